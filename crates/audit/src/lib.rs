@@ -1,0 +1,1 @@
+//! Internal to `multiagent`: finding loops and price proofs.

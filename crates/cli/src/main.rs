@@ -1,0 +1,2 @@
+//! The multiagent command: audit an economy for loops that make money from nothing.
+fn main() {}

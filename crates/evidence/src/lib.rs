@@ -1,0 +1,1 @@
+//! Internal to `multiagent`: versions, traces, certificates and the verifier.

@@ -1,0 +1,1 @@
+//! Internal to `multiagent`: readers of the files that users bring.

@@ -1,0 +1,142 @@
+//! A rate with an account for each role, and so with an effect on each of its slots.
+
+use alloc::{collections::BTreeMap, vec, vec::Vec};
+
+use crate::{
+    AccountId, Guard, Holder, Integer, InvariantId, Quantity, RateId, Refusal, Role, Rules, SlotId,
+};
+
+/// What one firing asks of one slot, and does to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Effect {
+    /// The slot.
+    pub slot: SlotId,
+    /// What leaves it.
+    pub consume: Quantity,
+    /// What enters it.
+    pub produce: Quantity,
+    /// What it must hold on top of what leaves it.
+    pub keep: Quantity,
+    /// What must be true of it before the firing.
+    pub guards: Vec<Guard>,
+}
+
+impl Effect {
+    /// By how much one firing changes the slot.
+    pub fn delta(&self) -> Integer {
+        Integer::from(self.produce.clone()) - &self.consume
+    }
+}
+
+/// A rate with an account for each role.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BoundRate {
+    /// The rate.
+    pub rate: RateId,
+    /// The accounts of the roles that are not fixed, in the order of the roles.
+    pub accounts: Vec<AccountId>,
+    /// One effect for each slot that is read or changed, the clock included, in slot order.
+    pub effects: Vec<Effect>,
+}
+
+impl Rules {
+    /// Gives each role of a rate that is not fixed the next of `accounts`.
+    pub fn bind(&self, rate: RateId, accounts: &[AccountId]) -> Result<BoundRate, Refusal> {
+        let law = self.rates().get(rate.index()).ok_or(Refusal::UnknownRate)?;
+        let expected = law.bound_roles().count();
+        if accounts.len() != expected {
+            return Err(Refusal::RoleCount { expected, given: accounts.len() });
+        }
+        let mut given = accounts.iter().copied().enumerate();
+        let mut cast = Vec::with_capacity(law.roles.len());
+        for role in &law.roles {
+            let account = match &role.holder {
+                Holder::Fixed(account) => *account,
+                Holder::OneOf(allowed) => {
+                    let (role, account) = given.next().expect("the accounts were counted");
+                    if allowed.binary_search(&account).is_err() {
+                        return Err(Refusal::NotInRole { role, account });
+                    }
+                    account
+                }
+            };
+            cast.push((account, role));
+        }
+        cast.sort_unstable_by_key(|(account, _)| *account);
+        if let Some(pair) = cast.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(Refusal::TwoRoles(pair[0].0));
+        }
+
+        let mut effects = Vec::new();
+        for (account, role) in cast {
+            self.add_effects(account, role, &mut effects);
+        }
+        effects.extend(self.clock().map(|slot| Effect {
+            slot,
+            consume: Quantity::ONE,
+            produce: Quantity::ZERO,
+            keep: Quantity::ZERO,
+            guards: Vec::new(),
+        }));
+        Ok(BoundRate { rate, accounts: accounts.to_vec(), effects })
+    }
+
+    fn add_effects(&self, account: AccountId, role: &Role, effects: &mut Vec<Effect>) {
+        let (first, assets) = (effects.len(), role.assets());
+        effects.extend(assets.iter().map(|&asset| Effect {
+            slot: self.slot_of(account, asset).expect("every mention has made a slot"),
+            consume: role.consume.get(asset),
+            produce: role.produce.get(asset),
+            keep: role.keep.get(asset),
+            guards: Vec::new(),
+        }));
+        for (asset, guard) in &role.guards {
+            effects[first + assets.partition_point(|a| a < asset)].guards.push(guard.clone());
+        }
+    }
+
+    /// Every way to bind a rate, in the order of the accounts.
+    pub fn bindings(&self, rate: RateId) -> impl Iterator<Item = BoundRate> {
+        let sets: Vec<_> =
+            self.rates()[rate.index()].bound_roles().map(|role| role.holder.accounts()).collect();
+        let first = vec![0; sets.len()];
+        let sizes: Vec<_> = sets.iter().map(|set| set.len()).collect();
+        let choices = core::iter::successors(Some(first), move |choice| {
+            let turning = (0..choice.len()).rfind(|&role| choice[role] + 1 < sizes[role])?;
+            let mut next = choice.clone();
+            next[turning] += 1;
+            next[turning + 1..].fill(0);
+            Some(next)
+        });
+        choices.filter_map(move |choice| {
+            let accounts: Vec<_> = sets.iter().zip(choice).map(|(set, at)| set[at]).collect();
+            self.bind(rate, &accounts).ok()
+        })
+    }
+
+    /// By how much one firing changes each invariant that it changes at all.
+    pub(crate) fn invariant_changes(
+        &self,
+        bound: &BoundRate,
+    ) -> impl Iterator<Item = (InvariantId, Integer)> + use<> {
+        let mut changes = BTreeMap::<_, Integer>::new();
+        for effect in &bound.effects {
+            for (invariant, weight) in &self.slot(effect.slot).weights {
+                *changes.entry(*invariant).or_default() += weight * effect.delta();
+            }
+        }
+        changes.into_iter().filter(|(_, change)| !change.is_zero())
+    }
+
+    /// The changes of invariants that the rate has not declared.
+    pub(crate) fn broken_invariants(
+        &self,
+        bound: &BoundRate,
+    ) -> impl Iterator<Item = (InvariantId, Integer)> {
+        let rate = &self.rates()[bound.rate.index()];
+        self.invariant_changes(bound).filter(|(invariant, change)| {
+            let declared = if *change > Integer::ZERO { &rate.mints } else { &rate.burns };
+            !declared.contains(invariant)
+        })
+    }
+}

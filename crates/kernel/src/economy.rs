@@ -1,0 +1,205 @@
+//! The state of a model, which changes by exchanges and in no other way.
+
+use alloc::{sync::Arc, vec::Vec};
+
+use crate::{
+    AccountId, AssetId, BoundRate, Change, Condition, Effect, Exchange, Obstacle, Quantity,
+    Receipt, Refusal, Rules, SlotId, balances::Balances, budget::largest_with, limits,
+};
+
+/// A model and its balances.
+#[derive(Clone, Debug)]
+pub struct Economy {
+    rules: Arc<Rules>,
+    pub(crate) balances: Balances,
+    largest: Arc<Quantity>,
+}
+
+/// A whole state in canonical form: the slots that hold anything, in order.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Snapshot(pub Vec<(SlotId, Quantity)>);
+
+/// Why receipts are not a history of an economy.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ReplayError {
+    /// The exchange of the receipt at this position is refused.
+    #[error("receipt {0} is refused: {1}")]
+    Refused(usize, Refusal),
+    /// The exchange of the receipt at this position has another effect than the receipt says.
+    #[error("receipt {0} does not state the effect of its exchange")]
+    Differs(usize),
+}
+
+impl Economy {
+    /// The opening state.
+    pub fn open(rules: Arc<Rules>) -> Self {
+        let opening: Vec<_> = rules.slots().iter().map(|slot| slot.opening.clone()).collect();
+        Self::holding(rules, &opening)
+    }
+
+    /// A saved state, or the first slot that does not exist, comes out of order, passes its cap,
+    /// or holds more turns than there were. Only a replay can show that the state is reachable.
+    pub fn resume(rules: Arc<Rules>, snapshot: &Snapshot) -> Result<Self, SlotId> {
+        let mut balances = alloc::vec![Quantity::ZERO; rules.slots().len()];
+        let mut previous = None;
+        for (id, balance) in &snapshot.0 {
+            let slot = rules.slots().get(id.index()).ok_or(*id)?;
+            let is_clock = rules.clock() == Some(*id);
+            let most = if is_clock { Some(&slot.opening) } else { slot.cap.as_ref() };
+            if previous.replace(*id) >= Some(*id) || most.is_some_and(|most| balance > most) {
+                return Err(*id);
+            }
+            balances[id.index()] = balance.clone();
+        }
+        Ok(Self::holding(rules, &balances))
+    }
+
+    fn holding(rules: Arc<Rules>, balances: &[Quantity]) -> Self {
+        let largest = Arc::new(largest_with(limits::DEFAULT_DIGITS));
+        Self { rules, balances: Balances::new(balances), largest }
+    }
+
+    /// Sets the balance past which growth is reported as [`Obstacle::Overflow`].
+    #[must_use]
+    pub fn with_largest(self, largest: Quantity) -> Self {
+        Self { largest: Arc::new(largest), ..self }
+    }
+
+    /// The model.
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    /// What a slot holds.
+    pub fn balance(&self, slot: SlotId) -> &Quantity {
+        assert!(slot.index() < self.rules.slots().len(), "the slot is of another model");
+        self.balances.get(slot)
+    }
+
+    /// How much of an asset an account holds.
+    pub fn balance_of(&self, account: AccountId, asset: AssetId) -> Quantity {
+        let slot = self.rules.slot_of(account, asset);
+        slot.map_or(Quantity::ZERO, |slot| self.balance(slot).clone())
+    }
+
+    /// Whether every condition of a goal holds.
+    pub fn matches(&self, goal: &[Condition]) -> bool {
+        goal.iter().all(|part| part.guard.admits(&self.balance_of(part.account, part.asset)))
+    }
+
+    /// An isolated copy, in constant time.
+    #[must_use]
+    pub fn fork(&self) -> Self {
+        self.clone()
+    }
+
+    /// The whole state.
+    pub fn snapshot(&self) -> Snapshot {
+        let slots = (0..self.rules.slots().len()).map(SlotId::new);
+        let held = slots.map(|slot| (slot, self.balance(slot).clone()));
+        Snapshot(held.filter(|(_, balance)| !balance.is_zero()).collect())
+    }
+
+    /// Every exchange of one unit that would be accepted now, in the order of the rate book.
+    pub fn applicable_exchanges(&self) -> impl Iterator<Item = Exchange> {
+        let bindings = self.rules.rate_ids().flat_map(|rate| self.rules.bindings(rate));
+        let receipts = bindings.filter_map(|bound| self.assess_bound(bound, &Quantity::ONE).ok());
+        receipts.map(|receipt| receipt.exchange)
+    }
+
+    /// The receipt that an exchange would get. Nothing changes.
+    pub fn assess(&self, exchange: &Exchange) -> Result<Receipt, Refusal> {
+        if exchange.units.is_zero() {
+            return Err(Refusal::Empty);
+        }
+        self.assess_bound(self.rules.bind(exchange.rate, &exchange.accounts)?, &exchange.units)
+    }
+
+    /// Commits an exchange whole, or changes nothing.
+    pub fn apply(&mut self, exchange: &Exchange) -> Result<Receipt, Refusal> {
+        let receipt = self.assess(exchange)?;
+        for change in receipt.changes.iter().filter(|change| change.before != change.after) {
+            self.balances.set(change.slot, change.after.clone());
+        }
+        Ok(receipt)
+    }
+
+    /// Applies the exchanges of some receipts, if each has exactly the effect that it states.
+    /// Otherwise nothing changes.
+    pub fn replay(&mut self, receipts: &[Receipt]) -> Result<(), ReplayError> {
+        let mut fork = self.fork();
+        for (at, receipt) in receipts.iter().enumerate() {
+            let again =
+                fork.apply(&receipt.exchange).map_err(|why| ReplayError::Refused(at, why))?;
+            if again != *receipt {
+                return Err(ReplayError::Differs(at));
+            }
+        }
+        *self = fork;
+        Ok(())
+    }
+
+    fn assess_bound(&self, bound: BoundRate, units: &Quantity) -> Result<Receipt, Refusal> {
+        let mut obstacles = Vec::new();
+        let changes = (bound.effects.iter())
+            .filter_map(|effect| self.assess_effect(effect, units, &mut obstacles))
+            .collect();
+        obstacles.extend(
+            (self.rules.broken_invariants(&bound))
+                .map(|(invariant, each)| Obstacle::Invariant { invariant, change: each * units }),
+        );
+        if !obstacles.is_empty() {
+            return Err(Refusal::Blocked(obstacles));
+        }
+        let minted = self.rules.invariant_changes(&bound).map(|(id, each)| (id, each * units));
+        let exchange =
+            Exchange { rate: bound.rate, accounts: bound.accounts, units: units.clone() };
+        Ok(Receipt { exchange, changes, minted: minted.collect() })
+    }
+
+    /// A balance moves in a straight line over the firings, and a guard admits an interval, so a
+    /// guard that holds before the first firing and before the last holds before all of them.
+    fn assess_effect(
+        &self,
+        effect: &Effect,
+        units: &Quantity,
+        obstacles: &mut Vec<Obstacle>,
+    ) -> Option<Change> {
+        let (slot, before) = (effect.slot, self.balance(effect.slot));
+        let (consumed, produced) = (&effect.consume * units, &effect.produce * units);
+        let needed = &consumed + &effect.keep;
+        if *before < needed {
+            obstacles.push(Obstacle::Shortfall { slot, needed, held: before.clone() });
+        }
+        let delta = effect.delta();
+        let after = &delta * units + before;
+        let before_last = Quantity::try_from(&after - delta).ok();
+        for guard in &effect.guards {
+            let mut ends = core::iter::once(before).chain(&before_last);
+            if let Some(found) = ends.find(|balance| !guard.admits(balance)) {
+                obstacles.push(Obstacle::Guard {
+                    slot,
+                    guard: guard.clone(),
+                    found: found.clone(),
+                });
+            }
+        }
+        let after = Quantity::try_from(after).ok()?;
+        obstacles.extend(self.excess(slot, &after));
+        let (kept, before) = (effect.keep.clone(), before.clone());
+        Some(Change { slot, consumed, produced, kept, before, after })
+    }
+
+    /// What keeps a slot from coming to hold this much.
+    pub(crate) fn excess(&self, slot: SlotId, reached: &Quantity) -> Option<Obstacle> {
+        match &self.rules.slot(slot).cap {
+            Some(cap) if reached > cap => {
+                Some(Obstacle::Cap { slot, cap: cap.clone(), reached: reached.clone() })
+            }
+            _ if *reached > *self.largest && reached > self.balance(slot) => {
+                Some(Obstacle::Overflow { slot })
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! A proposal, and the two answers that it can get.
+
+use alloc::vec::Vec;
+
+use crate::{AccountId, Guard, Integer, InvariantId, Quantity, RateId, SlotId};
+
+/// A proposal to fire a rate some number of times in a row.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Exchange {
+    /// The rate.
+    pub rate: RateId,
+    /// The accounts of the roles that are not fixed, in the order of the roles.
+    pub accounts: Vec<AccountId>,
+    /// How many firings.
+    pub units: Quantity,
+}
+
+/// The whole effect of an exchange.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Receipt {
+    /// What was proposed.
+    pub exchange: Exchange,
+    /// One entry for each slot that was read or changed, in slot order.
+    pub changes: Vec<Change>,
+    /// How much of each invariant was minted, or burned where it is negative.
+    pub minted: Vec<(InvariantId, Integer)>,
+}
+
+/// What an exchange did to one slot, over all of its units.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// The slot.
+    pub slot: SlotId,
+    /// What left it.
+    pub consumed: Quantity,
+    /// What entered it.
+    pub produced: Quantity,
+    /// What it had to hold on top of what left it.
+    pub kept: Quantity,
+    /// Its balance before.
+    pub before: Quantity,
+    /// Its balance after.
+    pub after: Quantity,
+}
+
+/// Why an exchange or a plan changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    /// It asks for zero units, or for a repeat of zero times or of no step.
+    #[error("it asks for nothing")]
+    Empty,
+    /// The rate book has no such rate.
+    #[error("there is no such rate")]
+    UnknownRate,
+    /// It does not give exactly one account for each role that is not fixed.
+    #[error("it binds {given} roles, and the rate has {expected}")]
+    RoleCount {
+        /// How many roles need an account.
+        expected: usize,
+        /// How many accounts were given.
+        given: usize,
+    },
+    /// It gives a role an account from outside the role's set.
+    #[error("an account may not play its role")]
+    NotInRole {
+        /// The position among the roles that are not fixed.
+        role: usize,
+        /// The account.
+        account: AccountId,
+    },
+    /// It gives one account two roles.
+    #[error("one account has two roles")]
+    TwoRoles(AccountId),
+    /// Its repeats are nested past [`crate::limits::REPEAT_NESTING`].
+    #[error("its repeats are nested too deeply")]
+    TooDeep,
+    /// It is well formed, and this is everything that stands in its way.
+    #[error("the balances do not allow it")]
+    Blocked(Vec<Obstacle>),
+}
+
+/// One reason that the balances do not allow an exchange.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// A slot holds too little. On the clock, this means that too few turns are left.
+    Shortfall {
+        /// The slot.
+        slot: SlotId,
+        /// What it must hold.
+        needed: Quantity,
+        /// What it holds.
+        held: Quantity,
+    },
+    /// A guard fails, before the first firing or before the last.
+    Guard {
+        /// The slot that it reads.
+        slot: SlotId,
+        /// The guard.
+        guard: Guard,
+        /// The balance that it fails on.
+        found: Quantity,
+    },
+    /// A slot would pass its cap.
+    Cap {
+        /// The slot.
+        slot: SlotId,
+        /// Its cap.
+        cap: Quantity,
+        /// What it would hold.
+        reached: Quantity,
+    },
+    /// An invariant would change, and the rate does not mint or burn it.
+    Invariant {
+        /// The invariant.
+        invariant: InvariantId,
+        /// By how much its sum would change.
+        change: Integer,
+    },
+    /// A balance would outgrow the operational limit on digits. This is no rule of the model.
+    Overflow {
+        /// The slot.
+        slot: SlotId,
+    },
+}

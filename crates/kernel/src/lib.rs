@@ -1,0 +1,42 @@
+//! The model, its state, and the only code that changes it.
+//!
+//! All state is assets in accounts, all laws are [`Rate`]s, and every change is an [`Exchange`]
+//! that an [`Economy`] checks and commits whole. Everything here works on dense ids: names belong
+//! to the crates above.
+//!
+//! This crate is internal to `multiagent`, and its API may change in any release.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod balances;
+mod basket;
+mod bound;
+mod budget;
+mod economy;
+mod exchange;
+mod ids;
+pub mod limits;
+mod net;
+mod plan;
+mod rate;
+mod rules;
+
+pub use basket::Basket;
+pub use bound::{BoundRate, Effect};
+pub use budget::{Budget, Phase, Progress, Stop, Unwatched, Watch};
+pub use economy::{Economy, ReplayError, Snapshot};
+pub use exchange::{Change, Exchange, Obstacle, Receipt, Refusal};
+pub use ids::{AccountId, AssetId, InvariantId, RateId, SlotId};
+pub use net::{Move, MoveId, Net, Term, TooManyBindings};
+pub use plan::{Outcome, Step};
+pub use rate::{Comparison, Condition, Guard, Holder, Invariant, Rate, Role};
+pub use rules::{Blueprint, Rules, RulesError, Slot};
+
+/// A non-negative integer of any size, inline up to 128 bits.
+pub type Quantity = dashu_int::UBig;
+
+/// A signed integer of any size: a change of a quantity, a weight or a price.
+pub type Integer = dashu_int::IBig;

@@ -1,0 +1,37 @@
+//! Every stated limit, in one place. `docs/limits.md` explains them to users.
+
+/// Bytes in one model file.
+pub const FILE_BYTES: usize = 64 << 20;
+/// Bytes in one evidence file, which holds a model and its traces.
+pub const EVIDENCE_BYTES: usize = 512 << 20;
+/// Levels of brackets in a file.
+pub const NESTING: usize = 32;
+/// Bytes in one name.
+pub const NAME_BYTES: usize = 512;
+/// Digits in an amount of a model.
+pub const DIGITS: usize = 1_000;
+/// Digits in a number of an evidence file, where prices and long plans multiply amounts.
+pub const EVIDENCE_DIGITS: usize = 20_000;
+/// Decimal places of a currency.
+pub const DECIMALS: u32 = 36;
+/// Slots in a model, and so its assets and its accounts.
+pub const SLOTS: usize = 1_000_000;
+/// Rates in a model.
+pub const RATES: usize = 1_000_000;
+/// Roles in one rate that the exchange binds.
+pub const BOUND_ROLES: usize = 16;
+/// Times that the rate book names a slot, where a role counts once for each account it may take.
+pub const MENTIONS: usize = 20_000_000;
+/// Ways to bind all the rates of a model that a solver or a proof has to cover.
+pub const BINDINGS: usize = 2_000_000;
+/// Levels of `repeat` inside `repeat`. Each level doubles the work of a check.
+pub const REPEAT_NESTING: usize = 6;
+
+/// States that a run stores, unless told otherwise.
+pub const DEFAULT_STATES: u64 = 10_000_000;
+/// Seconds that a command runs, unless told otherwise.
+pub const DEFAULT_SECONDS: u64 = 60;
+/// Bytes that a run gives to its states, unless told otherwise.
+pub const DEFAULT_MEMORY: u64 = 2 << 30;
+/// Digits that a balance may grow to, unless told otherwise.
+pub const DEFAULT_DIGITS: usize = 2_000;

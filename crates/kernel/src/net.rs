@@ -1,0 +1,155 @@
+//! A model in the flat form that solvers and proofs work on.
+//!
+//! Once its roles are bound, a single firing is no more than an interval that each of some slots
+//! must lie in, and an amount that is added to each. Baskets, guards, caps, invariants and the
+//! clock are all folded into those.
+
+use alloc::vec::Vec;
+
+use crate::{
+    AccountId, Comparison, Effect, Exchange, Integer, Quantity, RateId, Rules, SlotId,
+    ids::dense_id, limits,
+};
+
+dense_id! {
+    /// A move of a [`Net`].
+    MoveId
+}
+
+/// What a move asks of one slot, and does to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Term {
+    /// The slot.
+    pub slot: SlotId,
+    /// The least that it may hold beforehand. It is at least `0` and at least `-delta`.
+    pub least: Integer,
+    /// The most that it may hold beforehand, by a guard or to stay under its cap.
+    pub most: Option<Integer>,
+    /// What is added to it.
+    pub delta: Integer,
+}
+
+impl Term {
+    /// Whether the slot may hold this much beforehand.
+    #[inline]
+    pub fn admits(&self, balance: &Integer) -> bool {
+        *balance >= self.least && self.most.as_ref().is_none_or(|most| balance <= most)
+    }
+}
+
+/// A single firing of a rate, with one binding of its roles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Move {
+    /// The rate.
+    pub rate: RateId,
+    /// The accounts of the roles that are not fixed.
+    pub accounts: Vec<AccountId>,
+    /// One term for each slot that is read or changed, in slot order.
+    pub terms: Vec<Term>,
+}
+
+impl Move {
+    /// The term of a slot, if the move reads or changes it.
+    pub fn term(&self, slot: SlotId) -> Option<&Term> {
+        self.terms.binary_search_by_key(&slot, |term| term.slot).ok().map(|at| &self.terms[at])
+    }
+
+    /// What the move adds to a slot.
+    pub fn delta(&self, slot: SlotId) -> Integer {
+        self.term(slot).map_or(Integer::ZERO, |term| term.delta.clone())
+    }
+
+    /// The exchange that fires this move some number of times.
+    pub fn exchange(&self, units: Quantity) -> Exchange {
+        Exchange { rate: self.rate, accounts: self.accounts.clone(), units }
+    }
+}
+
+/// A model as moves over slots.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Net {
+    /// The opening balance of each slot.
+    pub opening: Vec<Integer>,
+    /// The cap of each slot. The moves already keep it.
+    pub caps: Vec<Option<Integer>>,
+    /// Every binding of every rate that any state at all would accept, in the order of
+    /// [`crate::Economy::applicable_exchanges`].
+    pub moves: Vec<Move>,
+    /// The slot of the turns left, which every move lowers by one.
+    pub clock: Option<SlotId>,
+}
+
+/// A model whose roles can be bound in more ways than a solver may be asked to cover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "the rates can be bound in more than {} ways, or then name slots more than {} times",
+    limits::BINDINGS,
+    limits::MENTIONS
+)]
+pub struct TooManyBindings;
+
+impl Net {
+    /// Flattens a model.
+    pub fn new(rules: &Rules) -> Result<Self, TooManyBindings> {
+        let (mut bindings, mut mentions) = (0usize, 0usize);
+        for rate in rules.rates() {
+            let sets = rate.bound_roles().map(|role| role.holder.accounts().len());
+            let ways = sets.fold(1, usize::saturating_mul);
+            let slots: usize = rate.roles.iter().map(|role| role.assets().len()).sum();
+            bindings = bindings.saturating_add(ways);
+            mentions = mentions.saturating_add(ways.saturating_mul(slots));
+        }
+        if bindings > limits::BINDINGS || mentions > limits::MENTIONS {
+            return Err(TooManyBindings);
+        }
+        let moves = (rules.rate_ids().flat_map(|rate| rules.bindings(rate)))
+            .filter(|bound| rules.broken_invariants(bound).next().is_none())
+            .filter_map(|bound| {
+                let terms = bound.effects.iter().map(|effect| fold(rules, effect));
+                let terms = terms.collect::<Option<_>>()?;
+                Some(Move { rate: bound.rate, accounts: bound.accounts, terms })
+            });
+        Ok(Self {
+            opening: rules.slots().iter().map(|slot| slot.opening.clone().into()).collect(),
+            caps: rules.slots().iter().map(|slot| slot.cap.clone().map(Into::into)).collect(),
+            moves: moves.collect(),
+            clock: rules.clock(),
+        })
+    }
+
+    /// The id of every slot.
+    pub fn slot_ids(&self) -> impl Iterator<Item = SlotId> + use<> {
+        (0..self.opening.len()).map(SlotId::new)
+    }
+
+    /// The id of every move.
+    pub fn move_ids(&self) -> impl Iterator<Item = MoveId> + use<> {
+        (0..self.moves.len()).map(MoveId::new)
+    }
+}
+
+impl core::ops::Index<MoveId> for Net {
+    type Output = Move;
+
+    #[inline]
+    fn index(&self, id: MoveId) -> &Move {
+        &self.moves[id.index()]
+    }
+}
+
+/// The term of an effect, or nothing where no balance would do.
+fn fold(rules: &Rules, effect: &Effect) -> Option<Term> {
+    let delta = effect.delta();
+    let values = |except: Comparison| {
+        let guards = effect.guards.iter().filter(move |guard| guard.comparison != except);
+        guards.map(|guard| Integer::from(guard.value.clone()))
+    };
+    let needed = Integer::from(&effect.consume + &effect.keep);
+    let least = values(Comparison::AtMost).fold(needed, Ord::max);
+    let cap = rules.slot(effect.slot).cap.as_ref();
+    let room = cap.filter(|_| delta > Integer::ZERO).map(|cap| cap - &delta);
+    let most = values(Comparison::AtLeast).chain(room).min();
+    let term = Term { slot: effect.slot, least, most, delta };
+    let fits = cap.is_none_or(|cap| term.least <= Integer::from(cap.clone()));
+    (fits && term.admits(&term.least)).then_some(term)
+}

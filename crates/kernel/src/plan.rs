@@ -1,0 +1,133 @@
+//! Plans: exchanges in a row, with repeats that cost the same to check however long they are.
+//!
+//! Each pass of a repeat changes the state by the same amounts, and each thing that a step asks of
+//! a slot is an interval. So the passes that succeed are an unbroken run, and a repeat is valid
+//! exactly when its first and last passes are.
+
+use alloc::{collections::BTreeMap, vec, vec::Vec};
+
+use crate::{Economy, Exchange, Integer, Obstacle, Quantity, Receipt, Refusal, SlotId, limits};
+
+/// One step of a plan.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// An exchange.
+    Exchange(Exchange),
+    /// Some steps, several times over.
+    Repeat {
+        /// How many passes.
+        times: Quantity,
+        /// One pass.
+        steps: Vec<Step>,
+    },
+}
+
+impl Step {
+    /// Each exchange of a plan as it is written, with its units over all the passes around it.
+    pub fn totals(plan: &[Step]) -> Vec<(&Exchange, Quantity)> {
+        let mut totals = Vec::new();
+        for step in plan {
+            match step {
+                Self::Exchange(exchange) => totals.push((exchange, exchange.units.clone())),
+                Self::Repeat { times, steps } => {
+                    totals.extend(Self::totals(steps).into_iter().map(|(it, n)| (it, n * times)));
+                }
+            }
+        }
+        totals
+    }
+
+    /// How many single firings, and so how many turns, a plan takes.
+    pub fn firings(plan: &[Step]) -> Quantity {
+        Self::totals(plan).into_iter().map(|(_, units)| units).sum()
+    }
+}
+
+/// What one step of a plan did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// An exchange was applied.
+    Applied(Receipt),
+    /// A repeat was applied.
+    Repeated {
+        /// How many passes.
+        times: Quantity,
+        /// What the first pass did.
+        first: Vec<Outcome>,
+    },
+}
+
+impl Outcome {
+    /// The net change of every slot that some outcomes read or changed.
+    pub fn deltas(outcomes: &[Outcome]) -> BTreeMap<SlotId, Integer> {
+        let mut deltas = BTreeMap::<_, Integer>::new();
+        for outcome in outcomes {
+            match outcome {
+                Self::Applied(receipt) => {
+                    for change in &receipt.changes {
+                        let delta = Integer::from(change.after.clone()) - &change.before;
+                        *deltas.entry(change.slot).or_default() += delta;
+                    }
+                }
+                Self::Repeated { times, first } => {
+                    for (slot, delta) in Self::deltas(first) {
+                        *deltas.entry(slot).or_default() += delta * times;
+                    }
+                }
+            }
+        }
+        deltas
+    }
+}
+
+impl Economy {
+    /// Commits a plan whole, or changes nothing.
+    pub fn run(&mut self, plan: &[Step]) -> Result<Vec<Outcome>, Refusal> {
+        let mut fork = self.fork();
+        let outcomes = fork.run_nested(plan, 0)?;
+        *self = fork;
+        Ok(outcomes)
+    }
+
+    fn run_nested(&mut self, plan: &[Step], depth: usize) -> Result<Vec<Outcome>, Refusal> {
+        if depth > limits::REPEAT_NESTING {
+            return Err(Refusal::TooDeep);
+        }
+        let run_step = |step: &Step| match step {
+            Step::Exchange(exchange) => self.apply(exchange).map(Outcome::Applied),
+            Step::Repeat { times, steps } if times.is_zero() || steps.is_empty() => {
+                Err(Refusal::Empty)
+            }
+            Step::Repeat { times, steps } => {
+                let first = self.run_nested(steps, depth + 1)?;
+                if *times > Quantity::ONE {
+                    self.skip_passes(&first, &(times - 2u8))?;
+                    self.run_nested(steps, depth + 1)?;
+                }
+                Ok(Outcome::Repeated { times: times.clone(), first })
+            }
+        };
+        plan.iter().map(run_step).collect()
+    }
+
+    /// Moves to where more passes would end. The caller's next pass is what justifies this.
+    fn skip_passes(&mut self, pass: &[Outcome], passes: &Quantity) -> Result<(), Refusal> {
+        for (slot, delta) in Outcome::deltas(pass) {
+            let held = self.balance(slot).clone();
+            let obstacle = match Quantity::try_from(&delta * passes + &held) {
+                Ok(reached) => {
+                    let excess = self.excess(slot, &reached);
+                    self.balances.set(slot, reached);
+                    excess
+                }
+                Err(_) => {
+                    Some(Obstacle::Shortfall { slot, needed: delta.into_parts().1 * passes, held })
+                }
+            };
+            if let Some(obstacle) = obstacle {
+                return Err(Refusal::Blocked(vec![obstacle]));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,131 @@
+//! The laws of a model, as constant data.
+
+use alloc::{sync::Arc, vec, vec::Vec};
+
+use crate::{AccountId, AssetId, Basket, Integer, InvariantId, Quantity};
+
+/// How a guard compares a balance with its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Comparison {
+    /// `>=`
+    AtLeast,
+    /// `<=`
+    AtMost,
+    /// `==`
+    Exactly,
+}
+
+/// A test of one balance.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Guard {
+    /// How the balance is compared.
+    pub comparison: Comparison,
+    /// What it is compared with.
+    pub value: Quantity,
+}
+
+impl Guard {
+    /// Whether a balance passes.
+    pub fn admits(&self, balance: &Quantity) -> bool {
+        match self.comparison {
+            Comparison::AtLeast => *balance >= self.value,
+            Comparison::AtMost => *balance <= self.value,
+            Comparison::Exactly => *balance == self.value,
+        }
+    }
+}
+
+/// A guard on one slot. A goal is a list of these, all of which must hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Condition {
+    /// Whose balance is tested.
+    pub account: AccountId,
+    /// Which balance is tested.
+    pub asset: AssetId,
+    /// The test.
+    pub guard: Guard,
+}
+
+/// Which account plays a role.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Holder {
+    /// Always this one.
+    Fixed(AccountId),
+    /// The one of these that the exchange names. They are in rising order.
+    OneOf(Arc<[AccountId]>),
+}
+
+impl Holder {
+    /// Every account that may play the role.
+    pub fn accounts(&self) -> &[AccountId] {
+        match self {
+            Self::Fixed(account) => core::slice::from_ref(account),
+            Self::OneOf(accounts) => accounts,
+        }
+    }
+}
+
+/// What one firing of a rate asks of one account, and does to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Role {
+    /// Who plays the role.
+    pub holder: Holder,
+    /// What it gives up.
+    pub consume: Basket,
+    /// What it receives.
+    pub produce: Basket,
+    /// What it must hold on top of what it gives up, and still holds afterwards.
+    pub keep: Basket,
+    /// What must be true of its balances before the firing.
+    pub guards: Vec<(AssetId, Guard)>,
+}
+
+impl Role {
+    /// A role that asks for nothing and does nothing yet.
+    pub fn new(holder: Holder) -> Self {
+        let [consume, produce, keep] = Default::default();
+        Self { holder, consume, produce, keep, guards: Vec::new() }
+    }
+
+    /// Every asset that the role reads or changes, once each and in order.
+    pub fn assets(&self) -> Vec<AssetId> {
+        let baskets = [&self.consume, &self.produce, &self.keep];
+        let held = baskets.into_iter().flat_map(|basket| basket.iter().map(|entry| entry.0));
+        let mut assets: Vec<_> = held.chain(self.guards.iter().map(|entry| entry.0)).collect();
+        assets.sort_unstable();
+        assets.dedup();
+        assets
+    }
+}
+
+/// A law: which balances may become which others.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Rate {
+    /// The parties. Distinct roles take distinct accounts.
+    pub roles: Vec<Role>,
+    /// The invariants whose sum this rate may raise.
+    pub mints: Vec<InvariantId>,
+    /// The invariants whose sum this rate may lower.
+    pub burns: Vec<InvariantId>,
+}
+
+impl Rate {
+    /// A two-party trade: for each unit the buyer pays `debit` to the seller, and gets `credit`.
+    pub fn trade(buyer: Holder, seller: Holder, credit: Basket, debit: Basket) -> Self {
+        let buyer = Role { consume: debit.clone(), produce: credit.clone(), ..Role::new(buyer) };
+        let seller = Role { consume: credit, produce: debit, ..Role::new(seller) };
+        Self { roles: vec![buyer, seller], ..Self::default() }
+    }
+
+    /// The roles that an exchange has to bind, in order.
+    pub fn bound_roles(&self) -> impl Iterator<Item = &Role> {
+        self.roles.iter().filter(|role| matches!(role.holder, Holder::OneOf(_)))
+    }
+}
+
+/// A weighted sum of slots that only a rate which mints or burns it may change.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Invariant {
+    /// The weight of each slot in the sum.
+    pub weights: Vec<(AccountId, AssetId, Integer)>,
+}

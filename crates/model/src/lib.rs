@@ -1,0 +1,1 @@
+//! Internal to `multiagent`: building a model from names.

@@ -1,0 +1,1 @@
+//! An exact machine for economies: find the loops that make money from nothing, or prove that there are none.

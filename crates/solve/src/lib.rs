@@ -1,0 +1,1 @@
+//! Internal to `multiagent`: the packed engine, graph search and linear programs.

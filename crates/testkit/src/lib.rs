@@ -1,0 +1,1 @@
+//! Random models and a naive reference machine, for the tests of multiagent.
