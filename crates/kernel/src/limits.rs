@@ -14,6 +14,8 @@ pub const DIGITS: usize = 1_000;
 pub const EVIDENCE_DIGITS: usize = 20_000;
 /// Decimal places of a currency.
 pub const DECIMALS: u32 = 36;
+/// The distinct quotes of a model, times the bytes of the source that each is looked for in.
+pub const QUOTE_SEARCH: usize = 2_000_000_000;
 /// Slots in a model, and so its assets and its accounts.
 pub const SLOTS: usize = 1_000_000;
 /// Rates in a model.

@@ -1,0 +1,228 @@
+//! Checks a document, and lowers it to the kernel's rules.
+
+use std::collections::{BTreeMap, HashSet};
+
+use multiagent_kernel as kernel;
+use multiagent_kernel::{
+    AccountId, AssetId, Blueprint, Condition, Holder, Integer, Quantity, Rules, RulesError, limits,
+};
+
+use crate::{
+    Cause, Digits, Document, Fault, Kind, Names, Place,
+    document::{Good, Guard, Holding, Invariant, Rate, Supply},
+    names::check_name,
+};
+
+pub(crate) struct Lowering<'a> {
+    document: &'a Document,
+    names: &'a Names,
+    pub(crate) player: AccountId,
+    too_long: Quantity,
+}
+
+/// Whose a good is. Bound roles come first, in the order of their declaration.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Party {
+    Bound(usize),
+    Fixed(AccountId),
+}
+
+/// What a party consumes, produces and keeps, and its guards.
+type Part = ([Vec<(AssetId, Quantity)>; 3], Vec<(AssetId, kernel::Guard)>);
+
+impl<'a> Lowering<'a> {
+    pub(crate) fn new(document: &'a Document, names: &'a Names) -> Result<Self, Fault> {
+        let player = names.account(&document.player).map_err(|cause| cause.at(Place::Player))?;
+        Ok(Self { document, names, player, too_long: Quantity::from(10u8).pow(limits::DIGITS) })
+    }
+
+    pub(crate) fn rules(&self) -> Result<Rules, Fault> {
+        let document = self.document;
+        let asset_caps = each(&document.assets, Place::Asset, |asset| {
+            if asset.decimals > limits::DECIMALS {
+                return Err(Cause::TooManyDecimals);
+            }
+            asset.max.as_ref().map(|max| self.amount(max)).transpose()
+        })?;
+        let holds = each(&document.accounts, Place::Account, |it| self.held(&it.name, &it.holds))?;
+        let caps = each(&document.accounts, Place::Account, |it| self.held(&it.name, &it.caps))?;
+        let turns = document.turns.as_ref().map(|turns| self.amount(turns)).transpose();
+        // The player has a slot for every asset, so that any of them can be a target.
+        let empty = (0..asset_caps.len()).map(|at| (self.player, AssetId::new(at), Quantity::ZERO));
+        let mut quoted = HashSet::new();
+        let blueprint = Blueprint {
+            accounts: document.accounts.len(),
+            opening: holds.into_iter().flatten().chain(empty).collect(),
+            asset_caps,
+            slot_caps: caps.into_iter().flatten().collect(),
+            rates: each(&document.rates, Place::Rate, |rate| {
+                self.check_grounds(rate, &mut quoted)?;
+                self.rate(rate)
+            })?,
+            invariants: each(&document.invariants, Place::Invariant, |sum| self.invariant(sum))?,
+            turns: turns.map_err(|cause| cause.at(Place::Turns))?,
+        };
+        Rules::new(blueprint).map_err(|error| self.explain(error))
+    }
+
+    pub(crate) fn goal(&self) -> Result<Vec<Condition>, Fault> {
+        each(&self.document.goal, Place::Goal, |part| {
+            let (asset, guard) = self.guard(part)?;
+            Ok(Condition { account: self.account(&part.of)?, asset, guard })
+        })
+    }
+
+    fn amount(&self, amount: &Digits<Quantity>) -> Result<Quantity, Cause> {
+        if amount.0 < self.too_long { Ok(amount.0.clone()) } else { Err(Cause::TooManyDigits) }
+    }
+
+    fn account(&self, of: &Option<String>) -> Result<AccountId, Cause> {
+        of.as_ref().map_or(Ok(self.player), |name| self.names.account(name))
+    }
+
+    fn held(
+        &self,
+        account: &str,
+        holdings: &[Holding],
+    ) -> Result<Vec<(AccountId, AssetId, Quantity)>, Cause> {
+        let account = self.names.account(account)?;
+        (holdings.iter())
+            .map(|it| Ok((account, self.names.asset(&it.asset)?, self.amount(&it.amount)?)))
+            .collect()
+    }
+
+    fn guard(&self, guard: &Guard) -> Result<(AssetId, kernel::Guard), Cause> {
+        let value = self.amount(&guard.value)?;
+        Ok((self.names.asset(&guard.asset)?, kernel::Guard { comparison: guard.op, value }))
+    }
+
+    fn invariant(&self, invariant: &Invariant) -> Result<kernel::Invariant, Cause> {
+        let weights = invariant.weights.iter().map(|term| {
+            self.amount(&Digits(term.weight.0.clone().into_parts().1))?;
+            Ok((self.account(&term.of)?, self.names.asset(&term.asset)?, term.weight.0.clone()))
+        });
+        Ok(kernel::Invariant { weights: weights.collect::<Result<_, _>>()? })
+    }
+
+    fn rate(&self, rate: &Rate) -> Result<kernel::Rate, Cause> {
+        let holders = self.holders(rate)?;
+        let party = |of: &Option<String>| {
+            let role = rate.roles.iter().position(|role| Some(&role.name) == of.as_ref());
+            role.map_or_else(|| self.account(of).map(Party::Fixed), |at| Ok(Party::Bound(at)))
+        };
+        let mut parts: BTreeMap<_, Part> =
+            (0..holders.len()).map(|at| (Party::Bound(at), Part::default())).collect();
+        for (side, goods) in [&rate.consume, &rate.produce, &rate.keep].into_iter().enumerate() {
+            for good in goods {
+                let part = parts.entry(party(&good.of)?).or_default();
+                part.0[side].push((self.names.asset(&good.asset)?, self.amount(&good.amount)?));
+            }
+        }
+        for guard in &rate.guards {
+            parts.entry(party(&guard.of)?).or_default().1.push(self.guard(guard)?);
+        }
+        let roles = parts.into_iter().map(|(party, (sides, guards))| {
+            let holder = match party {
+                Party::Bound(at) => holders[at].clone(),
+                Party::Fixed(account) => Holder::Fixed(account),
+            };
+            let [consume, produce, keep] = sides.map(|goods| goods.into_iter().collect());
+            kernel::Role { holder, consume, produce, keep, guards }
+        });
+        let invariants = |names: &[String]| -> Result<_, Cause> {
+            names.iter().map(|name| self.names.invariant(name)).collect()
+        };
+        let (mints, burns) = (invariants(&rate.mints)?, invariants(&rate.burns)?);
+        Ok(kernel::Rate { roles: roles.collect(), mints, burns })
+    }
+
+    fn holders(&self, rate: &Rate) -> Result<Vec<Holder>, Cause> {
+        if rate.roles.len() > limits::BOUND_ROLES {
+            return Err(Cause::TooLarge { what: "roles in one rate", limit: limits::BOUND_ROLES });
+        }
+        let holders = rate.roles.iter().enumerate().map(|(at, role)| {
+            check_name(Kind::Role, &role.name)?;
+            let name = role.name.clone();
+            if rate.roles[..at].iter().any(|earlier| earlier.name == name) {
+                return Err(Cause::Duplicate { kind: Kind::Role, name });
+            }
+            if self.names.account(&name).is_ok() {
+                return Err(Cause::RoleIsAccount(name));
+            }
+            let accounts = role.accounts.iter().map(|account| self.names.account(account));
+            let mut accounts = accounts.collect::<Result<Vec<_>, _>>()?;
+            accounts.sort_unstable();
+            accounts.dedup();
+            if accounts.is_empty() {
+                return Err(Cause::EmptyRole(name));
+            }
+            Ok(Holder::OneOf(accounts.into()))
+        });
+        holders.collect()
+    }
+
+    /// Checks what a rate says of the prose and of its supply. A quote is looked for only once.
+    fn check_grounds(&self, rate: &'a Rate, quoted: &mut HashSet<&'a str>) -> Result<(), Cause> {
+        let unlimited = match &rate.supply {
+            Some(Supply::Unlimited(quote)) => Some(quote),
+            Some(Supply::Resource(asset)) => {
+                self.names.asset(asset)?;
+                let total = |goods: &[Good]| -> Integer {
+                    let goods = goods.iter().filter(|good| good.asset == *asset);
+                    goods.map(|good| Integer::from(good.amount.0.clone())).sum()
+                };
+                if total(&rate.consume) == total(&rate.produce) {
+                    return Err(Cause::SupplyUnchanged(asset.clone()));
+                }
+                None
+            }
+            None => None,
+        };
+        let source = self.document.source.as_deref().unwrap_or_default();
+        for quote in rate.clauses.iter().chain(unlimited) {
+            if quote.trim().is_empty() {
+                return Err(Cause::BlankQuote);
+            }
+            if quoted.len().saturating_mul(source.len()) > limits::QUOTE_SEARCH {
+                let what = "for its distinct quotes times the bytes of its source";
+                return Err(Cause::TooLarge { what, limit: limits::QUOTE_SEARCH });
+            }
+            if quoted.insert(quote) && !source.contains(quote) {
+                return Err(Cause::NotInSource(quote.clone()));
+            }
+        }
+        Ok(())
+    }
+
+    fn explain(&self, error: RulesError) -> Fault {
+        let Document { accounts, assets, rates, invariants, .. } = self.document;
+        match error {
+            RulesError::TooLarge { what, limit } => {
+                Cause::TooLarge { what, limit }.at(Place::Whole)
+            }
+            RulesError::OpeningAboveCap(account, asset) => Cause::OpeningAboveCap {
+                account: accounts[account.index()].name.clone(),
+                asset: assets[asset.index()].name.clone(),
+            }
+            .at(Place::Account(account.index())),
+            RulesError::BreaksInvariant(rate, invariant, change) => Cause::BreaksInvariant {
+                rate: rates[rate.index()].name.clone(),
+                invariant: invariants[invariant.index()].name.clone(),
+                change,
+            }
+            .at(Place::Rate(rate.index())),
+            RulesError::UnknownId | RulesError::Roles(_) => {
+                unreachable!("every id was looked up, and every role was checked")
+            }
+        }
+    }
+}
+
+fn each<'a, T, U>(
+    items: &'a [T],
+    place: fn(usize) -> Place,
+    mut lower: impl FnMut(&'a T) -> Result<U, Cause>,
+) -> Result<Vec<U>, Fault> {
+    let placed = |(at, item)| lower(item).map_err(|cause| cause.at(place(at)));
+    items.iter().enumerate().map(placed).collect()
+}
