@@ -1,1 +1,22 @@
-//! Internal to `multiagent`: readers of the files that users bring.
+//! Readers of the files that users bring: `.econ`, rulebook JSON, and price and recipe tables.
+//!
+//! Each reader parses its text to a tree with spans, and lowers that to a draft of a document.
+//! What holds for every model, such as that each name is declared once, is checked after that and
+//! in one place, by `multiagent-evidence`.
+//!
+//! This crate is internal to `multiagent`, and its API may change in any release.
+
+#![forbid(unsafe_code)]
+
+mod assembly;
+mod econ;
+mod file;
+mod read;
+
+pub use file::File;
+pub use read::{Options, read};
+
+/// The JSON Schema of a rulebook.
+pub fn rulebook_schema() -> String {
+    include_str!("../../../docs/rulebook.schema.json").to_owned()
+}

@@ -1,0 +1,67 @@
+//! One model that several files add to.
+
+use std::sync::Arc;
+
+use multiagent_evidence::{
+    Digits, Document, Place,
+    document::{Account, Asset, Rate},
+};
+use multiagent_kernel::Quantity;
+use multiagent_model::{Draft, Error, Sources, Span, decimals_written, parse_amount};
+use rustc_hash::FxHashMap;
+
+/// The account that a model gets if it declares none.
+pub(crate) const PLAYER: &str = "player";
+
+/// A draft, with its assets by name: an amount in major units needs its asset's decimal places.
+pub(crate) struct Assembly {
+    pub(crate) draft: Draft,
+    assets: FxHashMap<String, usize>,
+}
+
+impl Assembly {
+    pub(crate) fn new(sources: Arc<Sources>) -> Self {
+        Self { draft: Draft::new(Document::new(PLAYER), sources), assets: FxHashMap::default() }
+    }
+
+    pub(crate) fn asset(&self, name: &str) -> Option<&Asset> {
+        self.assets.get(name).map(|&at| &self.draft.document.assets[at])
+    }
+
+    pub(crate) fn add_asset(&mut self, asset: Asset, span: Span) {
+        let at = self.draft.document.assets.len();
+        self.assets.entry(asset.name.clone()).or_insert(at);
+        self.draft.document.assets.push(asset);
+        self.draft.declare(Place::Asset(at), span);
+    }
+
+    /// The first account is the player.
+    pub(crate) fn add_account(&mut self, account: Account, span: Span) {
+        let at = self.draft.document.accounts.len();
+        if at == 0 {
+            self.draft.document.player.clone_from(&account.name);
+        }
+        self.draft.document.accounts.push(account);
+        self.draft.declare(Place::Account(at), span);
+    }
+
+    pub(crate) fn add_rate(&mut self, rate: Rate, span: Span) {
+        self.draft.declare(Place::Rate(self.draft.document.rates.len()), span);
+        self.draft.document.rates.push(rate);
+    }
+
+    /// The minor units in an amount of an asset.
+    ///
+    /// If the asset is unknown any number will do, since the fault to report is its name.
+    pub(crate) fn amount(
+        &self,
+        text: &str,
+        asset: &str,
+        span: Span,
+    ) -> Result<Digits<Quantity>, Error> {
+        let decimals =
+            self.asset(asset).map_or_else(|| decimals_written(text), |it| Ok(it.decimals));
+        let amount = decimals.and_then(|decimals| parse_amount(text, decimals));
+        amount.map(Digits).map_err(|problem| self.draft.error(problem, span))
+    }
+}

@@ -1,0 +1,373 @@
+//! Statements from tokens, by recursive descent.
+//!
+//! A word is a keyword only where a name cannot stand. Two names never stand side by side, so the
+//! token after a word is enough to tell.
+
+use multiagent_kernel::limits;
+use multiagent_model::{AmountError, Error, Problem, Sources, Span, nearest};
+
+use super::{
+    lexer::{Kind, Lexer, Token, unquote},
+    problem::{EconProblem, Expected, Feature, Hint},
+    syntax::{Account, Asset, Good, Guard, Name, Number, Rate, Slot, Statement, Test},
+};
+use crate::file::composed;
+
+const STATEMENTS: [&str; 6] = ["currency", "asset", "account", "turns", "rate", "intended"];
+const PLANNED_STATEMENTS: [&str; 11] = [
+    "goal",
+    "minimize",
+    "let",
+    "table",
+    "invariant",
+    "estimate",
+    "policy",
+    "players",
+    "view",
+    "reward",
+    "end",
+];
+const PLANNED_CLAUSES: [&str; 5] = ["for", "by", "where", "mint", "burn"];
+
+pub(crate) fn starts_statement(word: &str) -> bool {
+    STATEMENTS.contains(&word) || PLANNED_STATEMENTS.contains(&word)
+}
+
+pub(crate) fn parse(sources: &Sources, file: usize) -> Result<Vec<Statement<'_>>, Error> {
+    let mut lexer = Lexer::new(sources.text(file), file);
+    let mut statements = Vec::new();
+    while lexer.start_statement() {
+        let token = lexer.next();
+        let mut parser = Parser { sources, lexer, token, previous: token };
+        if statements.len() == limits::RATES + limits::SLOTS {
+            let limit = statements.len();
+            return Err(parser.refuse(EconProblem::TooMany { what: "statements", limit }));
+        }
+        statements.push(parser.statement()?);
+        lexer = parser.lexer;
+    }
+    if statements.is_empty() {
+        return Err(Error::in_file(EconProblem::Empty, sources.name(file)));
+    }
+    Ok(statements)
+}
+
+/// Reads one statement.
+struct Parser<'a> {
+    sources: &'a Sources,
+    /// It stands after `token`.
+    lexer: Lexer<'a>,
+    token: Token<'a>,
+    previous: Token<'a>,
+}
+
+impl<'a> Parser<'a> {
+    fn statement(&mut self) -> Result<Statement<'a>, Error> {
+        if self.token.kind != Kind::Word {
+            return Err(self.expected(Expected::Statement));
+        }
+        let keyword = self.advance();
+        match keyword.text {
+            "currency" => {
+                let asset = self.asset()?;
+                self.end(Expected::AssetEnd, Statement::Currency(asset))
+            }
+            "asset" => self.assets(),
+            "turns" => {
+                let turns = self.number()?;
+                self.end(Expected::End, Statement::Turns(turns))
+            }
+            "account" => self.account(),
+            "rate" => self.rate(false),
+            "intended" => {
+                self.expect("rate", Expected::Rate)?;
+                self.rate(true)
+            }
+            word => Err(self.error(unknown_statement(word), keyword.span)),
+        }
+    }
+
+    fn assets(&mut self) -> Result<Statement<'a>, Error> {
+        let assets = self.list(",", Self::asset)?;
+        let limit = assets.iter().find_map(|asset| {
+            (asset.max.map(|max| ("max", max)))
+                .or(asset.decimals.map(|places| ("decimals", places)))
+        });
+        if let Some((keyword, number)) = limit.filter(|_| assets.len() > 1) {
+            return Err(self.error(EconProblem::SharedLimit(keyword), number.span));
+        }
+        self.end(Expected::AssetEnd, Statement::Assets(assets))
+    }
+
+    fn asset(&mut self) -> Result<Asset<'a>, Error> {
+        let mut asset = Asset { name: self.asset_name(Expected::Name)?, decimals: None, max: None };
+        loop {
+            if self.clause("decimals", asset.decimals.is_some())? {
+                asset.decimals = Some(self.number()?);
+            } else if self.clause("max", asset.max.is_some())? {
+                asset.max = Some(self.number()?);
+            } else {
+                return Ok(asset);
+            }
+        }
+    }
+
+    fn account(&mut self) -> Result<Statement<'a>, Error> {
+        let mut account = Account { name: self.name(Expected::Name)?, holds: Vec::new() };
+        if self.token.kind != Kind::End {
+            self.expect(":", Expected::Colon)?;
+            account.holds = self.goods()?;
+        }
+        self.end(Expected::AccountEnd, Statement::Account(account))
+    }
+
+    fn rate(&mut self, intended: bool) -> Result<Statement<'a>, Error> {
+        let name = self.name(Expected::Name)?;
+        self.expect(":", Expected::Colon)?;
+        let consume = self.goods()?;
+        self.expect("->", Expected::Arrow)?;
+        let produce = self.goods()?;
+        let (mut keep, mut guards, mut next) = (None, None, Expected::GoodsEnd);
+        loop {
+            if self.clause("keep", keep.is_some())? {
+                (keep, next) = (Some(self.goods()?), Expected::GoodsEnd);
+            } else if self.clause("when", guards.is_some())? {
+                (guards, next) = (Some(self.list("and", Self::guard)?), Expected::GuardEnd);
+            } else {
+                let (keep, guards) = (keep.unwrap_or_default(), guards.unwrap_or_default());
+                let rate = Rate { name, intended, consume, produce, keep, guards };
+                return self.end(next, Statement::Rate(rate));
+            }
+        }
+    }
+
+    fn goods(&mut self) -> Result<Vec<Good<'a>>, Error> {
+        if self.token.text == "nothing" && !matches!(self.peek().text, "+" | ".") {
+            self.advance();
+            return Ok(Vec::new());
+        }
+        self.list("+", Self::good)
+    }
+
+    fn good(&mut self) -> Result<Good<'a>, Error> {
+        if self.token.kind == Kind::Number {
+            return Ok(Good { amount: Some(self.number()?), slot: self.slot(Expected::Asset)? });
+        }
+        let planned = match self.token.text {
+            "(" => Some(Feature::Arithmetic),
+            "floor" | "ceil" | "round" if self.peek().text == "(" => Some(Feature::Arithmetic),
+            "one" if self.peek().text == "of" => Some(Feature::Chance),
+            "up" if self.peek().text == "to" => Some(Feature::Keyword("up to")),
+            "all" if is_name(self.peek()) && !matches!(self.peek().text, "keep" | "when") => {
+                Some(Feature::Keyword("all"))
+            }
+            _ => None,
+        };
+        match planned {
+            Some(feature) => Err(self.refuse(EconProblem::Unsupported(feature))),
+            None => Ok(Good { amount: None, slot: self.slot(Expected::Goods)? }),
+        }
+    }
+
+    fn guard(&mut self) -> Result<Guard<'a>, Error> {
+        if self.token.kind == Kind::Number {
+            return Err(self.expected_with(Expected::Asset, Some(Hint::Guard)));
+        }
+        let slot = self.slot(Expected::Asset)?;
+        let test = match self.token.text {
+            ">=" => Test::AtLeast,
+            "<=" => Test::AtMost,
+            "==" => Test::Exactly,
+            ">" => Test::Above,
+            "<" => Test::Below,
+            _ => return Err(self.expected(Expected::Test)),
+        };
+        self.advance();
+        Ok(Guard { slot, test, value: self.number()? })
+    }
+
+    fn slot(&mut self, expected: Expected) -> Result<Slot<'a>, Error> {
+        if self.peek().text != "." {
+            return Ok(Slot { account: None, asset: self.asset_name(expected)? });
+        }
+        let account = Some(self.name(expected)?);
+        self.advance();
+        Ok(Slot { account, asset: self.asset_name(Expected::Asset)? })
+    }
+
+    fn asset_name(&mut self, expected: Expected) -> Result<Name<'a>, Error> {
+        if self.token.text == "nothing" {
+            return Err(self.refuse(EconProblem::Nothing));
+        }
+        self.name(expected)
+    }
+
+    fn name(&mut self, expected: Expected) -> Result<Name<'a>, Error> {
+        let Token { kind, text, span } = self.token;
+        let text = match kind {
+            Kind::Word => text.into(),
+            Kind::Quoted => unquote(text).ok_or_else(|| self.refuse(EconProblem::BadEscape))?,
+            _ => return Err(self.expected(expected)),
+        };
+        self.advance();
+        if self.token.text == "(" {
+            return Err(self.refuse(EconProblem::Unsupported(Feature::Parameters)));
+        }
+        Ok(Name { text: composed(text), span })
+    }
+
+    fn number(&mut self) -> Result<Number<'a>, Error> {
+        let Token { kind, text, span } = self.token;
+        if text == "(" {
+            return Err(self.refuse(EconProblem::Unsupported(Feature::Arithmetic)));
+        }
+        if kind != Kind::Number {
+            return Err(self.expected(Expected::Amount));
+        }
+        if text.contains(char::is_alphabetic) {
+            return Err(self.refuse(EconProblem::NumberWithLetters(text.to_owned())));
+        }
+        self.advance();
+        if self.token.text == "," && self.peek().kind == Kind::Number {
+            let span = span.to(self.peek().span);
+            let written = self.sources.text(span.file())[span.bytes()].to_owned();
+            return Err(self.error(AmountError::Comma(written), span));
+        }
+        if matches!(self.token.text, "%" | "/" | "*") {
+            return Err(self.refuse(EconProblem::Unsupported(Feature::Arithmetic)));
+        }
+        Ok(Number { text, span })
+    }
+
+    fn list<T>(
+        &mut self,
+        separator: &str,
+        item: fn(&mut Self) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Error> {
+        let mut items = vec![item(self)?];
+        while self.token.text == separator {
+            if items.len() == limits::SLOTS {
+                let limit = limits::SLOTS;
+                return Err(self.refuse(EconProblem::TooMany { what: "parts in one list", limit }));
+            }
+            self.advance();
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// Takes a keyword that a statement may have once.
+    fn clause(&mut self, keyword: &'static str, given: bool) -> Result<bool, Error> {
+        if self.token.text != keyword {
+            return Ok(false);
+        }
+        if given {
+            return Err(self.refuse(EconProblem::RepeatedClause(keyword)));
+        }
+        self.advance();
+        Ok(true)
+    }
+
+    fn expect(&mut self, text: &str, expected: Expected) -> Result<Token<'a>, Error> {
+        if self.token.text == text { Ok(self.advance()) } else { Err(self.expected(expected)) }
+    }
+
+    fn end(&self, expected: Expected, statement: Statement<'a>) -> Result<Statement<'a>, Error> {
+        if self.token.kind == Kind::End { Ok(statement) } else { Err(self.expected(expected)) }
+    }
+
+    fn advance(&mut self) -> Token<'a> {
+        self.previous = std::mem::replace(&mut self.token, self.lexer.next());
+        self.previous
+    }
+
+    fn peek(&self) -> Token<'a> {
+        { self.lexer }.next()
+    }
+
+    fn expected(&self, expected: Expected) -> Error {
+        let in_rate = matches!(expected, Expected::Colon | Expected::GoodsEnd | Expected::GuardEnd);
+        let planned = PLANNED_CLAUSES.into_iter().find(|&word| in_rate && word == self.token.text);
+        match planned {
+            Some(word) => self.refuse(EconProblem::Unsupported(Feature::Keyword(word))),
+            None if self.token.kind == Kind::Unclosed => self.refuse(EconProblem::UnclosedQuote),
+            None => {
+                let mut rest = self.lexer;
+                let following = rest.start_statement().then(|| rest.next().text);
+                self.expected_with(expected, hint(expected, self.previous, self.token, following))
+            }
+        }
+    }
+
+    fn expected_with(&self, expected: Expected, hint: Option<Hint>) -> Error {
+        self.refuse(EconProblem::Expected { expected, found: self.token.text.to_owned(), hint })
+    }
+
+    fn refuse(&self, problem: EconProblem) -> Error {
+        self.error(problem, self.token.span)
+    }
+
+    fn error(&self, problem: impl Problem, span: Span) -> Error {
+        Error::at(problem, self.sources, span)
+    }
+}
+
+fn is_name(token: Token) -> bool {
+    matches!(token.kind, Kind::Word | Kind::Quoted)
+}
+
+fn unknown_statement(word: &str) -> EconProblem {
+    match PLANNED_STATEMENTS.into_iter().find(|&planned| planned == word) {
+        Some(planned) => EconProblem::Unsupported(Feature::Keyword(planned)),
+        None => EconProblem::UnknownStatement {
+            word: word.to_owned(),
+            near: nearest(word, STATEMENTS),
+            continues: matches!(word, "keep" | "when" | "and" | "max" | "decimals"),
+        },
+    }
+}
+
+/// The likely slip behind a token that does not belong. `following` is the text of the next one.
+fn hint(
+    expected: Expected,
+    previous: Token,
+    found: Token,
+    following: Option<&str>,
+) -> Option<Hint> {
+    use Expected::*;
+    let after_goods = matches!(expected, Arrow | GoodsEnd | AccountEnd);
+    let after_name = after_goods || matches!(expected, Colon | AssetEnd | Test);
+    let joined =
+        previous.kind == Kind::Word && previous.span.bytes().end == found.span.bytes().start;
+    let misspelt =
+        |keywords: &[&'static str]| nearest(found.text, keywords.iter().copied()).map(Hint::Write);
+    match (expected, found.text) {
+        (_, "") => following.filter(|&word| !starts_statement(word)).map(|_| Hint::Indent),
+        (_, "//" | "/" | ";") if !joined || found.text == "//" => Some(Hint::Comment),
+        (_, "'" | "“" | "”" | "„" | "‘") if !joined => Some(Hint::Write("\"")),
+        (Statement, "->" | "+" | ":" | ",") => Some(Hint::Indent),
+        (Arrow, "=>" | "→" | ">" | "=" | "–" | "—") => Some(Hint::Write("->")),
+        (Test, "=") => Some(Hint::Write("==")),
+        (Test, "=>" | "≥") => Some(Hint::Write(">=")),
+        (Test, "≤") => Some(Hint::Write("<=")),
+        (Test, "!=" | "≠") | (GuardEnd, "or" | "||") => Some(Hint::SplitRate),
+        (GuardEnd, "," | "&&" | "&") => Some(Hint::Write("and")),
+        (GoodsEnd, "if") => Some(Hint::Write("when")),
+        (_, "," | "and" | "&") if after_goods => Some(Hint::Write("+")),
+        (_, "-" | "−") if !joined && expected != Statement => Some(Hint::Negative),
+        (Test | Amount, _) if is_name(found) || found.text == "+" => {
+            matches!(previous.kind, Kind::Symbol)
+                .then_some(Hint::Guard)
+                .or((expected == Test).then_some(Hint::Guard))
+        }
+        (Name, _) if found.kind == Kind::Number => Some(Hint::Quote),
+        (GoodsEnd, _) if previous.text == "keep" => Some(Hint::GoodsBefore("keep")),
+        (GoodsEnd, _) if previous.text == "when" => Some(Hint::GoodsBefore("when")),
+        (_, word) if STATEMENTS.contains(&word) => Some(Hint::Outdent),
+        _ if after_goods && found.kind == Kind::Number => Some(Hint::AmountFirst),
+        (GoodsEnd, _) if is_name(found) => misspelt(&["keep", "when"]).or(Some(Hint::Quote)),
+        (AssetEnd, _) if is_name(found) => misspelt(&["decimals", "max"]).or(Some(Hint::Quote)),
+        (Arrow | AccountEnd, _) if is_name(found) => Some(Hint::Quote),
+        _ => (after_name && joined).then_some(Hint::Quote),
+    }
+}

@@ -1,0 +1,164 @@
+//! What can be wrong with a `.econ` file, short of its names and amounts.
+
+use multiagent_kernel::limits;
+use multiagent_model::{Location, Problem};
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum EconProblem {
+    #[error("the file has no statement")]
+    Empty,
+    #[error("expected {expected}, found {}", describe(found))]
+    Expected { expected: Expected, found: String, hint: Option<Hint> },
+    #[error("no statement starts with `{word}`")]
+    UnknownStatement { word: String, near: Option<&'static str>, continues: bool },
+    #[error("{0} not supported in this release")]
+    Unsupported(Feature),
+    #[error("the quote is not closed on its line")]
+    UnclosedQuote,
+    #[error("a backslash in a name must stand before `\"` or another backslash")]
+    BadEscape,
+    #[error("`{0}` is neither an amount nor a name")]
+    NumberWithLetters(String),
+    #[error("`nothing` stands for no goods at all")]
+    Nothing,
+    #[error("`{0}` goes with one asset, and this statement declares several")]
+    SharedLimit(&'static str),
+    #[error("`{0}` is given twice in this statement")]
+    RepeatedClause(&'static str),
+    #[error("the model has a second currency")]
+    SecondCurrency(Location),
+    #[error("`turns` is given twice")]
+    SecondTurns(Location),
+    #[error("an account opens only with its own assets")]
+    ForeignHolding,
+    #[error("no balance is ever below 0")]
+    BelowZero,
+    #[error("an asset has at most {} decimal places", limits::DECIMALS)]
+    TooManyDecimals,
+    #[error("there are more than {limit} {what}")]
+    TooMany { what: &'static str, limit: usize },
+}
+
+fn describe(found: &str) -> String {
+    let mut chars = found.chars();
+    match (chars.next(), chars.next()) {
+        (None, _) => "the end of the statement".to_owned(),
+        // It may be invisible, or look like the very symbol that was expected.
+        (Some(c), None) if !c.is_ascii() && !c.is_alphabetic() => {
+            format!("`{c}` (U+{:04X})", u32::from(c))
+        }
+        _ => format!("`{found}`"),
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Expected {
+    #[error("a statement")]
+    Statement,
+    #[error("`rate`")]
+    Rate,
+    #[error("a name")]
+    Name,
+    #[error("goods such as `3 potion`, or `nothing`")]
+    Goods,
+    #[error("the name of an asset")]
+    Asset,
+    #[error("an amount")]
+    Amount,
+    #[error("`:`")]
+    Colon,
+    #[error("`+` or `->`")]
+    Arrow,
+    #[error("`>=`, `<=` or `==`")]
+    Test,
+    #[error("the end of the statement")]
+    End,
+    #[error("`decimals`, `max` or the end of the statement")]
+    AssetEnd,
+    #[error("`+` or the end of the statement")]
+    AccountEnd,
+    #[error("`+`, `keep`, `when` or the end of the statement")]
+    GoodsEnd,
+    #[error("`and` or the end of the statement")]
+    GuardEnd,
+}
+
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub(super) enum Hint {
+    #[error("write `{0}` here")]
+    Write(&'static str),
+    #[error("a name with spaces or signs in it goes in double quotes")]
+    Quote,
+    #[error("write a rate for each of the cases")]
+    SplitRate,
+    #[error("a comment starts with `#`")]
+    Comment,
+    #[error("a statement goes on only over lines that are indented")]
+    Indent,
+    #[error("a statement starts on its own line, indented no further than the one before")]
+    Outdent,
+    #[error("amounts are never negative: what a rate takes stands before `->`")]
+    Negative,
+    #[error("the amount comes first, as in `3 potion`")]
+    AmountFirst,
+    #[error("a guard reads like `gold >= 5`")]
+    Guard,
+    #[error("goods, or `nothing`, must stand before `{0}`")]
+    GoodsBefore(&'static str),
+}
+
+/// The parts of the language that are planned. Each message ends in its verb.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub(super) enum Feature {
+    #[error("`{0}` is")]
+    Keyword(&'static str),
+    #[error("chance (`one of`) is")]
+    Chance,
+    #[error("names with parameters are")]
+    Parameters,
+    #[error("arithmetic is")]
+    Arithmetic,
+}
+
+impl Problem for EconProblem {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Empty => "empty",
+            Self::Unsupported(_) => "not-supported",
+            Self::NumberWithLetters(_) => "bad-amount",
+            Self::SecondCurrency(_) | Self::SecondTurns(_) => "duplicate",
+            Self::BelowZero => "bad-guard",
+            Self::TooManyDecimals => "too-many-decimals",
+            Self::TooMany { .. } => "too-large",
+            _ => "syntax",
+        }
+    }
+
+    fn help(&self) -> Option<String> {
+        Some(match self {
+            Self::Expected { hint, .. } => hint.as_ref()?.to_string(),
+            Self::UnknownStatement { continues: true, .. } => Hint::Indent.to_string(),
+            Self::UnknownStatement { near: Some(near), .. } => format!("did you mean `{near}`?"),
+            Self::UnknownStatement { .. } => {
+                "one starts with `currency`, `asset`, `account`, `turns`, `rate` or `intended rate`".into()
+            }
+            Self::Unsupported(Feature::Parameters) => {
+                "write out each case; a name with brackets in it goes in double quotes".into()
+            }
+            Self::Unsupported(Feature::Arithmetic) => "write the amount that it comes to".into(),
+            Self::NumberWithLetters(_) => {
+                "write plain digits and then a space; a name that starts with a digit goes in double quotes".into()
+            }
+            Self::Nothing => "it stands alone; an asset of that name is written `\"nothing\"`".into(),
+            Self::SharedLimit(_) => "declare that asset in a statement of its own".into(),
+            Self::RepeatedClause("keep") => "join the goods with `+`".into(),
+            Self::RepeatedClause("when") => "join the guards with `and`".into(),
+            Self::SecondCurrency(first) => {
+                format!("the first is at {first}; declare any other with `asset`")
+            }
+            Self::SecondTurns(first) => format!("the first is at {first}"),
+            Self::ForeignHolding => "write this in the statement of the account that holds it".into(),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,204 @@
+//! A document that remembers where it was written, and the step from it to a model.
+
+use std::sync::Arc;
+
+use multiagent_evidence::{Cause, Document, Fault, Kind, Model, Place};
+
+use crate::{Error, Origins, Problem, Side, Sources, Span, Word, nearest};
+
+/// A checked model, and where it was written.
+#[derive(Debug)]
+pub struct Built {
+    /// The model.
+    pub model: Model,
+    /// Where its parts were written.
+    pub origins: Origins,
+}
+
+/// Checks a document that was made in Rust.
+pub fn build(document: Document) -> Result<Built, Error> {
+    Draft::new(document, Arc::default()).build()
+}
+
+/// A document that a reader is filling.
+///
+/// The reader [marks](Self::mark) the words of a declaration as it lowers them, adds it to the
+/// document, and then [declares](Self::declare) it.
+#[derive(Debug)]
+pub struct Draft {
+    /// What has been read so far.
+    pub document: Document,
+    origins: Origins,
+}
+
+impl Draft {
+    /// A draft whose spans point into these sources.
+    pub fn new(document: Document, sources: Arc<Sources>) -> Self {
+        Self { document, origins: Origins::new(sources) }
+    }
+
+    /// Notes where a word of the next declaration was written.
+    pub fn mark(&mut self, word: Word, span: Span) {
+        self.origins.mark(word, span);
+    }
+
+    /// Notes where a declaration was written, and gives it the words marked since the last one.
+    pub fn declare(&mut self, place: Place, span: Span) {
+        self.origins.declare(place, span);
+    }
+
+    /// A problem at a place in the sources.
+    pub fn error(&self, problem: impl Problem, span: Span) -> Error {
+        Error::at(problem, &self.origins.sources, span)
+    }
+
+    /// The texts that the spans point into.
+    pub fn sources(&self) -> &Sources {
+        &self.origins.sources
+    }
+
+    /// Checks the document.
+    pub fn build(self) -> Result<Built, Error> {
+        let Self { document, origins } = self;
+        // The check uses the document up, and a copy of it would double the cost of a large model.
+        let declared = Declared::new(&document);
+        match Model::new(document) {
+            Ok(model) => Ok(Built { model, origins }),
+            Err(fault) => Err(explain(fault, &declared, &origins)),
+        }
+    }
+}
+
+/// The names of a document, in the order of their declaration.
+struct Declared([(Kind, NameList); 5]);
+
+/// Names end to end, in two allocations.
+#[derive(Default)]
+struct NameList {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl NameList {
+    fn new<T>(items: &[T], name: impl Fn(&T) -> &String) -> Self {
+        let mut list = Self::default();
+        for item in items {
+            list.text.push_str(name(item));
+            list.ends.push(list.text.len());
+        }
+        list
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &str> {
+        self.ends.iter().scan(0, |start, &end| Some(&self.text[std::mem::replace(start, end)..end]))
+    }
+}
+
+impl Declared {
+    fn new(document: &Document) -> Self {
+        Self([
+            (Kind::Asset, NameList::new(&document.assets, |it| &it.name)),
+            (Kind::Account, NameList::new(&document.accounts, |it| &it.name)),
+            (Kind::Rate, NameList::new(&document.rates, |it| &it.name)),
+            (Kind::Invariant, NameList::new(&document.invariants, |it| &it.name)),
+            (Kind::Assumption, NameList::new(&document.assumptions, |it| &it.id)),
+        ])
+    }
+
+    fn names(&self, kind: Kind) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(move |(of, _)| *of == kind).flat_map(|(_, list)| list.iter())
+    }
+}
+
+/// The kind of a named declaration, and its position among those of that kind.
+fn named(place: Place) -> Option<(Kind, usize)> {
+    match place {
+        Place::Asset(at) => Some((Kind::Asset, at)),
+        Place::Account(at) => Some((Kind::Account, at)),
+        Place::Rate(at) => Some((Kind::Rate, at)),
+        Place::Invariant(at) => Some((Kind::Invariant, at)),
+        Place::Assumption(at) => Some((Kind::Assumption, at)),
+        _ => None,
+    }
+}
+
+fn place_of(kind: Kind, at: usize) -> Option<Place> {
+    let places = [Place::Asset, Place::Account, Place::Rate, Place::Invariant, Place::Assumption];
+    places.map(|place| place(at)).into_iter().find(|&place| named(place) == Some((kind, at)))
+}
+
+fn explain(Fault { place, cause }: Fault, declared: &Declared, origins: &Origins) -> Error {
+    let word = match &cause {
+        Cause::Unknown { kind, name } => Some(Word::Name(*kind, name)),
+        Cause::OpeningAboveCap { asset, .. } => Some(Word::Amount(Side::Holds, None, asset)),
+        Cause::NotInSource(quote) => Some(Word::Quote(quote)),
+        Cause::BlankQuote => Some(Word::Quote("")),
+        Cause::SupplyUnchanged(_) => Some(Word::Supply),
+        _ => None,
+    };
+    let span = word.and_then(|word| origins.word(place, word)).or(origins.declaration(place));
+    let problem = Explained { help: help(&cause, declared, origins), cause };
+    if let Some(span) = span {
+        return Error::at(problem, &origins.sources, span);
+    }
+    // With no line to point at, the name of the declaration is the only way to find it.
+    let says_where = matches!(
+        problem.cause,
+        Cause::Duplicate { .. } | Cause::OpeningAboveCap { .. } | Cause::BreaksInvariant { .. }
+    );
+    let owner = named(place).filter(|_| !says_where);
+    let owner = owner.and_then(|(kind, at)| Some((kind, declared.names(kind).nth(at)?)));
+    let error = match origins.sources.only() {
+        Some(file) => Error::in_file(problem, file),
+        None => Error::new(problem),
+    };
+    match owner {
+        Some((kind, name)) => error.within(&format!("{kind} `{name}`")),
+        None => error,
+    }
+}
+
+fn help(cause: &Cause, declared: &Declared, origins: &Origins) -> Option<String> {
+    match cause {
+        Cause::Unknown { kind, name } => {
+            nearest(name, declared.names(*kind)).map(|near| format!("did you mean `{near}`?"))
+        }
+        Cause::Duplicate { kind, name } => {
+            let first = place_of(*kind, declared.names(*kind).position(|other| other == name)?)?;
+            Some(format!("the first is at {}", origins.sources.locate(origins.declaration(first)?)))
+        }
+        Cause::NotInSource(_) => {
+            Some("copy it letter for letter, with the same case, spaces and punctuation".to_owned())
+        }
+        _ => None,
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+struct Explained {
+    cause: Cause,
+    help: Option<String>,
+}
+
+impl Problem for Explained {
+    fn code(&self) -> &'static str {
+        match self.cause {
+            Cause::Format(_) => "unknown-version",
+            Cause::BadName(_) => "bad-name",
+            Cause::Duplicate { .. } => "duplicate",
+            Cause::Unknown { .. } => "unknown-name",
+            Cause::TooManyDigits | Cause::TooLarge { .. } => "too-large",
+            Cause::TooManyDecimals => "too-many-decimals",
+            Cause::OpeningAboveCap { .. } => "opening-above-max",
+            Cause::RoleIsAccount(_) | Cause::EmptyRole(_) => "bad-role",
+            Cause::BreaksInvariant { .. } => "breaks-invariant",
+            Cause::NotInSource(_) | Cause::BlankQuote => "bad-quote",
+            Cause::SupplyUnchanged(_) => "bad-supply",
+        }
+    }
+
+    fn help(&self) -> Option<String> {
+        self.help.clone()
+    }
+}

@@ -1,0 +1,113 @@
+//! Where each declaration of a model was written, and each word in it.
+//!
+//! A large model has a million words, so each is kept as a hash of what it means and a span, in
+//! one list. Nothing is looked up until there is an error or a fix to cite.
+
+use std::{
+    hash::{BuildHasher, Hash, Hasher},
+    mem::discriminant,
+    ops::Range,
+    sync::Arc,
+};
+
+use multiagent_evidence::{Kind, Place};
+use multiagent_kernel::RateId;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::{Location, Sources, Span};
+
+/// The list that an amount stands in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "each is named after its field of the document")]
+pub enum Side {
+    Holds,
+    Consume,
+    Produce,
+    Keep,
+}
+
+/// Something written inside a declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Word<'a> {
+    /// A name that is declared elsewhere.
+    Name(Kind, &'a str),
+    /// How much of an asset, and whose. The player's is `None`.
+    Amount(Side, Option<&'a str>, &'a str),
+    /// A quote from the source.
+    Quote(&'a str),
+    /// The asset that is named as a rate's supply.
+    Supply,
+}
+
+impl Hash for Word<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        discriminant(self).hash(state);
+        match self {
+            Self::Name(kind, name) => (discriminant(kind), name).hash(state),
+            Self::Amount(side, of, asset) => (side, of, asset).hash(state),
+            // A fault does not say which blank a blank quote is, so they are all one word.
+            Self::Quote(quote) if quote.trim().is_empty() => {}
+            Self::Quote(quote) => quote.hash(state),
+            Self::Supply => {}
+        }
+    }
+}
+
+/// Where a model was written. It is empty for one that was made in Rust.
+#[derive(Clone, Debug, Default)]
+pub struct Origins {
+    pub(crate) sources: Arc<Sources>,
+    declarations: FxHashMap<Place, Declaration>,
+    words: Vec<(u64, Span)>,
+    /// The words from here on belong to the next declaration.
+    settled: usize,
+}
+
+#[derive(Clone, Debug)]
+struct Declaration {
+    span: Span,
+    words: Range<usize>,
+}
+
+impl Origins {
+    pub(crate) fn new(sources: Arc<Sources>) -> Self {
+        Self { sources, ..Self::default() }
+    }
+
+    /// Where a rate was declared: its name, or its price in a table.
+    pub fn rate(&self, rate: RateId) -> Option<Location> {
+        self.declaration(Place::Rate(rate.index())).map(|span| self.sources.locate(span))
+    }
+
+    /// Where an amount of a rate was first written. For an implied 1, that is the asset's name.
+    pub fn amount(
+        &self,
+        rate: RateId,
+        side: Side,
+        of: Option<&str>,
+        asset: &str,
+    ) -> Option<Location> {
+        let span = self.word(Place::Rate(rate.index()), Word::Amount(side, of, asset))?;
+        Some(self.sources.locate(span))
+    }
+
+    pub(crate) fn mark(&mut self, word: Word, span: Span) {
+        self.words.push((FxBuildHasher.hash_one(word), span));
+    }
+
+    pub(crate) fn declare(&mut self, place: Place, span: Span) {
+        let words = self.settled..self.words.len();
+        self.settled = words.end;
+        self.declarations.insert(place, Declaration { span, words });
+    }
+
+    pub(crate) fn declaration(&self, place: Place) -> Option<Span> {
+        self.declarations.get(&place).map(|declaration| declaration.span)
+    }
+
+    pub(crate) fn word(&self, place: Place, word: Word) -> Option<Span> {
+        let words = &self.words[self.declarations.get(&place)?.words.clone()];
+        let wanted = FxBuildHasher.hash_one(word);
+        words.iter().find(|&&(hash, _)| hash == wanted).map(|&(_, span)| span)
+    }
+}
