@@ -1,21 +1,42 @@
 //! What a finding is bound to, and how it is checked.
 //!
-//! A [`Model`] is a checked [`Document`] with a version. Solvers hand over witnesses, and the code
-//! here, which knows no solver, works out what they prove.
+//! A [`Model`] is a checked [`Document`] with a version. Solvers hand over witnesses, such as a
+//! [`Lasso`] or a [`Proof`], and [`Findings`] works out what they show, knowing no solver.
+//! [`Evidence`] is the same in a file, which anyone can verify.
 //!
 //! This crate is internal to `multiagent`, and its API may change in any release.
 
 #![forbid(unsafe_code)]
 
+mod ceilings;
 pub mod document;
+mod exhaustion;
 mod fault;
+mod file;
+mod findings;
 mod json;
+mod loops;
 mod lower;
 mod model;
 mod names;
+mod play;
+mod prices;
+mod proof;
+mod rejection;
 
+pub use ceilings::{Ceilings, Range, Reach};
 pub use document::Document;
 pub use fault::{Cause, Fault, Kind, Place};
+pub use file::{
+    AuditClaim, Claim, ENGINE, Evidence, Invalid, LoopClaim, NamedStep, PlanClaim, ReadError,
+    SearchClaim, StepError, Verified, VerifyError,
+};
+pub use findings::{Ending, Findings, Objective, Review, SearchFindings, Status, Verdict};
 pub use json::{Digits, Pairs, fingerprint};
+pub use loops::{Certificate, Lasso, Loop, Withheld};
 pub use model::Model;
 pub use names::Names;
+pub use play::Played;
+pub use prices::{Price, Prices};
+pub use proof::{Proof, Proved};
+pub use rejection::{Flaw, Rejection};

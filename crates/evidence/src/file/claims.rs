@@ -1,0 +1,200 @@
+//! Findings by names: written out, and worked out again from the witnesses in what was written.
+
+use std::collections::BTreeSet;
+
+use multiagent_kernel::{Budget, Integer, Quantity};
+use serde::{Deserialize, Serialize};
+
+use super::{Invalid, NamedStep, VerifyError, proofs::NamedProof, slot_named};
+use crate::{
+    Certificate, Digits, Ending, Findings, Lasso, Loop, Model, Objective, Review, SearchFindings,
+    Status, Verdict, Withheld,
+};
+
+/// What evidence says.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Claim {
+    /// The findings of an audit.
+    Audit(Box<AuditClaim>),
+    /// The result of a search.
+    Search(Box<SearchClaim>),
+}
+
+/// The findings of an audit. Provisional ones have no verdict and no proof, only their traces.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AuditClaim {
+    /// The slot that was audited.
+    pub target: String,
+    /// The answer.
+    pub verdict: Option<Verdict>,
+    /// The loops.
+    pub loops: Vec<LoopClaim>,
+    /// Whether no other loop is left.
+    pub complete: bool,
+    /// The most that the target ever rises.
+    pub bound: Option<Digits<Integer>>,
+    /// The highest gain that was reached.
+    pub best: PlanClaim,
+    income: Vec<Income>,
+    proof: Option<NamedProof>,
+    rest: Option<Rest>,
+}
+
+/// Steps that gain, and whether they can be repeated.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LoopClaim {
+    setup: Vec<NamedStep>,
+    steps: Vec<NamedStep>,
+    /// What one pass gains.
+    pub gain: Digits<Integer>,
+    /// Why it repeats forever.
+    pub certificate: Option<Certificate>,
+    /// Why it has no certificate.
+    pub withheld: Vec<Withheld>,
+}
+
+/// Steps from the opening state.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PlanClaim {
+    /// What they gain.
+    pub gain: Digits<Integer>,
+    steps: Vec<NamedStep>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Income {
+    rate: String,
+    worth: Digits<Integer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Rest {
+    without: Vec<String>,
+    proof: NamedProof,
+}
+
+/// The result of a search.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct SearchClaim {
+    /// The slot that was to rise.
+    pub target: String,
+    /// The most single firings.
+    pub depth: u64,
+    /// The gain that was looked for, unless it was the highest.
+    pub min_gain: Option<Digits<Integer>>,
+    /// Whether every other slot had to be restored.
+    pub restore: bool,
+    /// How it ended.
+    pub outcome: Ending,
+    /// The steps to its gain.
+    pub trace: LoopClaim,
+}
+
+impl LoopClaim {
+    fn of(model: &Model, found: &Loop) -> Self {
+        let mut turn = Quantity::ZERO;
+        Self {
+            setup: NamedStep::trace(model, &found.setup.outcomes, &mut turn),
+            steps: NamedStep::trace(model, &found.pass.outcomes, &mut turn),
+            gain: Digits(found.pass.gain.clone()),
+            certificate: found.certificate,
+            withheld: found.withheld.iter().copied().collect(),
+        }
+    }
+}
+
+impl Claim {
+    pub(super) fn audit(findings: &Findings) -> Self {
+        let (model, review, target) = findings.subject();
+        let certified = Some(findings).filter(|_| Status::of(model, review) == Status::Definitive);
+        let name = |rate: &_| model.rate(*rate).name.clone();
+        let income = certified.and_then(Findings::income).into_iter().flatten();
+        Self::Audit(Box::new(AuditClaim {
+            target: model.slot_name(target),
+            verdict: certified.map(Findings::verdict),
+            loops: findings.loops().iter().map(|found| LoopClaim::of(model, found)).collect(),
+            complete: certified.is_some_and(Findings::is_complete),
+            bound: certified.and_then(Findings::bound).cloned().map(Digits),
+            best: PlanClaim {
+                gain: Digits(findings.best().gain.clone()),
+                steps: NamedStep::trace(model, &findings.best().outcomes, &mut Quantity::default()),
+            },
+            income: income
+                .map(|(it, n)| Income { rate: name(it), worth: Digits(n.clone()) })
+                .collect(),
+            proof: certified.and_then(Findings::proof).map(|proof| NamedProof::of(model, proof)),
+            rest: certified.and_then(Findings::rest).map(|(without, proof)| Rest {
+                without: without.iter().map(name).collect(),
+                proof: NamedProof::of(model, proof),
+            }),
+        }))
+    }
+
+    pub(super) fn search(findings: &SearchFindings) -> Self {
+        let Objective { target, depth, min_gain, restore } = findings.objective.clone();
+        Self::Search(Box::new(SearchClaim {
+            target: findings.model.slot_name(target),
+            depth,
+            min_gain: min_gain.map(Digits),
+            restore,
+            outcome: findings.ending,
+            trace: LoopClaim::of(findings.model, findings.trace()),
+        }))
+    }
+
+    /// The claim that this one's witnesses support. Nothing else in it is read.
+    pub(super) fn redo(
+        &self,
+        model: &Model,
+        review: Review,
+        budget: &Budget,
+    ) -> Result<Self, VerifyError> {
+        let plan = |steps: &[NamedStep]| NamedStep::plan(steps, model).map_err(Invalid::Step);
+        let at = |part: &str| {
+            let part = part.to_owned();
+            move |rejection| VerifyError::of(model, part, rejection)
+        };
+        match self {
+            Self::Audit(claim) => {
+                let findings = Findings::new(model, review, slot_named(model, &claim.target)?);
+                let mut findings = findings.map_err(Into::into).map_err(at("the target"))?;
+                for (number, found) in (1..).zip(&claim.loops) {
+                    let lasso = Lasso { setup: plan(&found.setup)?, steps: plan(&found.steps)? };
+                    findings.add_loop(lasso, budget).map_err(at(&format!("loop {number}")))?;
+                }
+                findings.add_plan(plan(&claim.best.steps)?, budget).map_err(at("the best plan"))?;
+                if let Some(proof) = &claim.proof {
+                    findings.add_proof(proof.resolve(model)?, budget).map_err(at("the proof"))?;
+                }
+                if let Some(Rest { without, proof }) = &claim.rest {
+                    let without = without.iter().map(|name| model.names().rate(name));
+                    let without = without.collect::<Result<BTreeSet<_>, _>>();
+                    let without = without.map_err(|cause| Invalid::Step(cause.into()))?;
+                    let added = findings.add_rest(without, proof.resolve(model)?, budget);
+                    added.map_err(at("the proof for the other rates"))?;
+                }
+                Ok(Self::audit(&findings))
+            }
+            Self::Search(claim) => {
+                let objective = Objective {
+                    target: slot_named(model, &claim.target)?,
+                    depth: claim.depth,
+                    min_gain: claim.min_gain.clone().map(|gain| gain.0),
+                    restore: claim.restore,
+                };
+                let steps = plan(&claim.trace.steps)?;
+                let findings =
+                    SearchFindings::new(model, review, objective, claim.outcome, steps, budget)
+                        .and_then(|findings| findings.recount(budget).map(|()| findings));
+                Ok(Self::search(&findings.map_err(at("the search"))?))
+            }
+        }
+    }
+}

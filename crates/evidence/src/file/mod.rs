@@ -1,0 +1,203 @@
+//! The evidence file, and its verifier.
+//!
+//! To verify is to take only the model and the witnesses from a file, work everything else out
+//! again, and find the very same file.
+
+mod claims;
+mod proofs;
+mod steps;
+
+use multiagent_kernel::{Budget, SlotId, Stop, limits};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use self::{
+    claims::{AuditClaim, Claim, LoopClaim, PlanClaim, SearchClaim},
+    steps::{NamedStep, StepError},
+};
+use crate::{
+    Document, Fault, Findings, Model, Rejection, Review, SearchFindings, Status, fingerprint,
+};
+
+/// The engine that writes evidence and reports.
+pub const ENGINE: &str = concat!("multiagent ", env!("CARGO_PKG_VERSION"));
+
+/// The format of evidence that this engine writes.
+const SCHEMA_VERSION: u64 = 1;
+
+/// A model, a claim about it, and all that is needed to check the claim.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Evidence {
+    schema_version: u64,
+    engine: String,
+    version: String,
+    /// The hash of the whole file with this field empty. It shows damage and careless edits, also
+    /// those that leave a true claim. Anyone can compute it, so no proof rests on it.
+    digest: String,
+    review: Review,
+    status: Status,
+    claim: Claim,
+    model: Document,
+}
+
+/// Evidence whose claim holds.
+#[derive(Debug)]
+pub struct Verified {
+    /// The model that the claim is about.
+    pub model: Model,
+    /// The engine that the evidence says it is from.
+    pub engine: String,
+    /// Whether its author vouched for a model with no open assumption.
+    pub status: Status,
+    /// What holds.
+    pub claim: Claim,
+}
+
+/// Why a file is not evidence at all.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    /// It is past the limit on bytes.
+    #[error("the file has more than {} bytes", limits::EVIDENCE_BYTES)]
+    TooLarge,
+    /// It is not JSON, or has another shape. The cause has the line and the column.
+    #[error(transparent)]
+    Json(#[from] serde_json::Error),
+    /// It is in a format that this engine does not know.
+    #[error("schemaVersion {0} is not one that this engine reads; it reads {SCHEMA_VERSION}")]
+    SchemaVersion(u64),
+}
+
+/// Why evidence is not accepted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum VerifyError {
+    /// It is wrong.
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    /// A limit kept it from being checked.
+    #[error(transparent)]
+    Stopped(Stop),
+}
+
+/// What is wrong with evidence.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
+pub enum Invalid {
+    #[error("its model is not valid: {0}")]
+    Model(Fault),
+    #[error("its model does not have the version that it states")]
+    Version,
+    #[error("its model has no slot `{}`", .0.escape_debug())]
+    Slot(String),
+    #[error(transparent)]
+    Step(StepError),
+    #[error("{part} does not hold: {why}")]
+    Witness { part: String, why: String },
+    #[error("`{path}` is stated as {stated}, but works out as {actual}")]
+    Differs { path: String, stated: String, actual: String },
+    #[error("it was changed after it was written: its digest does not match")]
+    Digest,
+}
+
+impl VerifyError {
+    fn of(model: &Model, part: String, rejection: Rejection) -> Self {
+        match rejection {
+            Rejection::Stopped(stop) => Self::Stopped(stop),
+            Rejection::Flawed(flaw) => Invalid::Witness { part, why: flaw.explain(model) }.into(),
+        }
+    }
+}
+
+impl Evidence {
+    /// The evidence of an audit.
+    pub fn of_audit(findings: &Findings) -> Self {
+        let (model, review, _) = findings.subject();
+        Self::new(ENGINE, model, review, Claim::audit(findings))
+    }
+
+    /// The evidence of a search.
+    pub fn of_search(findings: &SearchFindings) -> Self {
+        Self::new(ENGINE, findings.model, findings.review, Claim::search(findings))
+    }
+
+    fn new(engine: &str, model: &Model, review: Review, claim: Claim) -> Self {
+        let unsealed = Self {
+            schema_version: SCHEMA_VERSION,
+            engine: engine.to_owned(),
+            version: model.version().to_owned(),
+            digest: String::new(),
+            review,
+            status: Status::of(model, review),
+            claim,
+            model: model.document().clone(),
+        };
+        Self { digest: fingerprint(&unsealed), ..unsealed }
+    }
+
+    /// The version that it states for its model.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    /// The file, as indented JSON.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("every key is a string") + "\n"
+    }
+
+    /// Reads a file, and checks only its shape.
+    pub fn from_json(text: &str) -> Result<Self, ReadError> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase", expecting = "an evidence object")]
+        struct Head {
+            schema_version: u64,
+        }
+        if text.len() > limits::EVIDENCE_BYTES {
+            return Err(ReadError::TooLarge);
+        }
+        match serde_json::from_str::<Head>(text)?.schema_version {
+            SCHEMA_VERSION => Ok(serde_json::from_str(text)?),
+            other => Err(ReadError::SchemaVersion(other)),
+        }
+    }
+
+    /// Checks the claim from nothing but the file, and trusts no solver.
+    pub fn verify(&self, budget: &Budget) -> Result<Verified, VerifyError> {
+        let model = Model::new(self.model.clone()).map_err(Invalid::Model)?;
+        if model.version() != self.version {
+            return Err(Invalid::Version.into());
+        }
+        let claim = self.claim.redo(&model, self.review, budget)?;
+        let actual = Self::new(&self.engine, &model, self.review, claim);
+        if actual != *self {
+            return Err(self.difference(actual).into());
+        }
+        Ok(Verified { model, engine: actual.engine, status: actual.status, claim: actual.claim })
+    }
+
+    fn difference(&self, actual: Self) -> Invalid {
+        let actual = Self { digest: self.digest.clone(), ..actual };
+        let json = |it: &Self| serde_json::to_value(it).expect("every key is a string");
+        first_difference("", &json(self), &json(&actual)).unwrap_or(Invalid::Digest)
+    }
+}
+
+fn slot_named(model: &Model, name: &str) -> Result<SlotId, Invalid> {
+    model.slot_named(name).ok_or_else(|| Invalid::Slot(name.to_owned()))
+}
+
+fn first_difference(path: &str, stated: &Value, actual: &Value) -> Option<Invalid> {
+    match (stated, actual) {
+        _ if stated == actual => None,
+        (Value::Object(left), Value::Object(right)) => {
+            let mut keys = left.keys().chain(right.keys());
+            keys.find_map(|it| first_difference(&format!("{path}/{it}"), &stated[it], &actual[it]))
+        }
+        (Value::Array(left), Value::Array(right)) => (0..left.len().max(right.len()))
+            .find_map(|at| first_difference(&format!("{path}/{at}"), &stated[at], &actual[at])),
+        _ => {
+            let brief = |value: &Value| value.to_string().chars().take(80).collect();
+            let path = path.escape_debug().to_string();
+            Some(Invalid::Differs { path, stated: brief(stated), actual: brief(actual) })
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Steps by names, as reports show them and as evidence traces them.
+
+use multiagent_kernel::{Comparison, Exchange, Integer, Outcome, Quantity, Receipt, Step};
+use serde::{Deserialize, Serialize};
+
+use crate::{Cause, Digits, Kind, Model, Pairs, document::Op, json::is_default};
+
+/// An exchange, with a `rate` and `units`, or a repeat, with `repeat` and `steps`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NamedStep {
+    /// The rate's full name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rate: Option<String>,
+    /// How many firings.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub units: Option<Digits<Quantity>>,
+    /// The parameters that the rate was expanded with.
+    #[serde(default, skip_serializing_if = "Pairs::is_empty")]
+    pub args: Pairs,
+    /// The account of each role.
+    #[serde(default, skip_serializing_if = "Pairs::is_empty")]
+    pub roles: Pairs,
+    /// How many passes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub repeat: Option<Digits<Quantity>>,
+    /// One pass. In a trace it is the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<NamedStep>,
+    /// In a trace, the turns that were taken before this step.
+    #[serde(default, skip_serializing_if = "is_default")]
+    turn: Option<Digits<Quantity>>,
+    /// In a trace, the quotes that the rate rests on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    clauses: Vec<String>,
+    /// In a trace, every slot that the exchange reads or changes. No other slot moves.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    slots: Vec<Touch>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Touch {
+    slot: String,
+    needs: Digits<Quantity>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    guards: Vec<Test>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    cap: Option<Digits<Quantity>>,
+    before: Digits<Quantity>,
+    delta: Digits<Integer>,
+    after: Digits<Quantity>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Test {
+    #[serde(with = "Op")]
+    op: Comparison,
+    value: Digits<Quantity>,
+}
+
+/// Why a [`NamedStep`] is no step of a model.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StepError {
+    /// It is neither an exchange nor a repeat.
+    #[error("a step must have either `rate` and `units`, or `repeat` and `steps`")]
+    Shape,
+    /// It leaves out a role of its rate.
+    #[error("no account is given for role `{0}`")]
+    MissingRole(String),
+    /// It names something that the model lacks.
+    #[error(transparent)]
+    Name(#[from] Cause),
+}
+
+impl NamedStep {
+    /// A step as reports show it.
+    pub fn of(model: &Model, step: &Step) -> Self {
+        match step {
+            Step::Exchange(exchange) => Self::exchange(model, exchange),
+            Step::Repeat { times, steps } => Self {
+                repeat: Some(Digits(times.clone())),
+                steps: steps.iter().map(|step| Self::of(model, step)).collect(),
+                ..Self::default()
+            },
+        }
+    }
+
+    fn exchange(model: &Model, exchange: &Exchange) -> Self {
+        let rate = model.rate(exchange.rate);
+        let cast = rate.roles.iter().zip(&exchange.accounts);
+        let roles = cast.map(|(role, &it)| (role.name.clone(), model.account_name(it).to_owned()));
+        Self {
+            rate: Some(rate.name.clone()),
+            units: Some(Digits(exchange.units.clone())),
+            args: rate.args.clone(),
+            roles: Pairs(roles.collect()),
+            ..Self::default()
+        }
+    }
+
+    /// What the kernel did, in full. `turn` is moved on past it.
+    pub(super) fn trace(model: &Model, outcomes: &[Outcome], turn: &mut Quantity) -> Vec<Self> {
+        let trace = |outcome: &Outcome| {
+            let start = turn.clone();
+            let step = match outcome {
+                Outcome::Applied(receipt) => {
+                    *turn += &receipt.exchange.units;
+                    Self::receipt(model, receipt)
+                }
+                Outcome::Repeated { times, first } => {
+                    let steps = Self::trace(model, first, turn);
+                    *turn = &start + (&*turn - &start) * times;
+                    Self { repeat: Some(Digits(times.clone())), steps, ..Self::default() }
+                }
+            };
+            Self { turn: Some(Digits(start)), ..step }
+        };
+        outcomes.iter().map(trace).collect()
+    }
+
+    fn receipt(model: &Model, Receipt { exchange, changes, .. }: &Receipt) -> Self {
+        let bound = model.rules().bind(exchange.rate, &exchange.accounts);
+        let effects = bound.expect("the kernel has accepted the exchange").effects;
+        let slots = effects.into_iter().zip(changes).map(|(effect, change)| {
+            let test = |guard: multiagent_kernel::Guard| Test {
+                op: guard.comparison,
+                value: Digits(guard.value),
+            };
+            let mut guards: Vec<_> = effect.guards.into_iter().map(test).collect();
+            guards.sort();
+            guards.dedup();
+            Touch {
+                slot: model.slot_name(change.slot),
+                needs: Digits(&change.consumed + &change.kept),
+                guards,
+                cap: model.rules().slot(change.slot).cap.clone().map(Digits),
+                before: Digits(change.before.clone()),
+                delta: Digits(Integer::from(change.after.clone()) - &change.before),
+                after: Digits(change.after.clone()),
+            }
+        });
+        let clauses = model.rate(exchange.rate).clauses.clone();
+        Self { clauses, slots: slots.collect(), ..Self::exchange(model, exchange) }
+    }
+
+    /// The step in the kernel's ids. Only the rate, the roles and the counts are read.
+    pub fn resolve(&self, model: &Model) -> Result<Step, StepError> {
+        match (&self.rate, &self.units, &self.repeat) {
+            (Some(rate), Some(Digits(units)), None) if self.steps.is_empty() => {
+                let rate = model.names().rate(rate)?;
+                let roles = &model.rate(rate).roles;
+                let known = |name: &String| roles.iter().any(|role| role.name == *name);
+                if let Some((name, _)) = self.roles.0.iter().find(|pair| !known(&pair.0)) {
+                    return Err(Cause::Unknown { kind: Kind::Role, name: name.clone() }.into());
+                }
+                let accounts = roles.iter().map(|role| {
+                    let given = self.roles.0.iter().find(|pair| pair.0 == role.name);
+                    let (_, account) = given.ok_or(StepError::MissingRole(role.name.clone()))?;
+                    Ok(model.names().account(account)?)
+                });
+                let accounts = accounts.collect::<Result<_, StepError>>()?;
+                Ok(Step::Exchange(Exchange { rate, accounts, units: units.clone() }))
+            }
+            (None, None, Some(Digits(times))) => {
+                Ok(Step::Repeat { times: times.clone(), steps: Self::plan(&self.steps, model)? })
+            }
+            _ => Err(StepError::Shape),
+        }
+    }
+
+    pub(super) fn plan(steps: &[Self], model: &Model) -> Result<Vec<Step>, StepError> {
+        steps.iter().map(|step| step.resolve(model)).collect()
+    }
+}

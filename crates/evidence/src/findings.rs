@@ -1,0 +1,273 @@
+//! From what solvers propose to what may be said. No verdict is made anywhere else.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use multiagent_kernel::{Budget, Integer, Quantity, RateId, SlotId, Step};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Lasso, Loop, Model, Played, Proof, Proved, Rejection, exhaustion::Graph, rejection::Flaw,
+};
+
+/// Whether someone vouches for this version of the model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Review {
+    /// Someone does.
+    Reviewed,
+    /// Nobody does.
+    Unreviewed,
+}
+
+/// How far a finding can be relied on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// The model is reviewed, and has no open assumption.
+    Definitive,
+    /// The analysis is the same, but carries no certificate.
+    Provisional,
+}
+
+impl Status {
+    /// The status of any finding about a model.
+    pub fn of(model: &Model, review: Review) -> Self {
+        let settled = review == Review::Reviewed && model.open_assumptions().next().is_none();
+        if settled { Self::Definitive } else { Self::Provisional }
+    }
+}
+
+/// The answer of an audit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// A loop repeats forever.
+    Unbounded,
+    /// The target never passes a bound.
+    Bounded,
+    /// Only intended rates add value.
+    Fair,
+    /// None of these was shown.
+    Unknown,
+}
+
+/// What an audit has shown so far. Each part is checked as it is added, so none can be wrong.
+#[derive(Clone, Debug)]
+pub struct Findings<'a> {
+    model: &'a Model,
+    review: Review,
+    target: SlotId,
+    loops: Vec<Loop>,
+    best: Played,
+    proof: Option<(Proof, Proved)>,
+    rest: Option<(BTreeSet<RateId>, Proof)>,
+}
+
+impl<'a> Findings<'a> {
+    /// Nothing yet.
+    pub fn new(model: &'a Model, review: Review, target: SlotId) -> Result<Self, Flaw> {
+        check_target(model, target)?;
+        let (loops, best) = Default::default();
+        Ok(Self { model, review, target, loops, best, proof: None, rest: None })
+    }
+
+    /// Lists a loop.
+    pub fn add_loop(&mut self, lasso: Lasso, budget: &Budget) -> Result<&Loop, Rejection> {
+        let found = Loop::check(self.model, self.review, self.target, lasso, budget)?;
+        if found.is_endless() && self.proof.is_some() {
+            return Err(Flaw::Contradiction.into());
+        }
+        self.loops.push(found);
+        Ok(&self.loops[self.loops.len() - 1])
+    }
+
+    /// Keeps a plan if it gains more than the best so far.
+    pub fn add_plan(&mut self, steps: Vec<Step>, budget: &Budget) -> Result<(), Rejection> {
+        let played = Played::check(self.model, self.target, steps, budget)?;
+        if self.bound().is_some_and(|bound| played.gain > *bound) {
+            return Err(Flaw::Contradiction.into());
+        }
+        if played.gain > self.best.gain {
+            self.best = played;
+        }
+        Ok(())
+    }
+
+    /// Keeps a proof about the whole model if it is the first, or has a lower bound.
+    pub fn add_proof(&mut self, proof: Proof, budget: &Budget) -> Result<(), Rejection> {
+        let proved = proof.check(self.model, self.target, &BTreeSet::new(), budget)?;
+        let passed = proved.bound.as_ref().is_some_and(|bound| self.best.gain > *bound);
+        if passed || self.loops.iter().any(Loop::is_endless) {
+            return Err(Flaw::Contradiction.into());
+        }
+        let lower = |new: &Integer| self.bound().is_none_or(|old| new < old);
+        let mut spare = Some((proof, proved));
+        if self.proof.is_none() || spare.iter().any(|new| new.1.bound.as_ref().is_some_and(lower)) {
+            std::mem::swap(&mut self.proof, &mut spare);
+        }
+        // The weaker of two proofs may be the only one that rules out loops.
+        if let Some((proof, _)) = spare.filter(|it| it.1.no_loop && !self.is_complete()) {
+            self.rest = Some((BTreeSet::new(), proof));
+        }
+        Ok(())
+    }
+
+    /// Keeps a proof that no loop is left without some rates, each of which a listed loop uses.
+    pub fn add_rest(
+        &mut self,
+        without: BTreeSet<RateId>,
+        proof: Proof,
+        budget: &Budget,
+    ) -> Result<(), Rejection> {
+        let totals = self.loops.iter().flat_map(|found| Step::totals(&found.pass.steps));
+        let used: BTreeSet<_> = totals.map(|(exchange, _)| exchange.rate).collect();
+        if let Some(rate) = without.difference(&used).next() {
+            return Err(Flaw::NotInLoop(*rate).into());
+        }
+        if !proof.check(self.model, self.target, &without, budget)?.no_loop {
+            return Err(Flaw::LoopsLeft.into());
+        }
+        self.rest = Some((without, proof));
+        Ok(())
+    }
+
+    /// The answer.
+    pub fn verdict(&self) -> Verdict {
+        match &self.proof {
+            Some((_, Proved { bound: Some(_), .. })) => Verdict::Bounded,
+            Some(_) => Verdict::Fair,
+            None if self.loops.iter().any(Loop::is_endless) => Verdict::Unbounded,
+            None => Verdict::Unknown,
+        }
+    }
+
+    /// Whether no loop is left once the rates that were set aside are gone.
+    pub fn is_complete(&self) -> bool {
+        self.rest.is_some() || self.proof.as_ref().is_some_and(|(_, proved)| proved.no_loop)
+    }
+
+    /// The most that the target ever rises above its start, where that is proved.
+    pub fn bound(&self) -> Option<&Integer> {
+        self.proof.as_ref()?.1.bound.as_ref()
+    }
+
+    /// Where the verdict is `fair`, the most that one firing of each intended rate is worth. A rate
+    /// that is not listed is worth nothing.
+    pub fn income(&self) -> Option<&BTreeMap<RateId, Integer>> {
+        self.proof.as_ref().filter(|it| it.1.bound.is_none()).map(|it| &it.1.income)
+    }
+
+    /// The loops, in the order in which they were added.
+    pub fn loops(&self) -> &[Loop] {
+        &self.loops
+    }
+
+    /// The plan with the highest gain, which is the empty plan at the least.
+    pub fn best(&self) -> &Played {
+        &self.best
+    }
+
+    /// The proof behind a verdict of `bounded` or `fair`.
+    pub fn proof(&self) -> Option<&Proof> {
+        self.proof.as_ref().map(|(proof, _)| proof)
+    }
+
+    /// The rates that were set aside, and the proof that no loop is left without them.
+    pub fn rest(&self) -> Option<&(BTreeSet<RateId>, Proof)> {
+        self.rest.as_ref()
+    }
+
+    /// What the findings are about.
+    pub fn subject(&self) -> (&'a Model, Review, SlotId) {
+        (self.model, self.review, self.target)
+    }
+}
+
+/// What a search looks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Objective {
+    /// The slot that is to rise.
+    pub target: SlotId,
+    /// The most single firings.
+    pub depth: u64,
+    /// The gain that ends the search. Without one, it looks for the highest.
+    pub min_gain: Option<Integer>,
+    /// Whether a gain counts only with every other slot, the clock aside, as it opened.
+    pub restore: bool,
+}
+
+/// How a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ending {
+    /// It reached the gain that it looked for.
+    Found,
+    /// It covered every state within its depth, of which there are this many.
+    Exhausted(u64),
+    /// A limit stopped it.
+    Stopped,
+}
+
+/// The result of a search, with its steps replayed.
+#[derive(Clone, Debug)]
+pub struct SearchFindings<'a> {
+    pub(crate) model: &'a Model,
+    pub(crate) review: Review,
+    pub(crate) objective: Objective,
+    pub(crate) ending: Ending,
+    trace: Loop,
+}
+
+impl<'a> SearchFindings<'a> {
+    /// Replays the steps, and checks that they and the ending fit the objective.
+    pub fn new(
+        model: &'a Model,
+        review: Review,
+        objective: Objective,
+        ending: Ending,
+        steps: Vec<Step>,
+        budget: &Budget,
+    ) -> Result<Self, Rejection> {
+        check_target(model, objective.target)?;
+        let lasso = Lasso { setup: Vec::new(), steps };
+        let trace = Loop::replay(model, review, objective.target, lasso, budget)?;
+        let Played { steps, gain, .. } = &trace.pass;
+        let fits = Step::firings(steps) <= Quantity::from(objective.depth)
+            && *gain >= Integer::ZERO
+            && (!objective.restore || trace.leftovers.is_empty())
+            && objective.min_gain.as_ref().is_none_or(|least| *least > Integer::ZERO)
+            && objective.min_gain.as_ref().is_some_and(|it| gain >= it)
+                == (ending == Ending::Found);
+        if !fits {
+            return Err(Flaw::Objective.into());
+        }
+        Ok(Self { model, review, objective, ending, trace })
+    }
+
+    /// The steps as a pass with no set-up: their gain, and their certificate or why they have none.
+    pub fn trace(&self) -> &Loop {
+        &self.trace
+    }
+
+    /// Where the search says that it was exhaustive, does it all again.
+    pub(crate) fn recount(&self, budget: &Budget) -> Result<(), Rejection> {
+        let Ending::Exhausted(states) = self.ending else { return Ok(()) };
+        let Objective { target, depth, restore, .. } = self.objective;
+        let net = self.model.net().map_err(Flaw::from)?;
+        let others: Vec<_> =
+            net.slot_ids().filter(|&it| restore && it != target && Some(it) != net.clock).collect();
+        let stated = &net.opening[target.index()] + &self.trace.pass.gain;
+        let mut beaten = false;
+        let graph = Graph::new(net, &net.move_ids().collect::<Vec<_>>(), &BTreeSet::new());
+        graph.enumerate(Some(depth), states, budget, |balances| {
+            let restored = |slot: &SlotId| balances[slot.index()] == net.opening[slot.index()];
+            beaten |= balances[target.index()] > stated && others.iter().all(restored);
+        })?;
+        if beaten { Err(Flaw::Objective.into()) } else { Ok(()) }
+    }
+}
+
+fn check_target(model: &Model, target: SlotId) -> Result<(), Flaw> {
+    let exists = target.index() < model.rules().slots().len();
+    if exists && model.rules().clock() != Some(target) { Ok(()) } else { Err(Flaw::Target) }
+}

@@ -1,0 +1,138 @@
+//! Loops, and when one is certain to repeat forever.
+//!
+//! Every pass changes the state by the same amounts. If no slot falls, and each one that rises is
+//! uncapped and only ever asked to hold enough, then whatever allowed a pass allows the next.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use multiagent_kernel::{Budget, Comparison, Integer, Outcome, SlotId, Step};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Model, Rejection, Review,
+    play::{Played, open},
+    rejection::Flaw,
+};
+
+/// A solver's proposal of a loop.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Lasso {
+    /// From the opening state to where the loop starts.
+    pub setup: Vec<Step>,
+    /// One pass.
+    pub steps: Vec<Step>,
+}
+
+/// Why a loop is certain to repeat forever.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Certificate {
+    /// The target rises, and everything else is restored.
+    Cycle,
+    /// The target rises, and so do leftovers that can never be in the way.
+    Surplus,
+}
+
+/// Why a gain has no certificate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Withheld {
+    /// Nobody has reviewed this version of the model.
+    Unreviewed,
+    /// The model has an open assumption.
+    OpenAssumptions,
+    /// Turns are capped.
+    TurnsCapped,
+    /// The target has a cap.
+    TargetCapped,
+    /// A step reads the target with `<=` or `==`.
+    TargetGuarded,
+    /// The target does not rise, so this is no loop.
+    NoGain,
+    /// Something else is used up, or piles up against a limit, so this is no loop.
+    NotRestored,
+    /// A step is intended income, so this is no loop.
+    Intended,
+}
+
+/// Steps that the kernel has replayed, and what they prove about repeating them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Loop {
+    /// From the opening state to where the loop starts.
+    pub setup: Played,
+    /// The first pass.
+    pub pass: Played,
+    /// What each pass leaves over, besides its gain.
+    pub leftovers: BTreeMap<SlotId, Integer>,
+    /// Why it repeats forever, unless there is a reason to withhold that.
+    pub certificate: Option<Certificate>,
+    /// Every such reason.
+    pub withheld: BTreeSet<Withheld>,
+}
+
+impl Loop {
+    /// Replays a proposal, and rejects it if it is no loop.
+    pub fn check(
+        model: &Model,
+        review: Review,
+        target: SlotId,
+        lasso: Lasso,
+        budget: &Budget,
+    ) -> Result<Self, Rejection> {
+        let replayed = Self::replay(model, review, target, lasso, budget)?;
+        match replayed.withheld.range(Withheld::NoGain..).next() {
+            Some(reason) => Err(Flaw::NoLoop(*reason).into()),
+            None => Ok(replayed),
+        }
+    }
+
+    /// Whether it repeats forever in the model as written, reviewed or not.
+    pub fn is_endless(&self) -> bool {
+        self.withheld.range(Withheld::TurnsCapped..).next().is_none()
+    }
+
+    pub(crate) fn replay(
+        model: &Model,
+        review: Review,
+        target: SlotId,
+        lasso: Lasso,
+        budget: &Budget,
+    ) -> Result<Self, Rejection> {
+        let rules = model.rules();
+        let mut economy = open(model, budget);
+        let setup = Played::run(&mut economy, target, lasso.setup, budget)?;
+        let pass = Played::run(&mut economy, target, lasso.steps, budget)?;
+
+        let mut intended = false;
+        let mut guarded = BTreeSet::new();
+        for (exchange, _) in Step::totals(&pass.steps) {
+            intended |= model.rate(exchange.rate).intended;
+            for effect in rules.bind(exchange.rate, &exchange.accounts)?.effects {
+                if effect.guards.iter().any(|guard| guard.comparison != Comparison::AtLeast) {
+                    guarded.insert(effect.slot);
+                }
+            }
+        }
+        let mut leftovers = Outcome::deltas(&pass.outcomes);
+        leftovers
+            .retain(|&slot, it| slot != target && Some(slot) != rules.clock() && !it.is_zero());
+        let capped = |slot: SlotId| rules.slot(slot).cap.is_some();
+        let harmless = |(slot, change): (&SlotId, &Integer)| {
+            *change > Integer::ZERO && !capped(*slot) && !guarded.contains(slot)
+        };
+        let reasons = [
+            (Withheld::Unreviewed, review == Review::Unreviewed),
+            (Withheld::OpenAssumptions, model.open_assumptions().next().is_some()),
+            (Withheld::TurnsCapped, rules.clock().is_some()),
+            (Withheld::TargetCapped, capped(target)),
+            (Withheld::TargetGuarded, guarded.contains(&target)),
+            (Withheld::NoGain, pass.gain <= Integer::ZERO),
+            (Withheld::NotRestored, !leftovers.iter().all(harmless)),
+            (Withheld::Intended, intended),
+        ];
+        let withheld: BTreeSet<_> = reasons.iter().filter(|it| it.1).map(|it| it.0).collect();
+        let kind = if leftovers.is_empty() { Certificate::Cycle } else { Certificate::Surplus };
+        let certificate = withheld.is_empty().then_some(kind);
+        Ok(Self { setup, pass, leftovers, certificate, withheld })
+    }
+}

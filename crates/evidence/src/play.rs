@@ -1,0 +1,48 @@
+//! Replaying a plan through the kernel.
+
+use multiagent_kernel::{Budget, Economy, Integer, Outcome, Phase, SlotId, Step};
+
+use crate::{Model, Rejection};
+
+/// A plan that the kernel has accepted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Played {
+    /// The plan.
+    pub steps: Vec<Step>,
+    /// What each of its steps did.
+    pub outcomes: Vec<Outcome>,
+    /// By how much it raised the target.
+    pub gain: Integer,
+}
+
+impl Played {
+    /// Replays a plan from the opening state.
+    pub fn check(
+        model: &Model,
+        target: SlotId,
+        steps: Vec<Step>,
+        budget: &Budget,
+    ) -> Result<Self, Rejection> {
+        Self::run(&mut open(model, budget), target, steps, budget)
+    }
+
+    pub(crate) fn run(
+        economy: &mut Economy,
+        target: SlotId,
+        steps: Vec<Step>,
+        budget: &Budget,
+    ) -> Result<Self, Rejection> {
+        let before = economy.balance(target).clone();
+        let mut outcomes = Vec::with_capacity(steps.len());
+        for chunk in steps.chunks(64) {
+            budget.check(Phase::Verifying, 0)?;
+            outcomes.extend(economy.run(chunk)?);
+        }
+        let gain = Integer::from(economy.balance(target).clone()) - before;
+        Ok(Self { steps, outcomes, gain })
+    }
+}
+
+pub(crate) fn open(model: &Model, budget: &Budget) -> Economy {
+    model.open().with_largest(budget.largest.clone())
+}

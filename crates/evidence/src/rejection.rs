@@ -1,0 +1,79 @@
+//! Why a witness is not accepted.
+
+use multiagent_kernel::{Obstacle, RateId, Refusal, SlotId, Stop, TooManyBindings};
+
+use crate::{Model, Withheld};
+
+/// A witness is wrong, or a limit kept it from being checked. The two must never be confused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Rejection {
+    /// It is wrong.
+    #[error(transparent)]
+    Flawed(#[from] Flaw),
+    /// Nothing is known about it.
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+}
+
+impl From<Refusal> for Rejection {
+    fn from(refusal: Refusal) -> Self {
+        let overflow = |obstacle: &Obstacle| matches!(obstacle, Obstacle::Overflow { .. });
+        match refusal {
+            Refusal::Blocked(obstacles) if obstacles.iter().all(overflow) => Stop::Digits.into(),
+            refusal => Flaw::Refused(refusal).into(),
+        }
+    }
+}
+
+/// What is wrong with a witness.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
+pub enum Flaw {
+    #[error("a step is refused, because {0}")]
+    Refused(Refusal),
+    #[error("the steps are no loop")]
+    NoLoop(Withheld),
+    #[error("a slot opens outside its stated range")]
+    OpensOutside(SlotId),
+    #[error("a rate can take a slot out of its stated range")]
+    LeavesRange(RateId, SlotId),
+    #[error("a rate raises a weighting")]
+    RaisesWeighting(RateId),
+    #[error("the proof needs a ceiling on a slot that has none")]
+    NoCeiling(SlotId),
+    #[error("the target's price must be positive, and the same at every level")]
+    TargetPrice,
+    #[error("a rate adds value")]
+    AddsValue(RateId),
+    #[error("the stated count of states is wrong")]
+    StateCount,
+    #[error("a rate is set aside that no listed loop uses")]
+    NotInLoop(RateId),
+    #[error("the proof for the other rates does not rule out loops")]
+    LoopsLeft,
+    #[error("a replay passes the bound that is proved")]
+    Contradiction,
+    #[error("the steps and the outcome do not fit the objective")]
+    Objective,
+    #[error("the target is no asset of an account")]
+    Target,
+    #[error(transparent)]
+    TooManyBindings(#[from] TooManyBindings),
+}
+
+impl Flaw {
+    /// The message, followed by the names of the rate and the slot that it is about.
+    pub fn explain(&self, model: &Model) -> String {
+        let (rate, slot) = match *self {
+            Self::LeavesRange(rate, slot) => (Some(rate), Some(slot)),
+            Self::OpensOutside(slot) | Self::NoCeiling(slot) => (None, Some(slot)),
+            Self::RaisesWeighting(it) | Self::AddsValue(it) | Self::NotInLoop(it) => {
+                (Some(it), None)
+            }
+            _ => return self.to_string(),
+        };
+        let rate = rate.map(|rate| model.rate(rate).name.clone());
+        let names: Vec<_> = rate.into_iter().chain(slot.map(|it| model.slot_name(it))).collect();
+        format!("{self}: `{}`", names.join("`, `"))
+    }
+}
