@@ -1,1 +1,12 @@
 //! Internal to `multiagent`: the packed engine, graph search and linear programs.
+
+mod bfs;
+mod engine;
+mod explore;
+mod search;
+mod visit;
+
+pub use engine::StateId;
+pub use explore::{Coverage, Exploration, Explored, Interval, explore};
+pub use search::{End, Objective, Query, Searched, highest, search};
+pub use visit::{Visited, visit};

@@ -1,0 +1,51 @@
+//! Many short lists in one allocation.
+
+/// A list for each key from zero up.
+#[derive(Debug)]
+pub(super) struct Lists<T> {
+    /// Where each list begins, and where the last one ends.
+    starts: Vec<usize>,
+    items: Vec<T>,
+}
+
+impl<T: Copy> Lists<T> {
+    /// No lists yet.
+    pub(super) fn new() -> Self {
+        Self { starts: vec![0], items: Vec::new() }
+    }
+
+    /// Groups items by their keys, and keeps their order within each key.
+    pub(super) fn grouped(keys: usize, entries: &[(usize, T)]) -> Self {
+        let mut starts = vec![0; keys + 1];
+        for &(key, _) in entries {
+            starts[key] += 1;
+        }
+        for key in 0..keys {
+            starts[key + 1] += starts[key];
+        }
+        let mut items: Vec<_> = entries.iter().map(|entry| entry.1).collect();
+        for &(key, item) in entries.iter().rev() {
+            starts[key] -= 1;
+            items[starts[key]] = item;
+        }
+        Self { starts, items }
+    }
+
+    /// Adds the list of the next key.
+    pub(super) fn push(&mut self, list: &[T]) {
+        self.items.extend_from_slice(list);
+        self.starts.push(self.items.len());
+    }
+
+    /// The list of a key.
+    #[inline]
+    pub(super) fn get(&self, key: usize) -> &[T] {
+        &self.items[self.starts[key]..self.starts[key + 1]]
+    }
+
+    /// Every list, end to end.
+    #[inline]
+    pub(super) fn items(&self) -> &[T] {
+        &self.items
+    }
+}

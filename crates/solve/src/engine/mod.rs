@@ -1,0 +1,25 @@
+//! The packed engine that every graph search shares. `docs/engine.md` describes it.
+//!
+//! A [`survey`] of the net gives slots their fields, and a [`layout`] gives fields their bits.
+//! [`Moves`] tests and fires on those bits, and a [`Space`] stores each state once. Nothing here
+//! knows in which order a search takes its states.
+
+mod arena;
+mod blocks;
+mod hints;
+mod layout;
+mod lists;
+mod meter;
+mod moves;
+mod space;
+mod survey;
+mod table;
+mod tokens;
+mod triggers;
+mod width;
+
+pub use arena::StateId;
+pub(crate) use arena::{Excerpt, Firing};
+pub(crate) use moves::Moves;
+pub(crate) use space::{Halt, Space};
+pub(crate) use width::{Narrow, Wide, Width, with_width};
