@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use multiagent_evidence::{
     Digits, Document, Place,
-    document::{Account, Asset, Rate},
+    document::{Account, Asset, Holding, Rate},
 };
 use multiagent_kernel::Quantity;
 use multiagent_model::{Draft, Error, Sources, Span, decimals_written, parse_amount};
@@ -43,6 +43,22 @@ impl Assembly {
         }
         self.draft.document.accounts.push(account);
         self.draft.declare(Place::Account(at), span);
+    }
+
+    /// Gives an empty account to a model that has declared none.
+    pub(crate) fn provide_player(&mut self) {
+        if self.draft.document.accounts.is_empty() {
+            self.draft
+                .document
+                .accounts
+                .push(Account { name: PLAYER.into(), ..Account::default() });
+        }
+    }
+
+    /// Adds to an account that is already declared. An error in them will point at it.
+    pub(crate) fn add_holdings(&mut self, account: usize, holdings: Vec<Holding>) {
+        self.draft.document.accounts[account].holds.extend(holdings);
+        self.draft.discard_marks();
     }
 
     pub(crate) fn add_rate(&mut self, rate: Rate, span: Span) {

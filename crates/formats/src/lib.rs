@@ -12,11 +12,9 @@ mod assembly;
 mod econ;
 mod file;
 mod read;
+mod rulebook;
+mod table;
 
 pub use file::File;
 pub use read::{Options, read};
-
-/// The JSON Schema of a rulebook.
-pub fn rulebook_schema() -> String {
-    include_str!("../../../docs/rulebook.schema.json").to_owned()
-}
+pub use rulebook::rulebook_schema;

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use multiagent_evidence::document::Account;
 use multiagent_model::{Built, Error, Problem, Sources};
 
 use crate::{
     File,
-    assembly::{Assembly, PLAYER},
+    assembly::Assembly,
     econ,
     file::Format,
+    rulebook,
+    table::{self, Sheet, Tables},
 };
 
 /// What tables do not say for themselves.
@@ -25,52 +26,72 @@ pub struct Options {
 enum UsageProblem {
     #[error("no file was given")]
     NoFile,
+    #[error("a rulebook is a whole model, and cannot be read together with other files")]
+    RulebookNotAlone,
     #[error("`{0}` applies only to price tables, and none was given")]
     NoPriceTable(&'static str),
-    #[error("this format is not supported")]
-    Unsupported,
+    #[error("the table has no price and no recipe")]
+    NoRows,
 }
 
 impl Problem for UsageProblem {
     fn code(&self) -> &'static str {
         match self {
-            Self::NoFile => "no-file",
+            Self::NoFile | Self::RulebookNotAlone => "bad-files",
             Self::NoPriceTable(_) => "bad-option",
-            Self::Unsupported => "not-supported",
+            Self::NoRows => "empty",
         }
     }
 }
 
-/// Reads files as one model.
+/// Reads files as one model: a rulebook alone, or any number of `.econ` files and tables.
 pub fn read(files: &[File], options: &Options) -> Result<Built, Error> {
     if files.is_empty() {
         return Err(Error::new(UsageProblem::NoFile));
     }
     let mut sources = Sources::default();
-    let formats =
-        files.iter().map(|file| file.open(&mut sources)).collect::<Result<Vec<_>, _>>()?;
+    let formats: Vec<_> =
+        files.iter().map(|file| file.open(&mut sources)).collect::<Result<_, _>>()?;
     let sources = Arc::new(sources);
-    if let Some(at) = formats.iter().position(|&format| format != Format::Econ) {
-        return Err(Error::in_file(UsageProblem::Unsupported, sources.name(at)));
+    let of =
+        |format| formats.iter().enumerate().filter(move |&(_, &it)| it == format).map(|(at, _)| at);
+    if let Some(file) = of(Format::Rulebook).next().filter(|_| files.len() > 1) {
+        return Err(Error::in_file(UsageProblem::RulebookNotAlone, sources.name(file)));
     }
-    if let Some(flag) = options.first_flag() {
+    let sheets: Vec<_> =
+        of(Format::Table).map(|file| Sheet::open(&sources, file)).collect::<Result<_, _>>()?;
+    if let Some(flag) = options.first_flag().filter(|_| !sheets.iter().any(Sheet::holds_prices)) {
         return Err(Error::new(UsageProblem::NoPriceTable(flag)));
     }
-    let mut statements = Vec::new();
-    for file in 0..files.len() {
-        statements.extend(econ::parse(&sources, file)?);
+    if formats == [Format::Rulebook] {
+        return rulebook::read(&sources);
+    }
+    (assemble(&sources, of(Format::Econ), &sheets, options).and_then(|it| it.draft.build()))
+        .map_err(|error| sheets.iter().fold(error, |error, sheet| sheet.cite(error)))
+}
+
+/// Every file declares before any defines, so that each may use the names of the others.
+fn assemble(
+    sources: &Arc<Sources>,
+    econ: impl Iterator<Item = usize>,
+    sheets: &[Sheet],
+    options: &Options,
+) -> Result<Assembly, Error> {
+    let (mut statements, mut tables) = (Vec::new(), Tables::default());
+    for file in econ {
+        statements.extend(econ::parse(sources, file)?);
+    }
+    sheets.iter().try_for_each(|sheet| tables.add(sheet))?;
+    if statements.is_empty() && tables.is_empty() {
+        return Err(Error::in_file(UsageProblem::NoRows, sources.name(0)));
     }
     let mut assembly = Assembly::new(sources.clone());
     econ::declare(&statements, &mut assembly)?;
+    let currencies = table::declare(&tables, options, &mut assembly)?;
     econ::define(statements, &mut assembly)?;
-    if assembly.draft.document.accounts.is_empty() {
-        assembly
-            .draft
-            .document
-            .accounts
-            .push(Account { name: PLAYER.into(), ..Account::default() });
-    }
-    assembly.draft.build()
+    assembly.provide_player();
+    table::define(&tables, &currencies, options, &mut assembly)?;
+    Ok(assembly)
 }
 
 impl Options {

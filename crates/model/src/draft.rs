@@ -47,6 +47,16 @@ impl Draft {
         self.origins.declare(place, span);
     }
 
+    /// Forgets the words that were marked since the last declaration.
+    pub fn discard_marks(&mut self) {
+        self.origins.discard_marks();
+    }
+
+    /// Where a declaration was written.
+    pub fn declared(&self, place: Place) -> Option<Span> {
+        self.origins.declaration(place)
+    }
+
     /// A problem at a place in the sources.
     pub fn error(&self, problem: impl Problem, span: Span) -> Error {
         Error::at(problem, &self.origins.sources, span)

@@ -95,6 +95,10 @@ impl Origins {
         self.words.push((FxBuildHasher.hash_one(word), span));
     }
 
+    pub(crate) fn discard_marks(&mut self) {
+        self.words.truncate(self.settled);
+    }
+
     pub(crate) fn declare(&mut self, place: Place, span: Span) {
         let words = self.settled..self.words.len();
         self.settled = words.end;

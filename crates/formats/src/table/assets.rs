@@ -1,0 +1,129 @@
+//! The assets that tables name. No table declares one, so this is worked out from every mention.
+
+use std::collections::BTreeSet;
+
+use multiagent_evidence::document::Asset;
+use multiagent_model::{Error, Span, decimals_written};
+use rustc_hash::FxHashMap;
+
+use super::{
+    cells::Cell,
+    problem::TableProblem,
+    rows::{Offer, Tables},
+    spelling,
+};
+use crate::{Options, assembly::Assembly};
+
+/// The currency of a table that names none, in a model that declares none.
+const MONEY: &str = "money";
+
+/// What prices are in.
+pub(crate) struct Currencies {
+    unnamed: String,
+    pub(super) all: BTreeSet<String>,
+}
+
+impl Currencies {
+    pub(super) fn of<'a>(&'a self, offer: &'a Offer) -> &'a str {
+        offer.currency.as_ref().map_or(&self.unnamed, |cell| &cell.text)
+    }
+}
+
+/// All that the tables say of one asset.
+pub(super) struct Mention<'a> {
+    pub(super) name: &'a str,
+    pub(super) first: Span,
+    decimals: u32,
+    /// Whether a price table or a `.econ` file has it, so that its spelling is beyond doubt.
+    pub(super) listed: bool,
+    pub(super) quoted: bool,
+    pub(super) used: bool,
+    pub(super) made: bool,
+}
+
+/// In the order of first mention.
+#[derive(Default)]
+pub(super) struct Mentions<'a> {
+    pub(super) all: Vec<Mention<'a>>,
+    positions: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> Mentions<'a> {
+    pub(super) fn get(&self, name: &str) -> Option<&Mention<'a>> {
+        self.positions.get(name).map(|&at| &self.all[at])
+    }
+
+    fn note(&mut self, name: &'a str, first: Span, amount: Option<&Cell>) -> &mut Mention<'a> {
+        let at = *self.positions.entry(name).or_insert(self.all.len());
+        if at == self.all.len() {
+            let (listed, quoted, used, made) = Default::default();
+            self.all.push(Mention { name, first, decimals: 0, listed, quoted, used, made });
+        }
+        let places = amount.and_then(|amount| decimals_written(&amount.text).ok());
+        self.all[at].decimals = self.all[at].decimals.max(places.unwrap_or(0));
+        &mut self.all[at]
+    }
+}
+
+/// Declares each asset that no `.econ` file has, with the most decimal places written for it.
+pub(crate) fn declare(
+    tables: &Tables,
+    options: &Options,
+    assembly: &mut Assembly,
+) -> Result<Currencies, Error> {
+    let currencies = currencies(tables, assembly)?;
+    let start = options.start.as_deref().map(decimals_written).transpose();
+    let start = start.map_err(|problem| Error::new(problem).within("--start"))?.unwrap_or(0);
+    let mut mentions = Mentions::default();
+    for offer in &tables.offers {
+        for price in offer.prices() {
+            let span = offer.currency.as_ref().unwrap_or(price).span;
+            let currency = mentions.note(currencies.of(offer), span, Some(price));
+            (currency.listed, currency.decimals) = (true, currency.decimals.max(start));
+        }
+        if spelling::fold(&offer.item.text) == spelling::fold(currencies.of(offer)) {
+            let problem = TableProblem::ItemIsCurrency(offer.item.text.to_string());
+            return Err(assembly.draft.error(problem, offer.item.span));
+        }
+        mentions.note(&offer.item.text, offer.item.span, None).listed = true;
+    }
+    for (side, sum) in tables.recipes.iter().flat_map(|recipe| recipe.sums.iter().enumerate()) {
+        for term in sum {
+            let mention = mentions.note(&term.item.text, term.item.span, term.amount.as_ref());
+            mention.quoted |= term.quoted;
+            *(if side == 1 { &mut mention.made } else { &mut mention.used }) = true;
+        }
+    }
+    mentions.all.iter_mut().for_each(|it| it.listed |= assembly.asset(it.name).is_some());
+    spelling::check(tables, &mentions, assembly)?;
+    for Mention { name, first, decimals, .. } in mentions.all {
+        if assembly.asset(name).is_none() {
+            assembly.add_asset(Asset { name: name.to_owned(), decimals, max: None }, first);
+        }
+    }
+    // To audit one of several currencies unasked would pass over the loops in the others.
+    if let (None, 1) = (&assembly.draft.document.currency, currencies.all.len()) {
+        assembly.draft.document.currency = currencies.all.first().cloned();
+    }
+    Ok(currencies)
+}
+
+fn currencies(tables: &Tables, assembly: &Assembly) -> Result<Currencies, Error> {
+    let declared = assembly.draft.document.currency.as_deref();
+    let traded = || tables.offers.iter().filter(|offer| offer.is_traded());
+    let named: BTreeSet<&str> =
+        traded().filter_map(|it| Some(&*it.currency.as_ref()?.text)).collect();
+    let mut all: BTreeSet<_> = named.iter().map(|&name| name.to_owned()).collect();
+    let unnamed = declared.unwrap_or(MONEY).to_owned();
+    if let Some(price) =
+        traded().filter(|it| it.currency.is_none()).find_map(|it| it.prices().next())
+    {
+        if let Some(other) = named.iter().find(|&&name| declared.is_none() && name != MONEY) {
+            return Err(assembly
+                .draft
+                .error(TableProblem::WhichCurrency((*other).into()), price.span));
+        }
+        all.insert(unnamed.clone());
+    }
+    Ok(Currencies { unnamed, all })
+}

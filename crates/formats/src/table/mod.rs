@@ -1,0 +1,47 @@
+//! Price and recipe tables.
+//!
+//! A table says less than a model must. Where the reader has to fill a gap, it takes the reading
+//! that allows the player more, so that no loop is hidden, and adds an open assumption.
+
+mod assets;
+mod cells;
+mod lower;
+mod problem;
+mod rows;
+mod sheet;
+mod spelling;
+mod stock;
+mod tools;
+
+pub(crate) use assets::declare;
+pub(crate) use lower::define;
+pub(crate) use rows::Tables;
+pub(crate) use sheet::Sheet;
+
+use multiagent_evidence::document::Assumption;
+
+use crate::assembly::Assembly;
+
+/// Names that an assumption spells out.
+const LISTED: usize = 8;
+
+/// Adds an open assumption about some names, unless there are none.
+///
+/// Its text is part of the version, so it cites no file or row, and lists the names in order.
+fn assume(
+    assembly: &mut Assembly,
+    id: &str,
+    mut names: Vec<&str>,
+    text: impl Fn(String) -> String,
+) {
+    names.sort_unstable();
+    names.dedup();
+    let mut list = format!("`{}`", names[..names.len().min(LISTED)].join("`, `"));
+    if names.len() > LISTED {
+        list += &format!(" and {} more", names.len() - LISTED);
+    }
+    if !names.is_empty() {
+        let assumption = Assumption { id: id.to_owned(), text: text(list), resolved: false };
+        assembly.draft.document.assumptions.push(assumption);
+    }
+}

@@ -1,0 +1,146 @@
+//! What can be wrong with a table, short of what can be wrong with any model.
+
+use multiagent_kernel::limits;
+use multiagent_model::{Location, Problem};
+
+use super::cells::COLUMNS;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum TableProblem {
+    #[error("the quote is never closed")]
+    UnclosedQuote,
+    #[error("the cell goes on after its closing quote")]
+    TextAfterQuote,
+    #[error("the table has more than {COLUMNS} columns")]
+    TooWide,
+    #[error("the table has more than {} rows", limits::RATES)]
+    TooLong,
+    #[error("the sum has more than {} parts", limits::SLOTS)]
+    LongSum,
+    #[error("this is not the header of a price table or of a recipe table")]
+    NoHeader,
+    #[error("the table has no `{0}` column")]
+    MissingColumn(&'static str),
+    #[error("the table has a second `{0}` column")]
+    DuplicateColumn(&'static str),
+    #[error("`{name}` is not a known column")]
+    NearColumn { name: String, near: &'static str },
+    #[error("this cell is under no header")]
+    NoColumn,
+    #[error("this row has more cells than the header")]
+    ExtraCells,
+    #[error("this row has only one cell")]
+    OneCell(char),
+    #[error("a name is needed here")]
+    NoName,
+    #[error("this part of the sum names no item")]
+    NoItem,
+    #[error("the recipe has no outputs")]
+    NoOutputs,
+    #[error("`{0}` has a leading zero, like the end of a number that a comma has split")]
+    LeadingZero(String),
+    #[error("the point in `{0}` could mark thousands or decimals")]
+    Point(String),
+    #[error("`{0}` is not a stock")]
+    Stock(String),
+    #[error("expected `yes` or `no`, found `{0}`")]
+    YesOrNo(String),
+    #[error("`{item}` has a second row")]
+    DuplicateRow { item: String, first: Location },
+    #[error("the shop's stock of `{0}` is given twice")]
+    StockTwice(String),
+    #[error("item `{0}` has the name of the currency")]
+    ItemIsCurrency(String),
+    #[error("shop `{0}` has the name of the player's account")]
+    ShopIsPlayer(String),
+    #[error("this table names no currency, and another one has prices in `{0}`")]
+    WhichCurrency(String),
+    #[error("`{name}` may or may not be the same as `{twin}`")]
+    Twin { name: String, twin: String, at: Location },
+    #[error("`{0}` may be one item, or a count or a list of them")]
+    NotASum(String),
+    #[error("this may be part of a sum, or of an item's name that has a number or a `+` in it")]
+    SplitName,
+    #[error("`--stock unlimited` does not apply, since every row gives its stock")]
+    StockIsGiven,
+    #[error(
+        "`--start` does not apply, since no price is in a currency that lacks an opening balance"
+    )]
+    StartIsGiven,
+}
+
+impl Problem for TableProblem {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::UnclosedQuote | Self::TextAfterQuote | Self::NoItem => "syntax",
+            Self::TooWide | Self::TooLong | Self::LongSum => "too-large",
+            Self::NoHeader => "unknown-format",
+            Self::MissingColumn(_) => "missing-column",
+            Self::NearColumn { .. } => "unknown-column",
+            Self::NoColumn | Self::ExtraCells | Self::OneCell(_) => "bad-row",
+            Self::NoName | Self::NoOutputs => "empty-cell",
+            Self::LeadingZero(_) | Self::Point(_) => "ambiguous-amount",
+            Self::Stock(_) => "bad-amount",
+            Self::YesOrNo(_) => "bad-value",
+            Self::DuplicateColumn(_) | Self::DuplicateRow { .. } | Self::StockTwice(_) => {
+                "duplicate"
+            }
+            Self::ItemIsCurrency(_) | Self::ShopIsPlayer(_) => "bad-name",
+            Self::WhichCurrency(_) | Self::Twin { .. } | Self::NotASum(_) | Self::SplitName => {
+                "ambiguous-name"
+            }
+            Self::StockIsGiven | Self::StartIsGiven => "bad-option",
+        }
+    }
+
+    fn help(&self) -> Option<String> {
+        let help = match self {
+            Self::UnclosedQuote | Self::TextAfterQuote => {
+                "put the whole cell in quotes, and double each quote inside it"
+            }
+            Self::NoHeader | Self::MissingColumn(_) => {
+                "a price table has `item`, `buy` and `sell`; a recipe table has `recipe`, `inputs` and `outputs`"
+            }
+            Self::NearColumn { near, .. } => {
+                return Some(format!(
+                    "did you mean `{near}`? If not, put `#` before it to leave it unread"
+                ));
+            }
+            Self::NoColumn | Self::ExtraCells | Self::LeadingZero(_) => {
+                "write numbers with no comma, as `1000` or `12.50`, and quote text that has one"
+            }
+            Self::OneCell(delimiter) => {
+                return Some(format!("the header's cells are separated by `{delimiter}`"));
+            }
+            Self::NoItem => {
+                "a sum reads like `3 wheat + egg`; a name with `+` in it goes in double quotes"
+            }
+            Self::NoOutputs => "if it makes none, write `nothing`",
+            Self::Point(_) => {
+                "write thousands as `1000`, or save the table with commas between its cells"
+            }
+            Self::Stock(_) => "write a count, or `unlimited`",
+            Self::DuplicateRow { first, .. } => {
+                return Some(format!(
+                    "the first is at {first}; rows for different shops need a `shop` column"
+                ));
+            }
+            Self::ItemIsCurrency(_) => {
+                "rename the item, or name the currency in a `currency` column"
+            }
+            Self::WhichCurrency(_) => "give this table a `currency` column too",
+            Self::Twin { at, .. } => {
+                return Some(format!(
+                    "the other is at {at}; spell them alike, or make them differ in a letter"
+                ));
+            }
+            Self::NotASum(_) => {
+                "a sum reads like `3 wheat + egg`; if this is one item, give it a row in the price table"
+            }
+            Self::SplitName => "put each name in double quotes, as in `2 \"7 up\"`",
+            Self::StockIsGiven => "leave it out, or write `unlimited` in the cells",
+            _ => return None,
+        };
+        Some(help.to_owned())
+    }
+}

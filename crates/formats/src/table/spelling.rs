@@ -1,0 +1,124 @@
+//! Names that may not be the item that they seem to be.
+//!
+//! A table declares nothing, so `Wheat` or `wheat x3` in a recipe would be a new item that nobody
+//! sells. The recipe could then never be made, and a loop through it would pass unseen.
+
+use multiagent_evidence::Place;
+use multiagent_model::Error;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    assets::{Mention, Mentions},
+    assume,
+    cells::is_blank,
+    problem::TableProblem,
+    rows::{Tables, Term},
+};
+use crate::assembly::Assembly;
+
+pub(super) fn check(
+    tables: &Tables,
+    mentions: &Mentions,
+    assembly: &mut Assembly,
+) -> Result<(), Error> {
+    check_twins(mentions, assembly)?;
+    let listed =
+        |name: &str| mentions.get(name).map_or(assembly.asset(name).is_some(), |it| it.listed);
+    let known = |name: &str| mentions.get(name).is_some() || assembly.asset(name).is_some();
+    let doubtful = || mentions.all.iter().filter(|mention| !mention.listed && !mention.quoted);
+    if let Some(mention) = doubtful().find(|mention| hides_a_sum(mention.name, known)) {
+        return Err(assembly
+            .draft
+            .error(TableProblem::NotASum(mention.name.into()), mention.first));
+    }
+    check_splits(tables, mentions, assembly)?;
+    // `brick` and `bricks` may well be two items, so a plural is a doubt only at a dead end.
+    let plural = |mention: &&Mention| {
+        let singulars =
+            ["s", "es"].into_iter().filter_map(|ending| mention.name.strip_suffix(ending));
+        mention.used != mention.made && { singulars }.any(listed)
+    };
+    let plurals = doubtful().filter(plural).map(|mention| mention.name).collect();
+    assume(assembly, "plurals", plurals, |names| {
+        format!(
+            "{names}: taken to be another item than the singular in the price table. Spell it as \
+             that table does, or give it a row of its own there."
+        )
+    });
+    Ok(())
+}
+
+/// A name in lower case, with one space for each run of spaces, underscores and hyphens.
+pub(super) fn fold(name: &str) -> String {
+    let words = name.split(|c| is_blank(c) || c == '_' || c == '-').filter(|word| !word.is_empty());
+    let words: Vec<_> = words.collect();
+    words.join(" ").to_lowercase()
+}
+
+/// Refuses two spellings of one name, unless a `.econ` file declares both.
+fn check_twins(mentions: &Mentions, assembly: &Assembly) -> Result<(), Error> {
+    let declared = assembly.draft.document.assets.iter().enumerate();
+    let mut spellings: FxHashMap<_, _> = declared
+        .filter_map(|(at, it)| {
+            Some((fold(&it.name), (&*it.name, assembly.draft.declared(Place::Asset(at))?)))
+        })
+        .collect();
+    for Mention { name, first, .. } in
+        mentions.all.iter().filter(|it| assembly.asset(it.name).is_none())
+    {
+        if let Some((twin, span)) = spellings.insert(fold(name), (name, *first)) {
+            let (name, twin, at) =
+                ((*name).into(), twin.into(), assembly.draft.sources().locate(span));
+            return Err(assembly.draft.error(TableProblem::Twin { name, twin, at }, *first));
+        }
+    }
+    Ok(())
+}
+
+/// Whether a name looks like a count or a list in some other notation: `3x wheat`, `wheat (3)`,
+/// `wheat, egg`.
+fn hides_a_sum(name: &str, known: impl Fn(&str) -> bool) -> bool {
+    let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+    let times = |text: &str| {
+        text.strip_prefix(['x', 'X']).is_some_and(|it| starts_with_digit(it.trim_start()))
+    };
+    let counted = |(at, _): (usize, &str)| {
+        let rest = name[at + 1..].trim_start();
+        times(rest)
+            || (starts_with_digit(rest) || rest.starts_with("and ")) && known(name[..at].trim_end())
+    };
+    name.contains([',', ';', '*', '×', '&', '|', '"', '='])
+        || starts_with_digit(name)
+        || name == "-"
+        || name
+            .split_once(' ')
+            .is_some_and(|(first, _)| first.eq_ignore_ascii_case("x") || times(first))
+        || name.match_indices([' ', ':', '(']).take(8).any(counted)
+}
+
+/// Refuses a sum that spells out a listed name, such as `7 up` or `salt + pepper`.
+fn check_splits(tables: &Tables, mentions: &Mentions, assembly: &Assembly) -> Result<(), Error> {
+    let declared = assembly.draft.document.assets.iter().map(|asset| asset.name.as_str());
+    let (mut counted, mut joined) = (FxHashSet::default(), FxHashSet::default());
+    for name in mentions.all.iter().filter(|it| it.listed).map(|it| it.name).chain(declared) {
+        counted.extend(name.split_once(' ').filter(|(first, _)| first.parse::<f64>().is_ok()));
+        let mut parts = name.split('+').map(str::trim);
+        joined.extend(parts.next().zip(parts.next()));
+    }
+    let is_counted = |term: &&Term| {
+        let amount = term.amount.as_ref().filter(|_| !term.quoted);
+        amount.is_some_and(|amount| counted.contains(&(&*amount.text, &*term.item.text)))
+    };
+    let is_joined = |pair: &&[Term]| {
+        pair.iter().all(|term| !term.quoted)
+            && joined.contains(&(&*pair[0].item.text, &*pair[1].item.text))
+    };
+    for sum in tables.recipes.iter().flat_map(|recipe| &recipe.sums) {
+        if let Some(term) =
+            sum.iter().find(is_counted).or(sum.windows(2).find(is_joined).map(|it| &it[0]))
+        {
+            return Err(assembly.draft.error(TableProblem::SplitName, term.item.span));
+        }
+    }
+    Ok(())
+}
