@@ -13,7 +13,18 @@ struct Stage<'a> {
     assets: Vec<(&'a str, Quantity)>,
 }
 
+/// A model in which nothing can fire is worth testing, but only now and then.
 pub(super) fn document(rng: &mut Rng) -> Document {
+    loop {
+        let document = draft(rng);
+        let reference = Reference::new(&document);
+        if reference.reach(GOLD, 2, &[]).states > 1 || chance(rng, 15) {
+            return document;
+        }
+    }
+}
+
+fn draft(rng: &mut Rng) -> Document {
     // Neither list is in the order of its names, so that an id cannot pass for a rank.
     let accounts = &[PLAYER, SHOP, "bank", "ann", "rival"][..pick(rng, &[1, 2, 3, 3, 4, 5])];
     let names = &[GOLD, "ore", "gem", "token", "axe"][..pick(rng, &[2, 2, 3, 3, 4, 5])];
@@ -21,7 +32,7 @@ pub(super) fn document(rng: &mut Rng) -> Document {
     let mut stage = Stage { rng, accounts, assets };
 
     let mut document = stage.opening();
-    for at in 0..stage.rng.u64(2..=8) {
+    for at in 0..stage.rng.u64(4..=8) {
         document.rates.push(stage.rate(format!("rule{at}")));
     }
     for name in ["supply", "backing"] {
@@ -101,6 +112,11 @@ impl<'a> Stage<'a> {
         }
         for _ in 0..pick(self.rng, &[0, 1, 1, 1, 1, 2]) {
             rate.produce.push(self.good(&parties));
+        }
+        // Without this, too many models would pay out money for nothing.
+        if rate.produce.iter().any(|it| it.asset == GOLD) && chance(self.rng, 35) {
+            let (asset, unit) = &self.assets[1];
+            rate.consume.push(good(asset, unit.clone()));
         }
         while chance(self.rng, 15) {
             rate.keep.push(self.good(&parties));
