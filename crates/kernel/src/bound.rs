@@ -3,7 +3,8 @@
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 
 use crate::{
-    AccountId, Guard, Holder, Integer, InvariantId, Quantity, RateId, Refusal, Role, Rules, SlotId,
+    AccountId, Guard, Holder, Integer, InvariantId, Quantity, Rate, RateId, Refusal, Role, Rules,
+    SlotId,
 };
 
 /// What one firing asks of one slot, and does to it.
@@ -114,6 +115,22 @@ impl Rules {
         })
     }
 
+    /// The most terms of invariants that one firing of a rate has to add up.
+    pub(crate) fn invariant_terms(&self, rate: &Rate) -> usize {
+        if !self.has_invariants {
+            return 0;
+        }
+        let of_role = |role: &Role| {
+            let assets = role.assets();
+            let of_account = |&account: &AccountId| -> usize {
+                let slots = assets.iter().filter_map(|&asset| self.slot_of(account, asset));
+                slots.map(|slot| self.slot(slot).weights.len()).sum()
+            };
+            role.holder.accounts().iter().map(of_account).max()
+        };
+        rate.roles.iter().filter_map(of_role).fold(0, usize::saturating_add)
+    }
+
     /// By how much one firing changes each invariant that it changes at all.
     pub(crate) fn invariant_changes(
         &self,
@@ -136,7 +153,7 @@ impl Rules {
         let rate = &self.rates()[bound.rate.index()];
         self.invariant_changes(bound).filter(|(invariant, change)| {
             let declared = if *change > Integer::ZERO { &rate.mints } else { &rate.burns };
-            !declared.contains(invariant)
+            declared.binary_search(invariant).is_err()
         })
     }
 }

@@ -173,9 +173,11 @@ impl Economy {
         }
         let delta = effect.delta();
         let after = &delta * units + before;
-        let before_last = Quantity::try_from(&after - delta).ok();
+        // Where the slot runs dry on the way, the last firing is the last that finds a balance.
+        let before_last =
+            Quantity::try_from(&after - &delta).unwrap_or_else(|_| before % delta.into_parts().1);
         for guard in &effect.guards {
-            let mut ends = core::iter::once(before).chain(&before_last);
+            let mut ends = [before, &before_last].into_iter();
             if let Some(found) = ends.find(|balance| !guard.admits(balance)) {
                 obstacles.push(Obstacle::Guard {
                     slot,

@@ -91,7 +91,7 @@ pub enum Obstacle {
         /// What it holds.
         held: Quantity,
     },
-    /// A guard fails, before the first firing or before the last.
+    /// A guard fails, before the first firing or before the last that finds a balance to test.
     Guard {
         /// The slot that it reads.
         slot: SlotId,

@@ -95,7 +95,9 @@ impl Net {
         for rate in rules.rates() {
             let sets = rate.bound_roles().map(|role| role.holder.accounts().len());
             let ways = sets.fold(1, usize::saturating_mul);
-            let slots: usize = rate.roles.iter().map(|role| role.assets().len()).sum();
+            // Binding a rate takes time for each guard and each term of an invariant, too.
+            let named = rate.roles.iter().map(|role| role.assets().len().max(role.guards.len()));
+            let slots = named.fold(rules.invariant_terms(rate), usize::saturating_add);
             bindings = bindings.saturating_add(ways);
             mentions = mentions.saturating_add(ways.saturating_mul(slots));
         }

@@ -82,6 +82,7 @@ pub struct Rules {
     first_slots: Vec<usize>,
     rates: Vec<Rate>,
     clock: Option<SlotId>,
+    pub(crate) has_invariants: bool,
 }
 
 impl Rules {
@@ -108,7 +109,8 @@ impl Rules {
             SlotId::new(slots.len() - 1)
         });
 
-        let mut rules = Self { slots, first_slots, rates: blueprint.rates, clock };
+        let has_invariants = !blueprint.invariants.is_empty();
+        let mut rules = Self { slots, first_slots, rates: blueprint.rates, clock, has_invariants };
         for (account, asset, quantity) in blueprint.opening {
             rules.mentioned(account, asset).opening += quantity;
         }
@@ -120,7 +122,7 @@ impl Rules {
         if let Some(slot) = rules.slots.iter().find(overfull) {
             return Err(RulesError::OpeningAboveCap(slot.account, slot.asset));
         }
-        if !blueprint.invariants.is_empty() {
+        if has_invariants {
             rules.declare(blueprint.invariants)?;
         }
         Ok(rules)
@@ -132,6 +134,14 @@ impl Rules {
             for (account, asset, weight) in invariant.weights {
                 self.mentioned(account, asset).weights.push((InvariantId::new(index), weight));
             }
+        }
+        let terms = self.rates.iter().map(|rate| self.invariant_terms(rate));
+        let terms = terms.fold(0, usize::saturating_add);
+        within(terms, limits::MENTIONS, "terms of invariants on the slots of its rates")?;
+        // Each firing looks its changes up in these.
+        for rate in &mut self.rates {
+            rate.mints.sort_unstable();
+            rate.burns.sort_unstable();
         }
         for rate in self.rate_ids() {
             let Ok(bound) = self.bind(rate, &[]) else { continue };
