@@ -1,0 +1,11 @@
+//! The kernel against a naive reference on random models, and against cases worked out on paper.
+
+mod blueprints;
+mod exchanges;
+mod laws;
+mod net;
+mod plans;
+mod scene;
+mod sketch;
+mod states;
+mod trade;
