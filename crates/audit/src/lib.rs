@@ -5,12 +5,34 @@
 //!
 //! This crate is internal to `multiagent`, and its API may change in any release.
 
+mod advice;
+mod atlas;
+mod costs;
+mod exhaust;
+mod harvest;
+mod hunt;
+mod ladder;
+mod levels;
+mod mix;
+mod order;
+mod play;
+mod program;
+mod ranges;
 mod report;
+mod scope;
+mod setup;
+mod weightings;
 
-use multiagent_evidence::{Findings, Flaw, Model, Review};
+use std::collections::BTreeSet;
+
+use multiagent_evidence::{Findings, Flaw, Model, Review, Verdict};
 use multiagent_kernel::{Budget, Integer, SlotId};
 
-pub use report::{Audit, Fix, Lack, LoopNotes, Unplayed, Warning};
+pub use crate::report::{Audit, Fix, Lack, LoopNotes, Unplayed, Warning};
+use crate::{hunt::Hunt, ladder::Ladder, scope::Scope};
+
+/// How many mixes that could not be played are reported.
+const UNPLAYED: usize = 10;
 
 /// What to audit a model for.
 #[derive(Clone, Debug)]
@@ -24,7 +46,28 @@ pub struct Request {
 }
 
 /// Climbs the ladder until a rung decides the verdict.
-pub fn audit<'a>(model: &'a Model, request: &Request, _: &Budget) -> Result<Audit<'a>, Flaw> {
+pub fn audit<'a>(model: &'a Model, request: &Request, budget: &Budget) -> Result<Audit<'a>, Flaw> {
     let findings = Findings::new(model, request.review, request.target)?;
-    Ok(Audit { findings, stop: None, notes: vec![], unplayed: vec![], warnings: vec![] })
+    let mut audit =
+        Audit { findings, stop: None, notes: vec![], unplayed: vec![], warnings: vec![] };
+    let scope = match Scope::new(model, model.net()?, request.target, &BTreeSet::new(), budget) {
+        Ok(scope) => scope,
+        Err(stop) => return Ok(Audit { stop: Some(stop), ..audit }),
+    };
+    let (findings, max_gain) = (&mut audit.findings, request.max_gain.as_ref());
+    let mut ladder = Ladder { scope, hunt: Hunt::default(), findings, max_gain };
+    let stop = ladder.climb().err();
+
+    let Ladder { scope, hunt, .. } = ladder;
+    let proved = matches!(audit.findings.verdict(), Verdict::Bounded | Verdict::Fair);
+    audit.stop = stop.filter(|_| !proved);
+    audit.notes = hunt.notes;
+    audit.warnings = advice::warnings(&scope);
+    if !proved && !audit.findings.is_complete() {
+        let mixes = hunt.unplayed.iter().take(UNPLAYED);
+        let unplayed =
+            mixes.map(|(counts, order)| advice::unplayed(&scope, counts, order.as_ref()));
+        audit.unplayed = unplayed.collect();
+    }
+    Ok(audit)
 }

@@ -27,7 +27,8 @@ pub struct LoopNotes {
     pub payer: RateId,
     /// The least that the target must hold for a pass to start.
     pub capital: Integer,
-    /// Changes of one price, any one of which ends the profit of this loop. The smallest is first.
+    /// Changes of one price, any one of which ends the profit of this loop. The payer's is first,
+    /// and then the smallest.
     pub fixes: Vec<Fix>,
 }
 

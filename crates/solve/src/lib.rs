@@ -3,6 +3,7 @@
 mod bfs;
 mod engine;
 mod explore;
+pub mod lp;
 mod search;
 mod visit;
 

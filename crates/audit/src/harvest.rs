@@ -1,0 +1,68 @@
+//! Plans that gain as much as they can, to set beside a bound.
+
+use multiagent_kernel::{Integer, Stop};
+use multiagent_solve::lp::Effort;
+
+use crate::{
+    order::{Credit, Order},
+    play::{Counts, Play, State, Summary},
+    program::{Answer, Blend, Flows, Rows},
+    scope::Scope,
+    setup::Pump,
+};
+
+/// How many fractions of a plan are made whole one at a time, before the rest are at once.
+const DIVES: usize = 12;
+
+/// Plays a plan that is best on paper, made whole in a few ways.
+pub(crate) fn from_paper(
+    scope: &Scope,
+    plan: &Blend,
+    effort: &mut Effort,
+) -> Result<Vec<Play>, Stop> {
+    let moves: Vec<_> = plan.iter().map(|(id, _)| *id).collect();
+    let rounded_up = plan.iter().map(|(id, share)| (*id, share.ceil())).collect();
+    let mut best = play(scope, &rounded_up)?;
+    let (mut plan, mut quotas) = (plan.clone(), Vec::new());
+    for dive in 0..2 * DIVES {
+        // The end of a chain goes first, so that the next program buys no more than it can use.
+        let mut fractions: Vec<_> = plan.iter().filter(|(_, share)| !share.is_int()).collect();
+        fractions.sort_by_key(|(id, _)| std::cmp::Reverse(scope.rank(*id)));
+        if fractions.is_empty() {
+            break;
+        }
+        let floored = fractions.into_iter().map(|(id, share)| (*id, share.floor()));
+        quotas.extend(floored.take(if dive < DIVES { 1 } else { usize::MAX }));
+        let rows =
+            Rows { gain: Some(scope.target), timed: true, quotas: &quotas, ..Rows::default() };
+        match Flows::new(scope, &scope.ranges, &moves, rows).solve(effort)? {
+            Answer::Best(whole) => plan = whole.plan,
+            Answer::Ray(_) | Answer::GaveUp => break,
+        }
+    }
+    let floored = plan.iter().map(|(id, share)| (*id, share.floor()));
+    best = std::cmp::max_by_key(best, play(scope, &floored.collect())?, |(gain, _)| gain.clone());
+    Ok(best.1)
+}
+
+/// Plays as much of some counts as it can, and stops where the gain is highest.
+fn play(scope: &Scope, counts: &Counts) -> Result<(Integer, Vec<Play>), Stop> {
+    let counts = counts.clone().into_iter().filter(|(_, count)| !count.is_zero()).collect();
+    let mut plays = Order::new(scope, &counts, Credit::None, 0)?.plays;
+    let (mut summary, mut peak) = (Summary::default(), (Integer::ZERO, 0));
+    for (length, play) in (1..).zip(&plays) {
+        if summary.extend(scope.net, play) && summary.delta(scope.target) > peak.0 {
+            peak = (summary.delta(scope.target), length);
+        }
+    }
+    plays.truncate(peak.1);
+    Ok((peak.0, plays))
+}
+
+/// A loop that cannot go on for ever, repeated until it has to stop.
+pub(crate) fn from_loop(scope: &Scope, setup: &[Play], pump: &Pump) -> Vec<Play> {
+    let mut state = State::open(scope.net);
+    state.fire(Summary::of(scope.net, setup).iter().flat_map(Summary::terms), &Integer::ONE);
+    let times = state.times(pump.summary.terms(), &scope.budget.largest.clone().into());
+    [setup, &Play::repeat(&times, &pump.plays)].concat()
+}

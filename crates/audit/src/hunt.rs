@@ -1,0 +1,308 @@
+//! Lists a loop for each rate that pays at a profit, until prices prove that none is left.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use multiagent_evidence::{Findings, Lasso, Prices};
+use multiagent_kernel::{Integer, MoveId, RateId, SlotId, Stop};
+use multiagent_solve::lp::Effort;
+
+use crate::{
+    LoopNotes, advice,
+    atlas::Atlas,
+    costs::{self, Costs},
+    mix,
+    order::{Credit, Order},
+    play::{Counts, Play, Summary},
+    program::{Answer, Flows, Rows},
+    scope::{Scope, accepted},
+    setup::{self, Pump},
+};
+
+/// A model with no more live moves than this is searched for its shortest loops.
+const SMALL: usize = 64;
+/// The states of the atlas for shortening a loop, and of the one for finding any at all.
+const ATLAS_STATES: [usize; 2] = [3_000, 60_000];
+/// How many other mixes are tried when one cannot be played.
+const DETOURS: usize = 24;
+
+/// What some moves come to on paper.
+pub(crate) enum Probe {
+    Proved(Prices),
+    /// There may be none, if the effort ran out.
+    Mixes(Vec<Counts>),
+}
+
+/// Looks for prices, or else for mixes that pay. `rows` says how hard.
+pub(crate) fn probe(
+    scope: &Scope,
+    moves: &[MoveId],
+    rows: Rows,
+    effort: &mut Effort,
+) -> Result<Probe, Stop> {
+    let rows = Rows { gain: Some(scope.target), ..rows };
+    let solve = |moves, effort: &mut _| Flows::new(scope, &scope.ranges, moves, rows).solve(effort);
+    let suspects = match costs::propagate(scope, moves)? {
+        Costs::Proved(prices) => return Ok(Probe::Proved(prices)),
+        Costs::Suspects(suspects) => suspects,
+    };
+    effort.spend(20 * moves.len());
+    let mut mixes = Vec::new();
+    for suspects in &suspects {
+        if let Answer::Ray(ray) = solve(suspects, effort)? {
+            mixes.push(mix::whole(scope, &ray));
+        }
+    }
+    if mixes.is_empty() {
+        match solve(moves, effort)? {
+            Answer::Best(best) if rows.pinned.is_empty() => return Ok(Probe::Proved(best.prices)),
+            Answer::Ray(ray) => mixes.push(mix::whole(scope, &ray)),
+            Answer::Best(_) | Answer::GaveUp => {}
+        }
+    }
+    Ok(Probe::Mixes(mixes))
+}
+
+#[derive(Default)]
+pub(crate) struct Hunt {
+    /// The payers of the loops that are listed.
+    pub(crate) without: BTreeSet<RateId>,
+    pub(crate) notes: Vec<LoopNotes>,
+    /// The set-up of each loop that is listed, and its pass.
+    pub(crate) setups: Vec<Vec<Play>>,
+    pub(crate) pumps: Vec<Pump>,
+    /// Mixes that were not played, each with what its likeliest order asks for.
+    pub(crate) unplayed: Vec<(Counts, Option<Summary>)>,
+    /// Whether the ceilings are the precise ones, and programs follow levels.
+    pub(crate) sharp: bool,
+    /// Whether only loops that can be certified are wanted.
+    strict: bool,
+    atlases: [Option<Atlas>; 2],
+}
+
+impl Hunt {
+    /// Returns the prices under which none of the remaining rates pays, if it finds any.
+    pub(crate) fn run(
+        &mut self,
+        scope: &mut Scope,
+        findings: &mut Findings,
+    ) -> Result<Option<Prices>, Stop> {
+        // Setting aside the payer of a loop with no certificate could hide a loop that has one.
+        let limited = scope.live.iter().any(|&id| limits_target(scope, id));
+        if limited && scope.net.clock.is_none() && scope.net.caps[scope.target.index()].is_none() {
+            self.strict = true;
+            self.exhaust(scope, findings)?;
+            self.strict = false;
+        }
+        self.exhaust(scope, findings)
+    }
+
+    fn exhaust(
+        &mut self,
+        scope: &mut Scope,
+        findings: &mut Findings,
+    ) -> Result<Option<Prices>, Stop> {
+        loop {
+            let listed = self.notes.len();
+            self.unplayed.clear();
+            let moves = self.candidates(scope);
+            // Levels make a program larger, and one without them has had all the time it wanted.
+            let mut effort = if self.sharp { Effort(200_000_000) } else { Effort::UNLIMITED };
+            let rows = Rows { levels: self.sharp, ..Rows::default() };
+            let mixes = match probe(scope, &moves, rows, &mut effort)? {
+                Probe::Proved(prices) => return Ok(Some(prices)),
+                Probe::Mixes(mixes) => mixes,
+            };
+            self.try_all(scope, findings, &mixes)?;
+            if self.notes.len() > listed {
+                continue;
+            }
+            if !std::mem::replace(&mut self.sharp, true) {
+                scope.sharpen()?;
+            } else if !self.detour(scope, findings, &moves, mixes)? {
+                return Ok(None);
+            }
+        }
+    }
+
+    fn allows(&self, scope: &Scope, id: MoveId) -> bool {
+        let aside = self.without.contains(&scope.net[id].rate) || scope.is_intended(id);
+        !aside && !(self.strict && limits_target(scope, id))
+    }
+
+    /// The moves that a further loop may use.
+    pub(crate) fn candidates(&self, scope: &Scope) -> Vec<MoveId> {
+        scope.live.iter().copied().filter(|&id| self.allows(scope, id)).collect()
+    }
+
+    /// Tries mixes that lack a part of those that could not be played, and then plain search.
+    fn detour(
+        &mut self,
+        scope: &Scope,
+        findings: &mut Findings,
+        moves: &[MoveId],
+        mixes: Vec<Counts>,
+    ) -> Result<bool, Stop> {
+        type Limits = (BTreeSet<MoveId>, BTreeSet<SlotId>);
+        let narrower = |(banned, pinned): &Limits, counts: &Counts| -> Vec<Limits> {
+            let pins = mix::obstructive(scope, counts).into_iter();
+            let pins = pins.map(|slot| (banned.clone(), pinned | &[slot].into()));
+            pins.chain(counts.keys().map(|&id| (banned | &[id].into(), pinned.clone()))).collect()
+        };
+        let first = mixes.iter().take(DETOURS).flat_map(|it| narrower(&Limits::default(), it));
+        let mut queue: VecDeque<_> = first.collect();
+        let (listed, mut effort, mut tried) =
+            (self.notes.len(), Effort(50_000_000), BTreeSet::new());
+        let mut seen: BTreeSet<_> = mixes.into_iter().collect();
+        let most = seen.len() + DETOURS;
+        while let Some(limits) =
+            queue.pop_front().filter(|_| effort.spend(200_000) && seen.len() < most)
+        {
+            if !tried.insert(limits.clone()) {
+                continue;
+            }
+            let moves: Vec<_> = moves.iter().copied().filter(|id| !limits.0.contains(id)).collect();
+            let pinned: Vec<_> = limits.1.iter().copied().collect();
+            let rows = Rows { levels: true, pinned: &pinned, ..Rows::default() };
+            let Probe::Mixes(mut mixes) = probe(scope, &moves, rows, &mut effort)? else {
+                continue;
+            };
+            queue.extend(mixes.iter().take(1).flat_map(|counts| narrower(&limits, counts)));
+            mixes.retain(|counts| seen.insert(counts.clone()));
+            self.try_all(scope, findings, &mixes)?;
+            if self.notes.len() > listed {
+                return Ok(true);
+            }
+        }
+        match self.shortest(scope, 1, usize::MAX)? {
+            Some([setup, pass]) => self.list(scope, findings, setup, pass),
+            None => Ok(false),
+        }
+    }
+
+    fn try_all(
+        &mut self,
+        scope: &Scope,
+        findings: &mut Findings,
+        mixes: &[Counts],
+    ) -> Result<(), Stop> {
+        // With thousands of mixes out of reach, each gets only a glance.
+        let mut effort = Effort(20_000_000);
+        for counts in mixes {
+            while counts.keys().all(|&id| self.allows(scope, id)) {
+                let Some([mut setup, mut pass]) = self.realize(scope, counts, &mut effort)? else {
+                    break;
+                };
+                let length = usize::try_from(Play::firings(&setup) + Play::firings(&pass));
+                if scope.live.len() <= SMALL
+                    && let Some(shorter) =
+                        self.shortest(scope, 0, length.unwrap_or(usize::MAX) - 1)?
+                {
+                    [setup, pass] = shorter;
+                }
+                if !self.list(scope, findings, setup, pass)? {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds an order for a mix, and a set-up for that order.
+    fn realize(
+        &mut self,
+        scope: &Scope,
+        counts: &Counts,
+        effort: &mut Effort,
+    ) -> Result<Option<[Vec<Play>; 2]>, Stop> {
+        if !mix::obstructive(scope, counts).is_empty() {
+            return Ok(None);
+        }
+        let (mut best, mut likeliest) = (None::<(Integer, [Vec<Play>; 2])>, None::<Summary>);
+        for credit in [Credit::Ample, Credit::Sparing] {
+            let (mut choice, mut choices) = (0, 1);
+            while choice < choices {
+                let order = Order::new(scope, counts, credit, choice)?;
+                (choice, choices) =
+                    (choice + 1, order.choices.min(if effort.spend(1) { 6 } else { 1 }));
+                if !order.is_whole() {
+                    continue;
+                }
+                let needs: Vec<_> = order.summary.terms().cloned().collect();
+                if let Some(setup) = self.way_to(scope, &needs, effort)? {
+                    let length = Play::firings(&setup);
+                    if length.is_zero() {
+                        return Ok(Some([setup, order.plays]));
+                    } else if best.as_ref().is_none_or(|(shortest, _)| length < *shortest) {
+                        best = Some((length, [setup, order.plays]));
+                    }
+                }
+                if choice == 1 || likeliest.is_none() {
+                    likeliest = Some(order.summary);
+                }
+            }
+        }
+        if best.is_none() {
+            self.unplayed.push((counts.clone(), likeliest));
+        }
+        Ok(best.map(|(_, lasso)| lasso))
+    }
+
+    fn way_to(
+        &mut self,
+        scope: &Scope,
+        needs: &[multiagent_kernel::Term],
+        effort: &mut Effort,
+    ) -> Result<Option<Vec<Play>>, Stop> {
+        let allowance = (effort.0 / 64).max(2_000);
+        let mut share = Effort(allowance);
+        let planned = setup::find(scope, &self.pumps, needs, &mut share)?;
+        effort.spend((allowance - share.0) as usize);
+        if planned.as_ref().is_some_and(|plays| plays.is_empty() || scope.live.len() > SMALL) {
+            return Ok(planned);
+        }
+        let thorough = self.sharp && planned.is_none() && effort.spend(ATLAS_STATES[1]);
+        Ok(self.atlas(scope, usize::from(thorough))?.way_to(needs).or(planned))
+    }
+
+    fn atlas(&mut self, scope: &Scope, size: usize) -> Result<&Atlas, Stop> {
+        let atlas =
+            self.atlases[size].take().map_or_else(|| Atlas::new(scope, ATLAS_STATES[size]), Ok)?;
+        Ok(self.atlases[size].insert(atlas))
+    }
+
+    fn shortest(
+        &mut self,
+        scope: &Scope,
+        size: usize,
+        depth: usize,
+    ) -> Result<Option<[Vec<Play>; 2]>, Stop> {
+        let allowed: BTreeSet<_> = self.candidates(scope).into_iter().collect();
+        self.atlas(scope, size)?.lasso(scope, depth, |id| allowed.contains(&id))
+    }
+
+    /// Has a loop checked, and sets its payer aside.
+    fn list(
+        &mut self,
+        scope: &Scope,
+        findings: &mut Findings,
+        setup: Vec<Play>,
+        pass: Vec<Play>,
+    ) -> Result<bool, Stop> {
+        let steps = |plays| Play::steps(scope.model, scope.net, plays);
+        let lasso = Lasso { setup: steps(&setup), steps: steps(&pass) };
+        if accepted(findings.add_loop(lasso, scope.budget))?.is_none() {
+            return Ok(false);
+        }
+        let summary = Summary::of(scope.net, &pass).expect("the kernel has played the pass");
+        let notes = advice::notes(scope, &Play::counts(&pass), &summary);
+        self.without.insert(notes.payer);
+        self.notes.push(notes);
+        self.setups.push(setup);
+        self.pumps.push(Pump { plays: pass, summary });
+        Ok(true)
+    }
+}
+
+fn limits_target(scope: &Scope, id: MoveId) -> bool {
+    scope.net[id].term(scope.target).is_some_and(|term| term.most.is_some())
+}

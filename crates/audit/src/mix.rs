@@ -1,0 +1,101 @@
+//! From the proportions of a paying mix to small whole numbers.
+//!
+//! Scaling the fractions until they are whole can take 10^22 firings. Rounding the suppliers up and
+//! keeping the leftovers takes a handful, wherever the margin can bear the waste.
+
+use std::collections::BTreeMap;
+
+use dashu_base::Gcd;
+use multiagent_kernel::{Integer, MoveId, SlotId};
+use multiagent_solve::lp::Ratio;
+
+use crate::{
+    play::Counts,
+    program::{Blend, common_denominator},
+    scope::{Scope, ceil_div},
+};
+
+/// A mix with no waste is easier to follow, and is preferred until it is this many times longer.
+const EXACT_BONUS: u8 = 3;
+
+/// Firing counts that pay and use nothing up.
+pub(crate) fn whole(scope: &Scope, blend: &Blend) -> Counts {
+    let unit = common_denominator(blend.iter().map(|(_, share)| share));
+    let scaled = blend.iter().map(|(id, share)| (*id, (share * &unit).floor()));
+    let mut exact: Counts = scaled.collect();
+    let common = exact.values().fold(Integer::ZERO, |all, count| all.gcd(count).into());
+    exact.values_mut().for_each(|count| *count /= &common);
+
+    let size = |counts: &Counts| counts.values().sum::<Integer>();
+    let payer = payer(scope, &exact);
+    let sales = std::iter::successors(Some(Integer::ONE), |n| Some(n + n / 4u8 + 1u8));
+    let mut sales = sales.take(200).take_while(|sales| *sales < exact[&payer]);
+    let rounded = sales.find_map(|sales| round(scope, &exact, payer, &sales));
+    rounded.filter(|rounded| size(rounded) * EXACT_BONUS < size(&exact)).unwrap_or(exact)
+}
+
+/// The move that brings in most.
+pub(crate) fn payer(scope: &Scope, counts: &Counts) -> MoveId {
+    let takings = counts.iter().map(|(&id, count)| (scope.pay(id) * count, id));
+    takings.max().expect("a mix that pays is not empty").1
+}
+
+pub(crate) fn gain(scope: &Scope, counts: &Counts) -> Integer {
+    counts.iter().map(|(&id, count)| scope.pay(id) * count).sum()
+}
+
+/// The net change of everything but the target and the clock.
+fn changes(scope: &Scope, counts: &Counts) -> BTreeMap<SlotId, Integer> {
+    let mut changes = BTreeMap::<_, Integer>::new();
+    for (&id, count) in counts {
+        scope
+            .goods(id)
+            .for_each(|term| *changes.entry(term.slot).or_default() += &term.delta * count);
+    }
+    changes
+}
+
+/// The leftovers that would in the end stop a mix, at a cap or a guard.
+pub(crate) fn obstructive(scope: &Scope, counts: &Counts) -> Vec<SlotId> {
+    let changes = changes(scope, counts);
+    let limited = counts.keys().flat_map(|&id| &scope.net[id].terms).filter(|it| it.most.is_some());
+    let grows = |slot: &SlotId| changes.get(slot).is_some_and(|change| *change > Integer::ZERO);
+    let mut slots: Vec<_> = limited.map(|term| term.slot).filter(grows).collect();
+    slots.sort_unstable();
+    slots.dedup();
+    slots
+}
+
+/// The mix scaled down to so many firings of its payer, with each shortage then made good by its
+/// main supplier, if that still pays.
+fn round(scope: &Scope, exact: &Counts, payer: MoveId, sales: &Integer) -> Option<Counts> {
+    let scale = Ratio::from(sales.clone()) / &exact[&payer];
+    let mut counts: Counts = exact.iter().map(|(&id, n)| (id, (&scale * n).floor())).collect();
+    let mut suppliers = BTreeMap::new();
+    for (&id, count) in exact {
+        for term in scope.goods(id) {
+            let supplier = Some((&term.delta * count, id, &term.delta));
+            let main = suppliers.entry(term.slot).or_insert(None);
+            *main = main.take().max(supplier);
+        }
+    }
+    let mut changes = changes(scope, &counts);
+    let mut suspects: Vec<_> = changes.keys().copied().collect();
+    for _ in 0..100 + 50 * exact.len() {
+        let Some(slot) = suspects.pop() else {
+            counts.retain(|_, count| !count.is_zero());
+            let pays = gain(scope, &counts) > Integer::ZERO;
+            return (pays && obstructive(scope, &counts).is_empty()).then_some(counts);
+        };
+        if changes[&slot] < Integer::ZERO {
+            let (_, id, each) = suppliers[&slot].as_ref()?;
+            let more = ceil_div(&-&changes[&slot], each);
+            for term in scope.goods(*id) {
+                *changes.entry(term.slot).or_default() += &term.delta * &more;
+                suspects.push(term.slot);
+            }
+            *counts.entry(*id).or_default() += more;
+        }
+    }
+    None
+}

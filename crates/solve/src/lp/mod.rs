@@ -1,0 +1,181 @@
+//! Linear programs in exact arithmetic.
+//!
+//! Every program here has the form: maximise `gain · x`, with `x ≥ 0`, where each row allows only
+//! so much use. No limit is negative, so doing nothing is always a solution to start from.
+//!
+//! Floats only choose which column to try next. Whatever is returned is exactly true.
+
+mod simplex;
+
+use multiagent_kernel::{Budget, Integer, Stop};
+
+/// An exact fraction.
+pub type Ratio = dashu_ratio::RBig;
+
+/// A program. Rows and columns are known by the order in which they were added.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    limits: Vec<Integer>,
+    columns: Vec<Column>,
+}
+
+#[derive(Clone, Debug)]
+struct Column {
+    gain: Integer,
+    uses: Vec<(usize, Integer)>,
+}
+
+/// What a program comes to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Solution {
+    /// There is a most that can be gained.
+    Optimal(Optimum),
+    /// These columns, in these proportions, gain something and use up nothing. No part of them
+    /// does so alone.
+    Ray(Vec<(usize, Ratio)>),
+    /// The effort ran out.
+    GaveUp,
+}
+
+/// The best solution, and the proof that it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Optimum {
+    /// What it gains.
+    pub gain: Ratio,
+    /// The columns that it uses, and how much.
+    pub amounts: Vec<(usize, Ratio)>,
+    /// A price for each row, at which no column gains more than it uses, and at which the limits
+    /// are worth `gain`.
+    pub prices: Vec<Ratio>,
+}
+
+/// An allowance of work for something that is worth only so much. Unlike a time limit, it runs out
+/// at the same point on every machine. A unit takes some tens of nanoseconds.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort(pub u64);
+
+impl Effort {
+    /// For work that only the budget may stop.
+    pub const UNLIMITED: Self = Self(u64::MAX);
+
+    /// Takes some units, and says whether any are left.
+    pub fn spend(&mut self, units: usize) -> bool {
+        self.0 = self.0.saturating_sub(units as u64);
+        self.0 > 0
+    }
+}
+
+impl Program {
+    /// Adds a row, whose limit must not be negative.
+    pub fn row(&mut self, limit: Integer) -> usize {
+        assert!(limit >= Integer::ZERO, "doing nothing must be a solution");
+        self.limits.push(limit);
+        self.limits.len() - 1
+    }
+
+    /// Adds a column: what each unit of it gains, and uses of some rows. A negative use supplies.
+    pub fn column(&mut self, gain: Integer, uses: Vec<(usize, Integer)>) -> usize {
+        self.columns.push(Column { gain, uses });
+        self.columns.len() - 1
+    }
+
+    /// Solves it.
+    pub fn maximize(&self, effort: &mut Effort, budget: &Budget) -> Result<Solution, Stop> {
+        simplex::Simplex::new(self).run(effort, budget)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use multiagent_kernel::Unwatched;
+
+    use super::*;
+
+    fn solve(program: &Program) -> Solution {
+        program.maximize(&mut Effort::UNLIMITED.clone(), &Budget::new(&Unwatched)).unwrap()
+    }
+
+    fn program(limits: &[i64], columns: &[(i64, &[i64])]) -> Program {
+        let mut program = Program::default();
+        limits.iter().for_each(|&limit| _ = program.row(limit.into()));
+        for (gain, uses) in columns {
+            program.column((*gain).into(), uses.iter().map(|&it| it.into()).enumerate().collect());
+        }
+        program
+    }
+
+    /// What some columns gain, and use of each row.
+    fn totals(program: &Program, amounts: &[(usize, Ratio)]) -> (Ratio, Vec<Ratio>) {
+        let (mut gain, mut used) = (Ratio::ZERO, vec![Ratio::ZERO; program.limits.len()]);
+        for (column, amount) in amounts {
+            assert!(*amount > Ratio::ZERO);
+            gain += amount * &program.columns[*column].gain;
+            for (row, each) in &program.columns[*column].uses {
+                used[*row] += amount * each;
+            }
+        }
+        (gain, used)
+    }
+
+    #[test]
+    fn every_answer_comes_with_its_own_proof() {
+        let (mut optima, mut rays) = (0, 0);
+        for seed in 0..1500 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            // Past what a float can hold, or so large that it cannot tell neighbours apart.
+            let size = Integer::from(10).pow([0, 0, 18, 400][seed as usize % 4]);
+            let number = |rng: &mut fastrand::Rng| &size * rng.i32(-4..=6) + rng.i32(-1..=1);
+            let mut program = Program::default();
+            let rows = rng.usize(0..7);
+            (0..rows).for_each(|_| _ = program.row(rng.i32(-9..9).max(0).into()));
+            for _ in 0..rng.usize(0..9) {
+                let used: Vec<_> = (0..rows).filter(|_| rng.u8(0..4) > 0).collect();
+                let uses = used.into_iter().map(|row| (row, number(&mut rng))).collect();
+                program.column(number(&mut rng), uses);
+            }
+            match solve(&program) {
+                Solution::Ray(ray) => {
+                    let (gain, used) = totals(&program, &ray);
+                    assert!(gain > Ratio::ZERO && used.iter().all(|it| *it <= Ratio::ZERO));
+                    rays += 1;
+                }
+                Solution::Optimal(Optimum { gain, amounts, prices }) => {
+                    let (reached, used) = totals(&program, &amounts);
+                    let mut worth = Ratio::ZERO;
+                    for ((used, limit), price) in used.iter().zip(&program.limits).zip(&prices) {
+                        assert!(*used <= limit.clone().into() && *price >= Ratio::ZERO);
+                        worth += price * limit;
+                    }
+                    assert_eq!((&reached, &worth), (&gain, &gain), "seed {seed}");
+                    for column in &program.columns {
+                        let uses = column.uses.iter().map(|(row, each)| &prices[*row] * each);
+                        let cost = uses.fold(Ratio::ZERO, |sum, it| sum + it);
+                        assert!(cost >= column.gain.clone().into(), "seed {seed}");
+                    }
+                    optima += 1;
+                }
+                Solution::GaveUp => panic!("the effort was unlimited"),
+            }
+        }
+        assert!(optima > 400 && rays > 400, "{optima} optima and {rays} rays");
+    }
+
+    #[test]
+    fn beales_example_does_not_cycle() {
+        let columns: [(i64, &[i64]); 4] = [
+            (75, &[25, 50, 0]),
+            (-15000, &[-6000, -9000, 0]),
+            (2, &[-4, -2, 1]),
+            (-600, &[900, 300, 0]),
+        ];
+        let Solution::Optimal(optimum) = solve(&program(&[0, 0, 1], &columns)) else { panic!() };
+        assert_eq!(optimum.gain, Ratio::from(5));
+    }
+
+    #[test]
+    fn it_gives_up_when_the_effort_is_spent() {
+        let solution =
+            program(&[1], &[(1, &[1])]).maximize(&mut Effort(1), &Budget::new(&Unwatched));
+        assert_eq!(solution, Ok(Solution::GaveUp));
+    }
+}
