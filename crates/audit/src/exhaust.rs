@@ -2,35 +2,61 @@
 
 use std::collections::BTreeSet;
 
-use multiagent_kernel::{Budget, Integer, Move, MoveId, Net, SlotId};
-use multiagent_solve::{Searched, highest};
+use multiagent_evidence::{Proof, Pruning};
+use multiagent_kernel::{Budget, Integer, MoveId, Net, SlotId, Stop};
+use multiagent_solve::{End, Searched, highest};
 
-use crate::scope::Scope;
+use crate::scope::{Scope, accepted};
 
-/// The highest gain with only some moves, and with no condition on some slots.
-pub(crate) fn run(
-    scope: &Scope,
-    moves: &[MoveId],
-    ignored: &BTreeSet<SlotId>,
-    enough: Option<&Integer>,
-    states: u64,
-) -> Searched {
-    let project = |&id: &MoveId| {
-        let mut step: Move = scope.net[id].clone();
-        step.terms.retain(|term| !ignored.contains(&term.slot));
-        step
-    };
-    let Net { opening, caps, clock, .. } = scope.net;
-    let net = Net {
-        opening: opening.clone(),
-        caps: caps.clone(),
-        moves: moves.iter().map(project).collect(),
-        clock: clock.filter(|clock| !ignored.contains(clock)),
-    };
-    let budget = Budget { states: states.min(scope.budget.states), ..scope.budget.clone() };
-    let mut searched = highest(&net, scope.target, enough, &budget);
-    searched.path.iter_mut().for_each(|id| *id = moves[id.index()]);
-    searched
+/// A part of a model, to enumerate.
+#[derive(Clone)]
+pub(crate) struct Part<'a> {
+    pub(crate) moves: &'a [MoveId],
+    /// Slots that are left out with every condition on them.
+    pub(crate) ignored: BTreeSet<SlotId>,
+    pub(crate) pruning: Option<Pruning>,
+}
+
+impl<'a> Part<'a> {
+    /// Some moves, without the slots that nothing reads. That changes nothing else.
+    pub(crate) fn exact(scope: &Scope, moves: &'a [MoveId]) -> Self {
+        Self { moves, ignored: unread(scope), pruning: None }
+    }
+
+    /// Finds the highest gain, or `enough`. Running out of room ends only this enumeration, but the
+    /// caller's clock and cancel end the audit, once the best plan so far is handed to `keep`.
+    pub(crate) fn enumerate(
+        &self,
+        scope: &Scope,
+        enough: Option<&Integer>,
+        states: u64,
+        keep: impl FnOnce(&Searched) -> Result<(), Stop>,
+    ) -> Result<Searched, Stop> {
+        let Scope { net, target, budget, .. } = *scope;
+        let pruned = self.pruning.as_ref().map(|it| it.apply(net, self.moves, target, budget));
+        let pruned = pruned.map(accepted).transpose()?.flatten();
+        let (mut net, ids) = pruned.unwrap_or_else(|| {
+            let moves = self.moves.iter().map(|&id| net[id].clone()).collect();
+            let (opening, caps) = (net.opening.clone(), net.caps.clone());
+            (Net { opening, caps, moves, clock: net.clock }, self.moves.to_vec())
+        });
+        net.clock.take_if(|clock| self.ignored.contains(clock));
+        for step in &mut net.moves {
+            step.terms.retain(|term| !self.ignored.contains(&term.slot));
+        }
+        let budget = Budget { states: states.min(budget.states), ..budget.clone() };
+        let mut searched = highest(&net, target, enough, &budget);
+        searched.path.iter_mut().for_each(|id| *id = ids[id.index()]);
+        keep(&searched)?;
+        match searched.end {
+            End::Stopped(stop @ (Stop::Time | Stop::Interrupt)) => Err(stop),
+            _ => Ok(searched),
+        }
+    }
+
+    pub(crate) fn into_proof(self, states: u64) -> Proof {
+        Proof::Exhaustion { states, ignored: self.ignored, pruning: self.pruning }
+    }
 }
 
 /// How many states are worth a try, where the answer would be welcome but is not needed.
@@ -38,8 +64,7 @@ pub(crate) fn affordable(scope: &Scope, states: u64) -> u64 {
     states / (1 + (scope.net.moves.len() + scope.net.opening.len()) as u64 / 64)
 }
 
-/// The slots that change and that nothing reads. Leaving them out changes nothing else.
-pub(crate) fn unread(scope: &Scope) -> BTreeSet<SlotId> {
+fn unread(scope: &Scope) -> BTreeSet<SlotId> {
     let terms = || scope.net.moves.iter().flat_map(|step| &step.terms);
     let read = terms().filter(|term| !term.least.is_zero() || term.most.is_some());
     let read: BTreeSet<_> = read.map(|term| term.slot).chain([scope.target]).collect();

@@ -4,7 +4,7 @@ use multiagent_kernel::{Integer, Stop};
 use multiagent_solve::lp::Effort;
 
 use crate::{
-    order::{Credit, Order},
+    order::{Credit, Order, Pace},
     play::{Counts, Play, State, Summary},
     program::{Answer, Blend, Flows, Rows},
     scope::Scope,
@@ -48,15 +48,18 @@ pub(crate) fn from_paper(
 /// Plays as much of some counts as it can, and stops where the gain is highest.
 fn play(scope: &Scope, counts: &Counts) -> Result<(Integer, Vec<Play>), Stop> {
     let counts = counts.clone().into_iter().filter(|(_, count)| !count.is_zero()).collect();
-    let mut plays = Order::new(scope, &counts, Credit::None, 0)?.plays;
-    let (mut summary, mut peak) = (Summary::default(), (Integer::ZERO, 0));
-    for (length, play) in (1..).zip(&plays) {
-        if summary.extend(scope.net, play) && summary.delta(scope.target) > peak.0 {
-            peak = (summary.delta(scope.target), length);
+    let mut best = (Integer::ZERO, Vec::new());
+    for pace in [Pace::Batches, Pace::OnDemand] {
+        let plays = Order::new(scope, &counts, (pace, Credit::None), 0)?.plays;
+        let (mut summary, mut peak) = (Summary::default(), None);
+        for (length, play) in (1..).zip(&plays) {
+            if summary.extend(scope.net, play) && summary.delta(scope.target) > best.0 {
+                (best.0, peak) = (summary.delta(scope.target), Some(length));
+            }
         }
+        best.1 = peak.map_or(best.1, |length| plays[..length].to_vec());
     }
-    plays.truncate(peak.1);
-    Ok((peak.0, plays))
+    Ok(best)
 }
 
 /// A loop that cannot go on for ever, repeated until it has to stop.

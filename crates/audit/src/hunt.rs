@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use multiagent_evidence::{Findings, Lasso, Prices};
-use multiagent_kernel::{Integer, MoveId, RateId, SlotId, Stop};
+use multiagent_kernel::{Integer, MoveId, RateId, SlotId, Stop, Term};
 use multiagent_solve::lp::Effort;
 
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
     atlas::Atlas,
     costs::{self, Costs},
     mix,
-    order::{Credit, Order},
+    order::{Credit, Order, Pace},
     play::{Counts, Play, Summary},
     program::{Answer, Flows, Rows},
     scope::{Scope, accepted},
@@ -24,6 +24,13 @@ const SMALL: usize = 64;
 const ATLAS_STATES: [usize; 2] = [3_000, 60_000];
 /// How many other mixes are tried when one cannot be played.
 const DETOURS: usize = 24;
+
+/// The ways to order a mix, those that give the plainest loops first.
+const MANNERS: [(Pace, Credit); 3] = [
+    (Pace::Batches, Credit::Ample),
+    (Pace::Batches, Credit::Sparing),
+    (Pace::OnDemand, Credit::Ample),
+];
 
 /// What some moves come to on paper.
 pub(crate) enum Probe {
@@ -87,7 +94,7 @@ impl Hunt {
         findings: &mut Findings,
     ) -> Result<Option<Prices>, Stop> {
         // Setting aside the payer of a loop with no certificate could hide a loop that has one.
-        let limited = scope.live.iter().any(|&id| limits_target(scope, id));
+        let limited = scope.live.iter().any(|&id| scope.limits_target(id));
         if limited && scope.net.clock.is_none() && scope.net.caps[scope.target.index()].is_none() {
             self.strict = true;
             self.exhaust(scope, findings)?;
@@ -126,7 +133,7 @@ impl Hunt {
 
     fn allows(&self, scope: &Scope, id: MoveId) -> bool {
         let aside = self.without.contains(&scope.net[id].rate) || scope.is_intended(id);
-        !aside && !(self.strict && limits_target(scope, id))
+        !aside && !(self.strict && scope.limits_target(id))
     }
 
     /// The moves that a further loop may use.
@@ -218,10 +225,10 @@ impl Hunt {
             return Ok(None);
         }
         let (mut best, mut likeliest) = (None::<(Integer, [Vec<Play>; 2])>, None::<Summary>);
-        for credit in [Credit::Ample, Credit::Sparing] {
+        for manner in MANNERS {
             let (mut choice, mut choices) = (0, 1);
             while choice < choices {
-                let order = Order::new(scope, counts, credit, choice)?;
+                let order = Order::new(scope, counts, manner, choice)?;
                 (choice, choices) =
                     (choice + 1, order.choices.min(if effort.spend(1) { 6 } else { 1 }));
                 if !order.is_whole() {
@@ -250,7 +257,7 @@ impl Hunt {
     fn way_to(
         &mut self,
         scope: &Scope,
-        needs: &[multiagent_kernel::Term],
+        needs: &[Term],
         effort: &mut Effort,
     ) -> Result<Option<Vec<Play>>, Stop> {
         let allowance = (effort.0 / 64).max(2_000);
@@ -301,8 +308,4 @@ impl Hunt {
         self.pumps.push(Pump { plays: pass, summary });
         Ok(true)
     }
-}
-
-fn limits_target(scope: &Scope, id: MoveId) -> bool {
-    scope.net[id].term(scope.target).is_some_and(|term| term.most.is_some())
 }

@@ -1,15 +1,14 @@
 //! The ladder: ceilings, prices, loops and exhaustion, until a rung decides the verdict.
 
-use std::collections::BTreeSet;
-
-use multiagent_evidence::{Findings, Prices, Proof, Rejection, Verdict};
-use multiagent_kernel::{Integer, MoveId, SlotId, Stop, Term};
-use multiagent_solve::{End, lp::Effort};
+use multiagent_evidence::{Findings, PriceProof, Prices, Proof, Pruning, Rejection, Verdict};
+use multiagent_kernel::{Budget, Integer, Stop, Term, Unwatched};
+use multiagent_solve::{End, Searched, lp::Effort};
 
 use crate::{
-    exhaust, harvest,
+    exhaust::{self, Part},
+    harvest,
     hunt::{Hunt, Probe, probe},
-    play::{Play, Summary},
+    play::{Play, State, Summary},
     program::{Answer, Flows, Rows},
     scope::{Scope, accepted},
     setup,
@@ -46,8 +45,19 @@ impl Ladder<'_, '_, '_> {
         if let Some(prices) = prices.filter(|_| spotless) {
             self.prove_fair(prices)?;
         }
-        self.bound_on_paper()?;
-        self.enumerate()
+        let on_paper = self.bound_on_paper()?;
+        let moves: Vec<_> = self.scope.net.move_ids().collect();
+        let whole = Part::exact(&self.scope, &moves);
+        if self.findings.verdict() == Verdict::Unknown {
+            self.glance(&whole)?;
+        }
+        for gain in self.findings.bound().cloned().into_iter().chain(self.sought()) {
+            self.aim_for(gain)?;
+        }
+        match on_paper {
+            Some(proof) => self.close_gap(whole, &proof),
+            None => self.exhaust(whole),
+        }
     }
 
     fn prove(&mut self, proof: Proof) -> Result<(), Stop> {
@@ -59,32 +69,34 @@ impl Ladder<'_, '_, '_> {
         self.findings.bound() == Some(&self.findings.best().gain)
     }
 
+    /// The least gain that is not allowed, while it is neither reached nor ruled out.
+    fn sought(&self) -> Option<Integer> {
+        let allowed = self.max_gain.filter(|allowed| self.findings.best().gain <= **allowed)?;
+        self.findings.bound().is_none_or(|bound| bound > allowed).then(|| allowed + 1u8)
+    }
+
     /// Shows that no loop is left without the payers. Where a mix is left that could not be played,
     /// that may be only because nothing pays for its set-up any more.
     fn prove_rest(&mut self, prices: Option<Prices>) -> Result<(), Stop> {
         let Scope { model, net, target, budget, .. } = self.scope;
         let without = self.hunt.without.clone();
-        let mut proof = prices.map(|prices| self.scope.proof(prices));
+        let mut proof = prices.map(|prices| Proof::Prices(self.scope.proof(prices)));
         if proof.is_none() {
             let mut rest = Scope::new(model, net, target, &without, budget)?;
             rest.sharpen()?;
-            let rows = Rows { levels: true, ..Rows::default() };
-            let mut effort = TIGHTENING;
-            if let Probe::Proved(prices) =
-                probe(&rest, &self.hunt.candidates(&rest), rows, &mut effort)?
-            {
-                proof = Some(rest.proof(prices));
+            let (moves, rows) =
+                (self.hunt.candidates(&rest), Rows { levels: true, ..Rows::default() });
+            if let Probe::Proved(prices) = probe(&rest, &moves, rows, &mut { TIGHTENING })? {
+                proof = Some(Proof::Prices(rest.proof(prices)));
             }
         }
         let moves: Vec<_> = net.move_ids().filter(|&id| !without.contains(&net[id].rate)).collect();
-        let limits = |&id: &MoveId| net[id].term(target).is_some_and(|term| term.most.is_some());
-        if proof.is_none() && !moves.iter().any(limits) {
-            let ignored = exhaust::unread(&self.scope).into_iter().chain(net.clock).collect();
+        if proof.is_none() && !moves.iter().any(|&id| self.scope.limits_target(id)) {
+            let mut part = Part::exact(&self.scope, &moves);
+            part.ignored.extend(net.clock);
             let states = exhaust::affordable(&self.scope, GLANCE);
-            let searched = exhaust::run(&self.scope, &moves, &ignored, None, states);
-            if patience(searched.end)? == End::Exhausted {
-                proof = Some(Proof::Exhaustion { states: searched.states, ignored });
-            }
+            let searched = part.enumerate(&self.scope, None, states, |_| Ok(()))?;
+            proof = (searched.end == End::Exhausted).then(|| part.into_proof(searched.states));
         }
         let Some(proof) = proof else { return Ok(()) };
         accepted(self.findings.add_rest(without, proof, budget)).map(drop)
@@ -101,138 +113,143 @@ impl Ladder<'_, '_, '_> {
                 prices = least.prices;
             }
         }
-        self.prove(self.scope.proof(prices))
+        self.prove(Proof::Prices(self.scope.proof(prices)))
     }
 
     /// Lets every live move fire and the turns run out, and tries to reach what that gains on paper.
-    fn bound_on_paper(&mut self) -> Result<(), Stop> {
-        let mut effort = TIGHTENING;
+    fn bound_on_paper(&mut self) -> Result<Option<PriceProof>, Stop> {
+        let (mut effort, mut proof) = (TIGHTENING, None);
         for levels in [false, true] {
-            if self.is_tight() {
+            if self.is_tight() || !effort.spend(0) {
                 break;
             }
             if levels && !std::mem::replace(&mut self.hunt.sharp, true) {
                 self.scope.sharpen()?;
             }
             if self.scope.has_ceiling(self.scope.target) {
-                self.prove(self.scope.proof(Prices::new()))?;
+                self.prove(Proof::Prices(self.scope.proof(Prices::new())))?;
             }
             let scope = &self.scope;
             let rows = Rows { gain: Some(scope.target), timed: true, levels, ..Rows::default() };
-            let flows = Flows::new(scope, &scope.ranges, &scope.live, rows);
             // Nothing else will bound a model that only its clock holds back.
-            let needed = scope.net.clock.is_some() && self.findings.bound().is_none();
-            let answer = if needed {
-                flows.solve(&mut { Effort::UNLIMITED })
-            } else {
-                flows.solve(&mut effort)
-            };
-            if let Answer::Best(best) = answer? {
-                accepted(self.findings.add_proof(scope.proof(best.prices), scope.budget))?;
-                offer(
-                    scope,
-                    self.findings,
-                    &harvest::from_paper(scope, &best.plan, &mut { TIGHTENING })?,
-                )?;
-                if levels && !self.is_tight() {
-                    let moves: Vec<_> = best.plan.iter().map(|(id, _)| *id).collect();
-                    self.search(&moves, exhaust::unread(scope), GLANCE)?;
-                }
+            let needed = scope.net.clock.is_some() && self.findings.verdict() == Verdict::Unknown;
+            let effort = if needed { &mut { Effort::UNLIMITED } } else { &mut effort };
+            let answer = Flows::new(scope, &scope.ranges, &scope.live, rows).solve(effort)?;
+            let Answer::Best(best) = answer else { continue };
+            offer(
+                scope,
+                self.findings,
+                &harvest::from_paper(scope, &best.plan, &mut { TIGHTENING })?,
+            )?;
+            let prices = proof.insert(scope.proof(best.prices));
+            self.prove(Proof::Prices(prices.clone()))?;
+            if levels && !self.is_tight() {
+                let moves: Vec<_> = best.plan.iter().map(|(id, _)| *id).collect();
+                self.search(&Part::exact(&self.scope, &moves), None, GLANCE)?;
+            }
+        }
+        Ok(proof)
+    }
+
+    fn aim_for(&mut self, gain: Integer) -> Result<(), Stop> {
+        let Self { scope, hunt, findings, .. } = self;
+        if findings.best().gain >= gain {
+            return Ok(());
+        }
+        let least = scope.opening(scope.target) + gain;
+        let need = Term { slot: scope.target, least, most: None, delta: Integer::ZERO };
+        let plays = setup::find(scope, &hunt.pumps, &[need], &mut Effort(100_000))?;
+        offer(scope, findings, &plays.unwrap_or_default())
+    }
+
+    /// Looks whether the states are few, or would be with some slots left out.
+    fn glance(&mut self, whole: &Part) -> Result<(), Stop> {
+        let coarser = exhaust::abstractions(&self.scope).into_iter();
+        let coarser = coarser.map(|ignored| Part { ignored, ..whole.clone() });
+        for part in [whole.clone()].into_iter().chain(coarser) {
+            let searched = self.search(&part, None, exhaust::affordable(&self.scope, GLANCE))?;
+            if searched.end == End::Exhausted {
+                return self.prove(part.into_proof(searched.states));
             }
         }
         Ok(())
     }
 
-    fn enumerate(&mut self) -> Result<(), Stop> {
-        let moves: Vec<_> = self.scope.net.move_ids().collect();
-        let unread = exhaust::unread(&self.scope);
-        if self.findings.verdict() == Verdict::Unknown {
-            let mut attempts = exhaust::abstractions(&self.scope);
-            attempts.insert(0, unread.clone());
-            for ignored in attempts {
-                let states = exhaust::affordable(&self.scope, GLANCE);
-                if self.search(&moves, ignored, states)? == End::Exhausted {
-                    break;
-                }
-            }
-        }
-        let allowed = self.max_gain.map(|allowed| allowed + 1u8);
-        for gain in self.findings.bound().cloned().into_iter().chain(allowed) {
-            self.aim_for(gain)?;
-        }
-        let states = match self.findings.verdict() {
+    /// Enumerates every state: to the limits where something is undecided, and otherwise briefly.
+    fn exhaust(&mut self, whole: Part) -> Result<(), Stop> {
+        let verdict = self.findings.verdict();
+        let states = match verdict {
             _ if self.is_tight() => return Ok(()),
-            Verdict::Unknown => u64::MAX,
-            _ if self.sought().is_some() => u64::MAX,
+            _ if verdict == Verdict::Unknown || self.sought().is_some() => u64::MAX,
             Verdict::Bounded => exhaust::affordable(&self.scope, CLOSING),
-            Verdict::Fair | Verdict::Unbounded => exhaust::affordable(&self.scope, GLANCE),
+            _ => exhaust::affordable(&self.scope, GLANCE),
         };
-        match self.search(&moves, unread, states)? {
+        let searched =
+            self.search(&whole, self.sought().filter(|_| verdict != Verdict::Unknown), states)?;
+        match searched.end {
             End::Stopped(stop) => Err(stop),
-            End::Found | End::Exhausted => Ok(()),
+            End::Exhausted => self.prove(whole.into_proof(searched.states)),
+            End::Found => Ok(()),
         }
     }
 
-    /// The least gain that is not allowed, while it is neither reached nor ruled out.
-    fn sought(&self) -> Option<Integer> {
-        let allowed = self.max_gain.filter(|allowed| self.findings.best().gain <= **allowed)?;
-        self.findings.bound().is_none_or(|bound| bound > allowed).then(|| allowed + 1u8)
-    }
-
-    fn aim_for(&mut self, gain: Integer) -> Result<(), Stop> {
-        let Self { scope, hunt, findings, .. } = self;
-        if findings.best().gain >= gain || findings.bound().is_some_and(|bound| gain > *bound) {
-            return Ok(());
+    /// Enumerates only the states that could lead to a gain near the bound, then to one further
+    /// below it, and so on. The nearer the gain, the less value a state may have lost.
+    fn close_gap(&mut self, whole: Part, proof: &PriceProof) -> Result<(), Stop> {
+        let Some(mut bound) = self.findings.bound().cloned() else { return Ok(()) };
+        let (mut stride, mut lowest) = (Integer::ONE, None);
+        let mut states = exhaust::affordable(&self.scope, 2 * CLOSING);
+        while bound > self.findings.best().gain {
+            let mut gain = (&bound - &stride).max(self.findings.best().gain.clone());
+            let sought = self.sought().filter(|sought| *sought <= bound);
+            if let Some(sought) = &sought {
+                gain = sought - 1u8;
+            } else if states == 0 {
+                break;
+            }
+            let pruning = Some(Pruning { proof: proof.clone(), gain: gain.clone() });
+            let part = Part { pruning, ..whole.clone() };
+            let limit = if sought.is_some() { u64::MAX } else { states };
+            let searched = self.search(&part, sought.or(Some(bound.clone())), limit)?;
+            match searched.end {
+                End::Exhausted => {
+                    bound = gain.max(searched.gain);
+                    lowest = Some(part.into_proof(searched.states));
+                }
+                End::Found if self.findings.best().gain >= searched.gain => {}
+                End::Found | End::Stopped(_) => break,
+            }
+            states = states.saturating_sub(searched.states + self.scope.net.moves.len() as u64);
+            stride *= 3u8;
         }
-        let least = scope.opening(scope.target) + gain;
-        let need = Term { slot: scope.target, least, most: None, delta: Integer::ZERO };
-        let plays = setup::find(scope, &hunt.pumps, &[need], &mut Effort(300_000))?;
-        offer(scope, findings, &plays.unwrap_or_default())
+        lowest.map_or(Ok(()), |proof| self.prove(proof))
     }
 
-    /// Enumerates, and records the best plan. With every move, an exhausted search is a proof.
+    /// Enumerates until the bound or some other gain is reached, and records the best plan.
     fn search(
         &mut self,
-        moves: &[MoveId],
-        ignored: BTreeSet<SlotId>,
+        part: &Part,
+        enough: Option<Integer>,
         states: u64,
-    ) -> Result<End, Stop> {
-        let decided = self.findings.verdict() != Verdict::Unknown;
-        let enough = self.sought().filter(|_| decided && states == u64::MAX);
-        let enough = enough.or(self.findings.bound().cloned());
-        let searched = exhaust::run(&self.scope, moves, &ignored, enough.as_ref(), states);
-        if searched.gain > self.findings.best().gain {
-            offer(&self.scope, self.findings, &Play::path(&searched.path))?;
-        }
-        let tighter = self.findings.bound().is_none_or(|bound| searched.gain < *bound);
-        let whole = moves.len() == self.scope.net.moves.len();
-        if patience(searched.end)? == End::Exhausted && whole && tighter {
-            self.prove(Proof::Exhaustion { states: searched.states, ignored })?;
-        }
-        Ok(searched.end)
+    ) -> Result<Searched, Stop> {
+        let Self { scope, findings, .. } = self;
+        let enough = enough.or(findings.bound().cloned());
+        part.enumerate(scope, enough.as_ref(), states, |searched| {
+            let better = searched.gain > findings.best().gain;
+            if better { offer(scope, findings, &Play::path(&searched.path)) } else { Ok(()) }
+        })
     }
 }
 
 /// Has a plan checked, if the opening state allows it. A plan that was found is kept even when the
 /// time is up, so its check is not watched.
 fn offer(scope: &Scope, findings: &mut Findings, plays: &[Play]) -> Result<(), Stop> {
-    let playable = Summary::of(scope.net, plays)
-        .is_some_and(|summary| summary.terms().all(|term| term.admits(scope.opening(term.slot))));
-    if !playable {
+    if !Summary::of(scope.net, plays).is_some_and(|it| State::open(scope.net).admits(it.terms())) {
         return Ok(());
     }
-    let budget =
-        multiagent_kernel::Budget { watch: &multiagent_kernel::Unwatched, ..scope.budget.clone() };
+    let budget = Budget { watch: &Unwatched, ..scope.budget.clone() };
     match findings.add_plan(Play::steps(scope.model, scope.net, plays), &budget) {
         Err(Rejection::Stopped(Stop::Digits)) => Ok(()),
         checked => accepted(checked).map(drop),
-    }
-}
-
-/// Running out of room ends only one enumeration. The caller's clock and cancel end the audit.
-fn patience(end: End) -> Result<End, Stop> {
-    match end {
-        End::Stopped(stop @ (Stop::Time | Stop::Interrupt)) => Err(stop),
-        end => Ok(end),
     }
 }

@@ -1,18 +1,19 @@
 //! Puts firing counts in an order that can be played.
 //!
-//! It is greedy: fire a move all at once where that is possible, or else as often as it is, and
-//! repeat any pattern that shows. Where nothing can fire, it may take credit, by supposing that it
-//! had started with what is lacking.
+//! It is greedy, and repeats any pattern that shows. Where nothing can fire, it may take credit,
+//! by supposing that it had started with what is lacking.
 
-use multiagent_kernel::{Integer, MoveId, Phase, Stop};
+use std::collections::BTreeSet;
+
+use multiagent_kernel::{Integer, MoveId, Phase, Stop, Term};
 
 use crate::{
     play::{Counts, Play, State, Summary, nearest},
-    scope::{Scope, magnitude},
+    scope::{Scope, ceil_div, magnitude},
 };
 
 /// The longest pattern that is repeated, in plays.
-const PATTERN: usize = 12;
+const PATTERN: usize = 24;
 
 /// What an order may suppose about its start.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,6 +24,15 @@ pub(crate) enum Credit {
     Sparing,
     /// The same, and it has as much of the target as it likes.
     Ample,
+}
+
+/// Which move an order fires next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pace {
+    /// One that can fire all at once, which makes the shortest plan to read.
+    Batches,
+    /// One that the next sale is waiting for, which ties up the least money.
+    OnDemand,
 }
 
 pub(crate) struct Order<'a> {
@@ -41,7 +51,7 @@ impl<'a> Order<'a> {
     pub(crate) fn new(
         scope: &'a Scope<'a>,
         counts: &Counts,
-        credit: Credit,
+        (pace, credit): (Pace, Credit),
         choice: usize,
     ) -> Result<Self, Stop> {
         let mut left: Vec<_> = counts.clone().into_iter().collect();
@@ -56,9 +66,10 @@ impl<'a> Order<'a> {
         let (plays, summary) = Default::default();
         let mut order = Self { scope, left, state, plays, summary, choices: 0 };
         let mut last = None;
-        for _ in 0..300 + 8 * counts.len() {
+        for _ in 0..1_000 + 8 * counts.len() {
             scope.budget.check(Phase::Loops, 0)?;
-            let mut next = order.next(last);
+            let wanted = (pace == Pace::OnDemand).then(|| order.wanted()).flatten();
+            let mut next = wanted.or_else(|| order.next(last));
             if next.is_none() && credit != Credit::None {
                 next = order.borrow(if order.choices == 0 { choice } else { 0 });
             }
@@ -86,6 +97,32 @@ impl<'a> Order<'a> {
         }
         let last = last.map(|id| self.scope.rank(id));
         partial.into_iter().min_by_key(|(id, _)| Some(self.scope.rank(*id)) <= last)
+    }
+
+    /// A sale that can be made now, or else the first thing that the last move in line waits for.
+    fn wanted(&self) -> Option<(MoveId, Integer)> {
+        let Self { scope, state, left, .. } = self;
+        let times = |id: MoveId, most: &Integer| state.times(&scope.net[id].terms, most);
+        let sales = left.iter().filter(|(id, _)| scope.pay(*id) > Integer::ZERO);
+        let mut ready = sales.clone().map(|(id, count)| (*id, times(*id, count)));
+        if let Some(sale) = ready.find(|(_, times)| !times.is_zero()) {
+            return Some(sale);
+        }
+        let takings = |(id, count): &&(MoveId, Integer)| scope.pay(*id) * count;
+        let (mut id, mut units) = (sales.max_by_key(takings).or(left.last())?.0, Integer::ONE);
+        let mut waiting = BTreeSet::from([id]);
+        while times(id, &units).is_zero() {
+            let unmet =
+                |term: &&Term| term.slot != scope.target && !term.admits(state.get(term.slot));
+            let term = scope.net[id].terms.iter().find(unmet)?;
+            let gap = nearest(term, state.get(term.slot)) - state.get(term.slot);
+            let helps = |id: MoveId| scope.net[id].delta(term.slot).signum() == gap.signum();
+            let (supplier, count) = left.iter().find(|it| helps(it.0) && waiting.insert(it.0))?;
+            id = *supplier;
+            units = ceil_div(&magnitude(&gap), &magnitude(&scope.net[id].delta(term.slot)));
+            units = units.min(count.clone());
+        }
+        Some((id, times(id, &units)))
     }
 
     /// Supposes a start from which one more move can fire, preferring one that lacks least.

@@ -2,7 +2,7 @@
 
 use std::{cell::OnceCell, collections::BTreeSet};
 
-use multiagent_evidence::{Ceilings, Flaw, Model, Prices, Proof, Range, Reach, Rejection};
+use multiagent_evidence::{Ceilings, Flaw, Model, PriceProof, Prices, Range, Reach, Rejection};
 use multiagent_kernel::{Budget, Integer, MoveId, Net, RateId, SlotId, Stop, Term};
 use multiagent_solve::lp::Effort;
 
@@ -52,8 +52,8 @@ impl<'a> Scope<'a> {
         Ok(())
     }
 
-    pub(crate) fn proof(&self, prices: Prices) -> Proof {
-        Proof::Prices { ceilings: self.ceilings.clone(), prices }
+    pub(crate) fn proof(&self, prices: Prices) -> PriceProof {
+        PriceProof { ceilings: self.ceilings.clone(), prices }
     }
 
     /// Where a move stands in the order of [`Self::live`].
@@ -85,6 +85,11 @@ impl<'a> Scope<'a> {
     /// What a move adds to the target.
     pub(crate) fn pay(&self, id: MoveId) -> Integer {
         self.net[id].delta(self.target)
+    }
+
+    /// Whether a move can be stopped by too much of the target.
+    pub(crate) fn limits_target(&self, id: MoveId) -> bool {
+        self.net[id].term(self.target).is_some_and(|term| term.most.is_some())
     }
 
     pub(crate) fn is_intended(&self, id: MoveId) -> bool {

@@ -38,5 +38,5 @@ pub use model::Model;
 pub use names::Names;
 pub use play::Played;
 pub use prices::{Price, Prices};
-pub use proof::{Proof, Proved};
+pub use proof::{PriceProof, Proof, Proved, Pruning};
 pub use rejection::{Flaw, Rejection};

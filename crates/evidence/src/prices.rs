@@ -61,9 +61,10 @@ impl Price {
 pub(crate) struct Valuation<'a> {
     prices: Vec<Option<&'a Price>>,
     reach: &'a Reach,
-    unit: &'a Integer,
-    /// The most that the target can gain while total value does not rise.
-    pub(crate) bound: Integer,
+    /// The value of one unit of the target.
+    pub(crate) unit: &'a Integer,
+    /// The most value that the other slots can lose, and so the target can gain.
+    pub(crate) spare: Integer,
 }
 
 impl<'a> Valuation<'a> {
@@ -85,18 +86,16 @@ impl<'a> Valuation<'a> {
                     price.at(&net.opening[slot.index()]) - least.ok_or(Flaw::NoCeiling(slot))?;
             }
         }
-        Ok(Self { prices: dense, reach, unit, bound: spare / unit })
+        Ok(Self { prices: dense, reach, unit, spare })
     }
 
-    /// The most value that one firing of a live move adds, in the target's units and rounded up.
-    /// Nothing, if it adds none.
-    pub(crate) fn added_by(&self, step: &Move) -> Option<Integer> {
+    /// The most value that one firing of a live move adds.
+    pub(crate) fn added_by(&self, step: &Move) -> Integer {
         let rises = step.terms.iter().filter_map(|term| {
             let price = self.prices[term.slot.index()]?;
             let before = self.reach.ranges[term.slot.index()].admitted_by(term);
             Some(price.rise(&before.expect("the move is live"), &term.delta))
         });
-        let added: Integer = rises.sum();
-        (added > Integer::ZERO).then(|| (added + self.unit - 1u8) / self.unit)
+        rises.sum()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_kernel::{Budget, Integer, MoveId, Phase, RateId, SlotId};
+use multiagent_kernel::{Budget, Integer, MoveId, Net, Phase, RateId, SlotId, Term};
 
 use crate::{
     Ceilings, Model, Prices, Rejection, exhaustion::Graph, prices::Valuation, rejection::Flaw,
@@ -11,20 +11,35 @@ use crate::{
 /// A solver's reason why a target cannot grow without end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Proof {
-    /// Ceilings, and prices under which only intended rates add value.
-    Prices {
-        /// What every reachable state is within.
-        ceilings: Ceilings,
-        /// They may be empty where the ceilings give the target one.
-        prices: Prices,
-    },
+    /// Only intended rates add value.
+    Prices(PriceProof),
     /// There are only so many states.
     Exhaustion {
         /// How many, the start included.
         states: u64,
         /// Slots that are left out with every condition on them, which only lets more happen.
         ignored: BTreeSet<SlotId>,
+        /// Which states are left out because they cannot matter.
+        pruning: Option<Pruning>,
     },
+}
+
+/// Ceilings, and prices that hold within them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PriceProof {
+    /// What every reachable state is within.
+    pub ceilings: Ceilings,
+    /// They may be empty where the ceilings give the target one.
+    pub prices: Prices,
+}
+
+/// Leaves out each state that has lost so much value that it cannot lead past some gain.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pruning {
+    /// The prices, under which no rate at all adds value.
+    pub proof: PriceProof,
+    /// The gain. The bound is never less.
+    pub gain: Integer,
 }
 
 /// What a proof shows. It has a bound or some income, or it would show nothing.
@@ -50,56 +65,108 @@ impl Proof {
     ) -> Result<Proved, Rejection> {
         let net = model.net().map_err(Flaw::from)?;
         let moves: Vec<_> = net.move_ids().filter(|&id| !without.contains(&net[id].rate)).collect();
+        let (states, ignored, pruning) = match self {
+            Self::Prices(proof) => return proof.check(model, net, &moves, target, budget),
+            Self::Exhaustion { states, ignored, pruning } => (*states, ignored, pruning.as_ref()),
+        };
+        if ignored.contains(&target) {
+            return Err(Flaw::NoCeiling(target).into());
+        }
+        let pruned = pruning.map(|it| it.apply(net, &moves, target, budget)).transpose()?;
+        let graph = match &pruned {
+            Some((net, _)) => Graph::new(net, &net.move_ids().collect::<Vec<_>>(), ignored),
+            None => Graph::new(net, &moves, ignored),
+        };
         let opening = &net.opening[target.index()];
-        match self {
-            Self::Prices { ceilings, prices } => {
-                let reach = ceilings.check(net, &moves, budget)?;
-                let room = reach.ranges[target.index()].ceiling.as_ref().map(|top| top - opening);
-                if prices.is_empty() {
-                    let bound = Some(room.ok_or(Flaw::NoCeiling(target))?);
-                    return Ok(Proved { bound, income: BTreeMap::new(), no_loop: false });
-                }
-                let valuation = Valuation::new(net, &reach, target, prices)?;
-                let mut income = BTreeMap::<_, Integer>::new();
-                for (done, &id) in reach.live.iter().enumerate() {
-                    if done % 256 == 0 {
-                        budget.check(Phase::Verifying, 0)?;
-                    }
-                    let Some(added) = valuation.added_by(&net[id]) else { continue };
-                    if !model.rate(net[id].rate).intended {
-                        return Err(Flaw::AddsValue(net[id].rate).into());
-                    }
-                    let most = income.entry(net[id].rate).or_default();
-                    *most = added.max(most.clone());
-                }
-                let priced = income.is_empty().then_some(valuation.bound);
-                // Such a proof would still hold with no clock and no limit on the target, where
-                // any loop repeats forever.
-                let timed = net.clock.is_some_and(|clock| {
-                    prices.contains_key(&clock)
-                        || ceilings.weightings.iter().any(|sum| sum.contains_key(&clock))
-                });
-                let mut weights = ceilings.weightings.iter().filter_map(|sum| sum.get(&target));
-                let no_loop = !timed && weights.all(|weight| *weight >= Integer::ZERO);
-                Ok(Proved { bound: room.into_iter().chain(priced).min(), income, no_loop })
+        let mut highest = pruning.map_or(opening.clone(), |pruning| opening + &pruning.gain);
+        graph.enumerate(None, states, budget, |balances| {
+            if balances[target.index()] > highest {
+                highest = balances[target.index()].clone();
             }
-            Self::Exhaustion { states, ignored } => {
-                if ignored.contains(&target) {
-                    return Err(Flaw::NoCeiling(target).into());
+        })?;
+        // With nothing to hold it back, a loop would have made states without end.
+        let limits = |&id: &MoveId| net[id].term(target).is_some_and(|term| term.most.is_some());
+        let timeless = net.clock.is_none_or(|clock| ignored.contains(&clock));
+        let no_loop = timeless && pruning.is_none() && !moves.iter().any(limits);
+        Ok(Proved { bound: Some(highest - opening), income: BTreeMap::new(), no_loop })
+    }
+}
+
+impl PriceProof {
+    fn check(
+        &self,
+        model: &Model,
+        net: &Net,
+        moves: &[MoveId],
+        target: SlotId,
+        budget: &Budget,
+    ) -> Result<Proved, Rejection> {
+        let Self { ceilings, prices } = self;
+        let reach = ceilings.check(net, moves, budget)?;
+        let ceiling = reach.ranges[target.index()].ceiling.as_ref();
+        let room = ceiling.map(|ceiling| ceiling - &net.opening[target.index()]);
+        if prices.is_empty() {
+            let bound = Some(room.ok_or(Flaw::NoCeiling(target))?);
+            return Ok(Proved { bound, income: BTreeMap::new(), no_loop: false });
+        }
+        let valuation = Valuation::new(net, &reach, target, prices)?;
+        let mut income = BTreeMap::<_, Integer>::new();
+        for (done, step) in reach.live.iter().map(|&id| &net[id]).enumerate() {
+            if done % 256 == 0 {
+                budget.check(Phase::Verifying, 0)?;
+            }
+            let added = valuation.added_by(step);
+            if added > Integer::ZERO {
+                if !model.rate(step.rate).intended {
+                    return Err(Flaw::AddsValue(step.rate).into());
                 }
-                let mut highest = opening.clone();
-                Graph::new(net, &moves, ignored).enumerate(None, *states, budget, |balances| {
-                    if balances[target.index()] > highest {
-                        highest = balances[target.index()].clone();
-                    }
-                })?;
-                // With nothing to hold it back, a loop would have made states without end.
-                let limits =
-                    |&id: &MoveId| net[id].term(target).is_some_and(|it| it.most.is_some());
-                let timeless = net.clock.is_none_or(|clock| ignored.contains(&clock));
-                let no_loop = timeless && !moves.iter().any(limits);
-                Ok(Proved { bound: Some(highest - opening), income: BTreeMap::new(), no_loop })
+                let most = income.entry(step.rate).or_default();
+                *most = ((added + valuation.unit - 1u8) / valuation.unit).max(most.clone());
             }
         }
+        let priced = income.is_empty().then(|| &valuation.spare / valuation.unit);
+        // Such a proof would still hold with no clock and no limit on the target, where any loop
+        // repeats forever.
+        let timed = net.clock.is_some_and(|clock| {
+            prices.contains_key(&clock)
+                || ceilings.weightings.iter().any(|it| it.contains_key(&clock))
+        });
+        let mut weights = ceilings.weightings.iter().filter_map(|sum| sum.get(&target));
+        let no_loop = !timed && weights.all(|weight| *weight >= Integer::ZERO);
+        Ok(Proved { bound: room.into_iter().chain(priced).min(), income, no_loop })
+    }
+}
+
+impl Pruning {
+    /// The net of the states that are not left out, and which of `moves` each of its moves is.
+    ///
+    /// It has one more slot, which holds the value that may still be lost on the way to a higher
+    /// gain. Each move takes from it the least that it loses.
+    pub fn apply(
+        &self,
+        net: &Net,
+        moves: &[MoveId],
+        target: SlotId,
+        budget: &Budget,
+    ) -> Result<(Net, Vec<MoveId>), Rejection> {
+        let reach = self.proof.ceilings.check(net, moves, budget)?;
+        let valuation = Valuation::new(net, &reach, target, &self.proof.prices)?;
+        let slot = SlotId::new(net.opening.len());
+        let allowance = (&valuation.spare - (&self.gain + 1u8) * valuation.unit).max(Integer::ZERO);
+        let pruned = reach.live.iter().map(|&id| {
+            let (mut step, delta) = (net[id].clone(), valuation.added_by(&net[id]));
+            if delta > Integer::ZERO {
+                return Err(Flaw::AddsValue(step.rate));
+            }
+            step.terms.push(Term { slot, least: -&delta, most: None, delta });
+            Ok(step)
+        });
+        let pruned = Net {
+            moves: pruned.collect::<Result<_, _>>()?,
+            opening: net.opening.iter().cloned().chain([allowance]).collect(),
+            caps: net.caps.iter().cloned().chain([None]).collect(),
+            clock: net.clock,
+        };
+        Ok((pruned, reach.live))
     }
 }
