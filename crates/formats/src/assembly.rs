@@ -7,7 +7,7 @@ use multiagent_evidence::{
     document::{Account, Asset, Holding, Rate},
 };
 use multiagent_kernel::Quantity;
-use multiagent_model::{Draft, Error, Sources, Span, decimals_written, parse_amount};
+use multiagent_model::{AmountError, Draft, Error, Problem, Sources, Span, parse_amount};
 use rustc_hash::FxHashMap;
 
 /// The account that a model gets if it declares none.
@@ -17,11 +17,14 @@ pub(crate) const PLAYER: &str = "player";
 pub(crate) struct Assembly {
     pub(crate) draft: Draft,
     assets: FxHashMap<String, usize>,
+    /// Only those that are not 0. There are few, so the look-up for each amount stays in the cache.
+    decimals: FxHashMap<String, u32>,
 }
 
 impl Assembly {
     pub(crate) fn new(sources: Arc<Sources>) -> Self {
-        Self { draft: Draft::new(Document::new(PLAYER), sources), assets: FxHashMap::default() }
+        let draft = Draft::new(Document::new(PLAYER), sources);
+        Self { draft, assets: FxHashMap::default(), decimals: FxHashMap::default() }
     }
 
     pub(crate) fn asset(&self, name: &str) -> Option<&Asset> {
@@ -31,6 +34,9 @@ impl Assembly {
     pub(crate) fn add_asset(&mut self, asset: Asset, span: Span) {
         let at = self.draft.document.assets.len();
         self.assets.entry(asset.name.clone()).or_insert(at);
+        if asset.decimals > 0 {
+            self.decimals.insert(asset.name.clone(), asset.decimals);
+        }
         self.draft.document.assets.push(asset);
         self.draft.declare(Place::Asset(at), span);
     }
@@ -75,9 +81,36 @@ impl Assembly {
         asset: &str,
         span: Span,
     ) -> Result<Digits<Quantity>, Error> {
-        let decimals =
-            self.asset(asset).map_or_else(|| decimals_written(text), |it| Ok(it.decimals));
-        let amount = decimals.and_then(|decimals| parse_amount(text, decimals));
+        let amount = match parse_amount(text, self.decimals.get(asset).copied().unwrap_or(0)) {
+            Err(AmountError::TooManyDecimals { .. }) if self.asset(asset).is_none() => {
+                Ok(Quantity::ONE)
+            }
+            Err(cause @ AmountError::TooManyDecimals { .. }) => {
+                return Err(self.draft.error(TooFine { cause, asset }, span));
+            }
+            amount => amount,
+        };
         amount.map(Digits).map_err(|problem| self.draft.error(problem, span))
+    }
+}
+
+/// An amount with more decimal places than its asset has.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+struct TooFine<'a> {
+    cause: AmountError,
+    asset: &'a str,
+}
+
+impl Problem for TooFine<'_> {
+    fn code(&self) -> &'static str {
+        self.cause.code()
+    }
+
+    fn help(&self) -> Option<String> {
+        Some(format!(
+            "nothing is rounded; `decimals N` in the declaration of `{}` gives it more",
+            self.asset
+        ))
     }
 }

@@ -90,7 +90,7 @@ fn assemble(
     let currencies = table::declare(&tables, options, &mut assembly)?;
     econ::define(statements, &mut assembly)?;
     assembly.provide_player();
-    table::define(&tables, &currencies, options, &mut assembly)?;
+    table::define(tables, &currencies, options, &mut assembly)?;
     Ok(assembly)
 }
 

@@ -57,7 +57,9 @@ impl Hash for Word<'_> {
 #[derive(Clone, Debug, Default)]
 pub struct Origins {
     pub(crate) sources: Arc<Sources>,
-    declarations: FxHashMap<Place, Declaration>,
+    /// By position, since a large model is mostly rates.
+    rates: Vec<Option<Declaration>>,
+    others: FxHashMap<Place, Declaration>,
     words: Vec<(u64, Span)>,
     /// The words from here on belong to the next declaration.
     settled: usize,
@@ -102,15 +104,28 @@ impl Origins {
     pub(crate) fn declare(&mut self, place: Place, span: Span) {
         let words = self.settled..self.words.len();
         self.settled = words.end;
-        self.declarations.insert(place, Declaration { span, words });
+        let declaration = Declaration { span, words };
+        if let Place::Rate(at) = place {
+            self.rates.resize(self.rates.len().max(at + 1), None);
+            self.rates[at] = Some(declaration);
+        } else {
+            self.others.insert(place, declaration);
+        }
+    }
+
+    fn get(&self, place: Place) -> Option<&Declaration> {
+        match place {
+            Place::Rate(at) => self.rates.get(at)?.as_ref(),
+            _ => self.others.get(&place),
+        }
     }
 
     pub(crate) fn declaration(&self, place: Place) -> Option<Span> {
-        self.declarations.get(&place).map(|declaration| declaration.span)
+        self.get(place).map(|declaration| declaration.span)
     }
 
     pub(crate) fn word(&self, place: Place, word: Word) -> Option<Span> {
-        let words = &self.words[self.declarations.get(&place)?.words.clone()];
+        let words = &self.words[self.get(place)?.words.clone()];
         let wanted = FxBuildHasher.hash_one(word);
         words.iter().find(|&&(hash, _)| hash == wanted).map(|&(_, span)| span)
     }

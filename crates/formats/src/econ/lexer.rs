@@ -28,6 +28,12 @@ pub(super) struct Token<'a> {
     pub(super) span: Span,
 }
 
+impl Token<'_> {
+    pub(super) fn is_name(self) -> bool {
+        matches!(self.kind, Kind::Word | Kind::Quoted)
+    }
+}
+
 /// A place in a file. To look ahead, copy it.
 #[derive(Clone, Copy)]
 pub(super) struct Lexer<'a> {

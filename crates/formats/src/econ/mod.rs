@@ -1,5 +1,6 @@
 //! The `.econ` language: text to tokens, tokens to statements, and statements to a draft.
 
+mod hint;
 mod lexer;
 mod lower;
 mod parser;

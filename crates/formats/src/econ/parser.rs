@@ -7,13 +7,15 @@ use multiagent_kernel::limits;
 use multiagent_model::{AmountError, Error, Problem, Sources, Span, nearest};
 
 use super::{
+    hint::{Hint, hint},
     lexer::{Kind, Lexer, Token, unquote},
-    problem::{EconProblem, Expected, Feature, Hint},
+    problem::{EconProblem, Expected, Feature},
     syntax::{Account, Asset, Good, Guard, Name, Number, Rate, Slot, Statement, Test},
 };
 use crate::file::composed;
 
-const STATEMENTS: [&str; 6] = ["currency", "asset", "account", "turns", "rate", "intended"];
+pub(super) const STATEMENTS: [&str; 6] =
+    ["currency", "asset", "account", "turns", "rate", "intended"];
 const PLANNED_STATEMENTS: [&str; 11] = [
     "goal",
     "minimize",
@@ -158,7 +160,7 @@ impl<'a> Parser<'a> {
             "floor" | "ceil" | "round" if self.peek().text == "(" => Some(Feature::Arithmetic),
             "one" if self.peek().text == "of" => Some(Feature::Chance),
             "up" if self.peek().text == "to" => Some(Feature::Keyword("up to")),
-            "all" if is_name(self.peek()) && !matches!(self.peek().text, "keep" | "when") => {
+            "all" if self.peek().is_name() && !matches!(self.peek().text, "keep" | "when") => {
                 Some(Feature::Keyword("all"))
             }
             _ => None,
@@ -312,10 +314,6 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn is_name(token: Token) -> bool {
-    matches!(token.kind, Kind::Word | Kind::Quoted)
-}
-
 fn unknown_statement(word: &str) -> EconProblem {
     match PLANNED_STATEMENTS.into_iter().find(|&planned| planned == word) {
         Some(planned) => EconProblem::Unsupported(Feature::Keyword(planned)),
@@ -324,50 +322,5 @@ fn unknown_statement(word: &str) -> EconProblem {
             near: nearest(word, STATEMENTS),
             continues: matches!(word, "keep" | "when" | "and" | "max" | "decimals"),
         },
-    }
-}
-
-/// The likely slip behind a token that does not belong. `following` is the text of the next one.
-fn hint(
-    expected: Expected,
-    previous: Token,
-    found: Token,
-    following: Option<&str>,
-) -> Option<Hint> {
-    use Expected::*;
-    let after_goods = matches!(expected, Arrow | GoodsEnd | AccountEnd);
-    let after_name = after_goods || matches!(expected, Colon | AssetEnd | Test);
-    let joined =
-        previous.kind == Kind::Word && previous.span.bytes().end == found.span.bytes().start;
-    let misspelt =
-        |keywords: &[&'static str]| nearest(found.text, keywords.iter().copied()).map(Hint::Write);
-    match (expected, found.text) {
-        (_, "") => following.filter(|&word| !starts_statement(word)).map(|_| Hint::Indent),
-        (_, "//" | "/" | ";") if !joined || found.text == "//" => Some(Hint::Comment),
-        (_, "'" | "“" | "”" | "„" | "‘") if !joined => Some(Hint::Write("\"")),
-        (Statement, "->" | "+" | ":" | ",") => Some(Hint::Indent),
-        (Arrow, "=>" | "→" | ">" | "=" | "–" | "—") => Some(Hint::Write("->")),
-        (Test, "=") => Some(Hint::Write("==")),
-        (Test, "=>" | "≥") => Some(Hint::Write(">=")),
-        (Test, "≤") => Some(Hint::Write("<=")),
-        (Test, "!=" | "≠") | (GuardEnd, "or" | "||") => Some(Hint::SplitRate),
-        (GuardEnd, "," | "&&" | "&") => Some(Hint::Write("and")),
-        (GoodsEnd, "if") => Some(Hint::Write("when")),
-        (_, "," | "and" | "&") if after_goods => Some(Hint::Write("+")),
-        (_, "-" | "−") if !joined && expected != Statement => Some(Hint::Negative),
-        (Test | Amount, _) if is_name(found) || found.text == "+" => {
-            matches!(previous.kind, Kind::Symbol)
-                .then_some(Hint::Guard)
-                .or((expected == Test).then_some(Hint::Guard))
-        }
-        (Name, _) if found.kind == Kind::Number => Some(Hint::Quote),
-        (GoodsEnd, _) if previous.text == "keep" => Some(Hint::GoodsBefore("keep")),
-        (GoodsEnd, _) if previous.text == "when" => Some(Hint::GoodsBefore("when")),
-        (_, word) if STATEMENTS.contains(&word) => Some(Hint::Outdent),
-        _ if after_goods && found.kind == Kind::Number => Some(Hint::AmountFirst),
-        (GoodsEnd, _) if is_name(found) => misspelt(&["keep", "when"]).or(Some(Hint::Quote)),
-        (AssetEnd, _) if is_name(found) => misspelt(&["decimals", "max"]).or(Some(Hint::Quote)),
-        (Arrow | AccountEnd, _) if is_name(found) => Some(Hint::Quote),
-        _ => (after_name && joined).then_some(Hint::Quote),
     }
 }

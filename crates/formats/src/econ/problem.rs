@@ -3,6 +3,8 @@
 use multiagent_kernel::limits;
 use multiagent_model::{Location, Problem};
 
+use super::hint::Hint;
+
 #[derive(Debug, thiserror::Error)]
 pub(super) enum EconProblem {
     #[error("the file has no statement")]
@@ -83,30 +85,6 @@ pub(super) enum Expected {
     GuardEnd,
 }
 
-#[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(super) enum Hint {
-    #[error("write `{0}` here")]
-    Write(&'static str),
-    #[error("a name with spaces or signs in it goes in double quotes")]
-    Quote,
-    #[error("write a rate for each of the cases")]
-    SplitRate,
-    #[error("a comment starts with `#`")]
-    Comment,
-    #[error("a statement goes on only over lines that are indented")]
-    Indent,
-    #[error("a statement starts on its own line, indented no further than the one before")]
-    Outdent,
-    #[error("amounts are never negative: what a rate takes stands before `->`")]
-    Negative,
-    #[error("the amount comes first, as in `3 potion`")]
-    AmountFirst,
-    #[error("a guard reads like `gold >= 5`")]
-    Guard,
-    #[error("goods, or `nothing`, must stand before `{0}`")]
-    GoodsBefore(&'static str),
-}
-
 /// The parts of the language that are planned. Each message ends in its verb.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(super) enum Feature {
@@ -140,16 +118,22 @@ impl Problem for EconProblem {
             Self::UnknownStatement { continues: true, .. } => Hint::Indent.to_string(),
             Self::UnknownStatement { near: Some(near), .. } => format!("did you mean `{near}`?"),
             Self::UnknownStatement { .. } => {
-                "one starts with `currency`, `asset`, `account`, `turns`, `rate` or `intended rate`".into()
+                "one starts with `currency`, `asset`, `account`, `turns`, `rate` or `intended \
+                 rate`"
+                    .into()
             }
             Self::Unsupported(Feature::Parameters) => {
                 "write out each case; a name with brackets in it goes in double quotes".into()
             }
             Self::Unsupported(Feature::Arithmetic) => "write the amount that it comes to".into(),
             Self::NumberWithLetters(_) => {
-                "write plain digits and then a space; a name that starts with a digit goes in double quotes".into()
+                "write plain digits and then a space; a name that starts with a digit goes in \
+                 double quotes"
+                    .into()
             }
-            Self::Nothing => "it stands alone; an asset of that name is written `\"nothing\"`".into(),
+            Self::Nothing => {
+                "it stands alone; an asset of that name is written `\"nothing\"`".into()
+            }
             Self::SharedLimit(_) => "declare that asset in a statement of its own".into(),
             Self::RepeatedClause("keep") => "join the goods with `+`".into(),
             Self::RepeatedClause("when") => "join the guards with `and`".into(),
@@ -157,7 +141,9 @@ impl Problem for EconProblem {
                 format!("the first is at {first}; declare any other with `asset`")
             }
             Self::SecondTurns(first) => format!("the first is at {first}"),
-            Self::ForeignHolding => "write this in the statement of the account that holds it".into(),
+            Self::ForeignHolding => {
+                "write this in the statement of the account that holds it".into()
+            }
             _ => return None,
         })
     }

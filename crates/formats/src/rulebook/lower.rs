@@ -35,9 +35,13 @@ pub(super) fn lower(sources: &Arc<Sources>) -> Result<Built, Error> {
     }
     let mut unsupplied = Vec::new();
     for action in actions.array()? {
-        let (rate, id) = lower_action(action, &mut assembly.draft)?;
+        let (mut rate, id) = lower_action(action, &mut assembly.draft)?;
         if rate.supply.is_none() {
             unsupplied.push((rate.name.clone(), id));
+        }
+        // A misspelt effect also leaves the supply unchanged, but the spelling is the fault.
+        if rate.consume.iter().chain(&rate.produce).any(|it| assembly.asset(&it.asset).is_none()) {
+            rate.supply = None;
         }
         assembly.add_rate(rate, id);
     }
@@ -176,7 +180,9 @@ fn assume(assumption: Assumption, span: Span, draft: &mut Draft) {
 /// An assumption of the rulebook's own cannot stand in for one of these by taking its id.
 fn assume_supplies(actions: Vec<(String, Span)>, draft: &mut Draft) {
     let taken: FxHashSet<_> = draft.document.assumptions.iter().map(|it| it.id.clone()).collect();
-    for (action, span) in actions {
+    // An id that comes twice is the fault of the actions, and is reported there.
+    let mut seen = FxHashSet::default();
+    for (action, span) in actions.into_iter().filter(|(action, _)| seen.insert(action.clone())) {
         let mut id = format!("supply({action})");
         while taken.contains(&id) {
             id.push('\'');

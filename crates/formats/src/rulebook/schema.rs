@@ -66,13 +66,17 @@ fn action() -> Value {
             named("id"),
             described(
                 "What the action adds to the currency and to each resource, by id.",
-                json!({ "type": "object", "propertyNames": named("id"), "additionalProperties": named("change") }),
+                json!({
+                    "type": "object",
+                    "propertyNames": named("id"),
+                    "additionalProperties": named("change"),
+                }),
             ),
             described("What must all be true beforehand.", array(guard)),
             json!({ "type": "array", "items": named("quote"), "minItems": 1 }),
             described(
-                "What limits the action: a resource that it changes, or the quote that says that it \
-             never runs out. Null makes an open assumption.",
+                "What limits the action: a resource that it changes, or the quote that says that \
+                 it never runs out. Null makes an open assumption.",
                 json!({ "anyOf": supplies }),
             ),
         ],
@@ -80,23 +84,28 @@ fn action() -> Value {
 }
 
 fn definitions() -> Value {
-    let text = |description, pattern, length: usize| {
-        described(description, json!({ "type": "string", "pattern": pattern, "maxLength": length }))
+    let text = |description, pattern: &str| {
+        described(description, json!({ "type": "string", "pattern": pattern }))
     };
+    let positive = format!("[1-9][0-9]{{0,{}}}", limits::DIGITS - 1);
+    let mut id = text("A name with no control character.", r"^[^\u0000-\u001f\u007f-\u009f]+$");
+    id["maxLength"] = limits::NAME_BYTES.into();
     json!({
-        "id": text("A name with no control character.", r"^[^\u0000-\u001f\u007f-\u009f]+$", limits::NAME_BYTES),
-        "amount": text("A whole number of minor units.", "^(0|[1-9][0-9]*)$", limits::DIGITS),
-        "change": text("A whole number of minor units, which may be negative.", "^(0|-?[1-9][0-9]*)$", limits::DIGITS + 1),
-        "quote": described(
-            "Words that occur in the source, letter for letter.",
-            json!({ "type": "string", "pattern": r"\S" }),
-        ),
+        "id": id,
+        "amount": text("A whole number of minor units.", &format!("^(0|{positive})$")),
+        "change": text("A signed whole number of minor units.", &format!("^(0|-?{positive})$")),
+        "quote": text("Words that occur in the source, letter for letter.", r"\S"),
     })
 }
 
 fn object<const N: usize>(names: [&str; N], values: [Value; N]) -> Value {
     let properties: Map<_, _> = names.map(str::to_owned).into_iter().zip(values).collect();
-    json!({ "type": "object", "properties": properties, "required": names[..], "additionalProperties": false })
+    json!({
+        "type": "object",
+        "properties": properties,
+        "required": names[..],
+        "additionalProperties": false,
+    })
 }
 
 fn array(items: Value) -> Value {

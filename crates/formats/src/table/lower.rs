@@ -20,15 +20,18 @@ use crate::{Options, assembly::Assembly};
 
 /// Adds the tables' rates, once every asset and the player's account are declared.
 pub(crate) fn define(
-    tables: &Tables,
+    mut tables: Tables,
     currencies: &Currencies,
     options: &Options,
     assembly: &mut Assembly,
 ) -> Result<(), Error> {
+    // Each is dropped once it is a rate, which lowers the peak of memory.
+    let recipes = std::mem::take(&mut tables.recipes);
+    let tables = &tables;
     let rows = count_rows(tables, currencies, assembly)?;
     open_balances(tables, currencies, options, assembly)?;
     let shelves = Shelves::open(tables, assembly)?;
-    assembly.draft.document.rates.reserve(2 * tables.offers.len() + tables.recipes.len());
+    assembly.draft.document.rates.reserve(2 * tables.offers.len() + recipes.len());
     for offer in &tables.offers {
         let currency = currencies.of(offer);
         let mut args = vec![("item", &*offer.item.text)];
@@ -37,7 +40,7 @@ pub(crate) fn define(
         define_offer(offer, &args, currency, &shelves, assembly)?;
     }
     let first_recipe = assembly.draft.document.rates.len();
-    tables.recipes.iter().try_for_each(|recipe| define_recipe(recipe, assembly))?;
+    recipes.into_iter().try_for_each(|recipe| define_recipe(&recipe, assembly))?;
     tools::provide(first_recipe, assembly);
     assume_unlimited(tables, options, assembly)?;
     shelves.assume_restocking(tables, currencies, assembly)?;
@@ -176,7 +179,8 @@ fn open_balances(
         let balances: Vec<_> = holdings.iter().map(shown).collect();
         assume(assembly, "start", balances.iter().map(String::as_str).collect(), |balances| {
             format!(
-                "The player is taken to start with {balances}. Pass `--start AMOUNT` to say how much."
+                "The player is taken to start with {balances}. Pass `--start AMOUNT` to say \
+                 how much."
             )
         });
     }

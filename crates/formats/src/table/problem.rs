@@ -99,14 +99,18 @@ impl Problem for TableProblem {
                 "put the whole cell in quotes, and double each quote inside it"
             }
             Self::NoHeader | Self::MissingColumn(_) => {
-                "a price table has `item`, `buy` and `sell`; a recipe table has `recipe`, `inputs` and `outputs`"
+                "a price table has `item`, `buy` and `sell`; a recipe table has `recipe`, \
+                 `inputs` and `outputs`"
             }
             Self::NearColumn { near, .. } => {
                 return Some(format!(
                     "did you mean `{near}`? If not, put `#` before it to leave it unread"
                 ));
             }
-            Self::NoColumn | Self::ExtraCells | Self::LeadingZero(_) => {
+            Self::NoColumn => {
+                "give its column a header, or else look for a comma in a number or a name"
+            }
+            Self::ExtraCells | Self::LeadingZero(_) => {
                 "write numbers with no comma, as `1000` or `12.50`, and quote text that has one"
             }
             Self::OneCell(delimiter) => {
@@ -135,7 +139,8 @@ impl Problem for TableProblem {
                 ));
             }
             Self::NotASum(_) => {
-                "a sum reads like `3 wheat + egg`; if this is one item, give it a row in the price table"
+                "a sum reads like `3 wheat + egg`; if this is one item, give it a row in the \
+                 price table"
             }
             Self::SplitName => "put each name in double quotes, as in `2 \"7 up\"`",
             Self::StockIsGiven => "leave it out, or write `unlimited` in the cells",

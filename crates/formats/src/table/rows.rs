@@ -140,13 +140,14 @@ fn sum<'a>(sheet: &Sheet, cell: &Cell<'a>) -> Result<Vec<Term<'a>>, Error> {
     if cell.is_empty() || cell.text.eq_ignore_ascii_case("nothing") {
         return Ok(Vec::new());
     }
-    let (mut terms, mut start, mut quoted) = (Vec::new(), 0, false);
+    let parts = 1 + cell.text.bytes().filter(|&byte| byte == b'+').count();
+    if parts > limits::SLOTS {
+        return Err(sheet.refuse(TableProblem::LongSum, cell.span));
+    }
+    let (mut terms, mut start, mut quoted) = (Vec::with_capacity(parts), 0, false);
     for (at, byte) in cell.text.bytes().enumerate() {
         quoted ^= byte == b'"';
         if byte == b'+' && !quoted {
-            if terms.len() == limits::SLOTS {
-                return Err(sheet.refuse(TableProblem::LongSum, cell.span));
-            }
             terms.push(term(sheet, cell.part(start..at))?);
             start = at + 1;
         }

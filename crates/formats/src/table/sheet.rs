@@ -14,33 +14,10 @@ pub(super) const PRICES: [&str; 7] =
 pub(super) const RECIPES: [&str; 4] = ["recipe", "inputs", "outputs", "tools"];
 const REQUIRED: usize = 3;
 
-/// A column whose header ends in one of these words, or in its plural, is for people to read.
-const REMARKS: [&str; 24] = [
-    "author",
-    "category",
-    "comment",
-    "date",
-    "desc",
-    "description",
-    "group",
-    "icon",
-    "id",
-    "image",
-    "index",
-    "kind",
-    "label",
-    "link",
-    "memo",
-    "name",
-    "note",
-    "rarity",
-    "remark",
-    "tag",
-    "tier",
-    "type",
-    "updated",
-    "url",
-];
+/// A column is for people to read if its header has only these words, or their plurals.
+const REMARKS: &str = "author category comment date desc description display extra group icon id \
+    image index internal item kind label last link memo name note rarity recipe remark row tag \
+    tier type updated url";
 
 /// Rows that are looked at in search of the header.
 const TITLE_ROWS: usize = 20;
@@ -103,8 +80,8 @@ impl<'a> Sheet<'a> {
         self.rows.delimiter == b';'
     }
 
-    /// Hands over the cells of each row in the order of `names`. A column that the table lacks
-    /// gives `None`, and one that a row stops short of gives an empty cell.
+    /// Hands over the required and the optional cells of each row, in the order of `names`. A
+    /// column that the table lacks gives `None`, and one that a row stops short of an empty cell.
     ///
     /// Returns the headers of the other columns that hold something, and are not plainly remarks.
     pub(super) fn for_each<const N: usize>(
@@ -118,18 +95,11 @@ impl<'a> Sheet<'a> {
         let mut unread: Vec<_> =
             (0..self.header.len()).map(|at| unknown(&at).then_some(false)).collect();
         let (mut rows, mut row, mut count) = (self.rows.clone(), Vec::new(), 0);
-        let (mut widest, mut ragged) = (None, false);
+        let mut widths = Widths::default();
         while rows.read(&mut row)? {
             count += 1;
             self.check_shape(&row, count)?;
-            // A comma in a number also makes a row too wide. Only padding does it to every row.
-            ragged |= row.len() != widest.get_or_insert((row.len(), span_of(&row))).0;
-            widest = widest
-                .filter(|&(width, _)| width >= row.len())
-                .or(Some((row.len(), span_of(&row))));
-            if let Some((_, span)) =
-                widest.filter(|&(width, _)| ragged && width > self.header.len())
-            {
+            if let Some(span) = widths.overlong(&row, self.header.len()) {
                 return Err(self.refuse(TableProblem::ExtraCells, span));
             }
             for (filled, cell) in unread.iter_mut().zip(&row) {
@@ -223,6 +193,23 @@ impl<'a> Sheet<'a> {
     }
 }
 
+/// Tells rows that a comma in a number has widened from padding, which widens every row alike.
+#[derive(Default)]
+struct Widths {
+    first: Option<usize>,
+    ragged: bool,
+    overlong: Option<Span>,
+}
+
+impl Widths {
+    /// The first row that is wider than the header, once the rows are known to differ in width.
+    fn overlong(&mut self, row: &[Cell], header: usize) -> Option<Span> {
+        self.ragged |= row.len() != *self.first.get_or_insert(row.len());
+        self.overlong = self.overlong.or((row.len() > header).then(|| span_of(row)));
+        self.overlong.filter(|_| self.ragged)
+    }
+}
+
 fn span_of(row: &[Cell]) -> Span {
     row[0].span.to(row[row.len() - 1].span)
 }
@@ -241,6 +228,8 @@ fn resembled(header: &str, names: impl IntoIterator<Item = &'static str>) -> Opt
 }
 
 fn is_remark(header: &str) -> bool {
-    let last = words(header).last().unwrap_or_default().to_lowercase();
-    header.starts_with('#') || REMARKS.contains(&last.strip_suffix('s').unwrap_or(&last))
+    let header = header.to_lowercase();
+    let remarks =
+        |word: &str| REMARKS.split(' ').any(|it| it == word.strip_suffix('s').unwrap_or(word));
+    header.starts_with('#') || words(&header).next().is_some() && words(&header).all(remarks)
 }

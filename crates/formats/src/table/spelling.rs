@@ -3,9 +3,12 @@
 //! A table declares nothing, so `Wheat` or `wheat x3` in a recipe would be a new item that nobody
 //! sells. The recipe could then never be made, and a loop through it would pass unseen.
 
+use std::borrow::Cow;
+
 use multiagent_evidence::Place;
 use multiagent_model::Error;
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{
     assets::{Mention, Mentions},
@@ -48,11 +51,12 @@ pub(super) fn check(
     Ok(())
 }
 
-/// A name in lower case, with one space for each run of spaces, underscores and hyphens.
+/// A name without what a reader would overlook: case, width, a closing stop, and whether its words
+/// are parted by spaces, underscores or hyphens.
 pub(super) fn fold(name: &str) -> String {
-    let words = name.split(|c| is_blank(c) || c == '_' || c == '-').filter(|word| !word.is_empty());
-    let words: Vec<_> = words.collect();
-    words.join(" ").to_lowercase()
+    let name: Cow<str> = if name.is_ascii() { name.into() } else { name.nfkc().collect() };
+    let words = name.trim_end_matches('.').split(|c| is_blank(c) || c == '_' || c == '-');
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 /// Refuses two spellings of one name, unless a `.econ` file declares both.

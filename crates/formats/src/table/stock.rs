@@ -2,7 +2,8 @@
 //!
 //! A sale puts the item back on the shelf, unless the table says otherwise, since more stock can
 //! hide no loop. Nor can it make one while the shop pays no more than it charges: the player might
-//! as well have kept the item. So only a sale at a higher price rests on an assumption.
+//! as well have kept the item. So an assumption is needed only for a sale at a higher price or in
+//! another currency, and for an item with a `max`, where a full shelf would refuse the sale.
 
 use multiagent_evidence::document::{Account, Holding};
 use multiagent_model::{Error, Side, Word};
@@ -100,7 +101,8 @@ impl<'a> Shelves<'a> {
             let (Some(buy), Some(sell)) = (&shelf.buy, &offer.sell) else { continue };
             let currency = currencies.of(offer);
             let price = |cell: &Cell| assembly.amount(&cell.text, currency, cell.span);
-            if currency != currencies.of(shelf) || price(sell)? > price(buy)? {
+            let capped = assembly.asset(&offer.item.text).is_some_and(|item| item.max.is_some());
+            if capped || currency != currencies.of(shelf) || price(sell)? > price(buy)? {
                 guessed.push(&*offer.item.text);
             }
         }
