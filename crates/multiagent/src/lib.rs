@@ -1,1 +1,81 @@
-//! An exact machine for economies: find the loops that make money from nothing, or prove that there are none.
+//! An exact machine for economies: find the loops that make money from nothing, or prove that
+//! there are none.
+//!
+//! ```
+//! use multiagent::{AuditOptions, Limits, Model, Name, Rate, Verdict, audit, verify};
+//!
+//! #[derive(Debug)]
+//! enum Asset { Gold, Potion, Stamp }
+//! impl Name for Asset {}
+//! use Asset::*;
+//!
+//! let shop = Model::builder()
+//!     .currency(Gold)
+//!     .assets([Potion, Stamp])
+//!     .holds(100, Gold)
+//!     .rate(Rate::new("buy").consume(10, Gold).produce(1, Potion).produce(1, Stamp))
+//!     .rate(Rate::new("sell").consume(1, Potion).produce(8, Gold))
+//!     .rate(Rate::new("redeem").consume(5, Stamp).produce(15, Gold))
+//!     .build()?
+//!     .reviewed();
+//!
+//! // Each potion loses 2 gold, but five stamps bring back 15.
+//! let report = audit(&shop, &AuditOptions::new())?;
+//! assert_eq!(report.verdict(), Verdict::Unbounded);
+//! assert_eq!(*report.loops()[0].gain(), 5);
+//!
+//! // Anyone can check that, without trusting the solver that found it.
+//! assert!(verify(report.evidence(), &Limits::new())?.is_valid());
+//! # Ok::<(), multiagent::Error>(())
+//! ```
+//!
+//! # The parts
+//!
+//! | to | use |
+//! |---|---|
+//! | make a model | [`Model::builder`] in Rust, or [`Model::read`] for `.econ`, rulebooks and tables |
+//! | play it | [`Model::open`], which gives an [`Economy`] that takes [`Exchange`]s |
+//! | find loops, or prove a bound | [`audit`] |
+//! | find the shortest way to a gain | [`search`] |
+//! | check someone's evidence | [`verify`] |
+//! | list its sizes and assumptions | [`check`] |
+//!
+//! Every [`Amount`] is a whole number of minor units, of any size. Every report serializes to the
+//! JSON that the `multiagent` command prints, and speaks of the model as written, not of any
+//! program that implements it.
+//!
+//! The library never touches the disk. It reads the clock and starts threads only where its
+//! [`Limits`] ask for that, so it also runs in a browser.
+
+#![forbid(unsafe_code)]
+
+mod amount;
+mod build;
+mod error;
+mod jobs;
+mod limits;
+mod model;
+mod name;
+mod play;
+mod read;
+
+pub use amount::{Amount, Good};
+pub use build::{Comparison, Condition, Invariant, ModelBuilder, Rate};
+pub use error::{Error, ErrorKind};
+pub use jobs::{
+    AuditClaim, AuditOptions, AuditReport, Basis, Certificate, CheckReport, Claim, Conclusion, Fix,
+    Income, Lack, Loop, LoopClaim, Outcome, Plan, SearchClaim, SearchOptions, SearchReport, Status,
+    Unplayed, Verdict, VerifyReport, Warning, Withheld, audit, check, search, verify,
+};
+pub use limits::{Limits, Phase, Progress, Stop};
+pub use model::{Assumption, Model};
+pub use name::{Name, Slot};
+pub use play::{
+    Change, Economy, Exchange, Obstacle, Receipt, Refusal, ReplayError, Snapshot, Step,
+};
+pub use read::{File, ReadOptions, rulebook_schema};
+
+/// The samples in the manual run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -1,0 +1,213 @@
+//! Building a model in Rust. Nothing is checked until the end, so declarations come in any order.
+
+mod condition;
+mod rate;
+
+use std::collections::HashMap;
+
+use multiagent_evidence::{Digits, Document, Kind, document};
+
+pub use self::{
+    condition::{Comparison, Condition},
+    rate::Rate,
+};
+use crate::{Amount, Error, Model, Name, Slot, error::Misuse, name::text};
+
+/// The player of a model that declares no account.
+const PLAYER: &str = "player";
+
+impl Model {
+    /// Starts a model with nothing in it.
+    pub fn builder() -> ModelBuilder {
+        ModelBuilder::default()
+    }
+}
+
+/// The declarations of a [`Model`]. Every name must be declared, so a typo is an error.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct ModelBuilder {
+    currency: Option<String>,
+    assets: Vec<String>,
+    accounts: Vec<String>,
+    decimals: Vec<(String, u32)>,
+    maxima: Vec<(Amount, String)>,
+    holdings: Vec<(Amount, Slot)>,
+    caps: Vec<(Amount, Slot)>,
+    turns: Option<Amount>,
+    rates: Vec<Rate>,
+    invariants: Vec<document::Invariant>,
+    goal: Vec<Condition>,
+    assumptions: Vec<document::Assumption>,
+}
+
+impl ModelBuilder {
+    /// Declares the asset that is audited unless another is named. It may be among
+    /// [`Self::assets`] too.
+    pub fn currency(mut self, asset: impl Name) -> Self {
+        self.currency = Some(text(asset));
+        self
+    }
+
+    /// Declares assets: goods, facts, permissions and counters.
+    pub fn assets(mut self, assets: impl IntoIterator<Item = impl Name>) -> Self {
+        self.assets.extend(assets.into_iter().map(text));
+        self
+    }
+
+    /// Declares accounts. The first is the player's, which is meant wherever no account is named.
+    /// A model that declares none has one, called `player`.
+    pub fn accounts(mut self, accounts: impl IntoIterator<Item = impl Name>) -> Self {
+        self.accounts.extend(accounts.into_iter().map(text));
+        self
+    }
+
+    /// Gives an asset a major unit with this many decimal places. Amounts stay in minor units.
+    pub fn decimals(mut self, places: u32, asset: impl Name) -> Self {
+        self.decimals.push((text(asset), places));
+        self
+    }
+
+    /// Adds to an opening balance.
+    pub fn holds(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
+        self.holdings.push((amount.into(), slot.into()));
+        self
+    }
+
+    /// Lets no account hold more than this of an asset. Of several caps, the lowest holds.
+    pub fn max(mut self, amount: impl Into<Amount>, asset: impl Name) -> Self {
+        self.maxima.push((amount.into(), text(asset)));
+        self
+    }
+
+    /// Lets one slot hold no more than this.
+    pub fn cap(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
+        self.caps.push((amount.into(), slot.into()));
+        self
+    }
+
+    /// Allows only this many single firings in all.
+    pub fn turns(mut self, turns: impl Into<Amount>) -> Self {
+        self.turns = Some(turns.into());
+        self
+    }
+
+    /// Adds a rate.
+    pub fn rate(self, rate: Rate) -> Self {
+        self.rates([rate])
+    }
+
+    /// Adds several rates.
+    pub fn rates(mut self, rates: impl IntoIterator<Item = Rate>) -> Self {
+        self.rates.extend(rates);
+        self
+    }
+
+    /// Adds an invariant.
+    pub fn invariant(mut self, invariant: Invariant) -> Self {
+        self.invariants.push(invariant.0);
+        self
+    }
+
+    /// Adds a condition to the goal.
+    pub fn goal(mut self, condition: Condition) -> Self {
+        self.goal.push(condition);
+        self
+    }
+
+    /// Notes something that nobody has confirmed, which keeps every finding provisional.
+    pub fn open_assumption(self, id: impl Name, text: impl Into<String>) -> Self {
+        self.assume(id, text.into(), false)
+    }
+
+    /// Notes something that the model rests on, and that someone has confirmed.
+    pub fn resolved_assumption(self, id: impl Name, text: impl Into<String>) -> Self {
+        self.assume(id, text.into(), true)
+    }
+
+    fn assume(mut self, id: impl Name, claim: String, resolved: bool) -> Self {
+        self.assumptions.push(document::Assumption { id: text(id), text: claim, resolved });
+        self
+    }
+
+    /// Checks the declarations.
+    pub fn build(mut self) -> Result<Model, Error> {
+        if self.accounts.is_empty() {
+            self.accounts.push(PLAYER.to_owned());
+        }
+        if let Some(currency) = self.currency.clone().filter(|it| !self.assets.contains(it)) {
+            self.assets.insert(0, currency);
+        }
+        let turns = self.turns.as_ref().map(|turns| turns.quantity().map(Digits)).transpose();
+        let goal: Result<_, _> = self.goal.iter().map(Condition::lower).collect();
+        let document = Document {
+            turns: turns.map_err(Error::of)?,
+            assets: self.lower_assets().map_err(Error::of)?,
+            accounts: self.lower_accounts().map_err(Error::of)?,
+            goal: goal.map_err(Error::of)?,
+            rates: self.rates.into_iter().map(Rate::lower).collect::<Result<_, _>>()?,
+            currency: self.currency,
+            invariants: self.invariants,
+            assumptions: self.assumptions,
+            ..Document::new(&self.accounts[0])
+        };
+        multiagent_model::build(document).map(Model::new).map_err(Error)
+    }
+
+    fn lower_assets(&self) -> Result<Vec<document::Asset>, Misuse> {
+        let asset = |name: &String| document::Asset { name: name.clone(), ..Default::default() };
+        let mut assets: Vec<_> = self.assets.iter().map(asset).collect();
+        let position = positions(Kind::Asset, &self.assets);
+        for (name, places) in &self.decimals {
+            assets[position(name)?].decimals = *places;
+        }
+        for (amount, name) in &self.maxima {
+            let max = &mut assets[position(name)?].max;
+            *max = max.take().into_iter().chain([Digits(amount.quantity()?)]).min();
+        }
+        Ok(assets)
+    }
+
+    fn lower_accounts(&self) -> Result<Vec<document::Account>, Misuse> {
+        let empty = |name: &String| document::Account { name: name.clone(), ..Default::default() };
+        let mut accounts: Vec<_> = self.accounts.iter().map(empty).collect();
+        let position = positions(Kind::Account, &self.accounts);
+        let lower = |(amount, slot): &(Amount, Slot)| {
+            let (asset, amount) = (slot.asset.clone(), Digits(amount.quantity()?));
+            Ok((slot.of.as_deref().map_or(Ok(0), &position)?, document::Holding { asset, amount }))
+        };
+        for holding in &self.holdings {
+            lower(holding).map(|(at, holding)| accounts[at].holds.push(holding))?;
+        }
+        for cap in &self.caps {
+            lower(cap).map(|(at, cap)| accounts[at].caps.push(cap))?;
+        }
+        Ok(accounts)
+    }
+}
+
+/// Looks up where a name was declared.
+fn positions(kind: Kind, names: &[String]) -> impl Fn(&str) -> Result<usize, Misuse> {
+    let index: HashMap<_, _> = names.iter().map(String::as_str).zip(0..).collect();
+    move |name| index.get(name).copied().ok_or_else(|| Misuse::unknown(kind, name, names))
+}
+
+/// A weighted sum of slots, which only a rate that [mints](Rate::mints) or [burns](Rate::burns) it
+/// may change.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Invariant(document::Invariant);
+
+impl Invariant {
+    /// A sum with no term yet.
+    pub fn new(name: impl Name) -> Self {
+        Self(document::Invariant { name: text(name), weights: Vec::new() })
+    }
+
+    /// Counts each unit in a slot this many times. The weight may be negative.
+    pub fn counts(mut self, weight: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
+        let Slot { of, asset } = slot.into();
+        self.0.weights.push(document::Weight { of, asset, weight: Digits(weight.into().0) });
+        self
+    }
+}

@@ -1,0 +1,180 @@
+//! Why a model could not be made, or a job could not start.
+
+use std::{fmt, ops::Range};
+
+use multiagent_evidence::{Flaw, Kind};
+use multiagent_kernel::TooManyBindings;
+use multiagent_model::{Problem, nearest};
+use serde::{Serialize, Serializer, ser::SerializeMap};
+
+use crate::{Amount, Model};
+
+/// Bad input, with its place and its cause. No text in it can steer a terminal.
+///
+/// A limit is no error: a job that reaches one still gives a report.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(pub(crate) multiagent_model::Error);
+
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file, a name or an option is wrong.
+    Input,
+    /// A solver proposed something that the checker rejected. This is a bug in `multiagent`, and
+    /// says nothing about the model.
+    Internal,
+}
+
+const INTERNAL: &str = "internal";
+
+impl Error {
+    pub(crate) fn of(problem: impl Problem) -> Self {
+        Self(multiagent_model::Error::new(problem))
+    }
+
+    pub(crate) fn of_flaw(model: &Model, flaw: &Flaw) -> Self {
+        Self::of(match flaw {
+            Flaw::TooManyBindings(cause) => Misuse::TooManyBindings(*cause),
+            Flaw::Target => Misuse::NoTarget,
+            flaw => Misuse::Internal(flaw.explain(model.checked())),
+        })
+    }
+
+    /// Whose fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        if self.code() == INTERNAL { ErrorKind::Internal } else { ErrorKind::Input }
+    }
+
+    /// A short name in kebab case, such as `unknown-name`, which programs may rely on.
+    pub fn code(&self) -> &str {
+        self.0.code()
+    }
+
+    /// What is wrong, without the file and the line.
+    pub fn message(&self) -> &str {
+        self.0.message()
+    }
+
+    /// What to write instead.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help()
+    }
+
+    /// The name of the file.
+    pub fn file(&self) -> Option<&str> {
+        self.0.file()
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line()
+    }
+
+    /// The column, in characters from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.column()
+    }
+
+    /// The text of the line, and the bytes of it that are at fault.
+    pub fn snippet(&self) -> Option<(&str, Range<usize>)> {
+        self.0.snippet().map(|snippet| (snippet.text.as_str(), snippet.underline.clone()))
+    }
+}
+
+/// `file:line:column: message (help)`, with the parts that it has.
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// This is what `unwrap` and a `main` that fails print, so it is the message too.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{self} [{}]", self.code())
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(6))?;
+        map.serialize_entry("code", self.code())?;
+        map.serialize_entry("message", self.message())?;
+        map.serialize_entry("help", &self.help())?;
+        map.serialize_entry("file", &self.file())?;
+        map.serialize_entry("line", &self.line())?;
+        map.serialize_entry("column", &self.column())?;
+        map.end()
+    }
+}
+
+/// What can go wrong in this crate itself.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum Misuse {
+    #[error("no {kind} `{name}` is declared")]
+    Unknown { kind: Kind, name: String, nearest: Option<String> },
+    #[error("the amount {0} is negative")]
+    Negative(Amount),
+    #[error("`{0}` is not a whole number in plain digits")]
+    NotDigits(String),
+    #[error("`{0}` is on both sides of a trade")]
+    TradesWithItself(String),
+    #[error("the model has no currency, and no target is named")]
+    NoTarget,
+    #[error("nothing in the model gives `{account}` any `{asset}`")]
+    NeverHeld { account: String, asset: String },
+    #[error("the gain to look for must be above 0")]
+    NoGain,
+    #[error(transparent)]
+    TooManyBindings(TooManyBindings),
+    #[error("snapshot schemaVersion {0} is not one that this engine reads")]
+    SnapshotFormat(u32),
+    #[error("the snapshot is of another model, {0}")]
+    SnapshotOf(String),
+    #[error("the snapshot gives `{0}` a balance that the model does not allow")]
+    SnapshotBalance(String),
+    #[error("a solver's answer was rejected, so there is no result: {0}")]
+    Internal(String),
+}
+
+impl Misuse {
+    pub(crate) fn unknown<'a>(
+        kind: Kind,
+        name: &str,
+        declared: impl IntoIterator<Item = &'a String>,
+    ) -> Self {
+        let nearest = nearest(name, declared.into_iter().map(String::as_str)).map(str::to_owned);
+        Self::Unknown { kind, name: name.to_owned(), nearest }
+    }
+}
+
+impl Problem for Misuse {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Unknown { .. } => "unknown-name",
+            Self::Negative(_) => "negative-amount",
+            Self::NotDigits(_) | Self::NoGain => "bad-amount",
+            Self::TradesWithItself(_) => "bad-role",
+            Self::NoTarget => "no-target",
+            Self::NeverHeld { .. } => "bad-target",
+            Self::TooManyBindings(_) => "too-large",
+            Self::SnapshotFormat(_) => "unknown-version",
+            Self::SnapshotOf(_) | Self::SnapshotBalance(_) => "bad-snapshot",
+            Self::Internal(_) => INTERNAL,
+        }
+    }
+
+    fn help(&self) -> Option<String> {
+        match self {
+            Self::Unknown { nearest, .. } => {
+                nearest.as_ref().map(|nearest| format!("did you mean `{nearest}`?"))
+            }
+            Self::NoTarget => Some("declare a currency, or name an asset as the target".into()),
+            Self::Internal(_) => Some("this is a bug; please report it, with the model".into()),
+            _ => None,
+        }
+    }
+}

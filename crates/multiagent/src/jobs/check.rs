@@ -1,0 +1,81 @@
+//! What there is to say of a model without playing it.
+
+use serde::Serialize;
+
+use super::{Head, Standing};
+use crate::{Amount, Model};
+
+/// Lists the version, the sizes and the open assumptions of a model.
+///
+/// It cannot fail: a [`Model`] has passed every check when it was made.
+pub fn check(model: &Model) -> CheckReport {
+    let (document, rules) = (model.checked().document(), model.checked().rules());
+    CheckReport {
+        head: Head::new(model.version(), None),
+        standing: Standing::of(model),
+        name: document.name.clone(),
+        currency: document.currency.clone(),
+        decimals: model.checked().currency().map_or(0, |slot| model.decimals_of(slot)),
+        turns: document.turns.as_ref().map(|turns| Amount::of(turns.0.clone())),
+        assets: document.assets.len(),
+        accounts: document.accounts.len(),
+        slots: rules.slots().len() - usize::from(rules.clock().is_some()),
+        rates: document.rates.len(),
+        invariants: document.invariants.len(),
+    }
+}
+
+/// The sizes of a model. Its JSON also has the [`Model`]'s version, status and open assumptions.
+#[derive(Clone, Debug, Serialize)]
+pub struct CheckReport {
+    #[serde(flatten)]
+    head: Head,
+    #[serde(flatten)]
+    standing: Standing,
+    name: Option<String>,
+    currency: Option<String>,
+    decimals: u32,
+    turns: Option<Amount>,
+    assets: usize,
+    accounts: usize,
+    slots: usize,
+    rates: usize,
+    invariants: usize,
+}
+
+impl CheckReport {
+    /// The title of the model.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// How many single firings there may be in all.
+    pub fn turns(&self) -> Option<&Amount> {
+        self.turns.as_ref()
+    }
+
+    /// How many assets it has, the currency included.
+    pub fn assets(&self) -> usize {
+        self.assets
+    }
+
+    /// How many accounts it has.
+    pub fn accounts(&self) -> usize {
+        self.accounts
+    }
+
+    /// How many balances a state has.
+    pub fn slots(&self) -> usize {
+        self.slots
+    }
+
+    /// How many rates it has.
+    pub fn rates(&self) -> usize {
+        self.rates
+    }
+
+    /// How many invariants it has.
+    pub fn invariants(&self) -> usize {
+        self.invariants
+    }
+}

@@ -1,0 +1,62 @@
+//! A function and a serializable report for each job.
+
+mod audit;
+mod check;
+mod search;
+mod verify;
+mod words;
+
+use multiagent_evidence::ENGINE;
+use serde::Serialize;
+
+pub use self::{
+    audit::{AuditOptions, AuditReport, Fix, Income, Lack, Loop, Plan, Unplayed, Warning, audit},
+    check::{CheckReport, check},
+    search::{SearchOptions, SearchReport, search},
+    verify::{AuditClaim, Claim, LoopClaim, SearchClaim, VerifyReport, verify},
+    words::{Basis, Certificate, Conclusion, Outcome, Status, Verdict, Withheld},
+};
+use crate::{Assumption, Model, Stop};
+
+/// The format of the reports that this engine writes.
+const SCHEMA_VERSION: u32 = 1;
+
+/// What every report opens with.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Head {
+    schema_version: u32,
+    engine: &'static str,
+    version: String,
+    stop: Option<Stop>,
+}
+
+impl Head {
+    fn new(version: &str, stop: Option<Stop>) -> Self {
+        Self { schema_version: SCHEMA_VERSION, engine: ENGINE, version: version.to_owned(), stop }
+    }
+}
+
+/// How far a report can be relied on, and why.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Standing {
+    status: Status,
+    reviewed: bool,
+    open_assumptions: Vec<Assumption>,
+}
+
+impl Standing {
+    fn of(model: &Model) -> Self {
+        let (status, reviewed) = (model.status(), model.is_reviewed());
+        Self { status, reviewed, open_assumptions: model.open_assumptions() }
+    }
+
+    /// Where nothing was found and nothing is left to look at.
+    fn all_clear(&self) -> Conclusion {
+        match self.status {
+            Status::Definitive => Conclusion::Clear,
+            Status::Provisional => Conclusion::Undecided,
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! What valid evidence proves, without its traces.
+
+use multiagent_evidence::{self as evidence, Ending};
+use serde::Serialize;
+
+use crate::{Amount, Certificate, Model, Outcome, Verdict, Withheld};
+
+/// What valid evidence proves about its model.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Claim {
+    /// The findings of an audit.
+    Audit(AuditClaim),
+    /// The result of a search.
+    Search(SearchClaim),
+}
+
+impl Claim {
+    pub(super) fn of(model: &Model, claim: evidence::Claim) -> Self {
+        let subject = |target: &str| {
+            let slot = model.checked().slot_named(target).expect("the claim has been verified");
+            (model.label(slot), model.decimals_of(slot))
+        };
+        match claim {
+            evidence::Claim::Audit(claim) => {
+                let (target, decimals) = subject(&claim.target);
+                Self::Audit(AuditClaim {
+                    target,
+                    decimals,
+                    verdict: claim.verdict.map(Verdict::of),
+                    loops: claim.loops.iter().map(LoopClaim::of).collect(),
+                    complete: claim.complete,
+                    bound: claim.bound.map(|bound| Amount(bound.0)),
+                    gain: Amount(claim.best.gain.0),
+                })
+            }
+            evidence::Claim::Search(claim) => {
+                let (target, decimals) = subject(&claim.target);
+                Self::Search(SearchClaim {
+                    target,
+                    decimals,
+                    outcome: Outcome::of(claim.outcome),
+                    depth: claim.depth,
+                    restore: claim.restore,
+                    states: match claim.outcome {
+                        Ending::Exhausted(states) => Some(states),
+                        Ending::Found | Ending::Stopped => None,
+                    },
+                    trace: LoopClaim::of(&claim.trace),
+                })
+            }
+        }
+    }
+
+    /// What it is about: an asset of the player's, or `account.asset`.
+    pub fn target(&self) -> &str {
+        match self {
+            Self::Audit(AuditClaim { target, .. }) | Self::Search(SearchClaim { target, .. }) => {
+                target
+            }
+        }
+    }
+
+    /// The decimal places of the target's major unit.
+    pub fn decimals(&self) -> u32 {
+        match self {
+            Self::Audit(claim) => claim.decimals,
+            Self::Search(claim) => claim.decimals,
+        }
+    }
+}
+
+/// The findings of an audit. Provisional ones prove only that their steps replay.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct AuditClaim {
+    target: String,
+    decimals: u32,
+    verdict: Option<Verdict>,
+    loops: Vec<LoopClaim>,
+    complete: bool,
+    bound: Option<Amount>,
+    gain: Amount,
+}
+
+impl AuditClaim {
+    /// The answer, unless the evidence is provisional.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.verdict
+    }
+
+    /// The loops.
+    pub fn loops(&self) -> &[LoopClaim] {
+        &self.loops
+    }
+
+    /// Whether, with those loops mended, no other is left.
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// The target never rises more than this above its start.
+    pub fn bound(&self) -> Option<&Amount> {
+        self.bound.as_ref()
+    }
+
+    /// What the best plan gains.
+    pub fn gain(&self) -> &Amount {
+        &self.gain
+    }
+}
+
+/// The result of a search.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct SearchClaim {
+    target: String,
+    decimals: u32,
+    outcome: Outcome,
+    depth: u64,
+    restore: bool,
+    states: Option<u64>,
+    trace: LoopClaim,
+}
+
+impl SearchClaim {
+    /// How it ended. Only where it was exhausted is its gain proved to be the highest.
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    /// The most single firings.
+    pub fn depth(&self) -> u64 {
+        self.depth
+    }
+
+    /// Whether a gain counted only with every other slot as it opened.
+    pub fn restores(&self) -> bool {
+        self.restore
+    }
+
+    /// Where it was exhausted, how many states the verifier has counted again.
+    pub fn states(&self) -> Option<u64> {
+        self.states
+    }
+
+    /// The steps to its gain.
+    pub fn trace(&self) -> &LoopClaim {
+        &self.trace
+    }
+}
+
+/// Steps that replay, and whether they are certain to repeat forever.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct LoopClaim {
+    gain: Amount,
+    certificate: Option<Certificate>,
+    withheld: Vec<Withheld>,
+}
+
+impl LoopClaim {
+    fn of(claim: &evidence::LoopClaim) -> Self {
+        Self {
+            gain: Amount(claim.gain.0.clone()),
+            certificate: claim.certificate.map(Certificate::of),
+            withheld: claim.withheld.iter().map(Withheld::of).collect(),
+        }
+    }
+
+    /// What one pass gains.
+    pub fn gain(&self) -> &Amount {
+        &self.gain
+    }
+
+    /// Why they repeat forever.
+    pub fn certificate(&self) -> Option<Certificate> {
+        self.certificate
+    }
+
+    /// Every reason that they have no certificate.
+    pub fn withheld(&self) -> &[Withheld] {
+        &self.withheld
+    }
+}

@@ -1,0 +1,173 @@
+//! A checked model, and the way from its names to the kernel's ids and back.
+
+use std::{fmt, sync::Arc};
+
+use multiagent_evidence::{self as evidence, Kind, Review};
+use multiagent_kernel::{AccountId, AssetId, RateId, SlotId};
+use multiagent_model::{Built, Origins};
+use serde::Serialize;
+
+use crate::{Condition, Error, Slot, Status, error::Misuse};
+
+/// The rules of an economy and its opening state. It never changes, and is cheap to clone.
+///
+/// Make one with [`Model::builder`] or [`Model::read`].
+#[derive(Clone)]
+pub struct Model {
+    built: Arc<Built>,
+    pub(crate) review: Review,
+}
+
+impl Model {
+    pub(crate) fn new(built: Built) -> Self {
+        Self { built: Arc::new(built), review: Review::Unreviewed }
+    }
+
+    /// Vouches that the model says what the real rules say. Until someone does, every finding is
+    /// [provisional](Status::Provisional).
+    #[must_use]
+    pub fn reviewed(self) -> Self {
+        Self { review: Review::Reviewed, ..self }
+    }
+
+    /// Whether someone vouches for it.
+    pub fn is_reviewed(&self) -> bool {
+        self.review == Review::Reviewed
+    }
+
+    /// How far a finding about it can be relied on.
+    pub fn status(&self) -> Status {
+        Status::of(evidence::Status::of(self.checked(), self.review))
+    }
+
+    /// `sha256:` and a hash of its meaning. Comments, layout and the review are not in it.
+    pub fn version(&self) -> &str {
+        self.checked().version()
+    }
+
+    /// The account that is meant where none is named.
+    pub fn player(&self) -> &str {
+        &self.checked().document().player
+    }
+
+    /// The asset that is audited unless another is named.
+    pub fn currency(&self) -> Option<&str> {
+        self.checked().document().currency.as_deref()
+    }
+
+    /// The decimal places of the major unit of a slot's asset.
+    pub fn decimals(&self, slot: impl Into<Slot>) -> Result<u32, Error> {
+        let (_, asset) = self.resolve(&slot.into())?;
+        Ok(self.checked().document().assets[asset.index()].decimals)
+    }
+
+    /// What must all hold for its goal to be reached. It is empty where there is no goal.
+    pub fn goal(&self) -> Vec<Condition> {
+        self.checked().document().goal.iter().map(Condition::of).collect()
+    }
+
+    /// What it takes for granted, and nobody has confirmed.
+    pub fn open_assumptions(&self) -> Vec<Assumption> {
+        let open = self.checked().open_assumptions();
+        open.map(|it| Assumption { id: it.id.clone(), text: it.text.clone() }).collect()
+    }
+
+    pub(crate) fn checked(&self) -> &evidence::Model {
+        &self.built.model
+    }
+
+    pub(crate) fn origins(&self) -> &Origins {
+        &self.built.origins
+    }
+
+    pub(crate) fn resolve(&self, slot: &Slot) -> Result<(AccountId, AssetId), Error> {
+        let (model, name) = (self.checked(), slot.asset.as_str());
+        let (names, document) = (model.names(), model.document());
+        let account = |name: &str| {
+            let declared = document.accounts.iter().map(|account| &account.name);
+            names.account(name).map_err(|_| Misuse::unknown(Kind::Account, name, declared))
+        };
+        let asset = |name: &str| {
+            let declared = document.assets.iter().map(|asset| &asset.name);
+            names.asset(name).map_err(|_| Misuse::unknown(Kind::Asset, name, declared))
+        };
+        let both = |of: &str, name: &str| Ok((account(of)?, asset(name)?));
+        let resolved = match (&slot.of, name.split_once('.')) {
+            (Some(of), _) => both(of, name),
+            (None, Some((of, rest))) if names.asset(name).is_err() => {
+                let quoted = model.slot_named(name).map(|slot| model.rules().slot(slot));
+                quoted.map_or_else(|| both(of, rest), |slot| Ok((slot.account, slot.asset)))
+            }
+            (None, _) => both(self.player(), name),
+        };
+        resolved.map_err(|misuse: Misuse| Error::of(misuse))
+    }
+
+    /// The slot that a job is about.
+    pub(crate) fn target(&self, named: Option<&Slot>) -> Result<SlotId, Error> {
+        let model = self.checked();
+        let Some(named) = named else {
+            return model.currency().ok_or_else(|| Error::of(Misuse::NoTarget));
+        };
+        let (account, asset) = self.resolve(named)?;
+        model.rules().slot_of(account, asset).ok_or_else(|| {
+            let asset = model.document().assets[asset.index()].name.clone();
+            Error::of(Misuse::NeverHeld { account: model.account_name(account).to_owned(), asset })
+        })
+    }
+
+    /// The account and the asset of a slot. The turns that are left count as the player's.
+    pub(crate) fn names_of(&self, slot: SlotId) -> (String, String) {
+        let model = self.checked();
+        let Some(asset) = model.asset_of(slot) else {
+            return (self.player().to_owned(), model.slot_name(slot));
+        };
+        (model.account_name(model.rules().slot(slot).account).to_owned(), asset.name.clone())
+    }
+
+    /// What a user would type for a slot: `gold`, or `shop.gold`.
+    pub(crate) fn label(&self, slot: SlotId) -> String {
+        let (account, asset) = self.names_of(slot);
+        if account == self.player() { asset } else { self.checked().slot_name(slot) }
+    }
+
+    pub(crate) fn decimals_of(&self, slot: SlotId) -> u32 {
+        self.checked().asset_of(slot).map_or(0, |asset| asset.decimals)
+    }
+
+    pub(crate) fn rate_name(&self, rate: RateId) -> String {
+        self.checked().rate(rate).name.clone()
+    }
+
+    pub(crate) fn is_clock(&self, slot: SlotId) -> bool {
+        self.checked().rules().clock() == Some(slot)
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        (formatter.debug_struct("Model"))
+            .field("version", &self.version())
+            .field("reviewed", &self.is_reviewed())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Something that a model takes for granted.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Assumption {
+    id: String,
+    text: String,
+}
+
+impl Assumption {
+    /// Its name.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// What is assumed.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}

@@ -1,0 +1,131 @@
+//! Playing a model by names. Every rule is the kernel's: this only translates.
+
+mod exchange;
+mod receipt;
+mod refusal;
+mod snapshot;
+mod step;
+
+use std::fmt;
+
+use multiagent_kernel as kernel;
+
+pub(crate) use self::step::runs;
+pub use self::{
+    exchange::Exchange,
+    receipt::{Change, Receipt},
+    refusal::{Obstacle, Refusal, ReplayError},
+    snapshot::Snapshot,
+    step::Step,
+};
+use crate::{Amount, Condition, Error, Model, Slot};
+
+impl Model {
+    /// The opening state.
+    pub fn open(&self) -> Economy {
+        Economy { model: self.clone(), state: self.checked().open() }
+    }
+}
+
+/// A model and its balances, which change by exchanges and in no other way.
+///
+/// ```
+/// use multiagent::{Exchange, Model, Rate};
+///
+/// let buy = Rate::new("buy").consume(10, "gold").produce(1, "potion");
+/// let model = Model::builder().assets(["gold", "potion"]).holds(35, "gold").rate(buy).build()?;
+///
+/// let mut economy = model.open();
+/// economy.apply(&Exchange::new("buy").times(3))?;
+/// assert_eq!(economy.balance("gold")?, 5);
+///
+/// let refusal = economy.apply(&Exchange::new("buy")).unwrap_err();
+/// assert_eq!(refusal.to_string(), "player needs 10 gold, and holds 5");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Economy {
+    model: Model,
+    state: kernel::Economy,
+}
+
+impl Economy {
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// What a slot holds. A name that the model does not declare is an error, not a zero.
+    pub fn balance(&self, slot: impl Into<Slot>) -> Result<Amount, Error> {
+        let (account, asset) = self.model.resolve(&slot.into())?;
+        Ok(Amount::of(self.state.balance_of(account, asset)))
+    }
+
+    /// How many single firings are left, where turns are capped.
+    pub fn turns_left(&self) -> Option<Amount> {
+        self.state.rules().clock().map(|clock| Amount::of(self.state.balance(clock).clone()))
+    }
+
+    /// Whether every condition holds, such as those of [`Model::goal`].
+    pub fn matches(&self, conditions: &[Condition]) -> Result<bool, Error> {
+        let lower = |condition: &Condition| {
+            let (account, asset) = self.model.resolve(&condition.slot)?;
+            Ok(kernel::Condition { account, asset, guard: condition.guard().map_err(Error::of)? })
+        };
+        Ok(self.state.matches(&conditions.iter().map(lower).collect::<Result<Vec<_>, Error>>()?))
+    }
+
+    /// Every exchange of one unit that would be accepted now, in the order of the rates.
+    pub fn applicable_exchanges(&self) -> impl Iterator<Item = Exchange> {
+        self.state.applicable_exchanges().map(|exchange| Exchange::of(&self.model, &exchange))
+    }
+
+    /// The receipt that an exchange would get. Nothing changes.
+    pub fn assess(&self, exchange: &Exchange) -> Result<Receipt, Refusal> {
+        named(&self.model, self.state.assess(&exchange.lower(&self.model)?))
+    }
+
+    /// Commits an exchange whole, or changes nothing.
+    pub fn apply(&mut self, exchange: &Exchange) -> Result<Receipt, Refusal> {
+        named(&self.model, self.state.apply(&exchange.lower(&self.model)?))
+    }
+
+    /// Commits a plan whole, or changes nothing. A repeat costs the same however long it is.
+    pub fn run(&mut self, plan: &[Step]) -> Result<(), Refusal> {
+        let plan = Step::lower(plan, &self.model, 0)?;
+        self.state.run(&plan).map(drop).map_err(|refusal| Refusal::of(&self.model, refusal))
+    }
+
+    /// Applies the exchanges of some receipts, if each has exactly the effect that it states.
+    /// Otherwise nothing changes.
+    pub fn replay(&mut self, receipts: &[Receipt]) -> Result<(), ReplayError> {
+        let mut fork = self.fork();
+        for (index, receipt) in receipts.iter().enumerate() {
+            let again = fork.apply(receipt.exchange());
+            if again.map_err(|refusal| ReplayError::Refused { index, refusal })? != *receipt {
+                return Err(ReplayError::Differs { index });
+            }
+        }
+        *self = fork;
+        Ok(())
+    }
+
+    /// An isolated copy, in constant time.
+    #[must_use]
+    pub fn fork(&self) -> Self {
+        self.clone()
+    }
+}
+
+fn named(
+    model: &Model,
+    answer: Result<kernel::Receipt, kernel::Refusal>,
+) -> Result<Receipt, Refusal> {
+    answer.map(|it| Receipt::of(model, it)).map_err(|it| Refusal::of(model, it))
+}
+
+impl fmt::Debug for Economy {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_tuple("Economy").field(&self.snapshot()).finish()
+    }
+}

@@ -1,0 +1,151 @@
+//! Why an exchange changed nothing.
+
+use multiagent_kernel as kernel;
+use serde::Serialize;
+
+use crate::{Amount, Comparison, Model};
+
+/// Why an exchange or a plan changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum Refusal {
+    /// It is well formed, and this is everything that stands in its way.
+    #[error("{}", obstacles.iter().map(Obstacle::to_string).collect::<Vec<_>>().join("; "))]
+    #[non_exhaustive]
+    Blocked { obstacles: Vec<Obstacle> },
+    /// It asks for fewer than one unit or pass, or for a repeat of no step.
+    #[error("it asks for nothing")]
+    Empty,
+    /// The model has no such rate.
+    #[error("no rate `{}` is declared", rate.escape_debug())]
+    #[non_exhaustive]
+    UnknownRate { rate: String },
+    /// The rate has no such role.
+    #[error("the rate has no role `{}`", role.escape_debug())]
+    #[non_exhaustive]
+    UnknownRole { role: String },
+    /// It leaves out a role of the rate.
+    #[error("no account is given for role `{role}`")]
+    #[non_exhaustive]
+    UnboundRole { role: String },
+    /// It gives a role an account from outside the role's set.
+    #[error("`{}` may not play role `{role}`", account.escape_debug())]
+    #[non_exhaustive]
+    NotInRole { role: String, account: String },
+    /// It makes one account two parties.
+    #[error("`{account}` would have two roles")]
+    #[non_exhaustive]
+    TwoRoles { account: String },
+    /// It has too many levels of repeats.
+    #[error("its repeats are nested more than {} deep", kernel::limits::REPEAT_NESTING)]
+    TooDeep,
+}
+
+impl Refusal {
+    /// Every shortfall, failed guard and broken cap. It is empty for an ill-formed exchange.
+    pub fn obstacles(&self) -> &[Obstacle] {
+        match self {
+            Self::Blocked { obstacles } => obstacles,
+            _ => &[],
+        }
+    }
+
+    pub(super) fn of(model: &Model, refusal: kernel::Refusal) -> Self {
+        match refusal {
+            kernel::Refusal::Blocked(all) => Self::Blocked {
+                obstacles: all.into_iter().map(|it| Obstacle::of(model, it)).collect(),
+            },
+            kernel::Refusal::Empty => Self::Empty,
+            kernel::Refusal::TooDeep => Self::TooDeep,
+            kernel::Refusal::TwoRoles(account) => {
+                Self::TwoRoles { account: model.checked().account_name(account).to_owned() }
+            }
+            kernel::Refusal::UnknownRate
+            | kernel::Refusal::RoleCount { .. }
+            | kernel::Refusal::NotInRole { .. } => unreachable!("every name was looked up first"),
+        }
+    }
+}
+
+/// One reason that the balances do not allow an exchange. Amounts are in minor units.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum Obstacle {
+    /// A slot holds too little, by `missing`.
+    #[error("{account} needs {needed} {asset}, and holds {held}")]
+    #[non_exhaustive]
+    Shortfall { account: String, asset: String, needed: Amount, held: Amount, missing: Amount },
+    /// A guard fails, before the first firing or before the last.
+    #[error("{account} must hold {comparison} {value} {asset}, and would hold {found}")]
+    #[non_exhaustive]
+    Guard { account: String, asset: String, comparison: Comparison, value: Amount, found: Amount },
+    /// A slot would pass its cap.
+    #[error("{account} may hold {cap} {asset}, and would hold {reached}")]
+    #[non_exhaustive]
+    Cap { account: String, asset: String, cap: Amount, reached: Amount },
+    /// Too few turns are left.
+    #[error("it takes {needed} turns, with {left} left")]
+    #[non_exhaustive]
+    Turns { needed: Amount, left: Amount },
+    /// An invariant would change, and the rate does not mint or burn it.
+    #[error("{invariant} would change by {change}")]
+    #[non_exhaustive]
+    Invariant { invariant: String, change: Amount },
+    /// A balance would outgrow [`Limits::DEFAULT_DIGITS`](crate::Limits::DEFAULT_DIGITS). This is
+    /// no rule of the model.
+    #[error("the {asset} of {account} would have too many digits")]
+    #[non_exhaustive]
+    Overflow { account: String, asset: String },
+}
+
+impl Obstacle {
+    fn of(model: &Model, obstacle: kernel::Obstacle) -> Self {
+        match obstacle {
+            kernel::Obstacle::Shortfall { slot, needed, held } => {
+                let (needed, held) = (Amount::of(needed), Amount::of(held));
+                if model.is_clock(slot) {
+                    return Self::Turns { needed, left: held };
+                }
+                let (account, asset) = model.names_of(slot);
+                Self::Shortfall { account, asset, missing: needed.clone() - &held, needed, held }
+            }
+            kernel::Obstacle::Guard { slot, guard, found } => {
+                let (account, asset) = model.names_of(slot);
+                let (comparison, value) =
+                    (Comparison::of(guard.comparison), Amount::of(guard.value));
+                Self::Guard { account, asset, comparison, value, found: Amount::of(found) }
+            }
+            kernel::Obstacle::Cap { slot, cap, reached } => {
+                let (account, asset) = model.names_of(slot);
+                Self::Cap { account, asset, cap: Amount::of(cap), reached: Amount::of(reached) }
+            }
+            kernel::Obstacle::Invariant { invariant, change } => {
+                let declared = &model.checked().document().invariants[invariant.index()];
+                Self::Invariant { invariant: declared.name.clone(), change: Amount(change) }
+            }
+            kernel::Obstacle::Overflow { slot } => {
+                let (account, asset) = model.names_of(slot);
+                Self::Overflow { account, asset }
+            }
+        }
+    }
+}
+
+/// Why receipts are not a history of an economy. An `index` counts receipts from 0.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum ReplayError {
+    /// The exchange of a receipt is refused.
+    #[error("receipt {index} is refused: {refusal}")]
+    #[non_exhaustive]
+    Refused { index: usize, refusal: Refusal },
+    /// The exchange of a receipt has another effect than the receipt says.
+    #[error("receipt {index} does not state the effect of its exchange")]
+    #[non_exhaustive]
+    Differs { index: usize },
+}
