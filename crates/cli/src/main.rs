@@ -1,2 +1,36 @@
-//! The multiagent command: audit an economy for loops that make money from nothing.
-fn main() {}
+//! The `multiagent` command: files, flags and the terminal around the library.
+
+#![forbid(unsafe_code)]
+
+mod args;
+mod commands;
+mod failure;
+mod input;
+mod output;
+mod report;
+mod review;
+mod terminal;
+mod watch;
+
+use std::{panic, process::ExitCode};
+
+use clap::Parser;
+use multiagent::Conclusion;
+
+use crate::{args::Args, failure::Failure};
+
+fn main() -> ExitCode {
+    // A usage error comes before there are any parsed flags, and must be JSON too.
+    let json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
+    let ended = match Args::try_parse() {
+        Ok(args) => panic::catch_unwind(|| commands::run(&args)).unwrap_or(Err(Failure::Panic)),
+        Err(usage) if usage.use_stderr() => Err(Failure::Usage(usage)),
+        Err(help) => terminal::print(&help.render().ansi().to_string()).map(|()| Conclusion::Clear),
+    };
+    ExitCode::from(match ended {
+        Ok(Conclusion::Clear) => 0,
+        Ok(Conclusion::Finding) => 1,
+        Ok(_) => 3,
+        Err(failure) => failure.report(json),
+    })
+}

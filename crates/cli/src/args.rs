@@ -1,0 +1,171 @@
+//! What users type. The doc comments here are the text of `--help`.
+
+use std::{
+    num::{NonZeroU64, NonZeroUsize},
+    path::PathBuf,
+    time::Duration,
+};
+
+use clap::{ArgGroup, Parser, Subcommand, ValueEnum, builder::RangedU64ValueParser};
+use multiagent::Limits;
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0   all is well, and that is proved
+  1   a finding, even a provisional one
+  2   bad input or usage
+  3   undecided: a limit was reached, or the all-clear is only provisional
+  70  a bug in multiagent; there is no answer";
+
+/// Find the loops that make money from nothing, or prove that there are none.
+#[derive(Debug, Parser)]
+#[command(name = "multiagent", bin_name = "multiagent", version, after_help = EXIT_CODES)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// Print the report, or the error, as JSON
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// Show every loop, step and digit, where the report would abridge them
+    #[arg(long, global = true)]
+    pub(crate) all: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Find the loops that make money from nothing, or prove a bound
+    #[command(after_help = EXIT_CODES)]
+    Audit(Audit),
+    /// Find the shortest way to a gain, or the highest gain within a depth
+    #[command(after_help = EXIT_CODES)]
+    Search(Search),
+    /// Check a file that --evidence wrote, trusting nothing in it
+    Verify(Verify),
+    /// Validate a model, and print its version, its sizes and its open assumptions
+    Check(Check),
+    /// Mark this version of a model as reviewed, in FILE.review beside the first file
+    Review(Inputs),
+    /// Print the JSON Schema of a rulebook
+    Schema,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Audit {
+    /// Fail if more than this can be gained, in major units such as 12.50
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub(crate) max_gain: Option<String>,
+    #[command(flatten)]
+    pub(crate) job: Job,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(group(ArgGroup::new("objective").required(true).args(["min_gain", "highest"])))]
+pub(crate) struct Search {
+    /// The most steps, each one firing of a rate
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    pub(crate) depth: u64,
+    /// Find the shortest way to this gain, which is above 0 and in major units
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub(crate) min_gain: Option<String>,
+    /// Find the highest gain
+    #[arg(long)]
+    highest: bool,
+    /// Count a gain only where everything else is as it was at the start
+    #[arg(long)]
+    pub(crate) restore: bool,
+    #[command(flatten)]
+    pub(crate) job: Job,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Verify {
+    /// The evidence, which holds its own model
+    pub(crate) evidence: PathBuf,
+    #[command(flatten)]
+    pub(crate) limits: LimitArgs,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Check {
+    /// Vouch for the model, for this run
+    #[arg(long)]
+    pub(crate) reviewed: bool,
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+}
+
+/// What an audit and a search both take.
+#[derive(Debug, clap::Args)]
+pub(crate) struct Job {
+    /// What is gained: an asset of the player's, or account.asset [default: the currency]
+    #[arg(long, value_name = "ASSET")]
+    pub(crate) target: Option<String>,
+    /// Write the model and the findings to a file that `verify` checks
+    #[arg(long, value_name = "FILE")]
+    pub(crate) evidence: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) model: Check,
+    #[command(flatten)]
+    pub(crate) limits: LimitArgs,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Inputs {
+    /// The model: .econ, a .json rulebook, or .csv or .tsv tables. Several files make one model
+    #[arg(required = true, value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    /// The opening money, in major units
+    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, help_heading = "Tables")]
+    pub(crate) start: Option<String>,
+    /// What shops hold where a table gives no stock
+    #[arg(long, help_heading = "Tables")]
+    pub(crate) stock: Option<Stock>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Stock {
+    Unlimited,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub(crate) struct LimitArgs {
+    /// The most states to store
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(default_value = Limits::DEFAULT_STATES.to_string())]
+    pub(crate) max_states: NonZeroU64,
+    /// The most time to take, such as 0.5
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = seconds)]
+    #[arg(default_value = Limits::COMMAND_TIME.as_secs().to_string())]
+    pub(crate) max_seconds: Duration,
+    /// The most memory to give to states: bytes, or a size such as 512M or 2G
+    #[arg(long, value_name = "SIZE", allow_negative_numbers = true, value_parser = size)]
+    #[arg(default_value = format!("{}M", Limits::DEFAULT_MEMORY >> 20))]
+    pub(crate) max_memory: u64,
+    /// The most digits that a balance may grow to
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::from(1..=Limits::MAX_DIGITS as u64))]
+    #[arg(default_value_t = Limits::DEFAULT_DIGITS)]
+    pub(crate) max_digits: usize,
+    /// The most threads. They change the time, never the answer [default: one for each core]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub(crate) threads: Option<NonZeroUsize>,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum BadValue {
+    #[error("give seconds as a number of 0 or more, such as 30 or 0.5")]
+    Seconds,
+    #[error("give a size above 0 in bytes, or such as 512M or 2G")]
+    Size,
+}
+
+fn seconds(text: &str) -> Result<Duration, BadValue> {
+    let seconds = text.parse::<f64>().ok().filter(|it| it.is_finite() && *it >= 0.0);
+    Ok(Duration::try_from_secs_f64(seconds.ok_or(BadValue::Seconds)?).unwrap_or(Duration::MAX))
+}
+
+fn size(text: &str) -> Result<u64, BadValue> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text);
+    bytes.ok().filter(|&bytes| bytes > 0).ok_or(BadValue::Size)
+}

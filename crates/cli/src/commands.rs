@@ -1,0 +1,142 @@
+//! Each command, from its flags to its conclusion.
+
+use multiagent::{Amount, AuditOptions, Conclusion, Limits, Model, SearchOptions};
+use serde::Serialize;
+
+use crate::{
+    args::{Args, Audit, Check, Command, Inputs, Job, Search, Verify},
+    failure::Failure,
+    input,
+    output::Destination,
+    report::{self, Page},
+    review::{self, Standing},
+    terminal,
+    watch::Watch,
+};
+
+pub(crate) fn run(args: &Args) -> Result<Conclusion, Failure> {
+    match &args.command {
+        Command::Audit(flags) => audit(args, flags),
+        Command::Search(flags) => search(args, flags),
+        Command::Verify(flags) => verify(args, flags),
+        Command::Check(flags) => check(args, flags),
+        Command::Review(inputs) => review(args, inputs),
+        Command::Schema => {
+            terminal::print(&multiagent::rulebook_schema()).map(|()| Conclusion::Clear)
+        }
+    }
+}
+
+fn audit(args: &Args, Audit { max_gain, job }: &Audit) -> Result<Conclusion, Failure> {
+    let ready = Ready::new(job)?;
+    let mut options = AuditOptions::new().target(&ready.target).limits(ready.watch.limits());
+    if let Some(gain) = max_gain {
+        options = options.max_gain(ready.amount("--max-gain", gain)?);
+    }
+    let report = multiagent::audit(&ready.model, &options)?;
+    let standing = ready.finish(|| report.evidence())?;
+    show(args, &report, |page| report::audit(page, &report, &standing))?;
+    Ok(report.conclusion())
+}
+
+fn search(args: &Args, flags: &Search) -> Result<Conclusion, Failure> {
+    let ready = Ready::new(&flags.job)?;
+    let mut options =
+        SearchOptions::depth(flags.depth).target(&ready.target).limits(ready.watch.limits());
+    let min_gain = flags.min_gain.as_ref().map(|it| ready.amount("--min-gain", it)).transpose()?;
+    match &min_gain {
+        Some(gain) if *gain <= 0 => return Err(Failure::NoGain),
+        Some(gain) => options = options.min_gain(gain),
+        None => {}
+    }
+    if flags.restore {
+        options = options.restore();
+    }
+    let report = multiagent::search(&ready.model, &options)?;
+    let standing = ready.finish(|| report.evidence())?;
+    let asked = report::Asked { depth: flags.depth, min_gain, restore: flags.restore };
+    show(args, &report, |page| report::search(page, &report, &asked, &standing))?;
+    Ok(report.conclusion())
+}
+
+fn verify(args: &Args, Verify { evidence, limits }: &Verify) -> Result<Conclusion, Failure> {
+    let bytes = input::read(evidence, Limits::MAX_EVIDENCE_BYTES, limits.max_seconds)?;
+    let watch = Watch::start(limits);
+    let report = multiagent::verify(bytes, &watch.limits());
+    drop(watch);
+    let report = report.map_err(|cause| Failure::InFile(evidence.clone(), cause))?;
+    show(args, &report, |page| report::verify(page, &report))?;
+    Ok(report.conclusion())
+}
+
+fn check(args: &Args, flags: &Check) -> Result<Conclusion, Failure> {
+    let model = input::model(&flags.inputs, input::files(&flags.inputs, Limits::COMMAND_TIME)?)?;
+    let (model, standing) = review::look_up(model, flags)?;
+    let report = multiagent::check(&model);
+    show(args, &report, |page| report::check(page, &model, &report, &standing))?;
+    Ok(Conclusion::Clear)
+}
+
+fn review(args: &Args, inputs: &Inputs) -> Result<Conclusion, Failure> {
+    #[derive(Serialize)]
+    struct Recorded<T> {
+        #[serde(flatten)]
+        report: T,
+        review: String,
+    }
+    let model = input::model(inputs, input::files(inputs, Limits::COMMAND_TIME)?)?.reviewed();
+    let sidecar = review::record(&model, inputs)?.display().to_string();
+    let recorded = Recorded { report: multiagent::check(&model), review: sidecar };
+    show(args, &recorded, |page| report::review(page, &model, &recorded.review))?;
+    Ok(Conclusion::Clear)
+}
+
+fn show(
+    args: &Args,
+    report: &impl Serialize,
+    write: impl FnOnce(&mut Page),
+) -> Result<(), Failure> {
+    if args.json {
+        return terminal::print_json(report);
+    }
+    let mut page = Page::new(args.all);
+    write(&mut page);
+    terminal::print(&page.into_text())
+}
+
+/// A job with all of its input checked, so that no work is lost to a slip in a flag.
+struct Ready {
+    model: Model,
+    standing: Standing,
+    target: String,
+    decimals: u32,
+    evidence: Option<Destination>,
+    watch: Watch,
+}
+
+impl Ready {
+    fn new(job: &Job) -> Result<Self, Failure> {
+        let inputs = &job.model.inputs;
+        let files = input::files(inputs, job.limits.max_seconds)?;
+        let evidence = job.evidence.as_ref().map(|it| Destination::for_evidence(it, &inputs.files));
+        let evidence = evidence.transpose()?;
+        let watch = Watch::start(&job.limits);
+        let (model, standing) = review::look_up(input::model(inputs, files)?, &job.model)?;
+        let target = job.target.as_deref().or(model.currency());
+        let target = target.ok_or_else(|| Failure::NoTarget(inputs.files[0].clone()))?.to_owned();
+        let decimals = model.decimals(&target).map_err(|it| Failure::InFlag("--target", it))?;
+        Ok(Self { model, standing, target, decimals, evidence, watch })
+    }
+
+    fn amount(&self, flag: &'static str, text: &str) -> Result<Amount, Failure> {
+        Amount::from_major(text, self.decimals).map_err(|cause| Failure::InFlag(flag, cause))
+    }
+
+    /// Writes the evidence, if any was asked for, and clears the progress from the terminal.
+    fn finish(self, evidence: impl FnOnce() -> String) -> Result<Standing, Failure> {
+        if let Some(destination) = &self.evidence {
+            destination.write(&evidence())?;
+        }
+        Ok(self.standing)
+    }
+}

@@ -1,0 +1,179 @@
+//! Why a command has no report, and how that is shown.
+
+use std::{
+    fmt::Write,
+    io,
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+use clap::error::ErrorKind as UsageKind;
+use multiagent::{Error, ErrorKind};
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+use crate::{
+    review::Damage,
+    terminal::{self, BOLD, RED, printable},
+};
+
+const BAD_INPUT: u8 = 2;
+/// `EX_SOFTWARE`, which no answer has.
+const BUG: u8 = 70;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("{}", .0.message())]
+    Library(#[from] Error),
+    #[error("{}", .1.message())]
+    InFile(PathBuf, Error),
+    #[error("{}: {}", .0, .1.message())]
+    InFlag(&'static str, Error),
+    #[error("{}", usage_message(.0))]
+    Usage(clap::Error),
+    #[error("the model has no currency, so it is not clear what is gained")]
+    NoTarget(PathBuf),
+    #[error("--min-gain must be above 0")]
+    NoGain,
+    #[error("cannot read the file: {}", plain(.1))]
+    Read(PathBuf, io::Error),
+    #[error("this is a folder, not a file")]
+    Folder(PathBuf),
+    #[error("the file is larger than {} MiB", .1 >> 20)]
+    TooLarge(PathBuf, usize),
+    #[error("the pipe did not end within the time limit")]
+    Silent(PathBuf),
+    #[error("cannot write the file: {}", plain(.1))]
+    Write(PathBuf, io::Error),
+    #[error("--evidence would overwrite a model, or its review")]
+    Overwrite(PathBuf),
+    #[error("only a model in a file on disk can be reviewed")]
+    Unreviewable(PathBuf),
+    #[error("{damage}")]
+    Review { file: PathBuf, line: usize, damage: Damage },
+    #[error("cannot print the report: {}", plain(.0))]
+    Print(io::Error),
+    #[error("multiagent failed, so there is no result")]
+    Panic,
+}
+
+/// The parts of a failure, which are also its JSON.
+#[derive(Serialize)]
+struct Shown<'a> {
+    code: &'a str,
+    message: String,
+    help: Option<&'a str>,
+    file: Option<String>,
+    line: Option<usize>,
+    column: Option<usize>,
+    #[serde(skip)]
+    snippet: Option<(&'a str, Range<usize>)>,
+}
+
+impl Failure {
+    /// Tells the user, and gives the exit code.
+    pub(crate) fn report(&self, json: bool) -> u8 {
+        #[derive(Serialize)]
+        struct Wrapped<'a> {
+            error: &'a Shown<'a>,
+        }
+        let shown = self.parts();
+        if !json || terminal::print_json(&Wrapped { error: &shown }).is_err() {
+            terminal::complain(&match self {
+                Self::Usage(usage) => {
+                    usage.to_string().lines().map(|line| printable(line) + "\n").collect()
+                }
+                _ => shown.to_text(),
+            });
+        }
+        match self {
+            Self::Panic => BUG,
+            Self::Library(error) if error.kind() == ErrorKind::Internal => BUG,
+            _ => BAD_INPUT,
+        }
+    }
+
+    fn parts(&self) -> Shown<'_> {
+        let new = |code, file: Option<&Path>, help| Shown {
+            code,
+            message: self.to_string(),
+            help,
+            file: file.map(|file| file.display().to_string()),
+            line: None,
+            column: None,
+            snippet: None,
+        };
+        match self {
+            Self::Library(error) | Self::InFlag(_, error) => Shown {
+                file: error.file().map(str::to_owned),
+                line: error.line(),
+                column: error.column(),
+                snippet: error.snippet(),
+                ..new(error.code(), None, error.help())
+            },
+            Self::InFile(file, error) => new(error.code(), Some(file), error.help()),
+            Self::Usage(_) => new("usage", None, Some("see `multiagent --help`")),
+            Self::NoTarget(file) => {
+                new("no-target", Some(file), Some("declare a currency, or give `--target ASSET`"))
+            }
+            Self::NoGain => new("bad-amount", None, Some("`--highest` finds the highest gain")),
+            Self::Read(file, _) | Self::Silent(file) => new("unreadable", Some(file), None),
+            Self::Folder(file) => new("not-a-file", Some(file), Some("name a file in it")),
+            Self::TooLarge(file, _) => new("too-large", Some(file), None),
+            Self::Write(file, _) => new("unwritable", Some(file), None),
+            Self::Overwrite(file) => {
+                new("unwritable", Some(file), Some("name another file, such as `evidence.json`"))
+            }
+            Self::Unreviewable(file) => {
+                new("not-a-file", Some(file), Some("`--reviewed` vouches for a model in one run"))
+            }
+            Self::Review { file, line, damage } => {
+                Shown { line: Some(*line), ..new("bad-review", Some(file), Some(damage.help())) }
+            }
+            Self::Print(_) => new("unwritable", None, None),
+            Self::Panic => {
+                new("internal", None, Some("this is a bug; please report it, with the model"))
+            }
+        }
+    }
+}
+
+impl Shown<'_> {
+    fn to_text(&self) -> String {
+        let mut text = format!("{RED}error{RED:#}: {BOLD}{}{BOLD:#}\n", printable(&self.message));
+        let number = self.line.map(|line| line.to_string()).unwrap_or_default();
+        let margin = " ".repeat(number.len().max(1));
+        if let Some(file) = &self.file {
+            let place: String =
+                self.line.iter().chain(&self.column).map(|n| format!(":{n}")).collect();
+            _ = writeln!(text, "{margin}--> {}{place}", printable(file));
+        }
+        if let Some((line, Range { start, end })) = self.snippet.clone() {
+            let [before, word, after] = [&line[..start], &line[start..end], &line[end..]]
+                .map(|part| printable(&part.replace('\t', "    ")));
+            let (gap, marks) = (" ".repeat(before.width()), "^".repeat(word.width().max(1)));
+            _ = writeln!(text, "{margin} |\n{number} | {before}{word}{after}");
+            _ = writeln!(text, "{margin} | {gap}{RED}{marks}{RED:#}");
+        }
+        if let Some(help) = self.help {
+            _ = writeln!(text, "{margin} = {BOLD}help{BOLD:#}: {}", printable(help));
+        }
+        text
+    }
+}
+
+/// The first paragraph of what clap would print, as one line.
+fn usage_message(usage: &clap::Error) -> String {
+    if usage.kind() == UsageKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        return "no command was given".to_owned();
+    }
+    let text = usage.to_string();
+    let lines = text.trim_start_matches("error: ").lines().take_while(|line| !line.is_empty());
+    lines.map(str::trim).collect::<Vec<_>>().join(" ")
+}
+
+/// The system's message without its number.
+fn plain(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or_default().to_lowercase()
+}

@@ -1,0 +1,69 @@
+//! Loading users' files, within the limits.
+
+use std::{
+    fs,
+    io::{self, Read},
+    path::Path,
+    sync::mpsc,
+    thread,
+    time::Duration,
+};
+
+use multiagent::{File, Limits, Model, ReadOptions};
+
+use crate::{
+    args::{Inputs, Stock},
+    failure::Failure,
+};
+
+/// A pipe gets this long, however short the time limit is.
+const LEAST_PATIENCE: Duration = Duration::from_secs(1);
+
+pub(crate) fn files(inputs: &Inputs, patience: Duration) -> Result<Vec<File>, Failure> {
+    let load = |path: &Path| {
+        Ok(File::new(path.display().to_string(), read(path, Limits::MAX_FILE_BYTES, patience)?))
+    };
+    inputs.files.iter().map(|path| load(path)).collect()
+}
+
+pub(crate) fn model(inputs: &Inputs, files: Vec<File>) -> Result<Model, Failure> {
+    let mut options = ReadOptions::new();
+    if let Some(start) = &inputs.start {
+        options = options.start(start);
+    }
+    if let Some(Stock::Unlimited) = inputs.stock {
+        options = options.unlimited_stock();
+    }
+    Ok(Model::read(files, &options)?)
+}
+
+/// The bytes of a file, or of a pipe that ends in time.
+pub(crate) fn read(path: &Path, limit: usize, patience: Duration) -> Result<Vec<u8>, Failure> {
+    let unreadable = |cause| Failure::Read(path.to_owned(), cause);
+    let within = |length: u64| {
+        if length > limit as u64 { Err(Failure::TooLarge(path.to_owned(), limit)) } else { Ok(()) }
+    };
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    if metadata.is_dir() {
+        return Err(Failure::Folder(path.to_owned()));
+    }
+    within(metadata.len())?;
+    let bytes = if metadata.is_file() {
+        read_past(path, limit)
+    } else {
+        // Even to open a pipe can block for good, so another thread does it.
+        let ((sender, receiver), pipe) = (mpsc::channel(), path.to_owned());
+        thread::spawn(move || sender.send(read_past(&pipe, limit)));
+        let received = receiver.recv_timeout(patience.max(LEAST_PATIENCE));
+        received.map_err(|_| Failure::Silent(path.to_owned()))?
+    };
+    let bytes = bytes.map_err(unreadable)?;
+    within(bytes.len() as u64).map(|()| bytes)
+}
+
+/// Reads no more than one byte past a limit.
+fn read_past(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,81 @@
+//! Writing a file whole or not at all.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use tempfile::NamedTempFile;
+
+use crate::failure::Failure;
+
+/// Files that evidence never replaces. `--evidence a.csv b.csv` has lost a word, not chosen one.
+const NEVER_EVIDENCE: [&str; 5] = ["econ", "csv", "tsv", "xlsx", "review"];
+
+/// A path that could be written when it was checked.
+pub(crate) struct Destination {
+    named: PathBuf,
+    /// The file that is replaced, behind any link. A pipe or a device is written in place.
+    file: Option<PathBuf>,
+}
+
+impl Destination {
+    pub(crate) fn for_evidence(path: &Path, inputs: &[PathBuf]) -> Result<Self, Failure> {
+        let is_input = |input: &PathBuf| {
+            input.is_file() && same_file::is_same_file(input, path).unwrap_or(false)
+        };
+        let extension = path.extension().unwrap_or_default();
+        let is_model = NEVER_EVIDENCE.iter().any(|known| extension.eq_ignore_ascii_case(known));
+        if path.is_file() && (is_model || inputs.iter().any(is_input)) {
+            return Err(Failure::Overwrite(path.to_owned()));
+        }
+        Self::new(path)
+    }
+
+    pub(crate) fn new(path: &Path) -> Result<Self, Failure> {
+        let named = path.to_owned();
+        let unwritable = |cause| Failure::Write(path.to_owned(), cause);
+        let file = match fs::metadata(path) {
+            Ok(found) if found.is_dir() => return Err(Failure::Folder(named)),
+            Ok(found) if !found.is_file() => return Ok(Self { named, file: None }),
+            Ok(found) if found.permissions().readonly() => {
+                return Err(unwritable(io::ErrorKind::PermissionDenied.into()));
+            }
+            Ok(_) => fs::canonicalize(path).map_err(unwritable)?,
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(unwritable(cause)),
+            Err(_) if path.to_string_lossy().ends_with(std::path::is_separator) => {
+                return Err(Failure::Folder(named));
+            }
+            Err(_) => std::path::absolute(path).map_err(unwritable)?,
+        };
+        // The trial file is gone at once, so a run that is killed leaves nothing behind.
+        draft_of(&file).map_err(unwritable)?;
+        Ok(Self { named, file: Some(file) })
+    }
+
+    pub(crate) fn write(&self, text: &str) -> Result<(), Failure> {
+        let written = match &self.file {
+            Some(file) => replace(file, text),
+            None => fs::write(&self.named, text),
+        };
+        written.map_err(|cause| Failure::Write(self.named.clone(), cause))
+    }
+}
+
+fn replace(file: &Path, text: &str) -> io::Result<()> {
+    let mut draft = draft_of(file)?;
+    if let Ok(old) = fs::metadata(file) {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.as_file_mut().write_all(text.as_bytes())?;
+    draft.as_file().sync_all()?;
+    draft.persist(file)?;
+    Ok(())
+}
+
+/// A new file beside another, with the permissions of any new file rather than private ones.
+fn draft_of(file: &Path) -> io::Result<NamedTempFile> {
+    let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    tempfile::Builder::new().prefix(".multiagent-").make_in(folder, |it| fs::File::create_new(it))
+}

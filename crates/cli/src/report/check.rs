@@ -1,0 +1,43 @@
+//! The reports on a model itself: that it is valid, and that it is now reviewed.
+
+use multiagent::{CheckReport, Conclusion, Model};
+
+use super::{Page, assumptions, count, reviewer, scope, short};
+use crate::review::Standing;
+
+pub(crate) fn check(page: &mut Page, model: &Model, report: &CheckReport, standing: &Standing) {
+    let mut sizes = vec![
+        count(report.rates(), "rate"),
+        count(report.assets(), "asset"),
+        count(report.accounts(), "account"),
+        count(report.slots(), "slot"),
+    ];
+    sizes.extend((report.invariants() > 0).then(|| count(report.invariants(), "invariant")));
+    page.headline(Conclusion::Clear, format!("Valid model: {}.", sizes.join(", ")));
+    page.gap();
+    if let Some(name) = report.name() {
+        page.field("Name", name);
+    }
+    page.field("Version", model.version());
+    page.field("Currency", model.currency().unwrap_or("none, so an audit needs --target"));
+    if let Some(turns) = report.turns() {
+        page.field("Turns", page.number(turns, 0));
+    }
+    reviewer(page, standing);
+    assumptions(page, model);
+    page.gap();
+    scope(page, &format!("Only the form was checked for model {}", short(model.version())));
+}
+
+pub(crate) fn review(page: &mut Page, model: &Model, file: &str) {
+    page.headline(Conclusion::Clear, format!("Reviewed: commit {file} with the model."));
+    page.gap();
+    page.field("Version", model.version());
+    page.field("Ends", "with any change of the model, comments and layout aside");
+    assumptions(page, model);
+    page.gap();
+    if !model.open_assumptions().is_empty() {
+        page.line("Findings stay provisional while an assumption is open.");
+    }
+    scope(page, &format!("You vouch for model {}", short(model.version())));
+}

@@ -1,0 +1,97 @@
+//! Reports for people. Each leads with the answer, in the user's own names and units.
+
+mod audit;
+mod check;
+mod page;
+mod plan;
+mod search;
+mod verify;
+
+use multiagent::{Model, Stop, Withheld};
+
+pub(crate) use self::{
+    audit::audit,
+    check::{check, review},
+    page::Page,
+    search::{Asked, search},
+    verify::verify,
+};
+use crate::review::Standing;
+
+/// Open assumptions that are listed in an abridged report.
+const ASSUMPTIONS: usize = 8;
+
+/// `1 loop`, `2 loops`.
+fn count(number: impl ToString, thing: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {thing}{}", if number == "1" { "" } else { "s" })
+}
+
+/// Enough of a version to tell it from others by eye.
+fn short(version: &str) -> String {
+    version.trim_start_matches("sha256:").chars().take(6).collect()
+}
+
+/// Why steps may not repeat forever, whoever reviews the model.
+fn obstacles(withheld: &[Withheld]) -> Option<String> {
+    let of_model = |it: &&Withheld| matches!(it, Withheld::Unreviewed | Withheld::OpenAssumptions);
+    let reasons: Vec<_> =
+        withheld.iter().filter(|it| !of_model(it)).map(Withheld::to_string).collect();
+    (!reasons.is_empty()).then(|| reasons.join(", and "))
+}
+
+fn stopped(page: &mut Page, stop: Option<Stop>) {
+    let Some(stop) = stop else { return };
+    let flag = match stop {
+        Stop::States => "; raise it with --max-states",
+        Stop::Time => "; raise it with --max-seconds",
+        Stop::Memory => "; raise it with --max-memory",
+        Stop::Digits => "; raise it with --max-digits",
+        _ => "",
+    };
+    page.gap();
+    page.field("Stopped", format!("{stop}{flag}"));
+}
+
+/// Who vouches for a model, or what to type.
+fn reviewer(page: &mut Page, standing: &Standing) {
+    let (state, command) = match standing {
+        Standing::Vouched => return page.field("Review", "vouched for by --reviewed"),
+        Standing::Reviewed(file) => {
+            return page.field("Review", format!("recorded in {}", file.display()));
+        }
+        Standing::Changed { file, command } => {
+            (format!("the model has changed since the review in {}", file.display()), command)
+        }
+        Standing::Unreviewed { command } => ("this model is not reviewed".to_owned(), command),
+    };
+    page.field("Review", format!("{state}."));
+    page.field("", "Check that it says what the real rules say, then run:");
+    page.field("", format!("  {command}"));
+}
+
+fn assumptions(page: &mut Page, model: &Model) {
+    page.some(&model.open_assumptions(), ASSUMPTIONS, "open assumption", |page, it| {
+        page.prose("Assumed", format!("{}: {}", it.id(), it.text()));
+    });
+}
+
+/// What a report rests on and speaks of. `done` is what was done for a model that is settled.
+fn footer(page: &mut Page, model: &Model, standing: &Standing, done: &str) {
+    page.gap();
+    let version = short(model.version());
+    if model.status() == multiagent::Status::Definitive {
+        return scope(page, &format!("{done} for model {version}"));
+    }
+    if !model.is_reviewed() {
+        reviewer(page, standing);
+    }
+    assumptions(page, model);
+    page.gap();
+    scope(page, &format!("Provisional, with no certificate, for model {version}"));
+}
+
+fn scope(page: &mut Page, sentence: &str) {
+    page.line(format!("{sentence}, as written."));
+    page.line("This speaks of the model, not of any program that implements it.");
+}

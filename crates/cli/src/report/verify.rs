@@ -1,0 +1,94 @@
+//! The report on a file of evidence. It says what was proved, and no more.
+
+use multiagent::{
+    AuditClaim, Claim, LoopClaim, Outcome, SearchClaim, Status, Verdict, VerifyReport,
+};
+
+use super::{Page, count, obstacles, page::Unit, scope, short, stopped};
+
+/// Loops that an abridged report lists.
+const LOOPS: usize = 8;
+
+pub(crate) fn verify(page: &mut Page, report: &VerifyReport) {
+    let Some(claim) = report.claim() else {
+        let answer = match report.reason() {
+            Some(reason) => format!("Invalid evidence: {reason}."),
+            None => "Undecided: the evidence could not be checked to the end.".to_owned(),
+        };
+        page.headline(report.conclusion(), answer);
+        stopped(page, report.stop());
+        page.gap();
+        return page.line("It proves nothing, of its model or of any program.");
+    };
+    let unit = Unit { name: claim.target(), decimals: claim.decimals() };
+    let proved = match claim {
+        Claim::Audit(claim) => audit_answer(page, unit, claim),
+        Claim::Search(claim) => search_answer(page, unit, claim),
+        _ => "its claim holds".to_owned(),
+    };
+    page.headline(report.conclusion(), format!("Valid evidence: {proved}."));
+    page.gap();
+    match claim {
+        Claim::Audit(claim) => audit_parts(page, unit, claim),
+        Claim::Search(claim) if *claim.trace().gain() > 0 => {
+            page.field("Plan", trace(page, unit, claim.trace()));
+        }
+        _ => {}
+    }
+    page.field("Model", report.version());
+    page.gap();
+    if report.status() != Some(Status::Definitive) {
+        page.line(
+            "Provisional evidence carries no certificate: its model was not reviewed, or has",
+        );
+        page.line("an open assumption.");
+    }
+    scope(page, &format!("Verified for model {}", short(report.version())));
+}
+
+fn audit_answer(page: &Page, unit: Unit, claim: &AuditClaim) -> String {
+    match (claim.verdict(), claim.bound()) {
+        (Some(Verdict::Unbounded), _) => format!("{} is unlimited", unit.name),
+        (Some(Verdict::Bounded), Some(bound)) => {
+            format!("at most {} can be gained", unit.of(page, bound))
+        }
+        (Some(Verdict::Fair), _) => format!("{} comes only from intended rates", unit.name),
+        _ if claim.loops().is_empty() && *claim.gain() == 0 => "it proves no verdict".to_owned(),
+        _ => "its steps replay, but it proves no verdict".to_owned(),
+    }
+}
+
+fn audit_parts(page: &mut Page, unit: Unit, claim: &AuditClaim) {
+    let loops: Vec<_> = (1..).zip(claim.loops()).collect();
+    page.some(&loops, LOOPS, "loop", |page, (number, found)| {
+        page.field(&format!("Loop {number}"), trace(page, unit, found));
+    });
+    if *claim.gain() > 0 {
+        let exact = if claim.bound() == Some(claim.gain()) { ", the exact maximum" } else { "" };
+        page.field("Best", format!("+{}{exact}", unit.of(page, claim.gain())));
+    }
+    match (claim.is_complete(), loops.is_empty()) {
+        (true, true) => page.field("Loops", "none pays"),
+        (true, false) => page.field("Others", "none without the rates of these loops"),
+        (false, _) => {}
+    }
+}
+
+fn search_answer(page: &Page, unit: Unit, claim: &SearchClaim) -> String {
+    let (gain, depth) = (unit.of(page, claim.trace().gain()), count(claim.depth(), "step"));
+    let restored = if claim.restores() { ", with all else restored" } else { "" };
+    match claim.outcome() {
+        Outcome::Exhausted => format!("the highest gain within {depth} is {gain}{restored}"),
+        Outcome::Found => format!("{gain} can be gained within {depth}{restored}"),
+        _ => format!("a search reached a gain of {gain}{restored}, and was stopped"),
+    }
+}
+
+fn trace(page: &Page, unit: Unit, trace: &LoopClaim) -> String {
+    let gain = unit.of(page, trace.gain());
+    match (trace.certificate(), obstacles(trace.withheld())) {
+        (Some(_), _) => format!("+{gain}, certified to repeat forever"),
+        (None, Some(reasons)) => format!("+{gain}; not certified to repeat, because {reasons}"),
+        (None, None) => format!("+{gain}, replayed once"),
+    }
+}
