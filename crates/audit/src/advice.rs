@@ -1,42 +1,60 @@
 //! What to tell a designer besides the verdict.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use multiagent_evidence::fingerprint;
-use multiagent_kernel::{Integer, Quantity};
-use multiagent_solve::lp::Ratio;
+use multiagent_kernel::{Integer, MoveId, Quantity, Stop};
+use multiagent_solve::lp::{Effort, Ratio};
 
 use crate::{
     Fix, Lack, LoopNotes, Unplayed, Warning, mix,
     play::{Counts, Play, Summary, nearest},
-    scope::{Scope, ceil_div, magnitude, raises},
+    program::{Answer, Flows, Rows},
+    scope::{Scope, magnitude, raises},
 };
 
-pub(crate) fn notes(scope: &Scope, counts: &Counts, summary: &Summary) -> LoopNotes {
+pub(crate) fn notes(scope: &Scope, counts: &Counts, summary: &Summary) -> Result<LoopNotes, Stop> {
     let rate = |id| scope.net[id].rate;
-    let (payer, gain) = (rate(mix::payer(scope, counts)), mix::gain(scope, counts));
+    let payer = rate(mix::payer(scope, counts));
     let name = |rate| scope.model.rate(rate).name.as_str();
     let names: BTreeSet<_> = counts.keys().map(|&id| name(rate(id))).collect();
     let id = fingerprint(&(name(payer), names))["sha256:".len()..][..12].to_owned();
 
-    // Bindings of one rate share its price, so a fix is offered only where they all pay alike.
-    let mut by_rate = BTreeMap::<_, (BTreeSet<_>, Integer)>::new();
-    for (&id, count) in counts {
-        let (pays, firings) = by_rate.entry(rate(id)).or_default();
-        pays.insert(scope.pay(id));
-        *firings += count;
-    }
-    let fixes = by_rate.into_iter().filter_map(|(rate, (mut pays, firings))| {
-        let from = pays.pop_first().filter(|pay| pays.is_empty() && !pay.is_zero())?;
-        let to = &from - ceil_div(&gain, &firings);
-        (from < Integer::ZERO || to >= Integer::ZERO).then_some(Fix { rate, from, to })
-    });
-    let mut fixes: Vec<_> = fixes.collect();
+    let mut fixes = fixes(scope, &counts.keys().copied().collect::<Vec<_>>())?;
     fixes.sort_by_cached_key(|Fix { rate, from, to }| {
         (*rate != payer, Ratio::from(from - to) / magnitude(from))
     });
     let capital = summary.term(scope.target).map_or(Integer::ZERO, |term| term.least.clone());
-    LoopNotes { id, payer, capital, fixes }
+    Ok(LoopNotes { id, payer, capital, fixes })
+}
+
+/// For each price in a loop, the least change after which its moves do not pay in any proportions.
+/// The shortest loop may sell only part of what it makes, so its own gain would ask for too little.
+fn fixes(scope: &Scope, moves: &[MoveId]) -> Result<Vec<Fix>, Stop> {
+    let (mut fixes, mut effort) = (Vec::new(), Effort(5_000_000));
+    let mut priced: Vec<_> = moves.iter().map(|&id| (scope.pay(id), id)).collect();
+    priced.retain(|(pay, _)| !pay.is_zero());
+    priced.sort_by(|a, b| b.cmp(a));
+    for (from, id) in priced {
+        let rate = scope.net[id].rate;
+        // Bindings of one rate share its price, so a change to one of them is no fix.
+        if moves.iter().any(|&other| other != id && scope.net[other].rate == rate) {
+            continue;
+        }
+        let quotas = &[(id, Integer::ONE)];
+        let rows = Rows { gain: Some(scope.target), income: true, quotas, ..Rows::default() };
+        match Flows::new(scope, &scope.ranges, moves, rows).solve(&mut effort)? {
+            Answer::Best(best) => {
+                let to = &from - best.gain.ceil();
+                if to < from && (from < Integer::ZERO || to >= Integer::ZERO) {
+                    fixes.push(Fix { rate, from, to });
+                }
+            }
+            Answer::Ray(_) => {}
+            Answer::GaveUp => break,
+        }
+    }
+    Ok(fixes)
 }
 
 pub(crate) fn unplayed(scope: &Scope, counts: &Counts, order: Option<&Summary>) -> Unplayed {

@@ -230,3 +230,47 @@ impl<'a> Market<'a> {
         priced.into_iter().map(|(slot, each)| (slot, reduced(each))).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use multiagent_evidence::{Model, Proof};
+    use multiagent_kernel::{Budget, Unwatched};
+    use multiagent_testkit::{Shape, random_document};
+
+    use super::*;
+    use crate::program::{Answer, Flows, Rows};
+
+    #[test]
+    fn propagation_agrees_with_the_simplex() {
+        let (budget, none) = (Budget::new(&Unwatched), BTreeSet::new());
+        let (mut proofs, mut rays, mut left_over) = (0, 0, 0);
+        for seed in 0..2_000 {
+            let shape = if seed % 2 == 0 { Shape::small() } else { Shape::shop() };
+            let model = Model::new(random_document(seed, &shape)).unwrap();
+            let target = model.currency().unwrap();
+            let scope = Scope::new(&model, model.net().unwrap(), target, &none, &budget).unwrap();
+            let solve = |moves: &[MoveId]| {
+                let rows = Rows { gain: Some(target), ..Rows::default() };
+                Flows::new(&scope, &scope.ranges, moves, rows).solve(&mut { Effort::UNLIMITED })
+            };
+            let pays = |moves: &Vec<MoveId>| matches!(solve(moves), Ok(Answer::Ray(_)));
+            match (propagate(&scope, &scope.live).unwrap(), solve(&scope.live).unwrap()) {
+                (Costs::Proved(prices), Answer::Best(best)) => {
+                    let proof = Proof::Prices(scope.proof(prices));
+                    let proved = proof.check(&model, target, &none, &budget).unwrap();
+                    assert!(proved.no_loop, "seed {seed}");
+                    if !scope.has_ceiling(target) {
+                        assert!(proved.bound.unwrap() >= best.gain.floor(), "seed {seed}");
+                    }
+                    proofs += 1;
+                }
+                (Costs::Proved(_), _) => {
+                    panic!("seed {seed}: prices for a model with a paying mix")
+                }
+                (Costs::Suspects(suspects), _) if suspects.iter().any(pays) => rays += 1,
+                (Costs::Suspects(_), _) => left_over += 1,
+            }
+        }
+        assert!(proofs > 500 && rays > 500 && left_over < 200, "{proofs}, {rays}, {left_over}");
+    }
+}

@@ -4,11 +4,11 @@ use multiagent_kernel::{Integer, Stop};
 use multiagent_solve::lp::Effort;
 
 use crate::{
-    order::{Credit, Order, Pace},
+    order::{self, Credit, Order, Pace},
     play::{Counts, Play, State, Summary},
     program::{Answer, Blend, Flows, Rows},
     scope::Scope,
-    setup::Pump,
+    setup::{self, Pump},
 };
 
 /// How many fractions of a plan are made whole one at a time, before the rest are at once.
@@ -45,12 +45,16 @@ pub(crate) fn from_paper(
     Ok(best.1)
 }
 
-/// Plays as much of some counts as it can, and stops where the gain is highest.
+/// Gets the tools for some counts, plays as much of them as it can, and stops where the gain is highest.
 fn play(scope: &Scope, counts: &Counts) -> Result<(Integer, Vec<Play>), Stop> {
     let counts = counts.clone().into_iter().filter(|(_, count)| !count.is_zero()).collect();
+    let tools: Vec<_> = order::tools(scope, &counts).cloned().collect();
+    let setup = setup::find(scope, &[], &tools, &mut Effort(50_000))?.unwrap_or_default();
     let mut best = (Integer::ZERO, Vec::new());
     for pace in [Pace::Batches, Pace::OnDemand] {
-        let plays = Order::new(scope, &counts, (pace, Credit::None), 0)?.plays;
+        let order =
+            Order::new(scope, State::after(scope.net, &setup), &counts, (pace, Credit::None), 0)?;
+        let plays = [&setup[..], &order.plays].concat();
         let (mut summary, mut peak) = (Summary::default(), None);
         for (length, play) in (1..).zip(&plays) {
             if summary.extend(scope.net, play) && summary.delta(scope.target) > best.0 {
@@ -64,8 +68,7 @@ fn play(scope: &Scope, counts: &Counts) -> Result<(Integer, Vec<Play>), Stop> {
 
 /// A loop that cannot go on for ever, repeated until it has to stop.
 pub(crate) fn from_loop(scope: &Scope, setup: &[Play], pump: &Pump) -> Vec<Play> {
-    let mut state = State::open(scope.net);
-    state.fire(Summary::of(scope.net, setup).iter().flat_map(Summary::terms), &Integer::ONE);
+    let state = State::after(scope.net, setup);
     let times = state.times(pump.summary.terms(), &scope.budget.largest.clone().into());
     [setup, &Play::repeat(&times, &pump.plays)].concat()
 }

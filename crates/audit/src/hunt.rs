@@ -12,7 +12,7 @@ use crate::{
     costs::{self, Costs},
     mix,
     order::{Credit, Order, Pace},
-    play::{Counts, Play, Summary},
+    play::{Counts, Play, State, Summary},
     program::{Answer, Flows, Rows},
     scope::{Scope, accepted},
     setup::{self, Pump},
@@ -59,11 +59,17 @@ pub(crate) fn probe(
             mixes.push(mix::whole(scope, &ray));
         }
     }
-    if mixes.is_empty() {
+    // A suspect may pay only because its own few moves were not worth following level by level.
+    if mixes.is_empty() || rows.levels {
         match solve(moves, effort)? {
             Answer::Best(best) if rows.pinned.is_empty() => return Ok(Probe::Proved(best.prices)),
-            Answer::Ray(ray) => mixes.push(mix::whole(scope, &ray)),
-            Answer::Best(_) | Answer::GaveUp => {}
+            Answer::Best(_) => mixes.clear(),
+            Answer::Ray(ray) => {
+                let mix = mix::whole(scope, &ray);
+                mixes.retain(|other| *other != mix);
+                mixes.insert(0, mix);
+            }
+            Answer::GaveUp => {}
         }
     }
     Ok(Probe::Mixes(mixes))
@@ -203,6 +209,7 @@ impl Hunt {
                 if scope.live.len() <= SMALL
                     && let Some(shorter) =
                         self.shortest(scope, 0, length.unwrap_or(usize::MAX) - 1)?
+                    && is_plainer(&shorter.concat(), &[&setup[..], &pass].concat())
                 {
                     [setup, pass] = shorter;
                 }
@@ -228,7 +235,7 @@ impl Hunt {
         for manner in MANNERS {
             let (mut choice, mut choices) = (0, 1);
             while choice < choices {
-                let order = Order::new(scope, counts, manner, choice)?;
+                let order = Order::new(scope, State::open(scope.net), counts, manner, choice)?;
                 (choice, choices) =
                     (choice + 1, order.choices.min(if effort.spend(1) { 6 } else { 1 }));
                 if !order.is_whole() {
@@ -268,7 +275,10 @@ impl Hunt {
             return Ok(planned);
         }
         let thorough = self.sharp && planned.is_none() && effort.spend(ATLAS_STATES[1]);
-        Ok(self.atlas(scope, usize::from(thorough))?.way_to(needs).or(planned))
+        let searched = self.atlas(scope, usize::from(thorough))?.way_to(needs);
+        let plainer =
+            |searched: &Vec<_>| planned.as_ref().is_none_or(|it| is_plainer(searched, it));
+        Ok(searched.filter(plainer).or(planned))
     }
 
     fn atlas(&mut self, scope: &Scope, size: usize) -> Result<&Atlas, Stop> {
@@ -297,15 +307,21 @@ impl Hunt {
     ) -> Result<bool, Stop> {
         let steps = |plays| Play::steps(scope.model, scope.net, plays);
         let lasso = Lasso { setup: steps(&setup), steps: steps(&pass) };
+        let summary = Summary::of(scope.net, &pass).expect("some state allows the pass");
+        let notes = advice::notes(scope, &Play::counts(&pass), &summary)?;
         if accepted(findings.add_loop(lasso, scope.budget))?.is_none() {
             return Ok(false);
         }
-        let summary = Summary::of(scope.net, &pass).expect("the kernel has played the pass");
-        let notes = advice::notes(scope, &Play::counts(&pass), &summary);
         self.without.insert(notes.payer);
         self.notes.push(notes);
         self.setups.push(setup);
         self.pumps.push(Pump { plays: pass, summary });
         Ok(true)
     }
+}
+
+/// Whether a shortest plan is also the one to show. A long one tends to interleave its moves in a
+/// way that saves a few firings and takes many more lines.
+fn is_plainer(shortest: &[Play], other: &[Play]) -> bool {
+    Play::firings(shortest) <= 16.into() || Play::lines(shortest) <= Play::lines(other)
 }

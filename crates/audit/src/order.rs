@@ -12,15 +12,17 @@ use crate::{
     scope::{Scope, ceil_div, magnitude},
 };
 
+/// How many plays an order may take, besides a few for each move.
+const PLAYS: usize = 1_000;
 /// The longest pattern that is repeated, in plays.
 const PATTERN: usize = 24;
 
 /// What an order may suppose about its start.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Credit {
-    /// It starts from the opening state.
+    /// It starts from the state that it is given.
     None,
-    /// It has enough for one firing whenever it is stuck.
+    /// It has its tools, and enough for one firing whenever it is stuck.
     Sparing,
     /// The same, and it has as much of the target as it likes.
     Ample,
@@ -50,13 +52,16 @@ impl<'a> Order<'a> {
     /// Orders as much as it can. `choice` picks the move that it first takes credit for.
     pub(crate) fn new(
         scope: &'a Scope<'a>,
+        mut state: State<'a>,
         counts: &Counts,
         (pace, credit): (Pace, Credit),
         choice: usize,
     ) -> Result<Self, Stop> {
         let mut left: Vec<_> = counts.clone().into_iter().collect();
         left.sort_by_key(|(id, _)| scope.rank(*id));
-        let mut state = State::open(scope.net);
+        for term in tools(scope, counts).filter(|_| credit != Credit::None) {
+            state.set(term.slot, nearest(term, state.get(term.slot)).clone());
+        }
         if credit == Credit::Ample {
             let terms =
                 counts.iter().filter_map(|(&id, n)| Some((scope.net[id].term(scope.target)?, n)));
@@ -66,7 +71,7 @@ impl<'a> Order<'a> {
         let (plays, summary) = Default::default();
         let mut order = Self { scope, left, state, plays, summary, choices: 0 };
         let mut last = None;
-        for _ in 0..1_000 + 8 * counts.len() {
+        for _ in 0..PLAYS + 8 * counts.len() {
             scope.budget.check(Phase::Loops, 0)?;
             let wanted = (pace == Pace::OnDemand).then(|| order.wanted()).flatten();
             let mut next = wanted.or_else(|| order.next(last));
@@ -76,7 +81,10 @@ impl<'a> Order<'a> {
             let Some((id, units)) = next else { break };
             last = Some(id);
             order.push(Play::Fire(id, units));
-            order.repeat_pattern();
+            // Running on with a pattern stocks up for later, which on demand is a last resort.
+            if pace == Pace::Batches || order.plays.len() > PLAYS / 2 {
+                order.repeat_pattern();
+            }
         }
         Ok(order)
     }
@@ -190,4 +198,12 @@ impl<'a> Order<'a> {
             }
         }
     }
+}
+
+/// What some moves ask of slots that none of them changes.
+pub(crate) fn tools<'a>(scope: &Scope<'a>, counts: &Counts) -> impl Iterator<Item = &'a Term> {
+    let terms = counts.keys().flat_map(|&id| &scope.net[id].terms);
+    let changed = terms.clone().filter(|term| !term.delta.is_zero());
+    let changed: BTreeSet<_> = changed.map(|term| term.slot).collect();
+    terms.filter(move |term| !changed.contains(&term.slot))
 }

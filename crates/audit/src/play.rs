@@ -54,6 +54,15 @@ impl Play {
         Self::counts(plays).into_values().sum()
     }
 
+    /// How many lines a plan takes to write down.
+    pub(crate) fn lines(plays: &[Self]) -> usize {
+        let lines = |play: &Self| match play {
+            Self::Fire(..) => 1,
+            Self::Repeat(_, plays) => 1 + Self::lines(plays),
+        };
+        Self::tidy(plays).iter().map(lines).sum()
+    }
+
     /// How deeply repeats are nested.
     pub(crate) fn nesting(plays: &[Self]) -> usize {
         let nesting = |play: &Self| match play {
@@ -69,6 +78,14 @@ impl Play {
         for play in plays {
             match (tidy.last_mut(), play) {
                 (Some(Self::Fire(last, sum)), Self::Fire(id, units)) if last == id => *sum += units,
+                (_, Self::Repeat(times, pass)) => {
+                    let mut times = times.clone();
+                    while !pass.is_empty() && tidy.ends_with(pass) {
+                        tidy.truncate(tidy.len() - pass.len());
+                        times += 1u8;
+                    }
+                    tidy.push(Self::Repeat(times, pass.clone()));
+                }
                 _ => tidy.push(play.clone()),
             }
         }
@@ -177,6 +194,13 @@ pub(crate) struct State<'a> {
 impl<'a> State<'a> {
     pub(crate) fn open(net: &'a Net) -> Self {
         Self { opening: &net.opening, changed: FxHashMap::default() }
+    }
+
+    /// The state after some plays that the opening allows.
+    pub(crate) fn after(net: &'a Net, plays: &[Play]) -> Self {
+        let mut state = Self::open(net);
+        state.fire(Summary::of(net, plays).iter().flat_map(Summary::terms), &Integer::ONE);
+        state
     }
 
     pub(crate) fn get(&self, slot: SlotId) -> &Integer {

@@ -123,14 +123,19 @@ impl Planner<'_> {
         let Some(once) = Summary::of(net, means) else { return Ok(false) };
         let each = magnitude(&once.delta(need.slot));
         let (before, start) = (self.state.clone(), self.plays.len());
-        let wanted = ceil_div(&self.gap(need), &each);
+        // What is gathered for another need is about to be spent, and a pump must still start then.
+        let pumping = self.pursued.len() > 1 && need.most.is_none();
+        let reserve =
+            once.term(need.slot).filter(|_| pumping).map_or(Integer::ZERO, |it| it.least.clone());
+        let wanted = ceil_div(&(self.gap(need) + &reserve), &each);
         let all = Summary::of(net, &Play::repeat(&wanted, means)).filter(|all| {
             !wanted.is_one()
                 && all.terms().all(|it| ranges[it.slot.index()].admitted_by(it).is_some())
         });
         for needs in all.iter().chain([&once]) {
             if self.meet(&needs.terms().cloned().collect::<Vec<_>>())? {
-                let times = self.state.times(once.terms(), &ceil_div(&self.gap(need), &each));
+                let times =
+                    self.state.times(once.terms(), &ceil_div(&(self.gap(need) + &reserve), &each));
                 self.state.fire(once.terms(), &times);
                 self.plays.extend(Play::repeat(&times, means));
                 return Ok(true);

@@ -40,6 +40,8 @@ pub enum Kind {
     Rate,
     #[error("role")]
     Role,
+    #[error("parameter")]
+    Parameter,
     #[error("invariant")]
     Invariant,
     #[error("assumption")]

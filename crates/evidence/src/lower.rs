@@ -1,6 +1,6 @@
 //! Checks a document, and lowers it to the kernel's rules.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use multiagent_kernel as kernel;
 use multiagent_kernel::{
@@ -9,7 +9,7 @@ use multiagent_kernel::{
 
 use crate::{
     Cause, Digits, Document, Fault, Kind, Names, Place,
-    document::{Good, Guard, Holding, Invariant, Rate, Supply},
+    document::{Guard, Holding, Invariant, Rate, Supply},
     names::check_name,
 };
 
@@ -56,8 +56,8 @@ impl<'a> Lowering<'a> {
             asset_caps,
             slot_caps: caps.into_iter().flatten().collect(),
             rates: each(&document.rates, Place::Rate, |rate| {
-                self.check_grounds(rate, &mut quoted)?;
-                self.rate(rate)
+                let lowered = self.rate(rate)?;
+                self.check_grounds(rate, &mut quoted).map(|()| lowered)
             })?,
             invariants: each(&document.invariants, Place::Invariant, |sum| self.invariant(sum))?,
             turns: turns.map_err(|cause| cause.at(Place::Turns))?,
@@ -105,6 +105,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn rate(&self, rate: &Rate) -> Result<kernel::Rate, Cause> {
+        let mut parameters = BTreeSet::new();
+        if let Some((name, _)) = rate.args.0.iter().find(|(name, _)| !parameters.insert(name)) {
+            return Err(Cause::Duplicate { kind: Kind::Parameter, name: name.clone() });
+        }
         let holders = self.holders(rate)?;
         let party = |of: &Option<String>| {
             let role = rate.roles.iter().position(|role| Some(&role.name) == of.as_ref());
@@ -121,7 +125,9 @@ impl<'a> Lowering<'a> {
         for guard in &rate.guards {
             parts.entry(party(&guard.of)?).or_default().1.push(self.guard(guard)?);
         }
-        let roles = parts.into_iter().map(|(party, (sides, guards))| {
+        let roles = parts.into_iter().map(|(party, (sides, mut guards))| {
+            guards.sort_by_cached_key(|(asset, it)| (*asset, it.comparison, it.value.clone()));
+            guards.dedup();
             let holder = match party {
                 Party::Bound(at) => holders[at].clone(),
                 Party::Fixed(account) => Holder::Fixed(account),
@@ -167,11 +173,14 @@ impl<'a> Lowering<'a> {
             Some(Supply::Unlimited(quote)) => Some(quote),
             Some(Supply::Resource(asset)) => {
                 self.names.asset(asset)?;
-                let total = |goods: &[Good]| -> Integer {
-                    let goods = goods.iter().filter(|good| good.asset == *asset);
-                    goods.map(|good| Integer::from(good.amount.0.clone())).sum()
-                };
-                if total(&rate.consume) == total(&rate.produce) {
+                let mut changes = BTreeMap::<_, Integer>::new();
+                for (goods, sign) in [(&rate.consume, -1), (&rate.produce, 1)] {
+                    for good in goods.iter().filter(|good| good.asset == *asset) {
+                        let owner = good.of.as_ref().unwrap_or(&self.document.player);
+                        *changes.entry(owner).or_default() += Integer::from(sign) * &good.amount.0;
+                    }
+                }
+                if changes.values().all(Integer::is_zero) {
                     return Err(Cause::SupplyUnchanged(asset.clone()));
                 }
                 None

@@ -42,10 +42,13 @@ impl Model {
         let lowering = Lowering::new(&document, &names)?;
         let currency = document.currency.as_ref().map(|name| names.asset(name)).transpose();
         let currency = currency.map_err(|cause| cause.at(Place::Currency))?;
-        let (mut rules, goal, player) = (lowering.rules()?, lowering.goal()?, lowering.player);
-        if document.normalize() {
-            rules = Lowering::new(&document, &names)?.rules()?;
+        let (mut rules, _) = (lowering.rules()?, lowering.goal()?);
+        let amounts_changed = document.normalize();
+        let lowering = Lowering::new(&document, &names)?;
+        if amounts_changed {
+            rules = lowering.rules()?;
         }
+        let (goal, player) = (lowering.goal()?, lowering.player);
         Ok(Self {
             version: document.version(),
             currency: currency.and_then(|asset| rules.slot_of(player, asset)),

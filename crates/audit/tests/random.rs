@@ -1,0 +1,144 @@
+//! No verdict on a random model is wrong, by the word of a machine that shares no code with ours.
+
+use multiagent_audit::{Audit, Request, audit};
+use multiagent_evidence::{Document, Evidence, Model, Review, Verdict};
+use multiagent_kernel::{Budget, Integer, Step, Unwatched};
+use multiagent_testkit::{Reference, Shape, State, firing_of, random_document, to_econ};
+
+/// `MODELS=20000 cargo test --release` tries more.
+fn models(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("MODELS").map_or(usual, |count| count.parse().unwrap())
+}
+
+#[derive(Debug, Default)]
+struct Tally {
+    unbounded: u64,
+    incomplete: u64,
+    bounded: u64,
+    inexact: u64,
+    fair: u64,
+    unknown: u64,
+}
+
+/// Fires a plan one firing at a time.
+fn unroll<'a>(model: &'a Model, machine: &Reference<'a>, state: &mut State<'a>, plan: &[Step]) {
+    for step in plan {
+        match step {
+            Step::Exchange(exchange) => {
+                for _ in 0..u64::try_from(&exchange.units).unwrap() {
+                    *state = machine.fire(state, &firing_of(model, exchange)).expect("it can fire");
+                }
+            }
+            Step::Repeat { times, steps } => {
+                (0..u64::try_from(times).unwrap())
+                    .for_each(|_| unroll(model, machine, state, steps));
+            }
+        }
+    }
+}
+
+fn is_short(plan: &[Step]) -> bool {
+    Step::firings(plan) < 500u32.into()
+}
+
+fn check(model: &Model, Audit { findings, stop, notes, .. }: &Audit, tally: &mut Tally) {
+    let document: &Document = model.document();
+    let (machine, currency) = (Reference::new(document), document.currency.as_deref().unwrap());
+    let held = |state: &State| state.balance((&document.player, currency));
+
+    assert_eq!(notes.len(), findings.loops().len());
+    for found in
+        findings.loops().iter().filter(|it| is_short(&it.setup.steps) && is_short(&it.pass.steps))
+    {
+        let mut state = machine.opening();
+        unroll(model, &machine, &mut state, &found.setup.steps);
+        for _ in 0..if found.certificate.is_some() { 12 } else { 1 } {
+            let before = held(&state);
+            unroll(model, &machine, &mut state, &found.pass.steps);
+            assert_eq!(held(&state) - before, found.pass.gain);
+        }
+    }
+    let best = findings.best();
+    if is_short(&best.steps) {
+        let mut state = machine.opening();
+        unroll(model, &machine, &mut state, &best.steps);
+        assert_eq!(held(&state) - held(&machine.opening()), best.gain);
+    }
+    match findings.verdict() {
+        Verdict::Unbounded => {
+            assert!(findings.loops().iter().any(|found| found.certificate.is_some()));
+            tally.unbounded += 1;
+            tally.incomplete += u64::from(!findings.is_complete());
+        }
+        Verdict::Bounded => {
+            let (reach, bound) = (machine.reach(currency, 400, &[]), findings.bound().unwrap());
+            assert!(reach.highest <= *bound && stop.is_none());
+            if reach.complete {
+                assert_eq!((&best.gain, bound), (&reach.highest, &reach.highest));
+            }
+            tally.bounded += 1;
+            tally.inexact += u64::from(best.gain != *bound);
+        }
+        Verdict::Fair => {
+            assert!(findings.income().unwrap().values().all(|worth| *worth > Integer::ZERO));
+            let mut plain = document.clone();
+            plain.rates.retain(|rate| !rate.intended);
+            let plain = Model::new(plain).unwrap();
+            assert_eq!(run(&plain).findings.verdict(), Verdict::Bounded);
+            tally.fair += 1;
+        }
+        Verdict::Unknown => {
+            assert!(stop.is_some() && !machine.reach(currency, 400, &[]).complete);
+            tally.unknown += 1;
+        }
+    }
+}
+
+fn budget() -> Budget<'static> {
+    Budget { states: 30_000, ..Budget::new(&Unwatched) }
+}
+
+fn run(model: &Model) -> Audit<'_> {
+    let request =
+        Request { target: model.currency().unwrap(), review: Review::Reviewed, max_gain: None };
+    audit(model, &request, &budget()).unwrap()
+}
+
+fn audit_all(shape: &Shape, seeds: std::ops::Range<u64>) -> Tally {
+    let mut tally = Tally::default();
+    for seed in seeds {
+        let document = random_document(seed, shape);
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            let model = Model::new(document.clone()).unwrap();
+            let audit = run(&model);
+            check(&model, &audit, &mut tally);
+            let file = Evidence::of_audit(&audit.findings).to_json();
+            Evidence::from_json(&file).unwrap().verify(&budget()).unwrap();
+        }));
+        assert!(outcome.is_ok(), "seed {seed}:\n{}", to_econ(&document));
+    }
+    println!("{tally:?}");
+    tally
+}
+
+#[test]
+fn small_models_get_true_verdicts_and_few_are_unknown() {
+    let seeds = models(1_000);
+    let tally = audit_all(&Shape::small(), seeds.clone());
+    assert!(tally.unknown * 100 <= 3 * seeds.end, "{tally:?}");
+    assert!(tally.unbounded.min(tally.bounded) * 10 >= seeds.end, "{tally:?}");
+}
+
+#[test]
+fn shops_get_true_verdicts_and_few_are_unknown() {
+    let seeds = models(300);
+    let tally = audit_all(&Shape::shop(), seeds.clone());
+    assert!(tally.unknown * 100 <= 3 * seeds.end, "{tally:?}");
+    assert!(tally.unbounded.min(tally.bounded) * 10 >= seeds.end, "{tally:?}");
+}
+
+#[test]
+fn models_with_roles_invariants_and_huge_amounts_get_true_verdicts() {
+    let tally = audit_all(&Shape::wild(), models(400));
+    assert!(tally.unbounded > 0 && tally.bounded > 0 && tally.fair > 0, "{tally:?}");
+}
