@@ -139,7 +139,7 @@ impl Hunt {
 
     fn allows(&self, scope: &Scope, id: MoveId) -> bool {
         let aside = self.without.contains(&scope.net[id].rate) || scope.is_intended(id);
-        !aside && !(self.strict && scope.limits_target(id))
+        !(aside || self.strict && scope.limits_target(id))
     }
 
     /// The moves that a further loop may use.

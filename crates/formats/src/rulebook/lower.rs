@@ -35,13 +35,9 @@ pub(super) fn lower(sources: &Arc<Sources>) -> Result<Built, Error> {
     }
     let mut unsupplied = Vec::new();
     for action in actions.array()? {
-        let (mut rate, id) = lower_action(action, &mut assembly.draft)?;
+        let (rate, id) = lower_action(action, &mut assembly.draft)?;
         if rate.supply.is_none() {
             unsupplied.push((rate.name.clone(), id));
-        }
-        // A misspelt effect also leaves the supply unchanged, but the spelling is the fault.
-        if rate.consume.iter().chain(&rate.produce).any(|it| assembly.asset(&it.asset).is_none()) {
-            rate.supply = None;
         }
         assembly.add_rate(rate, id);
     }
