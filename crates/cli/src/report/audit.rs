@@ -47,6 +47,7 @@ impl Audit<'_> {
         let (report, target) = (self.report, self.unit.name);
         let endless = report.loops().iter().filter(|found| found.is_endless()).count();
         let loops = match report.loops().len() {
+            0 if !report.warnings().is_empty() => ", but a loop could be hidden".to_owned(),
             0 if report.is_complete() => ", and no loop pays".to_owned(),
             0 => String::new(),
             1 => ", but 1 loop pays".to_owned(),
@@ -58,7 +59,7 @@ impl Audit<'_> {
                 format!("Unlimited {target}: {} {verb} forever", count(endless, "loop"))
             }
             (Verdict::Bounded, Some(bound)) if *bound == 0 => {
-                format!("Bounded: no {target} can be gained{loops}")
+                format!("Bounded: {target} never rises above its start{loops}")
             }
             (Verdict::Bounded, Some(bound)) => {
                 format!("Bounded: at most {} can be gained{loops}", self.unit.of(page, bound))
@@ -118,7 +119,7 @@ impl Audit<'_> {
         page.gap();
         page.some(&income, ENTRIES, "intended rate", |page, it| {
             let worth = self.unit.of(page, it.worth());
-            page.field("Income", format!("each {} is worth at most {worth}", it.rate()));
+            page.field("Income", format!("{} is worth at most {worth} each time", it.rate()));
         });
     }
 

@@ -1,0 +1,107 @@
+//! Economies with known answers, through the binary and with its default limits.
+
+use std::{collections::BTreeSet, fs, path::Path, process::Command};
+
+use serde_json::Value;
+
+const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases");
+const MINECRAFT: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/tables/minecraft-1.21");
+
+/// The exit code and the report of an audit whose evidence has been verified.
+fn audit(folder: &str, arguments: &[&str]) -> (i32, Value) {
+    let scratch = tempfile::tempdir().unwrap();
+    let evidence = scratch.path().join("evidence.json");
+    let run = |command: &[&str], more: &[&str]| {
+        let output = (Command::new(env!("CARGO_BIN_EXE_multiagent")).current_dir(folder))
+            .args(command)
+            .arg(&evidence)
+            .args(more)
+            .arg("--json")
+            .output()
+            .unwrap();
+        (output.status.code().unwrap(), serde_json::from_slice::<Value>(&output.stdout).unwrap())
+    };
+    let (code, report) = run(&["audit", "--reviewed", "--evidence"], arguments);
+    let (verified, proof) = run(&["verify"], &[]);
+    assert_eq!(verified, 0, "{arguments:?}: {report} {proof}");
+    assert_eq!(proof["claim"]["verdict"], report["verdict"], "{arguments:?}");
+    assert_eq!(proof["claim"]["bound"], report["bound"], "{arguments:?}");
+    (code, report)
+}
+
+#[test]
+fn every_case_gets_its_verdict_and_its_exact_highest_gain() {
+    let table = fs::read_to_string(Path::new(CASES).join("expected.tsv")).unwrap();
+    let (mut wrong, mut listed) = (Vec::new(), BTreeSet::new());
+    for row in table.lines().skip(1) {
+        let [case, verdict, gain, ..] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        let file = format!("{case}.econ");
+        let (code, report) = audit(CASES, &[&file]);
+        let loops = report["loops"].as_array().unwrap();
+        let right = match verdict {
+            "unbounded" => {
+                report["verdict"] == verdict && loops.iter().any(|it| !it["certificate"].is_null())
+            }
+            "bounded" => {
+                report["verdict"] == verdict
+                    && report["bound"] == gain
+                    && report["best"]["gain"] == gain
+            }
+            "not-bounded" => report["verdict"] == "unknown" || report["verdict"] == "unbounded",
+            _ => panic!("{row}"),
+        };
+        let due = if !loops.is_empty() {
+            1
+        } else if verdict == "bounded" {
+            0
+        } else {
+            3
+        };
+        if !right || code != due {
+            wrong.push(format!("{case}: expected {verdict} {gain}, got exit {code} and {report}"));
+        }
+        listed.insert(file);
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    let files =
+        fs::read_dir(CASES).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
+    assert_eq!(listed, files.filter(|name| name.ends_with(".econ")).collect());
+}
+
+#[test]
+fn the_potion_shop_has_a_cycle_that_gains_five_gold() {
+    let (code, report) = audit(CASES, &["potion-shop.json"]);
+    let found = &report["loops"][0];
+    assert_eq!((code, &found["gain"], &found["certificate"]), (1, &"5".into(), &"cycle".into()));
+}
+
+/// The items that some steps sell.
+fn sold(steps: &Value) -> Vec<&str> {
+    let steps = steps.as_array().into_iter().flatten();
+    (steps.flat_map(|step| {
+        let item = step["rate"].as_str().and_then(|it| it.strip_prefix("sell(")?.strip_suffix(')'));
+        sold(&step["steps"]).into_iter().chain(item)
+    }))
+    .collect()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_minecraft_tables_sell_just_the_expected_items_at_a_profit() {
+    let expected = fs::read(Path::new(MINECRAFT).join("expected.json")).unwrap();
+    let expected: Value = serde_json::from_slice(&expected).unwrap();
+    for (prices, items) in [("prices-100.csv", 23), ("prices-200.csv", 1), ("prices-210.csv", 0)] {
+        let arguments = [prices, "recipes.csv", "--start", "1000000", "--stock", "unlimited"];
+        let (code, report) = audit(MINECRAFT, &arguments);
+        let loops = report["loops"].as_array().unwrap().iter();
+        let found: BTreeSet<_> = loops.flat_map(|it| sold(&it["steps"])).collect();
+        let due = expected[prices]["sold_at_a_profit"].as_array().unwrap();
+        assert_eq!(found, due.iter().filter_map(Value::as_str).collect(), "{prices}");
+        assert_eq!((found.len(), code), (items, i32::from(items > 0)), "{prices}");
+        assert_eq!(report["verdict"], expected[prices]["verdict"], "{prices}");
+        assert_eq!(report["complete"], true, "{prices}");
+    }
+}

@@ -1,0 +1,80 @@
+use std::fs;
+
+use serde_json::json;
+
+use crate::{Desk, GIFT, SHOP};
+
+#[test]
+fn verify_accepts_evidence_and_rejects_a_change_to_it() {
+    let desk = Desk::new();
+    desk.run("audit gift.econ --reviewed --evidence e.json");
+    let (code, report) = desk.json("verify e.json");
+    assert_eq!((code, &report["claim"]["bound"]), (0, &json!("750")));
+
+    desk.write("e.json", desk.read("e.json").replace("\"bound\": \"750\"", "\"bound\": \"749\""));
+    let (code, report) = desk.json("verify e.json");
+    assert_eq!((code, &report["valid"], &report["claim"]), (1, &json!(false), &json!(null)));
+}
+
+#[test]
+fn provisional_evidence_proves_no_verdict() {
+    let desk = Desk::new();
+    desk.run("audit gift.econ --evidence e.json");
+    let (code, report) = desk.json("verify e.json");
+    assert_eq!((code, &report["status"]), (0, &json!("provisional")));
+    assert_eq!([&report["claim"]["verdict"], &report["claim"]["bound"]], [&json!(null); 2]);
+}
+
+#[test]
+fn what_is_not_evidence_is_bad_input() {
+    let desk = Desk::new();
+    desk.write("report.json", desk.run("audit gift.econ --json").stdout);
+    desk.write("newer.json", r#"{"schemaVersion": 2}"#);
+    desk.write("binary.json", [0xff, 0x00, 0x80]);
+    for (file, due) in [
+        ("shop.econ", "not-evidence"),
+        ("report.json", "not-evidence"),
+        ("newer.json", "unknown-version"),
+        ("binary.json", "bad-encoding"),
+    ] {
+        let (code, report) = desk.json(&format!("verify {file}"));
+        assert_eq!((code, &report["error"]["code"]), (2, &json!(due)));
+        assert_eq!(report["error"]["file"], file);
+    }
+}
+
+#[test]
+fn evidence_never_replaces_a_model() {
+    let desk = Desk::new();
+    desk.write("model", GIFT);
+    fs::hard_link(desk.path("model"), desk.path("alias.json")).unwrap();
+    for target in ["model", "./model", "alias.json", "shop.econ"] {
+        let (code, report) = desk.json(&format!("audit model --evidence {target}"));
+        assert_eq!((code, &report["error"]["code"]), (2, &json!("unwritable")), "{target}");
+    }
+    assert_eq!([desk.read("model"), desk.read("shop.econ")], [GIFT, SHOP]);
+}
+
+#[test]
+fn the_path_of_the_evidence_is_checked_before_the_model_is_even_parsed() {
+    let desk = Desk::new();
+    desk.write("broken.econ", "rate");
+    for target in ["no/such/e.json", ".", "new/", "shop.econ/e.json"] {
+        let (code, report) = desk.json(&format!("audit broken.econ --evidence {target}"));
+        assert_eq!((code, &report["error"]["file"]), (2, &json!(target)));
+    }
+}
+
+#[test]
+fn old_evidence_is_replaced_whole_and_only_by_a_run_that_ends() {
+    let desk = Desk::new();
+    desk.write("out/e.json", "old");
+    assert_eq!(desk.run("audit gift.econ --target nothing --evidence out/e.json").code, 2);
+    assert_eq!(desk.read("out/e.json"), "old");
+
+    // A link to the old file would see the new text if that were written in place.
+    fs::hard_link(desk.path("out/e.json"), desk.path("kept")).unwrap();
+    desk.run("audit gift.econ --evidence out/e.json");
+    assert_eq!((desk.run("verify out/e.json").code, desk.read("kept").as_str()), (0, "old"));
+    assert_eq!(fs::read_dir(desk.path("out")).unwrap().count(), 1);
+}

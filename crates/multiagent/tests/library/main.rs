@@ -1,0 +1,41 @@
+//! The library, through its public API only.
+
+mod building;
+mod jobs;
+mod playing;
+mod trading;
+
+use multiagent::{Model, ModelBuilder, Name, Rate};
+
+#[derive(Clone, Copy, Debug)]
+enum Asset {
+    Gold,
+    Potion,
+    Stamp,
+}
+impl Name for Asset {}
+
+#[derive(Clone, Copy, Debug)]
+enum Account {
+    Ann,
+    Bob,
+    Shop,
+}
+impl Name for Account {}
+
+use Asset::*;
+
+/// Five potions lose 10 gold, and their five stamps bring back `reward`.
+fn shop(reward: u32) -> ModelBuilder {
+    Model::builder()
+        .currency(Gold)
+        .assets([Potion, Stamp])
+        .holds(100, Gold)
+        .rate(Rate::new("buy").consume(10, Gold).produce(1, Potion).produce(1, Stamp))
+        .rate(Rate::new("sell").consume(1, Potion).produce(8, Gold))
+        .rate(Rate::new("redeem").consume(5, Stamp).produce(reward, Gold))
+}
+
+fn json(value: &impl serde::Serialize) -> serde_json::Value {
+    serde_json::to_value(value).unwrap()
+}
