@@ -46,6 +46,13 @@ fn a_fair_verdict_says_first_of_all_that_it_could_hide_a_loop() {
 }
 
 #[test]
+fn an_unknown_verdict_shows_what_an_unplayed_mix_lacks() {
+    let desk = Desk::new();
+    desk.write("guilds.econ", include_str!("../cases/trap-rival-guilds.econ"));
+    assert_snapshot!(transcript(&desk, &["audit guilds.econ --reviewed --max-states 1"]));
+}
+
+#[test]
 fn a_search_says_what_it_covered() {
     let lines = [
         "search shop.econ --reviewed --depth 11 --min-gain 5",
