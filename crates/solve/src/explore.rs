@@ -67,11 +67,7 @@ pub fn explore(net: &Net, plan: &Exploration, budget: &Budget) -> Explored {
             return Explored { end, states: 0, edges: 0, deadlock: None, highest };
         }
     };
-    let mut has_arrived = vec![false; net.moves.len()];
     let run = bfs.run(Key::Balances, plan.depth.unwrap_or(u64::MAX), |space, id| {
-        if let Some(arrival) = space.arena().arrival(id) {
-            has_arrived[arrival.by.index()] = true;
-        }
         let matches = |all: &Vec<Interval>| all.iter().all(|it| it.contains(space, id));
         if plan.until.iter().any(matches) {
             ControlFlow::Break(())
@@ -91,7 +87,7 @@ pub fn explore(net: &Net, plan: &Exploration, budget: &Budget) -> Explored {
         states: arena.len() as u64,
         edges: bfs.edges,
         deadlock: bfs.deadlock.map(|id| arena.path(id)),
-        highest: highest_balances(net, &bfs.space, &has_arrived),
+        highest: bfs.space.peaks(),
     }
 }
 
@@ -100,19 +96,4 @@ impl Interval {
         let balance = space.balance(id, self.slot);
         balance >= self.least && self.most.as_ref().is_none_or(|most| balance <= *most)
     }
-}
-
-/// A slot that shares a field has no peak of its own. It has held its token if it opened with it,
-/// or if some state was first reached by a move that raises it.
-fn highest_balances(net: &Net, space: &Space, has_arrived: &[bool]) -> Vec<Integer> {
-    let known =
-        |slot: SlotId| space.peak(slot).unwrap_or_else(|| net.opening[slot.index()].clone());
-    let mut highest: Vec<_> = net.slot_ids().map(known).collect();
-    let arrivals = net.move_ids().filter(|id| has_arrived[id.index()]);
-    for term in arrivals.flat_map(|id| &net[id].terms) {
-        if term.delta > highest[term.slot.index()] {
-            highest[term.slot.index()] = term.delta.clone();
-        }
-    }
-    highest
 }

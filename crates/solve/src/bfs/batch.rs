@@ -24,14 +24,14 @@ pub(super) struct Batch {
     /// How many moves each parent enables.
     degrees: Vec<u32>,
     firings: Vec<Firing>,
-    /// Room for the enabled moves of one parent.
-    enabled: Vec<MoveId>,
+    /// Room for the candidate moves of one parent.
+    candidates: Vec<MoveId>,
 }
 
 impl Batch {
     pub(super) fn new(space: &Space) -> Self {
         let (moves, parents) = (Arc::clone(space.moves()), Excerpt::default());
-        Self { moves, parents, degrees: Vec::new(), firings: Vec::new(), enabled: Vec::new() }
+        Self { moves, parents, degrees: Vec::new(), firings: Vec::new(), candidates: Vec::new() }
     }
 
     /// How many parents a batch of at most some bytes may have.
@@ -53,7 +53,6 @@ impl Batch {
     pub(super) fn expand(&mut self) {
         self.degrees.clear();
         self.firings.clear();
-        self.enabled.resize(self.moves.count(), MoveId::new(0));
         with_width!(self.moves.fixed, W => self.expand_as::<W>());
     }
 
@@ -62,22 +61,30 @@ impl Batch {
         let moves = &*self.moves;
         let mut previous = W::blank(moves.words);
         for (from, arrival, state) in self.parents.iter(W::words(moves.words)) {
-            let enabled = moves.enabled::<W>(state, &mut self.enabled);
-            self.degrees.push(enabled.len() as u32);
-            if enabled.is_empty() {
-                continue;
+            let (mut degree, before) = (0, self.firings.len());
+            let candidates = moves.candidates(state, &mut self.candidates);
+            if !candidates.is_empty() {
+                previous.as_mut().copy_from_slice(state);
+                moves.unfire::<W>(previous.as_mut(), arrival);
             }
-            previous.as_mut().copy_from_slice(state);
-            moves.unfire::<W>(previous.as_mut(), arrival);
-            let mut kept = 0;
-            for at in 0..enabled.len() {
-                let next = enabled[at];
-                enabled[kept] = next;
-                let is_known = (next < arrival) & allows::<W>(moves, &mut previous, next, arrival);
-                kept += usize::from(!is_known);
+            // Sets of candidates are bits in a register, so a test costs no branch and no store.
+            for candidates in candidates.chunks(64) {
+                let (enabled, earlier) = candidates.iter().rfold((0, 0), |(enabled, earlier), &id| {
+                    let admits = moves.admits::<W>(state, id);
+                    (enabled * 2 + u64::from(admits), earlier * 2 + u64::from(id < arrival))
+                });
+                degree += enabled.count_ones();
+                let mut unknown = enabled;
+                for at in members(enabled & earlier) {
+                    let is_known = allows::<W>(moves, &mut previous, candidates[at], arrival);
+                    unknown ^= u64::from(is_known) << at;
+                }
+                for at in members(unknown) {
+                    self.firings.push(Firing { from, by: candidates[at] });
+                }
             }
-            enabled[..kept].sort_unstable();
-            self.firings.extend(enabled[..kept].iter().map(|&by| Firing { from, by }));
+            self.degrees.push(degree);
+            self.firings[before..].sort_unstable_by_key(|firing| firing.by);
         }
     }
 
@@ -98,6 +105,16 @@ impl Batch {
     pub(super) fn work(&self) -> usize {
         self.degrees.len() * self.moves.work()
     }
+}
+
+/// The positions of the bits that are set, from the lowest up.
+#[inline(always)]
+fn members(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
 }
 
 /// Whether a state allows one move and then another. It is left as it was.

@@ -73,7 +73,7 @@ impl Crew {
         self.spare.push(batch);
     }
 
-    /// Keeps the workers busy. The first batch of a layer stays here, since all else waits for it.
+    /// Keeps the workers busy. A layer of one batch is not worth the wait for them.
     fn delegate(&mut self, space: &Space, layer: &mut Range<usize>) {
         if self.workers.is_empty() && self.unstarted == 0 {
             return;

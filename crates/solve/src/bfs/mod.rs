@@ -71,7 +71,7 @@ impl<'a> Bfs<'a> {
             if key == Key::TurnAndBalances {
                 self.space.forget()?;
             }
-            self.expand_layer(|space, firings| space.store(firings, &mut observe))?;
+            self.expand_layer(|space, firings| space.reach(firings, &mut observe))?;
         }
         Ok(())
     }

@@ -67,9 +67,8 @@ impl Arena {
         self.arrivals.len()
     }
 
-    #[inline]
-    pub(super) fn is_full(&self) -> bool {
-        self.arrivals.is_full() | self.states.is_full()
+    pub(super) fn capacity(&self) -> usize {
+        self.arrivals.capacity().min(self.states.capacity())
     }
 
     /// The memory that it holds.
@@ -105,8 +104,9 @@ impl Arena {
 
     /// The moves from the opening state to a state.
     pub(crate) fn path(&self, id: StateId) -> Vec<MoveId> {
-        let back = std::iter::successors(self.arrival(id), |firing| self.arrival(firing.from));
-        let mut path: Vec<_> = back.map(|firing| firing.by).collect();
+        let back = || std::iter::successors(self.arrival(id), |firing| self.arrival(firing.from));
+        let mut path = Vec::with_capacity(back().count());
+        path.extend(back().map(|firing| firing.by));
         path.reverse();
         path
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use multiagent_kernel::Stop;
 
-use super::hints;
+use super::platform;
 
 /// The most bytes in a block, unless one record is larger.
 const BLOCK_BYTES: usize = 8 << 20;
@@ -36,9 +36,8 @@ impl Blocks {
         self.len
     }
 
-    #[inline]
-    pub(super) fn is_full(&self) -> bool {
-        self.len == self.capacity
+    pub(super) fn capacity(&self) -> usize {
+        self.capacity
     }
 
     /// The memory that it holds.
@@ -48,7 +47,7 @@ impl Blocks {
 
     /// Makes room for a record, with at most `spare` further bytes at any moment.
     pub(super) fn reserve(&mut self, spare: usize) -> Result<(), Stop> {
-        if !self.is_full() {
+        if self.len < self.capacity {
             return Ok(());
         }
         let whole = 1 << self.shift;
@@ -59,7 +58,7 @@ impl Blocks {
         {
             return Err(Stop::Memory);
         }
-        hints::prefer_huge_pages(&mut block);
+        platform::prefer_huge_pages(&mut block);
         if self.capacity < whole {
             block.extend_from_slice(&self.blocks.pop().unwrap_or_default());
             self.capacity = 0;

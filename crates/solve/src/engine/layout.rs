@@ -35,6 +35,10 @@ pub(super) struct Field {
 }
 
 impl Field {
+    fn new(word: usize, shift: usize, bits: usize) -> Self {
+        Self { word, shift, bits, mask: ((1 << bits.min(BITS)) - 1) << shift }
+    }
+
     /// The words that it lies in.
     #[inline]
     pub(super) fn words(&self) -> Range<usize> {
@@ -110,18 +114,22 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// Gives each field that may grow at least `headroom` spare bits, and as many more as cost no
-    /// further word.
+    /// Gives each field that may grow at least `headroom` spare bits, and shares out as many more as
+    /// cost no further word.
     pub(super) fn new(demands: &[Demand], mut headroom: usize) -> Self {
-        let words_with =
-            |headroom| place(demands, headroom).last().map_or(1, |field| field.words().end);
+        let sizes = |headroom| demands.iter().map(move |demand| size(demand, headroom));
+        let words_with = |headroom| place(sizes(headroom)).last().map_or(1, |it| it.words().end);
         let words = words_with(headroom);
         for step in [32, 16, 8, 4, 2, 1] {
             if headroom + step <= FULL_HEADROOM && words_with(headroom + step) == words {
                 headroom += step;
             }
         }
-        let fields: Vec<_> = place(demands, headroom).collect();
+        let mut fields: Vec<_> = place(sizes(headroom)).collect();
+        let mut rest = demands;
+        for neighbours in fields.chunk_by_mut(|left, right| left.word == right.word) {
+            fill_word(neighbours, rest.split_off(..neighbours.len()).expect("one for each field"));
+        }
         let mut fences = vec![0; words];
         for field in &fields {
             fences[field.words().end - 1] |= 1 << field.mask.bit_len();
@@ -147,33 +155,78 @@ impl Layout {
         crossed.fold(0, |all, crossed| all | crossed) != 0
     }
 
-    /// Writes a state of this layout in another, whose fields have to hold it.
-    pub(super) fn repack(&self, state: &[u64], other: &Self, repacked: &mut [u64]) {
+    /// How to write a state of this layout in another, whose fields have to hold it.
+    pub(super) fn repacking(&self, other: &Self) -> Repacking {
+        let mut shifts = Vec::new();
+        for (old, new) in self.fields.iter().zip(&other.fields) {
+            let (mask, rotation) = (old.mask, (64 + new.shift - old.shift) as u32 % 64);
+            let words = old.words().zip(new.words());
+            shifts.extend(words.map(|(from, to)| Shift { from, to, rotation, mask }));
+        }
+        shifts.dedup_by(|next, kept| {
+            let is_same = (next.from, next.to, next.rotation) == (kept.from, kept.to, kept.rotation);
+            kept.mask |= if is_same { next.mask } else { 0 };
+            is_same
+        });
+        Repacking(shifts)
+    }
+}
+
+/// A change of layout. Neighbouring fields mostly move together, so it has few steps.
+pub(super) struct Repacking(Vec<Shift>);
+
+/// Some bits of one word that move to another.
+struct Shift {
+    from: usize,
+    to: usize,
+    rotation: u32,
+    mask: u64,
+}
+
+impl Repacking {
+    /// The steps for one state.
+    pub(super) fn work(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    pub(super) fn apply(&self, state: &[u64], repacked: &mut [u64]) {
         repacked.fill(0);
-        for (from, to) in self.fields.iter().zip(&other.fields) {
-            repacked[to.word] |= from.read_short(state) << to.shift;
-            if from.is_long() {
-                for (from, to) in from.words().zip(to.words()) {
-                    repacked[to] |= state[from];
-                }
-            }
+        for shift in &self.0 {
+            repacked[shift.to] |= (state[shift.from] & shift.mask).rotate_left(shift.rotation);
         }
     }
 }
 
+/// The bits of a field. Headroom alone never makes it long, since long fields are slower.
+fn size(demand: &Demand, headroom: usize) -> usize {
+    let wanted = (demand.bits + headroom).min(demand.ceiling);
+    if demand.bits > BITS { wanted.next_multiple_of(BITS) } else { wanted.min(BITS) }
+}
+
 /// Puts each field in the word of the one before it, or else in the next.
-fn place(demands: &[Demand], headroom: usize) -> impl Iterator<Item = Field> {
+fn place(sizes: impl Iterator<Item = usize>) -> impl Iterator<Item = Field> {
     let (mut word, mut shift) = (0, 0);
-    demands.iter().map(move |demand| {
-        let wanted = (demand.bits + headroom).min(demand.ceiling);
-        // Headroom alone never makes a field long, since long fields are slower.
-        let bits =
-            if demand.bits > BITS { wanted.next_multiple_of(BITS) } else { wanted.min(BITS) };
+    sizes.map(move |bits| {
         if shift > 0 && shift + bits > BITS {
             (word, shift) = (word + 1, 0);
         }
-        let field = Field { word, shift, bits, mask: ((1 << bits.min(BITS)) - 1) << shift };
+        let field = Field::new(word, shift, bits);
         (word, shift) = (field.words().end - 1, shift + bits);
         field
     })
+}
+
+/// Gives the unused bits of a word to its narrowest fields, which are the likeliest to overflow.
+fn fill_word(fields: &mut [Field], demands: &[Demand]) {
+    for _ in fields.iter().map(|field| field.bits).sum()..BITS {
+        let growing = fields.iter_mut().zip(demands).filter(|(it, demand)| it.bits < demand.ceiling);
+        let Some((narrowest, _)) = growing.min_by_key(|(field, _)| field.bits) else { break };
+        narrowest.bits += 1;
+    }
+    let mut shift = 0;
+    for field in fields {
+        *field = Field::new(field.word, shift, field.bits);
+        shift += field.bits;
+    }
 }

@@ -1,5 +1,8 @@
 //! Many short lists in one allocation.
 
+/// The most items in a short list.
+const SHORT: usize = 8;
+
 /// A list for each key from zero up.
 #[derive(Debug)]
 pub(super) struct Lists<T> {
@@ -41,6 +44,19 @@ impl<T: Copy> Lists<T> {
     #[inline]
     pub(super) fn get(&self, key: usize) -> &[T] {
         &self.items[self.starts[key]..self.starts[key + 1]]
+    }
+
+    /// Appends the list of a key to a vector. A short one takes a copy of fixed size, and no loop.
+    #[inline(always)]
+    pub(super) fn append_to(&self, key: usize, vector: &mut Vec<T>) {
+        let (list, len) = (self.get(key), vector.len());
+        if let Some(chunk) = self.items[self.starts[key]..].first_chunk::<SHORT>() {
+            vector.extend(*chunk);
+        }
+        vector.truncate(len + list.len());
+        if vector.len() < len + list.len() {
+            vector.extend_from_slice(&list[vector.len() - len..]);
+        }
     }
 
     /// Every list, end to end.

@@ -6,12 +6,13 @@
 
 mod arena;
 mod blocks;
-mod hints;
+mod platform;
 mod layout;
 mod lists;
 mod meter;
 mod moves;
 mod space;
+mod store;
 mod survey;
 mod table;
 mod tokens;

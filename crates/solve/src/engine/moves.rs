@@ -80,24 +80,13 @@ impl Moves {
         self.words + self.count + self.parts.items().len()
     }
 
-    /// Lists the enabled moves of a state, in no particular order, in a buffer of [`Self::count`].
+    /// Lists, once each and in no particular order, moves among which are all that a state enables.
     #[inline(always)]
-    pub(crate) fn enabled<'a, W: Width>(
-        &self,
-        state: &[u64],
-        buffer: &'a mut [MoveId],
-    ) -> &'a mut [MoveId] {
-        let mut count = 0;
-        self.triggers.for_each_list(state, |candidates| {
-            for &id in candidates {
-                buffer[count] = id;
-                count += usize::from(self.admits::<W>(state, id));
-            }
-        });
-        &mut buffer[..count]
+    pub(crate) fn candidates<'a>(&'a self, state: &[u64], buffer: &'a mut Vec<MoveId>) -> &'a [MoveId] {
+        self.triggers.candidates(state, buffer)
     }
 
-    /// Whether a move that some stored state enables is enabled in this one.
+    /// Whether a state enables a move that is a candidate in some state.
     #[inline(always)]
     pub(crate) fn admits<W: Width>(&self, state: &[u64], id: MoveId) -> bool {
         let (mut crossed, mut borrow, mut carry) = (0, 0, 0);

@@ -10,13 +10,13 @@ use super::{
     arena::Arena,
     layout::{FULL_HEADROOM, Layout},
     meter::Meter,
+    store::{RUN, Store},
     survey::{Home, Survey},
-    table::{self, Table},
     with_width,
 };
 
-/// How many states are hashed and prefetched before the first of them is looked up.
-const AHEAD: usize = 64;
+/// The most words for the results of a run of firings.
+const RUN_WORDS: usize = 4096;
 /// The states and terms that widening may rework before it starts to add headroom.
 const FREE_REWORK: usize = 100_000;
 
@@ -40,21 +40,17 @@ pub(crate) struct Space<'a> {
     survey: Survey,
     layout: Layout,
     moves: Arc<Moves>,
-    arena: Arena,
-    table: Table,
-    /// The first state that is in the table. Earlier ones are no longer compared with.
-    first: usize,
+    store: Store,
     /// The highest value of each field, as a state.
     peak: Vec<u64>,
+    /// For each move, whether some state was first reached by it.
+    has_arrived: Vec<bool>,
     /// The least headroom of the next layout.
     headroom: usize,
     /// The states and terms that widening has reworked since the headroom last grew.
     rework: usize,
-    /// Room for [`AHEAD`] states or fewer.
+    /// Room for the results of a run of firings and their hashes.
     scratch: Vec<u64>,
-    most_states: usize,
-    /// The most bytes for the arena and the table.
-    memory: usize,
     largest: Integer,
     meter: Meter<'a>,
 }
@@ -86,29 +82,25 @@ impl<'a> Space<'a> {
         let mut space = Self {
             net,
             moves: Arc::new(Moves::new(net, &survey, &layout, &largest, &mut meter)?),
-            arena: Arena::new(layout.words(), memory),
+            store: Store::new(layout.words(), budget.states, memory),
             survey,
             layout,
-            table: Table::default(),
-            first: 0,
+            has_arrived: vec![false; net.moves.len()],
             peak: opening.clone(),
             headroom: 0,
             rework: 0,
             scratch: Vec::new(),
-            most_states: budget.states.min(table::MOST_STATES) as usize,
-            memory,
             largest,
             meter,
         };
-        space.make_room()?;
-        space.table.insert(table::hash(&opening), 0);
-        space.arena.push(Firing::NONE, &opening);
+        space.store.make_room(&space.layout, &mut space.meter)?;
+        space.store.insert(space.store.announce(&opening), Firing::NONE, &opening);
         Ok(space)
     }
 
     #[inline]
     pub(crate) fn arena(&self) -> &Arena {
-        &self.arena
+        &self.store.arena
     }
 
     /// The moves, for the states as they are packed now.
@@ -119,14 +111,14 @@ impl<'a> Space<'a> {
     /// Accounts for some work, and asks the watch if it is time to.
     #[inline]
     pub(crate) fn tick(&mut self, work: usize) -> Result<(), Stop> {
-        self.meter.states = self.arena.len() as u64;
+        self.meter.states = self.store.arena.len() as u64;
         self.meter.tick(work)
     }
 
     /// What a slot holds in a state.
     #[inline]
     pub(crate) fn balance(&self, id: StateId, slot: SlotId) -> Integer {
-        let state = self.arena.state::<Wide>(id);
+        let state = self.store.arena.state::<Wide>(id);
         match self.survey.homes[slot.index()] {
             Home::Constant => self.net.opening[slot.index()].clone(),
             Home::Own { field } => self.layout.fields[field].read(state),
@@ -136,18 +128,25 @@ impl<'a> Space<'a> {
         }
     }
 
-    /// The most that a slot holds in any stored state, unless it shares a field.
-    pub(crate) fn peak(&self, slot: SlotId) -> Option<Integer> {
-        match self.survey.homes[slot.index()] {
-            Home::Constant => Some(self.net.opening[slot.index()].clone()),
-            Home::Own { field } => Some(self.layout.fields[field].read(&self.peak)),
-            Home::Shared { .. } => None,
+    /// The most that each slot holds in any stored state.
+    pub(crate) fn peaks(&self) -> Vec<Integer> {
+        let mut peaks = self.net.opening.clone();
+        let arrivals = self.net.move_ids().filter(|id| self.has_arrived[id.index()]);
+        for term in arrivals.flat_map(|id| &self.net[id].terms) {
+            let peak = &mut peaks[term.slot.index()];
+            match self.survey.homes[term.slot.index()] {
+                Home::Own { field } => *peak = self.layout.fields[field].read(&self.peak),
+                // The first state in which a slot has its token is reached by giving it one.
+                Home::Shared { .. } if term.delta.is_one() => *peak = Integer::ONE,
+                Home::Shared { .. } | Home::Constant => {}
+            }
         }
+        peaks
     }
 
     /// Whether a state is the opening one in all but some slots, which were kept apart.
     pub(crate) fn is_restored(&self, id: StateId, except: &[SlotId]) -> bool {
-        let [state, opening] = [id, StateId::START].map(|id| self.arena.state::<Wide>(id));
+        let [state, opening] = [id, StateId::START].map(|id| self.store.arena.state::<Wide>(id));
         let fields = except.iter().filter_map(|slot| self.survey.homes[slot.index()].field());
         let fields = fields.map(|field| &self.layout.fields[field]);
         (0..state.len()).all(|word| {
@@ -160,18 +159,17 @@ impl<'a> Space<'a> {
     pub(crate) fn holds(&self, firing: Firing) -> bool {
         let mut state = vec![0; self.layout.words()];
         self.successor::<Wide>(firing, &mut state)
-            && self.vacancy::<Wide>(table::hash(&state), &state).is_none()
+            && self.store.contains::<Wide>(self.store.announce(&state), &state)
     }
 
     /// Lets later states equal those stored so far.
     pub(crate) fn forget(&mut self) -> Result<(), Stop> {
-        let expected = self.arena.len() - std::mem::replace(&mut self.first, self.arena.len());
-        self.table.reset(expected, self.memory - self.arena.bytes())
+        self.store.forget()
     }
 
     /// Stores the results of some enabled firings in order, where they are new, and shows each new
     /// state to an observer. On a halt, it also gives the firing that it was at.
-    pub(crate) fn store(
+    pub(crate) fn reach(
         &mut self,
         mut firings: &[Firing],
         observe: &mut impl FnMut(&Self, StateId) -> ControlFlow<()>,
@@ -179,10 +177,10 @@ impl<'a> Space<'a> {
         let mut scratch = std::mem::take(&mut self.scratch);
         while let Some(&next) = firings.first() {
             let words = self.layout.words();
-            let run = &firings[..firings.len().min((64 * AHEAD / words).clamp(1, AHEAD))];
-            scratch.resize(scratch.len().max(run.len() * words), 0);
+            let run = &firings[..firings.len().min((RUN_WORDS / words).clamp(1, RUN))];
+            scratch.resize(scratch.len().max(run.len() * (words + 1)), 0);
             self.tick(run.len() * (words + 8)).map_err(|stop| (next, stop.into()))?;
-            let done = with_width!(self.layout.fixed, W => self.store_run::<W>(run, &mut scratch, observe))?;
+            let done = with_width!(self.layout.fixed, W => self.reach_run::<W>(run, &mut scratch, observe))?;
             if let Some(&misfit) = run.get(done) {
                 self.widen(misfit).map_err(|stop| (misfit, stop.into()))?;
             }
@@ -194,34 +192,35 @@ impl<'a> Space<'a> {
 
     /// Stores results up to the first that does not fit, and says how many firings that took.
     #[inline(never)]
-    fn store_run<W: Width>(
+    fn reach_run<W: Width>(
         &mut self,
         run: &[Firing],
         scratch: &mut [u64],
         observe: &mut impl FnMut(&Self, StateId) -> ControlFlow<()>,
     ) -> Result<usize, (Firing, Halt)> {
         let words = W::words(self.layout.words());
-        let (mut hashes, mut fitting) = ([0; AHEAD], 0);
-        for (&firing, state) in run.iter().zip(scratch.chunks_exact_mut(words)) {
+        let (hashes, states) = scratch.split_at_mut(run.len());
+        let mut fitting = 0;
+        for (&firing, state) in run.iter().zip(states.chunks_exact_mut(words)) {
             if !self.successor::<W>(firing, state) {
                 break;
             }
-            hashes[fitting] = table::hash(state);
-            self.table.prefetch(hashes[fitting]);
+            hashes[fitting] = self.store.announce(state);
             fitting += 1;
         }
 
-        let results = scratch.chunks_exact(words).zip(&hashes[..fitting]);
-        for (&firing, (state, &hash)) in run.iter().zip(results) {
-            let Some(vacancy) = self.vacancy::<W>(hash, state) else { continue };
-            let position = self.arena.len() - self.first;
-            if self.is_full() {
-                self.make_room().map_err(|stop| (firing, stop.into()))?;
-                self.table.insert(hash, position);
-            } else {
-                self.table.fill(vacancy, hash, position);
+        let hashes = &hashes[..fitting];
+        self.store.prefetch_rivals::<W>(hashes);
+        for ((&firing, &hash), state) in run.iter().zip(hashes).zip(states.chunks_exact(words)) {
+            if self.store.contains::<W>(hash, state) {
+                continue;
             }
-            let id = self.arena.push(firing, state);
+            if self.store.is_full() {
+                let made = self.store.make_room(&self.layout, &mut self.meter);
+                made.map_err(|stop| (firing, stop.into()))?;
+            }
+            let id = self.store.insert(hash, firing, state);
+            self.has_arrived[firing.by.index()] = true;
             if self.layout.may_exceed(state, &self.peak) {
                 self.raise_peak(firing, state);
             }
@@ -235,56 +234,10 @@ impl<'a> Space<'a> {
     /// Writes the result of an enabled firing, and says whether it fits.
     #[inline(always)]
     fn successor<W: Width>(&self, firing: Firing, state: &mut [u64]) -> bool {
-        state.copy_from_slice(self.arena.state::<W>(firing.from));
+        state.copy_from_slice(self.store.arena.state::<W>(firing.from));
         let fits = self.moves.fits::<W>(state, firing.by);
         self.moves.fire::<W>(state, firing.by);
         fits
-    }
-
-    #[inline(always)]
-    fn vacancy<W: Width>(&self, hash: u64, state: &[u64]) -> Option<table::Vacancy> {
-        let stored = |position| self.arena.state::<W>(StateId::new(self.first + position));
-        self.table.vacancy(hash, |position| stored(position) == state)
-    }
-
-    #[inline(always)]
-    fn is_full(&self) -> bool {
-        let len = self.arena.len();
-        (len == self.most_states)
-            | self.arena.is_full()
-            | (len - self.first == self.table.capacity())
-    }
-
-    #[cold]
-    fn make_room(&mut self) -> Result<(), Stop> {
-        if self.arena.len() == self.most_states {
-            return Err(Stop::States);
-        }
-        self.arena.reserve(self.memory - self.table.bytes())?;
-        if self.arena.len() - self.first == self.table.capacity() {
-            self.reindex()?;
-        }
-        Ok(())
-    }
-
-    /// Builds a table with room for one more state. It is built from the arena, so the old table is
-    /// freed first.
-    fn reindex(&mut self) -> Result<(), Stop> {
-        let states = self.arena.len() - self.first;
-        self.table.reset(states + 1, self.memory - self.arena.bytes())?;
-        let mut hashes = [0; AHEAD];
-        for start in (0..states).step_by(AHEAD) {
-            let positions = start..states.min(start + AHEAD);
-            self.tick(positions.len() * self.layout.words())?;
-            with_width!(self.layout.fixed, W => {
-                for (position, hash) in positions.clone().zip(&mut hashes) {
-                    *hash = table::hash(self.arena.state::<W>(StateId::new(self.first + position)));
-                    self.table.prefetch(*hash);
-                }
-            });
-            positions.zip(hashes).for_each(|(position, hash)| self.table.insert(hash, position));
-        }
-        Ok(())
     }
 
     #[cold]
@@ -314,21 +267,18 @@ impl<'a> Space<'a> {
 
         // Where fields overflow one after another, doubling the headroom keeps the rework in
         // proportion to the search.
-        self.rework += self.arena.len() + self.survey.size;
-        if self.rework > FREE_REWORK + 3 * self.arena.len() {
+        self.rework += self.store.arena.len() + self.survey.size;
+        if self.rework > FREE_REWORK + 3 * self.store.arena.len() {
             (self.rework, self.headroom) = (0, FULL_HEADROOM.min(2 * self.headroom + 1));
         }
 
         let layout = Layout::new(&self.survey.demands, self.headroom);
         let moves = Moves::new(self.net, &self.survey, &layout, &self.largest, &mut self.meter)?;
-        self.table = Table::default();
-        self.arena.repack(layout.words(), self.memory, |state, repacked| {
-            self.layout.repack(state, &layout, repacked);
-            self.meter.tick(layout.fields.len() + layout.words())
-        })?;
+        let repacking = self.layout.repacking(&layout);
+        self.store.repack(&repacking, &layout, &mut self.meter)?;
         let mut peak = vec![0; layout.words()];
-        self.layout.repack(&self.peak, &layout, &mut peak);
+        repacking.apply(&self.peak, &mut peak);
         (self.layout, self.moves, self.peak) = (layout, Arc::new(moves), peak);
-        self.reindex()
+        Ok(())
     }
 }

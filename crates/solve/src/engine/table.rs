@@ -1,17 +1,20 @@
 //! An open-addressed index from the hash of a state to its place in the arena.
 //!
-//! An entry has 32 bits: a position in as many as the table's size calls for, and bits of the hash
-//! in the rest. A hash only ever rules a state out. Equality is decided by the state itself.
+//! An entry has 32 bits: a position in as many as the table's size calls for, and bits of the hash,
+//! its *tag*, in the rest. A tag only ever rules a state out. Equality is decided by the state.
+//! Entries lie in buckets of one cache line, which are searched without branches.
 
 use multiagent_kernel::Stop;
 
-use super::hints;
+use super::platform;
 
 const EMPTY: u32 = 0;
-const FEWEST_ENTRIES: usize = 64;
+const ENTRIES: usize = 16;
+/// How many entries of a bucket may be in use, on average.
+const LOAD: usize = 14;
 
-/// The most states that a table can index.
-pub(super) const MOST_STATES: u64 = 3 << 30;
+/// The most states that a table can index, with one bit left for the tag.
+pub(super) const MOST_STATES: usize = (1 << 31) / ENTRIES * LOAD;
 
 /// Mixes the words of a state.
 #[inline(always)]
@@ -24,83 +27,128 @@ pub(super) fn hash(state: &[u64]) -> u64 {
     state.iter().fold(ODD, |hash, word| fold(hash ^ word)).wrapping_mul(ODD)
 }
 
+/// Entries, the newest first. Those that a full bucket has no room for are in the next.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Bucket([u32; ENTRIES]);
+
+impl Bucket {
+    #[inline(always)]
+    fn is_full(&self) -> bool {
+        self.0[ENTRIES - 1] != EMPTY
+    }
+}
+
 /// An index of states by their positions, from zero up. It starts with no room.
 #[derive(Default)]
 pub(super) struct Table {
-    /// A power of two of them. The low bits of each are a position plus one.
-    entries: Vec<u32>,
+    /// A power of two of them.
+    buckets: Vec<Bucket>,
+    /// The bits of an entry that hold the tag.
+    tag_mask: u32,
 }
-
-/// Where a state that is not in the table belongs.
-#[derive(Clone, Copy)]
-pub(super) struct Vacancy(usize);
 
 impl Table {
     /// How many states it has room for.
     #[inline]
     pub(super) fn capacity(&self) -> usize {
-        self.entries.len() / 4 * 3
+        self.buckets.len() * LOAD
     }
 
     /// The memory that it holds.
     pub(super) fn bytes(&self) -> usize {
-        4 * self.entries.capacity()
+        self.buckets.capacity() * size_of::<Bucket>()
     }
 
     /// Forgets every state and makes room for some, and holds at most `allowed` bytes at any moment.
     pub(super) fn reset(&mut self, states: usize, allowed: usize) -> Result<(), Stop> {
-        let entries = (states.div_ceil(3) * 4).next_power_of_two().max(FEWEST_ENTRIES);
-        if entries != self.entries.len() {
-            self.entries = Vec::new();
-            if entries > allowed / 4 || self.entries.try_reserve_exact(entries).is_err() {
+        let buckets = states.div_ceil(LOAD).next_power_of_two();
+        if buckets != self.buckets.len() {
+            self.buckets = Vec::new();
+            let is_allowed = buckets <= allowed / size_of::<Bucket>();
+            if !is_allowed || self.buckets.try_reserve_exact(buckets).is_err() {
                 return Err(Stop::Memory);
             }
-            hints::prefer_huge_pages(&mut self.entries);
+            platform::prefer_huge_pages(&mut self.buckets);
         }
-        self.entries.clear();
-        self.entries.resize(entries, EMPTY);
+        self.buckets.clear();
+        self.buckets.resize(buckets, Bucket([EMPTY; ENTRIES]));
+        self.tag_mask = !((buckets * ENTRIES - 1) as u32);
         Ok(())
     }
 
     #[inline(always)]
     pub(super) fn prefetch(&self, hash: u64) {
-        hints::prefetch(&self.entries[self.home(hash)]);
+        platform::prefetch(&self.buckets[self.home(hash)]);
     }
 
-    /// Where a state belongs, unless one at a position that `is_equal` accepts is there already.
+    /// The first position that [`Self::contains`] would ask about, unless that is in a later bucket,
+    /// which is then prefetched.
     #[inline(always)]
-    pub(super) fn vacancy(&self, hash: u64, is_equal: impl Fn(usize) -> bool) -> Option<Vacancy> {
-        let (mask, tag) = (self.entries.len() - 1, self.tag(hash));
+    pub(super) fn guess(&self, hash: u64) -> Option<usize> {
+        let bucket = &self.buckets[self.home(hash)];
+        let next = self.home(hash) + usize::from(bucket.is_full());
+        platform::prefetch(&self.buckets[next & (self.buckets.len() - 1)]);
+        let matches = self.matches(bucket, hash);
+        (matches != 0).then(|| self.position(bucket, matches.trailing_zeros() as usize))
+    }
+
+    /// Whether a state is there, at a position that `is_equal` accepts.
+    #[inline(always)]
+    pub(super) fn contains(&self, hash: u64, is_equal: impl Fn(usize) -> bool) -> bool {
         let mut at = self.home(hash);
-        while self.entries[at] != EMPTY {
-            let position = (self.entries[at] ^ tag) as usize;
-            if position <= mask && is_equal(position - 1) {
-                return None;
+        loop {
+            let bucket = &self.buckets[at];
+            let mut matches = self.matches(bucket, hash);
+            while matches != 0 {
+                if is_equal(self.position(bucket, matches.trailing_zeros() as usize)) {
+                    return true;
+                }
+                matches &= matches - 1;
             }
-            at = (at + 1) & mask;
+            if !bucket.is_full() {
+                return false;
+            }
+            at = self.after(at);
         }
-        Some(Vacancy(at))
     }
 
-    #[inline(always)]
-    pub(super) fn fill(&mut self, vacancy: Vacancy, hash: u64, position: usize) {
-        self.entries[vacancy.0] = self.tag(hash) | (position as u32 + 1);
-    }
-
-    /// Adds a state that is not in the table.
+    /// Adds a state that is not there, and for which there is room.
     #[inline(always)]
     pub(super) fn insert(&mut self, hash: u64, position: usize) {
-        let vacancy = self.vacancy(hash, |_| false).expect("no state is equal");
-        self.fill(vacancy, hash, position);
+        let (entry, mut at) = (self.tag(hash) | position as u32, self.home(hash));
+        while self.buckets[at].is_full() {
+            at = self.after(at);
+        }
+        let Bucket(entries) = &mut self.buckets[at];
+        entries.copy_within(..ENTRIES - 1, 1);
+        entries[0] = entry;
+    }
+
+    /// A bit for each entry that has the tag of a hash.
+    #[inline(always)]
+    fn matches(&self, bucket: &Bucket, hash: u64) -> u32 {
+        platform::equal_lanes(&bucket.0, self.tag_mask, self.tag(hash))
+    }
+
+    #[inline(always)]
+    fn position(&self, bucket: &Bucket, entry: usize) -> usize {
+        (bucket.0[entry % ENTRIES] & !self.tag_mask) as usize
+    }
+
+    /// It is never zero, so no entry in use looks empty.
+    #[inline(always)]
+    fn tag(&self, hash: u64) -> u32 {
+        (hash as u32).max(self.tag_mask.wrapping_neg()) & self.tag_mask
     }
 
     #[inline(always)]
     fn home(&self, hash: u64) -> usize {
-        (hash >> 32) as usize & (self.entries.len() - 1)
+        (hash >> 32) as usize & (self.buckets.len() - 1)
     }
 
     #[inline(always)]
-    fn tag(&self, hash: u64) -> u32 {
-        hash as u32 & !((self.entries.len() - 1) as u32)
+    fn after(&self, bucket: usize) -> usize {
+        (bucket + 1) & (self.buckets.len() - 1)
     }
 }

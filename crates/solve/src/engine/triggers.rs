@@ -71,19 +71,23 @@ impl Triggers {
         Ok(index)
     }
 
-    /// Gives disjoint lists which between them hold every move that a state enables.
     #[inline(always)]
-    pub(super) fn for_each_list(&self, state: &[u64], mut take: impl FnMut(&[MoveId])) {
-        take(self.lists.get(0));
+    pub(super) fn candidates<'a>(&'a self, state: &[u64], buffer: &'a mut Vec<MoveId>) -> &'a [MoveId] {
+        if self.masks.is_empty() {
+            return self.lists.items();
+        }
+        buffer.clear();
+        self.lists.append_to(0, buffer);
         for ((&word, mask), triggers) in state.iter().zip(&self.masks).zip(&self.by_bit) {
             let mut held = word & mask;
             while held != 0 {
                 let Trigger { mask, base, top } = triggers[held.trailing_zeros() as usize];
                 let value = ((held & mask) >> mask.trailing_zeros()).min(top.into());
-                take(self.lists.get(base as usize + value as usize));
+                self.lists.append_to(base as usize + value as usize, buffer);
                 held &= !mask;
             }
         }
+        buffer
     }
 }
 

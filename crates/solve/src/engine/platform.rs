@@ -1,4 +1,4 @@
-//! Hints to the processor and the operating system. They change the time and nothing else.
+//! What the processor and the operating system offer for speed. It changes the time and nothing else.
 //!
 //! This is the crate's only `unsafe` code.
 
@@ -19,6 +19,32 @@ pub(super) fn prefetch<T>(value: &T) {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly));
     }
     let _ = address;
+}
+
+/// A bit for each lane whose bits under a mask equal a value.
+#[inline(always)]
+pub(super) fn equal_lanes(lanes: &[u32; 16], mask: u32, value: u32) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE2, and each load reads four of the sixteen lanes.
+    unsafe {
+        use std::arch::x86_64::*;
+
+        let [mask, value] = [mask, value].map(|word| _mm_set1_epi32(word.cast_signed()));
+        let equal = |first: usize| {
+            let four = _mm_loadu_si128(lanes[first..first + 4].as_ptr().cast());
+            _mm_cmpeq_epi32(_mm_and_si128(four, mask), value)
+        };
+        let halves = [_mm_packs_epi32(equal(0), equal(4)), _mm_packs_epi32(equal(8), equal(12))];
+        _mm_movemask_epi8(_mm_packs_epi16(halves[0], halves[1])).cast_unsigned()
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    equal_lanes_anywhere(lanes, mask, value)
+}
+
+#[cfg(any(test, not(target_arch = "x86_64")))]
+#[inline(always)]
+fn equal_lanes_anywhere(lanes: &[u32; 16], mask: u32, value: u32) -> u32 {
+    lanes.iter().rfold(0, |bits, lane| bits << 1 | u32::from(lane & mask == value))
 }
 
 /// Asks for huge pages behind the capacity of a vector, which saves page faults and TLB misses.
@@ -43,4 +69,20 @@ pub(super) fn prefer_huge_pages<T>(vector: &mut Vec<T>) {
         }
     }
     let _ = vector;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lanes_compare_the_same_on_every_processor() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..1_000 {
+            let lanes = [(); 16].map(|()| rng.u32(..));
+            let mask = u32::MAX << rng.u32(24..32);
+            let value = lanes[rng.usize(..16)] & mask;
+            assert_eq!(equal_lanes(&lanes, mask, value), equal_lanes_anywhere(&lanes, mask, value));
+        }
+    }
 }
