@@ -20,9 +20,9 @@ const ROUNDS: usize = 3;
 fn main() {
     println!("| model | slots | moves | depth | states | search | pathfinding | ratio |");
     println!("|---|---|---|---|---|---|---|---|");
-    compare::<7>("shop", &shop(), 19);
-    compare::<17>("crafting", &crafting(), 11);
-    compare::<29>("quests", &quests(), 12);
+    compare::<7>("shop", &shop(), 23);
+    compare::<17>("crafting", &crafting(), 16);
+    compare::<29>("quests", &quests(), 16);
 }
 
 /// A model of one account: gold, and items with caps.
@@ -77,7 +77,8 @@ fn crafting() -> Net {
         goods.push((raw, price / 2));
     }
     for at in 0..12 {
-        let ((left, left_value), (right, right_value)) = (goods[at / 2], goods[at / 2 + 1 + at % 3]);
+        let ((left, left_value), (right, right_value)) =
+            (goods[at / 2], goods[at / 2 + 1 + at % 3]);
         let (made, value) = (model.item(0, 10), left_value + right_value + 1);
         model.rate(&[(left, 1), (right, 1)], &[(made, 1)]);
         model.rate(&[(made, 1)], &[(left, 1)]);
@@ -126,7 +127,9 @@ fn peer<const SLOTS: usize>(net: &Net, depth: u8) -> (Integer, u64) {
     let actions = net.moves.iter().map(|action| Action {
         price: action.term(SlotId::new(GOLD)).map_or(0, |term| small(&term.least)),
         guards: (action.terms.iter().filter(|term| term.slot.index() != GOLD))
-            .map(|it| (it.slot.index(), small(&it.least) as u8, it.most.as_ref().map_or(255, small) as u8))
+            .map(|it| {
+                (it.slot.index(), small(&it.least) as u8, it.most.as_ref().map_or(255, small) as u8)
+            })
             .collect(),
         change: state(1, &|slot| small(&action.delta(SlotId::new(slot)))),
     });
@@ -135,8 +138,10 @@ fn peer<const SLOTS: usize>(net: &Net, depth: u8) -> (Integer, u64) {
     let start = state(0, &|slot| small(&net.opening[slot]));
     let reached = pathfinding::prelude::bfs_reach(start, |&State { gold, bytes }| {
         let actions = if bytes[GOLD] < depth { &actions[..] } else { &[] };
-        let admits = move |&(slot, least, most): &(usize, u8, u8)| (least..=most).contains(&bytes[slot]);
-        let enabled = actions.iter().filter(move |it| gold >= it.price && it.guards.iter().all(admits));
+        let admits =
+            move |&(slot, least, most): &(usize, u8, u8)| (least..=most).contains(&bytes[slot]);
+        let enabled =
+            actions.iter().filter(move |it| gold >= it.price && it.guards.iter().all(admits));
         enabled.map(move |Action { change, .. }| State {
             gold: gold + change.gold,
             bytes: std::array::from_fn(|slot| bytes[slot].wrapping_add(change.bytes[slot])),
@@ -168,7 +173,6 @@ fn compare<const SLOTS: usize>(name: &str, net: &Net, depth: u8) {
     let [(_, states)] = answers[..] else { panic!("the answers differ: {answers:?}") };
     let [ours, peer] = best.map(|time| states as f64 / time.as_secs_f64() / 1e6);
     let (moves, ratio) = (net.moves.len(), ours / peer);
-    println!(
-        "| {name} | {SLOTS} | {moves} | {depth} | {states} | {ours:.1} M/s | {peer:.2} M/s | {ratio:.1} |"
-    );
+    print!("| {name} | {SLOTS} | {moves} | {depth} | {states} ");
+    println!("| {ours:.1} M/s | {peer:.2} M/s | {ratio:.1} |");
 }

@@ -2,9 +2,9 @@
 //!
 //! Most firings lead to a state that is stored already, and most of those can be told without
 //! looking. Say that move `a` first reached state `s` from `p`, and that `s` enables a move `b`
-//! which comes before `a`. If `p` enables `b` too, then `p + b` was stored before `s`, at no greater
-//! depth. If that state enables `a`, then `p + b + a` is stored before the turn of `s` comes, and it
-//! is `s + b`. Leaving such a firing out changes no state, no parent and no order.
+//! which comes before `a`. If `p` enables `b` too, then `p + b` was stored before `s`, at no
+//! greater depth. If that state enables `a`, then `p + b + a` is stored before the turn of `s`
+//! comes, and it is `s + b`. Leaving such a firing out changes no state, no parent and no order.
 
 use std::{ops::Range, sync::Arc};
 
@@ -67,15 +67,11 @@ impl Batch {
                 previous.as_mut().copy_from_slice(state);
                 moves.unfire::<W>(previous.as_mut(), arrival);
             }
-            // Sets of candidates are bits in a register, so a test costs no branch and no store.
             for candidates in candidates.chunks(64) {
-                let (enabled, earlier) = candidates.iter().rfold((0, 0), |(enabled, earlier), &id| {
-                    let admits = moves.admits::<W>(state, id);
-                    (enabled * 2 + u64::from(admits), earlier * 2 + u64::from(id < arrival))
-                });
+                let enabled = subset(candidates, |id| moves.admits::<W>(state, id));
                 degree += enabled.count_ones();
                 let mut unknown = enabled;
-                for at in members(enabled & earlier) {
+                for at in members(enabled & subset(candidates, |id| id < arrival)) {
                     let is_known = allows::<W>(moves, &mut previous, candidates[at], arrival);
                     unknown ^= u64::from(is_known) << at;
                 }
@@ -105,6 +101,12 @@ impl Batch {
     pub(super) fn work(&self) -> usize {
         self.degrees.len() * self.moves.work()
     }
+}
+
+/// Which of up to 64 moves pass a test, as bits in a register: that takes no branch and no store.
+#[inline(always)]
+fn subset(moves: &[MoveId], test: impl Fn(MoveId) -> bool) -> u64 {
+    moves.iter().rfold(0, |set, &id| set * 2 + u64::from(test(id)))
 }
 
 /// The positions of the bits that are set, from the lowest up.

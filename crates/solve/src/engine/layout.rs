@@ -114,8 +114,8 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// Gives each field that may grow at least `headroom` spare bits, and shares out as many more as
-    /// cost no further word.
+    /// Gives each field that may grow at least `headroom` spare bits, and shares out as many more
+    /// as cost no further word.
     pub(super) fn new(demands: &[Demand], mut headroom: usize) -> Self {
         let sizes = |headroom| demands.iter().map(move |demand| size(demand, headroom));
         let words_with = |headroom| place(sizes(headroom)).last().map_or(1, |it| it.words().end);
@@ -164,7 +164,8 @@ impl Layout {
             shifts.extend(words.map(|(from, to)| Shift { from, to, rotation, mask }));
         }
         shifts.dedup_by(|next, kept| {
-            let is_same = (next.from, next.to, next.rotation) == (kept.from, kept.to, kept.rotation);
+            let is_same =
+                (next.from, next.to, next.rotation) == (kept.from, kept.to, kept.rotation);
             kept.mask |= if is_same { next.mask } else { 0 };
             is_same
         });
@@ -220,7 +221,8 @@ fn place(sizes: impl Iterator<Item = usize>) -> impl Iterator<Item = Field> {
 /// Gives the unused bits of a word to its narrowest fields, which are the likeliest to overflow.
 fn fill_word(fields: &mut [Field], demands: &[Demand]) {
     for _ in fields.iter().map(|field| field.bits).sum()..BITS {
-        let growing = fields.iter_mut().zip(demands).filter(|(it, demand)| it.bits < demand.ceiling);
+        let growing =
+            fields.iter_mut().zip(demands).filter(|(it, demand)| it.bits < demand.ceiling);
         let Some((narrowest, _)) = growing.min_by_key(|(field, _)| field.bits) else { break };
         narrowest.bits += 1;
     }

@@ -6,11 +6,11 @@
 
 mod arena;
 mod blocks;
-mod platform;
 mod layout;
 mod lists;
 mod meter;
 mod moves;
+mod platform;
 mod space;
 mod store;
 mod survey;

@@ -82,7 +82,11 @@ impl Moves {
 
     /// Lists, once each and in no particular order, moves among which are all that a state enables.
     #[inline(always)]
-    pub(crate) fn candidates<'a>(&'a self, state: &[u64], buffer: &'a mut Vec<MoveId>) -> &'a [MoveId] {
+    pub(crate) fn candidates<'a>(
+        &'a self,
+        state: &[u64],
+        buffer: &'a mut Vec<MoveId>,
+    ) -> &'a [MoveId] {
         self.triggers.candidates(state, buffer)
     }
 

@@ -1,4 +1,4 @@
-//! What the processor and the operating system offer for speed. It changes the time and nothing else.
+//! What the processor and the operating system offer for speed. It changes only the time.
 //!
 //! This is the crate's only `unsafe` code.
 
@@ -9,12 +9,12 @@
 pub(super) fn prefetch<T>(value: &T) {
     let address = std::ptr::from_ref(value);
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has the instruction, which changes no memory and never faults.
+    // SAFETY: every x86-64 processor has the instruction, which writes nothing and never faults.
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
     #[cfg(target_arch = "aarch64")]
-    // SAFETY: every AArch64 processor has the instruction, which changes no memory and never faults.
+    // SAFETY: every AArch64 processor has the instruction, which writes nothing and never faults.
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly));
     }

@@ -35,6 +35,7 @@ impl From<Stop> for Halt {
     }
 }
 
+/// The stored states of a net, in a layout that grows with them.
 pub(crate) struct Space<'a> {
     net: &'a Net,
     survey: Survey,
@@ -94,7 +95,8 @@ impl<'a> Space<'a> {
             meter,
         };
         space.store.make_room(&space.layout, &mut space.meter)?;
-        space.store.insert(space.store.announce(&opening), Firing::NONE, &opening);
+        let hash = space.store.announce(&opening);
+        space.store.insert(hash, Firing::NONE, &opening);
         Ok(space)
     }
 
@@ -130,15 +132,17 @@ impl<'a> Space<'a> {
 
     /// The most that each slot holds in any stored state.
     pub(crate) fn peaks(&self) -> Vec<Integer> {
-        let mut peaks = self.net.opening.clone();
+        let own = |(home, opening): (&Home, &Integer)| match *home {
+            Home::Own { field } => self.layout.fields[field].read(&self.peak),
+            Home::Constant | Home::Shared { .. } => opening.clone(),
+        };
+        let mut peaks: Vec<_> = self.survey.homes.iter().zip(&self.net.opening).map(own).collect();
+        // A shared field has no peak for each slot, but the first state in which a slot has the
+        // token is reached by a move that gives it.
         let arrivals = self.net.move_ids().filter(|id| self.has_arrived[id.index()]);
         for term in arrivals.flat_map(|id| &self.net[id].terms) {
-            let peak = &mut peaks[term.slot.index()];
-            match self.survey.homes[term.slot.index()] {
-                Home::Own { field } => *peak = self.layout.fields[field].read(&self.peak),
-                // The first state in which a slot has its token is reached by giving it one.
-                Home::Shared { .. } if term.delta.is_one() => *peak = Integer::ONE,
-                Home::Shared { .. } | Home::Constant => {}
+            if term.delta.is_one() && peaks[term.slot.index()].is_zero() {
+                peaks[term.slot.index()] = Integer::ONE;
             }
         }
         peaks
@@ -164,7 +168,7 @@ impl<'a> Space<'a> {
 
     /// Lets later states equal those stored so far.
     pub(crate) fn forget(&mut self) -> Result<(), Stop> {
-        self.store.forget()
+        self.store.forget(&mut self.meter)
     }
 
     /// Stores the results of some enabled firings in order, where they are new, and shows each new
@@ -180,7 +184,9 @@ impl<'a> Space<'a> {
             let run = &firings[..firings.len().min((RUN_WORDS / words).clamp(1, RUN))];
             scratch.resize(scratch.len().max(run.len() * (words + 1)), 0);
             self.tick(run.len() * (words + 8)).map_err(|stop| (next, stop.into()))?;
-            let done = with_width!(self.layout.fixed, W => self.reach_run::<W>(run, &mut scratch, observe))?;
+            let done = with_width!(self.layout.fixed, W => {
+                self.reach_run::<W>(run, &mut scratch, observe)?
+            });
             if let Some(&misfit) = run.get(done) {
                 self.widen(misfit).map_err(|stop| (misfit, stop.into()))?;
             }

@@ -83,9 +83,9 @@ impl Store {
     }
 
     /// Lets later states equal those stored so far.
-    pub(super) fn forget(&mut self) -> Result<(), Stop> {
+    pub(super) fn forget(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let expected = self.arena.len() - std::mem::replace(&mut self.first, self.arena.len());
-        self.table.reset(expected, self.memory - self.arena.bytes())?;
+        self.table.reset(expected, self.memory - self.arena.bytes(), meter)?;
         self.measure_room();
         Ok(())
     }
@@ -116,7 +116,7 @@ impl Store {
     /// freed first.
     fn reindex(&mut self, layout: &Layout, meter: &mut Meter) -> Result<(), Stop> {
         let states = self.arena.len() - self.first;
-        self.table.reset(states + 1, self.memory - self.arena.bytes())?;
+        self.table.reset(states + 1, self.memory - self.arena.bytes(), meter)?;
         let mut hashes = Vec::new();
         for start in (0..states).step_by(RUN) {
             let positions = start..states.min(start + RUN);

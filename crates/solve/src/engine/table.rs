@@ -6,7 +6,7 @@
 
 use multiagent_kernel::Stop;
 
-use super::platform;
+use super::{meter::Meter, platform};
 
 const EMPTY: u32 = 0;
 const ENTRIES: usize = 16;
@@ -60,8 +60,13 @@ impl Table {
         self.buckets.capacity() * size_of::<Bucket>()
     }
 
-    /// Forgets every state and makes room for some, and holds at most `allowed` bytes at any moment.
-    pub(super) fn reset(&mut self, states: usize, allowed: usize) -> Result<(), Stop> {
+    /// Forgets every state and makes room for some, in at most `allowed` bytes at any moment.
+    pub(super) fn reset(
+        &mut self,
+        states: usize,
+        allowed: usize,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
         let buckets = states.div_ceil(LOAD).next_power_of_two();
         if buckets != self.buckets.len() {
             self.buckets = Vec::new();
@@ -72,7 +77,11 @@ impl Table {
             platform::prefer_huge_pages(&mut self.buckets);
         }
         self.buckets.clear();
-        self.buckets.resize(buckets, Bucket([EMPTY; ENTRIES]));
+        while self.buckets.len() < buckets {
+            let step = buckets.min(1024);
+            meter.tick(step * ENTRIES)?;
+            self.buckets.resize(self.buckets.len() + step, Bucket([EMPTY; ENTRIES]));
+        }
         self.tag_mask = !((buckets * ENTRIES - 1) as u32);
         Ok(())
     }
@@ -82,8 +91,8 @@ impl Table {
         platform::prefetch(&self.buckets[self.home(hash)]);
     }
 
-    /// The first position that [`Self::contains`] would ask about, unless that is in a later bucket,
-    /// which is then prefetched.
+    /// The first position that [`Self::contains`] would ask about, unless that is in a later
+    /// bucket, which is then prefetched.
     #[inline(always)]
     pub(super) fn guess(&self, hash: u64) -> Option<usize> {
         let bucket = &self.buckets[self.home(hash)];

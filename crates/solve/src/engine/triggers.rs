@@ -72,7 +72,11 @@ impl Triggers {
     }
 
     #[inline(always)]
-    pub(super) fn candidates<'a>(&'a self, state: &[u64], buffer: &'a mut Vec<MoveId>) -> &'a [MoveId] {
+    pub(super) fn candidates<'a>(
+        &'a self,
+        state: &[u64],
+        buffer: &'a mut Vec<MoveId>,
+    ) -> &'a [MoveId] {
         if self.masks.is_empty() {
             return self.lists.items();
         }

@@ -30,7 +30,8 @@ impl Model {
     pub(crate) fn random(rng: &mut Rng) -> Self {
         let mut blueprint = match rng.u32(..20) {
             0 => wide(rng),
-            1..8 => processes(rng),
+            1..7 => processes(rng),
+            7..11 => brimming(rng),
             _ => market(rng),
         };
         blueprint.turns = (rng.u32(..4) == 0).then(|| near(&magnitude(rng), rng) + 2u8);
@@ -150,12 +151,26 @@ fn processes(rng: &mut Rng) -> Blueprint {
     blueprint
 }
 
+/// Balances that fill some words to the brim, so that soon the fields are too narrow.
+fn brimming(rng: &mut Rng) -> Blueprint {
+    let words: [&[usize]; 6] = [&[63], &[31, 32], &[21; 3], &[1, 2, 60], &[9; 7], &[126]];
+    let sizes: Vec<_> = (0..rng.usize(1..5)).flat_map(|_| words[rng.usize(..6)]).copied().collect();
+    let mut rates = Vec::new();
+    for (to, bits) in sizes.iter().enumerate() {
+        let from = rng.usize(..sizes.len());
+        let [taken, given] = [sizes[from], *bits].map(|bits| 1 << (rng.usize(..2) * (bits - 1)));
+        rates.push(rate(&[(from, taken)], &[(to, given)]));
+    }
+    blueprint(sizes.iter().map(|&bits| (Quantity::ONE << bits) - rng.u8(1..3)), rates)
+}
+
 /// Hundreds of slots, most of them empty, that fill one after another.
 fn wide(rng: &mut Rng) -> Blueprint {
-    let slots = rng.usize(40..300);
+    let (slots, has_large) = (rng.usize(40..300), rng.bool());
     let mut rates = Vec::new();
     for from in 0..slots {
-        let amount = if rng.u32(..40) == 0 { u128::MAX >> rng.u32(..70) } else { rng.u128(1..3) };
+        let is_large = has_large && rng.u32(..40) == 0;
+        let amount = if is_large { u128::MAX >> rng.u32(..70) } else { rng.u128(1..3) };
         rates.push(rate(&[(from, 1)], &[((from + 1) % slots, 1), (rng.usize(..slots), amount)]));
     }
     rng.shuffle(&mut rates);
