@@ -13,11 +13,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-
-from scipy.optimize import linprog
-from scipy.sparse import coo_array
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
@@ -46,6 +44,9 @@ def audit(prices: Path, recipes: Path) -> Audit:
 
 def highs_seconds(prices: Path, recipes: Path) -> float:
     """CPU time to find the best mix of at most one firing of each rate. Reading is not counted."""
+    from scipy.optimize import linprog
+    from scipy.sparse import coo_array
+
     items: dict[str, int] = {}
     uses: list[tuple[float, int, int]] = []
     costs: list[float] = []
@@ -75,7 +76,9 @@ def highs_seconds(prices: Path, recipes: Path) -> float:
 
 def compare(name: str, prices: Path, recipes: Path) -> None:
     ours = min((audit(prices, recipes) for _ in range(RUNS)), key=lambda run: run.seconds)
-    theirs = min(highs_seconds(prices, recipes) for _ in range(2))
+    # A child's peak memory starts at its parent's, so SciPy stays out of this process.
+    with ProcessPoolExecutor(1) as pool:
+        theirs = min(pool.submit(highs_seconds, prices, recipes).result() for _ in range(2))
     figures = f"{ours.seconds:.3f} | {ours.megabytes:.0f} | {theirs:.3f}"
     print(f"| {name} | {ours.answer} | {figures} | {ours.seconds / theirs:.2f} |", flush=True)
 
