@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use multiagent_kernel::{Budget, Integer, Move, MoveId, Net, Phase, SlotId, Term};
+use multiagent_kernel::{Budget, Integer, Move, MoveId, Net, Phase, SlotId, Stop, Term, limits};
 
 use crate::{Rejection, rejection::Flaw};
 
@@ -72,8 +72,19 @@ impl Ceilings {
             ranges[slot.index()] = range.clone();
         }
         let mut weights = vec![Vec::new(); ranges.len()];
+        let mut memory = 0;
         for (index, weighting) in self.weightings.iter().enumerate() {
+            budget.check(Phase::Verifying, 0)?;
             let slack = slack(net, &ranges, weighting)?;
+            // A weighting can multiply the ceilings of the one before, so a short claim can imply
+            // numbers of any length. The slack and each ceiling from it are kept.
+            let bytes = size_of_val(slack.as_sign_words().1);
+            memory += bytes as u64 * (weighting.len() as u64 + 1);
+            if bytes > limits::EVIDENCE_DIGITS {
+                return Err(Stop::Digits.into());
+            } else if memory > budget.memory {
+                return Err(Stop::Memory.into());
+            }
             for (slot, weight) in weighting {
                 weights[slot.index()].push((index, weight));
                 if *weight > Integer::ZERO {
@@ -87,12 +98,11 @@ impl Ceilings {
         let induction = Induction { claim: self, ranges: &ranges, weights, slacks };
 
         let mut live = Vec::new();
-        for chunk in moves.chunks(256) {
+        for &id in moves {
+            // One move can take as long as the claim is.
             budget.check(Phase::Verifying, 0)?;
-            for &id in chunk {
-                if induction.may_fire(&net[id])? {
-                    live.push(id);
-                }
+            if induction.may_fire(&net[id])? {
+                live.push(id);
             }
         }
         Ok(Reach { ranges, live })

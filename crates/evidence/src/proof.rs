@@ -42,7 +42,7 @@ pub struct Pruning {
     pub gain: Integer,
 }
 
-/// What a proof shows. It has a bound or some income, or it would show nothing.
+/// What a proof shows. It has a bound, or else some income and no loop.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proved {
     /// The most that the target ever rises above its start.
@@ -111,10 +111,8 @@ impl PriceProof {
         }
         let valuation = Valuation::new(net, &reach, target, prices)?;
         let mut income = BTreeMap::<_, Integer>::new();
-        for (done, step) in reach.live.iter().map(|&id| &net[id]).enumerate() {
-            if done % 256 == 0 {
-                budget.check(Phase::Verifying, 0)?;
-            }
+        for step in reach.live.iter().map(|&id| &net[id]) {
+            budget.check(Phase::Verifying, 0)?;
             let added = valuation.added_by(step);
             if added > Integer::ZERO {
                 if !model.rate(step.rate).intended {
@@ -133,7 +131,12 @@ impl PriceProof {
         });
         let mut weights = ceilings.weightings.iter().filter_map(|sum| sum.get(&target));
         let no_loop = !timed && weights.all(|weight| *weight >= Integer::ZERO);
-        Ok(Proved { bound: room.into_iter().chain(priced).min(), income, no_loop })
+        let bound = room.into_iter().chain(priced).min();
+        // A price on the clock can pay for any loop, so it shows a bound or nothing.
+        if bound.is_none() && !no_loop {
+            return Err(Flaw::LoopsLeft.into());
+        }
+        Ok(Proved { bound, income, no_loop })
     }
 }
 
@@ -154,15 +157,16 @@ impl Pruning {
         let slot = SlotId::new(net.opening.len());
         let allowance = (&valuation.spare - (&self.gain + 1u8) * valuation.unit).max(Integer::ZERO);
         let pruned = reach.live.iter().map(|&id| {
+            budget.check(Phase::Verifying, 0)?;
             let (mut step, delta) = (net[id].clone(), valuation.added_by(&net[id]));
             if delta > Integer::ZERO {
-                return Err(Flaw::AddsValue(step.rate));
+                return Err(Flaw::AddsValue(step.rate).into());
             }
             step.terms.push(Term { slot, least: -&delta, most: None, delta });
             Ok(step)
         });
         let pruned = Net {
-            moves: pruned.collect::<Result<_, _>>()?,
+            moves: pruned.collect::<Result<_, Rejection>>()?,
             opening: net.opening.iter().cloned().chain([allowance]).collect(),
             caps: net.caps.iter().cloned().chain([None]).collect(),
             clock: net.clock,

@@ -49,7 +49,7 @@ pub enum Flaw {
     StateCount,
     #[error("a rate is set aside that no listed loop uses")]
     NotInLoop(RateId),
-    #[error("the proof for the other rates does not rule out loops")]
+    #[error("the proof does not rule out loops")]
     LoopsLeft,
     #[error("a replay passes the bound that is proved")]
     Contradiction,

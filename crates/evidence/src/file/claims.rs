@@ -1,8 +1,10 @@
 //! Findings by names: written out, and worked out again from the witnesses in what was written.
+//!
+//! `Option::deserialize` makes a field that may be `null` one that must be there.
 
 use std::collections::BTreeSet;
 
-use multiagent_kernel::{Budget, Integer, Quantity};
+use multiagent_kernel::{Budget, Integer, Quantity, Stop};
 use serde::{Deserialize, Serialize};
 
 use super::{Invalid, NamedStep, VerifyError, proofs::NamedProof, slot_named};
@@ -28,17 +30,21 @@ pub struct AuditClaim {
     /// The slot that was audited.
     pub target: String,
     /// The answer.
+    #[serde(deserialize_with = "Option::deserialize")]
     pub verdict: Option<Verdict>,
     /// The loops.
     pub loops: Vec<LoopClaim>,
     /// Whether no other loop is left.
     pub complete: bool,
     /// The most that the target ever rises.
+    #[serde(deserialize_with = "Option::deserialize")]
     pub bound: Option<Digits<Integer>>,
     /// The highest gain that was reached.
     pub best: PlanClaim,
     income: Vec<Income>,
+    #[serde(deserialize_with = "Option::deserialize")]
     proof: Option<NamedProof>,
+    #[serde(deserialize_with = "Option::deserialize")]
     rest: Option<Rest>,
 }
 
@@ -51,6 +57,7 @@ pub struct LoopClaim {
     /// What one pass gains.
     pub gain: Digits<Integer>,
     /// Why it repeats forever.
+    #[serde(deserialize_with = "Option::deserialize")]
     pub certificate: Option<Certificate>,
     /// Why it has no certificate.
     pub withheld: Vec<Withheld>,
@@ -88,6 +95,7 @@ pub struct SearchClaim {
     /// The most single firings.
     pub depth: u64,
     /// The gain that was looked for, unless it was the highest.
+    #[serde(deserialize_with = "Option::deserialize")]
     pub min_gain: Option<Digits<Integer>>,
     /// Whether every other slot had to be restored.
     pub restore: bool,
@@ -149,6 +157,16 @@ impl Claim {
         }))
     }
 
+    fn plans(&self) -> Vec<&[NamedStep]> {
+        match self {
+            Self::Audit(claim) => {
+                let loops = claim.loops.iter().flat_map(|it| [&it.setup, &it.steps]);
+                loops.chain([&claim.best.steps]).map(Vec::as_slice).collect()
+            }
+            Self::Search(claim) => vec![&claim.trace.steps],
+        }
+    }
+
     /// The claim that this one's witnesses support. Nothing else in it is read.
     pub(super) fn redo(
         &self,
@@ -156,6 +174,9 @@ impl Claim {
         review: Review,
         budget: &Budget,
     ) -> Result<Self, VerifyError> {
+        if NamedStep::trace_bytes(&self.plans(), model) > budget.memory {
+            return Err(VerifyError::Stopped(Stop::Memory));
+        }
         let plan = |steps: &[NamedStep]| NamedStep::plan(steps, model).map_err(Invalid::Step);
         let at = |part: &str| {
             let part = part.to_owned();

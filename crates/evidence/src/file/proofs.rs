@@ -12,7 +12,12 @@ use crate::{Ceilings, Digits, Model, Price, PriceProof, Proof, Pruning, Range};
 #[serde(deny_unknown_fields, rename_all = "lowercase")]
 pub(super) enum NamedProof {
     Prices(NamedPrices),
-    Exhaustion { states: u64, ignored: Vec<String>, pruning: Option<NamedPruning> },
+    Exhaustion {
+        states: u64,
+        ignored: Vec<String>,
+        #[serde(deserialize_with = "Option::deserialize")]
+        pruning: Option<NamedPruning>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +40,7 @@ pub(super) struct NamedPruning {
 struct NamedRange {
     slot: String,
     floor: Digits<Integer>,
+    #[serde(deserialize_with = "Option::deserialize")]
     ceiling: Option<Digits<Integer>>,
 }
 

@@ -3,7 +3,14 @@
 use multiagent_kernel::{Comparison, Exchange, Integer, Outcome, Quantity, Receipt, Step};
 use serde::{Deserialize, Serialize};
 
-use crate::{Cause, Digits, Kind, Model, Pairs, document::Op, json::is_default};
+use crate::{
+    Cause, Digits, Kind, Model, Pairs,
+    document::{Op, Rate},
+    json::is_default,
+};
+
+/// A guess at what a receipt and its trace take for each good or guard of a rate.
+const TOUCH_BYTES: usize = 512;
 
 /// An exchange, with a `rate` and `units`, or a repeat, with `repeat` and `steps`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -118,6 +125,32 @@ impl NamedStep {
             Self { turn: Some(Digits(start)), ..step }
         };
         outcomes.iter().map(trace).collect()
+    }
+
+    /// A guess at what the traces of some plans take. A step of a few bytes can stand for a long
+    /// trace, so the size of a file does not limit this.
+    pub(super) fn trace_bytes(plans: &[&[Self]], model: &Model) -> u64 {
+        let mut waiting: Vec<_> = plans.iter().copied().flatten().map(|step| (step, 0)).collect();
+        let (mut bytes, mut steps, mut turn_bytes) = (0, 0, 0);
+        while let Some((step, around)) = waiting.pop() {
+            let counts = step.units.iter().chain(&step.repeat);
+            let width = around + counts.map(|it| size_of_val(it.0.as_words()) as u64).sum::<u64>();
+            waiting.extend(step.steps.iter().map(|inner| (inner, width)));
+            (steps, turn_bytes) = (steps + 1, turn_bytes.max(width));
+            let Some(Ok(id)) = step.rate.as_ref().map(|it| model.names().rate(it)) else {
+                continue;
+            };
+            let Rate { consume, produce, keep, guards, clauses, args, .. } = model.rate(id);
+            let touches = consume.len() + produce.len() + keep.len() + guards.len();
+            let texts = args.0.iter().flat_map(|(name, value)| [name, value]).chain(clauses);
+            let texts: usize = texts.map(|text| size_of::<String>() + text.len()).sum();
+            bytes += (touches * TOUCH_BYTES + texts) as u64;
+            // Past any limit, and so not worth the time to add up.
+            if bytes > 1 << 36 {
+                return u64::MAX;
+            }
+        }
+        bytes + steps * turn_bytes
     }
 
     fn receipt(model: &Model, Receipt { exchange, changes, .. }: &Receipt) -> Self {
