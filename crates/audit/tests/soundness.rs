@@ -9,7 +9,7 @@ use fastrand::Rng;
 use multiagent_audit::{Request, audit};
 use multiagent_evidence::{
     Ceilings, Digits, Flaw, Lasso, Loop, Model, PriceProof, Proof, Proved, Pruning, Range,
-    Rejection, Review,
+    Rejection, Review, document::Guard,
 };
 use multiagent_kernel::{Budget, Comparison, Integer, RateId, SlotId, Step, Unwatched};
 use multiagent_testkit::{Firing, Reference, Shape, State, exchange_of, random_document, to_econ};
@@ -33,6 +33,12 @@ fn models() -> impl Iterator<Item = (Rng, Model)> {
         if rng.u8(..4) == 0 {
             let at = below(&mut rng, document.rates.len());
             document.rates[at].intended = true;
+        }
+        if rng.u8(..4) == 0 {
+            let held = Reference::new(&document).opening().balance(GOLD);
+            let value = Digits((held + rng.u8(..20)).try_into().unwrap());
+            let guard = Guard { of: None, asset: "gold".into(), op: Comparison::AtMost, value };
+            document.rates.iter_mut().for_each(|rate| rate.guards.push(guard.clone()));
         }
         (rng, Model::new(document).unwrap())
     })
