@@ -6,8 +6,10 @@ use std::{
     time::Duration,
 };
 
-use clap::{ArgGroup, Parser, Subcommand, ValueEnum, builder::RangedU64ValueParser};
+use clap::{ArgGroup, Parser, Subcommand, builder::RangedU64ValueParser};
 use multiagent::Limits;
+
+use crate::{audit::Audit, input::Inputs};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -47,15 +49,6 @@ pub(crate) enum Command {
     Review(Inputs),
     /// Print the JSON Schema of a rulebook
     Schema,
-}
-
-#[derive(Debug, clap::Args)]
-pub(crate) struct Audit {
-    /// Fail if more than this can be gained, in major units such as 12.50
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    pub(crate) max_gain: Option<String>,
-    #[command(flatten)]
-    pub(crate) job: Job,
 }
 
 #[derive(Debug, clap::Args)]
@@ -107,24 +100,6 @@ pub(crate) struct Job {
     pub(crate) model: Check,
     #[command(flatten)]
     pub(crate) limits: LimitArgs,
-}
-
-#[derive(Debug, clap::Args)]
-pub(crate) struct Inputs {
-    /// The model: .econ, a .json rulebook, or .csv or .tsv tables. Several files make one model
-    #[arg(required = true, value_name = "FILE")]
-    pub(crate) files: Vec<PathBuf>,
-    /// The opening money, in major units
-    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, help_heading = "Tables")]
-    pub(crate) start: Option<String>,
-    /// What shops hold where a table gives no stock
-    #[arg(long, help_heading = "Tables")]
-    pub(crate) stock: Option<Stock>,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub(crate) enum Stock {
-    Unlimited,
 }
 
 #[derive(Debug, clap::Args)]

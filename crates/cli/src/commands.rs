@@ -1,12 +1,13 @@
 //! Each command, from its flags to its conclusion.
 
-use multiagent::{Amount, AuditOptions, Conclusion, Limits, Model, SearchOptions};
+use multiagent::{Amount, Conclusion, Limits, Model, SearchOptions};
 use serde::Serialize;
 
 use crate::{
-    args::{Args, Audit, Check, Command, Inputs, Job, Search, Verify},
+    args::{Args, Check, Command, Job, Search, Verify},
+    audit,
     failure::Failure,
-    input,
+    input::{self, Inputs},
     output::Destination,
     report::{self, Page},
     review::{self, Standing},
@@ -16,7 +17,7 @@ use crate::{
 
 pub(crate) fn run(args: &Args) -> Result<Conclusion, Failure> {
     match &args.command {
-        Command::Audit(flags) => audit(args, flags),
+        Command::Audit(flags) => audit::run(args, flags),
         Command::Search(flags) => search(args, flags),
         Command::Verify(flags) => verify(args, flags),
         Command::Check(flags) => check(args, flags),
@@ -25,18 +26,6 @@ pub(crate) fn run(args: &Args) -> Result<Conclusion, Failure> {
             terminal::print(&multiagent::rulebook_schema()).map(|()| Conclusion::Clear)
         }
     }
-}
-
-fn audit(args: &Args, Audit { max_gain, job }: &Audit) -> Result<Conclusion, Failure> {
-    let ready = Ready::new(job)?;
-    let mut options = AuditOptions::new().target(&ready.target).limits(ready.watch.limits());
-    if let Some(gain) = max_gain {
-        options = options.max_gain(ready.amount("--max-gain", gain)?);
-    }
-    let report = multiagent::audit(&ready.model, &options)?;
-    let standing = ready.finish(|| report.evidence())?;
-    show(args, &report, |page| report::audit(page, &report, &standing))?;
-    Ok(report.conclusion())
 }
 
 fn search(args: &Args, flags: &Search) -> Result<Conclusion, Failure> {
@@ -91,7 +80,7 @@ fn review(args: &Args, inputs: &Inputs) -> Result<Conclusion, Failure> {
     Ok(Conclusion::Clear)
 }
 
-fn show(
+pub(crate) fn show(
     args: &Args,
     report: &impl Serialize,
     write: impl FnOnce(&mut Page),
@@ -105,17 +94,17 @@ fn show(
 }
 
 /// A job with all of its input checked, so that no work is lost to a slip in a flag.
-struct Ready {
-    model: Model,
+pub(crate) struct Ready {
+    pub(crate) model: Model,
     standing: Standing,
-    target: String,
-    decimals: u32,
+    pub(crate) target: String,
+    pub(crate) decimals: u32,
     evidence: Option<Destination>,
-    watch: Watch,
+    pub(crate) watch: Watch,
 }
 
 impl Ready {
-    fn new(job: &Job) -> Result<Self, Failure> {
+    pub(crate) fn new(job: &Job) -> Result<Self, Failure> {
         let inputs = &job.model.inputs;
         let files = input::files(inputs, job.limits.max_seconds)?;
         let evidence = job.evidence.as_ref().map(|it| Destination::for_evidence(it, &inputs.files));
@@ -128,12 +117,12 @@ impl Ready {
         Ok(Self { model, standing, target, decimals, evidence, watch })
     }
 
-    fn amount(&self, flag: &'static str, text: &str) -> Result<Amount, Failure> {
+    pub(crate) fn amount(&self, flag: &'static str, text: &str) -> Result<Amount, Failure> {
         Amount::from_major(text, self.decimals).map_err(|cause| Failure::InFlag(flag, cause))
     }
 
     /// Writes the evidence, if any was asked for, and clears the progress from the terminal.
-    fn finish(self, evidence: impl FnOnce() -> String) -> Result<Standing, Failure> {
+    pub(crate) fn finish(self, evidence: impl FnOnce() -> String) -> Result<Standing, Failure> {
         if let Some(destination) = &self.evidence {
             destination.write(&evidence())?;
         }

@@ -3,21 +3,37 @@
 use std::{
     fs,
     io::{self, Read},
-    path::Path,
+    path::{Path, PathBuf},
     sync::mpsc,
     thread,
     time::Duration,
 };
 
+use clap::ValueEnum;
 use multiagent::{File, Limits, Model, ReadOptions};
 
-use crate::{
-    args::{Inputs, Stock},
-    failure::Failure,
-};
+use crate::failure::Failure;
 
 /// A pipe gets this long, however short the time limit is.
 const LEAST_PATIENCE: Duration = Duration::from_secs(1);
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Inputs {
+    /// The model: .econ, a .json rulebook, a .pnml net, or .csv or .tsv tables. Several make one model
+    #[arg(required = true, value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    /// The opening money, in major units
+    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, help_heading = "Tables")]
+    pub(crate) start: Option<String>,
+    /// What shops hold where a table gives no stock
+    #[arg(long, help_heading = "Tables")]
+    pub(crate) stock: Option<Stock>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Stock {
+    Unlimited,
+}
 
 pub(crate) fn files(inputs: &Inputs, patience: Duration) -> Result<Vec<File>, Failure> {
     let load = |path: &Path| {

@@ -12,9 +12,9 @@ use std::{
 use multiagent::Model;
 
 use crate::{
-    args::{Check, Inputs},
+    args::Check,
     failure::Failure,
-    input,
+    input::{self, Inputs},
     output::Destination,
     terminal::printable,
 };

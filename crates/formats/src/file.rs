@@ -2,25 +2,26 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 use multiagent_kernel::limits;
 use multiagent_model::{Error, Problem, Sources, Span};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::econ;
+use crate::{econ, pnml};
 
 /// A file that the caller has loaded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
     /// What errors call it. Its extension, if it is a known one, decides the format.
     pub name: String,
-    /// UTF-8, or UTF-16 with a byte order mark.
+    /// UTF-8, or UTF-16 with a byte order mark. XML may declare another encoding.
     pub bytes: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Econ,
+    Pnml,
     Rulebook,
     Table,
 }
@@ -55,7 +56,7 @@ impl Problem for FileProblem {
             Self::Binary => "save it as UTF-8 text; for a workbook, save each sheet as CSV",
             Self::Encoding(_) => "save the file as UTF-8",
             Self::UnknownFormat => {
-                "a model is a .econ file, a .json rulebook, or .csv or .tsv tables"
+                "a model is a .econ file, a .json rulebook, a .pnml net, or .csv or .tsv tables"
             }
         };
         Some(help.to_owned())
@@ -69,7 +70,8 @@ impl File {
         if self.bytes.len() > limits::FILE_BYTES {
             return Err(refuse(FileProblem::TooLarge));
         }
-        let (encoding, mark) = Encoding::for_bom(&self.bytes).unwrap_or((UTF_8, 0));
+        let (encoding, mark) =
+            Encoding::for_bom(&self.bytes).unwrap_or_else(|| (pnml::encoding(&self.bytes), 0));
         let (text, damaged) = encoding.decode_without_bom_handling(&self.bytes[mark..]);
         if text.contains('\0') {
             return Err(refuse(FileProblem::Binary));
@@ -94,6 +96,7 @@ impl File {
 fn by_extension(name: &str) -> Option<Format> {
     match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
         "econ" => Some(Format::Econ),
+        "pnml" => Some(Format::Pnml),
         "json" => Some(Format::Rulebook),
         "csv" | "tsv" => Some(Format::Table),
         _ => None,
@@ -109,6 +112,8 @@ fn by_content(text: &str) -> Option<Format> {
     let (word, rest) = first.split_once(' ').unwrap_or((first, ""));
     if first.starts_with(['{', '[']) {
         Some(Format::Rulebook)
+    } else if first.starts_with('<') {
+        Some(Format::Pnml)
     } else if econ::starts_statement(word)
         && !rest.trim_start_matches(' ').starts_with([',', ';', '\t'])
     {

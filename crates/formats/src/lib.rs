@@ -1,4 +1,4 @@
-//! Readers of the files that users bring: `.econ`, rulebook JSON, and price and recipe tables.
+//! Readers of the files that users bring: `.econ`, rulebook JSON, PNML, and price and recipe tables.
 //!
 //! Each reader parses its text to a tree with spans, and lowers that to a draft of a document.
 //! What holds for every model, such as that each name is declared once, is checked after that and
@@ -11,9 +11,11 @@
 mod assembly;
 mod econ;
 mod file;
+mod pnml;
 mod read;
 mod rulebook;
 mod table;
+pub mod write;
 
 pub use file::File;
 pub use read::{Options, read};

@@ -9,7 +9,7 @@ use crate::{
     assembly::Assembly,
     econ,
     file::Format,
-    rulebook,
+    pnml, rulebook,
     table::{self, Sheet, Tables},
 };
 
@@ -28,6 +28,8 @@ enum UsageProblem {
     NoFile,
     #[error("a rulebook is a whole model, and cannot be read together with other files")]
     RulebookNotAlone,
+    #[error("a PNML net is a whole model, and cannot be read together with other files")]
+    NetNotAlone,
     #[error("`{0}` applies only to price tables, and none was given")]
     NoPriceTable(&'static str),
     #[error("the table has no price and no recipe")]
@@ -37,14 +39,14 @@ enum UsageProblem {
 impl Problem for UsageProblem {
     fn code(&self) -> &'static str {
         match self {
-            Self::NoFile | Self::RulebookNotAlone => "bad-files",
+            Self::NoFile | Self::RulebookNotAlone | Self::NetNotAlone => "bad-files",
             Self::NoPriceTable(_) => "bad-option",
             Self::NoRows => "empty",
         }
     }
 }
 
-/// Reads files as one model: a rulebook alone, or any number of `.econ` files and tables.
+/// Reads files as one model: a rulebook or a net alone, or any number of `.econ` files and tables.
 pub fn read(files: &[File], options: &Options) -> Result<Built, Error> {
     if files.is_empty() {
         return Err(Error::new(UsageProblem::NoFile));
@@ -58,6 +60,9 @@ pub fn read(files: &[File], options: &Options) -> Result<Built, Error> {
     if let Some(file) = of(Format::Rulebook).next().filter(|_| files.len() > 1) {
         return Err(Error::in_file(UsageProblem::RulebookNotAlone, sources.name(file)));
     }
+    if let Some(file) = of(Format::Pnml).next().filter(|_| files.len() > 1) {
+        return Err(Error::in_file(UsageProblem::NetNotAlone, sources.name(file)));
+    }
     let sheets: Vec<_> =
         of(Format::Table).map(|file| Sheet::open(&sources, file)).collect::<Result<_, _>>()?;
     if let Some(flag) = options.first_flag().filter(|_| !sheets.iter().any(Sheet::holds_prices)) {
@@ -65,6 +70,9 @@ pub fn read(files: &[File], options: &Options) -> Result<Built, Error> {
     }
     if formats == [Format::Rulebook] {
         return rulebook::read(&sources);
+    }
+    if formats == [Format::Pnml] {
+        return pnml::read(&sources);
     }
     (assemble(&sources, of(Format::Econ), &sheets, options).and_then(|it| it.draft.build()))
         .map_err(|error| sheets.iter().fold(error, |error, sheet| sheet.cite(error)))

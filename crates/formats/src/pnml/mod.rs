@@ -1,0 +1,23 @@
+//! PNML place/transition nets. A place is an asset of the player's, and a transition is a rate.
+//!
+//! Editors add labels of their own, and some of those change what a net does. So a label is
+//! either understood, or known to be decoration, or refused.
+
+mod labels;
+mod lower;
+mod objects;
+mod problem;
+mod xml;
+
+use std::sync::Arc;
+
+use multiagent_model::{Built, Error, Sources};
+pub(crate) use xml::encoding;
+
+/// Reads the only file of the sources.
+pub(crate) fn read(sources: &Arc<Sources>) -> Result<Built, Error> {
+    let draft = xml::parse(sources.text(0))
+        .and_then(|tree| lower::lower(&objects::gather(&tree)?, sources))
+        .map_err(|(problem, span)| Error::at(problem, sources, span))?;
+    draft.build()
+}
