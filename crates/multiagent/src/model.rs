@@ -3,6 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use multiagent_evidence::{self as evidence, Kind, Review};
+use multiagent_formats as formats;
 use multiagent_kernel::{AccountId, AssetId, RateId, SlotId};
 use multiagent_model::{Built, Origins};
 use serde::Serialize;
@@ -16,11 +17,13 @@ use crate::{Condition, Error, Slot, Status, error::Misuse};
 pub struct Model {
     built: Arc<Built>,
     pub(crate) review: Review,
+    /// What it was read from, so that a mended copy can be read in the same way.
+    pub(crate) files: Option<Arc<(Vec<formats::File>, formats::Options)>>,
 }
 
 impl Model {
     pub(crate) fn new(built: Built) -> Self {
-        Self { built: Arc::new(built), review: Review::Unreviewed }
+        Self { built: Arc::new(built), review: Review::Unreviewed, files: None }
     }
 
     /// Vouches that the model says what the real rules say. Until someone does, every finding is
@@ -76,8 +79,12 @@ impl Model {
         &self.built.model
     }
 
+    pub(crate) fn built(&self) -> &Built {
+        &self.built
+    }
+
     pub(crate) fn origins(&self) -> &Origins {
-        &self.built.origins
+        &self.built().origins
     }
 
     pub(crate) fn resolve(&self, slot: &Slot) -> Result<(AccountId, AssetId), Error> {

@@ -6,7 +6,7 @@ use crate::{Error, Model};
 
 /// The name and the contents of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct File(formats::File);
+pub struct File(pub(crate) formats::File);
 
 impl File {
     /// The name is what errors and fixes cite. Its extension, if it is a known one, decides the
@@ -14,12 +14,22 @@ impl File {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self(formats::File { name: name.into(), bytes: bytes.into() })
     }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Its contents.
+    pub fn bytes(&self) -> &[u8] {
+        &self.0.bytes
+    }
 }
 
 /// What tables do not say for themselves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
-pub struct ReadOptions(formats::Options);
+pub struct ReadOptions(pub(crate) formats::Options);
 
 impl ReadOptions {
     /// Nothing is added to the files.
@@ -57,7 +67,9 @@ impl Model {
         options: &ReadOptions,
     ) -> Result<Self, Error> {
         let files: Vec<_> = files.into_iter().map(|file| file.0).collect();
-        formats::read(&files, &options.0).map(Self::new).map_err(Error)
+        let mut model = formats::read(&files, &options.0).map(Self::new).map_err(Error)?;
+        model.files = Some((files, options.0.clone()).into());
+        Ok(model)
     }
 }
 
