@@ -18,7 +18,9 @@ pub(crate) fn notes(scope: &Scope, counts: &Counts, summary: &Summary) -> Result
     let payer = rate(mix::payer(scope, counts));
     let name = |rate| scope.model.rate(rate).name.as_str();
     let names: BTreeSet<_> = counts.keys().map(|&id| name(rate(id))).collect();
-    let id = fingerprint(&(name(payer), names))["sha256:".len()..][..12].to_owned();
+    let id = fingerprint(&(scope.model.slot_name(scope.target), name(payer), names))
+        ["sha256:".len()..][..12]
+        .to_owned();
 
     let mut fixes = fixes(scope, &counts.keys().copied().collect::<Vec<_>>())?;
     fixes.sort_by_cached_key(|Fix { rate, from, to }| {
@@ -41,20 +43,29 @@ fn fixes(scope: &Scope, moves: &[MoveId]) -> Result<Vec<Fix>, Stop> {
         if moves.iter().any(|&other| other != id && scope.net[other].rate == rate) {
             continue;
         }
-        let quotas = &[(id, Integer::ONE)];
-        let rows = Rows { gain: Some(scope.target), income: true, quotas, ..Rows::default() };
-        match Flows::new(scope, &scope.ranges, moves, rows).solve(&mut effort)? {
-            Answer::Best(best) => {
-                let to = &from - best.gain.ceil();
-                if to < from && (from < Integer::ZERO || to >= Integer::ZERO) {
-                    fixes.push(Fix { rate, from, to });
-                }
-            }
-            Answer::Ray(_) => {}
-            Answer::GaveUp => break,
+        if !effort.spend(0) {
+            break;
         }
+        let to = break_even(scope, moves, id, &mut effort)?.filter(|to| *to < from);
+        fixes.extend(to.map(|to| Fix { rate, from, to }));
     }
     Ok(fixes)
+}
+
+/// The most that one of some moves may add to the target, if they are not to pay in any proportions.
+/// There is none where they pay without it, or where a price would have to turn into a cost.
+pub(crate) fn break_even(
+    scope: &Scope,
+    moves: &[MoveId],
+    id: MoveId,
+    effort: &mut Effort,
+) -> Result<Option<Integer>, Stop> {
+    let (from, quotas) = (scope.pay(id), &[(id, Integer::ONE)]);
+    let rows = Rows { gain: Some(scope.target), income: true, quotas, ..Rows::default() };
+    let Answer::Best(best) = Flows::new(scope, &scope.ranges, moves, rows).solve(effort)? else {
+        return Ok(None);
+    };
+    Ok(Some(&from - best.gain.ceil()).filter(|to| from < Integer::ZERO || *to >= Integer::ZERO))
 }
 
 pub(crate) fn unplayed(scope: &Scope, counts: &Counts, order: Option<&Summary>) -> Unplayed {

@@ -1,6 +1,6 @@
 //! The states nearest to the opening, kept at hand to look for short loops and short set-ups.
 
-use std::ops::ControlFlow;
+use std::{collections::BTreeSet, ops::ControlFlow};
 
 use multiagent_kernel::{Budget, Integer, MoveId, Phase, SlotId, Stop, Term};
 use multiagent_solve::{End, visit};
@@ -75,29 +75,36 @@ impl Atlas {
     ) -> Result<Option<[Vec<Play>; 2]>, Stop> {
         let others: Vec<_> =
             scope.net.slot_ids().filter(|&it| Some(it) != scope.net.clock).collect();
-        for (at, node) in self.0.iter().enumerate().take_while(|(_, node)| node.depth <= depth) {
+        let mut best = None::<(usize, BTreeSet<&str>, usize, Vec<Play>)>;
+        for (at, node) in self.0.iter().enumerate() {
+            if node.depth > best.as_ref().map_or(depth, |best| best.0) {
+                break;
+            }
             if at % 256 == 0 {
                 scope.budget.check(Phase::Loops, at as u64)?;
             }
             let history = self.history(at).take(ANCESTORS).take_while(|(_, id)| allowed(*id));
             for (length, (start, _)) in (1..).zip(history) {
-                let order = |slot: &SlotId| {
-                    node.balances[slot.index()].cmp(&self.0[start].balances[slot.index()])
-                };
-                let kept = |slot: &SlotId| {
-                    order(slot).is_eq()
-                        || order(slot).is_gt()
-                            && (*slot == scope.target || !scope.has_ceiling(*slot))
-                };
-                if order(&scope.target).is_gt() && others.iter().all(kept) {
-                    let pass = self.plays(at, length);
-                    if mix::obstructive(scope, &Play::counts(&pass)).is_empty() {
-                        return Ok(Some([self.plays(start, usize::MAX), pass]));
-                    }
+                let before = &self.0[start].balances;
+                let order = |slot: &SlotId| node.balances[slot.index()].cmp(&before[slot.index()]);
+                let may_grow = |slot: &SlotId| *slot == scope.target || !scope.has_ceiling(*slot);
+                let kept =
+                    |slot: &SlotId| order(slot).is_eq() || order(slot).is_gt() && may_grow(slot);
+                if !order(&scope.target).is_gt() || !others.iter().all(kept) {
+                    continue;
+                }
+                // Names break a tie, so that the order of the rules does not.
+                let pass = self.plays(at, length);
+                let counts = Play::counts(&pass);
+                let names = counts.keys().map(|&id| scope.name(id)).collect();
+                if best.as_ref().is_none_or(|best| names < best.1)
+                    && mix::obstructive(scope, &counts).is_empty()
+                {
+                    best = Some((node.depth, names, start, pass));
                 }
             }
         }
-        Ok(None)
+        Ok(best.map(|(_, _, start, pass)| [self.plays(start, usize::MAX), pass]))
     }
 }
 

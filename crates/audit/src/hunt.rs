@@ -142,9 +142,10 @@ impl Hunt {
         !(aside || self.strict && scope.limits_target(id))
     }
 
-    /// The moves that a further loop may use.
+    /// The moves that a further loop may use. They are in the order of their names, so that which
+    /// of two equally good loops is found does not depend on the order of a file's rows.
     pub(crate) fn candidates(&self, scope: &Scope) -> Vec<MoveId> {
-        scope.live.iter().copied().filter(|&id| self.allows(scope, id)).collect()
+        scope.by_name().iter().copied().filter(|&id| self.allows(scope, id)).collect()
     }
 
     /// Tries mixes that lack a part of those that could not be played, and then plain search.

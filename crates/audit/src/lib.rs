@@ -11,6 +11,7 @@ mod costs;
 mod exhaust;
 mod harvest;
 mod hunt;
+mod known;
 mod ladder;
 mod levels;
 mod mix;
@@ -21,6 +22,7 @@ mod ranges;
 mod report;
 mod scope;
 mod setup;
+mod survey;
 mod weightings;
 
 use std::collections::BTreeSet;
@@ -28,8 +30,12 @@ use std::collections::BTreeSet;
 use multiagent_evidence::{Findings, Flaw, Model, Review, Verdict};
 use multiagent_kernel::{Budget, Integer, SlotId};
 
-pub use crate::report::{Audit, Fix, Lack, LoopNotes, Unplayed, Warning};
 use crate::{hunt::Hunt, ladder::Ladder, scope::Scope};
+pub use crate::{
+    known::break_evens,
+    report::{Audit, Fix, Lack, LoopNotes, Unplayed, Warning},
+    survey::{Sorting, sort_slots},
+};
 
 /// How many mixes that could not be played are reported.
 const UNPLAYED: usize = 10;

@@ -36,8 +36,8 @@ pub(crate) fn whole(scope: &Scope, blend: &Blend) -> Counts {
 
 /// The move that brings in most.
 pub(crate) fn payer(scope: &Scope, counts: &Counts) -> MoveId {
-    let takings = counts.iter().map(|(&id, count)| (scope.pay(id) * count, id));
-    takings.max().expect("a mix that pays is not empty").1
+    let takings = counts.iter().map(|(&id, count)| (scope.pay(id) * count, scope.name(id), id));
+    takings.max().expect("a mix that pays is not empty").2
 }
 
 pub(crate) fn gain(scope: &Scope, counts: &Counts) -> Integer {

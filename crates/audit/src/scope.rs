@@ -19,6 +19,7 @@ pub(crate) struct Scope<'a> {
     pub(crate) live: Vec<MoveId>,
     ceilings: Ceilings,
     changers: OnceCell<Vec<[Vec<MoveId>; 2]>>,
+    by_name: OnceCell<Vec<MoveId>>,
     ranks: Vec<usize>,
 }
 
@@ -36,8 +37,8 @@ impl<'a> Scope<'a> {
         let mut ranks = vec![0; net.moves.len()];
         live.iter().enumerate().for_each(|(rank, id)| ranks[id.index()] = rank);
         let ceilings = Ceilings { ranges: ranges::claim(net, &ranges), weightings: Vec::new() };
-        let changers = OnceCell::new();
-        Ok(Self { model, net, target, budget, ranges, live, ceilings, changers, ranks })
+        let (changers, by_name) = Default::default();
+        Ok(Self { model, net, target, budget, ranges, live, ceilings, changers, by_name, ranks })
     }
 
     /// Narrows the scope with weightings, where that is affordable.
@@ -47,7 +48,7 @@ impl<'a> Scope<'a> {
         };
         if let Some(reach) = accepted(ceilings.check(self.net, &self.live, self.budget))? {
             (self.ranges, self.live, self.ceilings) = (reach.ranges, reach.live, ceilings);
-            self.changers.take();
+            (self.changers, self.by_name) = Default::default();
         }
         Ok(())
     }
@@ -59,6 +60,19 @@ impl<'a> Scope<'a> {
     /// Where a move stands in the order of [`Self::live`].
     pub(crate) fn rank(&self, id: MoveId) -> usize {
         self.ranks[id.index()]
+    }
+
+    pub(crate) fn name(&self, id: MoveId) -> &'a str {
+        &self.model.rate(self.net[id].rate).name
+    }
+
+    /// The live moves, in the order of their names.
+    pub(crate) fn by_name(&self) -> &[MoveId] {
+        self.by_name.get_or_init(|| {
+            let mut named: Vec<_> = self.live.iter().map(|&id| (self.name(id), id)).collect();
+            named.sort_unstable();
+            named.into_iter().map(|(_, id)| id).collect()
+        })
     }
 
     /// The live moves that raise a slot, or else those that lower it.

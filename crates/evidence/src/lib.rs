@@ -9,6 +9,7 @@
 #![forbid(unsafe_code)]
 
 mod ceilings;
+mod clearance;
 pub mod document;
 mod exhaustion;
 mod fault;
@@ -25,11 +26,12 @@ mod proof;
 mod rejection;
 
 pub use ceilings::{Ceilings, Range, Reach};
+pub use clearance::Clearance;
 pub use document::Document;
 pub use fault::{Cause, Fault, Kind, Place};
 pub use file::{
-    AuditClaim, Claim, ENGINE, Evidence, Invalid, LoopClaim, NamedStep, PlanClaim, ReadError,
-    SearchClaim, StepError, Verified, VerifyError,
+    AuditClaim, Claim, ClearedClaim, ENGINE, Evidence, Invalid, LoopClaim, NamedStep, PlanClaim,
+    ReadError, SearchClaim, StepError, SurveyClaim, Verified, VerifyError,
 };
 pub use findings::{Ending, Findings, Objective, Review, SearchFindings, Status, Verdict};
 pub use json::{Digits, Pairs, fingerprint};

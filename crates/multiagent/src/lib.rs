@@ -65,7 +65,7 @@ pub use error::{Error, ErrorKind};
 pub use jobs::{
     AuditClaim, AuditOptions, AuditReport, Basis, Certificate, CheckReport, Claim, Conclusion, Fix,
     Income, Lack, Loop, LoopClaim, Outcome, Plan, SearchClaim, SearchOptions, SearchReport, Status,
-    Unplayed, Verdict, VerifyReport, Warning, Withheld, audit, check, search, verify,
+    SurveyClaim, Unplayed, Verdict, VerifyReport, Warning, Withheld, audit, check, search, verify,
 };
 pub use limits::{Limits, Phase, Progress, Stop};
 pub use model::{Assumption, Model};

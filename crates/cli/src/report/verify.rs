@@ -20,17 +20,34 @@ pub(crate) fn verify(page: &mut Page, report: &VerifyReport) {
         page.gap();
         return page.line("It proves nothing, of its model or of any program.");
     };
-    let unit = Unit { name: claim.target(), decimals: claim.decimals() };
     let proved = match claim {
-        Claim::Audit(claim) => audit_answer(page, unit, claim),
-        Claim::Search(claim) => search_answer(page, unit, claim),
+        Claim::Audit(claim) => audit_answer(page, claim),
+        Claim::Survey(claim) => {
+            format!("it speaks of {}", count(claim.audits().len() + claim.cleared().len(), "asset"))
+        }
+        Claim::Search(claim) => search_answer(page, claim),
         _ => "its claim holds".to_owned(),
     };
     page.headline(report.conclusion(), format!("Valid evidence: {proved}."));
     page.gap();
     match claim {
-        Claim::Audit(claim) => audit_parts(page, unit, claim),
+        Claim::Audit(claim) => audit_parts(page, claim),
+        Claim::Survey(claim) => {
+            page.some(claim.audits(), LOOPS, "audit", |page, audit| {
+                page.field(
+                    "Audit",
+                    format!("of {}: {}", audit.target(), audit_answer(page, audit)),
+                );
+            });
+            if !claim.cleared().is_empty() {
+                page.field(
+                    "Cleared",
+                    format!("{} cannot grow from nothing", count(claim.cleared().len(), "asset")),
+                );
+            }
+        }
         Claim::Search(claim) if *claim.trace().gain() > 0 => {
+            let unit = Unit { name: claim.target(), decimals: claim.decimals() };
             page.field("Plan", trace(page, unit, claim.trace()));
         }
         _ => {}
@@ -46,7 +63,8 @@ pub(crate) fn verify(page: &mut Page, report: &VerifyReport) {
     scope(page, &format!("Verified for model {}", short(report.version())));
 }
 
-fn audit_answer(page: &Page, unit: Unit, claim: &AuditClaim) -> String {
+fn audit_answer(page: &Page, claim: &AuditClaim) -> String {
+    let unit = Unit { name: claim.target(), decimals: claim.decimals() };
     match (claim.verdict(), claim.bound()) {
         (Some(Verdict::Unbounded), _) => format!("{} is unlimited", unit.name),
         (Some(Verdict::Bounded), Some(bound)) => {
@@ -58,7 +76,8 @@ fn audit_answer(page: &Page, unit: Unit, claim: &AuditClaim) -> String {
     }
 }
 
-fn audit_parts(page: &mut Page, unit: Unit, claim: &AuditClaim) {
+fn audit_parts(page: &mut Page, claim: &AuditClaim) {
+    let unit = Unit { name: claim.target(), decimals: claim.decimals() };
     let loops: Vec<_> = (1..).zip(claim.loops()).collect();
     page.some(&loops, LOOPS, "loop", |page, (number, found)| {
         page.field(&format!("Loop {number}"), trace(page, unit, found));
@@ -74,7 +93,8 @@ fn audit_parts(page: &mut Page, unit: Unit, claim: &AuditClaim) {
     }
 }
 
-fn search_answer(page: &Page, unit: Unit, claim: &SearchClaim) -> String {
+fn search_answer(page: &Page, claim: &SearchClaim) -> String {
+    let unit = Unit { name: claim.target(), decimals: claim.decimals() };
     let (gain, depth) = (unit.of(page, claim.trace().gain()), count(claim.depth(), "step"));
     let restored = if claim.restores() { ", with all else restored" } else { "" };
     match claim.outcome() {

@@ -7,10 +7,10 @@ use std::collections::BTreeSet;
 use multiagent_kernel::{Budget, Integer, Quantity, Stop};
 use serde::{Deserialize, Serialize};
 
-use super::{Invalid, NamedStep, VerifyError, proofs::NamedProof, slot_named};
+use super::{Invalid, NamedStep, SurveyClaim, VerifyError, proofs::NamedProof, slot_named};
 use crate::{
-    Certificate, Digits, Ending, Findings, Lasso, Loop, Model, Objective, Review, SearchFindings,
-    Status, Verdict, Withheld,
+    Certificate, Digits, Ending, Findings, Lasso, Loop, Model, Objective, Rejection, Review,
+    SearchFindings, Status, Verdict, Withheld,
 };
 
 /// What evidence says.
@@ -21,6 +21,8 @@ pub enum Claim {
     Audit(Box<AuditClaim>),
     /// The result of a search.
     Search(Box<SearchClaim>),
+    /// The findings about several targets.
+    Survey(Box<SurveyClaim>),
 }
 
 /// The findings of an audit. Provisional ones have no verdict and no proof, only their traces.
@@ -118,13 +120,13 @@ impl LoopClaim {
     }
 }
 
-impl Claim {
-    pub(super) fn audit(findings: &Findings) -> Self {
+impl AuditClaim {
+    pub(super) fn of(findings: &Findings) -> Self {
         let (model, review, target) = findings.subject();
         let certified = Some(findings).filter(|_| Status::of(model, review) == Status::Definitive);
         let name = |rate: &_| model.rate(*rate).name.clone();
         let income = certified.and_then(Findings::income).into_iter().flatten();
-        Self::Audit(Box::new(AuditClaim {
+        Self {
             target: model.slot_name(target),
             verdict: certified.map(Findings::verdict),
             loops: findings.loops().iter().map(|found| LoopClaim::of(model, found)).collect(),
@@ -142,9 +144,47 @@ impl Claim {
                 without: without.iter().map(name).collect(),
                 proof: NamedProof::of(model, proof),
             }),
-        }))
+        }
     }
 
+    pub(super) fn redo(
+        &self,
+        model: &Model,
+        review: Review,
+        budget: &Budget,
+    ) -> Result<Self, VerifyError> {
+        let plan = |steps: &[NamedStep]| NamedStep::plan(steps, model).map_err(Invalid::Step);
+        let findings = Findings::new(model, review, slot_named(model, &self.target)?);
+        let mut findings = findings.map_err(Into::into).map_err(at(model, "the target"))?;
+        for (number, found) in (1..).zip(&self.loops) {
+            let lasso = Lasso { setup: plan(&found.setup)?, steps: plan(&found.steps)? };
+            findings.add_loop(lasso, budget).map_err(at(model, &format!("loop {number}")))?;
+        }
+        findings.add_plan(plan(&self.best.steps)?, budget).map_err(at(model, "the best plan"))?;
+        if let Some(proof) = &self.proof {
+            findings.add_proof(proof.resolve(model)?, budget).map_err(at(model, "the proof"))?;
+        }
+        if let Some(Rest { without, proof }) = &self.rest {
+            let without = without.iter().map(|name| model.names().rate(name));
+            let without = without.collect::<Result<BTreeSet<_>, _>>();
+            let without = without.map_err(|cause| Invalid::Step(cause.into()))?;
+            let added = findings.add_rest(without, proof.resolve(model)?, budget);
+            added.map_err(at(model, "the proof for the other rates"))?;
+        }
+        Ok(Self::of(&findings))
+    }
+
+    fn plans(&self) -> impl Iterator<Item = &[NamedStep]> {
+        let loops = self.loops.iter().flat_map(|it| [&it.setup, &it.steps]);
+        loops.chain([&self.best.steps]).map(Vec::as_slice)
+    }
+}
+
+fn at(model: &Model, part: &str) -> impl FnOnce(Rejection) -> VerifyError {
+    move |rejection| VerifyError::of(model, part.to_owned(), rejection)
+}
+
+impl Claim {
     pub(super) fn search(findings: &SearchFindings) -> Self {
         let Objective { target, depth, min_gain, restore } = findings.objective.clone();
         Self::Search(Box::new(SearchClaim {
@@ -159,10 +199,8 @@ impl Claim {
 
     fn plans(&self) -> Vec<&[NamedStep]> {
         match self {
-            Self::Audit(claim) => {
-                let loops = claim.loops.iter().flat_map(|it| [&it.setup, &it.steps]);
-                loops.chain([&claim.best.steps]).map(Vec::as_slice).collect()
-            }
+            Self::Audit(claim) => claim.plans().collect(),
+            Self::Survey(claim) => claim.audits.iter().flat_map(AuditClaim::plans).collect(),
             Self::Search(claim) => vec![&claim.trace.steps],
         }
     }
@@ -177,32 +215,9 @@ impl Claim {
         if NamedStep::trace_bytes(&self.plans(), model) > budget.memory {
             return Err(VerifyError::Stopped(Stop::Memory));
         }
-        let plan = |steps: &[NamedStep]| NamedStep::plan(steps, model).map_err(Invalid::Step);
-        let at = |part: &str| {
-            let part = part.to_owned();
-            move |rejection| VerifyError::of(model, part, rejection)
-        };
         match self {
-            Self::Audit(claim) => {
-                let findings = Findings::new(model, review, slot_named(model, &claim.target)?);
-                let mut findings = findings.map_err(Into::into).map_err(at("the target"))?;
-                for (number, found) in (1..).zip(&claim.loops) {
-                    let lasso = Lasso { setup: plan(&found.setup)?, steps: plan(&found.steps)? };
-                    findings.add_loop(lasso, budget).map_err(at(&format!("loop {number}")))?;
-                }
-                findings.add_plan(plan(&claim.best.steps)?, budget).map_err(at("the best plan"))?;
-                if let Some(proof) = &claim.proof {
-                    findings.add_proof(proof.resolve(model)?, budget).map_err(at("the proof"))?;
-                }
-                if let Some(Rest { without, proof }) = &claim.rest {
-                    let without = without.iter().map(|name| model.names().rate(name));
-                    let without = without.collect::<Result<BTreeSet<_>, _>>();
-                    let without = without.map_err(|cause| Invalid::Step(cause.into()))?;
-                    let added = findings.add_rest(without, proof.resolve(model)?, budget);
-                    added.map_err(at("the proof for the other rates"))?;
-                }
-                Ok(Self::audit(&findings))
-            }
+            Self::Audit(claim) => Ok(Self::Audit(claim.redo(model, review, budget)?.into())),
+            Self::Survey(claim) => Ok(Self::Survey(claim.redo(model, review, budget)?.into())),
             Self::Search(claim) => {
                 let objective = Objective {
                     target: slot_named(model, &claim.target)?,
@@ -210,11 +225,11 @@ impl Claim {
                     min_gain: claim.min_gain.clone().map(|gain| gain.0),
                     restore: claim.restore,
                 };
-                let steps = plan(&claim.trace.steps)?;
+                let steps = NamedStep::plan(&claim.trace.steps, model).map_err(Invalid::Step)?;
                 let findings =
                     SearchFindings::new(model, review, objective, claim.outcome, steps, budget)
                         .and_then(|findings| findings.recount(budget).map(|()| findings));
-                Ok(Self::search(&findings.map_err(at("the search"))?))
+                Ok(Self::search(&findings.map_err(at(model, "the search"))?))
             }
         }
     }

@@ -6,6 +6,7 @@
 mod claims;
 mod proofs;
 mod steps;
+mod survey;
 
 use multiagent_kernel::{Budget, SlotId, Stop, limits};
 use serde::{Deserialize, Serialize};
@@ -14,9 +15,11 @@ use serde_json::Value;
 pub use self::{
     claims::{AuditClaim, Claim, LoopClaim, PlanClaim, SearchClaim},
     steps::{NamedStep, StepError},
+    survey::{ClearedClaim, SurveyClaim},
 };
 use crate::{
-    Document, Fault, Findings, Model, Rejection, Review, SearchFindings, Status, fingerprint,
+    Clearance, Document, Fault, Findings, Model, Rejection, Review, SearchFindings, Status,
+    fingerprint,
 };
 
 /// The engine that writes evidence and reports.
@@ -112,7 +115,18 @@ impl Evidence {
     /// The evidence of an audit.
     pub fn of_audit(findings: &Findings) -> Self {
         let (model, review, _) = findings.subject();
-        Self::new(ENGINE, model, review, Claim::audit(findings))
+        Self::new(ENGINE, model, review, Claim::Audit(AuditClaim::of(findings).into()))
+    }
+
+    /// The evidence of audits of one model for several targets, and of a proof for others.
+    pub fn of_survey(
+        model: &Model,
+        review: Review,
+        audits: &[&Findings],
+        clearance: Option<&Clearance>,
+    ) -> Self {
+        let claim = SurveyClaim::of(model, review, audits, clearance);
+        Self::new(ENGINE, model, review, Claim::Survey(claim.into()))
     }
 
     /// The evidence of a search.

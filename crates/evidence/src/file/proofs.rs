@@ -98,7 +98,7 @@ impl NamedProof {
 }
 
 impl NamedPrices {
-    fn of(model: &Model, PriceProof { ceilings, prices }: &PriceProof) -> Self {
+    pub(super) fn of(model: &Model, PriceProof { ceilings, prices }: &PriceProof) -> Self {
         let name = |slot: &SlotId| model.slot_name(*slot);
         let digits = |number: &Integer| Digits(number.clone());
         let range = |(slot, range): (_, &Range)| NamedRange {
@@ -124,7 +124,7 @@ impl NamedPrices {
         }
     }
 
-    fn resolve(&self, model: &Model) -> Result<PriceProof, Invalid> {
+    pub(super) fn resolve(&self, model: &Model) -> Result<PriceProof, Invalid> {
         let ranges = by_slot(model, &self.ranges, |NamedRange { slot, floor, ceiling }| {
             (slot, Range { floor: floor.0.clone(), ceiling: ceiling.clone().map(|it| it.0) })
         })?;

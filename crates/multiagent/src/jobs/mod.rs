@@ -13,7 +13,7 @@ pub use self::{
     audit::{AuditOptions, AuditReport, Fix, Income, Lack, Loop, Plan, Unplayed, Warning, audit},
     check::{CheckReport, check},
     search::{SearchOptions, SearchReport, search},
-    verify::{AuditClaim, Claim, LoopClaim, SearchClaim, VerifyReport, verify},
+    verify::{AuditClaim, Claim, LoopClaim, SearchClaim, SurveyClaim, VerifyReport, verify},
     words::{Basis, Certificate, Conclusion, Outcome, Status, Verdict, Withheld},
 };
 use crate::{Assumption, Model, Stop};

@@ -14,29 +14,24 @@ pub enum Claim {
     Audit(AuditClaim),
     /// The result of a search.
     Search(SearchClaim),
+    /// The findings about several targets.
+    Survey(SurveyClaim),
 }
 
 impl Claim {
     pub(super) fn of(model: &Model, claim: evidence::Claim) -> Self {
-        let subject = |target: &str| {
-            let slot = model.checked().slot_named(target).expect("the claim has been verified");
-            (model.label(slot), model.decimals_of(slot))
-        };
         match claim {
-            evidence::Claim::Audit(claim) => {
-                let (target, decimals) = subject(&claim.target);
-                Self::Audit(AuditClaim {
-                    target,
-                    decimals,
-                    verdict: claim.verdict.map(Verdict::of),
-                    loops: claim.loops.iter().map(LoopClaim::of).collect(),
-                    complete: claim.complete,
-                    bound: claim.bound.map(|bound| Amount(bound.0)),
-                    gain: Amount(claim.best.gain.0),
+            evidence::Claim::Audit(claim) => Self::Audit(AuditClaim::of(model, *claim)),
+            evidence::Claim::Survey(claim) => {
+                let evidence::SurveyClaim { audits, cleared } = *claim;
+                let slots = cleared.iter().flat_map(|cleared| &cleared.slots);
+                Self::Survey(SurveyClaim {
+                    audits: audits.into_iter().map(|audit| AuditClaim::of(model, audit)).collect(),
+                    cleared: slots.map(|slot| subject(model, slot).0).collect(),
                 })
             }
             evidence::Claim::Search(claim) => {
-                let (target, decimals) = subject(&claim.target);
+                let (target, decimals) = subject(model, &claim.target);
                 Self::Search(SearchClaim {
                     target,
                     decimals,
@@ -52,22 +47,29 @@ impl Claim {
             }
         }
     }
+}
 
-    /// What it is about: an asset of the player's, or `account.asset`.
-    pub fn target(&self) -> &str {
-        match self {
-            Self::Audit(AuditClaim { target, .. }) | Self::Search(SearchClaim { target, .. }) => {
-                target
-            }
-        }
+fn subject(model: &Model, target: &str) -> (String, u32) {
+    let slot = model.checked().slot_named(target).expect("the claim has been verified");
+    (model.label(slot), model.decimals_of(slot))
+}
+
+/// The findings about several targets. It says nothing of an asset that it does not list.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct SurveyClaim {
+    audits: Vec<AuditClaim>,
+    cleared: Vec<String>,
+}
+
+impl SurveyClaim {
+    /// The targets that had an audit of their own.
+    pub fn audits(&self) -> &[AuditClaim] {
+        &self.audits
     }
 
-    /// The decimal places of the target's major unit.
-    pub fn decimals(&self) -> u32 {
-        match self {
-            Self::Audit(claim) => claim.decimals,
-            Self::Search(claim) => claim.decimals,
-        }
+    /// The assets that cannot grow from nothing, by one proof for them all.
+    pub fn cleared(&self) -> &[String] {
+        &self.cleared
     }
 }
 
@@ -84,6 +86,29 @@ pub struct AuditClaim {
 }
 
 impl AuditClaim {
+    fn of(model: &Model, claim: evidence::AuditClaim) -> Self {
+        let (target, decimals) = subject(model, &claim.target);
+        Self {
+            target,
+            decimals,
+            verdict: claim.verdict.map(Verdict::of),
+            loops: claim.loops.iter().map(LoopClaim::of).collect(),
+            complete: claim.complete,
+            bound: claim.bound.map(|bound| Amount(bound.0)),
+            gain: Amount(claim.best.gain.0),
+        }
+    }
+
+    /// What it is about: an asset of the player's, or `account.asset`.
+    pub fn target(&self) -> &str {
+        &self.target
+    }
+
+    /// The decimal places of the target's major unit.
+    pub fn decimals(&self) -> u32 {
+        self.decimals
+    }
+
     /// The answer, unless the evidence is provisional.
     pub fn verdict(&self) -> Option<Verdict> {
         self.verdict
@@ -123,6 +148,16 @@ pub struct SearchClaim {
 }
 
 impl SearchClaim {
+    /// What it is about: an asset of the player's, or `account.asset`.
+    pub fn target(&self) -> &str {
+        &self.target
+    }
+
+    /// The decimal places of the target's major unit.
+    pub fn decimals(&self) -> u32 {
+        self.decimals
+    }
+
     /// How it ended. Only where it was exhausted is its gain proved to be the highest.
     pub fn outcome(&self) -> Outcome {
         self.outcome

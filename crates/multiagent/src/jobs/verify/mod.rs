@@ -7,7 +7,7 @@ use multiagent_evidence::{Evidence, ReadError, Verified, VerifyError};
 use multiagent_model::{Built, Origins, Problem};
 use serde::Serialize;
 
-pub use self::claim::{AuditClaim, Claim, LoopClaim, SearchClaim};
+pub use self::claim::{AuditClaim, Claim, LoopClaim, SearchClaim, SurveyClaim};
 use super::Head;
 use crate::{Conclusion, Error, Limits, Model, Status, Stop};
 

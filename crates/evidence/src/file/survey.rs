@@ -1,0 +1,69 @@
+//! The findings about several targets, by names.
+
+use multiagent_kernel::Budget;
+use serde::{Deserialize, Serialize};
+
+use super::{AuditClaim, VerifyError, proofs::NamedPrices};
+use crate::{Clearance, Findings, Model, Review, Status, Verdict};
+
+/// Audits of several targets, and one proof for others. It says nothing of a slot in neither.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SurveyClaim {
+    /// The audits.
+    pub audits: Vec<AuditClaim>,
+    /// The slots that the one proof clears, unless the findings are provisional.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub cleared: Option<ClearedClaim>,
+}
+
+/// Slots that cannot grow from nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClearedClaim {
+    /// The slots.
+    pub slots: Vec<String>,
+    /// `bounded` or `fair`.
+    pub verdict: Verdict,
+    proof: NamedPrices,
+}
+
+impl SurveyClaim {
+    pub(super) fn of(
+        model: &Model,
+        review: Review,
+        audits: &[&Findings],
+        clearance: Option<&Clearance>,
+    ) -> Self {
+        let audits = audits.iter().map(|findings| AuditClaim::of(findings)).collect();
+        Self { audits, cleared: ClearedClaim::of(model, review, clearance) }
+    }
+
+    pub(super) fn redo(
+        &self,
+        model: &Model,
+        review: Review,
+        budget: &Budget,
+    ) -> Result<Self, VerifyError> {
+        let audits = self.audits.iter().map(|audit| audit.redo(model, review, budget));
+        let clearance = self.cleared.as_ref().map(|cleared| {
+            Clearance::check(model, cleared.proof.resolve(model)?, budget)
+                .map_err(|why| VerifyError::of(model, "the proof for the other assets".into(), why))
+        });
+        Ok(Self {
+            audits: audits.collect::<Result<_, _>>()?,
+            cleared: ClearedClaim::of(model, review, clearance.transpose()?.as_ref()),
+        })
+    }
+}
+
+impl ClearedClaim {
+    fn of(model: &Model, review: Review, clearance: Option<&Clearance>) -> Option<Self> {
+        let clearance = clearance.filter(|_| Status::of(model, review) == Status::Definitive)?;
+        Some(Self {
+            slots: clearance.slots().iter().map(|&slot| model.slot_name(slot)).collect(),
+            verdict: clearance.verdict(),
+            proof: NamedPrices::of(model, clearance.proof()),
+        })
+    }
+}
