@@ -1,0 +1,87 @@
+//! Reports in files: a page for people, and SARIF for code scanning.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use multiagent::{AuditReport, Conclusion, Model};
+
+use crate::{failure::Failure, output::Destination};
+
+// The doc comments on the flags are the text of `--help`.
+#[derive(Debug, clap::Args)]
+pub(crate) struct Exports {
+    /// Write the report as one self-contained page, with each loop drawn
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write the findings as SARIF, for code scanning
+    #[arg(long, value_name = "FILE")]
+    sarif: Option<PathBuf>,
+}
+
+/// Why a report may not go to a path.
+#[derive(Debug, thiserror::Error)]
+enum Clash {
+    #[error("{0} would overwrite an input, a model or its review")]
+    Model(&'static str),
+    #[error("{0} names a file that another flag names too")]
+    Flag(&'static str),
+}
+
+/// Where the reports go.
+pub(crate) struct Destinations {
+    html: Option<Destination>,
+    sarif: Option<Destination>,
+}
+
+impl Exports {
+    /// Checks the paths before the work. `taken` is every other file that the run reads or writes.
+    pub(crate) fn check(
+        &self,
+        inputs: &[PathBuf],
+        taken: &[Option<&Path>],
+    ) -> Result<Destinations, Failure> {
+        let check = |flag, path: &Path, sibling: Option<&Path>| {
+            let refuse = |clash| Failure::Write(path.to_owned(), io::Error::other::<Clash>(clash));
+            if taken.iter().chain([&sibling]).flatten().any(|other| is_same_place(path, other)) {
+                return Err(refuse(Clash::Flag(flag)));
+            }
+            Destination::for_evidence(path, inputs).map_err(|failure| match failure {
+                Failure::Overwrite(_) => refuse(Clash::Model(flag)),
+                other => other,
+            })
+        };
+        let (html, sarif) = (self.html.as_deref(), self.sarif.as_deref());
+        Ok(Destinations {
+            html: html.map(|path| check("--html", path, sarif)).transpose()?,
+            sarif: sarif.map(|path| check("--sarif", path, html)).transpose()?,
+        })
+    }
+}
+
+impl Destinations {
+    /// Writes what was asked for, about the audits of any number of targets of one model.
+    pub(crate) fn write(
+        &self,
+        _model: &Model,
+        _reports: &[&AuditReport],
+        _conclusion: Conclusion,
+    ) -> Result<(), Failure> {
+        match self.html.as_ref().or(self.sarif.as_ref()) {
+            Some(_) => Err(Failure::Print(io::ErrorKind::Unsupported.into())),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Whether two paths lead to one file, which need not exist yet.
+fn is_same_place(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| {
+        fs::canonicalize(path).ok().or_else(|| {
+            let path = std::path::absolute(path).ok()?;
+            Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?))
+        })
+    };
+    one == other || place(one).is_some_and(|it| Some(it) == place(other))
+}
