@@ -10,7 +10,7 @@ use std::ops::Range;
 use dashu_base::BitTest;
 use multiagent_kernel::Integer;
 
-use super::{survey::Demand, width::NARROW};
+use super::{lists::Lists, survey::Demand, width::NARROW};
 
 /// The bits of a word that fields may take.
 pub(super) const BITS: usize = 63;
@@ -161,25 +161,25 @@ impl Layout {
         for (old, new) in self.fields.iter().zip(&other.fields) {
             let (mask, rotation) = (old.mask, (64 + new.shift - old.shift) as u32 % 64);
             let words = old.words().zip(new.words());
-            shifts.extend(words.map(|(from, to)| Shift { from, to, rotation, mask }));
+            shifts.extend(words.map(|(from, to)| (to, Shift { from, rotation, mask })));
         }
-        shifts.dedup_by(|next, kept| {
-            let is_same =
-                (next.from, next.to, next.rotation) == (kept.from, kept.to, kept.rotation);
+        shifts.dedup_by(|(to, next), (kept_to, kept)| {
+            let is_same = (to, next.from, next.rotation) == (kept_to, kept.from, kept.rotation);
             kept.mask |= if is_same { next.mask } else { 0 };
             is_same
         });
-        Repacking(shifts)
+        Repacking(Lists::grouped(other.words(), &shifts))
     }
 }
 
-/// A change of layout. Neighbouring fields mostly move together, so it has few steps.
-pub(super) struct Repacking(Vec<Shift>);
+/// A change of layout: for each new word, where its bits come from. Neighbouring fields mostly move
+/// together, so the lists are short.
+pub(super) struct Repacking(Lists<Shift>);
 
-/// Some bits of one word that move to another.
+/// Some bits of an old word, and how far they move.
+#[derive(Clone, Copy)]
 struct Shift {
     from: usize,
-    to: usize,
     rotation: u32,
     mask: u64,
 }
@@ -187,14 +187,14 @@ struct Shift {
 impl Repacking {
     /// The steps for one state.
     pub(super) fn work(&self) -> usize {
-        self.0.len()
+        self.0.items().len()
     }
 
     #[inline]
     pub(super) fn apply(&self, state: &[u64], repacked: &mut [u64]) {
-        repacked.fill(0);
-        for shift in &self.0 {
-            repacked[shift.to] |= (state[shift.from] & shift.mask).rotate_left(shift.rotation);
+        let moved = |shift: &Shift| (state[shift.from] & shift.mask).rotate_left(shift.rotation);
+        for (at, word) in repacked.iter_mut().enumerate() {
+            *word = self.0.get(at).iter().fold(0, |word, shift| word | moved(shift));
         }
     }
 }
