@@ -3,6 +3,8 @@
 //! Most moves need some field not to be zero, or a shared field to hold one code. Each is listed
 //! under one such *trigger*, so the cost of a state follows its non-zero fields and not the net.
 
+use std::cmp::Reverse;
+
 use dashu_base::BitTest;
 use multiagent_kernel::{MoveId, Net, Stop, Term};
 
@@ -10,7 +12,7 @@ use super::{
     layout::Layout,
     lists::Lists,
     meter::Meter,
-    survey::{Home, Survey},
+    survey::{Demand, Home, Survey},
 };
 
 /// Up to this many moves, testing them all is faster than an index.
@@ -108,6 +110,8 @@ fn option(
         Home::Shared { field, code } => (field, code),
     };
     let opens_empty = net.opening[term.slot.index()].is_zero();
-    let rarity = (survey.demands[field].slots, opens_empty, !term.delta.is_zero());
+    // A slot that has held much is a stock, and is empty less often than a flag.
+    let Demand { slots, bits, .. } = survey.demands[field];
+    let rarity = (slots, opens_empty, Reverse(bits), !term.delta.is_zero());
     (!term.least.is_zero() && !layout.fields[field].is_long()).then_some((rarity, field, value))
 }
