@@ -9,7 +9,7 @@ use std::{
 use clap::{ArgGroup, Parser, Subcommand, builder::RangedU64ValueParser};
 use multiagent::Limits;
 
-use crate::{audit::Audit, input::Inputs};
+use crate::{audit::Audit, convert::Convert, explore::Explore, input::Inputs};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -41,12 +41,17 @@ pub(crate) enum Command {
     /// Find the shortest way to a gain, or the highest gain within a depth
     #[command(after_help = EXIT_CODES)]
     Search(Search),
+    /// Count the reachable states, find deadlocks, and check a condition in every state
+    #[command(after_help = EXIT_CODES)]
+    Explore(Explore),
     /// Check a file that --evidence wrote, trusting nothing in it
     Verify(Verify),
     /// Validate a model, and print its version, its sizes and its open assumptions
     Check(Check),
     /// Mark this version of a model as reviewed, in FILE.review beside the first file
     Review(Inputs),
+    /// Write a model as .econ or as PNML
+    Convert(Convert),
     /// Print the JSON Schema of a rulebook
     Schema,
 }
@@ -113,10 +118,9 @@ pub(crate) struct LimitArgs {
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = seconds)]
     #[arg(default_value = Limits::COMMAND_TIME.as_secs().to_string())]
     pub(crate) max_seconds: Duration,
-    /// The most memory to give to states: bytes, or a size such as 512M or 2G
+    /// The most memory for states: bytes, or such as 512M or 2G [default: half of what is free]
     #[arg(long, value_name = "SIZE", allow_negative_numbers = true, value_parser = size)]
-    #[arg(default_value = format!("{}M", Limits::DEFAULT_MEMORY >> 20))]
-    pub(crate) max_memory: u64,
+    pub(crate) max_memory: Option<u64>,
     /// The most digits that a balance may grow to
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::from(1..=Limits::MAX_DIGITS as u64))]

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     args::{Args, Check, Command, Job, Search, Verify},
-    audit,
+    audit, convert, explore,
     failure::Failure,
     input::{self, Inputs},
     output::Destination,
@@ -19,6 +19,8 @@ pub(crate) fn run(args: &Args) -> Result<Conclusion, Failure> {
     match &args.command {
         Command::Audit(flags) => audit::run(args, flags),
         Command::Search(flags) => search(args, flags),
+        Command::Explore(flags) => explore::run(args, flags),
+        Command::Convert(flags) => convert::run(args, flags),
         Command::Verify(flags) => verify(args, flags),
         Command::Check(flags) => check(args, flags),
         Command::Review(inputs) => review(args, inputs),

@@ -47,6 +47,10 @@ pub(crate) enum Failure {
     Write(PathBuf, io::Error),
     #[error("--evidence would overwrite a model, or its review")]
     Overwrite(PathBuf),
+    #[error("the output would overwrite an input")]
+    OverwriteInput(PathBuf),
+    #[error("the extension is that of another format, so the file would not be read back")]
+    Extension(PathBuf),
     #[error("only a model in a file on disk can be reviewed")]
     Unreviewable(PathBuf),
     #[error("{damage}")]
@@ -124,6 +128,12 @@ impl Failure {
             Self::Overwrite(file) => {
                 new("unwritable", Some(file), Some("name another file, such as `evidence.json`"))
             }
+            Self::OverwriteInput(file) => new("unwritable", Some(file), Some("name another file")),
+            Self::Extension(file) => new(
+                "unwritable",
+                Some(file),
+                Some("end its name in `.econ`, or in `.pnml` for PNML"),
+            ),
             Self::Unreviewable(file) => {
                 new("not-a-file", Some(file), Some("`--reviewed` vouches for a model in one run"))
             }

@@ -5,8 +5,11 @@
 mod args;
 mod audit;
 mod commands;
+mod convert;
+mod explore;
 mod failure;
 mod input;
+mod memory;
 mod output;
 mod report;
 mod review;

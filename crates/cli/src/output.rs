@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use crate::failure::Failure;
 
 /// Files that evidence never replaces. `--evidence a.csv b.csv` has lost a word, not chosen one.
-const NEVER_EVIDENCE: [&str; 5] = ["econ", "csv", "tsv", "xlsx", "review"];
+const NEVER_EVIDENCE: [&str; 6] = ["econ", "pnml", "csv", "tsv", "xlsx", "review"];
 
 /// A path that could be written when it was checked.
 pub(crate) struct Destination {
@@ -22,12 +22,9 @@ pub(crate) struct Destination {
 
 impl Destination {
     pub(crate) fn for_evidence(path: &Path, inputs: &[PathBuf]) -> Result<Self, Failure> {
-        let is_input = |input: &PathBuf| {
-            input.is_file() && same_file::is_same_file(input, path).unwrap_or(false)
-        };
         let extension = path.extension().unwrap_or_default();
         let is_model = NEVER_EVIDENCE.iter().any(|known| extension.eq_ignore_ascii_case(known));
-        if path.is_file() && (is_model || inputs.iter().any(is_input)) {
+        if path.is_file() && (is_model || is_one_of(path, inputs)) {
             return Err(Failure::Overwrite(path.to_owned()));
         }
         Self::new(path)
@@ -61,6 +58,12 @@ impl Destination {
         };
         written.map_err(|cause| Failure::Write(self.named.clone(), cause))
     }
+}
+
+/// Whether a path leads to one of some files on disk, by any name or link.
+pub(crate) fn is_one_of(path: &Path, files: &[PathBuf]) -> bool {
+    let is_it = |it: &PathBuf| it.is_file() && same_file::is_same_file(it, path).unwrap_or(false);
+    path.is_file() && files.iter().any(is_it)
 }
 
 fn replace(file: &Path, text: &str) -> io::Result<()> {

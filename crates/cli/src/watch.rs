@@ -11,7 +11,7 @@ use std::{
 use indicatif::{HumanCount, ProgressBar};
 use multiagent::{Limits, Phase, Progress, Stop};
 
-use crate::args::LimitArgs;
+use crate::{args::LimitArgs, memory};
 
 /// A job that is done sooner shows no progress.
 const QUIET: Duration = Duration::from_millis(250);
@@ -43,7 +43,7 @@ impl Watch {
         let threads = args.threads.or(thread::available_parallelism().ok());
         let limits = Limits::new()
             .states(args.max_states.get())
-            .memory(args.max_memory)
+            .memory(args.max_memory.unwrap_or_else(memory::default_limit))
             .digits(args.max_digits)
             .threads(threads.map_or(1, NonZeroUsize::get))
             .watch(move |progress| {

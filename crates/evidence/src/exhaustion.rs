@@ -18,6 +18,7 @@ pub(crate) struct Graph<'a> {
     net: &'a Net,
     moves: Vec<Vec<&'a Term>>,
     changing: Vec<SlotId>,
+    counts_turns: bool,
 }
 
 impl<'a> Graph<'a> {
@@ -26,7 +27,12 @@ impl<'a> Graph<'a> {
         let moves: Vec<Vec<_>> = moves.iter().map(|id| kept(id).collect()).collect();
         let changed = moves.iter().flatten().filter(|term| !term.delta.is_zero());
         let changing: BTreeSet<_> = changed.map(|term| term.slot).collect();
-        Self { net, moves, changing: changing.into_iter().collect() }
+        Self { net, moves, changing: changing.into_iter().collect(), counts_turns: true }
+    }
+
+    /// Makes a state its balances alone, even within a depth.
+    pub(crate) fn without_turns(self) -> Self {
+        Self { counts_turns: false, ..self }
     }
 
     /// Shows every state to `see`, and checks that there are exactly `stated` of them.
@@ -51,7 +57,7 @@ impl<'a> Graph<'a> {
         let (mut count, mut memory, mut turn, mut work) = (1, 0, 0, 0u64);
         while !layer.is_empty() && depth != Some(turn) {
             turn += 1;
-            if depth.is_some() {
+            if depth.is_some() && self.counts_turns {
                 seen = FxHashSet::default();
                 memory = layer.iter().map(|state| state.len() as u64 + OVERHEAD).sum();
             }

@@ -12,9 +12,11 @@ mod ceilings;
 mod clearance;
 pub mod document;
 mod exhaustion;
+mod exploration;
 mod fault;
 mod file;
 mod findings;
+mod formula;
 mod json;
 mod loops;
 mod lower;
@@ -28,12 +30,14 @@ mod rejection;
 pub use ceilings::{Ceilings, Range, Reach};
 pub use clearance::Clearance;
 pub use document::Document;
+pub use exploration::{Census, ExploreFindings, Extent, Question};
 pub use fault::{Cause, Fault, Kind, Place};
 pub use file::{
-    AuditClaim, Claim, ClearedClaim, ENGINE, Evidence, Invalid, LoopClaim, NamedStep, PlanClaim,
-    ReadError, SearchClaim, StepError, SurveyClaim, Verified, VerifyError,
+    AuditClaim, Claim, ClearedClaim, ENGINE, Evidence, ExploreClaim, Invalid, LoopClaim, NamedStep,
+    PlanClaim, ReadError, SearchClaim, StepError, SurveyClaim, Verified, VerifyError,
 };
 pub use findings::{Ending, Findings, Objective, Review, SearchFindings, Status, Verdict};
+pub use formula::{Formula, Relation};
 pub use json::{Digits, Pairs, fingerprint};
 pub use loops::{Certificate, Lasso, Loop, Withheld};
 pub use model::Model;

@@ -47,6 +47,10 @@ pub enum Flaw {
     AddsValue(RateId),
     #[error("the stated count of states is wrong")]
     StateCount,
+    #[error("the stated count of edges, or what is stated of a deadlock, is wrong")]
+    Census,
+    #[error("a state that it covers breaks the condition")]
+    BreaksCondition,
     #[error("a rate is set aside that no listed loop uses")]
     NotInLoop(RateId),
     #[error("the proof does not rule out loops")]

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use multiagent_evidence::{Flaw, Kind};
+use multiagent_evidence::{Flaw, Kind, Rejection};
 use multiagent_kernel::TooManyBindings;
 use multiagent_model::{Problem, nearest};
 use serde::{Serialize, Serializer, ser::SerializeMap};
@@ -39,6 +39,14 @@ impl Error {
             Flaw::Target => Misuse::NoTarget,
             flaw => Misuse::Internal(flaw.explain(model.checked())),
         })
+    }
+
+    /// For a replay that nothing watches, and that therefore has no good reason to stop.
+    pub(crate) fn of_rejection(model: &Model, rejection: Rejection) -> Self {
+        match rejection {
+            Rejection::Flawed(flaw) => Self::of_flaw(model, &flaw),
+            Rejection::Stopped(stop) => Self::of(Misuse::Internal(stop.to_string())),
+        }
     }
 
     /// Whose fault it is.
@@ -128,6 +136,8 @@ pub(crate) enum Misuse {
     NeverHeld { account: String, asset: String },
     #[error("the gain to look for must be above 0")]
     NoGain,
+    #[error("the ways to break the condition take more than {0} comparisons to list")]
+    Tangled(usize),
     #[error(transparent)]
     TooManyBindings(TooManyBindings),
     #[error("snapshot schemaVersion {0} is not one that this engine reads")]
@@ -160,7 +170,7 @@ impl Problem for Misuse {
             Self::TradesWithItself(_) => "bad-role",
             Self::NoTarget => "no-target",
             Self::NeverHeld { .. } => "bad-target",
-            Self::TooManyBindings(_) => "too-large",
+            Self::TooManyBindings(_) | Self::Tangled(_) => "too-large",
             Self::SnapshotFormat(_) => "unknown-version",
             Self::SnapshotOf(_) | Self::SnapshotBalance(_) => "bad-snapshot",
             Self::Internal(_) => INTERNAL,
@@ -173,6 +183,9 @@ impl Problem for Misuse {
                 nearest.as_ref().map(|nearest| format!("did you mean `{nearest}`?"))
             }
             Self::NoTarget => Some("declare a currency, or name an asset as the target".into()),
+            Self::Tangled(_) => {
+                Some("use fewer `or`; a sum such as `a + b >= 1` is one test".into())
+            }
             Self::Internal(_) => Some("this is a bug; please report it, with the model".into()),
             _ => None,
         }

@@ -37,6 +37,8 @@
 //! | play it | [`Model::open`], which gives an [`Economy`] that takes [`Exchange`]s |
 //! | find loops, or prove a bound | [`audit`] |
 //! | find the shortest way to a gain | [`search`] |
+//! | count its states, find deadlocks, check a condition | [`explore`] |
+//! | write it as `.econ` or PNML | [`convert`] |
 //! | check someone's evidence | [`verify`] |
 //! | list its sizes and assumptions | [`check`] |
 //!
@@ -66,6 +68,10 @@ pub use jobs::{
     AuditClaim, AuditOptions, AuditReport, Basis, Certificate, CheckReport, Claim, Conclusion, Fix,
     Income, Lack, Loop, LoopClaim, Outcome, Plan, SearchClaim, SearchOptions, SearchReport, Status,
     SurveyClaim, Unplayed, Verdict, VerifyReport, Warning, Withheld, audit, check, search, verify,
+};
+pub use jobs::{
+    ConvertReport, Counterexample, Coverage, ExploreClaim, ExploreOptions, ExploreReport, Format,
+    convert, explore,
 };
 pub use limits::{Limits, Phase, Progress, Stop};
 pub use model::{Assumption, Model};

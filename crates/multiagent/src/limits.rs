@@ -45,6 +45,10 @@ impl Limits {
     pub const DEFAULT_DIGITS: usize = limits::DEFAULT_DIGITS;
     /// The time that the `multiagent` command gives a job, unless told otherwise.
     pub const COMMAND_TIME: Duration = Duration::from_secs(limits::DEFAULT_SECONDS);
+    /// The states that an exploration stores, unless told otherwise.
+    pub const EXPLORE_STATES: u64 = 250_000_000;
+    /// The time that the `multiagent` command gives an exploration, unless told otherwise.
+    pub const EXPLORE_TIME: Duration = Duration::from_secs(1_800);
     /// The most that [`Self::digits`] can allow.
     pub const MAX_DIGITS: usize = limits::EVIDENCE_DIGITS;
     /// The most bytes in one file of a model.

@@ -2,6 +2,8 @@
 
 mod audit;
 mod check;
+mod convert;
+mod explore;
 mod page;
 mod plan;
 mod search;
@@ -12,6 +14,8 @@ use multiagent::{Model, Stop, Withheld};
 pub(crate) use self::{
     audit::audit,
     check::{check, review},
+    convert::convert,
+    explore::explore,
     page::Page,
     search::{Asked, search},
     verify::verify,

@@ -4,7 +4,7 @@ use multiagent::{
     AuditClaim, Claim, LoopClaim, Outcome, SearchClaim, Status, Verdict, VerifyReport,
 };
 
-use super::{Page, count, obstacles, page::Unit, scope, short, stopped};
+use super::{Page, count, explore, obstacles, page::Unit, scope, short, stopped};
 
 /// Loops that an abridged report lists.
 const LOOPS: usize = 8;
@@ -26,6 +26,7 @@ pub(crate) fn verify(page: &mut Page, report: &VerifyReport) {
             format!("it speaks of {}", count(claim.audits().len() + claim.cleared().len(), "asset"))
         }
         Claim::Search(claim) => search_answer(page, claim),
+        Claim::Explore(claim) => explore::proved(claim),
         _ => "its claim holds".to_owned(),
     };
     page.headline(report.conclusion(), format!("Valid evidence: {proved}."));

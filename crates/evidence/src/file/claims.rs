@@ -7,7 +7,9 @@ use std::collections::BTreeSet;
 use multiagent_kernel::{Budget, Integer, Quantity, Stop};
 use serde::{Deserialize, Serialize};
 
-use super::{Invalid, NamedStep, SurveyClaim, VerifyError, proofs::NamedProof, slot_named};
+use super::{
+    ExploreClaim, Invalid, NamedStep, SurveyClaim, VerifyError, proofs::NamedProof, slot_named,
+};
 use crate::{
     Certificate, Digits, Ending, Findings, Lasso, Loop, Model, Objective, Rejection, Review,
     SearchFindings, Status, Verdict, Withheld,
@@ -23,6 +25,8 @@ pub enum Claim {
     Search(Box<SearchClaim>),
     /// The findings about several targets.
     Survey(Box<SurveyClaim>),
+    /// The result of an exploration.
+    Explore(Box<ExploreClaim>),
 }
 
 /// The findings of an audit. Provisional ones have no verdict and no proof, only their traces.
@@ -202,6 +206,7 @@ impl Claim {
             Self::Audit(claim) => claim.plans().collect(),
             Self::Survey(claim) => claim.audits.iter().flat_map(AuditClaim::plans).collect(),
             Self::Search(claim) => vec![&claim.trace.steps],
+            Self::Explore(claim) => vec![&claim.steps],
         }
     }
 
@@ -218,6 +223,7 @@ impl Claim {
         match self {
             Self::Audit(claim) => Ok(Self::Audit(claim.redo(model, review, budget)?.into())),
             Self::Survey(claim) => Ok(Self::Survey(claim.redo(model, review, budget)?.into())),
+            Self::Explore(claim) => Ok(Self::Explore(claim.redo(model, review, budget)?.into())),
             Self::Search(claim) => {
                 let objective = Objective {
                     target: slot_named(model, &claim.target)?,

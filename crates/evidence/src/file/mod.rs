@@ -4,6 +4,7 @@
 //! again, and find the very same file.
 
 mod claims;
+mod exploration;
 mod proofs;
 mod steps;
 mod survey;
@@ -14,12 +15,13 @@ use serde_json::Value;
 
 pub use self::{
     claims::{AuditClaim, Claim, LoopClaim, PlanClaim, SearchClaim},
+    exploration::ExploreClaim,
     steps::{NamedStep, StepError},
     survey::{ClearedClaim, SurveyClaim},
 };
 use crate::{
-    Clearance, Document, Fault, Findings, Model, Rejection, Review, SearchFindings, Status,
-    fingerprint,
+    Clearance, Document, ExploreFindings, Fault, Findings, Model, Rejection, Review,
+    SearchFindings, Status, fingerprint,
 };
 
 /// The engine that writes evidence and reports.
@@ -132,6 +134,12 @@ impl Evidence {
     /// The evidence of a search.
     pub fn of_search(findings: &SearchFindings) -> Self {
         Self::new(ENGINE, findings.model, findings.review, Claim::search(findings))
+    }
+
+    /// The evidence of an exploration.
+    pub fn of_exploration(findings: &ExploreFindings) -> Self {
+        let claim = Claim::Explore(Box::new(ExploreClaim::of(findings)));
+        Self::new(ENGINE, findings.model, findings.review, claim)
     }
 
     fn new(engine: &str, model: &Model, review: Review, claim: Claim) -> Self {

@@ -41,7 +41,7 @@ pub(super) fn hint(
 ) -> Option<Hint> {
     use Expected::*;
     let after_goods = matches!(expected, Arrow | GoodsEnd | AccountEnd);
-    let after_name = after_goods || matches!(expected, Colon | AssetEnd | Test);
+    let after_name = after_goods || matches!(expected, Colon | AssetEnd | Test | Relation);
     let joined =
         previous.kind == Kind::Word && previous.span.bytes().end == found.span.bytes().start;
     let misspelt =
@@ -52,11 +52,12 @@ pub(super) fn hint(
         (_, "'" | "“" | "”" | "„" | "‘") if !joined => Some(Hint::Write("\"")),
         (Statement, "->" | "+" | ":" | ",") => Some(Hint::Indent),
         (Arrow, "=>" | "→" | ">" | "=" | "–" | "—") => Some(Hint::Write("->")),
-        (Test, "=") => Some(Hint::Write("==")),
-        (Test, "=>" | "≥") => Some(Hint::Write(">=")),
-        (Test, "≤") => Some(Hint::Write("<=")),
+        (Test | Relation, "=") => Some(Hint::Write("==")),
+        (Test | Relation, "=>" | "≥") => Some(Hint::Write(">=")),
+        (Test | Relation, "≤") => Some(Hint::Write("<=")),
         (Test, "!=" | "≠") | (GuardEnd, "or" | "||") => Some(Hint::SplitRate),
-        (GuardEnd, "," | "&&" | "&") => Some(Hint::Write("and")),
+        (Bracket | ConditionEnd, "||" | "|") => Some(Hint::Write("or")),
+        (GuardEnd | Bracket | ConditionEnd, "," | "&&" | "&") => Some(Hint::Write("and")),
         (GoodsEnd, "if") => Some(Hint::Write("when")),
         (_, "," | "and" | "&") if after_goods => Some(Hint::Write("+")),
         (_, "-" | "−") if !joined && expected != Statement => Some(Hint::Negative),

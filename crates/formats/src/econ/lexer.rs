@@ -41,25 +41,30 @@ pub(super) struct Lexer<'a> {
     file: usize,
     at: usize,
     /// The indent of the statement's first line. A line that is indented further goes on with it.
-    indent: usize,
+    indent: Option<usize>,
 }
 
 impl<'a> Lexer<'a> {
     pub(super) fn new(text: &'a str, file: usize) -> Self {
-        Self { text, file, at: 0, indent: 0 }
+        Self { text, file, at: 0, indent: Some(0) }
+    }
+
+    /// For a text that is one statement, however its lines are indented.
+    pub(super) fn unbroken(text: &'a str, file: usize) -> Self {
+        Self { text, file, at: 0, indent: None }
     }
 
     /// Moves to the next statement, if there is one.
     pub(super) fn start_statement(&mut self) -> bool {
         let (at, indent) = self.skip_blanks();
-        (self.at, self.indent) = (at, indent.unwrap_or_else(|| self.text[..at].chars().count()));
+        (self.at, self.indent) = (at, indent.or_else(|| Some(self.text[..at].chars().count())));
         at < self.text.len()
     }
 
     pub(super) fn next(&mut self) -> Token<'a> {
         let (start, indent) = self.skip_blanks();
         let rest = &self.text[start..];
-        let goes_on = indent.is_none_or(|indent| indent > self.indent);
+        let goes_on = indent.is_none() || indent > self.indent;
         let Some(first) = rest.chars().next().filter(|_| goes_on) else {
             return Token {
                 kind: Kind::End,

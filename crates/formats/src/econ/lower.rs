@@ -6,7 +6,7 @@ use multiagent_model::{Error, Side, Span, Word, parse_amount};
 
 use super::{
     problem::EconProblem,
-    syntax::{Account, Asset, Good, Guard, Number, Rate, Slot, Statement, Test},
+    syntax::{Account, Asset, Assumption, Good, Guard, Number, Rate, Slot, Statement, Test},
 };
 use crate::assembly::Assembly;
 
@@ -34,6 +34,12 @@ pub(crate) fn declare(statements: &[Statement], assembly: &mut Assembly) -> Resu
                 }
                 assembly.draft.document.turns = Some(Digits(minor(*number, 0, assembly)?));
                 assembly.draft.declare(Place::Turns, number.span);
+            }
+            Statement::Assumption(Assumption { name, text, resolved }) => {
+                let (draft, id) = (&mut assembly.draft, name.text.to_string());
+                draft.declare(Place::Assumption(draft.document.assumptions.len()), name.span);
+                let (text, resolved) = (text.to_string(), *resolved);
+                draft.document.assumptions.push(document::Assumption { id, text, resolved });
             }
             Statement::Account(_) | Statement::Rate(_) => {}
         }

@@ -10,12 +10,12 @@ use super::{
     hint::{Hint, hint},
     lexer::{Kind, Lexer, Token, unquote},
     problem::{EconProblem, Expected, Feature},
-    syntax::{Account, Asset, Good, Guard, Name, Number, Rate, Slot, Statement, Test},
+    syntax::{Account, Asset, Assumption, Good, Guard, Name, Number, Rate, Slot, Statement, Test},
 };
 use crate::file::composed;
 
-pub(super) const STATEMENTS: [&str; 6] =
-    ["currency", "asset", "account", "turns", "rate", "intended"];
+pub(super) const STATEMENTS: [&str; 7] =
+    ["currency", "asset", "account", "turns", "rate", "intended", "assume"];
 const PLANNED_STATEMENTS: [&str; 11] = [
     "goal",
     "minimize",
@@ -39,8 +39,7 @@ pub(crate) fn parse(sources: &Sources, file: usize) -> Result<Vec<Statement<'_>>
     let mut lexer = Lexer::new(sources.text(file), file);
     let mut statements = Vec::new();
     while lexer.start_statement() {
-        let token = lexer.next();
-        let mut parser = Parser { sources, lexer, token, previous: token };
+        let mut parser = Parser::new(sources, lexer);
         if statements.len() == limits::RATES + limits::SLOTS {
             let limit = statements.len();
             return Err(parser.refuse(EconProblem::TooMany { what: "statements", limit }));
@@ -55,15 +54,20 @@ pub(crate) fn parse(sources: &Sources, file: usize) -> Result<Vec<Statement<'_>>
 }
 
 /// Reads one statement.
-struct Parser<'a> {
+pub(super) struct Parser<'a> {
     sources: &'a Sources,
     /// It stands after `token`.
     lexer: Lexer<'a>,
-    token: Token<'a>,
+    pub(super) token: Token<'a>,
     previous: Token<'a>,
 }
 
 impl<'a> Parser<'a> {
+    pub(super) fn new(sources: &'a Sources, mut lexer: Lexer<'a>) -> Self {
+        let token = lexer.next();
+        Self { sources, lexer, token, previous: token }
+    }
+
     fn statement(&mut self) -> Result<Statement<'a>, Error> {
         if self.token.kind != Kind::Word {
             return Err(self.expected(Expected::Statement));
@@ -80,6 +84,7 @@ impl<'a> Parser<'a> {
                 self.end(Expected::End, Statement::Turns(turns))
             }
             "account" => self.account(),
+            "assume" => self.assumption(),
             "rate" => self.rate(false),
             "intended" => {
                 self.expect("rate", Expected::Rate)?;
@@ -121,6 +126,21 @@ impl<'a> Parser<'a> {
             account.holds = self.goods()?;
         }
         self.end(Expected::AccountEnd, Statement::Account(account))
+    }
+
+    fn assumption(&mut self) -> Result<Statement<'a>, Error> {
+        let name = self.name(Expected::Name)?;
+        self.expect(":", Expected::Colon)?;
+        if self.token.kind != Kind::Quoted {
+            return Err(self.expected(Expected::Text));
+        }
+        let text = unquote(self.token.text).ok_or_else(|| self.refuse(EconProblem::BadEscape))?;
+        self.advance();
+        let resolved = self.clause("resolved", false)?;
+        self.end(
+            Expected::AssumptionEnd,
+            Statement::Assumption(Assumption { name, text, resolved }),
+        )
     }
 
     fn rate(&mut self, intended: bool) -> Result<Statement<'a>, Error> {
@@ -171,11 +191,15 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn guard(&mut self) -> Result<Guard<'a>, Error> {
+    pub(super) fn guarded_slot(&mut self) -> Result<Slot<'a>, Error> {
         if self.token.kind == Kind::Number {
             return Err(self.expected_with(Expected::Asset, Some(Hint::Guard)));
         }
-        let slot = self.slot(Expected::Asset)?;
+        self.slot(Expected::Asset)
+    }
+
+    fn guard(&mut self) -> Result<Guard<'a>, Error> {
+        let slot = self.guarded_slot()?;
         let test = match self.token.text {
             ">=" => Test::AtLeast,
             "<=" => Test::AtMost,
@@ -218,7 +242,7 @@ impl<'a> Parser<'a> {
         Ok(Name { text: composed(text), span })
     }
 
-    fn number(&mut self) -> Result<Number<'a>, Error> {
+    pub(super) fn number(&mut self) -> Result<Number<'a>, Error> {
         let Token { kind, text, span } = self.token;
         if text == "(" {
             return Err(self.refuse(EconProblem::Unsupported(Feature::Arithmetic)));
@@ -270,7 +294,7 @@ impl<'a> Parser<'a> {
         Ok(true)
     }
 
-    fn expect(&mut self, text: &str, expected: Expected) -> Result<Token<'a>, Error> {
+    pub(super) fn expect(&mut self, text: &str, expected: Expected) -> Result<Token<'a>, Error> {
         if self.token.text == text { Ok(self.advance()) } else { Err(self.expected(expected)) }
     }
 
@@ -278,16 +302,16 @@ impl<'a> Parser<'a> {
         if self.token.kind == Kind::End { Ok(statement) } else { Err(self.expected(expected)) }
     }
 
-    fn advance(&mut self) -> Token<'a> {
+    pub(super) fn advance(&mut self) -> Token<'a> {
         self.previous = std::mem::replace(&mut self.token, self.lexer.next());
         self.previous
     }
 
-    fn peek(&self) -> Token<'a> {
+    pub(super) fn peek(&self) -> Token<'a> {
         { self.lexer }.next()
     }
 
-    fn expected(&self, expected: Expected) -> Error {
+    pub(super) fn expected(&self, expected: Expected) -> Error {
         let in_rate = matches!(expected, Expected::Colon | Expected::GoodsEnd | Expected::GuardEnd);
         let planned = PLANNED_CLAUSES.into_iter().find(|&word| in_rate && word == self.token.text);
         match planned {
@@ -309,7 +333,7 @@ impl<'a> Parser<'a> {
         self.error(problem, self.token.span)
     }
 
-    fn error(&self, problem: impl Problem, span: Span) -> Error {
+    pub(super) fn error(&self, problem: impl Problem, span: Span) -> Error {
         Error::at(problem, self.sources, span)
     }
 }

@@ -83,6 +83,16 @@ pub(super) enum Expected {
     GoodsEnd,
     #[error("`and` or the end of the statement")]
     GuardEnd,
+    #[error("what is assumed, in double quotes")]
+    Text,
+    #[error("`resolved` or the end of the statement")]
+    AssumptionEnd,
+    #[error("`+`, `>=`, `<=`, `==`, `>`, `<` or `!=`")]
+    Relation,
+    #[error("`and`, `or` or `)`")]
+    Bracket,
+    #[error("`and`, `or` or the end of the condition")]
+    ConditionEnd,
 }
 
 /// The parts of the language that are planned. Each message ends in its verb.
@@ -118,8 +128,8 @@ impl Problem for EconProblem {
             Self::UnknownStatement { continues: true, .. } => Hint::Indent.to_string(),
             Self::UnknownStatement { near: Some(near), .. } => format!("did you mean `{near}`?"),
             Self::UnknownStatement { .. } => {
-                "one starts with `currency`, `asset`, `account`, `turns`, `rate` or `intended \
-                 rate`"
+                "one starts with `currency`, `asset`, `account`, `turns`, `assume`, `rate` or \
+                 `intended rate`"
                     .into()
             }
             Self::Unsupported(Feature::Parameters) => {

@@ -23,6 +23,13 @@ pub(crate) enum Statement<'a> {
     Turns(Number<'a>),
     Account(Account<'a>),
     Rate(Rate<'a>),
+    Assumption(Assumption<'a>),
+}
+
+pub(crate) struct Assumption<'a> {
+    pub(crate) name: Name<'a>,
+    pub(crate) text: Cow<'a, str>,
+    pub(crate) resolved: bool,
 }
 
 pub(crate) struct Asset<'a> {

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use multiagent_evidence::{
     Digits, Document, Place,
-    document::{Account, Asset, Good, Guard, Holding, Rate},
+    document::{Account, Asset, Assumption, Good, Guard, Holding, Rate},
 };
 use multiagent_kernel::{Comparison, Quantity};
 use multiagent_model::{Draft, Side, Sources, Span, Word};
@@ -12,6 +12,7 @@ use roxmltree::Node;
 
 use super::{
     labels::{Label, attribute, kind, label, only, required, span},
+    notes::noted,
     objects::{End, Objects},
     problem::{Fault, PnmlProblem},
 };
@@ -41,11 +42,19 @@ pub(super) fn lower(objects: &Objects, sources: &Arc<Sources>) -> Result<Draft, 
     for (&transition, arcs) in objects.transitions.iter().zip(arcs) {
         add_transition(transition, arcs, &mut draft)?;
     }
+    for &note in &objects.assumptions {
+        let (id, span) = required(note, "name")?;
+        let text = note.attribute("text").unwrap_or_default().to_owned();
+        let resolved = note.attribute("resolved") == Some("true");
+        draft.declare(Place::Assumption(draft.document.assumptions.len()), span);
+        draft.document.assumptions.push(Assumption { id: id.to_owned(), text, resolved });
+    }
     Ok(draft)
 }
 
 fn name(node: Node) -> Result<(String, Span), Fault> {
-    required(node, "id").map(|(id, span)| (composed(id.into()).into_owned(), span))
+    let (id, span) = required(node, "id")?;
+    Ok((composed(noted(node, "name")?.unwrap_or(id).into()).into_owned(), span))
 }
 
 fn add_place(node: Node, draft: &mut Draft) -> Result<(), Fault> {
@@ -64,8 +73,14 @@ fn add_place(node: Node, draft: &mut Draft) -> Result<(), Fault> {
         let holding = Holding { asset: name.clone(), amount: Digits(tokens) };
         draft.document.accounts[0].holds.push(holding);
     }
+    let is_currency = noted(node, "currency")? == Some("true");
+    if is_currency && draft.document.currency.replace(name.clone()).is_some() {
+        return Err((PnmlProblem::Twice("currency".to_owned()), span));
+    }
+    let decimals = noted(node, "decimals")?.unwrap_or("0");
+    let decimals = decimals.parse().map_err(|_| (PnmlProblem::Count(decimals.to_owned()), span))?;
     draft.declare(Place::Asset(draft.document.assets.len()), span);
-    draft.document.assets.push(Asset { name, decimals: 0, max: max.map(Digits) });
+    draft.document.assets.push(Asset { name, decimals, max: max.map(Digits) });
     Ok(())
 }
 
@@ -138,7 +153,8 @@ fn add_transition(node: Node, arcs: Arcs, draft: &mut Draft) -> Result<(), Fault
         return Err((PnmlProblem::Label { label: "guard".into(), owner: kind(node).into() }, span));
     }
     let (name, span) = name(node)?;
-    let mut rate = Rate { name, ..Rate::default() };
+    let mut rate =
+        Rate { name, intended: noted(node, "intended")? == Some("true"), ..Rate::default() };
     for ((place, effect), (weight, span)) in arcs {
         let asset = draft.document.assets[place].name.clone();
         let guard = |op, value| Guard { of: None, asset: asset.clone(), op, value: Digits(value) };

@@ -5,6 +5,7 @@
 
 mod labels;
 mod lower;
+mod notes;
 mod objects;
 mod problem;
 mod xml;
@@ -12,6 +13,7 @@ mod xml;
 use std::sync::Arc;
 
 use multiagent_model::{Built, Error, Sources};
+pub(crate) use notes::{NOTES_VERSION, TOOL};
 pub(crate) use xml::encoding;
 
 /// Reads the only file of the sources.

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     labels::{attribute, elements, kind, meaningful, only, required, span, unsupported},
+    notes::notes,
     problem::{Fault, PnmlProblem},
 };
 
@@ -34,6 +35,7 @@ pub(super) struct Objects<'a, 'i> {
     pub(super) places: Vec<Node<'a, 'i>>,
     pub(super) transitions: Vec<Node<'a, 'i>>,
     pub(super) arcs: Vec<Node<'a, 'i>>,
+    pub(super) assumptions: Vec<Node<'a, 'i>>,
     references: FxHashMap<&'a str, Node<'a, 'i>>,
     ends: FxHashMap<&'a str, End>,
 }
@@ -85,6 +87,7 @@ impl<'a, 'i> Objects<'a, 'i> {
     }
 
     fn add_page(&mut self, page: Node<'a, 'i>) -> Result<(), Fault> {
+        self.assumptions.extend(notes(page, "assume")?);
         for node in meaningful(page) {
             match kind(node) {
                 "page" => self.add_page(node)?,

@@ -46,12 +46,16 @@ pub(super) enum PnmlProblem {
     Reference(String, &'static str),
     #[error("an arc must join a place and a transition, and this one joins two {0}")]
     SameKind(&'static str),
-    #[error("`{0}` is not a whole number of tokens")]
+    #[error("`{0}` is not a whole number of 0 or more")]
     Count(String),
     #[error("an inhibitor arc must lead from a place to a transition, with a weight above 0")]
     Inhibitor,
     #[error("the place starts with more tokens than its capacity")]
     AboveCapacity,
+    #[error(
+        "the notes of `multiagent` in this net are in a version that this engine does not read"
+    )]
+    NotesVersion,
     #[error(transparent)]
     Amount(AmountError),
 }
@@ -62,6 +66,7 @@ impl Problem for PnmlProblem {
             Self::Xml(_) | Self::Declaration => "bad-xml",
             Self::TooDeep | Self::TooManyAttributes(_) => "too-large",
             Self::NotPnml(_) => "unknown-format",
+            Self::NotesVersion => "unknown-version",
             Self::NoNet => "empty",
             Self::SeveralNets => "several-nets",
             Self::Coloured(_)

@@ -1,1 +1,54 @@
 //! Writers: a model as text that the readers read back as the same economy.
+//!
+//! What a format cannot say exactly is refused. Nothing that a verdict rests on is left out.
+
+mod condition;
+mod econ;
+mod pnml;
+mod spelling;
+
+use multiagent_kernel::TooManyBindings;
+use multiagent_model::{Error, Problem};
+
+pub use self::{condition::condition, econ::econ, pnml::pnml};
+use crate::{File, Options, read};
+
+#[derive(Debug, thiserror::Error)]
+enum Unwritable {
+    #[error("rate `{0}` has roles that an exchange binds, which `.econ` cannot say")]
+    Roles(String),
+    #[error("the model has an invariant, `{0}`, which `.econ` cannot say")]
+    Invariant(String),
+    #[error("account `{0}` has a cap of its own, which `.econ` cannot say")]
+    AccountCap(String),
+    #[error("the model has a goal, which {0} cannot say")]
+    Goal(&'static str),
+    #[error("rate `{rate}` needs `{slot}` to be at most some amount, and `{slot}` has no ceiling")]
+    NoCeiling { rate: String, slot: String },
+    #[error(transparent)]
+    TooManyBindings(TooManyBindings),
+    #[error("the converted model could not be read again: {0}")]
+    Unreadable(String),
+}
+
+impl Problem for Unwritable {
+    fn code(&self) -> &'static str {
+        "not-convertible"
+    }
+
+    fn help(&self) -> Option<String> {
+        matches!(self, Self::NoCeiling { .. }).then(|| {
+            "a place/transition net can test that only below a ceiling; give the asset a `max`"
+                .to_owned()
+        })
+    }
+}
+
+/// Writing can take a model past a limit of the readers, such as on a name or on the whole file.
+fn readable(name: &str, text: String) -> Result<String, Error> {
+    let file = File { name: name.to_owned(), bytes: text.clone().into_bytes() };
+    match read(&[file], &Options::default()) {
+        Ok(_) => Ok(text),
+        Err(error) => Err(Error::new(Unwritable::Unreadable(error.message().to_owned()))),
+    }
+}

@@ -2,6 +2,8 @@
 
 mod audit;
 mod check;
+mod convert;
+mod explore;
 mod search;
 mod verify;
 mod words;
@@ -12,8 +14,12 @@ use serde::Serialize;
 pub use self::{
     audit::{AuditOptions, AuditReport, Fix, Income, Lack, Loop, Plan, Unplayed, Warning, audit},
     check::{CheckReport, check},
+    convert::{ConvertReport, Format, convert},
+    explore::{Counterexample, Coverage, ExploreOptions, ExploreReport, explore},
     search::{SearchOptions, SearchReport, search},
-    verify::{AuditClaim, Claim, LoopClaim, SearchClaim, SurveyClaim, VerifyReport, verify},
+    verify::{
+        AuditClaim, Claim, ExploreClaim, LoopClaim, SearchClaim, SurveyClaim, VerifyReport, verify,
+    },
     words::{Basis, Certificate, Conclusion, Outcome, Status, Verdict, Withheld},
 };
 use crate::{Assumption, Model, Stop};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use multiagent_evidence::{Ending, Evidence, Flaw, Objective, Rejection, SearchFindings};
+use multiagent_evidence::{Ending, Evidence, Flaw, Objective, SearchFindings};
 use multiagent_kernel::{self as kernel, Budget, MoveId, Net, Quantity, Unwatched};
 use multiagent_solve::{self as solve, End, Query, Searched};
 use serde::{Serialize, Serializer};
@@ -81,10 +81,7 @@ pub fn search(model: &Model, options: &SearchOptions) -> Result<SearchReport, Er
                 (Objective { target, depth, min_gain, restore }, plan(net, &path));
             SearchFindings::new(owner.checked(), model.review, objective, ending, steps, &budget)
         });
-        let replayed = replayed.map_err(|rejection| match rejection {
-            Rejection::Flawed(flaw) => Error::of_flaw(model, &flaw),
-            Rejection::Stopped(stop) => Error::of(Misuse::Internal(stop.to_string())),
-        })?;
+        let replayed = replayed.map_err(|cause| Error::of_rejection(model, cause))?;
         let trace = replayed.borrow_dependent().trace();
         if trace.pass.gain != gain {
             return Err(Error::of_flaw(model, &Flaw::Objective));
@@ -114,7 +111,8 @@ pub fn search(model: &Model, options: &SearchOptions) -> Result<SearchReport, Er
     })
 }
 
-fn plan(net: &Net, path: &[MoveId]) -> Vec<kernel::Step> {
+/// The steps of a path.
+pub(super) fn plan(net: &Net, path: &[MoveId]) -> Vec<kernel::Step> {
     let fire = |&id: &MoveId| kernel::Step::Exchange(net[id].exchange(Quantity::ONE));
     if path.len() <= WRITTEN_OUT {
         return path.iter().map(fire).collect();

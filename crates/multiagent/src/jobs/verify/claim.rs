@@ -3,7 +3,7 @@
 use multiagent_evidence::{self as evidence, Ending};
 use serde::Serialize;
 
-use crate::{Amount, Certificate, Model, Outcome, Verdict, Withheld};
+use crate::{Amount, Certificate, ExploreClaim, Model, Outcome, Verdict, Withheld};
 
 /// What valid evidence proves about its model.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -16,6 +16,8 @@ pub enum Claim {
     Search(SearchClaim),
     /// The findings about several targets.
     Survey(SurveyClaim),
+    /// The result of an exploration.
+    Explore(ExploreClaim),
 }
 
 impl Claim {
@@ -30,6 +32,7 @@ impl Claim {
                     cleared: slots.map(|slot| subject(model, slot).0).collect(),
                 })
             }
+            evidence::Claim::Explore(claim) => Self::Explore(ExploreClaim::of(model, &claim)),
             evidence::Claim::Search(claim) => {
                 let (target, decimals) = subject(model, &claim.target);
                 Self::Search(SearchClaim {

@@ -1,13 +1,17 @@
 //! Checking evidence, with no trust in whoever wrote it.
 
 mod claim;
+mod explored;
 
 use encoding_rs::{Encoding, UTF_8};
 use multiagent_evidence::{Evidence, ReadError, Verified, VerifyError};
 use multiagent_model::{Built, Origins, Problem};
 use serde::Serialize;
 
-pub use self::claim::{AuditClaim, Claim, LoopClaim, SearchClaim, SurveyClaim};
+pub use self::{
+    claim::{AuditClaim, Claim, LoopClaim, SearchClaim, SurveyClaim},
+    explored::ExploreClaim,
+};
 use super::Head;
 use crate::{Conclusion, Error, Limits, Model, Status, Stop};
 
@@ -67,7 +71,9 @@ impl Problem for Unreadable {
 
     fn help(&self) -> Option<String> {
         let is_json = matches!(self, Self::Shape(ReadError::Json(_)));
-        is_json.then(|| "`audit` and `search` write evidence with `--evidence FILE`".to_owned())
+        is_json.then(|| {
+            "`audit`, `search` and `explore` write evidence with `--evidence FILE`".to_owned()
+        })
     }
 }
 

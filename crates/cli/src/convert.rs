@@ -1,0 +1,76 @@
+//! The `convert` command. The doc comments on its flags are the text of `--help`.
+
+use std::{
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+};
+
+use clap::ValueEnum;
+use multiagent::{Conclusion, Format, Limits};
+
+use crate::{
+    args::Args,
+    commands::show,
+    failure::Failure,
+    input::{self, Inputs},
+    output::{Destination, is_one_of},
+    report,
+    terminal::{self, printable},
+};
+
+/// Files of these kinds are read as something else. `-o a.csv b.csv` has lost a word.
+const OTHER_KINDS: [&str; 7] = ["json", "csv", "tsv", "xlsx", "yml", "yaml", "review"];
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Convert {
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// The format to write [default: that of OUT's extension, or econ]
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<To>,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum To {
+    Econ,
+    Pnml,
+}
+
+pub(crate) fn run(args: &Args, flags: &Convert) -> Result<Conclusion, Failure> {
+    let (inputs, output) = (&flags.inputs, flags.output.as_deref());
+    if let Some(path) = output.filter(|path| is_one_of(path, &inputs.files)) {
+        return Err(Failure::OverwriteInput(path.to_owned()));
+    }
+    let format = match output.map_or(Ok(flags.to), |path| format_of(path, flags.to))? {
+        Some(To::Pnml) => Format::Pnml,
+        Some(To::Econ) | None => Format::Econ,
+    };
+    let destination = output.map(Destination::new).transpose()?;
+    let model = input::model(inputs, input::files(inputs, Limits::COMMAND_TIME)?)?;
+    let report = multiagent::convert(&model, format)?;
+    if let Some(destination) = destination {
+        destination.write(report.text())?;
+    }
+    match output {
+        Some(path) => show(args, &report, |page| report::convert(page, &model, path)),
+        None if args.json => terminal::print_json(&report),
+        None if io::stdout().is_terminal() => terminal::print(
+            &report.text().lines().map(|it| printable(it) + "\n").collect::<String>(),
+        ),
+        None => terminal::print(report.text()),
+    }?;
+    Ok(Conclusion::Clear)
+}
+
+/// The format that was asked for, which the extension must not contradict.
+fn format_of(path: &Path, asked: Option<To>) -> Result<Option<To>, Failure> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let named = To::from_str(&extension, false).ok();
+    if OTHER_KINDS.contains(&&*extension) || named.zip(asked).is_some_and(|(a, b)| a != b) {
+        return Err(Failure::Extension(path.to_owned()));
+    }
+    Ok(asked.or(named))
+}

@@ -1,0 +1,114 @@
+//! The report of an exploration, and of its evidence.
+
+use multiagent::{Counterexample, Coverage, ExploreClaim, ExploreReport, Good};
+
+use super::{Page, assumptions, count, page::Unit, plan::Plans, reviewer, scope, short, stopped};
+use crate::review::Standing;
+
+/// Balances that an abridged list shows.
+const BALANCES: usize = 8;
+
+pub(crate) fn explore(page: &mut Page, report: &ExploreReport, standing: &Standing) {
+    let model = report.model();
+    let plans = Plans { model, unit: Unit { name: model.currency().unwrap_or(""), decimals: 0 } };
+    let (states, edges) = (count(report.states(), "state"), count(report.edges(), "edge"));
+    let depth = count(report.depth().unwrap_or(0), "step");
+    let answer = match (report.coverage(), report.always(), report.counterexample()) {
+        (_, Some(always), Some(found)) => {
+            format!("Broken: {always} is false {}", after(page, plans, found))
+        }
+        (Coverage::Complete, Some(always), _) => {
+            format!("Holds: {always} in every reachable state")
+        }
+        (Coverage::Depth, Some(always), _) => format!("Holds within {depth}: {always}"),
+        (Coverage::Complete, None, _) => format!("Complete: {states} and {edges}"),
+        (Coverage::Depth, None, _) => format!("Within {depth}: {states} and {edges}"),
+        _ => format!("Undecided: the exploration stopped after {states}"),
+    };
+    page.headline(report.conclusion(), answer + ".");
+    stopped(page, report.stop());
+
+    page.gap();
+    if let Some(found) = report.counterexample() {
+        trace(page, plans, "Plan", "no shorter one breaks the condition", found);
+    }
+    let covered = match report.coverage() {
+        Coverage::Complete if report.always().is_none() => "every reachable state".to_owned(),
+        Coverage::Complete => format!("all {states}, with {edges}"),
+        Coverage::Depth => format!("every state within {depth}, {states} in all; more lie beyond"),
+        Coverage::Broken => format!("{states}, up to the first that breaks the condition"),
+        _ if report.always().is_some() => format!("only {states}, which keep the condition"),
+        _ => format!("only {states}"),
+    };
+    page.field("Covered", covered);
+    match (report.to_deadlock(), report.has_deadlock()) {
+        (Some(found), _) => {
+            let text = format!("no rate can fire {}", after(page, plans, found));
+            trace(page, plans, "Deadlock", &text, found);
+        }
+        (None, Some(_)) => page.field("Deadlock", "none"),
+        (None, None) => page.field("Deadlock", "not known: not every state was covered"),
+    }
+    let so_far = if report.coverage() == Coverage::Complete { "" } else { "in those states: " };
+    page.prose("Highest", format!("{so_far}{}", balances(page, plans, report.highest())));
+
+    page.gap();
+    if report.always().is_some() && !model.is_reviewed() {
+        reviewer(page, standing);
+    }
+    assumptions(page, model);
+    page.gap();
+    let done = match report.coverage() {
+        Coverage::Complete | Coverage::Depth => "Explored",
+        Coverage::Broken => "Replayed",
+        _ => "This is no all-clear",
+    };
+    scope(page, &format!("{done} for model {}", short(model.version())));
+}
+
+fn after(page: &Page, plans: Plans, found: &Counterexample) -> String {
+    match found.steps() {
+        [] => "at the start".to_owned(),
+        steps => format!("after {}", plans.length(page, steps)),
+    }
+}
+
+fn trace(page: &mut Page, plans: Plans, label: &str, text: &str, found: &Counterexample) {
+    page.field(label, text);
+    plans.table(page, found.steps());
+    page.prose("Leaves", balances(page, plans, found.balances()));
+}
+
+/// `12.50 gold, 3 potion`: the largest first, and none that is zero.
+fn balances(page: &Page, plans: Plans, goods: &[Good]) -> String {
+    let mut goods: Vec<_> = goods.iter().filter(|good| *good.amount() > 0).collect();
+    goods.sort_by(|a, b| b.amount().cmp(a.amount()));
+    let (shown, rest) = goods.split_at(page.room(goods.len(), BALANCES));
+    let shown = shown.iter().map(|good| {
+        format!("{} {}", page.number(good.amount(), good.decimals()), plans.name(good))
+    });
+    let more = (!rest.is_empty()).then(|| format!("and {} more; --all lists them", rest.len()));
+    shown.chain(more).reduce(|list, next| list + ", " + &next).unwrap_or_else(|| "nothing".into())
+}
+
+/// What valid evidence of an exploration proves.
+pub(super) fn proved(claim: &ExploreClaim) -> String {
+    let states = count(claim.states().unwrap_or(0), "state");
+    let edges = count(claim.edges().unwrap_or(0), "edge");
+    let depth = count(claim.depth().unwrap_or(0), "step");
+    let deadlock = match claim.has_deadlock() {
+        Some(true) => ", and a deadlock",
+        Some(false) => ", and no deadlock",
+        None => "",
+    };
+    match (claim.coverage(), claim.always()) {
+        (Coverage::Broken, Some(always)) => {
+            format!("its steps lead to a state that breaks {always}")
+        }
+        (Coverage::Complete, Some(always)) => format!("{always} in every reachable state"),
+        (Coverage::Depth, Some(always)) => format!("{always} in every state within {depth}"),
+        (Coverage::Complete, None) => format!("the model has {states} and {edges}{deadlock}"),
+        (Coverage::Depth, None) => format!("within {depth} lie {states} and {edges}{deadlock}"),
+        _ => "an exploration was stopped, and proves nothing".to_owned(),
+    }
+}

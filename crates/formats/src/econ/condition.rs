@@ -1,0 +1,169 @@
+//! A condition on a state: guards over sums, joined by `and` and `or`, with brackets.
+
+use multiagent_evidence::{Digits, Formula, Kind as Named, Model, Relation};
+use multiagent_kernel::{Quantity, SlotId};
+use multiagent_model::{Error, Problem, Sources, nearest, parse_amount};
+
+use super::{
+    lexer::{Kind, Lexer},
+    parser::Parser,
+    problem::Expected,
+    syntax::{Name, Slot},
+};
+use crate::File;
+
+/// Levels of brackets. Each is four levels of JSON in evidence, which must be read again.
+const NESTING: usize = 16;
+/// Each relation, and how it is written.
+pub(crate) const RELATIONS: [(&str, Relation); 6] = [
+    (">=", Relation::Gte),
+    ("<=", Relation::Lte),
+    ("==", Relation::Eq),
+    (">", Relation::Gt),
+    ("<", Relation::Lt),
+    ("!=", Relation::Ne),
+];
+
+#[derive(Debug, thiserror::Error)]
+enum ConditionProblem {
+    #[error("no {kind} `{name}` is declared")]
+    Unknown { kind: Named, name: String, near: Option<String> },
+    #[error("nothing in the model gives `{0}` any `{1}`")]
+    NeverHeld(String, String),
+    #[error("brackets are nested more than {NESTING} deep")]
+    TooDeep,
+    #[error("a condition can add balances, but not subtract them")]
+    Minus,
+}
+
+impl Problem for ConditionProblem {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Unknown { .. } | Self::NeverHeld(..) => "unknown-name",
+            Self::TooDeep => "too-large",
+            Self::Minus => "not-supported",
+        }
+    }
+
+    fn help(&self) -> Option<String> {
+        match self {
+            Self::Unknown { near, .. } => Some(format!("did you mean `{}`?", near.as_ref()?)),
+            Self::Minus => Some("a name with a `-` in it goes in double quotes".to_owned()),
+            Self::NeverHeld(..) | Self::TooDeep => None,
+        }
+    }
+}
+
+impl File {
+    /// Reads the whole text as a condition on the states of a model.
+    pub fn condition(&self, model: &Model) -> Result<Formula, Error> {
+        let mut sources = Sources::default();
+        let file = sources.add(self.name.clone(), String::from_utf8_lossy(&self.bytes).into());
+        let parser = Parser::new(&sources, Lexer::unbroken(sources.text(file), file));
+        let mut reader = Reader { parser, model, depth: 0 };
+        let formula = reader.any()?;
+        reader.parser.expect("", Expected::ConditionEnd).map(|_| formula)
+    }
+}
+
+struct Reader<'a> {
+    parser: Parser<'a>,
+    model: &'a Model,
+    depth: usize,
+}
+
+impl Reader<'_> {
+    fn any(&mut self) -> Result<Formula, Error> {
+        Ok(join(self.list("or", Self::all)?, Formula::Any))
+    }
+
+    fn all(&mut self) -> Result<Formula, Error> {
+        Ok(join(self.list("and", Self::part)?, Formula::All))
+    }
+
+    fn part(&mut self) -> Result<Formula, Error> {
+        if self.parser.token.text != "(" {
+            return self.comparison();
+        }
+        let open = self.parser.advance();
+        if self.depth == NESTING {
+            return Err(self.parser.error(ConditionProblem::TooDeep, open.span));
+        }
+        self.depth += 1;
+        let inside = self.any()?;
+        self.depth -= 1;
+        self.parser.expect(")", Expected::Bracket).map(|_| inside)
+    }
+
+    /// Each term is in its own major units, so the sum is counted in the finest of them.
+    fn comparison(&mut self) -> Result<Formula, Error> {
+        let terms = self.list("+", Self::term)?;
+        let written = RELATIONS.into_iter().find(|it| it.0 == self.parser.token.text);
+        let (_, op) = written.ok_or_else(|| self.parser.expected(Expected::Relation))?;
+        self.parser.advance();
+        let places = |slot| self.model.asset_of(slot).map_or(0, |asset| asset.decimals);
+        let finest = terms.iter().map(|&(slot, _)| places(slot)).max().unwrap_or(0);
+        let sum = terms.into_iter().map(|(slot, times)| {
+            (slot, Digits(times * Quantity::from(10u8).pow((finest - places(slot)) as usize)))
+        });
+        let (sum, number) = (sum.collect(), self.parser.number()?);
+        let value = parse_amount(number.text, finest);
+        let value = value.map_err(|cause| self.parser.error(cause, number.span))?;
+        Ok(Formula::Compare { sum, op, value: Digits(value) })
+    }
+
+    /// `potion`, `2 potion` or `2 * potion`.
+    fn term(&mut self) -> Result<(SlotId, Quantity), Error> {
+        let (mut times, next) = (Quantity::ONE, self.parser.peek());
+        if self.parser.token.kind == Kind::Number && (next.is_name() || next.text == "*") {
+            let number = self.parser.advance();
+            times =
+                parse_amount(number.text, 0).map_err(|it| self.parser.error(it, number.span))?;
+            if next.text == "*" {
+                self.parser.advance();
+            }
+        }
+        let slot = self.parser.guarded_slot()?;
+        if self.parser.token.text == "-" {
+            return Err(self.parser.error(ConditionProblem::Minus, self.parser.token.span));
+        }
+        Ok((self.resolve(&slot)?, times))
+    }
+
+    fn resolve(&self, Slot { account, asset }: &Slot) -> Result<SlotId, Error> {
+        let (model, names) = (self.model, self.model.names());
+        let unknown = |kind, name: &Name, declared: Vec<&str>| {
+            let near = nearest(&name.text, declared).map(str::to_owned);
+            let problem = ConditionProblem::Unknown { kind, name: name.text.to_string(), near };
+            self.parser.error(problem, name.span)
+        };
+        let accounts = || model.document().accounts.iter().map(|it| &*it.name).collect();
+        let assets = || model.document().assets.iter().map(|it| &*it.name).collect();
+        let owner = account.as_ref().map_or(Ok(model.player()), |name| {
+            names.account(&name.text).map_err(|_| unknown(Named::Account, name, accounts()))
+        })?;
+        let held = names.asset(&asset.text).map_err(|_| unknown(Named::Asset, asset, assets()))?;
+        model.rules().slot_of(owner, held).ok_or_else(|| {
+            let owner = model.account_name(owner).to_owned();
+            let problem = ConditionProblem::NeverHeld(owner, asset.text.to_string());
+            self.parser.error(problem, asset.span)
+        })
+    }
+
+    fn list<T>(
+        &mut self,
+        separator: &str,
+        item: fn(&mut Self) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Error> {
+        let mut items = vec![item(self)?];
+        while self.parser.token.text == separator {
+            self.parser.advance();
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+}
+
+fn join(parts: Vec<Formula>, joined: fn(Vec<Formula>) -> Formula) -> Formula {
+    <[Formula; 1]>::try_from(parts).map_or_else(joined, |[only]| only)
+}

@@ -1,0 +1,72 @@
+//! What valid evidence of an exploration proves.
+
+use multiagent_evidence::{self as evidence, Extent};
+use multiagent_formats::write;
+use serde::Serialize;
+
+use crate::{Coverage, Model};
+
+/// The result of an exploration.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct ExploreClaim {
+    coverage: Coverage,
+    always: Option<String>,
+    depth: Option<u64>,
+    states: Option<u64>,
+    edges: Option<u64>,
+    deadlock: Option<bool>,
+}
+
+impl ExploreClaim {
+    pub(super) fn of(model: &Model, claim: &evidence::ExploreClaim) -> Self {
+        let (model, coverage) = (model.checked(), Coverage::of(claim.outcome));
+        let always = claim.always.as_ref().map(|always| {
+            let always = always.rename(&|name| model.slot_named(name).ok_or(()));
+            write::condition(model, &always.expect("the claim has been verified"))
+        });
+        let census = match claim.outcome {
+            Extent::Complete(census) | Extent::Depth(census) => Some(census),
+            Extent::Broken | Extent::Stopped => None,
+        };
+        Self {
+            coverage,
+            always,
+            depth: claim.depth,
+            states: census.map(|it| it.states),
+            edges: census.map(|it| it.edges),
+            deadlock: census
+                .map(|it| it.deadlock)
+                .filter(|&it| it || coverage == Coverage::Complete),
+        }
+    }
+
+    /// Which states it speaks of. A stopped exploration proves nothing.
+    pub fn coverage(&self) -> Coverage {
+        self.coverage
+    }
+
+    /// The condition, which is false at the end of the trace or true in every state covered.
+    pub fn always(&self) -> Option<&str> {
+        self.always.as_deref()
+    }
+
+    /// The most single firings, if that was given.
+    pub fn depth(&self) -> Option<u64> {
+        self.depth
+    }
+
+    /// The states that the verifier has counted again.
+    pub fn states(&self) -> Option<u64> {
+        self.states
+    }
+
+    /// The single firings that those states allow.
+    pub fn edges(&self) -> Option<u64> {
+        self.edges
+    }
+
+    /// Whether some reachable state allows no firing, where that is proved either way.
+    pub fn has_deadlock(&self) -> Option<bool> {
+        self.deadlock
+    }
+}
