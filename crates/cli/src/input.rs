@@ -19,15 +19,24 @@ const LEAST_PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Inputs {
-    /// The model: .econ, a .json rulebook, a .pnml net, or .csv or .tsv tables. Several make one model
+    /// The model: .econ, a .json rulebook, a .pnml net, or .csv, .tsv or .xlsx tables. Several make one model
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
-    /// The opening money, in major units
+    /// The opening money, in major units. With recipes alone, so many of each item
     #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, help_heading = "Tables")]
     pub(crate) start: Option<String>,
     /// What shops hold where a table gives no stock
     #[arg(long, help_heading = "Tables")]
     pub(crate) stock: Option<Stock>,
+    /// The decimal mark, where numbers such as 1,200 leave it in doubt
+    #[arg(long, value_name = "MARK", help_heading = "Tables")]
+    pub(crate) decimal: Option<Decimal>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Decimal {
+    Point,
+    Comma,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -50,6 +59,11 @@ pub(crate) fn model(inputs: &Inputs, files: Vec<File>) -> Result<Model, Failure>
     if let Some(Stock::Unlimited) = inputs.stock {
         options = options.unlimited_stock();
     }
+    options = match inputs.decimal {
+        Some(Decimal::Point) => options.decimal_point(),
+        Some(Decimal::Comma) => options.decimal_comma(),
+        None => options,
+    };
     Ok(Model::read(files, &options)?)
 }
 

@@ -2,19 +2,18 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::Encoding;
 use multiagent_kernel::limits;
 use multiagent_model::{Error, Problem, Sources, Span};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::{econ, pnml};
+use crate::{econ, encoding, table::workbook};
 
 /// A file that the caller has loaded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
     /// What errors call it. Its extension, if it is a known one, decides the format.
     pub name: String,
-    /// UTF-8, or UTF-16 with a byte order mark. XML may declare another encoding.
+    /// A workbook, or text in UTF-8, UTF-16 or Windows-1252. XML may declare another encoding.
     pub bytes: Vec<u8>,
 }
 
@@ -53,25 +52,39 @@ impl Problem for FileProblem {
     fn help(&self) -> Option<String> {
         let help = match self {
             Self::TooLarge | Self::Empty => return None,
-            Self::Binary => "save it as UTF-8 text; for a workbook, save each sheet as CSV",
+            Self::Binary => "save it as UTF-8 text, or as an .xlsx workbook",
             Self::Encoding(_) => "save the file as UTF-8",
             Self::UnknownFormat => {
-                "a model is a .econ file, a .json rulebook, a .pnml net, or .csv or .tsv tables"
+                "a model is a .econ file, a .json rulebook, a .pnml net, or .csv, .tsv or .xlsx tables"
             }
         };
         Some(help.to_owned())
     }
 }
 
+/// The text of each file, at the file's own position, and what to read it as. The sheets of
+/// workbooks come after them.
+pub(crate) fn open_all(files: &[File]) -> Result<(Sources, Vec<Format>), Error> {
+    let mut sources = Sources::default();
+    let formats = files.iter().map(|file| file.open(&mut sources)).collect::<Result<_, _>>()?;
+    for (at, file) in files.iter().enumerate().filter(|(_, it)| workbook::is_workbook(&it.bytes)) {
+        workbook::unpack(&file.bytes, at, &mut sources)?;
+    }
+    Ok((sources, formats))
+}
+
 impl File {
     /// Adds the text of the file to the sources, and says what to read it as.
-    pub(crate) fn open(&self, sources: &mut Sources) -> Result<Format, Error> {
+    fn open(&self, sources: &mut Sources) -> Result<Format, Error> {
         let refuse = |problem| Error::in_file(problem, &self.name);
         if self.bytes.len() > limits::FILE_BYTES {
             return Err(refuse(FileProblem::TooLarge));
         }
-        let (encoding, mark) =
-            Encoding::for_bom(&self.bytes).unwrap_or_else(|| (pnml::encoding(&self.bytes), 0));
+        if workbook::is_workbook(&self.bytes) {
+            sources.add(self.name.clone(), String::new());
+            return Ok(Format::Table);
+        }
+        let (encoding, mark) = encoding::detect(&self.bytes);
         let (text, damaged) = encoding.decode_without_bom_handling(&self.bytes[mark..]);
         if text.contains('\0') {
             return Err(refuse(FileProblem::Binary));
@@ -87,9 +100,14 @@ impl File {
         if text.trim().is_empty() {
             return Err(refuse(FileProblem::Empty));
         }
-        by_extension(&self.name)
-            .or_else(|| by_content(text))
-            .ok_or_else(|| refuse(FileProblem::UnknownFormat))
+        Format::of(&self.name, text).ok_or_else(|| refuse(FileProblem::UnknownFormat))
+    }
+}
+
+impl Format {
+    /// The format of a file of text.
+    pub(crate) fn of(name: &str, text: &str) -> Option<Self> {
+        by_extension(name).or_else(|| by_content(text))
     }
 }
 
@@ -98,7 +116,7 @@ fn by_extension(name: &str) -> Option<Format> {
         "econ" => Some(Format::Econ),
         "pnml" => Some(Format::Pnml),
         "json" => Some(Format::Rulebook),
-        "csv" | "tsv" => Some(Format::Table),
+        "csv" | "tsv" | "xlsx" | "xls" => Some(Format::Table),
         _ => None,
     }
 }
@@ -119,7 +137,9 @@ fn by_content(text: &str) -> Option<Format> {
     {
         Some(Format::Econ)
     } else {
-        first.contains([',', ';', '\t']).then_some(Format::Table)
+        // A title may stand above the header.
+        let is_header = |line: &str| line.matches([',', ';', '\t']).count() > 1;
+        (first.contains([',', ';', '\t']) || lines.take(5).any(is_header)).then_some(Format::Table)
     }
 }
 

@@ -10,13 +10,17 @@
 
 mod assembly;
 mod econ;
+mod encoding;
 mod file;
 mod pnml;
 mod read;
+mod rewrite;
 mod rulebook;
 mod table;
 pub mod write;
 
 pub use file::File;
 pub use read::{Options, read};
+pub use rewrite::{Change, rewrite};
 pub use rulebook::rulebook_schema;
+pub use table::number::DecimalMark;

@@ -5,21 +5,23 @@ use std::sync::Arc;
 use multiagent_model::{Built, Error, Problem, Sources};
 
 use crate::{
-    File,
+    DecimalMark, File,
     assembly::Assembly,
     econ,
-    file::Format,
+    file::{self, Format},
     pnml, rulebook,
-    table::{self, Sheet, Tables},
+    table::{self, Sheets},
 };
 
 /// What tables do not say for themselves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
-    /// `--start`: the opening money, in major units.
+    /// `--start`: the opening money in major units, or with recipes alone, so many of each item.
     pub start: Option<String>,
     /// `--stock unlimited`: a shop never runs out where its table gives no stock.
     pub unlimited_stock: bool,
+    /// `--decimal`: the decimal mark of a table whose numbers leave it in doubt.
+    pub decimal: Option<DecimalMark>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -30,8 +32,6 @@ enum UsageProblem {
     RulebookNotAlone,
     #[error("a PNML net is a whole model, and cannot be read together with other files")]
     NetNotAlone,
-    #[error("`{0}` applies only to price tables, and none was given")]
-    NoPriceTable(&'static str),
     #[error("the table has no price and no recipe")]
     NoRows,
 }
@@ -40,7 +40,6 @@ impl Problem for UsageProblem {
     fn code(&self) -> &'static str {
         match self {
             Self::NoFile | Self::RulebookNotAlone | Self::NetNotAlone => "bad-files",
-            Self::NoPriceTable(_) => "bad-option",
             Self::NoRows => "empty",
         }
     }
@@ -51,9 +50,7 @@ pub fn read(files: &[File], options: &Options) -> Result<Built, Error> {
     if files.is_empty() {
         return Err(Error::new(UsageProblem::NoFile));
     }
-    let mut sources = Sources::default();
-    let formats: Vec<_> =
-        files.iter().map(|file| file.open(&mut sources)).collect::<Result<_, _>>()?;
+    let (sources, formats) = file::open_all(files)?;
     let sources = Arc::new(sources);
     let of =
         |format| formats.iter().enumerate().filter(move |&(_, &it)| it == format).map(|(at, _)| at);
@@ -63,11 +60,8 @@ pub fn read(files: &[File], options: &Options) -> Result<Built, Error> {
     if let Some(file) = of(Format::Pnml).next().filter(|_| files.len() > 1) {
         return Err(Error::in_file(UsageProblem::NetNotAlone, sources.name(file)));
     }
-    let sheets: Vec<_> =
-        of(Format::Table).map(|file| Sheet::open(&sources, file)).collect::<Result<_, _>>()?;
-    if let Some(flag) = options.first_flag().filter(|_| !sheets.iter().any(Sheet::holds_prices)) {
-        return Err(Error::new(UsageProblem::NoPriceTable(flag)));
-    }
+    let sheets = Sheets::open(&sources, of(Format::Table))?;
+    sheets.check(options)?;
     if formats == [Format::Rulebook] {
         return rulebook::read(&sources);
     }
@@ -75,21 +69,21 @@ pub fn read(files: &[File], options: &Options) -> Result<Built, Error> {
         return pnml::read(&sources);
     }
     (assemble(&sources, of(Format::Econ), &sheets, options).and_then(|it| it.draft.build()))
-        .map_err(|error| sheets.iter().fold(error, |error, sheet| sheet.cite(error)))
+        .map_err(|error| sheets.cite(error))
 }
 
 /// Every file declares before any defines, so that each may use the names of the others.
 fn assemble(
     sources: &Arc<Sources>,
     econ: impl Iterator<Item = usize>,
-    sheets: &[Sheet],
+    sheets: &Sheets,
     options: &Options,
 ) -> Result<Assembly, Error> {
-    let (mut statements, mut tables) = (Vec::new(), Tables::default());
+    let mut statements = Vec::new();
     for file in econ {
         statements.extend(econ::parse(sources, file)?);
     }
-    sheets.iter().try_for_each(|sheet| tables.add(sheet))?;
+    let tables = sheets.read(options)?;
     if statements.is_empty() && tables.is_empty() {
         return Err(Error::in_file(UsageProblem::NoRows, sources.name(0)));
     }
@@ -100,10 +94,4 @@ fn assemble(
     assembly.provide_player();
     table::define(tables, &currencies, options, &mut assembly)?;
     Ok(assembly)
-}
-
-impl Options {
-    fn first_flag(&self) -> Option<&'static str> {
-        (self.start.as_ref().map(|_| "--start")).or(self.unlimited_stock.then_some("--stock"))
-    }
 }

@@ -13,6 +13,16 @@ pub struct Built {
     pub model: Model,
     /// Where its parts were written.
     pub origins: Origins,
+    /// The assets that are money: the declared currency, and then any others that prices are in.
+    pub currencies: Vec<String>,
+}
+
+/// A model that no file was read for.
+impl From<Model> for Built {
+    fn from(model: Model) -> Self {
+        let currencies = model.document().currency.iter().cloned().collect();
+        Self { model, origins: Origins::default(), currencies }
+    }
 }
 
 /// Checks a document that was made in Rust.
@@ -28,13 +38,15 @@ pub fn build(document: Document) -> Result<Built, Error> {
 pub struct Draft {
     /// What has been read so far.
     pub document: Document,
+    /// The assets that prices are in. The document's own currency need not be listed.
+    pub currencies: Vec<String>,
     origins: Origins,
 }
 
 impl Draft {
     /// A draft whose spans point into these sources.
     pub fn new(document: Document, sources: Arc<Sources>) -> Self {
-        Self { document, origins: Origins::new(sources) }
+        Self { document, currencies: Vec::new(), origins: Origins::new(sources) }
     }
 
     /// Notes where a word of the next declaration was written.
@@ -69,11 +81,13 @@ impl Draft {
 
     /// Checks the document.
     pub fn build(self) -> Result<Built, Error> {
-        let Self { document, origins } = self;
+        let Self { document, mut currencies, origins } = self;
+        currencies.retain(|name| Some(name) != document.currency.as_ref());
+        currencies.splice(..0, document.currency.clone());
         // The check uses the document up, and a copy of it would double the cost of a large model.
         let declared = Declared::new(&document);
         match Model::new(document) {
-            Ok(model) => Ok(Built { model, origins }),
+            Ok(model) => Ok(Built { model, origins, currencies }),
             Err(fault) => Err(explain(fault, &declared, &origins)),
         }
     }

@@ -71,7 +71,7 @@ impl Error {
 
     /// A problem at a place in a file.
     pub fn at(problem: impl Problem, sources: &Sources, span: Span) -> Self {
-        let Location { file, line, column } = sources.locate(span);
+        let Location { file, line, column, .. } = sources.locate(span);
         let mut error = Self::in_file(problem, &file);
         error.0.site = Some(Site { span, line, column, snippet: Snippet::new(sources, span) });
         error

@@ -11,6 +11,7 @@
 mod amount;
 mod draft;
 mod error;
+mod grid;
 mod nearest;
 mod origins;
 mod source;
@@ -18,6 +19,7 @@ mod source;
 pub use amount::{AmountError, decimals_written, format_amount, parse_amount};
 pub use draft::{Built, Draft, build};
 pub use error::{Error, Problem, Snippet};
+pub use grid::{Grid, GridCell, cell_name};
 pub use nearest::nearest;
 pub use origins::{Origins, Side, Word};
 pub use source::{Location, Sources, Span};

@@ -93,6 +93,26 @@ impl Origins {
         Some(self.sources.locate(span))
     }
 
+    /// Where an amount of a rate is written, if it has one place of its own at which to change it.
+    /// Amounts that are written in one place have equal spans.
+    ///
+    /// There is none for an amount that is the sum of several, as in `egg + egg`.
+    pub fn amount_span(
+        &self,
+        rate: RateId,
+        side: Side,
+        of: Option<&str>,
+        asset: &str,
+    ) -> Option<Span> {
+        let mut spans = self.words(Place::Rate(rate.index()), Word::Amount(side, of, asset));
+        spans.next().filter(|_| spans.next().is_none())
+    }
+
+    /// The texts that the spans point into.
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
     pub(crate) fn mark(&mut self, word: Word, span: Span) {
         self.words.push((FxBuildHasher.hash_one(word), span));
     }
@@ -125,8 +145,12 @@ impl Origins {
     }
 
     pub(crate) fn word(&self, place: Place, word: Word) -> Option<Span> {
-        let words = &self.words[self.get(place)?.words.clone()];
+        self.words(place, word).next()
+    }
+
+    fn words(&self, place: Place, word: Word) -> impl Iterator<Item = Span> {
+        let words = &self.words[self.get(place).map_or(0..0, |it| it.words.clone())];
         let wanted = FxBuildHasher.hash_one(word);
-        words.iter().find(|&&(hash, _)| hash == wanted).map(|&(_, span)| span)
+        words.iter().filter(move |&&(hash, _)| hash == wanted).map(|&(_, span)| span)
     }
 }

@@ -2,8 +2,10 @@
 
 use std::{fmt, ops::Range, sync::OnceLock};
 
-/// A run of bytes in one of the [`Sources`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use crate::{Grid, cell_name};
+
+/// A run of bytes in one of the [`Sources`]. Spans are ordered by file, and then by start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     file: u32,
     start: u32,
@@ -38,15 +40,20 @@ impl Span {
 pub struct Location {
     /// The name that the file was given under.
     pub file: String,
-    /// From 1.
+    /// From 1. In a workbook, it is the row.
     pub line: usize,
-    /// In characters, from 1.
+    /// In characters, from 1. In a workbook, it is in cells.
     pub column: usize,
+    /// In a table, the cell as a spreadsheet names it: `B7`, or `Prices!B7` in a workbook.
+    pub cell: Option<String>,
 }
 
 impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}:{}:{}", self.file, self.line, self.column)
+        match &self.cell {
+            Some(cell) if cell.contains('!') => write!(formatter, "{}:{cell}", self.file),
+            _ => write!(formatter, "{}:{}:{}", self.file, self.line, self.column),
+        }
     }
 }
 
@@ -60,13 +67,46 @@ struct Source {
     text: String,
     /// Where each line starts. Most runs never ask.
     lines: OnceLock<Vec<u32>>,
+    /// The position of the workbook that this is a sheet of, and the sheet's name.
+    sheet: Option<(usize, String)>,
+    grid: OnceLock<Grid>,
 }
 
 impl Sources {
     /// Adds a file, and gives its position.
     pub fn add(&mut self, name: String, text: String) -> usize {
-        self.0.push(Source { name, text, lines: OnceLock::new() });
+        let (lines, grid) = Default::default();
+        self.0.push(Source { name, text, lines, sheet: None, grid });
         self.0.len() - 1
+    }
+
+    /// Adds a sheet of a workbook, and gives its position. Its text has a line for each row, with
+    /// commas between the cells, and no quote but those that CSV calls for.
+    pub fn add_sheet(&mut self, workbook: usize, sheet: String, text: String) -> usize {
+        let at = self.add(self.name(workbook).to_owned(), text);
+        self.0[at].sheet = Some((workbook, sheet));
+        at
+    }
+
+    /// If this position is a sheet's, the position of its workbook and its own name.
+    pub fn sheet(&self, file: usize) -> Option<(usize, &str)> {
+        self.0[file].sheet.as_ref().map(|(workbook, name)| (*workbook, name.as_str()))
+    }
+
+    /// The position and the name of each sheet of the workbook at this position.
+    pub fn sheets(&self, workbook: usize) -> impl Iterator<Item = (usize, &str)> {
+        let sheets = (0..self.0.len()).filter_map(|at| Some((at, self.sheet(at)?)));
+        sheets.filter(move |(_, (of, _))| *of == workbook).map(|(at, (_, name))| (at, name))
+    }
+
+    /// Notes that a file was read as a table. Only the first call counts.
+    pub fn set_grid(&self, file: usize, grid: Grid) {
+        self.0[file].grid.get_or_init(|| grid);
+    }
+
+    /// The cells of a file that was read as a table.
+    pub fn grid(&self, file: usize) -> Option<&Grid> {
+        self.0[file].grid.get()
     }
 
     /// The name of the file at this position.
@@ -81,14 +121,21 @@ impl Sources {
 
     /// The name of the file, if there is just one.
     pub(crate) fn only(&self) -> Option<&str> {
-        (self.0.len() == 1).then(|| self.name(0))
+        (self.0.iter().filter(|it| it.sheet.is_none()).count() == 1).then(|| self.name(0))
     }
 
     /// Where a span starts.
     pub fn locate(&self, span: Span) -> Location {
         let (line, bytes) = self.line(span);
-        let column = self.text(span.file())[bytes.start..span.bytes().start].chars().count() + 1;
-        Location { file: self.name(span.file()).to_owned(), line, column }
+        let before = &self.text(span.file())[bytes.start..span.bytes().start];
+        let (column, cell) = if let Some((_, sheet)) = self.sheet(span.file()) {
+            let column = before.split('"').step_by(2).map(|it| it.matches(',').count()).sum();
+            (column, Some(cell_name(Some(sheet), line, column)))
+        } else {
+            let cell = self.grid(span.file()).and_then(|grid| grid.cell(span));
+            (before.chars().count(), cell.map(|it| cell_name(None, it.row(), it.column())))
+        };
+        Location { file: self.name(span.file()).to_owned(), line, column: column + 1, cell }
     }
 
     /// The number of the line that a span starts in, and its bytes with their line break.

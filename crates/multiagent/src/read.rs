@@ -10,7 +10,7 @@ pub struct File(pub(crate) formats::File);
 
 impl File {
     /// The name is what errors and fixes cite. Its extension, if it is a known one, decides the
-    /// format. The bytes are UTF-8, or UTF-16 with a byte order mark.
+    /// format. The bytes are a workbook, or text in UTF-8, UTF-16 or Windows-1252.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self(formats::File { name: name.into(), bytes: bytes.into() })
     }
@@ -38,7 +38,7 @@ impl ReadOptions {
     }
 
     /// The opening money, in major units such as `12.50`: only the tables tell how many decimal
-    /// places there are.
+    /// places there are. With recipes and no prices, the player starts with so many of each item.
     pub fn start(mut self, amount: impl Into<String>) -> Self {
         self.0.start = Some(amount.into());
         self
@@ -47,6 +47,18 @@ impl ReadOptions {
     /// A shop never runs out where its table gives no stock. Otherwise that is an open assumption.
     pub fn unlimited_stock(mut self) -> Self {
         self.0.unlimited_stock = true;
+        self
+    }
+
+    /// Where a table leaves it in doubt, a point marks decimals: `1,200` is above a thousand.
+    pub fn decimal_point(mut self) -> Self {
+        self.0.decimal = Some(formats::DecimalMark::Point);
+        self
+    }
+
+    /// Where a table leaves it in doubt, a comma marks decimals: `1.200` is above a thousand.
+    pub fn decimal_comma(mut self) -> Self {
+        self.0.decimal = Some(formats::DecimalMark::Comma);
         self
     }
 }

@@ -8,14 +8,19 @@ use rustc_hash::FxHashMap;
 
 use super::{
     cells::Cell,
+    opening,
     problem::TableProblem,
     rows::{Offer, Tables},
-    spelling,
+    signs, spelling,
 };
 use crate::{Options, assembly::Assembly};
 
 /// The currency of a table that names none, in a model that declares none.
-const MONEY: &str = "money";
+pub(super) const MONEY: &str = "money";
+
+/// The fewest decimal places of a currency that has any. Zeros at the end of a number do not
+/// count, since a spreadsheet keeps none, so `2.50` would otherwise lose its cents.
+const CENTS: u32 = 2;
 
 /// What prices are in.
 pub(crate) struct Currencies {
@@ -65,14 +70,14 @@ impl<'a> Mentions<'a> {
     }
 }
 
-/// Declares each asset that no `.econ` file has, with the most decimal places written for it.
+/// Declares each asset that no `.econ` file has, with the decimal places that its amounts need.
 pub(crate) fn declare(
     tables: &Tables,
     options: &Options,
     assembly: &mut Assembly,
 ) -> Result<Currencies, Error> {
     let currencies = currencies(tables, assembly)?;
-    let start = options.start.as_deref().map(decimals_written).transpose();
+    let start = opening::start(options).as_deref().map(decimals_written).transpose();
     let start = start.map_err(|problem| Error::new(problem).within("--start"))?.unwrap_or(0);
     let mut mentions = Mentions::default();
     for offer in &tables.offers {
@@ -90,13 +95,21 @@ pub(crate) fn declare(
     for (side, sum) in tables.recipes.iter().flat_map(|recipe| recipe.sums.iter().enumerate()) {
         for term in sum {
             let mention = mentions.note(&term.item.text, term.item.span, term.amount.as_ref());
-            mention.quoted |= term.quoted;
+            mention.quoted |= term.is_quoted();
             *(if side == 1 { &mut mention.made } else { &mut mention.used }) = true;
         }
     }
     mentions.all.iter_mut().for_each(|it| it.listed |= assembly.asset(it.name).is_some());
+    for name in &tables.untraded {
+        if let Some(&at) = mentions.positions.get(&*name.text) {
+            mentions.all[at].listed = true;
+        }
+    }
+    signs::check(tables, &currencies, &mentions, assembly)?;
     spelling::check(tables, &mentions, assembly)?;
     for Mention { name, first, decimals, .. } in mentions.all {
+        let in_cents = decimals > 0 && currencies.all.contains(name);
+        let decimals = if in_cents { decimals.max(CENTS) } else { decimals };
         if assembly.asset(name).is_none() {
             assembly.add_asset(Asset { name: name.to_owned(), decimals, max: None }, first);
         }
@@ -105,18 +118,18 @@ pub(crate) fn declare(
     if let (None, 1) = (&assembly.draft.document.currency, currencies.all.len()) {
         assembly.draft.document.currency = currencies.all.first().cloned();
     }
+    assembly.draft.currencies.extend(currencies.all.iter().cloned());
     Ok(currencies)
 }
 
 fn currencies(tables: &Tables, assembly: &Assembly) -> Result<Currencies, Error> {
     let declared = assembly.draft.document.currency.as_deref();
-    let traded = || tables.offers.iter().filter(|offer| offer.is_traded());
     let named: BTreeSet<&str> =
-        traded().filter_map(|it| Some(&*it.currency.as_ref()?.text)).collect();
+        tables.offers.iter().filter_map(|it| Some(&*it.currency.as_ref()?.text)).collect();
     let mut all: BTreeSet<_> = named.iter().map(|&name| name.to_owned()).collect();
     let unnamed = declared.unwrap_or(MONEY).to_owned();
     if let Some(price) =
-        traded().filter(|it| it.currency.is_none()).find_map(|it| it.prices().next())
+        tables.offers.iter().filter(|it| it.currency.is_none()).find_map(|it| it.prices().next())
     {
         if let Some(other) = named.iter().find(|&&name| declared.is_none() && name != MONEY) {
             return Err(assembly

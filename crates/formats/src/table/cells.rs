@@ -7,7 +7,10 @@ use std::{borrow::Cow, ops::Range};
 
 use multiagent_model::{Error, Sources, Span};
 
-use super::problem::TableProblem;
+use super::{
+    problem::TableProblem,
+    workbook::{MERGED, UNCOMPUTED},
+};
 
 /// Columns in a table: as many as a spreadsheet has.
 pub(super) const COLUMNS: usize = 16_384;
@@ -15,8 +18,19 @@ pub(super) const COLUMNS: usize = 16_384;
 /// A cell, without its quotes and the spaces round it.
 #[derive(Clone, Debug)]
 pub(super) struct Cell<'a> {
+    /// Until it is made a name or an amount, this is just the bytes of the span.
     pub(super) text: Cow<'a, str>,
     pub(super) span: Span,
+    pub(super) kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Plain,
+    /// Each quote in its text is doubled.
+    Quoted,
+    /// A workbook's cell that is not text.
+    Value,
 }
 
 impl<'a> Cell<'a> {
@@ -24,21 +38,67 @@ impl<'a> Cell<'a> {
         self.text.is_empty()
     }
 
+    /// How a quote is written in it.
+    pub(super) fn quote(&self) -> &'static str {
+        if self.kind == Kind::Quoted { "\"\"" } else { "\"" }
+    }
+
     /// These bytes of the text, trimmed.
     pub(super) fn part(&self, bytes: Range<usize>) -> Self {
         let inner = self.text[bytes.clone()].trim_start_matches(is_blank);
         let start = bytes.end - inner.len();
         let bytes = start..start + inner.trim_end_matches(is_blank).len();
-        match &self.text {
-            Cow::Borrowed(text) => {
-                let origin = self.span.bytes().start;
-                let span = Span::new(self.span.file(), origin + bytes.start..origin + bytes.end);
-                Self { text: text[bytes].into(), span }
-            }
-            // Doubled quotes have moved the offsets, so a part is cited as its whole cell.
-            Cow::Owned(text) => Self { text: text[bytes].to_owned().into(), span: self.span },
+        let origin = self.span.bytes().start;
+        let span = Span::new(self.span.file(), origin + bytes.start..origin + bytes.end);
+        let text = match &self.text {
+            Cow::Borrowed(text) => text[bytes].into(),
+            Cow::Owned(text) => text[bytes].to_owned().into(),
+        };
+        Self { text, span, kind: self.kind }
+    }
+
+    /// Whether it is a number, with at most a short sign beside it.
+    pub(super) fn is_numeric(&self) -> bool {
+        let letters = self.text.chars().filter(|c| c.is_alphabetic());
+        self.text.contains(|c: char| c.is_ascii_digit()) && letters.count() <= 3 && !self.is_date()
+    }
+
+    /// Whether it is like `2024-01-31`, `31.1.2024` or `1/31/24`.
+    pub(super) fn is_date(&self) -> bool {
+        let day = self.text.split([' ', 'T']).next().unwrap_or_default();
+        ['-', '/', '.'].into_iter().any(|stop| {
+            let is_part = |it: &str| matches!(it.len(), 1 | 2 | 4) && it.parse::<u16>().is_ok();
+            day.split(stop).count() == 3 && day.split(stop).all(is_part)
+        })
+    }
+
+    /// Whether it looks like a whole row under some other delimiter: `stone;5;3`.
+    pub(super) fn holds_a_row(&self) -> bool {
+        let is_number = |it: &str| {
+            it.starts_with(|c: char| c.is_ascii_digit()) && !it.contains(char::is_alphabetic)
+        };
+        let delimited = [';', '\t', '|', ','].into_iter().any(|stop| {
+            let is_tight = |it: &str| is_number(it) || stop != ',' && !it.starts_with(' ');
+            self.text.matches(stop).count() > 1 && self.text.split(stop).skip(1).any(is_tight)
+        });
+        delimited || self.text.rsplit(' ').take(2).filter(|it| is_number(it)).count() == 2
+    }
+
+    /// What is wrong with a cell that shows an error in place of a value.
+    pub(super) fn fault(&self) -> Option<TableProblem> {
+        let text = &*self.text;
+        let is_error = self.kind == Kind::Value || text.ends_with(['!', '?']) || text == "#N/A";
+        match text {
+            _ if !text.starts_with('#') || !is_error => None,
+            MERGED => Some(TableProblem::Merged),
+            UNCOMPUTED => Some(TableProblem::Uncomputed),
+            _ => Some(TableProblem::ErrorValue(text.to_owned())),
         }
     }
+}
+
+pub(super) fn span_of(row: &[Cell]) -> Span {
+    row[0].span.to(row[row.len() - 1].span)
 }
 
 /// White space, and what pasting leaves behind that cannot be seen.
@@ -52,14 +112,41 @@ pub(super) struct Rows<'a> {
     sources: &'a Sources,
     file: usize,
     pub(super) delimiter: u8,
+    in_workbook: bool,
+    /// Where the first row starts.
+    origin: usize,
     at: usize,
     /// The number that a spreadsheet gives to the row that was last read.
     pub(super) number: usize,
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn new(sources: &'a Sources, file: usize, delimiter: u8) -> Self {
-        Self { sources, file, delimiter, at: 0, number: 0 }
+    /// The start of a table, under each delimiter that it may have.
+    pub(super) fn candidates(sources: &'a Sources, file: usize) -> Vec<Self> {
+        let in_workbook = sources.sheet(file).is_some();
+        let start = |delimiter, at| Self {
+            sources,
+            file,
+            delimiter,
+            in_workbook,
+            origin: at,
+            at,
+            number: 0,
+        };
+        match declared_delimiter(sources.text(file)) {
+            _ if in_workbook => vec![start(b',', 0)],
+            Some((delimiter, at)) => vec![start(delimiter, at)],
+            None => b",;\t".map(|delimiter| start(delimiter, 0)).into(),
+        }
+    }
+
+    pub(super) fn rewound(&self) -> Self {
+        Self { at: self.origin, number: 0, ..self.clone() }
+    }
+
+    /// Whether a comma in a number that lacks its quotes would start another cell.
+    pub(super) fn may_split_numbers(&self) -> bool {
+        self.delimiter == b',' && !self.in_workbook
     }
 
     /// Reads the next row that has anything in it, if there is one.
@@ -112,23 +199,19 @@ impl<'a> Rows<'a> {
         if !self.plain().is_empty() {
             return Err(self.refuse(TableProblem::TextAfterQuote, open..self.at));
         }
-        let mut cell = self.slice(open + 1..close);
-        if cell.text.contains('"') {
-            cell.text = cell.text.replace("\"\"", "\"").into();
-        }
-        Ok(cell)
+        Ok(self.slice(open + 1..close, Kind::Quoted))
     }
 
     fn plain(&mut self) -> Cell<'a> {
         let (start, rest) = (self.at, &self.sources.text(self.file).as_bytes()[self.at..]);
         let ends = |&byte: &u8| byte == self.delimiter || byte == b'\n' || byte == b'\r';
         self.at += rest.iter().position(ends).unwrap_or(rest.len());
-        self.slice(start..self.at)
+        self.slice(start..self.at, if self.in_workbook { Kind::Value } else { Kind::Plain })
     }
 
-    fn slice(&self, bytes: Range<usize>) -> Cell<'a> {
+    fn slice(&self, bytes: Range<usize>, kind: Kind) -> Cell<'a> {
         let text = &self.sources.text(self.file)[bytes.clone()];
-        Cell { text: text.into(), span: Span::new(self.file, bytes) }.part(0..text.len())
+        Cell { text: text.into(), span: Span::new(self.file, bytes), kind }.part(0..text.len())
     }
 
     fn refuse(&self, problem: TableProblem, bytes: Range<usize>) -> Error {
@@ -136,9 +219,13 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// `A` for the first column, `AA` for the 27th.
-pub(super) fn column_letters(column: usize) -> String {
-    let last = char::from(b'A' + (column % 26) as u8);
-    let before = (column / 26).checked_sub(1).map(column_letters).unwrap_or_default();
-    format!("{before}{last}")
+/// The delimiter that a first line of `sep=;` names, and where the next line starts. Excel hides
+/// that line, so it is not counted as a row.
+fn declared_delimiter(text: &str) -> Option<(u8, usize)> {
+    let line = text.split(['\n', '\r']).next()?;
+    let (key, value) = line.trim_start_matches('"').split_at_checked(4)?;
+    let delimiter = value.bytes().next().filter(|it| b",;\t|:".contains(it))?;
+    let rest = &text[line.len()..];
+    let line_break = if rest.starts_with("\r\n") { 2 } else { rest.len().min(1) };
+    key.eq_ignore_ascii_case("sep=").then_some((delimiter, line.len() + line_break))
 }

@@ -1,16 +1,15 @@
-//! Rows to rates, and the money that the player starts with.
+//! Rows to rates.
 
 use multiagent_evidence::{
     Digits, Pairs,
-    document::{Good, Holding, Rate},
+    document::{Good, Rate},
 };
-use multiagent_kernel::{Quantity, limits};
-use multiagent_model::{Error, Side, Span, Word, format_amount, parse_amount};
-use rustc_hash::{FxHashMap, FxHashSet};
+use multiagent_model::{Error, Side, Span, Word};
+use rustc_hash::FxHashMap;
 
 use super::{
     assets::Currencies,
-    assume,
+    assume, opening,
     problem::TableProblem,
     rows::{Offer, Recipe, Tables, Term},
     stock::{Shelves, assume_unlimited},
@@ -25,11 +24,11 @@ pub(crate) fn define(
     options: &Options,
     assembly: &mut Assembly,
 ) -> Result<(), Error> {
+    opening::open(&tables, currencies, options, assembly)?;
     // Each is dropped once it is a rate, which lowers the peak of memory.
     let recipes = std::mem::take(&mut tables.recipes);
     let tables = &tables;
     let rows = count_rows(tables, currencies, assembly)?;
-    open_balances(tables, currencies, options, assembly)?;
     let shelves = Shelves::open(tables, assembly)?;
     assembly.draft.document.rates.reserve(2 * tables.offers.len() + recipes.len());
     for offer in &tables.offers {
@@ -44,13 +43,30 @@ pub(crate) fn define(
     tools::provide(first_recipe, assembly);
     assume_unlimited(tables, options, assembly)?;
     shelves.assume_restocking(tables, currencies, assembly)?;
-    assume(assembly, "columns", tables.unread.iter().map(String::as_str).collect(), |columns| {
+    assume_unread(tables, assembly);
+    Ok(())
+}
+
+fn assume_unread(tables: &Tables, assembly: &mut Assembly) {
+    let columns = tables.unread_columns.iter().map(String::as_str).collect();
+    assume(assembly, "columns", columns, |columns| {
         format!(
             "A column that is not read is taken to change no price or recipe: {columns}. If so, \
              put `#` before its header."
         )
     });
-    Ok(())
+    assume(assembly, "rows", tables.unread_rows.iter().map(String::as_str).collect(), |rows| {
+        format!(
+            "A row above a header is taken to be a title, and is not read: {rows}. Move it below \
+             the header, or put `#` before its name."
+        )
+    });
+    assume(assembly, "sheets", tables.unread_sheets.clone(), |sheets| {
+        format!(
+            "A sheet that has no price table or recipe table is not read: {sheets}. Give it the \
+             headers of one, or put `#` before its name."
+        )
+    });
 }
 
 /// An item, and the shop that lists it.
@@ -75,7 +91,7 @@ fn count_rows<'a>(
                 .draft
                 .error(TableProblem::DuplicateRow { item, first }, offer.item.span));
         }
-        *rows.entry(listing(offer)).or_default() += usize::from(offer.is_traded());
+        *rows.entry(listing(offer)).or_default() += 1;
     }
     Ok(rows)
 }
@@ -87,19 +103,23 @@ fn define_offer(
     shelves: &Shelves,
     assembly: &mut Assembly,
 ) -> Result<(), Error> {
+    let unit = assembly.amount("1", &offer.item.text, offer.item.span)?.0;
     let trades = [
-        ("buy", &offer.buy, [Side::Consume, Side::Produce], shelves.source(offer)),
-        ("sell", &offer.sell, [Side::Produce, Side::Consume], shelves.sink(offer)),
+        ("buy", &offer.buy, Side::Consume, shelves.source(offer)),
+        ("sell", &offer.sell, Side::Produce, shelves.sink(offer)),
     ];
-    for (verb, price, [money_side, item_side], shelf) in trades {
+    for (verb, price, money_side, shelf) in trades {
         let Some(price) = price else { continue };
-        let (item, span) = (&*offer.item.text, offer.item.span);
+        // A row writes no amount of its item, so there is none to mark.
+        let one = |of: Option<&str>| Good {
+            of: of.map(str::to_owned),
+            asset: offer.item.text.to_string(),
+            amount: Digits(unit.clone()),
+        };
         // The shop's shelf moves with the money, against the player's item.
-        let mut paid = vec![good(money_side, None, currency, (&price.text, price.span), assembly)?];
-        paid.extend(
-            shelf.map(|_| good(money_side, shelf, item, ("1", span), assembly)).transpose()?,
-        );
-        let held = vec![good(item_side, None, item, ("1", span), assembly)?];
+        let mut paid = vec![good(money_side, currency, (&price.text, price.span), assembly)?];
+        paid.extend(shelf.map(|_| one(shelf)));
+        let held = vec![one(None)];
         let (consume, produce) =
             if money_side == Side::Consume { (paid, held) } else { (held, paid) };
         let values: Vec<_> = args.iter().map(|&(_, value)| value).collect();
@@ -113,9 +133,9 @@ fn define_offer(
 fn define_recipe(Recipe { name, sums }: &Recipe, assembly: &mut Assembly) -> Result<(), Error> {
     let mut goods = |terms: &[Term], side| {
         let mut goods = Vec::with_capacity(terms.len());
-        for Term { amount, item, .. } in terms {
-            let amount = amount.as_ref().map_or(("1", item.span), |it| (&it.text, it.span));
-            goods.push(good(side, None, &item.text, amount, assembly)?);
+        for Term { amount, item, written } in terms {
+            let amount = amount.as_ref().map_or(("1", *written), |it| (&it.text, it.span));
+            goods.push(good(side, &item.text, amount, assembly)?);
         }
         Ok::<_, Error>(goods)
     };
@@ -132,66 +152,11 @@ fn define_recipe(Recipe { name, sums }: &Recipe, assembly: &mut Assembly) -> Res
 
 fn good(
     side: Side,
-    of: Option<&str>,
     asset: &str,
     (amount, span): (&str, Span),
     assembly: &mut Assembly,
 ) -> Result<Good, Error> {
-    assembly.draft.mark(Word::Amount(side, of, asset), span);
+    assembly.draft.mark(Word::Amount(side, None, asset), span);
     let amount = assembly.amount(amount, asset, span)?;
-    Ok(Good { of: of.map(str::to_owned), asset: asset.to_owned(), amount })
-}
-
-/// Gives the player each currency that no `.econ` file gives it.
-fn open_balances(
-    tables: &Tables,
-    currencies: &Currencies,
-    options: &Options,
-    assembly: &mut Assembly,
-) -> Result<(), Error> {
-    let stated = &assembly.draft.document.accounts[0].holds;
-    let stated: FxHashSet<_> = stated.iter().map(|holding| &holding.asset).collect();
-    let unstated: Vec<_> = currencies.all.iter().filter(|name| !stated.contains(name)).collect();
-    if options.start.is_some() && unstated.is_empty() {
-        return Err(Error::new(TableProblem::StartIsGiven));
-    }
-    let start = options.start.clone().unwrap_or_else(|| ample(tables));
-    let holding = |name: &&String| {
-        let decimals = assembly.asset(name).map_or(0, |asset| asset.decimals);
-        let mut amount =
-            parse_amount(&start, decimals).map_err(|it| Error::new(it).within("--start"))?;
-        if let Some(Digits(max)) = assembly.asset(name).and_then(|asset| asset.max.as_ref()) {
-            // Half full leaves room both to spend and to gain.
-            amount = if options.start.is_some() {
-                amount
-            } else {
-                amount.min(max / Quantity::from(2u8))
-            };
-        }
-        Ok(Holding { asset: (*name).clone(), amount: Digits(amount) })
-    };
-    let holdings: Vec<_> = unstated.iter().map(holding).collect::<Result<_, Error>>()?;
-    if options.start.is_none() {
-        let shown = |it: &Holding| {
-            let decimals = assembly.asset(&it.asset).map_or(0, |asset| asset.decimals);
-            format!("{} {}", format_amount(&it.amount.0.clone().into(), decimals), it.asset)
-        };
-        let balances: Vec<_> = holdings.iter().map(shown).collect();
-        assume(assembly, "start", balances.iter().map(String::as_str).collect(), |balances| {
-            format!(
-                "The player is taken to start with {balances}. Pass `--start AMOUNT` to say \
-                 how much."
-            )
-        });
-    }
-    assembly.add_holdings(0, holdings);
-    Ok(())
-}
-
-/// A power of ten that buys a million of the dearest item, and is a billion at the least.
-fn ample(tables: &Tables) -> String {
-    let prices = tables.offers.iter().flat_map(Offer::prices);
-    let digits = prices.map(|price| price.text.find('.').unwrap_or(price.text.len())).max();
-    let zeros = (digits.unwrap_or(0) + 6).clamp(9, limits::DIGITS - limits::DECIMALS as usize - 1);
-    format!("1{}", "0".repeat(zeros))
+    Ok(Good { of: None, asset: asset.to_owned(), amount })
 }

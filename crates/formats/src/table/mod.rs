@@ -3,20 +3,26 @@
 //! A table says less than a model must. Where the reader has to fill a gap, it takes the reading
 //! that allows the player more, so that no loop is hidden, and adds an open assumption.
 
+mod amounts;
 mod assets;
 mod cells;
+mod header;
 mod lower;
+pub(crate) mod number;
+mod opening;
 mod problem;
 mod rows;
 mod sheet;
+mod sheets;
+mod signs;
 mod spelling;
 mod stock;
 mod tools;
+pub(crate) mod workbook;
 
 pub(crate) use assets::declare;
 pub(crate) use lower::define;
-pub(crate) use rows::Tables;
-pub(crate) use sheet::Sheet;
+pub(crate) use sheets::Sheets;
 
 use multiagent_evidence::document::Assumption;
 

@@ -5,6 +5,9 @@ use multiagent_model::{Location, Problem};
 
 use super::cells::COLUMNS;
 
+pub(super) const HEADERS: &str = "a price table has `item`, `buy` and `sell`; a recipe table has \
+    `recipe`, `inputs` and `outputs`";
+
 #[derive(Debug, thiserror::Error)]
 pub(super) enum TableProblem {
     #[error("the quote is never closed")]
@@ -39,8 +42,32 @@ pub(super) enum TableProblem {
     NoOutputs,
     #[error("`{0}` has a leading zero, like the end of a number that a comma has split")]
     LeadingZero(String),
-    #[error("the point in `{0}` could mark thousands or decimals")]
-    Point(String),
+    #[error("the mark in `{0}` could part thousands or decimals")]
+    Ambiguous(String),
+    #[error("`{text}` and `{other}` mark their decimals differently")]
+    TwoMarks { text: String, other: String },
+    #[error("`{0}` does not have the mark that `--decimal` names")]
+    OtherMark(String),
+    #[error("`{0}` is not an amount")]
+    NotAnAmount(String),
+    #[error("`{0}` is a percentage, not an amount")]
+    Percentage(String),
+    #[error("the cell holds a date, {0}")]
+    Date(String),
+    #[error("the cell shows the error `{0}`")]
+    ErrorValue(String),
+    #[error("the cell has a formula whose value was not saved")]
+    Uncomputed,
+    #[error("the cell is merged with another")]
+    Merged,
+    #[error("this price is in `{sign}`, and another in the same currency is in `{other}`")]
+    TwoSigns { sign: String, other: String, at: Location },
+    #[error("this price is in `{sign}`, and its currency is `{currency}`")]
+    OtherCurrency { sign: String, currency: String },
+    #[error("this price is in `{sign}`, which may or may not be the asset `{asset}`")]
+    SignIsAsset { sign: String, asset: String },
+    #[error("this price may or may not be in `{0}`, as others are")]
+    NoSign(String),
     #[error("`{0}` is not a stock")]
     Stock(String),
     #[error("expected `yes` or `no`, found `{0}`")]
@@ -67,6 +94,10 @@ pub(super) enum TableProblem {
         "`--start` does not apply, since no price is in a currency that lacks an opening balance"
     )]
     StartIsGiven,
+    #[error("`{0}` applies only to tables, and none was given")]
+    NoTable(&'static str),
+    #[error("`--stock` applies only to price tables, and none was given")]
+    NoPriceTable,
 }
 
 impl Problem for TableProblem {
@@ -79,9 +110,20 @@ impl Problem for TableProblem {
             Self::NearColumn { .. } => "unknown-column",
             Self::NoColumn | Self::ExtraCells | Self::OneCell(_) => "bad-row",
             Self::NoName | Self::NoOutputs => "empty-cell",
-            Self::LeadingZero(_) | Self::Point(_) => "ambiguous-amount",
-            Self::Stock(_) => "bad-amount",
-            Self::YesOrNo(_) => "bad-value",
+            Self::LeadingZero(_)
+            | Self::Ambiguous(_)
+            | Self::TwoMarks { .. }
+            | Self::OtherMark(_) => "ambiguous-amount",
+            Self::Stock(_) | Self::NotAnAmount(_) | Self::Percentage(_) => "bad-amount",
+            Self::TwoSigns { .. }
+            | Self::OtherCurrency { .. }
+            | Self::SignIsAsset { .. }
+            | Self::NoSign(_) => "ambiguous-currency",
+            Self::YesOrNo(_)
+            | Self::Date(_)
+            | Self::ErrorValue(_)
+            | Self::Uncomputed
+            | Self::Merged => "bad-value",
             Self::DuplicateColumn(_) | Self::DuplicateRow { .. } | Self::StockTwice(_) => {
                 "duplicate"
             }
@@ -89,7 +131,9 @@ impl Problem for TableProblem {
             Self::WhichCurrency(_) | Self::Twin { .. } | Self::NotASum(_) | Self::SplitName => {
                 "ambiguous-name"
             }
-            Self::StockIsGiven | Self::StartIsGiven => "bad-option",
+            Self::StockIsGiven | Self::StartIsGiven | Self::NoTable(_) | Self::NoPriceTable => {
+                "bad-option"
+            }
         }
     }
 
@@ -98,10 +142,7 @@ impl Problem for TableProblem {
             Self::UnclosedQuote | Self::TextAfterQuote => {
                 "put the whole cell in quotes, and double each quote inside it"
             }
-            Self::NoHeader | Self::MissingColumn(_) => {
-                "a price table has `item`, `buy` and `sell`; a recipe table has `recipe`, \
-                 `inputs` and `outputs`"
-            }
+            Self::NoHeader | Self::MissingColumn(_) => HEADERS,
             Self::NearColumn { near, .. } => {
                 return Some(format!(
                     "did you mean `{near}`? If not, put `#` before it to leave it unread"
@@ -111,7 +152,7 @@ impl Problem for TableProblem {
                 "give its column a header, or else look for a comma in a number or a name"
             }
             Self::ExtraCells | Self::LeadingZero(_) => {
-                "write numbers with no comma, as `1000` or `12.50`, and quote text that has one"
+                "put a cell that has a comma in quotes, or write it as `1000` or `12.50`"
             }
             Self::OneCell(delimiter) => {
                 return Some(format!("the header's cells are separated by `{delimiter}`"));
@@ -120,8 +161,27 @@ impl Problem for TableProblem {
                 "a sum reads like `3 wheat + egg`; a name with `+` in it goes in double quotes"
             }
             Self::NoOutputs => "if it makes none, write `nothing`",
-            Self::Point(_) => {
-                "write thousands as `1000`, or save the table with commas between its cells"
+            Self::Ambiguous(_) => {
+                "say which mark the decimals have, with `--decimal point` or `--decimal comma`"
+            }
+            Self::TwoMarks { .. } => "use one decimal mark in the whole table",
+            Self::OtherMark(_) => "leave the flag out, or use one decimal mark in all the tables",
+            Self::NotAnAmount(_) => {
+                "write a number such as `1200` or `12.50`; an empty price means not traded"
+            }
+            Self::Percentage(_) => "write the price itself, or work it out with a formula",
+            Self::Date(_) => "format the cell as a number or as text, and type its value again",
+            Self::ErrorValue(_) => "mend its formula",
+            Self::Uncomputed => "recalculate the workbook in a spreadsheet program, and save it",
+            Self::Merged => "unmerge the cells, and fill each",
+            Self::TwoSigns { at, .. } => {
+                return Some(format!(
+                    "the other is at {at}; use one sign, or name each row's currency in a \
+                     `currency` column"
+                ));
+            }
+            Self::OtherCurrency { .. } | Self::SignIsAsset { .. } | Self::NoSign(_) => {
+                "name each row's currency in a `currency` column, and use that name or no word"
             }
             Self::Stock(_) => "write a count, or `unlimited`",
             Self::DuplicateRow { first, .. } => {

@@ -1,22 +1,30 @@
 //! What the rows of a price table and of a recipe table say.
 
-use multiagent_kernel::limits;
-use multiagent_model::{AmountError, Error, decimals_written};
+use multiagent_kernel::{Quantity, limits};
+use multiagent_model::{Error, Grid, Span, parse_amount};
 
 use super::{
-    cells::{Cell, is_blank},
+    amounts,
+    cells::{Cell, Kind, is_blank},
+    header::{PRICES, RECIPES},
+    number::{DecimalMark, SEPARATORS},
     problem::TableProblem,
-    sheet::{PRICES, RECIPES, Sheet},
+    sheet::Sheet,
 };
 use crate::file::composed;
 
-/// The rows of all the tables. Each amount in them is well formed.
+/// The rows of all the tables. Each amount in them is plain digits and a point.
 #[derive(Default)]
 pub(crate) struct Tables<'a> {
+    /// Each has a price.
     pub(super) offers: Vec<Offer<'a>>,
+    /// The names in rows with no price, which may be items or headings.
+    pub(super) untraded: Vec<Cell<'a>>,
     pub(super) recipes: Vec<Recipe<'a>>,
-    /// The headers of columns that are not read, and might have mattered.
-    pub(super) unread: Vec<String>,
+    /// What is not read, and might have mattered.
+    pub(super) unread_columns: Vec<String>,
+    pub(super) unread_rows: Vec<String>,
+    pub(super) unread_sheets: Vec<&'a str>,
 }
 
 /// A row of a price table.
@@ -24,6 +32,8 @@ pub(super) struct Offer<'a> {
     pub(super) item: Cell<'a>,
     pub(super) buy: Option<Cell<'a>>,
     pub(super) sell: Option<Cell<'a>>,
+    /// The currency signs of `buy` and of `sell`. Most tables have none.
+    signs: Option<Box<[Option<Cell<'a>>; 2]>>,
     pub(super) stock: Stock<'a>,
     pub(super) shop: Option<Cell<'a>>,
     pub(super) currency: Option<Cell<'a>>,
@@ -47,80 +57,137 @@ pub(super) struct Recipe<'a> {
 pub(super) struct Term<'a> {
     pub(super) amount: Option<Cell<'a>>,
     pub(super) item: Cell<'a>,
-    pub(super) quoted: bool,
+    /// The item with its quotes, if it has any.
+    pub(super) written: Span,
 }
 
-impl Offer<'_> {
+impl Term<'_> {
+    pub(super) fn is_quoted(&self) -> bool {
+        self.written != self.item.span
+    }
+}
+
+impl<'a> Offer<'a> {
     pub(super) fn prices(&self) -> impl Iterator<Item = &Cell<'_>> {
         self.buy.iter().chain(&self.sell)
     }
 
-    pub(super) fn is_traded(&self) -> bool {
-        self.prices().next().is_some()
+    pub(super) fn signed_prices(&self) -> impl Iterator<Item = (&Cell<'_>, Option<&Cell<'_>>)> {
+        let prices = [&self.buy, &self.sell].into_iter().enumerate();
+        prices.filter_map(|(at, it)| {
+            Some((it.as_ref()?, self.signs.as_ref().and_then(|it| it[at].as_ref())))
+        })
+    }
+
+    fn amounts(&mut self) -> impl Iterator<Item = &mut Cell<'a>> {
+        let count = if let Stock::Count(count) = &mut self.stock { Some(count) } else { None };
+        self.buy.iter_mut().chain(&mut self.sell).chain(count)
     }
 }
 
 impl<'a> Tables<'a> {
-    pub(crate) fn add(&mut self, sheet: &Sheet<'a>) -> Result<(), Error> {
-        let unread = if sheet.holds_prices() {
-            sheet.for_each(&PRICES, |required, optional| {
-                offer(sheet, required, optional).map(|offer| self.offers.push(offer))
+    pub(super) fn add(
+        &mut self,
+        sheet: &Sheet<'a>,
+        mark: Option<DecimalMark>,
+    ) -> Result<(), Error> {
+        let (offers, recipes) = (self.offers.len(), self.recipes.len());
+        let rest = if sheet.holds_prices {
+            let signs = sheet.price_signs()?;
+            sheet.for_each(&PRICES, |[item, buy, sell], optional| {
+                if buy.is_empty() && sell.is_empty() {
+                    self.untraded.extend(name(sheet, item).ok());
+                } else {
+                    self.offers.push(offer(sheet, item, [buy, sell], &signs, optional)?);
+                }
+                Ok(())
             })
         } else {
             sheet.for_each(&RECIPES, |required, optional| {
                 recipe(sheet, required, optional[0].as_ref()).map(|it| self.recipes.push(it))
             })
-        };
-        self.unread.extend(unread?);
+        }?;
+        let terms = self.recipes[recipes..].iter_mut().flat_map(|it| &mut it.sums).flatten();
+        let mut amounts: Vec<_> = terms.filter_map(|term| term.amount.as_mut()).collect();
+        amounts.extend(self.offers[offers..].iter_mut().flat_map(Offer::amounts));
+        let decimal_comma = amounts::settle(sheet, &mut amounts, mark)? == DecimalMark::Comma;
+        if ends_in_total(&self.offers[offers..]) {
+            self.offers.pop();
+        }
+        let grid = Grid { delimiter: sheet.rows.delimiter, decimal_comma, cells: rest.cells };
+        sheet.sources.set_grid(sheet.file(), grid);
+        self.unread_columns.extend(rest.columns);
+        self.unread_rows.extend(rest.rows);
         Ok(())
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.recipes.is_empty() && !self.offers.iter().any(Offer::is_traded)
+        self.recipes.is_empty() && self.offers.is_empty()
     }
+}
+
+/// Whether the last row is named as a total, and each of its prices is the sum of those above.
+fn ends_in_total(offers: &[Offer]) -> bool {
+    let Some((last, above)) = offers.split_last() else { return false };
+    let name = last.item.text.trim_end_matches(':').to_lowercase();
+    let value = |price: &Option<Cell>| {
+        price.as_ref().and_then(|it| parse_amount(&it.text, limits::DECIMALS).ok())
+    };
+    let adds_up = |price: for<'a> fn(&'a Offer) -> &'a Option<Cell<'a>>| {
+        let sum = || above.iter().filter_map(|it| value(price(it))).sum::<Quantity>();
+        price(last).is_none() || value(price(last)) == Some(sum())
+    };
+    matches!(&*name, "total" | "totals" | "grand total" | "sum" | "summe" | "gesamt")
+        && adds_up(|it| &it.buy)
+        && adds_up(|it| &it.sell)
 }
 
 fn offer<'a>(
     sheet: &Sheet,
-    [item, buy, sell]: [Cell<'a>; 3],
+    item: Cell<'a>,
+    cells: [Cell<'a>; 2],
+    header_signs: &[Option<Cell<'a>>; 2],
     optional: &[Option<Cell<'a>>],
 ) -> Result<Offer<'a>, Error> {
     let [stock, shop, currency, restocks] = optional else { unreachable!("see `PRICES`") };
-    let price = |cell: Cell<'a>| (!cell.is_empty()).then(|| amount(sheet, cell)).transpose();
-    let (item, buy, sell) = (name(sheet, item)?, price(buy)?, price(sell)?);
+    let item = name(sheet, item)?;
+    let (mut prices, mut signs) = ([None, None], [None, None]);
+    for (at, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+        let (price, sign) = amounts::price(sheet, cell)?;
+        (prices[at], signs[at]) = (Some(price), sign.or_else(|| header_signs[at].clone()));
+    }
+    let ([buy, sell], signs) = (prices, signs.iter().any(Option::is_some).then(|| Box::new(signs)));
     // An empty cell may mean "as above" or "the usual one", so a row with a price must fill it.
-    let traded = buy.is_some() || sell.is_some();
-    let named = |cell: &Option<Cell<'a>>| {
-        cell.clone().filter(|_| traded).map(|it| name(sheet, it)).transpose()
-    };
+    let named = |cell: &Option<Cell<'a>>| cell.clone().map(|it| name(sheet, it)).transpose();
     let restocks = match restocks.as_ref().map(|cell| (cell.text.to_lowercase(), cell.span)) {
-        Some((word, _)) if matches!(&*word, "yes" | "true") => Some(true),
-        Some((word, _)) if matches!(&*word, "no" | "false") => Some(false),
+        Some((word, _)) if matches!(&*word, "yes" | "y" | "true" | "1") => Some(true),
+        Some((word, _)) if matches!(&*word, "no" | "n" | "false" | "0") => Some(false),
         Some((word, span)) if !word.is_empty() => {
             return Err(sheet.refuse(TableProblem::YesOrNo(word), span));
         }
         _ => None,
     };
     let stock = stock.as_ref().map_or(Ok(Stock::NoColumn), |cell| self::stock(sheet, cell))?;
-    Ok(Offer { item, buy, sell, stock, shop: named(shop)?, currency: named(currency)?, restocks })
+    let (shop, currency) = (named(shop)?, named(currency)?);
+    Ok(Offer { item, buy, sell, signs, stock, shop, currency, restocks })
 }
 
 fn stock<'a>(sheet: &Sheet, cell: &Cell<'a>) -> Result<Stock<'a>, Error> {
     if cell.is_empty() {
         return Ok(Stock::Empty);
     }
-    if cell.text.eq_ignore_ascii_case("unlimited") {
+    if ["unlimited", "infinite", "∞"].iter().any(|it| cell.text.eq_ignore_ascii_case(it)) {
         return Ok(Stock::Unlimited);
     }
-    if let Err(AmountError::Malformed(text) | AmountError::Negative(text)) =
-        decimals_written(&cell.text)
-    {
-        return Err(sheet.refuse(TableProblem::Stock(text), cell.span));
+    match amounts::price(sheet, cell) {
+        // What a workbook shows beside a count is only its format.
+        Ok((count, sign)) if sign.is_none() || cell.kind == Kind::Value => Ok(Stock::Count(count)),
+        _ => {
+            let problem =
+                cell.fault().unwrap_or_else(|| TableProblem::Stock(cell.text.to_string()));
+            Err(sheet.refuse(problem, cell.span))
+        }
     }
-    // A program that writes a column with gaps in it often gives whole numbers a decimal place.
-    let whole =
-        cell.text.strip_suffix(".0").or(cell.text.strip_suffix(".00")).filter(|it| !it.is_empty());
-    amount(sheet, cell.part(0..whole.unwrap_or(&cell.text).len())).map(Stock::Count)
 }
 
 fn recipe<'a>(
@@ -144,10 +211,10 @@ fn sum<'a>(sheet: &Sheet, cell: &Cell<'a>) -> Result<Vec<Term<'a>>, Error> {
     if parts > limits::SLOTS {
         return Err(sheet.refuse(TableProblem::LongSum, cell.span));
     }
-    let (mut terms, mut start, mut quoted) = (Vec::with_capacity(parts), 0, false);
+    let (mut terms, mut start, mut quotes) = (Vec::with_capacity(parts), 0, 0);
     for (at, byte) in cell.text.bytes().enumerate() {
-        quoted ^= byte == b'"';
-        if byte == b'+' && !quoted {
+        quotes += usize::from(byte == b'"');
+        if byte == b'+' && quotes % (2 * cell.quote().len()) == 0 {
             terms.push(term(sheet, cell.part(start..at))?);
             start = at + 1;
         }
@@ -157,37 +224,35 @@ fn sum<'a>(sheet: &Sheet, cell: &Cell<'a>) -> Result<Vec<Term<'a>>, Error> {
 }
 
 fn term<'a>(sheet: &Sheet, cell: Cell<'a>) -> Result<Term<'a>, Error> {
-    let first = cell.text.split(is_blank).next().unwrap_or_default();
-    let numeric = first.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ',' | '-'));
-    let split = if numeric { first.len() } else { 0 };
+    // A plain space ends the number, and a no-break one may part its thousands.
+    let in_number = |c: char| c.is_ascii_digit() || c == '-' || c != ' ' && SEPARATORS.contains(&c);
+    let number = cell.text.split(|c| !in_number(c)).next().unwrap_or_default();
+    let split = number.trim_end_matches(is_blank).len();
+    let numeric = split > 0 && cell.text[split..].chars().next().is_none_or(is_blank);
+    let split = if numeric { split } else { 0 };
     let item = cell.part(split..cell.text.len());
     if item.is_empty() {
         return Err(sheet.refuse(TableProblem::NoItem, cell.span));
     }
-    let amount = numeric.then(|| amount(sheet, cell.part(0..split))).transpose()?;
-    let quoted = item.text.len() > 1 && item.text.starts_with('"') && item.text.ends_with('"');
-    let item = if quoted { item.part(1..item.text.len() - 1) } else { item };
-    Ok(Term { amount, item: name(sheet, item)?, quoted })
+    let amount = numeric.then(|| amounts::count(sheet, cell.part(0..split))).transpose()?;
+    let (quote, written) = (item.quote(), item.span);
+    let quoted = item.text.strip_prefix(quote).is_some_and(|it| it.ends_with(quote));
+    let item = if quoted { item.part(quote.len()..item.text.len() - quote.len()) } else { item };
+    Ok(Term { amount, item: name(sheet, item)?, written })
 }
 
-fn name<'a>(sheet: &Sheet, cell: Cell<'a>) -> Result<Cell<'a>, Error> {
-    if cell.is_empty() {
-        return Err(sheet.refuse(TableProblem::NoName, cell.span));
+fn name<'a>(sheet: &Sheet, mut cell: Cell<'a>) -> Result<Cell<'a>, Error> {
+    let date = || cell.kind == Kind::Value && cell.is_date();
+    let problem = (cell.is_empty().then_some(TableProblem::NoName).or_else(|| cell.fault()))
+        .or_else(|| date().then(|| TableProblem::Date(cell.text.to_string())));
+    if let Some(problem) = problem {
+        return Err(sheet.refuse(problem, cell.span));
+    }
+    if cell.kind == Kind::Quoted && cell.text.contains('"') {
+        cell.text = cell.text.replace("\"\"", "\"").into();
+    }
+    if !cell.text.is_ascii() && cell.text.contains(['\u{a0}', '\u{202f}']) {
+        cell.text = cell.text.replace(['\u{a0}', '\u{202f}'], " ").into();
     }
     Ok(Cell { text: composed(cell.text), ..cell })
-}
-
-fn amount<'a>(sheet: &Sheet, cell: Cell<'a>) -> Result<Cell<'a>, Error> {
-    let places =
-        decimals_written(&cell.text).map_err(|it| Error::at(it, sheet.sources, cell.span))?;
-    let problem = match cell.text.as_bytes() {
-        [b'0', b'0'..=b'9', ..] => TableProblem::LeadingZero,
-        digits @ [b'1'..=b'9', ..]
-            if places == 3 && digits.len() <= 7 && sheet.groups_with_points() =>
-        {
-            TableProblem::Point
-        }
-        _ => return Ok(cell),
-    };
-    Err(sheet.refuse(problem(cell.text.into_owned()), cell.span))
 }

@@ -1,109 +1,120 @@
 //! One table: its delimiter, its header, and its rows by the names of their columns.
 
 use multiagent_kernel::limits;
-use multiagent_model::{Error, Sources, Span, nearest};
+use multiagent_model::{Error, GridCell, Sources, Span, cell_name};
 
 use super::{
-    cells::{Cell, Rows, column_letters},
+    cells::{Cell, Rows, span_of},
+    header::{Columns, Fit, Header, PRICES, RECIPES, REQUIRED, split_sign},
     problem::TableProblem,
 };
 
-/// In each kind of table, the first three are required.
-pub(super) const PRICES: [&str; 7] =
-    ["item", "buy", "sell", "stock", "shop", "currency", "restocks"];
-pub(super) const RECIPES: [&str; 4] = ["recipe", "inputs", "outputs", "tools"];
-const REQUIRED: usize = 3;
-
-/// A column is for people to read if its header has only these words, or their plurals.
-const REMARKS: &str = "author category comment date desc description display extra group icon id \
-    image index internal item kind label last link memo name note rarity recipe remark row tag \
-    tier type updated url";
-
 /// Rows that are looked at in search of the header.
-const TITLE_ROWS: usize = 20;
+const TITLE_ROWS: usize = 100;
 
-pub(crate) struct Sheet<'a> {
+pub(super) struct Sheet<'a> {
     pub(super) sources: &'a Sources,
     /// It stands just after the header.
-    rows: Rows<'a>,
-    header: Vec<Cell<'a>>,
+    pub(super) rows: Rows<'a>,
+    header: Header<'a>,
+    pub(super) fit: Fit,
+    pub(super) holds_prices: bool,
+}
+
+/// What is left to say of a table, once its rows are handed over.
+#[derive(Default)]
+pub(super) struct Rest {
+    pub(super) cells: Vec<GridCell>,
+    /// The headers of columns that are not read, and might have mattered.
+    pub(super) columns: Vec<String>,
+    /// The names in rows above the header that look like data.
+    pub(super) rows: Vec<String>,
 }
 
 impl<'a> Sheet<'a> {
-    /// Finds the header, with the delimiter under which it names the most known columns.
-    pub(crate) fn open(sources: &'a Sources, file: usize) -> Result<Self, Error> {
-        let (mut sheets, mut failure) = (Vec::new(), None);
-        for delimiter in *b";\t," {
-            match Self::find_header(Rows::new(sources, file, delimiter), sources) {
-                Ok(sheet) => sheets.extend(sheet),
-                Err(error) => failure = Some(error),
+    /// Finds the header: the row and the delimiter that name the most required columns.
+    pub(super) fn open(sources: &'a Sources, file: usize) -> Result<Self, Error> {
+        let (mut best, mut failure) = (None::<Self>, None);
+        for mut rows in Rows::candidates(sources, file) {
+            let mut row = Vec::new();
+            for _ in 0..TITLE_ROWS {
+                match rows.read(&mut row) {
+                    Ok(true) if row.iter().filter(|cell| !cell.is_empty()).count() > 1 => {}
+                    Ok(true) => continue,
+                    Ok(false) => break,
+                    Err(error) => {
+                        failure = failure.or(Some(error));
+                        break;
+                    }
+                }
+                let header = Header(row.clone());
+                let (prices, recipes) = (header.fit(&PRICES), header.fit(&RECIPES));
+                let (fit, holds_prices) = (prices.max(recipes), prices >= recipes);
+                if best.as_ref().is_none_or(|best| fit > best.fit) {
+                    best = Some(Self { sources, rows: rows.clone(), header, fit, holds_prices });
+                }
+                if let Some(sheet) = best.take_if(|best| best.fit.named == REQUIRED) {
+                    return Ok(sheet);
+                }
             }
         }
-        let best = sheets
-            .into_iter()
-            .max_by_key(|it| (it.named(&PRICES) + it.named(&RECIPES), it.header.len()));
         let first_line = sources.text(file).split(['\n', '\r']).next().map_or(0, str::len);
-        let no_header =
-            || Error::at(TableProblem::NoHeader, sources, Span::new(file, 0..first_line));
+        let no_header = |span| Error::at(TableProblem::NoHeader, sources, span);
         match best {
-            Some(sheet) if sheet.named(&PRICES) + sheet.named(&RECIPES) > 0 => Ok(sheet),
-            Some(sheet) => Err(Error::at(TableProblem::NoHeader, sources, span_of(&sheet.header))),
-            None => Err(failure.unwrap_or_else(no_header)),
+            Some(sheet) if sheet.fit.resembled > 0 => Ok(sheet),
+            Some(sheet) => Err(no_header(span_of(&sheet.header.0))),
+            None => Err(failure.unwrap_or_else(|| no_header(Span::new(file, 0..first_line)))),
         }
     }
 
-    /// A row with one cell filled is a title. No row of data is that bare, so none is lost.
-    fn find_header(mut rows: Rows<'a>, sources: &'a Sources) -> Result<Option<Self>, Error> {
-        let mut header = Vec::new();
-        for _ in 0..TITLE_ROWS {
-            if rows.read(&mut header)? && header.iter().filter(|cell| !cell.is_empty()).count() > 1
-            {
-                return Ok(Some(Self { sources, rows, header }));
-            }
-        }
-        Ok(None)
+    pub(super) fn file(&self) -> usize {
+        self.header.0[0].span.file()
     }
 
-    /// How many of the required columns of a kind of table the header names, or nearly names.
-    fn named(&self, names: &[&'static str]) -> usize {
-        let is_named =
-            |name| self.header.iter().any(|cell| resembled(&cell.text, [name]).is_some());
-        names[..REQUIRED].iter().filter(|&&name| is_named(name)).count()
+    fn columns<const N: usize>(&self, columns: &Columns<N>) -> Result<[Option<usize>; N], Error> {
+        self.header.find(columns, self.sources)
     }
 
-    pub(crate) fn holds_prices(&self) -> bool {
-        self.named(&PRICES) >= self.named(&RECIPES)
-    }
-
-    /// Whether a point may mark thousands, as it does where spreadsheets save with semicolons.
-    pub(super) fn groups_with_points(&self) -> bool {
-        self.rows.delimiter == b';'
+    /// The currencies that the headers of `buy` and of `sell` name.
+    pub(super) fn price_signs(&self) -> Result<[Option<Cell<'a>>; 2], Error> {
+        let [_, buy, sell, ..] = self.columns(&PRICES)?;
+        Ok([buy, sell].map(|at| split_sign(&self.header.0[at?]).1))
     }
 
     /// Hands over the required and the optional cells of each row, in the order of `names`. A
     /// column that the table lacks gives `None`, and one that a row stops short of an empty cell.
-    ///
-    /// Returns the headers of the other columns that hold something, and are not plainly remarks.
     pub(super) fn for_each<const N: usize>(
         &self,
-        names: &[&'static str; N],
+        names: &Columns<N>,
         mut take: impl FnMut([Cell<'a>; REQUIRED], &[Option<Cell<'a>>]) -> Result<(), Error>,
-    ) -> Result<Vec<String>, Error> {
+    ) -> Result<Rest, Error> {
         let columns = self.columns(names)?;
-        let unknown =
-            |&at: &usize| !columns.contains(&Some(at)) && !is_remark(&self.header[at].text);
-        let mut unread: Vec<_> =
-            (0..self.header.len()).map(|at| unknown(&at).then_some(false)).collect();
+        let mut rest = Rest { rows: self.data_above(&columns), ..Rest::default() };
+        // For each column that is not read, and has shown nothing yet, what would matter in it.
+        let mut watched = Vec::new();
         let (mut rows, mut row, mut count) = (self.rows.clone(), Vec::new(), 0);
         let mut widths = Widths::default();
         while rows.read(&mut row)? {
             count += 1;
-            self.check_shape(&row, count)?;
-            if let Some(span) = widths.overlong(&row, self.header.len()) {
-                return Err(self.refuse(TableProblem::ExtraCells, span));
+            if count > limits::RATES {
+                return Err(self.refuse(TableProblem::TooLong, row[0].span));
             }
-            for (filled, cell) in unread.iter_mut().zip(&row) {
-                *filled = filled.map(|filled| filled || !cell.is_empty());
+            if self.is_remark(&row, &columns)? {
+                continue;
+            }
+            if rows.may_split_numbers() {
+                self.check_width(&row, &mut widths)?;
+            }
+            let unread = |at| (!columns.contains(&Some(at))).then(|| self.header.could_matter(at));
+            watched.extend((watched.len()..row.len()).map(unread));
+            for (at, cell) in row.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+                if columns.contains(&Some(at)) {
+                    rest.cells.push(GridCell::new(cell.span, rows.number, at));
+                } else if watched[at].take_if(|matters| matters(cell)).is_some() {
+                    let header = self.header.0.get(at).filter(|it| !it.is_empty());
+                    rest.columns
+                        .push(header.map_or("(no header)".into(), |it| it.text.to_lowercase()));
+                }
             }
             let last = &row[row.len() - 1];
             let absent = last.part(last.text.len()..last.text.len());
@@ -113,52 +124,72 @@ impl<'a> Sheet<'a> {
             let all: [_; N] = std::array::from_fn(|at| if at < REQUIRED { None } else { cell(at) });
             take(required, &all[REQUIRED..])?;
         }
-        let unread = self.header.iter().zip(unread).filter(|(_, filled)| *filled == Some(true));
-        Ok(unread.map(|(cell, _)| cell.text.to_lowercase()).collect())
+        Ok(rest)
     }
 
-    fn check_shape(&self, row: &[Cell], count: usize) -> Result<(), Error> {
-        let unheaded = |&(at, cell): &(usize, &Cell)| {
-            !cell.is_empty() && self.header.get(at).is_none_or(Cell::is_empty)
-        };
-        if let Some((_, cell)) = row.iter().enumerate().find(unheaded) {
-            Err(self.refuse(TableProblem::NoColumn, cell.span))
-        } else if row.len() == 1 {
-            Err(self.refuse(TableProblem::OneCell(self.rows.delimiter.into()), row[0].span))
-        } else if count > limits::RATES {
-            Err(self.refuse(TableProblem::TooLong, row[0].span))
-        } else {
-            Ok(())
+    /// Whether a row is a heading, a note or the header again. None of them has a price or a sum.
+    fn is_remark(&self, row: &[Cell], columns: &[Option<usize>]) -> Result<bool, Error> {
+        let read = |&at: &Option<usize>| Some((at?, row.get(at?).filter(|it| !it.is_empty())?));
+        let mut filled = columns.iter().filter_map(read);
+        let is_header = |(at, cell): (usize, &Cell)| cell.text == self.header.0[at].text;
+        if row[0].text.starts_with("# ") || filled.clone().all(is_header) {
+            return Ok(true);
         }
+        let (Some((at, cell)), None) = (filled.next(), filled.next()) else { return Ok(false) };
+        if cell.holds_a_row() {
+            return Err(self.refuse(TableProblem::OneCell(self.rows.delimiter.into()), cell.span));
+        }
+        let is_first = self.header.0[..at].iter().all(Cell::is_empty);
+        Ok(match columns.iter().position(|&it| it == Some(at)) {
+            // An item with no price still vouches for its spelling.
+            Some(0) => !self.holds_prices,
+            Some(1 | 2) => is_first && !cell.is_numeric(),
+            _ => true,
+        })
     }
 
-    fn columns<const N: usize>(
-        &self,
-        names: &[&'static str; N],
-    ) -> Result<[Option<usize>; N], Error> {
-        let (mut columns, mut others) = ([None; N], Vec::new());
-        for (at, cell) in self.header.iter().enumerate() {
-            match names.iter().position(|name| name.eq_ignore_ascii_case(&cell.text)) {
-                Some(name) if columns[name].replace(at).is_some() => {
-                    return Err(self.refuse(TableProblem::DuplicateColumn(names[name]), cell.span));
+    /// Sorting a sheet can carry rows above its header.
+    fn data_above(&self, columns: &[Option<usize>]) -> Vec<String> {
+        let (mut rows, mut row, mut names) = (self.rows.rewound(), Vec::new(), Vec::new());
+        while rows.read(&mut row) == Ok(true) && rows.number < self.rows.number {
+            let cell = |at: usize| row.get(columns[at]?).filter(|it: &&Cell| !it.is_empty());
+            let is_data = match (cell(1), cell(2)) {
+                (None, None) => false,
+                (buy, sell) if self.holds_prices => {
+                    buy.into_iter().chain(sell).all(Cell::is_numeric)
                 }
-                None if !cell.text.starts_with('#') => others.push(cell),
-                _ => {}
-            }
+                (inputs, outputs) => inputs.and(outputs).is_some(),
+            };
+            let is_label = |name: &&Cell| {
+                let name = name.text.to_lowercase();
+                name.starts_with('#')
+                    || name.ends_with(':')
+                    || name.contains(": ")
+                    || name.split(' ').any(|word| LABELS.contains(&word))
+            };
+            names.extend(
+                cell(0).filter(|it| is_data && !is_label(it)).map(|it| it.text.to_string()),
+            );
         }
-        let absent = || (0..N).filter(|&at| columns[at].is_none()).map(|at| names[at]);
-        for cell in others {
-            if let Some(near) = resembled(&cell.text, absent()) {
-                let name = cell.text.to_string();
-                return Err(self.refuse(TableProblem::NearColumn { name, near }, cell.span));
-            }
+        names
+    }
+
+    /// A comma in a number widens its row, where padding widens every row alike.
+    fn check_width(&self, row: &[Cell], widths: &mut Widths) -> Result<(), Error> {
+        let width = self.header.0.len();
+        let headed = self.header.0.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
+        let mut unheaded = row.iter().enumerate().skip(headed);
+        let spilt =
+            |(at, cell): &(usize, &Cell)| cell.is_numeric() || *at >= width && !cell.is_empty();
+        if let Some((_, cell)) = unheaded.find(spilt) {
+            return Err(self.refuse(TableProblem::NoColumn, cell.span));
         }
-        match columns[..REQUIRED].iter().position(Option::is_none) {
-            Some(at) => {
-                Err(self.refuse(TableProblem::MissingColumn(names[at]), span_of(&self.header)))
-            }
-            None => Ok(columns),
+        if row.len() > 1 {
+            widths.ragged |= row.len() != *widths.first.get_or_insert(row.len());
         }
+        widths.overlong = widths.overlong.or((row.len() > width).then(|| span_of(row)));
+        let overlong = widths.overlong.filter(|_| widths.ragged);
+        overlong.map_or(Ok(()), |span| Err(self.refuse(TableProblem::ExtraCells, span)))
     }
 
     pub(super) fn refuse(&self, problem: TableProblem, span: Span) -> Error {
@@ -166,70 +197,55 @@ impl<'a> Sheet<'a> {
     }
 
     /// Opens an error's message with the cell that it points into, as a spreadsheet names it.
-    pub(crate) fn cite(&self, error: Error) -> Error {
-        let Some(span) = error.span().filter(|span| span.file() == self.header[0].span.file())
-        else {
+    pub(super) fn cite(&self, error: Error) -> Error {
+        let Some(span) = error.span().filter(|span| span.file() == self.file()) else {
             return error;
         };
-        let (mut rows, mut row, span) = (self.rows.clone(), self.header.clone(), span.bytes());
+        let sheet = self.sources.sheet(self.file()).map(|(_, name)| name);
+        let in_row = |error: Error, number| match sheet {
+            Some(sheet) => error.within(&format!("sheet `{sheet}`, row {number}")),
+            None => error.within(&format!("row {number}")),
+        };
+        let (mut rows, mut row, span) = (self.rows.clone(), self.header.0.clone(), span.bytes());
         let mut in_header = true;
         while span_of(&row).bytes().end < span.start {
             in_header = false;
             if rows.read(&mut row) != Ok(true) {
-                return error.within(&format!("row {}", rows.number));
+                return in_row(error, rows.number);
             }
         }
         let holds = |cell: &Cell| {
             cell.span.bytes().start <= span.start && span.end <= cell.span.bytes().end
         };
         let Some(column) = row.iter().position(holds) else {
-            return error.within(&format!("row {}", rows.number));
+            return in_row(error, rows.number);
         };
-        let cell = format!("cell {}{}", column_letters(column), rows.number);
-        match self.header.get(column).filter(|header| !in_header && !header.is_empty()) {
+        let cell = format!("cell {}", cell_name(sheet, rows.number, column));
+        match self.header.0.get(column).filter(|header| !in_header && !header.is_empty()) {
             Some(header) => error.within(&format!("{cell} ({})", header.text)),
             None => error.within(&cell),
         }
     }
 }
 
-/// Tells rows that a comma in a number has widened from padding, which widens every row alike.
+/// What opens a line such as `Version, 3` above a table.
+const LABELS: [&str; 10] = [
+    "author",
+    "date",
+    "exported",
+    "generated",
+    "patch",
+    "revision",
+    "season",
+    "updated",
+    "version",
+    "year",
+];
+
 #[derive(Default)]
 struct Widths {
     first: Option<usize>,
     ragged: bool,
+    /// The first row that is wider than the header.
     overlong: Option<Span>,
-}
-
-impl Widths {
-    /// The first row that is wider than the header, once the rows are known to differ in width.
-    fn overlong(&mut self, row: &[Cell], header: usize) -> Option<Span> {
-        self.ragged |= row.len() != *self.first.get_or_insert(row.len());
-        self.overlong = self.overlong.or((row.len() > header).then(|| span_of(row)));
-        self.overlong.filter(|_| self.ragged)
-    }
-}
-
-fn span_of(row: &[Cell]) -> Span {
-    row[0].span.to(row[row.len() - 1].span)
-}
-
-fn words(header: &str) -> impl Iterator<Item = &str> {
-    header.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
-}
-
-/// The name that a header is, is a typo of, or has in it: `Sel`, `buyPrice` or `in stock`.
-fn resembled(header: &str, names: impl IntoIterator<Item = &'static str>) -> Option<&'static str> {
-    let header = header.to_lowercase();
-    names.into_iter().find(|&name| {
-        let stem = name.trim_end_matches('s');
-        words(&header).any(|word| word.starts_with(stem)) || nearest(&header, [name]).is_some()
-    })
-}
-
-fn is_remark(header: &str) -> bool {
-    let header = header.to_lowercase();
-    let remarks =
-        |word: &str| REMARKS.split(' ').any(|it| it == word.strip_suffix('s').unwrap_or(word));
-    header.starts_with('#') || words(&header).next().is_some() && words(&header).all(remarks)
 }

@@ -103,18 +103,21 @@ fn hides_a_sum(name: &str, known: impl Fn(&str) -> bool) -> bool {
 /// Refuses a sum that spells out a listed name, such as `7 up` or `salt + pepper`.
 fn check_splits(tables: &Tables, mentions: &Mentions, assembly: &Assembly) -> Result<(), Error> {
     let declared = assembly.draft.document.assets.iter().map(|asset| asset.name.as_str());
+    let untraded = tables.untraded.iter().map(|cell| &*cell.text);
     let (mut counted, mut joined) = (FxHashSet::default(), FxHashSet::default());
-    for name in mentions.all.iter().filter(|it| it.listed).map(|it| it.name).chain(declared) {
+    for name in
+        mentions.all.iter().filter(|it| it.listed).map(|it| it.name).chain(declared).chain(untraded)
+    {
         counted.extend(name.split_once(' ').filter(|(first, _)| first.parse::<f64>().is_ok()));
         let mut parts = name.split('+').map(str::trim);
         joined.extend(parts.next().zip(parts.next()));
     }
     let is_counted = |term: &&Term| {
-        let amount = term.amount.as_ref().filter(|_| !term.quoted);
+        let amount = term.amount.as_ref().filter(|_| !term.is_quoted());
         amount.is_some_and(|amount| counted.contains(&(&*amount.text, &*term.item.text)))
     };
     let is_joined = |pair: &&[Term]| {
-        pair.iter().all(|term| !term.quoted)
+        pair.iter().all(|term| !term.is_quoted())
             && joined.contains(&(&*pair[0].item.text, &*pair[1].item.text))
     };
     for sum in tables.recipes.iter().flat_map(|recipe| &recipe.sums) {

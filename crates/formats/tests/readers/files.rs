@@ -65,7 +65,7 @@ fn a_file_that_is_no_model_is_refused_by_name() {
         refusal("a.econ", "# Nothing yet.\n"),
         refusal("a.csv", "item,buy,sell\n"),
         refusal("a.xlsx", *b"PK\x03\x04\0\0"),
-        refusal("a.csv", *b"item,buy,sell\ncaf\xe9,2,1"),
+        refusal("a.csv", *b"item,buy,sell\nth\xc3\xa9,1,1\ncaf\xe9,2,1"),
         refusal("a.csv", *b"\xff\xfei\0t"),
         refusal("rules.txt", "A potion costs 10 gold."),
         refusal("a.json", "[]"),

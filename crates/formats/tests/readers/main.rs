@@ -3,7 +3,9 @@
 mod econ;
 mod files;
 mod mutation;
+mod rewrite;
 mod rulebook;
+mod saved;
 mod table_errors;
 mod tables;
 
@@ -32,7 +34,7 @@ fn version(files: &[(&str, &str)], options: &Options) -> String {
 }
 
 fn start(amount: &str) -> Options {
-    Options { start: Some(amount.into()), unlimited_stock: false }
+    Options { start: Some(amount.into()), ..Options::default() }
 }
 
 /// A rate in minor units, as `1 potion -> 800 eur keep 1 bag`.

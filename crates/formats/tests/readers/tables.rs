@@ -47,7 +47,7 @@ fn the_start_may_have_the_most_decimals() {
 
 #[test]
 fn without_a_start_the_player_is_assumed_to_afford_anything() {
-    let options = Options { unlimited_stock: true, start: None };
+    let options = Options { unlimited_stock: true, ..Options::default() };
     let model = prices("item,buy,sell\nstone,5,3", &options);
     assert_eq!(
         (opening(&model), open_assumptions(&model)),
@@ -129,9 +129,9 @@ fn of_several_currencies_none_is_the_target() {
     let model =
         prices("item,buy,sell,currency\naxe,5,,gold\naxe,,0.5,gem\ngem,,20,gold", &settled());
     assert_eq!(model.currency, None);
-    assert_eq!(opening(&model), ["1000 player.gem", "100 player.gold"]);
-    assert_eq!(rate(&model, "sell(axe, gem)"), "1 axe -> 5 gem");
-    assert_eq!(rate(&model, "sell(gem)"), "10 gem -> 20 gold");
+    assert_eq!(opening(&model), ["10000 player.gem", "100 player.gold"]);
+    assert_eq!(rate(&model, "sell(axe, gem)"), "1 axe -> 50 gem");
+    assert_eq!(rate(&model, "sell(gem)"), "100 gem -> 20 gold");
 }
 
 #[test]

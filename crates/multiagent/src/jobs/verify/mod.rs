@@ -5,7 +5,7 @@ mod explored;
 
 use encoding_rs::{Encoding, UTF_8};
 use multiagent_evidence::{Evidence, ReadError, Verified, VerifyError};
-use multiagent_model::{Built, Origins, Problem};
+use multiagent_model::{Built, Problem};
 use serde::Serialize;
 
 pub use self::{
@@ -31,7 +31,7 @@ pub fn verify(evidence: impl AsRef<[u8]>, limits: &Limits) -> Result<VerifyRepor
     };
     Ok(match limits.spend(|budget| evidence.verify(budget)) {
         Ok(Verified { model, status, claim, .. }) => {
-            let model = Model::new(Built { model, origins: Origins::default() });
+            let model = Model::new(Built::from(model));
             let (status, claim) = (Some(Status::of(status)), Some(Claim::of(&model, claim)));
             VerifyReport { status, claim, ..report(Conclusion::Clear, None) }
         }

@@ -1,0 +1,157 @@
+//! Copies of a model's files, with some amounts changed and every other byte kept.
+
+mod table;
+mod text;
+
+use std::{collections::BTreeMap, ops::Range};
+
+use multiagent_kernel::{Quantity, RateId};
+use multiagent_model::{Built, Error, Problem, Side, Span, format_amount, parse_amount};
+
+use crate::{File, encoding, file::Format, table::workbook};
+
+/// A new value for one amount of a rate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// The rate.
+    pub rate: RateId,
+    /// The list that the amount stands in.
+    pub side: Side,
+    /// Whose the asset is. The player's is `None`.
+    pub of: Option<String>,
+    /// The asset.
+    pub asset: String,
+    /// In minor units.
+    pub amount: Quantity,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum RewriteProblem {
+    #[error("the amount of `{asset}` in `{rate}` is not written in a place of its own")]
+    NoPlace { rate: String, asset: String },
+    #[error("this amount would have to be both {0} and {1}")]
+    Conflict(String, String),
+    #[error("the file is not the one that the model was read from")]
+    OtherFile,
+}
+
+impl Problem for RewriteProblem {
+    fn code(&self) -> &'static str {
+        "cannot-rewrite"
+    }
+}
+
+/// An amount that is to change.
+struct Edit<'a> {
+    change: &'a Change,
+    rate: &'a str,
+    /// What the model has now, in minor units.
+    old: Quantity,
+    decimals: u32,
+}
+
+/// The edits of one source, in order.
+type Edits<'a> = BTreeMap<Span, Edit<'a>>;
+
+/// Copies the files that a model was read from, in their order, with these amounts changed.
+///
+/// Each amount needs a [span of its own](multiagent_model::Origins::amount_span). Amounts that
+/// share a span all change with it.
+pub fn rewrite(files: &[File], built: &Built, changes: &[Change]) -> Result<Vec<File>, Error> {
+    let sources = built.origins.sources();
+    let mut copies = files.to_vec();
+    let mut patches = BTreeMap::<usize, workbook::Patch>::new();
+    for (source, edits) in edits(built, changes)? {
+        let (name, sheet) = (sources.name(source), sources.sheet(source));
+        let at = sheet.map_or(source, |(workbook, _)| workbook);
+        let other_file = || Error::in_file(RewriteProblem::OtherFile, name);
+        let file = files.get(at).filter(|file| file.name == name).ok_or_else(other_file)?;
+        if let Some((_, sheet)) = sheet {
+            patches.entry(at).or_default().insert(sheet, table::values(sources, source, &edits)?);
+            continue;
+        }
+        let text = sources.text(source);
+        if encoding::encode_like(text, &file.bytes) != file.bytes {
+            return Err(other_file());
+        }
+        let pieces = match sources.grid(source) {
+            Some(_) => table::pieces(sources, source, &edits)?,
+            None => text::pieces(sources, Format::of(name, text), &edits)?,
+        };
+        copies[at].bytes = encoding::encode_like(&splice(text, pieces), &file.bytes);
+    }
+    for (at, patch) in patches {
+        copies[at].bytes = workbook::patch(&files[at].bytes, &patch)
+            .map_err(|problem| Error::in_file(problem, &files[at].name))?;
+    }
+    Ok(copies)
+}
+
+fn edits<'a>(built: &'a Built, changes: &'a [Change]) -> Result<BTreeMap<usize, Edits<'a>>, Error> {
+    let document = built.model.document();
+    let fine = document.assets.iter().filter(|asset| asset.decimals > 0);
+    let decimals: BTreeMap<_, _> = fine.map(|asset| (&asset.name, asset.decimals)).collect();
+    let mut edits = BTreeMap::<usize, Edits>::new();
+    for change in changes {
+        let rate = built.model.rate(change.rate);
+        let of = change.of.as_deref().filter(|&of| of != document.player);
+        let goods = match change.side {
+            Side::Consume => &rate.consume[..],
+            Side::Produce => &rate.produce,
+            Side::Keep => &rate.keep,
+            Side::Holds => &[],
+        };
+        let good = goods.iter().find(|it| it.asset == change.asset && it.of.as_deref() == of);
+        let edit = Edit {
+            change,
+            rate: &rate.name,
+            old: good.map(|good| good.amount.0.clone()).unwrap_or_default(),
+            decimals: decimals.get(&change.asset).copied().unwrap_or(0),
+        };
+        let span = built.origins.amount_span(change.rate, change.side, of, &change.asset);
+        let span = span.ok_or_else(|| Error::new(edit.no_place()))?;
+        let new = edit.plain(0);
+        if let Some(other) = edits.entry(span.file()).or_default().insert(span, edit)
+            && other.plain(0) != new
+        {
+            let problem = RewriteProblem::Conflict(other.plain(0), new);
+            return Err(Error::at(problem, built.origins.sources(), span));
+        }
+    }
+    Ok(edits)
+}
+
+impl Edit<'_> {
+    fn no_place(&self) -> RewriteProblem {
+        RewriteProblem::NoPlace { rate: self.rate.to_owned(), asset: self.change.asset.clone() }
+    }
+
+    /// Whether a plain decimal is the amount as the model has it. If a reader has worked the
+    /// amount out from what was written, it is not, and writing the new one there would be wrong.
+    fn was(&self, plain: &str) -> bool {
+        parse_amount(plain, self.decimals).as_ref() == Ok(&self.old)
+    }
+
+    /// The new amount in major units, with no fewer decimal places than this.
+    fn plain(&self, places: usize) -> String {
+        let text = format_amount(&self.change.amount.clone().into(), self.decimals);
+        let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+        match format!("{:0<places$}", fraction.trim_end_matches('0')) {
+            fraction if fraction.is_empty() => whole.to_owned(),
+            fraction => format!("{whole}.{fraction}"),
+        }
+    }
+}
+
+/// Some bytes of a text, and what takes their place.
+type Piece = (Range<usize>, String);
+
+/// The pieces are in order, and do not overlap.
+pub(crate) fn splice(text: &str, pieces: impl IntoIterator<Item = Piece>) -> String {
+    let (mut spliced, mut at) = (String::with_capacity(text.len()), 0);
+    for (bytes, piece) in pieces {
+        spliced.extend([&text[at..bytes.start], &piece]);
+        at = bytes.end;
+    }
+    spliced + &text[at..]
+}

@@ -1,0 +1,58 @@
+//! Amounts in `.econ` files, in rulebooks, and in any other text that writes them plainly.
+
+use multiagent_model::{Error, Side, Sources};
+use unicode_ident::is_xid_continue;
+
+use super::{Edit, Edits, Piece};
+use crate::{
+    file::Format,
+    table::number::{DecimalMark, Written},
+};
+
+pub(super) fn pieces(
+    sources: &Sources,
+    format: Option<Format>,
+    edits: &Edits,
+) -> Result<Vec<Piece>, Error> {
+    let pieces = edits.iter().map(|(&span, edit)| {
+        let (text, bytes) = (sources.text(span.file()), span.bytes());
+        let old = &text[bytes.clone()];
+        let piece = match format {
+            Some(Format::Rulebook) if old.starts_with('"') => Some((bytes, effect(edit))),
+            Some(Format::Econ) if !old.starts_with(|c: char| c.is_ascii_digit()) => {
+                let start = slot_start(&text[..bytes.start]);
+                Some((start..start, format!("{} ", edit.plain(0))))
+            }
+            _ => number(old, edit).map(|new| (bytes, new)),
+        };
+        piece.ok_or_else(|| Error::at(edit.no_place(), sources, span))
+    });
+    pieces.collect()
+}
+
+/// A rulebook's change of a balance, which is in minor units.
+fn effect(Edit { change, .. }: &Edit) -> String {
+    let sign = if change.side == Side::Consume && !change.amount.is_zero() { "-" } else { "" };
+    format!("\"{sign}{}\"", change.amount)
+}
+
+/// It keeps its quotes, if it has any, and as many decimal places as it had.
+fn number(old: &str, edit: &Edit) -> Option<String> {
+    let digits = old.trim_matches(['"', '\'']);
+    let written = Written::new(digits, DecimalMark::Point).filter(|it| edit.was(&it.plain()))?;
+    Some(old.replace(digits, &edit.plain(written.fraction.len())))
+}
+
+/// Where `shop.potion` starts, given the text before `potion`.
+fn slot_start(before: &str) -> usize {
+    let Some(account) = before.trim_end_matches([' ', '\t']).strip_suffix('.') else {
+        return before.len();
+    };
+    let account = account.trim_end_matches([' ', '\t']);
+    let Some(inside) = account.strip_suffix('"') else {
+        return account.trim_end_matches(is_xid_continue).len();
+    };
+    // A quote inside a name has a backslash before it, and the opening one never has.
+    let opens = |&at: &usize| !inside[..at].ends_with('\\');
+    inside.rmatch_indices('"').map(|(at, _)| at).find(opens).unwrap_or(before.len())
+}

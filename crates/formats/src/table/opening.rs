@@ -1,0 +1,96 @@
+//! What the player starts with, where no `.econ` file says.
+
+use multiagent_evidence::{
+    Digits,
+    document::{Asset, Holding},
+};
+use multiagent_kernel::{Quantity, limits};
+use multiagent_model::{Error, format_amount, parse_amount};
+use rustc_hash::FxHashSet;
+
+use super::{
+    assets::Currencies,
+    assume,
+    number::{DecimalMark, Written},
+    problem::TableProblem,
+    rows::{Offer, Tables},
+};
+use crate::{Options, assembly::Assembly};
+
+/// `--start`, which is plain digits whatever the tables' decimal mark is.
+pub(super) fn start(options: &Options) -> Option<String> {
+    let text = options.start.as_deref()?;
+    let written = Written::new(text, DecimalMark::Point).filter(|it| it.separator.is_none());
+    Some(written.map_or_else(|| text.to_owned(), |it| it.plain()))
+}
+
+/// Gives the player each currency that no `.econ` file gives it.
+///
+/// With recipes alone nothing can be bought, and a player who held nothing could make nothing, so
+/// that every audit would pass. The player then gets some of every asset.
+pub(super) fn open(
+    tables: &Tables,
+    currencies: &Currencies,
+    options: &Options,
+    assembly: &mut Assembly,
+) -> Result<(), Error> {
+    let document = &assembly.draft.document;
+    let stated: FxHashSet<_> = document.accounts[0].holds.iter().map(|it| &it.asset).collect();
+    let everything = currencies.all.is_empty() && !tables.recipes.is_empty() && stated.is_empty();
+    let mut unstated: Vec<&Asset> = if everything {
+        document.assets.iter().collect()
+    } else {
+        let names = currencies.all.iter().filter(|name| !stated.contains(name));
+        names.filter_map(|name| assembly.asset(name)).collect()
+    };
+    unstated.sort_by_key(|asset| &asset.name);
+    let given = start(options);
+    if given.is_some() && unstated.is_empty() {
+        return Err(Error::new(TableProblem::StartIsGiven));
+    }
+    let start = given.clone().unwrap_or_else(|| ample(tables, everything));
+    let holding = |asset: &&Asset| {
+        let mut amount =
+            parse_amount(&start, asset.decimals).map_err(|it| Error::new(it).within("--start"))?;
+        match (&asset.max, &given) {
+            // Half full leaves room both to spend and to gain.
+            (Some(Digits(max)), None) => amount = amount.min(max / Quantity::from(2u8)),
+            (Some(Digits(max)), Some(_)) if everything => amount = amount.min(max.clone()),
+            _ => {}
+        }
+        Ok(Holding { asset: asset.name.clone(), amount: Digits(amount) })
+    };
+    let holdings: Vec<_> = unstated.iter().map(holding).collect::<Result<_, Error>>()?;
+    if given.is_none() && everything {
+        assume(assembly, "start", vec![&start], |amount| {
+            format!(
+                "No table has a price, so the player is taken to start with {amount} of every \
+                 item. Pass `--start N` to say how many."
+            )
+        });
+    } else if given.is_none() {
+        let shown = |(it, asset): (&Holding, &&Asset)| {
+            format!("{} {}", format_amount(&it.amount.0.clone().into(), asset.decimals), it.asset)
+        };
+        let balances: Vec<_> = holdings.iter().zip(&unstated).map(shown).collect();
+        assume(assembly, "start", balances.iter().map(String::as_str).collect(), |balances| {
+            format!(
+                "The player is taken to start with {balances}. Pass `--start AMOUNT` to say \
+                 how much."
+            )
+        });
+    }
+    assembly.add_holdings(0, holdings);
+    Ok(())
+}
+
+/// A power of ten that pays the highest price a million times, and is a billion at the least.
+/// With no prices, the inputs of recipes stand in for them.
+fn ample(tables: &Tables, by_inputs: bool) -> String {
+    let recipes = tables.recipes.iter().filter(|_| by_inputs);
+    let inputs = recipes.flat_map(|it| &it.sums[0]).filter_map(|term| term.amount.as_ref());
+    let amounts = tables.offers.iter().flat_map(Offer::prices).chain(inputs);
+    let digits = amounts.map(|it| it.text.find('.').unwrap_or(it.text.len())).max();
+    let zeros = (digits.unwrap_or(0) + 6).clamp(9, limits::DIGITS - limits::DECIMALS as usize - 1);
+    format!("1{}", "0".repeat(zeros))
+}

@@ -1,0 +1,180 @@
+//! Workbooks in the XLSX format.
+//!
+//! Each sheet is set out as comma-separated text, and read like any other table. A cell of text is
+//! always quoted there. Any other cell is bare, and a bare number has a decimal point, whatever the
+//! locale was.
+
+mod package;
+mod patch;
+mod value;
+
+use std::io::Cursor;
+
+use calamine::{DataRef, Reader, SheetType, Xlsx, XlsxError};
+use multiagent_kernel::limits;
+use multiagent_model::{Error, Problem, Sources};
+use package::Package;
+pub(crate) use patch::{Patch, Value, patch};
+use rustc_hash::FxHashSet;
+
+/// Bytes in all the parts of a workbook, once they are unpacked.
+const UNPACKED: u64 = 4 * limits::FILE_BYTES as u64;
+/// Sheets in a workbook.
+const SHEETS: usize = 1_000;
+/// Cells of a sheet that hold something or are merged.
+const CELLS: usize = 8 * limits::RATES;
+
+/// Stands for a cell that a merged one covers.
+pub(super) const MERGED: &str = "#MERGED";
+/// Stands for a formula whose value was not saved.
+pub(super) const UNCOMPUTED: &str = "#FORMULA";
+
+/// A row and a column, each from 0.
+type Position = (u32, u32);
+type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum WorkbookProblem {
+    #[error("the workbook is not in the XLSX format, or has a password")]
+    NotXlsx,
+    #[error("the workbook is damaged: {0}")]
+    Damaged(String),
+    #[error("the workbook unpacks to more than {} MiB", UNPACKED >> 20)]
+    Unpacked,
+    #[error("the workbook has more than {SHEETS} sheets")]
+    Sheets,
+    #[error("sheet `{0}` reaches over too many cells")]
+    Cells(String),
+    #[error("no sheet holds a price table or a recipe table")]
+    NoTable,
+    #[error("cell {0} is part of an array formula, so it cannot be changed alone")]
+    Array(String),
+}
+
+impl Problem for WorkbookProblem {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::NotXlsx | Self::NoTable => "unknown-format",
+            Self::Damaged(_) => "bad-workbook",
+            Self::Unpacked | Self::Sheets | Self::Cells(_) => "too-large",
+            Self::Array(_) => "cannot-rewrite",
+        }
+    }
+
+    fn help(&self) -> Option<String> {
+        let help = match self {
+            Self::NotXlsx => "save it as .xlsx with no password, or save each sheet as CSV",
+            Self::Damaged(_) => "open it in a spreadsheet program, and save it again",
+            Self::Cells(_) => "delete stray cells that lie far from the table",
+            Self::NoTable => super::problem::HEADERS,
+            _ => return None,
+        };
+        Some(help.to_owned())
+    }
+}
+
+fn damaged(cause: impl std::error::Error) -> WorkbookProblem {
+    WorkbookProblem::Damaged(cause.to_string())
+}
+
+impl From<XlsxError> for WorkbookProblem {
+    fn from(cause: XlsxError) -> Self {
+        damaged(cause)
+    }
+}
+
+/// Whether a file starts like a zip archive, or like an older or an encrypted workbook.
+pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
+}
+
+/// Adds each sheet of the workbook at this position to the sources.
+/// A sheet is left out if it is empty, or if its name starts with `#`.
+pub(crate) fn unpack(bytes: &[u8], file: usize, sources: &mut Sources) -> Result<(), Error> {
+    let sheets = sheets(bytes).map_err(|problem| Error::in_file(problem, sources.name(file)))?;
+    for (name, text) in sheets {
+        sources.add_sheet(file, name, text);
+    }
+    Ok(())
+}
+
+fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>, WorkbookProblem> {
+    let package = Package::open(bytes)?;
+    let mut book = Book::new(Cursor::new(bytes))?;
+    let (mut sheets, mut room) = (Vec::new(), limits::FILE_BYTES);
+    for sheet in book.sheets_metadata().to_vec() {
+        if sheet.typ == SheetType::WorkSheet && !sheet.name.starts_with('#') {
+            let cells = cells(&mut book, &sheet.name, package.needs_calculation)?;
+            let text = set_out(cells, room).ok_or(WorkbookProblem::Cells(sheet.name.clone()))?;
+            room = room.saturating_sub(text.len());
+            sheets.extend((!text.is_empty()).then_some((sheet.name, text)));
+        }
+    }
+    Ok(sheets)
+}
+
+/// The cells that hold something, in order. They are streamed, so the gaps cost nothing.
+fn cells(
+    book: &mut Book,
+    sheet: &str,
+    needs_calculation: bool,
+) -> Result<Vec<(Position, String)>, WorkbookProblem> {
+    let too_many = || WorkbookProblem::Cells(sheet.to_owned());
+    let mut formulas = FxHashSet::default();
+    let mut reader = book.worksheet_cells_reader(sheet)?;
+    while let Some(cell) = reader.next_cell_with_formula_metadata()? {
+        formulas.extend(cell.formula.map(|_| cell.pos));
+    }
+    drop(reader);
+    let (mut cells, mut bytes) = (Vec::new(), 0);
+    let mut reader = book.worksheet_cells_reader(sheet)?;
+    while let Some((cell, style)) = reader.next_cell_with_style_id()? {
+        let format = reader.styles().get(style).and_then(|it| it.number_format.as_ref());
+        let computed = formulas.contains(&cell.get_position());
+        let text = match cell.get_value() {
+            DataRef::Empty if computed => UNCOMPUTED.to_owned(),
+            // Some programs that cannot calculate save a 0, and ask for it to be worked out.
+            DataRef::Float(0.0) if computed && needs_calculation => UNCOMPUTED.to_owned(),
+            value => value::show(value, format.map_or("", |it| &it.format_code), computed),
+        };
+        bytes += text.len();
+        if bytes > limits::FILE_BYTES || cells.len() == CELLS {
+            return Err(too_many());
+        }
+        cells.extend((!text.is_empty()).then_some((cell.get_position(), text)));
+    }
+    drop(reader);
+    cells.sort_by_key(|&(at, _)| at);
+    // A price that spans two rows is saved in the first alone, and the second would seem untraded.
+    let mut covered = Vec::new();
+    for region in book.merge_cells_by_sheet_name(sheet)? {
+        let Ok(first) = cells.binary_search_by_key(&region.start, |&(at, _)| at) else { continue };
+        let is_text = cells[first].1.starts_with('"');
+        let columns = region.start.1..=if is_text { region.start.1 } else { region.end.1 };
+        let rows = region.start.0..=region.end.0;
+        let all = rows.flat_map(|row| columns.clone().map(move |column| (row, column)));
+        covered.extend(all.skip(1).take(limits::RATES + 1 - covered.len()));
+        if covered.len() > limits::RATES {
+            return Err(too_many());
+        }
+    }
+    cells.splice(..0, covered.into_iter().map(|at| (at, MERGED.to_owned())));
+    cells.sort_by_key(|&(at, _)| at);
+    cells.dedup_by_key(|&mut (at, _)| at);
+    Ok(cells)
+}
+
+/// `None` if the text would be longer than `room`.
+fn set_out(cells: Vec<(Position, String)>, room: usize) -> Option<String> {
+    let (mut text, mut last) = (String::new(), (0, 0));
+    for ((row, column), cell) in cells {
+        let lines = (row - last.0) as usize;
+        let commas = (column - if lines > 0 { 0 } else { last.1 }) as usize;
+        if text.len() + lines + commas + cell.len() > room {
+            return None;
+        }
+        text.extend(["\n".repeat(lines), ",".repeat(commas), cell]);
+        last = (row, column);
+    }
+    Some(text)
+}

@@ -1,0 +1,185 @@
+//! A copy of a workbook with some cells changed. Every other part is copied as it is.
+
+use std::{
+    collections::BTreeMap,
+    io::{Cursor, Write},
+    ops::Range,
+};
+
+use calamine::{Reader, XlsxFormulaMetadata, expand_shared_formula};
+use multiagent_model::cell_name;
+use quick_xml::escape::partial_escape;
+use roxmltree::Node;
+use rustc_hash::FxHashMap;
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use super::{
+    Book, Position, UNPACKED, WorkbookProblem, damaged,
+    package::{Package, elements, parse},
+    value::PRECISION,
+};
+use crate::rewrite::splice;
+
+/// The order in which Excel works out formulas. It calls a workbook damaged if this lists a cell
+/// that has none, and makes it anew if it is missing.
+const CHAIN: &str = "calcChain.xml";
+
+/// New values, by the sheet and then by the row and the column, each from 0.
+pub(crate) type Patch<'a> = BTreeMap<&'a str, FxHashMap<Position, Value>>;
+
+pub(crate) enum Value {
+    Number(String),
+    Text(String),
+}
+
+impl Value {
+    /// Whether a workbook can hold a plain decimal as a number, with no digit lost.
+    pub(crate) fn fits(number: &str) -> bool {
+        number.trim_start_matches(['0', '.']).bytes().filter(u8::is_ascii_digit).count()
+            <= PRECISION
+    }
+}
+
+pub(crate) fn patch(bytes: &[u8], patch: &Patch) -> Result<Vec<u8>, WorkbookProblem> {
+    let mut package = Package::open(bytes)?;
+    let mut book = Book::new(Cursor::new(bytes))?;
+    let mut parts = FxHashMap::default();
+    for (sheet, path) in package.sheets.clone() {
+        let Some(values) = patch.get(&*sheet) else { continue };
+        let formulas = unshared(&mut book, &sheet, values)?;
+        let xml = package.text(&path, UNPACKED)?;
+        parts.insert(path, patch_sheet(&xml, &sheet, values, &formulas)?);
+    }
+    for path in [package.relations.clone(), "[Content_Types].xml".to_owned()] {
+        let Ok(xml) = package.text(&path, UNPACKED) else { continue };
+        let is_chain = |node: &Node| node.attributes().any(|it| it.value().ends_with(CHAIN));
+        let edits: Vec<_> =
+            parse(&xml)?.descendants().filter(is_chain).map(|it| (it.range(), "".into())).collect();
+        parts.extend((!edits.is_empty()).then(|| (path, splice(&xml, edits))));
+    }
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for at in 0..package.archive.len() {
+        let part = package.archive.by_index_raw(at).map_err(damaged)?;
+        let path = String::from_utf8_lossy(part.name_raw()).into_owned();
+        if let Some(xml) = parts.get(&path) {
+            let options = SimpleFileOptions::default()
+                .last_modified_time(part.last_modified().unwrap_or_default());
+            writer.start_file(path, options).map_err(damaged)?;
+            writer.write_all(xml.as_bytes()).map_err(damaged)?;
+        } else if !path.ends_with(CHAIN) {
+            writer.raw_copy_file(part).map_err(damaged)?;
+        }
+    }
+    Ok(writer.finish().map_err(damaged)?.into_inner())
+}
+
+/// Excel saves a formula that was filled down in its first cell alone. If that cell is to change,
+/// each of the others needs its own copy.
+fn unshared(
+    book: &mut Book,
+    sheet: &str,
+    values: &FxHashMap<Position, Value>,
+) -> Result<FxHashMap<Position, String>, WorkbookProblem> {
+    let (mut firsts, mut formulas) = (FxHashMap::default(), FxHashMap::default());
+    let mut reader = book.worksheet_cells_reader(sheet)?;
+    while let Some(cell) = reader.next_cell_with_formula_metadata()? {
+        match cell.formula {
+            Some(XlsxFormulaMetadata::Shared { shared_index, formula, .. })
+                if values.contains_key(&cell.pos) =>
+            {
+                firsts.insert(shared_index, (cell.pos, formula));
+            }
+            Some(XlsxFormulaMetadata::SharedDerived { shared_index }) => {
+                if let Some((first, formula)) = firsts.get(&shared_index) {
+                    formulas.insert(cell.pos, expand_shared_formula(formula, *first, cell.pos)?);
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(formulas)
+}
+
+fn patch_sheet(
+    xml: &str,
+    sheet: &str,
+    values: &FxHashMap<Position, Value>,
+    formulas: &FxHashMap<Position, String>,
+) -> Result<String, WorkbookProblem> {
+    let document = parse(xml)?;
+    let (mut edits, mut changed) = (Vec::<(Range<usize>, String)>::new(), 0);
+    let mut next = (0, 0);
+    for row in elements(&document, "row").filter(|it| is_child_of(*it, "sheetData")) {
+        next = (row.attribute("r").and_then(position).map_or(next.0, |(row, _)| row), 0);
+        for cell in row.children().filter(|it| it.has_tag_name("c")) {
+            let at = cell.attribute("r").and_then(position).unwrap_or(next);
+            next.1 = at.1 + 1;
+            let formula = cell.children().find(|it| it.has_tag_name("f"));
+            if let Some((row, column)) = formula.and_then(|it| in_array(it, values)) {
+                let cell = cell_name(Some(sheet), row as usize + 1, column as usize);
+                return Err(WorkbookProblem::Array(cell));
+            }
+            let prefix = prefix(&xml[cell.range()]);
+            if let Some(value) = values.get(&at) {
+                edits.push((cell.range(), write_cell(cell, prefix, value)));
+                changed += 1;
+            } else if let Some((node, text)) = formula.zip(formulas.get(&at)) {
+                let text = partial_escape(text);
+                edits.push((node.range(), format!("<{prefix}f>{text}</{prefix}f>")));
+            }
+        }
+        next.0 += 1;
+    }
+    edits.sort_by_key(|(bytes, _)| bytes.start);
+    if changed != values.len() || edits.windows(2).any(|it| it[0].0.end > it[1].0.start) {
+        return Err(WorkbookProblem::Damaged(format!("sheet `{sheet}` has cells out of place")));
+    }
+    Ok(splice(xml, edits))
+}
+
+fn is_child_of(node: Node, parent: &str) -> bool {
+    node.parent().is_some_and(|it| it.has_tag_name(parent))
+}
+
+/// A cell that is to change, and that this formula fills together with others.
+fn in_array(formula: Node, values: &FxHashMap<Position, Value>) -> Option<Position> {
+    let range = formula.attribute("ref").filter(|_| formula.attribute("t") == Some("array"))?;
+    let (first, last) = range.split_once(':').filter(|(first, last)| first != last)?;
+    let (first, last) = (position(first)?, position(last)?);
+    let inside =
+        |at: &Position| (first.0..=last.0).contains(&at.0) && (first.1..=last.1).contains(&at.1);
+    values.keys().copied().filter(inside).min()
+}
+
+/// The cell keeps its place and its style, and loses any formula.
+fn write_cell(cell: Node, prefix: &str, value: &Value) -> String {
+    let kept = ["r", "s"].map(|name| {
+        let value = cell.attribute(name).filter(|it| it.chars().all(char::is_alphanumeric));
+        value.map(|value| format!(" {name}=\"{value}\"")).unwrap_or_default()
+    });
+    let (kept, p) = (kept.concat(), prefix);
+    match value {
+        Value::Number(number) => format!("<{p}c{kept}><{p}v>{number}</{p}v></{p}c>"),
+        Value::Text(text) => format!(
+            "<{p}c{kept} t=\"inlineStr\"><{p}is><{p}t>{}</{p}t></{p}is></{p}c>",
+            partial_escape(text)
+        ),
+    }
+}
+
+/// The `x:` of `<x:c r="A1">`.
+fn prefix(element: &str) -> &str {
+    let name = element[1..].split(|c: char| c.is_whitespace() || c == '>' || c == '/').next();
+    name.and_then(|name| name.strip_suffix('c')).unwrap_or_default()
+}
+
+/// The position of `B7`. A bare `7` is in the first column.
+fn position(name: &str) -> Option<Position> {
+    let (letters, digits) = name.split_at(name.find(|c: char| !c.is_ascii_alphabetic())?);
+    let column = (letters.bytes().take(4))
+        .fold(0, |sum, letter| sum * 26 + u32::from(letter.to_ascii_uppercase() - b'A') + 1);
+    Some((
+        digits.parse::<u32>().ok()?.checked_sub(1).filter(|&it| it < 1 << 30)?,
+        column.max(1) - 1,
+    ))
+}

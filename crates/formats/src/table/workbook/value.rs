@@ -1,0 +1,69 @@
+//! The value of a cell, as text.
+
+use calamine::DataRef;
+
+/// The digits that a spreadsheet keeps of a typed number.
+pub(super) const PRECISION: usize = 15;
+
+/// `format` is the cell's number format, and `computed` says whether it has a formula.
+pub(super) fn show(value: &DataRef, format: &str, computed: bool) -> String {
+    let quoted = |text: &str| match text.trim() {
+        "" => String::new(),
+        text => format!("\"{}\"", text.replace('"', "\"\"").replace(['\r', '\n'], " ")),
+    };
+    let bare = |text: &str| text.replace([',', '"', '\r', '\n'], "");
+    match value {
+        DataRef::Empty => String::new(),
+        DataRef::String(text) => quoted(text),
+        DataRef::SharedString(text) => quoted(text),
+        DataRef::Bool(truth) => truth.to_string(),
+        DataRef::Int(number) => number.to_string(),
+        DataRef::Float(number) => match label(format) {
+            None => format!("{}%", decimal(number * 100.0, true)),
+            Some(sign) => format!("{} {}", decimal(*number, computed), bare(&sign)).trim().into(),
+        },
+        DataRef::DateTime(date) if (0.0..3e6).contains(&date.as_f64()) => {
+            let (year, month, day, ..) = date.to_ymd_hms_milli();
+            format!("{year:04}-{month:02}-{day:02}")
+        }
+        DataRef::DateTime(_) => "#VALUE!".to_owned(),
+        DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => bare(text),
+        DataRef::Error(error) => bare(&error.to_string()),
+    }
+}
+
+/// The decimal that a float stands for: 2.1, where it holds 2.0999999999999996.
+fn decimal(number: f64, computed: bool) -> String {
+    let round = |digits: usize| format!("{number:.*e}", digits - 1).parse().unwrap_or(number);
+    // A subtraction leaves noise in earlier digits: 100.1 - 100 is 0.0999999999999943. It is told
+    // from a long fraction by the run of zeros or nines before it.
+    let noisy = computed && number.abs() < 1e7 && round(12) == round(9);
+    match () {
+        () if number == 0.0 => "0".to_owned(),
+        () if number.fract() == 0.0 => number.to_string(),
+        () if noisy => round(9).to_string(),
+        () => round(PRECISION).to_string(),
+    }
+}
+
+/// The sign or the word that a number format shows beside a positive number, as `€` in
+/// `#,##0.00\ [$€-407]`. `None` if it shows a percentage.
+fn label(format: &str) -> Option<String> {
+    let (mut label, mut chars) = (String::new(), format.chars());
+    while let Some(c) = chars.next() {
+        match c {
+            ';' => break,
+            '%' => return None,
+            '_' | '*' => drop(chars.next()),
+            '\\' => label.extend(chars.next()),
+            '"' => label.extend(chars.by_ref().take_while(|&c| c != '"')),
+            '[' => {
+                let inside: String = chars.by_ref().take_while(|&c| c != ']').collect();
+                label.extend(inside.strip_prefix('$').and_then(|it| it.split('-').next()));
+            }
+            c if c == '$' || !c.is_ascii() => label.push(c),
+            _ => {}
+        }
+    }
+    Some(label.replace(|c: char| c.is_numeric() || "()+-".contains(c), "").trim().to_owned())
+}
