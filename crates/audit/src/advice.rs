@@ -18,8 +18,7 @@ pub(crate) fn notes(scope: &Scope, counts: &Counts, summary: &Summary) -> Result
     let payer = rate(mix::payer(scope, counts));
     let name = |rate| scope.model.rate(rate).name.as_str();
     let names: BTreeSet<_> = counts.keys().map(|&id| name(rate(id))).collect();
-    let id = fingerprint(&(scope.model.slot_name(scope.target), name(payer), names))
-        ["sha256:".len()..][..12]
+    let id = fingerprint(&(scope.model.slot_name(scope.target), names))["sha256:".len()..][..12]
         .to_owned();
 
     let mut fixes = fixes(scope, &counts.keys().copied().collect::<Vec<_>>())?;

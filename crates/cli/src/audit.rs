@@ -1,39 +1,156 @@
 //! The `audit` command. The doc comments on its flags are the text of `--help`.
 
+mod copies;
 mod export;
 
-use multiagent::{AuditOptions, Conclusion};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
-use self::export::Exports;
+use multiagent::{
+    AuditOptions, AuditReport, Baseline, Conclusion, File, Limits, MendReport, SurveyOptions,
+    SurveyReport,
+};
+use serde::Serialize;
+
+use self::{copies::Copies, export::Exports};
 use crate::{
     args::{Args, Job},
     commands::{Ready, show},
     failure::Failure,
+    input,
+    output::Destination,
     report,
 };
+
+/// A model with more rates than this is mended only on request, since each try is a new audit.
+const MENDED_UNASKED: usize = 20_000;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Audit {
     /// Fail if more than this can be gained, in major units such as 12.50
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    pub(crate) max_gain: Option<String>,
+    max_gain: Option<String>,
+    /// Accept the loops in this file, and fail only on new ones
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Write the loops that are found to a file for --baseline
+    #[arg(long, value_name = "FILE")]
+    write_baseline: Option<PathBuf>,
+    /// Look for one set of changes that ends every loop, also in a large model or for accepted loops
+    #[arg(long)]
+    mend: bool,
+    /// Write copies of the files with those changes made
+    #[arg(long, value_name = "FOLDER")]
+    write_mended: Option<PathBuf>,
     #[command(flatten)]
     exports: Exports,
     #[command(flatten)]
-    pub(crate) job: Job,
+    job: Job,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Report {
+    One(Box<AuditReport>),
+    Many(SurveyReport),
 }
 
 pub(crate) fn run(args: &Args, flags: &Audit) -> Result<Conclusion, Failure> {
-    let Audit { max_gain, exports, job } = flags;
-    let exports = exports.check(&job.model.inputs.files, &[job.evidence.as_deref()])?;
-    let ready = Ready::new(job)?;
-    let mut options = AuditOptions::new().target(&ready.target).limits(ready.watch.limits());
-    if let Some(gain) = max_gain {
-        options = options.max_gain(ready.amount("--max-gain", gain)?);
+    #[derive(Serialize)]
+    struct Shown<'a> {
+        #[serde(flatten)]
+        report: &'a Report,
+        mend: Option<&'a MendReport>,
     }
-    let report = multiagent::audit(&ready.model, &options)?;
+    let (job, inputs) = (&flags.job, &flags.job.model.inputs.files);
+    let taken = [&job.evidence, &flags.baseline, &flags.write_baseline].map(Option::as_deref);
+    let exports = flags.exports.check(inputs, &taken)?;
+    let known = flags.write_baseline.as_ref().map(|it| baseline_destination(it, inputs));
+    let known: Option<Destination> = known.transpose()?;
+    let copies = flags.write_mended.as_ref().map(|it| Copies::new(it, inputs)).transpose()?;
+    let baseline = flags.baseline.as_ref().map(|path| {
+        let bytes = input::read(path, Limits::MAX_FILE_BYTES, job.limits.max_seconds)?;
+        Ok::<_, Failure>(Baseline::read(&File::new(path.display().to_string(), bytes))?)
+    });
+    let baseline = baseline.transpose()?;
+    let ready = Ready::new(job)?;
+    let (model, limits) = (ready.model.clone(), ready.watch.limits());
+
+    let report = Report::new(&ready, flags, baseline)?;
+    let conclusion = report.conclusion();
+    let small = || multiagent::check(&model).rates() <= MENDED_UNASKED;
+    let mend = match &report {
+        _ if !(flags.mend || copies.is_some() || conclusion == Conclusion::Finding && small()) => {
+            None
+        }
+        Report::One(report) => report.mend(&limits)?,
+        Report::Many(report) => report.mend(&limits)?,
+    };
+    let mend = mend.as_ref();
+
     let standing = ready.finish(|| report.evidence())?;
-    exports.write(report.model(), &[&report], report.conclusion())?;
-    show(args, &report, |page| report::audit(page, &report, &standing))?;
-    Ok(report.conclusion())
+    let audits = report.audits();
+    exports.write(&model, &audits, conclusion)?;
+    if let Some(known) = known {
+        known.write(&Baseline::of(audits.iter().flat_map(|audit| audit.loops())).to_json())?;
+    }
+    if let Some(copies) = copies {
+        copies.write(mend)?;
+    }
+    show(args, &Shown { report: &report, mend }, |page| match &report {
+        Report::One(report) => report::audit(page, report, mend, &standing),
+        Report::Many(report) => report::survey(page, report, mend, &standing),
+    })?;
+    // The process is about to end, and freeing a large model piece by piece takes a while.
+    std::mem::forget(model);
+    Ok(conclusion)
+}
+
+fn baseline_destination(path: &Path, inputs: &[PathBuf]) -> Result<Destination, Failure> {
+    Destination::for_evidence(path, inputs).map_err(|failure| match failure {
+        Failure::Overwrite(path) => {
+            Failure::Write(path, io::Error::other("--write-baseline would overwrite a model"))
+        }
+        other => other,
+    })
+}
+
+impl Report {
+    fn new(ready: &Ready, flags: &Audit, baseline: Option<Baseline>) -> Result<Self, Failure> {
+        let (model, limits) = (&ready.model, ready.watch.limits());
+        let single = flags.job.target.is_some() || model.currencies().count() == 1;
+        if !single && flags.max_gain.is_none() {
+            let options = baseline.into_iter().fold(SurveyOptions::new(), SurveyOptions::baseline);
+            return Ok(Self::Many(multiagent::survey(model, &options.limits(limits))?));
+        }
+        let options = AuditOptions::new().target(ready.target()?).limits(limits);
+        let mut options = baseline.into_iter().fold(options, AuditOptions::baseline);
+        if let Some(gain) = &flags.max_gain {
+            options = options.max_gain(ready.amount("--max-gain", gain)?);
+        }
+        Ok(Self::One(multiagent::audit(model, &options)?.into()))
+    }
+
+    fn conclusion(&self) -> Conclusion {
+        match self {
+            Self::One(report) => report.conclusion(),
+            Self::Many(report) => report.conclusion(),
+        }
+    }
+
+    fn evidence(&self) -> String {
+        match self {
+            Self::One(report) => report.evidence(),
+            Self::Many(report) => report.evidence(),
+        }
+    }
+
+    fn audits(&self) -> Vec<&AuditReport> {
+        match self {
+            Self::One(report) => vec![report],
+            Self::Many(report) => report.audits().iter().collect(),
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! Each command, from its flags to its conclusion.
 
+use std::path::PathBuf;
+
 use multiagent::{Amount, Conclusion, Limits, Model, SearchOptions};
 use serde::Serialize;
 
@@ -33,7 +35,7 @@ pub(crate) fn run(args: &Args) -> Result<Conclusion, Failure> {
 fn search(args: &Args, flags: &Search) -> Result<Conclusion, Failure> {
     let ready = Ready::new(&flags.job)?;
     let mut options =
-        SearchOptions::depth(flags.depth).target(&ready.target).limits(ready.watch.limits());
+        SearchOptions::depth(flags.depth).target(ready.target()?).limits(ready.watch.limits());
     let min_gain = flags.min_gain.as_ref().map(|it| ready.amount("--min-gain", it)).transpose()?;
     match &min_gain {
         Some(gain) if *gain <= 0 => return Err(Failure::NoGain),
@@ -99,8 +101,8 @@ pub(crate) fn show(
 pub(crate) struct Ready {
     pub(crate) model: Model,
     standing: Standing,
-    pub(crate) target: String,
-    pub(crate) decimals: u32,
+    /// The target that is named, or else the currency, or else the file to blame.
+    target: Result<String, PathBuf>,
     evidence: Option<Destination>,
     pub(crate) watch: Watch,
 }
@@ -114,13 +116,20 @@ impl Ready {
         let watch = Watch::start(&job.limits);
         let (model, standing) = review::look_up(input::model(inputs, files)?, &job.model)?;
         let target = job.target.as_deref().or(model.currency());
-        let target = target.ok_or_else(|| Failure::NoTarget(inputs.files[0].clone()))?.to_owned();
-        let decimals = model.decimals(&target).map_err(|it| Failure::InFlag("--target", it))?;
-        Ok(Self { model, standing, target, decimals, evidence, watch })
+        if let Some(target) = target {
+            model.decimals(target).map_err(|it| Failure::InFlag("--target", it))?;
+        }
+        let target = target.map(str::to_owned).ok_or_else(|| inputs.files[0].clone());
+        Ok(Self { model, standing, target, evidence, watch })
+    }
+
+    pub(crate) fn target(&self) -> Result<&str, Failure> {
+        self.target.as_deref().map_err(|file| Failure::NoTarget(file.clone()))
     }
 
     pub(crate) fn amount(&self, flag: &'static str, text: &str) -> Result<Amount, Failure> {
-        Amount::from_major(text, self.decimals).map_err(|cause| Failure::InFlag(flag, cause))
+        Amount::from_major(text, self.model.decimals(self.target()?)?)
+            .map_err(|cause| Failure::InFlag(flag, cause))
     }
 
     /// Writes the evidence, if any was asked for, and clears the progress from the terminal.

@@ -31,7 +31,7 @@ pub(crate) enum Failure {
     InFlag(&'static str, Error),
     #[error("{}", usage_message(.0))]
     Usage(clap::Error),
-    #[error("the model has no currency, so it is not clear what is gained")]
+    #[error("the model has no single currency, so it is not clear what is gained")]
     NoTarget(PathBuf),
     #[error("--min-gain must be above 0")]
     NoGain,

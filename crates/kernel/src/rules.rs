@@ -80,6 +80,7 @@ pub struct Rules {
     slots: Vec<Slot>,
     /// Where each account's slots begin, and where the last one's end.
     first_slots: Vec<usize>,
+    assets: usize,
     rates: Vec<Rate>,
     clock: Option<SlotId>,
     pub(crate) has_invariants: bool,
@@ -110,7 +111,9 @@ impl Rules {
         });
 
         let has_invariants = !blueprint.invariants.is_empty();
-        let mut rules = Self { slots, first_slots, rates: blueprint.rates, clock, has_invariants };
+        let assets = blueprint.asset_caps.len();
+        let mut rules =
+            Self { slots, first_slots, assets, rates: blueprint.rates, clock, has_invariants };
         for (account, asset, quantity) in blueprint.opening {
             rules.mentioned(account, asset).opening += quantity;
         }
@@ -161,6 +164,10 @@ impl Rules {
     /// its balance is always zero.
     pub fn slot_of(&self, account: AccountId, asset: AssetId) -> Option<SlotId> {
         let &[first, end] = self.first_slots.get(account.index()..)?.first_chunk()?;
+        // An account with a slot for every asset, as the player has, needs no search.
+        if end - first == self.assets {
+            return (asset.index() < self.assets).then(|| SlotId::new(first + asset.index()));
+        }
         let at = self.slots[first..end].binary_search_by_key(&asset, |slot| slot.asset).ok()?;
         Some(SlotId::new(first + at))
     }

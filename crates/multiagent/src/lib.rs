@@ -36,6 +36,8 @@
 //! | make a model | [`Model::builder`] in Rust, or [`Model::read`] for `.econ`, rulebooks and tables |
 //! | play it | [`Model::open`], which gives an [`Economy`] that takes [`Exchange`]s |
 //! | find loops, or prove a bound | [`audit`] |
+//! | find every asset that can be duplicated, or audit several currencies | [`survey`] |
+//! | end every loop with a few changes | [`AuditReport::mend`] |
 //! | find the shortest way to a gain | [`search`] |
 //! | count its states, find deadlocks, check a condition | [`explore`] |
 //! | write it as `.econ` or PNML | [`convert`] |
@@ -60,18 +62,18 @@ mod model;
 mod name;
 mod play;
 mod read;
+mod reprice;
 
 pub use amount::{Amount, Good};
 pub use build::{Comparison, Condition, Invariant, ModelBuilder, Rate};
 pub use error::{Error, ErrorKind};
 pub use jobs::{
-    AuditClaim, AuditOptions, AuditReport, Basis, Certificate, CheckReport, Claim, Conclusion, Fix,
-    Income, Lack, Loop, LoopClaim, Outcome, Plan, SearchClaim, SearchOptions, SearchReport, Status,
-    SurveyClaim, Unplayed, Verdict, VerifyReport, Warning, Withheld, audit, check, search, verify,
-};
-pub use jobs::{
-    ConvertReport, Counterexample, Coverage, ExploreClaim, ExploreOptions, ExploreReport, Format,
-    convert, explore,
+    AuditClaim, AuditOptions, AuditReport, Baseline, Basis, Certificate, CheckReport, Claim,
+    Conclusion, ConvertReport, Counterexample, Coverage, ExploreClaim, ExploreOptions,
+    ExploreReport, Fix, Format, Income, Lack, Location, Loop, LoopClaim, MendReport, Outcome, Plan,
+    PriceChange, SearchClaim, SearchOptions, SearchReport, Status, SurveyClaim, SurveyOptions,
+    SurveyReport, Unplayed, Verdict, VerifyReport, Warning, Withheld, audit, check, convert,
+    explore, search, survey, verify,
 };
 pub use limits::{Limits, Phase, Progress, Stop};
 pub use model::{Assumption, Model};

@@ -1,7 +1,11 @@
 //! The report of an audit.
 
-use multiagent::{AuditReport, Fix, Lack, Loop, Status, Unplayed, Verdict};
+mod fixes;
+mod survey;
 
+use multiagent::{AuditReport, Conclusion, Lack, Loop, MendReport, Status, Unplayed, Verdict};
+
+pub(crate) use self::survey::survey;
 use super::{Page, count, footer, obstacles, page::Unit, plan::Plans, stopped};
 use crate::review::Standing;
 
@@ -13,36 +17,87 @@ const FIXES: usize = 2;
 /// Entries of any other list.
 const ENTRIES: usize = 8;
 
-pub(crate) fn audit(page: &mut Page, report: &AuditReport, standing: &Standing) {
-    let unit = Unit { name: report.target(), decimals: report.decimals() };
-    let audit = Audit { report, unit, plans: Plans { model: report.model(), unit } };
-    let provisional = if report.status() == Status::Definitive { "" } else { " (provisional)" };
-    page.headline(report.conclusion(), format!("{}{provisional}.", audit.answer(page)));
+pub(crate) fn audit(
+    page: &mut Page,
+    report: &AuditReport,
+    mend: Option<&MendReport>,
+    standing: &Standing,
+) {
+    let audit = Audit::new(report, 1);
+    headline(page, report.conclusion(), report.status(), &audit.answer(page));
+    let loops: Vec<_> = report.loops().iter().collect();
+    acceptance(page, &loops, report.stale(), report.conclusion());
     audit.allowance(page);
     stopped(page, report.stop());
-    audit.best(page);
-    audit.income(page);
-    audit.loops(page);
-    page.some(report.unplayed(), FULL_LOOPS, "unplayed set", |page, it| audit.unplayed(page, it));
-    page.gap();
-    page.some(report.warnings(), ENTRIES, "warning", |page, it| {
-        page.prose("Warning", it.to_string());
-    });
-    let done = match report.verdict() {
+    audit.details(page, mend);
+    fixes::mend(page, mend, &loops);
+    footer(page, report.model(), standing, done(report.verdict()));
+}
+
+fn headline(page: &mut Page, conclusion: Conclusion, status: Status, answer: &str) {
+    let provisional = if status == Status::Definitive { "" } else { " (provisional)" };
+    page.headline(conclusion, format!("{answer}{provisional}."));
+}
+
+/// What was done for a model that is settled.
+fn done(verdict: Verdict) -> &'static str {
+    match verdict {
         Verdict::Unbounded => "Replayed and certified",
         Verdict::Bounded | Verdict::Fair => "Proved and certified",
         _ => "This is no all-clear",
-    };
-    footer(page, report.model(), standing, done);
+    }
+}
+
+/// What a baseline has made of the loops.
+fn acceptance(page: &mut Page, loops: &[&Loop], stale: &[String], conclusion: Conclusion) {
+    let accepted = loops.iter().filter(|found| found.is_accepted()).count();
+    page.gap();
+    if accepted > 0 {
+        let others = match (loops.len() - accepted, conclusion) {
+            (0, Conclusion::Clear) => "it is proved that there is no new one".to_owned(),
+            (0, Conclusion::Finding) => "more can be gained besides".to_owned(),
+            (0, _) => "no new one was found, but that is not certified".to_owned(),
+            (1, _) => "1 is new".to_owned(),
+            (new, _) => format!("{new} are new"),
+        };
+        page.field("Baseline", format!("it accepts {}, and {others}", count(accepted, "loop")));
+    }
+    if !stale.is_empty() {
+        let gone = count(stale.len(), "accepted loop");
+        page.field("Gone", format!("{gone}; --write-baseline brings the file up to date"));
+    }
 }
 
 struct Audit<'a> {
     report: &'a AuditReport,
     unit: Unit<'a>,
     plans: Plans<'a>,
+    /// The number of its first loop.
+    first: usize,
 }
 
-impl Audit<'_> {
+impl<'a> Audit<'a> {
+    fn new(report: &'a AuditReport, first: usize) -> Self {
+        let unit = Unit { name: report.target(), decimals: report.decimals() };
+        Self { report, unit, plans: Plans { model: report.model(), unit }, first }
+    }
+
+    fn details(&self, page: &mut Page, mend: Option<&MendReport>) {
+        self.best(page);
+        self.income(page);
+        self.loops(page);
+        if !mend.is_some_and(MendReport::is_proved) {
+            self.others(page);
+        }
+        page.some(self.report.unplayed(), FULL_LOOPS, "unplayed set", |page, it| {
+            self.unplayed(page, it)
+        });
+        page.gap();
+        page.some(self.report.warnings(), ENTRIES, "warning", |page, it| {
+            page.prose("Warning", it.to_string());
+        });
+    }
+
     fn answer(&self, page: &Page) -> String {
         let (report, target) = (self.report, self.unit.name);
         let endless = report.loops().iter().filter(|found| found.is_endless()).count();
@@ -124,24 +179,37 @@ impl Audit<'_> {
     }
 
     fn loops(&self, page: &mut Page) {
-        let loops: Vec<_> = (1..).zip(self.report.loops()).collect();
-        let (full, brief) = loops.split_at(page.room(loops.len(), FULL_LOOPS));
+        let mut loops: Vec<_> = (self.first..).zip(self.report.loops()).collect();
+        loops.sort_by_key(|(_, found)| found.is_accepted());
+        let new = loops.iter().filter(|(_, found)| !found.is_accepted()).count();
+        let full = if page.room(loops.len(), 0) == loops.len() {
+            loops.len()
+        } else {
+            page.room(new, FULL_LOOPS)
+        };
+        let (full, brief) = loops.split_at(full);
         for &(number, found) in full {
             page.gap();
             self.one_loop(page, number, found);
         }
         page.gap();
         page.some(brief, BRIEF_LOOPS, "loop", |page, &(number, found)| {
-            let fix = found.fixes().first().map(|fix| format!("; {}", self.fix(page, fix)));
+            let fix =
+                found.fixes().first().map(|fix| format!("; {}", fixes::fix(page, self.unit, fix)));
             let (gain, payer) = (self.unit.of(page, found.gain()), found.payer());
             let line = format!("+{gain}{}", fix.unwrap_or(format!(" from {payer}")));
+            let line =
+                if found.is_accepted() { format!("accepted: +{gain} from {payer}") } else { line };
             page.field(&format!("Loop {number}"), line);
         });
         if (1..=BRIEF_LOOPS + 1).contains(&brief.len()) {
             page.field("", "--all shows their steps");
         }
+    }
+
+    fn others(&self, page: &mut Page) {
         page.gap();
-        match (loops.is_empty(), self.report.is_complete()) {
+        match (self.report.loops().is_empty(), self.report.is_complete()) {
             (false, true) => {
                 page.field("Others", "none without these rates; audit again after a fix")
             }
@@ -162,6 +230,9 @@ impl Audit<'_> {
         if *found.capital() > 0 {
             summary += &format!(", needs {} to start", self.unit.of(page, found.capital()));
         }
+        if found.is_accepted() {
+            summary += "; accepted";
+        }
         page.field(&format!("Loop {number}"), summary);
         if !found.setup().is_empty() {
             page.field("Set-up", format!("{}, once", self.plans.length(page, found.setup())));
@@ -178,21 +249,8 @@ impl Audit<'_> {
         let fixes = &found.fixes()[..page.room(found.fixes().len(), FIXES)];
         for (at, fix) in fixes.iter().enumerate() {
             let (label, or) = if at == 0 { ("Fix", "") } else { ("", "or ") };
-            page.field(label, format!("{or}{}", self.fix(page, fix)));
+            page.field(label, format!("{or}{}", fixes::fix(page, self.unit, fix)));
         }
-    }
-
-    fn fix(&self, page: &Page, fix: &Fix) -> String {
-        let change = if *fix.from() > 0 && *fix.to() >= 0 {
-            let now = page.number(fix.from(), self.unit.decimals);
-            format!("pay at most {}, not {now}", self.unit.of(page, fix.to()))
-        } else {
-            let now = page.number(&-fix.from().clone(), self.unit.decimals);
-            format!("cost at least {}, not {now}", self.unit.of(page, &-fix.to().clone()))
-        };
-        let net = if fix.is_net() { ", on balance" } else { "" };
-        let place = fix.file().zip(fix.line()).map(|(file, line)| format!(" ({file}:{line})"));
-        format!("let {} {change}{net}{}", fix.rate(), place.unwrap_or_default())
     }
 
     fn unplayed(&self, page: &mut Page, unplayed: &Unplayed) {

@@ -12,7 +12,7 @@ mod verify;
 use multiagent::{Model, Stop, Withheld};
 
 pub(crate) use self::{
-    audit::audit,
+    audit::{audit, survey},
     check::{check, review},
     convert::convert,
     explore::explore,

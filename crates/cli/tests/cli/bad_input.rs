@@ -28,7 +28,7 @@ fn bad_usage_exits_2_and_is_json_when_asked() {
         ("audit gift.econ --max-gain 0.001", "too-many-decimals"),
         ("audit shop.econ --start 5", "bad-option"),
         ("audit shop.econ --target glod", "unknown-name"),
-        ("audit bare.econ", "no-target"),
+        ("audit bare.econ --max-gain 1", "no-target"),
         ("audit missing.econ", "unreadable"),
         ("check .", "not-a-file"),
     ] {

@@ -4,7 +4,9 @@ mod audit;
 mod check;
 mod convert;
 mod explore;
+mod mend;
 mod search;
+mod survey;
 mod verify;
 mod words;
 
@@ -12,11 +14,16 @@ use multiagent_evidence::ENGINE;
 use serde::Serialize;
 
 pub use self::{
-    audit::{AuditOptions, AuditReport, Fix, Income, Lack, Loop, Plan, Unplayed, Warning, audit},
+    audit::{
+        AuditOptions, AuditReport, Baseline, Fix, Income, Lack, Location, Loop, Plan, Unplayed,
+        Warning, audit,
+    },
     check::{CheckReport, check},
     convert::{ConvertReport, Format, convert},
     explore::{Counterexample, Coverage, ExploreOptions, ExploreReport, explore},
+    mend::{MendReport, PriceChange},
     search::{SearchOptions, SearchReport, search},
+    survey::{SurveyOptions, SurveyReport, survey},
     verify::{
         AuditClaim, Claim, ExploreClaim, LoopClaim, SearchClaim, SurveyClaim, VerifyReport, verify,
     },

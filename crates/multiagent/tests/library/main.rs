@@ -2,6 +2,7 @@
 
 mod building;
 mod jobs;
+mod mending;
 mod playing;
 mod trading;
 

@@ -1,17 +1,21 @@
 //! What an audit has replayed, by names.
 
+use std::collections::BTreeSet;
+
 use multiagent_audit::LoopNotes;
-use multiagent_evidence::{self as evidence, Played, document};
-use multiagent_kernel::{Integer, SlotId};
-use multiagent_model::Side;
+use multiagent_evidence::{self as evidence, Played};
+use multiagent_kernel::{self as kernel, Integer, RateId, SlotId};
 use serde::Serialize;
 
-use crate::{Amount, Basis, Certificate, Good, Model, Step, Withheld};
+use crate::{Amount, Basis, Certificate, Good, Model, Step, Withheld, reprice::Price};
 
 /// Steps that raise the target, and use nothing else up.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Loop {
     id: String,
+    target: String,
+    decimals: u32,
+    accepted: bool,
     setup: Vec<Step>,
     steps: Vec<Step>,
     gain: Amount,
@@ -20,6 +24,8 @@ pub struct Loop {
     withheld: Vec<Withheld>,
     endless: bool,
     payer: String,
+    location: Option<Location>,
+    rates: BTreeSet<String>,
     capital: Amount,
     leftovers: Vec<Good>,
     fixes: Vec<Fix>,
@@ -31,10 +37,15 @@ impl Loop {
         target: SlotId,
         found: &evidence::Loop,
         notes: &LoopNotes,
+        accepted: bool,
     ) -> Self {
+        let exchanges = kernel::Step::totals(&found.pass.steps).into_iter();
         let leftovers = found.leftovers.iter();
         Self {
             id: notes.id.clone(),
+            target: model.label(target),
+            decimals: model.decimals_of(target),
+            accepted,
             setup: Step::of(model, &found.setup.steps),
             steps: Step::of(model, &found.pass.steps),
             gain: Amount(found.pass.gain.clone()),
@@ -43,15 +54,46 @@ impl Loop {
             withheld: found.withheld.iter().map(Withheld::of).collect(),
             endless: found.is_endless(),
             payer: model.rate_name(notes.payer),
+            location: model.origins().rate(notes.payer).map(Location::of),
+            rates: exchanges.map(|(exchange, _)| model.rate_name(exchange.rate)).collect(),
             capital: Amount(notes.capital.clone()),
             leftovers: leftovers.map(|(&slot, it)| Good::new(model, slot, it.clone())).collect(),
-            fixes: notes.fixes.iter().map(|fix| Fix::new(model, target, fix)).collect(),
+            fixes: notes
+                .fixes
+                .iter()
+                .map(|fix| Fix::new(model, target, fix.rate, fix.to.clone()))
+                .collect(),
         }
     }
 
-    /// A short hash of the names of its rates, which does not change with their prices.
+    /// A short hash of the names of its target and its rates, which does not change with their prices.
     pub fn id(&self) -> &str {
         &self.id
+    }
+
+    /// What it raises: an asset of the player's, or `account.asset`.
+    pub fn target(&self) -> &str {
+        &self.target
+    }
+
+    /// The decimal places of the target's major unit.
+    pub fn decimals(&self) -> u32 {
+        self.decimals
+    }
+
+    /// Whether a [`Baseline`](crate::Baseline) accepts it.
+    pub fn is_accepted(&self) -> bool {
+        self.accepted
+    }
+
+    /// The rates that one pass fires, in the order of their names.
+    pub fn rates(&self) -> impl Iterator<Item = &str> {
+        self.rates.iter().map(String::as_str)
+    }
+
+    /// Where its payer is written.
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_ref()
     }
 
     /// From the opening state to where the loop starts.
@@ -104,7 +146,7 @@ impl Loop {
         &self.leftovers
     }
 
-    /// Changes of one price, any one of which ends its profit. The smallest is first.
+    /// Changes of one price, any one of which ends its profit. The payer's is first.
     pub fn fixes(&self) -> &[Fix] {
         &self.fixes
     }
@@ -117,30 +159,26 @@ pub struct Fix {
     from: Amount,
     to: Amount,
     net: bool,
-    file: Option<String>,
-    line: Option<usize>,
-    column: Option<usize>,
+    #[serde(flatten)]
+    location: Option<Location>,
 }
 
 impl Fix {
-    fn new(model: &Model, target: SlotId, fix: &multiagent_audit::Fix) -> Self {
-        let (account, asset) = model.names_of(target);
-        let of = Some(account.as_str()).filter(|&account| account != model.player());
-        let side = if fix.from > Integer::ZERO { Side::Produce } else { Side::Consume };
-        let origins = model.origins();
-        let place = origins.amount(fix.rate, side, of, &asset).or_else(|| origins.rate(fix.rate));
-        let rate = model.checked().rate(fix.rate);
-        let names_target = |goods: &[document::Good]| {
-            goods.iter().any(|good| good.asset == asset && good.of.as_deref() == of)
+    pub(in crate::jobs) fn new(model: &Model, target: SlotId, rate: RateId, to: Integer) -> Self {
+        let (price, origins) = (Price::new(model, rate, target), model.origins());
+        let place = origins.amount(rate, price.side(), price.of.as_deref(), &price.asset);
+        let moves = model.checked().net().into_iter().flat_map(|net| &net.moves);
+        // A price that is paid through a role shows only once the role is bound.
+        let bound = || {
+            moves.filter(|it| it.rate == rate).map(|it| it.delta(target)).find(|it| !it.is_zero())
         };
+        let from = Some(&price.gives - &price.takes).filter(|it| !it.is_zero()).or_else(bound);
         Self {
-            rate: rate.name.clone(),
-            from: Amount(fix.from.clone()),
-            to: Amount(fix.to.clone()),
-            net: names_target(&rate.consume) && names_target(&rate.produce),
-            line: place.as_ref().map(|place| place.line),
-            column: place.as_ref().map(|place| place.column),
-            file: place.map(|place| place.file),
+            rate: model.rate_name(rate),
+            from: Amount(from.unwrap_or_default()),
+            to: Amount(to),
+            net: !price.takes.is_zero() && !price.gives.is_zero(),
+            location: place.or_else(|| origins.rate(rate)).map(Location::of),
         }
     }
 
@@ -166,17 +204,60 @@ impl Fix {
 
     /// The file that the price was read from.
     pub fn file(&self) -> Option<&str> {
-        self.file.as_deref()
+        self.location.as_ref().map(Location::file)
     }
 
     /// Its line, from 1.
     pub fn line(&self) -> Option<usize> {
-        self.line
+        self.location.as_ref().map(Location::line)
     }
 
     /// Its column, in characters from 1.
     pub fn column(&self) -> Option<usize> {
+        self.location.as_ref().map(Location::column)
+    }
+
+    /// Its cell, in a table.
+    pub fn cell(&self) -> Option<&str> {
+        self.location.as_ref()?.cell()
+    }
+}
+
+/// A place in a file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Location {
+    file: String,
+    line: usize,
+    column: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cell: Option<String>,
+}
+
+impl Location {
+    fn of(
+        multiagent_model::Location { file, line, column, cell }: multiagent_model::Location,
+    ) -> Self {
+        Self { file, line, column, cell }
+    }
+
+    /// The name of the file.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The line, or the row of a sheet, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The column, in characters from 1.
+    pub fn column(&self) -> usize {
         self.column
+    }
+
+    /// In a table, the cell: `B7`, or `Prices!B7` in a workbook.
+    pub fn cell(&self) -> Option<&str> {
+        self.cell.as_deref()
     }
 }
 

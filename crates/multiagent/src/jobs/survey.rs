@@ -1,0 +1,226 @@
+//! The audit of a model with no single target: each of its currencies, or else every asset.
+
+use std::collections::BTreeSet;
+
+use multiagent_audit::{Sorting, sort_slots};
+use multiagent_evidence::{Clearance, Evidence, Rejection};
+use multiagent_kernel::{Budget, SlotId};
+use serde::{Serialize, Serializer};
+
+use super::{
+    Head, Standing,
+    audit::Particulars,
+    mend::{self, Round},
+};
+use crate::{
+    AuditReport, Baseline, Conclusion, Error, Limits, Loop, MendReport, Model, Slot, Status, Stop,
+    Verdict,
+};
+
+/// How to survey a model.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct SurveyOptions {
+    baseline: Option<Baseline>,
+    limits: Limits,
+}
+
+impl SurveyOptions {
+    /// No loop is accepted, and the limits are the default ones.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The loops that are no finding.
+    pub fn baseline(self, baseline: Baseline) -> Self {
+        Self { baseline: Some(baseline), ..self }
+    }
+
+    /// What the survey may use. Its time is for all of its audits together.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+}
+
+/// Audits each [currency](Model::currencies) of a model. Where it has none, this finds every asset
+/// that can grow from nothing, in any account, and proves that the others cannot.
+pub fn survey(model: &Model, options: &SurveyOptions) -> Result<SurveyReport, Error> {
+    options.limits.spend(|budget| SurveyReport::run(model, options.baseline.as_ref(), budget))
+}
+
+impl Model {
+    /// The assets that prices are in: the [currency](Self::currency), or all those of its tables.
+    pub fn currencies(&self) -> impl Iterator<Item = &str> {
+        let listed = &self.built().currencies;
+        listed.iter().map(String::as_str).chain(self.currency().filter(|_| listed.is_empty()))
+    }
+}
+
+/// What a [`survey`] has shown.
+#[derive(Debug)]
+pub struct SurveyReport {
+    model: Model,
+    audits: Vec<AuditReport>,
+    clearance: Option<Clearance>,
+    unsettled: Vec<String>,
+    stop: Option<Stop>,
+}
+
+impl SurveyReport {
+    fn run(model: &Model, baseline: Option<&Baseline>, budget: &Budget) -> Result<Self, Error> {
+        let (audits, unsettled) = Default::default();
+        let mut report =
+            Self { model: model.clone(), audits, clearance: None, unsettled, stop: None };
+        let currencies = model.currencies().map(|name| model.target(Some(&Slot::from(name))));
+        let mut targets = currencies.collect::<Result<Vec<_>, _>>()?;
+        if targets.is_empty() {
+            targets = report.clear(budget)?;
+        }
+        for target in targets {
+            if report.stop.is_some_and(|stop| matches!(stop, Stop::Time | Stop::Interrupt)) {
+                report.unsettled.push(model.label(target));
+            } else {
+                let audit = AuditReport::run(model, target, None, baseline, budget)?;
+                report.stop = audit.stop().or(report.stop);
+                report.audits.push(audit);
+            }
+        }
+        Ok(report)
+    }
+
+    /// Clears what one proof can, and gives the other slots, the likeliest to grow first.
+    fn clear(&mut self, budget: &Budget) -> Result<Vec<SlotId>, Error> {
+        let checked = self.model.checked();
+        let sorted = sort_slots(checked, budget).and_then(|Sorting { proof, suspects }| {
+            Ok((Clearance::check(checked, proof, budget)?, suspects))
+        });
+        let mut slots = Vec::new();
+        match sorted {
+            Ok((clearance, suspects)) => (self.clearance, slots) = (Some(clearance), suspects),
+            Err(Rejection::Stopped(stop)) => self.stop = Some(Stop::of(stop)),
+            Err(Rejection::Flawed(flaw)) => return Err(Error::of_flaw(&self.model, &flaw)),
+        }
+        slots.extend((0..checked.rules().slots().len()).map(SlotId::new));
+        let mut done: BTreeSet<_> =
+            self.clearance.iter().flat_map(Clearance::slots).copied().collect();
+        slots.retain(|&slot| !self.model.is_clock(slot) && done.insert(slot));
+        Ok(slots)
+    }
+
+    /// The worst answer for any target: unbounded, then unknown, then fair, then bounded.
+    pub fn verdict(&self) -> Verdict {
+        let cleared = self.clearance.iter().map(|clearance| Verdict::of(clearance.verdict()));
+        let unsettled = self.unsettled.first().map(|_| Verdict::Unknown);
+        let all: Vec<_> =
+            self.audits.iter().map(AuditReport::verdict).chain(cleared).chain(unsettled).collect();
+        let worst = [Verdict::Unbounded, Verdict::Unknown, Verdict::Fair]
+            .into_iter()
+            .find(|it| all.contains(it));
+        worst.unwrap_or(Verdict::Bounded)
+    }
+
+    /// A finding if any audit is, and clear only if every target is.
+    pub fn conclusion(&self) -> Conclusion {
+        let any = |conclusion| self.audits.iter().any(|audit| audit.conclusion() == conclusion);
+        if any(Conclusion::Finding) {
+            Conclusion::Finding
+        } else if any(Conclusion::Undecided) || self.stop.is_some() {
+            Conclusion::Undecided
+        } else {
+            Standing::of(&self.model).all_clear()
+        }
+    }
+
+    /// How far it can be relied on.
+    pub fn status(&self) -> Status {
+        self.model.status()
+    }
+
+    /// The limit that last ended an audit early.
+    pub fn stop(&self) -> Option<Stop> {
+        self.stop
+    }
+
+    /// The model that it is about.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// An audit of each currency, or of each asset that is not cleared, the simplest loops first.
+    pub fn audits(&self) -> &[AuditReport] {
+        &self.audits
+    }
+
+    /// The loops of all the audits.
+    pub fn loops(&self) -> impl Iterator<Item = &Loop> {
+        self.audits.iter().flat_map(AuditReport::loops)
+    }
+
+    /// The assets that cannot grow from nothing, by one proof for them all.
+    pub fn cleared(&self) -> Vec<String> {
+        self.clearance
+            .iter()
+            .flat_map(Clearance::slots)
+            .map(|&slot| self.model.label(slot))
+            .collect()
+    }
+
+    /// The targets that there was no time for.
+    pub fn unsettled(&self) -> &[String] {
+        &self.unsettled
+    }
+
+    /// Looks for one small set of changes that ends every loop. See [`AuditReport::mend`].
+    pub fn mend(&self, limits: &Limits) -> Result<Option<MendReport>, Error> {
+        let again = |model: &Model, budget: &Budget| Ok(Self::run(model, None, budget)?.round());
+        let roots_first = self.model.currencies().next().is_none();
+        limits.spend(|budget| mend::mend(&self.model, self.round(), roots_first, budget, again))
+    }
+
+    fn round(&self) -> Round {
+        Round { loops: self.loops().cloned().collect(), verdict: self.verdict(), stop: self.stop }
+    }
+
+    /// The model and the findings as JSON, which anyone can [`verify`](crate::verify).
+    pub fn evidence(&self) -> String {
+        let audits: Vec<_> = self.audits.iter().map(AuditReport::findings).collect();
+        let (model, clearance) = (self.model.checked(), self.clearance.as_ref());
+        Evidence::of_survey(model, self.model.review, &audits, clearance).to_json()
+    }
+}
+
+/// The shape of an audit's report, with a null target and what is particular to each in `targets`.
+impl Serialize for SurveyReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Body<'a> {
+            #[serde(flatten)]
+            head: Head,
+            verdict: Verdict,
+            conclusion: Conclusion,
+            #[serde(flatten)]
+            standing: Standing,
+            target: (),
+            decimals: u32,
+            loops: Vec<&'a Loop>,
+            complete: bool,
+            targets: Vec<&'a Particulars>,
+            cleared: Vec<String>,
+            unsettled: &'a [String],
+        }
+        let body = Body {
+            head: Head::new(self.model.version(), self.stop),
+            verdict: self.verdict(),
+            conclusion: self.conclusion(),
+            standing: Standing::of(&self.model),
+            target: (),
+            decimals: 0,
+            loops: self.loops().collect(),
+            complete: self.unsettled.is_empty() && self.audits.iter().all(AuditReport::is_complete),
+            targets: self.audits.iter().map(AuditReport::particulars).collect(),
+            cleared: self.cleared(),
+            unsettled: &self.unsettled,
+        };
+        body.serialize(serializer)
+    }
+}

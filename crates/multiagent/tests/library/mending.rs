@@ -1,0 +1,188 @@
+//! Mending, baselines, and audits with no single target.
+
+use multiagent::{
+    AuditOptions, AuditReport, Baseline, Claim, Conclusion, File, Limits, Model, Rate, ReadOptions,
+    SurveyOptions, SurveyReport, Verdict, audit, survey, verify,
+};
+
+fn tables(prices: &str, recipes: &str) -> Model {
+    let files = [File::new("prices.csv", prices), File::new("recipes.csv", recipes)];
+    Model::read(files, &ReadOptions::new().start("10000").unlimited_stock()).unwrap().reviewed()
+}
+
+fn econ(rules: &str) -> Model {
+    let lines: Vec<_> = rules.split(';').map(str::trim).collect();
+    Model::read([File::new("rules.econ", lines.join("\n"))], &ReadOptions::new())
+        .unwrap()
+        .reviewed()
+}
+
+fn run(model: &Model) -> AuditReport {
+    audit(model, &AuditOptions::new()).unwrap()
+}
+
+const PRICES: &str =
+    "item,buy,sell\ngem,100,\nwood,2,\nring,,110\ncrown,,320\nstaff,,205\nchair,,9\n";
+const RECIPES: &str = "recipe,inputs,outputs\nset,gem,ring\nforge,3 gem,crown\n\
+    carve,2 gem + wood,staff\njoin,4 wood,chair\n";
+
+#[test]
+fn loops_that_share_a_faulty_price_are_mended_by_one_change() {
+    let report = run(&tables(PRICES, RECIPES));
+    let mend = report.mend(&Limits::new()).unwrap().unwrap();
+    let [gem, chair] = mend.changes() else { panic!("{:?}", mend.changes()) };
+    assert_eq!((gem.fix().rate(), gem.fix().line(), gem.loops().len()), ("buy(gem)", Some(2), 3));
+    assert!(*gem.fix().to() == -110 && *chair.fix().to() == 8);
+    assert!(mend.is_proved() && mend.verdict() == Verdict::Bounded);
+    let expected = PRICES.replace("gem,100", "gem,110").replace(",,9", ",,8");
+    assert_eq!(
+        mend.files(),
+        [File::new("prices.csv", expected), File::new("recipes.csv", RECIPES)]
+    );
+}
+
+#[test]
+fn a_loop_that_hid_behind_the_same_payer_is_mended_too() {
+    let model = Model::builder()
+        .currency("gold")
+        .assets(["ore", "dust"])
+        .holds(100, "gold")
+        .rate(Rate::new("buy").consume(9, "gold").produce(1, "ore"))
+        .rate(Rate::new("pan").consume(1, "gold").produce(1, "dust"))
+        .rate(Rate::new("press").consume(4, "dust").produce(1, "ore"))
+        .rate(Rate::new("sell").consume(1, "ore").produce(10, "gold"))
+        .build()
+        .unwrap();
+    let report = run(&model);
+    assert_eq!(report.loops()[0].rates().collect::<Vec<_>>(), ["buy", "sell"]);
+    let mend = report.mend(&Limits::new()).unwrap().unwrap();
+    assert!(mend.is_proved() && mend.files().is_empty());
+    assert_eq!(
+        mend.changes().iter().map(|it| it.fix().to().to_i128()).collect::<Vec<_>>(),
+        [Some(4)]
+    );
+}
+
+#[test]
+fn a_model_with_no_loop_has_nothing_to_mend() {
+    let model = tables("item,buy,sell\ngem,100,90\n", "recipe,inputs,outputs\nset,gem,ring\n");
+    assert!(run(&model).mend(&Limits::new()).unwrap().is_none());
+}
+
+fn against(baseline: &Baseline, prices: &str, recipes: &str) -> (Conclusion, Vec<String>) {
+    let report =
+        audit(&tables(prices, recipes), &AuditOptions::new().baseline(baseline.clone())).unwrap();
+    assert!(verify(report.evidence(), &Limits::new()).unwrap().is_valid());
+    let new = report.loops().iter().filter(|found| !found.is_accepted());
+    (report.conclusion(), new.map(|found| found.rates().collect::<Vec<_>>().join(" ")).collect())
+}
+
+#[test]
+fn a_baseline_accepts_its_loops_at_any_price_and_in_any_order() {
+    let baseline = Baseline::of(run(&tables(PRICES, RECIPES)).loops());
+    let mut rows: Vec<_> = RECIPES.lines().collect();
+    rows[1..].reverse();
+    let judged = against(&baseline, &PRICES.replace("110", "500"), &rows.join("\n"));
+    assert_eq!(judged, (Conclusion::Clear, vec![]));
+}
+
+#[test]
+fn a_baseline_fails_on_a_new_payer_and_on_a_better_way_to_an_old_one() {
+    let baseline = Baseline::of(run(&tables(PRICES, RECIPES)).loops());
+    let judged = against(&baseline, &PRICES.replace("wood,2,", "wood,2,3"), RECIPES);
+    assert_eq!(judged, (Conclusion::Finding, vec!["buy(wood) sell(wood)".into()]));
+    // The shortest loop through `sell(ring)` is still the accepted one.
+    let judged = against(&baseline, PRICES, &format!("{RECIPES}fake,5 wood,ring\n"));
+    assert_eq!(judged, (Conclusion::Finding, vec!["buy(wood) fake sell(ring)".into()]));
+}
+
+#[test]
+fn a_baseline_names_the_loops_that_are_gone() {
+    let first = run(&tables(PRICES, RECIPES));
+    let options = AuditOptions::new().baseline(Baseline::of(first.loops()));
+    let report = audit(&tables(&PRICES.replace(",,9", ",,8"), RECIPES), &options).unwrap();
+    let chair = first.loops().iter().find(|found| found.payer() == "sell(chair)").unwrap();
+    assert_eq!(
+        (report.conclusion(), report.stale()),
+        (Conclusion::Clear, &[chair.id().to_owned()][..])
+    );
+}
+
+#[test]
+fn a_baseline_reads_from_its_own_file_from_a_report_and_from_the_first_format() {
+    let report = run(&tables("item,buy,sell\ngem,1,2\n", "recipe,inputs,outputs\nset,gem,ring\n"));
+    let baseline = Baseline::of(report.loops());
+    let stored = r#"{"schemaVersion": 1, "loops": [{"target": "money", "payer": "sell(gem)",
+        "id": "02e9bd29f297", "rates": ["buy(gem)", "sell(gem)"]}]}"#;
+    for text in [baseline.to_json(), serde_json::to_string(&report).unwrap(), stored.into()] {
+        assert_eq!(Baseline::read(&File::new("known.json", text)).unwrap(), baseline);
+    }
+    let error = |text: &str| Baseline::read(&File::new("known.json", text)).unwrap_err();
+    assert_eq!(error(r#"{"schemaVersion": 2}"#).code(), "unknown-version");
+    let broken = error("{\"schemaVersion\": 1,\n \"loops\": [7]}");
+    assert_eq!(
+        (broken.code(), broken.file(), broken.line()),
+        ("bad-baseline", Some("known.json"), Some(2))
+    );
+}
+
+fn surveyed(model: &Model) -> SurveyReport {
+    let report = survey(model, &SurveyOptions::new()).unwrap();
+    let verified = verify(report.evidence(), &Limits::new()).unwrap();
+    let Some(Claim::Survey(claim)) = verified.claim() else { panic!("{verified:?}") };
+    assert_eq!(
+        (claim.cleared(), claim.audits().len()),
+        (&report.cleared()[..], report.audits().len())
+    );
+    report
+}
+
+fn growing(report: &SurveyReport) -> Vec<&str> {
+    let audits = report.audits().iter().filter(|audit| audit.verdict() == Verdict::Unbounded);
+    audits.map(AuditReport::target).collect()
+}
+
+const BLAZE: &str = "asset powder, rod, lamp, sand, glass, key, lit;
+    account player: 4 powder + 9 sand;
+    rate compress: 4 powder -> rod; rate grind: rod -> 5 powder; rate build: 2 rod -> lamp;
+    rate melt: sand -> glass; rate smash: glass -> sand; rate copy: key -> 2 key;
+    rate light: nothing -> lit when lit == 0; rate douse: lit -> nothing";
+
+#[test]
+fn with_no_currency_every_asset_that_can_grow_is_found_and_the_rest_are_cleared() {
+    let report = surveyed(&econ(BLAZE));
+    assert_eq!(
+        (report.conclusion(), growing(&report)),
+        (Conclusion::Finding, vec!["powder", "rod", "lamp"])
+    );
+    assert_eq!(report.cleared(), ["sand", "glass", "key", "lit"]);
+    let mend = report.mend(&Limits::new()).unwrap().unwrap();
+    assert!(mend.is_proved() && mend.changes().len() == 1, "{:?}", mend.changes());
+}
+
+#[test]
+fn with_no_duplication_one_proof_clears_every_asset() {
+    let report = surveyed(&econ(&BLAZE.replace("5 powder", "4 powder")));
+    assert_eq!((report.verdict(), report.conclusion()), (Verdict::Bounded, Conclusion::Clear));
+    assert_eq!((report.audits().len(), report.cleared().len()), (0, 7));
+    let mined = surveyed(&econ(
+        &(BLAZE.replace("5 powder", "4 powder") + "; intended rate dig: nothing -> sand"),
+    ));
+    assert_eq!((mined.verdict(), mined.conclusion()), (Verdict::Fair, Conclusion::Clear));
+}
+
+#[test]
+fn a_survey_that_is_stopped_clears_nothing() {
+    let options =
+        SurveyOptions::new().limits(Limits::new().watch(|_| Err(multiagent::Stop::Interrupt)));
+    let report = survey(&econ(BLAZE), &options).unwrap();
+    assert_eq!((report.verdict(), report.conclusion()), (Verdict::Unknown, Conclusion::Undecided));
+    assert_eq!((report.unsettled().len(), report.cleared().len()), (7, 0));
+}
+
+#[test]
+fn each_of_several_currencies_is_audited() {
+    let prices = "item,buy,sell,currency\nore,5,4,gold\nrune,2,3,gems\n";
+    let report = surveyed(&tables(prices, "recipe,inputs,outputs\nsmelt,ore,bar\n"));
+    assert_eq!((report.audits().len(), growing(&report)), (2, vec!["gems"]));
+}
