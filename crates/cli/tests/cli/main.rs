@@ -4,6 +4,7 @@ mod bad_input;
 mod evidence;
 mod exit_codes;
 mod limits;
+mod mending;
 mod reports;
 mod reviews;
 

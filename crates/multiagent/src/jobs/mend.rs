@@ -15,6 +15,8 @@ use crate::{Amount, Error, File, Fix, Loop, Model, Slot, Stop, Verdict, reprice:
 
 /// How many new audits there may be.
 const ROUNDS: usize = 24;
+/// The states that one gets at first. Any bound will do, so more would only be spent on tightening.
+const STATES: u64 = 50_000;
 
 /// What an audit of one target or of many has shown.
 pub(super) struct Round {
@@ -80,7 +82,10 @@ pub(super) fn mend(
         }
         drop(mended);
         mended = repricing.in_files()?;
-        round = audit(&mended, budget)?;
+        round = audit(&mended, &Budget { states: budget.states.min(STATES), ..budget.clone() })?;
+        if round.stop == Some(Stop::States) && round.loops.is_empty() && budget.states > STATES {
+            round = audit(&mended, budget)?;
+        }
     }
 
     let mut changes: Vec<_> = changes.into_iter().collect();

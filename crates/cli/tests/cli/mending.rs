@@ -1,0 +1,83 @@
+//! Mended copies, baselines, and models with no single target.
+
+use super::{Desk, SHOP};
+
+const DUPE: &str = "asset powder, rod, sand, glass\naccount player: 4 powder + sand\n\
+                    rate compress: 4 powder -> rod\nrate grind: rod -> 5 powder\n\
+                    rate melt: sand -> glass\n";
+
+#[test]
+fn mended_copies_are_proved_and_leave_the_originals_alone() {
+    let desk = Desk::new();
+    let prices = "\u{feff}Item;Buy;Sell\r\ngem;1,00 €;\r\nring;;1,10 €\r\ncrown;;3,20 €\r\n";
+    desk.write("prices.csv", prices);
+    desk.write("recipes.csv", "recipe,inputs,outputs\nset,gem,ring\nforge,3 gem,crown\n");
+    let flags = "--start 100 --stock unlimited --reviewed";
+    let ran = desk.run(&format!("audit prices.csv recipes.csv {flags} --write-mended new"));
+    assert_eq!((ran.code, desk.read("prices.csv")), (1, prices.to_owned()));
+    insta::assert_snapshot!(ran.stdout);
+    assert_eq!(desk.read("new/prices.csv"), prices.replace("1,00", "1,10"));
+    assert_eq!(desk.run(&format!("audit new/prices.csv new/recipes.csv {flags}")).code, 0);
+}
+
+#[test]
+fn a_mended_copy_never_replaces_a_file() {
+    let desk = Desk::new();
+    desk.write("other/shop.econ", "asset junk\n");
+    for line in [
+        "shop.econ --write-mended .",
+        "shop.econ --write-mended gift.econ",
+        "shop.econ other/shop.econ --write-mended new",
+    ] {
+        let (code, json) = desk.json(&format!("audit {line}"));
+        assert_eq!((code, &json["error"]["code"]), (2, &"unwritable".into()), "{line}");
+    }
+    assert_eq!((desk.read("shop.econ"), desk.path("new").exists()), (SHOP.to_owned(), false));
+}
+
+#[test]
+fn a_baseline_passes_known_loops_and_fails_on_a_new_one() {
+    let desk = Desk::new();
+    assert_eq!(desk.run("audit shop.econ --write-baseline known.json").code, 1);
+    let (code, json) = desk.json("audit shop.econ --baseline known.json --reviewed");
+    assert_eq!(
+        (code, &json["verdict"], &json["loops"][0]["accepted"]),
+        (0, &"unbounded".into(), &true.into())
+    );
+    assert_eq!(desk.run("audit shop.econ --baseline known.json").code, 3);
+
+    desk.write(
+        "shop.econ",
+        format!("{SHOP}asset gem\nrate dig: gold -> gem\nrate pawn: gem -> 2 gold\n"),
+    );
+    let ran = desk.run("audit shop.econ --baseline known.json --reviewed");
+    assert_eq!(ran.code, 1);
+    insta::assert_snapshot!(ran.stdout);
+}
+
+#[test]
+fn a_baseline_that_is_missing_or_would_replace_a_model_is_bad_input() {
+    let desk = Desk::new();
+    for flag in ["--baseline none.json", "--baseline gift.econ", "--write-baseline shop.econ"] {
+        assert_eq!(desk.run(&format!("audit shop.econ {flag}")).code, 2, "{flag}");
+    }
+    assert_eq!(desk.read("shop.econ"), SHOP);
+}
+
+#[test]
+fn with_no_currency_every_asset_is_audited() {
+    let desk = Desk::new();
+    desk.write("dupe.econ", DUPE);
+    let ran = desk.run("audit dupe.econ --reviewed --evidence proof.json");
+    assert_eq!((ran.code, desk.run("verify proof.json").code), (1, 0));
+    insta::assert_snapshot!(ran.stdout);
+    let (_, json) = desk.json("audit dupe.econ");
+    assert_eq!(
+        (&json["verdict"], &json["loops"][0]["target"]),
+        (&"unbounded".into(), &"powder".into())
+    );
+
+    desk.write("dupe.econ", DUPE.replace("5 powder", "4 powder"));
+    assert_eq!(desk.run("audit dupe.econ --reviewed").code, 0);
+    assert_eq!(desk.run("audit dupe.econ").code, 3);
+}
