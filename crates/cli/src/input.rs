@@ -19,7 +19,7 @@ const LEAST_PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Inputs {
-    /// The model: .econ, a .json rulebook, a .pnml net, or .csv, .tsv or .xlsx tables. Several make one model
+    /// The model: .econ, a .json rulebook, a .pnml net, .csv, .tsv or .xlsx tables, or game files. Several make one model
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
     /// The opening money, in major units. With recipes alone, so many of each item
@@ -31,6 +31,9 @@ pub(crate) struct Inputs {
     /// The decimal mark, where numbers such as 1,200 leave it in doubt
     #[arg(long, value_name = "MARK", help_heading = "Tables")]
     pub(crate) decimal: Option<Decimal>,
+    /// The buying price in worth.yml, as a factor of the selling price: 2.1 is 210%
+    #[arg(long, value_name = "X", allow_negative_numbers = true, help_heading = "Game files")]
+    pub(crate) markup: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -55,6 +58,9 @@ pub(crate) fn model(inputs: &Inputs, files: Vec<File>) -> Result<Model, Failure>
     let mut options = ReadOptions::new();
     if let Some(start) = &inputs.start {
         options = options.start(start);
+    }
+    if let Some(markup) = &inputs.markup {
+        options = options.markup(markup);
     }
     if let Some(Stock::Unlimited) = inputs.stock {
         options = options.unlimited_stock();

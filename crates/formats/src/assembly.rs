@@ -41,6 +41,13 @@ impl Assembly {
         self.draft.declare(Place::Asset(at), span);
     }
 
+    /// Gives a declared asset at least these decimal places, before any amount of it is read.
+    pub(crate) fn widen(&mut self, name: &str, decimals: u32) {
+        let asset = &mut self.draft.document.assets[self.assets[name]];
+        asset.decimals = asset.decimals.max(decimals);
+        self.decimals.insert(name.to_owned(), asset.decimals);
+    }
+
     /// The first account is the player.
     pub(crate) fn add_account(&mut self, account: Account, span: Span) {
         let at = self.draft.document.accounts.len();

@@ -6,7 +6,7 @@ use multiagent_kernel::limits;
 use multiagent_model::{Error, Problem, Sources, Span};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::{econ, encoding, table::workbook};
+use crate::{econ, encoding, game, table::workbook};
 
 /// A file that the caller has loaded.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +20,7 @@ pub struct File {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Econ,
+    Game(game::Kind),
     Pnml,
     Rulebook,
     Table,
@@ -55,7 +56,8 @@ impl Problem for FileProblem {
             Self::Binary => "save it as UTF-8 text, or as an .xlsx workbook",
             Self::Encoding(_) => "save the file as UTF-8",
             Self::UnknownFormat => {
-                "a model is a .econ file, a .json rulebook, a .pnml net, or .csv, .tsv or .xlsx tables"
+                "a model is a .econ file, a .json rulebook, a .pnml net, .csv, .tsv or .xlsx \
+                 tables, or game files such as worth.yml"
             }
         };
         Some(help.to_owned())
@@ -107,12 +109,15 @@ impl File {
 impl Format {
     /// The format of a file of text.
     pub(crate) fn of(name: &str, text: &str) -> Option<Self> {
-        by_extension(name).or_else(|| by_content(text))
+        let extension = name.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
+        (game::Kind::of(&extension, text).map(Self::Game))
+            .or_else(|| by_extension(&extension))
+            .or_else(|| by_content(text))
     }
 }
 
-fn by_extension(name: &str) -> Option<Format> {
-    match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+fn by_extension(extension: &str) -> Option<Format> {
+    match extension {
         "econ" => Some(Format::Econ),
         "pnml" => Some(Format::Pnml),
         "json" => Some(Format::Rulebook),

@@ -1,4 +1,4 @@
-//! Readers of the files that users bring: `.econ`, rulebook JSON, PNML, and price and recipe tables.
+//! Readers of the files that users bring: `.econ`, rulebook JSON, PNML, tables and game files.
 //!
 //! Each reader parses its text to a tree with spans, and lowers that to a draft of a document.
 //! What holds for every model, such as that each name is declared once, is checked after that and
@@ -12,6 +12,7 @@ mod assembly;
 mod econ;
 mod encoding;
 mod file;
+mod game;
 mod pnml;
 mod read;
 mod rewrite;
@@ -20,7 +21,8 @@ mod table;
 pub mod write;
 
 pub use file::File;
-pub use read::{Options, read};
+pub use game::Coverage;
+pub use read::{Options, read, read_covered};
 pub use rewrite::{Change, rewrite};
 pub use rulebook::rulebook_schema;
 pub use table::number::DecimalMark;

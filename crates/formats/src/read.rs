@@ -9,11 +9,12 @@ use crate::{
     assembly::Assembly,
     econ,
     file::{self, Format},
+    game::{Coverage, Game},
     pnml, rulebook,
     table::{self, Sheets},
 };
 
-/// What tables do not say for themselves.
+/// What tables and game files do not say for themselves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     /// `--start`: the opening money in major units, or with recipes alone, so many of each item.
@@ -22,6 +23,8 @@ pub struct Options {
     pub unlimited_stock: bool,
     /// `--decimal`: the decimal mark of a table whose numbers leave it in doubt.
     pub decimal: Option<DecimalMark>,
+    /// `--markup`: the buying price in `worth.yml`, as a factor of the selling price.
+    pub markup: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -45,8 +48,13 @@ impl Problem for UsageProblem {
     }
 }
 
-/// Reads files as one model: a rulebook or a net alone, or any number of `.econ` files and tables.
+/// Reads files as one model: a rulebook or a net alone, or any number of the other kinds.
 pub fn read(files: &[File], options: &Options) -> Result<Built, Error> {
+    read_covered(files, options).map(|(built, _)| built)
+}
+
+/// As [`read`], and says how much of a game's own files the model holds, if any was given.
+pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<Coverage>), Error> {
     if files.is_empty() {
         return Err(Error::new(UsageProblem::NoFile));
     }
@@ -61,14 +69,21 @@ pub fn read(files: &[File], options: &Options) -> Result<Built, Error> {
         return Err(Error::in_file(UsageProblem::NetNotAlone, sources.name(file)));
     }
     let sheets = Sheets::open(&sources, of(Format::Table))?;
-    sheets.check(options)?;
+    let of_game = |(at, format): (usize, &Format)| match format {
+        Format::Game(kind) => Some((at, *kind)),
+        _ => None,
+    };
+    let game_files: Vec<_> = formats.iter().enumerate().filter_map(of_game).collect();
+    let game = Game::read(&sources, &game_files, options)?;
+    sheets.check(&game.as_ref().map_or_else(|| options.clone(), |game| game.unused(options)))?;
     if formats == [Format::Rulebook] {
-        return rulebook::read(&sources);
+        return Ok((rulebook::read(&sources)?, None));
     }
     if formats == [Format::Pnml] {
-        return pnml::read(&sources);
+        return Ok((pnml::read(&sources)?, None));
     }
-    (assemble(&sources, of(Format::Econ), &sheets, options).and_then(|it| it.draft.build()))
+    assemble(&sources, of(Format::Econ), &sheets, game, options)
+        .and_then(|(assembly, coverage)| Ok((assembly.draft.build()?, coverage)))
         .map_err(|error| sheets.cite(error))
 }
 
@@ -77,21 +92,29 @@ fn assemble(
     sources: &Arc<Sources>,
     econ: impl Iterator<Item = usize>,
     sheets: &Sheets,
+    game: Option<Game>,
     options: &Options,
-) -> Result<Assembly, Error> {
+) -> Result<(Assembly, Option<Coverage>), Error> {
     let mut statements = Vec::new();
     for file in econ {
         statements.extend(econ::parse(sources, file)?);
     }
     let tables = sheets.read(options)?;
-    if statements.is_empty() && tables.is_empty() {
+    if statements.is_empty() && tables.is_empty() && game.is_none() {
         return Err(Error::in_file(UsageProblem::NoRows, sources.name(0)));
     }
     let mut assembly = Assembly::new(sources.clone());
     econ::declare(&statements, &mut assembly)?;
+    let mut game = game.map(|game| game.declare(&mut assembly));
     let currencies = table::declare(&tables, options, &mut assembly)?;
+    game.iter_mut().try_for_each(|game| game.match_items(options, &mut assembly))?;
     econ::define(statements, &mut assembly)?;
     assembly.provide_player();
-    table::define(tables, &currencies, options, &mut assembly)?;
-    Ok(assembly)
+    let define_tables =
+        |options: &Options, assembly: &mut _| table::define(tables, &currencies, options, assembly);
+    let coverage = match game {
+        Some(game) => Some(game.define(options, &mut assembly, define_tables)?),
+        None => define_tables(options, &mut assembly).map(|()| None)?,
+    };
+    Ok((assembly, coverage))
 }

@@ -81,7 +81,7 @@ pub use name::{Name, Slot};
 pub use play::{
     Change, Economy, Exchange, Obstacle, Receipt, Refusal, ReplayError, Snapshot, Step,
 };
-pub use read::{File, ReadOptions, rulebook_schema};
+pub use read::{File, GameCoverage, ReadOptions, rulebook_schema};
 
 /// The samples in the manual run as tests.
 #[cfg(doctest)]

@@ -8,7 +8,7 @@ use multiagent_kernel::{AccountId, AssetId, RateId, SlotId};
 use multiagent_model::{Built, Origins};
 use serde::Serialize;
 
-use crate::{Condition, Error, Slot, Status, error::Misuse};
+use crate::{Condition, Error, GameCoverage, Slot, Status, error::Misuse};
 
 /// The rules of an economy and its opening state. It never changes, and is cheap to clone.
 ///
@@ -16,6 +16,7 @@ use crate::{Condition, Error, Slot, Status, error::Misuse};
 #[derive(Clone)]
 pub struct Model {
     built: Arc<Built>,
+    coverage: Option<Arc<GameCoverage>>,
     pub(crate) review: Review,
     /// What it was read from, so that a mended copy can be read in the same way.
     pub(crate) files: Option<Arc<(Vec<formats::File>, formats::Options)>>,
@@ -23,7 +24,11 @@ pub struct Model {
 
 impl Model {
     pub(crate) fn new(built: Built) -> Self {
-        Self { built: Arc::new(built), review: Review::Unreviewed, files: None }
+        Self { built: Arc::new(built), coverage: None, review: Review::Unreviewed, files: None }
+    }
+
+    pub(crate) fn covering(self, coverage: Option<GameCoverage>) -> Self {
+        Self { coverage: coverage.map(Arc::new), ..self }
     }
 
     /// Vouches that the model says what the real rules say. Until someone does, every finding is
@@ -73,6 +78,11 @@ impl Model {
     pub fn open_assumptions(&self) -> Vec<Assumption> {
         let open = self.checked().open_assumptions();
         open.map(|it| Assumption { id: it.id.clone(), text: it.text.clone() }).collect()
+    }
+
+    /// How much of a game's own files it holds, if it was read from any.
+    pub fn coverage(&self) -> Option<&GameCoverage> {
+        self.coverage.as_deref()
     }
 
     pub(crate) fn checked(&self) -> &evidence::Model {

@@ -1,6 +1,7 @@
 //! Models from files that the caller has loaded.
 
 use multiagent_formats as formats;
+use serde::Serialize;
 
 use crate::{Error, Model};
 
@@ -50,6 +51,13 @@ impl ReadOptions {
         self
     }
 
+    /// What the player pays for an item of EssentialsX's `worth.yml`, as an exact factor of its
+    /// selling price: `2.1` is 210%. Without it, nothing there can be bought.
+    pub fn markup(mut self, factor: impl Into<String>) -> Self {
+        self.0.markup = Some(factor.into());
+        self
+    }
+
     /// Where a table leaves it in doubt, a point marks decimals: `1,200` is above a thousand.
     pub fn decimal_point(mut self) -> Self {
         self.0.decimal = Some(formats::DecimalMark::Point);
@@ -63,8 +71,45 @@ impl ReadOptions {
     }
 }
 
+/// How much of a game's own files reached a model. A price is a key of EssentialsX's `worth.yml`,
+/// or an entry of a GUIShop shop.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct GameCoverage(formats::Coverage);
+
+impl GameCoverage {
+    /// How many prices are traded.
+    pub fn prices(&self) -> usize {
+        self.0.prices
+    }
+
+    /// How many of them matched an item of another file. The others are items of their own.
+    pub fn matched(&self) -> usize {
+        self.0.matched
+    }
+
+    /// How many of them the player can buy at.
+    pub fn buyable(&self) -> usize {
+        self.0.buyable
+    }
+
+    /// How many more prices the files switch off.
+    pub fn disabled(&self) -> usize {
+        self.0.disabled
+    }
+
+    /// How many recipes `recipes.json` gave.
+    pub fn recipes(&self) -> usize {
+        self.0.recipes
+    }
+
+    /// Every key that matched no item, as a table of aliases names it.
+    pub fn unmatched(&self) -> &[String] {
+        &self.0.unmatched
+    }
+}
+
 impl Model {
-    /// Reads files as one model: `.econ`, a JSON rulebook, or price and recipe tables.
+    /// Reads files as one model: `.econ`, a JSON rulebook, price and recipe tables, or game files.
     ///
     /// ```
     /// use multiagent::{File, Model, ReadOptions};
@@ -79,7 +124,8 @@ impl Model {
         options: &ReadOptions,
     ) -> Result<Self, Error> {
         let files: Vec<_> = files.into_iter().map(|file| file.0).collect();
-        let mut model = formats::read(&files, &options.0).map(Self::new).map_err(Error)?;
+        let (built, coverage) = formats::read_covered(&files, &options.0).map_err(Error)?;
+        let mut model = Self::new(built).covering(coverage.map(GameCoverage));
         model.files = Some((files, options.0.clone()).into());
         Ok(model)
     }

@@ -2,7 +2,7 @@
 
 use multiagent::{CheckReport, Conclusion, Model};
 
-use super::{Page, assumptions, count, reviewer, scope, short};
+use super::{Page, assumptions, count, coverage, reviewer, scope, short};
 use crate::review::Standing;
 
 pub(crate) fn check(page: &mut Page, model: &Model, report: &CheckReport, standing: &Standing) {
@@ -14,6 +14,7 @@ pub(crate) fn check(page: &mut Page, model: &Model, report: &CheckReport, standi
     ];
     sizes.extend((report.invariants() > 0).then(|| count(report.invariants(), "invariant")));
     page.headline(Conclusion::Clear, format!("Valid model: {}.", sizes.join(", ")));
+    coverage(page, model);
     page.gap();
     if let Some(name) = report.name() {
         page.field("Name", name);

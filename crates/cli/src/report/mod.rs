@@ -23,7 +23,7 @@ pub(crate) use self::{
 use crate::review::Standing;
 
 /// Open assumptions that are listed in an abridged report.
-const ASSUMPTIONS: usize = 8;
+const ASSUMPTIONS: usize = 20;
 
 /// `1 loop`, `2 loops`.
 fn count(number: impl ToString, thing: &str) -> String {
@@ -74,6 +74,22 @@ fn reviewer(page: &mut Page, standing: &Standing) {
     page.field("", format!("  {command}"));
 }
 
+/// How much of a game's own files the answer speaks of.
+fn coverage(page: &mut Page, model: &Model) {
+    let Some(coverage) = model.coverage() else { return };
+    let mut parts = Vec::new();
+    if coverage.prices() > 0 {
+        let (matched, prices) = (coverage.matched(), count(coverage.prices(), "price"));
+        parts.push(format!("{matched} of {prices} matched an item"));
+        parts.extend((coverage.buyable() == 0).then(|| "nothing can be bought".to_owned()));
+    }
+    parts
+        .extend((coverage.disabled() > 0).then(|| format!("{} switched off", coverage.disabled())));
+    parts.push(count(coverage.recipes(), "recipe"));
+    page.gap();
+    page.prose("Coverage", parts.join("; "));
+}
+
 fn assumptions(page: &mut Page, model: &Model) {
     page.some(&model.open_assumptions(), ASSUMPTIONS, "open assumption", |page, it| {
         page.prose("Assumed", format!("{}: {}", it.id(), it.text()));
@@ -82,6 +98,7 @@ fn assumptions(page: &mut Page, model: &Model) {
 
 /// What a report rests on and speaks of. `done` is what was done for a model that is settled.
 fn footer(page: &mut Page, model: &Model, standing: &Standing, done: &str) {
+    coverage(page, model);
     page.gap();
     let version = short(model.version());
     if model.status() == multiagent::Status::Definitive {

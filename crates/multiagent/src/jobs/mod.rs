@@ -29,7 +29,7 @@ pub use self::{
     },
     words::{Basis, Certificate, Conclusion, Outcome, Status, Verdict, Withheld},
 };
-use crate::{Assumption, Model, Stop};
+use crate::{Assumption, GameCoverage, Model, Stop};
 
 /// The format of the reports that this engine writes.
 const SCHEMA_VERSION: u32 = 1;
@@ -57,12 +57,19 @@ struct Standing {
     status: Status,
     reviewed: bool,
     open_assumptions: Vec<Assumption>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coverage: Option<GameCoverage>,
 }
 
 impl Standing {
     fn of(model: &Model) -> Self {
         let (status, reviewed) = (model.status(), model.is_reviewed());
-        Self { status, reviewed, open_assumptions: model.open_assumptions() }
+        Self {
+            status,
+            reviewed,
+            open_assumptions: model.open_assumptions(),
+            coverage: model.coverage().cloned(),
+        }
     }
 
     /// Where nothing was found and nothing is left to look at.

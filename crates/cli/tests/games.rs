@@ -1,0 +1,130 @@
+//! Game files, through the binary.
+
+use std::{collections::BTreeSet, fs, path::Path, process::Command};
+
+use serde_json::{Value, json};
+
+const SHARED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared");
+const MINECRAFT: &str = "minecraft-1.21.1-recipes.json minecraft-1.21.1-items.json";
+const OPENING: &str = "--start 1000000 --stock unlimited";
+
+/// The exit code, and what was printed with each run of spaces as one.
+fn run(folder: &Path, line: &str) -> (i32, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_multiagent"));
+    command.args(line.split_whitespace()).current_dir(folder).env_remove("CLICOLOR_FORCE");
+    let output = command.output().unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    (output.status.code().unwrap(), text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+fn report(folder: &Path, line: &str) -> (i32, Value) {
+    let (code, text) = run(folder, &format!("{line} --json"));
+    (code, serde_json::from_str(&text).unwrap())
+}
+
+/// Bread is worth 7 and its wheat 6, so a markup of 7/6 is the least that is safe.
+fn bakery() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [
+        ("worth.yml", "worth:\n  wheat: 2\n  bread: 7\n  relic: 1\n"),
+        ("items.json", r#"[{"id": 1, "name": "wheat"}, {"id": 2, "name": "bread"}]"#),
+        ("recipes.json", r#"{"2": [{"inShape": [[1, 1, 1]], "result": {"id": 2, "count": 1}}]}"#),
+        ("accepted.csv", "assumption,name\nunmatched,relic\nsmelting,\nmarkup,\n"),
+    ] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn an_all_clear_needs_a_markup_and_every_assumption_settled() {
+    let folder = bakery();
+    let audit = |more| {
+        let line = format!("audit worth.yml items.json recipes.json {OPENING} --reviewed {more}");
+        run(folder.path(), &line)
+    };
+    assert_eq!(audit("accepted.csv --markup 1.17").0, 0);
+    assert_eq!(audit("--markup 1.17").0, 3);
+    let (code, text) = audit("accepted.csv --markup 1.16");
+    assert!(code == 1 && text.contains("worth.yml:3"), "{text}");
+    let (code, text) = audit("accepted.csv");
+    assert!(code == 3 && text.contains("nothing can be bought"), "{text}");
+}
+
+#[test]
+fn check_and_audit_give_the_coverage() {
+    let folder = bakery();
+    let due = json!({
+        "prices": 3, "matched": 2, "buyable": 3, "disabled": 0, "recipes": 1, "unmatched": ["relic"]
+    });
+    for command in ["check", "audit"] {
+        let line = format!("{command} worth.yml items.json recipes.json --markup 2");
+        assert_eq!(report(folder.path(), &line).1["coverage"], due);
+        let text = run(folder.path(), &line).1;
+        assert!(text.contains("Coverage 2 of 3 prices matched an item; 1 recipe"), "{text}");
+    }
+}
+
+/// The items that some steps sell.
+fn sold(steps: &Value) -> Vec<&str> {
+    let steps = steps.as_array().into_iter().flatten();
+    let item = |step: &'_ Value| step["rate"].as_str().is_some_and(|it| it.starts_with("sell("));
+    let items = steps.clone().filter(|it| item(it)).filter_map(|it| it["args"]["item"].as_str());
+    items.chain(steps.flat_map(|step| sold(&step["steps"]))).collect()
+}
+
+fn shared(path: &str) -> String {
+    fs::read_to_string(Path::new(SHARED).join(path)).unwrap()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn essentials_worth_has_the_loops_of_the_tables_that_were_derived_from_it() {
+    let expected: Value =
+        serde_json::from_str(&shared("tables/minecraft-1.21/expected.json")).unwrap();
+    for (markup, table, loops) in [("1", "100", 23), ("2", "200", 1), ("2.1", "210", 0)] {
+        let line = format!("audit essentialsx-worth.yml {MINECRAFT} --markup {markup} {OPENING}");
+        let (_, report) = report(&Path::new(SHARED).join("game-data"), &line);
+        let (found, due) =
+            (report["loops"].as_array().unwrap(), &expected[format!("prices-{table}.csv")]);
+        let items: BTreeSet<_> = found.iter().flat_map(|it| sold(&it["steps"])).collect();
+        let profitable = due["sold_at_a_profit"].as_array().unwrap().iter();
+        assert_eq!(items, profitable.filter_map(Value::as_str).collect());
+        assert_eq!((found.len(), &report["verdict"]), (loops, &due["verdict"]));
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_key_of_essentials_worth_that_the_derived_table_lacks_is_named() {
+    let (worth, table) =
+        (shared("game-data/essentialsx-worth.yml"), shared("tables/minecraft-1.21/prices-100.csv"));
+    let items =
+        table.lines().skip(1).filter_map(|row| Some(row.split_once(',')?.0.replace('_', "")));
+    let items: BTreeSet<_> = items.collect();
+    let keys = worth.lines().filter_map(|line| Some(line.strip_prefix("  ")?.split_once(':')?.0));
+    let keys = keys.filter(|key| !key.starts_with([' ', '#']));
+    let lacking: Vec<_> = keys.filter(|&key| !items.contains(key)).collect();
+    assert_eq!((items.len(), lacking.len()), (104, 62));
+
+    let line = format!("audit essentialsx-worth.yml {MINECRAFT} --markup 1 {OPENING}");
+    let folder = Path::new(SHARED).join("game-data");
+    let ((code, text), (_, report)) = (run(&folder, &line), report(&folder, &line));
+    assert!(code == 1 && text.contains("104 of 166 prices matched an item"), "{text}");
+    for shown in [text, report["openAssumptions"].to_string()] {
+        let is_named =
+            |key| shown.contains(&format!("`{key}`")) || shown.contains(&format!("`{key}:"));
+        assert!(lacking.iter().all(is_named), "{shown}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_priced_entry_of_guishop_is_read() {
+    let entries = shared("game-data/guishop-shops.yml").matches("  buy-price:").count();
+    let line = format!("check guishop-shops.yml {MINECRAFT}");
+    let coverage = &report(&Path::new(SHARED).join("game-data"), &line).1["coverage"];
+    assert_eq!((&coverage["prices"], &coverage["recipes"]), (&entries.into(), &1470.into()));
+    let unmatched = json!(["GRASS", "ZOMBIE_PIGMAN_SPAWN_EGG", "command[Raiding/Page0/19]"]);
+    assert_eq!(coverage["unmatched"], unmatched);
+}

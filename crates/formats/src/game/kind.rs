@@ -1,0 +1,82 @@
+//! Telling a game's files apart by what is in them.
+
+use super::{lists, worth};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// `worth.yml` or `shops.yml`.
+    Yaml,
+    Items,
+    Recipes,
+    Flattening,
+    Numbers,
+    Aliases,
+    Accepted,
+}
+
+impl Kind {
+    /// `None` for a file that is no game's. The extension is in lower case.
+    pub(crate) fn of(extension: &str, text: &str) -> Option<Self> {
+        match extension {
+            "econ" | "pnml" => None,
+            "json" => Self::of_json(text),
+            "csv" | "tsv" => Self::of_table(text),
+            "yml" | "yaml" => Self::of_json(text).or(Some(Self::Yaml)),
+            _ if text.trim_start().starts_with(['{', '[', '<']) => Self::of_json(text),
+            _ => Self::of_yaml(text).or_else(|| Self::of_table(text)),
+        }
+    }
+
+    /// The first key is enough: a rulebook has none of these.
+    fn of_json(text: &str) -> Option<Self> {
+        let text = text.trim_start();
+        if let Some(list) = text.strip_prefix('[') {
+            let first = list.trim_start().strip_prefix('{')?.split('}').next()?;
+            let keys = ["\"name\"", "\"id\"", "\"displayName\""];
+            return keys.iter().any(|key| first.contains(key)).then_some(Self::Items);
+        }
+        match text.strip_prefix('{')?.trim_start().strip_prefix('"')?.split_once('"')?.0 {
+            "blocks" | "items" => Some(Self::Flattening),
+            key => key.parse::<u64>().ok().map(|_| Self::Recipes),
+        }
+    }
+
+    fn of_yaml(text: &str) -> Option<Self> {
+        let is_telling = |line: &str| {
+            let key = line.split_once(':').map_or("", |(key, _)| key.trim_matches(['\'', '"']));
+            worth::is_root(key) || matches!(key.trim_start(), "buy-price" | "sell-price")
+        };
+        text.split(['\n', '\r']).any(is_telling).then_some(Self::Yaml)
+    }
+
+    fn of_table(text: &str) -> Option<Self> {
+        (lists::header(text, lists::ALIASES).map(|_| Self::Aliases))
+            .or_else(|| lists::header(text, lists::ACCEPTED).map(|_| Self::Accepted))
+            .or_else(|| lists::numbers_delimiter(text).map(|_| Self::Numbers))
+    }
+
+    pub(super) fn description(self) -> &'static str {
+        match self {
+            Self::Yaml => "a plugin's worth.yml or shops.yml",
+            Self::Items => "minecraft-data's items.json",
+            Self::Recipes => "minecraft-data's recipes.json",
+            Self::Flattening => "minecraft-data's legacy.json",
+            Self::Numbers => "a list of Bukkit's old names and numbers",
+            Self::Aliases => "a table of aliases",
+            Self::Accepted => "a table of accepted assumptions",
+        }
+    }
+
+    /// The kinds that it is of no use without: any one of each list.
+    pub(super) fn needs(self) -> &'static [&'static [Self]] {
+        match self {
+            Self::Yaml => &[],
+            Self::Items => &[&[Self::Recipes]],
+            Self::Recipes => &[&[Self::Items]],
+            Self::Flattening => &[&[Self::Items], &[Self::Yaml]],
+            Self::Numbers => &[&[Self::Flattening]],
+            Self::Aliases => &[&[Self::Yaml]],
+            Self::Accepted => &[&[Self::Yaml, Self::Recipes]],
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! A game's files as assets and rates, in steps that go round those of the tables.
+//!
+//! The items are declared before the tables are, so that a table's spelling is checked against
+//! them. The rates come before the tables' too, since those ask which tools can be crafted.
+
+use std::collections::BTreeSet;
+
+use multiagent_evidence::{
+    Pairs,
+    document::{Asset, Assumption, Good, Rate},
+};
+use multiagent_kernel::limits;
+use multiagent_model::{Error, Side, Span, Word, decimals_written, nearest};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    Coverage, Game,
+    crafting::Sum,
+    doubts::{Doubt, EVERY},
+    listing::Listing,
+    names::{Matcher, Ware},
+    opening,
+    problem::GameProblem,
+};
+use crate::{Options, assembly::Assembly};
+
+/// The currency of a model that declares none.
+const MONEY: &str = "money";
+/// Servers count in hundredths, and a mended price should be able to as well.
+const LEAST_DECIMALS: u32 = 2;
+/// Names from tables that get a suggestion.
+const SUGGESTED: usize = 100;
+
+/// A game on its way into a model.
+pub(crate) struct Lowering {
+    game: Game,
+    currency: String,
+    /// Whether a `.econ` file declares the currency, and so fixes its decimal places.
+    currency_is_fixed: bool,
+    /// The assets from here on were declared by tables.
+    tables_from: usize,
+    wares: Vec<Ware>,
+    /// The rates that trade, by position, each with its verb and its ware.
+    trades: Vec<(usize, &'static str, usize)>,
+}
+
+impl Game {
+    /// Declares each item of `items.json` that no `.econ` file has.
+    pub(crate) fn declare(self, assembly: &mut Assembly) -> Lowering {
+        let currency = assembly.draft.document.currency.as_deref().unwrap_or(MONEY).to_owned();
+        let currency_is_fixed = assembly.asset(&currency).is_some();
+        if self.has_prices() {
+            assembly.draft.document.currency = Some(currency.clone());
+        }
+        for (name, span) in self.crafting.iter().flat_map(|crafting| &crafting.items) {
+            provide(name, *span, assembly);
+        }
+        let (wares, trades) = Default::default();
+        let tables_from = assembly.draft.document.assets.len();
+        Lowering { game: self, currency, currency_is_fixed, tables_from, wares, trades }
+    }
+}
+
+impl Lowering {
+    /// Matches the listings with items, once the tables have declared theirs.
+    pub(crate) fn match_items(
+        &mut self,
+        options: &Options,
+        assembly: &mut Assembly,
+    ) -> Result<(), Error> {
+        let Game { listings, crafting, glossary, .. } = &mut self.game;
+        let catalogue = crafting.iter().flat_map(|it| &it.items).map(|(name, _)| name.as_str());
+        let assets = &assembly.draft.document.assets;
+        let is_item = |name: &&str| *name != self.currency;
+        let known =
+            catalogue.clone().chain(assets.iter().map(|it| it.name.as_str()).filter(is_item));
+        let (complete, sources) = (crafting.is_some(), assembly.draft.sources());
+        self.wares = Matcher::new(known, complete, glossary, sources, &mut listings.doubts)
+            .wares(&listings.all)?;
+        if complete {
+            let traded: FxHashSet<_> = self.wares.iter().map(|ware| &*ware.item).collect();
+            let is_money = |name: &&str| assembly.draft.currencies.iter().any(|it| it == name);
+            let extra = assets[self.tables_from..].iter().map(|it| &*it.name).filter(is_item);
+            let extra = extra.filter(|name| !traded.contains(name) && !is_money(name));
+            for (at, name) in extra.collect::<BTreeSet<_>>().into_iter().enumerate() {
+                let near = (at < SUGGESTED).then(|| nearest(name, catalogue.clone())).flatten();
+                let note = near.map(|near| format!("{near}?")).unwrap_or_default();
+                listings.doubts.raise(Doubt::ExtraItems, name, note);
+            }
+        }
+        for ware in &self.wares {
+            let span = listings.all[ware.listing].span;
+            for name in ware.plain.iter().chain([&ware.item]) {
+                if *name == self.currency {
+                    let problem = GameProblem::ItemIsCurrency(name.clone());
+                    return Err(assembly.draft.error(problem, span));
+                }
+                provide(name, span, assembly);
+            }
+        }
+        self.declare_currency(options, assembly)
+    }
+
+    fn declare_currency(&self, options: &Options, assembly: &mut Assembly) -> Result<(), Error> {
+        let listings = &self.game.listings.all;
+        let Some(first) = listings.first().filter(|_| !self.currency_is_fixed) else {
+            return Ok(());
+        };
+        let start = options.start.as_deref().map(decimals_written).transpose();
+        let start = start.map_err(|problem| Error::new(problem).within("--start"))?;
+        let places = listings.iter().flat_map(Listing::prices).map(|price| price.value.places);
+        let decimals = places.chain(start).fold(LEAST_DECIMALS, u32::max).min(limits::DECIMALS);
+        provide(&self.currency, first.span, assembly);
+        assembly.widen(&self.currency, decimals);
+        Ok(())
+    }
+
+    /// Adds all the rest, and has the tables add theirs, once the player's account is declared.
+    pub(crate) fn define(
+        mut self,
+        options: &Options,
+        assembly: &mut Assembly,
+        define_tables: impl FnOnce(&Options, &mut Assembly) -> Result<(), Error>,
+    ) -> Result<Coverage, Error> {
+        self.add_rates(assembly)?;
+        let (start, listings) = (options.start.as_deref(), &self.game.listings.all);
+        // Price tables open the currencies that they have prices in, which may include the game's.
+        if assembly.draft.currencies.is_empty() {
+            opening::open(&self.currency, start, listings, assembly)?;
+            define_tables(&Options { start: None, ..options.clone() }, assembly)?;
+        } else {
+            define_tables(options, assembly)?;
+            if self.game.has_prices() && !opening::is_stated(&self.currency, assembly) {
+                opening::open(&self.currency, start, listings, assembly)?;
+            }
+        }
+        Ok(self.finish(assembly))
+    }
+
+    /// The rates that trade get no name yet.
+    fn add_rates(&mut self, assembly: &mut Assembly) -> Result<(), Error> {
+        let mut variants = FxHashSet::default();
+        for (at, ware) in self.wares.iter().enumerate() {
+            let listing = &self.game.listings.all[ware.listing];
+            let one = |item: &str, assembly: &Assembly| good(item, "1", listing.span, assembly);
+            let sides =
+                [("buy", &listing.buy, Side::Consume), ("sell", &listing.sell, Side::Produce)];
+            for (verb, price, side) in sides {
+                let Some(price) = price else { continue };
+                let span = price.written.unwrap_or(listing.span);
+                let paid = vec![good(&self.currency, &price.value.to_string(), span, assembly)?];
+                let held = vec![one(&ware.item, assembly)?];
+                let (consume, produce) = if verb == "buy" { (paid, held) } else { (held, paid) };
+                if let Some(digits) = price.written {
+                    assembly.draft.mark(Word::Amount(side, None, &self.currency), digits);
+                }
+                self.trades.push((assembly.draft.document.rates.len(), verb, at));
+                assembly.add_rate(Rate { consume, produce, ..Rate::default() }, span);
+            }
+            if let Some(plain) = ware.plain.as_ref().filter(|_| variants.insert(&ware.item)) {
+                let name = format!("as_plain({})", ware.item);
+                let (consume, produce) =
+                    (vec![one(&ware.item, assembly)?], vec![one(plain, assembly)?]);
+                assembly.add_rate(Rate { name, consume, produce, ..Rate::default() }, listing.span);
+            }
+        }
+        for recipe in self.game.crafting.iter().flat_map(|crafting| &crafting.recipes) {
+            let goods = |sum: &Sum| -> Result<_, _> {
+                sum.iter().map(|(it, n)| good(it, &n.to_string(), recipe.span, assembly)).collect()
+            };
+            let (consume, produce) = (goods(&recipe.inputs)?, goods(&recipe.outputs)?);
+            let name = recipe.name.clone();
+            assembly.add_rate(Rate { name, consume, produce, ..Rate::default() }, recipe.span);
+        }
+        Ok(())
+    }
+
+    /// Names the trades and states the assumptions, once every other rate is there.
+    fn finish(mut self, assembly: &mut Assembly) -> Coverage {
+        self.name_trades(assembly);
+        let document = &mut assembly.draft.document;
+        let is_spare = |good: &Good| good.asset == self.currency || good.of.is_some();
+        let gives =
+            |rate: &Rate| rate.consume.iter().all(is_spare) && !rate.produce.iter().all(is_spare);
+        if !document.rates.iter().any(gives) {
+            // With no way to get anything, an all-clear would say nothing.
+            self.game.accepted.remove(&(Doubt::Markup, EVERY.to_owned()));
+        }
+        for assumed in self.game.listings.doubts.assumptions(&self.game.accepted) {
+            // A price table may have assumed the same of its own shops.
+            let is_twin = |it: &&mut Assumption| it.id == Doubt::Stock.id() && it.id == assumed.id;
+            match document.assumptions.iter_mut().filter(|it| !it.resolved).find(is_twin) {
+                Some(twin) => twin.text = format!("{} {}", assumed.text, twin.text),
+                None => document.assumptions.push(assumed),
+            }
+        }
+        self.coverage()
+    }
+
+    /// `buy(ITEM)`, or with its shop or its very entry where that name would come twice.
+    fn name_trades(&self, assembly: &mut Assembly) {
+        let rates = &mut assembly.draft.document.rates;
+        let mut uses: FxHashMap<_, usize> = rates.iter().map(|it| (it.name.clone(), 1)).collect();
+        let choices = |&(_, verb, ware): &(usize, &str, usize)| {
+            let Ware { listing, item, .. } = &self.wares[ware];
+            let [shop, entry] = &self.game.listings.all[*listing].places;
+            [None, Some(shop), Some(entry)].map(|place| match place {
+                Some(place) => (format!("{verb}({item}, {place})"), Some(place)),
+                None => (format!("{verb}({item})"), None),
+            })
+        };
+        for [plain, in_shop, _] in self.trades.iter().map(choices) {
+            [plain, in_shop].into_iter().for_each(|(name, _)| *uses.entry(name).or_default() += 1);
+        }
+        for trade @ &(at, _, ware) in &self.trades {
+            let [plain, in_shop, exact] = choices(trade);
+            let unique = [plain, in_shop].into_iter().find(|(name, _)| uses[name] == 1);
+            let (name, place) = unique.unwrap_or(exact);
+            let mut args = vec![("item".into(), self.wares[ware].item.clone())];
+            args.extend(place.map(|place| ("shop".into(), place.clone())));
+            (rates[at].name, rates[at].args) = (name, Pairs(args));
+        }
+    }
+
+    fn coverage(&self) -> Coverage {
+        let Game { listings, crafting, .. } = &self.game;
+        // The data values of one key lie together, and are one price.
+        let key = |ware: &Ware| listings.all[ware.listing].span;
+        let prices = || self.wares.chunk_by(|one, next| key(one) == key(next));
+        let unmatched = self.wares.iter().filter(|ware| !ware.matched);
+        let unmatched: BTreeSet<_> = unmatched.map(|it| &listings.all[it.listing].label).collect();
+        Coverage {
+            prices: prices().count(),
+            matched: prices().filter(|wares| wares.iter().all(|ware| ware.matched)).count(),
+            buyable: prices().filter(|it| listings.all[it[0].listing].buy.is_some()).count(),
+            disabled: listings.disabled,
+            recipes: crafting.as_ref().map_or(0, |crafting| crafting.recipes.len()),
+            unmatched: unmatched.into_iter().cloned().collect(),
+        }
+    }
+}
+
+/// Declares an asset, unless it is there.
+fn provide(name: &str, span: Span, assembly: &mut Assembly) {
+    if assembly.asset(name).is_none() {
+        assembly.add_asset(Asset { name: name.to_owned(), ..Asset::default() }, span);
+    }
+}
+
+fn good(asset: &str, amount: &str, span: Span, assembly: &Assembly) -> Result<Good, Error> {
+    Ok(Good { of: None, asset: asset.to_owned(), amount: assembly.amount(amount, asset, span)? })
+}

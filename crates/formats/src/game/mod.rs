@@ -1,0 +1,131 @@
+//! Files as games and their plugins ship them: EssentialsX, GUIShop and minecraft-data.
+//!
+//! They were not written to fit together, and say less than the game does. Whatever is guessed or
+//! left out on the way to a model is named in an open assumption.
+
+mod coverage;
+mod crafting;
+mod doubts;
+mod kind;
+mod listing;
+mod lists;
+mod lower;
+mod names;
+mod opening;
+mod price;
+mod problem;
+mod shops;
+mod worth;
+mod yaml;
+
+pub use coverage::Coverage;
+pub(crate) use kind::Kind;
+use multiagent_model::{Error, Sources};
+
+use self::{
+    crafting::Crafting,
+    doubts::{Accepted, Doubt},
+    listing::{Form, Listings},
+    names::Glossary,
+    price::Decimal,
+    problem::GameProblem,
+};
+use crate::Options;
+
+/// What all the game files say.
+#[derive(Default)]
+pub(crate) struct Game {
+    listings: Listings,
+    crafting: Option<Crafting>,
+    glossary: Glossary,
+    accepted: Accepted,
+}
+
+impl Game {
+    /// Reads the files at these positions, if there are any.
+    pub(crate) fn read(
+        sources: &Sources,
+        files: &[(usize, Kind)],
+        options: &Options,
+    ) -> Result<Option<Self>, Error> {
+        let markup = options.markup.as_deref().map(markup).transpose()?;
+        check_company(sources, files)?;
+        let mut game = Self::default();
+        let find = |kind| files.iter().find(|it| it.1 == kind).map(|it| it.0);
+        for &(file, kind) in files {
+            match kind {
+                Kind::Yaml => read_prices(sources, file, markup.as_ref(), &mut game.listings)?,
+                Kind::Flattening => game.glossary.flattening = crafting::flattening(sources, file)?,
+                Kind::Numbers => game.glossary.numbers = lists::numbers(sources, file)?,
+                Kind::Aliases => lists::aliases(sources, file, &mut game.glossary.aliases)?,
+                Kind::Accepted => lists::accepted(sources, file, &mut game.accepted)?,
+                Kind::Items | Kind::Recipes => {}
+            }
+        }
+        let Listings { all, doubts, .. } = &mut game.listings;
+        match (all.iter().any(|listing| listing.form == Form::Worth), markup) {
+            (true, None) => doubts.raise_whole(Doubt::Markup),
+            (false, Some(_)) => return Err(Error::new(GameProblem::NoWorth)),
+            _ => {}
+        }
+        if !options.unlimited_stock && all.iter().any(|listing| listing.buy.is_some()) {
+            doubts.raise_whole(Doubt::Stock);
+        }
+        match find(Kind::Items).zip(find(Kind::Recipes)) {
+            Some(pair) => game.crafting = Some(crafting::read(sources, pair.into(), doubts)?),
+            None => doubts.raise_whole(Doubt::Crafting),
+        }
+        Ok((!files.is_empty()).then_some(game))
+    }
+
+    /// The options that it has no use for, which only a table can then give a meaning to.
+    pub(crate) fn unused(&self, options: &Options) -> Options {
+        let unlimited_stock = options.unlimited_stock && !self.has_prices();
+        Options { start: None, unlimited_stock, ..options.clone() }
+    }
+
+    fn has_prices(&self) -> bool {
+        !self.listings.all.is_empty()
+    }
+}
+
+fn markup(text: &str) -> Result<Decimal, Error> {
+    let factor = Decimal::parse(text).ok().filter(|factor| !factor.is_zero());
+    factor.ok_or_else(|| Error::new(GameProblem::Markup(text.to_owned())).within("--markup"))
+}
+
+/// Refuses a file that would have no effect, and two that would contradict each other.
+fn check_company(sources: &Sources, files: &[(usize, Kind)]) -> Result<(), Error> {
+    for (at, &(file, kind)) in files.iter().enumerate() {
+        let refuse = |problem| Err(Error::in_file(problem, sources.name(file)));
+        let is_absent = |any: &&&[Kind]| !files.iter().any(|(_, it)| any.contains(it));
+        if let Some(any) = kind.needs().iter().find(is_absent) {
+            let (given, needed) = (kind.description(), any[0].description());
+            return refuse(GameProblem::Alone { given, needed });
+        }
+        let is_single = !matches!(kind, Kind::Yaml | Kind::Aliases | Kind::Accepted);
+        if is_single && files[..at].iter().any(|it| it.1 == kind) {
+            return refuse(GameProblem::Twice(kind.description()));
+        }
+    }
+    Ok(())
+}
+
+fn read_prices(
+    sources: &Sources,
+    file: usize,
+    markup: Option<&Decimal>,
+    listings: &mut Listings,
+) -> Result<(), Error> {
+    let before = listings.all.len();
+    if let Some(root) = yaml::parse(sources, file)? {
+        match root.members().filter(|it| it.iter().any(|member| worth::is_root(&member.key))) {
+            Some(members) => worth::read(members, markup, sources, listings)?,
+            None => shops::read(&root, sources, listings)?,
+        }
+    }
+    if listings.all.len() == before {
+        return Err(Error::in_file(GameProblem::NoPrices, sources.name(file)));
+    }
+    Ok(())
+}

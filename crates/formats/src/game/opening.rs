@@ -1,0 +1,64 @@
+//! What the player starts with, where no `.econ` file says.
+
+use multiagent_evidence::{
+    Digits,
+    document::{Assumption, Holding},
+};
+use multiagent_kernel::{Quantity, limits};
+use multiagent_model::{Error, parse_amount};
+
+use super::{listing::Listing, problem::GameProblem};
+use crate::assembly::Assembly;
+
+pub(super) fn is_stated(currency: &str, assembly: &Assembly) -> bool {
+    assembly.draft.document.accounts[0].holds.iter().any(|holding| holding.asset == currency)
+}
+
+/// Opens the player with `--start`, or else with an amount that is ample, and assumes so.
+///
+/// With recipes alone, a player who held nothing could make nothing, and every audit would pass.
+/// The player then gets that much of every asset.
+pub(super) fn open(
+    currency: &str,
+    start: Option<&str>,
+    listings: &[Listing],
+    assembly: &mut Assembly,
+) -> Result<(), Error> {
+    let document = &assembly.draft.document;
+    let (assets, what): (Vec<_>, _) = match listings {
+        [] if document.accounts[0].holds.is_empty() => {
+            (document.assets.iter().collect(), "of every item")
+        }
+        [_, ..] if !is_stated(currency, assembly) => {
+            (assembly.asset(currency).into_iter().collect(), currency)
+        }
+        _ => return start.map_or(Ok(()), |_| Err(Error::new(GameProblem::StartIsGiven))),
+    };
+    let (ample, mut holdings) = (ample(listings), Vec::new());
+    for asset in assets {
+        let mut amount = parse_amount(start.unwrap_or(&ample), asset.decimals)
+            .map_err(|problem| Error::new(problem).within("--start"))?;
+        if let Some(Digits(max)) = asset.max.as_ref().filter(|_| start.is_none()) {
+            // Half full leaves room both to spend and to gain.
+            amount = amount.min(max / Quantity::from(2u8));
+        }
+        holdings.push(Holding { asset: asset.name.clone(), amount: Digits(amount) });
+    }
+    assembly.add_holdings(0, holdings);
+    if start.is_none() {
+        let text = format!(
+            "The player is taken to start with {ample} {what}, or half of its `max` if that is \
+             less. Pass `--start AMOUNT` to say how much."
+        );
+        let assumed = Assumption { id: "start".to_owned(), text, resolved: false };
+        assembly.draft.document.assumptions.push(assumed);
+    }
+    Ok(())
+}
+
+/// A million times the dearest price or more, and no less than a billion.
+fn ample(listings: &[Listing]) -> String {
+    let dearest = listings.iter().flat_map(Listing::prices).map(|it| it.value.magnitude()).max();
+    let most = limits::DIGITS - limits::DECIMALS as usize - 1;
+    format!("1{}", "0".repeat((dearest.unwrap_or(0) + 6).clamp(9, most)))
+}
