@@ -8,6 +8,8 @@ mod rulebook;
 mod saved;
 mod table_errors;
 mod tables;
+mod workbooks;
+mod xlsx;
 
 use std::fmt::Write;
 

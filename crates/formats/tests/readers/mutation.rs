@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use multiagent_formats::{File, Options, read};
 
-use crate::{POTION_SHOP, PRICES, RECIPES, SHOP};
+use crate::{POTION_SHOP, PRICES, RECIPES, SHOP, xlsx};
 
 const SHOPS: &str = "Shop;item;buy;sell;stock;currency;restocks;notes\n\
     inn;\"a \"\"b\"\"\";2;3;4;eur;;\"x\ny\"\ninn;wheat;1.5;;unlimited;gem;no\nshop;oven;9;1;0;eur;yes";
@@ -64,4 +64,26 @@ fn a_damaged_rulebook_never_panics() {
 fn damaged_tables_never_panic() {
     survives(3, &[("p.csv", PRICES), ("r.csv", RECIPES)]);
     survives(4, &[("p.csv", SHOPS), ("r.csv", RECIPES), ("a.econ", SHOP)]);
+}
+
+#[test]
+fn a_damaged_workbook_never_panics() {
+    let prices = "item|buy|sell\na|<c r=\"B2\" s=\"3\"><f>1+1</f><v>2</v></c>|'1,5\nb|<c s=\"4\"/>|7\n--\n\
+                  <mergeCells><mergeCell ref=\"D1:E2\"/></mergeCells>";
+    let sound = xlsx::parts(&[("P", prices), ("R", "recipe|inputs|outputs\nr|2 a|b")]);
+    let (mut random, mut models) = (Rng::with_seed(5), 0);
+    for round in 0..1_500 {
+        let mut parts = sound.clone();
+        let at = if round % 2 == 0 { 0 } else { random.usize(..parts.len()) };
+        damage(&mut parts[at].1, &mut random);
+        let mut file = xlsx::pack(&parts);
+        if round % 10 == 0 {
+            damage(&mut file.bytes, &mut random);
+        }
+        match read(&[file], &Options::default()) {
+            Ok(_) => models += 1,
+            Err(error) => assert_eq!(error.file(), Some("book.xlsx"), "{error}"),
+        }
+    }
+    assert!((15..1_485).contains(&models), "{models} were models");
 }

@@ -1,0 +1,188 @@
+use multiagent_formats::{File, Options, read};
+use multiagent_model::Side;
+
+use crate::{
+    open_assumptions, rate,
+    rewrite::{change_each_amount, rewritten},
+    start, version,
+    xlsx::{pack, parts, unpack, workbook},
+};
+
+/// It has a merged title, euro formats, formulas, a heading and a footnote.
+const BAKERY: &[u8] = include_bytes!("../samples/libreoffice/bakery.xlsx");
+
+fn settled() -> Options {
+    Options { unlimited_stock: true, ..start("100") }
+}
+
+fn file(name: &str, bytes: &[u8]) -> File {
+    File { name: name.into(), bytes: bytes.into() }
+}
+
+fn version_of(files: &[File]) -> String {
+    read(files, &settled()).unwrap_or_else(|error| panic!("{error}")).model.version().into()
+}
+
+#[test]
+fn what_libreoffice_saves_reads_like_the_clean_tables() {
+    let clean = [
+        ("p.csv", "item,buy,sell\nwheat,2.1,1\ncrème fraîche,2.1,0.1\noven,1200.5,\ncake,,12"),
+        ("r.csv", "recipe,inputs,outputs,tools\nbake,3 wheat + crème fraîche,cake,oven"),
+    ];
+    let german = [
+        file("p.csv", include_bytes!("../samples/libreoffice/prices-de.csv")),
+        file("r.csv", include_bytes!("../samples/libreoffice/recipes-de.csv")),
+    ];
+    for files in [&german[..], &[file("bakery.xlsx", BAKERY)], &[file("-", BAKERY)]] {
+        assert_eq!(version_of(files), version(&clean, &settled()));
+        assert_eq!(change_each_amount(files, &settled()), 9);
+    }
+}
+
+#[test]
+fn a_number_is_the_decimal_that_was_typed() {
+    let cases = [
+        ("2.0999999999999996", "2.1"),
+        ("0.30000000000000004", "0.3"),
+        ("1.234", "1.234"),
+        ("1.00000000000001", "1.00000000000001"),
+        ("1E-7", "0.0000001"),
+        ("1.5E+21", "1500000000000000000000"),
+        ("<c><f>100.1-100</f><v>9.9999999999994316E-2</v></c>", "0.1"),
+        ("<c><f>10/3</f><v>3.3333333333333335</v></c>", "3.33333333333333"),
+        ("<c t=\"str\"><f>\"\"</f><v></v></c>", ""),
+        ("<c s=\"4\"><v>1200.5</v></c>", "1200.5"),
+        ("'1.200,5 €", "1200.5"),
+    ];
+    for (cell, plain) in cases {
+        let book =
+            workbook(&[("P", &format!("item|buy|sell|stock\na|{cell}|1|<c s=\"5\"><v>7</v></c>"))]);
+        let clean = format!("item,buy,sell,stock\na,{plain},1,7");
+        let read = read(&book, &start("1")).unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!(read.model.version(), version(&[("p.csv", &clean)], &start("1")), "{cell}");
+    }
+}
+
+#[test]
+fn errors_cite_the_sheet_and_the_cell() {
+    let rows = [
+        "a|5|<c s=\"1\"><v>0.07</v></c>",
+        "a|5|<c s=\"2\"><v>45414</v></c>",
+        "<c s=\"2\"><v>45414</v></c>|5|3",
+        "a|5|<c t=\"e\"><f>1/0</f><v>#DIV/0!</v></c>",
+        "a|5|<c><f>B3/2</f><v/></c>",
+        "a|5|<c t=\"b\"><v>1</v></c>",
+        "a, b|-5|3",
+        "a|'1,200|3",
+        "a|<c s=\"3\"><v>5</v></c>|<c s=\"4\"><v>3</v></c>",
+        "a|5|3\nb||2\n--\n<mergeCells><mergeCell ref=\"B3:B4\"/></mergeCells>",
+        "a|5|3\na|4|3",
+    ];
+    let errors = rows.map(|row| {
+        let book = workbook(&[("Ana's prices", &format!("Title\nitem|buy|sell\n{row}"))]);
+        let error = read(&book, &settled()).expect_err(row);
+        format!("{}: {error}", error.code())
+    });
+    insta::assert_snapshot!(errors.join("\n"));
+}
+
+#[test]
+fn a_zero_that_stands_for_a_formula_not_worked_out_is_refused() {
+    let mut parts = parts(&[("P", "item|buy|sell\na|5|<c><f>B2*2</f><v>0</v></c>")]);
+    assert!(read(&[pack(&parts)], &settled()).is_ok());
+    let (_, book) = parts.iter_mut().find(|(path, _)| path == "xl/workbook.xml").unwrap();
+    *book = String::from_utf8_lossy(book).replace("calcPr", "calcPr fullCalcOnLoad=\"1\"").into();
+    assert_eq!(read(&[pack(&parts)], &settled()).unwrap_err().code(), "bad-value");
+}
+
+#[test]
+fn a_sheet_that_is_no_table_is_named() {
+    let prices = ("P", "item|buy|sell\na|5|3");
+    let book =
+        workbook(&[("Read me", "Hello"), prices, ("Empty", ""), ("Mass", "name|value\na|3")]);
+    let built = read(&book, &settled()).unwrap();
+    assert_eq!(open_assumptions(built.model.document()), ["sheets"]);
+    assert!(built.model.document().assumptions[0].text.contains(": `Mass`, `Read me`. "));
+    assert_eq!(
+        version_of(&workbook(&[prices, ("#Old", prices.1)])),
+        version_of(&workbook(&[prices]))
+    );
+    let code = |sheets: &[_]| read(&workbook(sheets), &settled()).unwrap_err().code();
+    assert_eq!(code(&[("Read me", "Hello")]), "unknown-format");
+    assert_eq!(code(&[("P", "item|buy\na|5")]), "missing-column");
+    assert_eq!(code(&[prices, ("Q", "item|buy|sel\nb|5|3")]), "unknown-column");
+}
+
+#[test]
+fn a_place_names_its_sheet_and_cell() {
+    let files = [file("a.econ", b"asset salt"), file("bakery.xlsx", BAKERY)];
+    let built = read(&files, &settled()).unwrap();
+    let place = built.origins.rate(built.model.names().rate("sell(cake)").unwrap()).unwrap();
+    assert_eq!((place.line, place.column, place.cell.as_deref()), (9, 3, Some("Prices!C9")));
+    assert_eq!(place.to_string(), "bakery.xlsx:Prices!C9");
+}
+
+#[test]
+fn a_bomb_or_a_huge_range_is_refused() {
+    let table = "item|buy|sell\na|5|3";
+    let mut bomb = parts(&[("P", table)]);
+    bomb.push(("xl/sharedStrings.xml".into(), vec![b' '; 257 << 20]));
+    let far: String = (3..5000).map(|row| format!("\n<c r=\"XFD{row}\"><v>1</v></c>")).collect();
+    let merged = format!("{table}\n--\n<mergeCells><mergeCell ref=\"B2:B1048576\"/></mergeCells>");
+    let books = [
+        [pack(&bomb)],
+        workbook(&[("P", &(table.to_owned() + &far))]),
+        workbook(&[("P", &merged)]),
+    ];
+    assert_eq!(books.map(|it| read(&it, &settled()).unwrap_err().code()), ["too-large"; 3]);
+    let stray = format!("{table}\n<c r=\"XFD1048576\" t=\"str\"><v>x</v></c>");
+    assert_eq!(version_of(&workbook(&[("P", &stray)])), version_of(&workbook(&[("P", table)])));
+}
+
+#[test]
+fn a_copy_differs_in_one_cell_of_one_part() {
+    let files = [file("bakery.xlsx", BAKERY)];
+    let copy = rewritten(&files, &settled(), &[("sell(wheat)", Side::Produce, "money", 95)]);
+    let mut expected = unpack(&files[0]);
+    let (_, sheet) = expected.iter_mut().find(|(path, _)| path.ends_with("sheet1.xml")).unwrap();
+    let old = r#"<c r="C4" s="2" t="n"><f aca="false">B4-1.1</f><v>1</v></c>"#;
+    *sheet =
+        String::from_utf8_lossy(sheet).replace(old, r#"<c r="C4" s="2"><v>0.95</v></c>"#).into();
+    assert!(unpack(&copy.unwrap()[0]) == expected);
+}
+
+#[test]
+fn a_formula_that_was_filled_down_outlives_its_first_cell() {
+    let first = r#"<c><f t="shared" ref="C2:C3" si="0">B2*$E$1</f><v>10</v></c>"#;
+    let next = r#"<c><f t="shared" si="0"/><v>14</v></c>"#;
+    let book = workbook(&[("P", &format!("item|buy|sell\na|5|{first}\nb|7|{next}"))]);
+    let copy = rewritten(&book, &settled(), &[("sell(a)", Side::Produce, "money", 4)]).unwrap();
+    assert_eq!(
+        version_of(&copy),
+        version(&[("p.csv", "item,buy,sell\na,5,4\nb,7,14")], &settled())
+    );
+    let parts = unpack(&copy[0]);
+    assert!(String::from_utf8_lossy(&parts[0].1).contains("<c><f>B3*$E$1</f><v>14</v></c>"));
+    let names_chain = |text: &str| text.contains("calcChain");
+    assert!(
+        !parts
+            .iter()
+            .any(|(path, xml)| names_chain(path) || names_chain(&String::from_utf8_lossy(xml)))
+    );
+}
+
+#[test]
+fn a_cell_of_an_array_formula_is_not_changed() {
+    let first = r#"<c><f t="array" ref="C2:C3">B2:B3*2</f><v>10</v></c>"#;
+    let book = workbook(&[("P", &format!("item|buy|sell\na|5|{first}\nb|7|14"))]);
+    let copy = rewritten(&book, &settled(), &[("sell(b)", Side::Produce, "money", 4)]);
+    assert_eq!(copy.unwrap_err().code(), "cannot-rewrite");
+}
+
+#[test]
+fn an_amount_too_long_for_a_float_is_written_as_text() {
+    let book = workbook(&[("P", "item|buy|sell\na &amp; b|<c s=\"3\"><v>5</v></c>|")]);
+    let wanted = [("buy(a & b)", Side::Consume, "money", 1_000_000_000_000_000_001)];
+    let copy = read(&rewritten(&book, &settled(), &wanted).unwrap(), &settled()).unwrap();
+    assert_eq!(rate(copy.model.document(), "buy(a & b)"), "1000000000000000001 money -> 1 a & b");
+}
