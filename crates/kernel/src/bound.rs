@@ -55,7 +55,7 @@ impl Rules {
                 Holder::Fixed(account) => *account,
                 Holder::OneOf(allowed) => {
                     let (role, account) = given.next().expect("the accounts were counted");
-                    if allowed.binary_search(&account).is_err() {
+                    if !is_among(account, allowed) {
                         return Err(Refusal::NotInRole { role, account });
                     }
                     account
@@ -155,5 +155,35 @@ impl Rules {
             let declared = if *change > Integer::ZERO { &rate.mints } else { &rate.burns };
             declared.binary_search(invariant).is_err()
         })
+    }
+}
+
+/// Whether an account is one of some that are in rising order.
+///
+/// Each is at least one above the one before, so the two ends leave only as many positions to
+/// search as the set has gaps. A role that is open to a whole run of accounts needs no search.
+fn is_among(account: AccountId, set: &[AccountId]) -> bool {
+    let (Some(first), Some(last)) = (set.first(), set.last()) else { return false };
+    if !(first..=last).contains(&&account) {
+        return false;
+    }
+    let earliest = (set.len() - 1).saturating_sub(last.index() - account.index());
+    let latest = (set.len() - 1).min(account.index() - first.index());
+    set[earliest..=latest].binary_search(&account).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_role_admits_exactly_its_accounts_whatever_the_gaps() {
+        for members in 0..1u32 << 10 {
+            let is_member = |index: &usize| members >> index & 1 == 1;
+            let set: Vec<_> = (0..10).filter(is_member).map(AccountId::new).collect();
+            for index in 0..12 {
+                assert_eq!(is_among(AccountId::new(index), &set), is_member(&index));
+            }
+        }
     }
 }
