@@ -3,8 +3,6 @@
 //! Both find the highest gain of gold within a depth, over states that include the turn. The peer
 //! has a state of a few bytes made for each model, and is spared from keeping paths.
 
-use std::time::Duration;
-
 use cpu_time::ProcessTime;
 use multiagent_kernel::{
     AccountId, AssetId, Blueprint, Budget, Holder, Integer, Net, Rate, Role, Rules, SlotId,
@@ -12,17 +10,19 @@ use multiagent_kernel::{
 };
 use multiagent_solve::{End, Objective, Query, search};
 
+use crate::{median, tables};
+
 const PLAYER: AccountId = AccountId::new(0);
 const GOLD: usize = 0;
-/// Each side runs this many times, in turns, and its best time counts.
-const ROUNDS: usize = 3;
 
-fn main() {
-    println!("| model | slots | moves | depth | states | search | pathfinding | ratio |");
-    println!("|---|---|---|---|---|---|---|---|");
-    compare::<7>("shop", &shop(), 23);
-    compare::<17>("crafting", &crafting(), 16);
-    compare::<29>("quests", &quests(), 16);
+pub(crate) fn print(rounds: u8) {
+    println!("Million states per CPU second, on one thread:\n");
+    let titles =
+        ["model", "slots", "moves", "depth", "states", "`search`", "`pathfinding`", "ratio"];
+    tables::head(titles);
+    compare::<7>("shop", &shop(), 23, rounds);
+    compare::<17>("crafting", &crafting(), 16, rounds);
+    compare::<29>("quests", &quests(), 16, rounds);
 }
 
 /// A model of one account: gold, and items with caps.
@@ -159,20 +159,20 @@ fn ours(net: &Net, depth: u8) -> (Integer, u64) {
     (searched.gain, searched.states)
 }
 
-fn compare<const SLOTS: usize>(name: &str, net: &Net, depth: u8) {
+fn compare<const SLOTS: usize>(name: &str, net: &Net, depth: u8, rounds: u8) {
     assert_eq!(net.opening.len(), SLOTS);
-    let (mut best, mut answers) = ([Duration::MAX; 2], Vec::new());
-    for _ in 0..ROUNDS {
-        for (side, best) in [ours, peer::<SLOTS>].iter().zip(&mut best) {
+    let (mut seconds, mut answers) = ([Vec::new(), Vec::new()], Vec::new());
+    for _ in 0..rounds {
+        for (side, seconds) in [ours, peer::<SLOTS>].iter().zip(&mut seconds) {
             let start = ProcessTime::now();
             answers.push(side(net, depth));
-            *best = start.elapsed().min(*best);
+            seconds.push(start.elapsed().as_secs_f64());
         }
     }
     answers.dedup();
     let [(_, states)] = answers[..] else { panic!("the answers differ: {answers:?}") };
-    let [ours, peer] = best.map(|time| states as f64 / time.as_secs_f64() / 1e6);
-    let (moves, ratio) = (net.moves.len(), ours / peer);
+    let [ours, peer] = seconds.map(|seconds| states as f64 / median(seconds) / 1e6);
+    let (moves, states, ratio) = (net.moves.len(), tables::grouped(states), ours / peer);
     print!("| {name} | {SLOTS} | {moves} | {depth} | {states} ");
-    println!("| {ours:.1} M/s | {peer:.2} M/s | {ratio:.1} |");
+    println!("| {ours:.2} | {peer:.2} | {ratio:.1} |");
 }
