@@ -79,7 +79,11 @@ impl<'a> Cell<'a> {
         };
         let delimited = [';', '\t', '|', ','].into_iter().any(|stop| {
             let is_tight = |it: &str| is_number(it) || stop != ',' && !it.starts_with(' ');
-            self.text.matches(stop).count() > 1 && self.text.split(stop).skip(1).any(is_tight)
+            let mut rest = self.text.split(stop).skip(1);
+            match rest.clone().count() {
+                1 => stop != ',' && rest.all(is_number),
+                _ => rest.any(is_tight),
+            }
         });
         delimited || self.text.rsplit(' ').take(2).filter(|it| is_number(it)).count() == 2
     }

@@ -34,7 +34,7 @@ pub(super) const REQUIRED: usize = 3;
 
 /// A column with one of these words in its header, or its plural, is for people to read.
 const REMARKS: &str = "author category comment date desc description group icon id image index \
-    label link memo note remark size tag type updated url version weight";
+    label link memo note remark tag type updated url version weight";
 
 /// Short of that, a column with one of these may change what a row costs or gives.
 const TERMS: &str = "amount anzahl batch bonus bundle buy byproduct cantidad chance cooldown cost \
@@ -114,8 +114,15 @@ impl<'a> Header<'a> {
     /// Whether a cell in a column that is not read could change what its row means.
     pub(super) fn could_matter(&self, column: usize) -> fn(&Cell) -> bool {
         let header = self.0.get(column).map_or("", |cell| &cell.text);
+        let is_stack_size = matches!(
+            &*words(header).collect::<String>().to_lowercase(),
+            "stacksize" | "maxstack" | "maxstacksize"
+        );
         // Programs save the numbers of the rows in a first column with no header.
-        if header.starts_with('#') || has_word(header, REMARKS) || column == 0 && header.is_empty()
+        if header.starts_with('#')
+            || is_stack_size
+            || has_word(header, REMARKS)
+            || column == 0 && header.is_empty()
         {
             |_| false
         } else if has_word(header, TERMS) {
@@ -162,7 +169,14 @@ fn words(header: &str) -> impl Iterator<Item = &str> {
 }
 
 fn has_word(header: &str, list: &str) -> bool {
-    let header = header.to_lowercase();
+    // `outputCount` is two words.
+    let (mut spaced, mut after_lower) = (String::new(), false);
+    for c in header.chars() {
+        spaced.extend((after_lower && c.is_uppercase()).then_some(' '));
+        spaced.extend(c.to_lowercase());
+        after_lower = c.is_lowercase();
+    }
+    let header = spaced;
     let is_in =
         |word: &str| list.split(' ').any(|it| it == word || word.strip_suffix('s') == Some(it));
     words(&header).any(is_in) || is_in(&header.replace('-', ""))

@@ -24,13 +24,23 @@ pub(crate) struct Written<'a> {
     whole: &'a str,
     pub(crate) separator: Option<char>,
     pub(crate) fraction: &'a str,
+    exponent: i8,
 }
 
 impl<'a> Written<'a> {
     pub(crate) fn new(text: &'a str, mark: DecimalMark) -> Option<Self> {
         let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        let shortened = text.contains('E');
+        let (text, exponent) = match text.split_once(['e', 'E']) {
+            Some((text, exponent)) => (text, exponent.parse::<i8>().ok()?),
+            None => (text, 0),
+        };
         let (whole, fraction) = text.split_once(mark.char()).unwrap_or((text, ""));
         if text.is_empty() || text.ends_with(mark.char()) || !digits(fraction) {
+            return None;
+        }
+        // A spreadsheet saves 123456789012 as `1.23457E+11`, and the last digits are lost.
+        if shortened && exponent > 10 && exponent as usize > fraction.len() {
             return None;
         }
         let separator = whole.chars().find(|c| !c.is_ascii_digit());
@@ -40,23 +50,31 @@ impl<'a> Written<'a> {
             // India writes ten million as 1,00,00,000.
             let inner = |group: &str| group.len() == 3 || group.len() == 2 && separator == ',';
             let sound = SEPARATORS.contains(&separator)
+                && exponent == 0
                 && whole.split(separator).all(digits)
                 && matches!(first.as_bytes(), [b'1'..=b'9', rest @ ..] if rest.len() < 3)
                 && groups.all(inner)
                 && last.len() == 3;
             sound.then_some(())?;
         }
-        Some(Self { whole, separator, fraction })
+        Some(Self { whole, separator, fraction, exponent })
     }
 
     /// Digits and a point, with no zero at the end of the decimals.
     pub(crate) fn plain(&self) -> String {
-        let mut plain: String = self.whole.chars().filter(char::is_ascii_digit).collect();
-        plain.extend(plain.is_empty().then_some('0'));
-        match self.fraction.trim_end_matches('0') {
-            "" => plain,
-            fraction => format!("{plain}.{fraction}"),
+        let mut digits: String = self.whole.chars().filter(char::is_ascii_digit).collect();
+        let shift = usize::from(self.exponent.unsigned_abs());
+        let mut point = digits.len();
+        digits += self.fraction;
+        if self.exponent < 0 {
+            digits.insert_str(0, &"0".repeat(shift));
+        } else {
+            digits += &"0".repeat(shift);
+            point += shift;
         }
+        let whole = Some(digits[..point].trim_start_matches('0')).filter(|it| !it.is_empty());
+        let (whole, fraction) = (whole.unwrap_or("0"), digits[point..].trim_end_matches('0'));
+        if fraction.is_empty() { whole.to_owned() } else { format!("{whole}.{fraction}") }
     }
 }
 

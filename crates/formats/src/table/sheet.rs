@@ -132,7 +132,8 @@ impl<'a> Sheet<'a> {
         let read = |&at: &Option<usize>| Some((at?, row.get(at?).filter(|it| !it.is_empty())?));
         let mut filled = columns.iter().filter_map(read);
         let is_header = |(at, cell): (usize, &Cell)| cell.text == self.header.0[at].text;
-        if row[0].text.starts_with("# ") || filled.clone().all(is_header) {
+        let is_comment = columns[0] == Some(0) && row[0].text.starts_with("# ");
+        if is_comment || filled.clone().all(is_header) {
             return Ok(true);
         }
         let (Some((at, cell)), None) = (filled.next(), filled.next()) else { return Ok(false) };

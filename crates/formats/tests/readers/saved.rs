@@ -44,6 +44,7 @@ fn every_style_of_number_and_sign_reads_alike() {
     let styles = [
         ["2.50", "1.00", "1200.750", "3.0"],
         ["2,5", "1", "1200,75", "3"],
+        ["25e-1", "1E0", "1.20075E+03", "0.003e3"],
         ["$2.50", "$1", "$1,200.75", "$ 3.00"],
         ["2,50 €", "1,00 €", "1.200,75 €", "3,000€"],
         ["EUR 2,5", "€1", "1 200,75 eur", "3"],
@@ -117,6 +118,15 @@ fn titles_headings_notes_and_totals_are_passed_over() {
     ];
     read_alike(CLEAN, &saved);
     read_alike(RECIPES, &[RECIPES.replace("bake", "Cakes,,\n\nbake") + "Last changed in May\n"]);
+}
+
+#[test]
+fn a_row_with_a_price_is_never_taken_for_a_note() {
+    read_alike("item,buy,sell\na,5,3", &["notes,item,buy,sell\n# 1 seller,a,5,3"]);
+    for row in ["b;5", "b\t5\t3", "b 5 3"] {
+        let built = read_texts(&[("p.csv", &format!("item,buy,sell\na,5,3\n{row}"))], &start("1"));
+        assert_eq!(built.unwrap_err().code(), "bad-row", "{row}");
+    }
 }
 
 #[test]

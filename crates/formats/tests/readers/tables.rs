@@ -178,7 +178,7 @@ fn a_plural_that_leads_nowhere_is_an_assumption() {
 
 #[test]
 fn a_column_that_might_matter_is_an_assumption() {
-    for header in ["quantity", "Per", "byproduct name", "2024"] {
+    for header in ["quantity", "Per", "byproduct name", "2024", "Batch size", "unitsPerSale"] {
         let model = prices(&format!("item,buy,sell,{header}\na,5,3,64"), &settled());
         assert_eq!(open_assumptions(&model), ["columns"], "{header}");
     }
