@@ -1,11 +1,15 @@
 //! Reports in files: a page for people, and SARIF for code scanning.
 
+mod html;
+mod sarif;
+mod wording;
+
 use std::{
     fs, io,
     path::{Path, PathBuf},
 };
 
-use multiagent::{AuditReport, Conclusion, Model};
+use multiagent::{AuditReport, Conclusion, Loop, Model, Stop};
 
 use crate::{failure::Failure, output::Destination};
 
@@ -33,6 +37,15 @@ enum Clash {
 pub(crate) struct Destinations {
     html: Option<Destination>,
     sarif: Option<Destination>,
+    inputs: Vec<PathBuf>,
+}
+
+/// All that one command has shown.
+struct Run<'a> {
+    inputs: &'a [PathBuf],
+    model: &'a Model,
+    reports: &'a [&'a AuditReport],
+    conclusion: Conclusion,
 }
 
 impl Exports {
@@ -56,6 +69,7 @@ impl Exports {
         Ok(Destinations {
             html: html.map(|path| check("--html", path, sarif)).transpose()?,
             sarif: sarif.map(|path| check("--sarif", path, html)).transpose()?,
+            inputs: inputs.to_owned(),
         })
     }
 }
@@ -64,14 +78,25 @@ impl Destinations {
     /// Writes what was asked for, about the audits of any number of targets of one model.
     pub(crate) fn write(
         &self,
-        _model: &Model,
-        _reports: &[&AuditReport],
-        _conclusion: Conclusion,
+        model: &Model,
+        reports: &[&AuditReport],
+        conclusion: Conclusion,
     ) -> Result<(), Failure> {
-        match self.html.as_ref().or(self.sarif.as_ref()) {
-            Some(_) => Err(Failure::Print(io::ErrorKind::Unsupported.into())),
-            None => Ok(()),
-        }
+        let run = Run { inputs: &self.inputs, model, reports, conclusion };
+        self.sarif.iter().try_for_each(|file| file.write(&sarif::log(&run)))?;
+        self.html.iter().try_for_each(|file| file.write(&html::page(&run)))
+    }
+}
+
+impl<'a> Run<'a> {
+    fn stop(&self) -> Option<Stop> {
+        self.reports.iter().find_map(|report| report.stop())
+    }
+
+    /// The loops of every target.
+    fn loops(&self) -> Vec<(&'a AuditReport, &'a Loop)> {
+        let of = |&report: &&'a AuditReport| report.loops().iter().map(move |it| (report, it));
+        self.reports.iter().flat_map(of).collect()
     }
 }
 

@@ -1,0 +1,193 @@
+//! The report as one page, with no script and nothing to fetch.
+//!
+//! Every name goes through `maud`, which escapes it. Only the style sheet is written as it is.
+
+mod balance;
+mod flow;
+mod graph;
+mod layers;
+mod loops;
+mod steps;
+mod targets;
+
+use std::fmt;
+
+use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
+use multiagent::{Conclusion, Status, Verdict};
+
+use super::{
+    Run,
+    wording::{self, Place, SCOPE, count},
+};
+use crate::terminal::printable;
+
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+/// Targets that a headline names.
+const NAMED: usize = 3;
+/// Rows of a list in which each is one line.
+const ROWS: usize = 1_000;
+
+/// Text from a user's file. Controls and changes of writing direction are spelt out.
+struct Text<T>(T);
+
+impl<T: AsRef<str>> Render for Text<T> {
+    fn render_to(&self, page: &mut String) {
+        printable(self.0.as_ref()).render_to(page);
+    }
+}
+
+impl Render for Place<'_> {
+    fn render(&self) -> Markup {
+        html! { code { (Text(self.text())) } }
+    }
+}
+
+/// A length in a drawing, to a tenth of a pixel.
+#[derive(Clone, Copy)]
+struct Px(f64);
+
+impl fmt::Display for Px {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        ((self.0 * 10.0).round() / 10.0).fmt(formatter)
+    }
+}
+
+impl Render for Px {
+    fn render_to(&self, page: &mut String) {
+        page.push_str(&self.to_string());
+    }
+}
+
+/// The first of some things, and how many are left out.
+fn abridged<T>(things: &[T], most: usize) -> (&[T], usize) {
+    (&things[..things.len().min(most)], things.len().saturating_sub(most))
+}
+
+fn left_out(rest: usize, thing: &str) -> Markup {
+    html! {
+        @if rest > 0 { p.quiet { "… and " (count(rest, &format!("more {thing}"))) ", which --json has." } }
+    }
+}
+
+pub(super) fn page(run: &Run) -> String {
+    let is_provisional = run.model.status() != Status::Definitive;
+    let headline =
+        format!("{}{}", headline(run), if is_provisional { " (provisional)" } else { "" });
+    let (class, outcome) = match run.conclusion {
+        Conclusion::Clear => ("clear", "Passed"),
+        Conclusion::Finding => ("finding", "Finding"),
+        _ => ("undecided", "Undecided: this is no all-clear"),
+    };
+    let summary = multiagent::check(run.model);
+    let files: Vec<_> = run.inputs.iter().map(|it| it.display().to_string()).collect();
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (Text(&headline)) }
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body {
+                header class=(class) {
+                    p.outcome { (outcome) }
+                    h1 { (Text(&headline)) }
+                    p.quiet {
+                        "An audit of "
+                        @if let Some(name) = summary.name() { (Text(name)) ", in " }
+                        (Text(files.join(", "))) ": " (count(summary.rates(), "rate")) " and "
+                        (count(summary.assets(), "asset")) ". " (SCOPE)
+                    }
+                }
+                main {
+                    (cautions(run))
+                    (targets::overview(run))
+                    (loops::all(run))
+                    (targets::details(run))
+                    (assumptions(run))
+                }
+                footer.quiet {
+                    p {
+                        @if is_provisional { "Provisional, with no certificate. " }
+                        @else { "The model is reviewed, and no assumption is open. " }
+                        "Amounts are exact, and are in the model's own units."
+                    }
+                    p { "Model " code { (run.model.version()) } ", multiagent " (env!("CARGO_PKG_VERSION")) }
+                }
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+/// The answer for all targets at once. The gravest decides it.
+fn headline(run: &Run) -> String {
+    let with = |verdict| run.reports.iter().filter(move |it| it.verdict() == verdict);
+    let names = |verdict| {
+        let names: Vec<_> = with(verdict).map(|it| it.target()).collect();
+        match abridged(&names, NAMED) {
+            (named, 0) => named.join(", "),
+            (named, rest) => format!("{} and {rest} more", named.join(", ")),
+        }
+    };
+    let (loops, targets) = (run.loops(), count(run.reports.len(), "target"));
+    let but = if loops.is_empty() {
+        String::new()
+    } else {
+        format!(", with {}", count(loops.len(), "paying loop"))
+    };
+    match run.reports {
+        [] if run.conclusion == Conclusion::Clear => "No asset grows from nothing".to_owned(),
+        [] => "No loop was found".to_owned(),
+        [report] => wording::answer(report),
+        _ if with(Verdict::Unbounded).next().is_some() => {
+            let endless = loops.iter().filter(|it| it.1.is_endless()).count();
+            format!("Unlimited {}: {}", names(Verdict::Unbounded), wording::repeating(endless))
+        }
+        _ if with(Verdict::Unknown).next().is_some() => {
+            format!("Unknown: no bound was proved on {}{but}", names(Verdict::Unknown))
+        }
+        _ if with(Verdict::Fair).next().is_some() => {
+            format!("Each of {targets} is bounded or fair{but}")
+        }
+        _ => format!("Each of {targets} is bounded{but}"),
+    }
+}
+
+/// What limits the answer, before anyone acts on it.
+fn cautions(run: &Run) -> Markup {
+    let open = run.model.open_assumptions().len();
+    html! {
+        @if let Some(stop) = run.stop() { p.caution { b { "Stopped. " } (wording::stopped(stop)) } }
+        @if run.model.status() != Status::Definitive {
+            p.caution {
+                b { "Provisional. " }
+                @if !run.model.is_reviewed() {
+                    "This version of the model is not reviewed: nobody has confirmed that it says \
+                     what the real rules say. "
+                }
+                @if open > 0 {
+                    "The model rests on " a href="#assumptions" { (count(open, "open assumption")) } ". "
+                }
+                "So nothing here is certified."
+            }
+        }
+    }
+}
+
+fn assumptions(run: &Run) -> Markup {
+    let open = run.model.open_assumptions();
+    let (shown, rest) = abridged(&open, ROWS);
+    html! {
+        @if !open.is_empty() {
+            section #assumptions {
+                h2 { "Open assumptions" }
+                ul { @for it in shown { li { (Text(it.text())) " " code { (Text(it.id())) } } } }
+                (left_out(rest, "assumption"))
+            }
+        }
+    }
+}

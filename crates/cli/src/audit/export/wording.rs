@@ -1,0 +1,160 @@
+//! The sentences that the page and SARIF share. They are plain text, which each must still escape.
+
+use multiagent::{Amount, AuditReport, Fix, Loop, Step, Stop, Verdict, Withheld};
+
+/// Characters in the longest number that a sentence writes out.
+const LONGEST_NUMBER: usize = 200;
+
+pub(super) const SCOPE: &str =
+    "This speaks of the model as written, not of any program that implements it.";
+
+/// `1 loop`, `2 loops`.
+pub(super) fn count(number: impl ToString, thing: &str) -> String {
+    match number.to_string().as_str() {
+        "1" => format!("1 {thing}"),
+        number => format!("{number} {thing}s"),
+    }
+}
+
+/// An amount in major units.
+pub(super) fn number(amount: &Amount, decimals: u32) -> String {
+    within(amount, decimals, LONGEST_NUMBER)
+}
+
+/// An amount in major units, or its two ends and its length where it is longer than `room`.
+pub(super) fn within(amount: &Amount, decimals: u32, room: usize) -> String {
+    let text = amount.to_major(decimals);
+    if text.len() <= room.max(24) {
+        return text;
+    }
+    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+    format!("{}…{} ({digits} digits)", &text[..6], &text[text.len() - 4..])
+}
+
+/// `12.50 gold`.
+pub(super) fn of_target(report: &AuditReport, amount: &Amount) -> String {
+    format!("{} {}", number(amount, report.decimals()), report.target())
+}
+
+/// `11 steps`.
+pub(super) fn length(steps: &[Step]) -> String {
+    count(number(&Step::firings(steps), 0), "step")
+}
+
+/// `2 loops repeat forever`.
+pub(super) fn repeating(loops: usize) -> String {
+    format!("{} repeat{} forever", count(loops, "loop"), if loops == 1 { "s" } else { "" })
+}
+
+/// The verdict on one target.
+pub(super) fn answer(report: &AuditReport) -> String {
+    let (target, loops) = (report.target(), report.loops());
+    let but = match loops.len() {
+        0 if !report.warnings().is_empty() => ", but a loop could be hidden".to_owned(),
+        0 if report.is_complete() => ", and no loop pays".to_owned(),
+        0 => String::new(),
+        1 => ", but 1 loop pays".to_owned(),
+        many => format!(", but {many} loops pay"),
+    };
+    match (report.verdict(), report.bound()) {
+        (Verdict::Unbounded, _) => {
+            let endless = loops.iter().filter(|it| it.is_endless()).count();
+            format!("Unlimited {target}: {}", repeating(endless))
+        }
+        (Verdict::Bounded, Some(bound)) if *bound == 0 => {
+            format!("Bounded: {target} never rises above its start{but}")
+        }
+        (Verdict::Bounded, Some(bound)) => {
+            format!("Bounded: at most {} can be gained{but}", of_target(report, bound))
+        }
+        (Verdict::Fair, _) => format!("Fair: {target} comes only from intended rates{but}"),
+        _ if loops.is_empty() => {
+            format!("Unknown: no loop was found, and no bound on {target} was proved")
+        }
+        _ => format!("Unknown: no bound on {target} was proved{but} for a while"),
+    }
+}
+
+/// How a report stands to `--max-gain`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Allowance {
+    Kept,
+    Passed,
+    Open,
+}
+
+pub(super) fn allowance(report: &AuditReport) -> Option<(Allowance, String)> {
+    let most = report.max_gain()?;
+    let above = report.best().map(|best| best.gain()).filter(|&gain| gain > most);
+    let (state, text) = match above {
+        _ if report.verdict() == Verdict::Unbounded => {
+            (Allowance::Passed, "any amount can be gained".to_owned())
+        }
+        Some(gain) => (Allowance::Passed, format!("{} can be gained", of_target(report, gain))),
+        None if report.bound().is_some_and(|bound| bound <= most) => {
+            (Allowance::Kept, "no more can be gained".to_owned())
+        }
+        None => (Allowance::Open, "it is not known whether more can be gained".to_owned()),
+    };
+    Some((state, format!("A gain of {} is allowed, and {text}.", of_target(report, most))))
+}
+
+pub(super) fn stopped(stop: Stop) -> String {
+    let limit = match stop {
+        Stop::States => " Raise the limit with --max-states.",
+        Stop::Time => " Raise the limit with --max-seconds.",
+        Stop::Memory => " Raise the limit with --max-memory.",
+        Stop::Digits => " Raise the limit with --max-digits.",
+        _ => "",
+    };
+    format!("The audit stopped early: {stop}. It may have missed something.{limit}")
+}
+
+/// `+5 gold every 11 steps`.
+pub(super) fn pace(report: &AuditReport, found: &Loop) -> String {
+    let length = length(found.steps());
+    let pass = if length == "1 step" { "step" } else { &length };
+    format!("+{} every {pass}", of_target(report, found.gain()))
+}
+
+/// Why a loop may not repeat forever, whoever reviews the model.
+pub(super) fn ending(found: &Loop) -> Option<String> {
+    let of_loop = |it: &&Withheld| !matches!(it, Withheld::Unreviewed | Withheld::OpenAssumptions);
+    let reasons: Vec<_> =
+        found.withheld().iter().filter(of_loop).map(|it| it.to_string()).collect();
+    (!reasons.is_empty()).then(|| reasons.join(", and "))
+}
+
+/// `pay at most 7 gold, not 8`, of a rate that adds `from` to the target and may add `to`.
+pub(super) fn repricing(report: &AuditReport, fix: &Fix) -> String {
+    let (verb, from, to) = match (fix.from().clone(), fix.to().clone()) {
+        (from, to) if from > 0 && to >= 0 => ("pay at most", from, to),
+        (from, to) => ("cost at least", -from, -to),
+    };
+    let net = if fix.is_net() { ", on balance" } else { "" };
+    format!("{verb} {}, not {}{net}", of_target(report, &to), number(&from, report.decimals()))
+}
+
+/// Where something stands in a user's file.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    pub(super) file: &'a str,
+    pub(super) line: Option<usize>,
+    pub(super) column: Option<usize>,
+    pub(super) cell: Option<&'a str>,
+}
+
+impl<'a> Place<'a> {
+    pub(super) fn of_fix(fix: &'a Fix) -> Option<Self> {
+        Some(Self { file: fix.file()?, line: fix.line(), column: fix.column(), cell: None })
+    }
+
+    /// `shop.econ:9`, or `shop.xlsx, Prices!B7`.
+    pub(super) fn text(self) -> String {
+        match (self.cell, self.line) {
+            (Some(cell), _) => format!("{}, {cell}", self.file),
+            (None, Some(line)) => format!("{}:{line}", self.file),
+            (None, None) => self.file.to_owned(),
+        }
+    }
+}
