@@ -37,7 +37,7 @@ pub(super) fn of_loop(report: &AuditReport, found: &Loop) -> Option<Markup> {
         (trace(report, found.setup()), gaining(report, found.steps(), found.gain())?);
     let setup = (!setup.is_empty()).then_some(("set-up".to_owned(), &setup[..]));
     let phases = setup.into_iter().chain((1..=passes).map(|n| (format!("pass {n}"), &pass[..])));
-    let end = (passes < PASSES).then(|| format!(" Only {} in a row can be played.", passes));
+    let end = (passes < PASSES).then(|| format!(" Pass {} is not allowed.", passes + 1));
     plot(report, &phases.collect::<Vec<_>>(), &end.unwrap_or_default())
 }
 
@@ -80,6 +80,12 @@ fn trace(report: &AuditReport, plan: &[Step]) -> Vec<Point> {
                 }
             }
             _ => {}
+        }
+        // Steps that leave the balance alone take the room of one, however many they are.
+        if let [.., first, second, third] = &points[..]
+            && [first, second].iter().all(|it| it.change == third.change)
+        {
+            points.pop();
         }
     }
     thinned(points)

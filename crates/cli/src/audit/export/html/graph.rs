@@ -63,7 +63,10 @@ pub(super) fn graph(report: &AuditReport, found: &Loop) -> Markup {
                         (arrowhead(end))
                     }
                     @for (label, route) in labels.iter().zip(&layout.routes) {
-                        text.amount x=(Px(route[0].0)) y=(Px(route[0].1 + 2.0)) { (label) }
+                        @let (x, y, width) = (route[0].0, route[0].1, width_of(label));
+                        rect.label x=(Px(x - width / 2.0)) y=(Px(y - 9.0)) width=(Px(width))
+                            height="13" {}
+                        text.amount x=(Px(x)) y=(Px(y + 2.0)) { (label) }
                     }
                     @for (at, node) in nodes.iter().enumerate() {
                         (shape(node, &names[at], layout.boxes[at], sizes[at].1))
@@ -71,8 +74,8 @@ pub(super) fn graph(report: &AuditReport, found: &Loop) -> Markup {
                 }
             }
             figcaption {
-                "One pass, from the top. Boxes are rates, and each arrow carries the amount on it."
-                @if is_abridged { " Dashed boxes stand for the rest, by its net effect." }
+                "One pass, from the top. Square boxes are rates, and round ones are goods."
+                @if is_abridged { " Dashed boxes stand for what is left out." }
             }
         }
     }

@@ -41,7 +41,7 @@ pub(super) fn overview(run: &Run) -> Markup {
             @if let Some(text) = allowance(report) { p { (Text(text)) } }
         } @else if !shown.is_empty() {
             section {
-                details open[shown.len() <= DETAILED] {
+                details open=[(shown.len() <= DETAILED).then_some("")] {
                     summary { "The answer for each of " (reports.len()) " targets" }
                     ul {
                         @for report in shown {
@@ -113,7 +113,8 @@ fn proof(report: &AuditReport) -> Markup {
                         b { "Certified. " } "Every state that can be reached was counted."
                     }
                     Some(_) => {
-                        b { "Certified. " } "Each good was given a value, and it was checked exactly that no "
+                        b { "Certified. " } "Each good, and any limited turn, was given a value. "
+                        "It was checked exactly that no "
                         @if report.verdict() == Verdict::Fair { "rate but an intended one" } @else { "rate" }
                         " raises the total."
                     }
