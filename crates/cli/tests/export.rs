@@ -319,3 +319,33 @@ fn a_report_replaces_no_model_and_no_other_output() {
     }
     assert_eq!(["m.econ", "other.csv", "sub/old"].map(|it| desk.read(it)), [SHOP, "kept", "kept"]);
 }
+
+#[test]
+fn an_accepted_loop_is_suppressed_and_a_new_one_comes_first() {
+    let grown = format!("{SHOP}rate windfall: nothing -> 1 gold\n");
+    let desk = Desk::with(&[("old.econ", SHOP), ("new.econ", &grown)]);
+    assert_eq!(desk.audit("", &["old.econ", "--write-baseline", "known"]).0, 1);
+    let suppressed = |it: &Exported| -> Vec<_> {
+        it.results().iter().map(|it| it["suppressions"][0]["kind"] == "external").collect()
+    };
+    let old = desk.export(&["old.econ", "--reviewed", "--baseline", "known"]);
+    assert_eq!((old.code, suppressed(&old)), (0, vec![true]));
+    assert!(old.says("The baseline accepts 1 loop. It is proved that there is no new one."));
+    let new = desk.export(&["new.econ", "--reviewed", "--baseline", "known"]);
+    assert_eq!((new.code, suppressed(&new)), (1, vec![false, true]));
+    assert!(new.texts("article")[0].contains("windfall") && new.says("There is 1 new one."));
+}
+
+#[test]
+fn a_model_with_no_currency_is_reported_for_every_asset() {
+    let start = "asset egg, hen, rock\naccount player: 1 egg\nrate hatch: egg -> hen\n";
+    let sound = export(start, "--reviewed");
+    assert_eq!((sound.code, sound.results()), (0, &[][..]));
+    assert_eq!(sound.texts("h1"), ["No asset can grow from nothing"]);
+    let laying = export(&format!("{start}rate lay: hen -> 2 egg\n"), "--reviewed");
+    assert!(
+        laying.texts("h1")[0].starts_with("Unlimited egg, hen:")
+            && laying.rules().contains(&"loop")
+    );
+    assert_ne!(export(start, "--reviewed --max-seconds 0").rules(), [""; 0]);
+}

@@ -9,7 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use multiagent::{AuditReport, Conclusion, Loop, Model, Stop};
+use multiagent::{AuditReport, Conclusion, Loop, MendReport, Model, Stop, SurveyReport};
 
 use crate::{failure::Failure, output::Destination};
 
@@ -46,6 +46,9 @@ struct Run<'a> {
     model: &'a Model,
     reports: &'a [&'a AuditReport],
     conclusion: Conclusion,
+    mend: Option<&'a MendReport>,
+    /// The whole that the reports are part of, where no single target was audited.
+    survey: Option<&'a SurveyReport>,
 }
 
 impl Exports {
@@ -82,7 +85,19 @@ impl Destinations {
         reports: &[&AuditReport],
         conclusion: Conclusion,
     ) -> Result<(), Failure> {
-        let run = Run { inputs: &self.inputs, model, reports, conclusion };
+        self.write_with(model, reports, conclusion, None, None)
+    }
+
+    /// The same, with the set of changes, and with what a survey cleared or left unsettled.
+    pub(crate) fn write_with(
+        &self,
+        model: &Model,
+        reports: &[&AuditReport],
+        conclusion: Conclusion,
+        mend: Option<&MendReport>,
+        survey: Option<&SurveyReport>,
+    ) -> Result<(), Failure> {
+        let run = Run { inputs: &self.inputs, model, reports, conclusion, mend, survey };
         self.sarif.iter().try_for_each(|file| file.write(&sarif::log(&run)))?;
         self.html.iter().try_for_each(|file| file.write(&html::page(&run)))
     }
@@ -90,7 +105,14 @@ impl Destinations {
 
 impl<'a> Run<'a> {
     fn stop(&self) -> Option<Stop> {
-        self.reports.iter().find_map(|report| report.stop())
+        let of_survey = self.survey.and_then(SurveyReport::stop);
+        of_survey.or_else(|| self.reports.iter().find_map(|report| report.stop()))
+    }
+
+    /// Says which targets there was no time for.
+    fn unsettled(&self) -> Option<String> {
+        let targets = self.survey.map(SurveyReport::unsettled).filter(|it| !it.is_empty())?;
+        Some(format!("There was no time to audit {}.", wording::names(targets, 8)))
     }
 
     /// The loops of every target.

@@ -1,7 +1,7 @@
 //! Findings as SARIF 2.1.0.
 //!
 //! Code scanning shows results and hides notifications, so every doubt is a result too. Only a run
-//! that is clear has none.
+//! that is clear can have none.
 
 use std::{
     env, fs,
@@ -130,10 +130,12 @@ impl Log<'_> {
         if !run.model.is_reviewed() {
             results.push(self.result(&UNREVIEWED, &[], UNREVIEWED.meaning, None));
         }
+        results.extend(run.unsettled().map(|it| self.result(&UNDECIDED, &["", "left"], &it, None)));
         let loops = run.loops();
-        let listed = loops.iter().take(MOST_RESULTS);
-        let (accepted, new): (Vec<_>, Vec<_>) = listed.partition(|_it| false);
-        results.extend(new.iter().map(|&&(report, found)| self.one_loop(report, found)));
+        let (accepted, new): (Vec<_>, Vec<_>) = loops.iter().partition(|it| it.1.is_accepted());
+        let unlisted = [&new, &accepted].map(|it| it.len().saturating_sub(MOST_RESULTS));
+        let of_loop = |&&(report, found): &&(&AuditReport, &Loop)| self.one_loop(report, found);
+        results.extend(new.iter().take(MOST_RESULTS).map(of_loop));
         run.reports.iter().for_each(|report| self.doubts(report, &mut results));
         results.extend(run.model.open_assumptions().iter().map(|it| {
             let text = format!("The assumption {} is open: {}", it.id(), it.text());
@@ -142,8 +144,8 @@ impl Log<'_> {
         if results.is_empty() && run.conclusion != Conclusion::Clear {
             results.push(self.result(&UNDECIDED, &[], UNDECIDED.meaning, None));
         }
-        results.extend(accepted.iter().map(|&&(report, found)| self.one_loop(report, found)));
-        let due = results.len() + loops.len().saturating_sub(MOST_RESULTS);
+        results.extend(accepted.iter().take(MOST_RESULTS).map(of_loop));
+        let due = results.len() + unlisted[0] + unlisted[1];
         if due > MOST_RESULTS {
             results.truncate(MOST_RESULTS - 1);
             let text =
@@ -158,8 +160,16 @@ impl Log<'_> {
         let mut add = |rule, about, text: &str| {
             results.push(self.result(rule, &[target, about], text, None));
         };
+        let warnings: Vec<_> = report.warnings().iter().map(|it| format!("{it}.")).collect();
+        warnings.iter().for_each(|text| add(&HIDDEN, text, text));
+        // A baseline can make a report clear whatever its verdict.
+        if report.conclusion() == Conclusion::Clear {
+            return;
+        }
         match wording::allowance(report) {
-            Some((Allowance::Passed, text)) => add(&MAX_GAIN, "", &text),
+            Some((Allowance::Passed, text)) if report.conclusion() == Conclusion::Finding => {
+                add(&MAX_GAIN, "", &text)
+            }
             Some((Allowance::Open, text)) => add(&UNDECIDED, "max-gain", &text),
             _ => {}
         }
@@ -172,8 +182,6 @@ impl Log<'_> {
                 &format!("More loops may gain {target} than those that are listed."),
             );
         }
-        let warnings: Vec<_> = report.warnings().iter().map(|it| format!("{it}.")).collect();
-        warnings.iter().for_each(|text| add(&HIDDEN, text, text));
     }
 
     fn one_loop(&self, report: &AuditReport, found: &Loop) -> Value {
@@ -185,7 +193,11 @@ impl Log<'_> {
         let fixes = &found.fixes()[..found.fixes().len().min(FIXES)];
         let mut related = Vec::new();
         for (at, fix) in fixes.iter().enumerate() {
-            let change = format!("{} {}", fix.rate(), wording::repricing(report, fix));
+            let change = format!(
+                "{} {}",
+                fix.rate(),
+                wording::repricing(report.target(), report.decimals(), fix)
+            );
             let place = Place::of_fix(fix);
             let cited = place.map(|it| format!(" ({})", it.text())).unwrap_or_default();
             text += &format!(" {} {change}{cited}.", if at == 0 { "Let" } else { "Or let" });
@@ -197,10 +209,15 @@ impl Log<'_> {
         if report.status() != Status::Definitive {
             text += " This is provisional.";
         }
-        let place = fixes.iter().find_map(Place::of_fix);
+        let place = found.location().map(Place::of_location);
+        let place = place.or_else(|| fixes.iter().find_map(Place::of_fix));
         let mut result = self.result(&LOOP, &[report.target(), found.id()], &text, place);
         result["partialFingerprints"]["loopId/v1"] = found.id().into();
         result["relatedLocations"] = related.into();
+        if found.is_accepted() {
+            result["level"] = "note".into();
+            result["suppressions"] = json!([{ "kind": "external", "status": "accepted" }]);
+        }
         result["properties"] = json!({
             "target": report.target(),
             "gain": found.gain(),

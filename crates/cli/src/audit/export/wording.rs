@@ -1,6 +1,6 @@
 //! The sentences that the page and SARIF share. They are plain text, which each must still escape.
 
-use multiagent::{Amount, AuditReport, Fix, Loop, Step, Stop, Verdict, Withheld};
+use multiagent::{Amount, AuditReport, Fix, Location, Loop, Step, Stop, Verdict, Withheld};
 
 /// Characters in the longest number that a sentence writes out.
 const LONGEST_NUMBER: usize = 200;
@@ -14,6 +14,12 @@ pub(super) fn count(number: impl ToString, thing: &str) -> String {
         "1" => format!("1 {thing}"),
         number => format!("{number} {thing}s"),
     }
+}
+
+/// `a, b and 3 more`.
+pub(super) fn names(names: &[impl AsRef<str>], most: usize) -> String {
+    let named = names.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if names.len() > most { format!("{named} and {} more", names.len() - most) } else { named }
 }
 
 /// An amount in major units.
@@ -125,14 +131,14 @@ pub(super) fn ending(found: &Loop) -> Option<String> {
     (!reasons.is_empty()).then(|| reasons.join(", and "))
 }
 
-/// `pay at most 7 gold, not 8`, of a rate that adds `from` to the target and may add `to`.
-pub(super) fn repricing(report: &AuditReport, fix: &Fix) -> String {
+/// `pay at most 7 gold, not 8`.
+pub(super) fn repricing(target: &str, decimals: u32, fix: &Fix) -> String {
     let (verb, from, to) = match (fix.from().clone(), fix.to().clone()) {
         (from, to) if from > 0 && to >= 0 => ("pay at most", from, to),
         (from, to) => ("cost at least", -from, -to),
     };
     let net = if fix.is_net() { ", on balance" } else { "" };
-    format!("{verb} {}, not {}{net}", of_target(report, &to), number(&from, report.decimals()))
+    format!("{verb} {} {target}, not {}{net}", number(&to, decimals), number(&from, decimals))
 }
 
 /// Where something stands in a user's file.
@@ -146,12 +152,16 @@ pub(super) struct Place<'a> {
 
 impl<'a> Place<'a> {
     pub(super) fn of_fix(fix: &'a Fix) -> Option<Self> {
-        Some(Self { file: fix.file()?, line: fix.line(), column: fix.column(), cell: None })
+        Some(Self { file: fix.file()?, line: fix.line(), column: fix.column(), cell: fix.cell() })
+    }
+
+    pub(super) fn of_location(it: &'a Location) -> Self {
+        Self { file: it.file(), line: Some(it.line()), column: Some(it.column()), cell: it.cell() }
     }
 
     /// `shop.econ:9`, or `shop.xlsx, Prices!B7`.
     pub(super) fn text(self) -> String {
-        match (self.cell, self.line) {
+        match (self.cell.filter(|cell| cell.contains('!')), self.line) {
             (Some(cell), _) => format!("{}, {cell}", self.file),
             (None, Some(line)) => format!("{}:{line}", self.file),
             (None, None) => self.file.to_owned(),

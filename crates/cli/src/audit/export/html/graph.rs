@@ -35,6 +35,8 @@ pub(super) fn graph(report: &AuditReport, found: &Loop) -> Markup {
         from: edge.from,
         to: edge.to,
         label_width: width_of(label) + 4.0,
+        // Many rates may share a good, so an amount is clearest beside its rate.
+        label_by: if nodes[edge.to].times.is_some() { edge.to } else { edge.from },
     });
     let layout = layers::lay_out(&sizes, &links.collect::<Vec<_>>());
     let bottom = layout.boxes.iter().map(|it| it.1).fold(0.0, f64::max) + HALF;
@@ -62,8 +64,8 @@ pub(super) fn graph(report: &AuditReport, found: &Loop) -> Markup {
                         path.edge d=(curve(start, route, end)) {}
                         (arrowhead(end))
                     }
-                    @for (label, route) in labels.iter().zip(&layout.routes) {
-                        @let (x, y, width) = (route[0].0, route[0].1, width_of(label));
+                    @for (label, &(x, y)) in labels.iter().zip(&layout.labels) {
+                        @let width = width_of(label);
                         rect.label x=(Px(x - width / 2.0)) y=(Px(y - 9.0)) width=(Px(width))
                             height="13" {}
                         text.amount x=(Px(x)) y=(Px(y + 2.0)) { (label) }
@@ -118,13 +120,25 @@ fn shape(node: &Node, caption: &str, (x, y): (f64, f64), width: f64) -> Markup {
     }
 }
 
+/// A spline that is upright at its ends and where it turns back, so it never overshoots a point.
 fn curve(start: (f64, f64), route: &[(f64, f64)], end: (f64, f64)) -> String {
-    let (mut path, mut last) = (format!("M{} {}", Px(start.0), Px(start.1)), start);
     let raised = route.iter().map(|&(x, y)| (x, y - 2.0));
-    for (x, y) in raised.chain([(end.0, end.1 - 5.0)]) {
-        let [from, middle, to] = [last.0, f64::midpoint(last.1, y), x].map(Px);
-        path += &format!("C{from} {middle} {to} {middle} {to} {}", Px(y));
-        last = (x, y);
+    let points: Vec<_> = [start].into_iter().chain(raised).chain([(end.0, end.1 - 5.0)]).collect();
+    let slope = |at: usize| (points[at + 1].0 - points[at].0) / (points[at + 1].1 - points[at].1);
+    let lean = |at: usize| {
+        if at == 0 || at > route.len() {
+            return 0.0;
+        }
+        let (before, after) = (slope(at - 1), slope(at));
+        if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
+    };
+    let mut path = format!("M{} {}", Px(start.0), Px(start.1));
+    for at in 1..points.len() {
+        let ((left, top), (x, y)) = (points[at - 1], points[at]);
+        let third = (y - top) / 3.0;
+        let handles = [left + lean(at - 1) * third, top + third, x - lean(at) * third, y - third];
+        let [a, b, c, d] = handles.map(Px);
+        path += &format!("C{a} {b} {c} {d} {} {}", Px(x), Px(y));
     }
     path
 }

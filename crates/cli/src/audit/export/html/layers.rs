@@ -1,7 +1,7 @@
 //! Lays out an acyclic graph from top to bottom, after Sugiyama.
 //!
-//! Boxes take the even rows. An edge has a point of its own in each row that it crosses, and the
-//! first of them is as wide as its label, so no box, label or edge lies on a box or a label.
+//! Boxes take the even rows. An edge has a point of its own in each row that it crosses, and one
+//! of them is as wide as its label, so no box or label lies on another.
 
 /// From one row to the next.
 pub(super) const ROW: f64 = 33.0;
@@ -14,13 +14,16 @@ pub(super) struct Link {
     pub(super) from: usize,
     pub(super) to: usize,
     pub(super) label_width: f64,
+    /// The box that the label is next to.
+    pub(super) label_by: usize,
 }
 
 /// The centres of things. The left edge is at 0, and so is the first row.
 pub(super) struct Layout {
     pub(super) boxes: Vec<(f64, f64)>,
-    /// For each edge, the points between its boxes. Its label belongs on the first.
+    /// For each edge, the points between its boxes.
     pub(super) routes: Vec<Vec<(f64, f64)>>,
+    pub(super) labels: Vec<(f64, f64)>,
     pub(super) width: f64,
 }
 
@@ -37,11 +40,13 @@ struct Point {
 pub(super) fn lay_out(boxes: &[(usize, f64)], links: &[Link]) -> Layout {
     let point = |row, width| Point { row, width, ..Point::default() };
     let mut points: Vec<_> = boxes.iter().map(|&(layer, width)| point(2 * layer, width)).collect();
-    let mut routes = Vec::new();
+    let (mut routes, mut labels) = (Vec::new(), Vec::new());
     for link in links {
         let (start, rows) = (points.len(), points[link.from].row + 1..points[link.to].row);
-        let width = |row| if row == rows.start { link.label_width } else { 0.0 };
-        points.extend(rows.clone().map(|row| point(row, width(row))));
+        points.extend(rows.map(|row| point(row, 0.0)));
+        let label = if link.label_by == link.from { start } else { points.len() - 1 };
+        points[label].width = link.label_width;
+        labels.push(label);
         let route = start..points.len();
         let path: Vec<_> = [link.from].into_iter().chain(route.clone()).chain([link.to]).collect();
         for pair in path.windows(2) {
@@ -59,6 +64,7 @@ pub(super) fn lay_out(boxes: &[(usize, f64)], links: &[Link]) -> Layout {
     let centre = |point: &Point| (point.x - left, point.row as f64 * ROW);
     Layout {
         boxes: points[..boxes.len()].iter().map(centre).collect(),
+        labels: labels.iter().map(|&at| centre(&points[at])).collect(),
         routes: routes
             .into_iter()
             .map(|route| points[route].iter().map(centre).collect())

@@ -13,14 +13,25 @@ use crate::audit::export::{
 };
 
 /// Loops that are drawn.
-const DRAWN: usize = 40;
+pub(super) const DRAWN: usize = 40;
 /// Fixes that are offered for one.
 const FIXES: usize = 5;
 
 type Found<'a> = (&'a AuditReport, &'a Loop);
 
+/// The loops with the numbers that they have in the terminal. New ones come first.
+pub(super) fn numbered<'a>(run: &Run<'a>) -> Vec<(usize, Found<'a>)> {
+    let mut loops: Vec<_> = (1..).zip(run.loops()).collect();
+    loops.sort_by_key(|(_, (_, found))| found.is_accepted());
+    loops
+}
+
+pub(super) fn link(number: usize, is_drawn: bool) -> Markup {
+    html! { @if is_drawn { a href={ "#loop-" (number) } { (number) } } @else { (number) } }
+}
+
 pub(super) fn all(run: &Run) -> Markup {
-    let loops: Vec<_> = (1..).zip(run.loops()).collect();
+    let loops = numbered(run);
     let (drawn, _) = abridged(&loops, DRAWN);
     let (listed, rest) = abridged(&loops[drawn.len()..], ROWS);
     html! {
@@ -33,9 +44,9 @@ pub(super) fn all(run: &Run) -> Markup {
                 (left_out(rest, "loop"))
             }
         }
-        @if !loops.is_empty() {
+        @if !loops.is_empty() && !run.mend.is_some_and(|it| it.is_proved()) {
             p {
-                @if run.reports.iter().all(|it| it.is_complete()) {
+                @if run.unsettled().is_none() && run.reports.iter().all(|it| it.is_complete()) {
                     "Without the rates of these loops, it is proved that no other loop is left. "
                 } @else { "There may be more loops than these. " }
                 "Another loop may use the same rates in another way, so audit again after a fix."
@@ -47,16 +58,14 @@ pub(super) fn all(run: &Run) -> Markup {
 fn list(loops: &[(usize, Found)], are_drawn: bool) -> Markup {
     html! {
         table.list {
-            thead { tr { th { "Loop" } th { "Paid by" } th { "Gain" } th { "Smallest fix" } } }
+            thead { tr { th { "Loop" } th { "Paid by" } th { "Gain" } th { "Written in" }  } }
             tbody {
                 @for &(number, (report, found)) in loops {
                     tr {
-                        td {
-                            @if are_drawn { a href={ "#loop-" (number) } { (number) } } @else { (number) }
-                        }
+                        td { (link(number, are_drawn)) }
                         td { (Text(found.payer())) (marks(found)) }
                         td { (Text(wording::pace(report, found))) }
-                        td { @if let Some(first) = found.fixes().first() { (fix(report, first)) } }
+                        td { @if let Some(it) = found.location() { (Place::of_location(it)) } }
                     }
                 }
             }
@@ -66,6 +75,7 @@ fn list(loops: &[(usize, Found)], are_drawn: bool) -> Markup {
 
 fn marks(found: &Loop) -> Markup {
     html! {
+        @if found.is_accepted() { " " span.mark { "accepted" } }
         @if !found.is_endless() { " " span.mark { "may end" } }
     }
 }
@@ -95,16 +105,16 @@ fn one(number: usize, (report, found): Found) -> Markup {
             }
             h3 { @if fixes.len() > 1 { "Any one of these ends it" } @else { "To end it" } }
             @if fixes.is_empty() { p { "No change of one price was found that ends it." } }
-            @else { ul { @for it in fixes { li { (fix(report, it)) } } } }
+            @else { ul { @for it in fixes { li { (fix(report.target(), report.decimals(), it)) } } } }
             (left_out(rest, "way"))
             (certificate(report, found))
         }
     }
 }
 
-fn fix(report: &AuditReport, fix: &Fix) -> Markup {
+pub(super) fn fix(target: &str, decimals: u32, fix: &Fix) -> Markup {
     html! {
-        "Let " b { (Text(fix.rate())) } " " (Text(wording::repricing(report, fix)))
+        "Let " b { (Text(fix.rate())) } " " (Text(wording::repricing(target, decimals, fix)))
         @if let Some(place) = Place::of_fix(fix) { " " (place) }
     }
 }

@@ -7,6 +7,7 @@ mod flow;
 mod graph;
 mod layers;
 mod loops;
+mod mend;
 mod steps;
 mod targets;
 
@@ -104,7 +105,9 @@ pub(super) fn page(run: &Run) -> String {
                 }
                 main {
                     (cautions(run))
+                    (mend::baseline(run))
                     (targets::overview(run))
+                    @if let Some(mend) = run.mend { (mend::changes(run, mend)) }
                     (loops::all(run))
                     (targets::details(run))
                     (assumptions(run))
@@ -128,19 +131,23 @@ fn headline(run: &Run) -> String {
     let with = |verdict| run.reports.iter().filter(move |it| it.verdict() == verdict);
     let names = |verdict| {
         let names: Vec<_> = with(verdict).map(|it| it.target()).collect();
-        match abridged(&names, NAMED) {
-            (named, 0) => named.join(", "),
-            (named, rest) => format!("{} and {rest} more", named.join(", ")),
-        }
+        wording::names(&names, NAMED)
     };
-    let (loops, targets) = (run.loops(), count(run.reports.len(), "target"));
+    let (loops, targets) = (run.loops(), count(run.reports.len(), "audited target"));
     let but = if loops.is_empty() {
         String::new()
     } else {
         format!(", with {}", count(loops.len(), "paying loop"))
     };
     match run.reports {
-        [] if run.conclusion == Conclusion::Clear => "No asset grows from nothing".to_owned(),
+        _ if run.unsettled().is_some() && with(Verdict::Unbounded).next().is_none() => {
+            format!("Unknown: not every target was audited{but}")
+        }
+        [] if run.conclusion == Conclusion::Clear
+            || run.survey.is_some_and(|it| it.verdict() == Verdict::Bounded) =>
+        {
+            "No asset can grow from nothing".to_owned()
+        }
         [] => "No loop was found".to_owned(),
         [report] => wording::answer(report),
         _ if with(Verdict::Unbounded).next().is_some() => {
@@ -162,6 +169,7 @@ fn cautions(run: &Run) -> Markup {
     let open = run.model.open_assumptions().len();
     html! {
         @if let Some(stop) = run.stop() { p.caution { b { "Stopped. " } (wording::stopped(stop)) } }
+        @if let Some(text) = run.unsettled() { p.caution { (Text(text)) } }
         @if run.model.status() != Status::Definitive {
             p.caution {
                 b { "Provisional. " }

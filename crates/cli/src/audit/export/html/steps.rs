@@ -62,7 +62,7 @@ pub(super) fn goods(goods: &[(Holding, Amount)]) -> Markup {
     html! {
         @for (at, (good, amount)) in shown.iter().enumerate() {
             @if at > 0 { ", " }
-            span.item.money[good.is_target] { (number(amount, good.decimals)) " " (Text(&good.name)) }
+            span.money[good.is_target] { (number(amount, good.decimals)) " " (Text(&good.name)) }
         }
         @if rest > 0 { " and " (rest) " more" }
     }

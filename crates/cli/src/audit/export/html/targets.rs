@@ -36,7 +36,11 @@ pub(super) fn overview(run: &Run) -> Markup {
     let reports = by_gravity(run);
     let (shown, rest) = abridged(&reports, ROWS);
     let allowance = |report| wording::allowance(report).map(|it| it.1);
+    let cleared = run.survey.map(|it| it.cleared()).unwrap_or_default();
     html! {
+        @if !cleared.is_empty() {
+            p { b { "Cannot grow from nothing: " } (Text(wording::names(&cleared, ENTRIES))) "." }
+        }
         @if let [report] = shown {
             @if let Some(text) = allowance(report) { p { (Text(text)) } }
         } @else if !shown.is_empty() {
