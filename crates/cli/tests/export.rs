@@ -287,7 +287,7 @@ fn an_alert_follows_its_loop_through_new_prices_and_lines() {
     assert_ne!(alert(SHOP).1["primaryLocationLineHash"], prints["primaryLocationLineHash"]);
     assert_eq!(
         prints,
-        json!({ "loopId/v1": "c8096efefa4b", "primaryLocationLineHash": "dafb3d65fb557ddd:1" })
+        json!({ "loopId/v1": "97c84918aff8", "primaryLocationLineHash": "33de8ae573017fb4:1" })
     );
 }
 
