@@ -105,6 +105,7 @@ pub(super) fn page(run: &Run) -> String {
                 }
                 main {
                     (cautions(run))
+                    (coverage(run))
                     (mend::baseline(run))
                     (targets::overview(run))
                     @if let Some(mend) = run.mend { (mend::changes(run, mend)) }
@@ -181,6 +182,23 @@ fn cautions(run: &Run) -> Markup {
                     "The model rests on " a href="#assumptions" { (count(open, "open assumption")) } ". "
                 }
                 "So nothing here is certified."
+            }
+        }
+    }
+}
+
+/// How much of a game's own files the answer speaks of.
+fn coverage(run: &Run) -> Markup {
+    html! {
+        @if let Some(it) = run.model.coverage() {
+            p {
+                b { "Coverage. " }
+                @if it.prices() > 0 {
+                    (it.matched()) " of " (count(it.prices(), "price")) " matched an item; "
+                    @if it.buyable() == 0 { "nothing can be bought; " }
+                }
+                @if it.disabled() > 0 { (it.disabled()) " switched off; " }
+                (count(it.recipes(), "recipe")) "."
             }
         }
     }
