@@ -7,6 +7,8 @@ use crate::review::Standing;
 
 /// Balances that an abridged list shows.
 const BALANCES: usize = 8;
+/// Balances on one line.
+const ROW: usize = 4;
 
 pub(crate) fn explore(page: &mut Page, report: &ExploreReport, standing: &Standing) {
     let model = report.model();
@@ -49,8 +51,8 @@ pub(crate) fn explore(page: &mut Page, report: &ExploreReport, standing: &Standi
         (None, Some(_)) => page.field("Deadlock", "none"),
         (None, None) => page.field("Deadlock", "not known: not every state was covered"),
     }
-    let so_far = if report.coverage() == Coverage::Complete { "" } else { "in those states: " };
-    page.prose("Highest", format!("{so_far}{}", balances(page, plans, report.highest())));
+    let label = if report.coverage() == Coverage::Complete { "Highest" } else { "Top seen" };
+    balances(page, plans, label, report.highest());
 
     page.gap();
     if report.always().is_some() && !model.is_reviewed() {
@@ -76,19 +78,27 @@ fn after(page: &Page, plans: Plans, found: &Counterexample) -> String {
 fn trace(page: &mut Page, plans: Plans, label: &str, text: &str, found: &Counterexample) {
     page.field(label, text);
     plans.table(page, found.steps());
-    page.prose("Leaves", balances(page, plans, found.balances()));
+    balances(page, plans, "Leaves", found.balances());
 }
 
 /// `12.50 gold, 3 potion`: the largest first, and none that is zero.
-fn balances(page: &Page, plans: Plans, goods: &[Good]) -> String {
+fn balances(page: &mut Page, plans: Plans, label: &str, goods: &[Good]) {
     let mut goods: Vec<_> = goods.iter().filter(|good| *good.amount() > 0).collect();
     goods.sort_by(|a, b| b.amount().cmp(a.amount()));
+    if goods.is_empty() {
+        page.field(label, "nothing");
+    }
     let (shown, rest) = goods.split_at(page.room(goods.len(), BALANCES));
-    let shown = shown.iter().map(|good| {
-        format!("{} {}", page.number(good.amount(), good.decimals()), plans.name(good))
-    });
-    let more = (!rest.is_empty()).then(|| format!("and {} more; --all lists them", rest.len()));
-    shown.chain(more).reduce(|list, next| list + ", " + &next).unwrap_or_else(|| "nothing".into())
+    for (at, row) in shown.chunks(ROW).enumerate() {
+        let row = row.iter().map(|good| {
+            format!("{} {}", page.number(good.amount(), good.decimals()), plans.name(good))
+        });
+        let row = row.collect::<Vec<_>>().join(", ");
+        page.field(if at == 0 { label } else { "" }, row);
+    }
+    if !rest.is_empty() {
+        page.field("", format!("… and {} more; --all lists them", rest.len()));
+    }
 }
 
 /// What valid evidence of an exploration proves.

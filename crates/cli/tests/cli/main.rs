@@ -1,8 +1,10 @@
 //! The command, through its binary.
 
 mod bad_input;
+mod convert;
 mod evidence;
 mod exit_codes;
+mod explore;
 mod limits;
 mod mending;
 mod reports;

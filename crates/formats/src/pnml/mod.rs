@@ -18,7 +18,8 @@ pub(crate) use xml::encoding;
 
 /// Reads the only file of the sources.
 pub(crate) fn read(sources: &Arc<Sources>) -> Result<Built, Error> {
-    let draft = xml::parse(sources.text(0))
+    let text = xml::lenient(sources.text(0));
+    let draft = xml::parse(&text)
         .and_then(|tree| lower::lower(&objects::gather(&tree)?, sources))
         .map_err(|(problem, span)| Error::at(problem, sources, span))?;
     draft.build()

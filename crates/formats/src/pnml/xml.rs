@@ -1,5 +1,7 @@
 //! From bytes to a tree of XML, within the limits.
 
+use std::borrow::Cow;
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use multiagent_kernel::limits;
 use multiagent_model::Span;
@@ -26,6 +28,13 @@ pub(crate) fn encoding(bytes: &[u8]) -> &'static Encoding {
         [0, b'<', ..] => UTF_16BE,
         _ => declared().unwrap_or(UTF_8),
     }
+}
+
+/// XML allows no blank line before its declaration, but people leave one. Such a declaration is
+/// made an instruction of the same length, which the parser skips.
+pub(super) fn lenient(text: &str) -> Cow<'_, str> {
+    let is_late = !text.starts_with('<') && text.trim_start().starts_with("<?xml");
+    if is_late { text.replacen("<?xml", "<?old", 1).into() } else { text.into() }
 }
 
 pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {

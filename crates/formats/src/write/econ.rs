@@ -12,7 +12,7 @@ use super::{
     spelling::{self, name, one_line, quoted},
 };
 
-/// Characters in a line, where a statement can be broken to fit.
+/// Characters in a line, where it can be broken to fit.
 const WIDTH: usize = 100;
 
 /// The text of a `.econ` file with the same rules, opening state and assumptions.
@@ -56,18 +56,22 @@ pub fn econ(model: &Model) -> Result<String, Error> {
 }
 
 fn comment(text: &str) -> String {
-    text.lines().map(|line| format!("# {}", one_line(line)).trim_end().to_owned() + "\n").collect()
+    let line = |line| wrap("#".to_owned(), one_line(line).split_whitespace().map(Into::into), "# ");
+    text.lines().map(line).collect()
 }
 
-/// One statement. A part that does not fit starts an indented line.
 fn statement(head: String, parts: impl IntoIterator<Item = String>) -> String {
+    wrap(head, parts, "  ")
+}
+
+/// Parts after a head. One that does not fit starts a new line, after the margin.
+fn wrap(head: String, parts: impl IntoIterator<Item = String>, margin: &str) -> String {
     let (mut width, mut text) = (head.chars().count(), head);
     for part in parts {
         let length = part.chars().count();
         let fits = width + 1 + length <= WIDTH;
-        text += if fits { " " } else { "\n  " };
-        text += &part;
-        width = length + if fits { width + 1 } else { 2 };
+        text.extend(if fits { [" ", "", &part] } else { ["\n", margin, &part] });
+        width = length + if fits { width + 1 } else { margin.len() };
     }
     text + "\n"
 }

@@ -3,12 +3,14 @@
 mod econ;
 mod files;
 mod mutation;
+mod pnml;
 mod rewrite;
 mod rulebook;
 mod saved;
 mod table_errors;
 mod tables;
 mod workbooks;
+mod writers;
 mod xlsx;
 
 use std::fmt::Write;

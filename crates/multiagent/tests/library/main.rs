@@ -1,6 +1,7 @@
 //! The library, through its public API only.
 
 mod building;
+mod exploring;
 mod jobs;
 mod mending;
 mod playing;
