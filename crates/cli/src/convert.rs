@@ -55,7 +55,7 @@ pub(crate) fn run(args: &Args, flags: &Convert) -> Result<Conclusion, Failure> {
         destination.write(report.text())?;
     }
     match output {
-        Some(path) => show(args, &report, |page| report::convert(page, &model, path)),
+        Some(path) => show(args, &report, |page| report::convert(page, report.model(), path)),
         None if args.json => terminal::print_json(&report),
         None if io::stdout().is_terminal() => terminal::print(
             &report.text().lines().map(|it| printable(it) + "\n").collect::<String>(),

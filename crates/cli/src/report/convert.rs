@@ -12,7 +12,7 @@ pub(crate) fn convert(page: &mut Page, model: &Model, file: &Path) {
     let open = model.open_assumptions().len();
     if open > 0 {
         page.gap();
-        page.field("Kept", count(open, "open assumption"));
+        page.field("Holds", count(open, "open assumption"));
         assumptions(page, model);
     }
 }

@@ -25,6 +25,19 @@ fn an_open_assumption_still_keeps_the_audit_provisional() {
 }
 
 #[test]
+fn a_second_currency_becomes_an_open_assumption() {
+    let desk = Desk::new();
+    desk.write("prices.csv", "item,buy,sell,currency\negg,3,2,gold\naxe,1,2,gem\n");
+    desk.write("me.econ", "currency gold\nasset gem\naccount player: 9 gold + 9 gem");
+    assert_eq!(desk.run("convert me.econ prices.csv --stock unlimited -o a.econ").code, 0);
+    let (code, report) = desk.json("audit a.econ --reviewed");
+    let assumed = report["openAssumptions"].as_array().unwrap().last().unwrap();
+    assert_eq!(code, 3);
+    assert_eq!(assumed["id"], "other_currencies");
+    assert!(assumed["text"].as_str().unwrap().ends_with("gem"));
+}
+
+#[test]
 fn a_refused_conversion_writes_nothing() {
     let desk = Desk::new();
     std::fs::hard_link(desk.path("gift.econ"), desk.path("link.econ")).unwrap();

@@ -1,5 +1,6 @@
 //! A model as the text of a file.
 
+use multiagent_evidence::document::Assumption;
 use multiagent_formats::write;
 use serde::Serialize;
 
@@ -28,15 +29,33 @@ pub enum Format {
 /// # Ok::<(), multiagent::Error>(())
 /// ```
 pub fn convert(model: &Model, format: Format) -> Result<ConvertReport, Error> {
+    let (version, model) = (model.version(), with_one_currency(model)?);
     let text = match format {
         Format::Econ => write::econ(model.checked()),
         Format::Pnml => write::pnml(model.checked()),
     };
-    let (head, standing) = (Head::new(model.version(), None), Standing::of(model));
-    Ok(ConvertReport { head, standing, format, text: text.map_err(Error)? })
+    let (head, standing) = (Head::new(version, None), Standing::of(&model));
+    Ok(ConvertReport { head, standing, format, text: text.map_err(Error)?, model })
 }
 
-/// A converted model. Its JSON also has the version and the open assumptions of the original.
+/// A file names one currency, and its audit looks at no other. So that this cannot pass for an
+/// all-clear, the others become an open assumption. A file that names none has every asset audited.
+fn with_one_currency(model: &Model) -> Result<Model, Error> {
+    let others: Vec<_> = model.currencies().filter(|&it| Some(it) != model.currency()).collect();
+    if others.is_empty() || model.currency().is_none() {
+        return Ok(model.clone());
+    }
+    let mut document = model.checked().document().clone();
+    let mut id = "other_currencies".to_owned();
+    while document.assumptions.iter().any(|it| it.id == id) {
+        id.push('_');
+    }
+    let text = format!("each other currency is audited with --target: {}", others.join(", "));
+    document.assumptions.push(Assumption { id, text, resolved: false });
+    multiagent_model::build(document).map(Model::new).map_err(Error)
+}
+
+/// A converted model. Its JSON also has the version of the original, and the open assumptions.
 #[derive(Clone, Debug, Serialize)]
 pub struct ConvertReport {
     #[serde(flatten)]
@@ -45,9 +64,16 @@ pub struct ConvertReport {
     standing: Standing,
     format: Format,
     text: String,
+    #[serde(skip)]
+    model: Model,
 }
 
 impl ConvertReport {
+    /// The model that was written. Currencies beside its declared one add an open assumption.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
     /// The contents of the file.
     pub fn text(&self) -> &str {
         &self.text
