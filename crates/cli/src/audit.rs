@@ -81,12 +81,13 @@ pub(crate) fn run(args: &Args, flags: &Audit) -> Result<Conclusion, Failure> {
     let report = Report::new(&ready, flags, baseline)?;
     let conclusion = report.conclusion();
     let small = || multiagent::check(&model).rates() <= MENDED_UNASKED;
-    let mend = match &report {
-        _ if !(flags.mend || copies.is_some() || conclusion == Conclusion::Finding && small()) => {
-            None
-        }
-        Report::One(report) => report.mend(&limits)?,
-        Report::Many(report) => report.mend(&limits)?,
+    let mend = if flags.mend || copies.is_some() {
+        report.mend(&limits)?
+    } else if conclusion == Conclusion::Finding && small() {
+        // A file that cannot be rewritten must not cost the findings.
+        report.mend(&limits).unwrap_or_default()
+    } else {
+        None
     };
     let mend = mend.as_ref();
 
@@ -137,6 +138,13 @@ impl Report {
         match self {
             Self::One(report) => report.conclusion(),
             Self::Many(report) => report.conclusion(),
+        }
+    }
+
+    fn mend(&self, limits: &Limits) -> Result<Option<MendReport>, multiagent::Error> {
+        match self {
+            Self::One(report) => report.mend(limits),
+            Self::Many(report) => report.mend(limits),
         }
     }
 

@@ -9,6 +9,7 @@ use std::{
     time::Duration,
 };
 
+use clap::ValueEnum;
 use multiagent::Model;
 
 use crate::{
@@ -160,6 +161,9 @@ fn arguments(mut files: Vec<String>, inputs: &Inputs) -> String {
     files.iter_mut().filter(|file| file.starts_with('-')).for_each(|file| file.insert_str(0, "./"));
     let start = inputs.start.iter().flat_map(|start| ["--start", start]);
     let stock = inputs.stock.iter().flat_map(|_| ["--stock", "unlimited"]);
+    let mark = inputs.decimal.and_then(|mark| mark.to_possible_value());
+    let decimal = mark.iter().flat_map(|mark| ["--decimal", mark.get_name()]);
+    let markup = inputs.markup.iter().flat_map(|markup| ["--markup", markup]);
     let quote = |word: &str| {
         let plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:,+@".contains(c));
         if plain {
@@ -168,6 +172,7 @@ fn arguments(mut files: Vec<String>, inputs: &Inputs) -> String {
             format!("'{}'", printable(word).replace('\'', r"'\''"))
         }
     };
-    let words = files.iter().map(String::as_str).chain(start).chain(stock);
+    let words =
+        files.iter().map(String::as_str).chain(start).chain(stock).chain(decimal).chain(markup);
     words.map(quote).collect::<Vec<_>>().join(" ")
 }

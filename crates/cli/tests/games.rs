@@ -128,3 +128,27 @@ fn every_priced_entry_of_guishop_is_read() {
     let unmatched = json!(["GRASS", "ZOMBIE_PIGMAN_SPAWN_EGG", "command[Raiding/Page0/19]"]);
     assert_eq!(coverage["unmatched"], unmatched);
 }
+
+#[test]
+fn the_review_command_that_a_report_prints_reviews_the_same_model() {
+    let folder = bakery();
+    let line = format!("audit worth.yml items.json recipes.json accepted.csv {OPENING} --markup 2");
+    let (code, text) = run(folder.path(), &line);
+    let (_, rest) = text.split_once("run: multiagent ").unwrap();
+    let (review, _) = rest.split_once(" Provisional").unwrap();
+    assert_eq!((code, run(folder.path(), review).0, run(folder.path(), &line).0), (3, 0, 0));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_mended_copy_of_essentials_worth_is_bounded() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = format!("essentialsx-worth.yml {MINECRAFT}");
+    for file in files.split(' ') {
+        fs::write(folder.path().join(file), shared(&format!("game-data/{file}"))).unwrap();
+    }
+    let line = format!("audit {files} --markup 1 {OPENING}");
+    let (_, first) = report(folder.path(), &format!("{line} --write-mended new"));
+    let (_, again) = report(&folder.path().join("new"), &line);
+    assert_eq!((&first["mend"]["proved"], &again["verdict"]), (&true.into(), &"bounded".into()));
+}

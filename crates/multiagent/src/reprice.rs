@@ -121,7 +121,16 @@ impl<'a> Repricing<'a> {
     /// The model that copies of its files with these changes read as, or else [`Self::in_memory`].
     pub(crate) fn in_files(&self) -> Result<Model, Error> {
         let Some((files, options)) = self.model.files.as_deref() else { return self.in_memory() };
-        let copies = formats::rewrite(files, self.model.built(), &self.changes()).map_err(Error)?;
+        // Where one number is the price of several rates, the change that pays least holds for all.
+        let mut changes = self.changes();
+        changes.sort_by_cached_key(|it| {
+            Integer::from(it.amount.clone()) * if it.side == Side::Produce { 1 } else { -1 }
+        });
+        let (origins, mut seen) = (self.model.origins(), BTreeSet::new());
+        changes.retain(|it| {
+            seen.insert(origins.amount_span(it.rate, it.side, it.of.as_deref(), &it.asset))
+        });
+        let copies = formats::rewrite(files, self.model.built(), &changes).map_err(Error)?;
         Model::read(copies.into_iter().map(File), &ReadOptions(options.clone()))
     }
 }

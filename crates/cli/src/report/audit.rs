@@ -6,7 +6,7 @@ mod survey;
 use multiagent::{AuditReport, Conclusion, Lack, Loop, MendReport, Status, Unplayed, Verdict};
 
 pub(crate) use self::survey::survey;
-use super::{Page, count, footer, obstacles, page::Unit, plan::Plans, stopped};
+use super::{Page, count, coverage, footer, obstacles, page::Unit, plan::Plans, stopped};
 use crate::review::Standing;
 
 /// Loops that an abridged report shows step by step, and then in a line each.
@@ -25,6 +25,7 @@ pub(crate) fn audit(
 ) {
     let audit = Audit::new(report, 1);
     headline(page, report.conclusion(), report.status(), &audit.answer(page));
+    coverage(page, report.model());
     let loops: Vec<_> = report.loops().iter().collect();
     acceptance(page, &loops, report.stale(), report.conclusion());
     audit.allowance(page);

@@ -98,7 +98,6 @@ fn assumptions(page: &mut Page, model: &Model) {
 
 /// What a report rests on and speaks of. `done` is what was done for a model that is settled.
 fn footer(page: &mut Page, model: &Model, standing: &Standing, done: &str) {
-    coverage(page, model);
     page.gap();
     let version = short(model.version());
     if model.status() == multiagent::Status::Definitive {

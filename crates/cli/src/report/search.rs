@@ -2,7 +2,7 @@
 
 use multiagent::{Amount, Outcome, SearchReport, Status};
 
-use super::{Page, count, footer, obstacles, page::Unit, plan::Plans, stopped};
+use super::{Page, count, coverage, footer, obstacles, page::Unit, plan::Plans, stopped};
 use crate::review::Standing;
 
 /// What the search was asked for.
@@ -29,6 +29,7 @@ pub(crate) fn search(page: &mut Page, report: &SearchReport, asked: &Asked, stan
     let restored = if restored { ", with all else restored" } else { "" };
     let provisional = if report.status() == Status::Definitive { "" } else { " (provisional)" };
     page.headline(report.conclusion(), format!("{answer}{restored}{provisional}."));
+    coverage(page, report.model());
     stopped(page, report.stop());
 
     page.gap();

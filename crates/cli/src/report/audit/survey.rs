@@ -4,7 +4,7 @@ use multiagent::{AuditReport, Conclusion, MendReport, SurveyReport, Verdict};
 
 use super::{Audit, acceptance, done, fixes, headline};
 use crate::{
-    report::{Page, count, footer, stopped},
+    report::{Page, count, coverage, footer, stopped},
     review::Standing,
 };
 
@@ -19,6 +19,7 @@ pub(crate) fn survey(
     standing: &Standing,
 ) {
     headline(page, report.conclusion(), report.status(), &answer(page, report));
+    coverage(page, report.model());
     let loops: Vec<_> = report.loops().collect();
     let stale: Vec<_> = report.audits().iter().flat_map(AuditReport::stale).cloned().collect();
     acceptance(page, &loops, &stale, report.conclusion());
