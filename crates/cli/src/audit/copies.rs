@@ -66,6 +66,12 @@ impl Copies {
                 return Err(Failure::Write(path.clone(), cause));
             }
         }
+        if mend.changes().iter().any(|it| it.fix().cell().is_some_and(|cell| cell.contains('!'))) {
+            terminal::complain(
+                "Formulas in the copy keep their old values. If any reads a changed price, open \
+                 the copy, recalculate, save, and audit it again.\n",
+            );
+        }
         Ok(())
     }
 }
