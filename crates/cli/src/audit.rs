@@ -93,7 +93,8 @@ pub(crate) fn run(args: &Args, flags: &Audit) -> Result<Conclusion, Failure> {
 
     let standing = ready.finish(|| report.evidence())?;
     let audits = report.audits();
-    exports.write(&model, &audits, conclusion)?;
+    let survey = if let Report::Many(survey) = &report { Some(survey) } else { None };
+    exports.write(&model, &audits, conclusion, mend, survey)?;
     if let Some(known) = known {
         known.write(&Baseline::of(audits.iter().flat_map(|audit| audit.loops())).to_json())?;
     }

@@ -349,3 +349,11 @@ fn a_model_with_no_currency_is_reported_for_every_asset() {
     );
     assert_ne!(export(start, "--reviewed --max-seconds 0").rules(), [""; 0]);
 }
+
+#[test]
+fn the_page_has_the_set_of_changes_and_what_a_survey_cleared() {
+    let dupe = "asset powder, rod, sandstone\naccount player: 4 powder + sandstone\n\
+                rate compress: 4 powder -> rod\nrate grind: rod -> 5 powder\n";
+    let Exported { code, page, .. } = export(dupe, "--reviewed");
+    assert!(code == 1 && page.contains("sandstone") && page.contains("new audit"), "{page}");
+}

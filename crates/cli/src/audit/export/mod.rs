@@ -84,16 +84,6 @@ impl Destinations {
         model: &Model,
         reports: &[&AuditReport],
         conclusion: Conclusion,
-    ) -> Result<(), Failure> {
-        self.write_with(model, reports, conclusion, None, None)
-    }
-
-    /// The same, with the set of changes, and with what a survey cleared or left unsettled.
-    pub(crate) fn write_with(
-        &self,
-        model: &Model,
-        reports: &[&AuditReport],
-        conclusion: Conclusion,
         mend: Option<&MendReport>,
         survey: Option<&SurveyReport>,
     ) -> Result<(), Failure> {

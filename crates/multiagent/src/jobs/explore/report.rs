@@ -77,6 +77,8 @@ pub(super) struct Body {
     pub(super) conclusion: Conclusion,
     #[serde(flatten)]
     pub(super) standing: Standing,
+    /// `coverage` is that of game files, in every report.
+    #[serde(rename = "extent")]
     pub(super) coverage: Coverage,
     pub(super) complete: bool,
     pub(super) depth: Option<u64>,
