@@ -9,6 +9,7 @@ use crate::{Coverage, Model};
 /// The result of an exploration.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct ExploreClaim {
+    #[serde(rename = "extent")]
     coverage: Coverage,
     always: Option<String>,
     depth: Option<u64>,
