@@ -46,7 +46,7 @@ fn an_all_clear_needs_a_markup_and_every_assumption_settled() {
     assert_eq!(audit("accepted.csv --markup 1.17").0, 0);
     assert_eq!(audit("--markup 1.17").0, 3);
     let (code, text) = audit("accepted.csv --markup 1.16");
-    assert!(code == 1 && text.contains("worth.yml:3"), "{text}");
+    assert!(code == 1 && text.contains("worth.yml:3") && !text.contains("let buy("), "{text}");
     let (code, text) = audit("accepted.csv");
     assert!(code == 3 && text.contains("nothing can be bought"), "{text}");
 }

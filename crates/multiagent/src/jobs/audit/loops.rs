@@ -7,7 +7,10 @@ use multiagent_evidence::{self as evidence, Played};
 use multiagent_kernel::{self as kernel, Integer, RateId, SlotId};
 use serde::Serialize;
 
-use crate::{Amount, Basis, Certificate, Good, Model, Step, Withheld, reprice::Price};
+use crate::{
+    Amount, Basis, Certificate, Good, Model, Step, Withheld,
+    reprice::{Price, Repricing},
+};
 
 /// Steps that raise the target, and use nothing else up.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -40,6 +43,11 @@ impl Loop {
         accepted: bool,
     ) -> Self {
         let exchanges = kernel::Step::totals(&found.pass.steps).into_iter();
+        // A price that follows from another, as by a markup, cannot be changed alone in its file.
+        let repricing = Repricing::new(model);
+        let written = |fix: &multiagent_audit::Fix| repricing.can_set(fix.rate, target);
+        let none_written = !notes.fixes.iter().any(written);
+        let fixes = notes.fixes.iter().filter(|fix| none_written || written(fix));
         let leftovers = found.leftovers.iter();
         Self {
             id: notes.id.clone(),
@@ -58,11 +66,7 @@ impl Loop {
             rates: exchanges.map(|(exchange, _)| model.rate_name(exchange.rate)).collect(),
             capital: Amount(notes.capital.clone()),
             leftovers: leftovers.map(|(&slot, it)| Good::new(model, slot, it.clone())).collect(),
-            fixes: notes
-                .fixes
-                .iter()
-                .map(|fix| Fix::new(model, target, fix.rate, fix.to.clone()))
-                .collect(),
+            fixes: fixes.map(|fix| Fix::new(model, target, fix.rate, fix.to.clone())).collect(),
         }
     }
 
