@@ -4,7 +4,7 @@
 //! or each move that does is a suspect, along with the moves that make its inputs so cheap.
 //! Prices are fixed-point numbers, rounded down, and a wrong guess only leaves more to the simplex.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use dashu_base::Gcd;
 use multiagent_evidence::{Price, Prices};
@@ -38,12 +38,42 @@ pub(crate) fn propagate(scope: &Scope, moves: &[MoveId]) -> Result<Costs, Stop> 
         let suspects = payers.map(|id| market.suppliers(id, joint));
         return suspects.collect::<Result<_, _>>().map(Costs::Suspects);
     }
-    for (id, term) in transient.into_iter().rev() {
-        let added = market.added(id).max(Integer::ZERO);
-        market.prices[term.slot.index()] -=
-            ceil_div(&added, &magnitude(&term.delta)) * term.delta.signum();
+    Ok(Costs::Proved(market.into_prices(transient)))
+}
+
+/// Prices for a model that only its shops' stocks keep from paying, if they are found.
+///
+/// No good there has a source but a stock, so plain propagation has no costs to start from. This
+/// takes the costs as if stock were free, raises them all until no sale pays, and lets each stock
+/// make up the difference to its shop's price.
+pub(crate) fn with_stocks(scope: &Scope, moves: &[MoveId]) -> Result<Option<Prices>, Stop> {
+    let (recurrent, transient) = peel(scope, moves);
+    let mut market = Market::new(scope, &recurrent);
+    let owner = |slot: SlotId| scope.model.rules().slots().get(slot.index()).map(|it| it.account);
+    let mut stocks = BTreeMap::new();
+    for &id in &recurrent {
+        for term in scope.goods(id).filter(|it| owner(it.slot) != owner(scope.target)) {
+            let price = std::mem::take(&mut market.prices[term.slot.index()]);
+            stocks.entry(term.slot).or_insert(price);
+            market.sources[term.slot.index()] = Some(id);
+        }
     }
-    Ok(Costs::Proved(market.into_prices()))
+    if stocks.is_empty() {
+        return Ok(None);
+    }
+    market.settle(Market::charge_each)?;
+    market.settle(Market::share)?;
+
+    let takings = recurrent.iter().map(|&id| (scope.pay(id) * UNIT, market.added(id)));
+    let sales = takings.filter(|(pay, added)| *pay > Integer::ZERO && added < pay);
+    let factor =
+        sales.map(|(pay, added)| ceil_div(&pay, &(&pay - added))).max().unwrap_or(Integer::ONE);
+    stocks.into_iter().for_each(|(slot, price)| market.prices[slot.index()] = price);
+    market.prices.iter_mut().for_each(|price| *price *= &factor);
+    market.prices[scope.target.index()] = UNIT.into();
+    market.settle(Market::share)?;
+    let holds = market.gaining(|market, id| -market.added(id)).is_empty();
+    Ok(holds.then(|| market.into_prices(transient)))
 }
 
 /// Splits off the moves that can fire only so often, each with the term that says so: it takes what
@@ -222,7 +252,13 @@ impl<'a> Market<'a> {
         Ok(found.into_iter().collect())
     }
 
-    fn into_prices(self) -> Prices {
+    /// The prices, with those added that pay for the moves which were split off.
+    fn into_prices(mut self, transient: Vec<(MoveId, &Term)>) -> Prices {
+        for (id, term) in transient.into_iter().rev() {
+            let added = self.added(id).max(Integer::ZERO);
+            self.prices[term.slot.index()] -=
+                ceil_div(&added, &magnitude(&term.delta)) * term.delta.signum();
+        }
         let priced = self.scope.net.slot_ids().zip(self.prices).filter(|it| !it.1.is_zero());
         let priced: Vec<_> = priced.collect();
         let common = priced.iter().fold(Integer::from(UNIT), |all, it| all.gcd(&it.1).into());
@@ -243,7 +279,7 @@ mod tests {
     #[test]
     fn propagation_agrees_with_the_simplex() {
         let (budget, none) = (Budget::new(&Unwatched), BTreeSet::new());
-        let (mut proofs, mut rays, mut left_over) = (0, 0, 0);
+        let (mut proofs, mut rays, mut left_over, mut stocked) = (0, 0, 0, 0);
         for seed in 0..2_000 {
             let shape = if seed % 2 == 0 { Shape::small() } else { Shape::shop() };
             let model = Model::new(random_document(seed, &shape)).unwrap();
@@ -253,6 +289,11 @@ mod tests {
                 let rows = Rows { gain: Some(target), ..Rows::default() };
                 Flows::new(&scope, &scope.ranges, moves, rows).solve(&mut { Effort::UNLIMITED })
             };
+            if let Some(prices) = with_stocks(&scope, &scope.live).unwrap() {
+                let proof = Proof::Prices(scope.proof(prices));
+                assert!(proof.check(&model, target, &none, &budget).is_ok(), "seed {seed}");
+                stocked += 1;
+            }
             let pays = |moves: &Vec<MoveId>| matches!(solve(moves), Ok(Answer::Ray(_)));
             match (propagate(&scope, &scope.live).unwrap(), solve(&scope.live).unwrap()) {
                 (Costs::Proved(prices), Answer::Best(best)) => {
@@ -271,6 +312,7 @@ mod tests {
                 (Costs::Suspects(_), _) => left_over += 1,
             }
         }
+        assert!(stocked > 0);
         assert!(proofs > 500 && rays > 500 && left_over < 200, "{proofs}, {rays}, {left_over}");
     }
 }

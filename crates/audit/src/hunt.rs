@@ -59,6 +59,11 @@ pub(crate) fn probe(
             mixes.push(mix::whole(scope, &ray));
         }
     }
+    if mixes.is_empty()
+        && let Some(prices) = costs::with_stocks(scope, moves)?
+    {
+        return Ok(Probe::Proved(prices));
+    }
     // A suspect may pay only because its own few moves were not worth following level by level.
     if mixes.is_empty() || rows.levels {
         match solve(moves, effort)? {
