@@ -15,6 +15,7 @@ mod report;
 mod review;
 mod terminal;
 mod watch;
+mod wording;
 
 use std::{panic, process::ExitCode};
 

@@ -7,7 +7,7 @@ use multiagent::{AuditReport, Conclusion, Lack, Loop, MendReport, Status, Unplay
 
 pub(crate) use self::survey::survey;
 use super::{Page, count, coverage, footer, obstacles, page::Unit, plan::Plans, stopped};
-use crate::review::Standing;
+use crate::{review::Standing, wording};
 
 /// Loops that an abridged report shows step by step, and then in a line each.
 const FULL_LOOPS: usize = 3;
@@ -100,32 +100,7 @@ impl<'a> Audit<'a> {
     }
 
     fn answer(&self, page: &Page) -> String {
-        let (report, target) = (self.report, self.unit.name);
-        let endless = report.loops().iter().filter(|found| found.is_endless()).count();
-        let loops = match report.loops().len() {
-            0 if !report.warnings().is_empty() => ", but a loop could be hidden".to_owned(),
-            0 if report.is_complete() => ", and no loop pays".to_owned(),
-            0 => String::new(),
-            1 => ", but 1 loop pays".to_owned(),
-            loops => format!(", but {loops} loops pay"),
-        };
-        match (report.verdict(), report.bound()) {
-            (Verdict::Unbounded, _) => {
-                let verb = if endless == 1 { "repeats" } else { "repeat" };
-                format!("Unlimited {target}: {} {verb} forever", count(endless, "loop"))
-            }
-            (Verdict::Bounded, Some(bound)) if *bound == 0 => {
-                format!("Bounded: {target} never rises above its start{loops}")
-            }
-            (Verdict::Bounded, Some(bound)) => {
-                format!("Bounded: at most {} can be gained{loops}", self.unit.of(page, bound))
-            }
-            (Verdict::Fair, _) => format!("Fair: {target} comes only from intended rates{loops}"),
-            _ if report.loops().is_empty() => {
-                format!("Unknown: no loop was found, and no bound on {target} was proved")
-            }
-            _ => format!("Unknown: no bound on {target} was proved{loops} for a while"),
-        }
+        wording::answer(self.report, |amount, decimals| page.number(amount, decimals))
     }
 
     fn allowance(&self, page: &mut Page) {

@@ -9,7 +9,7 @@ mod plan;
 mod search;
 mod verify;
 
-use multiagent::{Model, Stop, Withheld};
+use multiagent::{Model, Stop};
 
 pub(crate) use self::{
     audit::{audit, survey},
@@ -20,28 +20,17 @@ pub(crate) use self::{
     search::{Asked, search},
     verify::verify,
 };
-use crate::review::Standing;
+use crate::{
+    review::Standing,
+    wording::{count, obstacles},
+};
 
 /// Open assumptions that are listed in an abridged report.
 const ASSUMPTIONS: usize = 20;
 
-/// `1 loop`, `2 loops`.
-fn count(number: impl ToString, thing: &str) -> String {
-    let number = number.to_string();
-    format!("{number} {thing}{}", if number == "1" { "" } else { "s" })
-}
-
 /// Enough of a version to tell it from others by eye.
 fn short(version: &str) -> String {
     version.trim_start_matches("sha256:").chars().take(6).collect()
-}
-
-/// Why steps may not repeat forever, whoever reviews the model.
-fn obstacles(withheld: &[Withheld]) -> Option<String> {
-    let of_model = |it: &&Withheld| matches!(it, Withheld::Unreviewed | Withheld::OpenAssumptions);
-    let reasons: Vec<_> =
-        withheld.iter().filter(|it| !of_model(it)).map(Withheld::to_string).collect();
-    (!reasons.is_empty()).then(|| reasons.join(", and "))
 }
 
 fn stopped(page: &mut Page, stop: Option<Stop>) {

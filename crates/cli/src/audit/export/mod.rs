@@ -2,7 +2,6 @@
 
 mod html;
 mod sarif;
-mod wording;
 
 use std::{
     fs, io,
@@ -11,7 +10,7 @@ use std::{
 
 use multiagent::{AuditReport, Conclusion, Loop, MendReport, Model, Stop, SurveyReport};
 
-use crate::{failure::Failure, output::Destination};
+use crate::{failure::Failure, output::Destination, wording};
 
 // The doc comments on the flags are the text of `--help`.
 #[derive(Debug, clap::Args)]

@@ -174,7 +174,11 @@ impl Log<'_> {
             _ => {}
         }
         if report.verdict() == Verdict::Unknown {
-            add(&UNDECIDED, "", &format!("{}. This is no all-clear.", wording::answer(report)));
+            add(
+                &UNDECIDED,
+                "",
+                &format!("{}. This is no all-clear.", wording::answer(report, wording::number)),
+            );
         } else if !report.loops().is_empty() && !report.is_complete() {
             add(
                 &UNDECIDED,
@@ -187,7 +191,7 @@ impl Log<'_> {
     fn one_loop(&self, report: &AuditReport, found: &Loop) -> Value {
         let mut text =
             format!("A loop through {} gains {}", found.payer(), wording::pace(report, found));
-        text += &wording::ending(found).map_or(", forever.".to_owned(), |reasons| {
+        text += &wording::obstacles(found.withheld()).map_or(", forever.".to_owned(), |reasons| {
             format!(". It is not shown to repeat forever, because {reasons}.")
         });
         let fixes = &found.fixes()[..found.fixes().len().min(FIXES)];
@@ -196,7 +200,7 @@ impl Log<'_> {
             let change = format!(
                 "{} {}",
                 fix.rate(),
-                wording::repricing(report.target(), report.decimals(), fix)
+                wording::repricing(report.target(), report.decimals(), fix, wording::number)
             );
             let place = Place::of_fix(fix);
             let cited = place.map(|it| format!(" ({})", it.text())).unwrap_or_default();

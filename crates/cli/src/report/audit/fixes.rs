@@ -4,27 +4,20 @@ use std::collections::HashMap;
 
 use multiagent::{Fix, Loop, MendReport, Verdict};
 
-use crate::report::{Page, count, page::Unit};
+use crate::{
+    report::{Page, count, page::Unit},
+    wording::{Place, repricing},
+};
 
 /// Changes that an abridged report lists, and loops that it names for one change.
 const CHANGES: usize = 30;
 const LOOPS: usize = 10;
 
 pub(super) fn fix(page: &Page, unit: Unit, fix: &Fix) -> String {
-    let change = if *fix.from() > 0 && *fix.to() >= 0 {
-        let now = page.number(fix.from(), unit.decimals);
-        format!("pay at most {}, not {now}", unit.of(page, fix.to()))
-    } else {
-        let now = page.number(&-fix.from().clone(), unit.decimals);
-        format!("cost at least {}, not {now}", unit.of(page, &-fix.to().clone()))
-    };
-    let net = if fix.is_net() { ", on balance" } else { "" };
-    let place = match (fix.file(), fix.line(), fix.cell()) {
-        (Some(file), _, Some(cell)) if cell.contains('!') => format!(" ({file}, {cell})"),
-        (Some(file), Some(line), _) => format!(" ({file}:{line})"),
-        _ => String::new(),
-    };
-    format!("let {} {change}{net}{place}", fix.rate())
+    let number = |amount: &_, decimals| page.number(amount, decimals);
+    let change = repricing(unit.name, unit.decimals, fix, number);
+    let place = Place::of_fix(fix).map(|place| format!(" ({})", place.text())).unwrap_or_default();
+    format!("let {} {change}{place}", fix.rate())
 }
 
 /// The one set of changes, each with the numbers of the loops that share its price.

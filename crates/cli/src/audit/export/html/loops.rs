@@ -114,7 +114,7 @@ fn one(number: usize, (report, found): Found) -> Markup {
 
 pub(super) fn fix(target: &str, decimals: u32, fix: &Fix) -> Markup {
     html! {
-        "Let " b { (Text(fix.rate())) } " " (Text(wording::repricing(target, decimals, fix)))
+        "Let " b { (Text(fix.rate())) } " " (Text(wording::repricing(target, decimals, fix, wording::number)))
         @if let Some(place) = Place::of_fix(fix) { " " (place) }
     }
 }

@@ -150,7 +150,7 @@ fn headline(run: &Run) -> String {
             "No asset can grow from nothing".to_owned()
         }
         [] => "No loop was found".to_owned(),
-        [report] => wording::answer(report),
+        [report] => wording::answer(report, wording::number),
         _ if with(Verdict::Unbounded).next().is_some() => {
             let endless = loops.iter().filter(|it| it.1.is_endless()).count();
             format!("Unlimited {}: {}", names(Verdict::Unbounded), wording::repeating(endless))

@@ -50,7 +50,7 @@ pub(super) fn overview(run: &Run) -> Markup {
                     ul {
                         @for report in shown {
                             li {
-                                (Text(wording::answer(report))) ". "
+                                (Text(wording::answer(report, wording::number))) ". "
                                 (Text(allowance(report).unwrap_or_default()))
                                 @if report.stop().is_some() { " " span.mark { "stopped" } }
                             }

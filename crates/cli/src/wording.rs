@@ -1,15 +1,15 @@
-//! The sentences that the page and SARIF share. They are plain text, which each must still escape.
+//! The sentences that the terminal, the page and SARIF share. They are plain text, which each must still escape.
 
 use multiagent::{Amount, AuditReport, Fix, Location, Loop, Step, Stop, Verdict, Withheld};
 
 /// Characters in the longest number that a sentence writes out.
 const LONGEST_NUMBER: usize = 200;
 
-pub(super) const SCOPE: &str =
+pub(crate) const SCOPE: &str =
     "This speaks of the model as written, not of any program that implements it.";
 
 /// `1 loop`, `2 loops`.
-pub(super) fn count(number: impl ToString, thing: &str) -> String {
+pub(crate) fn count(number: impl ToString, thing: &str) -> String {
     match number.to_string().as_str() {
         "1" => format!("1 {thing}"),
         number => format!("{number} {thing}s"),
@@ -17,18 +17,18 @@ pub(super) fn count(number: impl ToString, thing: &str) -> String {
 }
 
 /// `a, b and 3 more`.
-pub(super) fn names(names: &[impl AsRef<str>], most: usize) -> String {
+pub(crate) fn names(names: &[impl AsRef<str>], most: usize) -> String {
     let named = names.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
     if names.len() > most { format!("{named} and {} more", names.len() - most) } else { named }
 }
 
 /// An amount in major units.
-pub(super) fn number(amount: &Amount, decimals: u32) -> String {
+pub(crate) fn number(amount: &Amount, decimals: u32) -> String {
     within(amount, decimals, LONGEST_NUMBER)
 }
 
 /// An amount in major units, or its two ends and its length where it is longer than `room`.
-pub(super) fn within(amount: &Amount, decimals: u32, room: usize) -> String {
+pub(crate) fn within(amount: &Amount, decimals: u32, room: usize) -> String {
     let text = amount.to_major(decimals);
     if text.len() <= room.max(24) {
         return text;
@@ -38,22 +38,22 @@ pub(super) fn within(amount: &Amount, decimals: u32, room: usize) -> String {
 }
 
 /// `12.50 gold`.
-pub(super) fn of_target(report: &AuditReport, amount: &Amount) -> String {
+pub(crate) fn of_target(report: &AuditReport, amount: &Amount) -> String {
     format!("{} {}", number(amount, report.decimals()), report.target())
 }
 
 /// `11 steps`.
-pub(super) fn length(steps: &[Step]) -> String {
+pub(crate) fn length(steps: &[Step]) -> String {
     count(number(&Step::firings(steps), 0), "step")
 }
 
 /// `2 loops repeat forever`.
-pub(super) fn repeating(loops: usize) -> String {
+pub(crate) fn repeating(loops: usize) -> String {
     format!("{} repeat{} forever", count(loops, "loop"), if loops == 1 { "s" } else { "" })
 }
 
-/// The verdict on one target.
-pub(super) fn answer(report: &AuditReport) -> String {
+/// The verdict on one target. `number` writes an amount, abridged as suits the reader.
+pub(crate) fn answer(report: &AuditReport, number: impl Fn(&Amount, u32) -> String) -> String {
     let (target, loops) = (report.target(), report.loops());
     let but = match loops.len() {
         0 if !report.warnings().is_empty() => ", but a loop could be hidden".to_owned(),
@@ -71,7 +71,10 @@ pub(super) fn answer(report: &AuditReport) -> String {
             format!("Bounded: {target} never rises above its start{but}")
         }
         (Verdict::Bounded, Some(bound)) => {
-            format!("Bounded: at most {} can be gained{but}", of_target(report, bound))
+            format!(
+                "Bounded: at most {} {target} can be gained{but}",
+                number(bound, report.decimals())
+            )
         }
         (Verdict::Fair, _) => format!("Fair: {target} comes only from intended rates{but}"),
         _ if loops.is_empty() => {
@@ -83,13 +86,13 @@ pub(super) fn answer(report: &AuditReport) -> String {
 
 /// How a report stands to `--max-gain`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Allowance {
+pub(crate) enum Allowance {
     Kept,
     Passed,
     Open,
 }
 
-pub(super) fn allowance(report: &AuditReport) -> Option<(Allowance, String)> {
+pub(crate) fn allowance(report: &AuditReport) -> Option<(Allowance, String)> {
     let most = report.max_gain()?;
     let above = report.best().map(|best| best.gain()).filter(|&gain| gain > most);
     let (state, text) = match above {
@@ -105,7 +108,7 @@ pub(super) fn allowance(report: &AuditReport) -> Option<(Allowance, String)> {
     Some((state, format!("A gain of {} is allowed, and {text}.", of_target(report, most))))
 }
 
-pub(super) fn stopped(stop: Stop) -> String {
+pub(crate) fn stopped(stop: Stop) -> String {
     let limit = match stop {
         Stop::States => " Raise the limit with --max-states.",
         Stop::Time => " Raise the limit with --max-seconds.",
@@ -117,22 +120,26 @@ pub(super) fn stopped(stop: Stop) -> String {
 }
 
 /// `+5 gold every 11 steps`.
-pub(super) fn pace(report: &AuditReport, found: &Loop) -> String {
+pub(crate) fn pace(report: &AuditReport, found: &Loop) -> String {
     let length = length(found.steps());
     let pass = if length == "1 step" { "step" } else { &length };
     format!("+{} every {pass}", of_target(report, found.gain()))
 }
 
-/// Why a loop may not repeat forever, whoever reviews the model.
-pub(super) fn ending(found: &Loop) -> Option<String> {
+/// Why steps may not repeat forever, whoever reviews the model.
+pub(crate) fn obstacles(withheld: &[Withheld]) -> Option<String> {
     let of_loop = |it: &&Withheld| !matches!(it, Withheld::Unreviewed | Withheld::OpenAssumptions);
-    let reasons: Vec<_> =
-        found.withheld().iter().filter(of_loop).map(|it| it.to_string()).collect();
+    let reasons: Vec<_> = withheld.iter().filter(of_loop).map(|it| it.to_string()).collect();
     (!reasons.is_empty()).then(|| reasons.join(", and "))
 }
 
 /// `pay at most 7 gold, not 8`.
-pub(super) fn repricing(target: &str, decimals: u32, fix: &Fix) -> String {
+pub(crate) fn repricing(
+    target: &str,
+    decimals: u32,
+    fix: &Fix,
+    number: impl Fn(&Amount, u32) -> String,
+) -> String {
     let (verb, from, to) = match (fix.from().clone(), fix.to().clone()) {
         (from, to) if from > 0 && to >= 0 => ("pay at most", from, to),
         (from, to) => ("cost at least", -from, -to),
@@ -143,24 +150,24 @@ pub(super) fn repricing(target: &str, decimals: u32, fix: &Fix) -> String {
 
 /// Where something stands in a user's file.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
-    pub(super) file: &'a str,
-    pub(super) line: Option<usize>,
-    pub(super) column: Option<usize>,
-    pub(super) cell: Option<&'a str>,
+pub(crate) struct Place<'a> {
+    pub(crate) file: &'a str,
+    pub(crate) line: Option<usize>,
+    pub(crate) column: Option<usize>,
+    pub(crate) cell: Option<&'a str>,
 }
 
 impl<'a> Place<'a> {
-    pub(super) fn of_fix(fix: &'a Fix) -> Option<Self> {
+    pub(crate) fn of_fix(fix: &'a Fix) -> Option<Self> {
         Some(Self { file: fix.file()?, line: fix.line(), column: fix.column(), cell: fix.cell() })
     }
 
-    pub(super) fn of_location(it: &'a Location) -> Self {
+    pub(crate) fn of_location(it: &'a Location) -> Self {
         Self { file: it.file(), line: Some(it.line()), column: Some(it.column()), cell: it.cell() }
     }
 
     /// `shop.econ:9`, or `shop.xlsx, Prices!B7`.
-    pub(super) fn text(self) -> String {
+    pub(crate) fn text(self) -> String {
         match (self.cell.filter(|cell| cell.contains('!')), self.line) {
             (Some(cell), _) => format!("{}, {cell}", self.file),
             (None, Some(line)) => format!("{}:{line}", self.file),
