@@ -43,6 +43,12 @@ pub struct Document {
     /// What must all hold for the goal to be reached.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub goal: Vec<Guard>,
+    /// What a plan to the goal keeps low, the most important first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub minimize: Vec<Cost>,
+    /// Guesses at how much of the first cost is still to come.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub estimates: Vec<Estimate>,
     /// What the model takes for granted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub assumptions: Vec<Assumption>,
@@ -197,7 +203,25 @@ pub struct Invariant {
     pub weights: Vec<Weight>,
 }
 
-/// A term of an invariant.
+/// A sum of slots with positive weights, and equal decimals. A plan costs what it adds to the sum.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cost {
+    /// Its terms.
+    pub weights: Vec<Weight>,
+}
+
+/// A claim that from any state which passes some guards, the goal is at least so far away.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Estimate {
+    /// Where it applies.
+    pub guards: Vec<Guard>,
+    /// How far, in minor units of the first cost, or in steps where there is none.
+    pub value: Digits<Quantity>,
+}
+
+/// A term of an invariant or of a cost.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Weight {
@@ -237,6 +261,8 @@ impl Document {
             rates: Vec::new(),
             invariants: Vec::new(),
             goal: Vec::new(),
+            minimize: Vec::new(),
+            estimates: Vec::new(),
             assumptions: Vec::new(),
         }
     }
@@ -274,9 +300,14 @@ impl Document {
             as_set(&mut rate.mints);
             as_set(&mut rate.burns);
         }
-        for invariant in &mut self.invariants {
-            invariant.weights.iter_mut().for_each(|weight| imply(&mut weight.of));
-            invariant.weights.sort();
+        let invariants = self.invariants.iter_mut().map(|it| &mut it.weights);
+        for weights in invariants.chain(self.minimize.iter_mut().map(|it| &mut it.weights)) {
+            weights.iter_mut().for_each(|weight| imply(&mut weight.of));
+            weights.sort();
+        }
+        for estimate in &mut self.estimates {
+            estimate.guards.iter_mut().for_each(|guard| imply(&mut guard.of));
+            as_set(&mut estimate.guards);
         }
         self.goal.iter_mut().for_each(|guard| imply(&mut guard.of));
         as_set(&mut self.goal);
@@ -303,8 +334,12 @@ impl Document {
             rates,
             invariants,
             goal,
+            minimize,
+            estimates,
             assumptions,
         } = self;
+        let mut estimates: Vec<_> = estimates.iter().collect();
+        as_set(&mut estimates);
         fingerprint(&Canonical {
             format,
             name,
@@ -317,6 +352,8 @@ impl Document {
             rates: by_name(rates, |rate| &rate.name),
             invariants: by_name(invariants, |invariant| &invariant.name),
             goal,
+            minimize,
+            estimates,
             assumptions: by_name(assumptions, |assumption| &assumption.id),
         })
     }
@@ -341,6 +378,10 @@ struct Canonical<'a> {
     invariants: Vec<&'a Invariant>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     goal: &'a Vec<Guard>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    minimize: &'a Vec<Cost>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    estimates: Vec<&'a Estimate>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     assumptions: Vec<&'a Assumption>,
 }

@@ -25,6 +25,8 @@ pub enum Place {
     Rate(usize),
     Invariant(usize),
     Goal(usize),
+    Cost(usize),
+    Estimate(usize),
     Assumption(usize),
 }
 
@@ -74,6 +76,10 @@ pub enum Cause {
     EmptyRole(String),
     #[error("rate `{rate}` changes `{invariant}` by {change}, and does not mint or burn it")]
     BreaksInvariant { rate: String, invariant: String, change: Integer },
+    #[error("a cost needs one term or more, each with a weight above 0")]
+    CostWeight,
+    #[error("`{0}` and `{1}` have different decimal places, so they cannot be one cost")]
+    CostDecimals(String, String),
     #[error("the quote {0:?} is not in the source")]
     NotInSource(String),
     #[error("a quote is blank")]

@@ -26,6 +26,7 @@ mod play;
 mod prices;
 mod proof;
 mod rejection;
+mod solution;
 
 pub use ceilings::{Ceilings, Range, Reach};
 pub use clearance::Clearance;
@@ -34,7 +35,8 @@ pub use exploration::{Census, ExploreFindings, Extent, Question};
 pub use fault::{Cause, Fault, Kind, Place};
 pub use file::{
     AuditClaim, Claim, ClearedClaim, ENGINE, Evidence, ExploreClaim, Invalid, LoopClaim, NamedStep,
-    PlanClaim, ReadError, SearchClaim, StepError, SurveyClaim, Verified, VerifyError,
+    PlanClaim, ReadError, SearchClaim, SolutionClaim, SolveClaim, StepError, SurveyClaim, Verified,
+    VerifyError,
 };
 pub use findings::{Ending, Findings, Objective, Review, SearchFindings, Status, Verdict};
 pub use formula::{Formula, Relation};
@@ -46,3 +48,4 @@ pub use play::Played;
 pub use prices::{Price, Prices};
 pub use proof::{PriceProof, Proof, Proved, Pruning};
 pub use rejection::{Flaw, Rejection};
+pub use solution::{Cost, Solution};

@@ -8,8 +8,8 @@ use multiagent_kernel::{
 };
 
 use crate::{
-    Cause, Digits, Document, Fault, Kind, Names, Place,
-    document::{Guard, Holding, Invariant, Rate, Supply},
+    Cause, Cost, Digits, Document, Fault, Kind, Names, Place,
+    document::{Guard, Holding, Rate, Supply, Weight},
     names::check_name,
 };
 
@@ -59,17 +59,50 @@ impl<'a> Lowering<'a> {
                 let lowered = self.rate(rate)?;
                 self.check_grounds(rate, &mut quoted).map(|()| lowered)
             })?,
-            invariants: each(&document.invariants, Place::Invariant, |sum| self.invariant(sum))?,
+            invariants: each(&document.invariants, Place::Invariant, |sum| {
+                Ok(kernel::Invariant { weights: self.weights(&sum.weights)? })
+            })?,
             turns: turns.map_err(|cause| cause.at(Place::Turns))?,
         };
         Rules::new(blueprint).map_err(|error| self.explain(error))
     }
 
     pub(crate) fn goal(&self) -> Result<Vec<Condition>, Fault> {
-        each(&self.document.goal, Place::Goal, |part| {
-            let (asset, guard) = self.guard(part)?;
-            Ok(Condition { account: self.account(&part.of)?, asset, guard })
+        each(&self.document.goal, Place::Goal, |part| self.condition(part))
+    }
+
+    pub(crate) fn estimates(&self) -> Result<Vec<(Vec<Condition>, Quantity)>, Fault> {
+        each(&self.document.estimates, Place::Estimate, |estimate| {
+            let guards = estimate.guards.iter().map(|guard| self.condition(guard));
+            Ok((guards.collect::<Result<_, _>>()?, self.amount(&estimate.value)?))
         })
+    }
+
+    /// A slot that does not exist holds nothing for good, and so is left out of a cost.
+    pub(crate) fn costs(&self, rules: &Rules) -> Result<Vec<Cost>, Fault> {
+        each(&self.document.minimize, Place::Cost, |cost| {
+            let terms = self.weights(&cost.weights)?;
+            let mut assets = terms.iter().map(|term| &self.document.assets[term.1.index()]);
+            let first = assets.next().ok_or(Cause::CostWeight)?;
+            if let Some(other) = assets.find(|other| other.decimals != first.decimals) {
+                return Err(Cause::CostDecimals(first.name.clone(), other.name.clone()));
+            }
+            let mut weights = BTreeMap::<_, Integer>::new();
+            for (account, asset, weight) in terms {
+                if weight <= Integer::ZERO {
+                    return Err(Cause::CostWeight);
+                }
+                if let Some(slot) = rules.slot_of(account, asset) {
+                    *weights.entry(slot).or_default() += weight;
+                }
+            }
+            Ok(Cost { weights: weights.into_iter().collect(), decimals: first.decimals })
+        })
+    }
+
+    fn condition(&self, guard: &Guard) -> Result<Condition, Cause> {
+        let account = self.account(&guard.of)?;
+        self.guard(guard).map(|(asset, guard)| Condition { account, asset, guard })
     }
 
     fn amount(&self, amount: &Digits<Quantity>) -> Result<Quantity, Cause> {
@@ -96,12 +129,12 @@ impl<'a> Lowering<'a> {
         Ok((self.names.asset(&guard.asset)?, kernel::Guard { comparison: guard.op, value }))
     }
 
-    fn invariant(&self, invariant: &Invariant) -> Result<kernel::Invariant, Cause> {
-        let weights = invariant.weights.iter().map(|term| {
+    fn weights(&self, terms: &[Weight]) -> Result<Vec<(AccountId, AssetId, Integer)>, Cause> {
+        let weights = terms.iter().map(|term| {
             self.amount(&Digits(term.weight.0.clone().into_parts().1))?;
             Ok((self.account(&term.of)?, self.names.asset(&term.asset)?, term.weight.0.clone()))
         });
-        Ok(kernel::Invariant { weights: weights.collect::<Result<_, _>>()? })
+        weights.collect()
     }
 
     fn rate(&self, rate: &Rate) -> Result<kernel::Rate, Cause> {

@@ -6,11 +6,11 @@ use std::{
 };
 
 use multiagent_kernel::{
-    AccountId, Condition, Economy, Net, RateId, Rules, SlotId, TooManyBindings,
+    AccountId, Condition, Economy, Net, Quantity, RateId, Rules, SlotId, TooManyBindings,
 };
 
 use crate::{
-    Cause, Document, Fault, Names, Place,
+    Cause, Cost, Document, Fault, Names, Place,
     document::{Asset, Assumption, FORMAT, Rate},
     lower::Lowering,
 };
@@ -28,6 +28,8 @@ pub struct Model {
     player: AccountId,
     currency: Option<SlotId>,
     goal: Vec<Condition>,
+    costs: Vec<Cost>,
+    estimates: Vec<(Vec<Condition>, Quantity)>,
     net: OnceLock<Result<Net, TooManyBindings>>,
 }
 
@@ -49,7 +51,10 @@ impl Model {
             rules = lowering.rules()?;
         }
         let (goal, player) = (lowering.goal()?, lowering.player);
+        let (costs, estimates) = (lowering.costs(&rules)?, lowering.estimates()?);
         Ok(Self {
+            costs,
+            estimates,
             version: document.version(),
             currency: currency.and_then(|asset| rules.slot_of(player, asset)),
             rules: Arc::new(rules),
@@ -104,6 +109,16 @@ impl Model {
     /// What must all hold for the goal to be reached.
     pub fn goal(&self) -> &[Condition] {
         &self.goal
+    }
+
+    /// What a plan to the goal keeps low, the most important first.
+    pub fn costs(&self) -> &[Cost] {
+        &self.costs
+    }
+
+    /// Where each estimate applies, and its value, in the order of the document.
+    pub fn estimates(&self) -> &[(Vec<Condition>, Quantity)] {
+        &self.estimates
     }
 
     /// The assumptions that nobody has confirmed.

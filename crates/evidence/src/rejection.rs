@@ -59,6 +59,8 @@ pub enum Flaw {
     Contradiction,
     #[error("the steps and the outcome do not fit the objective")]
     Objective,
+    #[error("the steps do not reach the goal")]
+    GoalMissed,
     #[error("the target is no asset of an account")]
     Target,
     #[error(transparent)]

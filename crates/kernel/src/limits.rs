@@ -1,7 +1,7 @@
 //! Every stated limit, in one place. `docs/limits.md` explains them to users.
 
 /// Bytes in one model file.
-pub const FILE_BYTES: usize = 64 << 20;
+pub const FILE_BYTES: usize = 128 << 20;
 /// Bytes in one evidence file, which holds a model and its traces.
 pub const EVIDENCE_BYTES: usize = 512 << 20;
 /// Levels of brackets in a file.
@@ -19,7 +19,7 @@ pub const QUOTE_SEARCH: usize = 2_000_000_000;
 /// Slots in a model, and so its assets and its accounts.
 pub const SLOTS: usize = 1_000_000;
 /// Rates in a model.
-pub const RATES: usize = 1_000_000;
+pub const RATES: usize = 2_000_000;
 /// Roles in one rate that the exchange binds.
 pub const BOUND_ROLES: usize = 16;
 /// Times that the rate book names a slot, where a role counts once for each account it may take.

@@ -71,9 +71,9 @@ pub use jobs::{
     AuditClaim, AuditOptions, AuditReport, Baseline, Basis, Certificate, CheckReport, Claim,
     Conclusion, ConvertReport, Counterexample, Coverage, ExploreClaim, ExploreOptions,
     ExploreReport, Fix, Format, Income, Lack, Location, Loop, LoopClaim, MendReport, Outcome, Plan,
-    PriceChange, SearchClaim, SearchOptions, SearchReport, Status, SurveyClaim, SurveyOptions,
-    SurveyReport, Unplayed, Verdict, VerifyReport, Warning, Withheld, audit, check, convert,
-    explore, search, survey, verify,
+    PriceChange, SearchClaim, SearchOptions, SearchReport, SolveClaim, Status, SurveyClaim,
+    SurveyOptions, SurveyReport, Unplayed, Verdict, VerifyReport, Warning, Withheld, audit, check,
+    convert, explore, search, survey, verify,
 };
 pub use limits::{Limits, Phase, Progress, Stop};
 pub use model::{Assumption, Model};

@@ -4,10 +4,12 @@ mod bfs;
 mod engine;
 mod explore;
 pub mod lp;
+mod problem;
 mod search;
 mod visit;
 
 pub use engine::StateId;
 pub use explore::{Coverage, Exploration, Explored, Interval, explore};
+pub use problem::{Estimate, Path, Problem, Proposal};
 pub use search::{End, Objective, Query, Searched, highest, search};
 pub use visit::{Visited, visit};

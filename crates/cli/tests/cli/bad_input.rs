@@ -67,7 +67,7 @@ error: no asset `potoin` is declared
 #[test]
 fn a_file_past_the_limit_is_refused() {
     let desk = Desk::new();
-    for (command, limit) in [("check", 64 << 20), ("verify", 512 << 20)] {
+    for (command, limit) in [("check", 128 << 20), ("verify", 512 << 20)] {
         fs::File::create(desk.path("huge")).unwrap().set_len(limit + 1).unwrap();
         assert_eq!(desk.json(&format!("{command} huge")).1["error"]["code"], "too-large");
     }

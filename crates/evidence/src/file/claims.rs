@@ -8,7 +8,8 @@ use multiagent_kernel::{Budget, Integer, Quantity, Stop};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ExploreClaim, Invalid, NamedStep, SurveyClaim, VerifyError, proofs::NamedProof, slot_named,
+    ExploreClaim, Invalid, NamedStep, SolveClaim, SurveyClaim, VerifyError, proofs::NamedProof,
+    slot_named,
 };
 use crate::{
     Certificate, Digits, Ending, Findings, Lasso, Loop, Model, Objective, Rejection, Review,
@@ -27,6 +28,8 @@ pub enum Claim {
     Survey(Box<SurveyClaim>),
     /// The result of an exploration.
     Explore(Box<ExploreClaim>),
+    /// Plans that reach the goal.
+    Solve(SolveClaim),
 }
 
 /// The findings of an audit. Provisional ones have no verdict and no proof, only their traces.
@@ -207,6 +210,7 @@ impl Claim {
             Self::Survey(claim) => claim.audits.iter().flat_map(AuditClaim::plans).collect(),
             Self::Search(claim) => vec![&claim.trace.steps],
             Self::Explore(claim) => vec![&claim.steps],
+            Self::Solve(claim) => claim.plans.iter().map(|plan| &plan.steps[..]).collect(),
         }
     }
 
@@ -224,6 +228,7 @@ impl Claim {
             Self::Audit(claim) => Ok(Self::Audit(claim.redo(model, review, budget)?.into())),
             Self::Survey(claim) => Ok(Self::Survey(claim.redo(model, review, budget)?.into())),
             Self::Explore(claim) => Ok(Self::Explore(claim.redo(model, review, budget)?.into())),
+            Self::Solve(claim) => claim.redo(model, budget).map(Self::Solve),
             Self::Search(claim) => {
                 let objective = Objective {
                     target: slot_named(model, &claim.target)?,

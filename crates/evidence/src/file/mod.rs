@@ -6,6 +6,7 @@
 mod claims;
 mod exploration;
 mod proofs;
+mod solution;
 mod steps;
 mod survey;
 
@@ -16,12 +17,13 @@ use serde_json::Value;
 pub use self::{
     claims::{AuditClaim, Claim, LoopClaim, PlanClaim, SearchClaim},
     exploration::ExploreClaim,
+    solution::{SolutionClaim, SolveClaim},
     steps::{NamedStep, StepError},
     survey::{ClearedClaim, SurveyClaim},
 };
 use crate::{
     Clearance, Document, ExploreFindings, Fault, Findings, Model, Rejection, Review,
-    SearchFindings, Status, fingerprint,
+    SearchFindings, Solution, Status, fingerprint,
 };
 
 /// The engine that writes evidence and reports.
@@ -140,6 +142,11 @@ impl Evidence {
     pub fn of_exploration(findings: &ExploreFindings) -> Self {
         let claim = Claim::Explore(Box::new(ExploreClaim::of(findings)));
         Self::new(ENGINE, findings.model, findings.review, claim)
+    }
+
+    /// The evidence of plans that reach the goal.
+    pub fn of_solutions(model: &Model, review: Review, solutions: &[Solution]) -> Self {
+        Self::new(ENGINE, model, review, Claim::Solve(SolveClaim::of(model, solutions)))
     }
 
     fn new(engine: &str, model: &Model, review: Review, claim: Claim) -> Self {

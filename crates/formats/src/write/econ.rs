@@ -30,6 +30,8 @@ pub fn econ(model: &Model) -> Result<String, Error> {
         rates,
         invariants,
         goal,
+        minimize,
+        estimates,
         assumptions,
     } = model.document();
     let bound = rates.iter().find(|it| !it.roles.is_empty());
@@ -37,7 +39,8 @@ pub fn econ(model: &Model) -> Result<String, Error> {
     let unwritable = (bound.map(|it| Unwritable::Roles(it.name.clone())))
         .or(invariants.first().map(|it| Unwritable::Invariant(it.name.clone())))
         .or(capped.map(|it| Unwritable::AccountCap(it.name.clone())))
-        .or(goal.first().map(|_| Unwritable::Goal("`.econ`")));
+        .or((goal.len() + minimize.len() + estimates.len() > 0)
+            .then_some(Unwritable::Goal("`.econ`")));
     if let Some(problem) = unwritable {
         return Err(Error::new(problem));
     }

@@ -25,7 +25,8 @@ pub use self::{
     search::{SearchOptions, SearchReport, search},
     survey::{SurveyOptions, SurveyReport, survey},
     verify::{
-        AuditClaim, Claim, ExploreClaim, LoopClaim, SearchClaim, SurveyClaim, VerifyReport, verify,
+        AuditClaim, Claim, ExploreClaim, LoopClaim, SearchClaim, SolveClaim, SurveyClaim,
+        VerifyReport, verify,
     },
     words::{Basis, Certificate, Conclusion, Outcome, Status, Verdict, Withheld},
 };

@@ -3,7 +3,7 @@
 use multiagent_evidence::{self as evidence, Ending};
 use serde::Serialize;
 
-use crate::{Amount, Certificate, ExploreClaim, Model, Outcome, Verdict, Withheld};
+use crate::{Amount, Certificate, ExploreClaim, Model, Outcome, SolveClaim, Verdict, Withheld};
 
 /// What valid evidence proves about its model.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -18,6 +18,8 @@ pub enum Claim {
     Survey(SurveyClaim),
     /// The result of an exploration.
     Explore(ExploreClaim),
+    /// Plans that reach the goal.
+    Solve(SolveClaim),
 }
 
 impl Claim {
@@ -33,6 +35,7 @@ impl Claim {
                 })
             }
             evidence::Claim::Explore(claim) => Self::Explore(ExploreClaim::of(model, &claim)),
+            evidence::Claim::Solve(claim) => Self::Solve(SolveClaim::of(model, claim)),
             evidence::Claim::Search(claim) => {
                 let (target, decimals) = subject(model, &claim.target);
                 Self::Search(SearchClaim {

@@ -2,6 +2,7 @@
 
 mod claim;
 mod explored;
+mod solved;
 
 use encoding_rs::{Encoding, UTF_8};
 use multiagent_evidence::{Evidence, ReadError, Verified, VerifyError};
@@ -11,6 +12,7 @@ use serde::Serialize;
 pub use self::{
     claim::{AuditClaim, Claim, LoopClaim, SearchClaim, SurveyClaim},
     explored::ExploreClaim,
+    solved::SolveClaim,
 };
 use super::Head;
 use crate::{Conclusion, Error, Limits, Model, Status, Stop};
@@ -72,7 +74,8 @@ impl Problem for Unreadable {
     fn help(&self) -> Option<String> {
         let is_json = matches!(self, Self::Shape(ReadError::Json(_)));
         is_json.then(|| {
-            "`audit`, `search` and `explore` write evidence with `--evidence FILE`".to_owned()
+            "`audit`, `search`, `solve` and `explore` write evidence with `--evidence FILE`"
+                .to_owned()
         })
     }
 }
