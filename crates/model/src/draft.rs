@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use multiagent_evidence::{Cause, Document, Fault, Kind, Model, Place};
 
-use crate::{Error, Origins, Problem, Side, Sources, Span, Word, nearest};
+use crate::{Error, Origins, Problem, Side, Sources, Span, Word, nearest, schema::Expansion};
 
 /// A checked model, and where it was written.
 #[derive(Debug)]
@@ -15,13 +15,15 @@ pub struct Built {
     pub origins: Origins,
     /// The assets that are money: the declared currency, and then any others that prices are in.
     pub currencies: Vec<String>,
+    /// How far each schema and family expanded.
+    pub expansions: Vec<Expansion>,
 }
 
 /// A model that no file was read for.
 impl From<Model> for Built {
     fn from(model: Model) -> Self {
         let currencies = model.document().currency.iter().cloned().collect();
-        Self { model, origins: Origins::default(), currencies }
+        Self { model, origins: Origins::default(), currencies, expansions: Vec::new() }
     }
 }
 
@@ -40,13 +42,16 @@ pub struct Draft {
     pub document: Document,
     /// The assets that prices are in. The document's own currency need not be listed.
     pub currencies: Vec<String>,
+    /// How far each schema and family has expanded.
+    pub expansions: Vec<Expansion>,
     origins: Origins,
 }
 
 impl Draft {
     /// A draft whose spans point into these sources.
     pub fn new(document: Document, sources: Arc<Sources>) -> Self {
-        Self { document, currencies: Vec::new(), origins: Origins::new(sources) }
+        let origins = Origins::new(sources);
+        Self { document, currencies: Vec::new(), expansions: Vec::new(), origins }
     }
 
     /// Notes where a word of the next declaration was written.
@@ -87,13 +92,13 @@ impl Draft {
 
     /// Checks the document.
     pub fn build(self) -> Result<Built, Error> {
-        let Self { document, mut currencies, origins } = self;
+        let Self { document, mut currencies, expansions, origins } = self;
         currencies.retain(|name| Some(name) != document.currency.as_ref());
         currencies.splice(..0, document.currency.clone());
         // The check uses the document up, and a copy of it would double the cost of a large model.
         let declared = Declared::new(&document);
         match Model::new(document) {
-            Ok(model) => Ok(Built { model, origins, currencies }),
+            Ok(model) => Ok(Built { model, origins, currencies, expansions }),
             Err(fault) => Err(explain(fault, &declared, &origins)),
         }
     }

@@ -14,6 +14,7 @@ mod error;
 mod grid;
 mod nearest;
 mod origins;
+pub mod schema;
 mod source;
 
 pub use amount::{AmountError, decimals_written, format_amount, parse_amount};
