@@ -50,7 +50,7 @@ pub fn sort_slots(model: &Model, budget: &Budget) -> Result<Sorting, Rejection> 
         sales.insert(MoveId::new(net.moves.len()), slot);
         // A sale borrows a rate only for a name to break ties with. A slot with no ceiling has one.
         let terms = vec![term(slot, 1, -1), term(coin, 0, 1)];
-        net.moves.push(Move { rate: RateId::new(0), accounts: Vec::new(), terms });
+        net.moves.push(Move { rate: RateId::new(0), accounts: Vec::new(), terms, share: None });
     }
     // The sales must not bring to life what the real rates leave dead.
     let mut scope = Scope::new(model, &net, coin, &BTreeSet::new(), budget)?;

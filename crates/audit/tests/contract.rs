@@ -79,8 +79,9 @@ fn budget() -> Budget<'static> {
 /// What some actions gain, if they can all be taken.
 fn gain(model: &Model, ids: &str) -> Option<Integer> {
     let rates = ids.split(' ').map(|id| model.names().rate(id).unwrap());
-    let steps =
-        rates.map(|rate| Step::Exchange(Exchange { rate, accounts: vec![], units: 1u8.into() }));
+    let steps = rates.map(|rate| {
+        Step::Exchange(Exchange { outcome: None, rate, accounts: vec![], units: 1u8.into() })
+    });
     let played = Played::check(model, model.currency().unwrap(), steps.collect(), &budget());
     played.ok().map(|played| played.gain)
 }

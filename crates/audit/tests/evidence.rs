@@ -48,8 +48,12 @@ fn audited(rules: &str, review: Review) -> Evidence {
 fn searched(min_gain: Option<i64>, ending: Ending) -> Evidence {
     let model = model(TRADE);
     let (target, min_gain) = (model.currency().unwrap(), min_gain.map(Integer::from));
-    let steps =
-        model.rules().rate_ids().map(|rate| Exchange { rate, accounts: vec![], units: 1u8.into() });
+    let steps = model.rules().rate_ids().map(|rate| Exchange {
+        outcome: None,
+        rate,
+        accounts: vec![],
+        units: 1u8.into(),
+    });
     let (objective, steps) = (
         Objective { target, depth: 3, min_gain, restore: true },
         steps.map(Step::Exchange).collect(),

@@ -35,7 +35,7 @@ impl Clearance {
         }
         let reach = proof.ceilings.check(net, &net.move_ids().collect::<Vec<_>>(), budget)?;
         let capped = net.slot_ids().filter(|slot| reach.ranges[slot.index()].ceiling.is_some());
-        slots.extend(capped.filter(|&slot| Some(slot) != net.clock));
+        slots.extend(capped.filter(|&slot| model.rules().is_declared(slot)));
         Ok(Self { proof, slots, verdict })
     }
 

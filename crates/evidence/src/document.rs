@@ -6,7 +6,8 @@
 use multiagent_kernel::{Comparison, Integer, Quantity};
 use serde::{Deserialize, Serialize};
 
-use crate::json::{Digits, Pairs, fingerprint, is_default};
+use crate::json::{Digits, Pairs, is_default};
+pub use crate::rates::Rates;
 
 /// The format of a [`Document`] that this engine writes.
 pub const FORMAT: u32 = 1;
@@ -36,7 +37,7 @@ pub struct Document {
     /// Every account, the player included.
     pub accounts: Vec<Account>,
     /// The rate book.
-    pub rates: Vec<Rate>,
+    pub rates: Rates,
     /// The sums that only a rate which mints or burns them may change.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub invariants: Vec<Invariant>,
@@ -49,6 +50,15 @@ pub struct Document {
     /// Guesses at how much of the first cost is still to come.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub estimates: Vec<Estimate>,
+    /// Who makes choices. With none, the player fires every rate and sees everything.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub players: Vec<Player>,
+    /// Once any one of these holds, play is over and no rate fires.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ends: Vec<Guard>,
+    /// Named ways to play.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub policies: Vec<Policy>,
     /// What the model takes for granted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub assumptions: Vec<Assumption>,
@@ -104,6 +114,10 @@ pub struct Rate {
     /// Whether it is fair income from outside.
     #[serde(default, skip_serializing_if = "is_default")]
     pub intended: bool,
+    /// The player who fires it, or a role that only players take. Where players are declared, a
+    /// rate without one is the house's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub by: Option<String>,
     /// The parties that each exchange names.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub roles: Vec<Role>,
@@ -113,6 +127,9 @@ pub struct Rate {
     /// What one firing gives.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub produce: Vec<Good>,
+    /// If there are any, Nature follows each firing with one of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outcomes: Vec<Outcome>,
     /// What must be held on top of what is taken.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub keep: Vec<Good>,
@@ -131,6 +148,17 @@ pub struct Rate {
     /// What limits it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub supply: Option<Supply>,
+}
+
+/// One of the things that may come of a firing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Outcome {
+    /// How likely it is, against the rate's other outcomes.
+    pub weight: Digits<Quantity>,
+    /// What it gives, on top of what every firing does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub produce: Vec<Good>,
 }
 
 /// A party that each exchange names.
@@ -221,7 +249,54 @@ pub struct Estimate {
     pub value: Digits<Quantity>,
 }
 
-/// A term of an invariant or of a cost.
+/// An account that makes choices.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Player {
+    /// Its account.
+    pub account: String,
+    /// What it sees besides its rewards and what ends play. Where it is absent, that is everything.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub view: Option<Vec<Seen>>,
+    /// The sum that it wants to raise. With no term, that is its own currency.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rewards: Vec<Weight>,
+}
+
+/// Some slots of a view.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Seen {
+    /// Whose. Where it is absent, everybody's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub account: Option<String>,
+    /// Of what. Where it is absent, of everything.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub asset: Option<String>,
+}
+
+/// A way to play: make the first choice that applies.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Policy {
+    /// Its name.
+    pub name: String,
+    /// The choices, in order.
+    pub choices: Vec<Choice>,
+}
+
+/// An entry of a policy.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Choice {
+    /// A rate, or the name of a schema for all of its instances.
+    pub rate: String,
+    /// What must all hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guards: Vec<Guard>,
+}
+
+/// A term of an invariant, a cost or a reward.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Weight {
@@ -258,146 +333,15 @@ impl Document {
             turns: None,
             assets: Vec::new(),
             accounts: Vec::new(),
-            rates: Vec::new(),
+            rates: Rates::default(),
             invariants: Vec::new(),
             goal: Vec::new(),
             minimize: Vec::new(),
             estimates: Vec::new(),
+            players: Vec::new(),
+            ends: Vec::new(),
+            policies: Vec::new(),
             assumptions: Vec::new(),
         }
     }
-
-    /// Gives one spelling to everything inside each declaration. They keep their own order.
-    ///
-    /// Returns whether an amount was dropped or added to another, which may change the slots that
-    /// exist, or make an amount too long.
-    pub(crate) fn normalize(&mut self) -> bool {
-        let amounts = self.amounts();
-        let player = &self.player;
-        let imply = |of: &mut Option<String>| drop(of.take_if(|name| name == player));
-        for account in &mut self.accounts {
-            account.holds.retain(|holding| !holding.amount.0.is_zero());
-            account.holds.sort();
-            account.holds.dedup_by(|next, first| {
-                next.asset == first.asset && absorb(&mut first.amount, &next.amount)
-            });
-            account.caps.sort();
-            account.caps.dedup_by(|higher, lowest| higher.asset == lowest.asset);
-        }
-        for rate in &mut self.rates {
-            for goods in [&mut rate.consume, &mut rate.produce, &mut rate.keep] {
-                goods.retain(|good| !good.amount.0.is_zero());
-                goods.iter_mut().for_each(|good| imply(&mut good.of));
-                goods.sort();
-                goods.dedup_by(|next, first| {
-                    (&next.of, &next.asset) == (&first.of, &first.asset)
-                        && absorb(&mut first.amount, &next.amount)
-                });
-            }
-            rate.guards.iter_mut().for_each(|guard| imply(&mut guard.of));
-            rate.roles.iter_mut().for_each(|role| as_set(&mut role.accounts));
-            as_set(&mut rate.guards);
-            as_set(&mut rate.mints);
-            as_set(&mut rate.burns);
-        }
-        let invariants = self.invariants.iter_mut().map(|it| &mut it.weights);
-        for weights in invariants.chain(self.minimize.iter_mut().map(|it| &mut it.weights)) {
-            weights.iter_mut().for_each(|weight| imply(&mut weight.of));
-            weights.sort();
-        }
-        for estimate in &mut self.estimates {
-            estimate.guards.iter_mut().for_each(|guard| imply(&mut guard.of));
-            as_set(&mut estimate.guards);
-        }
-        self.goal.iter_mut().for_each(|guard| imply(&mut guard.of));
-        as_set(&mut self.goal);
-        self.amounts() != amounts
-    }
-
-    fn amounts(&self) -> usize {
-        let goods = self.rates.iter().map(|it| it.consume.len() + it.produce.len() + it.keep.len());
-        goods.chain(self.accounts.iter().map(|account| account.holds.len())).sum()
-    }
-
-    /// The hash of the canonical JSON, in which declarations are in the order of their names.
-    pub(crate) fn version(&self) -> String {
-        // No `..` here: a new field must not be able to stay out of the version.
-        let Self {
-            format,
-            name,
-            source,
-            currency,
-            player,
-            turns,
-            assets,
-            accounts,
-            rates,
-            invariants,
-            goal,
-            minimize,
-            estimates,
-            assumptions,
-        } = self;
-        let mut estimates: Vec<_> = estimates.iter().collect();
-        as_set(&mut estimates);
-        fingerprint(&Canonical {
-            format,
-            name,
-            source,
-            currency,
-            player,
-            turns,
-            assets: by_name(assets, |asset| &asset.name),
-            accounts: by_name(accounts, |account| &account.name),
-            rates: by_name(rates, |rate| &rate.name),
-            invariants: by_name(invariants, |invariant| &invariant.name),
-            goal,
-            minimize,
-            estimates,
-            assumptions: by_name(assumptions, |assumption| &assumption.id),
-        })
-    }
-}
-
-#[derive(Serialize)]
-struct Canonical<'a> {
-    format: &'a u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    name: &'a Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    source: &'a Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    currency: &'a Option<String>,
-    player: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    turns: &'a Option<Digits<Quantity>>,
-    assets: Vec<&'a Asset>,
-    accounts: Vec<&'a Account>,
-    rates: Vec<&'a Rate>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    invariants: Vec<&'a Invariant>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    goal: &'a Vec<Guard>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    minimize: &'a Vec<Cost>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    estimates: Vec<&'a Estimate>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    assumptions: Vec<&'a Assumption>,
-}
-
-fn by_name<T>(items: &[T], name: impl Fn(&T) -> &String) -> Vec<&T> {
-    let mut sorted: Vec<_> = items.iter().collect();
-    sorted.sort_unstable_by_key(|item| name(item));
-    sorted
-}
-
-fn as_set<T: Ord>(items: &mut Vec<T>) {
-    items.sort();
-    items.dedup();
-}
-
-fn absorb(sum: &mut Digits<Quantity>, more: &Digits<Quantity>) -> bool {
-    sum.0 += &more.0;
-    true
 }

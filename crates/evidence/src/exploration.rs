@@ -54,7 +54,8 @@ pub struct ExploreFindings<'a> {
 }
 
 impl<'a> ExploreFindings<'a> {
-    /// Replays the steps, and checks that they and the extent fit the question.
+    /// Replays the steps, and checks that they and the extent fit the question. An exploration
+    /// covers every outcome of a draw, so the steps may have any.
     pub fn new(
         model: &'a Model,
         review: Review,
@@ -63,7 +64,7 @@ impl<'a> ExploreFindings<'a> {
         steps: &[Step],
         budget: &Budget,
     ) -> Result<Self, Rejection> {
-        let (mut end, mut outcomes) = (open(model, budget), Vec::new());
+        let (mut end, mut outcomes) = (open(model, budget).supposing(), Vec::new());
         for chunk in steps.chunks(64) {
             budget.check(Phase::Verifying, 0)?;
             outcomes.extend(end.run(chunk)?);

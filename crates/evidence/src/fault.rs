@@ -27,6 +27,10 @@ pub enum Place {
     Goal(usize),
     Cost(usize),
     Estimate(usize),
+    /// One of `players`.
+    Contender(usize),
+    End(usize),
+    Policy(usize),
     Assumption(usize),
 }
 
@@ -46,6 +50,10 @@ pub enum Kind {
     Parameter,
     #[error("invariant")]
     Invariant,
+    #[error("player")]
+    Player,
+    #[error("policy")]
+    Policy,
     #[error("assumption")]
     Assumption,
 }
@@ -78,8 +86,16 @@ pub enum Cause {
     BreaksInvariant { rate: String, invariant: String, change: Integer },
     #[error("a cost needs one term or more, each with a weight above 0")]
     CostWeight,
-    #[error("`{0}` and `{1}` have different decimal places, so they cannot be one cost")]
+    #[error("`{0}` and `{1}` have different decimal places, so they cannot be added up")]
     CostDecimals(String, String),
+    #[error("every outcome has a weight of 0")]
+    NoOutcome,
+    #[error("`{player}` fires `{rate}`, which depends on `{slot}`, and does not see that")]
+    ReadsHidden { rate: String, player: String, slot: String },
+    #[error("play would be over before it starts")]
+    EndsAtOnce,
+    #[error("a rate could step over this value, so `==` cannot end play; use `>=` or `<=`")]
+    EndSkipped,
     #[error("the quote {0:?} is not in the source")]
     NotInSource(String),
     #[error("a quote is blank")]

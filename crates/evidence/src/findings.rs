@@ -268,6 +268,5 @@ impl<'a> SearchFindings<'a> {
 }
 
 fn check_target(model: &Model, target: SlotId) -> Result<(), Flaw> {
-    let exists = target.index() < model.rules().slots().len();
-    if exists && model.rules().clock() != Some(target) { Ok(()) } else { Err(Flaw::Target) }
+    if model.rules().is_declared(target) { Ok(()) } else { Err(Flaw::Target) }
 }

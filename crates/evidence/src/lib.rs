@@ -8,9 +8,11 @@
 
 #![forbid(unsafe_code)]
 
+mod canonical;
 mod ceilings;
 mod clearance;
 pub mod document;
+mod ending;
 mod exhaustion;
 mod exploration;
 mod fault;
@@ -22,9 +24,13 @@ mod loops;
 mod lower;
 mod model;
 mod names;
+mod pack;
 mod play;
+mod players;
+mod policies;
 mod prices;
 mod proof;
+mod rates;
 mod rejection;
 mod solution;
 
@@ -45,6 +51,8 @@ pub use loops::{Certificate, Lasso, Loop, Withheld};
 pub use model::Model;
 pub use names::Names;
 pub use play::Played;
+pub use players::Player;
+pub use policies::Choice;
 pub use prices::{Price, Prices};
 pub use proof::{PriceProof, Proof, Proved, Pruning};
 pub use rejection::{Flaw, Rejection};

@@ -53,6 +53,8 @@ pub enum Withheld {
     NotRestored,
     /// A step is intended income, so this is no loop.
     Intended,
+    /// A step is a draw, so this may not come again.
+    Draw,
 }
 
 /// Steps that the kernel has replayed, and what they prove about repeating them.
@@ -103,10 +105,11 @@ impl Loop {
         let setup = Played::run(&mut economy, target, lasso.setup, budget)?;
         let pass = Played::run(&mut economy, target, lasso.steps, budget)?;
 
-        let mut intended = false;
+        let (mut intended, mut drawn) = (false, false);
         let mut guarded = BTreeSet::new();
         for (exchange, _) in Step::totals(&pass.steps) {
             intended |= model.rate(exchange.rate).intended;
+            drawn |= !model.rate(exchange.rate).outcomes.is_empty();
             for effect in rules.bind(exchange.rate, &exchange.accounts)?.effects {
                 if effect.guards.iter().any(|guard| guard.comparison != Comparison::AtLeast) {
                     guarded.insert(effect.slot);
@@ -114,8 +117,7 @@ impl Loop {
             }
         }
         let mut leftovers = Outcome::deltas(&pass.outcomes);
-        leftovers
-            .retain(|&slot, it| slot != target && Some(slot) != rules.clock() && !it.is_zero());
+        leftovers.retain(|&slot, it| slot != target && rules.is_declared(slot) && !it.is_zero());
         let capped = |slot: SlotId| rules.slot(slot).cap.is_some();
         let harmless = |(slot, change): (&SlotId, &Integer)| {
             *change > Integer::ZERO && !capped(*slot) && !guarded.contains(slot)
@@ -129,6 +131,7 @@ impl Loop {
             (Withheld::NoGain, pass.gain <= Integer::ZERO),
             (Withheld::NotRestored, !leftovers.iter().all(harmless)),
             (Withheld::Intended, intended),
+            (Withheld::Draw, drawn),
         ];
         let withheld: BTreeSet<_> = reasons.iter().filter(|it| it.1).map(|it| it.0).collect();
         let kind = if leftovers.is_empty() { Certificate::Cycle } else { Certificate::Surplus };

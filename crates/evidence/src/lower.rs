@@ -1,6 +1,6 @@
 //! Checks a document, and lowers it to the kernel's rules.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use multiagent_kernel as kernel;
 use multiagent_kernel::{
@@ -10,12 +10,13 @@ use multiagent_kernel::{
 use crate::{
     Cause, Cost, Digits, Document, Fault, Kind, Names, Place,
     document::{Guard, Holding, Rate, Supply, Weight},
+    ending::negate,
     names::check_name,
 };
 
 pub(crate) struct Lowering<'a> {
-    document: &'a Document,
-    names: &'a Names,
+    pub(crate) document: &'a Document,
+    pub(crate) names: &'a Names,
     pub(crate) player: AccountId,
     too_long: Quantity,
 }
@@ -50,20 +51,22 @@ impl<'a> Lowering<'a> {
         // The player has a slot for every asset, so that any of them can be a target.
         let empty = (0..asset_caps.len()).map(|at| (self.player, AssetId::new(at), Quantity::ZERO));
         let mut quoted = HashSet::new();
-        let blueprint = Blueprint {
+        let mut blueprint = Blueprint {
             accounts: document.accounts.len(),
             opening: holds.into_iter().flatten().chain(empty).collect(),
             asset_caps,
             slot_caps: caps.into_iter().flatten().collect(),
-            rates: each(&document.rates, Place::Rate, |rate| {
-                let lowered = self.rate(rate)?;
-                self.check_grounds(rate, &mut quoted).map(|()| lowered)
+            rates: each(document.rates.each(), Place::Rate, |rate| {
+                let lowered = self.rate(&rate)?;
+                self.check_grounds(&rate, &mut quoted).map(|()| lowered)
             })?,
             invariants: each(&document.invariants, Place::Invariant, |sum| {
                 Ok(kernel::Invariant { weights: self.weights(&sum.weights)? })
             })?,
             turns: turns.map_err(|cause| cause.at(Place::Turns))?,
+            provided: Vec::new(),
         };
+        blueprint.provided = each(self.ends()?, Place::End, |end| negate(&end, &blueprint))?;
         Rules::new(blueprint).map_err(|error| self.explain(error))
     }
 
@@ -71,33 +74,52 @@ impl<'a> Lowering<'a> {
         each(&self.document.goal, Place::Goal, |part| self.condition(part))
     }
 
+    pub(crate) fn ends(&self) -> Result<Vec<Condition>, Fault> {
+        if self.document.ends.len() > limits::ENDS {
+            let cause = Cause::TooLarge { what: "conditions that end play", limit: limits::ENDS };
+            return Err(cause.at(Place::End(limits::ENDS)));
+        }
+        each(&self.document.ends, Place::End, |end| self.condition(end))
+    }
+
     pub(crate) fn estimates(&self) -> Result<Vec<(Vec<Condition>, Quantity)>, Fault> {
         each(&self.document.estimates, Place::Estimate, |estimate| {
-            let guards = estimate.guards.iter().map(|guard| self.condition(guard));
-            Ok((guards.collect::<Result<_, _>>()?, self.amount(&estimate.value)?))
+            Ok((self.conditions(&estimate.guards)?, self.amount(&estimate.value)?))
         })
     }
 
-    /// A slot that does not exist holds nothing for good, and so is left out of a cost.
     pub(crate) fn costs(&self, rules: &Rules) -> Result<Vec<Cost>, Fault> {
         each(&self.document.minimize, Place::Cost, |cost| {
             let terms = self.weights(&cost.weights)?;
-            let mut assets = terms.iter().map(|term| &self.document.assets[term.1.index()]);
-            let first = assets.next().ok_or(Cause::CostWeight)?;
-            if let Some(other) = assets.find(|other| other.decimals != first.decimals) {
-                return Err(Cause::CostDecimals(first.name.clone(), other.name.clone()));
+            if terms.is_empty() || terms.iter().any(|term| term.2 <= Integer::ZERO) {
+                return Err(Cause::CostWeight);
             }
-            let mut weights = BTreeMap::<_, Integer>::new();
-            for (account, asset, weight) in terms {
-                if weight <= Integer::ZERO {
-                    return Err(Cause::CostWeight);
-                }
-                if let Some(slot) = rules.slot_of(account, asset) {
-                    *weights.entry(slot).or_default() += weight;
-                }
-            }
-            Ok(Cost { weights: weights.into_iter().collect(), decimals: first.decimals })
+            self.sum(terms, rules)
         })
+    }
+
+    /// A slot that does not exist holds nothing for good, and so is left out.
+    pub(crate) fn sum(
+        &self,
+        terms: Vec<(AccountId, AssetId, Integer)>,
+        rules: &Rules,
+    ) -> Result<Cost, Cause> {
+        let assets: Vec<_> = terms.iter().map(|it| &self.document.assets[it.1.index()]).collect();
+        if let Some(other) = assets.iter().find(|other| other.decimals != assets[0].decimals) {
+            return Err(Cause::CostDecimals(assets[0].name.clone(), other.name.clone()));
+        }
+        let mut weights = BTreeMap::<_, Integer>::new();
+        for (account, asset, weight) in terms {
+            if let Some(slot) = rules.slot_of(account, asset) {
+                *weights.entry(slot).or_default() += weight;
+            }
+        }
+        let decimals = assets.first().map_or(0, |asset| asset.decimals);
+        Ok(Cost { weights: weights.into_iter().collect(), decimals })
+    }
+
+    pub(crate) fn conditions(&self, guards: &[Guard]) -> Result<Vec<Condition>, Cause> {
+        guards.iter().map(|guard| self.condition(guard)).collect()
     }
 
     fn condition(&self, guard: &Guard) -> Result<Condition, Cause> {
@@ -129,7 +151,10 @@ impl<'a> Lowering<'a> {
         Ok((self.names.asset(&guard.asset)?, kernel::Guard { comparison: guard.op, value }))
     }
 
-    fn weights(&self, terms: &[Weight]) -> Result<Vec<(AccountId, AssetId, Integer)>, Cause> {
+    pub(crate) fn weights(
+        &self,
+        terms: &[Weight],
+    ) -> Result<Vec<(AccountId, AssetId, Integer)>, Cause> {
         let weights = terms.iter().map(|term| {
             self.amount(&Digits(term.weight.0.clone().into_parts().1))?;
             Ok((self.account(&term.of)?, self.names.asset(&term.asset)?, term.weight.0.clone()))
@@ -138,9 +163,13 @@ impl<'a> Lowering<'a> {
     }
 
     fn rate(&self, rate: &Rate) -> Result<kernel::Rate, Cause> {
-        let mut parameters = BTreeSet::new();
-        if let Some((name, _)) = rate.args.0.iter().find(|(name, _)| !parameters.insert(name)) {
-            return Err(Cause::Duplicate { kind: Kind::Parameter, name: name.clone() });
+        let mut parameters: Vec<_> = rate.args.0.iter().map(|(name, _)| name).collect();
+        parameters.sort_unstable();
+        if let Some(pair) = parameters.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(Cause::Duplicate { kind: Kind::Parameter, name: pair[0].clone() });
+        }
+        if let Some(name) = rate.by.clone().filter(|_| self.document.players.is_empty()) {
+            return Err(Cause::Unknown { kind: Kind::Player, name });
         }
         let holders = self.holders(rate)?;
         let party = |of: &Option<String>| {
@@ -158,7 +187,36 @@ impl<'a> Lowering<'a> {
         for guard in &rate.guards {
             parts.entry(party(&guard.of)?).or_default().1.push(self.guard(guard)?);
         }
-        let roles = parts.into_iter().map(|(party, (sides, mut guards))| {
+        let mut prizes = Vec::new();
+        for outcome in &rate.outcomes {
+            let mut given = BTreeMap::<_, Vec<_>>::new();
+            for good in &outcome.produce {
+                let party = party(&good.of)?;
+                parts.entry(party).or_default();
+                given
+                    .entry(party)
+                    .or_default()
+                    .push((self.names.asset(&good.asset)?, self.amount(&good.amount)?));
+            }
+            prizes.push((self.amount(&outcome.weight)?, given));
+        }
+        prizes.retain(|(weight, _)| !weight.is_zero());
+        if prizes.is_empty() && !rate.outcomes.is_empty() {
+            return Err(Cause::NoOutcome);
+        } else if prizes.len().saturating_mul(parts.len()) > limits::MENTIONS {
+            return Err(Cause::TooLarge {
+                what: "for the outcomes of a rate times its accounts",
+                limit: limits::MENTIONS,
+            });
+        }
+        let outcomes = prizes.into_iter().map(|(weight, mut given)| {
+            let produce =
+                parts.keys().map(|party| given.remove(party).into_iter().flatten().collect());
+            kernel::Chance { weight, produce: produce.collect() }
+        });
+        let outcomes = outcomes.collect();
+        let mut roles = Vec::with_capacity(parts.len());
+        let lowered = parts.into_iter().map(|(party, (sides, mut guards))| {
             guards.sort_by_cached_key(|(asset, it)| (*asset, it.comparison, it.value.clone()));
             guards.dedup();
             let holder = match party {
@@ -168,11 +226,12 @@ impl<'a> Lowering<'a> {
             let [consume, produce, keep] = sides.map(|goods| goods.into_iter().collect());
             kernel::Role { holder, consume, produce, keep, guards }
         });
+        roles.extend(lowered);
         let invariants = |names: &[String]| -> Result<_, Cause> {
             names.iter().map(|name| self.names.invariant(name)).collect()
         };
         let (mints, burns) = (invariants(&rate.mints)?, invariants(&rate.burns)?);
-        Ok(kernel::Rate { roles: roles.collect(), mints, burns })
+        Ok(kernel::Rate { roles, outcomes, mints, burns })
     }
 
     fn holders(&self, rate: &Rate) -> Result<Vec<Holder>, Cause> {
@@ -201,7 +260,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Checks what a rate says of the prose and of its supply. A quote is looked for only once.
-    fn check_grounds(&self, rate: &'a Rate, quoted: &mut HashSet<&'a str>) -> Result<(), Cause> {
+    fn check_grounds(&self, rate: &Rate, quoted: &mut HashSet<String>) -> Result<(), Cause> {
         let unlimited = match &rate.supply {
             Some(Supply::Unlimited(quote)) => Some(quote),
             Some(Supply::Resource(asset)) => {
@@ -229,7 +288,7 @@ impl<'a> Lowering<'a> {
                 let what = "for its distinct quotes times the bytes of its source";
                 return Err(Cause::TooLarge { what, limit: limits::QUOTE_SEARCH });
             }
-            if quoted.insert(quote) && !source.contains(quote) {
+            if quoted.insert(quote.clone()) && !source.contains(quote) {
                 return Err(Cause::NotInSource(quote.clone()));
             }
         }
@@ -248,23 +307,23 @@ impl<'a> Lowering<'a> {
             }
             .at(Place::Account(account.index())),
             RulesError::BreaksInvariant(rate, invariant, change) => Cause::BreaksInvariant {
-                rate: rates[rate.index()].name.clone(),
+                rate: rates.name(rate.index()).to_owned(),
                 invariant: invariants[invariant.index()].name.clone(),
                 change,
             }
             .at(Place::Rate(rate.index())),
-            RulesError::UnknownId | RulesError::Roles(_) => {
-                unreachable!("every id was looked up, and every role was checked")
+            RulesError::UnknownId | RulesError::Roles(_) | RulesError::Outcomes(_) => {
+                unreachable!("every id was looked up, and every role and outcome was checked")
             }
         }
     }
 }
 
-fn each<'a, T, U>(
-    items: &'a [T],
+pub(crate) fn each<T, U>(
+    items: impl IntoIterator<Item = T>,
     place: fn(usize) -> Place,
-    mut lower: impl FnMut(&'a T) -> Result<U, Cause>,
+    mut lower: impl FnMut(T) -> Result<U, Cause>,
 ) -> Result<Vec<U>, Fault> {
     let placed = |(at, item)| lower(item).map_err(|cause| cause.at(place(at)));
-    items.iter().enumerate().map(placed).collect()
+    items.into_iter().enumerate().map(placed).collect()
 }

@@ -10,13 +10,12 @@ use multiagent_kernel::{
 };
 
 use crate::{
-    Cause, Cost, Document, Fault, Names, Place,
+    Cause, Choice, Cost, Document, Fault, Names, Place, Player,
     document::{Asset, Assumption, FORMAT, Rate},
     lower::Lowering,
+    players::Players,
+    policies,
 };
-
-/// The name of the slot that holds the turns left. Every other slot's name has a dot in it.
-const CLOCK: &str = "turns";
 
 /// A document that has passed every check, and the kernel's rules for it. It never changes.
 #[derive(Debug)]
@@ -30,6 +29,9 @@ pub struct Model {
     goal: Vec<Condition>,
     costs: Vec<Cost>,
     estimates: Vec<(Vec<Condition>, Quantity)>,
+    players: Players,
+    ends: Vec<Condition>,
+    policies: Vec<Vec<Choice>>,
     net: OnceLock<Result<Net, TooManyBindings>>,
 }
 
@@ -48,11 +50,16 @@ impl Model {
         let amounts_changed = document.normalize();
         let lowering = Lowering::new(&document, &names)?;
         if amounts_changed {
+            drop(rules);
             rules = lowering.rules()?;
         }
         let (goal, player) = (lowering.goal()?, lowering.player);
         let (costs, estimates) = (lowering.costs(&rules)?, lowering.estimates()?);
+        let ends = lowering.ends()?;
         Ok(Self {
+            players: Players::new(&lowering, &rules, &ends)?,
+            policies: policies::lower(&lowering)?,
+            ends,
             costs,
             estimates,
             version: document.version(),
@@ -121,6 +128,32 @@ impl Model {
         &self.estimates
     }
 
+    /// Whether any rate has outcomes.
+    pub fn has_chance(&self) -> bool {
+        self.rules.nature().is_some()
+    }
+
+    /// Who makes choices, in the order of their declaration. There is always one.
+    pub fn players(&self) -> &[Player] {
+        &self.players.list
+    }
+
+    /// The position of the player who fires a rate with these accounts, unless the house does.
+    pub fn mover(&self, rate: RateId, accounts: &[AccountId]) -> Option<usize> {
+        self.players.mover(rate, accounts)
+    }
+
+    /// Play is over once any one of these holds. The rules already refuse every firing then.
+    pub fn ends(&self) -> &[Condition] {
+        &self.ends
+    }
+
+    /// The entries of the policy with this name.
+    pub fn policy(&self, name: &str) -> Option<&[Choice]> {
+        let at = self.document.policies.iter().position(|policy| policy.name == name)?;
+        Some(&self.policies[at])
+    }
+
     /// The assumptions that nobody has confirmed.
     pub fn open_assumptions(&self) -> impl Iterator<Item = &Assumption> {
         self.document.assumptions.iter().filter(|assumption| !assumption.resolved)
@@ -128,7 +161,7 @@ impl Model {
 
     /// The declaration of a rate.
     pub fn rate(&self, rate: RateId) -> &Rate {
-        &self.document.rates[rate.index()]
+        self.document.rates.one(rate.index())
     }
 
     /// The name of an account.
@@ -136,23 +169,34 @@ impl Model {
         &self.document.accounts[account.index()].name
     }
 
-    /// The declaration of a slot's asset. The clock has none.
+    /// The declaration of a slot's asset. The clock and Nature's slots have none.
     pub fn asset_of(&self, slot: SlotId) -> Option<&Asset> {
         self.document.assets.get(self.rules.slot(slot).asset.index())
     }
 
-    /// `account.asset`, or `turns`. A name with a dot or a quote in it is quoted as in JSON, so
+    /// The slots that no rate can name. Every other slot's name has a dot in it.
+    fn unnamed(&self) -> impl Iterator<Item = (&'static str, SlotId)> {
+        let nature = self.rules.nature().into_iter();
+        let nature =
+            nature.flat_map(|it| [("seed", it.seed), ("draws", it.draws), ("pending", it.pending)]);
+        nature.chain(self.rules.clock().map(|clock| ("turns", clock)))
+    }
+
+    /// `account.asset`, `turns`, `seed`, `draws` or `pending`.
+    /// A name with a dot or a quote in it is quoted as in JSON, so
     /// that no two slots have one name.
     pub fn slot_name(&self, slot: SlotId) -> String {
-        let Some(asset) = self.asset_of(slot) else { return CLOCK.to_owned() };
+        let Some(asset) = self.asset_of(slot) else {
+            return self.unnamed().filter(|it| it.1 == slot).map(|it| it.0).collect();
+        };
         let account = self.account_name(self.rules.slot(slot).account);
         format!("{}.{}", quote(account), quote(&asset.name))
     }
 
     /// The slot that [`Self::slot_name`] gives this name.
     pub fn slot_named(&self, name: &str) -> Option<SlotId> {
-        if name == CLOCK {
-            return self.rules.clock();
+        if let Some((_, slot)) = self.unnamed().find(|it| it.0 == name) {
+            return Some(slot);
         }
         let (account, rest) = unquote(name)?;
         let (asset, _) = unquote(rest.strip_prefix('.')?)?;

@@ -14,16 +14,16 @@ struct Index {
 }
 
 impl Index {
-    fn new<'a>(
+    fn new<'a, Name: AsRef<str> + ?Sized + 'a>(
         kind: Kind,
         place: fn(usize) -> Place,
-        names: impl ExactSizeIterator<Item = &'a String>,
+        names: impl ExactSizeIterator<Item = &'a Name>,
     ) -> Result<Self, Fault> {
         let mut positions = HashMap::with_capacity(names.len());
-        for (at, name) in names.enumerate() {
+        for (at, name) in names.map(AsRef::as_ref).enumerate() {
             check_name(kind, name).map_err(|cause| cause.at(place(at)))?;
-            if positions.insert(name.as_str().into(), at).is_some() {
-                return Err(Cause::Duplicate { kind, name: name.clone() }.at(place(at)));
+            if positions.insert(name.into(), at).is_some() {
+                return Err(Cause::Duplicate { kind, name: name.to_owned() }.at(place(at)));
             }
         }
         Ok(Self { kind, positions })
@@ -51,9 +51,10 @@ pub struct Names {
 
 impl Names {
     pub(crate) fn new(document: &Document) -> Result<Self, Fault> {
-        let Document { assets, accounts, rates, invariants, assumptions, .. } = document;
+        let Document { assets, accounts, rates, invariants, policies, assumptions, .. } = document;
         let invariants = invariants.iter().map(|it| &it.name);
         Index::new(Kind::Assumption, Place::Assumption, assumptions.iter().map(|it| &it.id))?;
+        Index::new(Kind::Policy, Place::Policy, policies.iter().map(|it| &it.name))?;
         Ok(Self {
             assets: Index::new(Kind::Asset, Place::Asset, assets.iter().map(|it| &it.name))?,
             accounts: Index::new(
@@ -61,7 +62,7 @@ impl Names {
                 Place::Account,
                 accounts.iter().map(|it| &it.name),
             )?,
-            rates: Index::new(Kind::Rate, Place::Rate, rates.iter().map(|it| &it.name))?,
+            rates: Index::new(Kind::Rate, Place::Rate, (0..rates.len()).map(|at| rates.name(at)))?,
             invariants: Index::new(Kind::Invariant, Place::Invariant, invariants)?,
         })
     }

@@ -37,7 +37,12 @@ fn rate(model: &Model, name: &str) -> RateId {
 }
 
 fn plan(model: &Model, names: &str) -> Vec<Step> {
-    let step = |name| Exchange { rate: rate(model, name), accounts: vec![], units: 1u8.into() };
+    let step = |name| Exchange {
+        outcome: None,
+        rate: rate(model, name),
+        accounts: vec![],
+        units: 1u8.into(),
+    };
     names.split_whitespace().map(step).map(Step::Exchange).collect()
 }
 

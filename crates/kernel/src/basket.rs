@@ -1,12 +1,12 @@
 //! A sparse collection of assets.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
 use crate::{AssetId, Quantity};
 
 /// Quantities of assets. It is sorted and holds no zero, so equal baskets compare equal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Basket(Vec<(AssetId, Quantity)>);
+pub struct Basket(Box<[(AssetId, Quantity)]>);
 
 impl Basket {
     /// The quantity of an asset, which is zero if the basket lacks it.
@@ -17,11 +17,7 @@ impl Basket {
 
     /// Puts more of an asset in.
     pub fn add(&mut self, asset: AssetId, quantity: Quantity) {
-        match self.0.binary_search_by_key(&asset, |entry| entry.0) {
-            Ok(at) => self.0[at].1 += quantity,
-            Err(_) if quantity.is_zero() => {}
-            Err(at) => self.0.insert(at, (asset, quantity)),
-        }
+        *self = core::mem::take(&mut self.0).into_iter().chain([(asset, quantity)]).collect();
     }
 
     /// The contents, in the order of their assets.
@@ -35,10 +31,14 @@ impl FromIterator<(AssetId, Quantity)> for Basket {
     fn from_iter<I: IntoIterator<Item = (AssetId, Quantity)>>(entries: I) -> Self {
         let mut entries: Vec<_> = entries.into_iter().collect();
         entries.sort_by_key(|entry| entry.0);
-        let mut basket = Self(Vec::with_capacity(entries.len()));
-        for (asset, quantity) in entries {
-            basket.add(asset, quantity);
-        }
-        basket
+        entries.retain(|entry| !entry.1.is_zero());
+        entries.dedup_by(|next, first| {
+            let is_same = next.0 == first.0;
+            if is_same {
+                first.1 += &next.1;
+            }
+            is_same
+        });
+        Self(entries.into())
     }
 }

@@ -3,8 +3,8 @@
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 
 use crate::{
-    AccountId, Guard, Holder, Integer, InvariantId, Quantity, Rate, RateId, Refusal, Role, Rules,
-    SlotId,
+    AccountId, AssetId, Guard, Holder, Integer, InvariantId, Quantity, Rate, RateId, Refusal, Role,
+    Rules, SlotId,
 };
 
 /// What one firing asks of one slot, and does to it.
@@ -20,9 +20,28 @@ pub struct Effect {
     pub keep: Quantity,
     /// What must be true of it before the firing.
     pub guards: Vec<Guard>,
+    /// What each outcome of the rate then adds. It may be empty, where none adds anything.
+    pub prizes: Vec<Quantity>,
 }
 
 impl Effect {
+    /// An effect that asks for nothing and does nothing yet.
+    fn on(slot: SlotId) -> Self {
+        let [consume, produce, keep] = [Quantity::ZERO; 3];
+        Self { slot, consume, produce, keep, guards: Vec::new(), prizes: Vec::new() }
+    }
+
+    /// What an outcome adds to the slot.
+    pub fn prize(&self, outcome: usize) -> &Quantity {
+        static NOTHING: Quantity = Quantity::ZERO;
+        self.prizes.get(outcome).unwrap_or(&NOTHING)
+    }
+
+    /// The most that any outcome adds. A firing has to leave room for it.
+    pub fn top_prize(&self) -> Quantity {
+        self.prizes.iter().max().cloned().unwrap_or_default()
+    }
+
     /// By how much one firing changes the slot.
     pub fn delta(&self) -> Integer {
         Integer::from(self.produce.clone()) - &self.consume
@@ -36,7 +55,8 @@ pub struct BoundRate {
     pub rate: RateId,
     /// The accounts of the roles that are not fixed, in the order of the roles.
     pub accounts: Vec<AccountId>,
-    /// One effect for each slot that is read or changed, the clock included, in slot order.
+    /// One effect for each slot that is read or changed, the clock included, in slot order. Nature's
+    /// slots are not among them.
     pub effects: Vec<Effect>,
 }
 
@@ -50,7 +70,7 @@ impl Rules {
         }
         let mut given = accounts.iter().copied().enumerate();
         let mut cast = Vec::with_capacity(law.roles.len());
-        for role in &law.roles {
+        for (at, (role, assets)) in law.parts().enumerate() {
             let account = match &role.holder {
                 Holder::Fixed(account) => *account,
                 Holder::OneOf(allowed) => {
@@ -61,39 +81,63 @@ impl Rules {
                     account
                 }
             };
-            cast.push((account, role));
+            cast.push((account, at, assets));
         }
-        cast.sort_unstable_by_key(|(account, _)| *account);
+        cast.sort_unstable_by_key(|part| part.0);
         if let Some(pair) = cast.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             return Err(Refusal::TwoRoles(pair[0].0));
         }
 
         let mut effects = Vec::new();
-        for (account, role) in cast {
-            self.add_effects(account, role, &mut effects);
+        for (account, at, assets) in cast {
+            let (role, first) = (&law.roles[at], effects.len());
+            effects.extend(assets.iter().map(|&asset| Effect {
+                slot: self.slot_of(account, asset).expect("every mention has made a slot"),
+                consume: role.consume.get(asset),
+                produce: role.produce.get(asset),
+                keep: role.keep.get(asset),
+                guards: Vec::new(),
+                prizes: law.outcomes.iter().map(|it| it.produce[at].get(asset)).collect(),
+            }));
+            for (asset, guard) in &role.guards {
+                effects[first + assets.partition_point(|a| a < asset)].guards.push(guard.clone());
+            }
         }
-        effects.extend(self.clock().map(|slot| Effect {
-            slot,
-            consume: Quantity::ONE,
-            produce: Quantity::ZERO,
-            keep: Quantity::ZERO,
-            guards: Vec::new(),
-        }));
+        for (slot, guard) in &self.provided {
+            let at =
+                effects.binary_search_by_key(slot, |effect| effect.slot).unwrap_or_else(|at| {
+                    effects.insert(at, Effect::on(*slot));
+                    at
+                });
+            effects[at].guards.push(guard.clone());
+        }
+        effects
+            .extend(self.clock().map(|slot| Effect { consume: Quantity::ONE, ..Effect::on(slot) }));
         Ok(BoundRate { rate, accounts: accounts.to_vec(), effects })
     }
 
-    fn add_effects(&self, account: AccountId, role: &Role, effects: &mut Vec<Effect>) {
-        let (first, assets) = (effects.len(), role.assets());
-        effects.extend(assets.iter().map(|&asset| Effect {
-            slot: self.slot_of(account, asset).expect("every mention has made a slot"),
-            consume: role.consume.get(asset),
-            produce: role.produce.get(asset),
-            keep: role.keep.get(asset),
-            guards: Vec::new(),
-        }));
-        for (asset, guard) in &role.guards {
-            effects[first + assets.partition_point(|a| a < asset)].guards.push(guard.clone());
-        }
+    /// The effects of a firing that leaves a draw pending, or else of one of its outcomes.
+    pub fn with_nature(&self, bound: &BoundRate, outcome: Option<usize>) -> Vec<Effect> {
+        let nature = self.nature().expect("the rate has outcomes");
+        let (ticket, pending) =
+            (self.ticket(bound.rate, &bound.accounts), Effect::on(nature.pending));
+        let mut effects: Vec<_> = match outcome {
+            None => bound
+                .effects
+                .iter()
+                .cloned()
+                .chain([Effect { produce: ticket, ..pending }])
+                .collect(),
+            Some(outcome) => {
+                let given = bound.effects.iter().map(|it| (it.slot, it.prize(outcome).clone()));
+                let given =
+                    given.filter(|it| !it.1.is_zero()).chain([(nature.draws, Quantity::ONE)]);
+                let given = given.map(|(slot, produce)| Effect { produce, ..Effect::on(slot) });
+                given.chain([Effect { consume: ticket, ..pending }]).collect()
+            }
+        };
+        effects.sort_by_key(|effect| effect.slot);
+        effects
     }
 
     /// Every way to bind a rate, in the order of the accounts.
@@ -120,41 +164,44 @@ impl Rules {
         if !self.has_invariants {
             return 0;
         }
-        let of_role = |role: &Role| {
-            let assets = role.assets();
+        let of_role = |(role, assets): (&Role, Vec<AssetId>)| {
             let of_account = |&account: &AccountId| -> usize {
                 let slots = assets.iter().filter_map(|&asset| self.slot_of(account, asset));
                 slots.map(|slot| self.slot(slot).weights.len()).sum()
             };
             role.holder.accounts().iter().map(of_account).max()
         };
-        rate.roles.iter().filter_map(of_role).fold(0, usize::saturating_add)
+        let terms = rate.parts().filter_map(of_role).fold(0, usize::saturating_add);
+        terms.saturating_mul(rate.outcomes.len().max(1))
     }
 
-    /// By how much one firing changes each invariant that it changes at all.
+    /// By how much one firing, with one of its outcomes, changes each invariant that it changes.
     pub(crate) fn invariant_changes(
         &self,
         bound: &BoundRate,
+        outcome: usize,
     ) -> impl Iterator<Item = (InvariantId, Integer)> + use<> {
         let mut changes = BTreeMap::<_, Integer>::new();
         for effect in &bound.effects {
             for (invariant, weight) in &self.slot(effect.slot).weights {
-                *changes.entry(*invariant).or_default() += weight * effect.delta();
+                *changes.entry(*invariant).or_default() +=
+                    weight * (effect.delta() + effect.prize(outcome));
             }
         }
         changes.into_iter().filter(|(_, change)| !change.is_zero())
     }
 
-    /// The changes of invariants that the rate has not declared.
-    pub(crate) fn broken_invariants(
-        &self,
-        bound: &BoundRate,
-    ) -> impl Iterator<Item = (InvariantId, Integer)> {
+    /// The changes of invariants that the rate has not declared, by the first outcome that has any.
+    pub(crate) fn broken_invariants(&self, bound: &BoundRate) -> Vec<(InvariantId, Integer)> {
         let rate = &self.rates()[bound.rate.index()];
-        self.invariant_changes(bound).filter(|(invariant, change)| {
+        let is_undeclared = |(invariant, change): &(InvariantId, Integer)| {
             let declared = if *change > Integer::ZERO { &rate.mints } else { &rate.burns };
             declared.binary_search(invariant).is_err()
-        })
+        };
+        let outcomes = 0..if self.has_invariants { rate.outcomes.len().max(1) } else { 0 };
+        let mut broken =
+            outcomes.map(|it| self.invariant_changes(bound, it).filter(is_undeclared).collect());
+        broken.find(|it: &Vec<_>| !it.is_empty()).unwrap_or_default()
     }
 }
 

@@ -3,7 +3,7 @@
 use alloc::{sync::Arc, vec::Vec};
 
 use crate::{
-    AccountId, AssetId, BoundRate, Change, Condition, Effect, Exchange, Obstacle, Quantity,
+    AccountId, AssetId, BoundRate, Change, Condition, Effect, Exchange, Nature, Obstacle, Quantity,
     Receipt, Refusal, Rules, SlotId, balances::Balances, budget::largest_with, limits,
 };
 
@@ -13,6 +13,7 @@ pub struct Economy {
     rules: Arc<Rules>,
     pub(crate) balances: Balances,
     largest: Arc<Quantity>,
+    pub(crate) is_supposing: bool,
 }
 
 /// A whole state in canonical form: the slots that hold anything, in order.
@@ -38,7 +39,8 @@ impl Economy {
     }
 
     /// A saved state, or the first slot that does not exist, comes out of order, passes its cap,
-    /// or holds more turns than there were. Only a replay can show that the state is reachable.
+    /// holds more turns than there were, or holds no seed or draw that there could be. Only a replay
+    /// can show that the state is reachable.
     pub fn resume(rules: Arc<Rules>, snapshot: &Snapshot) -> Result<Self, SlotId> {
         let mut balances = alloc::vec![Quantity::ZERO; rules.slots().len()];
         let mut previous = None;
@@ -49,6 +51,14 @@ impl Economy {
             if previous.replace(*id) >= Some(*id) || most.is_some_and(|most| balance > most) {
                 return Err(*id);
             }
+            let is_foreign = |nature: Nature| {
+                let is_pending = *id == nature.pending && !balance.is_zero();
+                is_pending && rules.ticket_holder(balance).is_none()
+                    || *id == nature.seed && u128::try_from(balance).is_err()
+            };
+            if rules.nature().is_some_and(is_foreign) {
+                return Err(*id);
+            }
             balances[id.index()] = balance.clone();
         }
         Ok(Self::holding(rules, &balances))
@@ -56,7 +66,7 @@ impl Economy {
 
     fn holding(rules: Arc<Rules>, balances: &[Quantity]) -> Self {
         let largest = Arc::new(largest_with(limits::DEFAULT_DIGITS));
-        Self { rules, balances: Balances::new(balances), largest }
+        Self { rules, balances: Balances::new(balances), largest, is_supposing: false }
     }
 
     /// Sets the balance past which growth is reported as [`Obstacle::Overflow`].
@@ -100,11 +110,15 @@ impl Economy {
         Snapshot(held.filter(|(_, balance)| !balance.is_zero()).collect())
     }
 
-    /// Every exchange of one unit that would be accepted now, in the order of the rate book.
+    /// Every exchange of one unit that would be accepted now, in the order of the rate book. While
+    /// a draw is pending, that is its outcome alone.
     pub fn applicable_exchanges(&self) -> impl Iterator<Item = Exchange> {
-        let bindings = self.rules.rate_ids().flat_map(|rate| self.rules.bindings(rate));
-        let receipts = bindings.filter_map(|bound| self.assess_bound(bound, &Quantity::ONE).ok());
-        receipts.map(|receipt| receipt.exchange)
+        let outcome = self.pending_outcome();
+        let rates = self.rules.rate_ids().take(if outcome.is_some() { 0 } else { usize::MAX });
+        let bindings = rates.flat_map(|rate| self.rules.bindings(rate));
+        let receipts =
+            bindings.filter_map(|bound| self.assess_bound(bound, &Quantity::ONE, None).ok());
+        receipts.map(|receipt| receipt.exchange).chain(outcome)
     }
 
     /// The receipt that an exchange would get. Nothing changes.
@@ -112,7 +126,9 @@ impl Economy {
         if exchange.units.is_zero() {
             return Err(Refusal::Empty);
         }
-        self.assess_bound(self.rules.bind(exchange.rate, &exchange.accounts)?, &exchange.units)
+        let bound = self.rules.bind(exchange.rate, &exchange.accounts)?;
+        self.ask_nature(exchange)?;
+        self.assess_bound(bound, &exchange.units, exchange.outcome)
     }
 
     /// Commits an exchange whole, or changes nothing.
@@ -139,22 +155,35 @@ impl Economy {
         Ok(())
     }
 
-    fn assess_bound(&self, bound: BoundRate, units: &Quantity) -> Result<Receipt, Refusal> {
+    /// A firing and its outcome change an invariant together, which the outcome's receipt states.
+    fn assess_bound(
+        &self,
+        bound: BoundRate,
+        units: &Quantity,
+        outcome: Option<usize>,
+    ) -> Result<Receipt, Refusal> {
+        let is_certain = self.rules.rates()[bound.rate.index()].outcomes.is_empty();
+        let drawing = (!is_certain).then(|| self.rules.with_nature(&bound, outcome));
         let mut obstacles = Vec::new();
-        let changes = (bound.effects.iter())
+        let changes = (drawing.as_ref().unwrap_or(&bound.effects).iter())
             .filter_map(|effect| self.assess_effect(effect, units, &mut obstacles))
             .collect();
         obstacles.extend(
-            (self.rules.broken_invariants(&bound))
+            (self.rules.broken_invariants(&bound).into_iter())
                 .map(|(invariant, each)| Obstacle::Invariant { invariant, change: each * units }),
         );
         if !obstacles.is_empty() {
             return Err(Refusal::Blocked(obstacles));
         }
-        let minted = self.rules.invariant_changes(&bound).map(|(id, each)| (id, each * units));
-        let exchange =
-            Exchange { rate: bound.rate, accounts: bound.accounts, units: units.clone() };
-        Ok(Receipt { exchange, changes, minted: minted.collect() })
+        let settled = outcome.or(is_certain.then_some(0)).into_iter();
+        let minted = settled.flat_map(|outcome| self.rules.invariant_changes(&bound, outcome));
+        let minted = minted.map(|(id, each)| (id, each * units)).collect();
+        let BoundRate { rate, accounts, .. } = bound;
+        Ok(Receipt {
+            exchange: Exchange { rate, accounts, units: units.clone(), outcome },
+            changes,
+            minted,
+        })
     }
 
     /// A balance moves in a straight line over the firings, and a guard admits an interval, so a
@@ -187,7 +216,7 @@ impl Economy {
             }
         }
         let after = Quantity::try_from(after).ok()?;
-        obstacles.extend(self.excess(slot, &after));
+        obstacles.extend(self.excess(slot, &(effect.top_prize() + &after)));
         let (kept, before) = (effect.keep.clone(), before.clone());
         Some(Change { slot, consumed, produced, kept, before, after })
     }

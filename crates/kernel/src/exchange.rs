@@ -13,6 +13,8 @@ pub struct Exchange {
     pub accounts: Vec<AccountId>,
     /// How many firings.
     pub units: Quantity,
+    /// With this, it is no firing but Nature's answer to one: the position of the outcome.
+    pub outcome: Option<usize>,
 }
 
 /// The whole effect of an exchange.
@@ -74,6 +76,15 @@ pub enum Refusal {
     /// Its repeats are nested past [`crate::limits::REPEAT_NESTING`].
     #[error("its repeats are nested too deeply")]
     TooDeep,
+    /// A draw is pending, and this is no outcome.
+    #[error("a draw is pending")]
+    DrawPending,
+    /// It is an outcome, but not the one that the seed gives to a pending draw.
+    #[error("it is not the outcome that was drawn")]
+    NotDrawn,
+    /// It would make several draws at once, and each needs an exchange for its outcome.
+    #[error("it stands for more than one draw")]
+    SeveralDraws,
     /// It is well formed, and this is everything that stands in its way.
     #[error("the balances do not allow it")]
     Blocked(Vec<Obstacle>),

@@ -3,11 +3,14 @@
 //! Once its roles are bound, a single firing is no more than an interval that each of some slots
 //! must lie in, and an amount that is added to each. Baskets, guards, caps, invariants and the
 //! clock are all folded into those.
+//!
+//! A firing and its outcome are one move, so no draw is ever pending in a net, and Nature's slots
+//! stand still. To a solver that ignores [`Move::share`], a net shows all that luck could bring.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec, vec::Vec};
 
 use crate::{
-    AccountId, Comparison, Effect, Exchange, Integer, Quantity, RateId, Rules, SlotId,
+    AccountId, Comparison, Effect, Exchange, Integer, Quantity, RateId, Rules, SlotId, Step,
     ids::dense_id, limits,
 };
 
@@ -46,6 +49,20 @@ pub struct Move {
     pub accounts: Vec<AccountId>,
     /// One term for each slot that is read or changed, in slot order.
     pub terms: Vec<Term>,
+    /// Which outcome it is, where the rate has any.
+    pub share: Option<Box<Share>>,
+}
+
+/// A move's part in a draw. The moves of a draw stand together in a net, in the order of their
+/// outcomes. They have terms on the same slots, and admit the same states.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Share {
+    /// The position of the outcome.
+    pub outcome: usize,
+    /// Its weight.
+    pub weight: Quantity,
+    /// The weight of all outcomes of the rate.
+    pub total: Quantity,
 }
 
 impl Move {
@@ -59,9 +76,17 @@ impl Move {
         self.term(slot).map_or(Integer::ZERO, |term| term.delta.clone())
     }
 
-    /// The exchange that fires this move some number of times.
+    /// The exchange that fires this move some number of times, without any outcome.
     pub fn exchange(&self, units: Quantity) -> Exchange {
-        Exchange { rate: self.rate, accounts: self.accounts.clone(), units }
+        Exchange { rate: self.rate, accounts: self.accounts.clone(), units, outcome: None }
+    }
+
+    /// The steps that make this move some number of times, each with its outcome.
+    pub fn steps(&self, times: Quantity) -> Vec<Step> {
+        let Some(share) = &self.share else { return vec![Step::Exchange(self.exchange(times))] };
+        let once = |outcome| Step::Exchange(Exchange { outcome, ..self.exchange(Quantity::ONE) });
+        let steps = vec![once(None), once(Some(share.outcome))];
+        if times.is_one() { steps } else { vec![Step::Repeat { times, steps }] }
     }
 }
 
@@ -94,9 +119,10 @@ impl Net {
         let (mut bindings, mut mentions) = (0usize, 0usize);
         for rate in rules.rates() {
             let sets = rate.bound_roles().map(|role| role.holder.accounts().len());
-            let ways = sets.fold(1, usize::saturating_mul);
+            let ways = sets.fold(rate.outcomes.len().max(1), usize::saturating_mul);
             // Binding a rate takes time for each guard and each term of an invariant, too.
-            let named = rate.roles.iter().map(|role| role.assets().len().max(role.guards.len()));
+            let named = rate.parts().map(|(role, assets)| assets.len().max(role.guards.len()));
+            let named = named.chain([rules.provided.len()]);
             let slots = named.fold(rules.invariant_terms(rate), usize::saturating_add);
             bindings = bindings.saturating_add(ways);
             mentions = mentions.saturating_add(ways.saturating_mul(slots));
@@ -104,17 +130,33 @@ impl Net {
         if bindings > limits::BINDINGS || mentions > limits::MENTIONS {
             return Err(TooManyBindings);
         }
-        let moves = (rules.rate_ids().flat_map(|rate| rules.bindings(rate)))
-            .filter(|bound| rules.broken_invariants(bound).next().is_none())
-            .filter_map(|bound| {
-                let terms = bound.effects.iter().map(|effect| fold(rules, effect));
-                let terms = terms.collect::<Option<_>>()?;
-                Some(Move { rate: bound.rate, accounts: bound.accounts, terms })
-            });
+        let mut moves = Vec::with_capacity(bindings);
+        for bound in rules.rate_ids().flat_map(|rate| rules.bindings(rate)) {
+            let mut terms = Vec::with_capacity(bound.effects.len());
+            terms.extend(bound.effects.iter().map_while(|effect| fold(rules, effect)));
+            if terms.len() < bound.effects.len() || !rules.broken_invariants(&bound).is_empty() {
+                continue;
+            }
+            let outcomes = &rules.rates()[bound.rate.index()].outcomes;
+            let firing = Move { rate: bound.rate, accounts: bound.accounts, terms, share: None };
+            if outcomes.is_empty() {
+                moves.push(firing);
+                continue;
+            }
+            let total: Quantity = outcomes.iter().map(|outcome| &outcome.weight).sum();
+            moves.extend(outcomes.iter().enumerate().map(|(outcome, chance)| {
+                let share = Share { outcome, weight: chance.weight.clone(), total: total.clone() };
+                let mut lucky = Move { share: Some(share.into()), ..firing.clone() };
+                for (term, effect) in lucky.terms.iter_mut().zip(&bound.effects) {
+                    term.delta += effect.prize(outcome);
+                }
+                lucky
+            }));
+        }
         Ok(Self {
             opening: rules.slots().iter().map(|slot| slot.opening.clone().into()).collect(),
             caps: rules.slots().iter().map(|slot| slot.cap.clone().map(Into::into)).collect(),
-            moves: moves.collect(),
+            moves,
             clock: rules.clock(),
         })
     }
@@ -149,7 +191,8 @@ fn fold(rules: &Rules, effect: &Effect) -> Option<Term> {
     let needed = Integer::from(&effect.consume + &effect.keep);
     let least = values(Comparison::AtMost).fold(needed, Ord::max);
     let cap = rules.slot(effect.slot).cap.as_ref();
-    let room = cap.filter(|_| delta > Integer::ZERO).map(|cap| cap - &delta);
+    let rise = &delta + effect.top_prize();
+    let room = cap.filter(|_| rise > Integer::ZERO).map(|cap| cap - &rise);
     let most = values(Comparison::AtLeast).chain(room).min();
     let term = Term { slot: effect.slot, least, most, delta };
     let fits = cap.is_none_or(|cap| term.least <= Integer::from(cap.clone()));

@@ -2,7 +2,8 @@
 //!
 //! Each pass of a repeat changes the state by the same amounts, and each thing that a step asks of
 //! a slot is an interval. So the passes that succeed are an unbroken run, and a repeat is valid
-//! exactly when its first and last passes are.
+//! exactly when its first and last passes are. Outcomes are not like that, so a draw is repeated
+//! only where they are [supposed](Economy::supposing).
 
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 
@@ -37,9 +38,10 @@ impl Step {
         totals
     }
 
-    /// How many single firings, and so how many turns, a plan takes.
+    /// How many single firings, and so how many turns, a plan takes. An outcome is neither.
     pub fn firings(plan: &[Step]) -> Quantity {
-        Self::totals(plan).into_iter().map(|(_, units)| units).sum()
+        let firings = Self::totals(plan).into_iter().filter(|(it, _)| it.outcome.is_none());
+        firings.map(|(_, units)| units).sum()
     }
 }
 
@@ -113,6 +115,15 @@ impl Economy {
     /// Moves to where more passes would end. The caller's next pass is what justifies this.
     fn skip_passes(&mut self, pass: &[Outcome], passes: &Quantity) -> Result<(), Refusal> {
         for (slot, delta) in Outcome::deltas(pass) {
+            match self.rules().nature() {
+                Some(it) if slot == it.draws && !self.is_supposing => {
+                    return Err(Refusal::SeveralDraws);
+                }
+                Some(it) if slot == it.pending && !delta.is_zero() => {
+                    return Err(Refusal::DrawPending);
+                }
+                _ => {}
+            }
             let held = self.balance(slot).clone();
             let obstacle = match Quantity::try_from(&delta * passes + &held) {
                 Ok(reached) => {

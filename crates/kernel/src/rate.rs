@@ -86,16 +86,15 @@ impl Role {
         let [consume, produce, keep] = Default::default();
         Self { holder, consume, produce, keep, guards: Vec::new() }
     }
+}
 
-    /// Every asset that the role reads or changes, once each and in order.
-    pub fn assets(&self) -> Vec<AssetId> {
-        let baskets = [&self.consume, &self.produce, &self.keep];
-        let held = baskets.into_iter().flat_map(|basket| basket.iter().map(|entry| entry.0));
-        let mut assets: Vec<_> = held.chain(self.guards.iter().map(|entry| entry.0)).collect();
-        assets.sort_unstable();
-        assets.dedup();
-        assets
-    }
+/// One of the outcomes of a rate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chance {
+    /// How likely it is, against the rate's other outcomes. It is above 0.
+    pub weight: Quantity,
+    /// What it gives to each role, in the order of the roles.
+    pub produce: Vec<Basket>,
 }
 
 /// A law: which balances may become which others.
@@ -103,6 +102,8 @@ impl Role {
 pub struct Rate {
     /// The parties. Distinct roles take distinct accounts.
     pub roles: Vec<Role>,
+    /// If there are any, each firing is followed by one of them, and needs room for any of them.
+    pub outcomes: Vec<Chance>,
     /// The invariants whose sum this rate may raise.
     pub mints: Vec<InvariantId>,
     /// The invariants whose sum this rate may lower.
@@ -115,6 +116,19 @@ impl Rate {
         let buyer = Role { consume: debit.clone(), produce: credit.clone(), ..Role::new(buyer) };
         let seller = Role { consume: credit, produce: debit, ..Role::new(seller) };
         Self { roles: vec![buyer, seller], ..Self::default() }
+    }
+
+    /// Each role, with every asset of its that the rate may read or change, once each and in order.
+    pub fn parts(&self) -> impl Iterator<Item = (&Role, Vec<AssetId>)> {
+        self.roles.iter().enumerate().map(|(at, role)| {
+            let prizes = self.outcomes.iter().map(|outcome| &outcome.produce[at]);
+            let baskets = [&role.consume, &role.produce, &role.keep].into_iter().chain(prizes);
+            let held = baskets.flat_map(|basket| basket.iter().map(|entry| entry.0));
+            let mut assets: Vec<_> = held.chain(role.guards.iter().map(|entry| entry.0)).collect();
+            assets.sort_unstable();
+            assets.dedup();
+            (role, assets)
+        })
     }
 
     /// The roles that an exchange has to bind, in order.

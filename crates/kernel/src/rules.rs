@@ -3,8 +3,8 @@
 use alloc::{vec, vec::Vec};
 
 use crate::{
-    AccountId, AssetId, Holder, Integer, Invariant, InvariantId, Quantity, Rate, RateId, SlotId,
-    limits,
+    AccountId, AssetId, Condition, Guard, Holder, Integer, Invariant, InvariantId, Nature,
+    Quantity, Rate, RateId, SlotId, limits,
 };
 
 /// Everything that [`Rules`] are made from, not yet checked.
@@ -24,6 +24,8 @@ pub struct Blueprint {
     pub invariants: Vec<Invariant>,
     /// How many single firings there may be in all.
     pub turns: Option<Quantity>,
+    /// What must hold before every firing. Play is over once one of these fails.
+    pub provided: Vec<Condition>,
 }
 
 /// Why a [`Blueprint`] is not a model.
@@ -46,6 +48,9 @@ pub enum RulesError {
     /// A role's accounts are none or out of order, or two roles are fixed to one account.
     #[error("a rate's roles cannot be given distinct accounts")]
     Roles(RateId),
+    /// An outcome has no weight, or not one basket for each role.
+    #[error("an outcome of a rate is malformed")]
+    Outcomes(RateId),
     /// A rate with fixed roles changes an invariant, and does not mint or burn it.
     #[error("a rate changes an invariant that it does not mint or burn")]
     BreaksInvariant(RateId, InvariantId, Integer),
@@ -73,8 +78,8 @@ impl Slot {
 
 /// A checked model.
 ///
-/// Slots are in the order of their account, then their asset. Where turns are capped, the last
-/// slot is the clock: the turns that are left, in an account that no rate can name.
+/// Slots are in the order of their account, then their asset. After them come those that no rate
+/// can name: [`Nature`]'s where there is chance, and last the clock, where turns are capped.
 #[derive(Debug)]
 pub struct Rules {
     slots: Vec<Slot>,
@@ -82,17 +87,19 @@ pub struct Rules {
     first_slots: Vec<usize>,
     assets: usize,
     rates: Vec<Rate>,
+    nature: Option<Nature>,
     clock: Option<SlotId>,
+    pub(crate) provided: Vec<(SlotId, Guard)>,
     pub(crate) has_invariants: bool,
 }
 
 impl Rules {
     /// Checks a blueprint.
     pub fn new(blueprint: Blueprint) -> Result<Self, RulesError> {
-        check_sizes(&blueprint)?;
         for (index, rate) in blueprint.rates.iter().enumerate() {
             check_rate(RateId::new(index), rate, blueprint.invariants.len())?;
         }
+        check_sizes(&blueprint)?;
         let mut slots = Vec::new();
         let mut first_slots = vec![0];
         for (account, assets) in mentioned_assets(&blueprint)?.into_iter().enumerate() {
@@ -103,17 +110,26 @@ impl Rules {
             }
             first_slots.push(slots.len());
         }
-        let clock = blueprint.turns.map(|turns| {
-            let account = AccountId::new(blueprint.accounts);
-            let asset = AssetId::new(blueprint.asset_caps.len());
-            slots.push(Slot { opening: turns, ..Slot::empty(account, asset, None) });
-            SlotId::new(slots.len() - 1)
-        });
-
-        let has_invariants = !blueprint.invariants.is_empty();
         let assets = blueprint.asset_caps.len();
+        let mut unnamed = |opening| {
+            let (account, asset) = (AccountId::new(blueprint.accounts), AssetId::new(assets));
+            slots.push(Slot { opening, ..Slot::empty(account, asset, None) });
+            SlotId::new(slots.len() - 1)
+        };
+        let nature = blueprint.rates.iter().any(|rate| !rate.outcomes.is_empty()).then(|| {
+            let [seed, draws, pending] = [Quantity::ZERO; 3].map(&mut unnamed);
+            Nature { seed, draws, pending }
+        });
+        let clock = blueprint.turns.map(unnamed);
+
+        let (has_invariants, rates) = (!blueprint.invariants.is_empty(), blueprint.rates);
+        let provided = Vec::new();
         let mut rules =
-            Self { slots, first_slots, assets, rates: blueprint.rates, clock, has_invariants };
+            Self { slots, first_slots, assets, rates, nature, clock, provided, has_invariants };
+        for Condition { account, asset, guard } in blueprint.provided {
+            let slot = rules.slot_of(account, asset).expect("every mention has made a slot");
+            rules.provided.push((slot, guard));
+        }
         for (account, asset, quantity) in blueprint.opening {
             rules.mentioned(account, asset).opening += quantity;
         }
@@ -148,7 +164,7 @@ impl Rules {
         }
         for rate in self.rate_ids() {
             let Ok(bound) = self.bind(rate, &[]) else { continue };
-            if let Some((invariant, change)) = self.broken_invariants(&bound).next() {
+            if let Some((invariant, change)) = self.broken_invariants(&bound).into_iter().next() {
                 return Err(RulesError::BreaksInvariant(rate, invariant, change));
             }
         }
@@ -187,6 +203,21 @@ impl Rules {
         self.clock
     }
 
+    /// Nature's slots, where a rate has outcomes.
+    pub fn nature(&self) -> Option<Nature> {
+        self.nature
+    }
+
+    /// Whether a slot is an asset of a declared account, and not Nature's or the clock.
+    pub fn is_declared(&self, slot: SlotId) -> bool {
+        slot.index() < self.first_slots[self.accounts()]
+    }
+
+    /// How many accounts are declared.
+    pub fn accounts(&self) -> usize {
+        self.first_slots.len() - 1
+    }
+
     /// The rate book, by id.
     pub fn rates(&self) -> &[Rate] {
         &self.rates
@@ -209,10 +240,11 @@ fn check_sizes(blueprint: &Blueprint) -> Result<(), RulesError> {
     let mut mentions = 0usize;
     for rate in &blueprint.rates {
         within(rate.bound_roles().count(), limits::BOUND_ROLES, "bound roles in one rate")?;
-        for role in &rate.roles {
-            let slots = role.holder.accounts().len().saturating_mul(role.assets().len().max(1));
-            mentions = mentions.saturating_add(slots);
+        for (role, assets) in rate.parts() {
+            let ways = role.holder.accounts().len().max(rate.outcomes.len());
+            mentions = mentions.saturating_add(ways.saturating_mul(assets.len().max(1)));
         }
+        mentions = mentions.saturating_add(blueprint.provided.len());
     }
     within(mentions, limits::MENTIONS, "mentions of slots in its rates")
 }
@@ -220,6 +252,9 @@ fn check_sizes(blueprint: &Blueprint) -> Result<(), RulesError> {
 fn check_rate(id: RateId, rate: &Rate, invariants: usize) -> Result<(), RulesError> {
     if rate.mints.iter().chain(&rate.burns).any(|invariant| invariant.index() >= invariants) {
         return Err(RulesError::UnknownId);
+    }
+    if rate.outcomes.iter().any(|it| it.weight.is_zero() || it.produce.len() != rate.roles.len()) {
+        return Err(RulesError::Outcomes(id));
     }
     let mut fixed = Vec::new();
     for role in &rate.roles {
@@ -246,8 +281,10 @@ fn mentioned_assets(blueprint: &Blueprint) -> Result<Vec<Vec<AssetId>>, RulesErr
     for (account, asset, _) in blueprint.invariants.iter().flat_map(|sum| &sum.weights) {
         mention(*account, &[*asset])?;
     }
-    for role in blueprint.rates.iter().flat_map(|rate| &rate.roles) {
-        let assets = role.assets();
+    for condition in &blueprint.provided {
+        mention(condition.account, &[condition.asset])?;
+    }
+    for (role, assets) in blueprint.rates.iter().flat_map(Rate::parts) {
         role.holder.accounts().iter().try_for_each(|account| mention(*account, &assets))?;
     }
     for assets in &mut mentioned {

@@ -105,7 +105,7 @@ impl Draft {
 }
 
 /// The names of a document, in the order of their declaration.
-struct Declared([(Kind, NameList); 5]);
+struct Declared([(Kind, NameList); 7]);
 
 /// Names end to end, in two allocations.
 #[derive(Default)]
@@ -116,9 +116,13 @@ struct NameList {
 
 impl NameList {
     fn new<T>(items: &[T], name: impl Fn(&T) -> &String) -> Self {
+        Self::of(items.iter().map(|item| name(item).as_str()))
+    }
+
+    fn of<'a>(names: impl Iterator<Item = &'a str>) -> Self {
         let mut list = Self::default();
-        for item in items {
-            list.text.push_str(name(item));
+        for name in names {
+            list.text.push_str(name);
             list.ends.push(list.text.len());
         }
         list
@@ -134,8 +138,10 @@ impl Declared {
         Self([
             (Kind::Asset, NameList::new(&document.assets, |it| &it.name)),
             (Kind::Account, NameList::new(&document.accounts, |it| &it.name)),
-            (Kind::Rate, NameList::new(&document.rates, |it| &it.name)),
+            (Kind::Rate, NameList::of((0..document.rates.len()).map(|at| document.rates.name(at)))),
             (Kind::Invariant, NameList::new(&document.invariants, |it| &it.name)),
+            (Kind::Player, NameList::new(&document.players, |it| &it.account)),
+            (Kind::Policy, NameList::new(&document.policies, |it| &it.name)),
             (Kind::Assumption, NameList::new(&document.assumptions, |it| &it.id)),
         ])
     }
@@ -152,13 +158,23 @@ fn named(place: Place) -> Option<(Kind, usize)> {
         Place::Account(at) => Some((Kind::Account, at)),
         Place::Rate(at) => Some((Kind::Rate, at)),
         Place::Invariant(at) => Some((Kind::Invariant, at)),
+        Place::Contender(at) => Some((Kind::Player, at)),
+        Place::Policy(at) => Some((Kind::Policy, at)),
         Place::Assumption(at) => Some((Kind::Assumption, at)),
         _ => None,
     }
 }
 
 fn place_of(kind: Kind, at: usize) -> Option<Place> {
-    let places = [Place::Asset, Place::Account, Place::Rate, Place::Invariant, Place::Assumption];
+    let places = [
+        Place::Asset,
+        Place::Account,
+        Place::Rate,
+        Place::Invariant,
+        Place::Contender,
+        Place::Policy,
+        Place::Assumption,
+    ];
     places.map(|place| place(at)).into_iter().find(|&place| named(place) == Some((kind, at)))
 }
 
@@ -202,6 +218,10 @@ fn help(cause: &Cause, declared: &Declared, origins: &Origins) -> Option<String>
             let first = place_of(*kind, declared.names(*kind).position(|other| other == name)?)?;
             Some(format!("the first is at {}", origins.sources.locate(origins.declaration(first)?)))
         }
+        Cause::ReadsHidden { .. } => Some(
+            "add it to the view, or let this rate leave a request that a rate of the house answers"
+                .to_owned(),
+        ),
         Cause::NotInSource(_) => {
             Some("copy it letter for letter, with the same case, spaces and punctuation".to_owned())
         }
@@ -229,6 +249,9 @@ impl Problem for Explained {
             Cause::RoleIsAccount(_) | Cause::EmptyRole(_) => "bad-role",
             Cause::BreaksInvariant { .. } => "breaks-invariant",
             Cause::CostWeight | Cause::CostDecimals(..) => "bad-cost",
+            Cause::NoOutcome => "no-outcome",
+            Cause::ReadsHidden { .. } => "reads-hidden",
+            Cause::EndsAtOnce | Cause::EndSkipped => "bad-end",
             Cause::NotInSource(_) | Cause::BlankQuote => "bad-quote",
             Cause::SupplyUnchanged(_) => "bad-supply",
         }

@@ -145,8 +145,12 @@ fn exactly_the_variant_that_the_words_describe_fires() {
             let model = Model::new(document).unwrap();
             let outcomes = (0..variants.len()).filter_map(|at| {
                 let mut economy = model.open();
-                let exchange =
-                    Exchange { rate: RateId::new(at), accounts: vec![], units: 1u8.into() };
+                let exchange = Exchange {
+                    rate: RateId::new(at),
+                    accounts: vec![],
+                    units: 1u8.into(),
+                    outcome: None,
+                };
                 economy.apply(&exchange).ok()?;
                 used[at] = true;
                 let slot = |asset| model.rules().slot_of(model.player(), AssetId::new(asset));

@@ -134,6 +134,8 @@ pub(crate) enum Misuse {
     NoTarget,
     #[error("nothing in the model gives `{account}` any `{asset}`")]
     NeverHeld { account: String, asset: String },
+    #[error("the model has chance, and no search or solver may pick an outcome")]
+    HasChance,
     #[error("the gain to look for must be above 0")]
     NoGain,
     #[error("the ways to break the condition take more than {0} comparisons to list")]
@@ -168,6 +170,7 @@ impl Problem for Misuse {
             Self::Negative(_) => "negative-amount",
             Self::NotDigits(_) | Self::NoGain => "bad-amount",
             Self::TradesWithItself(_) => "bad-role",
+            Self::HasChance => "has-chance",
             Self::NoTarget => "no-target",
             Self::NeverHeld { .. } => "bad-target",
             Self::TooManyBindings(_) | Self::Tangled(_) => "too-large",
@@ -182,6 +185,7 @@ impl Problem for Misuse {
             Self::Unknown { nearest, .. } => {
                 nearest.as_ref().map(|nearest| format!("did you mean `{nearest}`?"))
             }
+            Self::HasChance => Some("use `simulate` to play it many times, or `audit`".into()),
             Self::NoTarget => Some("declare a currency, or name an asset as the target".into()),
             Self::Tangled(_) => {
                 Some("use fewer `or`; a sum such as `a + b >= 1` is one test".into())

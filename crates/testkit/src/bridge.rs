@@ -32,5 +32,6 @@ pub fn exchange_of(model: &Model, firing: &Firing<'_>, units: impl Into<Quantity
         rate: names.rate(firing.rate).expect("the rate is of this model"),
         accounts: firing.accounts.iter().map(account).collect(),
         units: units.into(),
+        outcome: None,
     }
 }

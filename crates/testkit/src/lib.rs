@@ -13,12 +13,14 @@
 
 mod bridge;
 mod brute;
+mod chance;
 mod econ;
 mod random;
 mod reference;
 
 pub use bridge::{exchange_of, firing_of, state_of};
 pub use brute::{Reach, Search};
+pub use chance::{with_chance, with_outcomes_as_rates};
 pub use econ::to_econ;
 pub use random::{Shape, random_document};
 pub use reference::{Firing, Reference, Slot, State, Touch};

@@ -1,5 +1,7 @@
 //! Steps by names, as reports show them and as evidence traces them.
 
+use std::num::NonZeroUsize;
+
 use multiagent_kernel::{Comparison, Exchange, Integer, Outcome, Quantity, Receipt, Step};
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +30,9 @@ pub struct NamedStep {
     /// The account of each role.
     #[serde(default, skip_serializing_if = "Pairs::is_empty")]
     pub roles: Pairs,
+    /// In a step that is Nature's answer to a firing, which outcome it is, from 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outcome: Option<NonZeroUsize>,
     /// How many passes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub repeat: Option<Digits<Quantity>>,
@@ -103,6 +108,7 @@ impl NamedStep {
             units: Some(Digits(exchange.units.clone())),
             args: rate.args.clone(),
             roles: Pairs(roles.collect()),
+            outcome: exchange.outcome.map(|at| NonZeroUsize::MIN.saturating_add(at)),
             ..Self::default()
         }
     }
@@ -113,7 +119,9 @@ impl NamedStep {
             let start = turn.clone();
             let step = match outcome {
                 Outcome::Applied(receipt) => {
-                    *turn += &receipt.exchange.units;
+                    if receipt.exchange.outcome.is_none() {
+                        *turn += &receipt.exchange.units;
+                    }
                     Self::receipt(model, receipt)
                 }
                 Outcome::Repeated { times, first } => {
@@ -140,8 +148,11 @@ impl NamedStep {
             let Some(Ok(id)) = step.rate.as_ref().map(|it| model.names().rate(it)) else {
                 continue;
             };
-            let Rate { consume, produce, keep, guards, clauses, args, .. } = model.rate(id);
+            let Rate { consume, produce, keep, guards, outcomes, clauses, args, .. } =
+                model.rate(id);
             let touches = consume.len() + produce.len() + keep.len() + guards.len();
+            let prizes: usize = outcomes.iter().map(|it| it.produce.len() + 1).sum();
+            let touches = touches + prizes + model.ends().len();
             let texts = args.0.iter().flat_map(|(name, value)| [name, value]).chain(clauses);
             let texts: usize = texts.map(|text| size_of::<String>() + text.len()).sum();
             bytes += (touches * TOUCH_BYTES + texts) as u64;
@@ -155,7 +166,13 @@ impl NamedStep {
 
     fn receipt(model: &Model, Receipt { exchange, changes, .. }: &Receipt) -> Self {
         let bound = model.rules().bind(exchange.rate, &exchange.accounts);
-        let effects = bound.expect("the kernel has accepted the exchange").effects;
+        let bound = bound.expect("the kernel has accepted the exchange");
+        let is_certain = model.rate(exchange.rate).outcomes.is_empty();
+        let effects = if is_certain {
+            bound.effects
+        } else {
+            model.rules().with_nature(&bound, exchange.outcome)
+        };
         let slots = effects.into_iter().zip(changes).map(|(effect, change)| {
             let test = |guard: multiagent_kernel::Guard| Test {
                 op: guard.comparison,
@@ -178,7 +195,7 @@ impl NamedStep {
         Self { clauses, slots: slots.collect(), ..Self::exchange(model, exchange) }
     }
 
-    /// The step in the kernel's ids. Only the rate, the roles and the counts are read.
+    /// The step in the kernel's ids. Only the rate, the roles, the outcome and the counts are read.
     pub fn resolve(&self, model: &Model) -> Result<Step, StepError> {
         match (&self.rate, &self.units, &self.repeat) {
             (Some(rate), Some(Digits(units)), None) if self.steps.is_empty() => {
@@ -194,9 +211,10 @@ impl NamedStep {
                     Ok(model.names().account(account)?)
                 });
                 let accounts = accounts.collect::<Result<_, StepError>>()?;
-                Ok(Step::Exchange(Exchange { rate, accounts, units: units.clone() }))
+                let outcome = self.outcome.map(|number| number.get() - 1);
+                Ok(Step::Exchange(Exchange { rate, accounts, units: units.clone(), outcome }))
             }
-            (None, None, Some(Digits(times))) => {
+            (None, None, Some(Digits(times))) if self.outcome.is_none() => {
                 Ok(Step::Repeat { times: times.clone(), steps: Self::plan(&self.steps, model)? })
             }
             _ => Err(StepError::Shape),

@@ -33,7 +33,11 @@ pub fn econ(model: &Model) -> Result<String, Error> {
         minimize,
         estimates,
         assumptions,
+        players: _,
+        ends: _,
+        policies: _,
     } = model.document();
+    super::refuse_play(model, "`.econ`")?;
     let bound = rates.iter().find(|it| !it.roles.is_empty());
     let capped = accounts.iter().find(|it| !it.caps.is_empty());
     let unwritable = (bound.map(|it| Unwritable::Roles(it.name.clone())))
@@ -119,6 +123,8 @@ fn rate(model: &Model, rate: &Rate) -> String {
         clauses,
         supply,
         args: _,
+        by: _,
+        outcomes: _,
         roles: _,
         mints: _,
         burns: _,

@@ -20,6 +20,7 @@ pub fn pnml(model: &Model) -> Result<String, Error> {
     if !model.goal().is_empty() {
         return Err(Error::new(Unwritable::Goal("PNML")));
     }
+    super::refuse_play(model, "PNML")?;
     let net = model.net().map_err(|cause| Error::new(Unwritable::TooManyBindings(cause)))?;
     let ceilings = ceilings(model, net).map_err(Error::new)?;
     let mut page = Page::default();

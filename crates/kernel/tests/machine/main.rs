@@ -1,6 +1,7 @@
 //! The kernel against a naive reference on random models, and against cases worked out on paper.
 
 mod blueprints;
+mod chance;
 mod exchanges;
 mod laws;
 mod net;

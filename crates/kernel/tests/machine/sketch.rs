@@ -44,7 +44,7 @@ pub(crate) fn open(blueprint: Blueprint) -> Economy {
 }
 
 pub(crate) fn fire(rate: usize, units: impl Into<Quantity>) -> Exchange {
-    Exchange { rate: RateId::new(rate), accounts: Vec::new(), units: units.into() }
+    Exchange { rate: RateId::new(rate), accounts: Vec::new(), units: units.into(), outcome: None }
 }
 
 pub(crate) fn slot(economy: &Economy, account: AccountId, asset: AssetId) -> SlotId {

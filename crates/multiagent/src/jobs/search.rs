@@ -59,6 +59,9 @@ impl SearchOptions {
 /// It says nothing of longer plans: [`audit`](crate::audit) does.
 pub fn search(model: &Model, options: &SearchOptions) -> Result<SearchReport, Error> {
     let SearchOptions { depth, restore, .. } = *options;
+    if model.checked().has_chance() {
+        return Err(Error::of(Misuse::HasChance));
+    }
     let target = model.target(options.target.as_ref())?;
     if options.min_gain.as_ref().is_some_and(|gain| *gain <= 0) {
         return Err(Error::of(Misuse::NoGain));
@@ -113,15 +116,18 @@ pub fn search(model: &Model, options: &SearchOptions) -> Result<SearchReport, Er
 
 /// The steps of a path.
 pub(super) fn plan(net: &Net, path: &[MoveId]) -> Vec<kernel::Step> {
-    let fire = |&id: &MoveId| kernel::Step::Exchange(net[id].exchange(Quantity::ONE));
+    let fire = |&id: &MoveId| net[id].steps(Quantity::ONE);
     if path.len() <= WRITTEN_OUT {
-        return path.iter().map(fire).collect();
+        return path.iter().flat_map(fire).collect();
     }
     let fold = |(times, pass): (usize, &[MoveId])| match pass {
         [id] if times == 1 => fire(id),
-        _ => kernel::Step::Repeat { times: times.into(), steps: pass.iter().map(fire).collect() },
+        _ => vec![kernel::Step::Repeat {
+            times: times.into(),
+            steps: pass.iter().flat_map(fire).collect(),
+        }],
     };
-    runs(path).map(fold).collect()
+    runs(path).flat_map(fold).collect()
 }
 
 self_cell::self_cell! {

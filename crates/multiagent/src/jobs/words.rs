@@ -154,6 +154,9 @@ pub enum Withheld {
     /// A step is intended income.
     #[error("a step is intended income")]
     Intended,
+    /// A step is a draw.
+    #[error("a step is a draw")]
+    Draw,
 }
 
 impl Withheld {
@@ -167,6 +170,7 @@ impl Withheld {
             evidence::Withheld::NoGain => Self::NoGain,
             evidence::Withheld::NotRestored => Self::NotRestored,
             evidence::Withheld::Intended => Self::Intended,
+            evidence::Withheld::Draw => Self::Draw,
         }
     }
 }

@@ -1,6 +1,9 @@
 //! A proposal to fire a rate.
 
-use std::hash::{Hash, Hasher};
+use std::{
+    hash::{Hash, Hasher},
+    num::NonZeroUsize,
+};
 
 use multiagent_evidence::Pairs;
 use multiagent_kernel as kernel;
@@ -23,12 +26,15 @@ pub struct Exchange {
     args: Pairs,
     #[serde(default, skip_serializing_if = "Pairs::is_empty")]
     roles: Pairs,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    outcome: Option<NonZeroUsize>,
 }
 
 impl Exchange {
     /// One firing of the rate with this full name.
     pub fn new(rate: impl Name) -> Self {
-        Self { rate: text(rate), units: 1.into(), args: Pairs::default(), roles: Pairs::default() }
+        let (args, roles) = Default::default();
+        Self { rate: text(rate), units: 1.into(), args, roles, outcome: None }
     }
 
     /// This many firings instead.
@@ -59,12 +65,19 @@ impl Exchange {
         self.roles.0.iter().map(|(role, account)| (role.as_str(), account.as_str()))
     }
 
+    /// Where this is no firing but [Nature's answer](crate::Economy::pending_outcome) to one, which
+    /// of the rate's outcomes it is, from 1.
+    pub fn outcome(&self) -> Option<usize> {
+        self.outcome.map(NonZeroUsize::get)
+    }
+
     pub(crate) fn of(model: &Model, exchange: &kernel::Exchange) -> Self {
         let (model, units) = (model.checked(), Amount::of(exchange.units.clone()));
         let rate = model.rate(exchange.rate);
         let accounts = exchange.accounts.iter().map(|&it| model.account_name(it).to_owned());
         let roles = Pairs(rate.roles.iter().map(|role| role.name.clone()).zip(accounts).collect());
-        Self { rate: rate.name.clone(), units, args: rate.args.clone(), roles }
+        let outcome = exchange.outcome.map(|at| NonZeroUsize::MIN.saturating_add(at));
+        Self { rate: rate.name.clone(), units, args: rate.args.clone(), roles, outcome }
     }
 
     pub(super) fn lower(&self, model: &Model) -> Result<kernel::Exchange, Refusal> {
@@ -87,14 +100,14 @@ impl Exchange {
         });
         let accounts = accounts.collect::<Result<_, _>>()?;
         let units = self.units.quantity().map_err(|_| Refusal::Empty)?;
-        Ok(kernel::Exchange { rate, accounts, units })
+        Ok(kernel::Exchange { rate, accounts, units, outcome: self.outcome().map(|it| it - 1) })
     }
 
     /// What it means, whatever the order in which its roles were bound.
-    fn key(&self) -> (&str, &Amount, Vec<(&str, &str)>) {
+    fn key(&self) -> (&str, &Amount, Vec<(&str, &str)>, Option<usize>) {
         let mut roles: Vec<_> = self.roles().collect();
         roles.sort_unstable();
-        (&self.rate, &self.units, roles)
+        (&self.rate, &self.units, roles, self.outcome())
     }
 }
 
@@ -115,10 +128,14 @@ impl Hash for Exchange {
 impl Model {
     /// The net change of each balance that an exchange changes, in any state that allows it.
     pub fn effect(&self, exchange: &Exchange) -> Result<Vec<Good>, Refusal> {
-        let kernel::Exchange { rate, accounts, units } = exchange.lower(self)?;
+        let kernel::Exchange { rate, accounts, units, outcome } = exchange.lower(self)?;
         let bound = self.checked().rules().bind(rate, &accounts);
         let effects = bound.map_err(|refusal| Refusal::of(self, refusal))?.effects;
-        let changes = effects.iter().map(|effect| (effect.slot, effect.delta() * &units));
+        let each = |effect: &kernel::Effect| match outcome {
+            Some(outcome) => effect.prize(outcome).clone().into(),
+            None => effect.delta(),
+        };
+        let changes = effects.iter().map(|effect| (effect.slot, each(effect) * &units));
         let changes = changes.filter(|(slot, change)| !change.is_zero() && !self.is_clock(*slot));
         Ok(changes.map(|(slot, change)| Good::new(self, slot, change)).collect())
     }

@@ -21,9 +21,15 @@ pub use self::{
 use crate::{Amount, Condition, Error, Model, Slot};
 
 impl Model {
-    /// The opening state.
+    /// The opening state. Where the model has chance, its seed is 0.
     pub fn open(&self) -> Economy {
-        Economy { model: self.clone(), state: self.checked().open() }
+        self.open_with_seed(0)
+    }
+
+    /// The opening state, with the seed that decides every draw.
+    pub fn open_with_seed(&self, seed: u128) -> Economy {
+        let state = kernel::Economy::open_with_seed(self.checked().rules().clone(), seed);
+        Economy { model: self.clone(), state }
     }
 }
 
@@ -78,6 +84,12 @@ impl Economy {
     /// Every exchange of one unit that would be accepted now, in the order of the rates.
     pub fn applicable_exchanges(&self) -> impl Iterator<Item = Exchange> {
         self.state.applicable_exchanges().map(|exchange| Exchange::of(&self.model, &exchange))
+    }
+
+    /// After a firing of a rate with outcomes, the one that the seed gives. No other exchange is
+    /// accepted until this one has been applied.
+    pub fn pending_outcome(&self) -> Option<Exchange> {
+        self.state.pending_outcome().map(|exchange| Exchange::of(&self.model, &exchange))
     }
 
     /// The receipt that an exchange would get. Nothing changes.

@@ -19,7 +19,8 @@ pub struct Receipt {
 
 impl Receipt {
     pub(super) fn of(model: &Model, receipt: kernel::Receipt) -> Self {
-        let changes = receipt.changes.into_iter().filter(|change| !model.is_clock(change.slot));
+        let changes =
+            receipt.changes.into_iter().filter(|it| model.checked().rules().is_declared(it.slot));
         let mut changes: Vec<_> = changes.map(|change| Change::of(model, change)).collect();
         // Two models of one version may declare their slots in different orders.
         changes.sort_unstable_by(|a, b| (&a.account, &a.asset).cmp(&(&b.account, &b.asset)));

@@ -41,6 +41,15 @@ pub enum Refusal {
     /// It has too many levels of repeats.
     #[error("its repeats are nested more than {} deep", kernel::limits::REPEAT_NESTING)]
     TooDeep,
+    /// A draw is pending, and its [outcome](crate::Economy::pending_outcome) must come first.
+    #[error("a draw is pending, and its outcome must come first")]
+    DrawPending,
+    /// It is an outcome, but not the one that the seed gives to a pending draw.
+    #[error("it is not the outcome that was drawn")]
+    NotDrawn,
+    /// It stands for several draws, and each needs an exchange for its outcome.
+    #[error("it stands for more than one draw, and each needs its own outcome")]
+    SeveralDraws,
 }
 
 impl Refusal {
@@ -59,6 +68,9 @@ impl Refusal {
             },
             kernel::Refusal::Empty => Self::Empty,
             kernel::Refusal::TooDeep => Self::TooDeep,
+            kernel::Refusal::DrawPending => Self::DrawPending,
+            kernel::Refusal::NotDrawn => Self::NotDrawn,
+            kernel::Refusal::SeveralDraws => Self::SeveralDraws,
             kernel::Refusal::TwoRoles(account) => {
                 Self::TwoRoles { account: model.checked().account_name(account).to_owned() }
             }

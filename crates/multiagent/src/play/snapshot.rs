@@ -13,7 +13,8 @@ const SCHEMA_VERSION: u32 = 1;
 /// and serialize to the same bytes.
 ///
 /// In JSON it is `{"schemaVersion": 1, "version": "sha256:…", "balances": {"player.gold": "40"}}`.
-/// Empty slots are left out, and `turns` holds the turns that are left.
+/// Empty slots are left out, and `turns` holds the turns that are left. With chance, `seed`,
+/// `draws` and `pending` hold Nature's balances.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Snapshot {

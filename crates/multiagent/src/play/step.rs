@@ -41,9 +41,10 @@ impl Step {
         runs(plan).map(fold).collect()
     }
 
-    /// How many single firings, and so how many turns, a plan takes.
+    /// How many single firings, and so how many turns, a plan takes. An outcome is neither.
     pub fn firings(plan: &[Step]) -> Amount {
         plan.iter().fold(Amount::default(), |sum, step| match step {
+            Self::Exchange(exchange) if exchange.outcome().is_some() => sum,
             Self::Exchange(exchange) => sum + exchange.units(),
             Self::Repeat { times, steps } => sum + Self::firings(steps) * times,
         })

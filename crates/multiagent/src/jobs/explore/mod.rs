@@ -130,7 +130,7 @@ fn deadlock(
     steps: &[kernel::Step],
     budget: &Budget,
 ) -> Result<Counterexample, Rejection> {
-    let mut economy = model.checked().open().with_largest(budget.largest.clone());
+    let mut economy = model.checked().open().with_largest(budget.largest.clone()).supposing();
     economy.run(steps)?;
     if economy.applicable_exchanges().next().is_some() {
         return Err(Flaw::Census.into());
@@ -140,7 +140,7 @@ fn deadlock(
 
 fn counterexample(model: &Model, steps: &[kernel::Step], end: &Economy) -> Counterexample {
     let slots = (0..end.rules().slots().len()).map(kernel::SlotId::new);
-    let held = slots.filter(|&slot| !model.is_clock(slot) && !end.balance(slot).is_zero());
+    let held = slots.filter(|&slot| end.rules().is_declared(slot) && !end.balance(slot).is_zero());
     Counterexample {
         steps: Step::of(model, steps),
         balances: held.map(|slot| Good::new(model, slot, end.balance(slot).clone())).collect(),

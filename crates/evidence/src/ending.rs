@@ -1,0 +1,52 @@
+//! The end of play, as guards that every firing has to pass.
+//!
+//! Batches and repeats are checked at their two ends, which is sound only while play goes on in
+//! one interval of a slot. So `==` can end play only where the slot cannot step over the value.
+
+use multiagent_kernel::{Blueprint, Comparison, Condition, Guard, Integer, Quantity, Rate};
+
+use crate::Cause;
+
+/// What holds in just the reachable states in which an end does not.
+pub(crate) fn negate(end: &Condition, blueprint: &Blueprint) -> Result<Condition, Cause> {
+    let value = &end.guard.value;
+    let is_here = |it: &&(_, _, Quantity)| (it.0, it.1) == (end.account, end.asset);
+    let opening: Quantity = blueprint.opening.iter().filter(is_here).map(|it| &it.2).sum();
+    if end.guard.admits(&opening) {
+        return Err(Cause::EndsAtOnce);
+    }
+    let is_below = opening < *value;
+    let (comparison, last) = if is_below {
+        (Comparison::AtMost, value - 1u8)
+    } else {
+        (Comparison::AtLeast, value + 1u8)
+    };
+    let mut caps = blueprint
+        .slot_caps
+        .iter()
+        .filter(is_here)
+        .map(|it| &it.2)
+        .chain(&blueprint.asset_caps[end.asset.index()]);
+    let is_at_edge = value.is_zero() || caps.any(|cap| cap <= value);
+    let leaps =
+        |change: Integer| if is_below { change > Integer::ONE } else { change < -Integer::ONE };
+    if end.guard.comparison == Comparison::Exactly
+        && !is_at_edge
+        && blueprint.rates.iter().flat_map(|rate| changes(rate, end)).any(leaps)
+    {
+        return Err(Cause::EndSkipped);
+    }
+    Ok(Condition { guard: Guard { comparison, value: last }, ..end.clone() })
+}
+
+/// Each amount by which one firing and its outcome may change the slot of a condition.
+fn changes<'a>(rate: &'a Rate, end: &'a Condition) -> impl Iterator<Item = Integer> + 'a {
+    let roles = rate.roles.iter().enumerate();
+    let roles =
+        roles.filter(|(_, role)| role.holder.accounts().binary_search(&end.account).is_ok());
+    roles.flat_map(move |(at, role)| {
+        let fixed = Integer::from(role.produce.get(end.asset)) - role.consume.get(end.asset);
+        let prizes = rate.outcomes.iter().map(move |it| it.produce[at].get(end.asset));
+        prizes.chain(rate.outcomes.is_empty().then_some(Quantity::ZERO)).map(move |it| &fixed + it)
+    })
+}
