@@ -92,8 +92,13 @@ pub fn explore(net: &Net, plan: &Exploration, budget: &Budget) -> Explored {
 }
 
 impl Interval {
-    fn contains(&self, space: &Space, id: StateId) -> bool {
-        let balance = space.balance(id, self.slot);
-        balance >= self.least && self.most.as_ref().is_none_or(|most| balance <= *most)
+    #[inline]
+    pub(crate) fn contains(&self, space: &Space, id: StateId) -> bool {
+        self.admits(&space.balance(id, self.slot))
+    }
+
+    #[inline]
+    pub(crate) fn admits(&self, balance: &Integer) -> bool {
+        *balance >= self.least && self.most.as_ref().is_none_or(|most| balance <= most)
     }
 }

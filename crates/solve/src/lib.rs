@@ -4,12 +4,14 @@ mod bfs;
 mod engine;
 mod explore;
 pub mod lp;
+mod plan;
 mod problem;
 mod search;
 mod visit;
 
 pub use engine::StateId;
 pub use explore::{Coverage, Exploration, Explored, Interval, explore};
+pub use plan::{EstimateCheck, Planned, Planner, Strategy, plan};
 pub use problem::{Estimate, Path, Problem, Proposal};
 pub use search::{End, Objective, Query, Searched, highest, search};
 pub use visit::{Visited, visit};

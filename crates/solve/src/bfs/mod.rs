@@ -30,6 +30,8 @@ pub(crate) enum Key {
 /// A search, and what it has counted in the states whose successors it has all seen.
 pub(crate) struct Bfs<'a> {
     pub(crate) space: Space<'a>,
+    /// The number of those states.
+    pub(crate) expanded: u64,
     /// The enabled moves of those states.
     pub(crate) edges: u64,
     /// The first of them that enables none.
@@ -48,9 +50,19 @@ impl<'a> Bfs<'a> {
     ) -> Result<Self, Stop> {
         let memory = usize::try_from(budget.memory).unwrap_or(usize::MAX);
         let for_batches = memory / BATCH_SHARE;
-        let space = Space::open(net, apart, budget, memory - for_batches)?;
-        let crew = Crew::new(budget.threads, for_batches);
-        Ok(Self { space, edges: 0, deadlock: None, layer: 0..1, crew })
+        let space = Space::open(net, apart, &[], budget, memory - for_batches)?;
+        Ok(Self::new(space, Crew::new(budget.threads, for_batches)))
+    }
+
+    /// Takes over a space that holds only the opening state, and was given all of the memory.
+    pub(crate) fn over(mut space: Space<'a>, budget: &Budget) -> Result<Self, Stop> {
+        let for_batches = usize::try_from(budget.memory).unwrap_or(usize::MAX) / BATCH_SHARE;
+        space.lend(for_batches)?;
+        Ok(Self::new(space, Crew::new(budget.threads, for_batches)))
+    }
+
+    fn new(space: Space<'a>, crew: Crew) -> Self {
+        Self { space, expanded: 0, edges: 0, deadlock: None, layer: 0..1, crew }
     }
 
     /// Stores every state within some moves of the opening one, and shows each to an observer, the
@@ -109,6 +121,7 @@ impl<'a> Bfs<'a> {
     fn count(&mut self, batch: &Batch, halted: Option<StateId>) {
         let first = batch.first().index();
         let degrees = halted.map_or(batch.degrees(), |id| &batch.degrees()[..id.index() - first]);
+        self.expanded += degrees.len() as u64;
         self.edges += degrees.iter().map(|&degree| u64::from(degree)).sum::<u64>();
         if self.deadlock.is_none() && degrees.contains(&0) {
             let at = degrees.iter().position(|&degree| degree == 0);

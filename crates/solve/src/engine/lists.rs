@@ -5,7 +5,7 @@ const SHORT: usize = 8;
 
 /// A list for each key from zero up.
 #[derive(Debug)]
-pub(super) struct Lists<T> {
+pub(crate) struct Lists<T> {
     /// Where each list begins, and where the last one ends.
     starts: Vec<usize>,
     items: Vec<T>,
@@ -13,12 +13,12 @@ pub(super) struct Lists<T> {
 
 impl<T: Copy> Lists<T> {
     /// No lists yet.
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { starts: vec![0], items: Vec::new() }
     }
 
     /// Groups items by their keys, and keeps their order within each key.
-    pub(super) fn grouped(keys: usize, entries: &[(usize, T)]) -> Self {
+    pub(crate) fn grouped(keys: usize, entries: &[(usize, T)]) -> Self {
         let mut starts = vec![0; keys + 1];
         for &(key, _) in entries {
             starts[key] += 1;
@@ -35,20 +35,25 @@ impl<T: Copy> Lists<T> {
     }
 
     /// Adds the list of the next key.
-    pub(super) fn push(&mut self, list: &[T]) {
+    pub(crate) fn push(&mut self, list: &[T]) {
         self.items.extend_from_slice(list);
         self.starts.push(self.items.len());
     }
 
+    /// The number of lists.
+    pub(crate) fn keys(&self) -> usize {
+        self.starts.len() - 1
+    }
+
     /// The list of a key.
     #[inline]
-    pub(super) fn get(&self, key: usize) -> &[T] {
+    pub(crate) fn get(&self, key: usize) -> &[T] {
         &self.items[self.starts[key]..self.starts[key + 1]]
     }
 
     /// Appends the list of a key to a vector. A short one takes a copy of fixed size, and no loop.
     #[inline(always)]
-    pub(super) fn append_to(&self, key: usize, vector: &mut Vec<T>) {
+    pub(crate) fn append_to(&self, key: usize, vector: &mut Vec<T>) {
         let (list, len) = (self.get(key), vector.len());
         if let Some(chunk) = self.items[self.starts[key]..].first_chunk::<SHORT>() {
             vector.extend(*chunk);
@@ -61,7 +66,7 @@ impl<T: Copy> Lists<T> {
 
     /// Every list, end to end.
     #[inline]
-    pub(super) fn items(&self) -> &[T] {
+    pub(crate) fn items(&self) -> &[T] {
         &self.items
     }
 }

@@ -6,23 +6,23 @@ use multiagent_kernel::{Budget, Phase, Stop};
 const PERIOD: usize = 1 << 15;
 
 /// Counts the work of a run.
-pub(super) struct Meter<'a> {
+pub(crate) struct Meter<'a> {
     budget: &'a Budget<'a>,
     /// The work that may be done before the next question.
     credit: usize,
     /// The states to report as progress.
-    pub(super) states: u64,
+    pub(crate) states: u64,
 }
 
 impl<'a> Meter<'a> {
     /// A meter that asks at its first tick, so that a run which is cancelled already does nothing.
-    pub(super) fn new(budget: &'a Budget<'a>) -> Self {
+    pub(crate) fn new(budget: &'a Budget<'a>) -> Self {
         Self { budget, credit: 0, states: 0 }
     }
 
     /// Accounts for some work.
     #[inline]
-    pub(super) fn tick(&mut self, work: usize) -> Result<(), Stop> {
+    pub(crate) fn tick(&mut self, work: usize) -> Result<(), Stop> {
         if work < self.credit {
             self.credit -= work;
             return Ok(());

@@ -192,7 +192,7 @@ impl Compiler<'_> {
     fn compile(&self, term: &Term, parts: &mut Vec<Part>) {
         match self.homes[term.slot.index()] {
             // A live move admits every constant that it reads.
-            Home::Constant => {}
+            Home::Constant => return,
             Home::Own { field } => self.push(&self.layout.fields[field], term, true, parts),
             Home::Shared { field, code } => {
                 // A move that gives the slot a token takes it from the group, so the slot is empty

@@ -3,7 +3,7 @@
 use std::{ops::ControlFlow, sync::Arc};
 
 use dashu_base::BitTest;
-use multiagent_kernel::{Budget, Integer, Net, SlotId, Stop};
+use multiagent_kernel::{Budget, Integer, MoveId, Net, SlotId, Stop};
 
 use super::{
     Firing, Moves, StateId, Wide, Width,
@@ -35,6 +35,13 @@ impl From<Stop> for Halt {
     }
 }
 
+/// Where one state leads.
+#[derive(Default)]
+pub(crate) struct Successors {
+    pub(crate) list: Vec<(MoveId, StateId)>,
+    candidates: Vec<MoveId>,
+}
+
 /// The stored states of a net, in a layout that grows with them.
 pub(crate) struct Space<'a> {
     net: &'a Net,
@@ -58,17 +65,19 @@ pub(crate) struct Space<'a> {
 
 impl<'a> Space<'a> {
     /// A space that holds the opening state, and keeps its states within `memory` bytes. The slots
-    /// that are kept `apart` share no field.
+    /// that are kept `apart` share no field. Those that are `ignored` are no part of a state, so the
+    /// caller answers for whatever a move asks of them.
     pub(crate) fn open(
         net: &'a Net,
         apart: &[SlotId],
+        ignored: &[SlotId],
         budget: &'a Budget<'a>,
         memory: usize,
     ) -> Result<Self, Stop> {
         let mut meter = Meter::new(budget);
         meter.tick(0)?;
         let largest = Integer::from(budget.largest.clone());
-        let survey = Survey::new(net, apart, &mut meter)?;
+        let survey = Survey::new(net, apart, ignored, &mut meter)?;
         let layout = Layout::new(&survey.demands, 0);
         let mut opening = vec![0; layout.words()];
         for (home, balance) in survey.homes.iter().zip(&net.opening) {
@@ -105,6 +114,20 @@ impl<'a> Space<'a> {
         &self.store.arena
     }
 
+    pub(crate) fn survey(&self) -> &Survey {
+        &self.survey
+    }
+
+    /// Gives up some of its memory, for the caller's own records of the states.
+    pub(crate) fn lend(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.store.lend(bytes)
+    }
+
+    /// Takes back memory that was lent.
+    pub(crate) fn reclaim(&mut self, bytes: usize) {
+        self.store.reclaim(bytes);
+    }
+
     /// The moves, for the states as they are packed now.
     pub(crate) fn moves(&self) -> &Arc<Moves> {
         &self.moves
@@ -127,6 +150,17 @@ impl<'a> Space<'a> {
             Home::Shared { field, code } => {
                 u8::from(self.layout.fields[field].read_short(state) == code).into()
             }
+        }
+    }
+
+    /// What a field holds in a state, or `u64::MAX` if that is less.
+    #[inline]
+    pub(crate) fn value(&self, id: StateId, field: usize) -> u64 {
+        let (state, field) = (self.store.arena.state::<Wide>(id), &self.layout.fields[field]);
+        if field.is_long() {
+            field.read(state).try_into().unwrap_or(u64::MAX)
+        } else {
+            field.read_short(state)
         }
     }
 
@@ -221,20 +255,70 @@ impl<'a> Space<'a> {
             if self.store.contains::<W>(hash, state) {
                 continue;
             }
-            if self.store.is_full() {
-                let made = self.store.make_room(&self.layout, &mut self.meter);
-                made.map_err(|stop| (firing, stop.into()))?;
-            }
-            let id = self.store.insert(hash, firing, state);
-            self.has_arrived[firing.by.index()] = true;
-            if self.layout.may_exceed(state, &self.peak) {
-                self.raise_peak(firing, state);
-            }
+            let id = self.insert(hash, firing, state).map_err(|stop| (firing, stop.into()))?;
             if observe(self, id).is_break() {
                 return Err((firing, Halt::At(id)));
             }
         }
         Ok(fitting)
+    }
+
+    /// Lists each move that a state enables with the state that it leads to, and stores those that
+    /// are new. After a stop at the limit on states, the list holds those that there was room for.
+    pub(crate) fn expand(&mut self, from: StateId, next: &mut Successors) -> Result<(), Stop> {
+        while let Some(by) = with_width!(self.layout.fixed, W => self.expand_as::<W>(from, next)?) {
+            self.widen(Firing { from, by })?;
+        }
+        Ok(())
+    }
+
+    /// Does that up to the first move whose result does not fit, and gives that move.
+    #[inline]
+    fn expand_as<W: Width>(
+        &mut self,
+        from: StateId,
+        next: &mut Successors,
+    ) -> Result<Option<MoveId>, Stop> {
+        let Successors { list, candidates } = next;
+        let mut state = W::blank(self.layout.words());
+        let parent = self.store.arena.state::<W>(from);
+        let candidates = self.moves.candidates(parent, candidates);
+        let enabled = candidates.iter().filter(|&&by| self.moves.admits::<W>(parent, by));
+        list.clear();
+        list.extend(enabled.map(|&by| (by, from)));
+        let work = (1 + candidates.len()) * (parent.len() + 8);
+        let mut outcome = self.tick(work).map(|()| None);
+        let mut done = 0;
+        while outcome == Ok(None)
+            && let Some((by, to)) = list.get_mut(done)
+        {
+            let firing = Firing { from, by: *by };
+            if !self.successor::<W>(firing, state.as_mut()) {
+                return Ok(Some(*by));
+            }
+            let hash = self.store.announce(state.as_ref());
+            let known = self.store.find::<W>(hash, state.as_ref());
+            match known.map_or_else(|| self.insert(hash, firing, state.as_ref()), Ok) {
+                Ok(id) => (*to, done) = (id, done + 1),
+                Err(stop) => outcome = Err(stop),
+            }
+        }
+        list.truncate(done);
+        outcome
+    }
+
+    /// Stores a state that is new.
+    #[inline(always)]
+    fn insert(&mut self, hash: u64, arrival: Firing, state: &[u64]) -> Result<StateId, Stop> {
+        if self.store.is_full() {
+            self.store.make_room(&self.layout, &mut self.meter)?;
+        }
+        let id = self.store.insert(hash, arrival, state);
+        self.has_arrived[arrival.by.index()] = true;
+        if self.layout.may_exceed(state, &self.peak) {
+            self.raise_peak(arrival, state);
+        }
+        Ok(id)
     }
 
     /// Writes the result of an enabled firing, and says whether it fits.

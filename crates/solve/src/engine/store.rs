@@ -52,7 +52,25 @@ impl Store {
 
     #[inline(always)]
     pub(super) fn contains<W: Width>(&self, hash: u64, state: &[u64]) -> bool {
-        self.table.contains(hash, |position| self.indexed::<W>(position) == state)
+        self.find::<W>(hash, state).is_some()
+    }
+
+    #[inline(always)]
+    pub(super) fn find<W: Width>(&self, hash: u64, state: &[u64]) -> Option<StateId> {
+        let position = self.table.find(hash, |position| self.indexed::<W>(position) == state);
+        position.map(|position| StateId::new(self.first + position))
+    }
+
+    /// Gives up some of the memory that is not in use.
+    pub(super) fn lend(&mut self, bytes: usize) -> Result<(), Stop> {
+        let spare = self.memory - self.arena.bytes() - self.table.bytes();
+        self.memory -= (bytes <= spare).then_some(bytes).ok_or(Stop::Memory)?;
+        Ok(())
+    }
+
+    /// Takes back memory that was lent.
+    pub(super) fn reclaim(&mut self, bytes: usize) {
+        self.memory += bytes;
     }
 
     /// Whether [`Self::make_room`] has to come before [`Self::insert`].

@@ -8,8 +8,8 @@ use super::{lists::Lists, meter::Meter, tokens};
 
 /// Where the balance of a slot is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Home {
-    /// Nowhere, since it never changes.
+pub(crate) enum Home {
+    /// Nowhere, since it never changes or is ignored.
     Constant,
     /// In a field of its own.
     Own { field: usize },
@@ -31,11 +31,13 @@ pub(super) struct Demand {
 
 /// The facts about a net that hold for every layout.
 #[derive(Debug)]
-pub(super) struct Survey {
+pub(crate) struct Survey {
     /// The moves that may ever fire, in order.
-    pub(super) live: Vec<MoveId>,
+    pub(crate) live: Vec<MoveId>,
     /// The home of each slot.
-    pub(super) homes: Vec<Home>,
+    pub(crate) homes: Vec<Home>,
+    /// Disjoint sets of slots that hold at most one token between them.
+    pub(crate) groups: Vec<Vec<SlotId>>,
     /// The demand of each field.
     pub(super) demands: Vec<Demand>,
     /// The slots, moves and terms of the net.
@@ -43,8 +45,14 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    /// Surveys a net. The slots that are kept `apart` share no field.
-    pub(super) fn new(net: &Net, apart: &[SlotId], meter: &mut Meter) -> Result<Self, Stop> {
+    /// Surveys a net. The slots that are kept `apart` share no field, and those that are `ignored`
+    /// get none.
+    pub(super) fn new(
+        net: &Net,
+        apart: &[SlotId],
+        ignored: &[SlotId],
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
         let live = live_moves(net, meter)?;
         let mut own: Vec<Option<Demand>> = vec![None; net.opening.len()];
         let mut may_share = vec![true; net.opening.len()];
@@ -62,10 +70,14 @@ impl Survey {
         for slot in apart {
             may_share[slot.index()] = false;
         }
+        for slot in ignored {
+            own[slot.index()] = None;
+        }
 
         let mut homes = vec![Home::Constant; net.opening.len()];
         let mut demands = Vec::new();
-        for mut group in tokens::groups(net, &live, meter)? {
+        let groups = tokens::groups(net, &live, ignored, meter)?;
+        for mut group in groups.iter().cloned() {
             for slot in &group {
                 own[slot.index()].iter_mut().for_each(|demand| demand.ceiling = 1);
             }
@@ -86,13 +98,13 @@ impl Survey {
             }
         }
         let size = homes.len() + net.moves.iter().map(|it| 1 + it.terms.len()).sum::<usize>();
-        Ok(Self { live, homes, demands, size })
+        Ok(Self { live, homes, groups, demands, size })
     }
 }
 
 impl Home {
     /// The field, where there is one.
-    pub(super) fn field(self) -> Option<usize> {
+    pub(crate) fn field(self) -> Option<usize> {
         match self {
             Self::Constant => None,
             Self::Own { field } | Self::Shared { field, .. } => Some(field),

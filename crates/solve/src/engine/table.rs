@@ -91,7 +91,7 @@ impl Table {
         platform::prefetch(&self.buckets[self.home(hash)]);
     }
 
-    /// The first position that [`Self::contains`] would ask about, unless that is in a later
+    /// The first position that [`Self::find`] would ask about, unless that is in a later
     /// bucket, which is then prefetched.
     #[inline(always)]
     pub(super) fn guess(&self, hash: u64) -> Option<usize> {
@@ -102,21 +102,22 @@ impl Table {
         (matches != 0).then(|| self.position(bucket, matches.trailing_zeros() as usize))
     }
 
-    /// Whether a state is there, at a position that `is_equal` accepts.
+    /// The position of a state, if it is there at one that `is_equal` accepts.
     #[inline(always)]
-    pub(super) fn contains(&self, hash: u64, is_equal: impl Fn(usize) -> bool) -> bool {
+    pub(super) fn find(&self, hash: u64, is_equal: impl Fn(usize) -> bool) -> Option<usize> {
         let mut at = self.home(hash);
         loop {
             let bucket = &self.buckets[at];
             let mut matches = self.matches(bucket, hash);
             while matches != 0 {
-                if is_equal(self.position(bucket, matches.trailing_zeros() as usize)) {
-                    return true;
+                let position = self.position(bucket, matches.trailing_zeros() as usize);
+                if is_equal(position) {
+                    return Some(position);
                 }
                 matches &= matches - 1;
             }
             if !bucket.is_full() {
-                return false;
+                return None;
             }
             at = self.after(at);
         }

@@ -18,8 +18,14 @@ const EFFORT: usize = 64;
 #[derive(Clone, Copy)]
 struct Arc {
     /// The move of a slot's arc, or the slot of a move's arc.
-    to: usize,
+    to: u32,
     sides: Sides,
+}
+
+impl Arc {
+    fn to(self) -> usize {
+        self.to as usize
+    }
 }
 
 /// A set of [`NEEDS`] and [`LEAVES`].
@@ -31,13 +37,14 @@ const LEAVES: Sides = 2;
 pub(super) fn groups(
     net: &Net,
     live: &[MoveId],
+    ignored: &[SlotId],
     meter: &mut Meter,
 ) -> Result<Vec<Vec<SlotId>>, Stop> {
     let mut groups = Vec::new();
     if !net.opening.contains(&Integer::ONE) {
         return Ok(groups);
     }
-    let (by_slot, by_move) = arcs(net, live, meter)?;
+    let (by_slot, by_move) = arcs(net, live, ignored, meter)?;
     let mut finder = Finder {
         opening: &net.opening,
         by_slot: &by_slot,
@@ -58,8 +65,14 @@ pub(super) fn groups(
 }
 
 /// The arcs of each slot and of each live move. A slot that some move treats as a count has none.
-fn arcs(net: &Net, live: &[MoveId], meter: &mut Meter) -> Result<(Lists<Arc>, Lists<Arc>), Stop> {
+fn arcs(
+    net: &Net,
+    live: &[MoveId],
+    ignored: &[SlotId],
+    meter: &mut Meter,
+) -> Result<(Lists<Arc>, Lists<Arc>), Stop> {
     let mut is_count = vec![false; net.opening.len()];
+    ignored.iter().for_each(|slot| is_count[slot.index()] = true);
     let mut by_slot = Vec::new();
     for (to, &id) in live.iter().enumerate() {
         meter.tick(net[id].terms.len())?;
@@ -68,15 +81,22 @@ fn arcs(net: &Net, live: &[MoveId], meter: &mut Meter) -> Result<(Lists<Arc>, Li
             match (u8::try_from(&term.least), u8::try_from(&term.least + &term.delta)) {
                 (Ok(0), Ok(0)) => {}
                 (Ok(needs @ 0..=1), Ok(leaves @ 0..=1)) => {
-                    by_slot.push((slot, Arc { to, sides: needs * NEEDS + leaves * LEAVES }));
+                    by_slot.push((
+                        slot,
+                        Arc { to: to as u32, sides: needs * NEEDS + leaves * LEAVES },
+                    ));
                 }
                 _ => is_count[slot] = true,
             }
         }
     }
     by_slot.retain(|&(slot, _)| !is_count[slot]);
-    let by_move: Vec<_> = by_slot.iter().map(|&(to, arc)| (arc.to, Arc { to, ..arc })).collect();
-    Ok((Lists::grouped(net.opening.len(), &by_slot), Lists::grouped(live.len(), &by_move)))
+    let of_slots = Lists::grouped(net.opening.len(), &by_slot);
+    let mut by_move = by_slot;
+    for (key, arc) in &mut by_move {
+        (*key, arc.to) = (arc.to(), *key as u32);
+    }
+    Ok((of_slots, Lists::grouped(live.len(), &by_move)))
 }
 
 struct Finder<'a, 'b> {
@@ -101,7 +121,7 @@ impl Finder<'_, '_> {
         let mut next = before;
         while paid && let Some(&member) = self.members.get(next) {
             for arc in self.by_slot.get(member) {
-                paid = paid && (self.sides[arc.to] != LEAVES || self.choose_payer(arc.to)?);
+                paid = paid && (self.sides[arc.to()] != LEAVES || self.choose_payer(arc.to())?);
             }
             next += 1;
         }
@@ -128,8 +148,8 @@ impl Finder<'_, '_> {
         let mut next = before;
         while let Some(&member) = self.members.get(next) {
             for arc in self.by_slot.get(member) {
-                if self.sides[arc.to] == LEAVES {
-                    match self.candidates(arc.to, NEEDS)?[..] {
+                if self.sides[arc.to()] == LEAVES {
+                    match self.candidates(arc.to(), NEEDS)?[..] {
                         [] => {
                             self.truncate(before);
                             return Ok(false);
@@ -149,8 +169,8 @@ impl Finder<'_, '_> {
         let mut next = 0;
         while let Some(&member) = self.members.get(next) {
             for arc in self.by_slot.get(member) {
-                if self.sides[arc.to] == NEEDS {
-                    for heir in self.candidates(arc.to, LEAVES)? {
+                if self.sides[arc.to()] == NEEDS {
+                    for heir in self.candidates(arc.to(), LEAVES)? {
                         if self.adopt(heir)? {
                             break;
                         }
@@ -166,7 +186,8 @@ impl Finder<'_, '_> {
     /// none once the fuel is spent.
     fn candidates(&mut self, of: usize, side: Sides) -> Result<Vec<usize>, Stop> {
         let mut slots = Vec::new();
-        for &Arc { to: slot, sides } in self.by_move.get(of) {
+        for arc in self.by_move.get(of) {
+            let (slot, sides) = (arc.to(), arc.sides);
             let arcs = self.by_slot.get(slot);
             let suits = sides == side && self.opening[slot].is_zero();
             let work = if suits { arcs.len() } else { 1 };
@@ -175,7 +196,7 @@ impl Finder<'_, '_> {
             if self.fuel == 0 {
                 return Ok(Vec::new());
             }
-            if suits && arcs.iter().all(|arc| self.sides[arc.to] & arc.sides == 0) {
+            if suits && arcs.iter().all(|arc| self.sides[arc.to()] & arc.sides == 0) {
                 slots.push(slot);
             }
         }
@@ -186,14 +207,14 @@ impl Finder<'_, '_> {
     fn join(&mut self, slot: usize) {
         self.members.push(slot);
         for arc in self.by_slot.get(slot) {
-            self.sides[arc.to] |= arc.sides;
+            self.sides[arc.to()] |= arc.sides;
         }
     }
 
     fn truncate(&mut self, members: usize) {
         for slot in self.members.drain(members..) {
             for arc in self.by_slot.get(slot) {
-                self.sides[arc.to] &= !arc.sides;
+                self.sides[arc.to()] &= !arc.sides;
             }
         }
     }

@@ -1,0 +1,244 @@
+//! Cheapest paths to a goal: breadth-first search, Dijkstra's and A*, over one [`encoding`].
+
+mod best_first;
+mod claims;
+mod costs;
+mod counting;
+mod encoding;
+mod guide;
+mod labels;
+mod projection;
+mod ranges;
+mod tally;
+mod variables;
+
+use std::ops::ControlFlow;
+
+use multiagent_kernel::{Budget, Integer, MoveId, Net, Stop};
+
+use self::{
+    best_first::{Found, Outcome},
+    claims::Claims,
+    costs::Costs,
+    encoding::Encoding,
+    guide::{Guide, Subject},
+    ranges::Ranges,
+    variables::Variables,
+};
+use crate::{
+    End, Path, Problem, Proposal,
+    bfs::{Bfs, Key},
+    engine::{Halt, Meter, Space, StateId},
+};
+
+/// Up to this many states, searching them all shows that a goal is out of reach as soon as an
+/// abstraction would.
+const FEW_STATES: u64 = 1 << 20;
+
+/// The order in which states are taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Strategy {
+    /// By their firings. That order cannot give a Pareto front, so for one it is Dijkstra's.
+    Bfs,
+    /// By their cost.
+    Dijkstra,
+    /// By their cost and an estimate of what is to come.
+    AStar,
+}
+
+/// What is known of the model's own estimates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EstimateCheck {
+    /// There are none, or the search had no use for them.
+    Unused,
+    /// None is ever above the true cost to a goal.
+    Admissible,
+    /// One may be.
+    Unproved {
+        /// Its position in [`Problem::estimates`].
+        estimate: usize,
+        /// The move that it falls too fast across, or nothing if it is too high at a goal.
+        by: Option<MoveId>,
+    },
+}
+
+/// The result of [`plan`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Planned {
+    /// The paths, the cheapest in the first cost first.
+    pub proposal: Proposal,
+    /// The distinct states that were stored.
+    pub states: u64,
+    /// How often the successors of a state were listed.
+    pub expanded: u64,
+    /// What is known of the model's own estimates.
+    pub estimate: EstimateCheck,
+}
+
+/// Searches for the cheapest path to a goal, or with `pareto` for one to each point of the front.
+pub fn plan(
+    net: &Net,
+    problem: &Problem,
+    strategy: Strategy,
+    pareto: bool,
+    budget: &Budget,
+) -> Planned {
+    Planner::new(net, problem, strategy, pareto, budget).map_or_else(Planned::stopped, Planner::run)
+}
+
+/// A search that is ready to run: the two halves of [`plan`].
+pub struct Planner<'a> {
+    net: &'a Net,
+    problem: &'a Problem,
+    budget: &'a Budget<'a>,
+    is_breadth_first: bool,
+    is_guided: bool,
+    pareto: bool,
+    encoding: Encoding,
+    space: Space<'a>,
+    costs: Costs,
+    /// One for each sum, or none where nothing needs them.
+    guides: Vec<Guide>,
+    claims: Option<Claims<'a>>,
+    check: EstimateCheck,
+    work_per_estimate: usize,
+    /// The least that any path to a goal is charged in each sum. It is empty if there is no path.
+    floor: Vec<Integer>,
+}
+
+impl<'a> Planner<'a> {
+    /// Compiles the net, derives estimates from it, and checks those of the model.
+    pub fn new(
+        net: &'a Net,
+        problem: &'a Problem,
+        strategy: Strategy,
+        pareto: bool,
+        budget: &'a Budget<'a>,
+    ) -> Result<Self, Stop> {
+        let (meter, is_guided) = (&mut Meter::new(budget), strategy == Strategy::AStar);
+        let estimates = if is_guided { &problem.estimates[..] } else { &[] };
+        let encoding = Encoding::new(net, problem, estimates, meter)?;
+        let memory = usize::try_from(budget.memory).unwrap_or(usize::MAX);
+        let space = Space::open(net, &[], &encoding.ignored, budget, memory)?;
+        let survey = space.survey();
+        let ranges = Ranges::new(net, survey, &problem.goal, meter)?;
+        let costs = Costs::new(net, problem, &survey.live, &ranges, meter)?;
+
+        let (mut claims, mut check) = (None, EstimateCheck::Unused);
+        if !estimates.is_empty() {
+            let made = claims.insert(Claims::new(estimates, survey, &ranges, meter)?);
+            check = made.check(net, &problem.goal, &survey.live, &costs, &ranges, meter)?;
+        }
+
+        let mut guides = Vec::new();
+        let mut is_possible = ranges.region(problem.goal.iter().cloned()).is_some();
+        let is_large = variables::most_states(survey, &ranges) > FEW_STATES.min(budget.states);
+        if is_possible && (is_guided || is_large) {
+            let variables = Variables::new(net, survey, &problem.goal, &ranges, meter)?;
+            let subject = Subject { net, survey, ranges: &ranges, variables: &variables, budget };
+            for sum in 0..costs.sums() {
+                guides.push(Guide::derive(&subject, &costs, sum, meter)?);
+            }
+            if let Some(turns) = encoding.turns.filter(|_| is_large) {
+                let firings = Guide::derive(&subject, &Costs::firings(net), 0, meter)?;
+                is_possible =
+                    firings.ahead(&space, StateId::START).is_some_and(|it| it <= turns.into());
+            }
+        }
+        let least = |sum| match guides.get(sum) {
+            Some(guide) => Guide::ahead(guide, &space, StateId::START),
+            None => Some(Integer::ZERO),
+        };
+        let floor = (0..costs.sums()).map(least).collect::<Option<_>>().filter(|_| is_possible);
+        Ok(Self {
+            is_breadth_first: strategy == Strategy::Bfs && !pareto,
+            work_per_estimate: guides
+                .iter()
+                .map(Guide::work)
+                .chain(claims.iter().map(Claims::work))
+                .sum(),
+            floor: floor.unwrap_or_default(),
+            net,
+            problem,
+            budget,
+            is_guided,
+            pareto,
+            encoding,
+            space,
+            costs,
+            guides,
+            claims,
+            check,
+        })
+    }
+
+    /// Searches.
+    pub fn run(mut self) -> Planned {
+        let (outcome, states, is_cheapest) = if self.floor.is_empty() {
+            (Outcome::default(), 1, false)
+        } else if self.is_breadth_first {
+            let searched = Bfs::over(self.space, self.budget);
+            let (outcome, states) = match searched {
+                Ok(bfs) => breadth_first(bfs, self.problem, self.encoding.turns),
+                Err(stop) => return Planned::stopped(stop),
+            };
+            (outcome, states, self.costs.follow_length())
+        } else {
+            let outcome = best_first::search(&mut self);
+            let is_misled = matches!(self.check, EstimateCheck::Unproved { .. });
+            let is_floor = outcome.front.first().is_some_and(|found| found.cost == self.floor);
+            (outcome, self.space.arena().len() as u64, !is_misled || is_floor)
+        };
+
+        let Outcome { mut front, mut stop, expanded } = outcome;
+        let points = front.len();
+        front.retain(|found| self.encoding.fits(self.net, &found.moves, self.budget));
+        stop = stop.or((front.len() < points).then_some(Stop::Digits));
+        let end = stop.map_or(if points == 0 { End::Exhausted } else { End::Found }, End::Stopped);
+        let paths = front.iter().map(|found| runs(&found.moves)).collect();
+        let proposal = Proposal { end, paths, optimal: end == End::Found && is_cheapest };
+        Planned { proposal, states, expanded, estimate: self.check }
+    }
+
+    /// What a sum is estimated to be charged from a state on, or nothing if no goal is in reach.
+    #[inline]
+    fn ahead(&self, sum: usize, id: StateId) -> Option<Integer> {
+        let derived = self.guides[sum].ahead(&self.space, id)?;
+        let claimed =
+            self.claims.as_ref().filter(|_| sum == 0).and_then(|it| it.at(&self.space, id));
+        Some(match claimed {
+            Some(claimed) => derived.max(claimed + self.costs.level(sum, &self.space, id)),
+            None => derived,
+        })
+    }
+}
+
+impl Planned {
+    fn stopped(stop: Stop) -> Self {
+        let proposal = Proposal { end: End::Stopped(stop), paths: Vec::new(), optimal: false };
+        Self { proposal, states: 0, expanded: 0, estimate: EstimateCheck::Unused }
+    }
+}
+
+/// The first goal in the order of a plain queue, and the number of states up to it.
+fn breadth_first(mut bfs: Bfs, problem: &Problem, turns: Option<u64>) -> (Outcome, u64) {
+    let run = bfs.run(Key::Balances, turns.unwrap_or(u64::MAX), |space, id| {
+        let is_goal = problem.goal.iter().all(|interval| interval.contains(space, id));
+        if is_goal { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    let mut outcome = Outcome { expanded: bfs.expanded, ..Outcome::default() };
+    let arena = bfs.space.arena();
+    match run {
+        Ok(()) => {}
+        Err(Halt::At(id)) => {
+            outcome.front.push(Found { cost: Vec::new(), moves: arena.path(id) });
+            outcome.expanded += u64::from(id != StateId::START);
+        }
+        Err(Halt::Stopped(stop)) => outcome.stop = Some(stop),
+    }
+    (outcome, arena.len() as u64)
+}
+
+fn runs(moves: &[MoveId]) -> Path {
+    moves.chunk_by(|left, right| left == right).map(|run| (run[0], run.len().into())).collect()
+}
