@@ -9,7 +9,13 @@ use std::{
 use clap::{ArgGroup, Parser, Subcommand, builder::RangedU64ValueParser};
 use multiagent::Limits;
 
-use crate::{audit::Audit, convert::Convert, explore::Explore, input::Inputs};
+use crate::{
+    audit::Audit,
+    convert::Convert,
+    explore::Explore,
+    input::Inputs,
+    solve::{self, Solve},
+};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -44,6 +50,9 @@ pub(crate) enum Command {
     /// Count the reachable states, find deadlocks, and check a condition in every state
     #[command(after_help = EXIT_CODES)]
     Explore(Explore),
+    /// Reach the model's goal at the least cost
+    #[command(after_help = solve::EXIT_CODES)]
+    Solve(Solve),
     /// Check a file that --evidence wrote, trusting nothing in it
     Verify(Verify),
     /// Validate a model, and print its version, its sizes and its open assumptions

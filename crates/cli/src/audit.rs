@@ -3,10 +3,7 @@
 mod copies;
 mod export;
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
 use multiagent::{
     AuditOptions, AuditReport, Baseline, Conclusion, File, Limits, MendReport, SurveyOptions,
@@ -65,17 +62,17 @@ pub(crate) fn run(args: &Args, flags: &Audit) -> Result<Conclusion, Failure> {
         mend: Option<&'a MendReport>,
     }
     let (job, inputs) = (&flags.job, &flags.job.model.inputs.files);
-    let taken = [&job.evidence, &flags.baseline, &flags.write_baseline].map(Option::as_deref);
+    let taken = [&job.evidence, &flags.baseline, &flags.write_baseline];
     let exports = flags.exports.check(inputs, &taken)?;
-    let known = flags.write_baseline.as_ref().map(|it| baseline_destination(it, inputs));
-    let known: Option<Destination> = known.transpose()?;
+    // A baseline is brought up to date by naming it twice, so only that clash is allowed.
+    let known = Destination::of_flag("--write-baseline", &flags.write_baseline, inputs, &[])?;
     let copies = flags.write_mended.as_ref().map(|it| Copies::new(it, inputs)).transpose()?;
     let baseline = flags.baseline.as_ref().map(|path| {
         let bytes = input::read(path, Limits::MAX_FILE_BYTES, job.limits.max_seconds)?;
         Ok::<_, Failure>(Baseline::read(&File::new(path.display().to_string(), bytes))?)
     });
     let baseline = baseline.transpose()?;
-    let ready = Ready::new(job)?;
+    let ready = Ready::new(job, &[&flags.baseline, &flags.write_baseline])?;
     let (model, limits) = (ready.model.clone(), ready.watch.limits());
 
     let report = Report::new(&ready, flags, baseline)?;
@@ -108,15 +105,6 @@ pub(crate) fn run(args: &Args, flags: &Audit) -> Result<Conclusion, Failure> {
     // The process is about to end, and freeing a large model piece by piece takes a while.
     std::mem::forget(model);
     Ok(conclusion)
-}
-
-fn baseline_destination(path: &Path, inputs: &[PathBuf]) -> Result<Destination, Failure> {
-    Destination::for_evidence(path, inputs).map_err(|failure| match failure {
-        Failure::Overwrite(path) => {
-            Failure::Write(path, io::Error::other("--write-baseline would overwrite a model"))
-        }
-        other => other,
-    })
 }
 
 impl Report {

@@ -13,7 +13,7 @@ use crate::{
     output::Destination,
     report::{self, Page},
     review::{self, Standing},
-    terminal,
+    solve, terminal,
     watch::Watch,
 };
 
@@ -22,6 +22,7 @@ pub(crate) fn run(args: &Args) -> Result<Conclusion, Failure> {
         Command::Audit(flags) => audit::run(args, flags),
         Command::Search(flags) => search(args, flags),
         Command::Explore(flags) => explore::run(args, flags),
+        Command::Solve(flags) => solve::run(args, flags),
         Command::Convert(flags) => convert::run(args, flags),
         Command::Verify(flags) => verify(args, flags),
         Command::Check(flags) => check(args, flags),
@@ -33,7 +34,7 @@ pub(crate) fn run(args: &Args) -> Result<Conclusion, Failure> {
 }
 
 fn search(args: &Args, flags: &Search) -> Result<Conclusion, Failure> {
-    let ready = Ready::new(&flags.job)?;
+    let ready = Ready::new(&flags.job, &[])?;
     let mut options =
         SearchOptions::depth(flags.depth).target(ready.target()?).limits(ready.watch.limits());
     let min_gain = flags.min_gain.as_ref().map(|it| ready.amount("--min-gain", it)).transpose()?;
@@ -108,11 +109,11 @@ pub(crate) struct Ready {
 }
 
 impl Ready {
-    pub(crate) fn new(job: &Job) -> Result<Self, Failure> {
+    /// `taken` is every other file that a flag of the command names.
+    pub(crate) fn new(job: &Job, taken: &[&Option<PathBuf>]) -> Result<Self, Failure> {
         let inputs = &job.model.inputs;
         let files = input::files(inputs, job.limits.max_seconds)?;
-        let evidence = job.evidence.as_ref().map(|it| Destination::for_evidence(it, &inputs.files));
-        let evidence = evidence.transpose()?;
+        let evidence = Destination::of_flag("--evidence", &job.evidence, &inputs.files, taken)?;
         let watch = Watch::start(&job.limits);
         let (model, standing) = review::look_up(input::model(inputs, files)?, &job.model)?;
         let target = job.target.as_deref().or(model.currency());

@@ -36,8 +36,7 @@ pub(crate) struct Explore {
 pub(crate) fn run(args: &Args, flags: &Explore) -> Result<Conclusion, Failure> {
     let inputs = &flags.model.inputs;
     let files = input::files(inputs, flags.limits.max_seconds)?;
-    let evidence = flags.evidence.as_ref().map(|it| Destination::for_evidence(it, &inputs.files));
-    let evidence = evidence.transpose()?;
+    let evidence = Destination::of_flag("--evidence", &flags.evidence, &inputs.files, &[])?;
     let watch = Watch::start(&flags.limits);
     let (model, standing) = review::look_up(input::model(inputs, files)?, &flags.model)?;
     let mut options = ExploreOptions::new().limits(watch.limits());

@@ -45,8 +45,10 @@ pub(crate) enum Failure {
     Silent(PathBuf),
     #[error("cannot write the file: {}", plain(.1))]
     Write(PathBuf, io::Error),
-    #[error("--evidence would overwrite a model, or its review")]
-    Overwrite(PathBuf),
+    #[error("{0} would overwrite an input, a model or its review")]
+    Overwrite(&'static str, PathBuf),
+    #[error("{0} names a file that another flag names too")]
+    NamedTwice(&'static str, PathBuf),
     #[error("the output would overwrite an input")]
     OverwriteInput(PathBuf),
     #[error("the extension is that of another format, so the file would not be read back")]
@@ -125,10 +127,9 @@ impl Failure {
             Self::Folder(file) => new("not-a-file", Some(file), Some("name a file in it")),
             Self::TooLarge(file, _) => new("too-large", Some(file), None),
             Self::Write(file, _) => new("unwritable", Some(file), None),
-            Self::Overwrite(file) => {
-                new("unwritable", Some(file), Some("name another file, such as `evidence.json`"))
+            Self::Overwrite(_, file) | Self::NamedTwice(_, file) | Self::OverwriteInput(file) => {
+                new("unwritable", Some(file), Some("name another file"))
             }
-            Self::OverwriteInput(file) => new("unwritable", Some(file), Some("name another file")),
             Self::Extension(file) => new(
                 "unwritable",
                 Some(file),

@@ -13,6 +13,7 @@ mod memory;
 mod output;
 mod report;
 mod review;
+mod solve;
 mod terminal;
 mod watch;
 mod wording;

@@ -10,8 +10,8 @@ use tempfile::NamedTempFile;
 
 use crate::failure::Failure;
 
-/// Files that evidence never replaces. `--evidence a.csv b.csv` has lost a word, not chosen one.
-const NEVER_EVIDENCE: [&str; 6] = ["econ", "pnml", "csv", "tsv", "xlsx", "review"];
+/// Files that a report never replaces. `--evidence a.csv b.csv` has lost a word, not chosen one.
+const MODELS: [&str; 6] = ["econ", "pnml", "csv", "tsv", "xlsx", "review"];
 
 /// A path that could be written when it was checked.
 pub(crate) struct Destination {
@@ -21,13 +21,23 @@ pub(crate) struct Destination {
 }
 
 impl Destination {
-    pub(crate) fn for_evidence(path: &Path, inputs: &[PathBuf]) -> Result<Self, Failure> {
-        let extension = path.extension().unwrap_or_default();
-        let is_model = NEVER_EVIDENCE.iter().any(|known| extension.eq_ignore_ascii_case(known));
-        if path.is_file() && (is_model || is_one_of(path, inputs)) {
-            return Err(Failure::Overwrite(path.to_owned()));
+    /// Where a flag writes, if it is given. `taken` is what the command's other flags name.
+    pub(crate) fn of_flag(
+        flag: &'static str,
+        path: &Option<PathBuf>,
+        inputs: &[PathBuf],
+        taken: &[&Option<PathBuf>],
+    ) -> Result<Option<Self>, Failure> {
+        let Some(path) = path else { return Ok(None) };
+        if taken.iter().copied().flatten().any(|other| is_same_place(path, other)) {
+            return Err(Failure::NamedTwice(flag, path.clone()));
         }
-        Self::new(path)
+        let extension = path.extension().unwrap_or_default();
+        let is_model = MODELS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+        if path.is_file() && (is_model || is_one_of(path, inputs)) {
+            return Err(Failure::Overwrite(flag, path.clone()));
+        }
+        Self::new(path).map(Some)
     }
 
     pub(crate) fn new(path: &Path) -> Result<Self, Failure> {
@@ -64,6 +74,17 @@ impl Destination {
 pub(crate) fn is_one_of(path: &Path, files: &[PathBuf]) -> bool {
     let is_it = |it: &PathBuf| it.is_file() && same_file::is_same_file(it, path).unwrap_or(false);
     path.is_file() && files.iter().any(is_it)
+}
+
+/// Whether two paths lead to one file, which need not exist yet.
+fn is_same_place(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| {
+        fs::canonicalize(path).ok().or_else(|| {
+            let path = std::path::absolute(path).ok()?;
+            Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?))
+        })
+    };
+    one == other || place(one).is_some_and(|it| Some(it) == place(other))
 }
 
 fn replace(file: &Path, text: &str) -> io::Result<()> {

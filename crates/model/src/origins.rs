@@ -78,7 +78,12 @@ impl Origins {
 
     /// Where a rate was declared: its name, or its price in a table.
     pub fn rate(&self, rate: RateId) -> Option<Location> {
-        self.declaration(Place::Rate(rate.index())).map(|span| self.sources.locate(span))
+        self.place(Place::Rate(rate.index()))
+    }
+
+    /// Where anything was declared.
+    pub fn place(&self, place: Place) -> Option<Location> {
+        self.declaration(place).map(|span| self.sources.locate(span))
     }
 
     /// Where an amount of a rate was first written. For an implied 1, that is the asset's name.

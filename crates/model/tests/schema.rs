@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use multiagent_evidence::{
     Digits, Document, Model,
-    document::{Account, Asset, Good, Guard, Holding, Rate, Role},
+    document::{Account, Asset, Good, Guard, Holding, Outcome, Rate, Role},
 };
 use multiagent_kernel::{AssetId, Comparison, Exchange, Quantity, RateId};
 use multiagent_model::schema::{Caps, Family, Flex, Flexible, Split, SplitError, instance_name};
@@ -141,7 +141,7 @@ fn exactly_the_variant_that_the_words_describe_fires() {
             let expected = after[0].zip(after[1]).map(|(x, y)| (name, [x, y].map(Quantity::from)));
 
             let mut document = document(caps, held);
-            document.rates = variants.iter().cloned().collect();
+            document.rates = split.rates().collect();
             let model = Model::new(document).unwrap();
             let outcomes = (0..variants.len()).filter_map(|at| {
                 let mut economy = model.open();
@@ -190,6 +190,22 @@ fn an_amount_that_needs_a_cap_says_which() {
     assert_eq!(refused(Flex::TakeAll), SplitError::AllOfUncapped { good: 1, asset: "y".into() });
     let fill = Flex::GiveUpTo(1u8.into());
     assert_eq!(refused(fill), SplitError::FillUncapped { good: 1, asset: "y".into() });
+}
+
+#[test]
+fn up_to_leaves_room_for_the_top_prize_of_a_draw() {
+    let prize = |amount| Outcome {
+        weight: digits(1),
+        produce: vec![Good { of: None, asset: "x".into(), amount: digits(amount) }],
+    };
+    let rate = Rate { name: "r".into(), outcomes: vec![prize(1), prize(2)], ..Rate::default() };
+    let mut document = document([Some(5), None], [2, 0]);
+    let fill = vec![flexible("x", Flex::GiveUpTo(9u8.into()))];
+    document.rates = Split::new(rate, fill, &Caps::new(&document)).unwrap().rates().collect();
+    let model = Model::new(document).unwrap();
+    let open = model.open();
+    let names: Vec<_> = open.applicable_exchanges().map(|it| &model.rate(it.rate).name).collect();
+    assert_eq!(names, ["r(1)"]);
 }
 
 #[test]

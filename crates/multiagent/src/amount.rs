@@ -42,12 +42,60 @@ impl Amount {
         i128::try_from(&self.0).ok()
     }
 
+    /// The exact quotient, rounded once. Dividing by zero is an error.
+    ///
+    /// ```
+    /// use multiagent::{Amount, Rounding};
+    ///
+    /// assert_eq!(Amount::from(4000).divided_by(3, Rounding::Ceil)?, 1334);
+    /// // 12.5% of 99.
+    /// assert_eq!((Amount::from(99) * 125).divided_by(1000, Rounding::Floor)?, 12);
+    /// # Ok::<(), multiagent::Error>(())
+    /// ```
+    pub fn divided_by(&self, divisor: impl Into<Self>, rounding: Rounding) -> Result<Self, Error> {
+        match divisor.into() {
+            divisor if divisor == 0 => Err(Error::of(Misuse::DividedByZero(self.clone()))),
+            divisor => Ok(Self(rounding.divide(&self.0, &divisor.0))),
+        }
+    }
+
+    /// So many hundredths of the amount, rounded once.
+    #[must_use]
+    pub fn percent(&self, percent: impl Into<Self>, rounding: Rounding) -> Self {
+        Self(rounding.divide(&(&self.0 * percent.into().0), &100.into()))
+    }
+
     pub(crate) fn of(number: impl Into<Integer>) -> Self {
         Self(number.into())
     }
 
     pub(crate) fn quantity(&self) -> Result<Quantity, Misuse> {
         Quantity::try_from(self.0.clone()).map_err(|_| Misuse::Negative(self.clone()))
+    }
+}
+
+/// Which whole number stands for a fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rounding {
+    /// The nearest that is not above it.
+    Floor,
+    /// The nearest that is not below it.
+    Ceil,
+    /// The nearest, and for a half the one further from zero.
+    Nearest,
+}
+
+impl Rounding {
+    fn divide(self, dividend: &Integer, divisor: &Integer) -> Integer {
+        let (toward_zero, rest) = (dividend / divisor, dividend % divisor);
+        let sign = rest.signum() * divisor.signum();
+        let away = match self {
+            Self::Floor => sign < Integer::ZERO,
+            Self::Ceil => sign > Integer::ZERO,
+            Self::Nearest => rest.into_parts().1 * 2u8 >= divisor.clone().into_parts().1,
+        };
+        if away { toward_zero + sign } else { toward_zero }
     }
 }
 

@@ -138,6 +138,12 @@ pub(crate) enum Misuse {
     HasChance,
     #[error("the gain to look for must be above 0")]
     NoGain,
+    #[error("the model has no goal to reach")]
+    NoGoal,
+    #[error("this solver does not find a Pareto front")]
+    NoFront,
+    #[error("{0} is divided by zero")]
+    DividedByZero(Amount),
     #[error("the ways to break the condition take more than {0} comparisons to list")]
     Tangled(usize),
     #[error(transparent)]
@@ -168,10 +174,12 @@ impl Problem for Misuse {
         match self {
             Self::Unknown { .. } => "unknown-name",
             Self::Negative(_) => "negative-amount",
-            Self::NotDigits(_) | Self::NoGain => "bad-amount",
+            Self::NotDigits(_) | Self::NoGain | Self::DividedByZero(_) => "bad-amount",
             Self::TradesWithItself(_) => "bad-role",
             Self::HasChance => "has-chance",
             Self::NoTarget => "no-target",
+            Self::NoGoal => "no-goal",
+            Self::NoFront => "usage",
             Self::NeverHeld { .. } => "bad-target",
             Self::TooManyBindings(_) | Self::Tangled(_) => "too-large",
             Self::SnapshotFormat(_) => "unknown-version",
@@ -187,6 +195,8 @@ impl Problem for Misuse {
             }
             Self::HasChance => Some("use `simulate` to play it many times, or `audit`".into()),
             Self::NoTarget => Some("declare a currency, or name an asset as the target".into()),
+            Self::NoGoal => Some("declare one, such as `goal potion >= 3`".into()),
+            Self::NoFront => Some("use `dijkstra` or `astar`".into()),
             Self::Tangled(_) => {
                 Some("use fewer `or`; a sum such as `a + b >= 1` is one test".into())
             }

@@ -39,6 +39,7 @@
 //! | find every asset that can be duplicated, or audit several currencies | [`survey`] |
 //! | end every loop with a few changes | [`AuditReport::mend`] |
 //! | find the shortest way to a gain | [`search`] |
+//! | reach its goal at the least cost | [`solve`], or [`solve_with`] for a [`Solver`] of your own |
 //! | count its states, find deadlocks, check a condition | [`explore`] |
 //! | write it as `.econ` or PNML | [`convert`] |
 //! | check someone's evidence | [`verify`] |
@@ -64,22 +65,24 @@ mod play;
 mod read;
 mod reprice;
 
-pub use amount::{Amount, Good};
+pub use amount::{Amount, Good, Rounding};
 pub use build::{Comparison, Condition, Invariant, ModelBuilder, Rate};
 pub use error::{Error, ErrorKind};
 pub use jobs::{
-    AuditClaim, AuditOptions, AuditReport, Baseline, Basis, Certificate, CheckReport, Claim,
-    Conclusion, ConvertReport, Counterexample, Coverage, ExploreClaim, ExploreOptions,
-    ExploreReport, Fix, Format, Income, Lack, Location, Loop, LoopClaim, MendReport, Outcome, Plan,
-    PriceChange, SearchClaim, SearchOptions, SearchReport, SolveClaim, Status, SurveyClaim,
-    SurveyOptions, SurveyReport, Unplayed, Verdict, VerifyReport, Warning, Withheld, audit, check,
-    convert, explore, search, survey, verify,
+    Algorithm, AuditClaim, AuditOptions, AuditReport, Baseline, Basis, Certificate, CheckReport,
+    Claim, Conclusion, ConvertReport, Counterexample, Coverage, Expansion, ExploreClaim,
+    ExploreOptions, ExploreReport, Fix, Format, Income, Lack, Lapse, Location, Loop, LoopClaim,
+    Measure, MendReport, Outcome, Plan, PriceChange, SearchClaim, SearchOptions, SearchReport,
+    Solution, SolveClaim, SolveOptions, SolveOutcome, SolveReport, Solver, Status, SurveyClaim,
+    SurveyOptions, SurveyReport, Unplayed, UnprovedEstimate, Verdict, VerifyReport, Warning,
+    Withheld, audit, check, convert, explore, search, solve, solve_with, survey, verify,
 };
 pub use limits::{Limits, Phase, Progress, Stop};
 pub use model::{Assumption, Model};
 pub use name::{Name, Slot};
 pub use play::{
-    Change, Economy, Exchange, Obstacle, Receipt, Refusal, ReplayError, Snapshot, Step,
+    Change, Economy, Exchange, Obstacle, Receipt, Refusal, ReplayError, Sample, Snapshot, Step,
+    View,
 };
 pub use read::{File, GameCoverage, ReadOptions, rulebook_schema};
 

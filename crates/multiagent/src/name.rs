@@ -4,7 +4,7 @@ use std::{borrow::Cow, fmt::Debug};
 
 /// The name of an asset, an account, a rate, a role or an invariant.
 ///
-/// Strings are names. For your own enum, an empty `impl` names each value as `Debug` prints it.
+/// Strings and integers are names. For your own enum, an empty `impl` names each value as `Debug` prints it.
 ///
 /// ```
 /// use multiagent::Name;
@@ -34,6 +34,11 @@ impl Name for String {
         self.into()
     }
 }
+
+macro_rules! named_as_printed {
+    ($($kind:ty)*) => {$(impl Name for $kind {})*};
+}
+named_as_printed!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize crate::Amount);
 
 impl<T: Name + ?Sized> Name for &T {
     fn name(&self) -> Cow<'_, str> {

@@ -3,7 +3,10 @@
 use multiagent::{CheckReport, Conclusion, Model};
 
 use super::{Page, assumptions, count, coverage, reviewer, scope, short};
-use crate::review::Standing;
+use crate::{review::Standing, wording::Place};
+
+/// Schemas that an abridged report lists.
+const SCHEMAS: usize = 30;
 
 pub(crate) fn check(page: &mut Page, model: &Model, report: &CheckReport, standing: &Standing) {
     let mut sizes = vec![
@@ -24,6 +27,11 @@ pub(crate) fn check(page: &mut Page, model: &Model, report: &CheckReport, standi
     if let Some(turns) = report.turns() {
         page.field("Turns", page.number(turns, 0));
     }
+    page.some(report.schemas(), SCHEMAS, "schema", |page, it| {
+        let place = it.location().map(|at| format!(" ({})", Place::of_location(at).text()));
+        let size = count(it.count(), it.kind());
+        page.field("Expands", format!("{} to {size}{}", it.name(), place.unwrap_or_default()));
+    });
     reviewer(page, standing);
     assumptions(page, model);
     page.gap();

@@ -7,6 +7,7 @@ mod explore;
 mod page;
 mod plan;
 mod search;
+mod solve;
 mod verify;
 
 use multiagent::{Model, Stop};
@@ -18,6 +19,7 @@ pub(crate) use self::{
     explore::explore,
     page::Page,
     search::{Asked, search},
+    solve::solve,
     verify::verify,
 };
 use crate::{

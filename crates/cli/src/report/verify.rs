@@ -4,7 +4,7 @@ use multiagent::{
     AuditClaim, Claim, LoopClaim, Outcome, SearchClaim, Status, Verdict, VerifyReport,
 };
 
-use super::{Page, count, explore, obstacles, page::Unit, scope, short, stopped};
+use super::{Page, count, explore, obstacles, page::Unit, scope, short, solve, stopped};
 
 /// Loops that an abridged report lists.
 const LOOPS: usize = 8;
@@ -27,6 +27,7 @@ pub(crate) fn verify(page: &mut Page, report: &VerifyReport) {
         }
         Claim::Search(claim) => search_answer(page, claim),
         Claim::Explore(claim) => explore::proved(claim),
+        Claim::Solve(claim) => solve::proved(page, claim),
         _ => "its claim holds".to_owned(),
     };
     page.headline(report.conclusion(), format!("Valid evidence: {proved}."));
@@ -47,6 +48,7 @@ pub(crate) fn verify(page: &mut Page, report: &VerifyReport) {
                 );
             }
         }
+        Claim::Solve(claim) => solve::proved_parts(page, claim),
         Claim::Search(claim) if *claim.trace().gain() > 0 => {
             let unit = Unit { name: claim.target(), decimals: claim.decimals() };
             page.field("Plan", trace(page, unit, claim.trace()));

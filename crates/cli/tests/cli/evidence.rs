@@ -78,3 +78,20 @@ fn old_evidence_is_replaced_whole_and_only_by_a_run_that_ends() {
     assert_eq!((desk.run("verify out/e.json").code, desk.read("kept").as_str()), (0, "old"));
     assert_eq!(fs::read_dir(desk.path("out")).unwrap().count(), 1);
 }
+
+#[test]
+fn evidence_never_replaces_a_baseline() {
+    let desk = Desk::new();
+    desk.run("audit shop.econ --write-baseline known.json");
+    let known = desk.read("known.json");
+    for flags in [
+        "--baseline known.json --evidence ./known.json",
+        "--write-baseline known.json --evidence known.json",
+        "--write-baseline new.json --evidence ./new.json",
+    ] {
+        let (code, report) = desk.json(&format!("audit shop.econ {flags}"));
+        let message = json!("--evidence names a file that another flag names too");
+        assert_eq!((code, &report["error"]["message"]), (2, &message), "{flags}");
+    }
+    assert_eq!((desk.read("known.json"), desk.path("new.json").exists()), (known, false));
+}

@@ -203,11 +203,14 @@ impl Cases {
         let here = |of: &Option<String>, name: &String| {
             name == asset && of.as_ref().unwrap_or(&caps.player) == owner
         };
-        let [consumed, produced, kept] = [&rate.consume, &rate.produce, &rate.keep].map(|side| {
+        let sum = |side: &Vec<Good>| {
             let amounts = side.iter().filter(|good| here(&good.of, &good.asset));
             Integer::from(amounts.map(|good| &good.amount.0).sum::<Quantity>())
-        });
-        let (needed, added) = (&consumed + kept, produced - consumed);
+        };
+        let [consumed, produced, kept] = [&rate.consume, &rate.produce, &rate.keep].map(sum);
+        // The kernel refuses a firing unless each of its outcomes would fit.
+        let top_prize = rate.outcomes.iter().map(|it| sum(&it.produce)).max().unwrap_or_default();
+        let (needed, added) = (&consumed + kept, produced + top_prize - consumed);
 
         let (mut take, mut give) = (Integer::ZERO, Integer::ZERO);
         let (mut takes_all, mut fills) = (None, None);

@@ -1,12 +1,15 @@
 //! Building a model in Rust. Nothing is checked until the end, so declarations come in any order.
 
+mod book;
 mod condition;
 mod rate;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use multiagent_evidence::{Digits, Document, Kind, document};
+use multiagent_model::Draft;
 
+use self::book::Book;
 pub use self::{
     condition::{Comparison, Condition},
     rate::Rate,
@@ -35,9 +38,11 @@ pub struct ModelBuilder {
     holdings: Vec<(Amount, Slot)>,
     caps: Vec<(Amount, Slot)>,
     turns: Option<Amount>,
-    rates: Vec<Rate>,
+    book: Book,
     invariants: Vec<document::Invariant>,
     goal: Vec<Condition>,
+    minimize: Vec<document::Cost>,
+    estimates: Vec<(Amount, Vec<Condition>)>,
     assumptions: Vec<document::Assumption>,
 }
 
@@ -99,7 +104,37 @@ impl ModelBuilder {
 
     /// Adds several rates.
     pub fn rates(mut self, rates: impl IntoIterator<Item = Rate>) -> Self {
-        self.rates.extend(rates);
+        rates.into_iter().for_each(|rate| self.book.add_rate(rate));
+        self
+    }
+
+    /// Adds a rate for each of some cases. `instance` is given an empty rate with the schema's
+    /// name, and tells it from the others with [`Rate::arg`].
+    ///
+    /// The cases are counted first. If there are too many, `instance` is never called, and
+    /// [`Self::build`] fails, as it does with the first error that `instance` returns.
+    ///
+    /// ```
+    /// use multiagent::{Amount, Condition, Model, Rounding, check};
+    ///
+    /// let model = Model::builder()
+    ///     .assets(["gold", "stock", "sword"])
+    ///     .schema("buy", 1..=40, |rate, left| {
+    ///         let price = Amount::from(4000).divided_by(left, Rounding::Ceil)?;
+    ///         let rate = rate.arg("left", left).when(Condition::exactly(left, "stock"));
+    ///         Ok(rate.consume(price, "gold").consume(1, "stock").produce(1, "sword"))
+    ///     })
+    ///     .build()?;
+    /// assert_eq!(check(&model).schemas()[0].count(), 40);
+    /// # Ok::<(), multiagent::Error>(())
+    /// ```
+    pub fn schema<Case>(
+        mut self,
+        name: impl Name,
+        cases: impl IntoIterator<Item = Case>,
+        instance: impl FnMut(Rate, Case) -> Result<Rate, Error>,
+    ) -> Self {
+        self.book.add_schema(text(name), cases.into_iter(), instance);
         self
     }
 
@@ -112,6 +147,28 @@ impl ModelBuilder {
     /// Adds a condition to the goal.
     pub fn goal(mut self, condition: Condition) -> Self {
         self.goal.push(condition);
+        self
+    }
+
+    /// Adds a cost: a sum of slots, each with a weight above 0. A plan costs what it adds to the
+    /// sum. A later cost only decides between plans that are equal in the earlier ones.
+    pub fn minimize(
+        mut self,
+        sum: impl IntoIterator<Item = (impl Into<Amount>, impl Into<Slot>)>,
+    ) -> Self {
+        let weights = sum.into_iter().map(|(weight, slot)| term(weight.into(), slot.into()));
+        self.minimize.push(document::Cost { weights: weights.collect() });
+        self
+    }
+
+    /// Guesses that where some conditions hold, at least this much of the first cost is still to
+    /// come. A* is guided by it, and checks it before it calls a plan optimal.
+    pub fn estimate(
+        mut self,
+        amount: impl Into<Amount>,
+        when: impl IntoIterator<Item = Condition>,
+    ) -> Self {
+        self.estimates.push((amount.into(), when.into_iter().collect()));
         self
     }
 
@@ -145,13 +202,24 @@ impl ModelBuilder {
             assets: self.lower_assets().map_err(Error::of)?,
             accounts: self.lower_accounts().map_err(Error::of)?,
             goal: goal.map_err(Error::of)?,
-            rates: self.rates.into_iter().map(Rate::lower).collect::<Result<_, _>>()?,
+            estimates: self.lower_estimates().map_err(Error::of)?,
+            minimize: self.minimize,
             currency: self.currency,
             invariants: self.invariants,
             assumptions: self.assumptions,
             ..Document::new(&self.accounts[0])
         };
-        multiagent_model::build(document).map(Model::new).map_err(Error)
+        let mut draft = Draft::new(document, Arc::default());
+        self.book.expand(&mut draft)?;
+        draft.build().map(Model::new).map_err(Error)
+    }
+
+    fn lower_estimates(&self) -> Result<Vec<document::Estimate>, Misuse> {
+        let lower = |(amount, when): &(Amount, Vec<Condition>)| {
+            let guards = when.iter().map(Condition::lower).collect::<Result<_, _>>()?;
+            Ok(document::Estimate { guards, value: Digits(amount.quantity()?) })
+        };
+        self.estimates.iter().map(lower).collect()
     }
 
     fn lower_assets(&self) -> Result<Vec<document::Asset>, Misuse> {
@@ -206,8 +274,11 @@ impl Invariant {
 
     /// Counts each unit in a slot this many times. The weight may be negative.
     pub fn counts(mut self, weight: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
-        let Slot { of, asset } = slot.into();
-        self.0.weights.push(document::Weight { of, asset, weight: Digits(weight.into().0) });
+        self.0.weights.push(term(weight.into(), slot.into()));
         self
     }
+}
+
+fn term(weight: Amount, Slot { of, asset }: Slot) -> document::Weight {
+    document::Weight { of, asset, weight: Digits(weight.0) }
 }

@@ -1,6 +1,11 @@
 //! One law of a model, as it is written in Rust.
 
-use multiagent_evidence::{Digits, document};
+use multiagent_evidence::{Digits, Document, document};
+use multiagent_kernel::Quantity;
+use multiagent_model::{
+    Problem,
+    schema::{Caps, Flex, Flexible, Split, SplitError, instance_name, name_instance},
+};
 
 use crate::{Amount, Condition, Error, Name, Slot, error::Misuse, name::text};
 
@@ -13,6 +18,7 @@ pub struct Rate {
     consume: Vec<(Amount, Slot)>,
     produce: Vec<(Amount, Slot)>,
     keep: Vec<(Amount, Slot)>,
+    flexible: Vec<(Result<Flex, Misuse>, Slot)>,
     guards: Vec<Condition>,
     traders: Option<[String; 2]>,
 }
@@ -21,8 +27,8 @@ impl Rate {
     /// A rate that asks for nothing and does nothing yet.
     pub fn new(name: impl Name) -> Self {
         let declared = document::Rate { name: text(name), ..Default::default() };
-        let (consume, produce, keep, guards) = Default::default();
-        Self { declared, consume, produce, keep, guards, traders: None }
+        let (consume, produce, keep, flexible, guards) = Default::default();
+        Self { declared, consume, produce, keep, flexible, guards, traders: None }
     }
 
     /// A trade between two parties, each with what it gives to the other. A party is an account or
@@ -54,6 +60,13 @@ impl Rate {
         })
     }
 
+    /// Gives a parameter its value in this instance of a [schema](crate::ModelBuilder::schema).
+    /// The values follow the name, in order: `drive(Paris, Lyon)`.
+    pub fn arg(mut self, parameter: impl Name, value: impl Name) -> Self {
+        self.declared.args.0.push((text(parameter), text(value)));
+        self
+    }
+
     /// Takes this from a slot.
     pub fn consume(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
         self.consume.push((amount.into(), slot.into()));
@@ -63,6 +76,29 @@ impl Rate {
     /// Gives this to a slot.
     pub fn produce(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
         self.produce.push((amount.into(), slot.into()));
+        self
+    }
+
+    /// Takes this from a slot, or as much as it holds above the rate's fixed needs.
+    ///
+    /// Amounts are constant, so the rate becomes one for each amount that it may take, of which at
+    /// most one applies in any state. The amount is a further argument of its name: `eat(2)`.
+    pub fn consume_up_to(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
+        self.flexible.push((amount.into().quantity().map(Flex::TakeUpTo), slot.into()));
+        self
+    }
+
+    /// Takes whatever a slot holds above the rate's fixed needs, even nothing. The slot needs a
+    /// cap. The rate is split as by [`Self::consume_up_to`].
+    pub fn consume_all(mut self, slot: impl Into<Slot>) -> Self {
+        self.flexible.push((Ok(Flex::TakeAll), slot.into()));
+        self
+    }
+
+    /// Gives this to a slot, or as much as fits under its cap, which it needs. The rate is split
+    /// as by [`Self::consume_up_to`].
+    pub fn produce_up_to(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
+        self.flexible.push((amount.into().quantity().map(Flex::GiveUpTo), slot.into()));
         self
     }
 
@@ -104,11 +140,42 @@ impl Rate {
         self
     }
 
-    pub(super) fn lower(self) -> Result<document::Rate, Error> {
-        let Self { declared, consume, produce, keep, guards, traders } = self;
-        let refuse = |misuse| {
-            Error(multiagent_model::Error::new(misuse).within(&format!("rate `{}`", declared.name)))
+    pub(super) fn name(&self) -> &str {
+        &self.declared.name
+    }
+
+    pub(super) fn is_flexible(&self) -> bool {
+        !self.flexible.is_empty()
+    }
+
+    /// How many rates of the model it makes.
+    pub(super) fn count(&self, caps: &Caps) -> Result<Quantity, Error> {
+        Ok(if self.is_flexible() { self.clone().split(caps)?.count() } else { Quantity::ONE })
+    }
+
+    pub(super) fn expand(self, caps: &Caps, document: &mut Document) -> Result<(), Error> {
+        if self.is_flexible() {
+            self.split(caps)?.rates().for_each(|rate| document.rates.push(rate));
+        } else {
+            let mut rate = self.lower()?;
+            name_instance(&mut rate);
+            document.rates.push(rate);
+        }
+        Ok(())
+    }
+
+    fn split(mut self, caps: &Caps) -> Result<Split, Error> {
+        let lower = |(flex, Slot { of, asset }): (Result<_, _>, _)| {
+            Ok(Flexible { of, asset, flex: flex.map_err(|it| refuse(&self.declared, it))? })
         };
+        let flexible = std::mem::take(&mut self.flexible).into_iter().map(lower);
+        let (flexible, fixed) = (flexible.collect::<Result<_, Error>>()?, self.lower()?);
+        Split::new(fixed.clone(), flexible, caps).map_err(|it| refuse(&fixed, Uncapped(it)))
+    }
+
+    fn lower(self) -> Result<document::Rate, Error> {
+        let Self { declared, consume, produce, keep, guards, traders, .. } = self;
+        let refuse = |misuse: Misuse| refuse(&declared, misuse);
         if let Some([party, _]) = traders.filter(|[one, other]| one == other) {
             return Err(refuse(Misuse::TradesWithItself(party)));
         }
@@ -122,5 +189,25 @@ impl Rate {
         let guards = guards.iter().map(Condition::lower).collect::<Result<_, _>>();
         let guards = guards.map_err(refuse)?;
         Ok(document::Rate { consume, produce, keep, guards, ..declared })
+    }
+}
+
+fn refuse(rate: &document::Rate, problem: impl Problem) -> Error {
+    let name = instance_name(&rate.name, rate.args.0.iter().map(|(_, value)| value));
+    Error(multiagent_model::Error::new(problem).within(&format!("rate `{name}`")))
+}
+
+/// A missing cap, with advice for Rust and not for `.econ`.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+struct Uncapped(SplitError);
+
+impl Problem for Uncapped {
+    fn code(&self) -> &'static str {
+        self.0.code()
+    }
+
+    fn help(&self) -> Option<String> {
+        Some("set it with `ModelBuilder::max` or `ModelBuilder::cap`".to_owned())
     }
 }

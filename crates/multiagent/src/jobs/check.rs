@@ -1,9 +1,10 @@
 //! What there is to say of a model without playing it.
 
+use multiagent_model::schema;
 use serde::Serialize;
 
 use super::{Head, Standing};
-use crate::{Amount, Model};
+use crate::{Amount, Location, Model};
 
 /// Lists the version, the sizes and the open assumptions of a model.
 ///
@@ -22,6 +23,7 @@ pub fn check(model: &Model) -> CheckReport {
         slots: rules.slots().len() - usize::from(rules.clock().is_some()),
         rates: document.rates.len(),
         invariants: document.invariants.len(),
+        schemas: model.built().expansions.iter().map(|it| Expansion::of(model, it)).collect(),
     }
 }
 
@@ -41,6 +43,7 @@ pub struct CheckReport {
     slots: usize,
     rates: usize,
     invariants: usize,
+    schemas: Vec<Expansion>,
 }
 
 impl CheckReport {
@@ -77,5 +80,46 @@ impl CheckReport {
     /// How many invariants it has.
     pub fn invariants(&self) -> usize {
         self.invariants
+    }
+
+    /// How far each of its schemas and families expands.
+    pub fn schemas(&self) -> &[Expansion] {
+        &self.schemas
+    }
+}
+
+/// A schema or a family, and how far it expands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Expansion {
+    kind: &'static str,
+    name: String,
+    count: usize,
+    location: Option<Location>,
+}
+
+impl Expansion {
+    fn of(model: &Model, it: &schema::Expansion) -> Self {
+        let location = it.span.map(|span| Location::of(model.origins().sources().locate(span)));
+        Self { kind: it.family.noun(), name: it.name.clone(), count: it.count, location }
+    }
+
+    /// What it expands to, such as `rate`, `asset` or `account`.
+    pub fn kind(&self) -> &str {
+        self.kind
+    }
+
+    /// Its name, with no arguments.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// How many it expands to.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Where it was written, if that was in a file.
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_ref()
     }
 }

@@ -6,6 +6,7 @@ mod convert;
 mod explore;
 mod mend;
 mod search;
+mod solve;
 mod survey;
 mod verify;
 mod words;
@@ -18,11 +19,15 @@ pub use self::{
         AuditOptions, AuditReport, Baseline, Fix, Income, Lack, Location, Loop, Plan, Unplayed,
         Warning, audit,
     },
-    check::{CheckReport, check},
+    check::{CheckReport, Expansion, check},
     convert::{ConvertReport, Format, convert},
     explore::{Counterexample, Coverage, ExploreOptions, ExploreReport, explore},
     mend::{MendReport, PriceChange},
     search::{SearchOptions, SearchReport, search},
+    solve::{
+        Algorithm, Lapse, Measure, Solution, SolveOptions, SolveOutcome, SolveReport, Solver,
+        UnprovedEstimate, solve, solve_with,
+    },
     survey::{SurveyOptions, SurveyReport, survey},
     verify::{
         AuditClaim, Claim, ExploreClaim, LoopClaim, SearchClaim, SolveClaim, SurveyClaim,

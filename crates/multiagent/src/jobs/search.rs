@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The most firings that are written one by one. A trace of millions would not fit in memory.
-const WRITTEN_OUT: usize = 100_000;
+pub(super) const WRITTEN_OUT: usize = 100_000;
 
 /// What a search looks for.
 #[derive(Clone, Debug)]

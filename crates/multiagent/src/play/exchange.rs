@@ -60,6 +60,12 @@ impl Exchange {
         &self.units
     }
 
+    /// Each parameter of the rate's schema, and its value. Only an exchange that a model has
+    /// listed or applied has them.
+    pub fn args(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.args.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
     /// Each role, and the account that plays it.
     pub fn roles(&self) -> impl Iterator<Item = (&str, &str)> {
         self.roles.0.iter().map(|(role, account)| (role.as_str(), account.as_str()))
@@ -80,7 +86,7 @@ impl Exchange {
         Self { rate: rate.name.clone(), units, args: rate.args.clone(), roles, outcome }
     }
 
-    pub(super) fn lower(&self, model: &Model) -> Result<kernel::Exchange, Refusal> {
+    pub(crate) fn lower(&self, model: &Model) -> Result<kernel::Exchange, Refusal> {
         let (model, names) = (model.checked(), model.checked().names());
         let rate = names.rate(&self.rate);
         let rate = rate.map_err(|_| Refusal::UnknownRate { rate: self.rate.clone() })?;

@@ -5,6 +5,7 @@ mod receipt;
 mod refusal;
 mod snapshot;
 mod step;
+mod view;
 
 use std::fmt;
 
@@ -17,6 +18,7 @@ pub use self::{
     refusal::{Obstacle, Refusal, ReplayError},
     snapshot::Snapshot,
     step::Step,
+    view::{Sample, View},
 };
 use crate::{Amount, Condition, Error, Model, Slot};
 
@@ -63,13 +65,12 @@ impl Economy {
 
     /// What a slot holds. A name that the model does not declare is an error, not a zero.
     pub fn balance(&self, slot: impl Into<Slot>) -> Result<Amount, Error> {
-        let (account, asset) = self.model.resolve(&slot.into())?;
-        Ok(Amount::of(self.state.balance_of(account, asset)))
+        self.view().balance(slot)
     }
 
     /// How many single firings are left, where turns are capped.
     pub fn turns_left(&self) -> Option<Amount> {
-        self.state.rules().clock().map(|clock| Amount::of(self.state.balance(clock).clone()))
+        self.view().turns_left()
     }
 
     /// Whether every condition holds, such as those of [`Model::goal`].
@@ -83,7 +84,7 @@ impl Economy {
 
     /// Every exchange of one unit that would be accepted now, in the order of the rates.
     pub fn applicable_exchanges(&self) -> impl Iterator<Item = Exchange> {
-        self.state.applicable_exchanges().map(|exchange| Exchange::of(&self.model, &exchange))
+        self.view().applicable_exchanges()
     }
 
     /// After a firing of a rate with outcomes, the one that the seed gives. No other exchange is
@@ -94,7 +95,7 @@ impl Economy {
 
     /// The receipt that an exchange would get. Nothing changes.
     pub fn assess(&self, exchange: &Exchange) -> Result<Receipt, Refusal> {
-        named(&self.model, self.state.assess(&exchange.lower(&self.model)?))
+        self.view().assess(exchange)
     }
 
     /// Commits an exchange whole, or changes nothing.
@@ -126,6 +127,10 @@ impl Economy {
     #[must_use]
     pub fn fork(&self) -> Self {
         self.clone()
+    }
+
+    fn view(&self) -> View<'_> {
+        View::new(&self.model, &self.state)
     }
 }
 

@@ -61,7 +61,7 @@ impl Refusal {
         }
     }
 
-    pub(super) fn of(model: &Model, refusal: kernel::Refusal) -> Self {
+    pub(crate) fn of(model: &Model, refusal: kernel::Refusal) -> Self {
         match refusal {
             kernel::Refusal::Blocked(all) => Self::Blocked {
                 obstacles: all.into_iter().map(|it| Obstacle::of(model, it)).collect(),

@@ -4,7 +4,10 @@ mod building;
 mod exploring;
 mod jobs;
 mod mending;
+mod mission;
 mod playing;
+mod schemas;
+mod solving;
 mod trading;
 
 use multiagent::{Model, ModelBuilder, Name, Rate};

@@ -3,10 +3,7 @@
 mod html;
 mod sarif;
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
 use multiagent::{AuditReport, Conclusion, Loop, MendReport, Model, Stop, SurveyReport};
 
@@ -21,15 +18,6 @@ pub(crate) struct Exports {
     /// Write the findings as SARIF, for code scanning
     #[arg(long, value_name = "FILE")]
     sarif: Option<PathBuf>,
-}
-
-/// Why a report may not go to a path.
-#[derive(Debug, thiserror::Error)]
-enum Clash {
-    #[error("{0} would overwrite an input, a model or its review")]
-    Model(&'static str),
-    #[error("{0} names a file that another flag names too")]
-    Flag(&'static str),
 }
 
 /// Where the reports go.
@@ -55,22 +43,14 @@ impl Exports {
     pub(crate) fn check(
         &self,
         inputs: &[PathBuf],
-        taken: &[Option<&Path>],
+        taken: &[&Option<PathBuf>],
     ) -> Result<Destinations, Failure> {
-        let check = |flag, path: &Path, sibling: Option<&Path>| {
-            let refuse = |clash| Failure::Write(path.to_owned(), io::Error::other::<Clash>(clash));
-            if taken.iter().chain([&sibling]).flatten().any(|other| is_same_place(path, other)) {
-                return Err(refuse(Clash::Flag(flag)));
-            }
-            Destination::for_evidence(path, inputs).map_err(|failure| match failure {
-                Failure::Overwrite(_) => refuse(Clash::Model(flag)),
-                other => other,
-            })
+        let check = |flag, path, sibling| {
+            Destination::of_flag(flag, path, inputs, &[taken, &[sibling]].concat())
         };
-        let (html, sarif) = (self.html.as_deref(), self.sarif.as_deref());
         Ok(Destinations {
-            html: html.map(|path| check("--html", path, sarif)).transpose()?,
-            sarif: sarif.map(|path| check("--sarif", path, html)).transpose()?,
+            html: check("--html", &self.html, &self.sarif)?,
+            sarif: check("--sarif", &self.sarif, &self.html)?,
             inputs: inputs.to_owned(),
         })
     }
@@ -109,15 +89,4 @@ impl<'a> Run<'a> {
         let of = |&report: &&'a AuditReport| report.loops().iter().map(move |it| (report, it));
         self.reports.iter().flat_map(of).collect()
     }
-}
-
-/// Whether two paths lead to one file, which need not exist yet.
-fn is_same_place(one: &Path, other: &Path) -> bool {
-    let place = |path: &Path| {
-        fs::canonicalize(path).ok().or_else(|| {
-            let path = std::path::absolute(path).ok()?;
-            Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?))
-        })
-    };
-    one == other || place(one).is_some_and(|it| Some(it) == place(other))
 }

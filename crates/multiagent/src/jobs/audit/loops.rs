@@ -238,7 +238,7 @@ pub struct Location {
 }
 
 impl Location {
-    fn of(
+    pub(crate) fn of(
         multiagent_model::Location { file, line, column, cell }: multiagent_model::Location,
     ) -> Self {
         Self { file, line, column, cell }

@@ -3,13 +3,13 @@
 use multiagent_evidence as evidence;
 use serde::Serialize;
 
-use crate::{Amount, Model};
+use crate::{Amount, Measure, Model};
 
 /// Plans that reach the goal. It does not say that none is cheaper: that is a solver's word.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct SolveClaim {
     costs: Vec<Vec<Amount>>,
-    decimals: Vec<u32>,
+    minimize: Vec<Measure>,
 }
 
 impl SolveClaim {
@@ -17,18 +17,19 @@ impl SolveClaim {
         let costs = |plan: evidence::SolutionClaim| {
             plan.costs.into_iter().map(|cost| Amount(cost.0)).collect()
         };
-        let mut decimals: Vec<_> = model.checked().costs().iter().map(|it| it.decimals).collect();
-        decimals.resize(decimals.len().max(1), 0);
-        Self { costs: claim.plans.into_iter().map(costs).collect(), decimals }
+        Self {
+            costs: claim.plans.into_iter().map(costs).collect(),
+            minimize: Measure::all_of(model),
+        }
     }
 
-    /// For each plan, each cost of the model in order. A model with none costs a plan in steps.
+    /// For each plan, what it adds to each measure, in minor units.
     pub fn costs(&self) -> &[Vec<Amount>] {
         &self.costs
     }
 
-    /// The decimal places of the major unit of each cost.
-    pub fn decimals(&self) -> &[u32] {
-        &self.decimals
+    /// What the costs count, the most important first.
+    pub fn measures(&self) -> &[Measure] {
+        &self.minimize
     }
 }

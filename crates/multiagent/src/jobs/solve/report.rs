@@ -1,0 +1,209 @@
+//! What a solver has shown, once the kernel has replayed it.
+
+use std::fmt;
+
+use multiagent_evidence::{self as evidence, Evidence, Flaw, Rejection};
+use multiagent_kernel::{Budget, Unwatched};
+use serde::{Serialize, Serializer};
+
+use super::{Algorithm, Answer, Lapse, Measure, Solution, UnprovedEstimate};
+use crate::{
+    Amount, Conclusion, Error, Model, Status, Step, Stop,
+    jobs::{Head, Standing},
+};
+
+/// How the way to a goal ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SolveOutcome {
+    /// The solver ran to its end, and has a plan.
+    Found,
+    /// No plan reaches the goal.
+    Unreachable,
+    /// A limit stopped it, or a user's solver had a [`Lapse`]. There may be a plan all the same.
+    Stopped,
+}
+
+/// What [`solve`](crate::solve) or [`solve_with`](crate::solve_with) has shown.
+///
+/// Every plan and every cost in it comes from a replay by the kernel. That no plan is cheaper, or
+/// that there is none, is the solver's word.
+pub struct SolveReport {
+    body: Body,
+    model: Model,
+    plans: Vec<Solution>,
+    replayed: Vec<evidence::Solution>,
+    pareto: bool,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Body {
+    #[serde(flatten)]
+    head: Head,
+    outcome: SolveOutcome,
+    conclusion: Conclusion,
+    #[serde(flatten)]
+    standing: Standing,
+    solver: Option<Algorithm>,
+    minimize: Vec<Measure>,
+    optimal: bool,
+    states: u64,
+    expanded: u64,
+    unproved_estimate: Option<UnprovedEstimate>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lapse: Option<Lapse>,
+}
+
+impl SolveReport {
+    pub(super) fn replay(
+        model: &Model,
+        solver: Option<Algorithm>,
+        pareto: bool,
+        answer: Answer,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        // What was found before a stop is still to be shown, so the replay is not watched.
+        let budget = Budget { watch: &Unwatched, ..budget.clone() };
+        let (mut replayed, mut stop) = (Vec::new(), answer.stop);
+        for steps in answer.plans {
+            match evidence::Solution::check(model.checked(), steps, &budget) {
+                Ok(solution) => replayed.push(solution),
+                Err(Rejection::Stopped(cause)) => stop = stop.or(Some(cause)),
+                Err(Rejection::Flawed(flaw)) => return Err(Error::of_flaw(model, &flaw)),
+            }
+        }
+        replayed.sort_by(|one, other| one.costs.cmp(&other.costs));
+        let (outcome, conclusion) = match (answer.unreachable, replayed.is_empty()) {
+            _ if stop.is_some() || answer.lapse.is_some() => {
+                (SolveOutcome::Stopped, Conclusion::Undecided)
+            }
+            (false, false) => (SolveOutcome::Found, Conclusion::Clear),
+            (true, true) => (SolveOutcome::Unreachable, Conclusion::Finding),
+            _ => return Err(Error::of_flaw(model, &Flaw::Objective)),
+        };
+        let body = Body {
+            head: Head::new(model.version(), stop.map(Stop::of)),
+            outcome,
+            conclusion,
+            standing: Standing::of(model),
+            solver,
+            minimize: Measure::all_of(model),
+            optimal: answer.optimal && outcome == SolveOutcome::Found,
+            states: answer.states,
+            expanded: answer.expanded,
+            unproved_estimate: answer.unproved,
+            lapse: answer.lapse,
+        };
+        let plans = replayed.iter().map(|it| Solution::of(model, it)).collect();
+        Ok(Self { body, model: model.clone(), plans, replayed, pareto })
+    }
+
+    /// How it ended.
+    pub fn outcome(&self) -> SolveOutcome {
+        self.body.outcome
+    }
+
+    /// A goal that was reached is clear, whoever reviewed the model. One that cannot be is a finding.
+    pub fn conclusion(&self) -> Conclusion {
+        self.body.conclusion
+    }
+
+    /// How far it can be relied on.
+    pub fn status(&self) -> Status {
+        self.body.standing.status
+    }
+
+    /// The limit that ended the solver early.
+    pub fn stop(&self) -> Option<Stop> {
+        self.body.head.stop
+    }
+
+    /// The model that it is about.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// What the costs of a plan count, the most important first.
+    pub fn measures(&self) -> &[Measure] {
+        &self.body.minimize
+    }
+
+    /// The best plan that was found, or those of the Pareto front from the lowest first cost up.
+    pub fn plans(&self) -> &[Solution] {
+        &self.plans
+    }
+
+    /// The first cost of the first plan, in minor units.
+    pub fn cost(&self) -> Option<&Amount> {
+        self.plans.first()?.costs().first()
+    }
+
+    /// The steps of the first plan. There are none without a plan, or if the goal holds at once.
+    pub fn steps(&self) -> &[Step] {
+        self.plans.first().map_or(&[], Solution::steps)
+    }
+
+    /// Whether no plan is cheaper, or the front is whole. This speaks of cost even for
+    /// [`Algorithm::Bfs`].
+    pub fn is_optimal(&self) -> bool {
+        self.body.optimal
+    }
+
+    /// The states that were stored, the start included.
+    pub fn states(&self) -> u64 {
+        self.body.states
+    }
+
+    /// The states whose successors were tried.
+    pub fn expanded(&self) -> u64 {
+        self.body.expanded
+    }
+
+    /// An estimate of the model's that A* could not rely on.
+    pub fn unproved_estimate(&self) -> Option<&UnprovedEstimate> {
+        self.body.unproved_estimate.as_ref()
+    }
+
+    /// What a user's [`Solver`](crate::Solver) did wrong.
+    pub fn lapse(&self) -> Option<&Lapse> {
+        self.body.lapse.as_ref()
+    }
+
+    /// The model and the plans as JSON, which anyone can [`verify`](crate::verify). It proves that
+    /// they reach the goal at their costs, and nothing about other plans.
+    pub fn evidence(&self) -> String {
+        Evidence::of_solutions(self.model.checked(), self.model.review, &self.replayed).to_json()
+    }
+}
+
+impl Serialize for SolveReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Shown<'a> {
+            #[serde(flatten)]
+            body: &'a Body,
+            cost: Option<&'a Amount>,
+            decimals: u32,
+            costs: &'a [Amount],
+            steps: &'a [Step],
+            front: Option<&'a [Solution]>,
+        }
+        let shown = Shown {
+            body: &self.body,
+            cost: self.cost(),
+            decimals: self.measures()[0].decimals(),
+            costs: self.plans.first().map_or(&[], Solution::costs),
+            steps: self.steps(),
+            front: self.pareto.then_some(&self.plans),
+        };
+        shown.serialize(serializer)
+    }
+}
+
+impl fmt::Debug for SolveReport {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_tuple("SolveReport").field(&self.body).field(&self.plans).finish()
+    }
+}

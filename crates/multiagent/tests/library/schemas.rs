@@ -1,0 +1,101 @@
+use multiagent::{Amount, Condition, Exchange, Model, ModelBuilder, Rate, Rounding, check};
+use serde_json::json;
+
+use crate::{Asset::*, json};
+
+fn bare() -> ModelBuilder {
+    Model::builder().currency(Gold).assets([Potion, Stamp]).max(3, Stamp)
+}
+
+fn sliding() -> Model {
+    let builder = bare().schema("buy", 1..=3, |rate, left| {
+        let price = Amount::from(100).divided_by(left, Rounding::Ceil)?;
+        let rate = rate.arg("left", left).when(Condition::exactly(left, Stamp));
+        Ok(rate.consume(price, Gold).produce(1, Potion))
+    });
+    builder.build().unwrap()
+}
+
+#[test]
+fn a_schema_has_the_version_of_its_rates_written_out() {
+    let buy = |left, price| {
+        let rate = Rate::new("buy").arg("left", left).when(Condition::exactly(left, Stamp));
+        rate.consume(price, Gold).produce(1, Potion)
+    };
+    let written = |last| bare().rates([buy(1, 100), buy(2, 50), buy(3, last)]).build().unwrap();
+    assert_eq!(sliding().version(), written(34).version());
+    assert_ne!(sliding().version(), written(33).version());
+}
+
+#[test]
+fn up_to_has_the_version_of_its_cases_written_out() {
+    let flexible = bare().rate(Rate::new("post").produce_up_to(2, Stamp)).build().unwrap();
+    let post = |n| Rate::new("post").arg("Stamp", n).produce(n, Stamp);
+    let at = |held| Condition::exactly(held, Stamp);
+    let written = bare().rates([post(2), post(1).when(at(2)), post(0).when(at(3))]);
+    assert_eq!(flexible.version(), written.build().unwrap().version());
+}
+
+#[test]
+fn flexible_amounts_take_what_is_held_and_give_what_fits() {
+    let swap = Rate::new("swap").consume_all(Stamp).consume_up_to(5, Gold).produce_up_to(9, Potion);
+    let model = bare().max(4, Potion).holds(2, Stamp).holds(3, Gold).holds(1, Potion).rate(swap);
+    let economy = model.build().unwrap().open();
+    let only: Vec<_> = economy.applicable_exchanges().collect();
+    assert_eq!(only, [Exchange::new("swap(2, 3, 3)")]);
+    assert_eq!(Vec::from_iter(only[0].args()), [("Stamp", "2"), ("Gold", "3"), ("Potion", "3")]);
+}
+
+#[test]
+fn check_lists_how_far_each_schema_expands() {
+    let model = bare()
+        .rate(Rate::new("plain"))
+        .rate(Rate::new("drop").consume_all(Stamp))
+        .schema("swap", [Gold, Potion], |rate, it| Ok(rate.arg("it", it).consume_up_to(2, it)))
+        .build()
+        .unwrap();
+    let expected = [("drop", 4), ("swap", 6)].map(
+        |(name, count)| json!({"kind": "rate", "name": name, "count": count, "location": null}),
+    );
+    assert_eq!((&json(&check(&model))["schemas"], check(&model).rates()), (&json!(expected), 11));
+}
+
+#[test]
+fn a_schema_that_is_too_large_is_refused_before_it_is_expanded() {
+    let refused = |cases: Box<dyn Iterator<Item = u64>>| {
+        bare().schema("big", cases, |_, _| unreachable!()).build().unwrap_err()
+    };
+    let counted = refused(Box::new(0..3_000_000));
+    assert_eq!(counted.code(), "too-large");
+    assert_eq!(counted.message(), "`big` expands to 3000000 rates, and a model may have 2000000");
+    let endless = refused(Box::new((0..).filter(|n| n % 2 == 0)));
+    assert!(endless.message().starts_with("`big` expands to more than 2000000 rates"));
+    let split = bare().rate(Rate::new("pay").consume_up_to(u64::MAX, Gold)).build().unwrap_err();
+    assert!(split.message().starts_with("`pay` expands to 18446744073709551616 rates"));
+}
+
+#[test]
+fn a_fault_names_its_schema_or_its_instance() {
+    let message = |builder: ModelBuilder| builder.build().unwrap_err().message().to_owned();
+    let share =
+        |rate: Rate, n| Ok(rate.consume(Amount::from(6).divided_by(n, Rounding::Floor)?, Gold));
+    assert_eq!(message(bare().schema("s", 0..2, share)), "schema `s`: 6 is divided by zero");
+    let fill = |rate: Rate, n| Ok(rate.arg("n", n).produce_up_to(n, Gold));
+    assert!(message(bare().schema("s", [4], fill)).starts_with("rate `s(4)`: `up to` gives"));
+    assert_eq!(message(bare().schema("s", [-4], fill)), "rate `s(-4)`: the amount -4 is negative");
+}
+
+#[test]
+fn each_rounding_agrees_with_the_floats_on_small_numbers() {
+    let floats: [fn(f64) -> f64; 3] = [f64::floor, f64::ceil, f64::round];
+    for (rounding, round) in
+        [Rounding::Floor, Rounding::Ceil, Rounding::Nearest].into_iter().zip(floats)
+    {
+        for (a, b) in (-30..=30).flat_map(|a| (-12..=12).map(move |b| (a, b))) {
+            let expected = |divisor| round(f64::from(a) / f64::from(divisor)) as i32;
+            let quotient = Amount::from(a).divided_by(b, rounding).ok();
+            assert_eq!(quotient, (b != 0).then(|| expected(b).into()), "{a} / {b}");
+            assert_eq!(Amount::from(a).percent(25, rounding), expected(4));
+        }
+    }
+}
