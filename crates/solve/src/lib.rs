@@ -5,6 +5,7 @@ mod engine;
 mod explore;
 pub mod lp;
 mod plan;
+pub mod play;
 mod problem;
 mod search;
 mod visit;

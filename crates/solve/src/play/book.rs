@@ -1,0 +1,263 @@
+//! A game compiled for one kind of number: its actions, their odds, and who has which.
+
+use std::ops::Range;
+
+use multiagent_kernel::{Budget, Dice, Integer, Move, MoveId, Quantity, SlotId};
+
+use super::{
+    Game, Test,
+    number::{Halt, Number},
+    sieve::Sieve,
+};
+use crate::Interval;
+
+/// The balances that one slot must be within.
+#[derive(Clone)]
+pub(super) struct Need<N> {
+    pub(super) slot: usize,
+    pub(super) least: N,
+    pub(super) most: N,
+}
+
+impl<N: Number> Need<N> {
+    fn new(slot: SlotId, least: &Integer, most: Option<&Integer>) -> Option<Self> {
+        let (least, most) = match most {
+            Some(most) if *most < Integer::ZERO => (N::of(&Integer::ONE)?, N::default()),
+            most => (N::of(least)?, N::of(&most.cloned().unwrap_or(Integer::NEG_ONE))?),
+        };
+        Some(Self { slot: slot.index(), least, most })
+    }
+
+    pub(super) fn all(intervals: &[Interval]) -> Option<Vec<Self>> {
+        intervals.iter().map(|it| Self::new(it.slot, &it.least, it.most.as_ref())).collect()
+    }
+
+    #[inline(always)]
+    pub(super) fn is_met(&self, state: &[N]) -> bool {
+        state[self.slot].is_within(&self.least, &self.most)
+    }
+}
+
+/// For each outcome, the weight of those up to it.
+enum Odds {
+    Certain,
+    Words(Box<[u64]>),
+    Exact(Box<[Quantity]>),
+}
+
+enum Check<N> {
+    All(Vec<Self>),
+    Any(Vec<Self>),
+    Slot(Need<N>),
+    Sum(Vec<(usize, N)>, N, Option<N>),
+}
+
+impl<N: Number> Check<N> {
+    fn new(test: &Test) -> Option<Self> {
+        let each = |parts: &[Test]| parts.iter().map(Self::new).collect::<Option<_>>();
+        Some(match test {
+            Test::All(parts) => Self::All(each(parts)?),
+            Test::Any(parts) => Self::Any(each(parts)?),
+            Test::Within { sum, least, most } => match &sum[..] {
+                [(slot, weight)] if weight.is_one() => {
+                    Self::Slot(Need::new(*slot, least, most.as_ref())?)
+                }
+                _ => {
+                    let sum = sum.iter().map(|(slot, weight)| Some((slot.index(), N::of(weight)?)));
+                    let most = most.as_ref().map_or(Some(None), |most| N::of(most).map(Some))?;
+                    Self::Sum(sum.collect::<Option<_>>()?, N::of(least)?, most)
+                }
+            },
+        })
+    }
+
+    /// There is no answer where a sum overflows.
+    fn holds(&self, state: &[N]) -> Option<bool> {
+        match self {
+            Self::All(parts) => {
+                parts.iter().try_fold(true, |all, it| Some(all && it.holds(state)?))
+            }
+            Self::Any(parts) => {
+                parts.iter().try_fold(false, |any, it| Some(any || it.holds(state)?))
+            }
+            Self::Slot(need) => Some(need.is_met(state)),
+            Self::Sum(terms, least, most) => {
+                let add =
+                    |sum: N, (slot, weight): &(usize, N)| sum.add_weighted(&state[*slot], weight);
+                let sum = terms.iter().try_fold(N::default(), add)?;
+                Some(sum >= *least && most.as_ref().is_none_or(|most| sum <= *most))
+            }
+        }
+    }
+}
+
+struct Compiled<N> {
+    deltas: Box<[(usize, N)]>,
+    /// Only the first move of an action has them.
+    odds: Odds,
+}
+
+pub(super) struct Book<N> {
+    pub(super) opening: Vec<N>,
+    pub(super) house: Option<Sieve<N>>,
+    pub(super) seats: Vec<Sieve<N>>,
+    moves: Vec<Compiled<N>>,
+    ends: Vec<Need<N>>,
+    until: Option<Check<N>>,
+    largest: N,
+}
+
+impl<N: Number> Book<N> {
+    /// There is none where a number of the game does not fit.
+    pub(super) fn new(game: &Game, budget: &Budget) -> Option<Self> {
+        let net = game.net;
+        let compile = |(at, step): (usize, &Move)| {
+            let changed = step.terms.iter().filter(|term| !term.delta.is_zero());
+            let deltas = changed.map(|term| Some((term.slot.index(), N::of(&term.delta)?)));
+            Some(Compiled { deltas: deltas.collect::<Option<_>>()?, odds: odds(&net.moves[at..]) })
+        };
+        let mut actions = vec![Vec::new(); game.seats.len() + 1];
+        for action in net.move_ids().filter(|&id| is_action(&net[id])) {
+            actions[game.movers[action.index()].unwrap_or(game.seats.len())].push(action);
+        }
+        let has_house = !actions[game.seats.len()].is_empty();
+        let mut seats: Vec<_> =
+            actions.iter().map(|it| Self::sieve(game, it)).collect::<Option<_>>()?;
+        Some(Self {
+            opening: net.opening.iter().map(N::of).collect::<Option<_>>()?,
+            house: seats.pop().filter(|_| has_house),
+            seats,
+            moves: net.moves.iter().enumerate().map(compile).collect::<Option<_>>()?,
+            ends: Need::all(&game.ends)?,
+            until: game.until.as_ref().map_or(Some(None), |it| Check::new(it).map(Some))?,
+            largest: N::largest(&budget.largest.clone().into()),
+        })
+    }
+
+    pub(super) fn sieve(game: &Game, actions: &[MoveId]) -> Option<Sieve<N>> {
+        let needs = |&action: &MoveId| {
+            let read =
+                game.net[action].terms.iter().filter(|it| !it.least.is_zero() || it.most.is_some());
+            let needs = read.map(|term| Need::new(term.slot, &term.least, term.most.as_ref()));
+            Some((action, needs.collect::<Option<_>>()?))
+        };
+        actions.iter().map(needs).collect::<Option<_>>().map(Sieve::new)
+    }
+
+    /// The move that an action turns out to be, unless it has no draw.
+    #[inline(always)]
+    pub(super) fn draw(&self, action: MoveId, dice: impl FnOnce() -> Dice) -> Option<MoveId> {
+        let has_draw = !matches!(self.moves[action.index()].odds, Odds::Certain);
+        has_draw.then(|| self.roll(action, &mut dice()))
+    }
+
+    /// The move that an action turns out to be.
+    #[inline]
+    pub(super) fn roll(&self, action: MoveId, dice: &mut Dice) -> MoveId {
+        let outcome = match &self.moves[action.index()].odds {
+            Odds::Certain => 0,
+            Odds::Words(sums) => {
+                let roll = dice.below_word(sums[sums.len() - 1]);
+                sums.partition_point(|sum| *sum <= roll)
+            }
+            Odds::Exact(sums) => {
+                let roll = dice.below(&sums[sums.len() - 1]);
+                sums.partition_point(|sum| *sum <= roll)
+            }
+        };
+        MoveId::new(action.index() + outcome)
+    }
+
+    /// The positions of the moves that an action may turn out to be.
+    pub(super) fn outcomes(&self, action: MoveId) -> Range<usize> {
+        let count = match &self.moves[action.index()].odds {
+            Odds::Certain => 1,
+            Odds::Words(sums) => sums.len(),
+            Odds::Exact(sums) => sums.len(),
+        };
+        action.index()..action.index() + count
+    }
+
+    /// Makes an enabled move.
+    #[inline(always)]
+    pub(super) fn fire(&self, step: MoveId, state: &mut [N]) -> Result<(), Halt> {
+        let mut fits = true;
+        for (slot, delta) in &self.moves[step.index()].deltas {
+            fits &= state[*slot].grow(delta, &self.largest);
+        }
+        if fits { Ok(()) } else { Err(Halt::Outgrown) }
+    }
+
+    /// Whether what runs are waiting for holds.
+    #[inline(always)]
+    pub(super) fn is_reached(&self, state: &[N]) -> Result<bool, Halt> {
+        match &self.until {
+            None => Ok(false),
+            Some(Check::Slot(need)) => Ok(need.is_met(state)),
+            Some(check) => check.holds(state).ok_or(Halt::Outgrown),
+        }
+    }
+
+    pub(super) fn is_over(&self, state: &[N]) -> bool {
+        self.ends.iter().any(|end| end.is_met(state))
+    }
+
+    /// Lists the actions of whoever moves next, where each player takes any that it has, and says
+    /// which player that is. The list is empty where nobody can move.
+    pub(super) fn next(
+        &self,
+        state: &[N],
+        dice: &mut Dice,
+        actions: &mut Vec<MoveId>,
+    ) -> Option<usize> {
+        actions.clear();
+        self.house.iter().for_each(|house| house.sift(state, actions));
+        if !actions.is_empty() {
+            return None;
+        }
+        // Each able player takes the place of those before it with the chance that is its due.
+        let (mut mover, mut able) = (None, 0);
+        for (player, sieve) in self.seats.iter().enumerate() {
+            let earlier = actions.len();
+            sieve.sift(state, actions);
+            if actions.len() > earlier {
+                able += 1;
+                if pick(able, dice) == 0 {
+                    actions.drain(..earlier);
+                    mover = Some(player);
+                } else {
+                    actions.truncate(earlier);
+                }
+            }
+        }
+        mover
+    }
+}
+
+/// A position in a list that is not empty. With no choice, no word is used up.
+#[inline(always)]
+pub(super) fn pick(length: usize, dice: &mut Dice) -> usize {
+    if length == 1 { 0 } else { dice.below_word(length as u64) as usize }
+}
+
+pub(super) fn is_action(step: &Move) -> bool {
+    step.share.as_ref().is_none_or(|share| share.outcome == 0)
+}
+
+/// The odds of the action that a list of moves starts with.
+fn odds(moves: &[Move]) -> Odds {
+    if moves[0].share.is_none() || !is_action(&moves[0]) {
+        return Odds::Certain;
+    }
+    let shares = moves.iter().map_while(|step| step.share.as_ref()).enumerate();
+    let sums = shares.take_while(|(at, share)| share.outcome == *at).scan(
+        Quantity::ZERO,
+        |sum, (_, share)| {
+            *sum += &share.weight;
+            Some(sum.clone())
+        },
+    );
+    let sums: Box<[_]> = sums.collect();
+    let words = sums.iter().map(|sum| u64::try_from(sum).ok()).collect::<Option<_>>();
+    words.map_or(Odds::Exact(sums), Odds::Words)
+}

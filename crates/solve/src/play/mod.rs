@@ -1,0 +1,105 @@
+//! Playing a net with chance and players: rollouts, their totals, and tree search.
+//!
+//! In each step the house fires one of its moves if it can. Otherwise one of the players who have
+//! a choice makes it. Wherever several are able, each is as likely as any other, so the order in
+//! which a model was written changes no distribution.
+
+mod batch;
+mod belief;
+mod book;
+mod mcts;
+mod number;
+mod run;
+mod sieve;
+mod tally;
+
+use multiagent_kernel::{Integer, MoveId, Net, RateId, SlotId};
+
+pub use self::{
+    batch::Totals,
+    mcts::{Edge, Mcts, Node, Question, Statistics},
+    run::{Ending, Run, Simulation},
+    tally::Tally,
+};
+use crate::Interval;
+
+/// A net, and who plays it. An **action** is a firing before its draw, and is known by the move of
+/// its first outcome.
+#[derive(Clone, Debug)]
+pub struct Game<'a> {
+    /// The rules.
+    pub net: &'a Net,
+    /// The players.
+    pub seats: Vec<Seat>,
+    /// For each move, the position of the player who makes it, unless the house does.
+    pub movers: Vec<Option<usize>>,
+    /// Play is over in any one of these. No move is enabled there.
+    pub ends: Vec<Interval>,
+    /// What a run is waiting for. It stops as soon as this holds.
+    pub until: Option<Test>,
+}
+
+/// A player. Its moves must read no slot that it does not see.
+#[derive(Clone, Debug)]
+pub struct Seat {
+    /// For each slot, whether it is in the view.
+    pub sees: Vec<bool>,
+    /// The sum that it wants to raise. With no term, it wants [`Game::until`] to hold soon.
+    pub rewards: Vec<(SlotId, Integer)>,
+}
+
+/// A condition on a whole state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Test {
+    /// Each of these holds.
+    All(Vec<Test>),
+    /// At least one of these holds.
+    Any(Vec<Test>),
+    /// A weighted sum lies between two values, both included.
+    Within {
+        /// Slots, and their weights.
+        sum: Vec<(SlotId, Integer)>,
+        /// The lowest value.
+        least: Integer,
+        /// The highest value, if there is one.
+        most: Option<Integer>,
+    },
+}
+
+/// How a player chooses.
+#[derive(Clone)]
+pub enum Policy<'a> {
+    /// Any action that is enabled.
+    Random,
+    /// An action of the first entry that has one. With none, it waits.
+    Priority(Vec<Entry>),
+    /// The action that a tree search from its view prefers.
+    Mcts(Mcts),
+    /// Whatever an agent says. This makes one for each run, from the number of the run.
+    Asked(&'a (dyn Fn(u64) -> Box<Agent<'a>> + Sync)),
+}
+
+/// Picks one of the enabled actions, or else ends the run. It is given the balances with each
+/// hidden one as zero, the actions, and a random word of its own.
+pub type Agent<'a> = dyn FnMut(&[Integer], &[MoveId], u64) -> Option<MoveId> + 'a;
+
+/// An entry of a priority list.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// Its rates, in rising order.
+    pub rates: Vec<RateId>,
+    /// It applies only within all of these.
+    pub when: Vec<Interval>,
+}
+
+impl Seat {
+    /// The balances as this player knows them, with each hidden one as zero.
+    fn sight<N: number::Number>(&self, state: &[N]) -> Vec<N> {
+        let seen = state.iter().zip(&self.sees);
+        seen.map(|(held, &sees)| if sees { held.clone() } else { N::default() }).collect()
+    }
+
+    fn reward<N: number::Number>(&self, state: &[N]) -> Integer {
+        self.rewards.iter().map(|(slot, weight)| state[slot.index()].exact() * weight).sum()
+    }
+}
