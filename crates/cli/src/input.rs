@@ -22,6 +22,9 @@ pub(crate) struct Inputs {
     /// The model: .econ, a .json rulebook, a .pnml net, .csv, .tsv or .xlsx tables, or game files. Several make one model
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
+    /// Give a `let` of the model another value, as in discount=50%. It may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    pub(crate) set: Vec<(String, String)>,
     /// The opening money, in major units. With recipes alone, so many of each item
     #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, help_heading = "Tables")]
     pub(crate) start: Option<String>,
@@ -47,6 +50,24 @@ pub(crate) enum Stock {
     Unlimited,
 }
 
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').unwrap_or_default();
+    if name.trim().is_empty() || value.trim().is_empty() {
+        return Err("write a name and its value, as in discount=50%");
+    }
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+/// The file of a `table` statement. Its path starts at the folder of the model that names it.
+fn table(model: &str, path: &str) -> io::Result<File> {
+    let path = Path::new(model).parent().unwrap_or(Path::new("")).join(path);
+    // Unlike a path on the command line, this one may come from a stranger, and a pipe could block.
+    if !fs::metadata(&path)?.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    Ok(File::new(path.display().to_string(), read_past(&path, Limits::MAX_FILE_BYTES)?))
+}
+
 pub(crate) fn files(inputs: &Inputs, patience: Duration) -> Result<Vec<File>, Failure> {
     let load = |path: &Path| {
         Ok(File::new(path.display().to_string(), read(path, Limits::MAX_FILE_BYTES, patience)?))
@@ -55,7 +76,10 @@ pub(crate) fn files(inputs: &Inputs, patience: Duration) -> Result<Vec<File>, Fa
 }
 
 pub(crate) fn model(inputs: &Inputs, files: Vec<File>) -> Result<Model, Failure> {
-    let mut options = ReadOptions::new();
+    let mut options = ReadOptions::new().tables(table);
+    for (name, value) in &inputs.set {
+        options = options.set(name, value);
+    }
     if let Some(start) = &inputs.start {
         options = options.start(start);
     }

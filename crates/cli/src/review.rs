@@ -164,8 +164,12 @@ fn arguments(mut files: Vec<String>, inputs: &Inputs) -> String {
     let stock = inputs.stock.iter().flat_map(|_| ["--stock", "unlimited"]);
     let decimal = mark.iter().flat_map(|mark| ["--decimal", mark.get_name()]);
     let markup = inputs.markup.iter().flat_map(|markup| ["--markup", markup]);
+    let mut set: Vec<_> =
+        inputs.set.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    set.sort();
+    let set = set.iter().flat_map(|setting| ["--set", setting]);
     let quote = |word: &str| {
-        let plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:,+@".contains(c));
+        let plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:,+@=%".contains(c));
         if plain {
             word.to_owned()
         } else {
@@ -174,5 +178,5 @@ fn arguments(mut files: Vec<String>, inputs: &Inputs) -> String {
     };
     let words =
         files.iter().map(String::as_str).chain(start).chain(stock).chain(decimal).chain(markup);
-    words.map(quote).collect::<Vec<_>>().join(" ")
+    words.chain(set).map(quote).collect::<Vec<_>>().join(" ")
 }

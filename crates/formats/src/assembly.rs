@@ -31,6 +31,11 @@ impl Assembly {
         self.assets.get(name).map(|&at| &self.draft.document.assets[at])
     }
 
+    /// An asset that is unknown has none.
+    pub(crate) fn decimals(&self, asset: &str) -> u32 {
+        self.decimals.get(asset).copied().unwrap_or(0)
+    }
+
     pub(crate) fn add_asset(&mut self, asset: Asset, span: Span) {
         let at = self.draft.document.assets.len();
         self.assets.entry(asset.name.clone()).or_insert(at);
@@ -88,7 +93,7 @@ impl Assembly {
         asset: &str,
         span: Span,
     ) -> Result<Digits<Quantity>, Error> {
-        let amount = match parse_amount(text, self.decimals.get(asset).copied().unwrap_or(0)) {
+        let amount = match parse_amount(text, self.decimals(asset)) {
             Err(AmountError::TooManyDecimals { .. }) if self.asset(asset).is_none() => {
                 Ok(Quantity::ONE)
             }

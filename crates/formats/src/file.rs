@@ -78,13 +78,29 @@ pub(crate) fn open_all(files: &[File]) -> Result<(Sources, Vec<Format>), Error> 
 impl File {
     /// Adds the text of the file to the sources, and says what to read it as.
     fn open(&self, sources: &mut Sources) -> Result<Format, Error> {
+        let text = self.decode(sources).map(|file| sources.text(file))?;
+        let format =
+            if text.is_empty() { Some(Format::Table) } else { Format::of(&self.name, text) };
+        format.ok_or_else(|| Error::in_file(FileProblem::UnknownFormat, &self.name))
+    }
+
+    /// Adds a file that is known to be a table, with its sheets, and gives its position.
+    pub(crate) fn open_table(&self, sources: &mut Sources) -> Result<usize, Error> {
+        let file = self.decode(sources)?;
+        if workbook::is_workbook(&self.bytes) {
+            workbook::unpack(&self.bytes, file, sources)?;
+        }
+        Ok(file)
+    }
+
+    /// Adds the text of the file, which is empty only for a workbook, and gives its position.
+    fn decode(&self, sources: &mut Sources) -> Result<usize, Error> {
         let refuse = |problem| Error::in_file(problem, &self.name);
         if self.bytes.len() > limits::FILE_BYTES {
             return Err(refuse(FileProblem::TooLarge));
         }
         if workbook::is_workbook(&self.bytes) {
-            sources.add(self.name.clone(), String::new());
-            return Ok(Format::Table);
+            return Ok(sources.add(self.name.clone(), String::new()));
         }
         let (encoding, mark) = encoding::detect(&self.bytes);
         let (text, damaged) = encoding.decode_without_bom_handling(&self.bytes[mark..]);
@@ -102,7 +118,7 @@ impl File {
         if text.trim().is_empty() {
             return Err(refuse(FileProblem::Empty));
         }
-        Format::of(&self.name, text).ok_or_else(|| refuse(FileProblem::UnknownFormat))
+        Ok(file)
     }
 }
 

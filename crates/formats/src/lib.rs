@@ -13,6 +13,7 @@ mod econ;
 mod encoding;
 mod file;
 mod game;
+mod loader;
 mod pnml;
 mod read;
 mod rewrite;
@@ -22,6 +23,7 @@ pub mod write;
 
 pub use file::File;
 pub use game::Coverage;
+pub use loader::Loader;
 pub use read::{Options, read, read_covered};
 pub use rewrite::{Change, rewrite};
 pub use rulebook::rulebook_schema;

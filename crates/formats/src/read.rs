@@ -5,16 +5,16 @@ use std::sync::Arc;
 use multiagent_model::{Built, Error, Problem, Sources};
 
 use crate::{
-    DecimalMark, File,
+    DecimalMark, File, Loader,
     assembly::Assembly,
-    econ,
+    econ::{Outline, Program},
     file::{self, Format},
     game::{Coverage, Game},
     pnml, rulebook,
     table::{self, Sheets},
 };
 
-/// What tables and game files do not say for themselves.
+/// What the files do not say for themselves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     /// `--start`: the opening money in major units, or with recipes alone, so many of each item.
@@ -25,6 +25,10 @@ pub struct Options {
     pub decimal: Option<DecimalMark>,
     /// `--markup`: the buying price in `worth.yml`, as a factor of the selling price.
     pub markup: Option<String>,
+    /// `--set`: the name of a `let`, and the value that takes the place of its own.
+    pub set: Vec<(String, String)>,
+    /// Loads the files that `table` statements name.
+    pub loader: Option<Loader>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -58,8 +62,7 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
     if files.is_empty() {
         return Err(Error::new(UsageProblem::NoFile));
     }
-    let (sources, formats) = file::open_all(files)?;
-    let sources = Arc::new(sources);
+    let (mut sources, formats) = file::open_all(files)?;
     let of =
         |format| formats.iter().enumerate().filter(move |&(_, &it)| it == format).map(|(at, _)| at);
     if let Some(file) = of(Format::Rulebook).next().filter(|_| files.len() > 1) {
@@ -68,6 +71,8 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
     if let Some(file) = of(Format::Pnml).next().filter(|_| files.len() > 1) {
         return Err(Error::in_file(UsageProblem::NetNotAlone, sources.name(file)));
     }
+    let outline = Outline::new(&mut sources, of(Format::Econ).collect(), options.loader.as_ref())?;
+    let sources = Arc::new(sources);
     let sheets = Sheets::open(&sources, of(Format::Table))?;
     let of_game = |(at, format): (usize, &Format)| match format {
         Format::Game(kind) => Some((at, *kind)),
@@ -75,14 +80,17 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
     };
     let game_files: Vec<_> = formats.iter().enumerate().filter_map(of_game).collect();
     let game = Game::read(&sources, &game_files, options)?;
-    sheets.check(&game.as_ref().map_or_else(|| options.clone(), |game| game.unused(options)))?;
+    let mut unused = game.as_ref().map_or_else(|| options.clone(), |game| game.unused(options));
+    unused.decimal.take_if(|_| outline.has_table_files());
+    sheets.check(&unused)?;
+    let program = Program::new(&sources, &outline, options)?;
     if formats == [Format::Rulebook] {
         return Ok((rulebook::read(&sources)?, None));
     }
     if formats == [Format::Pnml] {
         return Ok((pnml::read(&sources)?, None));
     }
-    assemble(&sources, of(Format::Econ), &sheets, game, options)
+    assemble(&sources, program, &sheets, game, options)
         .and_then(|(assembly, coverage)| Ok((assembly.draft.build()?, coverage)))
         .map_err(|error| sheets.cite(error))
 }
@@ -90,31 +98,28 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
 /// Every file declares before any defines, so that each may use the names of the others.
 fn assemble(
     sources: &Arc<Sources>,
-    econ: impl Iterator<Item = usize>,
+    mut program: Program,
     sheets: &Sheets,
     game: Option<Game>,
     options: &Options,
 ) -> Result<(Assembly, Option<Coverage>), Error> {
-    let mut statements = Vec::new();
-    for file in econ {
-        statements.extend(econ::parse(sources, file)?);
-    }
     let tables = sheets.read(options)?;
-    if statements.is_empty() && tables.is_empty() && game.is_none() {
+    let others = !tables.is_empty() || game.is_some();
+    if program.is_empty() && !others {
         return Err(Error::in_file(UsageProblem::NoRows, sources.name(0)));
     }
     let mut assembly = Assembly::new(sources.clone());
-    econ::declare(&statements, &mut assembly)?;
+    program.declare(&mut assembly)?;
     let mut game = game.map(|game| game.declare(&mut assembly));
     let currencies = table::declare(&tables, options, &mut assembly)?;
     game.iter_mut().try_for_each(|game| game.match_items(options, &mut assembly))?;
-    econ::define(statements, &mut assembly)?;
-    assembly.provide_player();
+    program.define(others, &mut assembly)?;
     let define_tables =
         |options: &Options, assembly: &mut _| table::define(tables, &currencies, options, assembly);
     let coverage = match game {
         Some(game) => Some(game.define(options, &mut assembly, define_tables)?),
         None => define_tables(options, &mut assembly).map(|()| None)?,
     };
+    program.finish(&mut assembly)?;
     Ok((assembly, coverage))
 }

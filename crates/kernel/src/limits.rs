@@ -31,6 +31,21 @@ pub const BINDINGS: usize = 2_000_000;
 /// Levels of `repeat` inside `repeat`. Each level doubles the work of a check.
 pub const REPEAT_NESTING: usize = 6;
 
+/// Columns of a `table`, arguments of a name, and flexible amounts of a rate.
+pub const COLUMNS: usize = 64;
+/// Cells in all the `table`s of a model.
+pub const CELLS: usize = 10_000_000;
+/// Cells of one `table` whose rows are written in place.
+pub const CELLS_IN_PLACE: usize = 2_000_000;
+/// Ranges, lists and tables in one `for` clause.
+pub const GENERATORS: usize = 32;
+/// Digits above or below the line of a number that arithmetic works with.
+pub const WORKING_DIGITS: usize = 10_000;
+/// Steps to count one schema. An operation on small numbers is one, and a turn of a loop two.
+pub const COUNTING_STEPS: usize = 150_000_000;
+/// Steps to count and to expand all the schemas of a model.
+pub const EXPANSION_STEPS: usize = 800_000_000;
+
 /// States that a run stores, unless told otherwise.
 pub const DEFAULT_STATES: u64 = 10_000_000;
 /// Seconds that a command runs, unless told otherwise.

@@ -59,6 +59,13 @@ impl Draft {
         self.origins.mark(word, span);
     }
 
+    /// Notes where an amount was worked out. It can be cited there, but not changed: like one that
+    /// is the sum of several, it has no [place of its own](Origins::amount_span).
+    pub fn mark_derived(&mut self, word: Word, span: Span) {
+        self.origins.mark(word, span);
+        self.origins.mark(word, span);
+    }
+
     /// Notes where a declaration was written, and gives it the words marked since the last one.
     pub fn declare(&mut self, place: Place, span: Span) {
         self.origins.declare(place, span);

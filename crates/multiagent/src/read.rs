@@ -1,5 +1,7 @@
 //! Models from files that the caller has loaded.
 
+use std::{io, panic::RefUnwindSafe};
+
 use multiagent_formats as formats;
 use serde::Serialize;
 
@@ -27,7 +29,7 @@ impl File {
     }
 }
 
-/// What tables do not say for themselves.
+/// What the files do not say for themselves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct ReadOptions(pub(crate) formats::Options);
@@ -36,6 +38,34 @@ impl ReadOptions {
     /// Nothing is added to the files.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Gives a `let` another value: a number such as `12.50`, `30%` or `1/3`, or a word.
+    pub fn set(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.0.set.push((name.into(), value.into()));
+        self
+    }
+
+    /// How to load the file of a `table … from` statement. Without this, such a model is refused.
+    ///
+    /// The function is given the name of the `.econ` file, and the path as that file writes it.
+    /// It is called again whenever a mended copy of the model is read.
+    ///
+    /// ```
+    /// use multiagent::{File, Model, ReadOptions};
+    ///
+    /// let text = "table towns(name) from \"towns.csv\"\nasset at(town) for towns(town)";
+    /// let options = ReadOptions::new().tables(|_, path| Ok(File::new(path, "name\nparis\nlyon")));
+    /// Model::read([File::new("map.econ", text)], &options)?;
+    /// # Ok::<(), multiagent::Error>(())
+    /// ```
+    pub fn tables(
+        mut self,
+        load: impl Fn(&str, &str) -> io::Result<File> + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        let load = move |model: &str, path: &str| load(model, path).map(|file| file.0);
+        self.0.loader = Some(formats::Loader::new(load));
+        self
     }
 
     /// The opening money, in major units such as `12.50`: only the tables tell how many decimal

@@ -2,13 +2,14 @@
 
 use multiagent_evidence::{Digits, Formula, Kind as Named, Model, Relation};
 use multiagent_kernel::{Quantity, SlotId};
-use multiagent_model::{Error, Problem, Sources, nearest, parse_amount};
+use multiagent_model::{Error, Problem, Sources, Span, nearest, parse_amount};
 
 use super::{
+    expand::{Scope, World},
     lexer::{Kind, Lexer},
-    parser::Parser,
+    parser::{LetNames, Parser},
     problem::Expected,
-    syntax::{Name, Slot},
+    syntax::{Member, Owner, Slot},
 };
 use crate::File;
 
@@ -34,6 +35,8 @@ enum ConditionProblem {
     TooDeep,
     #[error("a condition can add balances, but not subtract them")]
     Minus,
+    #[error("a condition names each account, and has no `*`")]
+    Every,
 }
 
 impl Problem for ConditionProblem {
@@ -41,7 +44,7 @@ impl Problem for ConditionProblem {
         match self {
             Self::Unknown { .. } | Self::NeverHeld(..) => "unknown-name",
             Self::TooDeep => "too-large",
-            Self::Minus => "not-supported",
+            Self::Minus | Self::Every => "not-supported",
         }
     }
 
@@ -49,7 +52,7 @@ impl Problem for ConditionProblem {
         match self {
             Self::Unknown { near, .. } => Some(format!("did you mean `{}`?", near.as_ref()?)),
             Self::Minus => Some("a name with a `-` in it goes in double quotes".to_owned()),
-            Self::NeverHeld(..) | Self::TooDeep => None,
+            Self::NeverHeld(..) | Self::TooDeep | Self::Every => None,
         }
     }
 }
@@ -59,15 +62,17 @@ impl File {
     pub fn condition(&self, model: &Model) -> Result<Formula, Error> {
         let mut sources = Sources::default();
         let file = sources.add(self.name.clone(), String::from_utf8_lossy(&self.bytes).into());
-        let parser = Parser::new(&sources, Lexer::unbroken(sources.text(file), file));
-        let mut reader = Reader { parser, model, depth: 0 };
+        let lets = LetNames::default();
+        let parser = Parser::new(&sources, Lexer::unbroken(sources.text(file), file), &lets);
+        let mut reader = Reader { parser, world: World::new(&sources), model, depth: 0 };
         let formula = reader.any()?;
         reader.parser.expect("", Expected::ConditionEnd).map(|_| formula)
     }
 }
 
 struct Reader<'a> {
-    parser: Parser<'a>,
+    parser: Parser<'a, 'a>,
+    world: World<'a>,
     model: &'a Model,
     depth: usize,
 }
@@ -130,23 +135,33 @@ impl Reader<'_> {
         Ok((self.resolve(&slot)?, times))
     }
 
-    fn resolve(&self, Slot { account, asset }: &Slot) -> Result<SlotId, Error> {
+    fn name(&self, member: &Member) -> Result<(String, Span), Error> {
+        let mut scope = Scope::new(&self.world);
+        let naming = scope.reference(member, |_| false)?;
+        Ok((scope.run(member.span, |frame| frame.name(&naming))?, member.span))
+    }
+
+    fn resolve(&self, Slot { owner, asset }: &Slot) -> Result<SlotId, Error> {
         let (model, names) = (self.model, self.model.names());
-        let unknown = |kind, name: &Name, declared: Vec<&str>| {
-            let near = nearest(&name.text, declared).map(str::to_owned);
-            let problem = ConditionProblem::Unknown { kind, name: name.text.to_string(), near };
-            self.parser.error(problem, name.span)
+        let unknown = |kind, (name, span): &(String, Span), declared: Vec<&str>| {
+            let near = nearest(name, declared).map(str::to_owned);
+            self.parser.error(ConditionProblem::Unknown { kind, name: name.clone(), near }, *span)
         };
         let accounts = || model.document().accounts.iter().map(|it| &*it.name).collect();
         let assets = || model.document().assets.iter().map(|it| &*it.name).collect();
-        let owner = account.as_ref().map_or(Ok(model.player()), |name| {
-            names.account(&name.text).map_err(|_| unknown(Named::Account, name, accounts()))
-        })?;
-        let held = names.asset(&asset.text).map_err(|_| unknown(Named::Asset, asset, assets()))?;
+        let owner = match owner {
+            Owner::Implied => model.player(),
+            Owner::Every(span) => return Err(self.parser.error(ConditionProblem::Every, *span)),
+            Owner::Named(account) => {
+                let name = self.name(account)?;
+                names.account(&name.0).map_err(|_| unknown(Named::Account, &name, accounts()))?
+            }
+        };
+        let asset = self.name(asset)?;
+        let held = names.asset(&asset.0).map_err(|_| unknown(Named::Asset, &asset, assets()))?;
         model.rules().slot_of(owner, held).ok_or_else(|| {
             let owner = model.account_name(owner).to_owned();
-            let problem = ConditionProblem::NeverHeld(owner, asset.text.to_string());
-            self.parser.error(problem, asset.span)
+            self.parser.error(ConditionProblem::NeverHeld(owner, asset.0), asset.1)
         })
     }
 

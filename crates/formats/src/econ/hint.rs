@@ -30,6 +30,14 @@ pub(super) enum Hint {
     Guard,
     #[error("goods, or `nothing`, must stand before `{0}`")]
     GoodsBefore(&'static str),
+    #[error("the remainder is written `n mod 2`, and a percentage `30%`")]
+    Percent,
+    #[error("a rate's `for` stands before its `:`, and a range of goods starts with `sum`")]
+    For,
+    #[error("`where` goes with `for`; a test of a balance starts with `when`")]
+    Where,
+    #[error("join two comparisons with `and`")]
+    Chained,
 }
 
 /// The likely slip behind a token that does not belong. `following` is the text of the next one.
@@ -58,6 +66,15 @@ pub(super) fn hint(
         (Test, "!=" | "≠") | (GuardEnd, "or" | "||") => Some(Hint::SplitRate),
         (Bracket | ConditionEnd, "||" | "|") => Some(Hint::Write("or")),
         (GuardEnd | Bracket | ConditionEnd, "," | "&&" | "&") => Some(Hint::Write("and")),
+        (Equals, "==" | ":") => Some(Hint::Write("=")),
+        (_, "%") => Some(Hint::Percent),
+        (Arrow | GoodsEnd | AccountEnd | TermsEnd | CostEnd, "for") => Some(Hint::For),
+        (Colon | GoodsEnd | GuardEnd, "where") => Some(Hint::Where),
+        (Colon, "when" | "if") => Some(Hint::Where),
+        (Colon | Parenthesis, "<" | "<=" | ">" | ">=") => Some(Hint::Chained),
+        (GoodsEnd | GuardEnd, "mint") => Some(Hint::Write("mints")),
+        (GoodsEnd | GuardEnd, "burn") => Some(Hint::Write("burns")),
+        (CostEnd, ",") => Some(Hint::Write("then")),
         (GoodsEnd, "if") => Some(Hint::Write("when")),
         (_, "," | "and" | "&") if after_goods => Some(Hint::Write("+")),
         (_, "-" | "−") if !joined && expected != Statement => Some(Hint::Negative),

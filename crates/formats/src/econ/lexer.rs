@@ -61,6 +61,18 @@ impl<'a> Lexer<'a> {
         at < self.text.len()
     }
 
+    /// Moves to the end of the statement, by lines: no token goes past the end of one.
+    pub(super) fn skip_statement(&mut self) {
+        loop {
+            let rest = &self.text.as_bytes()[self.at..];
+            self.at += rest.iter().position(|it| matches!(it, b'\n' | b'\r')).unwrap_or(rest.len());
+            match self.skip_blanks() {
+                (at, indent) if at < self.text.len() && indent > self.indent => self.at = at,
+                _ => return,
+            }
+        }
+    }
+
     pub(super) fn next(&mut self) -> Token<'a> {
         let (start, indent) = self.skip_blanks();
         let rest = &self.text[start..];

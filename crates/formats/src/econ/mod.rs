@@ -1,13 +1,18 @@
 //! The `.econ` language: text to tokens, tokens to statements, and statements to a draft.
 
 mod condition;
+mod expand;
 mod hint;
+mod lets;
 mod lexer;
 mod lower;
+mod outline;
 mod parser;
 mod problem;
 mod syntax;
 
 pub(crate) use condition::RELATIONS;
-pub(crate) use lower::{declare, define};
-pub(crate) use parser::{parse, starts_statement};
+pub(crate) use expand::Value;
+pub(crate) use lower::Program;
+pub(crate) use outline::Outline;
+pub(crate) use parser::starts_statement;

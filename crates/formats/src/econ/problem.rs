@@ -37,6 +37,14 @@ pub(super) enum EconProblem {
     BelowZero,
     #[error("an asset has at most {} decimal places", limits::DECIMALS)]
     TooManyDecimals,
+    #[error("`minimize` is given twice")]
+    SecondMinimize(Location),
+    #[error("arithmetic in an amount stands in brackets")]
+    BareArithmetic,
+    #[error("rounding takes one value")]
+    RoundingWithComma,
+    #[error("the row has {found} cells, and the table has {width} columns")]
+    RowWidth { found: usize, width: usize },
     #[error("there are more than {limit} {what}")]
     TooMany { what: &'static str, limit: usize },
 }
@@ -93,6 +101,44 @@ pub(super) enum Expected {
     Bracket,
     #[error("`and`, `or` or the end of the condition")]
     ConditionEnd,
+    #[error("a number, a name or `(`")]
+    Value,
+    #[error("a name without quotes")]
+    Variable,
+    #[error("the name of an account or of a group")]
+    Account,
+    #[error("the name of an invariant")]
+    Invariant,
+    #[error("`=`")]
+    Equals,
+    #[error("`in`")]
+    In,
+    #[error("`for` or `when`")]
+    When,
+    #[error("a range such as `n in 1..9`, or a table such as `roads(from, to)`")]
+    Generator,
+    #[error("`..` or `,`")]
+    Range,
+    #[error("`)`")]
+    Parenthesis,
+    #[error("`,` or `)`")]
+    Arguments,
+    #[error("`,` or `]`")]
+    SquareBracket,
+    #[error("the columns in brackets, as in `roads(from, to)`")]
+    Columns,
+    #[error("`from` and a file, or `:` and the rows")]
+    Rows,
+    #[error("the name of a file, in double quotes")]
+    Path,
+    #[error("`,` or the end of the row")]
+    RowEnd,
+    #[error("`,` or the end of the statement")]
+    ListEnd,
+    #[error("`+`, `-` or the end of the statement")]
+    TermsEnd,
+    #[error("`+`, `then` or the end of the statement")]
+    CostEnd,
 }
 
 /// The parts of the language that are planned. Each message ends in its verb.
@@ -102,10 +148,6 @@ pub(super) enum Feature {
     Keyword(&'static str),
     #[error("chance (`one of`) is")]
     Chance,
-    #[error("names with parameters are")]
-    Parameters,
-    #[error("arithmetic is")]
-    Arithmetic,
 }
 
 impl Problem for EconProblem {
@@ -114,7 +156,7 @@ impl Problem for EconProblem {
             Self::Empty => "empty",
             Self::Unsupported(_) => "not-supported",
             Self::NumberWithLetters(_) => "bad-amount",
-            Self::SecondCurrency(_) | Self::SecondTurns(_) => "duplicate",
+            Self::SecondCurrency(_) | Self::SecondTurns(_) | Self::SecondMinimize(_) => "duplicate",
             Self::BelowZero => "bad-guard",
             Self::TooManyDecimals => "too-many-decimals",
             Self::TooMany { .. } => "too-large",
@@ -128,14 +170,16 @@ impl Problem for EconProblem {
             Self::UnknownStatement { continues: true, .. } => Hint::Indent.to_string(),
             Self::UnknownStatement { near: Some(near), .. } => format!("did you mean `{near}`?"),
             Self::UnknownStatement { .. } => {
-                "one starts with `currency`, `asset`, `account`, `turns`, `assume`, `rate` or \
-                 `intended rate`"
+                "one starts with a word such as `currency`, `asset`, `account`, `rate`, `let`, \
+                 `table`, `goal` or `minimize`"
                     .into()
             }
-            Self::Unsupported(Feature::Parameters) => {
-                "write out each case; a name with brackets in it goes in double quotes".into()
+            Self::BareArithmetic => "as in `(2 * n) gold`".into(),
+            Self::RoundingWithComma => "to round to the cent, write `round(x to 0.01)`".into(),
+            Self::RowWidth { .. } => "a row ends with its line, or at a `;`".into(),
+            Self::SecondMinimize(first) => {
+                format!("the first is at {first}; give the order with `minimize fuel then time`")
             }
-            Self::Unsupported(Feature::Arithmetic) => "write the amount that it comes to".into(),
             Self::NumberWithLetters(_) => {
                 "write plain digits and then a space; a name that starts with a digit goes in \
                  double quotes"

@@ -2,79 +2,263 @@
 
 use std::borrow::Cow;
 
+use multiagent_evidence::Relation;
 use multiagent_model::Span;
 
 /// A name, without its quotes.
-pub(crate) struct Name<'a> {
-    pub(crate) text: Cow<'a, str>,
-    pub(crate) span: Span,
+#[derive(Clone)]
+pub(super) struct Name<'a> {
+    pub(super) text: Cow<'a, str>,
+    pub(super) span: Span,
+    /// A quoted name is never a variable or a `let`.
+    pub(super) quoted: bool,
 }
 
 /// A number in major units. What it comes to depends on the asset, which may be declared later.
 #[derive(Clone, Copy)]
-pub(crate) struct Number<'a> {
-    pub(crate) text: &'a str,
-    pub(crate) span: Span,
+pub(super) struct Number<'a> {
+    pub(super) text: &'a str,
+    pub(super) span: Span,
 }
 
-pub(crate) enum Statement<'a> {
-    Currency(Asset<'a>),
-    Assets(Vec<Asset<'a>>),
-    Turns(Number<'a>),
+pub(super) enum Statement<'a> {
+    Let(Let<'a>),
+    Table(Table<'a>),
+    Currency(Assets<'a>),
+    Assets(Assets<'a>),
+    Turns(Expression<'a>),
     Account(Account<'a>),
-    Rate(Rate<'a>),
+    Group(Group<'a>),
+    Rate(Box<Rate<'a>>),
+    Invariant(Invariant<'a>),
+    Goal(Span, Vec<Guards<'a>>),
+    Minimize(Span, Vec<Vec<Term<'a>>>),
+    Estimate(Estimate<'a>),
     Assumption(Assumption<'a>),
 }
 
-pub(crate) struct Assumption<'a> {
-    pub(crate) name: Name<'a>,
-    pub(crate) text: Cow<'a, str>,
-    pub(crate) resolved: bool,
+pub(super) struct Let<'a> {
+    pub(super) name: Name<'a>,
+    pub(super) value: Expression<'a>,
 }
 
-pub(crate) struct Asset<'a> {
-    pub(crate) name: Name<'a>,
-    pub(crate) decimals: Option<Number<'a>>,
-    pub(crate) max: Option<Number<'a>>,
+pub(super) struct Table<'a> {
+    pub(super) name: Name<'a>,
+    pub(super) columns: Vec<Name<'a>>,
+    pub(super) rows: Rows<'a>,
 }
 
-pub(crate) struct Account<'a> {
-    pub(crate) name: Name<'a>,
-    pub(crate) holds: Vec<Good<'a>>,
+pub(super) enum Rows<'a> {
+    /// The cells, row after row.
+    InPlace(Vec<Expression<'a>>),
+    File(Name<'a>),
 }
 
-pub(crate) struct Rate<'a> {
-    pub(crate) name: Name<'a>,
-    pub(crate) intended: bool,
-    pub(crate) consume: Vec<Good<'a>>,
-    pub(crate) produce: Vec<Good<'a>>,
-    pub(crate) keep: Vec<Good<'a>>,
-    pub(crate) guards: Vec<Guard<'a>>,
+pub(super) struct Assumption<'a> {
+    pub(super) name: Name<'a>,
+    pub(super) text: Cow<'a, str>,
+    pub(super) resolved: bool,
+}
+
+/// `decimals` and `max` come only with one name.
+pub(super) struct Assets<'a> {
+    pub(super) names: Vec<Member<'a>>,
+    pub(super) each: Option<Each<'a>>,
+    pub(super) decimals: Option<Expression<'a>>,
+    pub(super) max: Option<Expression<'a>>,
+}
+
+pub(super) struct Account<'a> {
+    pub(super) name: Member<'a>,
+    pub(super) each: Option<Each<'a>>,
+    pub(super) holds: Vec<Term<'a>>,
+    pub(super) caps: Vec<Term<'a>>,
+}
+
+/// A name for some accounts: a `group` statement, or a role of a rate.
+pub(super) struct Group<'a> {
+    pub(super) name: Name<'a>,
+    pub(super) members: Vec<Member<'a>>,
+    pub(super) each: Option<Each<'a>>,
+}
+
+pub(super) struct Rate<'a> {
+    pub(super) name: Member<'a>,
+    pub(super) intended: bool,
+    pub(super) roles: Vec<Group<'a>>,
+    pub(super) each: Option<Each<'a>>,
+    pub(super) consume: Vec<Term<'a>>,
+    pub(super) produce: Vec<Term<'a>>,
+    pub(super) keep: Vec<Term<'a>>,
+    pub(super) guards: Vec<Guards<'a>>,
+    pub(super) mints: Vec<Member<'a>>,
+    pub(super) burns: Vec<Member<'a>>,
+}
+
+pub(super) struct Invariant<'a> {
+    pub(super) name: Member<'a>,
+    pub(super) each: Option<Each<'a>>,
+    pub(super) terms: Vec<Term<'a>>,
+}
+
+pub(super) struct Estimate<'a> {
+    pub(super) value: Expression<'a>,
+    pub(super) each: Option<Each<'a>>,
+    pub(super) guards: Vec<Guards<'a>>,
+}
+
+/// `potion`, or `at(x, y + 1)`.
+pub(super) struct Member<'a> {
+    pub(super) name: Name<'a>,
+    pub(super) args: Vec<Expression<'a>>,
+    pub(super) span: Span,
+}
+
+pub(super) enum Owner<'a> {
+    Implied,
+    /// `*`
+    Every(Span),
+    Named(Member<'a>),
 }
 
 /// `potion` or `shop.potion`.
-pub(crate) struct Slot<'a> {
-    pub(crate) account: Option<Name<'a>>,
-    pub(crate) asset: Name<'a>,
+pub(super) struct Slot<'a> {
+    pub(super) owner: Owner<'a>,
+    pub(super) asset: Member<'a>,
 }
 
-/// `3 potion`, or `potion` for one.
-pub(crate) struct Good<'a> {
-    pub(crate) amount: Option<Number<'a>>,
-    pub(crate) slot: Slot<'a>,
-}
-
-pub(crate) struct Guard<'a> {
-    pub(crate) slot: Slot<'a>,
-    pub(crate) test: Test,
-    pub(crate) value: Number<'a>,
+/// A part of some goods, of an invariant or of a cost: `3 potion`, or `potion` for one.
+pub(super) struct Term<'a> {
+    pub(super) span: Span,
+    pub(super) negative: bool,
+    pub(super) extent: Extent,
+    pub(super) amount: Option<Expression<'a>>,
+    pub(super) slot: Slot<'a>,
+    /// Whether it starts with `sum`.
+    pub(super) summed: bool,
+    pub(super) each: Option<Each<'a>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Test {
-    AtLeast,
-    AtMost,
+pub(super) enum Extent {
     Exactly,
-    Above,
-    Below,
+    UpTo,
+    All,
+}
+
+/// Guards, and the `for` clause that follows the last of them.
+pub(super) struct Guards<'a> {
+    pub(super) guards: Vec<Guard<'a>>,
+    pub(super) each: Option<Each<'a>>,
+}
+
+/// The relation is never `!=`.
+pub(super) struct Guard<'a> {
+    pub(super) slot: Slot<'a>,
+    pub(super) relation: Relation,
+    pub(super) value: Expression<'a>,
+}
+
+/// A `for` clause.
+pub(super) struct Each<'a> {
+    pub(super) span: Span,
+    pub(super) generators: Vec<Generator<'a>>,
+    pub(super) filter: Option<Expression<'a>>,
+    /// In a sum, the names after a `+` that were read as arithmetic, and not as further goods.
+    pub(super) guessed: Vec<Name<'a>>,
+}
+
+pub(super) enum Generator<'a> {
+    /// `roads(from, to, _)`
+    Rows(Member<'a>),
+    /// `n in 1..40`
+    Range(Name<'a>, Expression<'a>, Expression<'a>),
+    /// `d in north, south`
+    List(Name<'a>, Vec<Expression<'a>>),
+    /// `s in shops`
+    Among(Name<'a>, Name<'a>),
+}
+
+pub(super) struct Expression<'a> {
+    pub(super) span: Span,
+    pub(super) form: Form<'a>,
+}
+
+/// A value or a condition. Which is needed is known only from where it stands.
+pub(super) enum Form<'a> {
+    Number(&'a str),
+    Percent(&'a str),
+    Name(Name<'a>),
+    /// `_`
+    Blank,
+    /// A function, or a test for a row of a table.
+    Call(Name<'a>, Vec<Expression<'a>>),
+    /// What is rounded, and the step that it is rounded to.
+    Rounded(Rounding, Box<Expression<'a>>, Option<Box<Expression<'a>>>),
+    Negative(Box<Expression<'a>>),
+    /// Operators of one precedence, from the left.
+    Chain(Box<Expression<'a>>, Vec<(Operator, Expression<'a>)>),
+    Compare(Box<Expression<'a>>, Relation, Box<Expression<'a>>),
+    Not(Box<Expression<'a>>),
+    All(Vec<Expression<'a>>),
+    Any(Vec<Expression<'a>>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+    Power,
+    Least,
+    Greatest,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Rounding {
+    Floor,
+    Ceil,
+    /// Halves go away from zero.
+    Round,
+}
+
+pub(super) const FUNCTIONS: [&str; 8] =
+    ["floor", "ceil", "round", "min", "max", "abs", "mod", "sqrt"];
+
+impl<'a> Expression<'a> {
+    /// The name that it consists of, unless that is quoted.
+    pub(super) fn word(&self) -> Option<&Name<'a>> {
+        match &self.form {
+            Form::Name(name) if !name.quoted => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Visits each name in it that could be a variable or a `let`.
+    pub(super) fn words<'s>(&'s self, visit: &mut impl FnMut(&'s Name<'a>)) {
+        match &self.form {
+            Form::Number(_) | Form::Percent(_) | Form::Blank => {}
+            Form::Name(_) => self.word().into_iter().for_each(visit),
+            Form::Call(_, parts) | Form::All(parts) | Form::Any(parts) => {
+                parts.iter().for_each(|part| part.words(visit));
+            }
+            Form::Rounded(_, inner, step) => {
+                [inner].into_iter().chain(step).for_each(|part| part.words(visit));
+            }
+            Form::Negative(inner) | Form::Not(inner) => inner.words(visit),
+            Form::Chain(first, rest) => {
+                first.words(visit);
+                rest.iter().for_each(|(_, part)| part.words(visit));
+            }
+            Form::Compare(left, _, right) => [left, right].iter().for_each(|it| it.words(visit)),
+        }
+    }
+}
+
+impl Member<'_> {
+    pub(super) fn has_blank(&self) -> bool {
+        self.args.iter().any(|arg| matches!(arg.form, Form::Blank))
+    }
 }

@@ -6,6 +6,7 @@
 mod amounts;
 mod assets;
 mod cells;
+mod columns;
 mod header;
 mod lower;
 pub(crate) mod number;
@@ -21,6 +22,7 @@ mod tools;
 pub(crate) mod workbook;
 
 pub(crate) use assets::declare;
+pub(crate) use columns::columns;
 pub(crate) use lower::define;
 pub(crate) use sheets::Sheets;
 

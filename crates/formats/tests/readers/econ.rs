@@ -45,7 +45,8 @@ fn a_model_with_no_account_gets_an_empty_player() {
 #[test]
 fn every_keyword_is_also_a_name() {
     let words = "currency asset account turns rate intended max decimals keep when and or goal \
-                 minimize one of all up to for by where let end return floor";
+                 minimize one of all up to for by where let end return floor sum table group \
+                 mints burns then in not mod invariant estimate _";
     for word in words.split(' ') {
         let text = "asset @ max 3\naccount @: @ + 2 @\n\
                     intended rate @: @ + @.@ -> @ keep @ when @ >= 1 and @.@ <= 2";
@@ -181,7 +182,7 @@ fn errors_point_at_the_word() {
         ("syntax", "rate buy: gold -> potion when bag «=» 1"),
         ("syntax", "rate buy: gold -> potion when bag «!=» 1"),
         ("syntax", "rate buy: gold -> potion when «1» <= bag"),
-        ("syntax", "rate buy: gold -> potion when bag >= «gold»"),
+        ("unknown-name", "rate buy: gold -> potion when bag >= «gold»"),
         ("syntax", "rate buy: gold -> potion when bag «+» gold >= 1"),
         ("syntax", "rate buy: gold -> potion when bag >= 1 «or» gold >= 1"),
         ("syntax", "rate buy: gold + «nothing» -> potion"),
@@ -194,16 +195,13 @@ fn errors_point_at_the_word() {
         ("syntax", "asset «“»iron ore”"),
         ("syntax", "asset egg, milk max «3»"),
         ("syntax", "account bank: 5 «shop».gold"),
-        ("not-supported", "«goal» potion >= 3"),
-        ("not-supported", "«minimize» gold"),
-        ("not-supported", "«let» discount = 30%"),
         ("not-supported", "rate gamble: 5 gold -> «one» of { 1: 20 gold, 9: nothing }"),
-        ("not-supported", "rate buy_at«(»n) for n in 1..40: gold -> potion"),
         ("not-supported", "rate pay «by» payer in players: gold -> potion"),
-        ("not-supported", "rate buy: «floor»(10 * 2) gold -> potion"),
-        ("not-supported", "rate buy: 1«/»2 gold -> potion"),
-        ("not-supported", "rate sleep: «all» potion -> gold"),
-        ("not-supported", "rate sleep: potion -> «up» to 100 gold"),
+        ("not-supported", "«policy» casual: buy"),
+        ("not-supported", "«players» x, o"),
+        ("not-supported", "«view» p in players: p.*"),
+        ("not-supported", "«reward» p in players: p.gold"),
+        ("not-supported", "«end» when gold == 9"),
     ];
     insta::assert_snapshot!(refusals(&[("base.econ", declared)], "a.econ", &cases));
 }

@@ -1,0 +1,142 @@
+//! What can go wrong while values are worked out and schemas are expanded.
+
+use multiagent_kernel::limits;
+use multiagent_model::{Location, Problem, nearest};
+
+#[derive(Debug, thiserror::Error)]
+pub(in crate::econ) enum SchemaProblem {
+    #[error("no {kind} `{name}` is declared")]
+    Unknown { kind: &'static str, name: String, near: Option<String> },
+    #[error("`{0}` is not a variable or a `let`, and no table or list has that word")]
+    UnknownWord(String, Option<String>),
+    #[error("{kind} `{name}` is declared twice")]
+    Duplicate { kind: &'static str, name: String, first: Option<Location> },
+    #[error("`{name}` takes {wanted}, and is given {found}")]
+    Arity { name: String, wanted: String, found: usize },
+    #[error("`{0}` is already the name of a `let`")]
+    Shadow(String),
+    #[error("`{0}` would be a new variable here, and it is also a word in this column")]
+    VariableIsCell(String),
+    #[error("`{name}` is declared, and is also a variable that stands for `{word}`")]
+    Ambiguous { name: String, word: String },
+    #[error("`{0}` could be part of the range, or the next goods")]
+    OpenSum(String),
+    #[error("the value of `{0}` depends on itself")]
+    Cycle(String),
+    #[error("`--set {0}` needs a number, such as `12.50`, `30%` or `1/3`, and is given `{1}`")]
+    SetNumber(String, String),
+    #[error("`--set {0}` is given twice")]
+    SetTwice(String),
+    #[error("{} is not a number", shown(.0))]
+    NotANumber(String),
+    #[error("{} cannot be a name, or part of one", shown(.0))]
+    NotAName(String),
+    #[error("a name or a word has more than {} bytes", limits::NAME_BYTES)]
+    NameTooLong,
+    #[error("a value is needed here, and this is a condition")]
+    NotAValue,
+    #[error("a condition is needed here, such as `n < 5` or `open(x, y)`")]
+    NotACondition,
+    #[error("{0} must be a whole number, and this is {1}")]
+    NotWhole(&'static str, String),
+    #[error("the amount comes to {0}, which is negative")]
+    Negative(String),
+    #[error("the amount comes to {value}, which is not a multiple of {unit}")]
+    OffUnit { value: String, unit: String },
+    #[error("this divides by zero")]
+    DivisionByZero,
+    #[error("the step of a rounding must be above 0")]
+    Step,
+    #[error("a negative number has no square root")]
+    NegativeRoot,
+    #[error("the square root is not exact")]
+    Irrational,
+    #[error("the range is empty, since it runs downwards")]
+    Downwards,
+    #[error("the goal has no part")]
+    EmptyGoal,
+    #[error("{0}")]
+    Misplaced(&'static str),
+    #[error("a number in the working has more than {} digits", limits::WORKING_DIGITS)]
+    NumberTooLong,
+    #[error("this takes too many steps to expand")]
+    TooManySteps,
+    #[error("the model has more than {limit} {what}")]
+    TooMany { what: &'static str, limit: usize },
+    #[error("cannot read `{0}`: {1}")]
+    Unreadable(String, String),
+    #[error("the table is in a file, and no way to load files was given")]
+    NoLoader,
+}
+
+fn shown(text: &str) -> String {
+    if text.is_empty() { "an empty text".to_owned() } else { format!("`{text}`") }
+}
+
+impl SchemaProblem {
+    pub(in crate::econ) fn unknown<'a>(
+        kind: &'static str,
+        name: &str,
+        declared: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let near = nearest(name, declared).map(str::to_owned);
+        Self::Unknown { kind, name: name.to_owned(), near }
+    }
+}
+
+impl Problem for SchemaProblem {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Unknown { .. } | Self::UnknownWord(..) => "unknown-name",
+            Self::Duplicate { .. } | Self::Shadow(_) => "duplicate",
+            Self::VariableIsCell(_) | Self::Ambiguous { .. } | Self::OpenSum(_) => "ambiguous-name",
+            Self::Arity { .. } | Self::NotAValue | Self::NotACondition | Self::Misplaced(_) => {
+                "syntax"
+            }
+            Self::Cycle(_) => "cycle",
+            Self::SetNumber(..) | Self::SetTwice(_) => "bad-setting",
+            Self::NotAName(_) | Self::NameTooLong => "bad-name",
+            Self::Negative(_) => "negative-amount",
+            Self::OffUnit { .. } | Self::Irrational => "needs-rounding",
+            Self::NotANumber(_)
+            | Self::NotWhole(..)
+            | Self::DivisionByZero
+            | Self::Step
+            | Self::NegativeRoot
+            | Self::Downwards => "bad-value",
+            Self::EmptyGoal => "empty",
+            Self::NumberTooLong | Self::TooManySteps | Self::TooMany { .. } => "too-large",
+            Self::Unreadable(..) | Self::NoLoader => "unreadable",
+        }
+    }
+
+    fn help(&self) -> Option<String> {
+        Some(match self {
+            Self::Unknown { near: Some(near), .. } | Self::UnknownWord(_, Some(near)) => {
+                format!("did you mean `{near}`?")
+            }
+            Self::UnknownWord(word, None) => format!("if the word is meant, write `\"{word}\"`"),
+            Self::Duplicate { first: Some(first), .. } => format!("the first is at {first}"),
+            Self::Shadow(_) | Self::Ambiguous { .. } => "give the variable another name".into(),
+            Self::VariableIsCell(word) => format!(
+                "write `\"{word}\"` for the rows that have it, or give the variable another name"
+            ),
+            Self::OpenSum(_) => "put the sum, or the arithmetic, in brackets".into(),
+            Self::OffUnit { unit, .. } => {
+                let step = if unit == "1" { String::new() } else { format!(" to {unit}") };
+                format!("round it with `floor(…{step})`, `ceil(…{step})` or `round(…{step})`")
+            }
+            Self::Irrational => "round it at once, as in `floor(sqrt(x) to 0.001)`".into(),
+            Self::Downwards => "write the lower end first".into(),
+            Self::TooManySteps => {
+                "narrow its ranges, or look rows up, as in `open(x + 1, y)`, instead of testing \
+                 every pair with `where`"
+                    .into()
+            }
+            Self::NoLoader => {
+                "give one with `ReadOptions::tables`, or write the rows in place".into()
+            }
+            _ => return None,
+        })
+    }
+}

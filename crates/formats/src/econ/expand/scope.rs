@@ -1,0 +1,296 @@
+//! From arithmetic and conditions as they were written, to code.
+
+use std::rc::Rc;
+
+use multiagent_evidence::Relation;
+use multiagent_kernel::limits;
+use multiagent_model::{Error, Problem, Span, nearest};
+
+use super::{
+    Code, Frame, SchemaProblem, Table, Value, World,
+    frame::{Op, Test},
+    table::{Index, Shape},
+};
+use crate::econ::syntax::{Expression, FUNCTIONS, Form, Name, Operator};
+
+/// The steps that it takes to index one cell.
+const INDEXING: i64 = 8;
+
+/// The variables of one statement, while it is compiled.
+pub(in crate::econ) struct Scope<'w> {
+    pub(in crate::econ) world: &'w World<'w>,
+    /// Every variable so far. Its position here is its position in the frame.
+    pub(super) names: Vec<String>,
+    pub(super) visible: Vec<usize>,
+    /// The words of the statement's own lists.
+    pub(super) words: Vec<Rc<str>>,
+    /// One past the last variable that has been used.
+    reach: usize,
+}
+
+/// How many variables were visible before a part.
+pub(in crate::econ) struct Outer(usize);
+
+/// The reach before a part.
+pub(in crate::econ) struct Earlier(usize);
+
+impl<'w> Scope<'w> {
+    pub(in crate::econ) fn new(world: &'w World<'w>) -> Self {
+        Self { world, names: Vec::new(), visible: Vec::new(), words: Vec::new(), reach: 0 }
+    }
+
+    /// Runs the code of a statement. An error says which values it arose for.
+    pub(in crate::econ) fn run<T>(
+        self,
+        span: Span,
+        work: impl FnOnce(&mut Frame<'w>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let Self { world, names, .. } = self;
+        let (values, cells) = (vec![None; names.len()], vec![None; names.len()]);
+        let (key, text) = Default::default();
+        let mut frame = Frame { world, names, values, cells, span, key, text };
+        work(&mut frame).map_err(|error| frame.explain(error))
+    }
+
+    /// The value of an expression that has no variable.
+    pub(in crate::econ) fn constant(mut self, expression: &Expression) -> Result<Value, Error> {
+        let code = self.value(expression)?;
+        self.run(code.span, |frame| frame.value(&code))
+    }
+
+    pub(in crate::econ) fn error(&self, problem: impl Problem, span: Span) -> Error {
+        Error::at(problem, self.world.sources, span)
+    }
+
+    /// Starts a part whose variables are its own.
+    pub(in crate::econ) fn open(&self) -> Outer {
+        Outer(self.visible.len())
+    }
+
+    pub(in crate::econ) fn close(&mut self, Outer(visible): Outer) {
+        self.visible.truncate(visible);
+    }
+
+    /// Starts a part whose reach is to be known.
+    pub(in crate::econ) fn measure(&mut self) -> Earlier {
+        Earlier(std::mem::take(&mut self.reach))
+    }
+
+    /// One past the last variable that the part uses.
+    pub(in crate::econ) fn reach(&mut self, Earlier(earlier): Earlier) -> usize {
+        let reach = self.reach;
+        self.reach = reach.max(earlier);
+        reach
+    }
+
+    /// Compiles a part, and gives its reach.
+    pub(super) fn reaching<T>(
+        &mut self,
+        part: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<(T, usize), Error> {
+        let earlier = self.measure();
+        Ok((part(self)?, self.reach(earlier)))
+    }
+
+    pub(super) fn bind(&mut self, name: &str) -> usize {
+        self.visible.push(self.names.len());
+        self.names.push(name.to_owned());
+        self.names.len() - 1
+    }
+
+    pub(in crate::econ) fn variable(&self, name: &Name) -> Option<usize> {
+        self.visible.iter().copied().find(|&at| !name.quoted && self.names[at] == name.text)
+    }
+
+    /// The variable or the `let` of this name.
+    pub(super) fn named(&mut self, name: &Name) -> Option<Code> {
+        let op = match self.variable(name) {
+            Some(at) => {
+                self.reach = self.reach.max(at + 1);
+                Op::Variable(at)
+            }
+            None if name.quoted => return None,
+            None => Op::Constant(self.world.lets.get(&*name.text)?.clone()),
+        };
+        Some(Code { span: name.span, op })
+    }
+
+    /// A number or a word. A name that has no value is a word.
+    pub(in crate::econ) fn value(&mut self, expression: &Expression) -> Result<Code, Error> {
+        let span = expression.span;
+        let constant = |value| Code { span, op: Op::Constant(value) };
+        let op = match &expression.form {
+            Form::Number(digits) | Form::Percent(digits) => {
+                let percent = matches!(expression.form, Form::Percent(_));
+                let value = Value::decimal(digits, false, percent);
+                Op::Constant(value.map_err(|problem| self.error(problem, span))?)
+            }
+            Form::Name(name) if name.text.len() > limits::NAME_BYTES => {
+                return Err(self.error(SchemaProblem::NameTooLong, span));
+            }
+            Form::Name(name) => {
+                return Ok(self.named(name).unwrap_or_else(|| constant(Value::read(&name.text))));
+            }
+            Form::Blank => {
+                let rule = "`_` stands only for a column of a table, or for an argument in a `sum`";
+                return Err(self.error(SchemaProblem::Misplaced(rule), span));
+            }
+            Form::Call(name, args) => self.call(name, args)?,
+            Form::Rounded(rounding, inner, step) => {
+                let step = step.as_ref().map(|step| self.number(step)).transpose()?;
+                Op::Rounded(*rounding, self.number(inner)?.into(), step.map(Box::new))
+            }
+            Form::Negative(inner) => match self.number(inner)? {
+                Code { op: Op::Constant(value), .. } if value.word().is_none() => {
+                    Op::Constant((-value.ratio()).into())
+                }
+                inner => {
+                    Op::Chain(constant(Value::Small(0)).into(), vec![(Operator::Subtract, inner)])
+                }
+            },
+            Form::Chain(first, rest) => {
+                let first = self.number(first)?.into();
+                let rest = rest.iter().map(|(operator, part)| Ok((*operator, self.number(part)?)));
+                Op::Chain(first, rest.collect::<Result<_, Error>>()?)
+            }
+            Form::Compare(..) | Form::Not(_) | Form::All(_) | Form::Any(_) => {
+                return Err(self.error(SchemaProblem::NotAValue, span));
+            }
+        };
+        Ok(Code { span, op })
+    }
+
+    /// As [`Self::value`], where a word can only be a slip.
+    pub(in crate::econ) fn number(&mut self, expression: &Expression) -> Result<Code, Error> {
+        match expression.word() {
+            Some(name) => self.named(name).ok_or_else(|| {
+                let problem = SchemaProblem::unknown("variable or `let`", &name.text, self.known());
+                self.error(problem, name.span)
+            }),
+            None => self.value(expression),
+        }
+    }
+
+    /// As [`Self::value`], where a word that no variable can have would quietly match nothing.
+    pub(super) fn sought(&mut self, expression: &Expression) -> Result<Code, Error> {
+        if let Some(name) = expression.word().filter(|name| self.named(name).is_none()) {
+            let words = || self.words.iter().chain(&self.world.words).map(|word| &**word);
+            let listed = self.words.iter().any(|word| **word == name.text);
+            if !listed && !self.world.words.contains(&*name.text) {
+                let near = nearest(&name.text, self.known().chain(words())).map(str::to_owned);
+                let problem = SchemaProblem::UnknownWord(name.text.to_string(), near);
+                return Err(self.error(problem, name.span));
+            }
+        }
+        self.value(expression)
+    }
+
+    fn known(&self) -> impl Iterator<Item = &str> {
+        let variables = self.visible.iter().map(|&at| &self.names[at]);
+        variables.chain(self.world.lets.keys()).map(String::as_str).filter(|it| !it.is_empty())
+    }
+
+    fn call(&mut self, name: &Name, args: &[Expression]) -> Result<Op, Error> {
+        let (operator, wanted) = match (&*name.text, args) {
+            ("abs", [inner]) => return Ok(Op::Absolute(self.number(inner)?.into())),
+            ("sqrt", [inner]) => return Ok(Op::Root(self.number(inner)?.into())),
+            ("mod", [_, _]) => (Some(Operator::Modulo), ""),
+            ("min", [_, _, ..]) => (Some(Operator::Least), ""),
+            ("max", [_, _, ..]) => (Some(Operator::Greatest), ""),
+            ("abs" | "sqrt", _) => (None, "1 value"),
+            ("mod", _) => (None, "2 values"),
+            ("min" | "max", _) => (None, "2 values or more"),
+            (other, _) if self.world.tables.contains_key(other) => {
+                let rule = "a table gives its values in a `for` clause";
+                return Err(self.error(SchemaProblem::Misplaced(rule), name.span));
+            }
+            (other, _) => {
+                let problem = SchemaProblem::unknown("function", other, FUNCTIONS);
+                return Err(self.error(problem, name.span));
+            }
+        };
+        let operator = operator.ok_or_else(|| self.arity(name, wanted.to_owned(), args.len()))?;
+        let first = self.number(&args[0])?.into();
+        let rest = args[1..].iter().map(|arg| Ok((operator, self.number(arg)?)));
+        Ok(Op::Chain(first, rest.collect::<Result<_, Error>>()?))
+    }
+
+    pub(super) fn arity(&self, name: &Name, wanted: String, found: usize) -> Error {
+        self.error(SchemaProblem::Arity { name: name.text.to_string(), wanted, found }, name.span)
+    }
+
+    pub(super) fn test(&mut self, expression: &Expression) -> Result<Test, Error> {
+        let mut each = |parts: &[Expression]| -> Result<_, Error> {
+            parts.iter().map(|part| self.test(part)).collect()
+        };
+        Ok(match &expression.form {
+            Form::All(parts) => Test::All(each(parts)?),
+            Form::Any(parts) => Test::Any(each(parts)?),
+            Form::Not(inner) => Test::Not(self.test(inner)?.into()),
+            Form::Compare(left, relation @ (Relation::Eq | Relation::Ne), right) => {
+                // A `let` may be set to any word.
+                let is_let = |side: &Expression| {
+                    side.word().is_some_and(|name| self.world.lets.contains_key(&*name.text))
+                };
+                let side = if is_let(left) || is_let(right) { Self::value } else { Self::sought };
+                Test::Compare(side(self, left)?, *relation, side(self, right)?)
+            }
+            Form::Compare(left, relation, right) => {
+                Test::Compare(self.number(left)?, *relation, self.number(right)?)
+            }
+            Form::Call(name, args) if !FUNCTIONS.contains(&&*name.text) => {
+                let (table, mut keys, mut key) = (self.table(name, args.len())?, 0, Vec::new());
+                for (at, arg) in args.iter().enumerate() {
+                    if !matches!(arg.form, Form::Blank) {
+                        keys |= 1 << at;
+                        key.push(self.sought(arg)?);
+                    }
+                }
+                Test::Row(self.index(table, Shape { keys, distinct: Some(keys) }, name.span)?, key)
+            }
+            _ => return Err(self.error(SchemaProblem::NotACondition, expression.span)),
+        })
+    }
+
+    /// A table, or else a family of assets or of accounts.
+    pub(super) fn table(&self, name: &Name, width: usize) -> Result<&'w Table, Error> {
+        let World { tables, assets, accounts, .. } = self.world;
+        if let Some(table) = tables.get(&*name.text) {
+            let wanted = || format!("{} ({})", table.columns.len(), table.columns.join(", "));
+            let fits = table.columns.len() == width;
+            return if fits { Ok(table) } else { Err(self.arity(name, wanted(), width)) };
+        }
+        let key = (name.text.to_string(), width);
+        assets.get(&key).or(accounts.get(&key)).ok_or_else(|| {
+            let families = assets.keys().chain(accounts.keys());
+            self.missing("table", name, width, families, tables.keys())
+        })
+    }
+
+    pub(super) fn missing<'n>(
+        &self,
+        kind: &'static str,
+        name: &Name,
+        width: usize,
+        families: impl Iterator<Item = &'n (String, usize)> + Clone,
+        others: impl Iterator<Item = &'n String>,
+    ) -> Error {
+        if let Some((_, wanted)) = families.clone().filter(|it| it.0 == name.text).min() {
+            return self.arity(name, wanted.to_string(), width);
+        }
+        let names = families.map(|it| &it.0).chain(others).map(String::as_str);
+        self.error(SchemaProblem::unknown(kind, &name.text, names), name.span)
+    }
+
+    pub(super) fn index(
+        &self,
+        table: &Table,
+        shape: Shape,
+        span: Span,
+    ) -> Result<Rc<Index>, Error> {
+        if !table.has_index(shape) && !self.world.spend(INDEXING * table.cells.len() as i64) {
+            return Err(self.error(SchemaProblem::TooManySteps, span));
+        }
+        Ok(table.index(shape))
+    }
+}

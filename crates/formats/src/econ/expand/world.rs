@@ -1,0 +1,69 @@
+//! What every statement can refer to.
+
+use std::{cell::Cell, rc::Rc};
+
+use multiagent_kernel::limits;
+use multiagent_model::Sources;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Table, Value};
+
+/// The members of families, by name and number of arguments.
+pub(in crate::econ) type Families = FxHashMap<(String, usize), Table>;
+
+/// Each kind of thing is added all at once, so the order of statements makes no difference.
+pub(in crate::econ) struct World<'a> {
+    pub(in crate::econ) sources: &'a Sources,
+    pub(in crate::econ) lets: FxHashMap<String, Value>,
+    pub(in crate::econ) tables: FxHashMap<String, Table>,
+    pub(in crate::econ) assets: Families,
+    pub(in crate::econ) accounts: Families,
+    /// The names of the accounts in each group, and in each family of accounts.
+    pub(in crate::econ) groups: FxHashMap<String, Table>,
+    /// The name of every account, once no other file can add one.
+    pub(in crate::econ) everyone: Option<Table>,
+    /// The words that a variable could stand for. Any other in a comparison is a typo.
+    pub(in crate::econ) words: FxHashSet<Rc<str>>,
+    /// How many more may be taken.
+    steps: Cell<i64>,
+}
+
+impl<'a> World<'a> {
+    pub(in crate::econ) fn new(sources: &'a Sources) -> Self {
+        Self {
+            sources,
+            lets: FxHashMap::default(),
+            tables: FxHashMap::default(),
+            assets: Families::default(),
+            accounts: Families::default(),
+            groups: FxHashMap::default(),
+            everyone: None,
+            words: FxHashSet::default(),
+            steps: Cell::new(limits::EXPANSION_STEPS as i64),
+        }
+    }
+
+    pub(in crate::econ) fn learn_words<'v>(&mut self, values: impl IntoIterator<Item = &'v Value>) {
+        self.words.extend(values.into_iter().filter_map(Value::word).cloned());
+    }
+
+    /// Whether the steps were there to spend.
+    #[inline]
+    pub(super) fn spend(&self, steps: i64) -> bool {
+        self.steps.set(self.steps.get() - steps);
+        self.steps.get() >= 0
+    }
+
+    pub(super) fn steps_left(&self) -> i64 {
+        self.steps.get()
+    }
+
+    /// Runs the count of one schema, which has a lower limit of its own.
+    pub(in crate::econ) fn counting<T>(&self, count: impl FnOnce() -> T) -> T {
+        let reserve = (self.steps.get() - limits::COUNTING_STEPS as i64).max(0);
+        self.spend(reserve);
+        let counted = count();
+        self.spend(-reserve);
+        counted
+    }
+}

@@ -1,0 +1,198 @@
+//! Statements to a draft, one kind after another, since a name may be used before it is declared.
+
+mod accounts;
+mod assets;
+mod parts;
+mod rates;
+mod sums;
+mod tables;
+mod target;
+
+use multiagent_evidence::{Place, document};
+use multiagent_kernel::limits;
+use multiagent_model::{Error, Location, Sources, Span, schema::Caps};
+
+use self::target::{Known, Target};
+use super::{
+    Outline,
+    expand::{Families, Scope, World},
+    lets,
+    lexer::Lexer,
+    parser::Parser,
+    problem::EconProblem,
+    syntax::{Assumption, Statement},
+};
+use crate::{Options, assembly::Assembly};
+
+/// The statements of all the `.econ` files.
+pub(crate) struct Program<'a> {
+    outline: &'a Outline,
+    world: World<'a>,
+    known: Known,
+    /// All but the rates.
+    statements: Vec<Statement<'a>>,
+    /// Where each rate starts. There may be millions, so each is read only when it is lowered.
+    rates: Vec<Lexer<'a>>,
+}
+
+/// The statements of one kind.
+macro_rules! each {
+    ($statements:expr, $kind:pat => $part:expr) => {
+        $statements.iter().filter_map(|it| if let $kind = it { Some($part) } else { None })
+    };
+}
+
+impl<'a> Program<'a> {
+    /// Reads the statements, and works out the `let`s and the tables.
+    pub(crate) fn new(
+        sources: &'a Sources,
+        outline: &'a Outline,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let (world, known) = (World::new(sources), Known::default());
+        let mut program = Self { outline, world, known, statements: Vec::new(), rates: Vec::new() };
+        for &file in &outline.files {
+            // A fault in an earlier rate comes first, and may be the cause.
+            program.read(file).map_err(|error| {
+                program.rates.iter().find_map(|&rate| program.parse(rate).err()).unwrap_or(error)
+            })?;
+        }
+        let Self { statements, world, .. } = &mut program;
+        let lets: Vec<_> = each!(statements, Statement::Let(it) => it).collect();
+        lets::evaluate(&lets, &options.set, world)?;
+        let tables: Vec<_> = each!(statements, Statement::Table(it) => it).collect();
+        tables::fill(&tables, outline, options, world)?;
+        statements.retain(|statement| !matches!(statement, Statement::Table(_)));
+        Ok(program)
+    }
+
+    fn read(&mut self, file: usize) -> Result<(), Error> {
+        let sources = self.world.sources;
+        let (mut lexer, before) = (Lexer::new(sources.text(file), file), self.len());
+        while lexer.start_statement() {
+            let (first, limit) = ({ lexer }.next(), limits::RATES + limits::SLOTS);
+            if self.len() == limit {
+                let problem = EconProblem::TooMany { what: "statements", limit };
+                return Err(Error::at(problem, sources, first.span));
+            } else if matches!(first.text, "rate" | "intended") {
+                self.rates.push(lexer);
+            } else {
+                self.statements.push(self.parse(lexer)?);
+            }
+            lexer.skip_statement();
+        }
+        if self.len() == before {
+            return Err(Error::in_file(EconProblem::Empty, sources.name(file)));
+        }
+        Ok(())
+    }
+
+    fn len(&self) -> usize {
+        self.statements.len() + self.rates.len()
+    }
+
+    fn parse(&self, start: Lexer<'a>) -> Result<Statement<'a>, Error> {
+        Parser::new(self.world.sources, start, &self.outline.lets).statement()
+    }
+
+    /// Whether there was no `.econ` file.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.outline.files.is_empty()
+    }
+
+    /// The first pass: what other statements, and other files, depend on.
+    pub(crate) fn declare(&mut self, assembly: &mut Assembly) -> Result<(), Error> {
+        let Self { statements, world, known, .. } = self;
+        let (mut target, mut families) = (Target::new(assembly, known), Families::default());
+        let (mut currency, mut turns) = (None, None);
+        for statement in &*statements {
+            match statement {
+                Statement::Currency(it) => {
+                    once(&mut currency, it.names[0].span, EconProblem::SecondCurrency, world)?;
+                    assets::declare(it, world, &mut families, &mut target)?;
+                    let document = &mut target.assembly.draft.document;
+                    document.currency = document.assets.last().map(|it| it.name.clone());
+                }
+                Statement::Assets(it) => assets::declare(it, world, &mut families, &mut target)?,
+                Statement::Turns(number) => {
+                    once(&mut turns, number.span, EconProblem::SecondTurns, world)?;
+                    let mut scope = Scope::new(world);
+                    let amount = parts::Amount::new(number, &mut scope)?;
+                    let draft = &mut target.assembly.draft;
+                    draft.document.turns =
+                        Some(scope.run(number.span, |frame| amount.with(0, frame))?);
+                    draft.declare(Place::Turns, number.span);
+                }
+                Statement::Assumption(Assumption { name, text, resolved }) => {
+                    let (draft, id) = (&mut target.assembly.draft, name.text.to_string());
+                    draft.declare(Place::Assumption(draft.document.assumptions.len()), name.span);
+                    let (text, resolved) = (text.to_string(), *resolved);
+                    draft.document.assumptions.push(document::Assumption { id, text, resolved });
+                }
+                _ => {}
+            }
+        }
+        world.learn_words(families.values().flat_map(|family| &family.cells));
+        world.assets = families;
+        statements.retain(|statement| !matches!(statement, Statement::Assets(_)));
+        Ok(())
+    }
+
+    /// The second pass, once the other files have declared their assets. If there are any such
+    /// files, the model is `open`: they may still add accounts and assets.
+    pub(crate) fn define(&mut self, open: bool, assembly: &mut Assembly) -> Result<(), Error> {
+        let Self { outline, statements, world, known, rates } = self;
+        known.open = open;
+        let target = &mut Target::new(assembly, known);
+        accounts::define(each!(statements, Statement::Account(it) => it), world, target)?;
+        accounts::group(each!(statements, Statement::Group(it) => it), world, target)?;
+        for invariant in each!(statements, Statement::Invariant(it) => it) {
+            sums::announce(invariant, world, target)?;
+        }
+        let mut caps = None::<Caps>;
+        for start in std::mem::take(rates) {
+            if let Statement::Rate(rate) =
+                Parser::new(world.sources, start, &outline.lets).statement()?
+            {
+                rates::define(&rate, world, &mut caps, target)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The last pass, once every file has added its accounts.
+    pub(crate) fn finish(self, assembly: &mut Assembly) -> Result<(), Error> {
+        let Self { statements, mut world, mut known, .. } = self;
+        known.open = false;
+        let target = &mut Target::new(assembly, &mut known);
+        world.everyone = Some(accounts::everyone(target));
+        let mut minimize = None;
+        for statement in &statements {
+            match statement {
+                Statement::Invariant(it) => sums::invariant(it, &world, target)?,
+                Statement::Goal(span, guards) => sums::goal(guards, *span, &world, target)?,
+                Statement::Minimize(span, costs) => {
+                    once(&mut minimize, *span, EconProblem::SecondMinimize, &world)?;
+                    costs.iter().try_for_each(|cost| sums::cost(cost, *span, &world, target))?;
+                }
+                _ => {}
+            }
+        }
+        sums::require_goal(each!(statements, Statement::Goal(span, _) => *span).next(), target)?;
+        each!(statements, Statement::Estimate(it) => it)
+            .try_for_each(|estimate| sums::estimate(estimate, &world, target))
+    }
+}
+
+/// Notes a statement that a model may have only one of.
+fn once(
+    seen: &mut Option<Span>,
+    span: Span,
+    second: fn(Location) -> EconProblem,
+    World { sources, .. }: &World,
+) -> Result<(), Error> {
+    match seen.replace(span) {
+        Some(first) => Err(Error::at(second(sources.locate(first)), sources, span)),
+        None => Ok(()),
+    }
+}

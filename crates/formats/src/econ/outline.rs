@@ -1,0 +1,76 @@
+//! What must be known before any statement is read: the names of the `let`s, and the files that
+//! tables are in.
+
+use multiagent_kernel::limits;
+use multiagent_model::{Error, Sources, Span};
+use rustc_hash::FxHashMap;
+
+use super::{
+    expand::SchemaProblem,
+    lexer::Lexer,
+    parser::{LetNames, Parser},
+    syntax::{Rows, Statement, Table},
+};
+use crate::{Loader, file::composed};
+
+#[derive(Default)]
+pub(crate) struct Outline {
+    /// The positions of the `.econ` files among the sources.
+    pub(super) files: Vec<usize>,
+    pub(super) lets: LetNames,
+    /// For the path in each `table … from`, the position of its file.
+    pub(super) tables: FxHashMap<Span, usize>,
+}
+
+impl Outline {
+    /// Adds the files that tables are in to the sources.
+    pub(crate) fn new(
+        sources: &mut Sources,
+        files: Vec<usize>,
+        loader: Option<&Loader>,
+    ) -> Result<Self, Error> {
+        let (mut outline, mut paths) = (Self { files, ..Self::default() }, Vec::new());
+        for &file in &outline.files {
+            let mut lexer = Lexer::new(sources.text(file), file);
+            while lexer.start_statement() {
+                let mut words = lexer;
+                match words.next().text {
+                    "let" => drop(outline.lets.insert(composed(words.next().text.into()).into())),
+                    // A fault in it is reported later, in its turn.
+                    "table" => {
+                        if let Ok(Statement::Table(Table { rows: Rows::File(path), .. })) =
+                            Parser::new(sources, lexer, &outline.lets).statement()
+                        {
+                            paths.push((path.text.into_owned(), path.span));
+                        }
+                    }
+                    _ => {}
+                }
+                lexer.skip_statement();
+            }
+        }
+        let (mut loaded, mut bytes) = (FxHashMap::default(), 0);
+        for (path, span) in paths {
+            let key = (span.file(), path);
+            if !loaded.contains_key(&key) {
+                let refuse = |problem| Error::at(problem, sources, span);
+                let loader = loader.ok_or_else(|| refuse(SchemaProblem::NoLoader))?;
+                let file = loader.load(sources.name(span.file()), &key.1).map_err(|cause| {
+                    refuse(SchemaProblem::Unreadable(key.1.clone(), cause.to_string()))
+                })?;
+                bytes += file.bytes.len();
+                if bytes > limits::FILE_BYTES {
+                    let (what, limit) = ("bytes in the files of its tables", limits::FILE_BYTES);
+                    return Err(refuse(SchemaProblem::TooMany { what, limit }));
+                }
+                loaded.insert(key.clone(), file.open_table(sources)?);
+            }
+            outline.tables.insert(span, loaded[&key]);
+        }
+        Ok(outline)
+    }
+
+    pub(crate) fn has_table_files(&self) -> bool {
+        !self.tables.is_empty()
+    }
+}
