@@ -159,14 +159,14 @@ fn subject(inputs: &Inputs, review: &Path) -> String {
 /// Files and the options that are part of the model, as a shell would need them.
 fn arguments(mut files: Vec<String>, inputs: &Inputs) -> String {
     files.iter_mut().filter(|file| file.starts_with('-')).for_each(|file| file.insert_str(0, "./"));
+    let mut set: Vec<_> =
+        inputs.set.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    set.sort();
     let mark = inputs.decimal.and_then(|mark| mark.to_possible_value());
     let start = inputs.start.iter().flat_map(|start| ["--start", start]);
     let stock = inputs.stock.iter().flat_map(|_| ["--stock", "unlimited"]);
     let decimal = mark.iter().flat_map(|mark| ["--decimal", mark.get_name()]);
     let markup = inputs.markup.iter().flat_map(|markup| ["--markup", markup]);
-    let mut set: Vec<_> =
-        inputs.set.iter().map(|(name, value)| format!("{name}={value}")).collect();
-    set.sort();
     let set = set.iter().flat_map(|setting| ["--set", setting]);
     let quote = |word: &str| {
         let plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:,+@=%".contains(c));
