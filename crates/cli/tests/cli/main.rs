@@ -9,6 +9,7 @@ mod limits;
 mod mending;
 mod reports;
 mod reviews;
+mod solve;
 
 use std::{
     fs,

@@ -1,4 +1,6 @@
-use multiagent::{Amount, Condition, Exchange, Model, ModelBuilder, Rate, Rounding, check};
+use multiagent::{
+    Amount, Condition, Exchange, File, Model, ModelBuilder, Rate, ReadOptions, Rounding, check,
+};
 use serde_json::json;
 
 use crate::{Asset::*, json};
@@ -34,6 +36,27 @@ fn up_to_has_the_version_of_its_cases_written_out() {
     let at = |held| Condition::exactly(held, Stamp);
     let written = bare().rates([post(2), post(1).when(at(2)), post(0).when(at(3))]);
     assert_eq!(flexible.version(), written.build().unwrap().version());
+}
+
+#[test]
+fn a_schema_has_one_version_in_rust_and_in_econ() {
+    let read = |rates: &str| {
+        let text = format!("currency Gold\nasset Potion\nasset Stamp max 3\n{rates}");
+        Model::read([File::new("m.econ", text)], &ReadOptions::new()).unwrap()
+    };
+    let buy = "rate buy(left) for left in 1..3: ceil(100 / left) Gold -> Potion when Stamp == left";
+    assert_eq!(read(buy).version(), sliding().version());
+
+    let text = "rate sleep: up to 2 Gold + all Stamp -> Potion + up to 1 Stamp\n\
+                goal Potion >= 2\nminimize 2 Gold + Stamp then Potion\nestimate 1 when Potion == 0";
+    let sleep = Rate::new("sleep").consume_up_to(2, Gold).consume_all(Stamp);
+    let built = bare()
+        .rate(sleep.produce(1, Potion).produce_up_to(1, Stamp))
+        .goal(Condition::at_least(2, Potion))
+        .minimize([(2, Gold), (1, Stamp)])
+        .minimize([(1, Potion)])
+        .estimate(1, [Condition::exactly(0, Potion)]);
+    assert_eq!(read(text).version(), built.build().unwrap().version());
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use multiagent::{
-    Algorithm, Conclusion, Condition, Exchange, Lapse, Limits, Model, ModelBuilder, Rate,
+    Algorithm, Claim, Conclusion, Condition, Exchange, Lapse, Limits, Model, ModelBuilder, Rate,
     SolveOptions, SolveOutcome, SolveReport, Solver, Step, Stop, View, solve, solve_with, verify,
 };
 use serde_json::{Value, json};
@@ -117,6 +117,13 @@ fn altered_evidence_is_rejected_on_its_merits() {
         assert!(verified.reason().unwrap().contains(reason), "{verified:?}");
     }
     assert!(verify(evidence.to_string(), &Limits::new()).unwrap().is_valid());
+}
+
+#[test]
+fn stored_evidence_stays_valid() {
+    let verified = verify(include_str!("../samples/solved.json"), &Limits::new()).unwrap();
+    let Some(Claim::Solve(claim)) = verified.claim() else { panic!("{verified:?}") };
+    assert_eq!(json(&claim.costs()), json!([["4", "6"], ["10", "1"]]));
 }
 
 fn scripted(rates: &[&str]) -> SolveReport {
