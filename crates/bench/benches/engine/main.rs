@@ -3,6 +3,7 @@
 mod contest;
 mod forks;
 mod games;
+mod maps;
 mod peers;
 mod runs;
 mod spin;
@@ -23,7 +24,7 @@ use crate::{
 #[command(bin_name = "cargo bench -p multiagent-bench --")]
 struct Arguments {
     /// What to measure.
-    #[arg(value_enum, default_values = ["nets", "games", "forks"])]
+    #[arg(value_enum, default_values = ["nets", "maps", "games", "forks"])]
     parts: Vec<Part>,
     /// Nets, by their names in expected.tsv. By default `nets` takes six, and `check` takes all.
     #[arg(long, value_delimiter = ',')]
@@ -40,6 +41,9 @@ struct Arguments {
     /// The folder of the nets and of expected.tsv.
     #[arg(long, default_value = "../../../shared/nets")]
     folder: PathBuf,
+    /// The folder of the map and its scenarios.
+    #[arg(long, default_value = "../../../shared/maps")]
+    maps: PathBuf,
     /// Makes this process one run of `nets`.
     #[arg(long, hide = true)]
     child: Option<Contender>,
@@ -52,6 +56,8 @@ struct Arguments {
 enum Part {
     /// Speed and memory on nets of the Model Checking Contest.
     Nets,
+    /// Dijkstra's search and A* on a map of 512 by 512 cells.
+    Maps,
     /// `search` on three models of games.
     Games,
     /// The kernel's `apply` and `fork`, with few accounts and with many.
@@ -77,6 +83,7 @@ fn main() -> Result<()> {
     for part in &arguments.parts {
         match part {
             Part::Nets => compare(&arguments)?,
+            Part::Maps => maps::print(&arguments.maps)?,
             Part::Games => games::print(arguments.rounds),
             Part::Forks => forks::print(arguments.rounds),
             Part::Check => check(&arguments)?,

@@ -50,7 +50,7 @@ impl Guide {
         sum: usize,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        let Subject { net, survey, variables, .. } = subject;
+        let Subject { net, survey, variables, budget, .. } = subject;
         let charges = costs.prices.iter().map(|price| &price.charged[sum]);
         let weights = costs.levels[sum].iter().map(|level| &level.weight);
         let bits = charges.clone().chain(weights).filter(|it| !it.is_zero()).map(BitTest::bit_len);
@@ -73,10 +73,10 @@ impl Guide {
                 rest[id.index()] -= count.fall(&net[id]);
             }
             if rest.iter().any(|&cost| cost > 0) {
-                beside = projection::partition(variables, rest, meter)?;
+                beside = projection::partition(variables, rest, budget, meter)?;
             }
         }
-        let projections = projection::partition(variables, of_moves, meter)?;
+        let projections = projection::partition(variables, of_moves, budget, meter)?;
         Ok(Self { is_hopeless: false, shift, projections, counts, beside })
     }
 

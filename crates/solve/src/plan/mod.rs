@@ -172,6 +172,13 @@ impl<'a> Planner<'a> {
         })
     }
 
+    /// What the net alone shows each sum to cost at the least, or nothing if it shows that no goal is
+    /// in reach. For A*, that is the derived estimate of the opening state.
+    pub fn floor(&self) -> Option<Vec<Integer>> {
+        let whole = |(sum, floor)| floor - self.costs.level(sum, &self.space, StateId::START);
+        (!self.floor.is_empty()).then(|| self.floor.iter().enumerate().map(whole).collect())
+    }
+
     /// Searches.
     pub fn run(mut self) -> Planned {
         let (outcome, states, is_cheapest) = if self.floor.is_empty() {

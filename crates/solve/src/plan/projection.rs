@@ -7,7 +7,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use multiagent_kernel::{MoveId, Stop};
+use multiagent_kernel::{Budget, MoveId, Stop};
 
 use super::{guide::FAR, variables::Variables};
 use crate::engine::{Lists, Meter, Space, StateId};
@@ -15,6 +15,9 @@ use crate::engine::{Lists, Meter, Space, StateId};
 /// The most states and edges of a pattern with several variables.
 const MOST_STATES: usize = 1 << 16;
 const MOST_EDGES: usize = 1 << 19;
+/// The edges that any budget allows, and the memory that one takes while distances are found.
+const FEW_EDGES: usize = 1 << 13;
+const EDGE_BYTES: u64 = 64;
 /// The most variables that are tried for one pattern.
 const TRIALS: usize = 32;
 /// The distance of a state that leads to no goal.
@@ -30,15 +33,19 @@ pub(super) struct Projection {
 pub(super) fn partition(
     variables: &Variables,
     mut costs: Vec<u64>,
+    budget: &Budget,
     meter: &mut Meter,
 ) -> Result<Vec<Projection>, Stop> {
     let (mut projections, mut is_covered) = (Vec::new(), vec![false; variables.tops.len()]);
-    let mut fuel = 4 * MOST_EDGES;
+    // A run with a small budget gets small patterns.
+    let affordable = usize::try_from(budget.states.min(budget.memory / EDGE_BYTES));
+    let most_edges = affordable.unwrap_or(usize::MAX).clamp(FEW_EDGES, MOST_EDGES);
+    let mut fuel = 4 * most_edges;
     for &seed in &variables.wanted {
         if is_covered[seed] {
             continue;
         }
-        let allowed = MOST_EDGES.min(fuel / 2);
+        let allowed = most_edges.min(fuel / 2);
         let Some((pattern, edges)) = grow(seed, variables, &is_covered, allowed, meter)? else {
             continue;
         };
@@ -65,8 +72,9 @@ fn grow(
     let (mut pattern, mut states) = (vec![seed], values(seed));
     let alone = allowed.max(2 * variables.movers.get(seed).len());
     let Some(mut edges) = count_edges(&pattern, variables, alone, meter)? else { return Ok(None) };
+    let most_states = MOST_STATES.min(allowed);
     let (mut tried, mut next) = (vec![seed], 0);
-    while 2 * states <= MOST_STATES && edges < allowed && tried.len() <= TRIALS {
+    while 2 * states <= most_states && edges < allowed && tried.len() <= TRIALS {
         // Other variables of the goal come last, and only if they compete for something here.
         let (parent, known) = (pattern.get(next).copied(), pattern.clone());
         let causes =
@@ -79,7 +87,7 @@ fn grow(
         for field in causes.chain(variables.wanted.iter().copied().filter(competes)) {
             meter.tick(TRIALS)?;
             if tried.len() > TRIALS
-                || states * values(field) > MOST_STATES
+                || states * values(field) > most_states
                 || tried.contains(&field)
             {
                 continue;

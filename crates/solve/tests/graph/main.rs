@@ -1,6 +1,9 @@
 //! The graph searches, against brute force and at their limits.
 
+mod goals;
 mod limits;
 mod models;
 mod plain;
+mod planning;
 mod properties;
+mod reference;

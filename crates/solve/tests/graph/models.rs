@@ -13,12 +13,18 @@ const OWNER: AccountId = AccountId::new(0);
 pub(crate) struct Model {
     pub(crate) rules: Arc<Rules>,
     pub(crate) net: Net,
+    blueprint: Blueprint,
 }
 
 impl Model {
     fn new(blueprint: Blueprint) -> Self {
-        let rules = Arc::new(Rules::new(blueprint).unwrap());
-        Self { net: Net::new(&rules).unwrap(), rules }
+        let rules = Arc::new(Rules::new(blueprint.clone()).unwrap());
+        Self { net: Net::new(&rules).unwrap(), rules, blueprint }
+    }
+
+    /// The same with another clock, or with none.
+    pub(crate) fn with_turns(self, turns: Option<impl Into<Quantity>>) -> Self {
+        Self::new(Blueprint { turns: turns.map(Into::into), ..self.blueprint })
     }
 
     /// One account, whose slots are its assets in order.
