@@ -24,6 +24,7 @@ pub(crate) use arena::{Excerpt, Firing};
 pub(crate) use lists::Lists;
 pub(crate) use meter::Meter;
 pub(crate) use moves::Moves;
+pub(crate) use platform::prefetch;
 pub(crate) use space::{Halt, Space, Successors};
 pub(crate) use survey::{Home, Survey};
 pub(crate) use width::{Narrow, Wide, Width, with_width};

@@ -6,7 +6,7 @@
 
 /// Starts to load a value into the cache.
 #[inline(always)]
-pub(super) fn prefetch<T>(value: &T) {
+pub(crate) fn prefetch<T>(value: &T) {
     let address = std::ptr::from_ref(value);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, which writes nothing and never faults.

@@ -1,6 +1,8 @@
 //! What is known of a net before any state is stored: which moves may ever fire, which slots need
 //! a field, and how large those fields can get.
 
+use std::collections::VecDeque;
+
 use dashu_base::BitTest;
 use multiagent_kernel::{Integer, MoveId, Net, SlotId, Stop, Term};
 
@@ -136,9 +138,14 @@ impl Demand {
 fn live_moves(net: &Net, meter: &mut Meter) -> Result<Vec<MoveId>, Stop> {
     let event = |slot: SlotId, rises: bool| 2 * slot.index() + usize::from(rises);
     let mut awaited = vec![0usize; net.moves.len()];
-    let mut waits = Vec::new();
+    // Moves wake in no order, so what each brings about is copied out of the net, which is large.
+    let (mut waits, mut effects, mut own) = (Vec::new(), Lists::new(), Vec::new());
     for id in net.move_ids() {
         meter.tick(net[id].terms.len())?;
+        let changes = net[id].terms.iter().filter(|term| !term.delta.is_zero());
+        own.clear();
+        own.extend(changes.map(|term| event(term.slot, term.delta > Integer::ZERO) as u32));
+        effects.push(&own);
         for term in &net[id].terms {
             let opening = &net.opening[term.slot.index()];
             if !term.admits(opening) {
@@ -152,11 +159,10 @@ fn live_moves(net: &Net, meter: &mut Meter) -> Result<Vec<MoveId>, Stop> {
 
     let waiting = Lists::grouped(2 * net.opening.len(), &waits);
     let mut happened = vec![false; 2 * net.opening.len()];
-    let mut woken: Vec<_> = net.move_ids().filter(|id| awaited[id.index()] == 0).collect();
-    while let Some(id) = woken.pop() {
-        meter.tick(net[id].terms.len())?;
-        for term in net[id].terms.iter().filter(|term| !term.delta.is_zero()) {
-            let event = event(term.slot, term.delta > Integer::ZERO);
+    let mut woken: VecDeque<_> = net.move_ids().filter(|id| awaited[id.index()] == 0).collect();
+    while let Some(id) = woken.pop_front() {
+        meter.tick(1 + effects.get(id.index()).len())?;
+        for event in effects.get(id.index()).iter().map(|&event| event as usize) {
             if !std::mem::replace(&mut happened[event], true) {
                 for &waiter in waiting.get(event) {
                     awaited[waiter.index()] -= 1;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::ranges::Ranges;
 use crate::{
     Problem,
-    engine::{Lists, Meter, Space, StateId},
+    engine::{Lists, Meter, Space, StateId, prefetch},
 };
 
 /// What a move adds to each sum.
@@ -72,7 +72,8 @@ impl Costs {
             price.charged.fill(Integer::ZERO);
             for term in &net[id].terms {
                 for &(sum, weight) in weights.get(term.slot.index()) {
-                    let added = weight * &term.delta;
+                    let added =
+                        if weight.is_one() { term.delta.clone() } else { weight * &term.delta };
                     if !ranges.falls(term.slot) {
                         price.charged[sum] += &added;
                     }
@@ -112,6 +113,12 @@ impl Costs {
     #[inline]
     pub(super) fn class(&self, id: MoveId) -> usize {
         self.classes[id.index()] as usize
+    }
+
+    /// Starts to load that position.
+    #[inline]
+    pub(super) fn prefetch(&self, id: MoveId) {
+        prefetch(&self.classes[id.index()]);
     }
 
     /// What a sum would be charged if a state were the goal.

@@ -2,6 +2,7 @@
 
 mod goals;
 mod limits;
+mod maps;
 mod models;
 mod plain;
 mod planning;
