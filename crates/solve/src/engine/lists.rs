@@ -1,5 +1,7 @@
 //! Many short lists in one allocation.
 
+use super::platform;
+
 /// The most items in a short list.
 const SHORT: usize = 8;
 
@@ -15,6 +17,13 @@ impl<T: Copy> Lists<T> {
     /// No lists yet.
     pub(crate) fn new() -> Self {
         Self { starts: vec![0], items: Vec::new() }
+    }
+
+    /// No lists yet, with room for some items that will be read in no order.
+    pub(crate) fn with_room(items: usize) -> Self {
+        let mut items = Vec::with_capacity(items);
+        platform::prefer_huge_pages(&mut items);
+        Self { starts: vec![0], items }
     }
 
     /// Groups items by their keys, and keeps their order within each key.

@@ -52,7 +52,8 @@ impl Moves {
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let compiler = Compiler { homes: &survey.homes, layout, largest };
-        let (mut parts, mut own, mut possible) = (Lists::new(), Vec::new(), Vec::new());
+        let mut parts = Lists::with_room(net.moves.len() * layout.fixed.unwrap_or(0));
+        let (mut own, mut possible) = (Vec::new(), Vec::new());
         let mut live = survey.live.iter().peekable();
         for id in net.move_ids() {
             own.clear();

@@ -1,6 +1,6 @@
 //! The ways to each state that no other way beats, and the queue of those still to be followed.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cmp::Ordering, collections::BinaryHeap};
 
 use multiagent_kernel::{MoveId, Stop};
 
@@ -57,14 +57,36 @@ impl<T> Label<T> {
     }
 }
 
+/// A label in the queue. The lowest key is first, then the nearest to a goal, then the earliest, so
+/// that no label waits forever behind its equals.
+#[derive(PartialEq, Eq)]
+struct Entry<T> {
+    /// The least that a goal can cost by way of it.
+    key: T,
+    /// Its nearness in the high half, and its position in the low half.
+    rank: u64,
+}
+
+impl<T: Tally> Ord for Entry<T> {
+    #[inline(always)]
+    fn cmp(&self, other: &Self) -> Ordering {
+        T::order((&other.key, other.rank), (&self.key, self.rank))
+    }
+}
+
+impl<T: Tally> PartialOrd for Entry<T> {
+    #[inline(always)]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 pub(super) struct Labels<T> {
     dominance: Dominance,
     all: Vec<Label<T>>,
     /// The first label of each state.
     firsts: Vec<u32>,
-    /// By the least that a goal can cost, then by nearness in the high half of the word, then by
-    /// arrival in the low half. So no label waits forever behind its equals.
-    queue: BinaryHeap<Reverse<(T, u64)>>,
+    queue: BinaryHeap<Entry<T>>,
     /// The memory that it has from the space.
     borrowed: usize,
 }
@@ -125,7 +147,7 @@ impl<T: Tally> Labels<T> {
             at = next;
         }
         self.all.push(label);
-        self.queue.push(Reverse((key, u64::from(nearness) << 32 | u64::from(position))));
+        self.queue.push(Entry { key, rank: u64::from(nearness) << 32 | u64::from(position) });
         Ok(position)
     }
 
@@ -133,7 +155,7 @@ impl<T: Tally> Labels<T> {
     #[inline]
     pub(super) fn pop(&mut self) -> Option<(T, u32, Label<T>)> {
         loop {
-            let Reverse((key, rank)) = self.queue.pop()?;
+            let Entry { key, rank } = self.queue.pop()?;
             let label = &self.all[rank as u32 as usize];
             if label.next != BEATEN {
                 return Some((key, rank as u32, label.clone()));
@@ -144,7 +166,7 @@ impl<T: Tally> Labels<T> {
     /// The state of the label that is likely to be taken next.
     #[inline]
     pub(super) fn peek(&self) -> Option<StateId> {
-        self.queue.peek().map(|Reverse((_, rank))| self.all[*rank as u32 as usize].state)
+        self.queue.peek().map(|entry| self.all[entry.rank as u32 as usize].state)
     }
 
     /// The moves from the opening state to a label.

@@ -1,5 +1,7 @@
 //! The costs of a path, in machine words while they fit.
 
+use std::cmp::Ordering;
+
 use dashu_base::BitTest;
 use multiagent_kernel::Integer;
 
@@ -15,6 +17,11 @@ pub(super) trait Tally: Clone + Ord {
 
     /// Whether it is no higher than another in any sum.
     fn is_within(&self, other: &Self) -> bool;
+
+    /// The order of tallies that each have a word to break ties.
+    fn order(left: (&Self, u64), right: (&Self, u64)) -> Ordering {
+        left.cmp(&right)
+    }
 
     fn amounts(&self, sums: usize) -> Vec<Integer>;
 
@@ -50,6 +57,13 @@ impl<const N: usize> Tally for [u64; N] {
     #[inline(always)]
     fn is_within(&self, other: &Self) -> bool {
         self.iter().zip(other).all(|(own, other)| own <= other)
+    }
+
+    #[inline(always)]
+    fn order(left: (&Self, u64), right: (&Self, u64)) -> Ordering {
+        // One wide comparison has no branch for a heap to mispredict.
+        let wide = |(tally, tie): (&Self, u64)| u128::from(tally[0]) << 64 | u128::from(tie);
+        if N == 1 { wide(left).cmp(&wide(right)) } else { left.cmp(&right) }
     }
 
     fn amounts(&self, sums: usize) -> Vec<Integer> {
