@@ -52,5 +52,11 @@ pub const DEFAULT_STATES: u64 = 10_000_000;
 pub const DEFAULT_SECONDS: u64 = 60;
 /// Bytes that a run gives to its states, unless told otherwise.
 pub const DEFAULT_MEMORY: u64 = 2 << 30;
+/// Single firings in one run of a simulation, unless told otherwise or turns are capped.
+pub const DEFAULT_STEPS: u64 = 100_000;
+/// Games that a tree search plays out for each choice, unless told otherwise.
+pub const DEFAULT_ITERATIONS: u64 = 2_000;
+/// Single firings that it looks ahead, unless told otherwise.
+pub const DEFAULT_LOOK_AHEAD: u64 = 100;
 /// Digits that a balance may grow to, unless told otherwise.
 pub const DEFAULT_DIGITS: usize = 2_000;

@@ -136,6 +136,8 @@ pub(crate) enum Misuse {
     NeverHeld { account: String, asset: String },
     #[error("the model has chance, and no search or solver may pick an outcome")]
     HasChance,
+    #[error("`{player}` does not see `{slot}`")]
+    Hidden { player: String, slot: String },
     #[error("the gain to look for must be above 0")]
     NoGain,
     #[error("the model has no goal to reach")]
@@ -177,6 +179,7 @@ impl Problem for Misuse {
             Self::NotDigits(_) | Self::NoGain | Self::DividedByZero(_) => "bad-amount",
             Self::TradesWithItself(_) => "bad-role",
             Self::HasChance => "has-chance",
+            Self::Hidden { .. } => "reads-hidden",
             Self::NoTarget => "no-target",
             Self::NoGoal => "no-goal",
             Self::NoFront => "usage",

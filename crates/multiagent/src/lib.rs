@@ -40,6 +40,7 @@
 //! | end every loop with a few changes | [`AuditReport::mend`] |
 //! | find the shortest way to a gain | [`search`] |
 //! | reach its goal at the least cost | [`solve`], or [`solve_with`] for a [`Solver`] of your own |
+//! | play it many times, by chance and by [`Policy`] | [`simulate`] |
 //! | count its states, find deadlocks, check a condition | [`explore`] |
 //! | write it as `.econ` or PNML | [`convert`] |
 //! | check someone's evidence | [`verify`] |
@@ -69,13 +70,15 @@ pub use amount::{Amount, Good, Rounding};
 pub use build::{Comparison, Condition, Invariant, ModelBuilder, Rate};
 pub use error::{Error, ErrorKind};
 pub use jobs::{
-    Algorithm, AuditClaim, AuditOptions, AuditReport, Baseline, Basis, Certificate, CheckReport,
-    Claim, Conclusion, ConvertReport, Counterexample, Coverage, Expansion, ExploreClaim,
-    ExploreOptions, ExploreReport, Fix, Format, Income, Lack, Lapse, Location, Loop, LoopClaim,
-    Measure, MendReport, Outcome, Plan, PriceChange, SearchClaim, SearchOptions, SearchReport,
-    Solution, SolveClaim, SolveOptions, SolveOutcome, SolveReport, Solver, Status, SurveyClaim,
-    SurveyOptions, SurveyReport, Unplayed, UnprovedEstimate, Verdict, VerifyReport, Warning,
-    Withheld, audit, check, convert, explore, search, solve, solve_with, survey, verify,
+    Agent, Algorithm, AuditClaim, AuditOptions, AuditReport, Baseline, Basis, Certificate,
+    CheckReport, Claim, Conclusion, ConvertReport, Counterexample, Coverage, Distribution, Ending,
+    Expansion, ExploreClaim, ExploreOptions, ExploreReport, Fix, Format, Income, Lack, Lapse,
+    Location, Loop, LoopClaim, Mcts, Measure, MendReport, Outcome, Plan, Policy, PriceChange,
+    SearchClaim, SearchOptions, SearchReport, SimulateOptions, SimulateReport, Solution,
+    SolveClaim, SolveOptions, SolveOutcome, SolveReport, Solver, Status, SurveyClaim,
+    SurveyOptions, SurveyReport, Trace, Unplayed, UnprovedEstimate, Verdict, VerifyReport, Warning,
+    Withheld, audit, check, convert, explore, merge, search, simulate, solve, solve_with, survey,
+    trace, verify,
 };
 pub use limits::{Limits, Phase, Progress, Stop};
 pub use model::{Assumption, Model};

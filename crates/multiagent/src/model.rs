@@ -58,6 +58,11 @@ impl Model {
         &self.checked().document().player
     }
 
+    /// The accounts that make choices. In a model that declares none, that is the player alone.
+    pub fn players(&self) -> impl Iterator<Item = &str> {
+        (0..self.checked().players().len()).map(|seat| self.seat_name(seat))
+    }
+
     /// The asset that is audited unless another is named.
     pub fn currency(&self) -> Option<&str> {
         self.checked().document().currency.as_deref()
@@ -118,6 +123,24 @@ impl Model {
             (None, _) => both(self.player(), name),
         };
         resolved.map_err(|misuse: Misuse| Error::of(misuse))
+    }
+
+    /// The position of a player among the players.
+    pub(crate) fn seat(&self, player: &str) -> Result<usize, Error> {
+        self.players().position(|name| name == player).ok_or_else(|| {
+            let declared: Vec<_> = self.players().map(str::to_owned).collect();
+            Error::of(Misuse::unknown(Kind::Player, player, &declared))
+        })
+    }
+
+    pub(crate) fn seat_name(&self, seat: usize) -> &str {
+        self.checked().account_name(self.checked().players()[seat].account)
+    }
+
+    pub(crate) fn hidden(&self, seat: usize, account: AccountId, asset: AssetId) -> Error {
+        let asset = &self.checked().document().assets[asset.index()].name;
+        let slot = format!("{}.{asset}", self.checked().account_name(account));
+        Error::of(Misuse::Hidden { player: self.seat_name(seat).to_owned(), slot })
     }
 
     /// The slot that a job is about.

@@ -6,6 +6,7 @@ mod convert;
 mod explore;
 mod mend;
 mod search;
+mod simulate;
 mod solve;
 mod survey;
 mod verify;
@@ -14,6 +15,7 @@ mod words;
 use multiagent_evidence::ENGINE;
 use serde::Serialize;
 
+pub(crate) use self::simulate::game;
 pub use self::{
     audit::{
         AuditOptions, AuditReport, Baseline, Fix, Income, Lack, Location, Loop, Plan, Unplayed,
@@ -24,6 +26,10 @@ pub use self::{
     explore::{Counterexample, Coverage, ExploreOptions, ExploreReport, explore},
     mend::{MendReport, PriceChange},
     search::{SearchOptions, SearchReport, search},
+    simulate::{
+        Agent, Distribution, Ending, Mcts, Policy, SimulateOptions, SimulateReport, Trace, merge,
+        simulate, trace,
+    },
     solve::{
         Algorithm, Lapse, Measure, Solution, SolveOptions, SolveOutcome, SolveReport, Solver,
         UnprovedEstimate, solve, solve_with,

@@ -41,6 +41,10 @@ pub enum Refusal {
     /// It has too many levels of repeats.
     #[error("its repeats are nested more than {} deep", kernel::limits::REPEAT_NESTING)]
     TooDeep,
+    /// It is another player's to make, or the house's.
+    #[error("it is not for `{player}` to make")]
+    #[non_exhaustive]
+    NotTheirs { player: String },
     /// A draw is pending, and its [outcome](crate::Economy::pending_outcome) must come first.
     #[error("a draw is pending, and its outcome must come first")]
     DrawPending,

@@ -1,4 +1,7 @@
-//! What a solver sees of an economy, and what it may try things on.
+//! What a player or a solver sees of an economy, and what it may try things on.
+//!
+//! A view holds a copy of the state in which every hidden slot is empty, so there is nothing in it
+//! to leak. The model has checked that a player's rates read none of those.
 
 use std::{
     fmt,
@@ -6,27 +9,80 @@ use std::{
     sync::Arc,
 };
 
-use multiagent_kernel as kernel;
+use multiagent_kernel::{self as kernel, Budget, Dice, Integer, Quantity, SlotId, Unwatched};
+use multiagent_solve::play::Question;
 
 use super::named;
-use crate::{Amount, Error, Exchange, Model, Receipt, Refusal, Slot};
+use crate::{Amount, Economy, Error, Exchange, Model, Name, Receipt, Refusal, Slot, jobs::game};
 
-/// An economy as a [`Solver`](crate::Solver) sees it. Nothing can be changed through it.
-#[derive(Clone, Copy)]
+impl Economy {
+    /// What a player sees. That is never the seed, nor whether a draw is pending.
+    pub fn view(&self, player: impl Name) -> Result<View<'_>, Error> {
+        Ok(View::of_seat(&self.model, self.model.seat(&player.name())?, |slot| {
+            self.state.balance(slot).clone()
+        }))
+    }
+
+    /// Commits an exchange that is this player's to make. The receipt and the refusal tell only of
+    /// what the player sees.
+    pub fn apply_as(&mut self, player: impl Name, exchange: &Exchange) -> Result<Receipt, Refusal> {
+        let view = self.view(&player);
+        let receipt = view
+            .map_err(|_| Refusal::NotTheirs { player: player.name().into() })?
+            .assess(exchange)?;
+        self.apply(exchange).map(|_| receipt)
+    }
+}
+
+/// An economy as one player sees it, or the whole of it as a [`Solver`](crate::Solver) does.
+/// Nothing can be changed through it.
+#[derive(Clone)]
 pub struct View<'a> {
     model: &'a Model,
-    state: &'a kernel::Economy,
+    state: kernel::Economy,
+    seat: Option<usize>,
 }
 
 impl<'a> View<'a> {
-    pub(crate) fn new(model: &'a Model, state: &'a kernel::Economy) -> Self {
-        Self { model, state }
+    /// A view of everything, in which every rate may be fired.
+    pub(crate) fn new(model: &'a Model, state: &kernel::Economy) -> Self {
+        Self { model, state: state.fork(), seat: None }
     }
 
-    /// What a slot holds. A name that the model does not declare is an error, not a zero.
+    pub(crate) fn of_sight(model: &'a Model, seat: usize, sight: &[Integer]) -> Self {
+        Self::of_seat(model, seat, |slot| sight[slot.index()].clone().into_parts().1)
+    }
+
+    fn of_seat(model: &'a Model, seat: usize, held: impl Fn(SlotId) -> Quantity) -> Self {
+        let (rules, player) = (model.checked().rules(), &model.checked().players()[seat]);
+        let state =
+            holding(
+                model,
+                |slot| if player.sees(rules, slot) { held(slot) } else { Quantity::ZERO },
+            );
+        Self { model, state, seat: Some(seat) }
+    }
+
+    /// The model, the player, and each balance. A view of everything counts as the first player's.
+    pub(crate) fn sight(&self) -> (&'a Model, usize, Vec<Integer>) {
+        let (rules, seat) = (self.state.rules(), self.seat.unwrap_or(0));
+        let seen = Self::of_seat(self.model, seat, |slot| self.state.balance(slot).clone()).state;
+        let slots = (0..rules.slots().len()).map(SlotId::new);
+        (self.model, seat, slots.map(|slot| seen.balance(slot).clone().into()).collect())
+    }
+
+    /// Whose view it is, unless it is of everything.
+    pub fn player(&self) -> Option<&'a str> {
+        self.seat.map(|seat| self.model.seat_name(seat))
+    }
+
+    /// What a slot holds. One that is hidden or not declared is an error, not a zero.
     pub fn balance(&self, slot: impl Into<Slot>) -> Result<Amount, Error> {
         let (account, asset) = self.model.resolve(&slot.into())?;
-        Ok(Amount::of(self.state.balance_of(account, asset)))
+        match self.seat.filter(|_| !self.sees(account, asset)) {
+            Some(seat) => Err(self.model.hidden(seat, account, asset)),
+            None => Ok(Amount::of(self.state.balance_of(account, asset))),
+        }
     }
 
     /// How many single firings are left, where turns are capped.
@@ -34,26 +90,79 @@ impl<'a> View<'a> {
         self.state.rules().clock().map(|clock| Amount::of(self.state.balance(clock).clone()))
     }
 
-    /// Every exchange of one unit that would be accepted now, in the order of the rates.
-    pub fn applicable_exchanges(&self) -> impl Iterator<Item = Exchange> + use<'a> {
-        let Self { model, state } = *self;
-        state.applicable_exchanges().map(move |exchange| Exchange::of(model, &exchange))
+    /// Every exchange of one unit that the player could make now, in the order of the rates.
+    pub fn applicable_exchanges(&self) -> impl Iterator<Item = Exchange> {
+        let own = self.state.applicable_exchanges().filter(|exchange| self.may_make(exchange));
+        own.map(|exchange| Exchange::of(self.model, &exchange))
     }
 
-    /// The receipt that an exchange would get.
+    /// The receipt that an exchange would get, as far as the player sees it.
     pub fn assess(&self, exchange: &Exchange) -> Result<Receipt, Refusal> {
-        named(self.model, self.state.assess(&exchange.lower(self.model)?))
+        let receipt = self.state.assess(&self.lower(exchange)?).map(|mut receipt| {
+            let slot = |change: &kernel::Change| self.state.rules().slot(change.slot);
+            receipt.changes.retain(|change| self.sees(slot(change).account, slot(change).asset));
+            receipt
+        });
+        named(self.model, receipt)
     }
 
-    /// Whether the model's goal holds.
+    /// Whether the model's goal is seen to hold.
     pub fn goal_holds(&self) -> bool {
-        self.state.matches(self.model.checked().goal())
+        let goal = self.model.checked().goal();
+        goal.iter().all(|part| self.sees(part.account, part.asset)) && self.state.matches(goal)
     }
 
     /// An isolated state to look ahead from, which agrees with all that this view shows.
-    pub fn sample(&self) -> Sample {
-        Sample { model: self.model.clone(), state: self.state.fork() }
+    ///
+    /// The seed decides its draws, and what is hidden: that is drawn by how likely it is to have
+    /// come about, where players choose at random. In a long game this is only approximate.
+    pub fn sample(&self, seed: u64) -> Sample {
+        let (model, rules) = (self.model, self.state.rules());
+        if self.seat.is_none() && rules.nature().is_none() {
+            return Sample { model: model.clone(), state: self.state.fork() };
+        }
+        let imagined = self.seat.and_then(|player| {
+            let question = Question { player, sight: &self.sight().2, seed, depth: 0 };
+            question.imagine(&game(model, None).ok()?, &Budget::new(&Unwatched)).ok()
+        });
+        let state = holding(model, |id| match (&imagined, rules.slot(id)) {
+            _ if rules.nature().is_some_and(|it| it.seed == id) => {
+                Dice::new(seed.into(), Dice::NATURE, 0).word().into()
+            }
+            (Some(imagined), _) => imagined[id.index()].clone().into_parts().1,
+            (None, slot) if rules.is_declared(id) && !self.sees(slot.account, slot.asset) => {
+                slot.opening.clone()
+            }
+            (None, _) => self.state.balance(id).clone(),
+        });
+        Sample { model: model.clone(), state }
     }
+
+    /// An exchange in the kernel's ids, if it is the player's to make.
+    pub(crate) fn lower(&self, exchange: &Exchange) -> Result<kernel::Exchange, Refusal> {
+        let lowered = exchange.lower(self.model)?;
+        match self.player().filter(|_| !self.may_make(&lowered)) {
+            Some(player) => Err(Refusal::NotTheirs { player: player.to_owned() }),
+            None => Ok(lowered),
+        }
+    }
+
+    fn may_make(&self, exchange: &kernel::Exchange) -> bool {
+        let mover = || self.model.checked().mover(exchange.rate, &exchange.accounts);
+        self.seat.is_none() || exchange.outcome.is_none() && mover() == self.seat
+    }
+
+    fn sees(&self, account: kernel::AccountId, asset: kernel::AssetId) -> bool {
+        self.seat.is_none_or(|seat| self.model.checked().players()[seat].sees_in(account, asset))
+    }
+}
+
+/// The state with some balances, each of which is zero or one that its slot has held.
+fn holding(model: &Model, held: impl Fn(SlotId) -> Quantity) -> kernel::Economy {
+    let rules = model.checked().rules();
+    let balances = (0..rules.slots().len()).map(SlotId::new).map(|slot| (slot, held(slot)));
+    let snapshot = kernel::Snapshot(balances.filter(|it| !it.1.is_zero()).collect());
+    kernel::Economy::resume(rules.clone(), &snapshot).expect("each balance is within its cap")
 }
 
 impl fmt::Debug for View<'_> {
@@ -73,7 +182,8 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// What a solver would see here.
+    /// All of it, with every player's exchanges and the house's. While a draw is pending, the only
+    /// one that applies is its outcome.
     pub fn view(&self) -> View<'_> {
         View::new(&self.model, &self.state)
     }

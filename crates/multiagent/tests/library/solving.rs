@@ -159,7 +159,7 @@ fn a_solver_that_lies_is_caught() {
 #[test]
 fn reaching_the_goal_on_a_sample_counts_for_nothing() {
     let mut dreamer = |view: &View| {
-        let mut sample = view.sample();
+        let mut sample = view.sample(0);
         sample.apply(&Exchange::new("drive(a, d)")).unwrap();
         assert!(sample.view().goal_holds() && !view.goal_holds());
         None
@@ -173,7 +173,7 @@ struct LookAhead;
 
 impl Solver for LookAhead {
     fn propose(&mut self, view: &View<'_>) -> Option<Exchange> {
-        let (mut open, mut seen) = (VecDeque::from([(view.sample(), None)]), HashSet::new());
+        let (mut open, mut seen) = (VecDeque::from([(view.sample(0), None)]), HashSet::new());
         while let Some((sample, first)) = open.pop_front() {
             if sample.view().goal_holds() {
                 return first;

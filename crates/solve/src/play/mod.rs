@@ -13,6 +13,8 @@ mod run;
 mod sieve;
 mod tally;
 
+use std::sync::Arc;
+
 use multiagent_kernel::{Integer, MoveId, Net, RateId, SlotId};
 
 pub use self::{
@@ -75,13 +77,13 @@ pub enum Policy<'a> {
     Priority(Vec<Entry>),
     /// The action that a tree search from its view prefers.
     Mcts(Mcts),
-    /// Whatever an agent says. This makes one for each run, from the number of the run.
-    Asked(&'a (dyn Fn(u64) -> Box<Agent<'a>> + Sync)),
+    /// Whatever an agent says.
+    Asked(Arc<Agent<'a>>),
 }
 
 /// Picks one of the enabled actions, or else ends the run. It is given the balances with each
-/// hidden one as zero, the actions, and a random word of its own.
-pub type Agent<'a> = dyn FnMut(&[Integer], &[MoveId], u64) -> Option<MoveId> + 'a;
+/// hidden one as zero, the actions, and a random word of its own. It may be asked twice.
+pub type Agent<'a> = dyn Fn(&[Integer], &[MoveId], u64) -> Option<MoveId> + Send + Sync + 'a;
 
 /// An entry of a priority list.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use multiagent_kernel::{Budget, Dice, Integer, MoveId, Phase, Stop};
 
 use super::{
-    Agent, Entry, Game, Policy,
+    Entry, Game, Policy,
     book::{Book, Need, is_action, pick},
     mcts::{self, Question},
     number::{Halt, Number},
@@ -125,9 +125,7 @@ impl<'a> Simulation<'a> {
         budget: &'a Budget<'a>,
     ) -> Self {
         assert_eq!(policies.len(), game.seats.len(), "each player needs a policy");
-        // An agent may remember what it was shown, so its runs must not be played twice.
-        let is_pure = !policies.iter().any(|policy| matches!(policy, Policy::Asked(_)));
-        let words = is_pure.then(|| Table::new(game, &policies, budget)).flatten();
+        let words = Table::new(game, &policies, budget);
         Self { game, policies, seed, steps, budget, words, exact: OnceLock::new() }
     }
 
@@ -159,7 +157,6 @@ impl<'a> Simulation<'a> {
         mut path: Option<&mut Vec<MoveId>>,
     ) -> Result<Run, Halt> {
         let (book, seed) = (&table.book, self.seed_of(run));
-        let mut agents: Vec<_> = self.policies.iter().map(|_| None).collect();
         let is_simple = |policy: &Policy| matches!(policy, Policy::Random | Policy::Priority(_));
         let are_simple = self.policies.iter().all(is_simple);
         let interval =
@@ -190,8 +187,8 @@ impl<'a> Simulation<'a> {
             let action = match mover.filter(|&it| !are_simple && !is_simple(&self.policies[it])) {
                 None => actions[pick(actions.len(), &mut dice)],
                 Some(player) => {
-                    let turn = Turn { run, player, steps, word: dice.word(), actions: &actions };
-                    match self.ask(book, &state, turn, &mut agents[player])? {
+                    let turn = Turn { player, steps, word: dice.word(), actions: &actions };
+                    match self.ask(book, &state, turn)? {
                         Some(action) => action,
                         None => break Ending::Resigned,
                     }
@@ -224,8 +221,7 @@ impl<'a> Simulation<'a> {
         &self,
         book: &Book<N>,
         state: &[N],
-        Turn { run, player, steps, word, actions }: Turn,
-        agent: &mut Option<Box<Agent<'a>>>,
+        Turn { player, steps, word, actions }: Turn,
     ) -> Result<Option<MoveId>, Halt> {
         let sight: Vec<_> = self.game.seats[player].sight(state).iter().map(N::exact).collect();
         match &self.policies[player] {
@@ -234,8 +230,8 @@ impl<'a> Simulation<'a> {
                 let question = Question { player, sight: &sight, seed: word, depth };
                 mcts::choose(self.game, book, &question, settings.iterations, self.budget)
             }
-            Policy::Asked(make) => {
-                let action = agent.get_or_insert_with(|| make(run))(&sight, actions, word);
+            Policy::Asked(agent) => {
+                let action = agent(&sight, actions, word);
                 Ok(action.filter(|action| actions.contains(action)))
             }
             _ => Ok(actions.first().copied()),
@@ -245,7 +241,6 @@ impl<'a> Simulation<'a> {
 
 /// A player's moment to choose.
 struct Turn<'a> {
-    run: u64,
     player: usize,
     steps: u64,
     word: u64,

@@ -16,7 +16,7 @@ pub(super) fn of(model: &Model) -> Option<(Problem, Vec<usize>)> {
 }
 
 /// A slot that does not exist holds nothing for good, so a test of it always holds or never does.
-fn intervals(model: &Model, conditions: &[Condition]) -> Option<Vec<Interval>> {
+pub(crate) fn intervals(model: &Model, conditions: &[Condition]) -> Option<Vec<Interval>> {
     let mut intervals = Vec::new();
     for Condition { account, asset, guard } in conditions {
         let Some(slot) = model.rules().slot_of(*account, *asset) else {

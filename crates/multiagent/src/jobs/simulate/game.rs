@@ -1,0 +1,42 @@
+//! A model's players, views and rewards, in the solvers' form.
+
+use multiagent_evidence::{Formula, Player, Relation};
+use multiagent_kernel::Integer;
+use multiagent_solve::play::{Game, Seat, Test};
+
+use crate::{Error, Model, jobs::solve::intervals};
+
+pub(crate) fn game<'a>(model: &'a Model, until: Option<&Formula>) -> Result<Game<'a>, Error> {
+    let checked = model.checked();
+    let net = checked.net().map_err(|cause| Error::of_flaw(model, &cause.into()))?;
+    let seat = |player: &Player| Seat {
+        sees: net.slot_ids().map(|slot| player.sees(checked.rules(), slot)).collect(),
+        rewards: player.rewards.clone(),
+    };
+    Ok(Game {
+        net,
+        seats: checked.players().iter().map(seat).collect(),
+        movers: net.moves.iter().map(|it| checked.mover(it.rate, &it.accounts)).collect(),
+        ends: intervals(checked, checked.ends()).expect("each end has made its slot"),
+        until: until.map(test),
+    })
+}
+
+fn test(formula: &Formula) -> Test {
+    let (sum, op, value) = match formula {
+        Formula::All(parts) => return Test::All(parts.iter().map(test).collect()),
+        Formula::Any(parts) => return Test::Any(parts.iter().map(test).collect()),
+        Formula::Compare { sum, op, value } => (sum, op, Integer::from(value.0.clone())),
+    };
+    let sum: Vec<_> = sum.iter().map(|(slot, weight)| (*slot, weight.0.clone().into())).collect();
+    let within = |least, most| Test::Within { sum: sum.clone(), least, most };
+    let up_to = |most| within(Integer::ZERO, Some(most));
+    match op {
+        Relation::Gte => within(value, None),
+        Relation::Gt => within(value + 1, None),
+        Relation::Lte => up_to(value),
+        Relation::Lt => up_to(value - 1),
+        Relation::Eq => within(value.clone(), Some(value)),
+        Relation::Ne => Test::Any(vec![up_to(&value - 1), within(value + 1, None)]),
+    }
+}

@@ -1,0 +1,192 @@
+//! How a player chooses.
+
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
+
+use multiagent_evidence::{Choice, Kind};
+use multiagent_kernel::{Integer, MoveId, limits};
+use multiagent_model::Problem;
+use multiagent_solve::play::{self, Entry, Game};
+
+use crate::{
+    Error, Exchange, Model, Name, Refusal, View, error::Misuse, jobs::solve::intervals, name::text,
+};
+
+const RANDOM: &str = "random";
+const MCTS: &str = "mcts";
+
+/// A way to choose that is written in Rust. A closure of the same shape is one.
+///
+/// It should keep no memory and no generator of its own, so that a run depends on its number alone.
+/// What a player needs to remember belongs in the model, as assets.
+pub trait Agent: Send + Sync {
+    /// One of the view's applicable exchanges, of which there is at least one, or `None` to give up
+    /// the run. `random` is a fresh word for each choice, and tells nothing of any draw.
+    fn choose(&self, view: &View<'_>, random: u64) -> Option<Exchange>;
+}
+
+impl<F: Fn(&View<'_>, u64) -> Option<Exchange> + Send + Sync> Agent for F {
+    fn choose(&self, view: &View<'_>, random: u64) -> Option<Exchange> {
+        self(view, random)
+    }
+}
+
+/// How a player chooses in a simulation.
+#[derive(Clone)]
+pub struct Policy(Way);
+
+#[derive(Clone)]
+enum Way {
+    Random,
+    Named(String),
+    Mcts(play::Mcts),
+    Agent(Arc<dyn Agent>),
+}
+
+impl Policy {
+    /// The iterations for each choice of the policy `mcts`.
+    pub const MCTS_ITERATIONS: u64 = limits::DEFAULT_ITERATIONS;
+    /// The single firings that it looks ahead.
+    pub const MCTS_DEPTH: u64 = limits::DEFAULT_LOOK_AHEAD;
+
+    /// Any exchange that the player can make, each as likely as any other.
+    pub fn random() -> Self {
+        Self(Way::Random)
+    }
+
+    /// A priority list that the model declares, or else `random` or `mcts`.
+    pub fn named(name: impl Name) -> Self {
+        Self(Way::Named(text(name)))
+    }
+
+    /// The choice of a [tree search](crate::Mcts) from the player's view. A player with no reward
+    /// tries to make the runs' [condition](crate::SimulateOptions::until) hold soon.
+    pub fn mcts(iterations: u64, depth: u64) -> Self {
+        Self(Way::Mcts(play::Mcts { iterations, depth }))
+    }
+
+    /// Whatever an agent says. An exchange that the player cannot make fails the simulation.
+    pub fn agent(agent: impl Agent + 'static) -> Self {
+        Self(Way::Agent(Arc::new(agent)))
+    }
+
+    fn built_in(&self, model: &Model) -> Option<Self> {
+        match &self.0 {
+            Way::Named(name) if model.checked().policy(name).is_some() => None,
+            Way::Named(name) if name == RANDOM => Some(Self::random()),
+            Way::Named(name) if name == MCTS => {
+                Some(Self::mcts(Self::MCTS_ITERATIONS, Self::MCTS_DEPTH))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn label(&self, model: &Model) -> String {
+        format!("{:?}", self.built_in(model).as_ref().unwrap_or(self))
+    }
+
+    /// An agent's first illegal choice is left in `lapse`.
+    pub(super) fn lower<'a>(
+        &self,
+        model: &'a Model,
+        game: &'a Game,
+        seat: usize,
+        lapse: &'a OnceLock<Unplayable>,
+    ) -> Result<play::Policy<'a>, Error> {
+        match self.built_in(model).unwrap_or_else(|| self.clone()).0 {
+            Way::Random => Ok(play::Policy::Random),
+            Way::Named(name) => priorities(model, &name, seat).map(play::Policy::Priority),
+            Way::Mcts(settings) => {
+                check_aim(model, game, seat).map(|()| play::Policy::Mcts(settings))
+            }
+            Way::Agent(agent) => {
+                let ask = move |sight: &[Integer], actions: &[MoveId], random| {
+                    let view = lapse.get().is_none().then(|| View::of_sight(model, seat, sight))?;
+                    let exchange = agent.choose(&view, random)?;
+                    let chosen = view.lower(&exchange).ok().and_then(|lowered| {
+                        actions
+                            .iter()
+                            .copied()
+                            .find(|&it| game.net[it].exchange(1u8.into()) == lowered)
+                    });
+                    if chosen.is_none() {
+                        let (player, rate) =
+                            (model.seat_name(seat).to_owned(), exchange.rate().to_owned());
+                        lapse.get_or_init(|| match view.assess(&exchange) {
+                            Ok(_) => Unplayable::Batch { player, rate },
+                            Err(refusal) => Unplayable::Refused { player, rate, refusal },
+                        });
+                    }
+                    chosen
+                };
+                Ok(play::Policy::Asked(Arc::new(ask)))
+            }
+        }
+    }
+}
+
+/// Its name in reports.
+impl fmt::Debug for Policy {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match &self.0 {
+            Way::Random => formatter.write_str(RANDOM),
+            Way::Named(name) => formatter.write_str(name),
+            Way::Mcts(it) => write!(formatter, "{MCTS}({}, {})", it.iterations, it.depth),
+            Way::Agent(_) => formatter.write_str("agent"),
+        }
+    }
+}
+
+pub(super) fn check_aim(model: &Model, game: &Game, seat: usize) -> Result<(), Error> {
+    if game.seats[seat].rewards.is_empty() && game.until.is_none() {
+        return Err(Error::of(Unplayable::NoAim(model.seat_name(seat).to_owned())));
+    }
+    Ok(())
+}
+
+fn priorities(model: &Model, name: &str, seat: usize) -> Result<Vec<Entry>, Error> {
+    let checked = model.checked();
+    let Some(choices) = checked.policy(name) else {
+        let built_in = [RANDOM, MCTS].map(str::to_owned);
+        let known = checked.document().policies.iter().map(|policy| &policy.name).chain(&built_in);
+        return Err(Error::of(Misuse::unknown(Kind::Policy, name, known)));
+    };
+    let mut read = choices.iter().flat_map(|choice| &choice.when);
+    if let Some(hidden) = read.find(|it| !checked.players()[seat].sees_in(it.account, it.asset)) {
+        return Err(model.hidden(seat, hidden.account, hidden.asset));
+    }
+    let entry = |Choice { rates, when }: &Choice| {
+        Some(Entry { rates: rates.clone(), when: intervals(checked, when)? })
+    };
+    Ok(choices.iter().filter_map(entry).collect())
+}
+
+/// Why a simulation cannot be played as it was asked for.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(super) enum Unplayable {
+    #[error("there must be one run or more, and their numbers must stay below 2^64")]
+    Runs,
+    #[error("`{0}` has nothing for a tree search to aim at")]
+    NoAim(String),
+    #[error("the agent of `{player}` chose `{rate}`, which is refused: {refusal}")]
+    Refused { player: String, rate: String, refusal: Refusal },
+    #[error("the agent of `{player}` chose several firings of `{rate}`, and a step is one")]
+    Batch { player: String, rate: String },
+}
+
+impl Problem for Unplayable {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Runs => "bad-runs",
+            Self::NoAim(_) => "no-reward",
+            Self::Refused { .. } | Self::Batch { .. } => "bad-agent",
+        }
+    }
+
+    fn help(&self) -> Option<String> {
+        matches!(self, Self::NoAim(_))
+            .then(|| "declare a reward or a currency, or give a condition to play until".into())
+    }
+}

@@ -1,0 +1,221 @@
+//! What came of the runs of a simulation.
+
+use std::{collections::BTreeMap, fmt};
+
+use multiagent_kernel::{self as kernel, SlotId};
+use multiagent_solve::play::{self, Totals};
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::{Distribution, Settings};
+use crate::{
+    Conclusion, Error, Model, Name, Slot, Status, Stop,
+    jobs::{Head, Standing},
+};
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Ending {
+    /// The condition that it was played until holds.
+    Reached,
+    /// The model says that play is over.
+    Over,
+    /// No rate can fire, or none that a policy would choose.
+    Stuck,
+    /// An [`Agent`](crate::Agent) gave up.
+    Resigned,
+    /// It took all the steps that it was allowed, and could have gone on.
+    Cut,
+}
+
+impl Ending {
+    pub(super) fn of(ending: play::Ending) -> Self {
+        match ending {
+            play::Ending::Reached => Self::Reached,
+            play::Ending::Over => Self::Over,
+            play::Ending::Stuck => Self::Stuck,
+            play::Ending::Resigned => Self::Resigned,
+            play::Ending::Cut => Self::Cut,
+        }
+    }
+
+    pub(super) fn lower(self) -> play::Ending {
+        match self {
+            Self::Reached => play::Ending::Reached,
+            Self::Over => play::Ending::Over,
+            Self::Stuck => play::Ending::Stuck,
+            Self::Resigned => play::Ending::Resigned,
+            Self::Cut => play::Ending::Cut,
+        }
+    }
+}
+
+/// What a [`simulate`](crate::simulate) has shown. Every figure covers all runs, finished or not.
+#[derive(Clone)]
+pub struct SimulateReport {
+    pub(super) model: Model,
+    pub(super) settings: Settings,
+    /// The first run of each range that was played, and the one after its last.
+    pub(super) ranges: Vec<[u64; 2]>,
+    pub(super) totals: Totals,
+    stop: Option<Stop>,
+}
+
+impl SimulateReport {
+    pub(super) fn new(
+        model: &Model,
+        settings: Settings,
+        ranges: Vec<[u64; 2]>,
+        mut totals: Totals,
+        stop: Option<kernel::Stop>,
+    ) -> Self {
+        totals.closing.resize(model.checked().rules().slots().len(), Default::default());
+        totals.rewards.resize(model.checked().players().len(), Default::default());
+        Self { model: model.clone(), settings, ranges, totals, stop: stop.map(Stop::of) }
+    }
+
+    /// It is clear once every run has been played, however they ended.
+    pub fn conclusion(&self) -> Conclusion {
+        if self.stop.is_some() { Conclusion::Undecided } else { Conclusion::Clear }
+    }
+
+    /// How far it can be relied on.
+    pub fn status(&self) -> Status {
+        self.model.status()
+    }
+
+    /// The limit that left some runs unplayed. The report is then of the first so many.
+    pub fn stop(&self) -> Option<Stop> {
+        self.stop
+    }
+
+    /// The model that it is about.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The runs that were played.
+    pub fn runs(&self) -> u64 {
+        self.totals.steps.count
+    }
+
+    /// The condition that runs were played until.
+    pub fn until(&self) -> Option<&str> {
+        self.settings.until.as_deref()
+    }
+
+    /// Each player, and the name of its policy.
+    pub fn policies(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.settings.policies.iter().map(|(player, policy)| (player.as_str(), policy.as_str()))
+    }
+
+    /// How many runs ended in each way that any did.
+    pub fn endings(&self) -> impl Iterator<Item = (Ending, u64)> {
+        self.totals.endings.iter().map(|(&ending, &runs)| (Ending::of(ending), runs))
+    }
+
+    /// The runs that did not reach the condition. With none, those that were given up or cut short:
+    /// but in a model with no end of its own, a run of just the steps that were asked for is whole.
+    pub fn unfinished(&self) -> u64 {
+        let is_timed = self.settings.max_steps.is_some() && self.model.checked().ends().is_empty();
+        let is_unfinished = |ending| match ending {
+            Ending::Reached => false,
+            _ if self.settings.until.is_some() => true,
+            Ending::Over | Ending::Stuck => false,
+            Ending::Resigned => true,
+            Ending::Cut => !is_timed,
+        };
+        self.endings().filter(|it| is_unfinished(it.0)).map(|it| it.1).sum()
+    }
+
+    /// The single firings of a run.
+    pub fn steps(&self) -> Distribution<'_> {
+        Distribution { tally: &self.totals.steps, decimals: 0 }
+    }
+
+    /// What a slot closed with.
+    pub fn balance(&self, slot: impl Into<Slot>) -> Result<Distribution<'_>, Error> {
+        self.model.target(Some(&slot.into())).map(|slot| self.closing(slot))
+    }
+
+    /// What each slot closed with, by its name: `player.gold`.
+    pub fn balances(&self) -> impl Iterator<Item = (String, Distribution<'_>)> {
+        self.slots().map(|slot| (self.model.checked().slot_name(slot), self.closing(slot)))
+    }
+
+    /// What a player's reward rose by.
+    pub fn reward(&self, player: impl Name) -> Result<Distribution<'_>, Error> {
+        self.model.seat(&player.name()).map(|seat| self.reward_at(seat))
+    }
+
+    /// The same for each player who has a reward.
+    pub fn rewards(&self) -> impl Iterator<Item = (&str, Distribution<'_>)> {
+        let players = self.model.checked().players().iter().enumerate();
+        let rewarded = players.filter(|(_, player)| !player.rewards.is_empty());
+        rewarded.map(|(seat, _)| (self.model.seat_name(seat), self.reward_at(seat)))
+    }
+
+    pub(super) fn slots(&self) -> impl Iterator<Item = SlotId> {
+        let rules = self.model.checked().rules();
+        (0..rules.slots().len()).map(SlotId::new).filter(|&slot| rules.is_declared(slot))
+    }
+
+    fn closing(&self, slot: SlotId) -> Distribution<'_> {
+        Distribution {
+            tally: &self.totals.closing[slot.index()],
+            decimals: self.model.decimals_of(slot),
+        }
+    }
+
+    fn reward_at(&self, seat: usize) -> Distribution<'_> {
+        let decimals = self.model.checked().players()[seat].decimals;
+        Distribution { tally: &self.totals.rewards[seat], decimals }
+    }
+}
+
+impl Serialize for SimulateReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Shown<'a> {
+            #[serde(flatten)]
+            head: Head,
+            conclusion: Conclusion,
+            #[serde(flatten)]
+            standing: Standing,
+            #[serde(flatten)]
+            settings: &'a Settings,
+            ranges: &'a [[u64; 2]],
+            runs: u64,
+            unfinished: u64,
+            endings: BTreeMap<Ending, u64>,
+            steps: Distribution<'a>,
+            balances: BTreeMap<String, Distribution<'a>>,
+            rewards: BTreeMap<&'a str, Distribution<'a>>,
+        }
+        let shown = Shown {
+            head: Head::new(self.model.version(), self.stop),
+            conclusion: self.conclusion(),
+            standing: Standing::of(&self.model),
+            settings: &self.settings,
+            ranges: &self.ranges,
+            runs: self.runs(),
+            unfinished: self.unfinished(),
+            endings: self.endings().collect(),
+            steps: self.steps(),
+            balances: self.balances().collect(),
+            rewards: self.rewards().collect(),
+        };
+        shown.serialize(serializer)
+    }
+}
+
+impl fmt::Debug for SimulateReport {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        (formatter.debug_struct("SimulateReport"))
+            .field("settings", &self.settings)
+            .field("ranges", &self.ranges)
+            .field("stop", &self.stop)
+            .finish_non_exhaustive()
+    }
+}
