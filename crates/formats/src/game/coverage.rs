@@ -14,7 +14,7 @@ pub struct Coverage {
     pub buyable: usize,
     /// The further prices that the files switch off.
     pub disabled: usize,
-    /// The recipes of the crafting grid.
+    /// The recipes.
     pub recipes: usize,
     /// What did not match, as aliases name it, in order.
     pub unmatched: Vec<String>,

@@ -25,11 +25,12 @@ pub(super) enum Doubt {
     Versions,
     Smelting,
     Containers,
+    Machines,
     Stock,
 }
 
 impl Doubt {
-    pub(super) const ALL: [Self; 14] = [
+    pub(super) const ALL: [Self; 15] = [
         Self::Markup,
         Self::Unmatched,
         Self::Crafting,
@@ -43,6 +44,7 @@ impl Doubt {
         Self::Versions,
         Self::Smelting,
         Self::Containers,
+        Self::Machines,
         Self::Stock,
     ];
 
@@ -52,7 +54,10 @@ impl Doubt {
 
     /// Whether it is about some names, and not about the model as a whole.
     pub(super) fn has_names(self) -> bool {
-        !matches!(self, Self::Markup | Self::Crafting | Self::Smelting | Self::Stock)
+        !matches!(
+            self,
+            Self::Markup | Self::Crafting | Self::Smelting | Self::Machines | Self::Stock
+        )
     }
 
     /// Its id, what is assumed, and what to do if that is wrong.
@@ -131,6 +136,13 @@ impl Doubt {
                 "containers",
                 "These recipes are taken to use up the bucket or bottle that the game hands back",
                 "Add each again in a recipe table, with the container among its outputs",
+            ],
+            Self::Machines => [
+                "machines",
+                "Recipes, plants and spoilage are taken to need no machine, power, time or planet, \
+                 and to have no productivity bonus and no quality. Mining, pumping, asteroids and \
+                 burning fuel are taken not to exist",
+                "Add what matters in a .econ file",
             ],
             Self::Stock => [
                 "stock",

@@ -1,6 +1,6 @@
 //! Telling a game's files apart by what is in them.
 
-use super::{lists, worth};
+use super::{factorio, lists, worth};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -12,6 +12,7 @@ pub(crate) enum Kind {
     Numbers,
     Aliases,
     Accepted,
+    Factorio,
 }
 
 impl Kind {
@@ -27,13 +28,16 @@ impl Kind {
         }
     }
 
-    /// The first key is enough: a rulebook has none of these.
+    /// For Minecraft's, the first key is enough: a rulebook has none of these.
     fn of_json(text: &str) -> Option<Self> {
         let text = text.trim_start();
         if let Some(list) = text.strip_prefix('[') {
             let first = list.trim_start().strip_prefix('{')?.split('}').next()?;
             let keys = ["\"name\"", "\"id\"", "\"displayName\""];
             return keys.iter().any(|key| first.contains(key)).then_some(Self::Items);
+        }
+        if text.starts_with('{') && factorio::is_data(text) {
+            return Some(Self::Factorio);
         }
         match text.strip_prefix('{')?.trim_start().strip_prefix('"')?.split_once('"')?.0 {
             "blocks" | "items" => Some(Self::Flattening),
@@ -64,19 +68,20 @@ impl Kind {
             Self::Numbers => "a list of Bukkit's old names and numbers",
             Self::Aliases => "a table of aliases",
             Self::Accepted => "a table of accepted assumptions",
+            Self::Factorio => "Factorio's recipes",
         }
     }
 
     /// The kinds that it is of no use without: any one of each list.
     pub(super) fn needs(self) -> &'static [&'static [Self]] {
         match self {
-            Self::Yaml => &[],
+            Self::Yaml | Self::Factorio => &[],
             Self::Items => &[&[Self::Recipes]],
             Self::Recipes => &[&[Self::Items]],
             Self::Flattening => &[&[Self::Items], &[Self::Yaml]],
             Self::Numbers => &[&[Self::Flattening]],
             Self::Aliases => &[&[Self::Yaml]],
-            Self::Accepted => &[&[Self::Yaml, Self::Recipes]],
+            Self::Accepted => &[&[Self::Yaml, Self::Recipes, Self::Factorio]],
         }
     }
 }

@@ -6,10 +6,10 @@
 use std::collections::BTreeSet;
 
 use multiagent_evidence::{
-    Pairs,
-    document::{Asset, Assumption, Good, Rate},
+    Digits, Pairs,
+    document::{Asset, Assumption, Good, Outcome, Rate},
 };
-use multiagent_kernel::limits;
+use multiagent_kernel::{Quantity, limits};
 use multiagent_model::{Error, Side, Span, Word, decimals_written, nearest};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -169,8 +169,15 @@ impl Lowering {
                 sum.iter().map(|(it, n)| good(it, &n.to_string(), recipe.span, assembly)).collect()
             };
             let (consume, produce) = (goods(&recipe.inputs)?, goods(&recipe.outputs)?);
+            let outcome = |(weight, sum): &(Quantity, Sum)| {
+                Ok(Outcome { weight: Digits(weight.clone()), produce: goods(sum)? })
+            };
+            let outcomes = recipe.draws.iter().map(outcome).collect::<Result<_, Error>>()?;
             let name = recipe.name.clone();
-            assembly.add_rate(Rate { name, consume, produce, ..Rate::default() }, recipe.span);
+            assembly.add_rate(
+                Rate { name, consume, produce, outcomes, ..Rate::default() },
+                recipe.span,
+            );
         }
         Ok(())
     }

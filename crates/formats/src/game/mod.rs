@@ -1,4 +1,4 @@
-//! Files as games and their plugins ship them: EssentialsX, GUIShop and minecraft-data.
+//! Files as games and their plugins ship them: EssentialsX, GUIShop, minecraft-data and Factorio.
 //!
 //! They were not written to fit together, and say less than the game does. Whatever is guessed or
 //! left out on the way to a model is named in an open assumption.
@@ -6,6 +6,8 @@
 mod coverage;
 mod crafting;
 mod doubts;
+mod factorio;
+mod json;
 mod kind;
 mod listing;
 mod lists;
@@ -59,6 +61,9 @@ impl Game {
                 Kind::Numbers => game.glossary.numbers = lists::numbers(sources, file)?,
                 Kind::Aliases => lists::aliases(sources, file, &mut game.glossary.aliases)?,
                 Kind::Accepted => lists::accepted(sources, file, &mut game.accepted)?,
+                Kind::Factorio => {
+                    game.crafting = Some(factorio::read(sources, file, &mut game.listings.doubts)?)
+                }
                 Kind::Items | Kind::Recipes => {}
             }
         }
@@ -73,7 +78,8 @@ impl Game {
         }
         match find(Kind::Items).zip(find(Kind::Recipes)) {
             Some(pair) => game.crafting = Some(crafting::read(sources, pair.into(), doubts)?),
-            None => doubts.raise_whole(Doubt::Crafting),
+            None if game.crafting.is_none() => doubts.raise_whole(Doubt::Crafting),
+            None => {}
         }
         Ok((!files.is_empty()).then_some(game))
     }
@@ -102,6 +108,11 @@ fn check_company(sources: &Sources, files: &[(usize, Kind)]) -> Result<(), Error
         if let Some(any) = kind.needs().iter().find(is_absent) {
             let (given, needed) = (kind.description(), any[0].description());
             return refuse(GameProblem::Alone { given, needed });
+        }
+        if kind == Kind::Factorio
+            && files.iter().any(|it| !matches!(it.1, Kind::Factorio | Kind::Accepted))
+        {
+            return refuse(GameProblem::TwoGames);
         }
         let is_single = !matches!(kind, Kind::Yaml | Kind::Aliases | Kind::Accepted);
         if is_single && files[..at].iter().any(|it| it.1 == kind) {

@@ -38,7 +38,7 @@ impl Decimal {
     }
 
     /// Java saves ten million as `1.0E7`.
-    fn parse_scientific(text: &str) -> Result<Self, AmountError> {
+    pub(super) fn parse_scientific(text: &str) -> Result<Self, AmountError> {
         let parts = text.split_once(['e', 'E']);
         let parts =
             parts.and_then(|(it, power)| Some((Self::parse(it).ok()?, power.parse().ok()?)));
@@ -57,6 +57,11 @@ impl Decimal {
 
     pub(super) fn times(&self, factor: &Self) -> Self {
         Self::new(&self.digits * &factor.digits, self.places + factor.places)
+    }
+
+    /// Its digits, and the power of ten that they stand over.
+    pub(super) fn fraction(&self) -> (Quantity, Quantity) {
+        (self.digits.clone(), Quantity::from(10u8).pow(self.places as usize))
     }
 
     pub(super) fn is_zero(&self) -> bool {

@@ -23,6 +23,13 @@ pub(super) enum GameProblem {
     LongPath,
     #[error("the files make more than {} rates", limits::RATES)]
     TooManyRates,
+    #[error(
+        "the products can fall in so many ways that they come to more than {} amounts",
+        limits::OUTCOME_GOODS
+    )]
+    TooManyOutcomes,
+    #[error("these are Factorio's recipes, and another file is Minecraft's")]
+    TwoGames,
     #[error("a second YAML document starts here")]
     SecondDocument,
     #[error("the file has no price that EssentialsX or GUIShop would trade at")]
@@ -68,12 +75,16 @@ impl Problem for GameProblem {
             Self::Shape(_) | Self::Expected(_) | Self::NoId => "bad-value",
             Self::EmptyCell(_) | Self::ExtraCell => "bad-row",
             Self::DuplicateKey { .. } => "duplicate",
-            Self::Deep | Self::Vast | Self::LongPath | Self::TooManyRates => "too-large",
+            Self::Deep
+            | Self::Vast
+            | Self::LongPath
+            | Self::TooManyRates
+            | Self::TooManyOutcomes => "too-large",
             Self::NoPrices => "empty",
             Self::LeadingZero(_) => "ambiguous-amount",
             Self::NegativeBuy => "negative-amount",
             Self::ItemIsCurrency(_) => "bad-name",
-            Self::Alone { .. } | Self::Twice(_) | Self::Blocks => "bad-files",
+            Self::Alone { .. } | Self::Twice(_) | Self::Blocks | Self::TwoGames => "bad-files",
             Self::UnknownId(_) | Self::UnknownItem { .. } | Self::UnknownAssumption(_) => {
                 "unknown-name"
             }

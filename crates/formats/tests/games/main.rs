@@ -1,6 +1,7 @@
 //! Game files, from bytes to a model or an error. The samples are made up.
 
 mod bad_input;
+mod factorio;
 mod matching;
 mod prices;
 mod together;

@@ -65,12 +65,12 @@ impl Economy {
 
     /// What a slot holds. A name that the model does not declare is an error, not a zero.
     pub fn balance(&self, slot: impl Into<Slot>) -> Result<Amount, Error> {
-        self.view().balance(slot)
+        self.whole().balance(slot)
     }
 
     /// How many single firings are left, where turns are capped.
     pub fn turns_left(&self) -> Option<Amount> {
-        self.view().turns_left()
+        self.whole().turns_left()
     }
 
     /// Whether every condition holds, such as those of [`Model::goal`].
@@ -84,7 +84,7 @@ impl Economy {
 
     /// Every exchange of one unit that would be accepted now, in the order of the rates.
     pub fn applicable_exchanges(&self) -> impl Iterator<Item = Exchange> {
-        self.view().applicable_exchanges()
+        self.state.applicable_exchanges().map(|exchange| Exchange::of(&self.model, &exchange))
     }
 
     /// After a firing of a rate with outcomes, the one that the seed gives. No other exchange is
@@ -95,7 +95,7 @@ impl Economy {
 
     /// The receipt that an exchange would get. Nothing changes.
     pub fn assess(&self, exchange: &Exchange) -> Result<Receipt, Refusal> {
-        self.view().assess(exchange)
+        self.whole().assess(exchange)
     }
 
     /// Commits an exchange whole, or changes nothing.
@@ -129,7 +129,7 @@ impl Economy {
         self.clone()
     }
 
-    fn view(&self) -> View<'_> {
+    fn whole(&self) -> View<'_> {
         View::new(&self.model, &self.state)
     }
 }
