@@ -21,10 +21,11 @@ mod rulebook;
 mod table;
 pub mod write;
 
+pub use econ::slot_names;
 pub use file::File;
 pub use game::Coverage;
 pub use loader::Loader;
-pub use read::{Options, read, read_covered};
+pub use read::{Options, read, read_covered, table_files};
 pub use rewrite::{Change, rewrite};
 pub use rulebook::rulebook_schema;
 pub use table::number::DecimalMark;

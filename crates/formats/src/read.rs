@@ -71,7 +71,8 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
     if let Some(file) = of(Format::Pnml).next().filter(|_| files.len() > 1) {
         return Err(Error::in_file(UsageProblem::NetNotAlone, sources.name(file)));
     }
-    let outline = Outline::new(&mut sources, of(Format::Econ).collect(), options.loader.as_ref())?;
+    let outline =
+        Outline::new(&mut sources, of(Format::Econ).collect(), options.loader.as_ref(), |_, _| {})?;
     let sources = Arc::new(sources);
     let sheets = Sheets::open(&sources, of(Format::Table))?;
     let of_game = |(at, format): (usize, &Format)| match format {
@@ -93,6 +94,17 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
     assemble(&sources, program, &sheets, game, options)
         .and_then(|(assembly, coverage)| Ok((assembly.draft.build()?, coverage)))
         .map_err(|error| sheets.cite(error))
+}
+
+/// The files that the `table` statements of a model name, each under its path as it is written.
+pub fn table_files(files: &[File], options: &Options) -> Result<Vec<File>, Error> {
+    let (mut sources, formats) = file::open_all(files)?;
+    let econ = (0..files.len()).filter(|&at| formats[at] == Format::Econ).collect();
+    let mut tables = Vec::new();
+    Outline::new(&mut sources, econ, options.loader.as_ref(), |path, file| {
+        tables.push(File { name: path.to_owned(), ..file });
+    })?;
+    Ok(tables)
 }
 
 /// Every file declares before any defines, so that each may use the names of the others.

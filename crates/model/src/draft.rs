@@ -195,7 +195,7 @@ fn explain(Fault { place, cause }: Fault, declared: &Declared, origins: &Origins
         _ => None,
     };
     let span = word.and_then(|word| origins.word(place, word)).or(origins.declaration(place));
-    let problem = Explained { help: help(&cause, declared, origins), cause };
+    let problem = Explained { help: help(&cause, place, declared, origins), cause };
     if let Some(span) = span {
         return Error::at(problem, &origins.sources, span);
     }
@@ -216,13 +216,16 @@ fn explain(Fault { place, cause }: Fault, declared: &Declared, origins: &Origins
     }
 }
 
-fn help(cause: &Cause, declared: &Declared, origins: &Origins) -> Option<String> {
+fn help(cause: &Cause, place: Place, declared: &Declared, origins: &Origins) -> Option<String> {
     match cause {
         Cause::Unknown { kind, name } => {
             nearest(name, declared.names(*kind)).map(|near| format!("did you mean `{near}`?"))
         }
         Cause::Duplicate { kind, name } => {
             let first = place_of(*kind, declared.names(*kind).position(|other| other == name)?)?;
+            if origins.declaration(first).is_some_and(|it| Some(it) == origins.declaration(place)) {
+                return Some("two of its instances have this name; give it the variables that tell them apart, in brackets".to_owned());
+            }
             Some(format!("the first is at {}", origins.sources.locate(origins.declaration(first)?)))
         }
         Cause::ReadsHidden { .. } => Some(

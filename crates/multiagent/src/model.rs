@@ -122,6 +122,12 @@ impl Model {
             }
             (None, _) => both(self.player(), name),
         };
+        // A member of a family may be spaced in any way: `at(3,4)` is `at(3, 4)`.
+        let resolved = resolved.or_else(|misuse| {
+            let spelt = name.contains('(').then(|| multiagent_formats::slot_names(name));
+            let (of, asset) = spelt.flatten().ok_or(misuse)?;
+            both(of.as_deref().or(slot.of.as_deref()).unwrap_or(self.player()), &asset)
+        });
         resolved.map_err(|misuse: Misuse| Error::of(misuse))
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_evidence::{
     Digits,
-    document::{Good, Guard},
+    document::{Good, Guard, Weight},
 };
 use multiagent_formats::{self as formats, Change};
 use multiagent_kernel::{Comparison, Integer, Quantity, RateId, SlotId};
@@ -57,7 +57,17 @@ impl<'a> Repricing<'a> {
         let written = || {
             self.model.origins().amount_span(rate, price.side(), price.of.as_deref(), &price.asset)
         };
-        price.takes != price.gives && (self.model.files.is_none() || written().is_some())
+        // Changed alone, an amount would break an invariant that its rate keeps.
+        let tied = || {
+            let (checked, counts) =
+                (self.model.checked(), |it: &Weight| it.of == price.of && it.asset == price.asset);
+            let rate = checked.rate(rate);
+            checked.document().invariants.iter().any(|sum| {
+                let free = rate.mints.contains(&sum.name) || rate.burns.contains(&sum.name);
+                !free && sum.weights.iter().any(counts)
+            })
+        };
+        price.takes != price.gives && (self.model.files.is_none() || written().is_some() && !tied())
     }
 
     /// Makes one firing add so much to a slot. A price that is paid through a role cannot be set,

@@ -4,10 +4,10 @@ use std::{
     collections::BTreeSet,
     fs,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 
-use multiagent::MendReport;
+use multiagent::{File, MendReport};
 
 use crate::{failure::Failure, terminal};
 
@@ -19,6 +19,10 @@ enum Obstacle {
     SameName,
     #[error("--write-mended takes a folder, and this is a file")]
     NotFolder,
+    #[error(
+        "the model names this table by a path that leaves its folder, so no copy could find it"
+    )]
+    TableOutside,
 }
 
 /// Where the copy of each input goes.
@@ -47,16 +51,38 @@ impl Copies {
         Ok(Self { folder: folder.to_owned(), paths })
     }
 
+    /// The copies, and the tables that they name from their own folder, each with its place.
+    fn with_tables(&self, mend: &MendReport) -> Result<Vec<(PathBuf, File)>, Failure> {
+        let mut copies: Vec<_> = self.paths.iter().cloned().zip(mend.files()).collect();
+        for table in mend.tables()? {
+            let (written, refuse) = (Path::new(table.name()), |path: &Path, why: Obstacle| {
+                Err(Failure::Write(path.to_owned(), io::Error::other(why)))
+            });
+            if written.is_absolute() {
+                continue;
+            } else if written.components().any(|part| part == Component::ParentDir) {
+                return refuse(written, Obstacle::TableOutside);
+            }
+            let path = self.folder.join(written);
+            match copies.iter().find(|(taken, _)| *taken == path) {
+                Some((_, other)) if other.bytes() == table.bytes() => {}
+                Some(_) => return refuse(&path, Obstacle::SameName),
+                None => copies.push((path, table)),
+            }
+        }
+        Ok(copies)
+    }
+
     /// Writes every copy or none, since some of them would read as another model.
     pub(super) fn write(&self, mend: Option<&MendReport>) -> Result<(), Failure> {
         let Some(mend) = mend else {
             terminal::complain("No price was changed, so --write-mended wrote nothing.\n");
             return Ok(());
         };
-        fs::create_dir_all(&self.folder).map_err(|it| Failure::Write(self.folder.clone(), it))?;
-        let mut made = Vec::new();
-        for (path, file) in self.paths.iter().zip(mend.files()) {
-            let written = fs::File::create_new(path).and_then(|mut copy| {
+        let (copies, mut made) = (self.with_tables(mend)?, Vec::new());
+        for (path, file) in &copies {
+            let folder = fs::create_dir_all(path.parent().unwrap_or(&self.folder));
+            let written = folder.and_then(|()| fs::File::create_new(path)).and_then(|mut copy| {
                 made.push(path);
                 copy.write_all(file.bytes())?;
                 copy.sync_all()

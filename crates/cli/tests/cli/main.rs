@@ -9,6 +9,7 @@ mod limits;
 mod mending;
 mod reports;
 mod reviews;
+mod schemas;
 mod solve;
 
 use std::{

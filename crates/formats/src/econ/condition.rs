@@ -70,6 +70,29 @@ impl File {
     }
 }
 
+/// The account, if it names one, and the asset of a text such as `shop(1).at(3,4)`, each as a model
+/// spells it.
+pub fn slot_names(text: &str) -> Option<(Option<String>, String)> {
+    let (mut sources, lets) = (Sources::default(), LetNames::default());
+    let file = sources.add(String::new(), text.to_owned());
+    let mut parser = Parser::new(&sources, Lexer::unbroken(sources.text(file), file), &lets);
+    let Slot { owner, asset } =
+        parser.guarded_slot().ok().filter(|_| parser.token.kind == Kind::End)?;
+    let world = World::new(&sources);
+    let spelt = |member| name(&world, member).ok().map(|(name, _)| name);
+    match &owner {
+        Owner::Implied => Some((None, spelt(&asset)?)),
+        Owner::Named(account) => Some((Some(spelt(account)?), spelt(&asset)?)),
+        Owner::Every(_) => None,
+    }
+}
+
+fn name(world: &World, member: &Member) -> Result<(String, Span), Error> {
+    let mut scope = Scope::new(world);
+    let naming = scope.reference(member, |_| false)?;
+    Ok((scope.run(member.span, |frame| frame.name(&naming))?, member.span))
+}
+
 struct Reader<'a> {
     parser: Parser<'a, 'a>,
     world: World<'a>,
@@ -135,12 +158,6 @@ impl Reader<'_> {
         Ok((self.resolve(&slot)?, times))
     }
 
-    fn name(&self, member: &Member) -> Result<(String, Span), Error> {
-        let mut scope = Scope::new(&self.world);
-        let naming = scope.reference(member, |_| false)?;
-        Ok((scope.run(member.span, |frame| frame.name(&naming))?, member.span))
-    }
-
     fn resolve(&self, Slot { owner, asset }: &Slot) -> Result<SlotId, Error> {
         let (model, names) = (self.model, self.model.names());
         let unknown = |kind, (name, span): &(String, Span), declared: Vec<&str>| {
@@ -153,11 +170,11 @@ impl Reader<'_> {
             Owner::Implied => model.player(),
             Owner::Every(span) => return Err(self.parser.error(ConditionProblem::Every, *span)),
             Owner::Named(account) => {
-                let name = self.name(account)?;
+                let name = name(&self.world, account)?;
                 names.account(&name.0).map_err(|_| unknown(Named::Account, &name, accounts()))?
             }
         };
-        let asset = self.name(asset)?;
+        let asset = name(&self.world, asset)?;
         let held = names.asset(&asset.0).map_err(|_| unknown(Named::Asset, &asset, assets()))?;
         model.rules().slot_of(owner, held).ok_or_else(|| {
             let owner = model.account_name(owner).to_owned();

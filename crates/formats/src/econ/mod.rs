@@ -12,6 +12,7 @@ mod problem;
 mod syntax;
 
 pub(crate) use condition::RELATIONS;
+pub use condition::slot_names;
 pub(crate) use expand::Value;
 pub(crate) use lower::Program;
 pub(crate) use outline::Outline;

@@ -11,7 +11,7 @@ use super::{
     parser::{LetNames, Parser},
     syntax::{Rows, Statement, Table},
 };
-use crate::{Loader, file::composed};
+use crate::{File, Loader, file::composed};
 
 #[derive(Default)]
 pub(crate) struct Outline {
@@ -23,11 +23,12 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    /// Adds the files that tables are in to the sources.
+    /// Adds the files that tables are in to the sources, and hands each over with its path.
     pub(crate) fn new(
         sources: &mut Sources,
         files: Vec<usize>,
         loader: Option<&Loader>,
+        mut loaded_file: impl FnMut(&str, File),
     ) -> Result<Self, Error> {
         let (mut outline, mut paths) = (Self { files, ..Self::default() }, Vec::new());
         for &file in &outline.files {
@@ -64,6 +65,7 @@ impl Outline {
                     return Err(refuse(SchemaProblem::TooMany { what, limit }));
                 }
                 loaded.insert(key.clone(), file.open_table(sources)?);
+                loaded_file(&key.1, file);
             }
             outline.tables.insert(span, loaded[&key]);
         }

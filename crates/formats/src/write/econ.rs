@@ -2,13 +2,16 @@
 
 use multiagent_evidence::{
     Document, Model,
-    document::{Account, Asset, Assumption, Good, Guard, Rate, Supply},
+    document::{
+        Account, Asset, Assumption, Cost, Estimate, Good, Guard, Holding, Invariant, Rate, Supply,
+        Weight,
+    },
 };
-use multiagent_kernel::{Comparison, Quantity};
+use multiagent_kernel::{Comparison, Integer, Quantity};
 use multiagent_model::Error;
 
 use super::{
-    Unwritable, readable,
+    readable,
     spelling::{self, name, one_line, quoted},
 };
 
@@ -38,25 +41,17 @@ pub fn econ(model: &Model) -> Result<String, Error> {
         policies: _,
     } = model.document();
     super::refuse_play(model, "`.econ`")?;
-    let bound = rates.iter().find(|it| !it.roles.is_empty());
-    let capped = accounts.iter().find(|it| !it.caps.is_empty());
-    let unwritable = (bound.map(|it| Unwritable::Roles(it.name.clone())))
-        .or(invariants.first().map(|it| Unwritable::Invariant(it.name.clone())))
-        .or(capped.map(|it| Unwritable::AccountCap(it.name.clone())))
-        .or((goal.len() + minimize.len() + estimates.len() > 0)
-            .then_some(Unwritable::Goal("`.econ`")));
-    if let Some(problem) = unwritable {
-        return Err(Error::new(problem));
-    }
     let (first, others): (Vec<_>, Vec<_>) = accounts.iter().partition(|it| it.name == *player);
     let turns = turns.iter().map(|turns| format!("turns {}\n", turns.0));
-    let paragraphs: [String; 6] = [
+    let paragraphs: [String; 8] = [
         title.iter().map(|it| comment(it)).collect(),
         source.iter().map(|it| comment(it)).collect(),
         assumptions.iter().map(assumption).collect(),
         declarations(assets, currency.as_ref()).chain(turns).collect(),
         first.into_iter().chain(others).map(|it| account(model, it)).collect(),
         rates.iter().map(|it| rate(model, it)).collect(),
+        invariants.iter().map(|it| invariant(model, it)).collect(),
+        aims(model, goal, minimize, estimates),
     ];
     let paragraphs: Vec<_> = paragraphs.into_iter().filter(|it| !it.is_empty()).collect();
     readable("model.econ", paragraphs.join("\n"))
@@ -103,16 +98,56 @@ fn declarations(assets: &[Asset], currency: Option<&String>) -> impl Iterator<It
     })
 }
 
-fn account(model: &Model, Account { name: id, holds, caps: _ }: &Account) -> String {
-    if holds.is_empty() {
-        return format!("account {}\n", name(id));
-    }
-    let goods = holds.iter().map(|it| good(model, None, &it.asset, &it.amount.0));
-    statement(format!("account {}:", name(id)), joined("", "+ ", goods))
+fn account(model: &Model, Account { name: id, holds, caps }: &Account) -> String {
+    let sum = |word, holdings: &[Holding]| {
+        joined(word, "+ ", holdings.iter().map(|it| good(model, None, &it.asset, &it.amount.0)))
+    };
+    let head = format!("account {}{}", name(id), if holds.is_empty() { "" } else { ":" });
+    statement(head, [sum("", holds), sum("max ", caps)].concat())
+}
+
+/// Its weights are written for major units.
+fn invariant(model: &Model, Invariant { name: id, weights }: &Invariant) -> String {
+    let major =
+        |it: &Weight| &it.weight.0 * Integer::from(10).pow(decimals(model, &it.asset) as usize);
+    let nothing = weights.is_empty().then(|| "nothing".to_owned());
+    statement(format!("invariant {}:", name(id)), terms(weights, major).chain(nothing))
+}
+
+fn terms(weights: &[Weight], weight: impl Fn(&Weight) -> Integer) -> impl Iterator<Item = String> {
+    weights.iter().enumerate().map(move |(at, term)| {
+        let (weight, slot) = (weight(term), spelling::slot(term.of.as_deref(), &term.asset));
+        let sign = match (weight < Integer::ZERO, at) {
+            (true, _) => "- ",
+            (false, 0) => "",
+            (false, _) => "+ ",
+        };
+        match weight.into_parts().1 {
+            size if size.is_one() => format!("{sign}{slot}"),
+            size => format!("{sign}{size} {slot}"),
+        }
+    })
+}
+
+/// The goal, the costs and the estimates.
+fn aims(model: &Model, goal: &[Guard], costs: &[Cost], estimates: &[Estimate]) -> String {
+    let guards = |word, all: &[Guard]| joined(word, "and ", all.iter().map(|it| guard(model, it)));
+    let order = costs.iter().enumerate().flat_map(|(at, cost)| {
+        let then = (at > 0).then(|| "then".to_owned());
+        then.into_iter().chain(terms(&cost.weights, |it| it.weight.0.clone()))
+    });
+    let places = costs.first().map_or(0, |cost| decimals(model, &cost.weights[0].asset));
+    let estimates = estimates.iter().map(|it| {
+        let head = format!("estimate {}", spelling::amount(&it.value.0, places));
+        statement(head, guards("when ", &it.guards))
+    });
+    let goal = (!goal.is_empty()).then(|| statement("goal".to_owned(), guards("", goal)));
+    let minimize = (!costs.is_empty()).then(|| statement("minimize".to_owned(), order));
+    goal.into_iter().chain(minimize).chain(estimates).collect()
 }
 
 fn rate(model: &Model, rate: &Rate) -> String {
-    // The arguments are in the name, and the rest was refused with the roles and the invariants.
+    // The arguments are in the name, and chance and players were refused.
     let Rate {
         name: id,
         intended,
@@ -125,9 +160,9 @@ fn rate(model: &Model, rate: &Rate) -> String {
         args: _,
         by: _,
         outcomes: _,
-        roles: _,
-        mints: _,
-        burns: _,
+        roles,
+        mints,
+        burns,
     } = rate;
     let sum = |word, goods: &[Good]| {
         let each = goods.iter().map(|it| good(model, it.of.as_deref(), &it.asset, &it.amount.0));
@@ -138,12 +173,26 @@ fn rate(model: &Model, rate: &Rate) -> String {
         parts.extend(sum("keep ", keep));
     }
     parts.extend(joined("when ", "and ", guards.iter().map(|it| guard(model, it))));
+    for (word, names) in [("mints", mints), ("burns", burns)] {
+        let names: Vec<_> = names.iter().map(|it| name(it)).collect();
+        parts.extend((!names.is_empty()).then(|| format!("{word} {}", names.join(", "))));
+    }
+    let roles = roles.iter().map(|role| {
+        let accounts: Vec<_> = role.accounts.iter().map(|it| name(it)).collect();
+        format!("{} in [{}]", name(&role.name), accounts.join(", "))
+    });
+    let roles = roles.reduce(|all, role| all + ", " + &role).map(|all| format!("({all})"));
     let supply = supply.iter().map(|supply| match supply {
         Supply::Resource(asset) => format!("Limited by {}.", name(asset)),
         Supply::Unlimited(quote) => format!("Never runs out: \"{quote}\""),
     });
     let notes = clauses.iter().map(|quote| format!("\"{quote}\"")).chain(supply);
-    let head = format!("{}rate {}:", if *intended { "intended " } else { "" }, name(id));
+    let head = format!(
+        "{}rate {}{}:",
+        if *intended { "intended " } else { "" },
+        name(id),
+        roles.unwrap_or_default()
+    );
     notes.map(|note| comment(&note)).collect::<String>() + &statement(head, parts)
 }
 
@@ -169,6 +218,10 @@ fn guard(model: &Model, Guard { of, asset, op, value }: &Guard) -> String {
 }
 
 fn amount(model: &Model, asset: &str, minor: &Quantity) -> String {
+    spelling::amount(minor, decimals(model, asset))
+}
+
+fn decimals(model: &Model, asset: &str) -> u32 {
     let id = model.names().asset(asset).expect("a model declares every name");
-    spelling::amount(minor, model.document().assets[id.index()].decimals)
+    model.document().assets[id.index()].decimals
 }

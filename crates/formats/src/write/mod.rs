@@ -15,12 +15,6 @@ use crate::{File, Options, read};
 
 #[derive(Debug, thiserror::Error)]
 enum Unwritable {
-    #[error("rate `{0}` has roles that an exchange binds, which `.econ` cannot say")]
-    Roles(String),
-    #[error("the model has an invariant, `{0}`, which `.econ` cannot say")]
-    Invariant(String),
-    #[error("account `{0}` has a cap of its own, which `.econ` cannot say")]
-    AccountCap(String),
     #[error("the model has a goal, which {0} cannot say")]
     Goal(&'static str),
     #[error("the model has chance, players, an end or a policy, which {0} cannot say")]

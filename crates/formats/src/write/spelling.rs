@@ -7,8 +7,10 @@ use multiagent_model::format_amount;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 /// Words that read badly as names, even where the parser could tell.
-const KEYWORDS: [&str; 9] =
-    ["all", "and", "decimals", "keep", "max", "nothing", "or", "resolved", "when"];
+const KEYWORDS: [&str; 16] = [
+    "all", "and", "burns", "by", "decimals", "for", "keep", "max", "mints", "nothing", "or",
+    "resolved", "sum", "then", "when", "where",
+];
 
 pub(super) fn name(name: &str) -> Cow<'_, str> {
     let is_word = name.starts_with(|first| first == '_' || is_xid_start(first))

@@ -1,15 +1,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
-use multiagent_evidence::{Document, Model, document::Assumption};
+use multiagent_evidence::{
+    Digits, Document, Model,
+    document::{Assumption, Cost, Estimate, Weight},
+};
 use multiagent_formats::{Options, write};
 use multiagent_testkit::{Reference, Shape, State, random_document};
 use serde_json::Value;
 
 use crate::{POTION_SHOP, document, open_assumptions, read_texts, refusals, start};
 
-const NAMES: [&str; 12] = [
-    "nothing", "keep", "one", "floor", "rate", "a b", "a.b", "3rd", "é\"\\#", "<&>", " x ", "turns",
+const NAMES: [&str; 18] = [
+    "sum", "then", "in", "up", "_", "x(1)", "nothing", "keep", "one", "floor", "rate", "a b",
+    "a.b", "3rd", "é\"\\#", "<&>", " x ", "turns",
 ];
 
 fn model(document: Document) -> Model {
@@ -49,24 +53,33 @@ fn awkward(seed: u64) -> Document {
 
 #[test]
 fn econ_reads_back_with_the_same_version() {
-    let mut written = 0;
+    let mut seen = [0; 5];
     for seed in 0..600 {
-        let model = model(awkward(seed));
-        let original = model.document();
-        let is_sayable = original.invariants.is_empty()
-            && original.goal.is_empty()
-            && original.rates.iter().all(|rate| rate.roles.is_empty())
-            && original.accounts.iter().all(|account| account.caps.is_empty());
-        match write::econ(&model) {
-            Ok(text) => {
-                let back = read_texts(&[("a.econ", &text)], &Options::default()).unwrap();
-                assert_eq!(back.model.version(), model.version(), "{text}");
-                written += 1;
-            }
-            Err(error) => assert!(!is_sayable && error.code() == "not-convertible", "{error}"),
+        let (mut document, mut rng) = (awkward(seed), Rng::with_seed(seed));
+        let assets = document.assets.clone();
+        let mut asset = || assets[rng.usize(..assets.len())].name.clone();
+        for count in 0..seed % 3 {
+            let of = document.accounts.last().map(|it| it.name.clone());
+            let term = Weight { of: None, asset: asset(), weight: Digits((count + 1).into()) };
+            document.minimize.push(Cost { weights: vec![Weight { of, ..term.clone() }, term] });
+            let guards = document.goal.iter().take(count as usize).cloned().collect();
+            document.estimates.push(Estimate { guards, value: Digits(seed.into()) });
         }
+        let model = model(document);
+        let text = write::econ(&model).unwrap_or_else(|error| panic!("{seed}: {error}"));
+        let back = read_texts(&[("a.econ", &text)], &Options::default()).unwrap();
+        assert_eq!(back.model.version(), model.version(), "{text}");
+        let original = model.document();
+        let has = [
+            !original.invariants.is_empty(),
+            !original.goal.is_empty(),
+            original.rates.iter().any(|rate| !rate.roles.is_empty()),
+            original.rates.iter().any(|rate| !rate.mints.is_empty()),
+            original.accounts.iter().any(|account| !account.caps.is_empty()),
+        ];
+        seen.iter_mut().zip(has).for_each(|(count, has)| *count += usize::from(has));
     }
-    assert!(written > 300, "{written}");
+    assert!(seen.iter().all(|&count| count > 10), "{seen:?}");
 }
 
 /// For each of the first turns, how many states there are and how many firings each allows.

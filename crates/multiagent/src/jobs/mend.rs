@@ -190,6 +190,14 @@ impl MendReport {
     pub fn files(&self) -> Vec<File> {
         self.model.files.iter().flat_map(|read| &read.0).cloned().map(File).collect()
     }
+
+    /// The files that the `table` statements of those copies name, each under its path as it is
+    /// written there. They are loaded again, and no price in them is ever changed.
+    pub fn tables(&self) -> Result<Vec<File>, Error> {
+        let Some((files, options)) = self.model.files.as_deref() else { return Ok(Vec::new()) };
+        let tables = multiagent_formats::table_files(files, options).map_err(Error)?;
+        Ok(tables.into_iter().map(File).collect())
+    }
 }
 
 impl PriceChange {

@@ -9,6 +9,8 @@ pub(in crate::econ) enum SchemaProblem {
     Unknown { kind: &'static str, name: String, near: Option<String> },
     #[error("`{0}` is not a variable or a `let`, and no table or list has that word")]
     UnknownWord(String, Option<String>),
+    #[error("a number is needed here, and `{0}` is not a variable or a `let`")]
+    NoValue(String, Option<String>),
     #[error("{kind} `{name}` is declared twice")]
     Duplicate { kind: &'static str, name: String, first: Option<Location> },
     #[error("`{name}` takes {wanted}, and is given {found}")]
@@ -87,7 +89,7 @@ impl SchemaProblem {
 impl Problem for SchemaProblem {
     fn code(&self) -> &'static str {
         match self {
-            Self::Unknown { .. } | Self::UnknownWord(..) => "unknown-name",
+            Self::Unknown { .. } | Self::UnknownWord(..) | Self::NoValue(..) => "unknown-name",
             Self::Duplicate { .. } | Self::Shadow(_) => "duplicate",
             Self::VariableIsCell(_) | Self::Ambiguous { .. } | Self::OpenSum(_) => "ambiguous-name",
             Self::Arity { .. } | Self::NotAValue | Self::NotACondition | Self::Misplaced(_) => {
@@ -112,7 +114,9 @@ impl Problem for SchemaProblem {
 
     fn help(&self) -> Option<String> {
         Some(match self {
-            Self::Unknown { near: Some(near), .. } | Self::UnknownWord(_, Some(near)) => {
+            Self::Unknown { near: Some(near), .. }
+            | Self::UnknownWord(_, Some(near))
+            | Self::NoValue(_, Some(near)) => {
                 format!("did you mean `{near}`?")
             }
             Self::UnknownWord(word, None) => format!("if the word is meant, write `\"{word}\"`"),

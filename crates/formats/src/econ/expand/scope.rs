@@ -164,8 +164,8 @@ impl<'w> Scope<'w> {
     pub(in crate::econ) fn number(&mut self, expression: &Expression) -> Result<Code, Error> {
         match expression.word() {
             Some(name) => self.named(name).ok_or_else(|| {
-                let problem = SchemaProblem::unknown("variable or `let`", &name.text, self.known());
-                self.error(problem, name.span)
+                let near = nearest(&name.text, self.known()).map(str::to_owned);
+                self.error(SchemaProblem::NoValue(name.text.to_string(), near), name.span)
             }),
             None => self.value(expression),
         }

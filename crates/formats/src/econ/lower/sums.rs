@@ -81,7 +81,7 @@ fn weighted<'m, 'w>(
     terms.collect()
 }
 
-/// Visits each slot whose weight is not 0, with that weight and where it is written.
+/// Visits each slot, with its weight and where it is written.
 fn each_weight<'w>(
     terms: &[Weighted<'_, 'w>],
     frame: &mut Frame<'w>,
@@ -93,9 +93,6 @@ fn each_weight<'w>(
             let (of, asset) = slot.names(frame, target)?;
             let size =
                 amount.as_ref().map_or(Ok(Value::Small(1)), |code| frame.number(code))?.ratio();
-            if size.is_zero() {
-                return Ok(());
-            }
             let span = amount.as_ref().map_or(written.span, |code| code.span);
             let size = if written.negative { -size } else { size };
             visit(frame, target, Weight { of, asset, weight: Digits::default() }, size, span)
@@ -147,7 +144,10 @@ pub(super) fn cost<'m>(
                 let size = Value::from(size).to_string();
                 return Err(frame.error(SchemaProblem::NotWhole("a weight in a cost", size), span));
             }
-            weights.push(Weight { weight: Digits(size.into_parts().0), ..weight });
+            // A row of a table may well cost nothing.
+            if !size.is_zero() {
+                weights.push(Weight { weight: Digits(size.into_parts().0), ..weight });
+            }
             Ok(())
         })
     })?;

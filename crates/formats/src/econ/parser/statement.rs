@@ -140,8 +140,12 @@ impl<'a> Parser<'a, '_> {
 
     fn estimate(&mut self) -> Parsed<'a> {
         let (value, each) = (self.value()?, self.each()?);
-        self.expect("when", Expected::When)?;
-        Ok(Statement::Estimate(Estimate { value, each, guards: self.guards()? }))
+        let mut guards = Vec::new();
+        if self.token.kind != Kind::End {
+            self.expect("when", Expected::When)?;
+            guards = self.guards()?;
+        }
+        Ok(Statement::Estimate(Estimate { value, each, guards }))
     }
 
     fn rate(&mut self, intended: bool) -> Result<(Statement<'a>, Expected), Error> {

@@ -18,7 +18,7 @@ pub(crate) use patch::{Patch, Value, patch};
 use rustc_hash::FxHashSet;
 
 /// Bytes in all the parts of a workbook, once they are unpacked.
-const UNPACKED: u64 = 4 * limits::FILE_BYTES as u64;
+const UNPACKED: u64 = 2 * limits::FILE_BYTES as u64;
 /// Sheets in a workbook.
 const SHEETS: usize = 1_000;
 /// Cells of a sheet that hold something or are merged.
