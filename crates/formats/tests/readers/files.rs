@@ -97,13 +97,22 @@ fn input_past_a_limit_is_refused() {
 
 #[test]
 fn the_examples_of_each_page_of_the_manual_make_a_model() {
-    for (page, fence, rates) in
-        [("language", "econ", 4), ("rulebook", "json", 1), ("tables", "csv", 6)]
-    {
+    for (page, fence, rates) in [("rulebook", "json", 1), ("tables", "csv", 6)] {
         let path = format!("{}/../../docs/{page}.md", env!("CARGO_MANIFEST_DIR"));
         let text = std::fs::read_to_string(path).unwrap();
         let blocks = text.split("```").filter_map(|block| Some(("-", block.strip_prefix(fence)?)));
         let model = crate::document(&blocks.collect::<Vec<_>>(), &Options::default());
         assert_eq!(model.rates.len(), rates, "{page}");
     }
+}
+
+#[test]
+fn each_example_of_the_language_is_a_model() {
+    let text =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/language.md"))
+            .unwrap();
+    let blocks = text.split("```").filter_map(|block| block.strip_prefix("econ"));
+    let rates =
+        blocks.map(|it| crate::document(&[("a.econ", it)], &Options::default()).rates.len());
+    assert_eq!(rates.collect::<Vec<_>>(), [4, 11 * 61, 2, 2, 1]);
 }

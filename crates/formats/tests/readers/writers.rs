@@ -3,9 +3,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 use multiagent_evidence::{
     Digits, Document, Model,
-    document::{Assumption, Cost, Estimate, Weight},
+    document::{Assumption, Cost, Estimate, Guard, Weight},
 };
 use multiagent_formats::{Options, write};
+use multiagent_kernel::Comparison;
 use multiagent_testkit::{Reference, Shape, State, random_document};
 use serde_json::Value;
 
@@ -62,6 +63,8 @@ fn econ_reads_back_with_the_same_version() {
             let of = document.accounts.last().map(|it| it.name.clone());
             let term = Weight { of: None, asset: asset(), weight: Digits((count + 1).into()) };
             document.minimize.push(Cost { weights: vec![Weight { of, ..term.clone() }, term] });
+            let (op, value) = (Comparison::AtMost, Digits(seed.into()));
+            document.goal.push(Guard { of: None, asset: asset(), op, value });
             let guards = document.goal.iter().take(count as usize).cloned().collect();
             document.estimates.push(Estimate { guards, value: Digits(seed.into()) });
         }

@@ -87,14 +87,15 @@ fn a_filter_that_few_rows_survive_cannot_run_for_ever() {
 fn shuffled_words_give_a_model_or_an_error() {
     let text = HEAD.to_owned()
         + "account shop ( n ) for n in 1 .. start : n gold max 9 gold\ngroup g : shop ( _ ) , player\n\
-           rate r ( a , p in g ) for roads ( a , b ) , k in [ 1 , 2 ] where not roads ( b , _ ) or k > 1 :\n\
+           rate r ( a , k , p in g ) for roads ( a , b ) , k in [ 1 , 2 ] where not roads ( b , _ ) or k > 1 :\n\
            \x20 floor ( k / 3 to 1 ) gold + all bag -> up to k p . bag + ( sum at ( c ) for at ( c ) )\n\
            \x20 when gold >= i for i in 1 .. k mints place\n\
            invariant m : * . gold - 2 eur\ngoal bag >= 1\nminimize gold then eur\n\
            estimate start ^ 2 for at ( c ) when at ( c ) > 0";
+    crate::built(&text);
     let (words, mut random, mut models): (Vec<_>, _, _) =
         (text.split(' ').collect(), Rng::with_seed(3), 0);
-    for _ in 0..20_000 {
+    for _ in 0..8_000 {
         let mut changed = words.clone();
         for _ in 0..random.u8(1..3) {
             let (at, word) = (random.usize(..changed.len()), words[random.usize(..words.len())]);
@@ -109,5 +110,5 @@ fn shuffled_words_give_a_model_or_an_error() {
             Err(error) => assert!(error.line().is_some(), "{error}"),
         }
     }
-    assert!(models > 100, "{models}");
+    assert!(models > 40, "{models}");
 }

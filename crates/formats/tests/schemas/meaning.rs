@@ -115,7 +115,7 @@ fn a_sum_ends_where_the_next_goods_start() {
 #[test]
 fn a_for_repeats_only_the_guards_that_use_it() {
     let head = "asset a\nasset x(i), y(i) for i in 0..2\nrate r: a -> a when ";
-    same(&format!("{head}a >= 1 and x(i) == 0 for i in 1..(0)"), &format!("{head}a >= 1"));
+    same(&format!("{head}a >= 1 and x(i) == 0 for i in 1..1 - 1"), &format!("{head}a >= 1"));
     same(
         &format!(
             "{head}x(i) > i and y(i) == 0 for i in 0..1 and (a <= i for i in 5..6 where i > 5) and a >= 1"

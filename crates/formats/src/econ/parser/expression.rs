@@ -77,7 +77,10 @@ impl<'a> Parser<'a, '_> {
     /// Whether a value follows the `+` or `-` in hand, and not an asset or an amount of one.
     fn precedes_value(&self) -> bool {
         let mut lexer = self.lexer;
-        let (first, mut next) = (lexer.next(), lexer.next());
+        let (mut first, mut next) = (lexer.next(), lexer.next());
+        if first.text == "-" {
+            (first, next) = (next, lexer.next());
+        }
         let call = FUNCTIONS.contains(&first.text) && next.text == "(";
         if first.text == "(" && next.text == "sum" {
             return false;
