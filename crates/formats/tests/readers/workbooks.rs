@@ -128,7 +128,7 @@ fn a_bomb_or_a_huge_range_is_refused() {
     let mut bomb = parts(&[("P", table)]);
     bomb.push(("xl/sharedStrings.xml".into(), vec![b' '; 257 << 20]));
     let far: String = (3..9000).map(|row| format!("\n<c r=\"XFD{row}\"><v>1</v></c>")).collect();
-    let merged = format!("{table}\n--\n<mergeCells><mergeCell ref=\"B2:B1048576\"/></mergeCells>");
+    let merged = format!("{table}\n--\n<mergeCells><mergeCell ref=\"B2:D1048576\"/></mergeCells>");
     let books = [
         [pack(&bomb)],
         workbook(&[("P", &(table.to_owned() + &far))]),

@@ -63,7 +63,7 @@ fn errors_point_at_the_word() {
     let mut texts = String::new();
     for (code, marked) in cases {
         let text = HEAD.to_owned() + &marked.replace(['«', '»'], "");
-        let error = read_with(&text, &Options::default()).err().expect(marked);
+        let error = read_with(&text, &Options::default()).expect_err(marked);
         let snippet = error.snippet().expect(marked);
         let (before, rest) = snippet.text.split_at(snippet.underline.start);
         let (word, after) = rest.split_at(snippet.underline.len());

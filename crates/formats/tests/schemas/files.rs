@@ -50,7 +50,7 @@ fn an_error_in_a_table_cites_its_cell() {
         ("town,miles\n,1", "bad-name", 2, 1),
         ("town;miles\na;1.5\nb;2,5", "ambiguous-amount", 3, 3),
     ] {
-        let error = read_with(MODEL, &table(text)).err().expect(text);
+        let error = read_with(MODEL, &table(text)).expect_err(text);
         let place = (error.file(), error.line(), error.column());
         assert_eq!(
             (error.code(), place),
