@@ -32,6 +32,10 @@ pub const MENTIONS: usize = 20_000_000;
 pub const BINDINGS: usize = 2_000_000;
 /// Levels of `repeat` inside `repeat`. Each level doubles the work of a check.
 pub const REPEAT_NESTING: usize = 6;
+/// Firings of one move that the constraint solver counts.
+pub const CP_FIRINGS: u32 = 4_000_000;
+/// A sum that the constraint solver works with, once its terms are divided by their common factor.
+pub const CP_AMOUNT: u32 = 1_000_000_000;
 
 /// Columns of a `table`, arguments of a name, and flexible amounts of a rate.
 pub const COLUMNS: usize = 64;

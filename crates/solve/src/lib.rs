@@ -1,6 +1,8 @@
 //! Internal to `multiagent`: the packed engine, graph search and linear programs.
 
 mod bfs;
+#[cfg(feature = "cp")]
+pub mod cp;
 mod engine;
 mod explore;
 pub mod lp;
