@@ -80,6 +80,8 @@ pub use jobs::{
     Withheld, audit, check, convert, explore, merge, search, simulate, solve, solve_with, survey,
     trace, verify,
 };
+#[cfg(feature = "cp")]
+pub use jobs::{Mps, replay_solution, to_mps};
 pub use limits::{Limits, Phase, Progress, Stop};
 pub use model::{Assumption, Model};
 pub use name::{Name, Slot};

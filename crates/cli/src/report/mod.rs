@@ -19,7 +19,7 @@ pub(crate) use self::{
     explore::explore,
     page::Page,
     search::{Asked, search},
-    solve::solve,
+    solve::{mps, solve},
     verify::verify,
 };
 use crate::{

@@ -30,6 +30,11 @@ pub(crate) fn solve(
         page.prose("Warning", estimate.to_string());
     }
 
+    if let Some(reason) = report.rejection() {
+        page.gap();
+        page.prose("Reason", reason);
+    }
+
     page.gap();
     let numbered: Vec<_> = (1..).zip(report.plans()).collect();
     page.some(&numbered, PLANS, "plan", |page, (number, plan)| {
@@ -49,9 +54,17 @@ pub(crate) fn solve(
         let states = count(report.states(), "state");
         page.field("Searched", format!("{states} stored, {} expanded", report.expanded()));
     }
+    if let Some(bound) = report.lower_bound().filter(|_| !report.is_optimal()) {
+        let bound = costs(page, measures, std::slice::from_ref(bound));
+        page.field("Bound", format!("no plan takes less than {bound}"));
+    }
+    if let Some(rejected @ 1..) = report.rejected_proposals() {
+        page.field("Cut off", format!("{} that found no order", count(rejected, "proposal")));
+    }
     let done = match report.outcome() {
         _ if !report.plans().is_empty() => "Replayed",
         SolveOutcome::Unreachable => "Searched",
+        SolveOutcome::Rejected => "Checked",
         _ => "Nothing is decided",
     };
     footer(page, report.model(), standing, done);
@@ -61,6 +74,7 @@ fn answer(page: &Page, report: &SolveReport, algorithm: Algorithm, pareto: bool)
     let Some(best) = report.plans().first() else {
         return match report.outcome() {
             SolveOutcome::Unreachable => "Unreachable: no plan reaches the goal",
+            SolveOutcome::Rejected => "Rejected: the solution is not a plan that reaches the goal",
             _ => "Undecided: no plan was found before the stop",
         }
         .to_owned();
@@ -120,4 +134,9 @@ pub(super) fn proved_parts(page: &mut Page, claim: &SolveClaim) {
     if !numbered.is_empty() {
         page.field("Unproved", "that no other plan costs less");
     }
+}
+
+pub(crate) fn mps(page: &mut Page, path: &str) {
+    page.line(format!("Wrote {path}. Nothing is solved yet."));
+    page.line("Give an outside solver's answer to `multiagent solve` with `--solution FILE`.");
 }

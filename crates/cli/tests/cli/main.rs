@@ -1,6 +1,7 @@
 //! The command, through its binary.
 
 mod bad_input;
+mod constraints;
 mod convert;
 mod evidence;
 mod exit_codes;

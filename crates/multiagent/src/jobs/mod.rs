@@ -16,6 +16,8 @@ use multiagent_evidence::ENGINE;
 use serde::Serialize;
 
 pub(crate) use self::simulate::game;
+#[cfg(feature = "cp")]
+pub use self::solve::{Mps, replay_solution, to_mps};
 pub use self::{
     audit::{
         AuditOptions, AuditReport, Baseline, Fix, Income, Lack, Location, Loop, Plan, Unplayed,

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BinaryHeap};
 
-use multiagent_kernel::{Budget, Integer, Phase, Stop};
+use multiagent_kernel::{Budget, Integer, Phase, Stop, Term};
 
 use super::task::{Task, ZERO};
 use crate::lp::Effort;
@@ -39,6 +39,7 @@ pub(super) fn find(task: &Task, budget: &Budget) -> Result<Vec<Flow>, Stop> {
     let mut set = Set {
         task,
         rank,
+        leads_on: task.helpful(false),
         covered: vec![false; order.len()],
         holds: vec![false; order.len()],
         slots: Vec::new(),
@@ -72,6 +73,8 @@ pub(super) fn find(task: &Task, budget: &Budget) -> Result<Vec<Flow>, Stop> {
 struct Set<'a> {
     task: &'a Task<'a>,
     rank: Vec<usize>,
+    /// Whether each move makes something that leads to the goal.
+    leads_on: Vec<bool>,
     covered: Vec<bool>,
     holds: Vec<bool>,
     slots: Vec<usize>,
@@ -144,7 +147,10 @@ impl Set<'_> {
     fn tightest(&self, slots: &[usize]) -> Option<usize> {
         let (mut best, mut fewest) = (None, usize::MAX);
         for &slot in slots {
-            let leaks = self.task.shifters(slot, false).filter(|(at, _)| !self.feeds[*at]);
+            let leaks = self
+                .task
+                .shifters(slot, false)
+                .filter(|(at, _)| self.leads_on[*at] && !self.feeds[*at]);
             let leaks = leaks.take(fewest).count();
             if leaks < fewest {
                 (best, fewest) = (Some(slot), leaks);
@@ -162,9 +168,7 @@ impl Set<'_> {
             for (at, _) in task.shifters(slot, false) {
                 for made in task.moves[at].iter().filter(|term| term.delta > *ZERO) {
                     let made = made.slot.index();
-                    let pays = |(at, term): (usize, &multiagent_kernel::Term)| {
-                        &self.gain[at] + &term.delta <= *ZERO
-                    };
+                    let pays = |(at, term): (usize, &Term)| &self.gain[at] + &term.delta <= *ZERO;
                     let is_empty = !self.holds[made] && task.net.opening[made] == *ZERO;
                     if is_empty && self.gain[at] < *ZERO && task.shifters(made, true).all(pays) {
                         self.add(made);

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use multiagent_kernel::{Budget, Integer, MoveId, Net, SlotId, Stop};
+use multiagent_kernel::{Budget, Integer, MoveId, Net, SlotId, Unwatched};
 
 use super::{
     bounds, flows,
@@ -25,22 +25,19 @@ pub trait Names {
 /// The program for the first cost. Column `x7` is the firings of move 7.
 ///
 /// Its optimum is a lower bound, and is the cost of a plan if its counts can be ordered.
-pub fn mps(
-    net: &Net,
-    problem: &Problem,
-    names: &dyn Names,
-    budget: &Budget,
-) -> Result<String, Stop> {
+pub fn mps(net: &Net, problem: &Problem, names: &dyn Names) -> String {
+    // Each step of the way is linear in the net, or has an allowance of its own.
+    let budget = Budget::new(&Unwatched);
     let task = Task::new(net, problem);
-    let flows = flows::find(&task, budget)?;
+    let flows = flows::find(&task, &budget).expect("nothing watches");
     let rows = program::balance_rows(&task, &flows);
-    let bounds = bounds::derive(&task, &flows, &rows, budget)?;
+    let bounds = bounds::derive(&task, &flows, &rows, &budget).expect("nothing watches");
     // Where there is no plan, it is as true as anything that no plan fires a move.
     let bounds = bounds.unwrap_or_else(|| vec![Some(Integer::ZERO); task.moves.len()]);
     let mut text = String::new();
     let written = write(&mut text, &task, &Program::new(&task, rows, bounds), names);
     written.expect("a string takes any text");
-    Ok(text)
+    text
 }
 
 fn write(out: &mut String, task: &Task, program: &Program, names: &dyn Names) -> std::fmt::Result {

@@ -53,7 +53,9 @@ pub(super) struct Task<'a> {
 impl<'a> Task<'a> {
     pub(super) fn new(net: &'a Net, problem: &Problem) -> Self {
         let live = Self::of(net, problem, net.move_ids().collect()).live();
-        Self::of(net, problem, Self::of(net, problem, live).helpful())
+        let live = Self::of(net, problem, live);
+        let helpful = live.ids.iter().zip(live.helpful(true)).filter(|(_, helps)| *helps);
+        Self::of(net, problem, helpful.map(|(id, _)| *id).collect())
     }
 
     fn of(net: &'a Net, problem: &Problem, ids: Vec<MoveId>) -> Self {
@@ -106,12 +108,13 @@ impl<'a> Task<'a> {
 
     /// The moves that lower a cost, or shift a slot the way that the goal or another such move
     /// wants. A plan stays one when all others are struck from it.
-    fn helpful(&self) -> Vec<MoveId> {
+    /// That is so only if `making_room` counts as help.
+    pub(super) fn helpful(&self, making_room: bool) -> Vec<bool> {
         let mut helps = vec![false; self.moves.len()];
         let mut wanted = vec![[false; 2]; self.users.len()];
         let wishes = |slot: usize, least: &Integer, most: &Option<Integer>| {
             let up = (least > ZERO).then_some((slot, true));
-            up.into_iter().chain(most.is_some().then_some((slot, false)))
+            up.into_iter().chain((making_room && most.is_some()).then_some((slot, false)))
         };
         let of_move = |at: usize| {
             self.moves[at].iter().flat_map(|it| wishes(it.slot.index(), &it.least, &it.most))
@@ -134,7 +137,7 @@ impl<'a> Task<'a> {
                 }
             }
         }
-        self.ids.iter().zip(helps).filter(|(_, helps)| *helps).map(|(id, _)| *id).collect()
+        helps
     }
 
     /// Whether a move lowers any cost.

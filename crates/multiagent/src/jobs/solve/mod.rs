@@ -3,6 +3,8 @@
 //! Each solver has a file that turns the [`problem`] into an [`Answer`]. Whatever it proposes
 //! reaches a report only through [`SolveReport::replay`].
 
+#[cfg(feature = "cp")]
+mod constraints;
 mod custom;
 mod graph;
 mod problem;
@@ -14,6 +16,8 @@ use multiagent_solve::{End, Path, Proposal, Strategy};
 use serde::Serialize;
 
 pub(crate) use self::problem::intervals;
+#[cfg(feature = "cp")]
+pub use self::constraints::{Mps, replay_solution, to_mps};
 pub use self::{
     custom::{Lapse, Solver, solve_with},
     graph::UnprovedEstimate,
@@ -21,7 +25,7 @@ pub use self::{
     solution::{Measure, Solution},
 };
 use super::search::WRITTEN_OUT;
-use crate::{Error, Limits, Model, error::Misuse, play::runs};
+use crate::{Amount, Error, Limits, Model, error::Misuse, play::runs};
 
 /// A built-in solver.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
@@ -35,6 +39,10 @@ pub enum Algorithm {
     /// Cheapest states first, counting an estimate of the cost that is still to come.
     #[default]
     AStar,
+    /// Constraint solving over counts of firings, for schedules and assignments. Every rate's
+    /// firings must have a bound.
+    #[cfg(feature = "cp")]
+    Cp,
 }
 
 /// How a goal is to be reached.
@@ -95,6 +103,8 @@ pub fn solve(model: &Model, options: &SolveOptions) -> Result<SolveReport, Error
             Algorithm::Bfs => graph::answer(model, Strategy::Bfs, pareto, budget)?,
             Algorithm::Dijkstra => graph::answer(model, Strategy::Dijkstra, pareto, budget)?,
             Algorithm::AStar => graph::answer(model, Strategy::AStar, pareto, budget)?,
+            #[cfg(feature = "cp")]
+            Algorithm::Cp => constraints::answer(model, budget)?,
         };
         SolveReport::replay(model, Some(algorithm), pareto, answer, budget)
     })
@@ -127,6 +137,10 @@ struct Answer {
     expanded: u64,
     unproved: Option<UnprovedEstimate>,
     lapse: Option<Lapse>,
+    cuts: Option<u64>,
+    lower_bound: Option<Amount>,
+    /// Why an outside solution is no plan.
+    rejection: Option<String>,
 }
 
 impl Answer {

@@ -23,6 +23,8 @@ pub enum SolveOutcome {
     Unreachable,
     /// A limit stopped it, or a user's solver had a [`Lapse`]. There may be a plan all the same.
     Stopped,
+    /// An outside solution is no plan. That says nothing of whether there is one.
+    Rejected,
 }
 
 /// What [`solve`](crate::solve) or [`solve_with`](crate::solve_with) has shown.
@@ -54,6 +56,12 @@ struct Body {
     unproved_estimate: Option<UnprovedEstimate>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lapse: Option<Lapse>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rejected_proposals: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lower_bound: Option<Amount>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rejection: Option<String>,
 }
 
 impl SolveReport {
@@ -79,6 +87,7 @@ impl SolveReport {
             _ if stop.is_some() || answer.lapse.is_some() => {
                 (SolveOutcome::Stopped, Conclusion::Undecided)
             }
+            _ if answer.rejection.is_some() => (SolveOutcome::Rejected, Conclusion::Finding),
             (false, false) => (SolveOutcome::Found, Conclusion::Clear),
             (true, true) => (SolveOutcome::Unreachable, Conclusion::Finding),
             _ => return Err(Error::of_flaw(model, &Flaw::Objective)),
@@ -95,6 +104,9 @@ impl SolveReport {
             expanded: answer.expanded,
             unproved_estimate: answer.unproved,
             lapse: answer.lapse,
+            rejected_proposals: answer.cuts,
+            lower_bound: answer.lower_bound,
+            rejection: answer.rejection,
         };
         let plans = replayed.iter().map(|it| Solution::of(model, it)).collect();
         Ok(Self { body, model: model.clone(), plans, replayed, pareto })
@@ -169,6 +181,21 @@ impl SolveReport {
     /// What a user's [`Solver`](crate::Solver) did wrong.
     pub fn lapse(&self) -> Option<&Lapse> {
         self.body.lapse.as_ref()
+    }
+
+    /// How many counts of firings the constraint solver proposed that were not put in order.
+    pub fn rejected_proposals(&self) -> Option<u64> {
+        self.body.rejected_proposals
+    }
+
+    /// A first cost that the constraint solver has shown no plan to be below, in minor units.
+    pub fn lower_bound(&self) -> Option<&Amount> {
+        self.body.lower_bound.as_ref()
+    }
+
+    /// Why an outside solution was [`SolveOutcome::Rejected`].
+    pub fn rejection(&self) -> Option<&str> {
+        self.body.rejection.as_deref()
     }
 
     /// The model and the plans as JSON, which anyone can [`verify`](crate::verify). It proves that
