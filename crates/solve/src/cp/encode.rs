@@ -23,8 +23,8 @@ use super::{
     task::{Task, ZERO},
 };
 
-/// The most moves that the crossings of one flow may name, for each term of the task.
-const CROSSINGS_PER_TERM: usize = 8;
+/// The bytes of the budget that pay for one move in the crossings of a flow.
+const CROSSING_BYTES: u64 = 256;
 
 /// A number that Pumpkin can add to another such without overflow.
 pub(super) fn small(number: &Integer) -> Option<i32> {
@@ -131,7 +131,8 @@ impl Encoder {
         }
         for flow in &unstaged {
             budget.check(Phase::Ceilings, 0)?;
-            let limit = CROSSINGS_PER_TERM * task.size() / unstaged.len();
+            let limit = usize::try_from(budget.memory / CROSSING_BYTES).unwrap_or(usize::MAX)
+                / unstaged.len();
             flow.crossings(limit).into_iter().for_each(|movers| self.exclude(movers));
         }
         for row in &program.rows {
