@@ -6,6 +6,8 @@ mod jobs;
 mod mending;
 mod mission;
 mod playing;
+#[cfg(feature = "cp")]
+mod scheduling;
 mod schemas;
 mod solving;
 mod trading;
