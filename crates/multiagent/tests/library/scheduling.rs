@@ -11,9 +11,9 @@ fn schedule(text: &str, options: &ReadOptions) -> SolveReport {
     solve(&model, &SolveOptions::new().algorithm(Algorithm::Cp)).unwrap()
 }
 
-/// The lathe has 10 hours of work, and need never idle: the stool, then the bench or the chair.
+/// Trying every order in which its nine operations can be dispatched gives 11.
 #[test]
-fn the_example_takes_as_long_as_its_busiest_machine() {
+fn the_example_takes_11_hours() {
     let report = schedule(JOB_SHOP, &ReadOptions::new());
     assert_eq!((report.cost(), report.is_optimal()), (Some(&11.into()), true));
 }
