@@ -108,7 +108,7 @@ impl Reader<'_> {
         let is_first = self.shape == Shape::Plain && self.seen.is_empty();
         match (self.shape, &words[..]) {
             (Shape::Trailer | Shape::Highs { left: 0 }, _) => self.shape = Shape::Trailer,
-            (Shape::HighsHeader, ["#", "Columns", count]) => {
+            (Shape::HighsHeader, ["#", "Columns", count, ..]) => {
                 // A sparse listing states its length as a negative number.
                 let left = count.trim_start_matches('-').parse();
                 self.shape =
