@@ -1,6 +1,6 @@
 """Solves job shops in the OR-Library's format with each solver, and prints a Markdown table.
 
-    python3 benches/job_shop.py target/release/multiagent ../shared/jobshop/ft06.txt
+python3 benches/job_shop.py target/release/multiagent ../shared/jobshop/ft06.txt
 """
 
 import argparse
@@ -79,7 +79,8 @@ def main() -> None:
                 command = [args.binary, "solve", str(file), "--json", "--solver", solver]
                 command += ["--max-seconds", args.seconds]
                 before = cpu_seconds()
-                report = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+                ran = subprocess.run(command, capture_output=True, check=False)
+                report = json.loads(ran.stdout)
                 if "error" in report:
                     raise SystemExit(report["error"]["message"])
                 found = [report.get(key) for key in ("cost", "optimal", "lowerBound", "stop")]

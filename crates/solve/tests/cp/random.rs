@@ -176,5 +176,5 @@ fn it_agrees_with_the_kernel_on_counted_assets() {
 
 #[test]
 fn it_agrees_with_the_kernel_on_flows_of_tokens() {
-    agrees(processes, 400);
+    agrees(processes, 600);
 }
