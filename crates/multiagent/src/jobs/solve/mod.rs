@@ -15,9 +15,9 @@ use multiagent_kernel::{self as kernel, Net, Quantity};
 use multiagent_solve::{End, Path, Proposal, Strategy};
 use serde::Serialize;
 
-pub(crate) use self::problem::intervals;
 #[cfg(feature = "cp")]
 pub use self::constraints::{Mps, replay_solution, to_mps};
+pub(crate) use self::problem::intervals;
 pub use self::{
     custom::{Lapse, Solver, solve_with},
     graph::UnprovedEstimate,
