@@ -114,8 +114,8 @@ pub struct Rate {
     /// Whether it is fair income from outside.
     #[serde(default, skip_serializing_if = "is_default")]
     pub intended: bool,
-    /// The player who fires it, or a role that only players take. Where players are declared, a
-    /// rate without one is the house's.
+    /// The player who fires it, or a role that only players take. A rate without one is the
+    /// house's, unless no rate has one and there is only one player.
     #[serde(default, skip_serializing_if = "is_default")]
     pub by: Option<String>,
     /// The parties that each exchange names.

@@ -90,9 +90,11 @@ impl Players {
         })?;
         let mut players = Self { list, positions, movers: Vec::new() };
         if !document.players.is_empty() {
-            let mut work = 0;
+            let is_shared = declared.len() > 1 || document.rates.each().any(|it| it.by.is_some());
+            let (lone, mut work) = (Some(&declared[0].account).filter(|_| !is_shared), 0);
             for (at, rate) in document.rates.each().enumerate() {
-                let mover = players.mover_of(&rate, RateId::new(at), lowering, rules, &mut work);
+                let mover =
+                    players.mover_of((&rate, RateId::new(at)), lone, lowering, rules, &mut work);
                 players.movers.push(mover.map_err(|cause| cause.at(Place::Rate(at)))?);
             }
         }
@@ -109,13 +111,13 @@ impl Players {
 
     fn mover_of(
         &self,
-        rate: &document::Rate,
-        id: RateId,
+        (rate, id): (&document::Rate, RateId),
+        lone: Option<&String>,
         lowering: &Lowering,
         rules: &Rules,
         work: &mut usize,
     ) -> Result<Mover, Cause> {
-        let Some(by) = &rate.by else { return Ok(Mover::House) };
+        let Some(by) = rate.by.as_ref().or(lone) else { return Ok(Mover::House) };
         let (law, document) = (&rules.rates()[id.index()], lowering.document);
         // Bound roles come first, in the order of their declaration.
         let own = rate.roles.iter().position(|role| role.name == *by);

@@ -67,7 +67,7 @@ mod read;
 mod reprice;
 
 pub use amount::{Amount, Good, Rounding};
-pub use build::{Comparison, Condition, Invariant, ModelBuilder, Rate};
+pub use build::{Comparison, Condition, Invariant, ModelBuilder, Player, Rate};
 pub use error::{Error, ErrorKind};
 pub use jobs::{
     Agent, Algorithm, AuditClaim, AuditOptions, AuditReport, Baseline, Basis, Certificate,
@@ -95,3 +95,7 @@ pub use read::{File, GameCoverage, ReadOptions, rulebook_schema};
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/players.md")]
+struct Players;

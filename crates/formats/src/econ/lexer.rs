@@ -67,7 +67,7 @@ impl<'a> Lexer<'a> {
             let rest = &self.text.as_bytes()[self.at..];
             self.at += rest.iter().position(|it| matches!(it, b'\n' | b'\r')).unwrap_or(rest.len());
             match self.skip_blanks() {
-                (at, indent) if at < self.text.len() && indent > self.indent => self.at = at,
+                (at, indent) if at < self.text.len() && self.goes_on(at, indent) => self.at = at,
                 _ => return,
             }
         }
@@ -76,7 +76,7 @@ impl<'a> Lexer<'a> {
     pub(super) fn next(&mut self) -> Token<'a> {
         let (start, indent) = self.skip_blanks();
         let rest = &self.text[start..];
-        let goes_on = indent.is_none() || indent > self.indent;
+        let goes_on = indent.is_none() || self.goes_on(start, indent);
         let Some(first) = rest.chars().next().filter(|_| goes_on) else {
             return Token {
                 kind: Kind::End,
@@ -95,6 +95,11 @@ impl<'a> Lexer<'a> {
         };
         self.at = start + length;
         Token { kind, text: &rest[..length], span: Span::new(self.file, start..self.at) }
+    }
+
+    /// Whether a line is part of the statement. A closing brace may stand under its first word.
+    fn goes_on(&self, at: usize, indent: Option<usize>) -> bool {
+        indent > self.indent || self.text[at..].starts_with('}')
     }
 
     /// Where the next token starts, and its indent if it is on a later line.

@@ -13,8 +13,10 @@ pub(super) enum EconProblem {
     Expected { expected: Expected, found: String, hint: Option<Hint> },
     #[error("no statement starts with `{word}`")]
     UnknownStatement { word: String, near: Option<&'static str>, continues: bool },
-    #[error("{0} not supported in this release")]
-    Unsupported(Feature),
+    #[error("`one of` stands only in what a rate gives, and not inside another")]
+    MisplacedDraw,
+    #[error("play cannot end on two balances at once")]
+    JointEnd,
     #[error("the quote is not closed on its line")]
     UnclosedQuote,
     #[error("a backslash in a name must stand before `\"` or another backslash")]
@@ -139,22 +141,28 @@ pub(super) enum Expected {
     TermsEnd,
     #[error("`+`, `then` or the end of the statement")]
     CostEnd,
-}
-
-/// The parts of the language that are planned. Each message ends in its verb.
-#[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(super) enum Feature {
-    #[error("`{0}` is")]
-    Keyword(&'static str),
-    #[error("chance (`one of`) is")]
-    Chance,
+    #[error("`{{`")]
+    Brace,
+    #[error("`:` after the weight of an outcome, as in `9: 20 gold`")]
+    Weight,
+    #[error("`+`, `,` or `}}`")]
+    OutcomeEnd,
+    #[error("the name of a player")]
+    Player,
+    #[error("slots such as `shop.gold`, `shop.*` or `*.gold`")]
+    Seen,
+    #[error("`when`")]
+    EndWhen,
+    #[error("`or` or the end of the statement")]
+    EndEnd,
+    #[error("the name of a rate")]
+    Choice,
 }
 
 impl Problem for EconProblem {
     fn code(&self) -> &'static str {
         match self {
             Self::Empty => "empty",
-            Self::Unsupported(_) => "not-supported",
             Self::NumberWithLetters(_) => "bad-amount",
             Self::SecondCurrency(_) | Self::SecondTurns(_) | Self::SecondMinimize(_) => "duplicate",
             Self::BelowZero => "bad-guard",
@@ -173,6 +181,9 @@ impl Problem for EconProblem {
                 "one starts with a word such as `currency`, `asset`, `account`, `rate`, `let`, \
                  `table`, `goal` or `minimize`"
                     .into()
+            }
+            Self::JointEnd => {
+                "let a rate that needs both give an asset such as `over`, and end on that".into()
             }
             Self::BareArithmetic => "as in `(2 * n) gold`".into(),
             Self::RoundingWithComma => "to round to the cent, write `round(x to 0.01)`".into(),

@@ -35,6 +35,13 @@ pub(super) enum Statement<'a> {
     Minimize(Span, Vec<Vec<Term<'a>>>),
     Estimate(Estimate<'a>),
     Assumption(Assumption<'a>),
+    Players(Group<'a>),
+    View(Whose<'a>, Vec<Seen<'a>>),
+    Reward(Whose<'a>, Vec<Term<'a>>),
+    /// Each has one guard, and any of them ends play.
+    End(Vec<Guards<'a>>),
+    /// Rates in order, each with its conditions.
+    Policy(Name<'a>, Vec<(Member<'a>, Vec<Guards<'a>>)>),
 }
 
 pub(super) struct Let<'a> {
@@ -85,14 +92,41 @@ pub(super) struct Group<'a> {
 pub(super) struct Rate<'a> {
     pub(super) name: Member<'a>,
     pub(super) intended: bool,
+    pub(super) by: Option<Member<'a>>,
     pub(super) roles: Vec<Group<'a>>,
     pub(super) each: Option<Each<'a>>,
     pub(super) consume: Vec<Term<'a>>,
     pub(super) produce: Vec<Term<'a>>,
+    pub(super) draws: Vec<Draw<'a>>,
     pub(super) keep: Vec<Term<'a>>,
     pub(super) guards: Vec<Guards<'a>>,
     pub(super) mints: Vec<Member<'a>>,
     pub(super) burns: Vec<Member<'a>>,
+}
+
+/// `one of { … }`, with one outcome or more.
+pub(super) struct Draw<'a> {
+    pub(super) span: Span,
+    pub(super) outcomes: Vec<Outcome<'a>>,
+}
+
+pub(super) struct Outcome<'a> {
+    /// `else` has none.
+    pub(super) weight: Option<Expression<'a>>,
+    pub(super) each: Option<Each<'a>>,
+    pub(super) goods: Vec<Term<'a>>,
+}
+
+/// The players that a view or a reward is for.
+pub(super) struct Whose<'a> {
+    pub(super) player: Member<'a>,
+    pub(super) each: Option<Each<'a>>,
+}
+
+/// A part of a view. With no asset, it is every asset.
+pub(super) struct Seen<'a> {
+    pub(super) owner: Owner<'a>,
+    pub(super) asset: Option<Member<'a>>,
 }
 
 pub(super) struct Invariant<'a> {

@@ -3,8 +3,8 @@
 use multiagent_evidence::{
     Document, Model,
     document::{
-        Account, Asset, Assumption, Cost, Estimate, Good, Guard, Holding, Invariant, Rate, Supply,
-        Weight,
+        Account, Asset, Assumption, Cost, Estimate, Good, Guard, Holding, Invariant, Player,
+        Policy, Rate, Seen, Supply, Weight,
     },
 };
 use multiagent_kernel::{Comparison, Integer, Quantity};
@@ -36,14 +36,13 @@ pub fn econ(model: &Model) -> Result<String, Error> {
         minimize,
         estimates,
         assumptions,
-        players: _,
-        ends: _,
-        policies: _,
+        players,
+        ends,
+        policies,
     } = model.document();
-    super::refuse_play(model, "`.econ`")?;
     let (first, others): (Vec<_>, Vec<_>) = accounts.iter().partition(|it| it.name == *player);
     let turns = turns.iter().map(|turns| format!("turns {}\n", turns.0));
-    let paragraphs: [String; 8] = [
+    let paragraphs: [String; 9] = [
         title.iter().map(|it| comment(it)).collect(),
         source.iter().map(|it| comment(it)).collect(),
         assumptions.iter().map(assumption).collect(),
@@ -52,6 +51,7 @@ pub fn econ(model: &Model) -> Result<String, Error> {
         rates.iter().map(|it| rate(model, it)).collect(),
         invariants.iter().map(|it| invariant(model, it)).collect(),
         aims(model, goal, minimize, estimates),
+        play(model, players, ends, policies),
     ];
     let paragraphs: Vec<_> = paragraphs.into_iter().filter(|it| !it.is_empty()).collect();
     readable("model.econ", paragraphs.join("\n"))
@@ -146,8 +146,48 @@ fn aims(model: &Model, goal: &[Guard], costs: &[Cost], estimates: &[Estimate]) -
     goal.into_iter().chain(minimize).chain(estimates).collect()
 }
 
+/// The players, the end of play and the policies.
+fn play(model: &Model, players: &[Player], ends: &[Guard], policies: &[Policy]) -> String {
+    let names = listed(players.iter().map(|it| name(&it.account).into_owned()));
+    let mut text =
+        if players.is_empty() { String::new() } else { statement("players".into(), names) };
+    for Player { account, view, rewards } in players {
+        let seen = |Seen { account, asset }: &Seen| {
+            [account, asset].map(|part| part.as_deref().map_or("*".into(), name)).join(".")
+        };
+        let head = |keyword| format!("{keyword} {}:", name(account));
+        text.extend(view.iter().map(|view| statement(head("view"), listed(view.iter().map(seen)))));
+        // Written out in full, since a bare asset is refused where it could be taken for the player's.
+        let first = || Some(model.document().player.clone());
+        let rewards: Vec<_> = rewards
+            .iter()
+            .map(|it| Weight { of: it.of.clone().or_else(first), ..it.clone() })
+            .collect();
+        text.extend(
+            (!rewards.is_empty())
+                .then(|| statement(head("reward"), terms(&rewards, |it| it.weight.0.clone()))),
+        );
+    }
+    text.extend(ends.iter().map(|end| format!("end when {}\n", guard(model, end))));
+    for Policy { name: id, choices } in policies {
+        let choices = choices.iter().map(|choice| {
+            let guards = joined(" when ", " and ", choice.guards.iter().map(|it| guard(model, it)));
+            name(&choice.rate).into_owned() + &guards.concat()
+        });
+        text += &statement(format!("policy {}:", name(id)), listed(choices));
+    }
+    text
+}
+
+/// Items with commas between them, or else `nothing`.
+fn listed(items: impl Iterator<Item = String>) -> Vec<String> {
+    let mut items: Vec<_> = items.collect();
+    let last = items.pop().unwrap_or_else(|| "nothing".to_owned());
+    items.into_iter().map(|item| item + ",").chain([last]).collect()
+}
+
 fn rate(model: &Model, rate: &Rate) -> String {
-    // The arguments are in the name, and chance and players were refused.
+    // The arguments are in the name.
     let Rate {
         name: id,
         intended,
@@ -158,21 +198,36 @@ fn rate(model: &Model, rate: &Rate) -> String {
         clauses,
         supply,
         args: _,
-        by: _,
-        outcomes: _,
+        by,
+        outcomes,
         roles,
         mints,
         burns,
     } = rate;
+    let first = by.as_ref().map(|_| model.document().player.as_str());
     let sum = |word, goods: &[Good]| {
-        let each = goods.iter().map(|it| good(model, it.of.as_deref(), &it.asset, &it.amount.0));
+        let each =
+            goods.iter().map(|it| good(model, it.of.as_deref().or(first), &it.asset, &it.amount.0));
         joined(word, "+ ", each.chain(goods.is_empty().then(|| "nothing".to_owned())))
     };
-    let mut parts = [sum("", consume), sum("-> ", produce)].concat();
+    let mut parts = sum("", consume);
+    if !produce.is_empty() || outcomes.is_empty() {
+        parts.extend(sum("-> ", produce));
+    }
+    if !outcomes.is_empty() {
+        parts.push(format!("{} one of {{", if produce.is_empty() { "->" } else { "+" }));
+        parts.extend(listed(
+            outcomes
+                .iter()
+                .map(|it| format!("{}: {}", it.weight.0, sum("", &it.produce).join(" "))),
+        ));
+        parts.push("}".to_owned());
+    }
     if !keep.is_empty() {
         parts.extend(sum("keep ", keep));
     }
-    parts.extend(joined("when ", "and ", guards.iter().map(|it| guard(model, it))));
+    let owned = |it: &Guard| Guard { of: it.of.as_deref().or(first).map(Into::into), ..it.clone() };
+    parts.extend(joined("when ", "and ", guards.iter().map(|it| guard(model, &owned(it)))));
     for (word, names) in [("mints", mints), ("burns", burns)] {
         let names: Vec<_> = names.iter().map(|it| name(it)).collect();
         parts.extend((!names.is_empty()).then(|| format!("{word} {}", names.join(", "))));
@@ -188,10 +243,11 @@ fn rate(model: &Model, rate: &Rate) -> String {
     });
     let notes = clauses.iter().map(|quote| format!("\"{quote}\"")).chain(supply);
     let head = format!(
-        "{}rate {}{}:",
+        "{}rate {}{}{}:",
         if *intended { "intended " } else { "" },
         name(id),
-        roles.unwrap_or_default()
+        roles.unwrap_or_default(),
+        by.iter().map(|by| format!(" by {}", name(by))).collect::<String>(),
     );
     notes.map(|note| comment(&note)).collect::<String>() + &statement(head, parts)
 }

@@ -15,10 +15,8 @@ use crate::{File, Options, read};
 
 #[derive(Debug, thiserror::Error)]
 enum Unwritable {
-    #[error("the model has a goal, which {0} cannot say")]
-    Goal(&'static str),
-    #[error("the model has chance, players, an end or a policy, which {0} cannot say")]
-    Play(&'static str),
+    #[error("the model has {0}, which PNML cannot say")]
+    BeyondNets(&'static str),
     #[error("rate `{rate}` needs `{slot}` to be at most some amount, and `{slot}` has no ceiling")]
     NoCeiling { rate: String, slot: String },
     #[error(transparent)]
@@ -37,16 +35,6 @@ impl Problem for Unwritable {
             "a place/transition net can test that only below a ceiling; give the asset a `max`"
                 .to_owned()
         })
-    }
-}
-
-fn refuse_play(model: &multiagent_evidence::Model, format: &'static str) -> Result<(), Error> {
-    let document = model.document();
-    let declared = document.players.len() + document.ends.len() + document.policies.len();
-    if model.has_chance() || declared > 0 {
-        Err(Error::new(Unwritable::Play(format)))
-    } else {
-        Ok(())
     }
 }
 

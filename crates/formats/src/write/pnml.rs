@@ -17,10 +17,17 @@ const GRAMMAR: &str = "http://www.pnml.org/version-2009/grammar";
 
 /// The text of a PNML file with the same states and the same moves between them.
 pub fn pnml(model: &Model) -> Result<String, Error> {
-    if !model.goal().is_empty() {
-        return Err(Error::new(Unwritable::Goal("PNML")));
+    let document = model.document();
+    let beyond = [
+        ("a goal", !model.goal().is_empty()),
+        ("chance", model.has_chance()),
+        ("players", !document.players.is_empty()),
+        ("an end of play", !document.ends.is_empty()),
+        ("a policy", !document.policies.is_empty()),
+    ];
+    if let Some((what, _)) = beyond.into_iter().find(|it| it.1) {
+        return Err(Error::new(Unwritable::BeyondNets(what)));
     }
-    super::refuse_play(model, "PNML")?;
     let net = model.net().map_err(|cause| Error::new(Unwritable::TooManyBindings(cause)))?;
     let ceilings = ceilings(model, net).map_err(Error::new)?;
     let mut page = Page::default();

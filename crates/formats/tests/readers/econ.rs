@@ -195,13 +195,6 @@ fn errors_point_at_the_word() {
         ("syntax", "asset «“»iron ore”"),
         ("syntax", "asset egg, milk max «3»"),
         ("syntax", "account bank: 5 «shop».gold"),
-        ("not-supported", "rate gamble: 5 gold -> «one» of { 1: 20 gold, 9: nothing }"),
-        ("not-supported", "rate pay «by» payer in players: gold -> potion"),
-        ("not-supported", "«policy» casual: buy"),
-        ("not-supported", "«players» x, o"),
-        ("not-supported", "«view» p in players: p.*"),
-        ("not-supported", "«reward» p in players: p.gold"),
-        ("not-supported", "«end» when gold == 9"),
     ];
     insta::assert_snapshot!(refusals(&[("base.econ", declared)], "a.econ", &cases));
 }

@@ -3,6 +3,7 @@
 mod errors;
 mod files;
 mod meaning;
+mod play;
 mod random;
 
 use std::io;

@@ -2,6 +2,7 @@
 
 mod book;
 mod condition;
+mod play;
 mod rate;
 
 use std::{collections::HashMap, sync::Arc};
@@ -12,6 +13,7 @@ use multiagent_model::Draft;
 use self::book::Book;
 pub use self::{
     condition::{Comparison, Condition},
+    play::Player,
     rate::Rate,
 };
 use crate::{Amount, Error, Model, Name, Slot, error::Misuse, name::text};
@@ -43,6 +45,7 @@ pub struct ModelBuilder {
     goal: Vec<Condition>,
     minimize: Vec<document::Cost>,
     estimates: Vec<(Amount, Vec<Condition>)>,
+    play: play::Play,
     assumptions: Vec<document::Assumption>,
 }
 
@@ -210,6 +213,7 @@ impl ModelBuilder {
             ..Document::new(&self.accounts[0])
         };
         let mut draft = Draft::new(document, Arc::default());
+        self.play.lower(&mut draft.document).map_err(Error::of)?;
         self.book.expand(&mut draft)?;
         draft.build().map(Model::new).map_err(Error)
     }

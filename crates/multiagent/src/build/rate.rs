@@ -19,6 +19,7 @@ pub struct Rate {
     produce: Vec<(Amount, Slot)>,
     keep: Vec<(Amount, Slot)>,
     flexible: Vec<(Result<Flex, Misuse>, Slot)>,
+    outcomes: Vec<(Amount, Vec<(Amount, Slot)>)>,
     guards: Vec<Condition>,
     traders: Option<[String; 2]>,
 }
@@ -27,8 +28,8 @@ impl Rate {
     /// A rate that asks for nothing and does nothing yet.
     pub fn new(name: impl Name) -> Self {
         let declared = document::Rate { name: text(name), ..Default::default() };
-        let (consume, produce, keep, flexible, guards) = Default::default();
-        Self { declared, consume, produce, keep, flexible, guards, traders: None }
+        let (consume, produce, keep, flexible, outcomes, guards) = Default::default();
+        Self { declared, consume, produce, keep, flexible, outcomes, guards, traders: None }
     }
 
     /// A trade between two parties, each with what it gives to the other. A party is an account or
@@ -140,6 +141,35 @@ impl Rate {
         self
     }
 
+    /// Adds one of the things that may come of a firing, with how likely it is against the others.
+    /// A firing needs room for any of them, and is followed by the one that Nature draws.
+    ///
+    /// ```
+    /// # use multiagent::Rate;
+    /// Rate::new("gamble").consume(5, "gold").outcome(1, [(20, "gold")]).blank(9);
+    /// ```
+    pub fn outcome(
+        mut self,
+        weight: impl Into<Amount>,
+        goods: impl IntoIterator<Item = (impl Into<Amount>, impl Into<Slot>)>,
+    ) -> Self {
+        let goods = goods.into_iter().map(|(amount, slot)| (amount.into(), slot.into()));
+        self.outcomes.push((weight.into(), goods.collect()));
+        self
+    }
+
+    /// Adds an [outcome](Self::outcome) that gives nothing.
+    pub fn blank(self, weight: impl Into<Amount>) -> Self {
+        self.outcome(weight, None::<(Amount, Slot)>)
+    }
+
+    /// Says which [player](crate::Player) fires it, or which role. Once any rate says so, or there
+    /// are several players, a rate that does not is the house's.
+    pub fn by(mut self, player: impl Name) -> Self {
+        self.declared.by = Some(text(player));
+        self
+    }
+
     pub(super) fn name(&self) -> &str {
         &self.declared.name
     }
@@ -174,7 +204,7 @@ impl Rate {
     }
 
     fn lower(self) -> Result<document::Rate, Error> {
-        let Self { declared, consume, produce, keep, guards, traders, .. } = self;
+        let Self { declared, consume, produce, keep, outcomes, guards, traders, .. } = self;
         let refuse = |misuse: Misuse| refuse(&declared, misuse);
         if let Some([party, _]) = traders.filter(|[one, other]| one == other) {
             return Err(refuse(Misuse::TradesWithItself(party)));
@@ -188,7 +218,14 @@ impl Rate {
         let (consume, produce, keep) = (goods(consume)?, goods(produce)?, goods(keep)?);
         let guards = guards.iter().map(Condition::lower).collect::<Result<_, _>>();
         let guards = guards.map_err(refuse)?;
-        Ok(document::Rate { consume, produce, keep, guards, ..declared })
+        let outcomes = outcomes.into_iter().map(|(weight, produce)| {
+            Ok(document::Outcome {
+                weight: Digits(weight.quantity().map_err(refuse)?),
+                produce: goods(produce)?,
+            })
+        });
+        let outcomes = outcomes.collect::<Result<_, Error>>()?;
+        Ok(document::Rate { consume, produce, keep, outcomes, guards, ..declared })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod building;
 mod exploring;
+mod games;
 mod jobs;
 mod mending;
 mod mission;
@@ -9,6 +10,7 @@ mod playing;
 #[cfg(feature = "cp")]
 mod scheduling;
 mod schemas;
+mod simulating;
 mod solving;
 mod trading;
 

@@ -55,6 +55,12 @@ pub(in crate::econ) enum SchemaProblem {
     Irrational,
     #[error("the range is empty, since it runs downwards")]
     Downwards,
+    #[error("the chances come to {0}%, and not to 100%")]
+    Chances(String),
+    #[error("no outcome has a weight above 0")]
+    NoOutcome,
+    #[error("a bare `{asset}` is `{first}`'s, and this is about `{player}`")]
+    Bare { first: String, player: String, asset: String },
     #[error("the goal has no part")]
     EmptyGoal,
     #[error("{0}")]
@@ -107,6 +113,9 @@ impl Problem for SchemaProblem {
             | Self::NegativeRoot
             | Self::Downwards => "bad-value",
             Self::EmptyGoal => "empty",
+            Self::Chances(_) => "bad-chances",
+            Self::NoOutcome => "no-outcome",
+            Self::Bare { .. } => "ambiguous-name",
             Self::NumberTooLong | Self::TooManySteps | Self::TooMany { .. } => "too-large",
             Self::Unreadable(..) | Self::NoLoader => "unreadable",
         }
@@ -114,6 +123,10 @@ impl Problem for SchemaProblem {
 
     fn help(&self) -> Option<String> {
         Some(match self {
+            Self::Chances(_) => "a last outcome `else: nothing` takes whatever is left".into(),
+            Self::Bare { first, player, asset } => {
+                format!("write `{player}.{asset}` or `{first}.{asset}`")
+            }
             Self::Unknown { near: Some(near), .. }
             | Self::UnknownWord(_, Some(near))
             | Self::NoValue(_, Some(near)) => {

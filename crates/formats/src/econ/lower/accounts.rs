@@ -15,19 +15,31 @@ use super::{
 use crate::econ::{
     expand::{Families, Frame, SchemaProblem, Scope, Table, Value, Walk, World},
     problem::EconProblem,
-    syntax::{Account, Group},
+    syntax::{Account, Group, Name},
 };
 
 type Groups = FxHashMap<String, Table>;
 
+/// A name that is `implied` becomes an empty account, unless it is the name of something else.
 pub(super) fn define<'s>(
     accounts: impl Iterator<Item = &'s Account<'s>>,
+    implied: impl Iterator<Item = &'s Name<'s>>,
     world: &mut World,
     target: &mut Target,
 ) -> Result<(), Error> {
     let (mut families, mut groups) = (Families::default(), Groups::default());
     for account in accounts {
         define_one(account, world, (&mut families, &mut groups), target)?;
+    }
+    let mut taken: FxHashSet<_> =
+        target.assembly.draft.document.accounts.iter().map(|it| it.name.clone()).collect();
+    for name in implied
+        .filter(|name| !groups.contains_key(&*name.text) && !world.lets.contains_key(&*name.text))
+    {
+        if taken.insert(name.text.to_string()) {
+            let account = document::Account { name: name.text.to_string(), ..Default::default() };
+            target.assembly.add_account(account, name.span);
+        }
     }
     target.assembly.provide_player();
     world.learn_words(&everyone(target).cells);

@@ -2,7 +2,9 @@
 
 mod accounts;
 mod assets;
+mod draws;
 mod parts;
+mod play;
 mod rates;
 mod sums;
 mod tables;
@@ -11,6 +13,7 @@ mod target;
 use multiagent_evidence::{Place, document};
 use multiagent_kernel::limits;
 use multiagent_model::{Error, Location, Sources, Span, schema::Caps};
+use rustc_hash::FxHashSet;
 
 use self::target::{Known, Target};
 use super::{
@@ -144,8 +147,22 @@ impl<'a> Program<'a> {
         let Self { outline, statements, world, known, rates } = self;
         known.open = open;
         let target = &mut Target::new(assembly, known);
-        accounts::define(each!(statements, Statement::Account(it) => it), world, target)?;
-        accounts::group(each!(statements, Statement::Group(it) => it), world, target)?;
+        let (groups, players) = (
+            each!(statements, Statement::Group(it) => it),
+            each!(statements, Statement::Players(it) => it),
+        );
+        let named: FxHashSet<_> = groups.clone().map(|group| &group.name.text).collect();
+        let members = players.clone().filter(|it| it.each.is_none()).flat_map(|it| &it.members);
+        let implied = members.filter(|it| it.args.is_empty() && !named.contains(&it.name.text));
+        accounts::define(
+            each!(statements, Statement::Account(it) => it),
+            implied.map(|it| &it.name),
+            world,
+            target,
+        )?;
+        accounts::group(groups, world, target)?;
+        accounts::group(players.clone(), world, target)?;
+        players.into_iter().try_for_each(|players| play::enrol(players, world, target))?;
         for invariant in each!(statements, Statement::Invariant(it) => it) {
             sums::announce(invariant, world, target)?;
         }
@@ -171,6 +188,10 @@ impl<'a> Program<'a> {
             match statement {
                 Statement::Invariant(it) => sums::invariant(it, &world, target)?,
                 Statement::Goal(span, guards) => sums::goal(guards, *span, &world, target)?,
+                Statement::View(whose, seen) => play::view(whose, seen, &world, target)?,
+                Statement::Reward(whose, terms) => play::reward(whose, terms, &world, target)?,
+                Statement::End(ends) => play::end(ends, &world, target)?,
+                Statement::Policy(name, choices) => play::policy(name, choices, &world, target)?,
                 Statement::Minimize(span, costs) => {
                     once(&mut minimize, *span, EconProblem::SecondMinimize, &world)?;
                     costs.iter().try_for_each(|cost| sums::cost(cost, *span, &world, target))?;

@@ -6,7 +6,7 @@ use multiagent_model::{Error, Span, parse_amount};
 
 use super::target::Target;
 use crate::econ::{
-    expand::{Code, Frame, Naming, SchemaProblem, Scope, Walk},
+    expand::{Code, Frame, Naming, SchemaProblem, Scope, Walk, World},
     problem::EconProblem,
     syntax::{self, Expression, Extent, Form, Group, Member, Name, Owner},
 };
@@ -88,6 +88,15 @@ pub(super) struct Guard<'m, 'w> {
     value: Amount<'m>,
 }
 
+/// A part of a view. Where a name is absent, any will do.
+pub(super) struct Seen<'m, 'w> {
+    pub(super) walk: Walk<'w>,
+    pub(super) owner: Option<Naming<'m>>,
+    pub(super) asset: Option<Naming<'m>>,
+    /// Whether it is the first account's, with no owner written.
+    pub(super) is_bare: bool,
+}
+
 /// An account, or several.
 pub(super) struct Accounts<'m, 'w> {
     pub(super) walk: Walk<'w>,
@@ -135,15 +144,33 @@ impl<'c, 'w> Compiler<'c, 'w> {
             (Owner::Named(account), Some(walk)) => Some((self.accounts(account, walk)?, false)),
             (Owner::Named(account), None) => Some((self.reference(Kind::Account, account)?, false)),
         };
-        let asset = match walk.filter(|_| asset.has_blank()) {
-            Some(walk) => self.scope.each_member(walk, &world.assets, asset)?,
-            None => self.reference(Kind::Asset, asset)?,
+        Ok(Slot { owner, asset: self.assets(asset, walk)? })
+    }
+
+    fn assets<'m>(
+        &mut self,
+        asset: &'m Member,
+        walk: Option<&mut Walk<'w>>,
+    ) -> Result<Naming<'m>, Error> {
+        match walk.filter(|_| asset.has_blank()) {
+            Some(walk) => self.scope.each_member(walk, &self.scope.world.assets, asset),
+            None => self.reference(Kind::Asset, asset),
+        }
+    }
+
+    pub(super) fn seen<'m>(&mut self, seen: &'m syntax::Seen) -> Result<Seen<'m, 'w>, Error> {
+        let (outer, mut walk) = (self.scope.open(), self.scope.walk(None, true)?);
+        let owner = match &seen.owner {
+            Owner::Named(account) => Some(self.accounts(account, &mut walk)?),
+            Owner::Implied | Owner::Every(_) => None,
         };
-        Ok(Slot { owner, asset })
+        let asset = seen.asset.as_ref().map(|it| self.assets(it, Some(&mut walk))).transpose()?;
+        self.scope.close(outer);
+        Ok(Seen { walk, owner, asset, is_bare: matches!(seen.owner, Owner::Implied) })
     }
 
     /// One account, or with a loop that is added to the walk, a group or part of a family.
-    fn accounts<'m>(
+    pub(super) fn accounts<'m>(
         &mut self,
         member: &'m Member,
         walk: &mut Walk<'w>,
@@ -295,6 +322,22 @@ pub(super) fn guards<'w>(
         })?;
     }
     Ok(lowered)
+}
+
+/// Guards that stand in no schema.
+pub(super) fn listed(
+    written: &[syntax::Guards],
+    span: Span,
+    world: &World,
+    target: &mut Target,
+) -> Result<Vec<document::Guard>, Error> {
+    let mut compiler = Compiler::new(Scope::new(world), target);
+    let compiled = compiler.guards(written)?;
+    compiler.scope.run(span, |frame| {
+        let lists: Vec<_> = compiled.iter().map(|guard| &guard.walk).collect();
+        target.admit_parts((&Walk::default(), 1, 1), &lists, span, frame)?;
+        guards(&compiled, frame, target)
+    })
 }
 
 pub(super) fn accounts<'w>(

@@ -8,7 +8,9 @@ use multiagent_model::{
 };
 
 use super::{
+    draws::{self, Draw},
     parts::{self, Accounts, Amount, Compiler, Good, Guard},
+    play,
     target::Target,
 };
 use crate::econ::{
@@ -27,6 +29,8 @@ struct Schema<'m, 'w> {
     /// For each argument that is a variable, its position and its name.
     parameters: Vec<(usize, String)>,
     roles: Vec<Vec<Accounts<'m, 'w>>>,
+    by: Option<Naming<'m>>,
+    draws: Vec<Draw<'m, 'w>>,
     /// In the order of [`SIDES`].
     goods: [Vec<Good<'m, 'w>>; 3],
     guards: Vec<Guard<'m, 'w>>,
@@ -54,8 +58,7 @@ pub(super) fn define<'m>(
         let Some(caps) = caps else {
             schema.walk.run(frame, &mut |frame| {
                 let rate = schema.instance(&mut Vec::new(), frame, target)?;
-                target.assembly.add_rate(rate, span);
-                Ok(())
+                add(rate, span, frame, target)
             })?;
             return Ok(rows);
         };
@@ -65,14 +68,24 @@ pub(super) fn define<'m>(
         target.admit_parts(variants, &schema.lists(), span, frame)?;
         schema.walk.run(frame, &mut |frame| {
             let split = schema.split(caps, frame, target)?;
-            split.rates().for_each(|rate| target.assembly.add_rate(rate, span));
-            Ok(())
+            split.rates().try_for_each(|rate| add(rate, span, frame, target))
         })?;
         Ok(count)
     })?;
     if schema.is_several() {
         target.record(label, count);
     }
+    Ok(())
+}
+
+fn add(
+    rate: document::Rate,
+    span: Span,
+    frame: &mut Frame,
+    target: &mut Target,
+) -> Result<(), Error> {
+    draws::admit(&mut target.known.outcomes, draws::size(&rate.outcomes), span, frame)?;
+    target.assembly.add_rate(rate, span);
     Ok(())
 }
 
@@ -115,6 +128,12 @@ impl<'m, 'w> Schema<'m, 'w> {
                 compiler.goods(&written.produce, true)?,
                 compiler.goods(&written.keep, false)?,
             ],
+            by: written.by.as_ref().map(|by| compiler.reference(Kind::Account, by)).transpose()?,
+            draws: written
+                .draws
+                .iter()
+                .map(|draw| Draw::new(draw, compiler))
+                .collect::<Result<_, _>>()?,
             guards: compiler.guards(&written.guards)?,
             mints: mints?,
             burns: burns?,
@@ -184,6 +203,11 @@ impl<'m, 'w> Schema<'m, 'w> {
             }
         }
         rate.guards = parts::guards(&self.guards, frame, target)?;
+        rate.outcomes = draws::outcomes(&self.draws, frame, target)?;
+        if let Some(by) = &self.by {
+            let flexible = flexible.iter().map(|(good, _)| (&good.of, &good.asset));
+            rate.by = Some(play::mover(by, &rate, flexible, frame, target)?);
+        }
         for (names, list) in [(&self.mints, &mut rate.mints), (&self.burns, &mut rate.burns)] {
             for name in names {
                 list.push(target.refer(Kind::Invariant, name, frame)?);

@@ -19,7 +19,7 @@ use crate::econ::{
 };
 
 /// With no amount, it counts for 1.
-type Weighted<'m, 'w> = Term<'m, 'w, Option<Code>>;
+pub(super) type Weighted<'m, 'w> = Term<'m, 'w, Option<Code>>;
 
 /// Makes the names of an invariant known, for rates to mint and burn.
 pub(super) fn announce(
@@ -70,7 +70,7 @@ pub(super) fn invariant<'m>(
     Ok(())
 }
 
-fn weighted<'m, 'w>(
+pub(super) fn weighted<'m, 'w>(
     terms: &'m [syntax::Term<'m>],
     compiler: &mut Compiler<'_, 'w>,
 ) -> Result<Vec<Weighted<'m, 'w>>, Error> {
@@ -82,7 +82,7 @@ fn weighted<'m, 'w>(
 }
 
 /// Visits each slot, with its weight and where it is written.
-fn each_weight<'w>(
+pub(super) fn each_weight<'w>(
     terms: &[Weighted<'_, 'w>],
     frame: &mut Frame<'w>,
     target: &mut Target,
@@ -120,11 +120,11 @@ fn balanced<'w>(
         weights.push((weight, top, bottom));
         Ok(())
     })?;
-    let whole = |(weight, top, bottom): (Weight, Integer, Quantity)| Weight {
+    let scaled = |(weight, top, bottom): (Weight, Integer, Quantity)| Weight {
         weight: Digits(top * (&scale / bottom)),
         ..weight
     };
-    Ok(weights.into_iter().map(whole).collect())
+    Ok(weights.into_iter().map(scaled).collect())
 }
 
 pub(super) fn cost<'m>(
@@ -140,13 +140,10 @@ pub(super) fn cost<'m>(
         let lists: Vec<_> = terms.iter().map(|term| &term.walk).collect();
         target.admit_parts((&Walk::default(), 1, 1), &lists, span, frame)?;
         each_weight(&terms, frame, target, |frame, _, weight, size, span| {
-            if !size.denominator().is_one() {
-                let size = Value::from(size).to_string();
-                return Err(frame.error(SchemaProblem::NotWhole("a weight in a cost", size), span));
-            }
+            let size = whole(size, "a weight in a cost", span, frame)?;
             // A row of a table may well cost nothing.
             if !size.is_zero() {
-                weights.push(Weight { weight: Digits(size.into_parts().0), ..weight });
+                weights.push(Weight { weight: Digits(size), ..weight });
             }
             Ok(())
         })
@@ -157,19 +154,25 @@ pub(super) fn cost<'m>(
     Ok(())
 }
 
+pub(super) fn whole(
+    size: RBig,
+    what: &'static str,
+    span: Span,
+    frame: &Frame,
+) -> Result<Integer, Error> {
+    if size.denominator().is_one() {
+        return Ok(size.into_parts().0);
+    }
+    Err(frame.error(SchemaProblem::NotWhole(what, Value::from(size).to_string()), span))
+}
+
 pub(super) fn goal(
     guards: &[Guards],
     span: Span,
     world: &World,
     target: &mut Target,
 ) -> Result<(), Error> {
-    let mut compiler = Compiler::new(Scope::new(world), target);
-    let guards = compiler.guards(guards)?;
-    let parts = compiler.scope.run(span, |frame| {
-        let lists: Vec<_> = guards.iter().map(|guard| &guard.walk).collect();
-        target.admit_parts((&Walk::default(), 1, 1), &lists, span, frame)?;
-        parts::guards(&guards, frame, target)
-    })?;
+    let parts = parts::listed(guards, span, world, target)?;
     let draft = &mut target.assembly.draft;
     for part in parts {
         draft.declare(Place::Goal(draft.document.goal.len()), span);

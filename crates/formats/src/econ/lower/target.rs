@@ -6,7 +6,7 @@ use multiagent_model::{
     Error, Span, Word,
     schema::{Expansion, Family, TooLarge},
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     assembly::Assembly,
@@ -17,6 +17,10 @@ use crate::{
 pub(super) struct Known {
     pub(super) accounts: FxHashSet<String>,
     pub(super) invariants: FxHashSet<String>,
+    /// The position of each player.
+    pub(super) players: FxHashMap<String, usize>,
+    /// The weights and the goods in all outcomes so far.
+    pub(super) outcomes: usize,
     /// Whether other files may still declare names.
     pub(super) open: bool,
     /// The goods, guards, terms and accounts of roles that have been counted.

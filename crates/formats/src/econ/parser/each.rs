@@ -36,7 +36,10 @@ impl<'a> Parser<'a, '_> {
         Ok(Some(Each { span: self.since(start), generators, filter, guessed }))
     }
 
-    fn generator(&mut self, guessed: &mut Guessed<'a, '_>) -> Result<Generator<'a>, Error> {
+    pub(super) fn generator(
+        &mut self,
+        guessed: &mut Guessed<'a, '_>,
+    ) -> Result<Generator<'a>, Error> {
         if self.peek().text == "(" {
             let rows = self.member(Expected::Generator)?;
             self.variables.extend(rows.args.iter().filter_map(Expression::word).cloned());

@@ -8,7 +8,7 @@ use super::{
         RELATIONS,
         hint::Hint,
         lexer::{Kind, Token},
-        problem::{EconProblem, Expected, Feature},
+        problem::{EconProblem, Expected},
         syntax::{Expression, Extent, FUNCTIONS, Form, Guard, Guards, Member, Owner, Slot, Term},
     },
     Parser, touch,
@@ -25,11 +25,14 @@ pub(super) fn starts_slot(token: Token) -> bool {
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn goods(&mut self) -> Result<Vec<Term<'a>>, Error> {
-        if self.token.text == "nothing" && !matches!(self.peek().text, "+" | ".") {
-            self.advance();
-            return Ok(Vec::new());
-        }
-        self.list("+", Self::term)
+        if self.take_nothing() { Ok(Vec::new()) } else { self.list("+", Self::term) }
+    }
+
+    /// Takes the word for an empty list.
+    pub(super) fn take_nothing(&mut self) -> bool {
+        self.token.text == "nothing"
+            && !matches!(self.peek().text, "+" | ".")
+            && self.take("nothing")
     }
 
     /// As goods, but each may have a minus sign.
@@ -45,11 +48,9 @@ impl<'a> Parser<'a, '_> {
         self.list_while(|parser| matches!(parser.token.text, "+" | "-"), signed)
     }
 
-    fn term(&mut self) -> Result<Term<'a>, Error> {
+    pub(super) fn term(&mut self) -> Result<Term<'a>, Error> {
         match self.token.text {
-            "one" if self.peek().text == "of" => {
-                Err(self.refuse(EconProblem::Unsupported(Feature::Chance)))
-            }
+            _ if self.at_draw() => Err(self.refuse(EconProblem::MisplacedDraw)),
             "(" if self.peek().text == "sum" && !self.has_value(self.peek()) => {
                 self.advance();
                 let sum = self.sum(false)?;
@@ -158,7 +159,7 @@ impl<'a> Parser<'a, '_> {
         self.slot(Expected::Asset)
     }
 
-    fn guard(&mut self) -> Result<Guard<'a>, Error> {
+    pub(super) fn guard(&mut self) -> Result<Guard<'a>, Error> {
         let slot = self.guarded_slot()?;
         let written = RELATIONS.into_iter().find(|it| it.0 == self.token.text);
         let Some((_, relation)) = written.filter(|it| it.1 != Relation::Ne) else {

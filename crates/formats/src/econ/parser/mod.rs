@@ -6,6 +6,7 @@
 mod each;
 mod expression;
 mod goods;
+mod play;
 mod statement;
 mod table;
 
@@ -18,12 +19,10 @@ pub(crate) use self::statement::starts_statement;
 use super::{
     hint::{Hint, hint},
     lexer::{Kind, Lexer, Token, unquote},
-    problem::{EconProblem, Expected, Feature},
+    problem::{EconProblem, Expected},
     syntax::{Member, Name, Number},
 };
 use crate::file::composed;
-
-const PLANNED_CLAUSES: [&str; 1] = ["by"];
 
 /// The names that `let` gives a value to, in any file.
 pub(super) type LetNames = FxHashSet<String>;
@@ -171,17 +170,12 @@ impl<'a, 'l> Parser<'a, 'l> {
     }
 
     pub(super) fn expected(&self, expected: Expected) -> Error {
-        let in_rate = matches!(expected, Expected::Colon | Expected::GoodsEnd | Expected::GuardEnd);
-        let planned = PLANNED_CLAUSES.into_iter().find(|&word| in_rate && word == self.token.text);
-        match planned {
-            Some(word) => self.refuse(EconProblem::Unsupported(Feature::Keyword(word))),
-            None if self.token.kind == Kind::Unclosed => self.refuse(EconProblem::UnclosedQuote),
-            None => {
-                let mut rest = self.lexer;
-                let following = rest.start_statement().then(|| rest.next().text);
-                self.expected_with(expected, hint(expected, self.previous, self.token, following))
-            }
+        if self.token.kind == Kind::Unclosed {
+            return self.refuse(EconProblem::UnclosedQuote);
         }
+        let mut rest = self.lexer;
+        let following = rest.start_statement().then(|| rest.next().text);
+        self.expected_with(expected, hint(expected, self.previous, self.token, following))
     }
 
     fn expected_with(&self, expected: Expected, hint: Option<Hint>) -> Error {

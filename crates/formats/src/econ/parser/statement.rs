@@ -6,16 +6,16 @@ use multiagent_model::{Error, nearest};
 use super::{
     super::{
         lexer::{Kind, unquote},
-        problem::{EconProblem, Expected, Feature},
+        problem::{EconProblem, Expected},
         syntax::{
             Account, Assets, Assumption, Estimate, Expression, Form, Group, Invariant, Let, Member,
-            Rate, Statement,
+            Name, Rate, Statement,
         },
     },
     Parser,
 };
 
-pub(in crate::econ) const STATEMENTS: [&str; 14] = [
+pub(in crate::econ) const STATEMENTS: [&str; 19] = [
     "currency",
     "asset",
     "account",
@@ -30,14 +30,19 @@ pub(in crate::econ) const STATEMENTS: [&str; 14] = [
     "goal",
     "minimize",
     "estimate",
+    "players",
+    "view",
+    "reward",
+    "end",
+    "policy",
 ];
-const PLANNED_STATEMENTS: [&str; 5] = ["policy", "players", "view", "reward", "end"];
 /// Words that go on with a statement, and so are out of place at the start of one.
-const CLAUSES: [&str; 10] =
-    ["keep", "when", "and", "max", "decimals", "for", "where", "mints", "burns", "then"];
+const CLAUSES: [&str; 12] = [
+    "by", "or", "keep", "when", "and", "max", "decimals", "for", "where", "mints", "burns", "then",
+];
 
 pub(crate) fn starts_statement(word: &str) -> bool {
-    STATEMENTS.contains(&word) || PLANNED_STATEMENTS.contains(&word)
+    STATEMENTS.contains(&word)
 }
 
 type Parsed<'a> = Result<Statement<'a>, Error>;
@@ -64,6 +69,15 @@ impl<'a> Parser<'a, '_> {
                 (Statement::Minimize(keyword.span, costs), Expected::CostEnd)
             }
             "estimate" => (self.estimate()?, Expected::GuardEnd),
+            "players" => {
+                let name = Name { text: keyword.text.into(), span: keyword.span, quoted: false };
+                let players = Group { name, members: self.accounts()?, each: self.each()? };
+                (Statement::Players(players), Expected::ListEnd)
+            }
+            "view" => (self.view()?, Expected::ListEnd),
+            "reward" => (self.reward()?, Expected::TermsEnd),
+            "end" => (self.end()?, Expected::EndEnd),
+            "policy" => (self.policy()?, Expected::ListEnd),
             "rate" => self.rate(false)?,
             "intended" => {
                 self.expect("rate", Expected::Rate)?;
@@ -117,8 +131,7 @@ impl<'a> Parser<'a, '_> {
     fn group(&mut self) -> Parsed<'a> {
         let name = self.name(Expected::Name)?;
         self.expect(":", Expected::Colon)?;
-        let members = self.list(",", |parser| parser.member(Expected::Account))?;
-        Ok(Statement::Group(Group { name, members, each: self.each()? }))
+        Ok(Statement::Group(Group { name, members: self.accounts()?, each: self.each()? }))
     }
 
     fn assumption(&mut self) -> Parsed<'a> {
@@ -152,12 +165,14 @@ impl<'a> Parser<'a, '_> {
         let name = self.name(Expected::Name)?;
         let head = if self.take("(") { self.parameters()? } else { Vec::new() };
         let span = self.since(name.span);
-        let each = self.each()?;
-        let (args, roles) = self.sort_parameters(head);
+        let (early, each) = (self.mover()?, self.each()?);
+        let (by, role) = if early.is_some() { early } else { self.mover()? }.unzip();
+        let (args, mut roles) = self.sort_parameters(head);
+        roles.extend(role.flatten());
         self.expect(":", Expected::Colon)?;
         let consume = self.goods()?;
         self.expect("->", Expected::Arrow)?;
-        let produce = self.goods()?;
+        let (produce, draws) = self.gifts()?;
         let (mut keep, mut guards, mut mints, mut burns) = (None, None, None, None);
         let invariants = |parser: &mut Self| parser.list(",", |it| it.member(Expected::Invariant));
         let mut next = Expected::GoodsEnd;
@@ -177,10 +192,12 @@ impl<'a> Parser<'a, '_> {
         let rate = Rate {
             name: Member { name, args, span },
             intended,
+            by,
             roles,
             each,
             consume,
             produce,
+            draws,
             keep: keep.unwrap_or_default(),
             guards: guards.unwrap_or_default(),
             mints: mints.unwrap_or_default(),
@@ -251,12 +268,9 @@ enum Parameter<'a> {
 }
 
 fn unknown_statement(word: &str) -> EconProblem {
-    match PLANNED_STATEMENTS.into_iter().find(|&planned| planned == word) {
-        Some(planned) => EconProblem::Unsupported(Feature::Keyword(planned)),
-        None => EconProblem::UnknownStatement {
-            word: word.to_owned(),
-            near: nearest(word, STATEMENTS).filter(|_| word != "maximize"),
-            continues: CLAUSES.contains(&word),
-        },
+    EconProblem::UnknownStatement {
+        word: word.to_owned(),
+        near: nearest(word, STATEMENTS).filter(|_| word != "maximize"),
+        continues: CLAUSES.contains(&word),
     }
 }

@@ -1,11 +1,4 @@
-//! The statistics of a tree search as accounts and assets.
-//!
-//! | account | holds |
-//! |---|---|
-//! | `search` | `format`, `model(VERSION)`, `seed`, `iterations`, `depth`, `player(NAME)`, `sees(SLOT)` |
-//! | `node(N)`, from the root at 0 | `depth`, `player(NAME)`, `sees(SLOT)`, `lowest`, `highest`, and `action(A)`, `visits(A)` and `gain(A)` for each action |
-//!
-//! A number below zero is held as its size, of the asset with `-` before its name.
+//! The statistics of a tree search as accounts and assets. `docs/players.md` lists them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
