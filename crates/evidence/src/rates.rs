@@ -79,6 +79,11 @@ impl Rates {
         self.len() == 0
     }
 
+    /// Whether it is kept as bytes alone.
+    pub fn is_packed(&self) -> bool {
+        self.packed.is_some() && self.plain.get().is_none()
+    }
+
     /// The name of one.
     pub fn name(&self, at: usize) -> &str {
         match &self.packed {
@@ -215,7 +220,7 @@ mod tests {
             assert_eq!(serde_json::to_string(&packed).unwrap(), json);
 
             let [plain, packed] = [plain, packed].map(|it| Model::new(it).unwrap());
-            assert!(packed.document().rates.plain.get().is_none(), "the check unpacked it");
+            assert!(packed.document().rates.is_packed(), "the check unpacked it");
             assert_eq!(packed.version(), plain.version());
             assert_eq!(packed.net(), plain.net());
             assert!(plain.rules().rate_ids().all(|id| packed.rate(id) == plain.rate(id)));

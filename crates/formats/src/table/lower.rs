@@ -30,7 +30,6 @@ pub(crate) fn define(
     let tables = &tables;
     let rows = count_rows(tables, currencies, assembly)?;
     let shelves = Shelves::open(tables, assembly)?;
-    assembly.draft.document.rates.reserve(2 * tables.offers.len() + recipes.len());
     for offer in &tables.offers {
         let currency = currencies.of(offer);
         let mut args = vec![("item", &*offer.item.text)];

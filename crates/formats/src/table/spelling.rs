@@ -24,6 +24,9 @@ pub(super) fn check(
     mentions: &Mentions,
     assembly: &mut Assembly,
 ) -> Result<(), Error> {
+    if mentions.all.is_empty() {
+        return Ok(());
+    }
     check_twins(mentions, assembly)?;
     let listed =
         |name: &str| mentions.get(name).map_or(assembly.asset(name).is_some(), |it| it.listed);

@@ -61,6 +61,8 @@ pub(in crate::econ) enum SchemaProblem {
     NoOutcome,
     #[error("a bare `{asset}` is `{first}`'s, and this is about `{player}`")]
     Bare { first: String, player: String, asset: String },
+    #[error("the table has a header, and no row")]
+    NoRows,
     #[error("the goal has no part")]
     EmptyGoal,
     #[error("{0}")]
@@ -112,7 +114,7 @@ impl Problem for SchemaProblem {
             | Self::Step
             | Self::NegativeRoot
             | Self::Downwards => "bad-value",
-            Self::EmptyGoal => "empty",
+            Self::EmptyGoal | Self::NoRows => "empty",
             Self::Chances(_) => "bad-chances",
             Self::NoOutcome => "no-outcome",
             Self::Bare { .. } => "ambiguous-name",

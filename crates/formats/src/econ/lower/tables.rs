@@ -45,6 +45,10 @@ pub(super) fn fill(
                 let file = outline.tables[&path.span];
                 (table.cells, table.spans) =
                     table::columns(sources, file, &table.columns, options.decimal, room)?;
+                // An export that lost its rows would leave no rate, and so nothing for an audit to find.
+                if table.cells.is_empty() {
+                    return Err(Error::at(SchemaProblem::NoRows, sources, path.span));
+                }
             }
             Rows::InPlace(cells) => {
                 for cell in cells {
