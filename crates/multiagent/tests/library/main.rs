@@ -4,6 +4,7 @@ mod building;
 mod exploring;
 mod games;
 mod jobs;
+mod maps;
 mod mending;
 mod mission;
 mod playing;
