@@ -22,7 +22,7 @@ pub const SLOTS: usize = 1_000_000;
 pub const RATES: usize = 2_000_000;
 /// Roles in one rate that the exchange binds.
 pub const BOUND_ROLES: usize = 16;
-/// Amounts in all outcomes that a reader works out from separate chances.
+/// Weights and goods in all outcomes of a file, with separate chances multiplied out.
 pub const OUTCOME_GOODS: usize = 1_000_000;
 /// Conditions that end play. Every firing is tested against each.
 pub const ENDS: usize = 64;
