@@ -6,7 +6,7 @@ use dashu_base::BitTest;
 use multiagent_kernel::{Budget, Integer, MoveId, Net, SlotId, Stop};
 
 use super::{
-    Firing, Moves, StateId, Wide, Width,
+    Firing, Moves, Narrow, StateId, Wide, Width,
     arena::Arena,
     layout::{FULL_HEADROOM, Layout},
     meter::Meter,
@@ -151,7 +151,11 @@ impl<'a> Space<'a> {
     /// What a slot holds in a state.
     #[inline]
     pub(crate) fn balance(&self, id: StateId, slot: SlotId) -> Integer {
-        let state = self.store.arena.state::<Wide>(id);
+        self.balance_in(self.store.arena.state::<Wide>(id), slot)
+    }
+
+    #[inline]
+    fn balance_in(&self, state: &[u64], slot: SlotId) -> Integer {
         match self.survey.homes[slot.index()] {
             Home::Constant => self.net.opening[slot.index()].clone(),
             Home::Own { field } => self.layout.fields[field].read(state),
@@ -281,6 +285,37 @@ impl<'a> Space<'a> {
         {
             self.direct = vec![0; 1 << bits];
         }
+    }
+
+    /// Where the state is one shared field and no more: its opening code, and how many it has.
+    pub(crate) fn lone_token(&self) -> Option<(usize, usize)> {
+        let ([demand], [field]) = (&self.survey.demands[..], &self.layout.fields[..]) else {
+            return None;
+        };
+        let is_lone = demand.slots > 1 && field.shift == 0 && self.layout.fixed == Some(1);
+        is_lone.then(|| (self.value(StateId::START, 0) as usize, demand.slots + 1))
+    }
+
+    /// What a slot holds where a [lone token](Self::lone_token) has a code.
+    pub(crate) fn balance_at(&self, code: usize, slot: SlotId) -> Integer {
+        self.balance_in(&[code as u64], slot)
+    }
+
+    /// Shows each move that is enabled there, and the code that it leads to. Says whether all fit.
+    pub(crate) fn leave(
+        &self,
+        code: usize,
+        buffer: &mut Vec<MoveId>,
+        mut show: impl FnMut(MoveId, usize),
+    ) -> bool {
+        let (state, slots) = ([code as u64], self.survey.demands[0].slots as u64);
+        let candidates = self.moves.candidates(&state, buffer).iter();
+        candidates.filter(|&&by| self.moves.admits::<Narrow<1>>(&state, by)).all(|&by| {
+            let mut next = state;
+            self.moves.fire::<Narrow<1>>(&mut next, by);
+            show(by, next[0] as usize);
+            self.moves.fits::<Narrow<1>>(&state, by) && next[0] <= slots
+        })
     }
 
     /// Starts to load the moves that a state might enable, and shows each to the caller.

@@ -9,6 +9,7 @@ mod guide;
 mod labels;
 mod projection;
 mod ranges;
+mod roads;
 mod tally;
 mod variables;
 
@@ -23,6 +24,7 @@ use self::{
     encoding::Encoding,
     guide::{Guide, Subject},
     ranges::Ranges,
+    roads::Roads,
     variables::Variables,
 };
 use crate::{
@@ -104,6 +106,8 @@ pub struct Planner<'a> {
     work_per_estimate: usize,
     /// The least that any path to a goal is charged in each sum. It is empty if there is no path.
     floor: Vec<Integer>,
+    /// The net as a graph, where it is one and Dijkstra's search is to take it.
+    roads: Option<Roads>,
 }
 
 impl<'a> Planner<'a> {
@@ -150,7 +154,8 @@ impl<'a> Planner<'a> {
             None => Some(Integer::ZERO),
         };
         let floor = (0..costs.sums()).map(least).collect::<Option<_>>().filter(|_| is_possible);
-        Ok(Self {
+        let planner = Self {
+            roads: None,
             is_breadth_first: strategy == Strategy::Bfs && !pareto,
             work_per_estimate: guides
                 .iter()
@@ -169,7 +174,8 @@ impl<'a> Planner<'a> {
             guides,
             claims,
             check,
-        })
+        };
+        Ok(Self { roads: Roads::of(&planner, meter)?, ..planner })
     }
 
     /// What the net alone shows each sum to cost at the least, or nothing if it shows that no goal is
@@ -183,6 +189,9 @@ impl<'a> Planner<'a> {
     pub fn run(mut self) -> Planned {
         let (outcome, states, is_cheapest) = if self.floor.is_empty() {
             (Outcome::default(), 1, false)
+        } else if let Some(roads) = &self.roads {
+            let (outcome, states) = roads.search(self.budget);
+            (outcome, states, true)
         } else if self.is_breadth_first {
             let searched = Bfs::over(self.space, self.budget);
             let (outcome, states) = match searched {
