@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use multiagent_evidence::fingerprint;
-use multiagent_kernel::{Integer, MoveId, Quantity, Stop};
+use multiagent_kernel::{Integer, MoveId, Quantity, Stop, Term};
 use multiagent_solve::lp::{Effort, Ratio};
 
 use crate::{
@@ -13,7 +13,12 @@ use crate::{
     scope::{Scope, magnitude, raises},
 };
 
-pub(crate) fn notes(scope: &Scope, counts: &Counts, summary: &Summary) -> Result<LoopNotes, Stop> {
+/// `needs` is what a pass asks of the state that it starts from.
+pub(crate) fn notes<'a>(
+    scope: &Scope,
+    counts: &Counts,
+    needs: impl Iterator<Item = &'a Term>,
+) -> Result<LoopNotes, Stop> {
     let rate = |id| scope.net[id].rate;
     let payer = rate(mix::payer(scope, counts));
     let name = |rate| scope.model.rate(rate).name.as_str();
@@ -25,7 +30,8 @@ pub(crate) fn notes(scope: &Scope, counts: &Counts, summary: &Summary) -> Result
     fixes.sort_by_cached_key(|Fix { rate, from, to }| {
         (*rate != payer, Ratio::from(from - to) / magnitude(from))
     });
-    let capital = summary.term(scope.target).map_or(Integer::ZERO, |term| term.least.clone());
+    let stakes = needs.filter(|term| term.slot == scope.target).map(|term| term.least.clone());
+    let capital = stakes.max().unwrap_or_default();
     Ok(LoopNotes { id, payer, capital, fixes })
 }
 
@@ -33,7 +39,7 @@ pub(crate) fn notes(scope: &Scope, counts: &Counts, summary: &Summary) -> Result
 /// The shortest loop may sell only part of what it makes, so its own gain would ask for too little.
 fn fixes(scope: &Scope, moves: &[MoveId]) -> Result<Vec<Fix>, Stop> {
     let (mut fixes, mut effort) = (Vec::new(), Effort(5_000_000));
-    let mut priced: Vec<_> = moves.iter().map(|&id| (scope.pay(id), id)).collect();
+    let mut priced: Vec<_> = moves.iter().map(|&id| (scope.price(id), id)).collect();
     priced.retain(|(pay, _)| !pay.is_zero());
     priced.sort_by(|a, b| b.cmp(a));
     for (from, id) in priced {
@@ -59,8 +65,10 @@ pub(crate) fn break_even(
     id: MoveId,
     effort: &mut Effort,
 ) -> Result<Option<Integer>, Stop> {
-    let (from, quotas) = (scope.pay(id), &[(id, Integer::ONE)]);
-    let rows = Rows { gain: Some(scope.target), income: true, quotas, ..Rows::default() };
+    let (from, quotas) = (scope.price(id), &[(id, Integer::ONE)]);
+    // Without levels, a pity counter would seem to pay more than it does.
+    let levels = moves.iter().any(|&id| scope.is_mean(id));
+    let rows = Rows { gain: Some(scope.target), income: true, levels, quotas, ..Rows::default() };
     let Answer::Best(best) = Flows::new(scope, &scope.ranges, moves, rows).solve(effort)? else {
         return Ok(None);
     };
@@ -82,11 +90,12 @@ pub(crate) fn unplayed(scope: &Scope, counts: &Counts, order: Option<&Summary>) 
             held: held.clone(),
         })
     });
-    let firings = |count: &Integer| Quantity::try_from(count.clone()).unwrap_or_default();
+    let firings =
+        |id, count: &Integer| Quantity::try_from(count * scope.batch(id)).unwrap_or_default();
     let mut mix: Vec<_> = counts.iter().collect();
     mix.sort_by_key(|(id, _)| scope.rank(**id));
     Unplayed {
-        mix: mix.into_iter().map(|(&id, count)| (scope.net[id].rate, firings(count))).collect(),
+        mix: mix.into_iter().map(|(&id, count)| (scope.net[id].rate, firings(id, count))).collect(),
         gain: mix::gain(scope, counts),
         lacks: lacks.collect(),
     }

@@ -11,6 +11,9 @@ use crate::{mix, play::Play, scope::Scope};
 /// The longest loop that is looked for, in firings.
 const ANCESTORS: usize = 128;
 
+/// A test of a pass, by what it adds to each slot.
+pub(crate) type Test<'a> = &'a dyn Fn(&dyn Fn(SlotId) -> Integer) -> bool;
+
 /// States in breadth-first order, so that the first to have a property is one of the nearest.
 pub(crate) struct Atlas(Vec<Node>);
 
@@ -72,6 +75,7 @@ impl Atlas {
         scope: &Scope,
         depth: usize,
         allowed: impl Fn(MoveId) -> bool,
+        test: Test,
     ) -> Result<Option<[Vec<Play>; 2]>, Stop> {
         let others: Vec<_> =
             scope.net.slot_ids().filter(|&it| Some(it) != scope.net.clock).collect();
@@ -90,7 +94,8 @@ impl Atlas {
                 let may_grow = |slot: &SlotId| *slot == scope.target || !scope.has_ceiling(*slot);
                 let kept =
                     |slot: &SlotId| order(slot).is_eq() || order(slot).is_gt() && may_grow(slot);
-                if !order(&scope.target).is_gt() || !others.iter().all(kept) {
+                let change = |slot: SlotId| &node.balances[slot.index()] - &before[slot.index()];
+                if !order(&scope.target).is_gt() || !others.iter().all(kept) || !test(&change) {
                     continue;
                 }
                 // Names break a tie, so that the order of the rules does not.
@@ -124,5 +129,7 @@ fn step_between(scope: &Scope, from: &[Integer], to: &[Integer]) -> Option<MoveI
     };
     let limits = |id: &MoveId| scope.net[*id].terms.iter().filter(|it| it.most.is_some()).count();
     let moves = scope.changers(*first, to[first.index()] > from[first.index()]).iter().copied();
-    moves.filter(leads).min_by_key(|id| (scope.is_intended(*id), limits(id)))
+    moves
+        .filter(leads)
+        .min_by_key(|id| (scope.is_intended(*id), scope.net[*id].share.is_some(), limits(id)))
 }

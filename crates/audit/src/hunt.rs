@@ -1,14 +1,17 @@
 //! Lists a loop for each rate that pays at a profit, until prices prove that none is left.
+//!
+//! Loops that need no luck come first. Then it goes round again, with each draw as its average.
 
 use std::collections::{BTreeSet, VecDeque};
 
-use multiagent_evidence::{Findings, Lasso, Prices};
+use multiagent_evidence::{Findings, Lasso, Prices, Strategy};
 use multiagent_kernel::{Integer, MoveId, RateId, SlotId, Stop, Term};
 use multiagent_solve::lp::Effort;
 
 use crate::{
     LoopNotes, advice,
-    atlas::Atlas,
+    atlas::{Atlas, Test},
+    chance::{self, Gamble, Means},
     costs::{self, Costs},
     mix,
     order::{Credit, Order, Pace},
@@ -99,50 +102,70 @@ pub(crate) struct Hunt {
 
 impl Hunt {
     /// Returns the prices under which none of the remaining rates pays, if it finds any.
-    pub(crate) fn run(
+    pub(crate) fn run<'a>(
         &mut self,
-        scope: &mut Scope,
+        scope: &mut Scope<'a>,
+        means: Option<&'a Means>,
         findings: &mut Findings,
     ) -> Result<Option<Prices>, Stop> {
         // Setting aside the payer of a loop with no certificate could hide a loop that has one.
         let limited = scope.live.iter().any(|&id| scope.limits_target(id));
         if limited && scope.net.clock.is_none() && scope.net.caps[scope.target.index()].is_none() {
             self.strict = true;
-            self.exhaust(scope, findings)?;
+            self.round(scope, means, findings)?;
             self.strict = false;
         }
-        self.exhaust(scope, findings)
+        self.round(scope, means, findings)
     }
 
-    fn exhaust(
+    fn round<'a>(
         &mut self,
-        scope: &mut Scope,
+        scope: &mut Scope<'a>,
+        means: Option<&'a Means>,
         findings: &mut Findings,
     ) -> Result<Option<Prices>, Stop> {
+        self.unplayed.clear();
+        let prices = self.exhaust(scope, None, findings)?;
+        if means.is_none() { Ok(prices) } else { self.exhaust(scope, means, findings) }
+    }
+
+    fn exhaust<'a>(
+        &mut self,
+        scope: &mut Scope<'a>,
+        means: Option<&'a Means>,
+        findings: &mut Findings,
+    ) -> Result<Option<Prices>, Stop> {
+        let earlier = self.unplayed.len();
         loop {
             let listed = self.notes.len();
-            self.unplayed.clear();
-            let moves = self.candidates(scope);
+            self.unplayed.truncate(earlier);
+            let averaged = means.map(|means| scope.averaged(means));
+            let paper = averaged.as_ref().unwrap_or(scope);
+            let moves = self.candidates(paper);
             // Levels make a program larger, and one without them has had all the time it wanted.
             let mut effort = if self.sharp { Effort(200_000_000) } else { Effort::UNLIMITED };
             let rows = Rows { levels: self.sharp, ..Rows::default() };
-            let mixes = match probe(scope, &moves, rows, &mut effort)? {
+            let mixes = match probe(paper, &moves, rows, &mut effort)? {
                 Probe::Proved(prices) => return Ok(Some(prices)),
                 Probe::Mixes(mixes) => mixes,
             };
-            self.try_all(scope, findings, &mixes)?;
+            self.try_all([scope, paper], findings, &mixes)?;
             if self.notes.len() > listed {
                 continue;
             }
             if !std::mem::replace(&mut self.sharp, true) {
                 scope.sharpen()?;
-            } else if !self.detour(scope, findings, &moves, mixes)? {
+            } else if !self.detour([scope, paper], findings, &moves, mixes)? {
                 return Ok(None);
             }
         }
     }
 
     fn allows(&self, scope: &Scope, id: MoveId) -> bool {
+        scope.net[id].share.is_none() && self.allows_with_luck(scope, id)
+    }
+
+    fn allows_with_luck(&self, scope: &Scope, id: MoveId) -> bool {
         let aside = self.without.contains(&scope.net[id].rate) || scope.is_intended(id);
         !(aside || self.strict && scope.limits_target(id))
     }
@@ -156,14 +179,14 @@ impl Hunt {
     /// Tries mixes that lack a part of those that could not be played, and then plain search.
     fn detour(
         &mut self,
-        scope: &Scope,
+        [scope, paper]: [&Scope; 2],
         findings: &mut Findings,
         moves: &[MoveId],
         mixes: Vec<Counts>,
     ) -> Result<bool, Stop> {
         type Limits = (BTreeSet<MoveId>, BTreeSet<SlotId>);
         let narrower = |(banned, pinned): &Limits, counts: &Counts| -> Vec<Limits> {
-            let pins = mix::obstructive(scope, counts).into_iter();
+            let pins = mix::obstructive(paper, counts).into_iter();
             let pins = pins.map(|slot| (banned.clone(), pinned | &[slot].into()));
             pins.chain(counts.keys().map(|&id| (banned | &[id].into(), pinned.clone()))).collect()
         };
@@ -182,44 +205,59 @@ impl Hunt {
             let moves: Vec<_> = moves.iter().copied().filter(|id| !limits.0.contains(id)).collect();
             let pinned: Vec<_> = limits.1.iter().copied().collect();
             let rows = Rows { levels: true, pinned: &pinned, ..Rows::default() };
-            let Probe::Mixes(mut mixes) = probe(scope, &moves, rows, &mut effort)? else {
+            let Probe::Mixes(mut mixes) = probe(paper, &moves, rows, &mut effort)? else {
                 continue;
             };
             queue.extend(mixes.iter().take(1).flat_map(|counts| narrower(&limits, counts)));
             mixes.retain(|counts| seen.insert(counts.clone()));
-            self.try_all(scope, findings, &mixes)?;
+            self.try_all([scope, paper], findings, &mixes)?;
             if self.notes.len() > listed {
                 return Ok(true);
             }
         }
+        if paper.is_averaged() {
+            return Ok(false);
+        }
         match self.shortest(scope, 1, usize::MAX)? {
-            Some([setup, pass]) => self.list(scope, findings, setup, pass),
+            Some([setup, pass]) => self.list_certain(scope, findings, setup, pass),
             None => Ok(false),
         }
     }
 
+    /// `paper` is the scope of the mixes, and `scope` the one that they are played in.
     fn try_all(
         &mut self,
-        scope: &Scope,
+        [scope, paper]: [&Scope; 2],
         findings: &mut Findings,
         mixes: &[Counts],
     ) -> Result<(), Stop> {
         // With thousands of mixes out of reach, each gets only a glance.
         let mut effort = Effort(20_000_000);
         for counts in mixes {
-            while counts.keys().all(|&id| self.allows(scope, id)) {
-                let Some([mut setup, mut pass]) = self.realize(scope, counts, &mut effort)? else {
+            let is_open = counts.keys().all(|&id| self.allows(paper, id));
+            if is_open && counts.keys().any(|&id| paper.is_mean(id)) {
+                self.try_on_average([scope, paper], findings, counts, &mut effort)?;
+            }
+            while !paper.is_averaged() && counts.keys().all(|&id| self.allows(scope, id)) {
+                if !mix::obstructive(scope, counts).is_empty() {
                     break;
+                }
+                let [mut setup, mut pass] = match self.realize(scope, counts, &mut effort)? {
+                    Ok(lasso) => lasso,
+                    Err(likeliest) => {
+                        self.unplayed.push((counts.clone(), likeliest));
+                        break;
+                    }
                 };
                 let length = usize::try_from(Play::firings(&setup) + Play::firings(&pass));
                 if scope.live.len() <= SMALL
                     && let Some(shorter) =
                         self.shortest(scope, 0, length.unwrap_or(usize::MAX) - 1)?
-                    && is_plainer(&shorter.concat(), &[&setup[..], &pass].concat())
+                    && is_plainer(scope, &shorter.concat(), &[&setup[..], &pass].concat())
                 {
                     [setup, pass] = shorter;
                 }
-                if !self.list(scope, findings, setup, pass)? {
+                if !self.list_certain(scope, findings, setup, pass)? {
                     break;
                 }
             }
@@ -227,16 +265,31 @@ impl Hunt {
         Ok(())
     }
 
-    /// Finds an order for a mix, and a set-up for that order.
-    fn realize(
+    fn try_on_average(
+        &mut self,
+        [scope, paper]: [&Scope; 2],
+        findings: &mut Findings,
+        mix: &Counts,
+        effort: &mut Effort,
+    ) -> Result<(), Stop> {
+        match chance::realize(self, [scope, paper], mix, effort)? {
+            Some(Gamble { setup, streak, strategy, counts }) => {
+                let needs = counts.keys().flat_map(|&id| &scope.net[id].terms);
+                let notes = advice::notes(paper, &counts, needs)?;
+                self.list(scope, findings, [setup, streak], Some(strategy), notes)?;
+            }
+            None => self.unplayed.push((mix.clone(), None)),
+        }
+        Ok(())
+    }
+
+    /// Finds an order for a mix and a set-up for that order, or else what its likeliest order asks.
+    pub(crate) fn realize(
         &mut self,
         scope: &Scope,
         counts: &Counts,
         effort: &mut Effort,
-    ) -> Result<Option<[Vec<Play>; 2]>, Stop> {
-        if !mix::obstructive(scope, counts).is_empty() {
-            return Ok(None);
-        }
+    ) -> Result<Result<[Vec<Play>; 2], Option<Summary>>, Stop> {
         let (mut best, mut likeliest) = (None::<(Integer, [Vec<Play>; 2])>, None::<Summary>);
         for manner in MANNERS {
             let (mut choice, mut choices) = (0, 1);
@@ -251,7 +304,7 @@ impl Hunt {
                 if let Some(setup) = self.way_to(scope, &needs, effort)? {
                     let length = Play::firings(&setup);
                     if length.is_zero() {
-                        return Ok(Some([setup, order.plays]));
+                        return Ok(Ok([setup, order.plays]));
                     } else if best.as_ref().is_none_or(|(shortest, _)| length < *shortest) {
                         best = Some((length, [setup, order.plays]));
                     }
@@ -261,10 +314,7 @@ impl Hunt {
                 }
             }
         }
-        if best.is_none() {
-            self.unplayed.push((counts.clone(), likeliest));
-        }
-        Ok(best.map(|(_, lasso)| lasso))
+        Ok(best.map(|(_, lasso)| lasso).ok_or(likeliest))
     }
 
     fn way_to(
@@ -283,7 +333,7 @@ impl Hunt {
         let thorough = self.sharp && planned.is_none() && effort.spend(ATLAS_STATES[1]);
         let searched = self.atlas(scope, usize::from(thorough))?.way_to(needs);
         let plainer =
-            |searched: &Vec<_>| planned.as_ref().is_none_or(|it| is_plainer(searched, it));
+            |searched: &Vec<_>| planned.as_ref().is_none_or(|it| is_plainer(scope, searched, it));
         Ok(searched.filter(plainer).or(planned))
     }
 
@@ -300,7 +350,30 @@ impl Hunt {
         depth: usize,
     ) -> Result<Option<[Vec<Play>; 2]>, Stop> {
         let allowed: BTreeSet<_> = self.candidates(scope).into_iter().collect();
-        self.atlas(scope, size)?.lasso(scope, depth, |id| allowed.contains(&id))
+        self.atlas(scope, size)?.lasso(scope, depth, |id| allowed.contains(&id), &|_| true)
+    }
+
+    /// The nearest set-up and pass that gain with some luck, and meet a test.
+    pub(crate) fn lucky_lasso(
+        &mut self,
+        scope: &Scope,
+        test: Test,
+    ) -> Result<Option<[Vec<Play>; 2]>, Stop> {
+        let allowed = scope.live.iter().copied().filter(|&id| self.allows_with_luck(scope, id));
+        let allowed: BTreeSet<_> = allowed.collect();
+        self.atlas(scope, 1)?.lasso(scope, usize::MAX, |id| allowed.contains(&id), test)
+    }
+
+    fn list_certain(
+        &mut self,
+        scope: &Scope,
+        findings: &mut Findings,
+        setup: Vec<Play>,
+        pass: Vec<Play>,
+    ) -> Result<bool, Stop> {
+        let summary = Summary::of(scope.net, &pass).expect("some state allows the pass");
+        let notes = advice::notes(scope, &Play::counts(&pass), summary.terms())?;
+        self.list(scope, findings, [setup, pass], None, notes)
     }
 
     /// Has a loop checked, and sets its payer aside.
@@ -308,13 +381,13 @@ impl Hunt {
         &mut self,
         scope: &Scope,
         findings: &mut Findings,
-        setup: Vec<Play>,
-        pass: Vec<Play>,
+        [setup, pass]: [Vec<Play>; 2],
+        strategy: Option<Strategy>,
+        notes: LoopNotes,
     ) -> Result<bool, Stop> {
         let steps = |plays| Play::steps(scope.model, scope.net, plays);
-        let lasso = Lasso { setup: steps(&setup), steps: steps(&pass) };
+        let lasso = Lasso { setup: steps(&setup), steps: steps(&pass), strategy };
         let summary = Summary::of(scope.net, &pass).expect("some state allows the pass");
-        let notes = advice::notes(scope, &Play::counts(&pass), &summary)?;
         if accepted(findings.add_loop(lasso, scope.budget))?.is_none() {
             return Ok(false);
         }
@@ -327,7 +400,8 @@ impl Hunt {
 }
 
 /// Whether a shortest plan is also the one to show. A long one tends to interleave its moves in a
-/// way that saves a few firings and takes many more lines.
-fn is_plainer(shortest: &[Play], other: &[Play]) -> bool {
-    Play::firings(shortest) <= 16.into() || Play::lines(shortest) <= Play::lines(other)
+/// way that saves a few firings and takes many more lines, or to take a short cut by luck.
+fn is_plainer(scope: &Scope, shortest: &[Play], other: &[Play]) -> bool {
+    Play::need_luck(scope.net, shortest) <= Play::need_luck(scope.net, other)
+        && (Play::firings(shortest) <= 16.into() || Play::lines(shortest) <= Play::lines(other))
 }

@@ -9,7 +9,7 @@ use multiagent_evidence::{Model, Rejection};
 use multiagent_kernel::{Budget, Integer, RateId, SlotId};
 use multiagent_solve::lp::Effort;
 
-use crate::{advice::break_even, scope::Scope};
+use crate::{advice::break_even, chance::Means, scope::Scope};
 
 /// For each payer, the most that it may add to the target if no loop is to pay that uses only it
 /// and the rates that it is known with. There is none where no price would do.
@@ -20,7 +20,11 @@ pub fn break_evens(
     budget: &Budget,
 ) -> Result<BTreeMap<RateId, Option<Integer>>, Rejection> {
     let net = model.net().map_err(multiagent_evidence::Flaw::from)?;
-    let scope = Scope::new(model, net, target, &BTreeSet::new(), budget)?;
+    let (means, mut scope) =
+        (Means::of(net), Scope::new(model, net, target, &BTreeSet::new(), budget)?);
+    if let Some(means) = &means {
+        scope = scope.averaged(means);
+    }
     let mut bindings = BTreeMap::<_, Vec<_>>::new();
     for &id in scope.live.iter().filter(|&&id| !scope.is_intended(id)) {
         bindings.entry(net[id].rate).or_default().push(id);

@@ -5,6 +5,7 @@ use multiagent_kernel::{Budget, Integer, Stop, Term, Unwatched};
 use multiagent_solve::{End, Searched, lp::Effort};
 
 use crate::{
+    chance::Means,
     exhaust::{self, Part},
     harvest,
     hunt::{Hunt, Probe, probe},
@@ -22,6 +23,8 @@ const CLOSING: u64 = 2_000_000;
 
 pub(crate) struct Ladder<'a, 'f, 'm> {
     pub(crate) scope: Scope<'a>,
+    /// The average of each draw, in a model with chance.
+    pub(crate) means: Option<&'a Means>,
     pub(crate) hunt: Hunt,
     pub(crate) findings: &'f mut Findings<'m>,
     pub(crate) max_gain: Option<&'a Integer>,
@@ -31,7 +34,7 @@ impl Ladder<'_, '_, '_> {
     /// Loops are sought before any bound is recorded, so a run that is stopped after that has
     /// decided all that its verdict says.
     pub(crate) fn climb(&mut self) -> Result<(), Stop> {
-        let prices = self.hunt.run(&mut self.scope, self.findings)?;
+        let prices = self.hunt.run(&mut self.scope, self.means, self.findings)?;
         let spotless = self.hunt.without.is_empty();
         if !spotless {
             self.prove_rest(prices.clone())?;
@@ -48,7 +51,7 @@ impl Ladder<'_, '_, '_> {
         let on_paper = self.bound_on_paper()?;
         let moves: Vec<_> = self.scope.net.move_ids().collect();
         let whole = Part::exact(&self.scope, &moves);
-        if self.findings.verdict() == Verdict::Unknown {
+        if self.findings.verdict() == Verdict::Unknown || self.is_only_lucky() {
             self.glance(&whole)?;
         }
         for gain in self.findings.bound().cloned().into_iter().chain(self.sought()) {
@@ -62,6 +65,11 @@ impl Ladder<'_, '_, '_> {
 
     fn prove(&mut self, proof: Proof) -> Result<(), Stop> {
         accepted(self.findings.add_proof(proof, self.scope.budget)).map(drop)
+    }
+
+    /// Whether luck alone stands between the verdict and a bound.
+    fn is_only_lucky(&self) -> bool {
+        self.findings.income().is_some_and(|income| income.is_empty())
     }
 
     /// Whether the highest gain is known exactly.
@@ -84,6 +92,7 @@ impl Ladder<'_, '_, '_> {
         if proof.is_none() {
             let mut rest = Scope::new(model, net, target, &without, budget)?;
             rest.sharpen()?;
+            let rest = self.means.map(|means| rest.averaged(means)).unwrap_or(rest);
             let (moves, rows) =
                 (self.hunt.candidates(&rest), Rows { levels: true, ..Rows::default() });
             if let Probe::Proved(prices) = probe(&rest, &moves, rows, &mut { TIGHTENING })? {
@@ -104,7 +113,8 @@ impl Ladder<'_, '_, '_> {
 
     /// Records prices under which only intended rates add value, and as little as can be shown.
     fn prove_fair(&mut self, mut prices: Prices) -> Result<(), Stop> {
-        let scope = &self.scope;
+        let averaged = self.means.map(|means| self.scope.averaged(means));
+        let scope = averaged.as_ref().unwrap_or(&self.scope);
         if scope.live.iter().any(|&id| scope.is_intended(id)) {
             let rows =
                 Rows { gain: Some(scope.target), income: true, levels: true, ..Rows::default() };

@@ -2,12 +2,15 @@
 //!
 //! Each level gets a row: no more firings may leave it than enter it. The price of that row is the
 //! level's bonus. All levels past the last that a guard can tell apart share one row.
+//! A draw leads from one level to several, each in its share.
 
 use std::collections::BTreeMap;
 
 use multiagent_evidence::Range;
-use multiagent_kernel::{Integer, Term};
+use multiagent_kernel::Integer;
 use multiagent_solve::lp::Program;
+
+use crate::chance::Change;
 
 /// The uses of rows by one column.
 type Uses = Vec<(usize, Integer)>;
@@ -21,25 +24,26 @@ pub(crate) struct Levels {
 }
 
 impl Levels {
-    /// Adds rows for a slot that some terms change, if they can tell anything and are few enough.
+    /// Adds rows for a slot that some moves change, if they can tell anything and are few enough.
     pub(crate) fn new(
         program: &mut Program,
         range: &Range,
         start: Option<&Integer>,
-        terms: &[&Term],
+        changes: &[Change],
     ) -> Option<Self> {
         let small = |level: &Integer| {
-            usize::try_from(level - &range.floor).ok().filter(|top| *top <= 64 + 2 * terms.len())
+            usize::try_from(level - &range.floor).ok().filter(|top| *top <= 64 + 2 * changes.len())
         };
-        let guards = terms.iter().flat_map(|term| {
-            let asks_more = term.least > (-&term.delta).max(Integer::ZERO);
+        let guards = changes.iter().flat_map(|change @ Change { term, .. }| {
+            let asks_more = !term.least.is_zero() && change.jumps().all(|(it, _)| term.least > -it);
             asks_more.then_some(&term.least).into_iter().chain(&term.most)
         });
         let past_guards = || guards.filter_map(|level| small(&(level + 1u8))).max();
         let top = range.ceiling.as_ref().and_then(small).or_else(past_guards)?;
         let mut levels = Self { range: range.clone(), first_row: 0, top };
-        let passages: usize = terms.iter().map(|term| levels.passages(term).len()).sum();
-        if top == 0 || passages > 1_000 + 8 * terms.len() {
+        let jumps: usize = changes.iter().map(|change| change.jumps().count()).sum();
+        let passages = changes.iter().map(|&it| levels.starts(it).len() * it.jumps().count());
+        if top == 0 || passages.sum::<usize>() > 1_000 + 8 * jumps {
             return None;
         }
         let start = start.map(|held| levels.node(held));
@@ -52,40 +56,43 @@ impl Levels {
         usize::try_from(balance - &self.range.floor).map_or(self.top, |node| node.min(self.top))
     }
 
-    /// Each pair of levels that a term can lead from and to.
-    fn passages(&self, term: &Term) -> Vec<[usize; 2]> {
-        let Some(before) = self.range.admitted_by(term) else { return Vec::new() };
-        let mut passages = Vec::new();
-        let mut level = before.floor.clone();
+    /// Each balance that a change can start from, as far as the rows tell them apart.
+    fn starts(&self, change: Change) -> Vec<Integer> {
+        let Some(before) = self.range.admitted_by(change.term) else { return Vec::new() };
+        let lowest = change.jumps().map(|(delta, _)| delta).fold(&Integer::ZERO, Ord::min).clone();
+        let (mut starts, mut level) = (Vec::new(), before.floor.clone());
         while before.contains(&level) {
-            let passage = [self.node(&level), self.node(&(&level + &term.delta))];
-            passages.push(passage);
-            if passage == [self.top; 2] {
+            starts.push(level.clone());
+            if self.node(&(&level + &lowest)) == self.top {
                 break;
             }
             level += 1u8;
         }
-        passages
+        starts
     }
 
-    /// Sends a move through its first passage, and adds a detour to each of its others.
+    /// Sends a move from its first level, and adds a detour by each of its others.
     pub(crate) fn route(
         &self,
         program: &mut Program,
-        term: &Term,
+        change: Change,
         uses: &mut Uses,
         detours: &mut Vec<Uses>,
     ) {
-        let through = |[from, to]: [usize; 2], times: i8| {
-            [(self.first_row + from, times.into()), (self.first_row + to, (-times).into())]
+        let through = |from: &Integer, sign: i8| -> Uses {
+            let row = |level: &Integer| self.first_row + self.node(level);
+            let passage = |(delta, times): (&Integer, &Integer)| {
+                [(row(from), times * sign), (row(&(from + delta)), times * -sign)]
+            };
+            change.jumps().flat_map(passage).collect()
         };
-        let passages = self.passages(term);
-        let Some((&first, others)) = passages.split_first() else { return };
+        let starts = self.starts(change);
+        let Some((first, others)) = starts.split_first() else { return };
         uses.extend(through(first, 1));
         if !others.is_empty() {
             let firings = program.row(Integer::ZERO);
             uses.push((firings, Integer::NEG_ONE));
-            detours.extend(others.iter().map(|&other| {
+            detours.extend(others.iter().map(|other| {
                 let instead = through(first, -1).into_iter().chain(through(other, 1));
                 instead.chain([(firings, Integer::ONE)]).collect()
             }));

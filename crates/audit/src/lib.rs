@@ -7,6 +7,8 @@
 
 mod advice;
 mod atlas;
+mod buyer;
+mod chance;
 mod costs;
 mod exhaust;
 mod harvest;
@@ -30,7 +32,7 @@ use std::collections::BTreeSet;
 use multiagent_evidence::{Findings, Flaw, Model, Review, Verdict};
 use multiagent_kernel::{Budget, Integer, SlotId};
 
-use crate::{hunt::Hunt, ladder::Ladder, scope::Scope};
+use crate::{chance::Means, hunt::Hunt, ladder::Ladder, scope::Scope};
 pub use crate::{
     known::break_evens,
     report::{Audit, Fix, Lack, LoopNotes, Unplayed, Warning},
@@ -61,7 +63,9 @@ pub fn audit<'a>(model: &'a Model, request: &Request, budget: &Budget) -> Result
         Err(stop) => return Ok(Audit { stop: Some(stop), ..audit }),
     };
     let (findings, max_gain) = (&mut audit.findings, request.max_gain.as_ref());
-    let mut ladder = Ladder { scope, hunt: Hunt::default(), findings, max_gain };
+    let means = Means::of(scope.net);
+    let mut ladder =
+        Ladder { scope, means: means.as_ref(), hunt: Hunt::default(), findings, max_gain };
     let stop = ladder.climb().err();
 
     let Ladder { scope, hunt, .. } = ladder;
@@ -70,6 +74,7 @@ pub fn audit<'a>(model: &'a Model, request: &Request, budget: &Budget) -> Result
     audit.notes = hunt.notes;
     audit.warnings = advice::warnings(&scope);
     if !proved && !audit.findings.is_complete() {
+        let scope = means.as_ref().map(|means| scope.averaged(means)).unwrap_or(scope);
         let mixes = hunt.unplayed.iter().take(UNPLAYED);
         let unplayed =
             mixes.map(|(counts, order)| advice::unplayed(&scope, counts, order.as_ref()));

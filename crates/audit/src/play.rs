@@ -54,6 +54,10 @@ impl Play {
         Self::counts(plays).into_values().sum()
     }
 
+    pub(crate) fn need_luck(net: &Net, plays: &[Self]) -> bool {
+        Self::counts(plays).into_keys().any(|id| net[id].share.is_some())
+    }
+
     /// How many lines a plan takes to write down.
     pub(crate) fn lines(plays: &[Self]) -> usize {
         let lines = |play: &Self| match play {
@@ -112,15 +116,14 @@ impl Play {
         let step = |play: &Self| match play {
             // A batch must hold all that it consumes at the start, which single firings need not.
             Self::Fire(id, units) if !units.is_one() && feeds_itself(model, net, *id) => {
-                let steps = vec![Step::Exchange(net[*id].exchange(Quantity::ONE))];
-                Step::Repeat { times: count(units), steps }
+                vec![Step::Repeat { times: count(units), steps: net[*id].steps(Quantity::ONE) }]
             }
-            Self::Fire(id, units) => Step::Exchange(net[*id].exchange(count(units))),
+            Self::Fire(id, units) => net[*id].steps(count(units)),
             Self::Repeat(times, plays) => {
-                Step::Repeat { times: count(times), steps: Self::steps(model, net, plays) }
+                vec![Step::Repeat { times: count(times), steps: Self::steps(model, net, plays) }]
             }
         };
-        Self::tidy(plays).iter().map(step).collect()
+        Self::tidy(plays).iter().flat_map(step).collect()
     }
 }
 

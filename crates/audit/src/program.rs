@@ -10,7 +10,7 @@ use multiagent_evidence::{Price, Prices, Range};
 use multiagent_kernel::{Integer, MoveId, SlotId, Stop, Term};
 use multiagent_solve::lp::{Effort, Optimum, Program, Ratio, Solution};
 
-use crate::{levels::Levels, scope::Scope};
+use crate::{chance::Change, levels::Levels, scope::Scope};
 
 /// What a program maximises, and what it takes into account.
 #[derive(Clone, Copy, Default)]
@@ -76,16 +76,16 @@ impl<'a> Flows<'a> {
         let (program, bounds, levels) = Default::default();
         let mut flows = Self { scope, ranges, moves, rows, program, bounds, levels };
         let mut by_slot = BTreeMap::<_, Vec<_>>::new();
-        for term in moves.iter().flat_map(|&id| &scope.net[id].terms) {
-            if !term.delta.is_zero() && flows.counts(term.slot) {
-                by_slot.entry(term.slot).or_default().push(term);
+        for change in moves.iter().flat_map(|&id| scope.changes(id)) {
+            if flows.counts(change.term.slot) {
+                by_slot.entry(change.term.slot).or_default().push(change);
             }
         }
         for term in rows.needs.iter().filter(|term| Some(term.slot) != scope.net.clock) {
-            by_slot.entry(term.slot).or_default().push(term);
+            by_slot.entry(term.slot).or_default().push(Change::certain(term));
         }
-        for (slot, terms) in by_slot {
-            flows.add_rows(slot, &terms);
+        for (slot, changes) in by_slot {
+            flows.add_rows(slot, &changes);
         }
         flows.add_columns();
         flows
@@ -95,11 +95,11 @@ impl<'a> Flows<'a> {
         Some(slot) != self.rows.gain && (self.rows.timed || Some(slot) != self.scope.net.clock)
     }
 
-    fn add_rows(&mut self, slot: SlotId, terms: &[&Term]) {
+    fn add_rows(&mut self, slot: SlotId, changes: &[Change]) {
         let (range, held) = (&self.ranges[slot.index()], self.scope.opening(slot));
         let needed = self.rows.needs.iter().any(|term| term.slot == slot);
-        let falls = needed || terms.iter().any(|term| term.delta < Integer::ZERO);
-        let rises = needed || terms.iter().any(|term| term.delta > Integer::ZERO);
+        let falls = needed || changes.iter().any(|it| it.term.delta < Integer::ZERO);
+        let rises = needed || changes.iter().any(|it| it.term.delta > Integer::ZERO);
         // A proof that leans on the target's ceiling could not rule out loops.
         let ceiling = range.ceiling.as_ref().filter(|_| slot != self.scope.target);
         let pinned = self.rows.pinned.contains(&slot).then_some(Integer::ZERO);
@@ -110,7 +110,7 @@ impl<'a> Flows<'a> {
             .insert(slot, limits.map(|it| it.map(|limit| self.program.row(limit * counted))));
         if self.rows.levels && Some(slot) != self.scope.net.clock {
             let start = (!self.rows.income).then_some(held);
-            let levels = Levels::new(&mut self.program, range, start, terms);
+            let levels = Levels::new(&mut self.program, range, start, changes);
             self.levels.extend(levels.map(|levels| (slot, levels)));
         }
     }
@@ -121,17 +121,18 @@ impl<'a> Flows<'a> {
         for &id in self.moves {
             let step = &self.scope.net[id];
             let mut uses = Vec::new();
-            for term in step.terms.iter().filter(|term| !term.delta.is_zero()) {
-                let [floor, ceiling] = self.bounds.get(&term.slot).copied().unwrap_or_default();
+            for change @ Change { term, .. } in self.scope.changes(id) {
+                let bounds = self.bounds.get(&term.slot).filter(|_| !term.delta.is_zero());
+                let [floor, ceiling] = bounds.copied().unwrap_or_default();
                 uses.extend(floor.map(|row| (row, -&term.delta)));
                 uses.extend(ceiling.map(|row| (row, term.delta.clone())));
                 if let Some(levels) = self.levels.get(&term.slot) {
-                    levels.route(&mut self.program, term, &mut uses, &mut detours);
+                    levels.route(&mut self.program, change, &mut uses, &mut detours);
                 }
             }
             let once = (self.rows.income && self.scope.is_intended(id)).then_some(Integer::ONE);
             if let Some(quota) = quotas.get(&id).cloned().or(once) {
-                uses.push((self.program.row(quota), Integer::ONE));
+                uses.push((self.program.row(quota), self.scope.batch(id)));
             }
             self.program.column(self.rows.gain.map_or(Integer::ZERO, |it| step.delta(it)), uses);
         }

@@ -6,7 +6,10 @@ use multiagent_evidence::{Ceilings, Flaw, Model, PriceProof, Prices, Range, Reac
 use multiagent_kernel::{Budget, Integer, MoveId, Net, RateId, SlotId, Stop, Term};
 use multiagent_solve::lp::Effort;
 
-use crate::{ranges, weightings};
+use crate::{
+    chance::{Change, Means},
+    ranges, weightings,
+};
 
 pub(crate) struct Scope<'a> {
     pub(crate) model: &'a Model,
@@ -17,6 +20,8 @@ pub(crate) struct Scope<'a> {
     pub(crate) ranges: Vec<Range>,
     /// The moves that may fire, each after some that make it possible.
     pub(crate) live: Vec<MoveId>,
+    /// Where the net is that of the averages, what its moves stand for.
+    means: Option<&'a Means>,
     ceilings: Ceilings,
     changers: OnceCell<Vec<[Vec<MoveId>; 2]>>,
     by_name: OnceCell<Vec<MoveId>>,
@@ -34,11 +39,83 @@ impl<'a> Scope<'a> {
     ) -> Result<Self, Stop> {
         let moves = net.move_ids().filter(|&id| !without.contains(&net[id].rate));
         let Reach { ranges, live } = ranges::spread(net, moves, budget)?;
-        let mut ranks = vec![0; net.moves.len()];
-        live.iter().enumerate().for_each(|(rank, id)| ranks[id.index()] = rank);
         let ceilings = Ceilings { ranges: ranges::claim(net, &ranges), weightings: Vec::new() };
-        let (changers, by_name) = Default::default();
-        Ok(Self { model, net, target, budget, ranges, live, ceilings, changers, by_name, ranks })
+        let (ranks, means, (changers, by_name)) = (ranks(net, &live), None, Default::default());
+        Ok(Self {
+            model,
+            net,
+            target,
+            budget,
+            ranges,
+            live,
+            means,
+            ceilings,
+            changers,
+            by_name,
+            ranks,
+        })
+    }
+
+    /// The same ceilings, over other moves. Any further slot has none.
+    pub(crate) fn over<'b>(&self, net: &'b Net, target: SlotId, live: Vec<MoveId>) -> Scope<'b>
+    where
+        'a: 'b,
+    {
+        let Self { model, budget, .. } = *self;
+        let (mut ranges, ceilings) = (self.ranges.clone(), self.ceilings.clone());
+        ranges.resize(net.opening.len(), Range::default());
+        let (ranks, means, (changers, by_name)) = (ranks(net, &live), None, Default::default());
+        Scope {
+            model,
+            net,
+            target,
+            budget,
+            ranges,
+            live,
+            means,
+            ceilings,
+            changers,
+            by_name,
+            ranks,
+        }
+    }
+
+    /// The same, with each draw as its average.
+    pub(crate) fn averaged(&self, means: &'a Means) -> Self {
+        let live = self.live.iter().copied().filter(|&id| !self.net.draw(id).is_empty());
+        Self { means: Some(means), ..self.over(&means.net, self.target, live.collect()) }
+    }
+
+    pub(crate) fn is_averaged(&self) -> bool {
+        self.means.is_some()
+    }
+
+    /// Whether a move is the average of a draw.
+    pub(crate) fn is_mean(&self, id: MoveId) -> bool {
+        self.means.is_some_and(|means| means.batch(id).is_some())
+    }
+
+    /// How many firings a move stands for.
+    pub(crate) fn batch(&self, id: MoveId) -> Integer {
+        self.means.and_then(|means| means.batch(id)).cloned().unwrap_or(Integer::ONE)
+    }
+
+    /// What a move does to each slot that some firing of it changes.
+    pub(crate) fn changes(&self, id: MoveId) -> impl Iterator<Item = Change<'a>> + use<'a> {
+        let means = self.means;
+        let change =
+            move |(at, term)| means.map_or(Change::certain(term), |it| it.change(id, at, term));
+        self.net[id].terms.iter().enumerate().map(change).filter(|change| change.stirs())
+    }
+
+    /// What a firing adds to the target before any outcome, which is the price that a fix changes.
+    pub(crate) fn price(&self, id: MoveId) -> Integer {
+        if !self.is_mean(id) {
+            return self.pay(id);
+        }
+        let bound = self.model.rules().bind(self.net[id].rate, &self.net[id].accounts);
+        let effects = bound.iter().flat_map(|bound| &bound.effects);
+        effects.filter(|effect| effect.slot == self.target).map(|effect| effect.delta()).sum()
     }
 
     /// Narrows the scope with weightings, where that is affordable.
@@ -75,11 +152,13 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// The live moves that raise a slot, or else those that lower it.
+    /// The live moves that raise a slot, or else those that lower it. Those that need luck come last.
     pub(crate) fn changers(&self, slot: SlotId, raise: bool) -> &[MoveId] {
         let index = self.changers.get_or_init(|| {
             let mut index = vec![<[Vec<_>; 2]>::default(); self.ranges.len()];
-            for &id in &self.live {
+            let with =
+                |luck| self.live.iter().filter(move |&&id| self.net[id].share.is_some() == luck);
+            for &id in with(false).chain(with(true)) {
                 for term in self.net[id].terms.iter().filter(|term| !term.delta.is_zero()) {
                     index[term.slot.index()][usize::from(raises(term))].push(id);
                 }
@@ -117,6 +196,12 @@ impl<'a> Scope<'a> {
     pub(crate) fn opening(&self, slot: SlotId) -> &'a Integer {
         &self.net.opening[slot.index()]
     }
+}
+
+fn ranks(net: &Net, live: &[MoveId]) -> Vec<usize> {
+    let mut ranks = vec![0; net.moves.len()];
+    live.iter().enumerate().for_each(|(rank, id)| ranks[id.index()] = rank);
+    ranks
 }
 
 pub(crate) fn raises(term: &Term) -> bool {

@@ -1,19 +1,22 @@
 //! One proof for every asset that cannot grow from nothing.
 //!
-//! It imagines a buyer who pays one coin for any asset. An asset can grow exactly where selling it
-//! to that buyer pays, so the usual search for prices sorts them all at once.
+//! The [buyer](crate::buyer) takes any asset, so one search for prices sorts them all at once.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_evidence::{Flaw, Model, PriceProof, Rejection};
-use multiagent_kernel::{Budget, Integer, Move, MoveId, RateId, SlotId, Term};
+use multiagent_kernel::{Budget, MoveId, SlotId, Stop};
 use multiagent_solve::lp::Effort;
 
 use crate::{
+    buyer::{sale, with_coin},
+    chance::Means,
     hunt::{Probe, probe},
     program::Rows,
     scope::Scope,
 };
+
+const SORTED: &str = "any number of suspects was allowed";
 
 /// What is proposed about all the slots of a model.
 #[derive(Debug)]
@@ -26,42 +29,35 @@ pub struct Sorting {
 
 /// Sorts the slots of a model into those that need an audit of their own, and the rest.
 pub fn sort_slots(model: &Model, budget: &Budget) -> Result<Sorting, Rejection> {
-    let real = model.net().map_err(Flaw::from)?;
-    let coin = SlotId::new(real.opening.len());
-    let mut net = real.clone();
-    net.opening.push(Integer::ZERO);
-    net.caps.push(None);
-    let scope = Scope::new(model, &net, coin, &BTreeSet::new(), budget)?;
-    let endless: Vec<_> = real.slot_ids().filter(|&slot| !scope.has_ceiling(slot)).collect();
-    let mut proof = scope.proof(BTreeMap::new());
-    proof.ceilings.ranges.remove(&coin);
-    let (mut ranges, mut moves) = (scope.ranges.clone(), scope.by_name().to_vec());
-    moves.retain(|&id| !scope.is_intended(id));
-    drop(scope);
+    let net = model.net().map_err(Flaw::from)?;
+    // No slot is the target until there is a coin.
+    let scope = Scope::new(model, net, SlotId::new(net.opening.len()), &BTreeSet::new(), budget)?;
+    let Some(means) = Means::of(net) else { return Ok(sort(&scope, false)?.expect(SORTED)) };
+    let sorting = sort(&scope.averaged(&means), false)?.expect(SORTED);
+    // A proof for every outcome says more, where there is one.
+    let sure = if sorting.suspects.is_empty() { sort(&scope, true)? } else { None };
+    Ok(sure.unwrap_or(sorting))
+}
 
-    let term = |slot, least: u8, delta: i8| Term {
-        slot,
-        least: least.into(),
-        most: None,
-        delta: delta.into(),
-    };
+/// With `spotless`, it gives up at the first suspect.
+fn sort(real: &Scope, spotless: bool) -> Result<Option<Sorting>, Stop> {
+    let (mut net, coin) = with_coin(real.net, real.net.moves.clone());
+    let mut proof = real.proof(BTreeMap::new());
+    let moves: Vec<_> =
+        real.by_name().iter().copied().filter(|&id| !real.is_intended(id)).collect();
     let mut sales = BTreeMap::new();
-    for slot in endless {
+    for slot in real.net.slot_ids().filter(|&slot| !real.has_ceiling(slot)) {
         sales.insert(MoveId::new(net.moves.len()), slot);
-        // A sale borrows a rate only for a name to break ties with. A slot with no ceiling has one.
-        let terms = vec![term(slot, 1, -1), term(coin, 0, 1)];
-        net.moves.push(Move { rate: RateId::new(0), accounts: Vec::new(), terms, share: None });
+        net.moves.push(sale([slot], coin));
     }
-    // The sales must not bring to life what the real rates leave dead.
-    let mut scope = Scope::new(model, &net, coin, &BTreeSet::new(), budget)?;
-    ranges[coin.index()].ceiling = None;
-    scope.ranges = ranges;
+    let scope = real.over(&net, coin, real.live.iter().chain(sales.keys()).copied().collect());
 
     let mut suspects = Vec::new();
     loop {
         let moves: Vec<_> = moves.iter().chain(sales.keys()).copied().collect();
         let mixes = match probe(&scope, &moves, Rows::default(), &mut { Effort::UNLIMITED })? {
             Probe::Proved(prices) => break proof.prices = prices,
+            Probe::Mixes(_) if spotless => return Ok(None),
             Probe::Mixes(mixes) => mixes,
         };
         for mix in &mixes {
@@ -70,5 +66,5 @@ pub fn sort_slots(model: &Model, budget: &Budget) -> Result<Sorting, Rejection> 
     }
     proof.prices.remove(&coin);
     suspects.sort_unstable();
-    Ok(Sorting { proof, suspects: suspects.into_iter().map(|(_, slot)| slot).collect() })
+    Ok(Some(Sorting { proof, suspects: suspects.into_iter().map(|(_, slot)| slot).collect() }))
 }

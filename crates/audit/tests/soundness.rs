@@ -238,7 +238,7 @@ fn a_lasso_is_accepted_exactly_if_it_is_a_loop_and_a_certified_one_repeats() {
             let (setup, pass) = (plan(&walk.firings[..from]), plan(&walk.firings[from..to]));
             let case =
                 || format!("{:?} from {from}\n{}", &walk.firings[..to], to_econ(model.document()));
-            let found = check(Lasso { setup: setup.clone(), steps: pass.clone() });
+            let found = check(Lasso { setup: setup.clone(), steps: pass.clone(), strategy: None });
             assert_eq!(found.is_ok(), walk.is_loop(&model, &machine, (from, to)), "{}", case());
             let Ok(found) = found else {
                 rejected += 1;
@@ -251,7 +251,7 @@ fn a_lasso_is_accepted_exactly_if_it_is_a_loop_and_a_certified_one_repeats() {
             let steps = vec![Step::Repeat { times: times.into(), steps: pass.clone() }];
             let gain = end.as_ref().map(|end| end.balance(GOLD) - walk.states[from].balance(GOLD));
             assert_eq!(
-                check(Lasso { setup, steps }).ok().map(|it| it.pass.gain),
+                check(Lasso { setup, steps, strategy: None }).ok().map(|it| it.pass.gain),
                 gain,
                 "{}",
                 case()

@@ -1,6 +1,9 @@
 //! The sentences that the terminal, the page and SARIF share. They are plain text, which each must still escape.
 
-use multiagent::{Amount, AuditReport, Fix, Location, Loop, Step, Stop, Verdict, Withheld};
+use multiagent::{
+    Amount, AuditReport, Basis, Exchange, Fix, Good, Location, Loop, Model, Step, Stop, Verdict,
+    Withheld,
+};
 
 /// Characters in the longest number that a sentence writes out.
 const LONGEST_NUMBER: usize = 200;
@@ -47,9 +50,47 @@ pub(crate) fn length(steps: &[Step]) -> String {
     count(number(&Step::firings(steps), 0), "step")
 }
 
-/// `2 loops repeat forever`.
-pub(crate) fn repeating(loops: usize) -> String {
-    format!("{} repeat{} forever", count(loops, "loop"), if loops == 1 { "s" } else { "" })
+/// `2 loops repeat forever, and 1 loop pays on average`.
+pub(crate) fn repeating<'a>(loops: impl Iterator<Item = &'a Loop>) -> String {
+    let (certain, expected): (Vec<&Loop>, _) =
+        loops.filter(|it| it.is_endless()).partition(|it| it.basis() == Basis::Certain);
+    let kinds = [(certain.len(), "repeat", "forever"), (expected.len(), "pay", "on average")];
+    let kinds = kinds.into_iter().filter(|kind| kind.0 > 0).map(|(loops, verb, how)| {
+        format!("{} {verb}{} {how}", count(loops, "loop"), if loops == 1 { "s" } else { "" })
+    });
+    kinds.collect::<Vec<_>>().join(", and ")
+}
+
+/// ` on average`, for what holds only so.
+pub(crate) fn on_average(basis: impl Into<Option<Basis>>) -> &'static str {
+    if basis.into() == Some(Basis::Expected) { " on average" } else { "" }
+}
+
+/// The gain and the steps of a pass, in round numbers where the exact ones are too long to read.
+pub(crate) fn pass(found: &Loop) -> (&Amount, &[Step]) {
+    found.rounded().map_or((found.gain(), found.steps()), |it| (it.gain(), it.steps()))
+}
+
+/// What an exchange of a plan does. A plan that names no outcome counts each draw as its average.
+pub(crate) fn effects<'a>(
+    model: &'a Model,
+    plan: &[Step],
+) -> impl Fn(&Exchange) -> Vec<Good> + use<'a> {
+    fn names_outcomes(plan: &[Step]) -> bool {
+        plan.iter().any(|step| match step {
+            Step::Exchange(exchange) => exchange.outcome().is_some(),
+            Step::Repeat { steps, .. } => names_outcomes(steps),
+            _ => false,
+        })
+    }
+    let effect = if names_outcomes(plan) { Model::effect } else { Model::mean_effect };
+    move |exchange| effect(model, exchange).unwrap_or_default()
+}
+
+/// `gamble`, or `gamble draws outcome 2`.
+pub(crate) fn doing(exchange: &Exchange) -> String {
+    let outcome = exchange.outcome().map(|outcome| format!(" draws outcome {outcome}"));
+    format!("{}{}", exchange.rate(), outcome.unwrap_or_default())
 }
 
 /// The verdict on one target. `number` writes an amount, abridged as suits the reader.
@@ -57,16 +98,13 @@ pub(crate) fn answer(report: &AuditReport, number: impl Fn(&Amount, u32) -> Stri
     let (target, loops) = (report.target(), report.loops());
     let but = match loops.len() {
         0 if !report.warnings().is_empty() => ", but a loop could be hidden".to_owned(),
-        0 if report.is_complete() => ", and no loop pays".to_owned(),
+        0 if report.is_complete() => format!(", and no loop pays{}", on_average(report.basis())),
         0 => String::new(),
         1 => ", but 1 loop pays".to_owned(),
         many => format!(", but {many} loops pay"),
     };
     match (report.verdict(), report.bound()) {
-        (Verdict::Unbounded, _) => {
-            let endless = loops.iter().filter(|it| it.is_endless()).count();
-            format!("Unlimited {target}: {}", repeating(endless))
-        }
+        (Verdict::Unbounded, _) => format!("Unlimited {target}: {}", repeating(loops.iter())),
         (Verdict::Bounded, Some(bound)) if *bound == 0 => {
             format!("Bounded: {target} never rises above its start{but}")
         }
@@ -76,11 +114,20 @@ pub(crate) fn answer(report: &AuditReport, number: impl Fn(&Amount, u32) -> Stri
                 number(bound, report.decimals())
             )
         }
-        (Verdict::Fair, _) => format!("Fair: {target} comes only from intended rates{but}"),
+        (Verdict::Fair, _) => format!("Fair: {target} comes only from {}{but}", sources(report)),
         _ if loops.is_empty() => {
             format!("Unknown: no loop was found, and no bound on {target} was proved")
         }
         _ => format!("Unknown: no bound on {target} was proved{but} for a while"),
+    }
+}
+
+/// What adds value under a verdict of fair.
+pub(crate) fn sources(report: &AuditReport) -> &'static str {
+    match (report.basis(), report.income().iter().any(|it| *it.worth() > 0)) {
+        (Some(Basis::Expected), true) => "intended rates and luck",
+        (Some(Basis::Expected), false) => "luck",
+        _ => "intended rates",
     }
 }
 
@@ -121,14 +168,28 @@ pub(crate) fn stopped(stop: Stop) -> String {
 
 /// `+5 gold every 11 steps`.
 pub(crate) fn pace(report: &AuditReport, found: &Loop) -> String {
-    let length = length(found.steps());
-    let pass = if length == "1 step" { "step" } else { &length };
-    format!("+{} every {pass}", of_target(report, found.gain()))
+    pace_with(report, found, number)
 }
 
-/// Why steps may not repeat forever, whoever reviews the model.
+/// The same, with amounts abridged as suits the reader.
+pub(crate) fn pace_with(
+    report: &AuditReport,
+    found: &Loop,
+    number: impl Fn(&Amount, u32) -> String,
+) -> String {
+    let (gain, steps) = pass(found);
+    let length = count(number(&Step::firings(steps), 0), "step");
+    let pass = if length == "1 step" { "step" } else { &length };
+    let about = if found.rounded().is_some() { "about " } else { "" };
+    let gain = number(gain, report.decimals());
+    format!("{about}+{gain} {} every {pass}{}", report.target(), on_average(found.basis()))
+}
+
+/// Why steps may not repeat forever, whoever reviews the model and whatever is drawn.
 pub(crate) fn obstacles(withheld: &[Withheld]) -> Option<String> {
-    let of_loop = |it: &&Withheld| !matches!(it, Withheld::Unreviewed | Withheld::OpenAssumptions);
+    let of_loop = |it: &&Withheld| {
+        !matches!(it, Withheld::Unreviewed | Withheld::OpenAssumptions | Withheld::Draw)
+    };
     let reasons: Vec<_> = withheld.iter().filter(of_loop).map(|it| it.to_string()).collect();
     (!reasons.is_empty()).then(|| reasons.join(", and "))
 }

@@ -12,6 +12,7 @@ pub struct Clearance {
     proof: PriceProof,
     slots: BTreeSet<SlotId>,
     verdict: Verdict,
+    on_average: bool,
 }
 
 impl Clearance {
@@ -25,18 +26,19 @@ impl Clearance {
         let priced =
             proof.prices.iter().filter(|(_, it)| it.each > Integer::ZERO && it.levels.is_empty());
         let mut slots: BTreeSet<_> = priced.map(|(slot, _)| *slot).collect();
-        let mut verdict = Verdict::Bounded;
+        let (mut verdict, mut on_average) = (Verdict::Bounded, false);
         if let Some(&unit) = slots.first() {
             let proved =
                 Proof::Prices(proof.clone()).check(model, unit, &BTreeSet::new(), budget)?;
-            if !proved.income.is_empty() {
+            on_average = proved.on_average;
+            if on_average || !proved.income.is_empty() {
                 verdict = Verdict::Fair;
             }
         }
         let reach = proof.ceilings.check(net, &net.move_ids().collect::<Vec<_>>(), budget)?;
         let capped = net.slot_ids().filter(|slot| reach.ranges[slot.index()].ceiling.is_some());
         slots.extend(capped.filter(|&slot| model.rules().is_declared(slot)));
-        Ok(Self { proof, slots, verdict })
+        Ok(Self { proof, slots, verdict, on_average })
     }
 
     /// The proof.
@@ -49,7 +51,12 @@ impl Clearance {
         &self.slots
     }
 
-    /// `bounded`, or `fair` where intended rates may raise some of them without end.
+    /// Whether it holds only for the average of each draw.
+    pub fn is_on_average(&self) -> bool {
+        self.on_average
+    }
+
+    /// `bounded`, or `fair` where intended rates or luck may raise some of them without end.
     pub fn verdict(&self) -> Verdict {
         self.verdict
     }

@@ -6,7 +6,8 @@ use multiagent_kernel::{Budget, Integer, Quantity, RateId, SlotId, Step};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Lasso, Loop, Model, Played, Proof, Proved, Rejection, exhaustion::Graph, rejection::Flaw,
+    Lasso, Loop, Model, Played, Proof, Proved, Rejection, exhaustion::Graph, play::open,
+    rejection::Flaw,
 };
 
 /// Whether someone vouches for this version of the model.
@@ -41,11 +42,11 @@ impl Status {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
-    /// A loop repeats forever.
+    /// A loop repeats forever, or pays on average and has nothing to stop it.
     Unbounded,
     /// The target never passes a bound.
     Bounded,
-    /// Only intended rates add value.
+    /// Only intended rates and luck add value.
     Fair,
     /// None of these was shown.
     Unknown,
@@ -119,8 +120,7 @@ impl<'a> Findings<'a> {
         proof: Proof,
         budget: &Budget,
     ) -> Result<(), Rejection> {
-        let totals = self.loops.iter().flat_map(|found| Step::totals(&found.pass.steps));
-        let used: BTreeSet<_> = totals.map(|(exchange, _)| exchange.rate).collect();
+        let used: BTreeSet<_> = self.loops.iter().flat_map(Loop::rates).collect();
         if let Some(rate) = without.difference(&used).next() {
             return Err(Flaw::NotInLoop(*rate).into());
         }
@@ -155,6 +155,11 @@ impl<'a> Findings<'a> {
     /// that is not listed is worth nothing.
     pub fn income(&self) -> Option<&BTreeMap<RateId, Integer>> {
         self.proof.as_ref().filter(|it| it.1.bound.is_none()).map(|it| &it.1.income)
+    }
+
+    /// Whether the verdict is `fair` only for the average of each draw.
+    pub fn is_on_average(&self) -> bool {
+        self.proof.as_ref().is_some_and(|(_, proved)| proved.bound.is_none() && proved.on_average)
     }
 
     /// The loops, in the order in which they were added.
@@ -229,8 +234,8 @@ impl<'a> SearchFindings<'a> {
         budget: &Budget,
     ) -> Result<Self, Rejection> {
         check_target(model, objective.target)?;
-        let lasso = Lasso { setup: Vec::new(), steps };
-        let trace = Loop::replay(model, review, objective.target, lasso, budget)?;
+        let trace =
+            Loop::replay(model, review, objective.target, &mut open(model, budget), steps, budget)?;
         let Played { steps, gain, .. } = &trace.pass;
         let fits = Step::firings(steps) <= Quantity::from(objective.depth)
             && *gain >= Integer::ZERO

@@ -33,6 +33,7 @@ mod proof;
 mod rates;
 mod rejection;
 mod solution;
+mod strategy;
 
 pub use ceilings::{Ceilings, Range, Reach};
 pub use clearance::Clearance;
@@ -57,3 +58,4 @@ pub use prices::{Price, Prices};
 pub use proof::{PriceProof, Proof, Proved, Pruning};
 pub use rejection::{Flaw, Rejection};
 pub use solution::{Cost, Solution};
+pub use strategy::Strategy;

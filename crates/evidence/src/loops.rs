@@ -2,14 +2,16 @@
 //!
 //! Every pass changes the state by the same amounts. If no slot falls, and each one that rises is
 //! uncapped and only ever asked to hold enough, then whatever allowed a pass allows the next.
+//!
+//! A pass with a draw shows only what luck can bring. It is a loop with a [`Strategy`] that pays.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_kernel::{Budget, Comparison, Integer, Outcome, SlotId, Step};
+use multiagent_kernel::{Budget, Comparison, Economy, Integer, Outcome, RateId, SlotId, Step};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Model, Rejection, Review,
+    Model, Rejection, Review, Strategy,
     play::{Played, open},
     rejection::Flaw,
 };
@@ -21,6 +23,8 @@ pub struct Lasso {
     pub setup: Vec<Step>,
     /// One pass.
     pub steps: Vec<Step>,
+    /// How to play a loop through chance. The pass is then a lucky one, that gathers its stocks.
+    pub strategy: Option<Strategy>,
 }
 
 /// Why a loop is certain to repeat forever.
@@ -41,6 +45,8 @@ pub enum Withheld {
     Unreviewed,
     /// The model has an open assumption.
     OpenAssumptions,
+    /// A step is a draw, so a pass pays only on average.
+    Draw,
     /// Turns are capped.
     TurnsCapped,
     /// The target has a cap.
@@ -53,8 +59,6 @@ pub enum Withheld {
     NotRestored,
     /// A step is intended income, so this is no loop.
     Intended,
-    /// A step is a draw, so this may not come again.
-    Draw,
 }
 
 /// Steps that the kernel has replayed, and what they prove about repeating them.
@@ -64,6 +68,10 @@ pub struct Loop {
     pub setup: Played,
     /// The first pass.
     pub pass: Played,
+    /// How a loop through chance is played. Its gain and leftovers are this one's averages.
+    pub strategy: Option<Strategy>,
+    /// What each pass adds to the target.
+    pub gain: Integer,
     /// What each pass leaves over, besides its gain.
     pub leftovers: BTreeMap<SlotId, Integer>,
     /// Why it repeats forever, unless there is a reason to withhold that.
@@ -81,29 +89,67 @@ impl Loop {
         lasso: Lasso,
         budget: &Budget,
     ) -> Result<Self, Rejection> {
-        let replayed = Self::replay(model, review, target, lasso, budget)?;
-        match replayed.withheld.range(Withheld::NoGain..).next() {
+        let Lasso { setup, steps, strategy } = lasso;
+        let mut economy = open(model, budget).supposing();
+        let setup = Played::run(&mut economy, target, setup, budget)?;
+        let mut found =
+            Self { setup, ..Self::replay(model, review, target, &mut economy, steps, budget)? };
+        if let Some(strategy) = strategy {
+            let net = model.net().map_err(Flaw::from)?;
+            let mut drift = strategy.check(net, target, (&economy, &found.leftovers), budget)?;
+            found.gain = drift.changes.remove(&target).unwrap_or_default();
+            drift.changes.retain(|_, change| !change.is_zero());
+            let reasons = [
+                (Withheld::Draw, true),
+                (Withheld::TargetGuarded, drift.limits_target),
+                (Withheld::NoGain, found.gain <= Integer::ZERO),
+                (Withheld::NotRestored, drift.changes.values().any(|it| *it < Integer::ZERO)),
+                (
+                    Withheld::Intended,
+                    strategy.choices.iter().any(|it| model.rate(it.1.rate).intended),
+                ),
+            ];
+            found.withheld.extend(reasons.iter().filter(|it| it.1).map(|it| it.0));
+            (found.leftovers, found.certificate, found.strategy) =
+                (drift.changes, None, Some(strategy));
+        }
+        let lucky = found.withheld.get(&Withheld::Draw).filter(|_| found.strategy.is_none());
+        match found.withheld.range(Withheld::NoGain..).next().or(lucky) {
             Some(reason) => Err(Flaw::NoLoop(*reason).into()),
-            None => Ok(replayed),
+            None => Ok(found),
         }
     }
 
-    /// Whether it repeats forever in the model as written, reviewed or not.
+    /// Whether it repeats forever in the model as written, reviewed or not, if only on average.
     pub fn is_endless(&self) -> bool {
         self.withheld.range(Withheld::TurnsCapped..).next().is_none()
     }
 
+    /// The rates that it fires again and again.
+    pub fn rates(&self) -> BTreeSet<RateId> {
+        match &self.strategy {
+            Some(strategy) => strategy.choices.iter().map(|(_, it)| it.rate).collect(),
+            None => Step::totals(&self.pass.steps).into_iter().map(|(it, _)| it.rate).collect(),
+        }
+    }
+
+    /// The proposal that it came from.
+    pub fn lasso(&self) -> Lasso {
+        let (setup, steps) = (self.setup.steps.clone(), self.pass.steps.clone());
+        Lasso { setup, steps, strategy: self.strategy.clone() }
+    }
+
+    /// Some steps as a pass with no set-up.
     pub(crate) fn replay(
         model: &Model,
         review: Review,
         target: SlotId,
-        lasso: Lasso,
+        economy: &mut Economy,
+        steps: Vec<Step>,
         budget: &Budget,
     ) -> Result<Self, Rejection> {
         let rules = model.rules();
-        let mut economy = open(model, budget);
-        let setup = Played::run(&mut economy, target, lasso.setup, budget)?;
-        let pass = Played::run(&mut economy, target, lasso.steps, budget)?;
+        let pass = Played::run(economy, target, steps, budget)?;
 
         let (mut intended, mut drawn) = (false, false);
         let mut guarded = BTreeSet::new();
@@ -136,6 +182,7 @@ impl Loop {
         let withheld: BTreeSet<_> = reasons.iter().filter(|it| it.1).map(|it| it.0).collect();
         let kind = if leftovers.is_empty() { Certificate::Cycle } else { Certificate::Surplus };
         let certificate = withheld.is_empty().then_some(kind);
-        Ok(Self { setup, pass, leftovers, certificate, withheld })
+        let (setup, gain) = (Played::default(), pass.gain.clone());
+        Ok(Self { setup, pass, strategy: None, gain, leftovers, certificate, withheld })
     }
 }

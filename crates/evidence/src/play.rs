@@ -1,6 +1,6 @@
 //! Replaying a plan through the kernel.
 
-use multiagent_kernel::{Budget, Economy, Integer, Outcome, Phase, SlotId, Step};
+use multiagent_kernel::{Budget, Economy, Integer, Outcome, Phase, Refusal, SlotId, Step};
 
 use crate::{Model, Rejection};
 
@@ -16,14 +16,14 @@ pub struct Played {
 }
 
 impl Played {
-    /// Replays a plan from the opening state.
+    /// Replays a plan from the opening state, with whatever luck it states.
     pub fn check(
         model: &Model,
         target: SlotId,
         steps: Vec<Step>,
         budget: &Budget,
     ) -> Result<Self, Rejection> {
-        Self::run(&mut open(model, budget), target, steps, budget)
+        Self::run(&mut open(model, budget).supposing(), target, steps, budget)
     }
 
     pub(crate) fn run(
@@ -37,6 +37,9 @@ impl Played {
         for chunk in steps.chunks(64) {
             budget.check(Phase::Verifying, 0)?;
             outcomes.extend(economy.run(chunk)?);
+        }
+        if economy.pending_outcome().is_some() {
+            return Err(Refusal::DrawPending.into());
         }
         let gain = Integer::from(economy.balance(target).clone()) - before;
         Ok(Self { steps, outcomes, gain })

@@ -1,8 +1,9 @@
 //! Price proofs: a value for each slot under which no rate adds value.
 //!
 //! Total value then never rises, so the target can gain no more than the other slots can lose.
+//! Where a draw adds none on average, the same holds for the average of any way to play.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use multiagent_kernel::{Integer, Move, Net, SlotId};
 
@@ -32,17 +33,23 @@ impl Price {
         from.take_while(|level| range.contains(level))
     }
 
-    /// The most that adding `delta` raises the value, from any balance in a range.
-    fn rise(&self, before: &Range, delta: &Integer) -> Integer {
-        let plain = &self.each * delta;
-        if self.levels.is_empty() {
-            return plain;
+    /// The most that some changes raise the value, each times its weight, from one balance in a range.
+    fn rise(&self, before: &Range, weights: &BTreeMap<&Integer, Integer>) -> Integer {
+        let (mut plain, mut bonuses) = (Integer::ZERO, BTreeMap::<_, Integer>::new());
+        for (&delta, weight) in weights {
+            plain += &self.each * delta * weight;
+            for level in self.levels_in(before, delta) {
+                let gained = &self.levels[&(&level + delta)] * weight;
+                *bonuses.entry(level).or_default() += gained;
+            }
+            for level in self.levels_in(before, &Integer::ZERO) {
+                let lost = &self.levels[&level] * weight;
+                *bonuses.entry(level).or_default() -= lost;
+            }
         }
-        let special: BTreeSet<_> =
-            self.levels_in(before, &Integer::ZERO).chain(self.levels_in(before, delta)).collect();
-        let all_special = before.ceiling == Some(&before.floor + special.len() - 1u8);
-        let rises = special.iter().map(|level| self.at(&(level + delta)) - self.at(level));
-        rises.chain((!all_special).then_some(plain)).max().expect("a range is never empty")
+        let all_special = before.ceiling == Some(&before.floor + bonuses.len() - 1u8);
+        let bonuses = bonuses.into_values().chain((!all_special).then_some(Integer::ZERO));
+        plain + bonuses.max().expect("a range is never empty")
     }
 
     /// The least value in a range, unless it falls without end.
@@ -91,10 +98,24 @@ impl<'a> Valuation<'a> {
 
     /// The most value that one firing of a live move adds.
     pub(crate) fn added_by(&self, step: &Move) -> Integer {
-        let rises = step.terms.iter().filter_map(|term| {
+        self.weighted(std::slice::from_ref(step), |_| Integer::ONE)
+    }
+
+    /// The most value that one firing of a live draw adds on average, rounded up.
+    pub(crate) fn added_on_average(&self, draw: &[Move]) -> Integer {
+        let total: Integer = draw.iter().map(Move::weight).sum();
+        (self.weighted(draw, Move::weight).max(Integer::ZERO) + &total - 1u8) / total
+    }
+
+    /// Each slot may be at any level that its own term admits, so the most is a sum over slots.
+    fn weighted(&self, draw: &[Move], weight: impl Fn(&Move) -> Integer) -> Integer {
+        let rises = draw[0].terms.iter().enumerate().filter_map(|(at, term)| {
             let price = self.prices[term.slot.index()]?;
+            let mut weights = BTreeMap::<_, Integer>::new();
+            draw.iter()
+                .for_each(|it| *weights.entry(&it.terms[at].delta).or_default() += weight(it));
             let before = self.reach.ranges[term.slot.index()].admitted_by(term);
-            Some(price.rise(&before.expect("the move is live"), &term.delta))
+            Some(price.rise(&before.expect("the move is live"), &weights))
         });
         rises.sum()
     }

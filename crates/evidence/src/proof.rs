@@ -11,7 +11,7 @@ use crate::{
 /// A solver's reason why a target cannot grow without end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Proof {
-    /// Only intended rates add value.
+    /// Only intended rates add value, on average.
     Prices(PriceProof),
     /// There are only so many states.
     Exhaustion {
@@ -42,13 +42,15 @@ pub struct Pruning {
     pub gain: Integer,
 }
 
-/// What a proof shows. It has a bound, or else some income and no loop.
+/// What a proof shows. It has a bound, or else some income or luck, and no loop.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proved {
     /// The most that the target ever rises above its start.
     pub bound: Option<Integer>,
-    /// The most value that one firing adds, for each intended rate that adds any.
+    /// The most value that one firing adds on average, for each intended rate that adds any.
     pub income: BTreeMap<RateId, Integer>,
+    /// Whether some outcome of a draw adds more than that.
+    pub on_average: bool,
     /// Whether it rules out loops too, rather than resting on the clock or on a limit that the
     /// rules put on the target.
     pub no_loop: bool,
@@ -88,7 +90,8 @@ impl Proof {
         let limits = |&id: &MoveId| net[id].term(target).is_some_and(|term| term.most.is_some());
         let timeless = net.clock.is_none_or(|clock| ignored.contains(&clock));
         let no_loop = timeless && pruning.is_none() && !moves.iter().any(limits);
-        Ok(Proved { bound: Some(highest - opening), income: BTreeMap::new(), no_loop })
+        let bound = Some(highest - opening);
+        Ok(Proved { bound, income: BTreeMap::new(), on_average: false, no_loop })
     }
 }
 
@@ -107,13 +110,21 @@ impl PriceProof {
         let room = ceiling.map(|ceiling| ceiling - &net.opening[target.index()]);
         if prices.is_empty() {
             let bound = Some(room.ok_or(Flaw::NoCeiling(target))?);
-            return Ok(Proved { bound, income: BTreeMap::new(), no_loop: false });
+            return Ok(Proved {
+                bound,
+                income: BTreeMap::new(),
+                on_average: false,
+                no_loop: false,
+            });
         }
         let valuation = Valuation::new(net, &reach, target, prices)?;
-        let mut income = BTreeMap::<_, Integer>::new();
-        for step in reach.live.iter().map(|&id| &net[id]) {
+        let (mut income, mut on_average) = (BTreeMap::<_, Integer>::new(), false);
+        for draw in reach.live.iter().map(|&id| net.draw(id)) {
             budget.check(Phase::Verifying, 0)?;
-            let added = valuation.added_by(step);
+            let Some(step) = draw.first() else { continue };
+            let added = valuation.added_on_average(draw);
+            on_average = on_average
+                || step.share.is_some() && draw.iter().any(|it| valuation.added_by(it) > added);
             if added > Integer::ZERO {
                 if !model.rate(step.rate).intended {
                     return Err(Flaw::AddsValue(step.rate).into());
@@ -122,7 +133,7 @@ impl PriceProof {
                 *most = ((added + valuation.unit - 1u8) / valuation.unit).max(most.clone());
             }
         }
-        let priced = income.is_empty().then(|| &valuation.spare / valuation.unit);
+        let priced = (income.is_empty() && !on_average).then(|| &valuation.spare / valuation.unit);
         // Such a proof would still hold with no clock and no limit on the target, where any loop
         // repeats forever.
         let timed = net.clock.is_some_and(|clock| {
@@ -136,7 +147,7 @@ impl PriceProof {
         if bound.is_none() && !no_loop {
             return Err(Flaw::LoopsLeft.into());
         }
-        Ok(Proved { bound, income, no_loop })
+        Ok(Proved { bound, income, on_average, no_loop })
     }
 }
 

@@ -33,6 +33,8 @@ pub enum Flaw {
     Refused(Refusal),
     #[error("the steps are no loop")]
     NoLoop(Withheld),
+    #[error("the strategy cannot be kept up")]
+    Strategy,
     #[error("a slot opens outside its stated range")]
     OpensOutside(SlotId),
     #[error("a rate can take a slot out of its stated range")]

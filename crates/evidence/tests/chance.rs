@@ -76,7 +76,7 @@ fn a_lucky_draw_earns_no_certificate() {
     let firing = model.open().applicable_exchanges().next().unwrap();
     let steps =
         [firing.clone(), Exchange { outcome: Some(0), ..firing }].map(Step::Exchange).to_vec();
-    let (lasso, gold) = (Lasso { setup: Vec::new(), steps }, model.currency().unwrap());
+    let (lasso, gold) = (Lasso { steps, ..Lasso::default() }, model.currency().unwrap());
     let checked = Loop::check(&model, Review::Reviewed, gold, lasso, &Budget::new(&Unwatched));
     assert_eq!(checked, Err(Flaw::NoLoop(Withheld::Draw).into()));
 }

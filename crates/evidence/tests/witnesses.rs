@@ -47,7 +47,7 @@ fn plan(model: &Model, names: &str) -> Vec<Step> {
 }
 
 fn lasso(model: &Model, names: &str) -> Lasso {
-    Lasso { setup: vec![], steps: plan(model, names) }
+    Lasso { setup: vec![], steps: plan(model, names), strategy: None }
 }
 
 fn findings(model: &Model) -> Findings<'_> {

@@ -76,6 +76,11 @@ impl Move {
         self.term(slot).map_or(Integer::ZERO, |term| term.delta.clone())
     }
 
+    /// Its weight among the moves of its [draw](Net::draw).
+    pub fn weight(&self) -> Integer {
+        self.share.as_ref().map_or(Integer::ONE, |share| share.weight.clone().into())
+    }
+
     /// The exchange that fires this move some number of times, without any outcome.
     pub fn exchange(&self, units: Quantity) -> Exchange {
         Exchange { rate: self.rate, accounts: self.accounts.clone(), units, outcome: None }
@@ -159,6 +164,17 @@ impl Net {
             moves,
             clock: rules.clock(),
         })
+    }
+
+    /// A move that is certain, or all the moves of the draw that it is the first of. There are none
+    /// for a later outcome, so each firing is met once among all the ids.
+    pub fn draw(&self, id: MoveId) -> &[Move] {
+        let is_later = |it: &Move| it.share.as_ref().is_some_and(|share| share.outcome > 0);
+        let from = &self.moves[id.index()..];
+        if is_later(&from[0]) {
+            return &[];
+        }
+        &from[..=from[1..].iter().take_while(|it| is_later(it)).count()]
     }
 
     /// The id of every slot.

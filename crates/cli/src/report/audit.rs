@@ -3,7 +3,9 @@
 mod fixes;
 mod survey;
 
-use multiagent::{AuditReport, Conclusion, Lack, Loop, MendReport, Status, Unplayed, Verdict};
+use multiagent::{
+    AuditReport, Basis, Conclusion, Lack, Loop, MendReport, Status, Unplayed, Verdict,
+};
 
 pub(crate) use self::survey::survey;
 use super::{Page, count, coverage, footer, obstacles, page::Unit, plan::Plans, stopped};
@@ -32,7 +34,7 @@ pub(crate) fn audit(
     stopped(page, report.stop());
     audit.details(page, mend);
     fixes::mend(page, mend, &loops);
-    footer(page, report.model(), standing, done(report.verdict()));
+    footer(page, report.model(), standing, done(report.verdict(), &loops));
 }
 
 fn headline(page: &mut Page, conclusion: Conclusion, status: Status, answer: &str) {
@@ -41,8 +43,11 @@ fn headline(page: &mut Page, conclusion: Conclusion, status: Status, answer: &st
 }
 
 /// What was done for a model that is settled.
-fn done(verdict: Verdict) -> &'static str {
+fn done(verdict: Verdict, loops: &[&Loop]) -> &'static str {
     match verdict {
+        Verdict::Unbounded if loops.iter().all(|it| it.certificate().is_none()) => {
+            "Averaged exactly, with no certificate,"
+        }
         Verdict::Unbounded => "Replayed and certified",
         Verdict::Bounded | Verdict::Fair => "Proved and certified",
         _ => "This is no all-clear",
@@ -150,7 +155,8 @@ impl<'a> Audit<'a> {
         page.gap();
         page.some(&income, ENTRIES, "intended rate", |page, it| {
             let worth = self.unit.of(page, it.worth());
-            page.field("Income", format!("{} is worth at most {worth} each time", it.rate()));
+            let how = wording::on_average(self.report.basis());
+            page.field("Income", format!("{} is worth at most {worth} each time{how}", it.rate()));
         });
     }
 
@@ -172,7 +178,9 @@ impl<'a> Audit<'a> {
         page.some(brief, BRIEF_LOOPS, "loop", |page, &(number, found)| {
             let fix =
                 found.fixes().first().map(|fix| format!("; {}", fixes::fix(page, self.unit, fix)));
-            let (gain, payer) = (self.unit.of(page, found.gain()), found.payer());
+            let gain =
+                self.unit.of(page, wording::pass(found).0) + wording::on_average(found.basis());
+            let payer = found.payer();
             let line = format!("+{gain}{}", fix.unwrap_or(format!(" from {payer}")));
             let line =
                 if found.is_accepted() { format!("accepted: +{gain} from {payer}") } else { line };
@@ -200,9 +208,9 @@ impl<'a> Audit<'a> {
     }
 
     fn one_loop(&self, page: &mut Page, number: usize, found: &Loop) {
-        let length = self.plans.length(page, found.steps());
-        let pace = if length == "1 step" { "step" } else { &length };
-        let mut summary = format!("+{} every {pace}", self.unit.of(page, found.gain()));
+        let mut summary = wording::pace_with(self.report, found, |amount, decimals| {
+            page.number(amount, decimals)
+        });
         if *found.capital() > 0 {
             summary += &format!(", needs {} to start", self.unit.of(page, found.capital()));
         }
@@ -215,8 +223,11 @@ impl<'a> Audit<'a> {
             self.plans.table(page, found.setup());
             page.field("Then", "again and again");
         }
-        self.plans.table(page, found.steps());
-        if !found.leftovers().is_empty() {
+        self.plans.table(page, wording::pass(found).1);
+        if found.basis() == Basis::Expected {
+            page.field("Chance", "each draw counts as its average; bad luck can end a run");
+        }
+        if !found.leftovers().is_empty() && found.rounded().is_none() {
             page.field("Leaves", self.plans.changes(page, found.leftovers()) + " each time");
         }
         if let Some(reasons) = obstacles(found.withheld()) {

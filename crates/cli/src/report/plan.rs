@@ -4,7 +4,7 @@ use multiagent::{Amount, Exchange, Good, Model, Step};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Page, count, page::Unit};
-use crate::terminal::printable;
+use crate::{terminal::printable, wording};
 
 /// Rows of an abridged plan, of which the last [`TAIL`] are from its end.
 const ROWS: usize = 16;
@@ -54,6 +54,7 @@ impl Plans<'_> {
     }
 
     pub(super) fn table(&self, page: &mut Page, steps: &[Step]) {
+        let effect = wording::effects(self.model, steps);
         let (steps, mut rows) = (Step::fold(steps), Vec::new());
         flatten(&steps, 0, &mut rows);
         let hidden = rows.len() - page.room(rows.len(), ROWS);
@@ -74,8 +75,8 @@ impl Plans<'_> {
             if hidden > 0 && at == ROWS - TAIL {
                 page.line(format!("     … {hidden} more lines; --all shows them"));
             }
-            let effect = row.exchange.as_ref().and_then(|it| self.model.effect(it).ok());
-            let changes = self.changes(page, &effect.unwrap_or_default());
+            let changes =
+                self.changes(page, &row.exchange.as_ref().map(&effect).unwrap_or_default());
             let padding = " ".repeat(width.saturating_sub(head.width()));
             page.line(format!("   {head}{padding}    {changes}"));
         }
@@ -102,5 +103,5 @@ fn flatten(plan: &[Step], depth: usize, rows: &mut Vec<Row>) {
 fn title(exchange: &Exchange) -> String {
     let roles: Vec<_> = exchange.roles().map(|(role, it)| format!("{role}: {it}")).collect();
     let roles = if roles.is_empty() { String::new() } else { format!(" [{}]", roles.join(", ")) };
-    format!("{}{roles}", exchange.rate())
+    format!("{}{roles}", wording::doing(exchange))
 }

@@ -1,10 +1,12 @@
 //! The report on a file of evidence. It says what was proved, and no more.
 
 use multiagent::{
-    AuditClaim, Claim, LoopClaim, Outcome, SearchClaim, Status, Verdict, VerifyReport,
+    AuditClaim, Basis, Claim, LoopClaim, Outcome, SearchClaim, Status, Verdict, VerifyReport,
+    Withheld,
 };
 
 use super::{Page, count, explore, obstacles, page::Unit, scope, short, solve, stopped};
+use crate::wording::on_average;
 
 /// Loops that an abridged report lists.
 const LOOPS: usize = 8;
@@ -44,7 +46,11 @@ pub(crate) fn verify(page: &mut Page, report: &VerifyReport) {
             if !claim.cleared().is_empty() {
                 page.field(
                     "Cleared",
-                    format!("{} cannot grow from nothing", count(claim.cleared().len(), "asset")),
+                    format!(
+                        "{} cannot grow from nothing{}",
+                        count(claim.cleared().len(), "asset"),
+                        on_average(claim.basis())
+                    ),
                 );
             }
         }
@@ -69,9 +75,17 @@ pub(crate) fn verify(page: &mut Page, report: &VerifyReport) {
 fn audit_answer(page: &Page, claim: &AuditClaim) -> String {
     let unit = Unit { name: claim.target(), decimals: claim.decimals() };
     match (claim.verdict(), claim.bound()) {
+        (Some(Verdict::Unbounded), _)
+            if claim.loops().iter().all(|it| it.certificate().is_none()) =>
+        {
+            format!("{} grows without end, on average", unit.name)
+        }
         (Some(Verdict::Unbounded), _) => format!("{} is unlimited", unit.name),
         (Some(Verdict::Bounded), Some(bound)) => {
             format!("at most {} can be gained", unit.of(page, bound))
+        }
+        (Some(Verdict::Fair), _) if claim.basis() == Some(Basis::Expected) => {
+            format!("{} comes only from intended rates or luck", unit.name)
         }
         (Some(Verdict::Fair), _) => format!("{} comes only from intended rates", unit.name),
         _ if claim.loops().is_empty() && *claim.gain() == 0 => "it proves no verdict".to_owned(),
@@ -90,7 +104,7 @@ fn audit_parts(page: &mut Page, claim: &AuditClaim) {
         page.field("Best", format!("+{}{exact}", unit.of(page, claim.gain())));
     }
     match (claim.is_complete(), loops.is_empty()) {
-        (true, true) => page.field("Loops", "none pays"),
+        (true, true) => page.field("Loops", format!("none pays{}", on_average(claim.basis()))),
         (true, false) => page.field("Others", "none without the rates of these loops"),
         (false, _) => {}
     }
@@ -112,6 +126,9 @@ fn trace(page: &Page, unit: Unit, trace: &LoopClaim) -> String {
     match (trace.certificate(), obstacles(trace.withheld())) {
         (Some(_), _) => format!("+{gain}, certified to repeat forever"),
         (None, Some(reasons)) => format!("+{gain}; not certified to repeat, because {reasons}"),
+        (None, None) if trace.withheld().contains(&Withheld::Draw) => {
+            format!("+{gain} on average, with no certificate")
+        }
         (None, None) => format!("+{gain}, replayed once"),
     }
 }

@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     ExploreClaim, Invalid, NamedStep, SolveClaim, SurveyClaim, VerifyError, proofs::NamedProof,
-    slot_named,
+    slot_named, strategy::NamedStrategy,
 };
 use crate::{
     Certificate, Digits, Ending, Findings, Lasso, Loop, Model, Objective, Rejection, Review,
-    SearchFindings, Status, Verdict, Withheld,
+    SearchFindings, Status, Verdict, Withheld, json::is_default,
 };
 
 /// What evidence says.
@@ -34,13 +34,16 @@ pub enum Claim {
 
 /// The findings of an audit. Provisional ones have no verdict and no proof, only their traces.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct AuditClaim {
     /// The slot that was audited.
     pub target: String,
     /// The answer.
     #[serde(deserialize_with = "Option::deserialize")]
     pub verdict: Option<Verdict>,
+    /// Whether it is `fair` only for the average of each draw.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on_average: bool,
     /// The loops.
     pub loops: Vec<LoopClaim>,
     /// Whether no other loop is left.
@@ -63,7 +66,9 @@ pub struct AuditClaim {
 pub struct LoopClaim {
     setup: Vec<NamedStep>,
     steps: Vec<NamedStep>,
-    /// What one pass gains.
+    #[serde(default, skip_serializing_if = "is_default")]
+    strategy: Option<NamedStrategy>,
+    /// What one pass gains. With a strategy, it is the average pass of that.
     pub gain: Digits<Integer>,
     /// Why it repeats forever.
     #[serde(deserialize_with = "Option::deserialize")]
@@ -120,7 +125,8 @@ impl LoopClaim {
         Self {
             setup: NamedStep::trace(model, &found.setup.outcomes, &mut turn),
             steps: NamedStep::trace(model, &found.pass.outcomes, &mut turn),
-            gain: Digits(found.pass.gain.clone()),
+            strategy: found.strategy.as_ref().map(|it| NamedStrategy::of(model, it)),
+            gain: Digits(found.gain.clone()),
             certificate: found.certificate,
             withheld: found.withheld.iter().copied().collect(),
         }
@@ -136,6 +142,7 @@ impl AuditClaim {
         Self {
             target: model.slot_name(target),
             verdict: certified.map(Findings::verdict),
+            on_average: certified.is_some_and(Findings::is_on_average),
             loops: findings.loops().iter().map(|found| LoopClaim::of(model, found)).collect(),
             complete: certified.is_some_and(Findings::is_complete),
             bound: certified.and_then(Findings::bound).cloned().map(Digits),
@@ -164,7 +171,8 @@ impl AuditClaim {
         let findings = Findings::new(model, review, slot_named(model, &self.target)?);
         let mut findings = findings.map_err(Into::into).map_err(at(model, "the target"))?;
         for (number, found) in (1..).zip(&self.loops) {
-            let lasso = Lasso { setup: plan(&found.setup)?, steps: plan(&found.steps)? };
+            let strategy = found.strategy.as_ref().map(|it| it.resolve(model)).transpose()?;
+            let lasso = Lasso { setup: plan(&found.setup)?, steps: plan(&found.steps)?, strategy };
             findings.add_loop(lasso, budget).map_err(at(model, &format!("loop {number}")))?;
         }
         findings.add_plan(plan(&self.best.steps)?, budget).map_err(at(model, "the best plan"))?;

@@ -8,6 +8,7 @@ mod exploration;
 mod proofs;
 mod solution;
 mod steps;
+mod strategy;
 mod survey;
 
 use multiagent_kernel::{Budget, SlotId, Stop, limits};

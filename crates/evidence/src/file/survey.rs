@@ -4,7 +4,7 @@ use multiagent_kernel::Budget;
 use serde::{Deserialize, Serialize};
 
 use super::{AuditClaim, VerifyError, proofs::NamedPrices};
-use crate::{Clearance, Findings, Model, Review, Status, Verdict};
+use crate::{Clearance, Findings, Model, Review, Status, Verdict, json::is_default};
 
 /// Audits of several targets, and one proof for others. It says nothing of a slot in neither.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,12 +19,15 @@ pub struct SurveyClaim {
 
 /// Slots that cannot grow from nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct ClearedClaim {
     /// The slots.
     pub slots: Vec<String>,
     /// `bounded` or `fair`.
     pub verdict: Verdict,
+    /// Whether that holds only for the average of each draw.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on_average: bool,
     proof: NamedPrices,
 }
 
@@ -63,6 +66,7 @@ impl ClearedClaim {
         Some(Self {
             slots: clearance.slots().iter().map(|&slot| model.slot_name(slot)).collect(),
             verdict: clearance.verdict(),
+            on_average: clearance.is_on_average(),
             proof: NamedPrices::of(model, clearance.proof()),
         })
     }

@@ -13,8 +13,8 @@ use super::{
     mend::{self, Round},
 };
 use crate::{
-    AuditReport, Baseline, Conclusion, Error, Limits, Loop, MendReport, Model, Slot, Status, Stop,
-    Verdict,
+    AuditReport, Baseline, Basis, Conclusion, Error, Limits, Loop, MendReport, Model, Slot, Status,
+    Stop, Verdict,
 };
 
 /// How to survey a model.
@@ -103,7 +103,7 @@ impl SurveyReport {
         slots.extend((0..checked.rules().slots().len()).map(SlotId::new));
         let mut done: BTreeSet<_> =
             self.clearance.iter().flat_map(Clearance::slots).copied().collect();
-        slots.retain(|&slot| !self.model.is_clock(slot) && done.insert(slot));
+        slots.retain(|&slot| checked.rules().is_declared(slot) && done.insert(slot));
         Ok(slots)
     }
 
@@ -165,6 +165,11 @@ impl SurveyReport {
             .collect()
     }
 
+    /// Whether that proof holds for every outcome, or only on average.
+    pub fn basis(&self) -> Basis {
+        Basis::of(self.clearance.as_ref().is_some_and(Clearance::is_on_average))
+    }
+
     /// The targets that there was no time for.
     pub fn unsettled(&self) -> &[String] {
         &self.unsettled
@@ -206,6 +211,7 @@ impl Serialize for SurveyReport {
             complete: bool,
             targets: Vec<&'a Particulars>,
             cleared: Vec<String>,
+            basis: Basis,
             unsettled: &'a [String],
         }
         let body = Body {
@@ -219,6 +225,7 @@ impl Serialize for SurveyReport {
             complete: self.unsettled.is_empty() && self.audits.iter().all(AuditReport::is_complete),
             targets: self.audits.iter().map(AuditReport::particulars).collect(),
             cleared: self.cleared(),
+            basis: self.basis(),
             unsettled: &self.unsettled,
         };
         body.serialize(serializer)

@@ -41,11 +41,11 @@ impl Status {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// A loop repeats forever.
+    /// A loop repeats forever, or pays on average and has nothing to stop it.
     Unbounded,
     /// The target never passes a bound.
     Bounded,
-    /// Only intended rates add value.
+    /// Only intended rates and luck add value.
     Fair,
     /// None of these was shown. This is no all-clear.
     Unknown,
@@ -85,13 +85,21 @@ impl Outcome {
     }
 }
 
-/// In what sense a loop pays.
+/// In what sense a loop pays, or a verdict of fair holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Basis {
-    /// On every pass.
+    /// Whatever is drawn.
     Certain,
+    /// With each draw counted as its exact average.
+    Expected,
+}
+
+impl Basis {
+    pub(super) fn of(on_average: bool) -> Self {
+        if on_average { Self::Expected } else { Self::Certain }
+    }
 }
 
 /// The kind of proof that evidence holds.

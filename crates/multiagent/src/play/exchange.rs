@@ -6,7 +6,7 @@ use std::{
 };
 
 use multiagent_evidence::Pairs;
-use multiagent_kernel as kernel;
+use multiagent_kernel::{self as kernel, Integer, Quantity};
 use serde::{Deserialize, Serialize};
 
 use crate::{Amount, Good, Model, Name, Refusal, name::text};
@@ -133,15 +133,34 @@ impl Hash for Exchange {
 
 impl Model {
     /// The net change of each balance that an exchange changes, in any state that allows it.
+    /// The firing of a draw gives no prize yet, and its outcome gives nothing else.
     pub fn effect(&self, exchange: &Exchange) -> Result<Vec<Good>, Refusal> {
-        let kernel::Exchange { rate, accounts, units, outcome } = exchange.lower(self)?;
-        let bound = self.checked().rules().bind(rate, &accounts);
+        self.changes(exchange, |effect, exchange| match exchange.outcome {
+            Some(outcome) => (effect.prize(outcome) * &exchange.units).into(),
+            None => effect.delta() * &exchange.units,
+        })
+    }
+
+    /// The same for some firings together with their outcomes, on average, to the nearest minor unit.
+    pub fn mean_effect(&self, exchange: &Exchange) -> Result<Vec<Good>, Refusal> {
+        self.changes(exchange, |effect, exchange| {
+            let outcomes = &self.checked().rules().rates()[exchange.rate.index()].outcomes;
+            let total = outcomes.iter().map(|it| &it.weight).sum::<Quantity>().max(Quantity::ONE);
+            let prizes: Quantity =
+                (0..).zip(outcomes).map(|(at, it)| effect.prize(at) * &it.weight).sum();
+            effect.delta() * &exchange.units + (prizes * &exchange.units + &total / 2u8) / total
+        })
+    }
+
+    fn changes(
+        &self,
+        exchange: &Exchange,
+        change: impl Fn(&kernel::Effect, &kernel::Exchange) -> Integer,
+    ) -> Result<Vec<Good>, Refusal> {
+        let exchange = exchange.lower(self)?;
+        let bound = self.checked().rules().bind(exchange.rate, &exchange.accounts);
         let effects = bound.map_err(|refusal| Refusal::of(self, refusal))?.effects;
-        let each = |effect: &kernel::Effect| match outcome {
-            Some(outcome) => effect.prize(outcome).clone().into(),
-            None => effect.delta(),
-        };
-        let changes = effects.iter().map(|effect| (effect.slot, each(effect) * &units));
+        let changes = effects.iter().map(|effect| (effect.slot, change(effect, &exchange)));
         let changes = changes.filter(|(slot, change)| !change.is_zero() && !self.is_clock(*slot));
         Ok(changes.map(|(slot, change)| Good::new(self, slot, change)).collect())
     }

@@ -123,6 +123,13 @@ impl Economy {
         Ok(())
     }
 
+    /// Accepts any outcome of a pending draw, and repeats of draws. What is played then shows what
+    /// luck could bring, as the set-up of a [`Loop`](crate::Loop) may.
+    #[must_use]
+    pub fn supposing(self) -> Self {
+        Self { state: self.state.supposing(), ..self }
+    }
+
     /// An isolated copy, in constant time.
     #[must_use]
     pub fn fork(&self) -> Self {

@@ -225,6 +225,7 @@ impl Log<'_> {
         result["properties"] = json!({
             "target": report.target(),
             "gain": found.gain(),
+            "basis": found.basis(),
             "decimals": report.decimals(),
             "endless": found.is_endless(),
         });

@@ -1,11 +1,12 @@
 //! The report of an audit with no single target.
 
-use multiagent::{AuditReport, Conclusion, MendReport, SurveyReport, Verdict};
+use multiagent::{AuditReport, Basis, Conclusion, MendReport, SurveyReport, Verdict};
 
 use super::{Audit, acceptance, done, fixes, headline};
 use crate::{
     report::{Page, count, coverage, footer, stopped},
     review::Standing,
+    wording::on_average,
 };
 
 /// Targets that an abridged report shows in full, and names in one list.
@@ -43,13 +44,20 @@ pub(crate) fn survey(
     page.gap();
     let cleared = report.cleared();
     if !cleared.is_empty() {
-        page.prose("Cleared", format!("{} cannot grow from nothing", names(page, &cleared)));
+        page.prose(
+            "Cleared",
+            format!(
+                "{} cannot grow from nothing{}",
+                names(page, &cleared),
+                on_average(report.basis())
+            ),
+        );
     }
     if !report.unsettled().is_empty() {
         page.prose("Left", format!("there was no time for {}", names(page, report.unsettled())));
     }
     fixes::mend(page, mend, &loops);
-    footer(page, report.model(), standing, done(report.verdict()));
+    footer(page, report.model(), standing, done(report.verdict(), &loops));
 }
 
 fn answer(page: &Page, report: &SurveyReport) -> String {
@@ -67,7 +75,12 @@ fn answer(page: &Page, report: &SurveyReport) -> String {
             format!("Unlimited: {} can grow from nothing", names(page, &with(Verdict::Unbounded)))
         }
         Verdict::Bounded => format!("Bounded: no {kind} can grow without end{loops}"),
-        Verdict::Fair => format!("Fair: no {kind} grows without end but by intended rates{loops}"),
+        Verdict::Fair => {
+            let mut bases =
+                report.audits().iter().filter_map(AuditReport::basis).chain([report.basis()]);
+            let luck = if bases.any(|basis| basis == Basis::Expected) { " or luck" } else { "" };
+            format!("Fair: no {kind} grows without end but by intended rates{luck}{loops}")
+        }
         _ => format!("Unknown: it was not proved that no {kind} can grow from nothing"),
     }
 }

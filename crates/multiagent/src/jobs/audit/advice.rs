@@ -27,7 +27,7 @@ impl Income {
         &self.rate
     }
 
-    /// The most that one firing is worth, in the target.
+    /// The most that one firing is worth, in the target, with each draw as its average.
     pub fn worth(&self) -> &Amount {
         &self.worth
     }

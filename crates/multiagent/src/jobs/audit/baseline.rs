@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_audit::{Audit, Request, break_evens};
-use multiagent_evidence::{Lasso, Rejection};
-use multiagent_kernel::{self as kernel, Budget, RateId, limits};
+use multiagent_evidence::Rejection;
+use multiagent_kernel::{Budget, RateId, limits};
 use multiagent_model::{Problem, Sources, Span};
 use serde::{Deserialize, Serialize};
 
@@ -116,8 +116,7 @@ impl Baseline {
             beyond = look_beyond(model, request, &known, audit, budget)?;
         }
 
-        let used: Vec<_> =
-            audit.findings.loops().iter().map(|it| rates_of(&it.pass.steps)).collect();
+        let used: Vec<_> = audit.findings.loops().iter().map(|it| it.rates()).collect();
         let accepted = used.iter().zip(&audit.notes).map(|(rates, notes)| {
             let no_better = beyond.payers.as_ref().is_some_and(|new| !new.contains(&notes.payer));
             known.contains_key(&notes.payer) && no_better
@@ -187,8 +186,9 @@ fn look_beyond(
     let mut payers = BTreeSet::new();
     for (found, mut notes) in rest.findings.loops().iter().zip(rest.notes) {
         payers.insert(notes.payer);
-        let lasso = Lasso { setup: found.setup.steps.clone(), steps: found.pass.steps.clone() };
-        if listed.insert(notes.id.clone()) && audit.findings.add_loop(lasso, budget).is_ok() {
+
+        if listed.insert(notes.id.clone()) && audit.findings.add_loop(found.lasso(), budget).is_ok()
+        {
             // Its fixes were worked out at prices that the model does not have.
             notes.fixes.clear();
             audit.notes.push(notes);
@@ -197,10 +197,6 @@ fn look_beyond(
     audit.stop = audit.stop.or(rest.stop);
     let conclusion = weigh(&rest.findings, request.max_gain.map(Amount).as_ref());
     Ok(Beyond { conclusion, payers: rest.findings.is_complete().then_some(payers) })
-}
-
-fn rates_of(plan: &[kernel::Step]) -> BTreeSet<RateId> {
-    kernel::Step::totals(plan).into_iter().map(|(exchange, _)| exchange.rate).collect()
 }
 
 fn misshapen(name: &str, text: &str, cause: &serde_json::Error) -> Error {

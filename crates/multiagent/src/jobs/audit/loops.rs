@@ -1,16 +1,19 @@
 //! What an audit has replayed, by names.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use multiagent_audit::LoopNotes;
 use multiagent_evidence::{self as evidence, Played};
-use multiagent_kernel::{self as kernel, Integer, RateId, SlotId};
+use multiagent_kernel::{self as kernel, Integer, Quantity, RateId, SlotId};
 use serde::Serialize;
 
 use crate::{
     Amount, Basis, Certificate, Good, Model, Step, Withheld,
     reprice::{Price, Repricing},
 };
+
+/// An average pass with more firings than this is also given in round numbers.
+const LONG_PASS: u32 = 100_000;
 
 /// Steps that raise the target, and use nothing else up.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -23,6 +26,8 @@ pub struct Loop {
     steps: Vec<Step>,
     gain: Amount,
     basis: Basis,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rounded: Option<Plan>,
     certificate: Option<Certificate>,
     withheld: Vec<Withheld>,
     endless: bool,
@@ -42,7 +47,7 @@ impl Loop {
         notes: &LoopNotes,
         accepted: bool,
     ) -> Self {
-        let exchanges = kernel::Step::totals(&found.pass.steps).into_iter();
+        let mix = found.strategy.as_ref().map(average_pass);
         // A price that follows from another, as by a markup, cannot be changed alone in its file.
         let repricing = Repricing::new(model);
         let written = |fix: &multiagent_audit::Fix| repricing.can_set(fix.rate, target);
@@ -55,15 +60,18 @@ impl Loop {
             decimals: model.decimals_of(target),
             accepted,
             setup: Step::of(model, &found.setup.steps),
-            steps: Step::of(model, &found.pass.steps),
-            gain: Amount(found.pass.gain.clone()),
-            basis: Basis::Certain,
+            steps: mix
+                .as_ref()
+                .map_or_else(|| Step::of(model, &found.pass.steps), |it| named(model, it)),
+            gain: Amount(found.gain.clone()),
+            basis: Basis::of(mix.is_some()),
+            rounded: mix.and_then(|mix| Plan::rounded(model, mix, &found.gain)),
             certificate: found.certificate.map(Certificate::of),
             withheld: found.withheld.iter().map(Withheld::of).collect(),
             endless: found.is_endless(),
             payer: model.rate_name(notes.payer),
             location: model.origins().rate(notes.payer).map(Location::of),
-            rates: exchanges.map(|(exchange, _)| model.rate_name(exchange.rate)).collect(),
+            rates: found.rates().into_iter().map(|rate| model.rate_name(rate)).collect(),
             capital: Amount(notes.capital.clone()),
             leftovers: leftovers.map(|(&slot, it)| Good::new(model, slot, it.clone())).collect(),
             fixes: fixes.map(|fix| Fix::new(model, target, fix.rate, fix.to.clone())).collect(),
@@ -100,12 +108,13 @@ impl Loop {
         self.location.as_ref()
     }
 
-    /// From the opening state to where the loop starts.
+    /// From the opening state to where the loop starts. It may need luck, and then names its outcomes.
     pub fn setup(&self) -> &[Step] {
         &self.setup
     }
 
-    /// One pass.
+    /// One pass. Where the [basis](Self::basis) is expected, this is how often each rate fires on
+    /// average, with no outcomes and in no order that must be playable.
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
@@ -120,6 +129,11 @@ impl Loop {
         self.basis
     }
 
+    /// An average pass in round numbers, where the exact one is too long to read.
+    pub fn rounded(&self) -> Option<&Plan> {
+        self.rounded.as_ref()
+    }
+
     /// Why it repeats forever, unless that is [withheld](Self::withheld).
     pub fn certificate(&self) -> Option<Certificate> {
         self.certificate
@@ -130,7 +144,7 @@ impl Loop {
         &self.withheld
     }
 
-    /// Whether it repeats forever in the model as written, reviewed or not.
+    /// Whether it repeats forever in the model as written, reviewed or not, if only on average.
     pub fn is_endless(&self) -> bool {
         self.endless
     }
@@ -156,6 +170,23 @@ impl Loop {
     }
 }
 
+/// How often a strategy makes each exchange, in all its states together.
+fn average_pass(strategy: &evidence::Strategy) -> Vec<kernel::Exchange> {
+    let (mut mix, mut places) = (Vec::new(), HashMap::new());
+    for (_, exchange) in &strategy.choices {
+        let at = *places.entry((exchange.rate, &exchange.accounts)).or_insert_with(|| {
+            mix.push(kernel::Exchange { units: Quantity::ZERO, ..exchange.clone() });
+            mix.len() - 1
+        });
+        mix[at].units += &exchange.units;
+    }
+    mix
+}
+
+fn named(model: &Model, mix: &[kernel::Exchange]) -> Vec<Step> {
+    mix.iter().map(|exchange| crate::Exchange::of(model, exchange).into()).collect()
+}
+
 /// A change of how much of the target one rate gives or takes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Fix {
@@ -171,10 +202,10 @@ impl Fix {
     pub(in crate::jobs) fn new(model: &Model, target: SlotId, rate: RateId, to: Integer) -> Self {
         let (price, origins) = (Price::new(model, rate, target), model.origins());
         let place = origins.amount(rate, price.side(), price.of.as_deref(), &price.asset);
-        let moves = model.checked().net().into_iter().flat_map(|net| &net.moves);
         // A price that is paid through a role shows only once the role is bound.
         let bound = || {
-            moves.filter(|it| it.rate == rate).map(|it| it.delta(target)).find(|it| !it.is_zero())
+            let effects = model.checked().rules().bindings(rate).flat_map(|bound| bound.effects);
+            effects.filter(|it| it.slot == target).map(|it| it.delta()).find(|it| !it.is_zero())
         };
         let from = Some(&price.gives - &price.takes).filter(|it| !it.is_zero()).or_else(bound);
         Self {
@@ -265,7 +296,7 @@ impl Location {
     }
 }
 
-/// Steps from the opening state, and what they gain.
+/// Steps, and what they gain.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Plan {
     gain: Amount,
@@ -275,6 +306,23 @@ pub struct Plan {
 impl Plan {
     pub(super) fn new(model: &Model, played: &Played) -> Self {
         Self { gain: Amount(played.gain.clone()), steps: Step::of(model, &played.steps) }
+    }
+
+    /// A long mix, scaled to a power of ten firings that shows three digits of its gain.
+    fn rounded(model: &Model, mut mix: Vec<kernel::Exchange>, gain: &Integer) -> Option<Self> {
+        let all: Quantity = mix.iter().map(|exchange| &exchange.units).sum();
+        let mut firings = Quantity::from(10_000u16);
+        while gain * &firings < Integer::from(&all * 100u8) {
+            firings *= 10u8;
+        }
+        if all <= LONG_PASS.into() || all <= firings {
+            return None;
+        }
+        let nearest = |amount: &Quantity| (amount * &firings + &all / 2u8) / &all;
+        mix.iter_mut().for_each(|exchange| exchange.units = nearest(&exchange.units));
+        mix.retain(|exchange| !exchange.units.is_zero());
+        let gain = Amount::of(nearest(&gain.clone().into_parts().1));
+        Some(Self { gain, steps: named(model, &mix) })
     }
 
     /// By how much they raise the target.

@@ -22,8 +22,8 @@ use super::{
     mend::{self, Round},
 };
 use crate::{
-    Amount, Certificate, Conclusion, Error, Limits, MendReport, Model, Slot, Status, Stop, Verdict,
-    error::Misuse,
+    Amount, Basis, Certificate, Conclusion, Error, Limits, MendReport, Model, Slot, Status, Stop,
+    Verdict, error::Misuse,
 };
 
 /// What to audit a model for.
@@ -106,6 +106,8 @@ struct Body {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Particulars {
     verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    basis: Option<Basis>,
     target: String,
     decimals: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -152,6 +154,7 @@ impl Body {
             .map(|((found, notes), accepted)| Loop::new(model, target, found, notes, accepted));
         let own = Particulars {
             verdict,
+            basis: (verdict == Verdict::Fair).then(|| Basis::of(findings.is_on_average())),
             target: model.label(target),
             decimals: model.decimals_of(target),
             max_gain,
@@ -223,6 +226,11 @@ impl AuditReport {
         self.body.own.verdict
     }
 
+    /// Where the verdict is fair, whether it holds for every outcome, or only on average.
+    pub fn basis(&self) -> Option<Basis> {
+        self.body.own.basis
+    }
+
     /// Any loop that is not accepted is a finding, and so is a replayed gain above [`AuditOptions::max_gain`]. It is
     /// clear only for a definitive verdict of bounded, within any such gain, or else of fair.
     /// With accepted loops, that verdict is the one for the model with their profit taken out.
@@ -277,6 +285,7 @@ impl AuditReport {
 
     /// The highest gain that was reached, where the verdict is bounded or unknown, or is fair and
     /// only so much gain is allowed. If it equals the bound, that is the exact maximum.
+    /// It may need luck, and then names its outcomes.
     pub fn best(&self) -> Option<&Plan> {
         self.body.own.best.as_ref()
     }

@@ -3,7 +3,9 @@
 use multiagent_evidence::{self as evidence, Ending};
 use serde::Serialize;
 
-use crate::{Amount, Certificate, ExploreClaim, Model, Outcome, SolveClaim, Verdict, Withheld};
+use crate::{
+    Amount, Basis, Certificate, ExploreClaim, Model, Outcome, SolveClaim, Verdict, Withheld,
+};
 
 /// What valid evidence proves about its model.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -32,6 +34,7 @@ impl Claim {
                 Self::Survey(SurveyClaim {
                     audits: audits.into_iter().map(|audit| AuditClaim::of(model, audit)).collect(),
                     cleared: slots.map(|slot| subject(model, slot).0).collect(),
+                    basis: Basis::of(cleared.as_ref().is_some_and(|it| it.on_average)),
                 })
             }
             evidence::Claim::Explore(claim) => Self::Explore(ExploreClaim::of(model, &claim)),
@@ -65,6 +68,7 @@ fn subject(model: &Model, target: &str) -> (String, u32) {
 pub struct SurveyClaim {
     audits: Vec<AuditClaim>,
     cleared: Vec<String>,
+    basis: Basis,
 }
 
 impl SurveyClaim {
@@ -77,6 +81,11 @@ impl SurveyClaim {
     pub fn cleared(&self) -> &[String] {
         &self.cleared
     }
+
+    /// Whether that proof holds for every outcome, or only on average.
+    pub fn basis(&self) -> Basis {
+        self.basis
+    }
 }
 
 /// The findings of an audit. Provisional ones prove only that their steps replay.
@@ -85,6 +94,8 @@ pub struct AuditClaim {
     target: String,
     decimals: u32,
     verdict: Option<Verdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    basis: Option<Basis>,
     loops: Vec<LoopClaim>,
     complete: bool,
     bound: Option<Amount>,
@@ -98,6 +109,8 @@ impl AuditClaim {
             target,
             decimals,
             verdict: claim.verdict.map(Verdict::of),
+            basis: (claim.verdict == Some(evidence::Verdict::Fair))
+                .then(|| Basis::of(claim.on_average)),
             loops: claim.loops.iter().map(LoopClaim::of).collect(),
             complete: claim.complete,
             bound: claim.bound.map(|bound| Amount(bound.0)),
@@ -118,6 +131,11 @@ impl AuditClaim {
     /// The answer, unless the evidence is provisional.
     pub fn verdict(&self) -> Option<Verdict> {
         self.verdict
+    }
+
+    /// Where the verdict is fair, whether it holds for every outcome, or only on average.
+    pub fn basis(&self) -> Option<Basis> {
+        self.basis
     }
 
     /// The loops.
@@ -207,7 +225,7 @@ impl LoopClaim {
         }
     }
 
-    /// What one pass gains.
+    /// What one pass gains: on average, where a certificate is withheld for a draw.
     pub fn gain(&self) -> &Amount {
         &self.gain
     }

@@ -1,7 +1,7 @@
 //! Plots the target's balance along a plan. Only the positions are rounded, never the labels.
 
 use maud::{Markup, html};
-use multiagent::{Amount, AuditReport, Loop, Plan, Step};
+use multiagent::{Amount, AuditReport, Basis, Loop, Plan, Step};
 
 use super::{Px, Text, graph::CHARACTER, steps::Holding};
 use crate::audit::export::wording::{self, count};
@@ -25,11 +25,15 @@ struct Point {
     is_leap: bool,
 }
 
-/// The set-up and the first passes of a loop. One that may end gets only the passes that replay.
+/// The set-up and the first passes of a loop. One that may end gets only the passes that replay,
+/// and an average pass has no order to draw.
 pub(super) fn of_loop(report: &AuditReport, found: &Loop) -> Option<Markup> {
+    if found.basis() == Basis::Expected {
+        return None;
+    }
     let mut passes = PASSES;
     if !found.is_endless() {
-        let mut economy = report.model().open();
+        let mut economy = report.model().open().supposing();
         economy.run(found.setup()).ok()?;
         passes = (0..PASSES).take_while(|_| economy.run(found.steps()).is_ok()).count();
     }
@@ -60,7 +64,9 @@ fn trace(report: &AuditReport, plan: &[Step]) -> Vec<Point> {
         let start = end(&points);
         match step {
             Step::Exchange(exchange) => {
-                let changes = Holding::changed_by(report, exchange).into_iter();
+                let changes =
+                    Holding::all(report, &report.model().effect(exchange).unwrap_or_default())
+                        .into_iter();
                 let change = changes.filter(|it| it.0.is_target).fold(start, |sum, it| sum + it.1);
                 points.push(Point { change, is_leap: false });
             }

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use multiagent::{Amount, AuditReport, Exchange, Loop, Step};
 
 use super::steps::{Holding, title};
-use crate::audit::export::wording::count;
+use crate::audit::export::wording::{self, count};
 
 /// The most rates and goods of a graph that is drawn whole.
 const NODES: usize = 32;
@@ -153,13 +153,15 @@ fn firings(report: &AuditReport, found: &Loop) -> Vec<Firing> {
         }
     }
     let mut totals = HashMap::new();
-    tally(found.steps(), &1.into(), &mut totals);
+    let (_, pass) = wording::pass(found);
+    let effect = wording::effects(report.model(), pass);
+    tally(pass, &1.into(), &mut totals);
     let mut totals: Vec<_> = totals.into_iter().collect();
     totals.sort_by_key(|(_, (turn, _))| *turn);
     let firing = |(exchange, (_, times)): (Exchange, (usize, Amount))| {
         let kind = if exchange.rate() == found.payer() { Kind::Payer } else { Kind::Rate };
-        let once = Holding::changed_by(report, &exchange).into_iter();
-        let changes = once.map(|(good, change)| (good, change * &times)).collect();
+        let changes =
+            Holding::all(report, &effect(&exchange.clone().times(&times))).into_iter().collect();
         Firing {
             node: Node { kind, name: title(&exchange), times: Some(times), layer: 0 },
             changes,

@@ -1,7 +1,7 @@
 //! The loops: a list of them, and then the first ones in full.
 
 use maud::{Markup, html};
-use multiagent::{AuditReport, Certificate, Fix, Loop};
+use multiagent::{AuditReport, Basis, Certificate, Fix, Loop};
 
 use super::{
     ROWS, Text, abridged, balance, graph, left_out,
@@ -91,7 +91,7 @@ fn one(number: usize, (report, found): Found) -> Markup {
                 @if *found.capital() > 0 {
                     " A pass needs " (Text(wording::of_target(report, found.capital()))) " to start."
                 }
-                @if !found.leftovers().is_empty() {
+                @if !found.leftovers().is_empty() && found.rounded().is_none() {
                     " Each pass also leaves " (steps::goods(&Holding::all(report, found.leftovers()))) "."
                 }
                 " Its id is " code { (found.id()) } "."
@@ -100,7 +100,7 @@ fn one(number: usize, (report, found): Found) -> Markup {
                 (graph::graph(report, found))
                 div.pane {
                     @if let Some(plot) = balance::of_loop(report, found) { (plot) }
-                    (steps::table(report, &[("Set-up, once", found.setup()), (each, found.steps())]))
+                    (steps::table(report, &[("Set-up, once", found.setup()), (each, wording::pass(found).1)]))
                 }
             }
             h3 { @if fixes.len() > 1 { "Any one of these ends it" } @else { "To end it" } }
@@ -133,8 +133,12 @@ fn certificate(report: &AuditReport, found: &Loop) -> Markup {
         } @else {
             h3 { "No certificate" }
             p {
-                "The steps were replayed exactly"
-                @if found.is_endless() { ", and repeat forever in the model as written" }
+                @if found.basis() == Basis::Expected {
+                    "Each draw counts as its exact average, and bad luck can end a run"
+                } @else {
+                    "The steps were replayed exactly"
+                    @if found.is_endless() { ", and repeat forever in the model as written" }
+                }
                 ". The certificate is withheld because " (reasons.join(", and ")) "."
             }
         }

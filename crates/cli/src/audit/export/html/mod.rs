@@ -147,12 +147,15 @@ fn headline(run: &Run) -> String {
         [] if run.conclusion == Conclusion::Clear
             || run.survey.is_some_and(|it| it.verdict() == Verdict::Bounded) =>
         {
-            "No asset can grow from nothing".to_owned()
+            format!(
+                "No asset can grow from nothing{}",
+                wording::on_average(run.survey.map(|it| it.basis()))
+            )
         }
         [] => "No loop was found".to_owned(),
         [report] => wording::answer(report, wording::number),
         _ if with(Verdict::Unbounded).next().is_some() => {
-            let endless = loops.iter().filter(|it| it.1.is_endless()).count();
+            let endless = loops.iter().map(|it| it.1);
             format!("Unlimited {}: {}", names(Verdict::Unbounded), wording::repeating(endless))
         }
         _ if with(Verdict::Unknown).next().is_some() => {

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use multiagent::{Amount, AuditReport, Exchange, Good, Step};
 
 use super::{Text, abridged};
-use crate::audit::export::wording::{count, number};
+use crate::audit::export::wording::{self, count, number};
 
 /// Rows at each end of a table that is abridged.
 const ENDS: usize = 8;
@@ -40,19 +40,14 @@ impl Holding {
         all.sort_by_key(|it| !it.0.is_target);
         all
     }
-
-    /// The net effect of an exchange. One whose roles are not bound has none to show.
-    pub(super) fn changed_by(report: &AuditReport, exchange: &Exchange) -> Vec<(Self, Amount)> {
-        Self::all(report, &report.model().effect(exchange).unwrap_or_default())
-    }
 }
 
 /// `pay (payer: ann, payee: bob)`.
 pub(super) fn title(exchange: &Exchange) -> String {
     let roles = exchange.roles().map(|(role, account)| format!("{role}: {account}"));
     match roles.collect::<Vec<_>>().join(", ").as_str() {
-        "" => exchange.rate().to_owned(),
-        roles => format!("{} ({roles})", exchange.rate()),
+        "" => wording::doing(exchange),
+        roles => format!("{} ({roles})", wording::doing(exchange)),
     }
 }
 
@@ -91,7 +86,7 @@ pub(super) fn table(report: &AuditReport, plans: &[(&str, &[Step])]) -> Markup {
 }
 
 fn rows(report: &AuditReport, plan: &[Step]) -> Markup {
-    let mut rows = Vec::new();
+    let (effect, mut rows) = (wording::effects(report.model(), plan), Vec::new());
     list(plan, 0, &mut rows);
     let hidden = if rows.len() > ROWS { rows.drain(ENDS..rows.len() - ENDS).count() } else { 0 };
     html! {
@@ -103,7 +98,7 @@ fn rows(report: &AuditReport, plan: &[Step]) -> Markup {
             @let count = html! { span.quiet { (number(times, 0)) " × " } };
             tr {
                 @if let Some(exchange) = exchange {
-                    @let changes = Holding::changed_by(report, &(*exchange).clone().times(times));
+                    @let changes = Holding::all(report, &effect(&(*exchange).clone().times(times)));
                     @let (given, taken): (Vec<_>, Vec<_>) = changes.into_iter().partition(|it| it.1 > 0);
                     @let taken: Vec<_> = taken.into_iter().map(|(good, it)| (good, -it)).collect();
                     td style=[indent] { (count) (Text(title(exchange))) }

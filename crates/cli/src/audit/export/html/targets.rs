@@ -39,7 +39,7 @@ pub(super) fn overview(run: &Run) -> Markup {
     let cleared = run.survey.map(|it| it.cleared()).unwrap_or_default();
     html! {
         @if !cleared.is_empty() {
-            p { b { "Cannot grow from nothing: " } (Text(wording::names(&cleared, ENTRIES))) "." }
+            p { b { "Cannot grow from nothing" (wording::on_average(run.survey.map(|it| it.basis()))) ": " } (Text(wording::names(&cleared, ENTRIES))) "." }
         }
         @if let [report] = shown {
             @if let Some(text) = allowance(report) { p { (Text(text)) } }
@@ -103,7 +103,7 @@ fn proof(report: &AuditReport) -> Markup {
                 (Verdict::Bounded, Some(bound)) => {
                     "At most " (Text(of_target(report, bound))) ", whatever is played."
                 }
-                (Verdict::Fair, _) => "Only what the intended rates bring in.",
+                (Verdict::Fair, _) => { "Only what comes from " (wording::sources(report)) "." }
                 _ => "It is not known. No bound was proved, so this is no all-clear.",
             }
             @if is_proved && report.loops().is_empty() && !report.is_complete() {
@@ -120,7 +120,7 @@ fn proof(report: &AuditReport) -> Markup {
                         b { "Certified. " } "Each good, and any limited turn, was given a value. "
                         "It was checked exactly that no "
                         @if report.verdict() == Verdict::Fair { "rate but an intended one" } @else { "rate" }
-                        " raises the total."
+                        " raises the total" (wording::on_average(report.basis())) "."
                     }
                     None => { b { "No certificate, " } "because the report is provisional." }
                 }
@@ -157,7 +157,7 @@ fn income(report: &AuditReport) -> Markup {
                 @for it in shown {
                     li {
                         b { (Text(it.rate())) } " is worth at most "
-                        (Text(of_target(report, it.worth()))) " each time"
+                        (Text(of_target(report, it.worth()))) " each time" (wording::on_average(report.basis()))
                     }
                 }
             }

@@ -1,0 +1,73 @@
+//! Loops that pay on average.
+//!
+//! The programs see each draw as its [mean](Means). A mix that pays there becomes a finding in two
+//! steps: a [lucky streak](streak) that gathers its stocks, and a [strategy](chain) that keeps it up.
+
+mod chain;
+mod means;
+mod streak;
+
+use std::collections::BTreeSet;
+
+use multiagent_evidence::Strategy;
+use multiagent_kernel::{Integer, MoveId, Quantity, Stop};
+use multiagent_solve::lp::Effort;
+
+pub(crate) use self::means::{Change, Means};
+use self::streak::Streak;
+use crate::{
+    hunt::Hunt,
+    play::{Counts, Play, State},
+    scope::{Scope, ceil_div},
+};
+
+/// A loop through chance, ready to be checked.
+pub(crate) struct Gamble {
+    pub(crate) setup: Vec<Play>,
+    pub(crate) streak: Vec<Play>,
+    pub(crate) strategy: Strategy,
+    /// About how often the strategy fires each move of the means.
+    pub(crate) counts: Counts,
+}
+
+/// Finds a way to play a mix of the means, or one of much the same moves.
+pub(crate) fn realize(
+    hunt: &mut Hunt,
+    [scope, paper]: [&Scope; 2],
+    mix: &Counts,
+    effort: &mut Effort,
+) -> Result<Option<Gamble>, Stop> {
+    let mut draws = mix.keys().copied().collect();
+    let Some(Streak { setup, pass, roles }) = streak::find(hunt, scope, &mut draws, effort)? else {
+        return Ok(None);
+    };
+    let followed: Vec<_> = roles.followed.iter().copied().collect();
+    let start = State::after(scope.net, &setup);
+    let start: Vec<_> = followed.iter().map(|&slot| start.get(slot).clone()).collect();
+    let stirs = |id: &MoveId| {
+        let mut terms = scope.net.draw(*id).iter().flat_map(|outcome| &outcome.terms);
+        terms.any(|term| !term.delta.is_zero() && roles.followed.contains(&term.slot))
+    };
+    let at_start = |(&id, count): (_, &Integer)| (start.clone(), id, count * paper.batch(id));
+    let mut choices: Vec<_> = mix.iter().map(at_start).collect();
+    let is_still = draws.len() == mix.len() && !draws.iter().any(stirs);
+    if !is_still {
+        // The paper knows each slot's own levels only, so the true way may take other moves.
+        let others = hunt.candidates(paper).into_iter().filter(|&id| roles.cover(scope, id));
+        let draws: BTreeSet<_> = others.filter(stirs).chain(draws).collect();
+        let Some(found) = chain::solve(scope, &draws, &followed, start)? else { return Ok(None) };
+        choices = found;
+    }
+    if choices.iter().all(|(_, id, _)| scope.net[*id].share.is_none()) {
+        return Ok(None);
+    }
+    choices.sort_by_key(|(_, id, _)| scope.rank(*id));
+    let mut counts = Counts::new();
+    choices.iter().for_each(|(_, id, firings)| *counts.entry(*id).or_default() += firings);
+    counts.iter_mut().for_each(|(&id, count)| *count = ceil_div(count, &paper.batch(id)));
+    let choices = choices.into_iter().map(|(state, id, firings)| {
+        (state, scope.net[id].exchange(Quantity::try_from(firings).unwrap_or_default()))
+    });
+    let strategy = Strategy { followed, choices: choices.collect() };
+    Ok(Some(Gamble { setup, streak: pass, strategy, counts }))
+}

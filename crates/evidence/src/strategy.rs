@@ -1,0 +1,117 @@
+//! Strategies: how a loop through chance is played, and when it pays on average.
+//!
+//! A list of steps cannot show that, since each step could be chosen with the next outcome in
+//! sight. A strategy chooses by the balances of a few *followed* slots alone, and says how often it
+//! makes each choice. If the outcomes, in their exact shares, lead to each of those states as often
+//! as it is left, then choosing at random by these counts makes them the long-run averages.
+//!
+//! Every other slot is a *stock*. It must not fall on average, and no choice may mind too much of
+//! it. Nor may a choice find too little, so a lucky pass must show that any amount can be had.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use multiagent_kernel::{
+    Budget, Economy, Exchange, Integer, Move, MoveId, Net, Phase, Quantity, SlotId,
+};
+
+use crate::{Rejection, rejection::Flaw};
+
+/// A solver's proposal of how to play a loop through chance.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Strategy {
+    /// The slots that it chooses by, in order.
+    pub followed: Vec<SlotId>,
+    /// The balances of those slots, and what it fires there in one average pass.
+    pub choices: Vec<(Vec<Integer>, Exchange)>,
+}
+
+/// What a true [`Strategy`] does in one pass.
+pub(crate) struct Drift {
+    /// The average change of each stock.
+    pub(crate) changes: BTreeMap<SlotId, Integer>,
+    /// Whether too much of the target stops a choice.
+    pub(crate) limits_target: bool,
+}
+
+impl Strategy {
+    /// Checks it from where a lucky pass has ended, given what that pass has changed.
+    pub(crate) fn check(
+        &self,
+        net: &Net,
+        target: SlotId,
+        (economy, lucky): (&Economy, &BTreeMap<SlotId, Integer>),
+        budget: &Budget,
+    ) -> Result<Drift, Rejection> {
+        let rises = |slot: &SlotId| lucky.get(slot).is_some_and(|it| *it > Integer::ZERO);
+        let is_barred = |slot: &SlotId| *slot == target || Some(*slot) == net.clock || rises(slot);
+        require(self.followed.is_sorted_by(|a, b| a < b) && !self.followed.iter().any(is_barred))?;
+        let mut drift = Drift { changes: BTreeMap::new(), limits_target: false };
+        let mut surplus = BTreeMap::<Vec<Integer>, Integer>::new();
+        let mut leads = BTreeMap::<_, BTreeSet<_>>::new();
+        let mut is_drawn = false;
+        for (state, exchange) in &self.choices {
+            let draw = draw_of(net, exchange).ok_or(Flaw::Strategy)?;
+            require(state.len() == self.followed.len())?;
+            is_drawn |= draw[0].share.is_some();
+            for term in draw[0].terms.iter().filter(|term| Some(term.slot) != net.clock) {
+                match self.followed.binary_search(&term.slot) {
+                    Ok(at) => require(term.admits(&state[at]))?,
+                    Err(_) if term.slot == target => drift.limits_target |= term.most.is_some(),
+                    Err(_) => {
+                        require(term.most.is_none() && (term.least.is_zero() || rises(&term.slot)))?
+                    }
+                }
+            }
+            let (mut nexts, mut sums) =
+                (BTreeMap::<_, Integer>::new(), BTreeMap::<_, Integer>::new());
+            for outcome in draw {
+                budget.check(Phase::Verifying, 0)?;
+                let (mut next, weight) = (state.clone(), outcome.weight());
+                for term in outcome.terms.iter().filter(|term| Some(term.slot) != net.clock) {
+                    match self.followed.binary_search(&term.slot) {
+                        Ok(at) => next[at] += &term.delta,
+                        Err(_) => *sums.entry(term.slot).or_default() += &term.delta * &weight,
+                    }
+                }
+                *nexts.entry(next).or_default() += weight;
+            }
+            let total: Integer = nexts.values().sum();
+            let share = |sum: Integer| {
+                let all = sum * &exchange.units;
+                require((&all % &total).is_zero()).map(|()| all / &total)
+            };
+            for (slot, sum) in sums {
+                *drift.changes.entry(slot).or_default() += share(sum)?;
+            }
+            *surplus.entry(state.clone()).or_default() -= &exchange.units;
+            for (next, weight) in nexts {
+                *surplus.entry(next.clone()).or_default() += share(weight)?;
+                leads.entry(state).or_default().insert(next);
+            }
+        }
+        require(is_drawn && surplus.values().all(Integer::is_zero))?;
+
+        // As much enters each state as leaves it, so each that the start leads to leads back.
+        let start: Vec<_> =
+            self.followed.iter().map(|&it| economy.balance(it).clone().into()).collect();
+        let mut pending = vec![start];
+        while let Some(state) = pending.pop() {
+            pending.extend(leads.remove(&state).into_iter().flatten());
+        }
+        require(leads.is_empty())?;
+        Ok(drift)
+    }
+}
+
+fn require(holds: bool) -> Result<(), Flaw> {
+    if holds { Ok(()) } else { Err(Flaw::Strategy) }
+}
+
+/// The moves of a firing. Those of a net are in the order of their rates.
+fn draw_of<'a>(net: &'a Net, exchange: &Exchange) -> Option<&'a [Move]> {
+    let first = net.moves.partition_point(|it| it.rate < exchange.rate);
+    let mut bindings = net.moves[first..].iter().take_while(|it| it.rate == exchange.rate);
+    let at = bindings.position(|it| it.accounts == exchange.accounts)?;
+    let is_firing = exchange.outcome.is_none() && exchange.units > Quantity::ZERO;
+    is_firing.then(|| net.draw(MoveId::new(first + at)))
+}
