@@ -152,3 +152,20 @@ fn the_mended_copy_of_essentials_worth_is_bounded() {
     let (_, again) = report(&folder.path().join("new"), &line);
     assert_eq!((&first["mend"]["proved"], &again["verdict"]), (&true.into(), &"bounded".into()));
 }
+
+/// HiGHS, on the averages of the same file, finds the same 129 of its 325 items.
+#[test]
+#[ignore = "needs ../shared"]
+fn factorio_duplicates_what_grows_from_plants_and_eggs_and_nothing_else() {
+    let line = "audit factorio-space-age.json --start 1000";
+    let (code, report) = report(&Path::new(SHARED).join("game-data"), line);
+    assert_eq!((code, &report["complete"]), (1, &json!(true)));
+    let (targets, cleared) =
+        (report["targets"].as_array().unwrap(), report["cleared"].as_array().unwrap());
+    assert!(targets.iter().all(|it| it["verdict"] == "unbounded"));
+    assert_eq!((targets.len(), cleared.len()), (129, 196));
+    let loops = report["loops"].as_array().unwrap();
+    let basis = |item: &str| &loops.iter().find(|it| it["target"] == item).unwrap()["basis"];
+    assert_eq!([basis("wood"), basis("jelly")], ["certain", "expected"]);
+    assert!(cleared.contains(&json!("scrap")) && cleared.contains(&json!("uranium-235")));
+}

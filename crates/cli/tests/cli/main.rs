@@ -1,6 +1,7 @@
 //! The command, through its binary.
 
 mod bad_input;
+mod chance;
 mod constraints;
 mod convert;
 mod evidence;

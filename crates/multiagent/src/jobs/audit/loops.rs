@@ -320,6 +320,9 @@ impl Plan {
         }
         let nearest = |amount: &Quantity| (amount * &firings + &all / 2u8) / &all;
         mix.iter_mut().for_each(|exchange| exchange.units = nearest(&exchange.units));
+        let sum: Quantity = mix.iter().map(|exchange| &exchange.units).sum();
+        let most = mix.iter_mut().max_by(|a, b| a.units.cmp(&b.units))?;
+        most.units = Quantity::try_from(Integer::from(&most.units + &firings) - sum).ok()?;
         mix.retain(|exchange| !exchange.units.is_zero());
         let gain = Amount::of(nearest(&gain.clone().into_parts().1));
         Some(Self { gain, steps: named(model, &mix) })
