@@ -14,6 +14,7 @@ use crate::{
     convert::Convert,
     explore::Explore,
     input::Inputs,
+    simulate::{self, Simulate},
     solve::{self, Solve},
 };
 
@@ -53,6 +54,9 @@ pub(crate) enum Command {
     /// Reach the model's goal at the least cost
     #[command(after_help = solve::EXIT_CODES)]
     Solve(Solve),
+    /// Play the model many times, by chance and by policies, and sum up how the runs ended
+    #[command(after_help = simulate::EXIT_CODES)]
+    Simulate(Simulate),
     /// Check a file that --evidence wrote, trusting nothing in it
     Verify(Verify),
     /// Validate a model, and print its version, its sizes and its open assumptions

@@ -13,7 +13,7 @@ use crate::{
     output::Destination,
     report::{self, Page},
     review::{self, Standing},
-    solve, terminal,
+    simulate, solve, terminal,
     watch::Watch,
 };
 
@@ -23,6 +23,7 @@ pub(crate) fn run(args: &Args) -> Result<Conclusion, Failure> {
         Command::Search(flags) => search(args, flags),
         Command::Explore(flags) => explore::run(args, flags),
         Command::Solve(flags) => solve::run(args, flags),
+        Command::Simulate(flags) => simulate::run(args, flags),
         Command::Convert(flags) => convert::run(args, flags),
         Command::Verify(flags) => verify(args, flags),
         Command::Check(flags) => check(args, flags),

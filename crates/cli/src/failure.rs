@@ -14,6 +14,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::{
     review::Damage,
+    simulate::Misuse,
     terminal::{self, BOLD, RED, printable},
 };
 
@@ -29,6 +30,10 @@ pub(crate) enum Failure {
     InFile(PathBuf, Error),
     #[error("{}: {}", .0, .1.message())]
     InFlag(&'static str, Error),
+    #[error("with {}: {}", .0, .1.message())]
+    InSweep(String, Error),
+    #[error(transparent)]
+    Simulate(#[from] Misuse),
     #[error("{}", usage_message(.0))]
     Usage(clap::Error),
     #[error("the model has no single currency, so it is not clear what is gained")]
@@ -110,7 +115,7 @@ impl Failure {
             snippet: None,
         };
         match self {
-            Self::Library(error) | Self::InFlag(_, error) => Shown {
+            Self::Library(error) | Self::InFlag(_, error) | Self::InSweep(_, error) => Shown {
                 file: error.file().map(str::to_owned),
                 line: error.line(),
                 column: error.column(),
@@ -119,6 +124,7 @@ impl Failure {
             },
             Self::InFile(file, error) => new(error.code(), Some(file), error.help()),
             Self::Usage(_) => new("usage", None, Some("see `multiagent --help`")),
+            Self::Simulate(misuse) => new("usage", None, Some(misuse.help())),
             Self::NoTarget(file) => {
                 new("no-target", Some(file), Some("declare a currency, or give `--target ASSET`"))
             }

@@ -4,7 +4,7 @@ use std::{
     fs,
     io::{self, Read},
     path::{Path, PathBuf},
-    sync::mpsc,
+    sync::{Arc, Mutex, mpsc},
     thread,
     time::Duration,
 };
@@ -50,7 +50,7 @@ pub(crate) enum Stock {
     Unlimited,
 }
 
-fn setting(text: &str) -> Result<(String, String), &'static str> {
+pub(crate) fn setting(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').unwrap_or_default();
     if name.trim().is_empty() || value.trim().is_empty() {
         return Err("write a name and its value, as in discount=50%");
@@ -76,6 +76,23 @@ pub(crate) fn files(inputs: &Inputs, patience: Duration) -> Result<Vec<File>, Fa
 }
 
 pub(crate) fn model(inputs: &Inputs, files: Vec<File>) -> Result<Model, Failure> {
+    Ok(Model::read(files, &options(inputs))?)
+}
+
+/// A model, and every file that it was read from, those of its `table` statements too.
+pub(crate) fn model_and_paths(
+    inputs: &Inputs,
+    files: Vec<File>,
+) -> Result<(Model, Vec<PathBuf>), Failure> {
+    let paths = Arc::new(Mutex::new(inputs.files.clone()));
+    let noted = Arc::clone(&paths);
+    let note = move |file: &File| noted.lock().expect("no holder panics").push(file.name().into());
+    let options = options(inputs).tables(move |model, path| table(model, path).inspect(&note));
+    let model = Model::read(files, &options)?;
+    Ok((model, paths.lock().expect("no holder panics").clone()))
+}
+
+pub(crate) fn options(inputs: &Inputs) -> ReadOptions {
     let mut options = ReadOptions::new().tables(table);
     for (name, value) in &inputs.set {
         options = options.set(name, value);
@@ -89,12 +106,11 @@ pub(crate) fn model(inputs: &Inputs, files: Vec<File>) -> Result<Model, Failure>
     if let Some(Stock::Unlimited) = inputs.stock {
         options = options.unlimited_stock();
     }
-    options = match inputs.decimal {
+    match inputs.decimal {
         Some(Decimal::Point) => options.decimal_point(),
         Some(Decimal::Comma) => options.decimal_comma(),
         None => options,
-    };
-    Ok(Model::read(files, &options)?)
+    }
 }
 
 /// The bytes of a file, or of a pipe that ends in time.

@@ -28,16 +28,27 @@ impl Destination {
         inputs: &[PathBuf],
         taken: &[&Option<PathBuf>],
     ) -> Result<Option<Self>, Failure> {
-        let Some(path) = path else { return Ok(None) };
+        path.as_ref().map(|path| Self::replacing(flag, path, inputs, taken, |_| false)).transpose()
+    }
+
+    /// The same for a flag that writes a kind of file that models are written in too. `is_own`
+    /// knows a file that the flag has written before, which may be replaced unless it is an input.
+    pub(crate) fn replacing(
+        flag: &'static str,
+        path: &Path,
+        inputs: &[PathBuf],
+        taken: &[&Option<PathBuf>],
+        is_own: impl FnOnce(&Path) -> bool,
+    ) -> Result<Self, Failure> {
         if taken.iter().copied().flatten().any(|other| is_same_place(path, other)) {
-            return Err(Failure::NamedTwice(flag, path.clone()));
+            return Err(Failure::NamedTwice(flag, path.to_owned()));
         }
         let extension = path.extension().unwrap_or_default();
         let is_model = MODELS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-        if path.is_file() && (is_model || is_one_of(path, inputs)) {
-            return Err(Failure::Overwrite(flag, path.clone()));
+        if path.is_file() && (is_model && !is_own(path) || is_one_of(path, inputs)) {
+            return Err(Failure::Overwrite(flag, path.to_owned()));
         }
-        Self::new(path).map(Some)
+        Self::new(path)
     }
 
     pub(crate) fn new(path: &Path) -> Result<Self, Failure> {
@@ -62,11 +73,30 @@ impl Destination {
     }
 
     pub(crate) fn write(&self, text: &str) -> Result<(), Failure> {
-        let written = match &self.file {
-            Some(file) => replace(file, text),
-            None => fs::write(&self.named, text),
+        self.stream(|file| file.write_all(text.as_bytes()).map_err(|it| self.unwritable(it)))
+    }
+
+    /// Writes piece by piece. The old file stays until `fill` has succeeded.
+    pub(crate) fn stream<T>(
+        &self,
+        fill: impl FnOnce(&mut fs::File) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let unwritable = |cause| self.unwritable(cause);
+        let Some(file) = &self.file else {
+            return fill(&mut fs::File::create(&self.named).map_err(unwritable)?);
         };
-        written.map_err(|cause| Failure::Write(self.named.clone(), cause))
+        let mut draft = draft_of(file).map_err(unwritable)?;
+        if let Ok(old) = fs::metadata(file) {
+            draft.as_file().set_permissions(old.permissions()).map_err(unwritable)?;
+        }
+        let filled = fill(draft.as_file_mut())?;
+        draft.as_file().sync_all().map_err(unwritable)?;
+        draft.persist(file).map_err(|it| unwritable(it.error))?;
+        Ok(filled)
+    }
+
+    pub(crate) fn unwritable(&self, cause: io::Error) -> Failure {
+        Failure::Write(self.named.clone(), cause)
     }
 }
 
@@ -85,17 +115,6 @@ fn is_same_place(one: &Path, other: &Path) -> bool {
         })
     };
     one == other || place(one).is_some_and(|it| Some(it) == place(other))
-}
-
-fn replace(file: &Path, text: &str) -> io::Result<()> {
-    let mut draft = draft_of(file)?;
-    if let Ok(old) = fs::metadata(file) {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.as_file_mut().write_all(text.as_bytes())?;
-    draft.as_file().sync_all()?;
-    draft.persist(file)?;
-    Ok(())
 }
 
 /// A new file beside another, with the permissions of any new file rather than private ones.

@@ -32,6 +32,11 @@ pub(crate) struct Watch {
 impl Watch {
     /// Starts the clock. From here on, Ctrl-C stops the job rather than the process.
     pub(crate) fn start(args: &LimitArgs) -> Self {
+        Self::start_doing(args, None)
+    }
+
+    /// The same for a job that one word describes better than its phases do.
+    pub(crate) fn start_doing(args: &LimitArgs, doing: Option<&'static str>) -> Self {
         // Without a handler Ctrl-C still ends the process, and so still makes no claim.
         _ = ctrlc::set_handler(|| {
             if INTERRUPTED.get_or_init(Instant::now).elapsed() > GRACE {
@@ -49,7 +54,7 @@ impl Watch {
             .watch(move |progress| {
                 let elapsed = started.elapsed();
                 if let Some(line) = shown.as_ref().filter(|_| elapsed > QUIET) {
-                    line.set_message(describe(progress, elapsed));
+                    line.set_message(describe(doing, progress, elapsed));
                 }
                 match INTERRUPTED.get() {
                     Some(_) => Err(Stop::Interrupt),
@@ -71,15 +76,15 @@ impl Drop for Watch {
     }
 }
 
-fn describe(progress: Progress, elapsed: Duration) -> String {
-    let doing = match progress.phase() {
+fn describe(doing: Option<&str>, progress: Progress, elapsed: Duration) -> String {
+    let doing = doing.unwrap_or(match progress.phase() {
         Phase::Ceilings => "Deriving ceilings",
         Phase::Prices => "Looking for a price proof",
         Phase::Loops => "Looking for loops",
         Phase::States => "Searching",
         Phase::Verifying => "Verifying",
         _ => "Working",
-    };
+    });
     let states = match progress.states() {
         0 => String::new(),
         states => format!("{} states, ", HumanCount(states)),

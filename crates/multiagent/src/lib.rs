@@ -78,7 +78,7 @@ pub use jobs::{
     SolveClaim, SolveOptions, SolveOutcome, SolveReport, Solver, Status, SurveyClaim,
     SurveyOptions, SurveyReport, Trace, Unplayed, UnprovedEstimate, Verdict, VerifyReport, Warning,
     Withheld, audit, check, convert, explore, merge, search, simulate, solve, solve_with, survey,
-    trace, verify,
+    trace, trace_all, verify,
 };
 #[cfg(feature = "cp")]
 pub use jobs::{Mps, replay_solution, to_mps};

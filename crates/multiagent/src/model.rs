@@ -74,6 +74,12 @@ impl Model {
         Ok(self.checked().document().assets[asset.index()].decimals)
     }
 
+    /// The name that reports give a slot, such as `player.gold`. It is an error if nothing in the
+    /// model gives that account that asset.
+    pub fn slot_name(&self, slot: impl Into<Slot>) -> Result<String, Error> {
+        self.target(Some(&slot.into())).map(|slot| self.checked().slot_name(slot))
+    }
+
     /// What must all hold for its goal to be reached. It is empty where there is no goal.
     pub fn goal(&self) -> Vec<Condition> {
         self.checked().document().goal.iter().map(Condition::of).collect()

@@ -1,10 +1,12 @@
-//! The engine beside its peers, and the cost of a fork. It prints the tables of `docs/engine.md`.
+//! The engine beside its peers, and the cost of a fork. It prints the tables of `docs/engine.md`
+//! and `docs/simulation.md`.
 
 mod contest;
 mod forks;
 mod games;
 mod maps;
 mod peers;
+mod rollouts;
 mod runs;
 mod spin;
 mod tables;
@@ -24,7 +26,7 @@ use crate::{
 #[command(bin_name = "cargo bench -p multiagent-bench --")]
 struct Arguments {
     /// What to measure.
-    #[arg(value_enum, default_values = ["nets", "maps", "games", "forks"])]
+    #[arg(value_enum, default_values = ["nets", "rollouts", "maps", "games", "forks"])]
     parts: Vec<Part>,
     /// Nets, by their names in expected.tsv. By default `nets` takes six, and `check` takes all.
     #[arg(long, value_delimiter = ',')]
@@ -47,6 +49,9 @@ struct Arguments {
     /// Makes this process one run of `nets`.
     #[arg(long, hide = true)]
     child: Option<Contender>,
+    /// Makes this process so many runs of `rollouts`.
+    #[arg(long, hide = true)]
+    child_runs: Option<u64>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -56,6 +61,8 @@ struct Arguments {
 enum Part {
     /// Speed and memory on nets of the Model Checking Contest.
     Nets,
+    /// `simulate` on the free-to-play example, beside a loop written for that game.
+    Rollouts,
     /// Dijkstra's search and A* on a map of 512 by 512 cells.
     Maps,
     /// `search` on three models of games.
@@ -78,11 +85,15 @@ fn main() -> Result<()> {
     if let Some(contender) = arguments.child {
         return arguments.instances(&[])?.iter().try_for_each(|net| contender.run_here(net));
     }
-    // A child's peak memory starts from its parent's, so `nets` has to come first.
+    if let Some(runs) = arguments.child_runs {
+        return rollouts::run_here(runs);
+    }
+    // A child's peak memory starts from its parent's, so `nets` and `rollouts` have to come first.
     arguments.parts.sort();
     for part in &arguments.parts {
         match part {
             Part::Nets => compare(&arguments)?,
+            Part::Rollouts => rollouts::print(arguments.rounds)?,
             Part::Maps => maps::print(&arguments.maps)?,
             Part::Games => games::print(arguments.rounds),
             Part::Forks => forks::print(arguments.rounds),

@@ -16,6 +16,12 @@ pub(crate) fn check(page: &mut Page, model: &Model, report: &CheckReport, standi
         count(report.slots(), "slot"),
     ];
     sizes.extend((report.invariants() > 0).then(|| count(report.invariants(), "invariant")));
+    sizes.extend((report.players() > 0).then(|| count(report.players(), "player")));
+    sizes.extend(match report.policies() {
+        0 => None,
+        1 => Some("1 policy".to_owned()),
+        many => Some(format!("{many} policies")),
+    });
     page.headline(Conclusion::Clear, format!("Valid model: {}.", sizes.join(", ")));
     coverage(page, model);
     page.gap();

@@ -7,6 +7,7 @@ mod explore;
 mod page;
 mod plan;
 mod search;
+mod simulate;
 mod solve;
 mod verify;
 
@@ -19,6 +20,7 @@ pub(crate) use self::{
     explore::explore,
     page::Page,
     search::{Asked, search},
+    simulate::{simulate, sweep},
     solve::{mps, solve},
     verify::verify,
 };

@@ -1,5 +1,6 @@
 //! What there is to say of a model without playing it.
 
+use multiagent_kernel::SlotId;
 use multiagent_model::schema;
 use serde::Serialize;
 
@@ -20,9 +21,11 @@ pub fn check(model: &Model) -> CheckReport {
         turns: document.turns.as_ref().map(|turns| Amount::of(turns.0.clone())),
         assets: document.assets.len(),
         accounts: document.accounts.len(),
-        slots: rules.slots().len() - usize::from(rules.clock().is_some()),
+        slots: (0..rules.slots().len()).filter(|&at| rules.is_declared(SlotId::new(at))).count(),
         rates: document.rates.len(),
         invariants: document.invariants.len(),
+        players: document.players.len(),
+        policies: document.policies.len(),
         schemas: model.built().expansions.iter().map(|it| Expansion::of(model, it)).collect(),
     }
 }
@@ -43,6 +46,8 @@ pub struct CheckReport {
     slots: usize,
     rates: usize,
     invariants: usize,
+    players: usize,
+    policies: usize,
     schemas: Vec<Expansion>,
 }
 
@@ -67,7 +72,7 @@ impl CheckReport {
         self.accounts
     }
 
-    /// How many balances a state has.
+    /// How many balances its accounts have. The clock's and Nature's are not among them.
     pub fn slots(&self) -> usize {
         self.slots
     }
@@ -80,6 +85,16 @@ impl CheckReport {
     /// How many invariants it has.
     pub fn invariants(&self) -> usize {
         self.invariants
+    }
+
+    /// How many players it declares.
+    pub fn players(&self) -> usize {
+        self.players
+    }
+
+    /// How many policies it declares.
+    pub fn policies(&self) -> usize {
+        self.policies
     }
 
     /// How far each of its schemas and families expands.

@@ -30,7 +30,7 @@ pub use self::{
     search::{SearchOptions, SearchReport, search},
     simulate::{
         Agent, Distribution, Ending, Mcts, Policy, SimulateOptions, SimulateReport, Trace, merge,
-        simulate, trace,
+        simulate, trace, trace_all,
     },
     solve::{
         Algorithm, Lapse, Measure, Solution, SolveOptions, SolveOutcome, SolveReport, Solver,

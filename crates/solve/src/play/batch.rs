@@ -9,12 +9,14 @@ use std::{
 
 use multiagent_kernel::{Integer, Phase, Stop};
 
-use super::{Ending, Simulation, Tally};
+use super::{Ending, Run, Simulation, Tally};
 
 /// The fewest runs in a wave, for each thread.
 const FIRST_WAVE: u64 = 2;
 /// A wave adds this fraction of the runs before it, which is the most that a stop can waste.
 const GROWTH: u64 = 8;
+/// The most threads. Each holds totals of its own, and a wave grows with their number.
+const THREADS: usize = 256;
 /// A generous guess at what one counted value takes.
 const VALUE_BYTES: u64 = 96;
 
@@ -54,7 +56,8 @@ impl Totals {
 impl Simulation<'_> {
     /// Plays some runs. After a stop, the totals are those of the first so many.
     pub fn totals(&self, runs: Range<u64>) -> (Totals, Option<Stop>) {
-        let (mut totals, threads) = (Totals::default(), self.budget.threads.max(1) as u64);
+        let (mut totals, threads) =
+            (Totals::default(), self.budget.threads.clamp(1, THREADS) as u64);
         let mut start = runs.start;
         while start < runs.end {
             let length =
@@ -94,13 +97,21 @@ impl Simulation<'_> {
     }
 
     fn tally(&self, runs: impl Iterator<Item = u64>) -> Result<Totals, Stop> {
+        let mut stop = None;
+        let totals = self.sum(runs.map_while(|run| {
+            let played = self.budget.check(Phase::States, 0).and_then(|()| self.play(run, None));
+            played.map_err(|cause| stop = Some(cause)).ok()
+        }));
+        stop.map_or(Ok(totals), Err)
+    }
+
+    /// The totals of runs that have been played.
+    pub fn sum(&self, runs: impl Iterator<Item = Run>) -> Totals {
         let (opening, seats) = (&self.game.net.opening, &self.game.seats);
         let [closing, rewards] = [opening.len(), seats.len()].map(|it| vec![Tally::default(); it]);
         let mut totals = Totals { closing, rewards, ..Totals::default() };
         let opening_rewards: Vec<_> = seats.iter().map(|seat| seat.reward(opening)).collect();
         for run in runs {
-            self.budget.check(Phase::States, 0)?;
-            let run = self.play(run, None)?;
             *totals.endings.entry(run.ending).or_default() += 1;
             totals.steps.add(&Integer::from(run.steps), 1);
             for ((tally, closing), opening) in
@@ -122,6 +133,6 @@ impl Simulation<'_> {
                 tally.add(opening, totals.steps.count - tally.count);
             }
         }
-        Ok(totals)
+        totals
     }
 }

@@ -8,7 +8,7 @@ mod totals;
 mod trace;
 mod tree;
 
-use std::sync::OnceLock;
+use std::{ops::Range, sync::OnceLock};
 
 use multiagent_evidence::Formula;
 use multiagent_formats::{File, write};
@@ -22,7 +22,7 @@ pub use self::{
     policy::{Agent, Policy},
     report::{Ending, SimulateReport},
     totals::merge,
-    trace::{Trace, trace},
+    trace::{Trace, trace, trace_all},
     tree::Mcts,
 };
 use crate::{Error, Limits, Model, Name, name::text};
@@ -97,6 +97,11 @@ impl SimulateOptions {
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
+
+    fn numbers(&self) -> Result<Range<u64>, Error> {
+        let end = self.first_run.checked_add(self.runs).filter(|_| self.runs > 0);
+        end.map(|end| self.first_run..end).ok_or_else(|| Error::of(policy::Unplayable::Runs))
+    }
 }
 
 /// Plays a model many times, and sums up how the runs ended.
@@ -117,12 +122,9 @@ impl SimulateOptions {
 /// # Ok::<(), multiagent::Error>(())
 /// ```
 pub fn simulate(model: &Model, options: &SimulateOptions) -> Result<SimulateReport, Error> {
-    let first = options.first_run;
-    let end = first.checked_add(options.runs).filter(|_| options.runs > 0);
-    let end = end.ok_or_else(|| Error::of(policy::Unplayable::Runs))?;
-    let ((totals, stop), settings) = prepared(model, options, |it, _| it.totals(first..end))?;
-    let played = Some([first, first + totals.steps.count]).filter(|_| totals.steps.count > 0);
-    Ok(SimulateReport::new(model, settings, played.into_iter().collect(), totals, stop))
+    let runs = options.numbers()?;
+    let ((totals, stop), settings) = prepared(model, options, |it, _| it.totals(runs))?;
+    Ok(SimulateReport::from_run(options.first_run, model, settings, totals, stop))
 }
 
 /// Does something with the simulation that some options describe.

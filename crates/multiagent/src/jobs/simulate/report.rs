@@ -75,6 +75,18 @@ impl SimulateReport {
         Self { model: model.clone(), settings, ranges, totals, stop: stop.map(Stop::of) }
     }
 
+    /// The report of runs that were played in a row.
+    pub(super) fn from_run(
+        first: u64,
+        model: &Model,
+        settings: Settings,
+        totals: Totals,
+        stop: Option<kernel::Stop>,
+    ) -> Self {
+        let played = Some([first, first + totals.steps.count]).filter(|[first, end]| first < end);
+        Self::new(model, settings, played.into_iter().collect(), totals, stop)
+    }
+
     /// It is clear once every run has been played, however they ended.
     pub fn conclusion(&self) -> Conclusion {
         if self.stop.is_some() { Conclusion::Undecided } else { Conclusion::Clear }
@@ -98,6 +110,11 @@ impl SimulateReport {
     /// The runs that were played.
     pub fn runs(&self) -> u64 {
         self.totals.steps.count
+    }
+
+    /// The seed of all draws and choices.
+    pub fn seed(&self) -> u64 {
+        self.settings.seed.parse().expect("it is checked when totals are read")
     }
 
     /// The condition that runs were played until.

@@ -145,6 +145,7 @@ fn read(model: &Model, file: &File) -> Result<SimulateReport, Unmergeable> {
 }
 
 fn resolve(model: &Model, mut stored: Stored) -> Option<SimulateReport> {
+    stored.settings.seed.parse::<u64>().ok()?;
     let bounds = stored.ranges.as_flattened();
     let runs =
         bounds.is_sorted().then(|| stored.ranges.iter().map(|[first, end]| end - first).sum())?;

@@ -1,11 +1,11 @@
-//! One run of a simulation, step by step.
+//! The runs of a simulation, step by step.
 
 use multiagent_evidence::{Flaw, Rejection};
-use multiagent_kernel::{self as kernel, Budget, Integer, MoveId, Phase, Quantity};
-use multiagent_solve::play::Run;
+use multiagent_kernel::{self as kernel, Budget, Integer, MoveId, Net, Phase, Quantity};
+use multiagent_solve::play::{Run, Simulation};
 
-use super::{Ending, SimulateOptions, prepared};
-use crate::{Error, Exchange, Model, Stop};
+use super::{Ending, SimulateOptions, SimulateReport, prepared};
+use crate::{Amount, Error, Exchange, Model, Stop};
 
 /// A run that the kernel has replayed. Its exchanges apply in turn to
 /// [`Model::open_with_seed`], given [its seed](Self::seed).
@@ -24,20 +24,54 @@ pub fn trace(
     options: &SimulateOptions,
     run: u64,
 ) -> Result<Result<Trace, Stop>, Error> {
-    let (traced, _) = prepared(model, options, |simulation, budget| {
-        let (played, path) = simulation.trace(run)?;
-        let (seed, ending) = (simulation.seed_of(run), Ending::of(played.ending));
-        let trace = Trace { model: model.clone(), seed, ending, path };
-        trace.replay(&played, budget).map(|()| trace)
-    })?;
+    let (traced, _) = prepared(model, options, |it, budget| Trace::play(model, it, run, budget))?;
     match traced {
-        Ok(trace) => Ok(Ok(trace)),
+        Ok((trace, _)) => Ok(Ok(trace)),
         Err(Rejection::Stopped(stop)) => Ok(Err(Stop::of(stop))),
         Err(Rejection::Flawed(flaw)) => Err(Error::of_flaw(model, &flaw)),
     }
 }
 
+/// Gives the same report as [`simulate`](crate::simulate), and shows each run to `visit` with its
+/// number. Runs are played in order on the caller's thread, and only one is kept at a time. After
+/// a stop, the report is of just those that were visited.
+pub fn trace_all<E: From<Error>>(
+    model: &Model,
+    options: &SimulateOptions,
+    mut visit: impl FnMut(u64, &Trace) -> Result<(), E>,
+) -> Result<SimulateReport, E> {
+    let (runs, mut stop, mut failure) = (options.numbers()?, None, None);
+    let (totals, settings) = prepared(model, options, |simulation, budget| {
+        simulation.sum(runs.map_while(|run| {
+            match Trace::play(model, simulation, run, budget) {
+                Ok((trace, played)) => match visit(run, &trace) {
+                    Ok(()) => return Some(played),
+                    Err(cause) => failure = Some(cause),
+                },
+                Err(Rejection::Stopped(cause)) => stop = Some(cause),
+                Err(Rejection::Flawed(flaw)) => failure = Some(Error::of_flaw(model, &flaw).into()),
+            }
+            None
+        }))
+    })?;
+    let report = SimulateReport::from_run(options.first_run, model, settings, totals, stop);
+    failure.map_or(Ok(report), Err)
+}
+
 impl Trace {
+    fn play(
+        model: &Model,
+        simulation: &Simulation,
+        run: u64,
+        budget: &Budget,
+    ) -> Result<(Self, Run), Rejection> {
+        budget.check(Phase::States, 0)?;
+        let (played, path) = simulation.trace(run)?;
+        let (seed, ending) = (simulation.seed_of(run), Ending::of(played.ending));
+        let trace = Self { model: model.clone(), seed, ending, path };
+        trace.replay(&played, budget).map(|()| (trace, played))
+    }
+
     /// Nature's seed: the simulation's, plus 2^64 times the number of the run.
     pub fn seed(&self) -> u128 {
         self.seed
@@ -53,8 +87,28 @@ impl Trace {
         self.lowered().map(|exchange| Exchange::of(&self.model, &exchange))
     }
 
+    /// Shows `visit` the balances at the start, and after each firing with its outcome. They are
+    /// in the order of [`SimulateReport::balances`].
+    pub fn walk<E>(&self, mut visit: impl FnMut(&[Amount]) -> Result<(), E>) -> Result<(), E> {
+        let (net, rules) = (self.net(), self.model.checked().rules());
+        let declared = net.slot_ids().filter(|&slot| rules.is_declared(slot));
+        let mut held: Vec<_> = declared.map(|it| Amount(net.opening[it.index()].clone())).collect();
+        visit(&held)?;
+        for &id in &self.path {
+            for term in net[id].terms.iter().filter(|term| rules.is_declared(term.slot)) {
+                held[term.slot.index()].0 += &term.delta;
+            }
+            visit(&held)?;
+        }
+        Ok(())
+    }
+
+    fn net(&self) -> &Net {
+        self.model.checked().net().expect("the run was played on it")
+    }
+
     fn lowered(&self) -> impl Iterator<Item = kernel::Exchange> {
-        let net = self.model.checked().net().expect("the run was played on it");
+        let net = self.net();
         self.path.iter().flat_map(|&id| {
             let firing = net[id].exchange(Quantity::ONE);
             let outcome = net[id].share.as_ref().map(|share| share.outcome);

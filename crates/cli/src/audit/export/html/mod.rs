@@ -1,6 +1,4 @@
-//! The report as one page, with no script and nothing to fetch.
-//!
-//! Every name goes through `maud`, which escapes it. Only the style sheet is written as it is.
+//! The report of an audit as one page.
 
 mod balance;
 mod flow;
@@ -11,52 +9,23 @@ mod mend;
 mod steps;
 mod targets;
 
-use std::fmt;
-
-use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
+use maud::{Markup, Render, html};
 use multiagent::{Conclusion, Status, Verdict};
 
 use super::{
     Run,
     wording::{self, Place, SCOPE, count},
 };
-use crate::terminal::printable;
+use crate::html::{Px, Text, document};
 
-const POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 /// Targets that a headline names.
 const NAMED: usize = 3;
 /// Rows of a list in which each is one line.
 const ROWS: usize = 1_000;
 
-/// Text from a user's file. Controls and changes of writing direction are spelt out.
-struct Text<T>(T);
-
-impl<T: AsRef<str>> Render for Text<T> {
-    fn render_to(&self, page: &mut String) {
-        printable(self.0.as_ref()).render_to(page);
-    }
-}
-
 impl Render for Place<'_> {
     fn render(&self) -> Markup {
         html! { code { (Text(self.text())) } }
-    }
-}
-
-/// A length in a drawing, to a tenth of a pixel.
-#[derive(Clone, Copy)]
-struct Px(f64);
-
-impl fmt::Display for Px {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        ((self.0 * 10.0).round() / 10.0).fmt(formatter)
-    }
-}
-
-impl Render for Px {
-    fn render_to(&self, page: &mut String) {
-        page.push_str(&self.to_string());
     }
 }
 
@@ -82,49 +51,37 @@ pub(super) fn page(run: &Run) -> String {
     };
     let summary = multiagent::check(run.model);
     let files: Vec<_> = run.inputs.iter().map(|it| it.display().to_string()).collect();
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (Text(&headline)) }
-                style { (PreEscaped(include_str!("style.css"))) }
-            }
-            body {
-                header class=(class) {
-                    p.outcome { (outcome) }
-                    h1 { (Text(&headline)) }
-                    p.quiet {
-                        "An audit of "
-                        @if let Some(name) = summary.name() { (Text(name)) ", in " }
-                        (Text(files.join(", "))) ": " (count(summary.rates(), "rate")) " and "
-                        (count(summary.assets(), "asset")) ". " (SCOPE)
-                    }
-                }
-                main {
-                    (cautions(run))
-                    (coverage(run))
-                    (mend::baseline(run))
-                    (targets::overview(run))
-                    @if let Some(mend) = run.mend { (mend::changes(run, mend)) }
-                    (loops::all(run))
-                    (targets::details(run))
-                    (assumptions(run))
-                }
-                footer.quiet {
-                    p {
-                        @if is_provisional { "Provisional, with no certificate. " }
-                        @else { "The model is reviewed, and no assumption is open. " }
-                        "Amounts are exact, and are in the model's own units."
-                    }
-                    p { "Model " code { (run.model.version()) } ", multiagent " (env!("CARGO_PKG_VERSION")) }
-                }
+    let body = html! {
+        header class=(class) {
+            p.outcome { (outcome) }
+            h1 { (Text(&headline)) }
+            p.quiet {
+                "An audit of "
+                @if let Some(name) = summary.name() { (Text(name)) ", in " }
+                (Text(files.join(", "))) ": " (count(summary.rates(), "rate")) " and "
+                (count(summary.assets(), "asset")) ". " (SCOPE)
             }
         }
+        main {
+            (cautions(run))
+            (coverage(run))
+            (mend::baseline(run))
+            (targets::overview(run))
+            @if let Some(mend) = run.mend { (mend::changes(run, mend)) }
+            (loops::all(run))
+            (targets::details(run))
+            (assumptions(run))
+        }
+        footer.quiet {
+            p {
+                @if is_provisional { "Provisional, with no certificate. " }
+                @else { "The model is reviewed, and no assumption is open. " }
+                "Amounts are exact, and are in the model's own units."
+            }
+            p { "Model " code { (run.model.version()) } ", multiagent " (env!("CARGO_PKG_VERSION")) }
+        }
     };
-    page.into_string() + "\n"
+    document(&headline, &body)
 }
 
 /// The answer for all targets at once. The gravest decides it.

@@ -1,0 +1,104 @@
+//! The drawings of a simulation: a histogram, and a band over time.
+
+use maud::{Markup, html};
+
+use crate::{
+    html::{Px, Text},
+    simulate::{
+        Histogram, share,
+        timeline::{Series, Timeline},
+    },
+};
+
+/// Room for the labels of the vertical axis.
+const LEFT: f64 = 54.0;
+const RIGHT: f64 = 18.0;
+const TOP: f64 = 12.0;
+/// Room for the labels and the title of the horizontal axis.
+const BELOW: f64 = 40.0;
+/// The width of a character of a label.
+const CHARACTER: f64 = 7.5;
+
+/// Values from one to another, laid along some pixels.
+struct Axis {
+    values: [f64; 2],
+    pixels: [f64; 2],
+}
+
+impl Axis {
+    fn at(&self, value: f64) -> Px {
+        let ([low, high], [start, end]) = (self.values, self.pixels);
+        Px(start + (end - start) * ((value - low) / (high - low)))
+    }
+
+    /// A few round values, and how to write them.
+    fn ticks(&self) -> impl Iterator<Item = (Px, String)> {
+        let [low, high] = self.values;
+        let ten = 10f64.powf(((high - low) / 5.0).log10().floor());
+        let strides = [1.0, 2.0, 5.0].map(|factor| factor * ten);
+        let stride = strides.into_iter().find(|it| (high - low) / it <= 5.0).unwrap_or(10.0 * ten);
+        let places = (-stride.log10().floor()).max(0.0) as usize;
+        let values = (0..=5).map(move |n| ((low / stride).ceil() + f64::from(n)) * stride);
+        values.filter(move |&it| it <= high).map(move |it| {
+            let text = format!("{it:.places$}");
+            (self.at(it), if text.len() > 6 { format!("{it:.1e}") } else { text })
+        })
+    }
+
+    fn grid(&self, width: f64, unit: &str) -> Markup {
+        html! {
+            @for (y, text) in self.ticks() {
+                path.rule d={ "M" (LEFT) " " (y) "H" (width - RIGHT) } {}
+                text.tick x=(LEFT - 6.0) y=(Px(y.0 + 4.0)) { (text) (unit) }
+            }
+        }
+    }
+}
+
+pub(super) fn bars(histogram: &Histogram, runs: u64, name: &str) -> Markup {
+    let (width, height, bins) = (900.0, 250.0, &histogram.bins);
+    let (floor, percent) = (height - BELOW, |part: u64| 100.0 * part as f64 / runs as f64);
+    let y = Axis { values: [0.0, percent(histogram.peak())], pixels: [floor, TOP] };
+    let span = (width - LEFT - RIGHT) / bins.len() as f64;
+    let longest = bins.iter().map(|bin| bin.label.chars().count()).max().unwrap_or(0);
+    let labelled = ((longest + 2) as f64 * CHARACTER / span).ceil() as usize;
+    html! {
+        figure.chart {
+            svg role="img" aria-label="The share of runs that ended at each value" viewBox={ "0 0 " (width) " " (height) } {
+                (y.grid(width, "%"))
+                @for (at, bin) in bins.iter().enumerate() {
+                    @let (left, top) = (LEFT + span * at as f64, y.at(percent(bin.runs)));
+                    rect.bar x=(Px(left + span * 0.06)) y=(top) width=(Px(span * 0.88)) height=(Px(floor - top.0)) {
+                        title { (bin.label) ": " (bin.runs) " (" (share(bin.runs, runs)) ")" }
+                    }
+                    @if at % labelled == 0 { text x=(Px(left + span / 2.0)) y=(floor + 17.0) { (bin.label) } }
+                }
+                text x=((LEFT + width - RIGHT) / 2.0) y=(height - 5.0) { (Text(name)) }
+            }
+        }
+    }
+}
+
+pub(super) fn band(timeline: &Timeline, Series { name, bands }: &Series) -> Markup {
+    let (width, height, times) = (320.0, 200.0, &timeline.times);
+    let highest = bands.iter().map(|band| band[2]).fold(0.0, f64::max);
+    let x = Axis { values: [times[0], times[times.len() - 1]], pixels: [LEFT, width - RIGHT] };
+    let y = Axis { values: [0.0, highest], pixels: [height - BELOW, TOP] };
+    let [low, median, mut high] = [0, 1, 2].map(|line| {
+        let points = times.iter().zip(bands);
+        points.map(|(&at, band)| format!("{} {}", x.at(at), y.at(band[line]))).collect::<Vec<_>>()
+    });
+    high.reverse();
+    html! {
+        figure.chart {
+            h3 { (Text(name)) }
+            svg role="img" aria-label="The balance over time" viewBox={ "0 0 " (width) " " (height) } {
+                (y.grid(width, ""))
+                path.spread d={ "M" ([low, high].concat().join("L")) "Z" } {}
+                path.line d={ "M" (median.join("L")) } {}
+                @for (at, text) in x.ticks() { text x=(at) y=(height - BELOW + 17.0) { (text) } }
+                text x=((LEFT + width - RIGHT) / 2.0) y=(height - 5.0) { (Text(&timeline.clock)) }
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Every step of every run, as CSV or JSON Lines. A run is written before the next is played.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::{self, BufWriter, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use multiagent::{Amount, Exchange, Model, SimulateOptions, SimulateReport, trace_all};
+use serde::{Serialize, Serializer};
+
+use super::{Column, Misuse};
+use crate::{failure::Failure, output::Destination, terminal::printable};
+
+/// The columns before the balances. They also tell a file of trajectories from a user's own table.
+const HEAD: [&str; 5] = ["run", "step", "rate", "roles", "outcome"];
+
+pub(super) struct Trajectories {
+    destination: Destination,
+    is_csv: bool,
+}
+
+/// The balances after a step. Step 0 is the opening state, and has no firing.
+struct Row<'a> {
+    run: u64,
+    step: u64,
+    firing: Option<Exchange>,
+    outcome: Option<usize>,
+    slots: &'a [Column],
+    held: &'a [Amount],
+}
+
+impl Trajectories {
+    pub(super) fn new(path: &Path, inputs: &[PathBuf]) -> Result<Self, Failure> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_csv = match extension.as_str() {
+            "csv" => true,
+            "jsonl" | "ndjson" => false,
+            _ => return Err(Misuse::Format(path.to_owned()).into()),
+        };
+        let destination = Destination::replacing("--trajectories", path, inputs, &[], has_head)?;
+        Ok(Self { destination, is_csv })
+    }
+
+    /// Plays the runs, and reports on just those that it has written.
+    pub(super) fn play(
+        &self,
+        model: &Model,
+        options: &SimulateOptions,
+        slots: &[Column],
+    ) -> Result<SimulateReport, Failure> {
+        let unwritable = |cause| self.destination.unwritable(cause);
+        let each_row = |write: &mut dyn FnMut(Row) -> io::Result<()>| {
+            trace_all(model, options, |run, trace| {
+                let (mut exchanges, mut step) = (trace.exchanges().peekable(), 0);
+                let walked = trace.walk(|held| {
+                    let firing = exchanges.next_if(|_| step > 0);
+                    let drawn = exchanges.next_if(|it| it.outcome().is_some());
+                    let outcome = drawn.and_then(|it| it.outcome());
+                    let row = Row { run, step, firing, outcome, slots, held };
+                    step += 1;
+                    write(row)
+                });
+                walked.map_err(unwritable)
+            })
+        };
+        self.destination.stream(|file| {
+            if self.is_csv {
+                let mut table = csv::Writer::from_writer(file);
+                let head = HEAD.into_iter().chain(slots.iter().map(|it| it.name.as_str()));
+                table.write_record(head.map(inert)).map_err(|it| unwritable(it.into()))?;
+                let report = each_row(&mut |row| Ok(table.write_record(row.cells())?))?;
+                table.flush().map(|()| report).map_err(unwritable)
+            } else {
+                let mut lines = BufWriter::new(file);
+                let report = each_row(&mut |row| {
+                    serde_json::to_writer(&mut lines, &row.line())?;
+                    lines.write_all(b"\n")
+                })?;
+                lines.flush().map(|()| report).map_err(unwritable)
+            }
+        })
+    }
+}
+
+fn has_head(path: &Path) -> bool {
+    let head = HEAD.join(",");
+    let mut start = vec![0; head.len()];
+    let read = fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == head.as_bytes()
+}
+
+/// A name that no spreadsheet takes for a formula.
+fn inert(name: &str) -> String {
+    let name = printable(name);
+    if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name }
+}
+
+impl Row<'_> {
+    fn roles(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.firing.iter().flat_map(Exchange::roles)
+    }
+
+    fn cells(&self) -> impl Iterator<Item = String> {
+        let roles: Vec<_> = self.roles().map(|(role, who)| format!("{role}={who}")).collect();
+        let first = [
+            self.run.to_string(),
+            self.step.to_string(),
+            inert(self.firing.as_ref().map_or("", Exchange::rate)),
+            inert(&roles.join(" ")),
+            self.outcome.map(|it| it.to_string()).unwrap_or_default(),
+        ];
+        let balances = self.held.iter().zip(self.slots).map(|(it, of)| it.to_major(of.decimals));
+        first.into_iter().chain(balances)
+    }
+
+    fn line(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            run: u64,
+            step: u64,
+            rate: Option<&'a str>,
+            roles: BTreeMap<&'a str, &'a str>,
+            outcome: Option<usize>,
+            #[serde(serialize_with = "balances")]
+            balances: &'a Row<'a>,
+        }
+        fn balances<S: Serializer>(row: &Row, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_map(row.slots.iter().map(|it| &it.name).zip(row.held))
+        }
+        let Self { run, step, outcome, .. } = *self;
+        let roles = self.roles().collect();
+        let rate = self.firing.as_ref().map(Exchange::rate);
+        Line { run, step, rate, roles, outcome, balances: self }
+    }
+}
