@@ -34,7 +34,7 @@ pub(crate) fn sweep(page: &mut Page, swept: &Swept) {
     stopped(page, swept.stop);
     table(page, &swept.table, swept.table.rows.len());
     page.gap();
-    page.prose("Asked", &swept.played);
+    page.prose("Played", &swept.played);
     footer(page, &swept.model, "Simulated for variants of model");
 }
 

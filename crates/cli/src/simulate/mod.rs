@@ -10,7 +10,7 @@ mod trajectories;
 
 use std::path::PathBuf;
 
-use multiagent::{Conclusion, File, Limits, Model, SimulateOptions, SimulateReport};
+use multiagent::{Amount, Conclusion, File, Limits, Model, SimulateOptions, SimulateReport};
 
 pub(crate) use self::{
     flags::{EXIT_CODES, Misuse, Simulate},
@@ -80,20 +80,19 @@ fn slot(model: &Model, flag: &'static str, it: &Option<String>) -> Result<Option
     name.transpose().map_err(|cause| Failure::InFlag(flag, cause))
 }
 
-/// What a user would type for a slot: `gold`, or `shop.gold`. Among rivals it says whose it is.
+/// `shop.gold`, or just `gold` where it is the only player's.
 fn label(report: &SimulateReport, slot: &str) -> String {
     let model = report.model();
     let bare = slot.strip_prefix(model.player()).and_then(|rest| rest.strip_prefix('.'));
-    let is_a_rival =
-        model.players().nth(1).is_some() && model.players().any(|it| it == model.player());
-    bare.filter(|_| !is_a_rival).unwrap_or(slot).to_owned()
+    let is_alone = model.players().eq([model.player()]);
+    bare.filter(|_| is_alone).unwrap_or(slot).to_owned()
 }
 
 /// A slot, at its place among the balances of a report or a trace.
 struct Column {
     name: String,
     decimals: u32,
-    opening: multiagent::Amount,
+    opening: Amount,
 }
 
 impl Column {

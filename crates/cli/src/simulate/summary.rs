@@ -44,9 +44,9 @@ impl Subject {
 
     pub(crate) fn values<'a>(&self, report: &'a SimulateReport) -> Distribution<'a> {
         let values = match self {
-            Self::Steps => Ok(report.steps()),
-            Self::Balance(slot) => report.balance(slot.as_str()),
-            Self::Reward(player) => report.reward(player.as_str()),
+            Self::Steps => Some(report.steps()),
+            Self::Balance(slot) => report.balances().find(|it| it.0 == *slot).map(|it| it.1),
+            Self::Reward(player) => report.reward(player.as_str()).ok(),
         };
         values.expect("its name came from the model")
     }
@@ -215,11 +215,11 @@ fn mean(values: Distribution) -> (String, String) {
     }
 }
 
-/// A number to the second digit of its margin.
+/// A number to the first digit of its margin, or to the second where the first is a 1.
 fn float(number: f64, margin: f64) -> String {
     match number.abs() {
         ..WHOLE_FLOATS if margin > 0.0 => {
-            format!("{number:.*}", (1.0 - margin.log10().floor()).max(0.0) as usize)
+            format!("{number:.*}", (-(margin / 2.0).log10().floor()).max(0.0) as usize)
         }
         ..WHOLE_FLOATS => number.to_string(),
         size if size.is_finite() => format!("{number:.3e}"),

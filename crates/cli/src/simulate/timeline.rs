@@ -1,7 +1,7 @@
 //! Balances over time, from the first runs of a simulation played again.
 //!
 //! Each run gives its balances when its clock first reaches each of some moments. One that has
-//! ended by then gives those that it closed with, so the last moment agrees with the report.
+//! ended by then gives those that it closed with.
 
 use std::convert::Infallible;
 
@@ -58,20 +58,24 @@ impl Timeline {
         let followed = followed(summary, slots, clock);
         let mut samples = vec![vec![Vec::new(); moments.len()]; followed.len()];
         let replayed = trace_all(report.model(), options, |_, trace| {
-            let steps = trace.exchanges().filter(|it| it.outcome().is_none()).count();
-            let (mut step, mut next) = (0, 0);
+            let (mut step, mut next, mut latest) = (0u64, 0, Vec::new());
+            let mut record = |moment: usize, balances: &[Amount]| {
+                for ((samples, held), &at) in samples.iter_mut().zip(balances).zip(&followed) {
+                    samples[moment].push(major(held, slots[at].decimals));
+                }
+            };
             let Ok(()) = trace.walk(|held| {
+                latest.clear();
+                latest.extend(followed.iter().map(|&at| held[at].clone()));
                 let now = clock.map_or(step.into(), |at| held[at].clone());
-                let is_due = |next: usize| next + 1 < moments.len() && moments[next] <= now;
-                while is_due(next) || step == steps && next < moments.len() {
-                    for (&at, samples) in followed.iter().zip(&mut samples) {
-                        samples[next].push(major(&held[at], slots[at].decimals));
-                    }
+                while moments.get(next).is_some_and(|moment| *moment <= now) {
+                    record(next, &latest);
                     next += 1;
                 }
                 step += 1;
                 Ok::<_, Infallible>(())
             });
+            (next..moments.len()).for_each(|moment| record(moment, &latest));
             Ok::<_, Failure>(())
         })?;
         let series = followed.iter().zip(samples).filter_map(|(&at, samples)| {

@@ -12,6 +12,8 @@ mod mending;
 mod reports;
 mod reviews;
 mod schemas;
+mod simulate;
+mod simulate_files;
 mod solve;
 
 use std::{

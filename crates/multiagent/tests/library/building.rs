@@ -97,7 +97,7 @@ fn check_counts_what_was_declared() {
             "version": model.version(), "stop": null, "status": "provisional", "reviewed": false,
             "openAssumptions": [{ "id": "tax", "text": "There is none." }],
             "name": null, "currency": "Gold", "decimals": 0, "turns": "7",
-            "assets": 3, "accounts": 1, "slots": 3, "rates": 3, "invariants": 0, "schemas": [],
+            "assets": 3, "accounts": 1, "slots": 3, "rates": 3, "invariants": 0, "players": 0, "policies": 0, "schemas": [],
         })
     );
 }

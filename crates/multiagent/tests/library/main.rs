@@ -13,6 +13,7 @@ mod scheduling;
 mod schemas;
 mod simulating;
 mod solving;
+mod stored;
 mod trading;
 
 use multiagent::{Model, ModelBuilder, Name, Rate};

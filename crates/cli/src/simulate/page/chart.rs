@@ -23,6 +23,8 @@ const CHARACTER: f64 = 7.5;
 struct Axis {
     values: [f64; 2],
     pixels: [f64; 2],
+    /// The least distance between ticks.
+    finest: f64,
 }
 
 impl Axis {
@@ -37,6 +39,7 @@ impl Axis {
         let ten = 10f64.powf(((high - low) / 5.0).log10().floor());
         let strides = [1.0, 2.0, 5.0].map(|factor| factor * ten);
         let stride = strides.into_iter().find(|it| (high - low) / it <= 5.0).unwrap_or(10.0 * ten);
+        let stride = stride.max(self.finest);
         let places = (-stride.log10().floor()).max(0.0) as usize;
         let values = (0..=5).map(move |n| ((low / stride).ceil() + f64::from(n)) * stride);
         values.filter(move |&it| it <= high).map(move |it| {
@@ -58,7 +61,7 @@ impl Axis {
 pub(super) fn bars(histogram: &Histogram, runs: u64, name: &str) -> Markup {
     let (width, height, bins) = (900.0, 250.0, &histogram.bins);
     let (floor, percent) = (height - BELOW, |part: u64| 100.0 * part as f64 / runs as f64);
-    let y = Axis { values: [0.0, percent(histogram.peak())], pixels: [floor, TOP] };
+    let y = Axis { values: [0.0, percent(histogram.peak())], pixels: [floor, TOP], finest: 0.0 };
     let span = (width - LEFT - RIGHT) / bins.len() as f64;
     let longest = bins.iter().map(|bin| bin.label.chars().count()).max().unwrap_or(0);
     let labelled = ((longest + 2) as f64 * CHARACTER / span).ceil() as usize;
@@ -82,8 +85,17 @@ pub(super) fn bars(histogram: &Histogram, runs: u64, name: &str) -> Markup {
 pub(super) fn band(timeline: &Timeline, Series { name, bands }: &Series) -> Markup {
     let (width, height, times) = (320.0, 200.0, &timeline.times);
     let highest = bands.iter().map(|band| band[2]).fold(0.0, f64::max);
-    let x = Axis { values: [times[0], times[times.len() - 1]], pixels: [LEFT, width - RIGHT] };
-    let y = Axis { values: [0.0, highest], pixels: [height - BELOW, TOP] };
+    let finest = |values: &[f64]| if values.iter().all(|it| it.fract() == 0.0) { 1.0 } else { 0.0 };
+    let x = Axis {
+        values: [times[0], times[times.len() - 1]],
+        pixels: [LEFT, width - RIGHT],
+        finest: finest(times),
+    };
+    let y = Axis {
+        values: [0.0, highest],
+        pixels: [height - BELOW, TOP],
+        finest: finest(bands.as_flattened()),
+    };
     let [low, median, mut high] = [0, 1, 2].map(|line| {
         let points = times.iter().zip(bands);
         points.map(|(&at, band)| format!("{} {}", x.at(at), y.at(band[line]))).collect::<Vec<_>>()

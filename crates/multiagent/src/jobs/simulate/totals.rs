@@ -216,4 +216,8 @@ impl Problem for Unmergeable {
             _ => "bad-totals",
         }
     }
+
+    fn help(&self) -> Option<String> {
+        matches!(self, Self::Json(_)).then(|| "give a file as `--totals` wrote it".into())
+    }
 }
