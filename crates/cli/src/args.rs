@@ -14,8 +14,10 @@ use crate::{
     convert::Convert,
     explore::Explore,
     input::Inputs,
+    interpret::{self, Interpret},
     simulate::{self, Simulate},
     solve::{self, Solve},
+    studio::Studio,
 };
 
 const EXIT_CODES: &str = "\
@@ -65,6 +67,12 @@ pub(crate) enum Command {
     Review(Inputs),
     /// Write a model as .econ or as PNML
     Convert(Convert),
+    /// Draft a rulebook from rules in prose, with a language model
+    #[command(after_help = interpret::SETTINGS)]
+    Interpret(Interpret),
+    /// Serve the studio to a browser on this computer
+    #[command(after_help = interpret::SETTINGS)]
+    Studio(Studio),
     /// Print the JSON Schema of a rulebook
     Schema,
 }
@@ -145,14 +153,14 @@ pub(crate) struct LimitArgs {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum BadValue {
+pub(crate) enum BadValue {
     #[error("give seconds as a number of 0 or more, such as 30 or 0.5")]
     Seconds,
     #[error("give a size above 0 in bytes, or such as 512M or 2G")]
     Size,
 }
 
-fn seconds(text: &str) -> Result<Duration, BadValue> {
+pub(crate) fn seconds(text: &str) -> Result<Duration, BadValue> {
     let seconds = text.parse::<f64>().ok().filter(|it| it.is_finite() && *it >= 0.0);
     Ok(Duration::try_from_secs_f64(seconds.ok_or(BadValue::Seconds)?).unwrap_or(Duration::MAX))
 }

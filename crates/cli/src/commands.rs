@@ -10,10 +10,11 @@ use crate::{
     audit, convert, explore,
     failure::Failure,
     input::{self, Inputs},
+    interpret,
     output::Destination,
     report::{self, Page},
     review::{self, Standing},
-    simulate, solve, terminal,
+    simulate, solve, studio, terminal,
     watch::Watch,
 };
 
@@ -25,6 +26,8 @@ pub(crate) fn run(args: &Args) -> Result<Conclusion, Failure> {
         Command::Solve(flags) => solve::run(args, flags),
         Command::Simulate(flags) => simulate::run(args, flags),
         Command::Convert(flags) => convert::run(args, flags),
+        Command::Interpret(flags) => interpret::run(args, flags),
+        Command::Studio(flags) => studio::run(args, flags),
         Command::Verify(flags) => verify(args, flags),
         Command::Check(flags) => check(args, flags),
         Command::Review(inputs) => review(args, inputs),

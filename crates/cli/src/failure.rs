@@ -13,6 +13,7 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use crate::{
+    interpret::Setback,
     review::Damage,
     simulate::Misuse,
     terminal::{self, BOLD, RED, printable},
@@ -34,6 +35,12 @@ pub(crate) enum Failure {
     InSweep(String, Error),
     #[error(transparent)]
     Simulate(#[from] Misuse),
+    #[error("{1}")]
+    Interpret(Option<PathBuf>, Setback),
+    #[error("this binary was built without the studio")]
+    NoStudio,
+    #[error("cannot serve on 127.0.0.1:{}: {}", .0, plain(.1))]
+    Serve(u16, io::Error),
     #[error("{}", usage_message(.0))]
     Usage(clap::Error),
     #[error("the model has no single currency, so it is not clear what is gained")]
@@ -125,6 +132,19 @@ impl Failure {
             Self::InFile(file, error) => new(error.code(), Some(file), error.help()),
             Self::Usage(_) => new("usage", None, Some("see `multiagent --help`")),
             Self::Simulate(misuse) => new("usage", None, Some(misuse.help())),
+            Self::Interpret(file, setback) => new(setback.code(), file.as_deref(), setback.help()),
+            Self::NoStudio => new(
+                "no-studio",
+                None,
+                Some(
+                    "run `cargo xtask studio` in a clone of the repository; a binary that is built after that has it",
+                ),
+            ),
+            Self::Serve(..) => new(
+                "unserved",
+                None,
+                Some("choose another with `--port`, or any free one with `--port 0`"),
+            ),
             Self::NoTarget(file) => {
                 new("no-target", Some(file), Some("declare a currency, or give `--target ASSET`"))
             }

@@ -77,6 +77,14 @@ pub(crate) fn open_all(files: &[File]) -> Result<(Sources, Vec<Format>), Error> 
 
 impl File {
     /// Adds the text of the file to the sources, and says what to read it as.
+    /// Its text, in whichever encoding it was saved.
+    pub fn text(&self) -> Result<String, Error> {
+        let mut sources = Sources::default();
+        let file = self.decode(&mut sources)?;
+        let text = Some(sources.text(file).to_owned()).filter(|text| !text.is_empty());
+        text.ok_or_else(|| Error::in_file(FileProblem::Binary, &self.name))
+    }
+
     fn open(&self, sources: &mut Sources) -> Result<Format, Error> {
         let text = self.decode(sources).map(|file| sources.text(file))?;
         let format =

@@ -138,6 +138,8 @@ pub(crate) enum Misuse {
     HasChance,
     #[error("`{player}` does not see `{slot}`")]
     Hidden { player: String, slot: String },
+    #[error("the price of `{0}` is not written where it can be changed to that")]
+    FixedPrice(String),
     #[error("the gain to look for must be above 0")]
     NoGain,
     #[error("the model has no goal to reach")]
@@ -179,6 +181,7 @@ impl Problem for Misuse {
             Self::NotDigits(_) | Self::NoGain | Self::DividedByZero(_) => "bad-amount",
             Self::TradesWithItself(_) => "bad-role",
             Self::HasChance => "has-chance",
+            Self::FixedPrice(_) => "fixed-price",
             Self::Hidden { .. } => "reads-hidden",
             Self::NoTarget => "no-target",
             Self::NoGoal => "no-goal",

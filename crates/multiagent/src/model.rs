@@ -8,7 +8,7 @@ use multiagent_kernel::{AccountId, AssetId, RateId, SlotId};
 use multiagent_model::{Built, Origins};
 use serde::Serialize;
 
-use crate::{Condition, Error, GameCoverage, Slot, Status, error::Misuse};
+use crate::{Condition, Error, File, GameCoverage, Slot, Status, error::Misuse};
 
 /// The rules of an economy and its opening state. It never changes, and is cheap to clone.
 ///
@@ -89,6 +89,16 @@ impl Model {
     pub fn open_assumptions(&self) -> Vec<Assumption> {
         let open = self.checked().open_assumptions();
         open.map(|it| Assumption { id: it.id.clone(), text: it.text.clone() }).collect()
+    }
+
+    /// The whole model by names, with every schema written out: the JSON that evidence holds.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self.checked().document()).expect("every key is a string")
+    }
+
+    /// The files that it was read from. There are none for a model that was built in Rust.
+    pub fn files(&self) -> Vec<File> {
+        self.files.iter().flat_map(|read| &read.0).cloned().map(File).collect()
     }
 
     /// How much of a game's own files it holds, if it was read from any.

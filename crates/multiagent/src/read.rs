@@ -27,6 +27,11 @@ impl File {
     pub fn bytes(&self) -> &[u8] {
         &self.0.bytes
     }
+
+    /// Its contents as text. It is an error if they are none, or are blank.
+    pub fn text(&self) -> Result<String, Error> {
+        self.0.text().map_err(Error)
+    }
 }
 
 /// What the files do not say for themselves.

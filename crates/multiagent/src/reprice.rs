@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_evidence::{
-    Digits,
+    Digits, Kind, Review,
     document::{Good, Guard, Weight},
 };
 use multiagent_formats::{self as formats, Change};
 use multiagent_kernel::{Comparison, Integer, Quantity, RateId, SlotId};
 use multiagent_model::Side;
 
-use crate::{Error, File, Model, ReadOptions, Slot};
+use crate::{Amount, Error, File, Model, ReadOptions, Slot, error::Misuse};
 
 /// Changes to make to a model. The model that comes of them has the same rates in the same order.
 pub(crate) struct Repricing<'a> {
@@ -146,6 +146,42 @@ impl<'a> Repricing<'a> {
 }
 
 impl Model {
+    /// The model with some [fixes](crate::Fix) made: each is a rate, a slot, and what one firing is
+    /// to add to that slot. Its [files](Self::files) differ only in those prices. It is not reviewed.
+    ///
+    /// ```
+    /// use multiagent::{File, Model, ReadOptions};
+    ///
+    /// let file = File::new("a.econ", "currency gold\nrate tip: nothing -> 9 gold  # a lot\n");
+    /// let model = Model::read([file], &ReadOptions::new())?;
+    /// let mended = model.repriced([("tip", "gold", 2.into())])?;
+    /// assert_eq!(mended.files()[0].bytes(), b"currency gold\nrate tip: nothing -> 2 gold  # a lot\n");
+    /// assert!(model.repriced([("tip", "gold", (-2).into())]).is_err());
+    /// # Ok::<(), multiagent::Error>(())
+    /// ```
+    pub fn repriced<'a>(
+        &self,
+        prices: impl IntoIterator<Item = (&'a str, impl Into<Slot>, Amount)>,
+    ) -> Result<Self, Error> {
+        let mut repricing = Repricing::new(self);
+        for (name, slot, Amount(adds)) in prices {
+            let slot = self.target(Some(&slot.into()))?;
+            let rate = self.checked().names().rate(name);
+            let rate = rate.map_err(|_| Error::of(Misuse::unknown(Kind::Rate, name, [])))?;
+            let pays = Price::new(self, rate, slot).side() == Side::Produce;
+            let turns = !adds.is_zero() && pays != (adds > Integer::ZERO);
+            if turns
+                || !self.checked().rate(rate).roles.is_empty()
+                || !repricing.can_set(rate, slot)
+            {
+                return Err(Error::of(Misuse::FixedPrice(name.to_owned())));
+            }
+            repricing.set(rate, slot, adds);
+        }
+        let mut changed = repricing.in_files()?;
+        changed.review = Review::Unreviewed;
+        Ok(changed)
+    }
     /// A slot by its names, which a changed model has too.
     pub(crate) fn slot(&self, slot: SlotId) -> Slot {
         self.names_of(slot).into()

@@ -56,3 +56,20 @@ pub(crate) fn review(page: &mut Page, model: &Model, file: &str) {
     }
     scope(page, &format!("You vouch for model {}", short(model.version())));
 }
+
+pub(crate) fn draft(page: &mut Page, model: &Model, report: &CheckReport, file: &str) {
+    let actions = count(report.rates(), "action");
+    page.headline(
+        Conclusion::Undecided,
+        format!("Drafted {file}, with {actions}. It is not reviewed."),
+    );
+    page.gap();
+    assumptions(page, model);
+    page.gap();
+    page.line(
+        "A language model wrote it, and may have misread or left out any rule. Check each action",
+    );
+    page.line(
+        "against its quotes and resolve each assumption, then run `multiagent review` on it.",
+    );
+}

@@ -15,7 +15,7 @@ use multiagent::{Model, Stop};
 
 pub(crate) use self::{
     audit::{audit, survey},
-    check::{check, review},
+    check::{check, draft, review},
     convert::convert,
     explore::explore,
     page::Page,

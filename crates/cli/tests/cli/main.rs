@@ -7,6 +7,7 @@ mod convert;
 mod evidence;
 mod exit_codes;
 mod explore;
+mod interpret;
 mod limits;
 mod mending;
 mod reports;

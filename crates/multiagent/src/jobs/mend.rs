@@ -188,7 +188,7 @@ impl MendReport {
     /// A copy of each file that the model was read from, under the same name, in which only the
     /// changed prices differ. There are none for a model that was built in Rust.
     pub fn files(&self) -> Vec<File> {
-        self.model.files.iter().flat_map(|read| &read.0).cloned().map(File).collect()
+        self.model.files()
     }
 
     /// The files that the `table` statements of those copies name, each under its path as it is

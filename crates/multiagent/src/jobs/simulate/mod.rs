@@ -143,6 +143,7 @@ fn prepared<T>(
         chosen[model.seat(player)?] = policy;
     }
     let lapse = OnceLock::new();
+    options.policy.check_name(model)?;
     let policies = chosen.iter().enumerate().map(|(seat, it)| it.lower(model, &game, seat, &lapse));
     let policies = policies.collect::<Result<_, _>>()?;
     let turns =

@@ -127,6 +127,18 @@ impl Policy {
     }
 }
 
+impl Policy {
+    /// A misspelt name is refused even where no player comes to use it.
+    pub(super) fn check_name(&self, model: &Model) -> Result<(), Error> {
+        let Way::Named(name) = &self.0 else { return Ok(()) };
+        if [RANDOM, MCTS].contains(&name.as_str()) {
+            Ok(())
+        } else {
+            declared(model, name).map(drop)
+        }
+    }
+}
+
 /// Its name in reports.
 impl fmt::Debug for Policy {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -146,13 +158,16 @@ pub(super) fn check_aim(model: &Model, game: &Game, seat: usize) -> Result<(), E
     Ok(())
 }
 
-fn priorities(model: &Model, name: &str, seat: usize) -> Result<Vec<Entry>, Error> {
-    let checked = model.checked();
-    let Some(choices) = checked.policy(name) else {
+fn declared<'a>(model: &'a Model, name: &str) -> Result<&'a [Choice], Error> {
+    model.checked().policy(name).ok_or_else(|| {
         let built_in = [RANDOM, MCTS].map(str::to_owned);
-        let known = checked.document().policies.iter().map(|policy| &policy.name).chain(&built_in);
-        return Err(Error::of(Misuse::unknown(Kind::Policy, name, known)));
-    };
+        let known = model.checked().document().policies.iter().map(|policy| &policy.name);
+        Error::of(Misuse::unknown(Kind::Policy, name, known.chain(&built_in)))
+    })
+}
+
+fn priorities(model: &Model, name: &str, seat: usize) -> Result<Vec<Entry>, Error> {
+    let (checked, choices) = (model.checked(), declared(model, name)?);
     let mut read = choices.iter().flat_map(|choice| &choice.when);
     if let Some(hidden) = read.find(|it| !checked.players()[seat].sees_in(it.account, it.asset)) {
         return Err(model.hidden(seat, hidden.account, hidden.asset));

@@ -30,12 +30,13 @@ pub fn verify(evidence: impl AsRef<[u8]>, limits: &Limits) -> Result<VerifyRepor
         reason: None,
         status: None,
         claim: None,
+        model: None,
     };
     Ok(match limits.spend(|budget| evidence.verify(budget)) {
         Ok(Verified { model, status, claim, .. }) => {
             let model = Model::new(Built::from(model));
             let (status, claim) = (Some(Status::of(status)), Some(Claim::of(&model, claim)));
-            VerifyReport { status, claim, ..report(Conclusion::Clear, None) }
+            VerifyReport { status, claim, model: Some(model), ..report(Conclusion::Clear, None) }
         }
         Err(VerifyError::Invalid(why)) => {
             VerifyReport { reason: Some(why.to_string()), ..report(Conclusion::Finding, None) }
@@ -90,6 +91,8 @@ pub struct VerifyReport {
     reason: Option<String>,
     status: Option<Status>,
     claim: Option<Claim>,
+    #[serde(skip)]
+    model: Option<Model>,
 }
 
 impl VerifyReport {
@@ -122,6 +125,11 @@ impl VerifyReport {
     /// Whether the author of valid evidence vouched for a model with no open assumption.
     pub fn status(&self) -> Option<Status> {
         self.status
+    }
+
+    /// The model that valid evidence is about. It is not reviewed, whatever the evidence says.
+    pub fn model(&self) -> Option<&Model> {
+        self.model.as_ref()
     }
 
     /// What valid evidence proves.
