@@ -1,0 +1,95 @@
+// A draft, and the format in which it is stored.
+
+import * as v from "valibot";
+
+import { Failure } from "../problem";
+
+/** A file that is not UTF-8, such as a workbook, is kept byte for byte and cannot be edited. */
+const FileSchema = v.union([
+  v.strictObject({ name: v.string(), text: v.string() }),
+  v.strictObject({ name: v.string(), base64: v.pipe(v.string(), v.regex(/^[\w+/]*={0,2}$/)) }),
+]);
+
+const OptionsSchema = v.strictObject({
+  start: v.string(),
+  markup: v.string(),
+  unlimitedStock: v.boolean(),
+  decimal: v.picklist(["", "point", "comma"]),
+});
+
+/** All that a draft shares. It has no place for a review. */
+export const CONTENT = {
+  name: v.string(),
+  /** Rules that are not yet interpreted. */
+  prose: v.string(),
+  files: v.pipe(
+    v.array(FileSchema),
+    v.check(
+      (files) => new Set(files.map((it) => it.name)).size === files.length,
+      "two files have one name",
+    ),
+  ),
+  options: OptionsSchema,
+};
+
+const DraftSchema = v.strictObject({
+  schemaVersion: v.literal(1),
+  ...CONTENT,
+  /** The version of the model that the user has reviewed. */
+  reviewed: v.nullable(v.string()),
+  saved: v.number(),
+});
+
+export type DraftFile = v.InferOutput<typeof FileSchema>;
+export type Options = v.InferOutput<typeof OptionsSchema>;
+export type Draft = v.InferOutput<typeof DraftSchema>;
+export type Content = Pick<Draft, keyof typeof CONTENT>;
+
+export const NO_OPTIONS: Options = { start: "", markup: "", unlimitedStock: false, decimal: "" };
+
+/** A new draft is never reviewed, wherever it comes from. */
+export function newDraft({
+  name,
+  prose = "",
+  files = [],
+  options = NO_OPTIONS,
+}: Partial<Content>): Draft {
+  return {
+    schemaVersion: 1,
+    name: name ?? "Untitled",
+    prose,
+    files,
+    options,
+    reviewed: null,
+    saved: Date.now(),
+  };
+}
+
+export function contentOf({ name, prose, files, options }: Content): Content {
+  return { name, prose, files, options };
+}
+
+export function parseDraft(text: string): Draft {
+  return parseStored(DraftSchema, text, "draft");
+}
+
+/** Reads a stored format whole, or says why not. */
+export function parseStored<Schema extends v.GenericSchema>(
+  schema: Schema,
+  text: string,
+  what: string,
+): v.InferOutput<Schema> {
+  let json: { schemaVersion?: unknown } | null;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    throw new Failure({ code: "damaged", message: `the ${what} is damaged: it is not JSON` });
+  }
+  if (typeof json?.schemaVersion === "number" && json.schemaVersion > 1) {
+    throw new Failure({ code: "unknown-version", message: `the ${what} is from a newer studio` });
+  }
+  const parsed = v.safeParse(schema, json, { abortEarly: true });
+  if (parsed.success) return parsed.output;
+  const place = v.getDotPath(parsed.issues[0])?.slice(0, 80) ?? "its top";
+  throw new Failure({ code: "damaged", message: `the ${what} is damaged at ${place}` });
+}

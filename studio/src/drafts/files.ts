@@ -1,0 +1,57 @@
+// Files and their bytes.
+
+import type { DraftFile } from "./draft";
+
+export function toBase64(bytes: Uint8Array): string {
+  let binary = "";
+  for (let at = 0; at < bytes.length; at += 0x8000) {
+    binary += String.fromCharCode(...bytes.subarray(at, at + 0x8000));
+  }
+  return btoa(binary);
+}
+
+export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
+  return bytes;
+}
+
+export function bytesOf(file: DraftFile): Uint8Array<ArrayBuffer> {
+  return "text" in file ? new TextEncoder().encode(file.text) : fromBase64(file.base64);
+}
+
+export function sizeOf(file: DraftFile): number {
+  return "text" in file ? file.text.length : (file.base64.length * 3) / 4;
+}
+
+/** Only the engine tells other encodings apart, so their bytes are left for it as they are. */
+export function fileOf(name: string, bytes: Uint8Array): DraftFile {
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    if (!text.includes("\0")) return { name, text };
+  } catch {
+    // It is not UTF-8.
+  }
+  return { name, base64: toBase64(bytes) };
+}
+
+/** The text of a file that is no model, and so is not the engine's to read. */
+export function textOf(file: DraftFile): string {
+  if ("text" in file) return file.text.replace(/^\uFEFF/, "");
+  const bytes = bytesOf(file);
+  const isLittle = (bytes[0] === 0xff && bytes[1] === 0xfe) || bytes[1] === 0;
+  const isBig = (bytes[0] === 0xfe && bytes[1] === 0xff) || bytes[0] === 0;
+  return new TextDecoder(isLittle ? "utf-16le" : isBig ? "utf-16be" : "windows-1252").decode(bytes);
+}
+
+/** Some files in place of those with their names, and the others after them. */
+export function withFiles(files: DraftFile[], changed: DraftFile[]): DraftFile[] {
+  return [...new Map([...files, ...changed].map((file) => [file.name, file])).values()];
+}
+
+export function download(name: string, contents: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,174 @@
+// An open draft: its edits, its model, and its runs.
+
+import { batch, computed, signal } from "@preact/signals";
+
+import { Desk } from "../engine/desk";
+import { Lane } from "../engine/lane";
+import type { Caps, Job, Outcome, Price, Progress } from "../engine/protocol";
+import type { Exchange, Problem } from "../engine/reports";
+import { DEFAULT_CAPS } from "../limits";
+import { problemOf } from "../problem";
+import type { Content, Draft } from "./draft";
+import * as store from "./store";
+
+/** Milliseconds without a keystroke before the model is read again. */
+const TYPING = 250;
+
+export type Reading =
+  | { state: "empty" | "reading" }
+  | { state: "failed"; problem: Problem }
+  | { state: "read"; desk: Desk };
+
+export type Run =
+  | { state: "idle" | "cancelled" | "stale" }
+  | { state: "running"; started: number; caps: Caps; progress?: Progress }
+  | { state: "failed"; problem: Problem }
+  | { state: "done"; id: number; outcome: Outcome; desk: Desk; seconds: number };
+
+export class Workbench {
+  readonly draft;
+  readonly reading = signal<Reading>({ state: "empty" });
+  readonly run = signal<Run>({ state: "idle" });
+  readonly job = signal<Job>({ kind: "audit", target: "" });
+  readonly caps = signal<Caps>(DEFAULT_CAPS);
+  /** The seed of the draws, and the moves that were made by hand. */
+  readonly seed = signal(0);
+  readonly moves = signal<Exchange[]>([]);
+  /** The last change that the studio made to the files, and what they were before. */
+  readonly undoable = signal<{ label: string; before: Content } | null>(null);
+  readonly desk = computed(() =>
+    this.reading.value.state === "read" ? this.reading.value.desk : null,
+  );
+  readonly isReviewed = computed(
+    () => this.desk.value?.model.check.version === this.draft.value.reviewed,
+  );
+
+  readonly #reader = new Lane();
+  readonly #unwatch: () => void;
+  #runner?: Lane;
+  #runs = 0;
+  /** Counts the edits and the reviews, each of which outdates every result. */
+  #revision = 0;
+  #read: Promise<void> = Promise.resolve();
+  #readings = 0;
+
+  constructor(
+    readonly id: string,
+    draft: Draft,
+  ) {
+    this.draft = signal(draft);
+    this.#reread(0);
+    this.#unwatch = store.watch(id, () => this.#follow());
+  }
+
+  close(): void {
+    this.#unwatch();
+    this.#readings++;
+    this.#reader.close();
+    this.cancel();
+  }
+
+  rename(name: string): void {
+    this.#save({ name });
+  }
+
+  /** Any edit ends the review. With a label, it can be undone. */
+  edit(change: Partial<Content>, label?: string): void {
+    batch(() => {
+      this.undoable.value = label ? { label, before: this.draft.value } : null;
+      this.#save({ ...change, reviewed: null });
+      this.#reread(label ? 0 : TYPING);
+    });
+  }
+
+  undo(): void {
+    const before = this.undoable.value?.before;
+    if (before) this.edit({ prose: before.prose, files: before.files, options: before.options });
+  }
+
+  review(isReviewed: boolean): void {
+    this.#save({ reviewed: (isReviewed && this.desk.value?.model.check.version) || null });
+    this.#outdate();
+  }
+
+  async start(): Promise<void> {
+    this.#runner?.close();
+    const [id, caps, started] = [++this.#runs, this.caps.value, performance.now()];
+    const show = (run: Run): void => {
+      if (id === this.#runs) this.run.value = run;
+    };
+    show({ state: "running", started, caps });
+    const revision = this.#revision;
+    await this.#read;
+    const desk = this.desk.value;
+    if (!desk || id !== this.#runs) return show({ state: "idle" });
+    const lane = (this.#runner = new Lane((progress) =>
+      show({ state: "running", started, caps, progress }),
+    ));
+    try {
+      const request = { job: this.job.value, caps, reviewed: this.draft.value.reviewed };
+      const outcome = await lane.ask(desk.subject, "run", request, caps.seconds);
+      const isFresh =
+        revision === this.#revision &&
+        outcome.report.version === this.desk.value?.model.check.version;
+      const seconds = (performance.now() - started) / 1000;
+      show(isFresh ? { state: "done", id, outcome, desk, seconds } : { state: "stale" });
+    } catch (thrown) {
+      show({ state: "failed", problem: problemOf(thrown) });
+    } finally {
+      lane.close();
+    }
+  }
+
+  cancel(): void {
+    this.#runs++;
+    this.#runner?.close();
+    this.run.value = { state: "cancelled" };
+  }
+
+  /** Changes some prices in the files, and runs again. */
+  async mend(prices: Price[], label: string): Promise<void> {
+    const [desk, revision] = [this.desk.value, this.#revision];
+    const files = await desk?.ask("reprice", prices);
+    if (!files || revision !== this.#revision) return;
+    this.edit({ files }, label);
+    await this.start();
+  }
+
+  #save(change: Partial<Draft>): void {
+    this.draft.value = { ...this.draft.value, ...change, saved: Date.now() };
+    store.save(this.id, this.draft.value);
+  }
+
+  /** Takes over what another tab has saved, so that neither overwrites the other. */
+  #follow(): void {
+    const entry = store.load(this.id);
+    if (!entry || !("draft" in entry) || entry.draft === this.draft.value) return;
+    this.draft.value = entry.draft;
+    this.undoable.value = null;
+    this.#reread(TYPING);
+  }
+
+  #outdate(): void {
+    this.#revision++;
+    if (this.run.value.state !== "running") this.run.value = { state: "idle" };
+  }
+
+  #reread(delay: number): void {
+    this.#outdate();
+    const [{ files, options }, turn] = [this.draft.value, ++this.#readings];
+    if (this.#reader.isBusy) this.#reader.close();
+    this.moves.value = [];
+    this.reading.value = { state: files.length > 0 ? "reading" : "empty" };
+    if (files.length === 0) return;
+    this.#read = (async () => {
+      await new Promise((resolve) => setTimeout(resolve, delay));
+      if (turn !== this.#readings) return;
+      const reading = await Desk.open(this.#reader, { files, options }).then(
+        (desk): Reading => ({ state: "read", desk }),
+        (thrown): Reading => ({ state: "failed", problem: problemOf(thrown) }),
+      );
+      if (turn === this.#readings) this.reading.value = reading;
+    })();
+  }
+}

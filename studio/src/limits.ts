@@ -1,0 +1,16 @@
+// The studio's own limits. docs/studio.md lists them.
+
+/** Bytes in all the files of a draft. */
+export const DRAFT_BYTES = 32 << 20;
+/** Bytes of evidence. */
+export const EVIDENCE_BYTES = 128 << 20;
+/** Characters of a link, which browsers cut short at 2 MiB. */
+export const LINK_CHARACTERS = 2_000_000;
+/** Bytes that a link may inflate to. */
+export const SNAPSHOT_BYTES = 32 << 20;
+/** Seconds that a worker gets to read a model, or to end after its time is up. */
+export const PATIENCE_SECONDS = 30;
+
+export const DEFAULT_CAPS = { seconds: 60, states: 10_000_000, megabytes: 1024 };
+/** WebAssembly addresses 4 GiB, and states are not all that it holds. */
+export const MAX_CAPS = { seconds: 86_400, states: 250_000_000, megabytes: 2048 };

@@ -1,0 +1,11 @@
+import "./styles/base.css";
+import "./styles/frame.css";
+import "./styles/screens.css";
+import "./styles/results.css";
+
+import { render } from "preact";
+
+import { App } from "./app";
+
+const root = document.getElementById("studio");
+if (root) render(<App />, root);

@@ -1,0 +1,27 @@
+import { useEffect, useState } from "preact/hooks";
+
+import type { Problem } from "../engine/reports";
+import { problemOf } from "../problem";
+
+export interface Answer<T> {
+  value?: T;
+  problem?: Problem;
+  /** Whether it is still the answer to the question before. */
+  isOld: boolean;
+}
+
+/** The answer to a question that is asked again whenever what it rests on changes. */
+export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): Answer<T> {
+  const [answer, setAnswer] = useState<{ inputs: unknown[]; value?: T; problem?: Problem }>();
+  useEffect(() => {
+    let isWanted = true;
+    ask().then(
+      (value) => isWanted && setAnswer({ inputs, value }),
+      (thrown: unknown) => isWanted && setAnswer({ inputs, problem: problemOf(thrown) }),
+    );
+    return () => {
+      isWanted = false;
+    };
+  }, inputs);
+  return { ...answer, isOld: !answer || inputs.some((input, at) => input !== answer.inputs[at]) };
+}

@@ -1,0 +1,63 @@
+import type { JSX } from "preact";
+
+import type { Model, Part, Portion, Rate } from "../engine/model";
+import type { Slot } from "../engine/reports";
+import { COMPARISONS, major, rough, signed } from "../wording";
+
+const SHOWN = 12;
+
+/** Changes of balances, those that take first. */
+export function Changes({
+  model,
+  goods,
+}: {
+  model: Model;
+  goods: ((Slot | Part) & { amount: string })[];
+}): JSX.Element {
+  const takes = (good: { amount: string }): boolean => good.amount.startsWith("-");
+  const sorted = goods
+    .filter((it) => BigInt(it.amount) !== 0n)
+    .sort((a, b) => Number(takes(b)) - Number(takes(a)));
+  return (
+    <span class="goods">
+      {sorted.slice(0, SHOWN).map((good, at) => (
+        <span key={at} class={`good ${takes(good) ? "taken" : "given"}`}>
+          <b>{signed(good.amount, model.decimals(good.asset))}</b> {model.label(good)}
+        </span>
+      ))}
+      {sorted.length > SHOWN && <span class="quiet">and {sorted.length - SHOWN} more</span>}
+      {sorted.length === 0 && <span class="quiet">nothing</span>}
+    </span>
+  );
+}
+
+/** All that a rate takes, gives and asks. */
+export function Terms({ model, rate }: { model: Model; rate: Rate }): JSX.Element {
+  const taken = (rate.consume ?? []).map((it) => ({ ...it, amount: `-${it.amount}` }));
+  const holding = (part: Part, amount: string): string =>
+    `${major(amount, model.decimals(part.asset))} ${model.label(part)}`;
+  const needs = [
+    ...(rate.keep ?? []).map((it: Portion) => `${holding(it, it.amount)} in hand`),
+    ...(rate.guards ?? []).map((it) => `${COMPARISONS[it.op]} ${holding(it, it.value)}`),
+  ];
+  const outcomes = rate.outcomes ?? [];
+  const total = outcomes.reduce((sum, it) => sum + BigInt(it.weight), 0n);
+  const percent = (weight: string): string =>
+    rough(Number((BigInt(weight) * 10n ** 20n) / total) / 1e18);
+  const certain = [...taken, ...(rate.produce ?? [])];
+  return (
+    <div class="terms">
+      {(certain.length > 0 || outcomes.length === 0) && <Changes model={model} goods={certain} />}
+      {outcomes.slice(0, SHOWN).map((outcome, at) => (
+        <div key={at} class="outcome">
+          <span class="quiet">{percent(outcome.weight)}%</span>{" "}
+          <Changes model={model} goods={outcome.produce ?? []} />
+        </div>
+      ))}
+      {outcomes.length > SHOWN && (
+        <div class="quiet">and {outcomes.length - SHOWN} more outcomes</div>
+      )}
+      {needs.length > 0 && <div class="quiet">Only with {needs.join(", and ")}</div>}
+    </div>
+  );
+}

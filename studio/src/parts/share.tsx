@@ -1,0 +1,97 @@
+import type { JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+
+import { pack } from "../drafts/snapshot";
+import type { Workbench } from "../drafts/workbench";
+import type { Problem } from "../engine/reports";
+import { problemOf } from "../problem";
+import { count } from "../wording";
+import { ProblemNotice } from "./notice";
+
+/** No link is made until the user has been told what it holds. */
+export function Share({ bench }: { bench: Workbench }): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [made, setMade] = useState<{ link?: string; problem?: Problem; copied?: boolean }>({});
+  const [withEvidence, setWithEvidence] = useState(true);
+  const run = bench.run.value;
+  const evidence = run.state === "done" ? run.outcome.evidence : undefined;
+
+  const make = (): void => {
+    pack(bench.draft.value, (withEvidence && evidence) || null).then(
+      (packed) => setMade({ link: `${location.href.split("#")[0]}#share=${packed}` }),
+      (thrown: unknown) => setMade({ problem: problemOf(thrown) }),
+    );
+  };
+  const copy = async (link: string): Promise<void> => {
+    try {
+      await navigator.clipboard.writeText(link);
+      setMade({ link, copied: true });
+    } catch {
+      setMade({
+        link,
+        problem: {
+          code: "clipboard",
+          message: "the browser did not allow copying",
+          help: "select the link, and copy it yourself",
+        },
+      });
+    }
+  };
+  const { link, problem, copied } = made;
+  const isLocal = ["127.0.0.1", "localhost"].includes(location.hostname);
+  return (
+    <>
+      <button type="button" onClick={() => dialog.current?.showModal()}>
+        Share
+      </button>
+      <dialog ref={dialog} aria-labelledby="share-title" onClose={() => setMade({})}>
+        <h2 id="share-title">Share a snapshot</h2>
+        <p>
+          <b>Whoever has the link can read all of it:</b> your prose, every file with its comments,
+          and any evidence. It is all in the link itself, so nothing is uploaded, and it cannot be
+          changed or taken back.
+        </p>
+        {isLocal && (
+          <p class="quiet">
+            This studio runs on your computer. The recipient needs their own to be running, at the
+            same address.
+          </p>
+        )}
+        {evidence ? (
+          <label class="check">
+            <input
+              type="checkbox"
+              checked={withEvidence}
+              onChange={(event) => (setWithEvidence(event.currentTarget.checked), setMade({}))}
+            />
+            Include the evidence of the last run
+          </label>
+        ) : (
+          <p class="quiet">
+            There is no evidence to include. An audit, a search or a plan makes some.
+          </p>
+        )}
+        {problem && <ProblemNotice problem={problem} />}
+        {link && (
+          <label class="field">
+            <span>Link, of {count(link.length, "character")}</span>
+            <input readOnly value={link} onFocus={(event) => event.currentTarget.select()} />
+          </label>
+        )}
+        <div class="row end">
+          <button type="button" onClick={() => dialog.current?.close()}>
+            Close
+          </button>
+          <button
+            type="button"
+            class="primary"
+            aria-live="polite"
+            onClick={() => (link ? copy(link) : make())}
+          >
+            {copied ? "Copied" : link ? "Copy the link" : "Make the link"}
+          </button>
+        </div>
+      </dialog>
+    </>
+  );
+}

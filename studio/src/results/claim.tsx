@@ -1,0 +1,198 @@
+// What valid evidence proves. Its steps are read from the file only once it has been verified.
+
+import type { ComponentChildren, JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+
+import type { Desk } from "../engine/desk";
+import type { AuditClaim, Certified, Claim, Step } from "../engine/reports";
+import { useSome } from "../parts/lists";
+import type { Tone } from "../parts/notice";
+import { answer, count, names, of, onAverage } from "../wording";
+import { Banner } from "./banner";
+import { Certificate, phasesOf } from "./loop";
+import { Stepper } from "./stepper";
+import { Totals } from "./totals";
+
+interface Traced {
+  setup?: Step[];
+  steps: Step[];
+  strategy?: { choices: { step: Step }[] };
+}
+interface TracedAudit {
+  loops: Traced[];
+  best: Traced;
+}
+interface File {
+  claim: {
+    audit?: TracedAudit;
+    survey?: { audits: TracedAudit[] };
+    search?: { trace: Traced };
+    solve?: { plans: Traced[] };
+    explore?: Traced;
+  };
+}
+
+interface Exhibit extends Traced {
+  title: string;
+  target?: string;
+  certified?: Certified;
+  isLoop?: boolean;
+}
+
+/** Steps without their traces. */
+function bare(steps: Step[] = []): Step[] {
+  return steps.map((it) =>
+    "repeat" in it
+      ? { repeat: it.repeat, steps: bare(it.steps) }
+      : { rate: it.rate, units: it.units, roles: it.roles, outcome: it.outcome },
+  );
+}
+
+function ofAudit(claim: AuditClaim, traced?: TracedAudit): Exhibit[] {
+  const loops = claim.loops.map((loop, at) => ({
+    steps: [],
+    ...traced?.loops[at],
+    title: `Loop ${at + 1}: +${of(claim, loop.gain)} each pass${loop.withheld.includes("draw") ? " on average" : ""}`,
+    target: claim.target,
+    certified: loop,
+    isLoop: true,
+  }));
+  return [
+    ...loops,
+    {
+      steps: [],
+      ...traced?.best,
+      title: `The best plan: +${of(claim, claim.gain)}`,
+      target: claim.target,
+    },
+  ];
+}
+
+function exhibits(claim: Claim, { claim: traced }: File): Exhibit[] {
+  switch (claim.kind) {
+    case "audit":
+      return ofAudit(claim, traced.audit);
+    case "survey":
+      return claim.audits.flatMap((audit, at) => ofAudit(audit, traced.survey?.audits[at]));
+    case "search":
+      return [
+        {
+          steps: [],
+          ...traced.search?.trace,
+          title: `The way to +${of(claim, claim.trace.gain)}`,
+          target: claim.target,
+          certified: claim.trace,
+        },
+      ];
+    default:
+      return (traced.solve?.plans ?? [traced.explore ?? { steps: [] }]).map((plan, at) => ({
+        ...plan,
+        title: `Plan ${at + 1}`,
+      }));
+  }
+}
+
+function proved(claim: Claim): [Tone, string] {
+  const audits = claim.kind === "survey" ? claim.audits : claim.kind === "audit" ? [claim] : [];
+  const loops = audits.flatMap((it) => it.loops).length;
+  switch (claim.kind) {
+    case "audit": {
+      const { verdict } = claim;
+      if (verdict === null)
+        return loops > 0
+          ? [
+              "finding",
+              `${count(loops, "loop")} that ${loops === 1 ? "gains" : "gain"} ${claim.target}`,
+            ]
+          : ["undecided", "It proves no verdict"];
+      return [
+        loops > 0 ? "finding" : verdict === "unknown" ? "undecided" : "clear",
+        answer({ ...claim, verdict }),
+      ];
+    }
+    case "survey":
+      return loops > 0
+        ? [
+            "finding",
+            `Loops that gain ${names(audits.filter((it) => it.loops.length > 0).map((it) => it.target))}`,
+          ]
+        : [
+            "plain",
+            `${count(claim.cleared.length, "asset")} cannot grow from nothing${onAverage(claim.basis)}`,
+          ];
+    case "search": {
+      const [gain, depth] = [of(claim, claim.trace.gain), count(claim.depth, "step")];
+      const text =
+        claim.outcome === "exhausted"
+          ? `The highest gain within ${depth} is ${gain}`
+          : `${gain} can be gained within ${depth}`;
+      return ["plain", text + (claim.restore ? ", with all else restored" : "")];
+    }
+    case "solve":
+      return ["plain", "Each plan that it holds reaches the goal"];
+    default:
+      return ["plain", "What it says of the model’s states holds"];
+  }
+}
+
+interface Props {
+  claim: Claim;
+  evidence: string;
+  desk: Desk;
+  cautions: ComponentChildren;
+}
+
+export function ClaimResult({ claim, evidence, desk, cautions }: Props): JSX.Element {
+  const all = useMemo(
+    () => exhibits(claim, JSON.parse(evidence)).filter((it) => it.steps.length > 0),
+    [claim],
+  );
+  const [chosen, choose] = useState(0);
+  const [listed, more] = useSome(all, 6, "trace");
+  const [[tone, title], exhibit] = [proved(claim), all[chosen]];
+  return (
+    <>
+      <Banner tone={tone} eyebrow="Verified" title={title} />
+      {cautions}
+      {all.length > 1 && (
+        <section class="card flush" aria-label="Traces">
+          <div class="loops">
+            {listed.map((it, at) => (
+              <button
+                key={at}
+                type="button"
+                aria-pressed={at === chosen}
+                onClick={() => choose(at)}
+              >
+                {it.title}
+              </button>
+            ))}
+          </div>
+          {more}
+        </section>
+      )}
+      {exhibit && <ExhibitView key={chosen} exhibit={exhibit} desk={desk} />}
+    </>
+  );
+}
+
+function ExhibitView({ exhibit, desk }: { exhibit: Exhibit; desk: Desk }): JSX.Element {
+  const { title, target = "", certified, isLoop, strategy } = exhibit;
+  const { steps, phases } = useMemo(() => {
+    const pass = bare(exhibit.steps);
+    const phases = isLoop
+      ? phasesOf(bare(exhibit.setup), pass, strategy ? 0 : 3)
+      : [{ name: "The plan", steps: pass }];
+    return { steps: strategy ? bare(strategy.choices.map((it) => it.step)) : pass, phases };
+  }, [exhibit]);
+  return (
+    <>
+      <section class="card stack">
+        <h2>{title}</h2>
+        <Totals desk={desk} steps={steps} target={target || undefined} isLoop={isLoop} />
+        {certified && <Certificate {...certified} target={target} />}
+      </section>
+      <Stepper desk={desk} phases={phases} target={target} />
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+// The address's fragment says what is shown, so a reload and the back button keep to it.
+
+import { signal } from "@preact/signals";
+
+export const SCREENS = ["write", "review", "run", "play"] as const;
+export type Screen = (typeof SCREENS)[number];
+
+export type Route =
+  | { page: "start" }
+  | { page: "draft"; id: string; screen: Screen }
+  | { page: "shared"; packed: string }
+  | { page: "evidence" };
+
+function current(): Route {
+  const hash = location.hash.slice(1);
+  if (hash.startsWith("share=")) return { page: "shared", packed: hash.slice("share=".length) };
+  if (hash === "/evidence" && imported.peek() !== null) return { page: "evidence" };
+  const [, id, name] = hash.split("/");
+  const screen = SCREENS.find((it) => it === name);
+  return id && screen ? { page: "draft", id, screen } : { page: "start" };
+}
+
+/** Evidence from a file. It is not kept. */
+export const imported = signal<string | null>(null);
+export const route = signal(current());
+addEventListener("hashchange", () => (route.value = current()));
+
+export function addressOf(id: string, screen: Screen): string {
+  return `#/${id}/${screen}`;
+}
+
+export function go(id: string, screen: Screen): void {
+  location.hash = addressOf(id, screen);
+}

@@ -1,0 +1,115 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+
+import { BLANK } from "../drafts/examples";
+import type { Workbench } from "../drafts/workbench";
+import type { Problem } from "../engine/reports";
+import { useAnswer } from "../parts/answer";
+import { Busy, Notice, ProblemNotice } from "../parts/notice";
+import { problemOf } from "../problem";
+import { go } from "../route";
+import { interpret, status } from "../server";
+import { sentence } from "../wording";
+
+const HINT =
+  "You start with 50 gold. An apple costs 3 gold, and the orchard never runs out. The baker pays 10 gold for 3 apples.";
+
+export function Prose({ bench }: { bench: Workbench }): JSX.Element {
+  const { prose, name } = bench.draft.value;
+  const server = useAnswer(status, []).value;
+  const [asking, setAsking] = useState<AbortController | null>(null);
+  const [problem, setProblem] = useState<Problem>();
+  useEffect(() => () => asking?.abort(), [asking]);
+
+  const ask = async (): Promise<void> => {
+    const controller = new AbortController();
+    setAsking(controller);
+    setProblem(undefined);
+    try {
+      const text = await interpret(prose, controller.signal);
+      if (controller.signal.aborted || bench.draft.value.prose !== prose) return;
+      if (name === "Untitled") bench.rename(String(JSON.parse(text).name).slice(0, 200) || name);
+      bench.edit(
+        { prose: "", files: [{ name: "rulebook.json", text }] },
+        "A language model drafted this rulebook. It may have misread or left out any rule.",
+      );
+      go(bench.id, "review");
+    } catch (thrown) {
+      if (!controller.signal.aborted) setProblem(problemOf(thrown));
+    } finally {
+      setAsking((current) => (current === controller ? null : current));
+    }
+  };
+  const byHand = (): void => {
+    const comments = prose.trim().replace(/^/gm, "# ");
+    bench.edit(
+      {
+        prose: "",
+        files: [{ name: "rules.econ", text: prose.trim() ? `${comments}\n\n${BLANK}` : BLANK }],
+      },
+      "Your prose is now a comment, above some rules to start from.",
+    );
+  };
+  return (
+    <div class="split">
+      <div class="stack">
+        <label class="field">
+          <span>The rules, in your own words</span>
+          <textarea
+            class="prose-box"
+            placeholder={HINT}
+            value={prose}
+            readOnly={asking !== null}
+            onInput={(event) => bench.edit({ prose: event.currentTarget.value })}
+          />
+        </label>
+        {problem && <ProblemNotice problem={problem} />}
+        {server?.unavailable && (
+          <Notice tone="undecided">
+            <p>
+              <b>Prose cannot be interpreted here.</b>{" "}
+              {server.unavailable.code === "no-key"
+                ? "No key for a language model is set."
+                : sentence(server.unavailable.message)}{" "}
+              To turn it on, set <code>OPENAI_API_KEY</code> and start{" "}
+              <code>multiagent studio</code>. Everything else works without it.
+            </p>
+          </Notice>
+        )}
+        <div class="row">
+          <button
+            type="button"
+            class={asking ? "" : "primary"}
+            disabled={!server?.model || !prose.trim()}
+            onClick={() => (asking ? setAsking(null) : ask())}
+          >
+            {asking ? "Cancel" : "Draft a rulebook"}
+          </button>
+          {asking ? (
+            <Busy>{server?.model} is drafting…</Busy>
+          ) : (
+            <button type="button" onClick={byHand}>
+              Write the rules by hand
+            </button>
+          )}
+          {server?.model && !asking && (
+            <span class="quiet">The prose is sent to {server.model}.</span>
+          )}
+        </div>
+      </div>
+      <aside class="card">
+        <h2>What to say</h2>
+        <ul class="tips">
+          <li>What the player starts with.</li>
+          <li>What each action takes and gives, in exact numbers.</li>
+          <li>What runs out, and what never does.</li>
+          <li>How much can be carried, and any limit on turns.</li>
+        </ul>
+        <p class="quiet">
+          A rulebook has one player and no chance. For loot tables or several players, write the
+          rules by hand.
+        </p>
+      </aside>
+    </div>
+  );
+}

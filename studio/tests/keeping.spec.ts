@@ -1,0 +1,188 @@
+// Drafts and links, also when they are damaged or dishonest.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+import {
+  bring,
+  button,
+  downloaded,
+  example,
+  expect,
+  home,
+  linkTo,
+  open,
+  result,
+  review,
+  run,
+  share,
+  standing,
+  step,
+  stored,
+  test,
+  type,
+  unpack,
+} from "./studio";
+
+const sample = (name: string) =>
+  readFileSync(join(import.meta.dirname, "samples", name), "utf8").trim();
+
+test("a draft and its review survive a reload, and another tab follows it", async ({
+  page,
+  context,
+}) => {
+  await open(page, "Potion shop");
+  await type(page, "# my note");
+  await review(page);
+  await page.reload();
+  await expect(standing(page)).toHaveText("Reviewed");
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await step(other, "Write");
+  await type(other, " and theirs");
+  await expect(standing(page)).toHaveText("Not reviewed");
+  await step(page, "Write");
+  await expect(page.locator(".cm-content")).toContainText("# my note and theirs");
+});
+
+test("a full store says so, and the draft can be downloaded and brought back", async ({ page }) => {
+  await open(page, "Potion shop");
+  await page.evaluate(() => {
+    for (let [size, at] = [1 << 22, 0]; size > 0; at++) {
+      try {
+        localStorage.setItem(`f${at}`, "x".repeat(size));
+      } catch {
+        size >>= 1;
+      }
+    }
+  });
+  await type(page, "# this does not fit any more");
+  await expect(page.getByRole("alert")).toContainText(
+    "is not saved: this browser’s storage is full",
+  );
+  const backup = await downloaded(page, "Download the draft");
+  await page.evaluate(() => localStorage.clear());
+  await type(page, ".");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await home(page);
+  await bring(page, { "Potion shop.draft (1).json": backup });
+  await expect(page.locator(".cm-content")).toContainText("# this does not fit any more");
+});
+
+test("with no store at all it says so, and works", async ({ page }) => {
+  await page.addInitScript(() =>
+    Object.defineProperty(window, "localStorage", { get: () => JSON.parse("denied") }),
+  );
+  await page.reload();
+  await open(page, "Potion shop");
+  await expect(page.getByRole("alert")).toContainText("storage is not available");
+  await run(page);
+});
+
+test("a damaged or newer draft is listed and left as it is", async ({ page }) => {
+  const entries = {
+    "multiagent.draft.a": '{"schemaVersion":1,"na',
+    "multiagent.draft.b": '{"schemaVersion":2}',
+    "multiagent.draft.c": '{"schemaVersion":1,"name":7}',
+  };
+  await page.evaluate((all) => void Object.assign(localStorage, all), entries);
+  await page.reload();
+  for (const cause of ["it is not JSON", "from a newer studio", "damaged at name"])
+    await expect(page.getByText(cause)).toBeVisible();
+  await open(page, "Potion shop");
+  expect(await stored(page)).toMatchObject(entries);
+});
+
+test("a draft and a link of format 1 open whole", async ({ page, server }) => {
+  await page.evaluate(
+    (draft) => localStorage.setItem("multiagent.draft.old", draft),
+    sample("draft-1.json"),
+  );
+  await page.goto(`${server.url}#/old/run`);
+  await expect(standing(page)).toHaveText("Reviewed");
+  await run(page);
+  await expect(result(page)).toContainText("Certified to repeat forever");
+  const before = await stored(page);
+  await page.goto(`${server.url}#share=${sample("link-1.txt")}`);
+  await expect(page.getByTestId("verified")).toContainText("Unlimited gold");
+  expect(await stored(page)).toEqual(before);
+  await button(page, "Keep a copy").click();
+  await expect(standing(page)).toHaveText("Not reviewed");
+  expect(await stored(page)).toMatchObject(before);
+});
+
+test("a link that is damaged, newer or inflates past the limit is refused", async ({
+  page,
+  server,
+}) => {
+  const packed = sample("link-1.txt");
+  const flipped = `${packed.slice(0, 200)}${packed[200] === "A" ? "B" : "A"}${packed.slice(201)}`;
+  for (const [link, message] of [
+    ...[packed.slice(0, -12), flipped, "%%%", ""].map((it) => [
+      `${server.url}#share=${it}`,
+      "damaged or cut short",
+    ]),
+    [linkTo(server.url, { schemaVersion: 2 }), "from a newer studio"],
+    [
+      linkTo(server.url, { ...unpack(`#share=${packed}`), reviewed: "sha256:0" }),
+      "damaged at reviewed",
+    ],
+    [linkTo(server.url, Buffer.alloc(400 << 20, " ")), "holds more than 32 MiB"],
+  ]) {
+    await home(page);
+    await page.goto(link);
+    await expect(page.getByRole("alert")).toContainText(message);
+  }
+  expect(await stored(page)).toEqual({});
+});
+
+test("no claim in a link is taken on trust", async ({ page, server }) => {
+  await bring(page, { "shop.econ": example("shop-mended.econ") });
+  await review(page);
+  await run(page);
+  const honest = unpack(await share(page));
+  for (const [snapshot, message] of [
+    [honest, "Bounded: at most 16 gold"],
+    [
+      { ...honest, evidence: honest.evidence.replace('"bound": "16"', '"bound": "0"') },
+      "This evidence is invalid",
+    ],
+    [
+      { ...honest, files: [{ name: "shop.econ", text: example("shop.econ") }] },
+      "about another model",
+    ],
+    [{ ...honest, evidence: "{}" }, "not evidence"],
+  ]) {
+    await page.goto(linkTo(server.url, snapshot));
+    await expect(page.locator("main")).toContainText(message);
+    await expect(page.getByTestId("verified")).toHaveCount(Number(snapshot === honest));
+  }
+});
+
+test("names that hold HTML stay text on every screen", async ({ page }) => {
+  const html = "<img src=x onerror=alert(1)><b id=injected>";
+  const rulebook = example("arcade.json")
+    .replaceAll("coins", html)
+    .replaceAll("sell_crab", `</title></svg>${html}`)
+    .replaceAll("ticket", "__proto__")
+    .replace("You can carry", html);
+  const isText = async () => {
+    await expect(page.locator("main")).toContainText(html);
+    await expect(page.locator("#injected, img[src=x]")).toHaveCount(0);
+  };
+  await bring(page, { [`${html}.json`]: rulebook });
+  await isText();
+  await step(page, "Review");
+  await isText();
+  await step(page, "Play");
+  await isText();
+  await run(page);
+  await expect(page.locator(".node.lit.is-rate")).toHaveCount(4);
+  await expect(page.getByRole("row", { name: /__proto__/ }).first()).toBeVisible();
+  await isText();
+  await page.goto(await share(page));
+  await expect(page.getByTestId("verified")).toBeVisible();
+  await isText();
+  await home(page);
+  await isText();
+});

@@ -1,0 +1,93 @@
+// Every screen, light and dark, wide and narrow. With SCREENSHOTS=FOLDER, each is saved there.
+
+import { join } from "node:path";
+import { env } from "node:process";
+
+import { AxeBuilder } from "@axe-core/playwright";
+
+import { button, expect, home, open, review, run, share, step, test, type } from "./studio";
+
+for (const [colorScheme, width] of [
+  ["light", 1280],
+  ["dark", 1280],
+  ["light", 375],
+  ["dark", 375],
+] as const) {
+  test(`${colorScheme} at ${width} pixels, each screen fits and passes the accessibility rules`, async ({
+    page,
+  }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 860 });
+    const look = async (name: string) => {
+      await expect(page.locator(".busy:not(h2)")).toHaveCount(0);
+      const { violations } = await new AxeBuilder({ page })
+        .setLegacyMode()
+        .withTags(["wcag2a", "wcag2aa"])
+        .analyze();
+      expect
+        .soft(
+          violations.flatMap((it) => it.nodes.map((node) => `${it.id}: ${node.html}`)),
+          name,
+        )
+        .toEqual([]);
+      expect
+        .soft(await page.evaluate(() => document.documentElement.scrollWidth), name)
+        .toBeLessThanOrEqual(width);
+      if (!env.SCREENSHOTS) return;
+      await page.evaluate(() => scrollTo(0, 0));
+      await page.screenshot({
+        path: join(env.SCREENSHOTS, `${name}-${colorScheme}-${width}.png`),
+        fullPage: true,
+      });
+    };
+    await button(page, /^Paste rules/).click();
+    await look("prose");
+    await home(page);
+    await look("start");
+    await open(page, "Seaside arcade");
+    await page.getByRole("heading", { name: "play_skee_ball" }).hover();
+    await look("review");
+    await button(page, "This is right").click();
+    await review(page);
+    await run(page);
+    await expect(page.locator("canvas")).toBeVisible();
+    await look("loop");
+    await button(page, "Share").click();
+    await look("share");
+    await button(page, "Close").click();
+    const link = await share(page);
+    await step(page, "Play");
+    await button(page, "Play buy_tokens").click();
+    await expect(button(page, "Play play_skee_ball")).toBeEnabled();
+    await look("play");
+    await page.goto(link);
+    await expect(page.locator("canvas")).toBeVisible();
+    await look("shared");
+
+    await home(page);
+    await open(page, "Smithy");
+    await look("tables");
+    await run(page);
+    await look("loops");
+    await home(page);
+    await open(page, "Café deposit");
+    await review(page);
+    await run(page);
+    await look("bounded");
+    await home(page);
+    await open(page, "Free to play");
+    await step(page, "Run");
+    await page.getByRole("radio", { name: "Simulate" }).check();
+    await page.getByLabel("Policy").selectOption("casual");
+    await run(page);
+    await look("simulation");
+    await page.getByLabel("Runs").fill("1000000000");
+    await button(page, /^Run the/).click();
+    await look("running");
+    await button(page, "Cancel").click();
+    await step(page, "Write");
+    await type(page, "rate oops: 5 glod -> hero");
+    await expect(page.getByRole("alert")).toBeVisible();
+    await look("write");
+  });
+}

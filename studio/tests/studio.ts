@@ -1,0 +1,137 @@
+// The real server, a stand-in for the chat API, and the few moves that every test makes.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer, type RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { env } from "node:process";
+import { text } from "node:stream/consumers";
+import { gunzipSync, gzipSync } from "node:zlib";
+
+import { test as base, expect, type Page } from "@playwright/test";
+
+export { expect };
+export const ROOT = join(import.meta.dirname, "../..");
+export const BINARY = env.MULTIAGENT ?? join(ROOT, "target/debug/multiagent");
+export const KEY = "sk-test-0123456789abcdef";
+export const example = (name: string) => readFileSync(join(ROOT, "examples", name), "utf8");
+
+export async function listen(listener: RequestListener) {
+  const server = createServer(listener).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const close = () => server.close().closeAllConnections();
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`, close };
+}
+
+interface Chat {
+  url: string;
+  /** The content of each reply, in turn. With none left, it does not answer. */
+  replies: string[];
+  requests: { messages: { content: string }[] }[];
+}
+
+export const test = base.extend<{
+  key: string;
+  chat: Chat;
+  server: { url: string; log: () => string };
+}>({
+  key: [KEY, { option: true }],
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this.
+  chat: async ({}, use) => {
+    const [replies, requests] = [[], []] as [Chat["replies"], Chat["requests"]];
+    const { url, close } = await listen(async (request, response) => {
+      requests.push(JSON.parse(await text(request)));
+      const content = replies.shift();
+      if (content === "401") response.writeHead(401).end(`{"error": "wrong key ${KEY}"}`);
+      else if (content)
+        response.end(
+          JSON.stringify({ choices: [{ message: { content }, finish_reason: "stop" }] }),
+        );
+    });
+    await use({ url, replies, requests });
+    close();
+  },
+  server: async ({ key, chat }, use) => {
+    const settings = { OPENAI_API_KEY: key, OPENAI_BASE_URL: chat.url, OPENAI_MODEL: "stand-in" };
+    const server = spawn(BINARY, ["studio", "--port", "0", "--no-open"], {
+      env: { ...env, ...settings },
+    });
+    let log = "";
+    for (const stream of [server.stdout, server.stderr]) stream.on("data", (data) => (log += data));
+    await expect.poll(() => log).toContain("Ctrl-C");
+    await use({ url: /http:\S+/.exec(log)?.[0] ?? "", log: () => log });
+    server.kill();
+  },
+  page: async ({ page, server }, use) => {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(String(error)));
+    page.on(
+      "console",
+      (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()),
+    );
+    await page.goto(server.url);
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});
+
+export const button = (page: Page, name: string | RegExp) =>
+  page.getByRole("button", { name, exact: true });
+export const result = (page: Page) => page.getByTestId("result");
+export const standing = (page: Page) => page.getByTestId("standing");
+export const step = (page: Page, name: string) =>
+  page.getByRole("navigation").getByRole("link", { name }).click();
+export const home = (page: Page) => page.getByRole("link", { name: "multiagent studio" }).click();
+export const stored = (page: Page) => page.evaluate(() => ({ ...localStorage }));
+
+export async function open(page: Page, name: string) {
+  await button(page, new RegExp(`^${name} `)).click();
+  await expect(standing(page)).toHaveText("Not reviewed");
+}
+
+export function bring(page: Page, files: Record<string, string | Buffer>) {
+  const given = Object.entries(files).map(([name, it]) => ({
+    name,
+    mimeType: "",
+    buffer: Buffer.from(it),
+  }));
+  return page.locator("input[type=file]").setInputFiles(given);
+}
+
+export async function review(page: Page) {
+  await step(page, "Review");
+  await page.getByLabel("I have checked").check();
+}
+
+export async function run(page: Page) {
+  await step(page, "Run");
+  await button(page, /^Run the/).click();
+  await expect(result(page)).toBeVisible({ timeout: 90_000 });
+}
+
+export async function type(page: Page, line: string) {
+  await page.locator(".cm-content").click();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.insertText(line);
+}
+
+export async function share(page: Page) {
+  await button(page, "Share").click();
+  await expect(page.getByRole("dialog")).toContainText("Whoever has the link can read all of it");
+  await button(page, "Make the link").click();
+  const link = await page.getByLabel(/^Link, of/).inputValue();
+  await button(page, "Close").click();
+  return link;
+}
+
+export async function downloaded(page: Page, name: string | RegExp) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return readFileSync(await download.path());
+}
+
+export const unpack = (link: string) =>
+  JSON.parse(gunzipSync(Buffer.from(link.split("#share=")[1] ?? "", "base64url")).toString());
+export const linkTo = (url: string, snapshot: object | Buffer) =>
+  `${url}#share=${gzipSync(Buffer.isBuffer(snapshot) ? snapshot : JSON.stringify(snapshot)).toString("base64url")}`;

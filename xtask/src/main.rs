@@ -1,0 +1,26 @@
+//! The chores of this repository: `cargo xtask` lists them.
+
+mod shell;
+mod studio;
+
+use std::{env, process::ExitCode};
+
+const USAGE: &str = "\
+cargo xtask studio [FLAGS]   builds the studio and serves it, with the flags of `multiagent studio`
+cargo xtask studio-build     only builds it, into studio/dist and for the next binary to embed
+cargo xtask studio-test      builds it, lints it, and tests it in Chromium";
+
+fn main() -> ExitCode {
+    let words: Vec<_> = env::args().skip(1).collect();
+    let done = match words.split_first().map(|(chore, flags)| (chore.as_str(), flags)) {
+        Some(("studio", flags)) => studio::serve(flags),
+        Some(("studio-build", [])) => studio::build(),
+        Some(("studio-test", flags)) => studio::test(flags),
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    done.inspect_err(|cause| eprintln!("error: {cause:#}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,42 @@
+//! Running other programs.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, ensure};
+
+pub(crate) fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("it is in the repository")
+}
+
+/// Where Cargo builds.
+pub(crate) fn target() -> PathBuf {
+    root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// A program on the `PATH` and its words, to be run in the repository.
+pub(crate) fn command(line: &str) -> Result<Command> {
+    let (program, words) = line.split_once(' ').unwrap_or((line, ""));
+    let path = which::which(program).with_context(|| format!("`{program}` is not installed"))?;
+    let mut command = Command::new(path);
+    command.args(words.split_whitespace()).current_dir(root());
+    // Build scripts watch these, so what `cargo run` has set would make the next build start over.
+    for (name, _) in env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(name);
+        }
+    }
+    Ok(command)
+}
+
+pub(crate) fn run(command: &mut Command) -> Result<()> {
+    let words = [command.get_program()].into_iter().chain(command.get_args());
+    let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+    eprintln!("$ {line}");
+    ensure!(command.status().with_context(|| line.clone())?.success(), "`{line}` failed");
+    Ok(())
+}
