@@ -21,7 +21,7 @@ export type Reading =
 
 export type Run =
   | { state: "idle" | "cancelled" | "stale" }
-  | { state: "running"; started: number; caps: Caps; progress?: Progress }
+  | { state: "running"; job: Job; started: number; caps: Caps; progress?: Progress }
   | { state: "failed"; problem: Problem }
   | { state: "done"; id: number; outcome: Outcome; desk: Desk; seconds: number };
 
@@ -87,26 +87,32 @@ export class Workbench {
   }
 
   review(isReviewed: boolean): void {
+    this.undoable.value = null;
     this.#save({ reviewed: (isReviewed && this.desk.value?.model.check.version) || null });
     this.#outdate();
   }
 
   async start(): Promise<void> {
     this.#runner?.close();
-    const [id, caps, started] = [++this.#runs, this.caps.value, performance.now()];
+    const [id, job, caps, started] = [
+      ++this.#runs,
+      this.job.value,
+      this.caps.value,
+      performance.now(),
+    ];
     const show = (run: Run): void => {
       if (id === this.#runs) this.run.value = run;
     };
-    show({ state: "running", started, caps });
+    show({ state: "running", job, started, caps });
     const revision = this.#revision;
     await this.#read;
     const desk = this.desk.value;
     if (!desk || id !== this.#runs) return show({ state: "idle" });
     const lane = (this.#runner = new Lane((progress) =>
-      show({ state: "running", started, caps, progress }),
+      show({ state: "running", job, started, caps, progress }),
     ));
     try {
-      const request = { job: this.job.value, caps, reviewed: this.draft.value.reviewed };
+      const request = { job, caps, reviewed: this.draft.value.reviewed };
       const outcome = await lane.ask(desk.subject, "run", request, caps.seconds);
       const isFresh =
         revision === this.#revision &&

@@ -37,7 +37,7 @@ function headline(report: AuditReport | SurveyReport): string {
 function subline({ loops, complete, verdict, basis }: AuditReport | SurveyReport): string {
   if (loops.length > 0) {
     const pay = `${count(loops.length, "loop")} ${loops.length === 1 ? "pays" : "pay"}${verdict === "unbounded" ? "" : " for a while"}.`;
-    return `${pay} ${complete ? "Without the rates that pay, it is proved that no other is left." : "There may be more."}`;
+    return `${pay} ${complete ? `Every other loop is proved to share ${loops.length === 1 ? "the rate that pays it" : "a rate that pays one of them"}.` : "There may be more."}`;
   }
   if (verdict === "unknown") return "No loop was found either. This is no all-clear.";
   return complete
@@ -75,6 +75,9 @@ export function AuditResult({ report, mend, desk, bench, cautions }: Props): JSX
           </p>
         </Notice>
       )}
+      {mend && (loops.length > 1 || mend.changes.length > 1) && (
+        <MendSet mend={mend} bench={bench} />
+      )}
       {loops.length > 1 && (
         <section class="card flush" aria-label="Loops">
           <div class="loops">
@@ -93,9 +96,7 @@ export function AuditResult({ report, mend, desk, bench, cautions }: Props): JSX
         </section>
       )}
       {loop && <LoopView key={chosen} loop={loop} desk={desk} bench={bench} />}
-      {mend && (loops.length > 1 || mend.changes.length > 1) && (
-        <MendSet mend={mend} bench={bench} />
-      )}
+
       {others.map((audit) => (
         <Proof key={audit.target} audit={audit} desk={desk} isOneOfMany={report.target === null} />
       ))}

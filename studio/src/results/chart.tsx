@@ -66,7 +66,7 @@ export function Chart({ caption, x, series, kind, marked }: Props): JSX.Element 
     const options: uPlot.Options = {
       width,
       height: 200,
-      padding: [10, 14, 0, 0],
+      padding: [10, 24, 0, 0],
       legend: { show: false },
       cursor: { show: false },
       scales: {

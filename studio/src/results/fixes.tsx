@@ -71,7 +71,7 @@ export function Fixes({ loop, bench }: { loop: Loop; bench: Workbench }): JSX.El
 
 export function MendSet({ mend, bench }: { mend: Mend; bench: Workbench }): JSX.Element {
   const [apply, failure] = useMending(bench);
-  const [changes, more] = useSome(mend.changes, 6, "change");
+  const [changes, more] = useSome(mend.changes, 3, "change");
   return (
     <section class="card stack">
       <div class="row spread">

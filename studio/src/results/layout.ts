@@ -115,8 +115,12 @@ export function draw(
       name === target
         ? place(end, name, `${name} ${end}`, isLit)
         : place("good", name, name, isLit);
+    // In the surroundings, the long edges to the target would only hide the plan.
+    const isAside = !isLit && fired.size > 0 && rates.length < model.document.rates.length;
     const some = (parts: Part[]): string[] =>
-      [...new Set(parts.map((it) => model.label(it)))].slice(0, GOODS);
+      [...new Set(parts.map((it) => model.label(it)))]
+        .filter((it) => !isAside || it !== target)
+        .slice(0, GOODS);
     const weight = isLit ? 4 : 1;
     for (const name of some(takings(rate))) {
       const isKept = !rate.consume?.some((it) => model.label(it) === name);

@@ -17,6 +17,8 @@ const COLUMNS = {
   max: "Most",
 } as const;
 
+const plain = (slot: string): string => slot.replace(/^player\./, "");
+
 /** Bars that each span the same number of possible values. */
 function histogram(counts: Charts["counts"]): { x: number[]; series: number[][] } {
   const [low, high] = [counts[0]?.[0] ?? 0, counts.at(-1)?.[0] ?? 0];
@@ -38,7 +40,7 @@ interface Props {
 export function SimulationResult({ report, charts, cautions }: Props): JSX.Element {
   const { runs, unfinished, until, balances, steps } = report;
   const [name, lead] = charts
-    ? [charts.slot.replace(/^player\./, ""), balances[charts.slot]]
+    ? [plain(charts.slot), balances[charts.slot]]
     : ["the count of steps", steps];
   const rows: [string, Distribution][] = [["Steps", steps], ...Object.entries(balances)];
   const [shown, more] = useSome(rows, 12, "balance");
@@ -96,7 +98,7 @@ export function SimulationResult({ report, charts, cautions }: Props): JSX.Eleme
               {shown.map(([slot, it]) => (
                 <tr key={slot}>
                   <th scope="row" class="whole">
-                    {slot}
+                    {plain(slot)}
                   </th>
                   {(Object.keys(COLUMNS) as (keyof typeof COLUMNS)[]).map((column) => (
                     <td key={column} class="number">

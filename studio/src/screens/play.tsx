@@ -45,7 +45,7 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
   );
 
   return (
-    <div class="split">
+    <div class="split play">
       <div class="stack">
         {problem && <ProblemNotice problem={problem} />}
         {value?.table.goalReached && (
@@ -198,7 +198,7 @@ function Balances({ model, table }: { model: Model; table: Table }): JSX.Element
   }, [model, table]);
   const [shown, more] = useSome(rows, 20, "balance");
   return (
-    <section class="card" aria-live="polite">
+    <section class="card balances" aria-live="polite">
       <h2>Balances</h2>
       <table aria-label="Balances">
         <thead class="unseen">

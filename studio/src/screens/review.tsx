@@ -156,7 +156,7 @@ function Resolve({
           type="button"
           class="small"
           onClick={() =>
-            bench.edit(change, `${label}: written into the draft, for “${assumption.id}”.`)
+            bench.edit(change, `The draft now settles the assumption “${assumption.id}”.`)
           }
         >
           {label}

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 import { download } from "../drafts/files";
 import type { Run, Workbench } from "../drafts/workbench";
@@ -23,10 +23,19 @@ const PHASES: Record<string, string> = {
 
 export function RunScreen({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Element {
   const run = bench.run.value;
+  const results = useRef<HTMLDivElement>(null);
+  // On a narrow screen the answer is below the form, and after a fix it is above the button.
+  useEffect(() => {
+    if (run.state !== "idle")
+      results.current
+        ?.querySelector(".banner, .running, .notice")
+        ?.scrollIntoView({ block: "nearest" });
+  }, [run.state]);
   return (
     <div class="split reversed">
       <JobForm bench={bench} model={desk.model} />
-      <div class="stack">
+      <div class="stack" ref={results}>
+        {" "}
         {run.state === "cancelled" && (
           <Notice tone="plain">
             <p>Cancelled. There is no result.</p>
@@ -64,10 +73,13 @@ function Running({
     return () => clearInterval(timer);
   }, []);
   const [seconds, states] = [Math.max(0, now - run.started) / 1000, run.progress?.states ?? 0];
+  const isSimulation = run.job.kind === "simulate";
   return (
     <section class="card stack running" aria-label="Progress">
       <div class="row spread">
-        <h2 class="busy">{PHASES[run.progress?.phase ?? ""] ?? "Starting"}…</h2>
+        <h2 class="busy">
+          {isSimulation ? "Playing the runs" : (PHASES[run.progress?.phase ?? ""] ?? "Starting")}…
+        </h2>
         <button type="button" onClick={onCancel}>
           Cancel
         </button>
@@ -78,12 +90,14 @@ function Running({
         </span>
         <progress value={seconds} max={run.caps.seconds} />
       </label>
-      <label class="field">
-        <span>
-          {rough(states)} of {count(run.caps.states, "state")}
-        </span>
-        <progress value={states} max={run.caps.states} />
-      </label>
+      {!isSimulation && (
+        <label class="field">
+          <span>
+            {rough(states)} of {count(run.caps.states, "state")}
+          </span>
+          <progress value={states} max={run.caps.states} />
+        </label>
+      )}
     </section>
   );
 }
@@ -143,7 +157,7 @@ function Result({
       <footer class="row spread">
         <p class="quiet">
           Model <code title={report.version}>{shortVersion(report.version)}</code>, in{" "}
-          {seconds.toFixed(1)} s. This speaks of the model as written, not of any program that
+          {seconds.toFixed(2)} s. This speaks of the model as written, not of any program that
           implements it.
         </p>
         <div class="row">

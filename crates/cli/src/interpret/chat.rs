@@ -11,7 +11,7 @@ use std::{
 use serde_json::{Value, json};
 use ureq::{Agent, http::Uri};
 
-use super::Setback;
+use super::{Setback, prompt::Ordered};
 
 const DEFAULT_URL: &str = "https://api.openai.com/v1";
 const DEFAULT_MODEL: &str = "gpt-5";
@@ -101,7 +101,7 @@ impl Chat {
         let mut response = (self.agent.post(&self.url).config().timeout_global(Some(time)).build())
             .header("authorization", format!("Bearer {}", self.key))
             .content_type("application/json")
-            .send(request.to_string())
+            .send(serde_json::to_string(&Ordered(request)).expect("every key is a string"))
             .map_err(failed)?;
         let wait =
             response.headers().get("retry-after").and_then(|it| it.to_str().ok()?.parse().ok());

@@ -1,5 +1,6 @@
 //! What the language model is asked.
 
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 const INSTRUCTIONS: &str = "\
@@ -18,6 +19,39 @@ price depends on something, write one action for each case, with guards.
 goes into `assumptions` with \"resolved\": false.
 
 The JSON Schema:";
+
+/// JSON in which a schema's properties come in the order of its `required`. A server makes the model
+/// write them in that order, and it should declare a resource before an action uses it.
+pub(super) struct Ordered<'a>(pub(super) &'a Value);
+
+impl Serialize for Ordered<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        struct Fields<'a>(&'a Value, &'a Value);
+        impl Serialize for Fields<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let Some(names) = self.1.as_array() else {
+                    return Ordered(self.0).serialize(serializer);
+                };
+                serializer.collect_map(
+                    names.iter().filter_map(Value::as_str).map(|it| (it, Ordered(&self.0[it]))),
+                )
+            }
+        }
+        match self.0 {
+            Value::Array(items) => serializer.collect_seq(items.iter().map(Ordered)),
+            Value::Object(fields) => serializer.collect_map(fields.iter().map(|(name, value)| {
+                (
+                    name,
+                    Fields(
+                        value,
+                        if name == "properties" { &self.0["required"] } else { &Value::Null },
+                    ),
+                )
+            })),
+            plain => plain.serialize(serializer),
+        }
+    }
+}
 
 pub(super) fn request(prose: &str, max_tokens: u32) -> Value {
     let schema = schema();
@@ -52,18 +86,14 @@ fn schema() -> Value {
         serde_json::from_str(&multiagent::rulebook_schema()).expect("it is JSON");
     schema["properties"].as_object_mut().map(|fields| fields.remove("source"));
     schema["required"].as_array_mut().into_iter().for_each(|it| it.retain(|name| name != "source"));
-    for (name, pattern) in [
-        ("id", None),
-        ("quote", None),
-        ("amount", Some("^(0|[1-9][0-9]{0,29})$")),
-        ("change", Some("^(0|-?[1-9][0-9]{0,29})$")),
+    for (name, mut plain) in [
+        ("id", json!({ "minLength": 1, "maxLength": 48 })),
+        ("quote", json!({ "minLength": 1 })),
+        ("amount", json!({ "pattern": "^(0|[1-9][0-9]{0,29})$" })),
+        ("change", json!({ "pattern": "^(0|-?[1-9][0-9]{0,29})$" })),
     ] {
-        let mut plain =
-            json!({ "type": "string", "description": schema["$defs"][name]["description"] });
-        match pattern {
-            Some(pattern) => plain["pattern"] = pattern.into(),
-            None => plain["minLength"] = 1.into(),
-        }
+        (plain["type"], plain["description"]) =
+            ("string".into(), schema["$defs"][name]["description"].take());
         schema["$defs"][name] = plain;
     }
     schema

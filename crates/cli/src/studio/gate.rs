@@ -17,7 +17,7 @@ use super::api::refusal;
 /// The editor writes its own style sheets, so inline styles are allowed, and nothing else inline.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; \
                       connect-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; \
-                      base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+                      font-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /// Allows so many requests at once, and then one each so often.
 pub(super) struct Pace {

@@ -86,7 +86,7 @@ async fn file(uri: Uri) -> Response {
         Some("css") => "text/css; charset=utf-8",
         Some("wasm") => "application/wasm",
         Some("svg") => "image/svg+xml",
-        Some("json") => "application/json",
+        Some("woff2") => "font/woff2",
         _ => "text/plain; charset=utf-8",
     };
     ([(CONTENT_TYPE, kind)], bytes).into_response()
