@@ -6,19 +6,35 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_evidence::{Model, Rejection};
-use multiagent_kernel::{Budget, Integer, RateId, SlotId};
-use multiagent_solve::lp::Effort;
+use multiagent_kernel::{Budget, Integer, MoveId, RateId, SlotId, Stop};
+use multiagent_solve::lp::{Effort, Ratio};
 
-use crate::{advice::break_even, chance::Means, scope::Scope};
+use crate::{
+    advice::break_even,
+    chance::Means,
+    program::{Answer, Flows, Rows},
+    scope::Scope,
+};
 
-/// For each payer, the most that it may add to the target if no loop is to pay that uses only it
-/// and the rates that it is known with. There is none where no price would do.
+/// How to end the loops that use only a payer and the rates that it is known with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum BreakEven {
+    /// It may add this much to the target.
+    Price(Integer),
+    /// No price would do, so it must not fire.
+    Ban {
+        /// Whether that may hide a better way to it.
+        hides: bool,
+    },
+}
+
+/// What to do about each payer.
 pub fn break_evens(
     model: &Model,
     target: SlotId,
     known: &BTreeMap<RateId, BTreeSet<RateId>>,
     budget: &Budget,
-) -> Result<BTreeMap<RateId, Option<Integer>>, Rejection> {
+) -> Result<BTreeMap<RateId, BreakEven>, Rejection> {
     let net = model.net().map_err(multiagent_evidence::Flaw::from)?;
     let (means, mut scope) =
         (Means::of(net), Scope::new(model, net, target, &BTreeSet::new(), budget)?);
@@ -38,10 +54,28 @@ pub fn break_evens(
             rates.iter().filter_map(|it| bindings.get(it)).flatten().copied().collect();
         let price = match paying[..] {
             [] => continue,
-            [&id] => break_even(&scope, &moves, id, &mut { Effort::UNLIMITED })?,
+            [&id] if net[id].accounts.is_empty() => {
+                break_even(&scope, &moves, id, &mut { Effort::UNLIMITED })?
+            }
             _ => None,
         };
-        prices.insert(*payer, price);
+        let ban = || {
+            let is_open = |rate: &RateId| rates.contains(rate) || !known.contains_key(rate);
+            let all: Vec<_> =
+                bindings.iter().filter(|it| is_open(it.0)).flat_map(|it| it.1).copied().collect();
+            let (old, new) = (profit(&scope, &moves, *payer)?, profit(&scope, &all, *payer)?);
+            Ok::<_, Stop>(BreakEven::Ban { hides: new.is_none() || new != old })
+        };
+        prices.insert(*payer, price.map_or_else(ban, |price| Ok(BreakEven::Price(price)))?);
     }
     Ok(prices)
+}
+
+/// The most that some moves gain on paper for one firing of each binding of a payer, if it is finite.
+fn profit(scope: &Scope, moves: &[MoveId], payer: RateId) -> Result<Option<Ratio>, Stop> {
+    let paying = moves.iter().filter(|&&id| scope.net[id].rate == payer);
+    let quotas: Vec<_> = paying.map(|&id| (id, Integer::ONE)).collect();
+    let rows = Rows { gain: Some(scope.target), income: true, quotas: &quotas, ..Rows::default() };
+    let answer = Flows::new(scope, &scope.ranges, moves, rows).solve(&mut { Effort::UNLIMITED })?;
+    Ok(if let Answer::Best(best) = answer { Some(best.gain) } else { None })
 }

@@ -31,8 +31,12 @@ impl Levels {
         start: Option<&Integer>,
         changes: &[Change],
     ) -> Option<Self> {
+        // Without chance, exhaustion settles what the levels of a longer counter would.
+        let most = if changes.iter().any(|it| it.is_drawn()) { 256 } else { 64 };
         let small = |level: &Integer| {
-            usize::try_from(level - &range.floor).ok().filter(|top| *top <= 64 + 2 * changes.len())
+            usize::try_from(level - &range.floor)
+                .ok()
+                .filter(|top| *top <= most + 2 * changes.len())
         };
         let guards = changes.iter().flat_map(|change @ Change { term, .. }| {
             let asks_more = !term.least.is_zero() && change.jumps().all(|(it, _)| term.least > -it);

@@ -34,7 +34,7 @@ use multiagent_kernel::{Budget, Integer, SlotId};
 
 use crate::{chance::Means, hunt::Hunt, ladder::Ladder, scope::Scope};
 pub use crate::{
-    known::break_evens,
+    known::{BreakEven, break_evens},
     report::{Audit, Fix, Lack, LoopNotes, Unplayed, Warning},
     survey::{Sorting, sort_slots},
 };

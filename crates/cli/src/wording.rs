@@ -114,7 +114,10 @@ pub(crate) fn answer(report: &AuditReport, number: impl Fn(&Amount, u32) -> Stri
                 number(bound, report.decimals())
             )
         }
-        (Verdict::Fair, _) => format!("Fair: {target} comes only from {}{but}", sources(report)),
+        (Verdict::Fair, _) if report.basis() == Some(Basis::Expected) => {
+            format!("Fair: {target} grows without end only by {}{but}", sources(report))
+        }
+        (Verdict::Fair, _) => format!("Fair: {target} comes only from intended rates{but}"),
         _ if loops.is_empty() => {
             format!("Unknown: no loop was found, and no bound on {target} was proved")
         }

@@ -7,6 +7,7 @@
 //!
 //! Every other slot is a *stock*. It must not fall on average, and no choice may mind too much of
 //! it. Nor may a choice find too little, so a lucky pass must show that any amount can be had.
+//! A stock that only breaks even may still run out, so this is a claim about averages alone.
 
 use std::collections::{BTreeMap, BTreeSet};
 

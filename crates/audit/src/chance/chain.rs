@@ -12,10 +12,20 @@ use multiagent_solve::lp::{Effort, Program, Solution};
 use crate::{program::common_denominator, scope::Scope};
 
 /// The most states, and the most programs for joining.
-const STATES: usize = 600;
+const STATES: usize = 800;
 const LINKS: usize = 48;
 
 type State = Vec<Integer>;
+
+/// Which of the draws that change the state a player considers. The fewer, the fewer states.
+#[derive(Clone, Copy)]
+enum Habit {
+    /// Only the one that is furthest down the chain of supply, such as a sale.
+    Tidy,
+    /// One that piles something up only where there is no other.
+    Thrifty,
+    Any,
+}
 
 /// A draw, over the fewest firings that make its amounts whole.
 struct Law<'a> {
@@ -52,8 +62,8 @@ pub(super) fn solve(
     start: State,
 ) -> Result<Option<Choices>, Stop> {
     let laws: Vec<_> = draws.iter().map(|&id| Law::new(scope, id, followed)).collect();
-    for thrifty in [true, false] {
-        let chain = Chain::explore(scope, &laws, start.clone(), thrifty);
+    for habit in [Habit::Tidy, Habit::Thrifty, Habit::Any] {
+        let chain = Chain::explore(scope, &laws, start.clone(), habit);
         if let Some(counts) = chain.paying(&mut Effort(100_000_000))? {
             let used = chain.edges.iter().zip(counts).filter(|(_, count)| !count.is_zero());
             let choice = |(edge, count): (&Edge, Integer)| {
@@ -100,9 +110,8 @@ impl<'a> Law<'a> {
 }
 
 impl<'a> Chain<'a> {
-    /// The states nearest to the start. A thrifty player hoards only where nothing else changes
-    /// the state, which keeps many capped goods to few states.
-    fn explore(scope: &'a Scope<'a>, laws: &'a [Law<'a>], start: State, thrifty: bool) -> Self {
+    /// The states nearest to the start.
+    fn explore(scope: &'a Scope<'a>, laws: &'a [Law<'a>], start: State, habit: Habit) -> Self {
         let mut places = BTreeMap::from([(start.clone(), 0)]);
         let (mut states, mut edges) = (vec![start], Vec::new());
         for from in 0.. {
@@ -112,8 +121,11 @@ impl<'a> Chain<'a> {
                     && law.reads.iter().all(|(at, term)| term.admits(&state[*at]))
             };
             let mut open: Vec<_> = laws.iter().filter(is_open).collect();
-            if thrifty && open.iter().any(|law| !law.hoards() && !law.is_still()) {
-                open.retain(|law| !law.hoards());
+            let using = open.iter().filter(|law| !law.hoards() && !law.is_still());
+            match (habit, using.map(|law| law.id).max_by_key(|&id| scope.rank(id))) {
+                (Habit::Tidy, Some(last)) => open.retain(|law| law.id == last || law.is_still()),
+                (Habit::Thrifty, Some(_)) => open.retain(|law| !law.hoards()),
+                _ => {}
             }
             for law in open {
                 let place = |jump: &State| {

@@ -38,6 +38,10 @@ impl<'a> Change<'a> {
         odds.chain(self.odds.is_none().then_some((&self.term.delta, &ONCE)))
     }
 
+    pub(crate) fn is_drawn(self) -> bool {
+        self.odds.is_some()
+    }
+
     pub(crate) fn stirs(self) -> bool {
         self.jumps().any(|(delta, _)| !delta.is_zero())
     }

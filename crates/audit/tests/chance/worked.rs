@@ -193,3 +193,23 @@ fn a_day_is_worth_what_its_draws_bring_on_average() {
     assert_fair_on_average(&model);
     assert!(run(&model).findings.income().unwrap().values().eq([&160.into()]));
 }
+
+#[test]
+fn goods_that_come_in_capped_stacks_are_used_up_before_more_are_bought() {
+    let fishing = |price| {
+        model(&format!(
+            "asset bait max 999; asset fish max 99; account player: 1000 gold; rate buy: 400 gold -> 100 bait;
+             rate cast: bait -> one of {{ 2: fish, 3: nothing }}; rate sell: fish -> {price} gold"
+        ))
+    };
+    assert_eq!(average(&fishing(11), "cast"), ratio(2, 5));
+    assert_fair_on_average(&fishing(10));
+}
+
+#[test]
+fn a_bonus_for_the_first_hundred_bets_is_no_loop() {
+    assert_fair_on_average(&model(
+        "asset xp; account player: 50 gold; rate bet: 5 gold -> xp + one of { 1: 9 gold, 1: nothing };
+         rate first_bets: 5 gold -> xp + one of { 1: 20 gold, 1: nothing } when xp <= 100",
+    ));
+}

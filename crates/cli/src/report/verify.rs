@@ -85,7 +85,7 @@ fn audit_answer(page: &Page, claim: &AuditClaim) -> String {
             format!("at most {} can be gained", unit.of(page, bound))
         }
         (Some(Verdict::Fair), _) if claim.basis() == Some(Basis::Expected) => {
-            format!("{} comes only from intended rates or luck", unit.name)
+            format!("{} grows without end only by intended rates or luck", unit.name)
         }
         (Some(Verdict::Fair), _) => format!("{} comes only from intended rates", unit.name),
         _ if claim.loops().is_empty() && *claim.gain() == 0 => "it proves no verdict".to_owned(),
@@ -127,7 +127,7 @@ fn trace(page: &Page, unit: Unit, trace: &LoopClaim) -> String {
         (Some(_), _) => format!("+{gain}, certified to repeat forever"),
         (None, Some(reasons)) => format!("+{gain}; not certified to repeat, because {reasons}"),
         (None, None) if trace.withheld().contains(&Withheld::Draw) => {
-            format!("+{gain} on average, with no certificate")
+            format!("+{gain} in an average pass, with no certificate")
         }
         (None, None) => format!("+{gain}, replayed once"),
     }

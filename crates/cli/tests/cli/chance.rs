@@ -80,3 +80,21 @@ fn with_no_currency_only_what_grows_on_average_is_listed() {
     assert_eq!(farm(3), (0, json!("fair"), json!(["seed"])));
     assert_eq!(farm(1), (0, json!("bounded"), json!(["seed"])));
 }
+
+#[test]
+fn an_accepted_payer_with_no_price_to_lower_does_not_hide_a_better_way_to_it() {
+    let shop = "currency gold\nasset crate\naccount player: 100 gold\nrate buy: 10 gold -> crate\n";
+    for payer in [
+        "rate open: crate -> one of { 1: 21 gold, 1: nothing }\n",
+        "account ann\naccount bob\nrate open(to in [ann, bob]): crate -> 11 gold + to.crate\n",
+    ] {
+        let desk = Desk::new();
+
+        desk.write("crates.econ", format!("{shop}{payer}"));
+        desk.run("audit crates.econ --write-baseline known.json");
+        let audit = || desk.run("audit crates.econ --reviewed --baseline known.json").code;
+        assert_eq!(audit(), 0, "{payer}");
+        desk.write("crates.econ", format!("{shop}{payer}rate cheap: gold -> crate\n"));
+        assert_eq!(audit(), 1, "{payer}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_audit::{Audit, Request, break_evens};
+use multiagent_audit::{Audit, BreakEven, Request, break_evens};
 use multiagent_evidence::Rejection;
 use multiagent_kernel::{Budget, RateId, limits};
 use multiagent_model::{Problem, Sources, Span};
@@ -150,7 +150,7 @@ pub(super) struct Judgement {
 /// An audit of the model with the profit taken out of each known loop.
 struct Beyond {
     conclusion: Conclusion,
-    /// The payers that still pay, where that is known for them all.
+    /// The payers that may still pay, where that is known for them all.
     payers: Option<BTreeSet<RateId>>,
 }
 
@@ -172,8 +172,8 @@ fn look_beyond(
     let mut repricing = Repricing::new(model);
     for (&rate, price) in &prices {
         match price {
-            Some(price) => repricing.set(rate, request.target, price.clone()),
-            None => repricing.ban(rate),
+            BreakEven::Price(price) => repricing.set(rate, request.target, price.clone()),
+            BreakEven::Ban { .. } => repricing.ban(rate),
         }
     }
     let neutral = repricing.in_memory()?;
@@ -183,7 +183,9 @@ fn look_beyond(
     let rest = rest.map_err(|flaw| Error::of_flaw(&neutral, &flaw))?;
 
     let mut listed: BTreeSet<_> = audit.notes.iter().map(|notes| notes.id.clone()).collect();
-    let mut payers = BTreeSet::new();
+    let hiding = prices.iter().filter(|(_, it)| **it == BreakEven::Ban { hides: true });
+    let mut payers: BTreeSet<_> = hiding.map(|(&rate, _)| rate).collect();
+    let is_hidden = !payers.is_empty();
     for (found, mut notes) in rest.findings.loops().iter().zip(rest.notes) {
         payers.insert(notes.payer);
 
@@ -195,7 +197,10 @@ fn look_beyond(
         }
     }
     audit.stop = audit.stop.or(rest.stop);
-    let conclusion = weigh(&rest.findings, request.max_gain.map(Amount).as_ref());
+    let conclusion = match weigh(&rest.findings, request.max_gain.map(Amount).as_ref()) {
+        Conclusion::Clear if is_hidden => Conclusion::Undecided,
+        other => other,
+    };
     Ok(Beyond { conclusion, payers: rest.findings.is_complete().then_some(payers) })
 }
 

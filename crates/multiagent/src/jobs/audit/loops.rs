@@ -12,6 +12,8 @@ use crate::{
     reprice::{Price, Repricing},
 };
 
+/// A cost that must rise more than this many times is offered only where nothing else would do.
+const ABSURD: u8 = 100;
 /// An average pass with more firings than this is also given in round numbers.
 const LONG_PASS: u32 = 100_000;
 
@@ -51,8 +53,13 @@ impl Loop {
         // A price that follows from another, as by a markup, cannot be changed alone in its file.
         let repricing = Repricing::new(model);
         let written = |fix: &multiagent_audit::Fix| repricing.can_set(fix.rate, target);
-        let none_written = !notes.fixes.iter().any(written);
-        let fixes = notes.fixes.iter().filter(|fix| none_written || written(fix));
+        // A rate that seldom fires, such as the last pull before pity, would need an absurd price.
+        let is_sane =
+            |fix: &&multiagent_audit::Fix| fix.from > Integer::ZERO || fix.to >= &fix.from * ABSURD;
+        let none_sane = !notes.fixes.iter().any(|fix| is_sane(&fix));
+        let fixes = notes.fixes.iter().filter(|fix| none_sane || is_sane(fix));
+        let none_written = !fixes.clone().any(written);
+        let fixes = fixes.filter(|fix| none_written || written(fix));
         let leftovers = found.leftovers.iter();
         Self {
             id: notes.id.clone(),
