@@ -46,7 +46,7 @@ export function App(): JSX.Element {
       </header>
       <main ref={main} tabIndex={-1}>
         <Unsaved />
-        <Page key={location.hash} where={where} bench={bench} />
+        <Page key={where.page + location.hash} where={where} bench={bench} />
       </main>
     </>
   );

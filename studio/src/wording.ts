@@ -6,6 +6,7 @@ import type {
   Exchange,
   Fix,
   Loop,
+  Measure,
   Obstacle,
   Particulars,
   Refusal,
@@ -34,6 +35,13 @@ export function signed(amount: string | bigint, decimals = 0): string {
 
 export function of(unit: Unit, amount: string): string {
   return `${major(amount, unit.decimals)} ${unit.target}`;
+}
+
+/** `95 driven and 10.50 paid`. */
+export function price(minimize: Measure[], costs: string[]): string {
+  return minimize
+    .map(({ name, decimals }, at) => `${major(costs[at] ?? "0", decimals)} ${name ?? "steps"}`)
+    .join(" and ");
 }
 
 /** A statistic, or a count. */
@@ -109,7 +117,7 @@ export function answer(
         ? `Bounded: ${audit.target} never rises above its start`
         : `Bounded: at most ${of(audit, audit.bound)} can be gained`;
     case "fair":
-      return `Fair: ${audit.target} comes only from intended income${audit.basis === "expected" ? " or luck" : ""}`;
+      return `Fair: ${audit.target} grows without end only by intended income${audit.basis === "expected" ? " or luck" : ""}`;
     default:
       return `Unknown: no bound on ${audit.target} was proved`;
   }

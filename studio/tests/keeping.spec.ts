@@ -1,9 +1,11 @@
 // Drafts and links, also when they are damaged or dishonest.
 
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
 import {
+  BINARY,
   bring,
   button,
   downloaded,
@@ -185,4 +187,58 @@ test("names that hold HTML stay text on every screen", async ({ page }) => {
   await isText();
   await home(page);
   await isText();
+});
+
+test("evidence that is valid says no more than it proves", async ({ page }, info) => {
+  const [file, maze, shop] = [
+    info.outputPath("evidence.json"),
+    "../examples/planning/maze.econ",
+    "../examples/shop.econ",
+  ];
+  for (const [words, title] of [
+    [["explore", maze, "--always", "key <= 0"], "a state that breaks"],
+    [["explore", shop, "--max-states", "5"], "It proves nothing"],
+    [["solve", maze, "--max-states", "1"], "It proves nothing"],
+    [["solve", "../examples/planning/roads.econ"], "A plan for 95 driven and 10.50 paid"],
+    [["search", shop, "--depth", "200", "--highest", "--max-states", "5"], "more may be possible"],
+  ] as const) {
+    spawnSync(BINARY, [...words, "--evidence", file]);
+    await page.locator("input[type=file]").setInputFiles(file);
+    await expect(page.getByTestId("verified")).toContainText(title);
+    await page.reload();
+  }
+});
+
+test("typing can be undone after a visit to another screen", async ({ page }) => {
+  await open(page, "Potion shop");
+  await type(page, "oops");
+  await step(page, "Run");
+  await step(page, "Write");
+  await page.locator(".cm-content").press("Control+z");
+  await expect(page.locator(".cm-content")).not.toContainText("oops");
+  await expect(standing(page)).toHaveText("Not reviewed");
+});
+
+test("accepting an assumption of game files accepts only the names that it lists", async ({
+  page,
+}) => {
+  const recipe = { 2: [{ ingredients: [1, 1, 1], result: { id: 2, count: 1 } }] };
+  await bring(page, {
+    "worth.yml": "worth:\n  wheat: 2\n  braed: 7\n  relic: 1\n",
+    "items.json": '[{"id": 1, "name": "wheat"}, {"id": 2, "name": "bread"}]',
+    "recipes.json": JSON.stringify(recipe),
+  });
+  const open = page.getByRole("listitem").filter({ has: button(page, "Accept this") });
+  await step(page, "Review");
+  for (const name of ["relic", "smelting"]) {
+    await open.filter({ hasText: name }).getByRole("button").click();
+    await expect(
+      page.getByRole("listitem").filter({ hasText: name }).filter({ hasText: "Resolved" }),
+    ).toBeVisible();
+    await expect(open.filter({ hasText: name })).toHaveCount(0);
+  }
+  await step(page, "Write");
+  await type(page, "  idol: 99\n");
+  await step(page, "Review");
+  await expect(open.filter({ hasText: "idol" })).toBeVisible();
 });

@@ -46,7 +46,7 @@ test("the Minecraft tables are audited while the page goes on drawing", async ({
   await run(page);
   await expectSame(page, files, ["--start", "1000000", "--stock", "unlimited"]);
   await expect(result(page)).toContainText("23 loops pay");
-  await expect(result(page)).toContainText("are drawn: the loop and its surroundings");
+  await expect(result(page)).toContainText("rates: the loop and its surroundings");
   await button(page, "Apply all, and run again").click();
   await expect(result(page)).toHaveAttribute("data-verdict", "bounded");
 });

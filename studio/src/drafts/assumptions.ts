@@ -17,7 +17,11 @@ export interface Resolution {
 const ACCEPTED = "accepted.csv";
 
 /** The ways to resolve one with a click. There are none where the files must say more. */
-export function resolutions(draft: Content, model: Model, { id }: Assumption): Resolution[] {
+export function resolutions(
+  draft: Content,
+  model: Model,
+  { id, text: claim }: Assumption,
+): Resolution[] {
   const ways: Resolution[] = [];
   for (const file of draft.files) {
     if (!("text" in file)) continue;
@@ -37,15 +41,24 @@ export function resolutions(draft: Content, model: Model, { id }: Assumption): R
     ];
   }
   return "coverage" in model.check
-    ? [{ label: "Accept this", change: { files: accepting(draft.files, id) } }]
+    ? [{ label: "Accept this", change: { files: accepting(draft.files, id, claim) } }]
     : [];
 }
 
-/** The table by which the assumptions of game files are accepted. */
-function accepting(files: DraftFile[], id: string): DraftFile[] {
+/** The table by which the assumptions of game files are accepted. It gets a row for each name that
+ * the assumption lists after its colon, so that a name which comes later opens it again. */
+function accepting(files: DraftFile[], id: string, claim: string): DraftFile[] {
   const old = files.find((file) => file.name === ACCEPTED);
   if (old && !("text" in old)) return files;
-  const text = `${(old?.text ?? "assumption,name").trimEnd()}\n${id},*\n`;
+  const list =
+    /: (`[^`]+`(?: \((?:[^()`]|`[^`]*`|\([^()]*\))*\))?(?:, |\.))+/.exec(claim)?.[0] ?? "";
+  const listed = [...list.matchAll(/[:,] `([^`]+)`(?: \((?:[^()`]|`[^`]*`|\([^()]*\))*\))?/g)].map(
+    ([, name = ""]) => name,
+  );
+  const rows = (listed.length > 0 ? listed : [""]).map(
+    (name) => `${id},"${name.replaceAll('"', '""')}"\n`,
+  );
+  const text = `${(old?.text ?? "assumption,name").trimEnd()}\n${rows.join("")}`;
   return withFiles(files, [{ name: ACCEPTED, text }]);
 }
 

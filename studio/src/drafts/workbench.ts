@@ -8,6 +8,7 @@ import type { Caps, Job, Outcome, Price, Progress } from "../engine/protocol";
 import type { Exchange, Problem } from "../engine/reports";
 import { DEFAULT_CAPS } from "../limits";
 import { problemOf } from "../problem";
+import { interpret } from "../server";
 import type { Content, Draft } from "./draft";
 import * as store from "./store";
 
@@ -34,8 +35,11 @@ export class Workbench {
   /** The seed of the draws, and the moves that were made by hand. */
   readonly seed = signal(0);
   readonly moves = signal<Exchange[]>([]);
-  /** The last change that the studio made to the files, and what they were before. */
-  readonly undoable = signal<{ label: string; before: Content } | null>(null);
+  /** The changes that the studio has made since the user's last own, and what was before each. */
+  readonly undoable = signal<{ label: string; before: Content }[]>([]);
+  readonly histories = new Map<string, { text: string; state: unknown }>();
+  /** The request to the language model, or why the last one failed. */
+  readonly asking = signal<{ request?: AbortController; problem?: Problem }>({});
   readonly desk = computed(() =>
     this.reading.value.state === "read" ? this.reading.value.desk : null,
   );
@@ -63,6 +67,7 @@ export class Workbench {
 
   close(): void {
     this.#unwatch();
+    this.asking.value.request?.abort();
     this.#readings++;
     this.#reader.close();
     this.cancel();
@@ -75,21 +80,43 @@ export class Workbench {
   /** Any edit ends the review. With a label, it can be undone. */
   edit(change: Partial<Content>, label?: string): void {
     batch(() => {
-      this.undoable.value = label ? { label, before: this.draft.value } : null;
+      this.undoable.value = label
+        ? [...this.undoable.value, { label, before: this.draft.value }]
+        : [];
       this.#save({ ...change, reviewed: null });
       this.#reread(label ? 0 : TYPING);
     });
   }
 
   undo(): void {
-    const before = this.undoable.value?.before;
+    const changes = this.undoable.value;
+    const before = changes.at(-1)?.before;
     if (before) this.edit({ prose: before.prose, files: before.files, options: before.options });
+    this.undoable.value = changes.slice(0, -1);
   }
 
   review(isReviewed: boolean): void {
-    this.undoable.value = null;
+    this.undoable.value = [];
     this.#save({ reviewed: (isReviewed && this.desk.value?.model.check.version) || null });
     this.#outdate();
+  }
+
+  /** Has the prose interpreted, and says whether a rulebook has taken its place. */
+  async interpret(): Promise<boolean> {
+    const [request, revision] = [new AbortController(), this.#revision];
+    this.asking.value = { request };
+    const answer = await interpret(this.draft.value.prose, request.signal).catch(problemOf);
+    if (this.asking.value.request !== request) return false;
+    this.asking.value = {
+      problem: typeof answer === "string" || request.signal.aborted ? undefined : answer,
+    };
+    if (typeof answer !== "string" || revision !== this.#revision) return false;
+    if (this.draft.value.name === "Untitled")
+      this.rename(String(JSON.parse(answer).name).slice(0, 200));
+    const caution =
+      "A language model drafted this rulebook. It may have misread or left out any rule.";
+    this.edit({ prose: "", files: [{ name: "rulebook.json", text: answer }] }, caution);
+    return true;
   }
 
   async start(): Promise<void> {
@@ -149,9 +176,15 @@ export class Workbench {
   /** Takes over what another tab has saved, so that neither overwrites the other. */
   #follow(): void {
     const entry = store.load(this.id);
-    if (!entry || !("draft" in entry) || entry.draft === this.draft.value) return;
+    // It was deleted there, and is still being worked on here.
+    if (!entry) return store.save(this.id, this.draft.value);
+    if (!("draft" in entry)) return;
+    const substance = ({ files, options, prose, reviewed }: Draft): string =>
+      JSON.stringify([files, options, prose, reviewed]);
+    const isSame = substance(entry.draft) === substance(this.draft.value);
     this.draft.value = entry.draft;
-    this.undoable.value = null;
+    if (isSame) return;
+    this.undoable.value = [];
     this.#reread(TYPING);
   }
 

@@ -11,6 +11,11 @@ export interface Portion extends Part {
   amount: string;
 }
 
+export interface Guard extends Part {
+  op: "gte" | "lte" | "eq";
+  value: string;
+}
+
 export interface Rate {
   name: string;
   intended?: boolean;
@@ -19,7 +24,7 @@ export interface Rate {
   produce?: Portion[];
   keep?: Portion[];
   outcomes?: { weight: string; produce?: Portion[] }[];
-  guards?: (Part & { op: "gte" | "lte" | "eq"; value: string })[];
+  guards?: Guard[];
   clauses?: string[];
   supply?: { resource?: string; unlimited?: string };
 }
@@ -33,7 +38,9 @@ export interface Document {
   assets: { name: string; decimals?: number; max?: string }[];
   accounts: { name: string; holds?: Portion[] }[];
   rates: Rate[];
-  goal?: unknown[];
+  goal?: Guard[];
+  ends?: Guard[];
+  minimize?: { weights: Part[] }[];
   policies?: { name: string }[];
   assumptions?: (Assumption & { resolved: boolean })[];
 }

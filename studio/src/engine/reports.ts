@@ -119,10 +119,14 @@ export interface SearchReport extends Report, Unit, Plan, Certified {
   states: number;
 }
 
+export interface Measure {
+  name: string | null;
+  decimals: number;
+}
 export interface SolveReport extends Report {
   outcome: "found" | "unreachable" | "stopped";
   optimal: boolean;
-  minimize: { name: string | null; decimals: number }[];
+  minimize: Measure[];
   cost: string | null;
   costs: string[] | null;
   steps: Step[] | null;
@@ -158,7 +162,8 @@ export type Claim =
   | ({ kind: "audit" } & AuditClaim)
   | { kind: "survey"; audits: AuditClaim[]; cleared: string[]; basis: Basis }
   | ({ kind: "search"; outcome: string; depth: number; restore: boolean; trace: Certified & { gain: string } } & Unit)
-  | { kind: "solve" | "explore" };
+  | { kind: "solve"; costs: string[][]; minimize: Measure[] }
+  | { kind: "explore"; extent: string; always: string | null; depth: number | null; states: number | null; deadlock: boolean | null };
 export interface VerifyReport {
   version: string;
   stop: string | null;

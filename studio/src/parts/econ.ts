@@ -5,7 +5,7 @@ import { StreamLanguage } from "@codemirror/language";
 const STATEMENTS =
   /^(?:let|table|currency|asset|turns|account|group|assume|invariant|goal|minimize|estimate|players|view|reward|end|policy|intended\s+rate|rate)\b/;
 const CLAUSES =
-  /^(?:for|in|where|when|and|or|keep|max|decimals|from|by|one\s+of|up\s+to|all|nothing|else|sum|mints?|burns?|resolved)\b(?![(_])/;
+  /^(?:for|in|where|when|and|or|keep|max|decimals|from|by|one\s+of|up\s+to|all|nothing|else|sum|mints?|burns?|offered|resolved)\b(?![(_])/;
 const WORD = /^[\p{L}_][\p{L}\p{N}_]*/u;
 
 export const econ = StreamLanguage.define<{ isNameNext: boolean }>({

@@ -1,9 +1,9 @@
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyField, historyKeymap } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, type Text } from "@codemirror/state";
+import { Annotation, EditorState, type Text, Transaction } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -54,11 +54,13 @@ interface Props {
   problem?: Problem;
   /** Counts requests to go to the error. */
   visits?: number;
+  /** Where the undo history of each file is kept while the file is not shown. */
+  histories?: Map<string, { text: string; state: unknown }>;
   /** Without it, the text is only shown. */
   onEdit?: (text: string) => void;
 }
 
-export function Editor({ name, text, problem, visits = 0, onEdit }: Props): JSX.Element {
+export function Editor({ name, text, problem, visits = 0, histories, onEdit }: Props): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView | null>(null);
   const latest = useRef({ text, onEdit });
@@ -89,12 +91,16 @@ export function Editor({ name, text, problem, visits = 0, onEdit }: Props): JSX.
       }),
     ];
     latest.current.text = text;
-    const editor = (view.current = new EditorView({
-      doc: text,
-      extensions,
-      parent: parent.current ?? undefined,
-    }));
-    return () => editor.destroy();
+    const [kept, fields] = [histories?.get(name), { history: historyField }];
+    const state =
+      kept?.text === text
+        ? EditorState.fromJSON(kept.state, { extensions }, fields)
+        : EditorState.create({ doc: text, extensions });
+    const editor = (view.current = new EditorView({ state, parent: parent.current ?? undefined }));
+    return () => {
+      histories?.set(name, { text: latest.current.text, state: editor.state.toJSON(fields) });
+      editor.destroy();
+    };
   }, [name]);
 
   useLayoutEffect(() => {
@@ -102,7 +108,7 @@ export function Editor({ name, text, problem, visits = 0, onEdit }: Props): JSX.
     latest.current.text = text;
     view.current?.dispatch({
       changes: { from: 0, to: view.current.state.doc.length, insert: text },
-      annotations: outside.of(true),
+      annotations: [outside.of(true), Transaction.addToHistory.of(false)],
     });
   }, [text]);
 

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 
-import type { Model, Part, Portion, Rate } from "../engine/model";
+import type { Guard, Model, Part, Portion, Rate } from "../engine/model";
 import type { Slot } from "../engine/reports";
 import { COMPARISONS, major, rough, signed } from "../wording";
 
@@ -14,21 +15,31 @@ export function Changes({
   model: Model;
   goods: ((Slot | Part) & { amount: string })[];
 }): JSX.Element {
+  const [room, setRoom] = useState(SHOWN);
   const takes = (good: { amount: string }): boolean => good.amount.startsWith("-");
   const sorted = goods
     .filter((it) => BigInt(it.amount) !== 0n)
     .sort((a, b) => Number(takes(b)) - Number(takes(a)));
   return (
     <span class="goods">
-      {sorted.slice(0, SHOWN).map((good, at) => (
+      {sorted.slice(0, room).map((good, at) => (
         <span key={at} class={`good ${takes(good) ? "taken" : "given"}`}>
           <b>{signed(good.amount, model.decimals(good.asset))}</b> {model.label(good)}
         </span>
       ))}
-      {sorted.length > SHOWN && <span class="quiet">and {sorted.length - SHOWN} more</span>}
+      {sorted.length > room && (
+        <button type="button" class="small" onClick={() => setRoom(room + 500)}>
+          and {sorted.length - room} more
+        </button>
+      )}
       {sorted.length === 0 && <span class="quiet">nothing</span>}
     </span>
   );
+}
+
+/** `at least 3 potion`. */
+export function condition(model: Model, guard: Guard): string {
+  return `${COMPARISONS[guard.op]} ${major(guard.value, model.decimals(guard.asset))} ${model.label(guard)}`;
 }
 
 /** All that a rate takes, gives and asks. */
@@ -38,7 +49,7 @@ export function Terms({ model, rate }: { model: Model; rate: Rate }): JSX.Elemen
     `${major(amount, model.decimals(part.asset))} ${model.label(part)}`;
   const needs = [
     ...(rate.keep ?? []).map((it: Portion) => `${holding(it, it.amount)} in hand`),
-    ...(rate.guards ?? []).map((it) => `${COMPARISONS[it.op]} ${holding(it, it.value)}`),
+    ...(rate.guards ?? []).map((it) => condition(model, it)),
   ];
   const outcomes = rate.outcomes ?? [];
   const total = outcomes.reduce((sum, it) => sum + BigInt(it.weight), 0n);

@@ -34,12 +34,16 @@ function headline(report: AuditReport | SurveyReport): string {
   }[report.verdict];
 }
 
-function subline({ loops, complete, verdict, basis }: AuditReport | SurveyReport): string {
+function subline(
+  { loops, complete, verdict, basis }: AuditReport | SurveyReport,
+  isWarned: boolean,
+): string {
   if (loops.length > 0) {
     const pay = `${count(loops.length, "loop")} ${loops.length === 1 ? "pays" : "pay"}${verdict === "unbounded" ? "" : " for a while"}.`;
     return `${pay} ${complete ? `Every other loop is proved to share ${loops.length === 1 ? "the rate that pays it" : "a rate that pays one of them"}.` : "There may be more."}`;
   }
   if (verdict === "unknown") return "No loop was found either. This is no all-clear.";
+  if (isWarned) return "No loop was found, but one could be hidden.";
   return complete
     ? `No loop pays${onAverage(basis)}.`
     : "No loop was found, but the proof does not rule them out.";
@@ -64,7 +68,7 @@ export function AuditResult({ report, mend, desk, bench, cautions }: Props): JSX
         eyebrow={EYEBROWS[report.conclusion]}
         title={headline(report)}
       >
-        {subline(report)}
+        {subline(report, warnings.length > 0)}
       </Banner>
       {cautions}
       {warnings.length > 0 && (

@@ -6,8 +6,9 @@ import { useMemo, useState } from "preact/hooks";
 import type { Desk } from "../engine/desk";
 import type { AuditClaim, Certified, Claim, Step } from "../engine/reports";
 import { useSome } from "../parts/lists";
-import type { Tone } from "../parts/notice";
-import { answer, count, names, of, onAverage } from "../wording";
+import { Notice } from "../parts/notice";
+import { names, of, price } from "../wording";
+import { proved } from "./proved";
 import { Banner } from "./banner";
 import { Certificate, phasesOf } from "./loop";
 import { Stepper } from "./stepper";
@@ -84,54 +85,19 @@ function exhibits(claim: Claim, { claim: traced }: File): Exhibit[] {
           certified: claim.trace,
         },
       ];
-    default:
-      return (traced.solve?.plans ?? [traced.explore ?? { steps: [] }]).map((plan, at) => ({
-        ...plan,
-        title: `Plan ${at + 1}`,
-      }));
-  }
-}
-
-function proved(claim: Claim): [Tone, string] {
-  const audits = claim.kind === "survey" ? claim.audits : claim.kind === "audit" ? [claim] : [];
-  const loops = audits.flatMap((it) => it.loops).length;
-  switch (claim.kind) {
-    case "audit": {
-      const { verdict } = claim;
-      if (verdict === null)
-        return loops > 0
-          ? [
-              "finding",
-              `${count(loops, "loop")} that ${loops === 1 ? "gains" : "gain"} ${claim.target}`,
-            ]
-          : ["undecided", "It proves no verdict"];
-      return [
-        loops > 0 ? "finding" : verdict === "unknown" ? "undecided" : "clear",
-        answer({ ...claim, verdict }),
-      ];
-    }
-    case "survey":
-      return loops > 0
-        ? [
-            "finding",
-            `Loops that gain ${names(audits.filter((it) => it.loops.length > 0).map((it) => it.target))}`,
-          ]
-        : [
-            "plain",
-            `${count(claim.cleared.length, "asset")} cannot grow from nothing${onAverage(claim.basis)}`,
-          ];
-    case "search": {
-      const [gain, depth] = [of(claim, claim.trace.gain), count(claim.depth, "step")];
-      const text =
-        claim.outcome === "exhausted"
-          ? `The highest gain within ${depth} is ${gain}`
-          : `${gain} can be gained within ${depth}`;
-      return ["plain", text + (claim.restore ? ", with all else restored" : "")];
-    }
     case "solve":
-      return ["plain", "Each plan that it holds reaches the goal"];
-    default:
-      return ["plain", "What it says of the model’s states holds"];
+      return (traced.solve?.plans ?? []).map((plan, at) => ({
+        ...plan,
+        title: `A plan for ${price(claim.minimize, claim.costs[at] ?? [])}`,
+      }));
+    case "explore":
+      return [
+        {
+          steps: [],
+          ...traced.explore,
+          title: claim.extent === "broken" ? "The way to that state" : "The way to a deadlock",
+        },
+      ];
   }
 }
 
@@ -150,10 +116,22 @@ export function ClaimResult({ claim, evidence, desk, cautions }: Props): JSX.Ele
   const [chosen, choose] = useState(0);
   const [listed, more] = useSome(all, 6, "trace");
   const [[tone, title], exhibit] = [proved(claim), all[chosen]];
+  const isAudit = claim.kind === "audit" || claim.kind === "survey";
+  const exempt = desk.model.document.rates
+    .filter((it) => isAudit && it.intended && it.consume)
+    .map((it) => it.name);
   return (
     <>
       <Banner tone={tone} eyebrow="Verified" title={title} />
       {cautions}
+      {exempt.length > 0 && (
+        <Notice tone="undecided">
+          <p>
+            <b>A loop could be hidden.</b> None is listed through intended income, and some of that
+            takes goods: {names(exempt)}.
+          </p>
+        </Notice>
+      )}
       {all.length > 1 && (
         <section class="card flush" aria-label="Traces">
           <div class="loops">

@@ -53,7 +53,11 @@ export function Graph({
   const [figure, room] = useWidth<HTMLElement>();
   const wide = useMemo(() => draw(model, lit, target, false), [model, lit, target]);
   const isTall = room > 0 && wide.width * SHRUNK > room;
-  const drawing = useMemo(() => (isTall ? draw(model, lit, target, true) : wide), [wide, isTall]);
+  const isCramped = room < 480;
+  const drawing = useMemo(
+    () => (isTall ? draw(model, lit, target, true, isCramped) : wide),
+    [wide, isTall, isCramped],
+  );
   const back = isLoop ? wayBack(drawing, isTall) : undefined;
   const [width, height] = [
     drawing.width + (back && isTall ? MARGIN : 0),
@@ -118,7 +122,7 @@ export function Graph({
       <figcaption>
         Boxes are rates, and round shapes are what they take and give.
         {lit.length > 0 && ` The ${what} is lit.`}
-        {drawing.rates < all && ` Of ${count(all, "rate")}, ${drawing.rates} are drawn: ${part}.`}
+        {drawing.rates < all && ` It shows ${drawing.rates} of ${count(all, "rate")}: ${part}.`}
       </figcaption>
     </figure>
   );

@@ -12,6 +12,7 @@ const RATES = { lit: 24, around: 6, alone: 16 };
 const GOODS = 5;
 const LONGEST_LABEL = 24;
 const CHARACTER = 7.4;
+const PADDING = 4;
 
 export interface Point {
   x: number;
@@ -42,10 +43,16 @@ export interface Drawing {
 const takings = (rate: Rate): Part[] => [...(rate.consume ?? []), ...(rate.keep ?? [])];
 
 /** The rates of a plan, and then those that share a good with them. A small economy is drawn whole. */
-function choose(model: Model, fired: Map<string, bigint>, target?: string): Rate[] {
+function choose(
+  model: Model,
+  fired: Map<string, bigint>,
+  isCramped: boolean,
+  target?: string,
+): Rate[] {
   const { rates } = model.document;
   const lit = rates.filter((it) => fired.has(it.name)).slice(0, RATES.lit);
   if (rates.length <= RATES.alone || lit.length === 0) return rates.slice(0, RATES.alone);
+  if (isCramped) return lit;
   const goods = (rate: Rate): string[] =>
     [...takings(rate), ...gifts(rate)].map((it) => model.label(it)).filter((it) => it !== target);
   const shared = new Set(lit.flatMap(goods));
@@ -68,6 +75,7 @@ export function draw(
   totals: Total[],
   target: string | undefined,
   isTall: boolean,
+  isCramped = false,
 ): Drawing {
   const fired = new Map<string, bigint>();
   for (const { rate, units, outcome } of totals.map((it) => it.exchange)) {
@@ -79,8 +87,6 @@ export function draw(
     nodesep: 14,
     ranksep: isTall ? 26 : 30,
     edgesep: 10,
-    marginx: 4,
-    marginy: 4,
   });
   // Users' names are never keys of the layout's own objects.
   const ids = new Map<string, string>();
@@ -101,7 +107,7 @@ export function draw(
     });
     return id;
   };
-  const rates = choose(model, fired, target);
+  const rates = choose(model, fired, isCramped, target);
   for (const rate of rates) {
     const times = fired.get(rate.name);
     const isLit = times !== undefined;
@@ -130,16 +136,22 @@ export function draw(
       graph.setEdge(id, good(name, "earned"), { isLit, isKept: false, weight });
   }
   if (rates.length > 0) layout(graph);
-  const { width = 0, height = 0 } = graph.graph();
+
   const edges = graph
     .edges()
     .map((it) => graph.edge(it) as Edge)
     .sort((a, b) => Number(a.isLit) - Number(b.isLit));
-  return {
-    nodes: graph.nodes().map((id) => graph.node(id) as Node),
-    edges,
-    width,
-    height,
-    rates: rates.length,
-  };
+  // The layout's own bounds leave out an edge that goes round the outside.
+  const nodes = graph.nodes().map((id) => graph.node(id) as Node);
+  const corners = nodes.flatMap(({ x, y, width, height }) =>
+    [-0.5, 0.5].map((it) => ({ x: x + it * width, y: y + it * height })),
+  );
+  const points = edges.flatMap((edge) => edge.points);
+  const [width = 0, height = 0] = (["x", "y"] as const).map((axis) => {
+    const all = [...corners, ...points].map((it) => it[axis]);
+    const [low, high] = [Math.min(0, ...all) - PADDING, Math.max(0, ...all) + PADDING];
+    for (const it of [...nodes, ...points]) it[axis] -= low;
+    return high - low;
+  });
+  return { nodes, edges, width, height, rates: rates.length };
 }

@@ -5,7 +5,7 @@ import { useMemo } from "preact/hooks";
 
 import type { Desk } from "../engine/desk";
 import type { SearchReport, SolveReport, Step } from "../engine/reports";
-import { count, firings, major, of } from "../wording";
+import { count, firings, of, price } from "../wording";
 import { Banner, EYEBROWS } from "./banner";
 import { Certificate } from "./loop";
 import { Stepper } from "./stepper";
@@ -79,12 +79,9 @@ export function SearchResult({ report, desk, cautions }: Props<SearchReport>): J
 
 export function SolveResult({ report, desk, cautions }: Props<SolveReport>): JSX.Element {
   const { outcome, minimize, cost, costs, steps, optimal, conclusion } = report;
-  const price = minimize
-    .map(({ name, decimals }, at) => `${major(costs?.[at] ?? "0", decimals)} ${name ?? "steps"}`)
-    .join(" and ");
   const title =
     cost !== null
-      ? `The goal is reached for ${price}`
+      ? `The goal is reached for ${price(minimize, costs ?? [])}`
       : outcome === "unreachable"
         ? "The goal cannot be reached"
         : "No plan was found";

@@ -52,12 +52,23 @@ export function SimulationResult({ report, charts, cautions }: Props): JSX.Eleme
     );
     return { bars: histogram(charts.counts), lines: { x, series: charts.paths } };
   }, [charts]);
+  if (runs === 0)
+    return (
+      <>
+        <Banner tone="undecided" eyebrow="0 runs" title="No run was played to its end" />
+        {cautions}
+      </>
+    );
   return (
     <>
       <Banner
         tone={report.stop || unfinished > 0 ? "undecided" : "plain"}
         eyebrow={count(runs, "run")}
-        title={`On average, ${name} ends at ${rough(lead?.mean ?? null)}`}
+        title={
+          typeof lead?.mean === "number"
+            ? `On average, ${name} ends at ${rough(lead.mean)}`
+            : `The mean of ${name} is too large to show`
+        }
       >
         {lead?.confidence &&
           `The true mean is between ${rough(lead.confidence[0])} and ${rough(lead.confidence[1])}, with 95% confidence. `}

@@ -63,7 +63,7 @@ export function BenchBar({ bench, screen }: { bench: Workbench; screen: Screen }
 }
 
 export function BenchScreen({ bench, screen }: { bench: Workbench; screen: Screen }): JSX.Element {
-  const undoable = bench.undoable.value;
+  const undoable = bench.undoable.value.at(-1);
   return (
     <>
       <h1 class="unseen">
@@ -95,7 +95,12 @@ function Body({ bench, screen }: { bench: Workbench; screen: Screen }): JSX.Elem
     case "empty":
       return (
         <Notice tone="plain">
-          <p>There is no model yet. Have the prose interpreted, or add files.</p>
+          <p>
+            There is no model yet.{" "}
+            {bench.asking.value.request
+              ? "The language model is drafting one."
+              : "Have the prose interpreted, or write the rules by hand."}
+          </p>
           {back}
         </Notice>
       );

@@ -1,44 +1,24 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
 
 import { BLANK } from "../drafts/examples";
 import type { Workbench } from "../drafts/workbench";
-import type { Problem } from "../engine/reports";
+
 import { useAnswer } from "../parts/answer";
 import { Busy, Notice, ProblemNotice } from "../parts/notice";
-import { problemOf } from "../problem";
-import { go } from "../route";
-import { interpret, status } from "../server";
+import { addressOf, go } from "../route";
+import { status } from "../server";
 import { sentence } from "../wording";
 
 const HINT =
   "You start with 50 gold. An apple costs 3 gold, and the orchard never runs out. The baker pays 10 gold for 3 apples.";
 
 export function Prose({ bench }: { bench: Workbench }): JSX.Element {
-  const { prose, name } = bench.draft.value;
+  const { prose } = bench.draft.value;
   const server = useAnswer(status, []).value;
-  const [asking, setAsking] = useState<AbortController | null>(null);
-  const [problem, setProblem] = useState<Problem>();
-  useEffect(() => () => asking?.abort(), [asking]);
-
+  const { request: asking, problem } = bench.asking.value;
   const ask = async (): Promise<void> => {
-    const controller = new AbortController();
-    setAsking(controller);
-    setProblem(undefined);
-    try {
-      const text = await interpret(prose, controller.signal);
-      if (controller.signal.aborted || bench.draft.value.prose !== prose) return;
-      if (name === "Untitled") bench.rename(String(JSON.parse(text).name).slice(0, 200) || name);
-      bench.edit(
-        { prose: "", files: [{ name: "rulebook.json", text }] },
-        "A language model drafted this rulebook. It may have misread or left out any rule.",
-      );
+    if ((await bench.interpret()) && location.hash === addressOf(bench.id, "write"))
       go(bench.id, "review");
-    } catch (thrown) {
-      if (!controller.signal.aborted) setProblem(problemOf(thrown));
-    } finally {
-      setAsking((current) => (current === controller ? null : current));
-    }
   };
   const byHand = (): void => {
     const comments = prose.trim().replace(/^/gm, "# ");
@@ -59,7 +39,7 @@ export function Prose({ bench }: { bench: Workbench }): JSX.Element {
             class="prose-box"
             placeholder={HINT}
             value={prose}
-            readOnly={asking !== null}
+            readOnly={asking !== undefined}
             onInput={(event) => bench.edit({ prose: event.currentTarget.value })}
           />
         </label>
@@ -81,7 +61,7 @@ export function Prose({ bench }: { bench: Workbench }): JSX.Element {
             type="button"
             class={asking ? "" : "primary"}
             disabled={!server?.model || !prose.trim()}
-            onClick={() => (asking ? setAsking(null) : ask())}
+            onClick={() => (asking ? asking.abort() : ask())}
           >
             {asking ? "Cancel" : "Draft a rulebook"}
           </button>

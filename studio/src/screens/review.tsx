@@ -6,7 +6,7 @@ import type { Workbench } from "../drafts/workbench";
 import type { Desk } from "../engine/desk";
 import type { Model, Rate } from "../engine/model";
 import type { Assumption } from "../engine/reports";
-import { Changes, Terms } from "../parts/goods";
+import { Changes, condition, Terms } from "../parts/goods";
 import { useFilter, useSome } from "../parts/lists";
 import { Marked } from "../parts/notice";
 import { addressOf } from "../route";
@@ -75,7 +75,14 @@ function supply({ supply }: Rate): string {
 }
 
 function Opening({ model }: { model: Model }): JSX.Element {
-  const { accounts, assets, turns } = model.document;
+  const { accounts, assets, turns, goal = [], ends = [], minimize = [] } = model.document;
+  const others = {
+    Goal: goal.map((it) => condition(model, it)).join(", and "),
+    "Keeps low": minimize
+      .map((sum) => sum.weights.map((it) => model.label(it)).join(" + "))
+      .join(", then "),
+    "Ends at": ends.map((it) => condition(model, it)).join(", or "),
+  };
   const goods = accounts.flatMap(({ name, holds = [] }) =>
     holds.map((it) => ({ ...it, of: name })),
   );
@@ -94,6 +101,9 @@ function Opening({ model }: { model: Model }): JSX.Element {
         <dd>{names(caps, 30) || "No asset has a cap"}</dd>
         <dt>Turns</dt>
         <dd>{turns ? major(turns) : "No limit"}</dd>
+        {Object.entries(others).flatMap(([name, text]) =>
+          text ? [<dt key={name}>{name}</dt>, <dd key={`${name}.`}>{text}</dd>] : [],
+        )}
       </dl>
     </section>
   );

@@ -71,7 +71,7 @@ function Opened({ snapshot }: { snapshot: Snapshot }): JSX.Element {
       {evidence !== null && !read.isOld && (
         <Evidence evidence={evidence} version={read.value?.model.check.version ?? ""} />
       )}
-      {prose && (
+      {prose && !file && (
         <section class="card">
           <h2>The rules in prose</h2>
           <p class="source" tabIndex={0}>

@@ -10,7 +10,7 @@ import type { Problem } from "../engine/reports";
 import { Notice, ProblemNotice } from "../parts/notice";
 import { Picker } from "../parts/picker";
 import { problemOf } from "../problem";
-import { addressOf, go, imported, type Screen } from "../route";
+import { addressOf, go, imported, route, type Screen } from "../route";
 import { names, sentence } from "../wording";
 
 function begin(content: Partial<Content>, screen: Screen = "write"): void {
@@ -26,6 +26,8 @@ export function Start({ missing = false }: { missing?: boolean }): JSX.Element {
       if (!("evidence" in brought)) return begin(brought);
       imported.value = brought.evidence;
       location.hash = "#/evidence";
+      // After a reload the address is that already, and so does not change.
+      route.value = { page: "evidence" };
     } catch (thrown) {
       setProblem(problemOf(thrown));
     }

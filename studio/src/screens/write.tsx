@@ -65,6 +65,7 @@ export function Write({ bench }: { bench: Workbench }): JSX.Element | null {
           onPick={pick}
           problem={problem?.file === file.name ? problem : undefined}
           visits={visits}
+          histories={bench.histories}
           onEdit={(text) =>
             bench.edit({ files: withFiles(bench.draft.value.files, [{ name: file.name, text }]) })
           }
@@ -80,6 +81,7 @@ export function Write({ bench }: { bench: Workbench }): JSX.Element | null {
               type="button"
               class="small"
               onClick={() =>
+                confirm(`Remove ${file.name} from the draft?`) &&
                 bench.edit({ files: files.filter((it) => it !== file) }, `Removed ${file.name}.`)
               }
             >
@@ -180,7 +182,7 @@ function ReadingOptions({
     <section class="card stack">
       <h2>What the tables do not say</h2>
       <label class="field">
-        <span>Opening money</span>
+        <span>Opening money, or with recipes alone, of each item</span>
         <input
           inputMode="decimal"
           value={options.start}
