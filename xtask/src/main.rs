@@ -1,19 +1,23 @@
 //! The chores of this repository: `cargo xtask` lists them.
 
+mod contract;
 mod shell;
 mod studio;
+mod toolchain;
 
 use std::{env, process::ExitCode};
 
 const USAGE: &str = "\
 cargo xtask studio [FLAGS]   builds the studio and serves it, with the flags of `multiagent studio`
 cargo xtask studio-build     only builds it, into studio/dist and for the next binary to embed
-cargo xtask studio-test      builds it, lints it, and tests it in Chromium";
+cargo xtask studio-test      builds it, lints it, and tests it in Chromium
+cargo xtask contract         checks the kernel and the contract with no std, on Rust 1.85 and as WebAssembly";
 
 fn main() -> ExitCode {
     let words: Vec<_> = env::args().skip(1).collect();
     let done = match words.split_first().map(|(chore, flags)| (chore.as_str(), flags)) {
         Some(("studio", flags)) => studio::serve(flags),
+        Some(("contract", [])) => contract::check(),
         Some(("studio-build", [])) => studio::build(),
         Some(("studio-test", flags)) => studio::test(flags),
         _ => {

@@ -5,11 +5,12 @@ use std::{env, fs, path::Path, process::Command};
 use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::shell::{command, root, run, target};
+use crate::{
+    shell::{command, root, run, target},
+    toolchain::cargo_for,
+};
 
-const WASM: &str = "wasm32-unknown-unknown";
-/// The Rust that conda-forge supplies, where rustup cannot add the target.
-const CONDA_RUST: &str = "1.96.0";
+pub(crate) const WASM: &str = "wasm32-unknown-unknown";
 
 pub(crate) fn serve(flags: &[String]) -> Result<()> {
     build()?;
@@ -28,7 +29,7 @@ pub(crate) fn test(flags: &[String]) -> Result<()> {
 pub(crate) fn build() -> Result<()> {
     let studio = root().join("studio");
     let flags = format!("build --locked --package multiagent-wasm --profile wasm --target {WASM}");
-    run(cargo_for_wasm()?.args(flags.split(' ')))?;
+    run(cargo_for(WASM)?.args(flags.split(' ')))?;
     let module = target().join(WASM).join("wasm/multiagent_wasm.wasm");
     Bindgen::new()
         .input_path(module)
@@ -55,30 +56,6 @@ fn npm(words: &str) -> Result<Command> {
         command(&format!("npm {words}")).context("the studio needs Node.js 20.19 or later")?;
     npm.current_dir(root().join("studio"));
     Ok(npm)
-}
-
-/// A Cargo that can build for WebAssembly.
-fn cargo_for_wasm() -> Result<Command> {
-    let library =
-        command(&format!("rustc --print target-libdir --target {WASM}"))?.output()?.stdout;
-    let (conda, add) = (target().join("wasm-toolchain"), format!("rustup target add {WASM}"));
-    if Path::new(String::from_utf8(library)?.trim()).is_dir() {
-        return command("cargo");
-    }
-    if !conda.join("bin/cargo").exists() {
-        if command(&add).and_then(|mut rustup| run(&mut rustup)).is_ok() {
-            return command("cargo");
-        }
-        let create = format!(
-            "micromamba create -y -q -c conda-forge rust={CONDA_RUST} rust-std-{WASM}={CONDA_RUST} -p"
-        );
-        let mut create =
-            command(&create).with_context(|| format!("run `{add}`, or install micromamba"))?;
-        run(create.arg(&conda))?;
-    }
-    let mut cargo = command("cargo")?;
-    cargo.env("RUSTC", conda.join("bin/rustc"));
-    Ok(cargo)
 }
 
 fn copy(from: &Path, to: &Path) -> Result<()> {

@@ -15,6 +15,7 @@ use crate::{
     explore::Explore,
     input::Inputs,
     interpret::{self, Interpret},
+    ledger::{self, Ledger},
     simulate::{self, Simulate},
     solve::{self, Solve},
     studio::Studio,
@@ -73,6 +74,9 @@ pub(crate) enum Command {
     /// Serve the studio to a browser on this computer
     #[command(after_help = interpret::SETTINGS)]
     Studio(Studio),
+    /// Run a model for real, in a durable and signed journal
+    #[command(subcommand, after_help = ledger::EXIT_CODES)]
+    Ledger(Ledger),
     /// Print the JSON Schema of a rulebook
     Schema,
 }

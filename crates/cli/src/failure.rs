@@ -37,6 +37,10 @@ pub(crate) enum Failure {
     Simulate(#[from] Misuse),
     #[error("{1}")]
     Interpret(Option<PathBuf>, Setback),
+    #[error("{} not be read; the first is line {}", crate::wording::count(.0, "line") + " could", .1)]
+    BadLines(u64, u64),
+    #[error("line {0} cannot be signed: {1}")]
+    Unsignable(u64, String),
     #[error("this binary was built without the studio")]
     NoStudio,
     #[error("cannot serve on 127.0.0.1:{}: {}", .0, plain(.1))]
@@ -96,7 +100,11 @@ impl Failure {
             error: &'a Shown<'a>,
         }
         let shown = self.parts();
-        if !json || terminal::print_json(&Wrapped { error: &shown }).is_err() {
+        // Standard output has exactly one line for each order.
+        if !json
+            || matches!(self, Self::BadLines(..))
+            || terminal::print_json(&Wrapped { error: &shown }).is_err()
+        {
             terminal::complain(&match self {
                 Self::Usage(usage) => {
                     usage.to_string().lines().map(|line| printable(line) + "\n").collect()
@@ -133,6 +141,7 @@ impl Failure {
             Self::Usage(_) => new("usage", None, Some("see `multiagent --help`")),
             Self::Simulate(misuse) => new("usage", None, Some(misuse.help())),
             Self::Interpret(file, setback) => new(setback.code(), file.as_deref(), setback.help()),
+            Self::BadLines(..) | Self::Unsignable(..) => new("bad-order", None, None),
             Self::NoStudio => new(
                 "no-studio",
                 None,

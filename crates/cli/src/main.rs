@@ -11,6 +11,7 @@ mod failure;
 mod html;
 mod input;
 mod interpret;
+mod ledger;
 mod memory;
 mod output;
 mod report;

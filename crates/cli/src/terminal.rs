@@ -23,10 +23,18 @@ pub(crate) fn print(text: &str) -> Result<(), Failure> {
 }
 
 pub(crate) fn print_json(value: &impl Serialize) -> Result<(), Failure> {
-    let json = serde_json::to_string_pretty(value).expect("every key is a string");
+    print(&tamed(&serde_json::to_string_pretty(value).expect("every key is a string")))
+}
+
+/// A value as one line of JSON.
+pub(crate) fn json_line(value: &impl Serialize) -> String {
+    tamed(&serde_json::to_string(value).expect("every key is a string"))
+}
+
+fn tamed(json: &str) -> String {
     // JSON leaves some controls as they are. They can only stand in strings, so they can be escaped.
     let escape = |c: char| (c != '\n' && steers(c)).then(|| format!("\\u{:04x}", u32::from(c)));
-    print(&(replace(&json, escape) + "\n"))
+    replace(json, escape) + "\n"
 }
 
 /// Prints to stderr. If that fails there is nowhere left to say so.

@@ -57,6 +57,7 @@ impl Document {
             tidy_guards(&mut rate.guards);
             as_set(&mut rate.mints);
             as_set(&mut rate.burns);
+            as_set(&mut rate.offers);
         });
         self.players.iter_mut().flat_map(|player| &mut player.view).for_each(as_set);
         let sums = (self.invariants.iter_mut().map(|it| &mut it.weights))

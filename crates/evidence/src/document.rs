@@ -142,6 +142,9 @@ pub struct Rate {
     /// The invariants that it may lower.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub burns: Vec<String>,
+    /// The roles and accounts for which it is a standing offer: in a ledger, they need not sign.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub offers: Vec<String>,
     /// The literal quotes from the source that it rests on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub clauses: Vec<String>,

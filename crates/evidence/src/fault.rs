@@ -70,6 +70,8 @@ pub enum Cause {
     Duplicate { kind: Kind, name: String },
     #[error("no {kind} `{}` is declared", name.escape_debug())]
     Unknown { kind: Kind, name: String },
+    #[error("the rate takes and keeps nothing of `{}`, so there is nothing to offer", .0.escape_debug())]
+    NothingOffered(String),
     #[error("an amount has more than {} digits", limits::DIGITS)]
     TooManyDigits,
     #[error("an asset has more than {} decimal places", limits::DECIMALS)]

@@ -187,6 +187,14 @@ impl<'a> Lowering<'a> {
         for guard in &rate.guards {
             parts.entry(party(&guard.of)?).or_default().1.push(self.guard(guard)?);
         }
+        for offer in &rate.offers {
+            let gives = |part: &Part| {
+                [&part.0[0], &part.0[2]].into_iter().flatten().any(|it| !it.1.is_zero())
+            };
+            if !parts.get(&party(&Some(offer.clone()))?).is_some_and(gives) {
+                return Err(Cause::NothingOffered(offer.clone()));
+            }
+        }
         let mut prizes = Vec::new();
         for outcome in &rate.outcomes {
             let mut given = BTreeMap::<_, Vec<_>>::new();

@@ -29,7 +29,7 @@ macro_rules! by_fields {
 
 // The name comes first, so that it can be read alone.
 by_fields!(Rate: name, args, intended, by, roles, consume, produce, outcomes, keep, guards, mints,
-    burns, clauses, supply);
+    burns, offers, clauses, supply);
 by_fields!(Role: name, accounts);
 by_fields!(Good: of, asset, amount);
 by_fields!(Guard: of, asset, op, value);

@@ -61,6 +61,30 @@ pub struct BoundRate {
 }
 
 impl Rules {
+    /// About how many amounts one firing reads or changes, over all of its outcomes. This takes no
+    /// arithmetic on any of them.
+    pub fn work(&self, rate: RateId, accounts: &[AccountId]) -> Result<usize, Refusal> {
+        let law = self.rates().get(rate.index()).ok_or(Refusal::UnknownRate)?;
+        let expected = law.bound_roles().count();
+        if accounts.len() != expected {
+            return Err(Refusal::RoleCount { expected, given: accounts.len() });
+        }
+        let (mut given, mut terms) =
+            (accounts.iter().copied().enumerate(), 1 + self.provided.len());
+        for (at, role) in law.roles.iter().enumerate() {
+            let account = role.account(&mut given)?;
+            let prizes = law.outcomes.iter().map(|outcome| &outcome.produce[at]);
+            let goods = [&role.consume, &role.produce, &role.keep]
+                .into_iter()
+                .chain(prizes)
+                .flat_map(|it| it.iter());
+            let sums =
+                |asset| self.slot_of(account, asset).map_or(0, |it| self.slot(it).weights.len());
+            terms += role.guards.len() + goods.map(|(asset, _)| 1 + sums(asset)).sum::<usize>();
+        }
+        Ok(terms.saturating_mul(1 + law.outcomes.len()))
+    }
+
     /// Gives each role of a rate that is not fixed the next of `accounts`.
     pub fn bind(&self, rate: RateId, accounts: &[AccountId]) -> Result<BoundRate, Refusal> {
         let law = self.rates().get(rate.index()).ok_or(Refusal::UnknownRate)?;
@@ -71,17 +95,7 @@ impl Rules {
         let mut given = accounts.iter().copied().enumerate();
         let mut cast = Vec::with_capacity(law.roles.len());
         for (at, (role, assets)) in law.parts().enumerate() {
-            let account = match &role.holder {
-                Holder::Fixed(account) => *account,
-                Holder::OneOf(allowed) => {
-                    let (role, account) = given.next().expect("the accounts were counted");
-                    if !is_among(account, allowed) {
-                        return Err(Refusal::NotInRole { role, account });
-                    }
-                    account
-                }
-            };
-            cast.push((account, at, assets));
+            cast.push((role.account(&mut given)?, at, assets));
         }
         cast.sort_unstable_by_key(|part| part.0);
         if let Some(pair) = cast.windows(2).find(|pair| pair[0].0 == pair[1].0) {
@@ -202,6 +216,26 @@ impl Rules {
         let mut broken =
             outcomes.map(|it| self.invariant_changes(bound, it).filter(is_undeclared).collect());
         broken.find(|it: &Vec<_>| !it.is_empty()).unwrap_or_default()
+    }
+}
+
+impl Role {
+    /// Its fixed account, or else the next of those that an exchange gives, which were counted.
+    fn account(
+        &self,
+        given: &mut impl Iterator<Item = (usize, AccountId)>,
+    ) -> Result<AccountId, Refusal> {
+        match &self.holder {
+            Holder::Fixed(account) => Ok(*account),
+            Holder::OneOf(allowed) => {
+                let (role, account) = given.next().expect("the accounts were counted");
+                if is_among(account, allowed) {
+                    Ok(account)
+                } else {
+                    Err(Refusal::NotInRole { role, account })
+                }
+            }
+        }
     }
 }
 

@@ -260,6 +260,7 @@ impl Problem for Explained {
             Cause::BreaksInvariant { .. } => "breaks-invariant",
             Cause::CostWeight | Cause::CostDecimals(..) => "bad-cost",
             Cause::NoOutcome => "no-outcome",
+            Cause::NothingOffered(_) => "bad-offer",
             Cause::ReadsHidden { .. } => "reads-hidden",
             Cause::EndsAtOnce | Cause::EndSkipped => "bad-end",
             Cause::NotInSource(_) | Cause::BlankQuote => "bad-quote",

@@ -199,6 +199,20 @@ impl Good {
         Self { account, asset, amount: Amount::of(amount), decimals: model.decimals_of(slot) }
     }
 
+    #[cfg(feature = "ledger")]
+    pub(crate) fn named(
+        account: &str,
+        asset: &multiagent_evidence::document::Asset,
+        amount: Integer,
+    ) -> Self {
+        Self {
+            account: account.to_owned(),
+            asset: asset.name.clone(),
+            amount: Amount(amount),
+            decimals: asset.decimals,
+        }
+    }
+
     /// Whose it is.
     pub fn account(&self) -> &str {
         &self.account

@@ -43,6 +43,7 @@
 //! | play it many times, by chance and by [`Policy`] | [`simulate`] |
 //! | count its states, find deadlocks, check a condition | [`explore`] |
 //! | write it as `.econ` or PNML | [`convert`] |
+//! | run it for real, durably and signed | `ledger::Ledger` |
 //! | check someone's evidence | [`verify`] |
 //! | list its sizes and assumptions | [`check`] |
 //!
@@ -50,7 +51,7 @@
 //! JSON that the `multiagent` command prints, and speaks of the model as written, not of any
 //! program that implements it.
 //!
-//! The library never touches the disk. It reads the clock and starts threads only where its
+//! But for its ledger, the library never touches the disk. It reads the clock and starts threads only where its
 //! [`Limits`] ask for that, so it also runs in a browser.
 
 #![forbid(unsafe_code)]
@@ -59,6 +60,8 @@ mod amount;
 mod build;
 mod error;
 mod jobs;
+#[cfg(feature = "ledger")]
+pub mod ledger;
 mod limits;
 mod model;
 mod name;
@@ -99,3 +102,7 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/players.md")]
 struct Players;
+
+#[cfg(all(doctest, feature = "ledger"))]
+#[doc = include_str!("../../../docs/ledger.md")]
+struct Ledgers;

@@ -4,6 +4,7 @@ mod audit;
 mod check;
 mod convert;
 mod explore;
+mod ledger;
 mod page;
 mod plan;
 mod search;
@@ -18,6 +19,7 @@ pub(crate) use self::{
     check::{check, draft, review},
     convert::convert,
     explore::explore,
+    ledger::{entry, statement, verification},
     page::Page,
     search::{Asked, search},
     simulate::{simulate, sweep},

@@ -8,6 +8,7 @@ mod evidence;
 mod exit_codes;
 mod explore;
 mod interpret;
+mod ledger;
 mod limits;
 mod mending;
 mod reports;

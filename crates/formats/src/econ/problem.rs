@@ -67,6 +67,8 @@ fn describe(found: &str) -> String {
 pub(super) enum Expected {
     #[error("a statement")]
     Statement,
+    #[error("`by`, as in `offered by shop`")]
+    OfferedBy,
     #[error("`rate`")]
     Rate,
     #[error("a name")]

@@ -102,6 +102,7 @@ pub(super) struct Rate<'a> {
     pub(super) guards: Vec<Guards<'a>>,
     pub(super) mints: Vec<Member<'a>>,
     pub(super) burns: Vec<Member<'a>>,
+    pub(super) offers: Vec<Member<'a>>,
 }
 
 /// `one of { … }`, with one outcome or more.

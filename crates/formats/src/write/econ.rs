@@ -203,6 +203,7 @@ fn rate(model: &Model, rate: &Rate) -> String {
         roles,
         mints,
         burns,
+        offers,
     } = rate;
     let first = by.as_ref().map(|_| model.document().player.as_str());
     let sum = |word, goods: &[Good]| {
@@ -228,7 +229,7 @@ fn rate(model: &Model, rate: &Rate) -> String {
     }
     let owned = |it: &Guard| Guard { of: it.of.as_deref().or(first).map(Into::into), ..it.clone() };
     parts.extend(joined("when ", "and ", guards.iter().map(|it| guard(model, &owned(it)))));
-    for (word, names) in [("mints", mints), ("burns", burns)] {
+    for (word, names) in [("mints", mints), ("burns", burns), ("offered by", offers)] {
         let names: Vec<_> = names.iter().map(|it| name(it)).collect();
         parts.extend((!names.is_empty()).then(|| format!("{word} {}", names.join(", "))));
     }

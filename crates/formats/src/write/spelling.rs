@@ -7,9 +7,9 @@ use multiagent_model::format_amount;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 /// Words that read badly as names, even where the parser could tell.
-const KEYWORDS: [&str; 16] = [
-    "all", "and", "burns", "by", "decimals", "for", "keep", "max", "mints", "nothing", "or",
-    "resolved", "sum", "then", "when", "where",
+const KEYWORDS: [&str; 17] = [
+    "all", "and", "burns", "by", "decimals", "for", "keep", "max", "mints", "nothing", "offered",
+    "or", "resolved", "sum", "then", "when", "where",
 ];
 
 pub(super) fn name(name: &str) -> Cow<'_, str> {

@@ -129,6 +129,12 @@ impl Rate {
         self
     }
 
+    /// Makes it a standing offer of an account or a role, whose owner then need not sign it in a ledger.
+    pub fn offered_by(mut self, party: impl Name) -> Self {
+        self.declared.offers.push(text(party));
+        self
+    }
+
     /// Lets it raise an [`Invariant`](crate::Invariant).
     pub fn mints(mut self, invariant: impl Name) -> Self {
         self.declared.mints.push(text(invariant));

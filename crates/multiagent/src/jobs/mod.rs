@@ -51,7 +51,7 @@ const SCHEMA_VERSION: u32 = 1;
 /// What every report opens with.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Head {
+pub(crate) struct Head {
     schema_version: u32,
     engine: &'static str,
     version: String,
@@ -59,7 +59,7 @@ struct Head {
 }
 
 impl Head {
-    fn new(version: &str, stop: Option<Stop>) -> Self {
+    pub(crate) fn new(version: &str, stop: Option<Stop>) -> Self {
         Self { schema_version: SCHEMA_VERSION, engine: ENGINE, version: version.to_owned(), stop }
     }
 }

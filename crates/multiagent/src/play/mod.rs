@@ -53,8 +53,8 @@ impl Model {
 /// ```
 #[derive(Clone)]
 pub struct Economy {
-    model: Model,
-    state: kernel::Economy,
+    pub(crate) model: Model,
+    pub(crate) state: kernel::Economy,
 }
 
 impl Economy {

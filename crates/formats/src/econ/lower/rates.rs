@@ -36,6 +36,7 @@ struct Schema<'m, 'w> {
     guards: Vec<Guard<'m, 'w>>,
     mints: Vec<Naming<'m>>,
     burns: Vec<Naming<'m>>,
+    offers: Vec<Naming<'m>>,
     flexible: bool,
 }
 
@@ -137,6 +138,11 @@ impl<'m, 'w> Schema<'m, 'w> {
             guards: compiler.guards(&written.guards)?,
             mints: mints?,
             burns: burns?,
+            offers: written
+                .offers
+                .iter()
+                .map(|it| compiler.reference(Kind::Account, it))
+                .collect::<Result<_, _>>()?,
             flexible,
         })
     }
@@ -208,6 +214,7 @@ impl<'m, 'w> Schema<'m, 'w> {
             let flexible = flexible.iter().map(|(good, _)| (&good.of, &good.asset));
             rate.by = Some(play::mover(by, &rate, flexible, frame, target)?);
         }
+        rate.offers = self.offers.iter().map(|it| frame.name(it)).collect::<Result<_, _>>()?;
         for (names, list) in [(&self.mints, &mut rate.mints), (&self.burns, &mut rate.burns)] {
             for name in names {
                 list.push(target.refer(Kind::Invariant, name, frame)?);

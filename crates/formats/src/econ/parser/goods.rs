@@ -15,8 +15,8 @@ use super::{
 };
 
 /// The keywords that can come straight after an asset.
-const FOLLOWERS: [&str; 10] =
-    ["keep", "when", "mints", "burns", "for", "then", "max", "by", "where", "and"];
+const FOLLOWERS: [&str; 11] =
+    ["keep", "when", "mints", "burns", "for", "then", "max", "by", "where", "and", "offered"];
 
 /// Whether a token that follows a name is the start of a slot, which makes that name its amount.
 pub(super) fn starts_slot(token: Token) -> bool {

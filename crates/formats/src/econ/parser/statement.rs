@@ -37,8 +37,9 @@ pub(in crate::econ) const STATEMENTS: [&str; 19] = [
     "policy",
 ];
 /// Words that go on with a statement, and so are out of place at the start of one.
-const CLAUSES: [&str; 12] = [
+const CLAUSES: [&str; 13] = [
     "by", "or", "keep", "when", "and", "max", "decimals", "for", "where", "mints", "burns", "then",
+    "offered",
 ];
 
 pub(crate) fn starts_statement(word: &str) -> bool {
@@ -175,7 +176,7 @@ impl<'a> Parser<'a, '_> {
         let (produce, draws) = self.gifts()?;
         let (mut keep, mut guards, mut mints, mut burns) = (None, None, None, None);
         let invariants = |parser: &mut Self| parser.list(",", |it| it.member(Expected::Invariant));
-        let mut next = Expected::GoodsEnd;
+        let (mut offers, mut next) = (None, Expected::GoodsEnd);
         loop {
             if self.clause("keep", keep.is_some())? {
                 (keep, next) = (Some(self.goods()?), Expected::GoodsEnd);
@@ -185,6 +186,9 @@ impl<'a> Parser<'a, '_> {
                 (mints, next) = (Some(invariants(self)?), Expected::ListEnd);
             } else if self.clause("burns", burns.is_some())? {
                 (burns, next) = (Some(invariants(self)?), Expected::ListEnd);
+            } else if self.clause("offered", offers.is_some())? {
+                self.expect("by", Expected::OfferedBy)?;
+                (offers, next) = (Some(self.accounts()?), Expected::ListEnd);
             } else {
                 break;
             }
@@ -202,6 +206,7 @@ impl<'a> Parser<'a, '_> {
             guards: guards.unwrap_or_default(),
             mints: mints.unwrap_or_default(),
             burns: burns.unwrap_or_default(),
+            offers: offers.unwrap_or_default(),
         };
         Ok((Statement::Rate(rate.into()), next))
     }

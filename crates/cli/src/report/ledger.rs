@@ -1,0 +1,85 @@
+//! The reports on a ledger.
+
+use multiagent::{
+    Conclusion, Step,
+    ledger::{Entry, Statement, Verification},
+};
+
+use super::{Page, count, short};
+use crate::{terminal::printable, wording};
+
+/// Balances and owners that an abridged statement lists.
+const ROWS: usize = 40;
+
+pub(crate) fn statement(page: &mut Page, statement: &Statement) {
+    let economy = statement.economy();
+    let (ledger, version) = (short(&statement.ledger()), short(economy.model().version()));
+    page.headline(
+        Conclusion::Clear,
+        format!(
+            "Ledger {ledger} has {}, and runs model {version}.",
+            count(statement.exchanges(), "exchange")
+        ),
+    );
+    page.gap();
+    let held: Vec<_> = statement.balances().filter(|good| *good.amount() != 0).collect();
+    page.some(&held, ROWS, "balance", |page, good| {
+        let amount = page.number(good.amount(), good.decimals());
+        page.field("Balance", format!("{} has {amount} {}", good.account(), good.asset()));
+    });
+    page.some(
+        &statement.owners().collect::<Vec<_>>(),
+        ROWS,
+        "owner",
+        |page, (account, key, nonce)| {
+            page.field("Owner", format!("of {account} is {key}, at nonce {nonce}"));
+        },
+    );
+    if let Some(turns) = economy.turns_left() {
+        page.field("Turns", format!("{turns} left"));
+    }
+    page.gap();
+    page.field("Head", format!("entry {}, {}", statement.sequence(), statement.head()));
+}
+
+/// One line of an account's history.
+pub(crate) fn entry(entry: &Entry, account: &str) -> String {
+    let step = match entry.step() {
+        Some(Step::Exchange(it)) => {
+            let roles: String =
+                it.roles().map(|(role, account)| format!(", {role} {account}")).collect();
+            format!("{} × {}{roles}", wording::number(it.units(), 0), it.rate())
+        }
+        other => format!("a repeat of {}", wording::length(other.as_slice())),
+    };
+    let changes =
+        entry.changes().filter(|(good, _)| good.account() == account).map(|(good, left)| {
+            let (sign, number) = (if *good.amount() > 0 { "+" } else { "" }, |it| {
+                wording::number(it, good.decimals())
+            });
+            format!("    {sign}{} {}, to {}", number(good.amount()), good.asset(), number(&left))
+        });
+    printable(&format!("{:>6}  {step}{}", entry.sequence(), changes.collect::<String>())) + "\n"
+}
+
+pub(crate) fn verification(page: &mut Page, report: &Verification, is_anchored: bool) {
+    let (Some(exchanges), Some(head)) = (report.exchanges(), report.head()) else {
+        return page.headline(
+            Conclusion::Finding,
+            format!("Invalid ledger: {}.", report.reason().unwrap_or_default()),
+        );
+    };
+    page.headline(
+        Conclusion::Clear,
+        format!("Valid ledger: every entry holds, with {}.", count(exchanges, "exchange")),
+    );
+    page.gap();
+    page.field("Model", report.version().unwrap_or_default());
+    page.field("Head", head);
+    if !is_anchored {
+        page.gap();
+        page.line(
+            "Only --head, with the hash of a receipt, shows that no entry was cut off the end.",
+        );
+    }
+}

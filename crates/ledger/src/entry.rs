@@ -1,0 +1,176 @@
+//! The entries of a journal, and their bytes, which are what is hashed.
+
+use std::{fmt, sync::Arc};
+
+use multiagent_contract::{
+    Consent, Movement, Order, Receipt, Signature,
+    wire::{Reader, put_bytes, put_number, put_quantity},
+};
+use multiagent_kernel::{AccountId, Exchange, RateId, SlotId, Step, limits};
+use sha2::{Digest, Sha256};
+
+use crate::{Charter, Epoch, keys};
+
+const CHARTER: u8 = 0;
+const POSTING: u8 = 1;
+
+/// A link of the chain.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Hash(pub [u8; 32]);
+
+impl Hash {
+    /// The hash of an entry's bytes, given that of the entry before.
+    pub(crate) fn then(self, sequence: u64, body: &[u8]) -> Self {
+        Self(
+            Sha256::new()
+                .chain_update(self.0)
+                .chain_update(sequence.to_be_bytes())
+                .chain_update(body)
+                .finalize()
+                .into(),
+        )
+    }
+
+    /// The hash that is written so. `sha256:` may be left out.
+    pub fn parse(text: &str) -> Option<Self> {
+        keys::bytes(text.strip_prefix("sha256:").unwrap_or(text)).map(Self)
+    }
+}
+
+impl fmt::Display for Hash {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "sha256:{}", hex::encode(self.0))
+    }
+}
+
+/// An order that was taken, and what it did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Posting {
+    /// The order.
+    pub order: Order,
+    /// What makes a retry of it safe.
+    pub key: Option<String>,
+    /// What it did.
+    pub receipt: Receipt,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Record {
+    Charter(Box<Charter>),
+    Posting(Posting),
+}
+
+/// A record in its place.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Its number. The first charter is 0.
+    pub sequence: u64,
+    /// The hash of it and of all before it.
+    pub hash: Hash,
+    /// The model that its ids are of.
+    pub epoch: Arc<Epoch>,
+    pub(crate) record: Record,
+}
+
+impl Entry {
+    /// Its order and receipt, unless it is a charter.
+    pub fn posting(&self) -> Option<&Posting> {
+        if let Record::Posting(posting) = &self.record { Some(posting) } else { None }
+    }
+}
+
+impl Record {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let Posting { order, key, receipt } = match self {
+            Self::Posting(posting) => posting,
+            Self::Charter(charter) => {
+                let mut bytes = vec![CHARTER];
+                serde_json::to_writer(&mut bytes, charter).expect("every key is a string");
+                return bytes;
+            }
+        };
+        let mut bytes = Vec::with_capacity(64);
+        bytes.push(POSTING);
+        put_step(&mut bytes, &order.step);
+        put_number(&mut bytes, order.consents.len() as u64);
+        for (account, consent) in &order.consents {
+            put_number(&mut bytes, account.index() as u64);
+            put_number(&mut bytes, consent.nonce);
+            bytes.extend(consent.signature.to_bytes());
+        }
+        put_bytes(&mut bytes, key.as_deref().unwrap_or_default().as_bytes());
+        put_number(&mut bytes, receipt.cost);
+        put_number(&mut bytes, receipt.outcome.map_or(0, |at| at as u64 + 1));
+        put_number(&mut bytes, receipt.movements.len() as u64);
+        for Movement { slot, before, after } in &receipt.movements {
+            put_number(&mut bytes, slot.index() as u64);
+            put_quantity(&mut bytes, before);
+            put_quantity(&mut bytes, after);
+        }
+        bytes
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let mut reader = match bytes.split_first()? {
+            (&CHARTER, json) => return serde_json::from_slice(json).ok().map(Self::Charter),
+            (&POSTING, rest) => Reader(rest),
+            _ => return None,
+        };
+        let step = step(&mut reader, 0)?;
+        let consents = reader.list(|it| {
+            let (account, nonce) = (AccountId::new(it.index()?), it.number()?);
+            Some((account, Consent { nonce, signature: Signature::from_slice(it.take(64)?).ok()? }))
+        })?;
+        let key = Some(str::from_utf8(reader.bytes()?).ok()?)
+            .filter(|key| !key.is_empty())
+            .map(str::to_owned);
+        let (cost, outcome) = (reader.number()?, reader.index()?.checked_sub(1));
+        let movements = reader.list(|it| {
+            Some(Movement {
+                slot: SlotId::new(it.index()?),
+                before: it.quantity()?,
+                after: it.quantity()?,
+            })
+        })?;
+        let (order, receipt) = (
+            Order { step, consents: consents.into_iter().collect() },
+            Receipt { cost, outcome, movements },
+        );
+        reader.0.is_empty().then_some(Self::Posting(Posting { order, key, receipt }))
+    }
+}
+
+/// A repeat opens with 0, and an exchange with one more than its rate.
+fn put_step(bytes: &mut Vec<u8>, step: &Step) {
+    match step {
+        Step::Exchange(exchange) => {
+            put_number(bytes, exchange.rate.index() as u64 + 1);
+            put_quantity(bytes, &exchange.units);
+            put_number(bytes, exchange.accounts.len() as u64);
+            exchange.accounts.iter().for_each(|account| put_number(bytes, account.index() as u64));
+        }
+        Step::Repeat { times, steps } => {
+            put_number(bytes, 0);
+            put_quantity(bytes, times);
+            put_number(bytes, steps.len() as u64);
+            steps.iter().for_each(|step| put_step(bytes, step));
+        }
+    }
+}
+
+fn step(reader: &mut Reader, depth: usize) -> Option<Step> {
+    let (rate, count) = (reader.index()?.checked_sub(1), reader.quantity()?);
+    Some(match rate {
+        Some(rate) => {
+            let accounts = reader.list(|it| it.index().map(AccountId::new))?;
+            Step::Exchange(Exchange {
+                rate: RateId::new(rate),
+                accounts,
+                units: count,
+                outcome: None,
+            })
+        }
+        None if depth > limits::REPEAT_NESTING => return None,
+        None => Step::Repeat { times: count, steps: reader.list(|it| step(it, depth + 1))? },
+    })
+}

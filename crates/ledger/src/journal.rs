@@ -1,0 +1,253 @@
+//! A ledger on disk. Nothing is handed out before it is durable.
+
+use std::{
+    collections::HashMap,
+    fs,
+    io::{self, BufRead},
+    path::Path,
+};
+
+use multiagent_contract::{Signer, SigningKey};
+use multiagent_evidence::Pairs;
+use redb::backends::FileBackend;
+
+use crate::{
+    Access, Books, Charter, Entry, Epoch, Hash, NamedOrder, Rejection, Trouble,
+    books::Made,
+    entry::Record,
+    export, keys, migration,
+    reading::{epoch, parse},
+    store::{self, Batch, FILE, Store},
+};
+
+/// The cost of the orders between two snapshots, besides some for each slot. Opening replays no more.
+const SNAPSHOT_COST: u64 = if cfg!(test) { 60 } else { 200_000 };
+const SLOT_COST: u64 = 8;
+/// The blocks in one commit of an import.
+const IMPORTED_BLOCKS: usize = 256;
+
+/// An order that is in the journal.
+#[derive(Clone, Debug)]
+pub struct Applied {
+    /// Its entry.
+    pub entry: Entry,
+    /// Whether it was there already, under its key.
+    pub is_retry: bool,
+}
+
+/// A ledger that is open.
+pub struct Journal {
+    store: Store,
+    books: Books,
+    /// The cost of the orders since the last snapshot.
+    unsaved: u64,
+}
+
+/// Adds an entry to a batch, with a snapshot if one is due. A charter always has one.
+fn record(batch: &mut Batch, unsaved: &mut u64, books: &Books, (entry, body): &Made) {
+    batch.push(entry, body);
+    *unsaved = entry.posting().map_or(u64::MAX, |it| *unsaved + it.receipt.cost);
+    if *unsaved >= SNAPSHOT_COST + SLOT_COST * books.epoch.terms.rules.slots().len() as u64 {
+        batch.snapshots.push((books.sequence, books.snapshot()));
+        *unsaved = 0;
+    }
+}
+
+impl Journal {
+    /// Starts a ledger in a folder, which is made if need be.
+    pub fn create(folder: &Path, charter: Charter) -> Result<(), Trouble> {
+        let founded = Books::found(charter)?;
+        Self::write_whole(folder, |store| Self::begin(store, founded))
+    }
+
+    pub(crate) fn begin(store: &Store, (books, made): (Books, Made)) -> Result<(), Trouble> {
+        let mut batch = Batch::default();
+        record(&mut batch, &mut 0, &books, &made);
+        store.commit(&batch)
+    }
+
+    /// Makes a ledger of an export, if all of it is sound. `check` is shown each entry, and then none.
+    pub fn import(
+        folder: &Path,
+        lines: impl BufRead,
+        mut check: impl FnMut(Option<&Entry>) -> Result<(), Trouble>,
+    ) -> Result<(), Trouble> {
+        Self::write_whole(folder, |store| {
+            let (mut batch, mut unsaved) = (Batch::default(), 0);
+            export::replay(lines, |books, made| {
+                check(Some(&made.0))?;
+                record(&mut batch, &mut unsaved, books, &made);
+                if batch.blocks() < IMPORTED_BLOCKS {
+                    Ok(())
+                } else {
+                    store.commit(&std::mem::take(&mut batch))
+                }
+            })?;
+            check(None)?;
+            store.commit(&batch)
+        })
+    }
+
+    /// The file gets its name only once it is whole, and never in place of another.
+    fn write_whole(
+        folder: &Path,
+        fill: impl FnOnce(&Store) -> Result<(), Trouble>,
+    ) -> Result<(), Trouble> {
+        if folder.join(FILE).exists() {
+            return Err(Trouble::Exists);
+        }
+        fs::create_dir_all(folder)?;
+        let draft = tempfile::Builder::new()
+            .prefix(".ledger-")
+            .make_in(folder, |it| fs::File::create_new(it))?;
+        let database = store::builder(Access::Exclusive)
+            .create_with_backend(FileBackend::new(draft.reopen()?));
+        fill(&Store::start(database.map_err(Trouble::of)?)?)?;
+        draft.persist_noclobber(folder.join(FILE)).map_err(|it| match it.error.kind() {
+            io::ErrorKind::AlreadyExists => Trouble::Exists,
+            _ => it.error.into(),
+        })?;
+        // The names must be durable too. Windows cannot open a folder, and does not need to.
+        for folder in fs::canonicalize(folder)?.ancestors().take(if cfg!(unix) { 2 } else { 0 }) {
+            fs::File::open(folder).and_then(|it| it.sync_all()).or_else(|it| {
+                if it.kind() == io::ErrorKind::PermissionDenied { Ok(()) } else { Err(it) }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Opens a ledger from its last snapshot.
+    pub fn open(folder: &Path, access: Access) -> Result<Self, Trouble> {
+        Self::of(Store::open(folder, access)?)
+    }
+
+    pub(crate) fn of(store: Store) -> Result<Self, Trouble> {
+        let view = store.view()?;
+        view.check_format()?;
+        let (books, unsaved) = view.books_at(u64::MAX)?;
+        drop(view);
+        Ok(Self { store, books, unsaved })
+    }
+
+    /// Where it stood when it was opened, or last written to by this process.
+    pub fn books(&self) -> &Books {
+        &self.books
+    }
+
+    /// Where it stood after an entry.
+    pub fn books_at(&self, sequence: u64) -> Result<Books, Trouble> {
+        let (books, _) = self.store.view()?.books_at(sequence)?;
+        if books.sequence == sequence { Ok(books) } else { Err(Trouble::NoEntry(sequence)) }
+    }
+
+    /// Takes some orders in turn, and commits those that are accepted together.
+    ///
+    /// After an error, either all of those are in the file or none is. Opening it again shows which.
+    pub fn apply<'a>(
+        &mut self,
+        orders: impl IntoIterator<Item = &'a NamedOrder>,
+    ) -> Result<Vec<Result<Applied, Rejection>>, Trouble> {
+        let (mut books, mut unsaved, mut batch) =
+            (self.books.clone(), self.unsaved, Batch::default());
+        let (mut answers, mut keyed) =
+            (Vec::<Result<Applied, Rejection>>::new(), HashMap::<&str, usize>::new());
+        for named in orders {
+            let earlier = match named.key.as_deref().map(|key| (key, keyed.get(key))) {
+                Some((_, Some(&at))) => answers[at].clone().ok().map(|it| it.entry),
+                Some((key, None)) => self.keyed(key)?,
+                None => None,
+            };
+            answers.push(match earlier {
+                Some(entry) => retry(named, entry),
+                None => named.resolve(&books.epoch).and_then(|order| {
+                    let made = books.post(order, named.key.clone())?;
+                    record(&mut batch, &mut unsaved, &books, &made);
+                    keyed.extend(named.key.as_deref().map(|key| (key, answers.len())));
+                    Ok(Applied { entry: made.0, is_retry: false })
+                }),
+            });
+        }
+        self.store.commit(&batch)?;
+        (self.books, self.unsaved) = (books, unsaved);
+        Ok(answers)
+    }
+
+    fn keyed(&self, key: &str) -> Result<Option<Entry>, Trouble> {
+        let view = self.store.view()?;
+        let Some(sequence) = view.keyed(key)? else { return Ok(None) };
+        let is_current = sequence > self.books.epoch.sequence;
+        let epoch =
+            if is_current { self.books.epoch.clone() } else { view.resume(sequence)?.epoch };
+        let (record, hash) = view.record(sequence)?;
+        let entry = Entry { sequence, hash, epoch, record }.checked()?;
+        let is_right = entry.posting().is_some_and(|it| it.key.as_deref() == Some(key));
+        if is_right {
+            Ok(Some(entry))
+        } else {
+            Err(Trouble::unsound(sequence, "it is listed under another key"))
+        }
+    }
+
+    /// Records a move to another model or other owners. `keys` sign for those who must agree.
+    pub fn migrate(
+        &mut self,
+        mut charter: Charter,
+        keys: &[&SigningKey],
+    ) -> Result<Entry, Trouble> {
+        let (mut books, mut batch) = (self.books.clone(), Batch::default());
+        let (old, new) = (&self.books.epoch, Epoch::new(&charter, 0, books.ledger)?);
+        let message = migration::message(&books, &new, &charter);
+        let signatures = migration::signers(old, &new).into_iter().filter_map(|account| {
+            let key = keys.iter().find(|key| key.verifying_key() == old.terms.owners[&account])?;
+            Some((
+                old.model.account_name(account).to_owned(),
+                keys::signature_to_text(&key.sign(message.bytes())),
+            ))
+        });
+        charter.signatures = Pairs(signatures.collect());
+        let made = books.migrate(charter)?;
+        record(&mut batch, &mut 0, &books, &made);
+        self.store.commit(&batch)?;
+        (self.books, self.unsaved) = (books, 0);
+        Ok(made.0)
+    }
+
+    /// Shows `visit` every entry. Their hashes are checked, and their steps are not taken again.
+    pub fn entries<E: From<Trouble>>(
+        &self,
+        mut visit: impl FnMut(Entry) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (mut head, mut current) = (Hash::default(), None);
+        self.store.view()?.scan(0, |sequence, body, hash| {
+            head = head.then(sequence, body);
+            let record = parse(sequence, body, head == hash)?;
+            if let Record::Charter(charter) = &record {
+                current = Some(epoch(charter, sequence, self.books.ledger)?);
+            }
+            let epoch = current
+                .clone()
+                .ok_or_else(|| Trouble::unsound(sequence, "no model comes before it"))?;
+            visit(Entry { sequence, hash, epoch, record }.checked()?).map(|()| true)
+        })
+    }
+
+    /// Takes every entry again from the first, and holds each snapshot and key against that.
+    pub fn verify(
+        folder: &Path,
+        visit: impl FnMut(&Entry) -> Result<(), Trouble>,
+    ) -> Result<Books, Trouble> {
+        Store::open(folder, Access::Read)?.view()?.verify(visit)
+    }
+}
+
+/// The answer to an order whose key is taken: the first one's receipt, if it is the same step.
+fn retry(named: &NamedOrder, entry: Entry) -> Result<Applied, Rejection> {
+    let is_same = named
+        .step_in(&entry.epoch)
+        .is_ok_and(|step| entry.posting().is_some_and(|it| it.order.step == step));
+    if is_same {
+        Ok(Applied { entry, is_retry: true })
+    } else {
+        Err(Rejection::KeyReused(entry.sequence))
+    }
+}

@@ -1,0 +1,161 @@
+//! Moving a ledger to another model or other owners. Balances go by their names.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use multiagent_contract::{Message, State};
+use multiagent_evidence::{Model, document::Invariant};
+use multiagent_kernel::{AccountId, Economy, Integer, Quantity, SlotId, Snapshot};
+
+use crate::{Books, Charter, Epoch, Objection, keys::signature_from_text};
+
+/// What the owners sign. It holds the last hash, so it is good for this one moment.
+pub(crate) fn message(books: &Books, new: &Epoch, charter: &Charter) -> Message {
+    let mut message = Message::new("multiagent migration 1");
+    let texts = [books.head.to_string(), new.terms.version.clone(), charter.seed.0.to_string()];
+    let owners = charter.owners.0.iter().flat_map(|(account, key)| [account, key]);
+    texts.iter().chain(owners).for_each(|text| message.push(text));
+    message
+}
+
+/// The owners from whom a move takes the account, or in whose name it makes or changes an offer.
+/// Any other rate that touches them will need their signature over the new version.
+pub(crate) fn signers(old: &Epoch, new: &Epoch) -> BTreeSet<AccountId> {
+    let mut offering = BTreeSet::new();
+    for rate in new.model.document().rates.each().filter(|rate| !rate.offers.is_empty()) {
+        let decimals = |model: &Model, asset| {
+            model.names().asset(asset).map(|it| model.document().assets[it.index()].decimals)
+        };
+        let is_same =
+            old.model.names().rate(&rate.name).is_ok_and(|it| *old.model.rate(it) == *rate)
+                && old.model.document().player == new.model.document().player
+                && [&rate.consume, &rate.produce]
+                    .into_iter()
+                    .flatten()
+                    .all(|it| decimals(&old.model, &it.asset) == decimals(&new.model, &it.asset));
+        for party in rate.offers.iter().filter(|_| !is_same) {
+            let role = rate.roles.iter().find(|role| role.name == *party);
+            offering.extend(
+                role.map_or(std::slice::from_ref(party), |role| &role.accounts).iter().cloned(),
+            );
+        }
+    }
+    let affected = old.terms.owners.iter().filter(|&(&account, key)| {
+        let name = old.model.account_name(account);
+        let next = new.model.names().account(name).ok().and_then(|it| new.terms.owners.get(&it));
+        next != Some(key) || offering.contains(name)
+    });
+    affected.map(|(&account, _)| account).collect()
+}
+
+pub(crate) fn check_consent(
+    books: &Books,
+    new: &Epoch,
+    charter: &Charter,
+) -> Result<(), Objection> {
+    let old = &books.epoch;
+    let (message, signers) = (message(books, new, charter), signers(old, new));
+    let given: BTreeMap<_, _> =
+        charter.signatures.0.iter().map(|(account, it)| (account.as_str(), it)).collect();
+    for &account in &signers {
+        let name = old.model.account_name(account);
+        let signature = given.get(name).and_then(|text| signature_from_text(text));
+        if !signature.is_some_and(|it| message.is_signed(&old.terms.owners[&account], &it)) {
+            return Err(Objection::Unsigned(name.to_owned()));
+        }
+    }
+    if given.len() > signers.len() {
+        Err(Objection::Needless)
+    } else if old.terms.version == new.terms.version
+        && signers.is_empty()
+        && old.terms.owners.len() == new.terms.owners.len()
+    {
+        Err(Objection::Same)
+    } else {
+        Ok(())
+    }
+}
+
+/// The state under a new model. Only an account or an asset that is new gets its opening balance.
+pub(crate) fn carry(books: &Books, new: &Epoch, seed: u128) -> Result<State, Objection> {
+    let (old, new, before) = (&books.epoch.model, &new.model, books.state.economy());
+    let rules = new.rules();
+    let mut held = BTreeMap::new();
+    for (slot, opening) in new.open().snapshot().0 {
+        let is_new = |asset: &str| {
+            old.names().asset(asset).is_err()
+                || old.names().account(new.account_name(rules.slot(slot).account)).is_err()
+        };
+        if new.asset_of(slot).is_some_and(|asset| is_new(&asset.name)) {
+            held.insert(slot, opening);
+        }
+    }
+    for (slot, balance) in before.snapshot().0 {
+        let Some(asset) = old.asset_of(slot) else { continue };
+        let name = old.slot_name(slot);
+        let place = new.slot_named(&name).ok_or(Objection::Lost(name))?;
+        if new.asset_of(place).is_some_and(|it| it.decimals != asset.decimals) {
+            return Err(Objection::Decimals(asset.name.clone()));
+        }
+        held.insert(place, balance);
+    }
+    held.extend(rules.nature().map(|nature| (nature.seed, seed.into())));
+    if let Some(clock) = rules.clock() {
+        let taken = old
+            .rules()
+            .clock()
+            .map_or(Quantity::ZERO, |it| &old.rules().slot(it).opening - before.balance(it));
+        let left = Integer::from(rules.slot(clock).opening.clone()) - taken;
+        held.insert(clock, left.try_into().map_err(|_| Objection::Turns)?);
+    }
+    let above = |slot: SlotId| Objection::AboveCap(new.slot_name(slot));
+    let after =
+        Economy::resume(rules.clone(), &Snapshot(held.into_iter().collect())).map_err(above)?;
+    check_invariants((old, before), (new, &after))?;
+
+    // An account that came back with its nonce at 0 would have its old orders taken again.
+    let accounts =
+        (0..old.rules().accounts()).map(AccountId::new).filter(|&it| books.state.nonce(it) > 0);
+    let nonces = accounts.map(|account| {
+        let name = old.account_name(account);
+        let place = new
+            .names()
+            .account(name)
+            .map_err(|_| Objection::Lost(format!("the nonce of {name}")))?;
+        Ok((place, books.state.nonce(account).into()))
+    });
+    let nonces = nonces.collect::<Result<BTreeMap<_, _>, Objection>>()?;
+    Ok(State::new(after).with_nonces(nonces).expect("they are in order, and each is an account's"))
+}
+
+/// An invariant keeps the sum that it had. A new one must have the sum that its model opens with,
+/// unless some rate may change it.
+fn check_invariants(
+    (old, before): (&Model, &Economy),
+    (new, after): (&Model, &Economy),
+) -> Result<(), Objection> {
+    let free: BTreeSet<_> =
+        new.document().rates.each().flat_map(|it| [&it.mints[..], &it.burns].concat()).collect();
+    for invariant in &new.document().invariants {
+        let due = match old.names().invariant(&invariant.name) {
+            Ok(id) => sum(old, &old.document().invariants[id.index()], before),
+            Err(_) if free.contains(&invariant.name) => continue,
+            Err(_) => sum(new, invariant, &new.open()),
+        };
+        let sum = sum(new, invariant, after);
+        if sum != due {
+            return Err(Objection::Invariant { name: invariant.name.clone(), due, sum });
+        }
+    }
+    Ok(())
+}
+
+fn sum(model: &Model, invariant: &Invariant, economy: &Economy) -> Integer {
+    let terms = invariant.weights.iter().filter_map(|term| {
+        let account = term.of.as_ref().map_or(Ok(model.player()), |it| model.names().account(it));
+        Some(
+            &term.weight.0
+                * economy.balance_of(account.ok()?, model.names().asset(&term.asset).ok()?),
+        )
+    });
+    terms.sum()
+}

@@ -1,0 +1,250 @@
+//! The file, in tables of redb.
+//!
+//! Entries that are committed together lie in one row, so a commit costs a few pages however many
+//! it holds. Every page's checksum is checked when the file is opened.
+
+use std::{io, path::Path, thread, time::Duration};
+
+use multiagent_contract::wire::{self, Reader};
+use redb::{
+    Builder, ConcurrencyMode, Database, DatabaseError, ReadOnlyDatabase, ReadTransaction,
+    ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition,
+};
+
+use crate::{Entry, FORMAT, Hash, Trouble};
+
+pub(crate) const FILE: &str = "ledger.redb";
+
+const FORMATS: TableDefinition<(), u64> = TableDefinition::new("format");
+/// By the number of its first entry: the bytes and the hash of each.
+pub(crate) const BLOCKS: TableDefinition<u64, &[u8]> = TableDefinition::new("blocks");
+pub(crate) const SNAPSHOTS: TableDefinition<u64, &[u8]> = TableDefinition::new("snapshots");
+/// The entry that has each idempotency key.
+pub(crate) const KEYS: TableDefinition<&[u8], u64> = TableDefinition::new("keys");
+
+/// A block is closed at this size, so that with its last entry it mostly fits 16 pages.
+const BLOCK_BYTES: usize = 63 << 10;
+const CACHE_BYTES: usize = 64 << 20;
+/// How long to wait for another process to close the file, and in how many tries.
+const PATIENCE: (Duration, u32) = (Duration::from_millis(500), 20);
+
+/// How a ledger is opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// To read, beside other readers and a shared writer.
+    Read,
+    /// To write, and let others read. A commit syncs the disk twice.
+    Shared,
+    /// To write, with no other process. A commit syncs once.
+    Exclusive,
+}
+
+pub(crate) enum Store {
+    Writer(Database),
+    Reader(ReadOnlyDatabase),
+}
+
+/// What one commit adds.
+#[derive(Default)]
+pub(crate) struct Batch {
+    blocks: Vec<(u64, Vec<u8>)>,
+    keys: Vec<(String, u64)>,
+    pub(crate) snapshots: Vec<(u64, Vec<u8>)>,
+}
+
+impl Batch {
+    pub(crate) fn push(&mut self, entry: &Entry, body: &[u8]) {
+        if self.blocks.last().is_none_or(|(_, block)| block.len() + body.len() > BLOCK_BYTES) {
+            self.blocks.push((entry.sequence, Vec::new()));
+        }
+        let (_, block) = self.blocks.last_mut().expect("one has just been opened");
+        wire::put_bytes(block, body);
+        block.extend(entry.hash.0);
+        self.keys
+            .extend(entry.posting().and_then(|it| it.key.clone()).map(|key| (key, entry.sequence)));
+    }
+
+    pub(crate) fn blocks(&self) -> usize {
+        self.blocks.len()
+    }
+}
+
+pub(crate) fn builder(access: Access) -> Builder {
+    let mut builder = Builder::new();
+    let mode = if access == Access::Exclusive {
+        ConcurrencyMode::ExclusiveWriter
+    } else {
+        ConcurrencyMode::SingleWriter
+    };
+    builder
+        .set_cache_size(CACHE_BYTES)
+        .set_check_integrity_on_open(true)
+        .set_concurrency_mode(mode);
+    builder
+}
+
+impl Store {
+    pub(crate) fn start(database: Database) -> Result<Self, Trouble> {
+        let start = || -> Result<(), redb::Error> {
+            let writing = database.begin_write()?;
+            writing.open_table(FORMATS)?.insert((), FORMAT)?;
+            writing.open_table(KEYS)?;
+            Ok(writing.commit()?)
+        };
+        start().map_err(Trouble::of)?;
+        Ok(Self::Writer(database))
+    }
+
+    pub(crate) fn open(folder: &Path, access: Access) -> Result<Self, Trouble> {
+        let (path, builder) = (folder.join(FILE), builder(access));
+        if !path.is_file() {
+            return Err(Trouble::Missing);
+        }
+        let open = || match access {
+            Access::Read => match builder.open_read_only(&path) {
+                // After a crash, only a writer can tell which commit was the last whole one.
+                Err(DatabaseError::RepairAborted) => {
+                    builder.open(&path)?.close().and_then(|()| builder.open_read_only(&path))
+                }
+                opened => opened,
+            }
+            .map(Self::Reader),
+            _ => builder.open(&path).map(Self::Writer),
+        };
+        let mut opened = open();
+        for _ in 0..PATIENCE.1 {
+            if matches!(
+                opened,
+                Err(DatabaseError::DatabaseAlreadyOpen | DatabaseError::RepairAborted)
+            ) {
+                thread::sleep(PATIENCE.0 / PATIENCE.1);
+                opened = open();
+            }
+        }
+        opened.map_err(Trouble::of)
+    }
+
+    /// The file as it is now, whatever is committed later.
+    pub(crate) fn view(&self) -> Result<View, Trouble> {
+        let reading = match self {
+            Self::Writer(database) => database.begin_read(),
+            Self::Reader(database) => database.begin_read(),
+        };
+        reading.map(View).map_err(Trouble::of)
+    }
+
+    /// Returns once it is durable.
+    pub(crate) fn commit(&self, batch: &Batch) -> Result<(), Trouble> {
+        let Self::Writer(database) = self else { return Err(Trouble::ReadOnly) };
+        let commit = || -> Result<(), redb::Error> {
+            let writing = database.begin_write()?;
+            for (table, rows) in [(BLOCKS, &batch.blocks), (SNAPSHOTS, &batch.snapshots)] {
+                if !rows.is_empty() {
+                    let mut table = writing.open_table(table)?;
+                    rows.iter()
+                        .try_for_each(|(at, bytes)| table.insert(at, &bytes[..]).map(drop))?;
+                }
+            }
+            if !batch.keys.is_empty() {
+                let mut table = writing.open_table(KEYS)?;
+                batch
+                    .keys
+                    .iter()
+                    .try_for_each(|(key, at)| table.insert(key.as_bytes(), at).map(drop))?;
+            }
+            Ok(writing.commit()?)
+        };
+        if batch.blocks.is_empty() {
+            return Ok(());
+        }
+        commit().map_err(|cause| match cause {
+            redb::Error::Io(cause) => Trouble::Disk(cause),
+            other => Trouble::Disk(io::Error::other(other.to_string())),
+        })
+    }
+}
+
+pub(crate) struct View(ReadTransaction);
+
+impl View {
+    pub(crate) fn check_format(&self) -> Result<(), Trouble> {
+        let format =
+            || Ok::<_, redb::Error>(self.0.open_table(FORMATS)?.get(())?.map(|it| it.value()));
+        match format().map_err(Trouble::of)? {
+            Some(FORMAT) => Ok(()),
+            Some(other) => Err(Trouble::Format(other)),
+            None => Err(Trouble::Damaged("it states no format".to_owned())),
+        }
+    }
+
+    /// The last snapshot that is not after an entry.
+    pub(crate) fn snapshot(&self, sequence: u64) -> Result<(u64, Vec<u8>), Trouble> {
+        let last = || -> Result<_, redb::Error> {
+            let table = self.0.open_table(SNAPSHOTS)?;
+            Ok(table
+                .range(..=sequence)?
+                .next_back()
+                .transpose()?
+                .map(|(at, bytes)| (at.value(), bytes.value().to_vec())))
+        };
+        last()
+            .map_err(Trouble::of)?
+            .ok_or_else(|| Trouble::Damaged("it has no snapshot".to_owned()))
+    }
+
+    /// The entries that have a snapshot.
+    pub(crate) fn snapshots(&self) -> Result<Vec<u64>, Trouble> {
+        let all = || -> Result<_, redb::Error> {
+            Ok(self
+                .0
+                .open_table(SNAPSHOTS)?
+                .iter()?
+                .map(|row| row.map(|(at, _)| at.value()))
+                .collect::<Result<_, _>>()?)
+        };
+        all().map_err(Trouble::of)
+    }
+
+    pub(crate) fn keyed(&self, key: &str) -> Result<Option<u64>, Trouble> {
+        let found = || {
+            Ok::<_, redb::Error>(self.0.open_table(KEYS)?.get(key.as_bytes())?.map(|it| it.value()))
+        };
+        found().map_err(Trouble::of)
+    }
+
+    pub(crate) fn keys(&self) -> Result<u64, Trouble> {
+        self.0.open_table(KEYS).map_err(Trouble::of)?.len().map_err(Trouble::of)
+    }
+
+    /// Shows `visit` the number, the bytes and the hash of each entry from one on, for as long as it
+    /// asks for more.
+    pub(crate) fn scan<E: From<Trouble>>(
+        &self,
+        from: u64,
+        mut visit: impl FnMut(u64, &[u8], Hash) -> Result<bool, E>,
+    ) -> Result<(), E> {
+        let table = self.0.open_table(BLOCKS).map_err(Trouble::of)?;
+        let first = table
+            .range(..=from)
+            .and_then(|mut it| it.next_back().transpose())
+            .map_err(Trouble::of)?;
+        let mut next = first.map_or(0, |(at, _)| at.value());
+        for row in table.range(next..).map_err(Trouble::of)? {
+            let (at, block) = row.map_err(Trouble::of)?;
+            if at.value() != next {
+                return Err(Trouble::unsound(next, "it is missing, or out of its place").into());
+            }
+            let mut reader = Reader(block.value());
+            while !reader.0.is_empty() {
+                let entry = reader.bytes().zip(reader.take(32).and_then(|it| it.try_into().ok()));
+                let (body, hash) =
+                    entry.ok_or_else(|| Trouble::unsound(next, "it is cut short"))?;
+                if next >= from && !visit(next, body, Hash(hash))? {
+                    return Ok(());
+                }
+                next += 1;
+            }
+        }
+        if next > from { Ok(()) } else { Err(Trouble::unsound(next, "it is missing").into()) }
+    }
+}

@@ -1,0 +1,81 @@
+//! The ledger's troubles as errors.
+
+use std::path::Path;
+
+use multiagent_ledger::{Objection, Trouble};
+use multiagent_model::Problem;
+
+use crate::Error;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum LedgerProblem {
+    #[error(transparent)]
+    Trouble(Trouble),
+    #[error("this is not an order: {0}")]
+    Order(String),
+    #[error("the order has more than {} KiB", multiagent_ledger::MAX_ORDER_BYTES >> 10)]
+    LongOrder,
+    #[error("this is not a public key")]
+    PublicKey,
+    #[error("this is not a secret key of format 1")]
+    SecretKey,
+    #[error("this is not a hash")]
+    Hash,
+    #[error("the system gives no random numbers: {0}")]
+    Random(getrandom::Error),
+}
+
+/// Makes an error that is about a folder.
+pub(super) fn blame(folder: &Path) -> impl Fn(Trouble) -> Error {
+    move |trouble| {
+        Error(multiagent_model::Error::in_file(
+            LedgerProblem::Trouble(trouble),
+            &folder.display().to_string(),
+        ))
+    }
+}
+
+pub(super) fn random<const N: usize>() -> Result<[u8; N], Error> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).map(|()| bytes).map_err(|it| Error::of(LedgerProblem::Random(it)))
+}
+
+impl Problem for LedgerProblem {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Trouble(Trouble::Missing) => "no-ledger",
+            Self::Trouble(Trouble::Exists) => "ledger-exists",
+            Self::Trouble(Trouble::Busy) => "ledger-busy",
+            Self::Trouble(Trouble::ReadOnly | Trouble::NoEntry(_)) | Self::Hash => "usage",
+            Self::Trouble(Trouble::Format(_)) => "unknown-version",
+            Self::Trouble(Trouble::Damaged(_) | Trouble::Unsound(..)) => "damaged",
+            Self::Trouble(Trouble::Disk(_)) | Self::Random(_) => "io",
+            Self::Trouble(Trouble::Objection(_)) => "bad-charter",
+            Self::Order(_) => "bad-order",
+            Self::LongOrder => "too-large",
+            Self::PublicKey | Self::SecretKey => "bad-key",
+        }
+    }
+
+    fn help(&self) -> Option<String> {
+        let help = match self {
+            Self::Trouble(Trouble::Missing) => "`multiagent ledger init` starts one",
+            Self::Trouble(Trouble::Busy) => "only one process may write at a time",
+            Self::Trouble(Trouble::Damaged(_) | Trouble::Unsound(..)) => {
+                "restore a copy of it, or import an export"
+            }
+            Self::Trouble(Trouble::Disk(_)) => {
+                "every receipt that was given is safe; send the other orders again under their keys"
+            }
+            Self::Trouble(Trouble::Objection(Objection::Lost(_))) => {
+                "keep it in the model, or empty it by an exchange first"
+            }
+            Self::PublicKey => {
+                "it is `ed25519:` and 64 hexadecimal digits, as `multiagent ledger keygen` prints"
+            }
+            Self::Hash => "it is `sha256:` and 64 hexadecimal digits, as a receipt has",
+            _ => return None,
+        };
+        Some(help.to_owned())
+    }
+}
