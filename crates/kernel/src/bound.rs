@@ -1,6 +1,6 @@
 //! A rate with an account for each role, and so with an effect on each of its slots.
 
-use alloc::{collections::BTreeMap, vec, vec::Vec};
+use alloc::{vec, vec::Vec};
 
 use crate::{
     AccountId, AssetId, Guard, Holder, Integer, InvariantId, Quantity, Rate, RateId, Refusal, Role,
@@ -195,13 +195,20 @@ impl Rules {
         bound: &BoundRate,
         outcome: usize,
     ) -> impl Iterator<Item = (InvariantId, Integer)> + use<> {
-        let mut changes = BTreeMap::<_, Integer>::new();
+        let mut changes: Vec<(InvariantId, Integer)> = Vec::new();
         for effect in &bound.effects {
             for (invariant, weight) in &self.slot(effect.slot).weights {
-                *changes.entry(*invariant).or_default() +=
-                    weight * (effect.delta() + effect.prize(outcome));
+                changes.push((*invariant, weight * (effect.delta() + effect.prize(outcome))));
             }
         }
+        changes.sort_unstable_by_key(|term| term.0);
+        changes.dedup_by(|term, sum| {
+            let is_same = term.0 == sum.0;
+            if is_same {
+                sum.1 += &term.1;
+            }
+            is_same
+        });
         changes.into_iter().filter(|(_, change)| !change.is_zero())
     }
 

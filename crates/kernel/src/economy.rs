@@ -168,16 +168,22 @@ impl Economy {
         let changes = (drawing.as_ref().unwrap_or(&bound.effects).iter())
             .filter_map(|effect| self.assess_effect(effect, units, &mut obstacles))
             .collect();
-        obstacles.extend(
-            (self.rules.broken_invariants(&bound).into_iter())
-                .map(|(invariant, each)| Obstacle::Invariant { invariant, change: each * units }),
-        );
+        let mut minted = Vec::new();
+        if let Some(settled) = outcome.or(is_certain.then_some(0)) {
+            let changes = self.rules.invariant_changes(&bound, settled);
+            minted.extend(changes.map(|(id, each)| (id, each * units)));
+        }
+        // A certain rate that changes no invariant can break none.
+        if !is_certain || !minted.is_empty() {
+            obstacles.extend(
+                (self.rules.broken_invariants(&bound).into_iter()).map(|(invariant, each)| {
+                    Obstacle::Invariant { invariant, change: each * units }
+                }),
+            );
+        }
         if !obstacles.is_empty() {
             return Err(Refusal::Blocked(obstacles));
         }
-        let settled = outcome.or(is_certain.then_some(0)).into_iter();
-        let minted = settled.flat_map(|outcome| self.rules.invariant_changes(&bound, outcome));
-        let minted = minted.map(|(id, each)| (id, each * units)).collect();
         let BoundRate { rate, accounts, .. } = bound;
         Ok(Receipt {
             exchange: Exchange { rate, accounts, units: units.clone(), outcome },

@@ -149,8 +149,8 @@ impl Journal {
     ) -> Result<Vec<Result<Applied, Rejection>>, Trouble> {
         let (mut books, mut unsaved, mut batch) =
             (self.books.clone(), self.unsaved, Batch::default());
-        let (mut answers, mut keyed) =
-            (Vec::<Result<Applied, Rejection>>::new(), HashMap::<&str, usize>::new());
+        let (orders, mut keyed) = (orders.into_iter(), HashMap::<&str, usize>::new());
+        let mut answers = Vec::<Result<Applied, Rejection>>::with_capacity(orders.size_hint().0);
         for named in orders {
             let earlier = match named.key.as_deref().map(|key| (key, keyed.get(key))) {
                 Some((_, Some(&at))) => answers[at].clone().ok().map(|it| it.entry),

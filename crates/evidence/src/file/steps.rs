@@ -207,7 +207,8 @@ impl NamedStep {
                 }
                 let accounts = roles.iter().map(|role| {
                     let given = self.roles.0.iter().find(|pair| pair.0 == role.name);
-                    let (_, account) = given.ok_or(StepError::MissingRole(role.name.clone()))?;
+                    let (_, account) =
+                        given.ok_or_else(|| StepError::MissingRole(role.name.clone()))?;
                     Ok(model.names().account(account)?)
                 });
                 let accounts = accounts.collect::<Result<_, StepError>>()?;
