@@ -198,7 +198,9 @@ impl Rules {
         let mut changes: Vec<(InvariantId, Integer)> = Vec::new();
         for effect in &bound.effects {
             for (invariant, weight) in &self.slot(effect.slot).weights {
-                changes.push((*invariant, weight * (effect.delta() + effect.prize(outcome))));
+                let mut change = effect.delta();
+                if let Some(prize) = effect.prizes.get(outcome) { change += prize; }
+                changes.push((*invariant, if weight.is_one() { change } else { change * weight }));
             }
         }
         changes.sort_unstable_by_key(|term| term.0);

@@ -206,12 +206,12 @@ impl Economy {
         if *before < needed {
             obstacles.push(Obstacle::Shortfall { slot, needed, held: before.clone() });
         }
-        let delta = effect.delta();
-        let after = &delta * units + before;
-        // Where the slot runs dry on the way, the last firing is the last that finds a balance.
-        let before_last =
-            Quantity::try_from(&after - &delta).unwrap_or_else(|_| before % delta.into_parts().1);
+        let gross = before + &produced;
+        let after = (gross >= consumed).then(|| &gross - &consumed);
         for guard in &effect.guards {
+            // Where the slot runs dry on the way, the last firing is the last that finds a balance.
+            let before_last = Quantity::try_from(effect.delta() * (units - 1u8) + before)
+                .unwrap_or_else(|_| before % effect.delta().into_parts().1);
             let mut ends = [before, &before_last].into_iter();
             if let Some(found) = ends.find(|balance| !guard.admits(balance)) {
                 obstacles.push(Obstacle::Guard {
@@ -221,8 +221,9 @@ impl Economy {
                 });
             }
         }
-        let after = Quantity::try_from(after).ok()?;
-        obstacles.extend(self.excess(slot, &(effect.top_prize() + &after)));
+        let after = after?;
+        let with_prize = effect.prizes.iter().max().map(|top| top + &after);
+        obstacles.extend(self.excess(slot, with_prize.as_ref().unwrap_or(&after)));
         let (kept, before) = (effect.keep.clone(), before.clone());
         Some(Change { slot, consumed, produced, kept, before, after })
     }

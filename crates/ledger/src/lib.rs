@@ -15,6 +15,7 @@ mod journal;
 mod keys;
 mod line;
 mod migration;
+mod primed;
 mod reading;
 mod store;
 #[cfg(test)]

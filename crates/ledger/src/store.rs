@@ -3,15 +3,15 @@
 //! Entries that are committed together lie in one row, so a commit costs a few pages however many
 //! it holds. Every page's checksum is checked when the file is opened.
 
-use std::{io, path::Path, thread, time::Duration};
+use std::{fs, io, path::Path, thread, time::Duration};
 
 use multiagent_contract::wire::{self, Reader};
 use redb::{
     Builder, ConcurrencyMode, Database, DatabaseError, ReadOnlyDatabase, ReadTransaction,
-    ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition,
+    ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition, backends::FileBackend,
 };
 
-use crate::{Entry, FORMAT, Hash, Trouble};
+use crate::{Entry, FORMAT, Hash, Trouble, primed::Primed};
 
 pub(crate) const FILE: &str = "ledger.redb";
 
@@ -99,6 +99,8 @@ impl Store {
         let (path, builder) = (folder.join(FILE), builder(access));
         if !path.is_file() {
             return Err(Trouble::Missing);
+        } else if path.metadata()?.len() == 0 {
+            return Err(Trouble::Damaged("it is empty".to_owned()));
         }
         let open = || match access {
             Access::Read => match builder.open_read_only(&path) {
@@ -109,7 +111,10 @@ impl Store {
                 opened => opened,
             }
             .map(Self::Reader),
-            _ => builder.open(&path).map(Self::Writer),
+            _ => {
+                let file = fs::File::options().read(true).write(true).open(&path)?;
+                builder.create_with_backend(Primed::new(FileBackend::new(file))).map(Self::Writer)
+            }
         };
         let mut opened = open();
         for _ in 0..PATIENCE.1 {
