@@ -14,7 +14,6 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::{
     interpret::Setback,
-    review::Damage,
     simulate::Misuse,
     terminal::{self, BOLD, RED, printable},
 };
@@ -71,8 +70,6 @@ pub(crate) enum Failure {
     Extension(PathBuf),
     #[error("only a model in a file on disk can be reviewed")]
     Unreviewable(PathBuf),
-    #[error("{damage}")]
-    Review { file: PathBuf, line: usize, damage: Damage },
     #[error("cannot print the report: {}", plain(.0))]
     Print(io::Error),
     #[error("multiagent failed, so there is no result")]
@@ -172,9 +169,6 @@ impl Failure {
             ),
             Self::Unreviewable(file) => {
                 new("not-a-file", Some(file), Some("`--reviewed` vouches for a model in one run"))
-            }
-            Self::Review { file, line, damage } => {
-                Shown { line: Some(*line), ..new("bad-review", Some(file), Some(damage.help())) }
             }
             Self::Print(_) => new("unwritable", None, None),
             Self::Panic => {

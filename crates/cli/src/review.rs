@@ -1,7 +1,4 @@
-//! Reviews: a small text file beside a model, which names the versions that someone vouches for.
-//!
-//! Only the version decides whether a model is reviewed. The rest of a line says which files and
-//! options it was, so that a new review replaces the old one, and a change can be told as such.
+//! Finding and writing the review beside a model.
 
 use std::{
     fs,
@@ -10,7 +7,7 @@ use std::{
 };
 
 use clap::ValueEnum;
-use multiagent::Model;
+use multiagent::{File, Model, Reviews};
 
 use crate::{
     args::Check,
@@ -19,13 +16,6 @@ use crate::{
     output::Destination,
     terminal::printable,
 };
-
-const NOTE: &str = "\
-# Written by `multiagent review`, to be committed with the model.
-# Each line is a version that someone has checked against the real rules.";
-const MAGIC: &str = "multiagent-review";
-const FORMAT: u32 = 1;
-const MAX_BYTES: usize = 1 << 20;
 
 /// Whether someone vouches for a model, and what to type if not.
 pub(crate) enum Standing {
@@ -43,32 +33,6 @@ pub(crate) enum Standing {
     },
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Damage {
-    #[error("the review does not start with `{MAGIC} {FORMAT}`")]
-    Header,
-    #[error("review format {0} is newer than this program, which reads format {FORMAT}")]
-    Newer(u32),
-    #[error("this line of the review is not a version followed by file names")]
-    Line,
-}
-
-impl Damage {
-    pub(crate) fn help(&self) -> &'static str {
-        match self {
-            Self::Newer(_) => "upgrade multiagent",
-            Self::Header | Self::Line => {
-                "restore the file, or delete it and review the model again"
-            }
-        }
-    }
-}
-
-struct Entry {
-    version: String,
-    subject: String,
-}
-
 /// The model, marked as reviewed if it is so beside any of its files.
 pub(crate) fn look_up(model: Model, flags: &Check) -> Result<(Model, Standing), Failure> {
     if flags.reviewed {
@@ -77,10 +41,10 @@ pub(crate) fn look_up(model: Model, flags: &Check) -> Result<(Model, Standing), 
     let inputs = &flags.inputs;
     let (mut reviewed, mut changed) = (None, None);
     for file in inputs.files.iter().map(|file| beside(file)) {
-        let entries = load(&file)?;
-        if entries.iter().any(|entry| entry.version == model.version()) {
+        let reviews = load(&file)?;
+        if reviews.vouches_for(&model) {
             reviewed.get_or_insert(file);
-        } else if entries.iter().any(|entry| entry.subject == subject(inputs, &file)) {
+        } else if reviews.has_subject(&subject(inputs, &file)) {
             changed.get_or_insert(file);
         }
     }
@@ -99,13 +63,9 @@ pub(crate) fn record(model: &Model, inputs: &Inputs) -> Result<PathBuf, Failure>
         return Err(Failure::Unreviewable(pipe.clone()));
     }
     let file = beside(&inputs.files[0]);
-    let (mut entries, subject) = (load(&file)?, subject(inputs, &file));
-    entries.retain(|entry| entry.subject != subject);
-    entries.push(Entry { version: model.version().to_owned(), subject });
-    entries.sort_by(|a, b| a.subject.cmp(&b.subject));
-    let lines: String =
-        entries.iter().map(|it| format!("{} {}\n", it.version, it.subject)).collect();
-    Destination::new(&file)?.write(&format!("{NOTE}\n{MAGIC} {FORMAT}\n{lines}"))?;
+    let mut reviews = load(&file)?;
+    reviews.record(model, subject(inputs, &file));
+    Destination::new(&file)?.write(&reviews.to_string())?;
     Ok(file)
 }
 
@@ -115,32 +75,12 @@ fn beside(file: &Path) -> PathBuf {
     name.into()
 }
 
-fn load(file: &Path) -> Result<Vec<Entry>, Failure> {
+fn load(file: &Path) -> Result<Reviews, Failure> {
     if !file.exists() {
-        return Ok(Vec::new());
+        return Ok(Reviews::default());
     }
-    let bytes = input::read(file, MAX_BYTES, Duration::ZERO)?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    parse(&text).map_err(|(line, damage)| Failure::Review { file: file.to_owned(), line, damage })
-}
-
-fn parse(text: &str) -> Result<Vec<Entry>, (usize, Damage)> {
-    let lines = (1..).zip(text.lines().map(str::trim));
-    let mut lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-    let (number, header) = lines.next().unwrap_or((1, ""));
-    match header.strip_prefix(MAGIC).and_then(|format| format.trim().parse().ok()) {
-        Some(FORMAT) => {}
-        Some(format) if format > FORMAT => return Err((number, Damage::Newer(format))),
-        _ => return Err((number, Damage::Header)),
-    }
-    let entry = |line: &str| {
-        let (version, subject) = line.split_once(char::is_whitespace)?;
-        let hash = version.strip_prefix("sha256:")?;
-        let whole =
-            hash.len() == 64 && hash.bytes().all(|it| matches!(it, b'0'..=b'9' | b'a'..=b'f'));
-        whole.then(|| Entry { version: version.to_owned(), subject: subject.trim().to_owned() })
-    };
-    lines.map(|(number, line)| entry(line).ok_or((number, Damage::Line))).collect()
+    let bytes = input::read(file, Reviews::MAX_BYTES, Duration::ZERO)?;
+    Ok(Reviews::read(&File::new(file.display().to_string(), bytes))?)
 }
 
 /// The files and options, written the same from any folder and on any system.

@@ -19,6 +19,7 @@ mod fault;
 mod file;
 mod findings;
 mod formula;
+mod history;
 mod json;
 mod loops;
 mod lower;
@@ -42,11 +43,12 @@ pub use exploration::{Census, ExploreFindings, Extent, Question};
 pub use fault::{Cause, Fault, Kind, Place};
 pub use file::{
     AuditClaim, Claim, ClearedClaim, ENGINE, Evidence, ExploreClaim, Invalid, LoopClaim, NamedStep,
-    PlanClaim, ReadError, SearchClaim, SolutionClaim, SolveClaim, StepError, SurveyClaim, Verified,
-    VerifyError,
+    PlanClaim, ReadError, SearchClaim, SolutionClaim, SolveClaim, StepError, SurveyClaim,
+    TraceClaim, Verified, VerifyError,
 };
 pub use findings::{Ending, Findings, Objective, Review, SearchFindings, Status, Verdict};
 pub use formula::{Formula, Relation};
+pub use history::History;
 pub use json::{Digits, Pairs, fingerprint};
 pub use loops::{Certificate, Lasso, Loop, Withheld};
 pub use model::Model;

@@ -199,7 +199,9 @@ impl Rules {
         for effect in &bound.effects {
             for (invariant, weight) in &self.slot(effect.slot).weights {
                 let mut change = effect.delta();
-                if let Some(prize) = effect.prizes.get(outcome) { change += prize; }
+                if let Some(prize) = effect.prizes.get(outcome) {
+                    change += prize;
+                }
                 changes.push((*invariant, if weight.is_one() { change } else { change * weight }));
             }
         }

@@ -152,6 +152,8 @@ pub(crate) enum Misuse {
     Tangled(usize),
     #[error(transparent)]
     TooManyBindings(TooManyBindings),
+    #[error("the model has a number of 2^62 or more, and an environment holds 64-bit integers")]
+    PastWords,
     #[error("snapshot schemaVersion {0} is not one that this engine reads")]
     SnapshotFormat(u32),
     #[error("the snapshot is of another model, {0}")]
@@ -187,7 +189,7 @@ impl Problem for Misuse {
             Self::NoGoal => "no-goal",
             Self::NoFront => "usage",
             Self::NeverHeld { .. } => "bad-target",
-            Self::TooManyBindings(_) | Self::Tangled(_) => "too-large",
+            Self::TooManyBindings(_) | Self::Tangled(_) | Self::PastWords => "too-large",
             Self::SnapshotFormat(_) => "unknown-version",
             Self::SnapshotOf(_) | Self::SnapshotBalance(_) => "bad-snapshot",
             Self::Internal(_) => INTERNAL,

@@ -44,6 +44,8 @@
 //! | count its states, find deadlocks, check a condition | [`explore`] |
 //! | write it as `.econ` or PNML | [`convert`] |
 //! | run it for real, durably and signed | `ledger::Ledger` |
+//! | train an agent, by numbered actions | [`environment::Environment`] |
+//! | turn steps from elsewhere into evidence | [`attest`] |
 //! | check someone's evidence | [`verify`] |
 //! | list its sizes and assumptions | [`check`] |
 //!
@@ -58,6 +60,7 @@
 
 mod amount;
 mod build;
+pub mod environment;
 mod error;
 mod jobs;
 #[cfg(feature = "ledger")]
@@ -68,6 +71,7 @@ mod name;
 mod play;
 mod read;
 mod reprice;
+mod reviews;
 
 pub use amount::{Amount, Good, Rounding};
 pub use build::{Comparison, Condition, Invariant, ModelBuilder, Player, Rate};
@@ -77,11 +81,11 @@ pub use jobs::{
     CheckReport, Claim, Conclusion, ConvertReport, Counterexample, Coverage, Distribution, Ending,
     Expansion, ExploreClaim, ExploreOptions, ExploreReport, Fix, Format, Income, Lack, Lapse,
     Location, Loop, LoopClaim, Mcts, Measure, MendReport, Outcome, Plan, Policy, PriceChange,
-    SearchClaim, SearchOptions, SearchReport, SimulateOptions, SimulateReport, Solution,
+    Proposal, SearchClaim, SearchOptions, SearchReport, SimulateOptions, SimulateReport, Solution,
     SolveClaim, SolveOptions, SolveOutcome, SolveReport, Solver, Status, SurveyClaim,
-    SurveyOptions, SurveyReport, Trace, Unplayed, UnprovedEstimate, Verdict, VerifyReport, Warning,
-    Withheld, audit, check, convert, explore, merge, search, simulate, solve, solve_with, survey,
-    trace, trace_all, verify,
+    SurveyOptions, SurveyReport, Trace, TraceClaim, Unplayed, UnprovedEstimate, Verdict,
+    VerifyReport, Warning, Withheld, attest, audit, check, convert, explore, merge, search,
+    simulate, solve, solve_with, survey, trace, trace_all, verify,
 };
 #[cfg(feature = "cp")]
 pub use jobs::{Mps, replay_solution, to_mps};
@@ -93,6 +97,7 @@ pub use play::{
     View,
 };
 pub use read::{File, GameCoverage, ReadOptions, rulebook_schema};
+pub use reviews::Reviews;
 
 /// The samples in the manual run as tests.
 #[cfg(doctest)]

@@ -162,6 +162,7 @@ export type Claim =
   | ({ kind: "audit" } & AuditClaim)
   | { kind: "survey"; audits: AuditClaim[]; cleared: string[]; basis: Basis }
   | ({ kind: "search"; outcome: string; depth: number; restore: boolean; trace: Certified & { gain: string } } & Unit)
+  | { kind: "trace"; seed: string; firings: string }
   | { kind: "solve"; costs: string[][]; minimize: Measure[] }
   | { kind: "explore"; extent: string; always: string | null; depth: number | null; states: number | null; deadlock: boolean | null };
 export interface VerifyReport {

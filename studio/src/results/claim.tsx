@@ -30,6 +30,7 @@ interface File {
     search?: { trace: Traced };
     solve?: { plans: Traced[] };
     explore?: Traced;
+    trace?: Traced;
   };
 }
 
@@ -90,6 +91,8 @@ function exhibits(claim: Claim, { claim: traced }: File): Exhibit[] {
         ...plan,
         title: `A plan for ${price(claim.minimize, claim.costs[at] ?? [])}`,
       }));
+    case "trace":
+      return [{ steps: [], ...traced.trace, title: "The play" }];
     case "explore":
       return [
         {

@@ -70,6 +70,8 @@ export function proved(claim: Claim): Proved {
       return claim.costs.length > 0
         ? ["plain", `The goal is reached by ${count(claim.costs.length, "plan")}`]
         : nothing("it holds no plan");
+    case "trace":
+      return ["plain", `A play of ${count(BigInt(claim.firings), "step")} replays`];
     case "explore":
       return explored(claim);
   }

@@ -30,6 +30,7 @@ pub(crate) fn verify(page: &mut Page, report: &VerifyReport) {
         Claim::Search(claim) => search_answer(page, claim),
         Claim::Explore(claim) => explore::proved(claim),
         Claim::Solve(claim) => solve::proved(page, claim),
+        Claim::Trace(claim) => format!("a play of {} replays", count(claim.firings(), "step")),
         _ => "its claim holds".to_owned(),
     };
     page.headline(report.conclusion(), format!("Valid evidence: {proved}."));
@@ -55,6 +56,14 @@ pub(crate) fn verify(page: &mut Page, report: &VerifyReport) {
             }
         }
         Claim::Solve(claim) => solve::proved_parts(page, claim),
+        Claim::Trace(claim) => {
+            page.field("Seed", claim.seed().to_string());
+            page.some(claim.balances(), LOOPS, "balance", |page, good| {
+                let unit = Unit { name: good.asset(), decimals: good.decimals() };
+                let held = unit.of(page, good.amount());
+                page.field("Ends", format!("with {held} held by {}", good.account()));
+            });
+        }
         Claim::Search(claim) if *claim.trace().gain() > 0 => {
             let unit = Unit { name: claim.target(), decimals: claim.decimals() };
             page.field("Plan", trace(page, unit, claim.trace()));

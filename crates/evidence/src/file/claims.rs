@@ -8,8 +8,8 @@ use multiagent_kernel::{Budget, Integer, Quantity, Stop};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ExploreClaim, Invalid, NamedStep, SolveClaim, SurveyClaim, VerifyError, proofs::NamedProof,
-    slot_named, strategy::NamedStrategy,
+    ExploreClaim, Invalid, NamedStep, SolveClaim, SurveyClaim, TraceClaim, VerifyError,
+    proofs::NamedProof, slot_named, strategy::NamedStrategy,
 };
 use crate::{
     Certificate, Digits, Ending, Findings, Lasso, Loop, Model, Objective, Rejection, Review,
@@ -30,6 +30,8 @@ pub enum Claim {
     Explore(Box<ExploreClaim>),
     /// Plans that reach the goal.
     Solve(SolveClaim),
+    /// One play.
+    Trace(TraceClaim),
 }
 
 /// The findings of an audit. Provisional ones have no verdict and no proof, only their traces.
@@ -218,6 +220,8 @@ impl Claim {
             Self::Survey(claim) => claim.audits.iter().flat_map(AuditClaim::plans).collect(),
             Self::Search(claim) => vec![&claim.trace.steps],
             Self::Explore(claim) => vec![&claim.steps],
+            // Only the receipts of a repeat are held all at once.
+            Self::Trace(claim) => claim.steps.iter().map(|step| &step.steps[..]).collect(),
             Self::Solve(claim) => claim.plans.iter().map(|plan| &plan.steps[..]).collect(),
         }
     }
@@ -237,6 +241,7 @@ impl Claim {
             Self::Survey(claim) => Ok(Self::Survey(claim.redo(model, review, budget)?.into())),
             Self::Explore(claim) => Ok(Self::Explore(claim.redo(model, review, budget)?.into())),
             Self::Solve(claim) => claim.redo(model, budget).map(Self::Solve),
+            Self::Trace(claim) => claim.redo(model, budget).map(Self::Trace),
             Self::Search(claim) => {
                 let objective = Objective {
                     target: slot_named(model, &claim.target)?,

@@ -10,6 +10,7 @@ mod solution;
 mod steps;
 mod strategy;
 mod survey;
+mod trace;
 
 use multiagent_kernel::{Budget, SlotId, Stop, limits};
 use serde::{Deserialize, Serialize};
@@ -21,9 +22,10 @@ pub use self::{
     solution::{SolutionClaim, SolveClaim},
     steps::{NamedStep, StepError},
     survey::{ClearedClaim, SurveyClaim},
+    trace::TraceClaim,
 };
 use crate::{
-    Clearance, Document, ExploreFindings, Fault, Findings, Model, Rejection, Review,
+    Clearance, Document, ExploreFindings, Fault, Findings, History, Model, Rejection, Review,
     SearchFindings, Solution, Status, fingerprint,
 };
 
@@ -97,6 +99,8 @@ pub enum Invalid {
     Version,
     #[error("its model has no slot `{}`", .0.escape_debug())]
     Slot(String),
+    #[error("its seed has more than 128 bits")]
+    Seed,
     #[error(transparent)]
     Step(StepError),
     #[error("{part} does not hold: {why}")]
@@ -148,6 +152,11 @@ impl Evidence {
     /// The evidence of plans that reach the goal.
     pub fn of_solutions(model: &Model, review: Review, solutions: &[Solution]) -> Self {
         Self::new(ENGINE, model, review, Claim::Solve(SolveClaim::of(model, solutions)))
+    }
+
+    /// The evidence of one play.
+    pub fn of_history(model: &Model, review: Review, history: &History) -> Self {
+        Self::new(ENGINE, model, review, Claim::Trace(TraceClaim::of(model, history)))
     }
 
     fn new(engine: &str, model: &Model, review: Review, claim: Claim) -> Self {

@@ -1,5 +1,6 @@
 //! A function and a serializable report for each job.
 
+mod attest;
 mod audit;
 mod check;
 mod convert;
@@ -15,10 +16,11 @@ mod words;
 use multiagent_evidence::ENGINE;
 use serde::Serialize;
 
-pub(crate) use self::simulate::game;
+pub(crate) use self::simulate::{condition, exchanges, game};
 #[cfg(feature = "cp")]
 pub use self::solve::{Mps, replay_solution, to_mps};
 pub use self::{
+    attest::{Proposal, attest},
     audit::{
         AuditOptions, AuditReport, Baseline, Fix, Income, Lack, Location, Loop, Plan, Unplayed,
         Warning, audit,
@@ -39,7 +41,7 @@ pub use self::{
     survey::{SurveyOptions, SurveyReport, survey},
     verify::{
         AuditClaim, Claim, ExploreClaim, LoopClaim, SearchClaim, SolveClaim, SurveyClaim,
-        VerifyReport, verify,
+        TraceClaim, VerifyReport, verify,
     },
     words::{Basis, Certificate, Conclusion, Outcome, Status, Verdict, Withheld},
 };

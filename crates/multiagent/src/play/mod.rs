@@ -20,7 +20,7 @@ pub use self::{
     step::Step,
     view::{Sample, View},
 };
-use crate::{Amount, Condition, Error, Model, Slot};
+use crate::{Amount, Condition, Error, Good, Model, Slot};
 
 impl Model {
     /// The opening state. Where the model has chance, its seed is 0.
@@ -66,6 +66,11 @@ impl Economy {
     /// What a slot holds. A name that the model does not declare is an error, not a zero.
     pub fn balance(&self, slot: impl Into<Slot>) -> Result<Amount, Error> {
         self.whole().balance(slot)
+    }
+
+    /// What each slot holds, in the order of the accounts.
+    pub fn balances(&self) -> Vec<Good> {
+        self.whole().balances()
     }
 
     /// How many single firings are left, where turns are capped.

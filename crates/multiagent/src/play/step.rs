@@ -60,7 +60,7 @@ impl Step {
         plan.iter().map(named).collect()
     }
 
-    pub(super) fn lower(
+    pub(crate) fn lower(
         plan: &[Self],
         model: &Model,
         depth: usize,

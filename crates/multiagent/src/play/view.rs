@@ -13,7 +13,9 @@ use multiagent_kernel::{self as kernel, Budget, Dice, Integer, Quantity, SlotId,
 use multiagent_solve::play::Question;
 
 use super::named;
-use crate::{Amount, Economy, Error, Exchange, Model, Name, Receipt, Refusal, Slot, jobs::game};
+use crate::{
+    Amount, Economy, Error, Exchange, Good, Model, Name, Receipt, Refusal, Slot, jobs::game,
+};
 
 impl Economy {
     /// What a player sees. That is never the seed, nor whether a draw is pending.
@@ -83,6 +85,15 @@ impl<'a> View<'a> {
             Some(seat) => Err(self.model.hidden(seat, account, asset)),
             None => Ok(Amount::of(self.state.balance_of(account, asset))),
         }
+    }
+
+    /// What each slot that it shows holds, in the order of the accounts.
+    pub fn balances(&self) -> Vec<Good> {
+        let rules = self.state.rules();
+        let slots = (0..).map(SlotId::new).zip(rules.slots());
+        let seen = slots
+            .filter(|(id, slot)| rules.is_declared(*id) && self.sees(slot.account, slot.asset));
+        seen.map(|(id, _)| Good::new(self.model, id, self.state.balance(id).clone())).collect()
     }
 
     /// How many single firings are left, where turns are capped.

@@ -4,6 +4,7 @@
 //! a choice makes it. Wherever several are able, each is as likely as any other, so the order in
 //! which a model was written changes no distribution.
 
+mod arena;
 mod batch;
 mod belief;
 mod book;
@@ -11,6 +12,7 @@ mod mcts;
 mod number;
 mod run;
 mod sieve;
+mod table;
 mod tally;
 
 use std::sync::Arc;
@@ -18,6 +20,7 @@ use std::sync::Arc;
 use multiagent_kernel::{Integer, MoveId, Net, RateId, SlotId};
 
 pub use self::{
+    arena::{Arena, Episode},
     batch::Totals,
     mcts::{Edge, Mcts, Node, Question, Statistics},
     run::{Ending, Run, Simulation},

@@ -5,15 +5,11 @@ use std::sync::OnceLock;
 use multiagent_kernel::{Budget, Dice, Integer, MoveId, Phase, Stop};
 
 use super::{
-    Entry, Game, Policy,
-    book::{Book, Need, is_action, pick},
-    mcts::{self, Question},
+    Game, Policy,
+    book::pick,
     number::{Halt, Number},
-    sieve::Sieve,
+    table::{CHOICES, Table, Turn},
 };
-
-/// The lane of the choices that are no part of the model.
-const CHOICES: u64 = 1;
 /// The moves that may be tested between two looks at the watch.
 const WATCHED: usize = 1 << 18;
 
@@ -52,67 +48,6 @@ pub struct Simulation<'a> {
     pub(super) budget: &'a Budget<'a>,
     words: Option<Table<i64>>,
     exact: OnceLock<Table<Integer>>,
-}
-
-struct Table<N> {
-    book: Book<N>,
-    /// For each player, its priority list. Any other policy has one entry, with all its actions.
-    lists: Vec<Vec<Choice<N>>>,
-}
-
-/// Where an entry applies, and its actions.
-type Choice<N> = (Vec<Need<N>>, Sieve<N>);
-
-impl<N: Number> Table<N> {
-    fn new(game: &Game, policies: &[Policy], budget: &Budget) -> Option<Self> {
-        let net = game.net;
-        let list = |(player, policy): (usize, &Policy)| {
-            let is_own =
-                |id: &MoveId| game.movers[id.index()] == Some(player) && is_action(&net[*id]);
-            let own: Vec<_> = net.move_ids().filter(is_own).collect();
-            let Policy::Priority(entries) = policy else {
-                return Some(vec![(Vec::new(), Book::sieve(game, &own)?)]);
-            };
-            let entry = |Entry { rates, when }: &Entry| {
-                let of_rate = |&rate| {
-                    let rest = &own[own.partition_point(|&id| net[id].rate < rate)..];
-                    rest.iter().copied().take_while(move |&id| net[id].rate == rate)
-                };
-                let actions: Vec<_> = rates.iter().flat_map(of_rate).collect();
-                Some((Need::all(when)?, Book::sieve(game, &actions)?))
-            };
-            entries.iter().map(entry).collect()
-        };
-        let lists = policies.iter().enumerate().map(list).collect::<Option<_>>()?;
-        Some(Self { book: Book::new(game, budget)?, lists })
-    }
-
-    /// Adds the actions that a player would choose among.
-    #[inline(always)]
-    fn offer(&self, player: usize, state: &[N], actions: &mut Vec<MoveId>) {
-        let earlier = actions.len();
-        for (when, sieve) in &self.lists[player] {
-            if when.iter().all(|need| need.is_met(state)) {
-                sieve.sift(state, actions);
-                if actions.len() > earlier {
-                    return;
-                }
-            }
-        }
-    }
-
-    /// Lists the actions of one of the players who have any, and says which.
-    fn offer_any(&self, state: &[N], dice: &mut Dice, actions: &mut Vec<MoveId>) -> usize {
-        let mut able = Vec::new();
-        for player in 0..self.lists.len() {
-            self.offer(player, state, actions);
-            able.extend((!actions.is_empty()).then_some(player));
-            actions.clear();
-        }
-        let player = if able.is_empty() { 0 } else { able[pick(able.len(), dice)] };
-        self.offer(player, state, actions);
-        player
-    }
 }
 
 impl<'a> Simulation<'a> {
@@ -168,17 +103,7 @@ impl<'a> Simulation<'a> {
             if book.is_reached(&state)? {
                 break Ending::Reached;
             }
-            actions.clear();
-            if let Some(house) = &book.house {
-                house.sift(&state, &mut actions);
-            }
-            let mut mover = None;
-            if actions.is_empty() && table.lists.len() == 1 {
-                table.offer(0, &state, &mut actions);
-                mover = Some(0);
-            } else if actions.is_empty() {
-                mover = Some(table.offer_any(&state, &mut dice, &mut actions));
-            }
+            let mover = table.next(&state, &mut dice, &mut actions);
             if actions.is_empty() {
                 break if book.is_over(&state) { Ending::Over } else { Ending::Stuck };
             } else if steps == self.steps {
@@ -187,8 +112,9 @@ impl<'a> Simulation<'a> {
             let action = match mover.filter(|&it| !are_simple && !is_simple(&self.policies[it])) {
                 None => actions[pick(actions.len(), &mut dice)],
                 Some(player) => {
-                    let turn = Turn { player, steps, word: dice.word(), actions: &actions };
-                    match self.ask(book, &state, turn)? {
+                    let (policy, left) = (&self.policies[player], self.steps - steps);
+                    let turn = Turn { player, policy, left, word: dice.word(), actions: &actions };
+                    match table.ask(self.game, &state, turn, self.budget)? {
                         Some(action) => action,
                         None => break Ending::Resigned,
                     }
@@ -214,35 +140,4 @@ impl<'a> Simulation<'a> {
         };
         Ok(Run { ending, steps, closing: state.iter().map(N::exact).collect() })
     }
-
-    /// The true state goes no further than this: a policy gets the sight of it.
-    #[inline(never)]
-    fn ask<N: Number>(
-        &self,
-        book: &Book<N>,
-        state: &[N],
-        Turn { player, steps, word, actions }: Turn,
-    ) -> Result<Option<MoveId>, Halt> {
-        let sight: Vec<_> = self.game.seats[player].sight(state).iter().map(N::exact).collect();
-        match &self.policies[player] {
-            Policy::Mcts(settings) if actions.len() > 1 => {
-                let depth = settings.depth.min(self.steps - steps);
-                let question = Question { player, sight: &sight, seed: word, depth };
-                mcts::choose(self.game, book, &question, settings.iterations, self.budget)
-            }
-            Policy::Asked(agent) => {
-                let action = agent(&sight, actions, word);
-                Ok(action.filter(|action| actions.contains(action)))
-            }
-            _ => Ok(actions.first().copied()),
-        }
-    }
-}
-
-/// A player's moment to choose.
-struct Turn<'a> {
-    player: usize,
-    steps: u64,
-    word: u64,
-    actions: &'a [MoveId],
 }

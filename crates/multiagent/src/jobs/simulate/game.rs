@@ -1,10 +1,16 @@
 //! A model's players, views and rewards, in the solvers' form.
 
 use multiagent_evidence::{Formula, Player, Relation};
+use multiagent_formats::File;
 use multiagent_kernel::Integer;
 use multiagent_solve::play::{Game, Seat, Test};
 
 use crate::{Error, Model, jobs::solve::intervals};
+
+/// Reads what play is to go on until.
+pub(crate) fn condition(model: &Model, text: &str) -> Result<Formula, Error> {
+    File { name: "condition".into(), bytes: text.into() }.condition(model.checked()).map_err(Error)
+}
 
 pub(crate) fn game<'a>(model: &'a Model, until: Option<&Formula>) -> Result<Game<'a>, Error> {
     let checked = model.checked();

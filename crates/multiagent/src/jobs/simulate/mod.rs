@@ -10,12 +10,10 @@ mod tree;
 
 use std::{ops::Range, sync::OnceLock};
 
-use multiagent_evidence::Formula;
-use multiagent_formats::{File, write};
+use multiagent_formats::write;
 use multiagent_kernel::{Budget, limits};
 use multiagent_solve::play::Simulation;
 
-pub(crate) use self::game::game;
 use self::totals::Settings;
 pub use self::{
     distribution::Distribution,
@@ -24,6 +22,10 @@ pub use self::{
     totals::merge,
     trace::{Trace, trace, trace_all},
     tree::Mcts,
+};
+pub(crate) use self::{
+    game::{condition, game},
+    trace::exchanges,
 };
 use crate::{Error, Limits, Model, Name, name::text};
 
@@ -134,9 +136,7 @@ fn prepared<T>(
     job: impl FnOnce(&Simulation, &Budget) -> T,
 ) -> Result<(T, Settings), Error> {
     let checked = model.checked();
-    let until = options.until.clone().map(|it| File { name: "condition".into(), bytes: it.into() });
-    let until: Option<Formula> =
-        until.map(|it| it.condition(checked)).transpose().map_err(Error)?;
+    let until = options.until.as_deref().map(|it| condition(model, it)).transpose()?;
     let game = game(model, until.as_ref())?;
     let mut chosen = vec![&options.policy; game.seats.len()];
     for (player, policy) in &options.policies {

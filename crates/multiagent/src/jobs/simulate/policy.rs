@@ -95,9 +95,9 @@ impl Policy {
         seat: usize,
         lapse: &'a OnceLock<Unplayable>,
     ) -> Result<play::Policy<'a>, Error> {
-        match self.built_in(model).unwrap_or_else(|| self.clone()).0 {
+        match self.0.clone() {
             Way::Random => Ok(play::Policy::Random),
-            Way::Named(name) => priorities(model, &name, seat).map(play::Policy::Priority),
+            Way::Named(name) => Self::lower_named(&name, model, game, seat),
             Way::Mcts(settings) => {
                 check_aim(model, game, seat).map(|()| play::Policy::Mcts(settings))
             }
@@ -128,8 +128,23 @@ impl Policy {
 }
 
 impl Policy {
+    pub(crate) fn lower_named(
+        name: &str,
+        model: &Model,
+        game: &Game,
+        seat: usize,
+    ) -> Result<play::Policy<'static>, Error> {
+        match Self::named(name).built_in(model).map(|it| it.0) {
+            Some(Way::Mcts(settings)) => {
+                check_aim(model, game, seat).map(|()| play::Policy::Mcts(settings))
+            }
+            Some(_) => Ok(play::Policy::Random),
+            None => priorities(model, name, seat).map(play::Policy::Priority),
+        }
+    }
+
     /// A misspelt name is refused even where no player comes to use it.
-    pub(super) fn check_name(&self, model: &Model) -> Result<(), Error> {
+    pub(crate) fn check_name(&self, model: &Model) -> Result<(), Error> {
         let Way::Named(name) = &self.0 else { return Ok(()) };
         if [RANDOM, MCTS].contains(&name.as_str()) {
             Ok(())

@@ -30,7 +30,7 @@ pub enum Ending {
 }
 
 impl Ending {
-    pub(super) fn of(ending: play::Ending) -> Self {
+    pub(crate) fn of(ending: play::Ending) -> Self {
         match ending {
             play::Ending::Reached => Self::Reached,
             play::Ending::Over => Self::Over,

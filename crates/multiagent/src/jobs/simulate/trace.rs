@@ -108,13 +108,7 @@ impl Trace {
     }
 
     fn lowered(&self) -> impl Iterator<Item = kernel::Exchange> {
-        let net = self.net();
-        self.path.iter().flat_map(|&id| {
-            let firing = net[id].exchange(Quantity::ONE);
-            let outcome = net[id].share.as_ref().map(|share| share.outcome);
-            let answer = outcome.map(|_| kernel::Exchange { outcome, ..firing.clone() });
-            [firing].into_iter().chain(answer)
-        })
+        exchanges(self.net(), &self.path)
     }
 
     fn replay(&self, played: &Run, budget: &Budget) -> Result<(), Rejection> {
@@ -133,4 +127,14 @@ impl Trace {
             declared.all(|(slot, held)| Integer::from(economy.balance(slot).clone()) == *held);
         if agrees { Ok(()) } else { Err(Flaw::Objective.into()) }
     }
+}
+
+/// Each firing of a path, and after each draw its outcome.
+pub(crate) fn exchanges(net: &Net, path: &[MoveId]) -> impl Iterator<Item = kernel::Exchange> {
+    path.iter().flat_map(|&id| {
+        let firing = net[id].exchange(Quantity::ONE);
+        let outcome = net[id].share.as_ref().map(|share| share.outcome);
+        let answer = outcome.map(|_| kernel::Exchange { outcome, ..firing.clone() });
+        [firing].into_iter().chain(answer)
+    })
 }

@@ -4,7 +4,8 @@ use multiagent_evidence::{self as evidence, Ending};
 use serde::Serialize;
 
 use crate::{
-    Amount, Basis, Certificate, ExploreClaim, Model, Outcome, SolveClaim, Verdict, Withheld,
+    Amount, Basis, Certificate, ExploreClaim, Model, Outcome, SolveClaim, TraceClaim, Verdict,
+    Withheld,
 };
 
 /// What valid evidence proves about its model.
@@ -22,6 +23,8 @@ pub enum Claim {
     Explore(ExploreClaim),
     /// Plans that reach the goal.
     Solve(SolveClaim),
+    /// One play.
+    Trace(TraceClaim),
 }
 
 impl Claim {
@@ -39,6 +42,7 @@ impl Claim {
             }
             evidence::Claim::Explore(claim) => Self::Explore(ExploreClaim::of(model, &claim)),
             evidence::Claim::Solve(claim) => Self::Solve(SolveClaim::of(model, claim)),
+            evidence::Claim::Trace(claim) => Self::Trace(TraceClaim::of(model, claim)),
             evidence::Claim::Search(claim) => {
                 let (target, decimals) = subject(model, &claim.target);
                 Self::Search(SearchClaim {

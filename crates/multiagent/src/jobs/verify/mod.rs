@@ -3,6 +3,7 @@
 mod claim;
 mod explored;
 mod solved;
+mod traced;
 
 use encoding_rs::{Encoding, UTF_8};
 use multiagent_evidence::{Evidence, ReadError, Verified, VerifyError};
@@ -13,6 +14,7 @@ pub use self::{
     claim::{AuditClaim, Claim, LoopClaim, SearchClaim, SurveyClaim},
     explored::ExploreClaim,
     solved::SolveClaim,
+    traced::TraceClaim,
 };
 use super::Head;
 use crate::{Conclusion, Error, Limits, Model, Status, Stop};

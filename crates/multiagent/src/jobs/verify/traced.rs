@@ -1,0 +1,41 @@
+//! What valid evidence of one play proves.
+
+use multiagent_evidence as evidence;
+use serde::Serialize;
+
+use crate::{Amount, Good, Model};
+
+/// Steps that can be played from the opening state, with every draw as a seed gives it. It says
+/// nothing of how they or the seed were chosen.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct TraceClaim {
+    seed: Amount,
+    firings: Amount,
+    balances: Vec<Good>,
+}
+
+impl TraceClaim {
+    pub(super) fn of(model: &Model, claim: evidence::TraceClaim) -> Self {
+        let good = |(name, held): (String, evidence::Digits<_>)| {
+            let slot = model.checked().slot_named(&name).expect("the claim has been verified");
+            Good::new(model, slot, held.0)
+        };
+        let balances = claim.closing.into_iter().map(good).collect();
+        Self { seed: Amount::of(claim.seed.0), firings: Amount::of(claim.firings.0), balances }
+    }
+
+    /// Nature's seed.
+    pub fn seed(&self) -> &Amount {
+        &self.seed
+    }
+
+    /// The single firings.
+    pub fn firings(&self) -> &Amount {
+        &self.firings
+    }
+
+    /// All that is held at the end.
+    pub fn balances(&self) -> &[Good] {
+        &self.balances
+    }
+}
