@@ -1,0 +1,209 @@
+"""Models, from files, text and data frames."""
+
+import json
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import astuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from . import _engine, _source
+from ._display import Page, Shown, counted
+from ._economy import Economy
+from ._errors import InputError
+from ._frames import Table, to_csv, to_frame
+from ._numbers import Value, amount, optional, written
+from ._source import File, Source
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_PICKLE_FORMAT = 1
+
+
+class Model(Shown):
+    """The rules of an economy and its opening state. It never changes.
+
+    Make one with `load`, `parse`, `from_tables` or a `Builder`.
+    """
+
+    def __init__(self, native: _engine.Model, source: Source, is_vouched: bool = False) -> None:
+        self._native = native.reviewed() if is_vouched else native
+        self._source, self._is_vouched = source, is_vouched
+
+    @cached_property
+    def _facts(self) -> dict[str, Any]:
+        described = json.loads(self._native.describe())
+        return {**described["check"], "players": described["players"]}
+
+    @property
+    def version(self) -> str:
+        """`sha256:` and a hash of its meaning. Comments, layout and the review are not in it."""
+        return str(self._facts["version"])
+
+    @property
+    def is_reviewed(self) -> bool:
+        """Whether someone vouches for it, here or in a `.review` file beside it."""
+        return bool(self._facts["reviewed"])
+
+    @property
+    def currency(self) -> str | None:
+        currency: str | None = self._facts["currency"]
+        return currency
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return tuple(self._facts["players"])
+
+    @property
+    def turns(self) -> int | None:
+        """The cap on single firings."""
+        return optional(self._facts["turns"])
+
+    @property
+    def open_assumptions(self) -> dict[str, str]:
+        """What it takes for granted and nobody has confirmed, by id."""
+        return {it["id"]: it["text"] for it in self._facts["openAssumptions"]}
+
+    def decimals(self, slot: str) -> int:
+        """The decimal places of the major unit of an asset."""
+        return self._native.decimals(slot)
+
+    def reviewed(self) -> "Model":
+        """The same model, with your word that it says what the real rules say."""
+        return Model(self._native, self._source, is_vouched=True)
+
+    def set(self, values: Mapping[str, Value] | None = None, /, **more: Value) -> "Model":
+        """The same text with other values for some `let`. Your word does not carry over."""
+        settings = _written({**(values or {}), **more})
+        return Model(*_source.make(_source.with_settings(self._source, settings)))
+
+    def open(self, seed: int = 0) -> Economy:
+        """The opening state, with the seed that decides every draw."""
+        return Economy(self, seed)
+
+    def to_econ(self) -> str:
+        """The model as `.econ`, with every schema written out."""
+        return self._native.econ()
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each amount that a rate consumes, produces or keeps for certain.
+
+        `of` is the account or the role, where the rate names one.
+        """
+        rows = (
+            {"rate": rate["name"], "side": side, **good, "amount": amount(good["amount"])}
+            for rate in json.loads(self._native.document())["rates"]
+            for side in ("consume", "produce", "keep")
+            for good in rate.get(side, ())
+        )
+        return to_frame(rows, ["rate", "side", "of", "asset", "amount"])
+
+    def _page(self) -> Page:
+        sizes = (counted(self._facts[f"{it}s"], it) for it in ("asset", "account", "rate"))
+        review = "Reviewed" if self.is_reviewed else "Not reviewed"
+        notes = [f"Open assumption: {text}" for text in self.open_assumptions.values()]
+        return Page(
+            ", ".join(sizes), notes=[*notes[:5], f"{review}, as version {self.version[7:13]}."]
+        )
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Model):
+            return NotImplemented
+        return (self.version, self.is_reviewed) == (other.version, other.is_reviewed)
+
+    def __hash__(self) -> int:
+        return hash(self.version)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return _PICKLE_FORMAT, self.version, self._is_vouched, astuple(self._source)
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[0] != _PICKLE_FORMAT:
+            message = f"the model was pickled in format {state[0]}, which this engine does not read"
+            raise InputError(message, "unknown-version", "upgrade multiagent-economy")
+        _, version, is_vouched, parts = state
+        source = Source(*parts)
+        native = _source.remake(source)
+        # A word for one version is none for another.
+        is_same = json.loads(native.describe())["check"]["version"] == version
+        Model.__init__(self, native, source, is_vouched and is_same)
+
+
+def _written(values: Mapping[str, Value]) -> dict[str, str]:
+    return {name: written(value) for name, value in values.items()}
+
+
+def _read(
+    files: list[File],
+    table: Callable[[str, str], File],
+    settings: Mapping[str, Value] | None,
+    reviews: tuple[File, ...] = (),
+    **options: Value | None,
+) -> Model:
+    if not files:
+        raise InputError("a model needs at least one file or table")
+    given = _written({name: it for name, it in options.items() if it is not None})
+    text = json.dumps({"set": sorted(_written(settings or {}).items()), **given})
+    return Model(*_source.make(Source(tuple(files), (), text, reviews), table))
+
+
+def load(
+    path: str | os.PathLike[str],
+    *more: str | os.PathLike[str],
+    set: Mapping[str, Value] | None = None,
+    start: Value | None = None,
+    stock: Literal["unlimited"] | None = None,
+    markup: Value | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+) -> Model:
+    """Reads files as one model, in any format that the command reads.
+
+    The options are the command's flags, so `start` is in major units. A `.review` file beside
+    any of them counts, as it does there.
+    """
+    paths = [os.fsdecode(it) for it in (path, *more)]
+    files = [_source.read_file(it, _engine.MAX_FILE_BYTES) for it in paths]
+    beside = filter(os.path.exists, (f"{it}.review" for it in paths))
+    reviews = tuple(_source.read_file(it, _engine.MAX_REVIEW_BYTES) for it in beside)
+    options = {"start": start, "stock": stock, "markup": markup, "decimal": decimal}
+    return _read(files, _source.table_beside, set, reviews, **options)
+
+
+def parse(
+    text: str,
+    *,
+    name: str = "model.econ",
+    tables: Mapping[str, Table] | None = None,
+    set: Mapping[str, Value] | None = None,
+) -> Model:
+    """Reads the text of a file, whose name says its format. It opens no file.
+
+    `tables` has a data frame for the path of each `table … from` statement.
+    """
+    given = {path: to_csv(table, path) for path, table in (tables or {}).items()}
+
+    def table(model: str, path: str) -> File:
+        if path not in given:
+            return _source.no_table(model, path)
+        return path if path.lower().endswith(".csv") else f"{path}.csv", given[path]
+
+    return _read([(name, text.encode())], table, set)
+
+
+def from_tables(
+    *tables: Table, start: Value | None = None, stock: Literal["unlimited"] | None = None
+) -> Model:
+    """Reads data frames of prices and recipes as one model. Their headers tell them apart."""
+    names = [f"table{number}.csv" for number in range(1, len(tables) + 1)]
+    files = [(name, to_csv(table, name)) for name, table in zip(names, tables, strict=True)]
+    return _read(files, _source.no_table, None, start=start, stock=stock, decimal="point")
+
+
+def vouched(model: Model, reviewed: bool) -> _engine.Model:
+    if not isinstance(model, Model):
+        raise TypeError(f"the model must be a Model, as from `load`, not {type(model).__name__}")
+    return model._native.reviewed() if reviewed else model._native

@@ -1,0 +1,91 @@
+"""The steps of a plan."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ._numbers import amount, digits
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A proposal to fire a rate, by its full name, some number of times in a row."""
+
+    rate: str
+    units: int = 1
+    roles: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The account of each role."""
+    outcome: int | None = None
+    """Where this is no firing but Nature's answer to one, which outcome it is, from 1."""
+    args: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """The parameters of the rate's schema, where the engine has listed it."""
+
+    def __str__(self) -> str:
+        if self.outcome is not None:
+            return f"outcome {self.outcome} of {self.rate}"
+        times = "" if self.units == 1 else f"{digits(self.units)} × "
+        return times + self.rate + "".join(f" {role}={it}" for role, it in self.roles.items())
+
+    def __repr__(self) -> str:
+        given = {"units": self.units != 1, "roles": self.roles, "outcome": self.outcome}
+        more = (f", {name}={getattr(self, name)!r}" for name, it in given.items() if it)
+        return f"Exchange({self.rate!r}{''.join(more)})"
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """Some steps, several times over. It costs the same to check however many that is."""
+
+    times: int
+    steps: tuple["Step", ...]
+
+    def __str__(self) -> str:
+        return f"{digits(self.times)} × ({', '.join(map(str, self.steps))})"
+
+
+Step = Exchange | Repeat
+StepLike = Step | str
+"""A name stands for one firing of that rate."""
+
+
+def lower(step: StepLike) -> dict[str, Any]:
+    match step:
+        case str():
+            return {"rate": step, "units": "1"}
+        case Repeat():
+            return {"repeat": digits(step.times), "steps": lower_all(step.steps)}
+        case Exchange(rate, units, roles, outcome):
+            return {"rate": rate, "units": digits(units), "roles": {**roles}, "outcome": outcome}
+    raise TypeError(f"a step must be an Exchange, a Repeat or a str, not {type(step).__name__}")
+
+
+def lower_all(steps: Iterable[StepLike]) -> list[dict[str, Any]]:
+    if isinstance(steps, str):
+        raise TypeError("steps must be a list, not one str")
+    return [lower(step) for step in steps]
+
+
+def lift_exchange(it: dict[str, Any]) -> Exchange:
+    roles, args = it.get("roles", {}), it.get("args", {})
+    return Exchange(it["rate"], amount(it["units"]), roles, it.get("outcome"), args)
+
+
+def lift(steps: Iterable[dict[str, Any]]) -> tuple[Step, ...]:
+    return tuple(
+        Repeat(amount(it["repeat"]), lift(it["steps"])) if "repeat" in it else lift_exchange(it)
+        for it in steps
+    )
+
+
+def rows(steps: Iterable[Step], passes: int = 1) -> Iterator[dict[str, Any]]:
+    """A row for each exchange, with how often the repeats around it make it."""
+    for step in steps:
+        if isinstance(step, Repeat):
+            yield from rows(step.steps, passes * step.times)
+        else:
+            yield {
+                "rate": step.rate,
+                "units": step.units,
+                "passes": passes,
+                "roles": {**step.roles},
+            }

@@ -1,0 +1,80 @@
+//! An economy to step and fork.
+
+use multiagent::{Exchange, Step};
+use pyo3::prelude::*;
+
+use crate::{failure::Failure, model::Model, parse, to_json, wait::wait};
+
+#[pyclass(module = "multiagent_economy._engine")]
+pub(crate) struct Economy(multiagent::Economy);
+
+#[pymethods]
+impl Economy {
+    #[new]
+    fn new(model: &Model, seed: u128) -> Self {
+        Self(model.0.open_with_seed(seed))
+    }
+
+    fn fork(&self) -> Self {
+        Self(self.0.fork())
+    }
+
+    fn balance(&self, slot: &str) -> Result<String, Failure> {
+        Ok(self.0.balance(slot)?.to_string())
+    }
+
+    fn balances(&self, player: Option<&str>) -> Result<String, Failure> {
+        Ok(to_json(&match player {
+            Some(player) => self.0.view(player)?.balances(),
+            None => self.0.balances(),
+        }))
+    }
+
+    fn turns_left(&self) -> Option<String> {
+        self.0.turns_left().map(|turns| turns.to_string())
+    }
+
+    fn goal_holds(&self) -> Result<bool, Failure> {
+        let goal = self.0.model().goal();
+        Ok(!goal.is_empty() && self.0.matches(&goal)?)
+    }
+
+    fn applicable(&self, py: Python<'_>, player: Option<&str>) -> Result<String, Failure> {
+        py.detach(|| {
+            Ok(to_json(&match player {
+                Some(player) => self.0.view(player)?.applicable_exchanges().collect::<Vec<_>>(),
+                None => self.0.applicable_exchanges().collect(),
+            }))
+        })
+    }
+
+    fn assess(&self, exchange: &str) -> Result<String, Failure> {
+        Ok(to_json(&[self.0.assess(&parse(exchange)?)?]))
+    }
+
+    /// The receipt of a firing, and then that of its outcome if it is a draw.
+    fn apply(&mut self, exchange: &str) -> Result<String, Failure> {
+        let mut receipts = vec![self.0.apply(&parse::<Exchange>(exchange)?)?];
+        receipts.extend(self.0.pending_outcome().map(|drawn| self.0.apply(&drawn)).transpose()?);
+        Ok(to_json(&receipts))
+    }
+
+    /// Where a plan leads. A draw that it ends with is settled.
+    fn after(&self, py: Python<'_>, plan: String) -> PyResult<Self> {
+        let mut economy = self.0.fork();
+        wait(py, move |_| {
+            economy.run(&parse::<Vec<Step>>(&plan)?)?;
+            economy.pending_outcome().map(|drawn| economy.apply(&drawn)).transpose()?;
+            Ok(Self(economy))
+        })
+    }
+
+    fn snapshot(&self) -> String {
+        to_json(&self.0.snapshot())
+    }
+
+    #[staticmethod]
+    fn resume(model: &Model, snapshot: &str) -> Result<Self, Failure> {
+        Ok(Self(model.0.resume(&parse(snapshot)?)?))
+    }
+}
