@@ -1,6 +1,7 @@
 //! The chores of this repository: `cargo xtask` lists them.
 
 mod contract;
+mod python;
 mod shell;
 mod studio;
 mod toolchain;
@@ -11,6 +12,8 @@ const USAGE: &str = "\
 cargo xtask studio [FLAGS]   builds the studio and serves it, with the flags of `multiagent studio`
 cargo xtask studio-build     only builds it, into studio/dist and for the next binary to embed
 cargo xtask studio-test      builds it, lints it, and tests it in Chromium
+cargo xtask python [FLAGS]   builds the wheel into a virtual environment, and runs Ruff, mypy and pytest
+cargo xtask python-bench     measures its environments beside one in plain Python
 cargo xtask contract         checks the kernel and the contract with no std, on Rust 1.85 and as WebAssembly";
 
 fn main() -> ExitCode {
@@ -18,6 +21,8 @@ fn main() -> ExitCode {
     let done = match words.split_first().map(|(chore, flags)| (chore.as_str(), flags)) {
         Some(("studio", flags)) => studio::serve(flags),
         Some(("contract", [])) => contract::check(),
+        Some(("python", flags)) => python::test(flags),
+        Some(("python-bench", [])) => python::bench(),
         Some(("studio-build", [])) => studio::build(),
         Some(("studio-test", flags)) => studio::test(flags),
         _ => {

@@ -21,8 +21,14 @@ pub(crate) fn target() -> PathBuf {
 pub(crate) fn command(line: &str) -> Result<Command> {
     let (program, words) = line.split_once(' ').unwrap_or((line, ""));
     let path = which::which(program).with_context(|| format!("`{program}` is not installed"))?;
-    let mut command = Command::new(path);
-    command.args(words.split_whitespace()).current_dir(root());
+    let mut command = in_repository(path);
+    command.args(words.split_whitespace());
+    Ok(command)
+}
+
+pub(crate) fn in_repository(program: PathBuf) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(root());
     // Build scripts watch these, so what `cargo run` has set would make the next build start over.
     for (name, _) in env::vars_os() {
         let text = name.to_string_lossy();
@@ -30,7 +36,14 @@ pub(crate) fn command(line: &str) -> Result<Command> {
             command.env_remove(name);
         }
     }
-    Ok(command)
+    command
+}
+
+/// Builds the command line, and gives its path.
+pub(crate) fn binary() -> Result<PathBuf> {
+    // With the features of the whole workspace, this reuses what `cargo test --workspace` has built.
+    run(&mut command("cargo test --locked --workspace --test cli --no-run")?)?;
+    Ok(target().join(format!("debug/multiagent{}", env::consts::EXE_SUFFIX)))
 }
 
 pub(crate) fn run(command: &mut Command) -> Result<()> {

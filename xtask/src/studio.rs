@@ -1,12 +1,12 @@
 //! Building, serving and testing the studio.
 
-use std::{env, fs, path::Path, process::Command};
+use std::{fs, path::Path, process::Command};
 
 use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::{
-    shell::{command, root, run, target},
+    shell::{binary, command, root, run, target},
     toolchain::cargo_for,
 };
 
@@ -20,10 +20,7 @@ pub(crate) fn serve(flags: &[String]) -> Result<()> {
 pub(crate) fn test(flags: &[String]) -> Result<()> {
     build()?;
     run(&mut npm("run lint")?)?;
-    // With the features of the whole workspace, this reuses what `cargo test --workspace` has built.
-    run(&mut command("cargo test --locked --workspace --test cli --no-run")?)?;
-    let binary = target().join(format!("debug/multiagent{}", env::consts::EXE_SUFFIX));
-    run(npm("test --")?.args(flags).env("MULTIAGENT", binary))
+    run(npm("test --")?.args(flags).env("MULTIAGENT", binary()?))
 }
 
 pub(crate) fn build() -> Result<()> {

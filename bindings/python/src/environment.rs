@@ -51,6 +51,7 @@ impl Lane {
     fn start(environment: &Environment, seed: u128) -> Self {
         Self { episode: environment.start(seed), steps: 0, is_done: false }
     }
+
     /// Whether it has terminated, and whether it has been truncated.
     fn flags(&self, max_steps: u64) -> (bool, bool) {
         match self.episode.ending() {

@@ -131,11 +131,8 @@ impl Model {
     }
 
     fn describe(&self) -> String {
-        let (players, currencies): (Vec<_>, Vec<_>) =
-            (self.0.players().collect(), self.0.currencies().collect());
-        to_json(
-            &json!({ "check": multiagent::check(&self.0), "players": players, "currencies": currencies }),
-        )
+        let players: Vec<_> = self.0.players().collect();
+        to_json(&json!({ "check": multiagent::check(&self.0), "players": players }))
     }
 
     fn decimals(&self, slot: &str) -> Result<u32, Failure> {

@@ -147,10 +147,10 @@ class Audit(Report):
             for it in self.loops
         ]
         answer, notes = self._answer(), self.warnings[:5]
-        if (most := optional(self.json.get("maxGain"))) is not None and self.best:
-            if self.best.gain > most:
-                gains = (major(it, self.decimals) for it in (self.best.gain, most))
-                answer = "A plan gains {}, which is above {}. ".format(*gains) + answer
+        most = optional(self.json.get("maxGain"))
+        if most is not None and self.best and self.best.gain > most:
+            gains = (major(it, self.decimals) for it in (self.best.gain, most))
+            answer = "A plan gains {}, which is above {}. ".format(*gains) + answer
         if self.status == "provisional":
             answer = f"Provisional. {answer}"
         if self.loops and not self.complete:

@@ -3,17 +3,17 @@ from typing import Final, final
 from typing_extensions import Buffer
 
 __all__ = [
+    "MAX_EVIDENCE_BYTES",
+    "MAX_FILE_BYTES",
+    "MAX_REVIEW_BYTES",
+    "VERSION",
     "Economy",
     "Episodes",
+    "Model",
     "Stage",
     "merge",
     "run",
     "verify",
-    "Model",
-    "VERSION",
-    "MAX_FILE_BYTES",
-    "MAX_EVIDENCE_BYTES",
-    "MAX_REVIEW_BYTES",
 ]
 
 VERSION: Final[str]

@@ -43,7 +43,7 @@ def to_csv(table: Table, name: str) -> bytes:
         raise InputError("the columns are not all as long", "bad-table", file=name)
 
     def cell(value: object, head: str, line: int) -> str:
-        if value is None or type(value).__name__ == "NAType" or value != value:
+        if value is None or type(value).__name__ == "NAType" or value != value:  # noqa: PLR0124
             return ""
         try:
             return written(bool(value) if type(value).__name__.startswith("bool") else value)

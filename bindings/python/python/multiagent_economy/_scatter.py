@@ -33,7 +33,7 @@ def _work(
             raise InputError(f"a worker has multiagent-economy {_engine.VERSION}, not {engine}")
         with _threads.as_part(cancelled or threading.Event()):
             return _Answer(part(), None)
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001
         return _Answer(None, error)
 
 
@@ -71,7 +71,7 @@ def scatter(parts: Sequence[Callable[[], T]], executor: Executor | None) -> list
                 answer = future.result()
             except (CancelledError, Error):
                 raise
-            except Exception as cause:
+            except Exception as cause:  # noqa: BLE001
                 loss = cause
             else:
                 results[at] = _value(answer)

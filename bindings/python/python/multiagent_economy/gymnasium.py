@@ -26,7 +26,7 @@ class Env(gymnasium.Env[Words, np.int64]):
     `info` has the `action_mask`, and after a refused action, the `refusal` in words.
     """
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 4}
+    metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012
 
     def __init__(
         self,
@@ -87,7 +87,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Words, Words, NDArray[Any]]):
     `info` has the `action_mask` of each, and whether its action was `refused`.
     """
 
-    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
     def __init__(
         self,

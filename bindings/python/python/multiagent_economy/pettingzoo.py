@@ -21,7 +21,7 @@ class MultiEnv(AECEnv[str, Observation, int]):
     After a refused action it is the same agent's move, and its `info` has the `refusal` in words.
     """
 
-    metadata = {"name": "economy_v1", "render_modes": ["ansi"], "is_parallelizable": False}
+    metadata = {"name": "economy_v1", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012
 
     def __init__(
         self,

@@ -8,6 +8,7 @@ mod maps;
 mod mending;
 mod mission;
 mod playing;
+mod proposing;
 #[cfg(feature = "cp")]
 mod scheduling;
 mod schemas;
