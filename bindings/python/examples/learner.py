@@ -23,7 +23,7 @@ Values = dict[Stock, NDArray[np.float64]]
 def stock(env: Env, observation: NDArray[np.int64]) -> Stock:
     """All but the money. A loop leads back to the same stock."""
     held = zip(env.slots, observation.tolist(), strict=True)
-    return tuple(amount for slot, amount in held if slot != env.model.currency)
+    return tuple(amount for slot, amount in held if slot.partition(".")[2] != env.model.currency)
 
 
 def best(values: NDArray[np.float64], mask: NDArray[np.int8]) -> int:

@@ -75,67 +75,79 @@ pub(crate) struct Episodes {
     environment: Environment,
     lanes: Vec<Lane>,
     max_steps: u64,
+    /// Those who choose from outside.
+    players: Vec<usize>,
+    /// For each lane, the reward so far of each of them.
+    totals: Vec<i128>,
     rows: Rows,
+}
+
+/// A word converts much faster, and the compiler would otherwise do both.
+#[inline]
+fn to_float(gain: i128) -> f64 {
+    #[cold]
+    #[inline(never)]
+    fn vast(gain: i128) -> f64 {
+        gain as f64
+    }
+    i64::try_from(gain).map_or_else(|_| vast(gain), |word| word as f64)
 }
 
 #[pymethods]
 impl Episodes {
     #[new]
-    fn new(py: Python<'_>, stage: &Stage, seeds: Vec<u128>, max_steps: u64) -> Self {
+    fn new(
+        py: Python<'_>,
+        stage: &Stage,
+        seeds: Vec<u128>,
+        players: Vec<usize>,
+        max_steps: u64,
+    ) -> Self {
         let environment = stage.0.clone();
         let start = |seed| Lane::start(&environment, seed);
-        let lanes = py.detach(|| seeds.into_iter().map(start).collect());
-        Self { environment, lanes, max_steps, rows: Rows::default() }
+        let lanes: Vec<_> = py.detach(|| seeds.into_iter().map(start).collect());
+        let totals = (lanes.iter())
+            .flat_map(|lane| players.iter().map(|&player| lane.episode.reward(player)))
+            .collect();
+        Self { environment, lanes, max_steps, players, totals, rows: Rows::default() }
     }
 
-    /// Steps each lane, and fills in the rewards of some players and three rows of flags:
+    /// Steps each lane, and fills in the rewards of the players and three rows of flags:
     /// terminated, truncated and refused. A lane that had ended starts its next episode if it
     /// `restarts`, and else refuses.
     fn step(
         &mut self,
         py: Python<'_>,
         actions: PyBuffer<i64>,
-        players: Vec<usize>,
         restarts: bool,
         rewards: PyBuffer<f64>,
         flags: PyBuffer<i8>,
     ) -> PyResult<()> {
         let (actions, count) = (actions.to_vec(py)?, self.lanes.len());
-        let Self { environment, lanes, max_steps, rows } = self;
+        let Self { environment, lanes, max_steps, players, totals, rows } = self;
         py.detach(|| {
-            rows.rewards.clear();
+            rows.rewards.resize(totals.len(), 0.0);
             rows.flags.resize(3 * count, 0);
-            let mut before = vec![0; players.len()];
+            let (max_steps, flags) = (*max_steps, &mut rows.flags[..]);
+            let mut sums = totals.iter_mut().zip(&mut rows.rewards);
             for (at, (lane, action)) in lanes.iter_mut().zip(actions).enumerate() {
-                let has_ended = lane.is_done;
-                if has_ended && restarts {
+                let is_new = lane.is_done && restarts;
+                let ((terminated, truncated), is_refused) = if is_new {
                     *lane = Lane::start(environment, lane.episode.seed().wrapping_add(1 << 64));
-                }
-                before
-                    .iter_mut()
-                    .zip(&players)
-                    .for_each(|(it, &player)| *it = lane.episode.reward(player));
-                let is_refused = if has_ended {
-                    !restarts
+                    ((false, false), false)
                 } else {
-                    lane.steps += 1;
-                    !lane.episode.step(action as usize)
+                    lane.steps += u64::from(!lane.is_done);
+                    let is_refused = lane.is_done || !lane.episode.step(action as usize);
+                    (lane.flags(max_steps), is_refused)
                 };
-                let gains = players
-                    .iter()
-                    .zip(&before)
-                    .map(|(&it, was)| lane.episode.reward(it).wrapping_sub(*was));
-                // A word converts much faster.
-                rows.rewards.extend(
-                    gains.map(|gain| {
-                        i64::try_from(gain).map_or_else(|_| gain as f64, |it| it as f64)
-                    }),
-                );
-                let (terminated, truncated) =
-                    if has_ended && restarts { (false, false) } else { lane.flags(*max_steps) };
                 lane.is_done = terminated || truncated;
-                for (row, flag) in [terminated, truncated, is_refused].into_iter().enumerate() {
-                    rows.flags[row * count + at] = flag.into();
+                flags[at] = terminated.into();
+                flags[count + at] = truncated.into();
+                flags[2 * count + at] = is_refused.into();
+                for (&player, (total, gain)) in players.iter().zip(&mut sums) {
+                    let now = lane.episode.reward(player);
+                    *gain = if is_new { 0.0 } else { to_float(now.wrapping_sub(*total)) };
+                    *total = now;
                 }
             }
         });
@@ -153,14 +165,17 @@ impl Episodes {
     ) -> PyResult<()> {
         let Self { environment, lanes, rows, .. } = self;
         py.detach(|| {
-            let width = environment.actions(player).len();
-            rows.observations.clear();
+            let (seen, width) =
+                (environment.observed(player).len(), environment.actions(player).len());
+            rows.observations.resize(seen * lanes.len(), 0);
             rows.masks.clear();
             rows.masks.resize(width * lanes.len(), 0);
+            let (observations, masks) = (&mut rows.observations[..], &mut rows.masks[..]);
             for (at, Lane { episode, .. }) in lanes.iter().enumerate() {
-                rows.observations.extend(episode.observe(player));
+                let row = &mut observations[at * seen..][..seen];
+                row.iter_mut().zip(episode.observe(player)).for_each(|(cell, held)| *cell = held);
                 if episode.mover() == Some(player) {
-                    episode.offered().for_each(|action| rows.masks[at * width + action] = 1);
+                    episode.offered().for_each(|action| masks[at * width + action] = 1);
                 }
             }
         });

@@ -57,9 +57,9 @@ def test_a_model_that_nobody_has_reviewed_gets_no_certificate(root):
     assert me.audit(model, reviewed=True).loops[0].certificate == "cycle"
 
 
-def test_a_loop_in_a_second_currency_is_found():
-    result = me.audit(me.parse("currency gold\ncurrency gem\nrate dupe: nothing -> gem"), True)
-    assert (result.verdict, result.loops[0].target) == ("unbounded", "player.gem")
+def test_with_no_currency_every_asset_is_audited():
+    result = me.audit(me.parse("asset gold, gem\nrate dupe: nothing -> gem"), True)
+    assert (result.verdict, result.loops[0].target) == ("unbounded", "gem")
     assert "unbounded" in str(me.verify(result.evidence))
 
 

@@ -62,7 +62,7 @@ def test_a_builder_gives_the_model_that_the_text_gives():
     assert pickle.loads(pickle.dumps(built)) == built
 
 
-@pytest.mark.parametrize("amount", [2**53 + 1, 2**64, 10**5000], ids=["53", "64", "vast"])
+@pytest.mark.parametrize("amount", [2**53 + 1, 2**64, 10**900], ids=["53", "64", "vast"])
 def test_amounts_are_integers_of_any_size(amount):
     builder = me.Builder().currency("gold").asset("gem").account("player", {"gold": amount})
     builder.rate("buy", {"gold": amount}, {"gem": 1}).rate("sell", {"gem": 1}, {"gold": amount + 1})

@@ -61,6 +61,7 @@ class Stage:
         self._max_steps = default if max_steps is None else count(max_steps, "max_steps", 1)
         self._episodes: _engine.Episodes | None = None
         self._lanes = 0
+        self._agents = [at for at, name in enumerate(model.players) if name not in policies]
 
     def seat(self, player: str) -> Seat:
         return Seat(self._native, player, self.model.players.index(player))
@@ -82,15 +83,16 @@ class Stage:
             return (self._episodes.seed(lane) + 2**64) % 2**128
 
         lowered = [lower(lane, seed) for lane, seed in enumerate(seeds)]
-        self._episodes = _engine.Episodes(self._native, lowered, self._max_steps)
+        self._episodes = _engine.Episodes(self._native, lowered, self._agents, self._max_steps)
         self._lanes = len(lowered)
 
     def step(
-        self, actions: Words, players: list[int], restarts: bool = False
+        self, actions: Words, restarts: bool = False
     ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        """Each player's reward in each lane, and rows for terminated, truncated and refused."""
-        rewards, flags = np.empty(self._lanes * len(players)), np.empty((3, self._lanes), np.int8)
-        self.episodes.step(actions.data, players, restarts, rewards.data, flags.data)
+        """Each agent's reward in each lane, and rows for terminated, truncated and refused."""
+        rewards = np.empty(self._lanes * len(self._agents))
+        flags = np.empty((3, self._lanes), np.int8)
+        self.episodes.step(actions.data, restarts, rewards.data, flags.data)
         return rewards, flags.view(np.bool_)
 
     def observe(self, seat: Seat) -> tuple[Words, Mask]:

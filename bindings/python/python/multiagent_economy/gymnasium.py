@@ -61,7 +61,7 @@ class Env(gymnasium.Env[Words, np.int64]):
         self, action: int | np.integer[Any]
     ) -> tuple[Words, float, bool, bool, dict[str, Any]]:
         position = self._seat.action(action)
-        rewards, flags = self._stage.step(np.array([position], np.int64), [self._seat.position])
+        rewards, flags = self._stage.step(np.array([position], np.int64))
         terminated, truncated, refused = flags[:, 0].tolist()
         observation, info = self._observe()
         if refused:
@@ -107,7 +107,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Words, Words, NDArray[Any]]):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self._every = np.ones(self.num_envs, np.bool_)
         self._every.flags.writeable = False
-        self._refused = np.full(self.num_envs, -1)
+        self._actions, self._refused = np.zeros(self.num_envs, np.int64), ~self._every
 
     def _info(self, masks: Mask) -> dict[str, Any]:
         return {"action_mask": masks, "_action_mask": self._every}
@@ -127,7 +127,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Words, Words, NDArray[Any]]):
         if len(seed) != self.num_envs:
             raise InputError(f"there must be {self.num_envs} seeds")
         self._stage.reset(seed)
-        self._refused = np.full(self.num_envs, -1)
+        self._refused = ~self._every
         observations, masks = self._stage.observe(self._seat)
         return observations, self._info(masks)
 
@@ -137,19 +137,19 @@ class VectorEnv(gymnasium.vector.VectorEnv[Words, Words, NDArray[Any]]):
         given = np.asarray(actions)
         if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
             raise InputError(f"the actions must be {self.num_envs} integers")
-        self._seat.action(given.min())
-        self._seat.action(given.max())
-        words = np.ascontiguousarray(given, np.int64)
-        rewards, flags = self._stage.step(words, [self._seat.position], restarts=True)
-        self._refused = np.where(flags[2], words, -1)
+        words = given.astype(np.int64, order="C")
+        # With no sign, one below zero is the highest.
+        self._seat.action(given[words.view(np.uint64).argmax()])
+        rewards, flags = self._stage.step(words, restarts=True)
+        self._actions, self._refused = words, flags[2].copy()
         observations, masks = self._stage.observe(self._seat)
         info = {**self._info(masks), "refused": flags[2], "_refused": self._every}
         return observations, rewards, flags[0], flags[1], info
 
     def refusal(self, index: int) -> Error | None:
         """Why a copy's last action was refused. To word each would cost more than its step."""
-        action = int(self._refused[self._stage.lane(index)])
-        return None if action < 0 else self._stage.refusal(index, action)
+        is_refused = self._refused[self._stage.lane(index)]
+        return self._stage.refusal(index, int(self._actions[index])) if is_refused else None
 
     def trace(self, index: int) -> Verification:
         """The episode of a copy, as for `Env`. One that has ended is there until the next step."""

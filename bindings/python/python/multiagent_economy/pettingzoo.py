@@ -15,7 +15,7 @@ __all__ = ["MultiEnv"]
 Observation = dict[str, Any]
 
 
-class MultiEnv(AECEnv[str, Observation, int]):
+class MultiEnv(AECEnv[str, Observation, Any]):
     """Each player is an agent, whose observation has its view and its `action_mask`.
 
     After a refused action it is the same agent's move, and its `info` has the `refusal` in words.
@@ -30,7 +30,7 @@ class MultiEnv(AECEnv[str, Observation, int]):
         max_steps: int | None = None,
         render_mode: str | None = None,
     ) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._stage = Stage(model, {}, until, max_steps)
         self._seats = {player: self._stage.seat(player) for player in model.players}
         self.model, self.render_mode = model, check_render_mode(render_mode)
@@ -75,10 +75,9 @@ class MultiEnv(AECEnv[str, Observation, int]):
     def step(self, action: int | None) -> None:
         is_over, agent = any(self._stage.episodes.flags(0)), self.agent_selection
         if is_over:
-            return self._was_dead_step(action)  # type: ignore[arg-type]
+            return self._was_dead_step(action)
         position = self._seats[agent].action(action)  # type: ignore[arg-type]
-        everyone = list(range(len(self.agents)))
-        rewards, flags = self._stage.step(np.array([position], np.int64), everyone)
+        rewards, flags = self._stage.step(np.array([position], np.int64))
         self._cumulative_rewards[agent] = 0.0
         self._take_stock(rewards.tolist())
         self._accumulate_rewards()

@@ -38,6 +38,7 @@ pub struct Episode {
     pub mover: Option<usize>,
     /// Why it has ended.
     pub ending: Option<Ending>,
+    /// In rising order.
     offered: Vec<MoveId>,
     dice: Dice,
     draws: u64,
@@ -102,7 +103,8 @@ impl Arena {
     pub fn step(&self, game: &Game, episode: &mut Episode, position: usize) -> bool {
         let mover = episode.mover.filter(|_| episode.ending.is_none());
         let action = mover.and_then(|player| self.actions[player].get(position).copied());
-        let is_enabled = action.is_some_and(|action| episode.offered.contains(&action));
+        let is_enabled =
+            action.is_some_and(|action| episode.offered.binary_search(&action).is_ok());
         if is_enabled {
             self.play_on(game, episode, action);
         }

@@ -63,7 +63,7 @@ impl Number for i64 {
 
     #[inline(always)]
     fn is_within(&self, least: &Self, most: &Self) -> bool {
-        self >= least && *self as u64 <= *most as u64
+        (self >= least) & (*self as u64 <= *most as u64)
     }
 
     #[inline(always)]

@@ -79,7 +79,16 @@ impl<N: Number> Sieve<N> {
     }
 
     fn sift_each(parts: &[Self], state: &[N], enabled: &mut Vec<MoveId>) {
-        parts.iter().for_each(|part| part.sift(state, enabled));
+        for part in parts {
+            match part {
+                // Which of these are met is often as good as random, so nothing branches on it.
+                Self::One(action, needs) if needs.len() == 1 => {
+                    enabled.push(*action);
+                    enabled.truncate(enabled.len() - usize::from(!needs[0].is_met(state)));
+                }
+                part => part.sift(state, enabled),
+            }
+        }
     }
 }
 
