@@ -1,7 +1,5 @@
 //! Episodes that are stepped from outside, and evidence of steps from elsewhere.
 
-use std::collections::BTreeSet;
-
 use multiagent::{
     Amount, Ending, Exchange, File, Limits, Model, Proposal, ReadOptions, Step, attest,
     environment::{Environment, Options},
@@ -25,7 +23,14 @@ fn an_episode_is_the_one_that_the_kernel_plays() {
     let mut accepted = 0;
     for seed in 0..300 {
         let shape = [Shape::small(), Shape::shop(), Shape::wild()];
-        let text = to_econ(&with_chance(random_document(seed, &shape[seed as usize % 3]), seed));
+        let mut document = with_chance(random_document(seed, &shape[seed as usize % 3]), seed);
+        // With many actions, they are no longer kept as bits.
+        for copy in 0..[0, 70][seed as usize % 2] {
+            let rate = document.rates[copy % document.rates.len()].clone();
+            document.rates.push(rate);
+            document.rates.last_mut().unwrap().name = format!("copy{copy}");
+        }
+        let text = to_econ(&document);
         let model = Model::read([File::new("random.econ", text)], &ReadOptions::new()).unwrap();
         let Ok(environment) = Environment::new(&model, &Options::new()) else { continue };
         let (actions, mut rng): (Vec<_>, _) =
@@ -39,9 +44,8 @@ fn an_episode_is_the_one_that_the_kernel_plays() {
             if episode.ending() == Some(Ending::Cut) {
                 break;
             }
-            let offered: BTreeSet<_> =
-                episode.offered().map(|it| actions[it].to_string()).collect();
-            assert_eq!(offered, economy.applicable_exchanges().map(|it| it.to_string()).collect());
+            let offered: Vec<_> = episode.offered().map(|it| actions[it].clone()).collect();
+            assert_eq!(offered, economy.applicable_exchanges().collect::<Vec<_>>(), "{seed}");
             if episode.ending().is_some() {
                 break;
             }

@@ -2,11 +2,13 @@
 //!
 //! Learners take balances in machine words, so an episode is cut where one outgrows its word.
 
+use std::iter;
+
 use multiagent_kernel::{Budget, Dice, MoveId, Unwatched, limits};
 
 use super::{
     Ending, Game, Policy,
-    book::{is_action, pick},
+    book::{Need, is_action, pick},
     number::{Halt, Number},
     table::{CHOICES, Table, Turn},
 };
@@ -23,6 +25,35 @@ pub struct Arena {
     /// For each action, its position among those of its player.
     positions: Vec<u32>,
     rewards: Vec<Vec<(usize, i64)>>,
+    solo: Option<Solo>,
+}
+
+/// The actions of a small game in which only one outside player ever moves, each as a bit.
+struct Solo {
+    all: u64,
+    needs: Vec<(Need<i64>, u64)>,
+}
+
+impl Solo {
+    /// The most actions, and the most needs of them all.
+    const MOST: usize = 64;
+
+    fn new(game: &Game, actions: &[MoveId]) -> Option<Self> {
+        let mut solo =
+            (actions.len() <= Self::MOST).then_some(Self { all: 0, needs: Vec::new() })?;
+        for (at, &action) in actions.iter().enumerate() {
+            solo.all |= 1 << at;
+            solo.needs.extend(Need::of(&game.net[action])?.into_iter().map(|it| (it, 1 << at)));
+        }
+        (solo.needs.len() <= Self::MOST).then_some(solo)
+    }
+
+    /// Which needs are met is as good as random, so nothing branches on it.
+    #[inline(always)]
+    fn enabled(&self, state: &[i64]) -> u64 {
+        let failed = |(need, bit): &(Need<i64>, u64)| bit * u64::from(!need.is_met(state));
+        self.needs.iter().fold(self.all, |bits, it| bits & !failed(it))
+    }
 }
 
 /// One play of an [`Arena`]. Until it ends, it is an outside player's move.
@@ -38,8 +69,9 @@ pub struct Episode {
     pub mover: Option<usize>,
     /// Why it has ended.
     pub ending: Option<Ending>,
-    /// In rising order.
+    /// The mover's actions in rising order, unless they are in `bits`.
     offered: Vec<MoveId>,
+    bits: u64,
     dice: Dice,
     draws: u64,
 }
@@ -64,7 +96,10 @@ impl Arena {
                 .map(|(slot, weight)| Some((slot.index(), i64::of(weight)?)))
                 .collect()
         });
-        Some(Self { table, policies, actions, positions, rewards: rewards.collect::<Option<_>>()? })
+        let rewards = rewards.collect::<Option<_>>()?;
+        let is_solo = matches!(policies[..], [None]) && table.book.house.is_none();
+        let solo = is_solo.then(|| Solo::new(game, &actions[0])).flatten();
+        Some(Self { table, policies, actions, positions, rewards, solo })
     }
 
     /// All that a player could ever do.
@@ -75,7 +110,13 @@ impl Arena {
     /// The positions of the actions that the mover has now.
     #[inline]
     pub fn offered(&self, episode: &Episode) -> impl Iterator<Item = usize> {
-        episode.offered.iter().map(|action| self.positions[action.index()] as usize)
+        let mut bits = episode.bits;
+        let set = iter::from_fn(move || {
+            let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some(lowest)
+        });
+        set.chain(episode.offered.iter().map(|action| self.positions[action.index()] as usize))
     }
 
     /// A player's reward, which wraps around. The difference of two is therefore exact if it fits.
@@ -90,9 +131,8 @@ impl Arena {
     /// Plays from the opening state to the first choice from outside.
     pub fn start(&self, game: &Game, seed: u128) -> Episode {
         let (state, dice) = (self.table.book.opening.clone(), Dice::new(seed, CHOICES, 0));
-        let (path, offered) = Default::default();
-        let mut episode =
-            Episode { state, seed, path, mover: None, ending: None, offered, dice, draws: 0 };
+        let (path, offered, bits, mover, ending, draws) = Default::default();
+        let mut episode = Episode { state, seed, path, mover, ending, offered, bits, dice, draws };
         self.play_on(game, &mut episode, None);
         episode
     }
@@ -103,16 +143,19 @@ impl Arena {
     pub fn step(&self, game: &Game, episode: &mut Episode, position: usize) -> bool {
         let mover = episode.mover.filter(|_| episode.ending.is_none());
         let action = mover.and_then(|player| self.actions[player].get(position).copied());
-        let is_enabled =
-            action.is_some_and(|action| episode.offered.binary_search(&action).is_ok());
+        let is_enabled = action.is_some_and(|action| match self.solo {
+            Some(_) => episode.bits >> position & 1 == 1,
+            None => episode.offered.binary_search(&action).is_ok(),
+        });
         if is_enabled {
             self.play_on(game, episode, action);
         }
         is_enabled
     }
 
+    #[inline(always)]
     fn play_on(&self, game: &Game, episode: &mut Episode, first: Option<MoveId>) {
-        episode.mover = None;
+        (episode.mover, episode.bits) = (None, 0);
         episode.ending = self.advance(game, episode, first).unwrap_or(Some(Ending::Cut));
         if episode.mover.is_none() {
             episode.offered.clear();
@@ -137,6 +180,11 @@ impl Arena {
             }
             if book.is_reached(state)? {
                 return Ok(Some(Ending::Reached));
+            }
+            episode.bits = self.solo.as_ref().map_or(0, |solo| solo.enabled(state));
+            if episode.bits != 0 {
+                episode.mover = Some(0);
+                return Ok(None);
             }
             let mover = self.table.next(state, dice, offered);
             if offered.is_empty() {

@@ -28,6 +28,12 @@ impl<N: Number> Need<N> {
         Some(Self { slot: slot.index(), least, most })
     }
 
+    /// All that a move needs.
+    pub(super) fn of(step: &Move) -> Option<Vec<Self>> {
+        let read = step.terms.iter().filter(|it| !it.least.is_zero() || it.most.is_some());
+        read.map(|term| Self::new(term.slot, &term.least, term.most.as_ref())).collect()
+    }
+
     pub(super) fn all(intervals: &[Interval]) -> Option<Vec<Self>> {
         intervals.iter().map(|it| Self::new(it.slot, &it.least, it.most.as_ref())).collect()
     }
@@ -135,12 +141,7 @@ impl<N: Number> Book<N> {
     }
 
     pub(super) fn sieve(game: &Game, actions: &[MoveId]) -> Option<Sieve<N>> {
-        let needs = |&action: &MoveId| {
-            let read =
-                game.net[action].terms.iter().filter(|it| !it.least.is_zero() || it.most.is_some());
-            let needs = read.map(|term| Need::new(term.slot, &term.least, term.most.as_ref()));
-            Some((action, needs.collect::<Option<_>>()?))
-        };
+        let needs = |&action: &MoveId| Some((action, Need::of(&game.net[action])?));
         actions.iter().map(needs).collect::<Option<_>>().map(Sieve::new)
     }
 

@@ -79,16 +79,7 @@ impl<N: Number> Sieve<N> {
     }
 
     fn sift_each(parts: &[Self], state: &[N], enabled: &mut Vec<MoveId>) {
-        for part in parts {
-            match part {
-                // Which of these are met is often as good as random, so nothing branches on it.
-                Self::One(action, needs) if needs.len() == 1 => {
-                    enabled.push(*action);
-                    enabled.truncate(enabled.len() - usize::from(!needs[0].is_met(state)));
-                }
-                part => part.sift(state, enabled),
-            }
-        }
+        parts.iter().for_each(|part| part.sift(state, enabled));
     }
 }
 
