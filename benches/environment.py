@@ -119,9 +119,10 @@ def main() -> None:
         ),
         "`make_env`": one_by_one(me.make_env(model), few[:, :16]),
     }
-    for lanes in (64, 256, 1024, 4096):
-        actions = legal_actions(model, lanes)
-        peers[f"`make_vector_env`, {lanes:,}"] = batched(me.make_vector_env(model, lanes), actions)
+    for lanes, threads in ((64, 1), (1024, 1), (8192, 1), (8192, 2)):
+        name = f"`make_vector_env(model, {lanes}, threads={threads})`"
+        batch = me.make_vector_env(model, lanes, threads=threads)
+        peers[name] = batched(batch, legal_actions(model, lanes))
     speeds: dict[str, list[float]] = {name: [] for name in peers}
     for _ in range(ROUNDS):
         for name, play in peers.items():

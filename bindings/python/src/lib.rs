@@ -8,6 +8,7 @@ mod environment;
 mod failure;
 mod jobs;
 mod model;
+mod shard;
 mod wait;
 
 use pyo3::prelude::*;

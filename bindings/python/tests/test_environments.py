@@ -105,10 +105,11 @@ def test_nothing_hidden_is_observed(example):
 
 
 @pytest.mark.parametrize("name", MODELS)
-def test_a_batch_is_its_environments_one_by_one(example, name):
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_batch_is_its_environments_one_by_one(example, name, threads):
     model, rng = example(name), np.random.default_rng(2)
     options = {"player": model.players[-1], "max_steps": 12}
-    batch = me.make_vector_env(model, 5, **options)
+    batch = me.make_vector_env(model, 5, threads=threads, **options)
     plain = gymnasium.vector.SyncVectorEnv([partial(me.make_env, model, **options)] * 5)
     (ours, info), (theirs, told) = batch.reset(seed=3), plain.reset(seed=3)
     assert np.array_equal(ours, theirs) and ours in batch.observation_space

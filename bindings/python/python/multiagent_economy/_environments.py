@@ -52,11 +52,12 @@ def make_vector_env(
     opponents: str | Mapping[str, str] = "random",
     until: str | None = None,
     max_steps: int | None = None,
+    threads: int | None = None,
 ) -> "VectorEnv":
-    """Many copies of `make_env`, which step together in Rust."""
+    """Many copies of `make_env`, which step together in Rust. No result depends on `threads`."""
     with _needing("gymnasium"):
         from .gymnasium import VectorEnv
-    return VectorEnv(model, num_envs, player, opponents, until, max_steps)
+    return VectorEnv(model, num_envs, player, opponents, until, max_steps, threads)
 
 
 def make_multi_env(

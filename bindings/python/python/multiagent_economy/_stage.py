@@ -72,7 +72,7 @@ class Stage:
             raise InputError("the environment must be reset first")
         return self._episodes
 
-    def reset(self, seeds: Iterable[int | None]) -> None:
+    def reset(self, seeds: Iterable[int | None], threads: int = 1) -> None:
         """As in a simulation, the high half of Nature's seed counts the episodes of a lane."""
 
         def lower(lane: int, seed: int | None) -> int:
@@ -83,7 +83,9 @@ class Stage:
             return (self._episodes.seed(lane) + 2**64) % 2**128
 
         lowered = [lower(lane, seed) for lane, seed in enumerate(seeds)]
-        self._episodes = _engine.Episodes(self._native, lowered, self._agents, self._max_steps)
+        self._episodes = _engine.Episodes(
+            self._native, lowered, self._agents, self._max_steps, threads
+        )
         self._lanes = len(lowered)
 
     def step(

@@ -9,6 +9,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
+from . import _threads
 from ._errors import Error, InputError
 from ._evidence import Verification
 from ._model import Model
@@ -18,6 +19,8 @@ from ._stage import Mask, Words, alone, check_render_mode
 __all__ = ["Env", "VectorEnv"]
 
 Flags = NDArray[np.bool_]
+
+_WORTH_A_THREAD = 2_048
 
 
 class Env(gymnasium.Env[Words, np.int64]):
@@ -97,8 +100,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[Words, Words, NDArray[Any]]):
         opponents: str | Mapping[str, str] = "random",
         until: str | None = None,
         max_steps: int | None = None,
+        threads: int | None = None,
     ) -> None:
         self.model, self.num_envs = model, count(num_envs, "num_envs", 1, 24)
+        default = min(max(self.num_envs // _WORTH_A_THREAD, 1), _threads.available())
+        self._threads = count(default if threads is None else threads, "threads", 1, 10)
         self._stage, self._seat = alone(model, player, opponents, until, max_steps)
         self.actions, self.slots = self._seat.actions, self._seat.slots
         self.single_action_space = self._seat.action_space
@@ -126,7 +132,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Words, Words, NDArray[Any]]):
             seed = [None if seed is None else seed + at for at in range(self.num_envs)]
         if len(seed) != self.num_envs:
             raise InputError(f"there must be {self.num_envs} seeds")
-        self._stage.reset(seed)
+        self._stage.reset(seed, self._threads)
         self._refused = ~self._every
         observations, masks = self._stage.observe(self._seat)
         return observations, self._info(masks)
