@@ -11,7 +11,7 @@ const ISOLATED: [&str; 6] =
     ["--map-root-user", "--net", "sh", "-c", "ip link set lo up && exec \"$@\"", "sh"];
 
 pub(crate) fn test(flags: &[String]) -> Result<()> {
-    install("dev")?;
+    install("wheel")?;
     for linter in ["ruff check .", "ruff format --check .", "mypy"] {
         run(&mut module(linter))?;
     }
