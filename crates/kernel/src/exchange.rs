@@ -85,6 +85,9 @@ pub enum Refusal {
     /// It would make several draws at once, and each needs an exchange for its outcome.
     #[error("it stands for more than one draw")]
     SeveralDraws,
+    /// It is a draw or an outcome, and so cannot be part of a [`Composite`](crate::Composite).
+    #[error("it is a draw, so it has no one effect")]
+    Uncertain,
     /// It is well formed, and this is everything that stands in its way.
     #[error("the balances do not allow it")]
     Blocked(Vec<Obstacle>),

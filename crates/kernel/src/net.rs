@@ -198,7 +198,7 @@ impl core::ops::Index<MoveId> for Net {
 }
 
 /// The term of an effect, or nothing where no balance would do.
-fn fold(rules: &Rules, effect: &Effect) -> Option<Term> {
+pub(crate) fn fold(rules: &Rules, effect: &Effect) -> Option<Term> {
     let delta = effect.delta();
     let values = |except: Comparison| {
         let guards = effect.guards.iter().filter(move |guard| guard.comparison != except);

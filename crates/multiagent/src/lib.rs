@@ -35,6 +35,7 @@
 //! |---|---|
 //! | make a model | [`Model::builder`] in Rust, or [`Model::read`] for `.econ`, rulebooks and tables |
 //! | play it | [`Model::open`], which gives an [`Economy`] that takes [`Exchange`]s |
+//! | learn what some exchanges need and do together | [`Model::compose`] |
 //! | find loops, or prove a bound | [`audit`] |
 //! | find every asset that can be duplicated, or audit several currencies | [`survey`] |
 //! | end every loop with a few changes | [`AuditReport::mend`] |
@@ -93,8 +94,8 @@ pub use limits::{Limits, Phase, Progress, Stop};
 pub use model::{Assumption, Model};
 pub use name::{Name, Slot};
 pub use play::{
-    Change, Economy, Exchange, Obstacle, Receipt, Refusal, ReplayError, Sample, Snapshot, Step,
-    View,
+    Change, Composite, Economy, Exchange, Obstacle, Receipt, Refusal, ReplayError, Sample,
+    Snapshot, Step, View,
 };
 pub use read::{File, GameCoverage, ReadOptions, rulebook_schema};
 pub use reviews::Reviews;

@@ -2,6 +2,7 @@
 
 mod blueprints;
 mod chance;
+mod composition;
 mod exchanges;
 mod laws;
 mod net;

@@ -1,5 +1,6 @@
 //! Playing a model by names. Every rule is the kernel's: this only translates.
 
+mod composite;
 mod exchange;
 mod receipt;
 mod refusal;
@@ -13,6 +14,7 @@ use multiagent_kernel as kernel;
 
 pub(crate) use self::step::runs;
 pub use self::{
+    composite::Composite,
     exchange::Exchange,
     receipt::{Change, Receipt},
     refusal::{Obstacle, Refusal, ReplayError},

@@ -54,6 +54,9 @@ pub enum Refusal {
     /// It stands for several draws, and each needs an exchange for its outcome.
     #[error("it stands for more than one draw, and each needs its own outcome")]
     SeveralDraws,
+    /// It is a draw or an outcome, and so cannot be part of a [`Composite`](crate::Composite).
+    #[error("it is a draw, so it has no one effect")]
+    Uncertain,
 }
 
 impl Refusal {
@@ -75,6 +78,7 @@ impl Refusal {
             kernel::Refusal::DrawPending => Self::DrawPending,
             kernel::Refusal::NotDrawn => Self::NotDrawn,
             kernel::Refusal::SeveralDraws => Self::SeveralDraws,
+            kernel::Refusal::Uncertain => Self::Uncertain,
             kernel::Refusal::TwoRoles(account) => {
                 Self::TwoRoles { account: model.checked().account_name(account).to_owned() }
             }

@@ -1,6 +1,7 @@
 //! The library, through its public API only.
 
 mod building;
+mod composing;
 mod exploring;
 mod games;
 mod jobs;
