@@ -1,27 +1,23 @@
-//! Whatever witness the verifier accepts is true, by brute force on the reference machine.
-//!
-//! The witnesses are the audit's own with random changes, on models with random changes, and
-//! wholly random ones.
+//! Random models, and witnesses about them that are true, nearly true or wholly random.
 
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use multiagent_audit::{Request, audit};
 use multiagent_evidence::{
-    Ceilings, Digits, Flaw, Lasso, Loop, Model, PriceProof, Proof, Proved, Pruning, Range,
-    Rejection, Review, document::Guard,
+    Ceilings, Digits, Model, PriceProof, Proof, Pruning, Range, Review, document::Guard,
 };
-use multiagent_kernel::{Budget, Comparison, Integer, RateId, SlotId, Step, Unwatched};
-use multiagent_testkit::{Firing, Reference, Shape, State, exchange_of, random_document, to_econ};
+use multiagent_kernel::{Budget, Comparison, Integer, RateId, SlotId, Unwatched};
+use multiagent_testkit::{Firing, Reference, Shape, State, random_document};
 
-const GOLD: (&str, &str) = ("player", "gold");
+pub(crate) const GOLD: (&str, &str) = ("player", "gold");
 
-fn budget() -> Budget<'static> {
+pub(crate) fn budget() -> Budget<'static> {
     Budget { states: 2_000, ..Budget::new(&Unwatched) }
 }
 
 /// `MODELS=20000 cargo test --release` tries more.
-fn models() -> impl Iterator<Item = (Rng, Model)> {
+pub(crate) fn models() -> impl Iterator<Item = (Rng, Model)> {
     let count = std::env::var("MODELS").map_or(300, |count| count.parse().unwrap());
     (0..count).map(|seed: u64| {
         let shapes = [Shape::small(), Shape::small(), Shape::shop(), Shape::wild()];
@@ -44,14 +40,14 @@ fn models() -> impl Iterator<Item = (Rng, Model)> {
     })
 }
 
-fn below(rng: &mut Rng, count: usize) -> usize {
+pub(crate) fn below(rng: &mut Rng, count: usize) -> usize {
     rng.u64(..count as u64) as usize
 }
 
 /// Makes random changes to proofs about a model.
-struct Dice<'a> {
-    rng: Rng,
-    model: &'a Model,
+pub(crate) struct Dice<'a> {
+    pub(crate) rng: Rng,
+    pub(crate) model: &'a Model,
 }
 
 impl Dice<'_> {
@@ -64,7 +60,7 @@ impl Dice<'_> {
         self.rng.i64(-spread..=spread).into()
     }
 
-    fn change_prices(&mut self, PriceProof { ceilings, prices }: &mut PriceProof) {
+    pub(crate) fn change_prices(&mut self, PriceProof { ceilings, prices }: &mut PriceProof) {
         let (slot, number) = (self.slot(), self.number());
         let Ceilings { ranges, weightings } = ceilings;
         let opening = Integer::from(self.model.rules().slot(slot).opening.clone());
@@ -93,7 +89,7 @@ impl Dice<'_> {
         }
     }
 
-    fn change(&mut self, proof: &mut Proof) {
+    pub(crate) fn change(&mut self, proof: &mut Proof) {
         match proof {
             Proof::Prices(prices) if self.rng.u8(..6) == 0 => {
                 let pruning = Some(Pruning { proof: prices.clone(), gain: self.number() });
@@ -110,28 +106,14 @@ impl Dice<'_> {
     }
 }
 
-/// Checks a proof. A wrong count is made right where the states are few, so that exhaustion is
-/// tried on more than its count.
-fn check(model: &Model, without: &BTreeSet<RateId>, proof: &mut Proof) -> Option<Proved> {
-    for count in 1..=25 {
-        match (proof.check(model, model.currency().unwrap(), without, &budget()), &mut *proof) {
-            (Err(Rejection::Flawed(Flaw::StateCount)), Proof::Exhaustion { states, .. }) => {
-                *states = count;
-            }
-            (checked, _) => return checked.ok(),
-        }
-    }
-    None
-}
-
 /// A random play: the state before each firing and after the last, and the firings.
-struct Walk<'a> {
-    states: Vec<State<'a>>,
-    firings: Vec<Firing<'a>>,
+pub(crate) struct Walk<'a> {
+    pub(crate) states: Vec<State<'a>>,
+    pub(crate) firings: Vec<Firing<'a>>,
 }
 
 impl<'a> Walk<'a> {
-    fn new(machine: &Reference<'a>, without: &[&str], rng: &mut Rng) -> Self {
+    pub(crate) fn new(machine: &Reference<'a>, without: &[&str], rng: &mut Rng) -> Self {
         let mut walk = Self { states: vec![machine.opening()], firings: vec![] };
         for at in 0..14 {
             let next = machine.successors(&walk.states[at]);
@@ -146,12 +128,17 @@ impl<'a> Walk<'a> {
         walk
     }
 
-    fn stretches(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub(crate) fn stretches(&self) -> impl Iterator<Item = (usize, usize)> {
         (1..self.states.len()).flat_map(|to| (0..to).map(move |from| (from, to)))
     }
 
     /// Whether a stretch gains with no intended rate, and leaves over only what is never in the way.
-    fn is_loop(&self, model: &Model, machine: &Reference<'a>, (from, to): (usize, usize)) -> bool {
+    pub(crate) fn is_loop(
+        &self,
+        model: &Model,
+        machine: &Reference<'a>,
+        (from, to): (usize, usize),
+    ) -> bool {
         let (before, after, pass) = (&self.states[from], &self.states[to], &self.firings[from..to]);
         let limited = |slot| {
             let touches = pass.iter().filter_map(|it| machine.touches(it).unwrap().get(&slot));
@@ -169,7 +156,7 @@ impl<'a> Walk<'a> {
 }
 
 /// The audit's proofs about a model, the proofs that say least, and the rates that each sets aside.
-fn seeds(model: &Model) -> Vec<(BTreeSet<RateId>, Proof)> {
+pub(crate) fn seeds(model: &Model) -> Vec<(BTreeSet<RateId>, Proof)> {
     let target = model.currency().unwrap();
     let request = Request { target, review: Review::Reviewed, max_gain: None };
     let findings = audit(model, &request, &budget()).unwrap().findings;
@@ -180,86 +167,4 @@ fn seeds(model: &Model) -> Vec<(BTreeSet<RateId>, Proof)> {
     let own = findings.proof().into_iter().chain(findings.rest().map(|rest| &rest.1)).cloned();
     let whole = own.chain([Proof::Prices(bare), counted]).map(|proof| (BTreeSet::new(), proof));
     whole.chain(findings.rest().cloned()).collect()
-}
-
-#[test]
-fn every_proof_that_is_accepted_is_true() {
-    let (mut tried, mut priced, mut counted, mut pruned, mut with_loops) = (0, 0, 0, 0, 0);
-    for (rng, model) in models() {
-        let (machine, mut dice) = (Reference::new(model.document()), Dice { rng, model: &model });
-        for (without, mut kept) in seeds(&model) {
-            let names: Vec<_> = without.iter().map(|&it| model.rate(it).name.as_str()).collect();
-            let highest = machine.reach("gold", 80, &names).highest;
-            let walks: Vec<_> =
-                (0..4).map(|_| Walk::new(&machine, &names, &mut dice.rng)).collect();
-            let loops = |walk: &Walk| walk.stretches().any(|it| walk.is_loop(&model, &machine, it));
-            let has_loop = walks.iter().any(loops);
-            for _ in 0..25 {
-                let mut proof = kept.clone();
-                (0..dice.rng.u8(1..=3)).for_each(|_| dice.change(&mut proof));
-                tried += 1;
-                let Some(proved) = check(&model, &without, &mut proof) else { continue };
-                let true_bound = proved.bound.as_ref().is_none_or(|bound| highest <= *bound);
-                let rules_out_loops = proved.no_loop || proved.bound.is_none();
-                assert!(
-                    true_bound && !(rules_out_loops && has_loop),
-                    "{proved:?}\nfrom {proof:?}\nwithout {names:?}\n{}",
-                    to_econ(model.document())
-                );
-                with_loops += u64::from(has_loop);
-                *match &proof {
-                    Proof::Prices(_) => &mut priced,
-                    Proof::Exhaustion { pruning: None, .. } => &mut counted,
-                    Proof::Exhaustion { .. } => &mut pruned,
-                } += 1;
-                // What is accepted is changed further, and so drifts far from the audit's own.
-                kept = proof;
-            }
-        }
-    }
-    let accepted = priced + counted + pruned;
-    let tally = format!("{priced} + {counted} + {pruned} of {tried}, {with_loops} with loops");
-    println!("{tally}");
-    assert!(accepted * 10 > tried && accepted * 10 < tried * 7, "{tally}");
-    assert!(priced.min(counted).min(pruned) * 100 > tried && with_loops > 50, "{tally}");
-}
-
-#[test]
-fn a_lasso_is_accepted_exactly_if_it_is_a_loop_and_a_certified_one_repeats() {
-    let (mut certified, mut withheld, mut rejected) = (0, 0, 0);
-    for (mut rng, model) in models() {
-        let (machine, target) = (Reference::new(model.document()), model.currency().unwrap());
-        let walk = Walk::new(&machine, &[], &mut rng);
-        let plan = |firings: &[Firing]| -> Vec<_> {
-            firings.iter().map(|it| Step::Exchange(exchange_of(&model, it, 1u8))).collect()
-        };
-        let check = |lasso| Loop::check(&model, Review::Reviewed, target, lasso, &budget());
-        for (from, to) in walk.stretches() {
-            let (setup, pass) = (plan(&walk.firings[..from]), plan(&walk.firings[from..to]));
-            let case =
-                || format!("{:?} from {from}\n{}", &walk.firings[..to], to_econ(model.document()));
-            let found = check(Lasso { setup: setup.clone(), steps: pass.clone(), strategy: None });
-            assert_eq!(found.is_ok(), walk.is_loop(&model, &machine, (from, to)), "{}", case());
-            let Ok(found) = found else {
-                rejected += 1;
-                continue;
-            };
-            let times = rng.u8(2..30);
-            let mut firings = (0..times).flat_map(|_| &walk.firings[from..to]);
-            let end =
-                firings.try_fold(walk.states[from].clone(), |state, it| machine.fire(&state, it));
-            let steps = vec![Step::Repeat { times: times.into(), steps: pass.clone() }];
-            let gain = end.as_ref().map(|end| end.balance(GOLD) - walk.states[from].balance(GOLD));
-            assert_eq!(
-                check(Lasso { setup, steps, strategy: None }).ok().map(|it| it.pass.gain),
-                gain,
-                "{}",
-                case()
-            );
-            assert!(found.certificate.is_none() || end.is_some(), "{}", case());
-            *if found.certificate.is_some() { &mut certified } else { &mut withheld } += 1;
-        }
-    }
-    println!("{certified} certified, {withheld} withheld, {rejected} rejected");
-    assert!(certified.min(withheld).min(rejected) > 100, "{certified} {withheld} {rejected}");
 }

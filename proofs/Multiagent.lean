@@ -1,0 +1,4 @@
+import Multiagent.Replay
+import Multiagent.Invariants
+import Multiagent.Composition
+import Multiagent.Prices
