@@ -114,3 +114,15 @@ fn amounts_are_exact_past_any_rust_integer() {
     }
     assert_eq!(Amount::from_major("0.001", 2).unwrap_err().code(), "too-many-decimals");
 }
+
+#[test]
+fn an_offer_in_rust_is_the_same_as_in_a_file() {
+    let text =
+        "asset Gold\naccount Ann\naccount Shop\nrate gift: Shop.Gold -> Gold offered by Shop";
+    let read = Model::read([File::new("a.econ", text)], &ReadOptions::new()).unwrap();
+    let gift = Rate::new("gift").consume(1, (Shop, Gold)).produce(1, Gold);
+    let with =
+        |rate| Model::builder().assets([Gold]).accounts([Ann, Shop]).rate(rate).build().unwrap();
+    assert_eq!(with(gift.clone().offered_by(Shop)).version(), read.version());
+    assert_ne!(with(gift).version(), read.version());
+}

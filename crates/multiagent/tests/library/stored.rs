@@ -1,6 +1,9 @@
 //! Files that the first version of each format wrote, which must stay readable.
 
-use multiagent::{File, Limits, Mcts, SimulateOptions, merge, simulate};
+use multiagent::{
+    AuditOptions, Baseline, Conclusion, File, Limits, Mcts, Receipt, Reviews, SimulateOptions,
+    Snapshot, audit, merge, simulate, verify,
+};
 
 use crate::{json, simulating::read};
 
@@ -27,4 +30,49 @@ fn a_stored_search_is_read_whole_and_goes_on() {
     assert_eq!(search.statistics().unwrap().version(), stored.version());
     search.run(10, &Limits::new()).unwrap();
     assert_eq!(search.statistics().unwrap().open().balance(("search", "iterations")).unwrap(), 16);
+}
+
+#[test]
+fn a_stored_review_still_vouches_for_its_model() {
+    let file = File::new("stall.econ.review", include_str!("../samples/stall.econ.review"));
+    let reviews = Reviews::read(&file).unwrap();
+    assert!(reviews.vouches_for(&read(STALL)) && reviews.has_subject("stall.econ"));
+    assert!(!reviews.vouches_for(&read(&STALL.replace("1.50", "1.51"))));
+}
+
+#[test]
+fn a_stored_baseline_still_accepts_its_loop() {
+    let file = File::new("known.json", include_str!("../samples/shop-baseline.json"));
+    let shop = read(include_str!("../../../../examples/shop.econ")).reviewed();
+    let options = AuditOptions::new().baseline(Baseline::read(&file).unwrap());
+    let report = audit(&shop, &options).unwrap();
+    assert_eq!((report.conclusion(), report.loops().len()), (Conclusion::Clear, 1));
+}
+
+#[test]
+fn a_stored_snapshot_resumes_with_its_draw_pending() {
+    let stored: Snapshot =
+        serde_json::from_str(include_str!("../samples/stall-snapshot.json")).unwrap();
+    let economy = read(STALL).resume(&stored).unwrap();
+    assert_eq!(economy.pending_outcome().unwrap().rate(), "raffle");
+    assert_eq!((economy.balance("eur").unwrap(), economy.snapshot()), (500.into(), stored));
+}
+
+#[test]
+fn stored_receipts_replay() {
+    let stored: Vec<Receipt> =
+        serde_json::from_str(include_str!("../samples/stall-receipts.json")).unwrap();
+    let mut economy = read(STALL).open();
+    economy.replay(&stored).unwrap();
+    assert_eq!(economy.balance("eur").unwrap(), 300);
+}
+
+#[test]
+fn stored_evidence_of_a_survey_and_of_a_strategy_holds() {
+    for stored in
+        [include_str!("../samples/surveyed.json"), include_str!("../samples/strategy.json")]
+    {
+        let report = verify(stored, &Limits::new()).unwrap();
+        assert!(report.is_valid(), "{:?}", report.reason());
+    }
 }
