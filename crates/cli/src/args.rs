@@ -79,6 +79,11 @@ pub(crate) enum Command {
     Ledger(Ledger),
     /// Print the JSON Schema of a rulebook
     Schema,
+    /// Print a script that completes commands and flags in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Debug, clap::Args)]

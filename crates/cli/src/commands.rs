@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::CommandFactory;
 use multiagent::{Amount, Conclusion, Limits, Model, SearchOptions};
 use serde::Serialize;
 
@@ -34,6 +35,11 @@ pub(crate) fn run(args: &Args) -> Result<Conclusion, Failure> {
         Command::Review(inputs) => review(args, inputs),
         Command::Schema => {
             terminal::print(&multiagent::rulebook_schema()).map(|()| Conclusion::Clear)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Args::command(), "multiagent", &mut script);
+            terminal::print(&String::from_utf8_lossy(&script)).map(|()| Conclusion::Clear)
         }
     }
 }

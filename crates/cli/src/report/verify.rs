@@ -117,6 +117,9 @@ fn audit_parts(page: &mut Page, claim: &AuditClaim) {
         (true, false) => page.field("Others", "none without the rates of these loops"),
         (false, _) => {}
     }
+    if claim.verdict() == Some(Verdict::Fair) {
+        page.field("Exempt", "any intended rate; a loop through one is not ruled out");
+    }
 }
 
 fn search_answer(page: &Page, claim: &SearchClaim) -> String {

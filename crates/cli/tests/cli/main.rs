@@ -10,6 +10,8 @@ mod explore;
 mod interpret;
 mod ledger;
 mod limits;
+#[cfg(unix)]
+mod manual;
 mod mending;
 mod reports;
 mod reviews;
