@@ -21,8 +21,8 @@ use rustc_hash::FxHashSet;
 const UNPACKED: u64 = 2 * limits::FILE_BYTES as u64;
 /// Sheets in a workbook.
 const SHEETS: usize = 1_000;
-/// Cells of a sheet that hold something or are merged.
-const CELLS: usize = 8 * limits::RATES;
+/// Cells in all sheets, those that have only a format included.
+const CELLS: usize = 5_000_000;
 
 /// Stands for a cell that a merged one covers.
 pub(super) const MERGED: &str = "#MERGED";
@@ -102,9 +102,10 @@ fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>, WorkbookProblem> {
     let package = Package::open(bytes)?;
     let mut book = Book::new(Cursor::new(bytes))?;
     let (mut sheets, mut room) = (Vec::new(), limits::FILE_BYTES);
+    let mut cells_left = CELLS;
     for sheet in book.sheets_metadata().to_vec() {
         if sheet.typ == SheetType::WorkSheet && !sheet.name.starts_with('#') {
-            let cells = cells(&mut book, &sheet.name, package.needs_calculation)?;
+            let cells = cells(&mut book, &sheet.name, package.needs_calculation, &mut cells_left)?;
             let text = set_out(cells, room).ok_or(WorkbookProblem::Cells(sheet.name.clone()))?;
             room = room.saturating_sub(text.len());
             sheets.extend((!text.is_empty()).then_some((sheet.name, text)));
@@ -118,11 +119,13 @@ fn cells(
     book: &mut Book,
     sheet: &str,
     needs_calculation: bool,
+    left: &mut usize,
 ) -> Result<Vec<(Position, String)>, WorkbookProblem> {
     let too_many = || WorkbookProblem::Cells(sheet.to_owned());
     let mut formulas = FxHashSet::default();
     let mut reader = book.worksheet_cells_reader(sheet)?;
     while let Some(cell) = reader.next_cell_with_formula_metadata()? {
+        *left = left.checked_sub(1).ok_or_else(too_many)?;
         formulas.extend(cell.formula.map(|_| cell.pos));
     }
     drop(reader);
@@ -138,7 +141,7 @@ fn cells(
             value => value::show(value, format.map_or("", |it| &it.format_code), computed),
         };
         bytes += text.len();
-        if bytes > limits::FILE_BYTES || cells.len() == CELLS {
+        if bytes > limits::FILE_BYTES {
             return Err(too_many());
         }
         cells.extend((!text.is_empty()).then_some((cell.get_position(), text)));
