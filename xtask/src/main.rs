@@ -1,7 +1,12 @@
 //! The chores of this repository: `cargo xtask` lists them.
 
 mod contract;
+mod fuzz;
+mod licences;
+mod mutants;
+mod proofs;
 mod python;
+mod release;
 mod shell;
 mod studio;
 mod toolchain;
@@ -14,13 +19,23 @@ cargo xtask studio-build     only builds it, into studio/dist and for the next b
 cargo xtask studio-test      builds it, lints it, and tests it in Chromium
 cargo xtask python [FLAGS]   builds the wheel into a virtual environment, and runs Ruff, mypy and pytest
 cargo xtask python-bench     measures its environments beside one in plain Python
-cargo xtask contract         checks the kernel and the contract with no std, on Rust 1.85 and as WebAssembly";
+cargo xtask contract         checks the kernel and the contract with no std, on Rust 1.85 and as WebAssembly
+cargo xtask proofs           installs Lean, checks the proofs, and holds the Rust code against them
+cargo xtask fuzz [TARGETS]   fuzzes each reader and the verifier for ten minutes
+cargo xtask mutants [WORDS]  drops each check of the kernel and the verifier, and sees that a test fails
+cargo xtask licences         checks the licence of every dependency that is shipped
+cargo xtask release          makes the packages, with the studio, and tries both ways to install them";
 
 fn main() -> ExitCode {
     let words: Vec<_> = env::args().skip(1).collect();
     let done = match words.split_first().map(|(chore, flags)| (chore.as_str(), flags)) {
         Some(("studio", flags)) => studio::serve(flags),
         Some(("contract", [])) => contract::check(),
+        Some(("fuzz", words)) => fuzz::fuzz(words),
+        Some(("licences", [])) => licences::check(),
+        Some(("mutants", words)) => mutants::check(words),
+        Some(("release", [])) => release::check(),
+        Some(("proofs", [])) => proofs::check(),
         Some(("python", flags)) => python::test(flags),
         Some(("python-bench", [])) => python::bench(),
         Some(("studio-build", [])) => studio::build(),

@@ -3,7 +3,7 @@
 use std::{
     env,
     path::{Path, PathBuf},
-    process::Command,
+    process::{Command, Stdio},
 };
 
 use anyhow::{Context, Result, ensure};
@@ -52,4 +52,11 @@ pub(crate) fn run(command: &mut Command) -> Result<()> {
     eprintln!("$ {line}");
     ensure!(command.status().with_context(|| line.clone())?.success(), "`{line}` failed");
     Ok(())
+}
+
+/// What a program prints.
+pub(crate) fn output(command: &mut Command) -> Result<String> {
+    let ran = command.stderr(Stdio::inherit()).output()?;
+    ensure!(ran.status.success(), "{command:?} failed");
+    Ok(String::from_utf8(ran.stdout)?)
 }

@@ -24,7 +24,7 @@ pub(crate) fn cargo_for(platform: &str) -> Result<Command> {
     }
     let packages = format!("rust={CONDA_RUST} rust-std-{platform}={CONDA_RUST}");
     with_rustc(
-        from_conda(&folder, &packages)
+        from_conda(&folder, &packages, "rustc")
             .with_context(|| format!("run `{add}`, or install micromamba"))?,
     )
 }
@@ -35,21 +35,22 @@ pub(crate) fn cargo_with(version: &str) -> Result<Command> {
     if listed.is_some_and(|it| String::from_utf8_lossy(&it.stdout).contains(version)) {
         return command(&format!("rustup run {version} cargo"));
     }
-    let conda = from_conda(&format!("rust-{version}"), &format!("rust={version}"));
+    let conda = from_conda(&format!("rust-{version}"), &format!("rust={version}"), "rustc");
     with_rustc(conda.with_context(|| {
         format!("run `rustup toolchain install {version}`, or install micromamba")
     })?)
 }
 
-/// The path of the compiler, which is fetched into the target folder once.
-fn from_conda(folder: &str, packages: &str) -> Result<PathBuf> {
+/// The path of a program, whose packages are fetched into the target folder once.
+pub(crate) fn from_conda(folder: &str, packages: &str, program: &str) -> Result<PathBuf> {
     let folder = target().join(folder);
-    if !folder.join("bin/rustc").exists() {
+    let program = folder.join("bin").join(program);
+    if !program.exists() {
         run(
             command(&format!("micromamba create -y -q -c conda-forge {packages} -p"))?.arg(&folder)
         )?;
     }
-    Ok(folder.join("bin/rustc"))
+    Ok(program)
 }
 
 fn with_rustc(rustc: PathBuf) -> Result<Command> {

@@ -1,5 +1,8 @@
 //! Every stated limit, in one place. `docs/limits.md` explains them to users.
 
+/// A fuzzer meets the limits on sizes this much sooner, and so does not wait for large models.
+const SHRINK: usize = if cfg!(fuzzing) { 500 } else { 1 };
+
 /// Bytes in one model file.
 pub const FILE_BYTES: usize = 128 << 20;
 /// Bytes in one evidence file, which holds a model and its traces.
@@ -17,19 +20,19 @@ pub const DECIMALS: u32 = 36;
 /// The distinct quotes of a model, times the bytes of the source that each is looked for in.
 pub const QUOTE_SEARCH: usize = 2_000_000_000;
 /// Slots in a model, and so its assets and its accounts.
-pub const SLOTS: usize = 1_000_000;
+pub const SLOTS: usize = 1_000_000 / SHRINK;
 /// Rates in a model.
-pub const RATES: usize = 2_000_000;
+pub const RATES: usize = 2_000_000 / SHRINK;
 /// Roles in one rate that the exchange binds.
 pub const BOUND_ROLES: usize = 16;
 /// Weights and goods in all outcomes of a file, with separate chances multiplied out.
-pub const OUTCOME_GOODS: usize = 1_000_000;
+pub const OUTCOME_GOODS: usize = 1_000_000 / SHRINK;
 /// Conditions that end play. Every firing is tested against each.
 pub const ENDS: usize = 64;
 /// Times that the rate book names a slot, where a role counts once for each account it may take.
-pub const MENTIONS: usize = 20_000_000;
+pub const MENTIONS: usize = 20_000_000 / SHRINK;
 /// Ways to bind all the rates of a model that a solver or a proof has to cover.
-pub const BINDINGS: usize = 2_000_000;
+pub const BINDINGS: usize = 2_000_000 / SHRINK;
 /// Levels of `repeat` inside `repeat`. Each level doubles the work of a check.
 pub const REPEAT_NESTING: usize = 6;
 /// Firings of one move that the constraint solver counts.
@@ -48,9 +51,9 @@ pub const GENERATORS: usize = 32;
 /// Digits above or below the line of a number that arithmetic works with.
 pub const WORKING_DIGITS: usize = 10_000;
 /// Steps to count one schema. An operation on small numbers is one, and a turn of a loop two.
-pub const COUNTING_STEPS: usize = 150_000_000;
+pub const COUNTING_STEPS: usize = 150_000_000 / SHRINK;
 /// Steps to count and to expand all the schemas of a model.
-pub const EXPANSION_STEPS: usize = 800_000_000;
+pub const EXPANSION_STEPS: usize = 800_000_000 / SHRINK;
 
 /// States that a run stores, unless told otherwise.
 pub const DEFAULT_STATES: u64 = 10_000_000;

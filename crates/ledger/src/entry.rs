@@ -54,9 +54,12 @@ pub struct Posting {
     pub receipt: Receipt,
 }
 
+/// What an entry says.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Record {
+pub enum Record {
+    /// The model and the owners from here on.
     Charter(Box<Charter>),
+    /// An exchange.
     Posting(Posting),
 }
 
@@ -69,7 +72,8 @@ pub struct Entry {
     pub hash: Hash,
     /// The model that its ids are of.
     pub epoch: Arc<Epoch>,
-    pub(crate) record: Record,
+    /// What it says.
+    pub record: Record,
 }
 
 impl Entry {
@@ -80,7 +84,8 @@ impl Entry {
 }
 
 impl Record {
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+    /// The bytes that are stored and hashed.
+    pub fn to_bytes(&self) -> Vec<u8> {
         let Posting { order, key, receipt } = match self {
             Self::Posting(posting) => posting,
             Self::Charter(charter) => {
@@ -110,7 +115,8 @@ impl Record {
         bytes
     }
 
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {
+    /// The record that has these bytes, if there is one.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let mut reader = match bytes.split_first()? {
             (&CHARTER, json) => return serde_json::from_slice(json).ok().map(Self::Charter),
             (&POSTING, rest) => Reader(rest),

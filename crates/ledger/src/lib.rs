@@ -24,7 +24,7 @@ mod trouble;
 
 pub use books::Books;
 pub use charter::{Charter, Epoch};
-pub use entry::{Entry, Hash, Posting};
+pub use entry::{Entry, Hash, Posting, Record};
 pub use export::read_export;
 pub use journal::{Applied, Journal};
 pub use keys::{key_from_text, key_to_text};

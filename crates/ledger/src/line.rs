@@ -101,7 +101,8 @@ impl NamedOrder {
         nonces.collect()
     }
 
-    pub(crate) fn resolve(&self, epoch: &Epoch) -> Result<Order, Rejection> {
+    /// The same order by ids.
+    pub fn resolve(&self, epoch: &Epoch) -> Result<Order, Rejection> {
         if self.key.as_ref().is_some_and(|key| !(1..=MAX_KEY_BYTES).contains(&key.len())) {
             return Err(Rejection::Malformed("a key has 1 to 256 bytes"));
         }
