@@ -71,12 +71,6 @@ impl Draft {
         self.origins.declare(place, span);
     }
 
-    /// Notes that the next rate was written in the same place, and in the same words, as the last.
-    /// A schema that makes a million rates can then mark its words once.
-    pub fn declare_rate_as_last(&mut self) {
-        self.origins.declare_as_last(self.document.rates.len());
-    }
-
     /// Forgets the words that were marked since the last declaration.
     pub fn discard_marks(&mut self) {
         self.origins.discard_marks();

@@ -138,12 +138,6 @@ impl Origins {
         }
     }
 
-    pub(crate) fn declare_as_last(&mut self, at: usize) {
-        self.discard_marks();
-        let last = self.rates.last().cloned().flatten();
-        self.rates.resize(at + 1, last);
-    }
-
     fn get(&self, place: Place) -> Option<&Declaration> {
         match place {
             Place::Rate(at) => self.rates.get(at)?.as_ref(),
