@@ -160,7 +160,7 @@ def sizes() -> Iterator[Case]:
 
     def quotes() -> str:
         book = json.loads((SAMPLES / "formats/tests/samples/potion-shop.json").read_text())
-        book["source"] += "a" * 10**7
+        book["source"] += "a" * 10**7 + each("aaaa{} ", 10**5)
         book["actions"][0]["clauses"] = [f"aaaa{n}" for n in range(10**5)]
         return json.dumps(book)
 
@@ -216,7 +216,8 @@ def evidence(binary: Path) -> Iterator[Case]:
     def repeats(depth: int, times: str) -> Make:
         def change(claim: Any) -> None:
             for _ in range(depth):
-                claim["loops"][0]["steps"] = [{"repeat": times, "steps": claim["loops"][0]["steps"]}]
+                loop = claim["loops"][0]
+                loop["steps"] = [{"repeat": times, "steps": loop["steps"]}]
 
         return forged("audit", change)
 

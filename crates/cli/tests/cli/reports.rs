@@ -77,6 +77,14 @@ fn verify_says_just_what_was_proved() {
 }
 
 #[test]
+fn verify_says_that_fair_leaves_out_intended_rates() {
+    let desk = Desk::new();
+    desk.write("wage.econ", "currency gold\nintended rate work: nothing -> 1 gold\n");
+    desk.run("audit wage.econ --reviewed --evidence fair.json");
+    assert!(desk.run("verify fair.json").stdout.contains("a loop through one is not ruled out"));
+}
+
+#[test]
 fn check_and_review_show_the_version() {
     let lines = ["check timed.econ", "review timed.econ", "check timed.econ"];
     assert_snapshot!(transcript(&Desk::new(), &lines));

@@ -140,6 +140,14 @@ fn a_bomb_or_a_huge_range_is_refused() {
 }
 
 #[test]
+fn cells_are_counted_over_all_sheets_even_if_they_are_empty() {
+    let blank = format!("\n{}", "<c/>".repeat(2_600)).repeat(1_000);
+    let table = format!("item|buy|sell\na|5|3{blank}");
+    let error = read(&workbook(&[("P", &table), ("Q", &blank)]), &settled()).unwrap_err();
+    assert!(error.code() == "too-large" && error.to_string().contains("`Q`"), "{error}");
+}
+
+#[test]
 fn a_copy_differs_in_one_cell_of_one_part() {
     let files = [file("bakery.xlsx", BAKERY)];
     let copy = rewritten(&files, &settled(), &[("sell(wheat)", Side::Produce, "money", 95)]);

@@ -34,7 +34,7 @@ fn caps_and_turns_limit_a_composite() {
 
 #[test]
 fn a_draw_is_no_part_and_nothing_but_the_identity_applies_while_one_is_pending() {
-    let text = "currency gold\naccount player: 5 gold\nrate work: -> 1 gold\n\
+    let text = "currency gold\naccount player: 5 gold\nrate work: nothing -> 1 gold\n\
                 rate toss: 1 gold -> one of { 1: 2 gold, 1: nothing }\n";
     let model = Model::read([File::new("toss.econ", text)], &ReadOptions::new()).unwrap();
     assert_eq!(model.compose(&[Exchange::new("toss")]), Err(Refusal::Uncertain));

@@ -65,7 +65,7 @@ impl Problem for WorkbookProblem {
         let help = match self {
             Self::NotXlsx => "save it as .xlsx with no password, or save each sheet as CSV",
             Self::Damaged(_) => "open it in a spreadsheet program, and save it again",
-            Self::Cells(_) => "delete stray cells that lie far from the table",
+            Self::Cells(_) => "delete stray cells and formats that lie far from the table",
             Self::NoTable => super::problem::HEADERS,
             _ => return None,
         };
