@@ -8,7 +8,6 @@ With some words, only the cases whose names hold one of them are tried.
 import argparse
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -21,6 +20,7 @@ from typing import Any
 
 MEMORY = 2_000_000_000
 SECONDS = 5
+CAPPED = f'ulimit -v {MEMORY // 1024} && ulimit -t {4 * SECONDS} && exec "$0" "$@"'
 SAMPLES = Path(__file__).resolve().parent.parent / "crates"
 GOLD = "currency gold\n"
 SHOP = GOLD + "asset ore\naccount player: 10 gold\n"
@@ -202,7 +202,7 @@ def evidence(binary: Path) -> Iterator[Case]:
         def make(path: Path) -> None:
             path.with_name("shop.econ").write_text(SHOP)
             words = [*line.split(), "shop.econ", "--reviewed", "--evidence", path.name]
-            subprocess.run([binary, *words], cwd=path.parent, capture_output=True)
+            subprocess.run([binary, *words], cwd=path.parent, capture_output=True, check=False)
             file = json.loads(path.read_text())
             change(next(iter(file["claim"].values())))
             path.write_text(json.dumps(file))
@@ -238,11 +238,6 @@ def evidence(binary: Path) -> Iterator[Case]:
     yield Case(name, "verify --max-seconds 4", exhaustion(10**7), (1, 3), "e.json")
 
 
-def limit() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    resource.setrlimit(resource.RLIMIT_CPU, (4 * SECONDS, 4 * SECONDS))
-
-
 def attempt(binary: Path, case: Case) -> bool:
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
         # The peak of a child counts what its parent held, so the file is made in another.
@@ -250,9 +245,9 @@ def attempt(binary: Path, case: Case) -> bool:
             case.make(Path(folder, case.file))
             os._exit(0)
         assert os.waitpid(maker, 0)[1] == 0
-        words = [str(binary), *case.command.split(" "), case.file, "--json"]
+        words = ["sh", "-c", CAPPED, str(binary), *case.command.split(" "), case.file, "--json"]
         start = time.monotonic()
-        child = subprocess.Popen(words, cwd=folder, stdout=output, stderr=output, preexec_fn=limit)
+        child = subprocess.Popen(words, cwd=folder, stdout=output, stderr=output)
         _, status, usage = os.wait4(child.pid, 0)
         seconds, code = time.monotonic() - start, os.waitstatus_to_exitcode(status)
         output.seek(0)
