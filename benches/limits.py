@@ -252,7 +252,7 @@ def attempt(binary: Path, case: Case) -> bool:
         seconds, code = time.monotonic() - start, os.waitstatus_to_exitcode(status)
         output.seek(0)
         printed = output.read().decode()
-    report = json.loads(printed) if printed.startswith("{") else {"reason": printed.strip()}
+    report: Any = json.loads(printed) if printed.startswith("{") else {"reason": printed.strip()}
     answer = report.get("error", {}).get("message") or report.get("stop") or report.get("reason")
     passed = code in case.codes and seconds < SECONDS
     cells = [case.name, code, f"{seconds:.2f}", usage.ru_maxrss // 1000, str(answer or "")[:70]]
