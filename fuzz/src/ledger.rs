@@ -24,7 +24,11 @@ pub(crate) fn run(input: &[u8]) -> bool {
 fn read(file: &File) -> Option<()> {
     let (bytes, text) = (file.bytes(), String::from_utf8_lossy(file.bytes()));
     match file.name() {
-        "export" => accepted(verify_export(bytes, None))?.is_valid().then_some(()),
+        "export" => {
+            let report = accepted(verify_export(bytes, None))?;
+            assert!(!report.reason().unwrap_or_default().contains(char::is_control), "{report:?}");
+            report.is_valid().then_some(())
+        }
         "order" => {
             accepted(Order::from_json(bytes).map(drop))?;
             let order =

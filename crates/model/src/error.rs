@@ -165,7 +165,8 @@ fn steers(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn printable(text: &str) -> String {
+/// A message with what a terminal would act on escaped, and the middle of a long one cut out.
+pub fn printable(text: &str) -> String {
     let head = text.char_indices().nth(MESSAGE_END).map_or(text.len(), |(at, _)| at);
     let tail = text[head..].char_indices().nth_back(MESSAGE_END).map_or(head, |(at, _)| head + at);
     let cut = if tail > head { "…" } else { "" };

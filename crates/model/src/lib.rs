@@ -19,7 +19,7 @@ mod source;
 
 pub use amount::{AmountError, decimals_written, format_amount, parse_amount};
 pub use draft::{Built, Draft, build};
-pub use error::{Error, Problem, Snippet};
+pub use error::{Error, Problem, Snippet, printable};
 pub use grid::{Grid, GridCell, cell_name};
 pub use nearest::nearest;
 pub use origins::{Origins, Side, Word};

@@ -57,7 +57,7 @@ impl Anchor {
         let (books, reason) = match books.and_then(|books| self.check(None).map(|()| books)) {
             Ok(books) => (Some(books), None),
             Err(flaw @ (Trouble::Damaged(_) | Trouble::Unsound(..))) => {
-                (None, Some(flaw.to_string()))
+                (None, Some(multiagent_model::printable(&flaw.to_string())))
             }
             Err(trouble) => return Err(trouble),
         };

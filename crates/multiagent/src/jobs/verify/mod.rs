@@ -7,7 +7,7 @@ mod traced;
 
 use encoding_rs::{Encoding, UTF_8};
 use multiagent_evidence::{Evidence, ReadError, Verified, VerifyError};
-use multiagent_model::{Built, Problem};
+use multiagent_model::{Built, Problem, printable};
 use serde::Serialize;
 
 pub use self::{
@@ -41,7 +41,8 @@ pub fn verify(evidence: impl AsRef<[u8]>, limits: &Limits) -> Result<VerifyRepor
             VerifyReport { status, claim, model: Some(model), ..report(Conclusion::Clear, None) }
         }
         Err(VerifyError::Invalid(why)) => {
-            VerifyReport { reason: Some(why.to_string()), ..report(Conclusion::Finding, None) }
+            let reason = Some(printable(&why.to_string()));
+            VerifyReport { reason, ..report(Conclusion::Finding, None) }
         }
         Err(VerifyError::Stopped(stop)) => report(Conclusion::Undecided, Some(Stop::of(stop))),
     })
