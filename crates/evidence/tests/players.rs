@@ -109,3 +109,90 @@ fn players_ends_and_policies_are_part_of_the_version() {
     let versions = edits.map(|edit| edited(edit).unwrap().version().to_owned());
     assert_eq!(std::collections::BTreeSet::from(versions).len(), edits.len());
 }
+
+#[test]
+fn a_value_at_the_edge_of_a_slot_or_that_no_rate_leaps_to_can_end_play() {
+    let ending = |value: &str, cap: Option<&str>, side: &str| {
+        let model = edited(|it| {
+            it["ends"] = json!([{ "of": "ann", "asset": "card", "op": "eq", "value": value }]);
+            it["assets"][0]["max"] = json!(cap);
+            it["players"] = json!([]);
+            let (of, side) = side.split_once(' ').unwrap();
+            let goods = json!([{ "of": of, "asset": "card", "amount": "2" }]);
+            it["rates"] = json!([{ "name": "leap", side: goods }]);
+        });
+        model.err().map(|it| it.1)
+    };
+    for (value, cap, side) in [("1", None, "ann consume"), ("8", Some("9"), "ann produce")] {
+        assert_eq!(ending(value, cap, side), Some(Cause::EndSkipped), "{value}");
+    }
+    for (value, cap, side) in [
+        ("0", None, "ann consume"),
+        ("8", Some("8"), "ann produce"),
+        ("1", None, "ann produce"),
+        ("1", None, "bob consume"),
+    ] {
+        assert_eq!(ending(value, cap, side), None, "{value} {side}");
+    }
+}
+
+#[test]
+fn a_rate_with_no_mover_is_the_houses_unless_one_player_has_them_all() {
+    let mover = |players: usize, by: Option<&str>| {
+        let model = edited(|it| {
+            it["players"].as_array_mut().unwrap().truncate(players);
+            it["rates"] = json!([{ "name": "wait" }, { "name": "pass", "by": by }]);
+        });
+        model.map(|it| it.mover(it.names().rate("wait").unwrap(), &[]))
+    };
+    let movers = [mover(0, None), mover(1, None), mover(1, Some("bob")), mover(2, None)];
+    assert_eq!(movers, [Some(0), Some(0), None, None].map(Ok));
+    let nobody = Cause::Unknown { kind: Kind::Player, name: "bob".into() };
+    assert_eq!(mover(0, Some("bob")), Err((Place::Rate(1), nobody)));
+}
+
+#[test]
+fn a_mover_need_not_see_what_another_role_would_read_in_the_movers_own_account() {
+    let model = edited(|it| {
+        it["players"][0]["view"] = json!([{ "account": "ann" }]);
+        it["players"][1]["view"] = json!([{ "account": "bob" }]);
+        let roles =
+            ["other", "who"].map(|name| json!({ "name": name, "accounts": ["ann", "bob"] }));
+        let keep = json!([{ "of": "other", "asset": "card", "amount": "1" }]);
+        it["rates"] = json!([{ "name": "peek", "by": "who", "roles": roles, "keep": keep }]);
+    });
+    let model = model.unwrap();
+    let first = model.open().applicable_exchanges().next().unwrap();
+    assert_eq!(model.account_name(first.accounts[1]), "bob");
+    assert_eq!(model.mover(first.rate, &first.accounts), Some(0));
+}
+
+#[test]
+fn every_player_sees_the_clock_and_none_sees_natures_slots() {
+    let model = edited(|it| {
+        (it["turns"], it["players"][0]["view"]) = (json!("9"), json!(null));
+        it["rates"][4]["outcomes"] = json!([{ "weight": "1" }]);
+    });
+    let model = model.unwrap();
+    for player in model.players() {
+        let sees = |slot| player.sees(model.rules(), model.slot_named(slot).unwrap());
+        assert_eq!(["turns", "seed", "pending"].map(sees), [true, false, false]);
+    }
+}
+
+#[test]
+fn the_work_of_checking_views_is_limited_and_a_full_view_takes_none() {
+    let crowd = |view: Value| {
+        edited(|it| {
+            let names: Vec<_> = (0..4_500).map(|at| format!("p{at}")).collect();
+            it["player"] = json!("p0");
+            it["accounts"] = names.iter().map(|name| json!({ "name": name })).collect();
+            it["players"] = names.iter().map(|it| json!({ "account": it, "view": view })).collect();
+            let roles = ["who", "other"].map(|name| json!({ "name": name, "accounts": names }));
+            it["rates"] = json!([{ "name": "wave", "by": "who", "roles": roles }]);
+        })
+    };
+    assert!(crowd(json!(null)).is_ok());
+    let fault = crowd(json!([{ "asset": "card" }])).unwrap_err();
+    assert!(matches!(fault, (Place::Rate(0), Cause::TooLarge { .. })), "{fault:?}");
+}

@@ -1,5 +1,8 @@
 //! Which documents are models, what a version covers, and the names of slots.
 
+mod declarations;
+mod storage;
+
 use std::collections::BTreeSet;
 
 use multiagent_evidence::{

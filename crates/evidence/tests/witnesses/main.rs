@@ -1,5 +1,10 @@
 //! Witnesses made by hand: each flaw, and each condition of each certificate.
 
+mod bounds;
+mod files;
+mod findings;
+mod strategies;
+
 use std::collections::BTreeSet;
 
 use multiagent_evidence::{
@@ -18,6 +23,8 @@ const TRADE: &str =
     "asset ore; account player: 10 gold; rate buy: 10 gold -> ore; rate sell: ore -> 12 gold";
 /// Three ores can be sold, at 5 each.
 const STOCK: &str = "asset ore; account player: 3 ore; rate sell: ore -> 5 gold";
+/// A fair game.
+const TOSS: &str = "account player: 5 gold; rate toss: gold -> one of { 1: 2 gold, 1: nothing }";
 
 fn model(rules: &str) -> Model {
     let bytes = format!("currency gold\n{}\n", rules.replace("; ", "\n")).into_bytes();
@@ -36,12 +43,12 @@ fn rate(model: &Model, name: &str) -> RateId {
     model.names().rate(name).unwrap()
 }
 
+/// `toss/0` is the first outcome of `toss`.
 fn plan(model: &Model, names: &str) -> Vec<Step> {
-    let step = |name| Exchange {
-        outcome: None,
-        rate: rate(model, name),
-        accounts: vec![],
-        units: 1u8.into(),
+    let step = |word: &str| {
+        let (name, outcome) = word.split_once('/').unwrap_or((word, ""));
+        let outcome = outcome.parse().ok();
+        Exchange { rate: rate(model, name), accounts: vec![], units: 1u8.into(), outcome }
     };
     names.split_whitespace().map(step).map(Step::Exchange).collect()
 }

@@ -151,3 +151,24 @@ fn a_model_with_nothing_in_it_opens() {
     assert_eq!(economy.snapshot(), Snapshot(Vec::new()));
     assert_eq!(economy.applicable_exchanges().count(), 0);
 }
+
+#[test]
+fn a_condition_of_play_names_an_account_that_exists() {
+    let guard = Guard { comparison: Comparison::AtMost, value: q(1) };
+    let condition = Condition { account: AccountId::new(3), asset: GOLD, guard };
+    assert_eq!(fault(|it| it.provided.push(condition)), Some(RulesError::UnknownId));
+}
+
+#[test]
+fn an_asset_past_the_last_has_no_slot() {
+    let held = [(ANN, GOLD, 1), (ANN, ORE, 1), (ANN, TOOL, 1), (BOB, GOLD, 1)];
+    assert_eq!(open(blueprint(&held, vec![])).rules().slot_of(ANN, AssetId::new(3)), None);
+}
+
+#[test]
+fn the_work_of_an_exchange_counts_its_terms_and_needs_an_account_for_each_role() {
+    let rules = Rules::new(blueprint(&[], vec![swap(&[(GOLD, 2)], &[(ORE, 1)])])).unwrap();
+    assert_eq!(rules.work(RateId::new(0), &[]), Ok(3));
+    let extra = Refusal::RoleCount { expected: 0, given: 1 };
+    assert_eq!(rules.work(RateId::new(0), &[BOB]), Err(extra));
+}

@@ -130,3 +130,65 @@ fn a_batch_cannot_run_past_the_end_of_play() {
     economy.apply(&fire(1, 3u8)).unwrap();
     assert_eq!(economy.applicable_exchanges().count(), 0);
 }
+
+#[test]
+fn a_snapshot_has_a_seed_of_128_bits_and_a_ticket_of_a_firing_that_is_allowed() {
+    let mut model = casino();
+    model.rates[0].roles[0].holder = Holder::OneOf([ANN, BOB].into());
+    let rules = Arc::new(Rules::new(model).unwrap());
+    let (nature, gold) = (rules.nature().unwrap(), rules.slot_of(ANN, GOLD).unwrap());
+    let fault = |slot, held| Economy::resume(rules.clone(), &Snapshot(vec![(slot, held)])).err();
+    assert_eq!(fault(nature.seed, u128::MAX.into()), None);
+    assert_eq!(fault(nature.seed, q(1) << 128), Some(nature.seed));
+    assert_eq!(fault(gold, q(1) << 128), None);
+    // With two rates, the first has the tickets 1, 3 and 5 for Ann, Bob and Cat.
+    let tickets = [0, 1, 3, 5].map(|ticket| fault(nature.pending, q(ticket)));
+    assert_eq!(tickets, [None, None, None, Some(nature.pending)]);
+}
+
+#[test]
+fn a_supposed_outcome_is_one_of_the_pending_draw_and_touches_only_what_it_gives() {
+    let mut model = casino();
+    model.rates.push(model.rates[0].clone());
+    let mut economy = open(model).supposing();
+    economy.apply(&fire(0, 1u8)).unwrap();
+    let other = Exchange { rate: RateId::new(2), ..outcome(0) };
+    assert_eq!(economy.assess(&other), Err(Refusal::NotDrawn));
+    let nature = economy.rules().nature().unwrap();
+    let touched = economy.assess(&outcome(0)).unwrap().changes.into_iter().map(|it| it.slot);
+    assert!(touched.eq([slot(&economy, ANN, TOOL), nature.draws, nature.pending]));
+}
+
+#[test]
+fn a_certain_rate_repeats_in_a_model_with_chance() {
+    let mut economy = open(casino());
+    let steps = vec![Step::Exchange(fire(1, 1u8))];
+    economy.run(&[Step::Repeat { times: q(7), steps }]).unwrap();
+    assert_eq!(economy.balance_of(ANN, GOLD), q(100_007));
+}
+
+#[test]
+fn every_outcome_keeps_the_invariants() {
+    for (asset, change) in [(TOOL, 1), (ORE, 2)] {
+        let invariants = vec![Invariant { weights: vec![(ANN, asset, 1.into())] }];
+        let broken =
+            RulesError::BreaksInvariant(RateId::new(0), InvariantId::new(0), change.into());
+        assert_eq!(Rules::new(Blueprint { invariants, ..casino() }).err(), Some(broken));
+    }
+}
+
+#[test]
+fn an_outcome_has_a_weight_and_a_basket_for_each_role() {
+    let edits: [fn(&mut Chance); 2] = [|it| it.weight = q(0), |it| it.produce.push(basket(&[]))];
+    for edit in edits {
+        let mut model = casino();
+        edit(&mut model.rates[0].outcomes[1]);
+        assert_eq!(Rules::new(model).err(), Some(RulesError::Outcomes(RateId::new(0))));
+    }
+}
+
+#[test]
+fn an_outcome_is_no_part_of_a_composite_whatever_its_rate() {
+    let exchange = Exchange { outcome: Some(0), ..fire(1, 1u8) };
+    assert_eq!(Composite::of(open(casino()).rules(), &exchange), Err(Refusal::Uncertain));
+}

@@ -3,6 +3,7 @@
 mod blueprints;
 mod chance;
 mod composition;
+mod dice;
 mod exchanges;
 mod laws;
 mod net;

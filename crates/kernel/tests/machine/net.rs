@@ -112,3 +112,11 @@ fn too_many_bindings_are_refused_before_they_are_listed() {
     let rules = Rules::new(Blueprint { accounts: 100, ..blueprint(&[], vec![rate]) }).unwrap();
     assert_eq!(Net::new(&rules), Err(TooManyBindings));
 }
+
+#[test]
+fn a_cap_limits_only_a_move_that_raises_its_slot() {
+    let rates = vec![swap(&[], &[(ORE, 2)]), swap(&[(ORE, 2)], &[])];
+    let model = Blueprint { slot_caps: vec![(ANN, ORE, q(9))], ..blueprint(&[], rates) };
+    let net = Net::new(open(model).rules()).unwrap();
+    assert!(net.moves.iter().map(|it| it.terms[0].most.clone()).eq([Some(7.into()), None]));
+}
