@@ -74,6 +74,7 @@ pub(crate) fn check(words: &[String]) -> Result<()> {
 fn copy(tree: &Path) -> Result<Vec<Mutant>> {
     let mut mutants = Vec::new();
     let listed = output(&mut command("git ls-files --cached --others --exclude-standard")?)?;
+    remove_stale(tree, tree)?;
     for path in listed.lines().filter(|path| root().join(path).is_file()) {
         let mut bytes = fs::read(root().join(path))?;
         if path.starts_with(KERNEL) || path.starts_with(VERIFIER) {
@@ -100,6 +101,20 @@ fn copy(tree: &Path) -> Result<Vec<Mutant>> {
         }
     }
     Ok(mutants)
+}
+
+fn remove_stale(tree: &Path, folder: &Path) -> Result<()> {
+    for entry in fs::read_dir(folder).into_iter().flatten() {
+        let path = entry?.path();
+        let is_kept = root().join(path.strip_prefix(tree)?).exists();
+        match (is_kept, path.is_dir()) {
+            (true, true) => remove_stale(tree, &path)?,
+            (true, false) => {}
+            (false, true) => fs::remove_dir_all(path)?,
+            (false, false) => fs::remove_file(path)?,
+        }
+    }
+    Ok(())
 }
 
 impl Mutant {
