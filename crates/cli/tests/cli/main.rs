@@ -7,6 +7,7 @@ mod convert;
 mod evidence;
 mod exit_codes;
 mod explore;
+mod export;
 mod interpret;
 mod ledger;
 mod limits;

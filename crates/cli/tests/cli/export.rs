@@ -1,50 +1,27 @@
-//! `audit --html` and `audit --sarif`, through the binary.
-
-use std::{fs, process::Command};
+//! `audit --html` and `audit --sarif`.
 
 use roxmltree::{Document, Node};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-/// A pass spends 50 gold, and gets back 40 and 15.
-const SHOP: &str = "currency gold\nasset potion, stamp\naccount player: 100 gold\n\
-                    rate buy: 10 gold -> potion + stamp\nrate sell: potion -> 8 gold\n\
-                    rate redeem: 5 stamp -> 15 gold\n";
-/// Just 7.50 can be gained.
-const GIFT: &str = "currency eur decimals 2\nasset voucher\naccount player: 3 voucher\n\
-                    rate redeem: voucher -> 2.50 eur\n";
-const WAGES: &str = "currency gold\nintended rate wages: nothing -> 5 gold\n";
-/// The turns allow two passes.
-const TIMED: &str = "currency gold\nasset potion max 1\nturns 5\naccount player: 10 gold\n\
-                     rate buy: 10 gold -> potion\nrate sell: potion -> 12 gold\n";
+use crate::{Desk, GIFT, Ran, SHOP, TIMED, WAGES};
 
-struct Desk(TempDir);
+/// A repository with some files in it.
+fn repository(files: &[(&str, &str)]) -> Desk {
+    let desk = Desk::new();
+    for (name, text) in [(".git/HEAD", "")].iter().chain(files) {
+        desk.write(name, text);
+    }
+    desk
+}
 
 impl Desk {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        for (name, text) in [(".git/HEAD", "")].iter().chain(files) {
-            let path = desk.0.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        desk
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    /// The exit code and stderr of an audit in a folder.
-    fn audit(&self, folder: &str, words: &[&str]) -> (i32, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_multiagent"));
-        command.current_dir(self.0.path().join(folder)).arg("audit").args(words);
-        let output = command.output().unwrap();
-        (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
+    fn audit_in(&self, folder: &str, words: &[&str]) -> Ran {
+        self.command("audit").current_dir(self.path(folder)).args(words).output().unwrap().into()
     }
 
     fn export(&self, words: &[&str]) -> Exported {
-        let (code, stderr) = self.audit("", &[words, &["--html=page", "--sarif=log"]].concat());
+        let Ran { code, stderr, .. } =
+            self.audit_in("", &[words, &["--html=page", "--sarif=log"]].concat());
         assert_eq!(stderr, "");
         let log: Value = serde_json::from_str(&self.read("log")).unwrap();
         Exported { code, page: self.read("page"), run: log["runs"][0].clone() }
@@ -53,7 +30,7 @@ impl Desk {
 
 fn export(model: &str, flags: &str) -> Exported {
     let words: Vec<_> = ["m.econ"].into_iter().chain(flags.split_whitespace()).collect();
-    Desk::with(&[("m.econ", model)]).export(&words)
+    repository(&[("m.econ", model)]).export(&words)
 }
 
 struct Exported {
@@ -145,7 +122,7 @@ fn the_page_claims_no_more_than_was_shown() {
 
 #[test]
 fn only_passes_that_can_be_played_are_plotted() {
-    let timed = export(TIMED, "--reviewed");
+    let timed = export(&TIMED.replace("turns 30", "turns 5"), "--reviewed");
     assert_eq!(timed.texts("axis")[..2], ["pass 1", "pass 2"]);
     assert!(!timed.says("pass 3") && timed.says("Pass 3 is not allowed"));
 }
@@ -237,7 +214,7 @@ fn hostile_names_stay_text() {
          rate {buy}: 1 {gold} -> {good}\nrate {sell}: {good} -> 2 {gold}\n"
     );
     let file = "a b/<i>é#%&:.econ";
-    let hostile = Desk::with(&[(file, &model)]).export(&[file, "--reviewed"]);
+    let hostile = repository(&[(file, &model)]).export(&[file, "--reviewed"]);
     assert!(!hostile.page.contains("<script") && !hostile.page.contains("<i>"));
     assert!(hostile.texts("title").contains(&format!("{name}s")));
     assert!(hostile.says(&format!("Unlimited {name}g:")) && hostile.says(&format!("{file}:6")));
@@ -293,18 +270,17 @@ fn an_alert_follows_its_loop_through_new_prices_and_lines() {
 
 #[test]
 fn a_location_is_relative_to_the_repository_from_any_folder() {
-    let desk = Desk::with(&[("game/shop.econ", SHOP)]);
-    for file in
-        ["shop.econ", "../game/./shop.econ", desk.0.path().join("game/shop.econ").to_str().unwrap()]
+    let desk = repository(&[("game/shop.econ", SHOP)]);
+    for file in ["shop.econ", "../game/./shop.econ", desk.path("game/shop.econ").to_str().unwrap()]
     {
-        assert_eq!(desk.audit("game", &[file, "--sarif", "../log"]).0, 1);
+        assert_eq!(desk.audit_in("game", &[file, "--sarif", "../log"]).code, 1);
         assert!(desk.read("log").contains(r#""uri": "game/shop.econ""#), "{file}");
     }
 }
 
 #[test]
 fn a_report_replaces_no_model_and_no_other_output() {
-    let desk = Desk::with(&[("m.econ", SHOP), ("other.csv", "kept"), ("sub/old", "kept")]);
+    let desk = repository(&[("m.econ", SHOP), ("other.csv", "kept"), ("sub/old", "kept")]);
     for (flags, cause) in [
         ("--html m.econ", "--html would overwrite"),
         ("--sarif ./other.csv", "--sarif would overwrite"),
@@ -314,7 +290,7 @@ fn a_report_replaces_no_model_and_no_other_output() {
         ("--sarif sub/old --html none/page", "cannot write"),
     ] {
         let words: Vec<_> = ["m.econ"].into_iter().chain(flags.split(' ')).collect();
-        let (code, stderr) = desk.audit("", &words);
+        let Ran { code, stderr, .. } = desk.audit_in("", &words);
         assert!(code == 2 && stderr.contains(cause), "{flags}: {stderr}");
     }
     assert_eq!(["m.econ", "other.csv", "sub/old"].map(|it| desk.read(it)), [SHOP, "kept", "kept"]);
@@ -323,8 +299,8 @@ fn a_report_replaces_no_model_and_no_other_output() {
 #[test]
 fn an_accepted_loop_is_suppressed_and_a_new_one_comes_first() {
     let grown = format!("{SHOP}rate windfall: nothing -> 1 gold\n");
-    let desk = Desk::with(&[("old.econ", SHOP), ("new.econ", &grown)]);
-    assert_eq!(desk.audit("", &["old.econ", "--write-baseline", "known"]).0, 1);
+    let desk = repository(&[("old.econ", SHOP), ("new.econ", &grown)]);
+    assert_eq!(desk.audit_in("", &["old.econ", "--write-baseline", "known"]).code, 1);
     let suppressed = |it: &Exported| -> Vec<_> {
         it.results().iter().map(|it| it["suppressions"][0]["kind"] == "external").collect()
     };
