@@ -5,7 +5,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use multiagent_evidence::{Findings, Lasso, Prices, Strategy};
-use multiagent_kernel::{Integer, MoveId, RateId, SlotId, Stop, Term};
+use multiagent_kernel::{Integer, MoveId, Net, RateId, SlotId, Stop, Term};
 use multiagent_solve::lp::Effort;
 
 use crate::{
@@ -101,6 +101,15 @@ pub(crate) struct Hunt {
 }
 
 impl Hunt {
+    /// A hunt that knows some loops, each as its set-up and its pass.
+    pub(crate) fn with_pumps(net: &Net, lassos: &[[Vec<Play>; 2]]) -> Self {
+        let pump = |[setup, pass]: &[Vec<Play>; 2]| {
+            Some((setup.clone(), Pump { plays: pass.clone(), summary: Summary::of(net, pass)? }))
+        };
+        let (setups, pumps) = lassos.iter().filter_map(pump).unzip();
+        Self { setups, pumps, ..Self::default() }
+    }
+
     /// Returns the prices under which none of the remaining rates pays, if it finds any.
     pub(crate) fn run<'a>(
         &mut self,
@@ -317,7 +326,7 @@ impl Hunt {
         Ok(best.map(|(_, lasso)| lasso).ok_or(likeliest))
     }
 
-    fn way_to(
+    pub(crate) fn way_to(
         &mut self,
         scope: &Scope,
         needs: &[Term],

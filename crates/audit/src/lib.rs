@@ -7,6 +7,7 @@
 
 mod advice;
 mod atlas;
+mod blind;
 mod buyer;
 mod chance;
 mod costs;
@@ -55,17 +56,36 @@ pub struct Request {
 
 /// Climbs the ladder until a rung decides the verdict.
 pub fn audit<'a>(model: &'a Model, request: &Request, budget: &Budget) -> Result<Audit<'a>, Flaw> {
+    climb(model, request, Hunt::default(), budget)
+}
+
+/// Audits a model that starts with the rates of one that was audited before, each with the same
+/// effects. The loops of that audit may pay for set-ups.
+pub fn audit_after<'a>(
+    earlier: &Audit,
+    model: &'a Model,
+    request: &Request,
+    budget: &Budget,
+) -> Result<Audit<'a>, Flaw> {
+    climb(model, request, Hunt::with_pumps(model.net()?, &earlier.lassos), budget)
+}
+
+fn climb<'a>(
+    model: &'a Model,
+    request: &Request,
+    hunt: Hunt,
+    budget: &Budget,
+) -> Result<Audit<'a>, Flaw> {
     let findings = Findings::new(model, request.review, request.target)?;
-    let mut audit =
-        Audit { findings, stop: None, notes: vec![], unplayed: vec![], warnings: vec![] };
+    let (stop, notes, unplayed, warnings, unobtainable, lassos) = Default::default();
+    let mut audit = Audit { findings, stop, notes, unplayed, warnings, unobtainable, lassos };
     let scope = match Scope::new(model, model.net()?, request.target, &BTreeSet::new(), budget) {
         Ok(scope) => scope,
         Err(stop) => return Ok(Audit { stop: Some(stop), ..audit }),
     };
     let (findings, max_gain) = (&mut audit.findings, request.max_gain.as_ref());
     let means = Means::of(scope.net);
-    let mut ladder =
-        Ladder { scope, means: means.as_ref(), hunt: Hunt::default(), findings, max_gain };
+    let mut ladder = Ladder { scope, means: means.as_ref(), hunt, findings, max_gain };
     let stop = ladder.climb().err();
 
     let Ladder { scope, hunt, .. } = ladder;
@@ -73,6 +93,12 @@ pub fn audit<'a>(model: &'a Model, request: &Request, budget: &Budget) -> Result
     audit.stop = stop.filter(|_| !proved);
     audit.notes = hunt.notes;
     audit.warnings = advice::warnings(&scope);
+    if proved && audit.notes.is_empty() {
+        audit.unobtainable = blind::unobtainable(&scope);
+        audit.warnings.extend(blind::unaffordable(&scope, hunt.sharp).unwrap_or_default());
+    }
+    let lassos = hunt.setups.into_iter().zip(hunt.pumps);
+    audit.lassos = lassos.map(|(setup, pump)| [setup, pump.plays]).collect();
     if !proved && !audit.findings.is_complete() {
         let scope = means.as_ref().map(|means| scope.averaged(means)).unwrap_or(scope);
         let mixes = hunt.unplayed.iter().take(UNPLAYED);

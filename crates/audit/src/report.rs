@@ -3,6 +3,8 @@
 use multiagent_evidence::Findings;
 use multiagent_kernel::{Integer, Quantity, RateId, SlotId, Stop};
 
+use crate::play::Play;
+
 /// The result of an audit.
 #[derive(Debug)]
 pub struct Audit<'a> {
@@ -16,6 +18,10 @@ pub struct Audit<'a> {
     pub unplayed: Vec<Unplayed>,
     /// What could hide a loop.
     pub warnings: Vec<Warning>,
+    /// Where no loop pays, the slots that some rates need and that nothing fills.
+    pub unobtainable: Vec<SlotId>,
+    /// The set-up and the pass of each loop.
+    pub(crate) lassos: Vec<[Vec<Play>; 2]>,
 }
 
 /// Advice on one loop.
@@ -74,5 +80,12 @@ pub enum Warning {
         rate: RateId,
         /// What it consumes.
         slot: SlotId,
+    },
+    /// A loop would pay if the target opened higher.
+    NeedsCapital {
+        /// The rate that would bring in most.
+        payer: RateId,
+        /// An opening balance that would do.
+        capital: Integer,
     },
 }

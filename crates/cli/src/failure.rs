@@ -64,6 +64,8 @@ pub(crate) enum Failure {
     Overwrite(&'static str, PathBuf),
     #[error("{0} names a file that another flag names too")]
     NamedTwice(&'static str, PathBuf),
+    #[error("the output would overwrite a ledger or a secret key")]
+    Irreplaceable(PathBuf),
     #[error("the output would overwrite an input")]
     OverwriteInput(PathBuf),
     #[error("the extension is that of another format, so the file would not be read back")]
@@ -159,9 +161,10 @@ impl Failure {
             Self::Folder(file) => new("not-a-file", Some(file), Some("name a file in it")),
             Self::TooLarge(file, _) => new("too-large", Some(file), None),
             Self::Write(file, _) => new("unwritable", Some(file), None),
-            Self::Overwrite(_, file) | Self::NamedTwice(_, file) | Self::OverwriteInput(file) => {
-                new("unwritable", Some(file), Some("name another file"))
-            }
+            Self::Overwrite(_, file)
+            | Self::NamedTwice(_, file)
+            | Self::OverwriteInput(file)
+            | Self::Irreplaceable(file) => new("unwritable", Some(file), Some("name another file")),
             Self::Extension(file) => new(
                 "unwritable",
                 Some(file),

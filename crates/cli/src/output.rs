@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::{self, Write},
+    io::{self, Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -11,7 +11,12 @@ use tempfile::NamedTempFile;
 use crate::failure::Failure;
 
 /// Files that a report never replaces. `--evidence a.csv b.csv` has lost a word, not chosen one.
-const MODELS: [&str; 6] = ["econ", "pnml", "csv", "tsv", "xlsx", "review"];
+const MODELS: [&str; 8] = ["econ", "pnml", "csv", "tsv", "xlsx", "yml", "yaml", "review"];
+/// How a ledger and a secret key begin. Neither can be made again, so nothing replaces them.
+const UNIQUE: [&str; 2] = ["redb\x1a", "multiagent-secret-key"];
+/// The JSON that a flag writes has one of these near its start, and a rulebook or a game's has none.
+const OWN_FIELDS: [&str; 6] =
+    ["\"engine\"", "\"digest\"", "\"loops\"", "\"runs\"", "\"run\"", "\"sequence\""];
 
 /// A path that could be written when it was checked.
 pub(crate) struct Destination {
@@ -45,6 +50,12 @@ impl Destination {
         }
         let extension = path.extension().unwrap_or_default();
         let is_model = MODELS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+        let is_others_json = || {
+            let head = head(path);
+            // One that is this short holds no model.
+            head.len() > 64 && !OWN_FIELDS.iter().any(|field| head.contains(field))
+        };
+        let is_model = is_model || extension.eq_ignore_ascii_case("json") && is_others_json();
         if path.is_file() && (is_model && !is_own(path) || is_one_of(path, inputs)) {
             return Err(Failure::Overwrite(flag, path.to_owned()));
         }
@@ -57,6 +68,9 @@ impl Destination {
         let file = match fs::metadata(path) {
             Ok(found) if found.is_dir() => return Err(Failure::Folder(named)),
             Ok(found) if !found.is_file() => return Ok(Self { named, file: None }),
+            Ok(_) if UNIQUE.iter().any(|start| head(path).starts_with(start)) => {
+                return Err(Failure::Irreplaceable(named));
+            }
             Ok(found) if found.permissions().readonly() => {
                 return Err(unwritable(io::ErrorKind::PermissionDenied.into()));
             }
@@ -98,6 +112,13 @@ impl Destination {
     pub(crate) fn unwritable(&self, cause: io::Error) -> Failure {
         Failure::Write(self.named.clone(), cause)
     }
+}
+
+/// The first bytes of a plain file, or as many as can be read.
+fn head(path: &Path) -> String {
+    let (file, mut bytes) = (path.is_file().then(|| fs::File::open(path)), Vec::new());
+    _ = file.map(|file| file?.take(256).read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// Whether a path leads to one of some files on disk, by any name or link.

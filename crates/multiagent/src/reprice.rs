@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_evidence::{
-    Digits, Kind, Review,
-    document::{Good, Guard, Weight},
+    Digits, Document, Kind, Pairs, Review,
+    document::{Good, Guard, Rate, Weight},
 };
 use multiagent_formats::{self as formats, Change};
 use multiagent_kernel::{Comparison, Integer, Quantity, RateId, SlotId};
@@ -80,7 +80,7 @@ impl<'a> Repricing<'a> {
         }
     }
 
-    /// Keeps a rate from ever firing. Only [`Self::in_memory`] can do that.
+    /// Keeps a rate from ever firing. That cannot be done [in files](Self::in_files).
     pub(crate) fn ban(&mut self, rate: RateId) {
         self.banned.insert(rate);
     }
@@ -99,6 +99,28 @@ impl<'a> Repricing<'a> {
 
     /// The changed model, in which no other price follows from those that are changed.
     pub(crate) fn in_memory(&self) -> Result<Model, Error> {
+        self.build(self.document())
+    }
+
+    /// The same, but each rate that is changed also stays as it was, as intended income under
+    /// another name. So every state can still be reached. The changed rates come last, in the order
+    /// that is returned.
+    pub(crate) fn with_originals(&self) -> Result<(Model, Vec<RateId>), Error> {
+        let (checked, mut document) = (self.model.checked(), self.document());
+        let mut changed = self.banned.clone();
+        changed.extend(self.prices.keys().map(|(rate, _)| rate));
+        let names = (0u64..).map(|number| format!("original {number}"));
+        let free = names.filter(|name| checked.names().rate(name).is_err());
+        for (&rate, name) in changed.iter().zip(free) {
+            let (args, intended) = (Pairs::default(), true);
+            let original = Rate { name, args, intended, ..Rate::clone(checked.rate(rate)) };
+            let changed = std::mem::replace(&mut document.rates[rate.index()], original);
+            document.rates.push(changed);
+        }
+        Ok((self.build(document)?, changed.into_iter().collect()))
+    }
+
+    fn document(&self) -> Document {
         let mut document = self.model.checked().document().clone();
         for Change { rate, side, of, asset, amount } in self.changes() {
             let rate = &mut document.rates[rate.index()];
@@ -123,6 +145,10 @@ impl<'a> Repricing<'a> {
             let rate = &mut document.rates[rate.index()];
             (rate.mints, rate.burns) = (invariants.clone(), invariants.clone());
         }
+        document
+    }
+
+    fn build(&self, document: Document) -> Result<Model, Error> {
         let mut changed = Model::new(multiagent_model::build(document).map_err(Error)?);
         changed.review = self.model.review;
         Ok(changed)

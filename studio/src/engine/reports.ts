@@ -92,7 +92,7 @@ export interface Particulars extends Unit {
   certificate: string | null;
   income: { rate: string; worth: string }[];
   unplayed: { mix: Exchange[]; gain: string; lacks: { needed: Good; held: string }[] }[];
-  warnings: { rate: string; asset: string }[];
+  warnings: { message: string }[];
 }
 export interface AuditReport extends Report, Particulars {
   loops: Loop[];

@@ -60,7 +60,7 @@ export function AuditResult({ report, mend, desk, bench, cautions }: Props): JSX
     "audit",
   );
   const loop = loops[chosen];
-  const warnings = audits.flatMap((it) => it.warnings).map((it) => `${it.rate} takes ${it.asset}`);
+  const warnings = audits.flatMap((it) => it.warnings).map((it) => it.message);
   return (
     <>
       <Banner
@@ -74,8 +74,7 @@ export function AuditResult({ report, mend, desk, bench, cautions }: Props): JSX
       {warnings.length > 0 && (
         <Notice tone="undecided">
           <p>
-            <b>A loop could be hidden.</b> No loop is listed through intended income, and some takes
-            what money can buy: {names([...new Set(warnings)])}.
+            <b>A loop could be hidden.</b> Note that {names([...new Set(warnings)])}.
           </p>
         </Notice>
       )}

@@ -102,7 +102,7 @@ class Audit(Report):
         self.best = Plan(amount(best["gain"]), lift(best["steps"])) if best else None
         self.certificate: Literal["prices", "exhaustion"] | None = report.get("certificate")
         self.warnings = [
-            f"{it['rate']} is intended, but takes {it['asset']}. A loop through it is not listed."
+            f"Warning: {it['message']}."
             for target in report.get("targets", [report])
             for it in target["warnings"]
         ]

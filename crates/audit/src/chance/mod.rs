@@ -17,7 +17,7 @@ pub(crate) use self::means::{Change, Means};
 use self::streak::Streak;
 use crate::{
     hunt::Hunt,
-    play::{Counts, Play, State},
+    play::{Counts, Play, State, Summary},
     scope::{Scope, ceil_div},
 };
 
@@ -38,19 +38,29 @@ pub(crate) fn realize(
     effort: &mut Effort,
 ) -> Result<Option<Gamble>, Stop> {
     let mut draws = mix.keys().copied().collect();
-    let Some(Streak { setup, pass, roles }) = streak::find(hunt, scope, &mut draws, effort)? else {
+    let Some(Streak { mut setup, pass, roles }) = streak::find(hunt, scope, &mut draws, effort)?
+    else {
         return Ok(None);
     };
     let followed: Vec<_> = roles.followed.iter().copied().collect();
-    let start = State::after(scope.net, &setup);
-    let start: Vec<_> = followed.iter().map(|&slot| start.get(slot).clone()).collect();
     let stirs = |id: &MoveId| {
         let mut terms = scope.net.draw(*id).iter().flat_map(|outcome| &outcome.terms);
         terms.any(|term| !term.delta.is_zero() && roles.followed.contains(&term.slot))
     };
+    let is_still = draws.len() == mix.len() && !draws.iter().any(stirs);
+    // The streak may do without some moves of the mix, and so start where they cannot fire.
+    let asked = mix.keys().flat_map(|&id| &scope.net[id].terms);
+    let asked: Vec<_> = asked.filter(|term| roles.followed.contains(&term.slot)).collect();
+    if is_still && !State::after(scope.net, &setup).admits(asked.iter().copied()) {
+        let streak = Summary::of(scope.net, &pass).expect("some state allows the pass");
+        let needs: Vec<_> = asked.into_iter().chain(streak.terms()).cloned().collect();
+        let Some(further) = hunt.way_to(scope, &needs, effort)? else { return Ok(None) };
+        setup = further;
+    }
+    let start = State::after(scope.net, &setup);
+    let start: Vec<_> = followed.iter().map(|&slot| start.get(slot).clone()).collect();
     let at_start = |(&id, count): (_, &Integer)| (start.clone(), id, count * paper.batch(id));
     let mut choices: Vec<_> = mix.iter().map(at_start).collect();
-    let is_still = draws.len() == mix.len() && !draws.iter().any(stirs);
     if !is_still {
         // The paper knows each slot's own levels only, so the true way may take other moves.
         let others = hunt.candidates(paper).into_iter().filter(|&id| roles.cover(scope, id));

@@ -213,3 +213,13 @@ fn a_bonus_for_the_first_hundred_bets_is_no_loop() {
          rate first_bets: 5 gold -> xp + one of { 1: 20 gold, 1: nothing } when xp <= 100",
     ));
 }
+
+#[test]
+fn a_loop_is_set_up_for_moves_that_its_lucky_pass_does_without() {
+    let model = model(
+        "asset bag max 4; asset chip; account player: 15 gold;
+         rate cash: 2 chip -> 6 gold + up to 2 bag;
+         rate bet: gold -> chip + one of { 3: 3 gold, 2: nothing }",
+    );
+    assert!(average(&model, "bet") > Ratio::ZERO);
+}

@@ -23,7 +23,10 @@ pub(super) fn generate(args: &Args, file: &Path) -> Result<(), Failure> {
     written.map_err(|cause| Failure::Write(file.to_owned(), cause))?;
     let public = key.public().to_string();
     if args.json {
-        terminal::print_json(&serde_json::json!({ "key": public }))
+        let engine = concat!("multiagent ", env!("CARGO_PKG_VERSION"));
+        terminal::print_json(&serde_json::json!({
+            "schemaVersion": 1, "engine": engine, "version": null, "stop": null, "key": public,
+        }))
     } else {
         terminal::print(&(public + "\n"))
     }

@@ -127,7 +127,7 @@ pub(crate) fn run(args: &Args, command: &Ledger) -> Result<Conclusion, Failure> 
         }
         Ledger::Show { dir, .. } => state(ledger::Ledger::read(dir)?.statement())?,
         Ledger::Verify { dir, head } => return verify(args, dir, head.as_deref()),
-        Ledger::Export { dir, output } => export(dir, output)?,
+        Ledger::Export { dir, output } => export(args, dir, output)?,
         Ledger::Import { dir, file: Some(file), head } => {
             state(ledger::Ledger::import(dir, lines(file)?, head.as_deref())?.statement())?
         }
@@ -167,13 +167,9 @@ fn verify(args: &Args, path: &Path, head: Option<&str>) -> Result<Conclusion, Fa
     Ok(if report.is_valid() { Conclusion::Clear } else { Conclusion::Finding })
 }
 
-fn export(dir: &Path, output: &Option<PathBuf>) -> Result<(), Failure> {
+fn export(args: &Args, dir: &Path, output: &Option<PathBuf>) -> Result<(), Failure> {
     let ledger = ledger::Ledger::read(dir)?;
-    let own: Vec<_> =
-        fs::read_dir(dir).into_iter().flatten().flatten().map(|it| it.path()).collect();
-    let own: Vec<_> =
-        own.into_iter().filter(|it| it.extension().is_some_and(|it| it == "redb")).collect();
-    let Some(destination) = Destination::of_flag("--output", output, &own, &[])? else {
+    let Some(destination) = Destination::of_flag("--output", output, &[], &[])? else {
         return print_all(|out| {
             ledger.entries(|entry| {
                 out.write_all(terminal::json_line(&entry).as_bytes()).map_err(Failure::Print)
@@ -186,5 +182,6 @@ fn export(dir: &Path, output: &Option<PathBuf>) -> Result<(), Failure> {
             out.write_all(terminal::json_line(&entry).as_bytes()).map_err(failed)
         })?;
         out.flush().map_err(failed)
-    })
+    })?;
+    if args.json { terminal::print_json(&ledger.statement()) } else { Ok(()) }
 }

@@ -28,6 +28,7 @@ pub(crate) fn audit(
     let audit = Audit::new(report, 1);
     headline(page, report.conclusion(), report.status(), &audit.answer(page));
     coverage(page, report.model());
+    audit.owner(page);
     let loops: Vec<_> = report.loops().iter().collect();
     acceptance(page, &loops, report.stale(), report.conclusion());
     audit.allowance(page);
@@ -99,9 +100,31 @@ impl<'a> Audit<'a> {
             self.unplayed(page, it)
         });
         page.gap();
+        self.unobtainable(page);
         page.some(self.report.warnings(), ENTRIES, "warning", |page, it| {
             page.prose("Warning", it.to_string());
         });
+    }
+
+    /// Says whose asset the target is, where the first account may not be the one that is meant.
+    fn owner(&self, page: &mut Page) {
+        let (model, target) = (self.report.model(), self.report.target());
+        let (player, is_first) = (model.player(), !target.contains('.'));
+        if is_first && player != "player" && multiagent::check(model).accounts() > 1 {
+            let other = format!("--target ACCOUNT.{target} audits another's");
+            page.gap();
+            page.prose("Whose", format!("that of {player}, the first account; {other}"));
+        }
+    }
+
+    fn unobtainable(&self, page: &mut Page) {
+        let all = self.report.unobtainable();
+        let (shown, more) = all.split_at(page.room(all.len(), ENTRIES));
+        let more = if more.is_empty() { String::new() } else { format!(" or {} more", more.len()) };
+        if !shown.is_empty() {
+            let names = shown.join(", ");
+            page.prose("Unused", format!("some rates never fire, as nothing gives {names}{more}"));
+        }
     }
 
     fn answer(&self, page: &Page) -> String {
@@ -112,7 +135,9 @@ impl<'a> Audit<'a> {
         let report = self.report;
         let Some(most) = report.max_gain() else { return };
         let passed = report.best().is_some_and(|best| best.gain() > most);
-        let state = if passed || report.verdict() == Verdict::Unbounded {
+        let state = if report.conclusion() == Conclusion::Clear && !report.loops().is_empty() {
+            "no more can be gained, but for the profit of accepted loops"
+        } else if passed || report.verdict() == Verdict::Unbounded {
             "more can be gained"
         } else if report.bound().is_none_or(|bound| bound > most) {
             "it is not known whether more can be gained"

@@ -66,6 +66,35 @@ fn the_path_of_the_evidence_is_checked_before_the_model_is_even_parsed() {
 }
 
 #[test]
+fn no_output_replaces_a_ledger_a_key_a_rulebook_or_a_game_file() {
+    let desk = Desk::new();
+    desk.write("book.json", include_str!("../../../formats/tests/samples/potion-shop.json"));
+    desk.write("worth.yml", "worth:\n  stone: 3\n");
+    assert_eq!(desk.run("ledger init books shop.econ").code, 0);
+    assert_eq!(desk.json("ledger keygen secret").1["schemaVersion"], 1);
+    let writers = [
+        "audit shop.econ --evidence",
+        "audit shop.econ --html",
+        "audit shop.econ --sarif",
+        "audit shop.econ --write-baseline",
+        "simulate shop.econ --runs 1 --seed 1 --steps 1 --totals",
+        "ledger export books -o",
+    ];
+    for file in ["book.json", "worth.yml", "secret", "books/ledger.redb"] {
+        let before = std::fs::read(desk.path(file)).unwrap();
+        for writer in writers.iter().chain(&["convert shop.econ -o"]) {
+            assert_eq!(desk.run(&format!("{writer} {file}")).code, 2, "{writer} {file}");
+        }
+        assert!(std::fs::read(desk.path(file)).unwrap() == before, "{file}");
+    }
+    for (at, writer) in writers.iter().enumerate().filter(|(_, it)| !it.ends_with("html")) {
+        for _ in 0..2 {
+            assert!(desk.json(&format!("{writer} out{at}.json")).0 < 2, "{writer}");
+        }
+    }
+}
+
+#[test]
 fn old_evidence_is_replaced_whole_and_only_by_a_run_that_ends() {
     let desk = Desk::new();
     desk.write("out/e.json", "old");

@@ -108,3 +108,13 @@ fn many_loops_and_long_plans_are_abridged_unless_all_is_asked_for() {
     assert!(abridged.contains("… 14 more lines") && abridged.contains("× step29"));
     assert_eq!(desk.run(&format!("{long} --all")).stdout.matches("× step").count(), 30);
 }
+
+#[test]
+fn an_audit_says_whose_gold_it_means_and_what_nothing_gives() {
+    let desk = Desk::new();
+    desk.write("m.econ", "currency gold\nasset key\naccount bank\naccount me\nrate r: key -> gold");
+    let shown = desk.run("audit m.econ --reviewed").stdout;
+    assert!(shown.contains("that of bank, the first account"), "{shown}");
+    assert!(shown.contains("some rates never fire, as nothing gives key\n"), "{shown}");
+    assert!(!desk.run("audit shop.econ").stdout.contains("first account"));
+}

@@ -3,7 +3,7 @@
 use multiagent_model::{Error, Sources, nearest};
 
 use super::{
-    cells::{Cell, span_of},
+    cells::{Cell, Kind, span_of},
     problem::TableProblem,
     signs,
 };
@@ -41,6 +41,13 @@ const TERMS: &str = "amount anzahl batch bonus bundle buy byproduct cantidad cha
     count currency disabled discount enabled fee ingredient input limit lot markup menge \
     multiplier odd output pack per price probability produce qty quantidade quantity quantité \
     rebate refund requirement require result return reward sell stack tax tool unit yield";
+
+/// A column with one of these may hold another price or count, if it holds numbers.
+const AMOUNTS: &str = "buyback cash cashback coin credit exchange give gold make market \
+    member money pay payout resale retail sale salvage scrap trade vendor vip wholesale";
+
+/// Remarks that are prose. Three digits there may be the end of a number that a comma has split.
+const PROSE: &str = "comment desc description memo note remark";
 
 pub(super) struct Header<'a>(pub(super) Vec<Cell<'a>>);
 
@@ -119,7 +126,15 @@ impl<'a> Header<'a> {
             "stacksize" | "maxstack" | "maxstacksize"
         );
         // Programs save the numbers of the rows in a first column with no header.
-        if header.starts_with('#')
+        if !header.starts_with('#') && has_word(header, PROSE) {
+            |cell| {
+                let whole = cell.text.split('.').next().unwrap_or_default();
+                cell.kind == Kind::Plain
+                    && whole.len() == 3
+                    && cell.text.parse::<f64>().is_ok()
+                    && cell.is_numeric()
+            }
+        } else if header.starts_with('#')
             || is_stack_size
             || has_word(header, REMARKS)
             || column == 0 && header.is_empty()
@@ -127,7 +142,7 @@ impl<'a> Header<'a> {
             |_| false
         } else if has_word(header, TERMS) {
             |cell| !cell.is_empty()
-        } else if words(header).next().is_none() {
+        } else if has_word(header, AMOUNTS) || words(header).next().is_none() {
             |cell| cell.is_numeric()
         } else {
             |_| false

@@ -19,6 +19,7 @@ mod signs;
 mod spelling;
 mod stock;
 mod tools;
+mod typos;
 pub(crate) mod workbook;
 
 pub(crate) use assets::declare;

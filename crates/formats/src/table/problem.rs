@@ -199,8 +199,8 @@ impl Problem for TableProblem {
                 ));
             }
             Self::NotASum(_) => {
-                "a sum reads like `3 wheat + egg`; if this is one item, give it a row in the \
-                 price table"
+                "a sum reads like `3 wheat + egg + 5 money`, or is `nothing`; if this is one item, \
+                 give it a row in the price table"
             }
             Self::SplitName => "put each name in double quotes, as in `2 \"7 up\"`",
             Self::StockIsGiven => "leave it out, or write `unlimited` in the cells",

@@ -16,8 +16,13 @@ use super::{
     cells::is_blank,
     problem::TableProblem,
     rows::{Tables, Term},
+    signs,
 };
 use crate::assembly::Assembly;
+
+/// What people put between a count and an item.
+const UNITS: [&str; 12] =
+    ["g", "kg", "l", "lb", "lbs", "ml", "oz", "pcs", "stack", "stacks", "unit", "units"];
 
 pub(super) fn check(
     tables: &Tables,
@@ -83,7 +88,7 @@ fn check_twins(mentions: &Mentions, assembly: &Assembly) -> Result<(), Error> {
 }
 
 /// Whether a name looks like a count or a list in some other notation: `3x wheat`, `wheat (3)`,
-/// `wheat, egg`.
+/// `wheat, egg`, `wheat or egg`, `2 kg wheat`, `$5`, `none`.
 fn hides_a_sum(name: &str, known: impl Fn(&str) -> bool) -> bool {
     let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
     let times = |text: &str| {
@@ -92,11 +97,25 @@ fn hides_a_sum(name: &str, known: impl Fn(&str) -> bool) -> bool {
     let counted = |(at, _): (usize, &str)| {
         let rest = name[at + 1..].trim_start();
         times(rest)
-            || (starts_with_digit(rest) || rest.starts_with("and ")) && known(name[..at].trim_end())
+            || (starts_with_digit(rest) || rest.starts_with("and ") || rest.starts_with("or "))
+                && known(name[..at].trim_end())
+    };
+    let is_price = || {
+        let sign = name.trim_end_matches(|c: char| c.is_ascii_digit() || ",. ".contains(c));
+        name.ends_with(|c: char| c.is_ascii_digit())
+            && !sign.contains(char::is_alphabetic)
+            && signs::is_money(sign)
+    };
+    let is_measured = |(unit, rest): (&str, &str)| {
+        UNITS.contains(&unit) && known(rest.strip_prefix("of ").unwrap_or(rest))
     };
     name.contains([',', ';', '*', '×', '&', '|', '"', '='])
         || starts_with_digit(name)
-        || name == "-"
+        || ["-", "none", "n/a"].iter().any(|it| it.eq_ignore_ascii_case(name))
+        || !name.contains(char::is_alphabetic) && signs::is_money(name)
+        || is_price()
+        || name.split_once(' ').is_some_and(is_measured)
+        || name.split_once('/').is_some_and(|(a, b)| known(a.trim()) && known(b.trim()))
         || name
             .split_once(' ')
             .is_some_and(|(first, _)| first.eq_ignore_ascii_case("x") || times(first))

@@ -177,6 +177,55 @@ fn a_plural_that_leads_nowhere_is_an_assumption() {
 }
 
 #[test]
+fn a_dead_end_that_is_nearly_another_name_or_money_is_an_assumption() {
+    let doubts = |rows: &str| bakery(&format!("recipe,inputs,outputs\n{rows}"));
+    for rows in [
+        "bake,whaet,cake",
+        "bake,whet,cake",
+        "bake,wheatt,cake",
+        "bake,wheet,cake",
+        "bake,wheat,caek",
+        "mix,wheat,dough\nbake,duogh,cake",
+        "quest,wheat,50 gold",
+        "bake,wheat + 2 Coins,cake",
+    ] {
+        assert_eq!(open_assumptions(&doubts(rows)), ["spelling"], "{rows}");
+    }
+    for rows in [
+        "bake,truffle,cake + crumb",
+        "mix,wheat,whet\nbake,whet,cake",
+        "mix,wheat,part a + part1 + itemA\nbake,part b + part2 + itemB,cake",
+        "pan,wheat,gold\ngild,gold,cake",
+    ] {
+        assert!(doubts(rows).assumptions.is_empty(), "{rows}");
+    }
+}
+
+#[test]
+fn a_price_a_choice_or_a_measure_in_a_sum_is_no_item() {
+    for sum in
+        ["$50", "egg + €1.50", "50 $", "none", "N/A", "wheat or egg", "wheat/egg", "2 kg wheat"]
+    {
+        let recipes = format!("recipe,inputs,outputs\nbake,{sum},cake");
+        let files = [("p.csv", "item,buy,sell\nwheat,2,\negg,1,\ncake,,9"), ("r.csv", &recipes)];
+        let code = read_texts(&files, &settled()).err().map(|error| error.code());
+        assert_eq!(code, Some("ambiguous-name"), "{sum}");
+    }
+}
+
+#[test]
+fn another_price_or_the_tail_of_a_split_one_is_an_assumption() {
+    let with =
+        |header, cell| prices(&format!("item,buy,sell,{header}\na,900,1,{cell}"), &settled());
+    for header in ["cashback", "trade-in", "black market", "VIP", "gives", "gold", "notes"] {
+        assert_eq!(open_assumptions(&with(header, "300")), ["columns"], "{header}");
+    }
+    for (header, cell) in [("market", "north"), ("notes", "300 left"), ("weight", "300")] {
+        assert!(with(header, cell).assumptions.is_empty(), "{header}");
+    }
+}
+
+#[test]
 fn a_column_that_might_matter_is_an_assumption() {
     for header in ["quantity", "Per", "byproduct name", "2024", "Batch size", "unitsPerSale"] {
         let model = prices(&format!("item,buy,sell,{header}\na,5,3,64"), &settled());

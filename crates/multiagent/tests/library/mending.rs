@@ -96,6 +96,78 @@ fn a_baseline_fails_on_a_new_payer_and_on_a_better_way_to_an_old_one() {
     assert_eq!(judged, (Conclusion::Finding, vec!["buy(wood) fake sell(ring)".into()]));
 }
 
+fn judged(old: &str, more: &str) -> AuditReport {
+    let options = AuditOptions::new().baseline(Baseline::of(run(&econ(old)).loops()));
+    let report = audit(&econ(&format!("{old}; {more}")), &options).unwrap();
+    assert!(verify(report.evidence(), &Limits::new()).unwrap().is_valid());
+    report
+}
+
+#[test]
+fn a_baseline_fails_on_a_loop_that_only_an_accepted_one_can_pay_for() {
+    let old = "currency gold; asset ore, fame, gem; account player: 10 gold;
+               rate buy: 2 gold -> ore; rate sell: ore -> 3 gold + fame";
+    for (more, rates) in [
+        ("rate bulk: 500000 gold -> 500000 ore", "bulk sell"),
+        ("rate favour: gold -> ore keep 90000 fame", "favour sell"),
+        ("rate cut: 500000 gold -> gem; rate pawn: gem -> 500001 gold", "cut pawn"),
+        ("rate bet: 500000 gold -> one of { 1: 800000 ore, 1: nothing }", "bet sell"),
+    ] {
+        let report = judged(old, more);
+        let new = report.loops().iter().filter(|found| !found.is_accepted());
+        let new: Vec<_> = new.map(|found| found.rates().collect::<Vec<_>>().join(" ")).collect();
+        assert_eq!((report.conclusion(), new), (Conclusion::Finding, vec![rates.into()]), "{more}");
+    }
+    assert_eq!(judged(old, "rate bulk: 500000 gold -> 1000 ore").conclusion(), Conclusion::Clear);
+}
+
+#[test]
+fn beside_an_accepted_endless_loop_more_money_to_start_shows_nothing_new() {
+    let (mut rng, mut seen) = (fastrand::Rng::with_seed(7), [0; 2]);
+    for _ in 0..150 {
+        let mut rate = |name| {
+            let mut side = |most| {
+                let asset = rng.choice(["gold", "gold", "ore", "gem"]).unwrap();
+                format!("{} {asset}", rng.u32(1..most) * rng.choice([1, 100, 100]).unwrap())
+            };
+            format!("rate r{name}: {} -> {}", side(30), side(12))
+        };
+        let more = [rate(0), rate(1), rate(2)].join("; ");
+        let [poor, rich] = [10, 1_000_000].map(|start| {
+            let old = format!(
+                "currency gold; asset ore, gem; account player: {start} gold;
+                 rate buy: 2 gold -> ore; rate sell: ore -> 3 gold"
+            );
+            judged(&old, &more).conclusion()
+        });
+        assert_eq!(poor, rich, "{more}");
+        seen[usize::from(poor == Conclusion::Clear)] += 1;
+    }
+    assert!(seen.iter().all(|&count| count > 20), "{seen:?}");
+}
+
+#[test]
+fn an_all_clear_says_what_it_owes_to_the_opening_state() {
+    let shop = |start| {
+        run(&econ(&format!(
+            "currency gold; asset gem, ring, ghost; account player: {start} gold;
+             rate buy: 1000 gold -> gem; rate set: 2 gem -> ring; rate sell: ring -> 2200 gold;
+             rate haunt: ghost -> 9 gold"
+        )))
+    };
+    for start in [100, 1999] {
+        let report = shop(start);
+        assert_eq!(report.conclusion(), Conclusion::Clear);
+        assert_eq!(report.unobtainable(), ["ghost"]);
+        let warnings: Vec<_> = report.warnings().iter().map(ToString::to_string).collect();
+        assert_eq!(warnings, ["a loop through sell would pay with 2000 gold to start"]);
+        assert_eq!(serde_json::to_value(&report).unwrap()["warnings"][0]["message"], warnings[0]);
+    }
+    assert_eq!(shop(2000).verdict(), Verdict::Unbounded);
+    let dear = "currency gold; asset gem; rate buy: 9 gold -> gem; rate sell: gem -> 9 gold";
+    assert!(run(&econ(dear)).warnings().is_empty());
+}
+
 #[test]
 fn a_baseline_names_the_loops_that_are_gone() {
     let first = run(&tables(PRICES, RECIPES));

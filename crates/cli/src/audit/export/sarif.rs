@@ -65,8 +65,8 @@ const HIDDEN: Rule = Rule {
     id: "hidden-loop",
     level: "warning",
     title: "A loop could be hidden",
-    meaning: "A loop through an intended rate is not listed.",
-    help: "Check that the rate is meant to be income.",
+    meaning: "A loop is not listed if it uses an intended rate, or if the player cannot afford it.",
+    help: "Check that the rate is meant to be income, or audit with more money to start.",
 };
 const UNREVIEWED: Rule = Rule {
     id: "unreviewed",

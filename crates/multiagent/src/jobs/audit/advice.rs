@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use multiagent_kernel::{Integer, RateId};
-use serde::Serialize;
+use multiagent_kernel::{Integer, RateId, SlotId};
+use serde::{Serialize, Serializer};
 
 use crate::{Amount, Exchange, Good, Model};
 
@@ -106,14 +106,45 @@ pub enum Warning {
         /// What it consumes.
         asset: String,
     },
+    /// A loop would pay if the player started with more of the target.
+    #[error("a loop through {rate} would pay with {} {asset} to start", capital.to_major(*decimals))]
+    #[non_exhaustive]
+    NeedsCapital {
+        /// The rate that would bring in most.
+        rate: String,
+        /// Whose asset the target is.
+        account: String,
+        /// The target.
+        asset: String,
+        /// An opening balance that would do, though perhaps not the least.
+        capital: Amount,
+        /// The decimal places of its major unit.
+        decimals: u32,
+    },
+}
+
+/// Each warning with its text.
+pub(super) fn with_messages<S: Serializer>(all: &[Warning], to: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Worded<'a> {
+        #[serde(flatten)]
+        warning: &'a Warning,
+        message: String,
+    }
+    to.collect_seq(all.iter().map(|warning| Worded { warning, message: warning.to_string() }))
 }
 
 impl Warning {
-    pub(super) fn new(model: &Model, warning: &multiagent_audit::Warning) -> Self {
+    pub(super) fn new(model: &Model, target: SlotId, warning: &multiagent_audit::Warning) -> Self {
         match *warning {
             multiagent_audit::Warning::IntendedTakesGoods { rate, slot } => {
                 let (account, asset) = model.names_of(slot);
                 Self::IntendedTakesGoods { rate: model.rate_name(rate), account, asset }
+            }
+            multiagent_audit::Warning::NeedsCapital { payer, ref capital } => {
+                let ((account, asset), rate) = (model.names_of(target), model.rate_name(payer));
+                let (capital, decimals) = (Amount(capital.clone()), model.decimals_of(target));
+                Self::NeedsCapital { rate, account, asset, capital, decimals }
             }
         }
     }

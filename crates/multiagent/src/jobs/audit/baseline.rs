@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_audit::{Audit, BreakEven, Request, break_evens};
+use multiagent_audit::{Audit, BreakEven, Request, audit_after, break_evens};
 use multiagent_evidence::Rejection;
-use multiagent_kernel::{Budget, RateId, limits};
+use multiagent_kernel::{Budget, RateId, Step, limits};
 use multiagent_model::{Problem, Sources, Span};
 use serde::{Deserialize, Serialize};
 
@@ -176,32 +176,60 @@ fn look_beyond(
             BreakEven::Ban { .. } => repricing.ban(rate),
         }
     }
-    let neutral = repricing.in_memory()?;
-    let request =
-        Request { target: neutral.target(Some(&model.slot(request.target)))?, ..request.clone() };
-    let rest = multiagent_audit::audit(neutral.checked(), &request, budget);
-    let rest = rest.map_err(|flaw| Error::of_flaw(&neutral, &flaw))?;
+    let asking = |other: &Model, max_gain| {
+        let target = other.target(Some(&model.slot(request.target)))?;
+        Ok::<_, Error>(Request { target, max_gain, ..request.clone() })
+    };
+    // What a known loop brings in may be just what a new one needs, so set-ups still get it.
+    let (funded, lowered) = repricing.with_originals()?;
+    let rest = audit_after(audit, funded.checked(), &asking(&funded, None)?, budget);
+    let rest = rest.map_err(|flaw| Error::of_flaw(&funded, &flaw))?;
+    let own = model.checked().document().rates.len();
+    let restore = |rate: &mut RateId| {
+        *rate = rate.index().checked_sub(own).map_or(*rate, |at| lowered[at]);
+    };
 
     let mut listed: BTreeSet<_> = audit.notes.iter().map(|notes| notes.id.clone()).collect();
     let hiding = prices.iter().filter(|(_, it)| **it == BreakEven::Ban { hides: true });
     let mut payers: BTreeSet<_> = hiding.map(|(&rate, _)| rate).collect();
     let is_hidden = !payers.is_empty();
     for (found, mut notes) in rest.findings.loops().iter().zip(rest.notes) {
+        let mut lasso = found.lasso();
+        restore(&mut notes.payer);
+        each_rate(&mut lasso.setup, &restore);
+        each_rate(&mut lasso.steps, &restore);
+        let choices = lasso.strategy.iter_mut().flat_map(|strategy| &mut strategy.choices);
+        choices.for_each(|(_, exchange)| restore(&mut exchange.rate));
         payers.insert(notes.payer);
-
-        if listed.insert(notes.id.clone()) && audit.findings.add_loop(found.lasso(), budget).is_ok()
-        {
+        if listed.insert(notes.id.clone()) && audit.findings.add_loop(lasso, budget).is_ok() {
             // Its fixes were worked out at prices that the model does not have.
             notes.fixes.clear();
             audit.notes.push(notes);
         }
     }
     audit.stop = audit.stop.or(rest.stop);
-    let conclusion = match weigh(&rest.findings, request.max_gain.map(Amount).as_ref()) {
-        Conclusion::Clear if is_hidden => Conclusion::Undecided,
-        other => other,
-    };
+    let mut conclusion = weigh(&rest.findings, None);
+    if let Some(most) = request.max_gain.as_ref().filter(|_| conclusion == Conclusion::Clear) {
+        let neutral = repricing.in_memory()?;
+        let request = asking(&neutral, Some(most.clone()))?;
+        let once = multiagent_audit::audit(neutral.checked(), &request, budget);
+        let once = once.map_err(|flaw| Error::of_flaw(&neutral, &flaw))?;
+        audit.stop = audit.stop.or(once.stop);
+        conclusion = weigh(&once.findings, Some(&Amount(most.clone())));
+    }
+    if is_hidden && conclusion == Conclusion::Clear {
+        conclusion = Conclusion::Undecided;
+    }
     Ok(Beyond { conclusion, payers: rest.findings.is_complete().then_some(payers) })
+}
+
+fn each_rate(steps: &mut [Step], change: &impl Fn(&mut RateId)) {
+    for step in steps {
+        match step {
+            Step::Exchange(exchange) => change(&mut exchange.rate),
+            Step::Repeat { steps, .. } => each_rate(steps, change),
+        }
+    }
 }
 
 fn misshapen(name: &str, text: &str, cause: &serde_json::Error) -> Error {

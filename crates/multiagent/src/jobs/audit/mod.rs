@@ -120,7 +120,9 @@ pub(super) struct Particulars {
     certificate: Option<Certificate>,
     income: Vec<Income>,
     unplayed: Vec<Unplayed>,
+    #[serde(serialize_with = "advice::with_messages")]
     warnings: Vec<Warning>,
+    unobtainable: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     stale: Vec<String>,
 }
@@ -164,7 +166,8 @@ impl Body {
             certificate: certified.map(Certificate::of_proof),
             income: findings.income().map_or(Vec::new(), |worth| Income::all(model, worth)),
             unplayed: audit.unplayed.iter().map(|mix| Unplayed::new(model, mix)).collect(),
-            warnings: audit.warnings.iter().map(|warning| Warning::new(model, warning)).collect(),
+            warnings: audit.warnings.iter().map(|it| Warning::new(model, target, it)).collect(),
+            unobtainable: audit.unobtainable.iter().map(|&slot| model.label(slot)).collect(),
             stale: judgement.stale,
         };
         let head = Head::new(model.version(), audit.stop.map(Stop::of));
@@ -308,6 +311,11 @@ impl AuditReport {
     /// What could hide a loop.
     pub fn warnings(&self) -> &[Warning] {
         &self.body.own.warnings
+    }
+
+    /// Where no loop pays, what some rates need and nothing gives. Those rates never fire.
+    pub fn unobtainable(&self) -> &[String] {
+        &self.body.own.unobtainable
     }
 
     /// The ids of the loops that the baseline accepts and that are gone.
