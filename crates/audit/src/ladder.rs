@@ -28,6 +28,8 @@ pub(crate) struct Ladder<'a, 'f, 'm> {
     pub(crate) hunt: Hunt,
     pub(crate) findings: &'f mut Findings<'m>,
     pub(crate) max_gain: Option<&'a Integer>,
+    /// Whether any proof that no loop pays will do, whatever its bound.
+    pub(crate) loops_only: bool,
 }
 
 impl Ladder<'_, '_, '_> {
@@ -41,6 +43,9 @@ impl Ladder<'_, '_, '_> {
         }
         if self.findings.verdict() == Verdict::Unbounded {
             return Ok(());
+        }
+        if let Some(prices) = prices.as_ref().filter(|_| spotless && self.loops_only) {
+            return self.prove(Proof::Prices(self.scope.proof(prices.clone())));
         }
         for (setup, pump) in self.hunt.setups.iter().zip(&self.hunt.pumps).take(64) {
             offer(&self.scope, self.findings, &harvest::from_loop(&self.scope, setup, pump))?;

@@ -56,24 +56,24 @@ pub struct Request {
 
 /// Climbs the ladder until a rung decides the verdict.
 pub fn audit<'a>(model: &'a Model, request: &Request, budget: &Budget) -> Result<Audit<'a>, Flaw> {
-    climb(model, request, Hunt::default(), budget)
+    climb(model, request, None, budget)
 }
 
-/// Audits a model that starts with the rates of one that was audited before, each with the same
-/// effects. The loops of that audit may pay for set-ups.
+/// Looks for loops, and for no tight bound, in a model that starts with the rates of one that was
+/// audited before, each with the same effects. The loops of that audit may pay for set-ups.
 pub fn audit_after<'a>(
     earlier: &Audit,
     model: &'a Model,
     request: &Request,
     budget: &Budget,
 ) -> Result<Audit<'a>, Flaw> {
-    climb(model, request, Hunt::with_pumps(model.net()?, &earlier.lassos), budget)
+    climb(model, request, Some(earlier), budget)
 }
 
 fn climb<'a>(
     model: &'a Model,
     request: &Request,
-    hunt: Hunt,
+    earlier: Option<&Audit>,
     budget: &Budget,
 ) -> Result<Audit<'a>, Flaw> {
     let findings = Findings::new(model, request.review, request.target)?;
@@ -85,7 +85,9 @@ fn climb<'a>(
     };
     let (findings, max_gain) = (&mut audit.findings, request.max_gain.as_ref());
     let means = Means::of(scope.net);
-    let mut ladder = Ladder { scope, means: means.as_ref(), hunt, findings, max_gain };
+    let hunt = Hunt::with_pumps(scope.net, earlier.map_or(&[], |it| &it.lassos));
+    let loops_only = earlier.is_some();
+    let mut ladder = Ladder { scope, means: means.as_ref(), hunt, findings, max_gain, loops_only };
     let stop = ladder.climb().err();
 
     let Ladder { scope, hunt, .. } = ladder;
@@ -93,7 +95,7 @@ fn climb<'a>(
     audit.stop = stop.filter(|_| !proved);
     audit.notes = hunt.notes;
     audit.warnings = advice::warnings(&scope);
-    if proved && audit.notes.is_empty() {
+    if proved && audit.notes.is_empty() && !loops_only {
         audit.unobtainable = blind::unobtainable(&scope);
         audit.warnings.extend(blind::unaffordable(&scope, hunt.sharp).unwrap_or_default());
     }
