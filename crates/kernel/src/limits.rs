@@ -53,7 +53,7 @@ pub const WORKING_DIGITS: usize = 10_000;
 /// Steps to count one schema. An operation on small numbers is one, and a turn of a loop two.
 pub const COUNTING_STEPS: usize = 150_000_000 / SHRINK;
 /// Steps to count and to expand all the schemas of a model.
-pub const EXPANSION_STEPS: usize = 800_000_000 / SHRINK;
+pub const EXPANSION_STEPS: usize = 500_000_000 / SHRINK;
 
 /// States that a run stores, unless told otherwise.
 pub const DEFAULT_STATES: u64 = 10_000_000;
