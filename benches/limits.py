@@ -235,7 +235,7 @@ def evidence(binary: Path) -> Iterator[Case]:
         yield Case(name, "verify", make, (1, 2, 3), "e.json")
     # This count is within the limit on states, so only the recount or the clock ends it.
     name = "evidence of 10,000,000 of endless states"
-    yield Case(name, "verify --max-seconds 4", exhaustion(10**7), (1, 3), "e.json")
+    yield Case(name, "verify --max-seconds 2", exhaustion(10**7), (1, 3), "e.json")
 
 
 def attempt(binary: Path, case: Case) -> bool:
