@@ -36,8 +36,7 @@ pub(crate) fn check() -> Result<()> {
     ensure!(changed.is_empty(), "commit these first:\n{changed}");
     licences::check()?;
     studio::build()?;
-    // Git ignores the built studio, so Cargo counts it as a change.
-    run(&mut command("cargo package --workspace --locked --allow-dirty")?)?;
+    package()?;
 
     let outside = tempfile::tempdir()?;
     let (git, packaged) = (outside.path().join("git"), outside.path().join("packaged"));
@@ -60,6 +59,23 @@ pub(crate) fn check() -> Result<()> {
     audit(&packaged)?;
     serve(&packaged)?;
     println!("Both installs work. The packages are in {}.", target().join("package").display());
+    Ok(())
+}
+
+/// Cargo checks each package against copies of the others, which it keeps under the path of the
+/// build and their version. Only a new path keeps it from using those of an earlier commit.
+fn package() -> Result<()> {
+    let (build, packages) = (tempfile::tempdir_in(target())?, target().join("package"));
+    // Git ignores the built studio, so Cargo counts it as a change.
+    let mut cargo = command("cargo package --workspace --locked --allow-dirty --target-dir")?;
+    run(cargo.arg(build.path()))?;
+    fs::create_dir_all(&packages)?;
+    for entry in fs::read_dir(build.path().join("package"))? {
+        let entry = entry?;
+        if entry.path().extension().is_some_and(|it| it == "crate") {
+            fs::copy(entry.path(), packages.join(entry.file_name()))?;
+        }
+    }
     Ok(())
 }
 
