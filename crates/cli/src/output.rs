@@ -68,7 +68,7 @@ impl Destination {
         let file = match fs::metadata(path) {
             Ok(found) if found.is_dir() => return Err(Failure::Folder(named)),
             Ok(found) if !found.is_file() => return Ok(Self { named, file: None }),
-            Ok(_) if UNIQUE.iter().any(|start| head(path).starts_with(start)) => {
+            Ok(_) if is_unique(&head(path)) => {
                 return Err(Failure::Irreplaceable(named));
             }
             Ok(found) if found.permissions().readonly() => {
@@ -112,6 +112,10 @@ impl Destination {
     pub(crate) fn unwritable(&self, cause: io::Error) -> Failure {
         Failure::Write(self.named.clone(), cause)
     }
+}
+
+fn is_unique(head: &str) -> bool {
+    UNIQUE.iter().any(|start| head.starts_with(start))
 }
 
 /// The first bytes of a plain file, or as many as can be read.

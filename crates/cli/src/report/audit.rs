@@ -9,7 +9,10 @@ use multiagent::{
 
 pub(crate) use self::survey::survey;
 use super::{Page, count, coverage, footer, obstacles, page::Unit, plan::Plans, stopped};
-use crate::{review::Standing, wording};
+use crate::{
+    review::Standing,
+    wording::{self, Allowance},
+};
 
 /// Loops that an abridged report shows step by step, and then in a line each.
 const FULL_LOOPS: usize = 3;
@@ -134,17 +137,16 @@ impl<'a> Audit<'a> {
     fn allowance(&self, page: &mut Page) {
         let report = self.report;
         let Some(most) = report.max_gain() else { return };
-        let passed = report.best().is_some_and(|best| best.gain() > most);
-        let state = if report.conclusion() == Conclusion::Clear && !report.loops().is_empty() {
-            "no more can be gained, but for the profit of accepted loops"
-        } else if passed || report.verdict() == Verdict::Unbounded {
-            "more can be gained"
-        } else if report.bound().is_none_or(|bound| bound > most) {
-            "it is not known whether more can be gained"
-        } else if report.loops().is_empty() {
-            "no more can be gained"
-        } else {
-            "no more can be gained, but any loop is a finding"
+        let Some((allowance, _)) = wording::allowance(report) else { return };
+        let has_loops = !report.loops().is_empty();
+        let state = match allowance {
+            _ if has_loops && report.conclusion() == Conclusion::Clear => {
+                "no more can be gained, but for the profit of accepted loops"
+            }
+            Allowance::Passed => "more can be gained",
+            Allowance::Open => "it is not known whether more can be gained",
+            Allowance::Kept if has_loops => "no more can be gained, but any loop is a finding",
+            Allowance::Kept => "no more can be gained",
         };
         page.gap();
         page.field("Allowed", format!("{}; {state}", self.unit.of(page, most)));

@@ -108,7 +108,7 @@ pub(crate) fn declare(
     signs::check(tables, &currencies, &mentions, assembly)?;
     spelling::check(tables, &mentions, assembly)?;
     let is_unnamed = assembly.draft.document.currency.is_none() && currencies.all.contains(MONEY);
-    typos::check(&mentions, is_unnamed.then_some(MONEY), assembly);
+    typos::check(&mentions, is_unnamed, assembly);
     for Mention { name, first, decimals, .. } in mentions.all {
         let in_cents = decimals > 0 && currencies.all.contains(name);
         let decimals = if in_cents { decimals.max(CENTS) } else { decimals };

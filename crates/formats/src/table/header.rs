@@ -126,7 +126,9 @@ impl<'a> Header<'a> {
             "stacksize" | "maxstack" | "maxstacksize"
         );
         // Programs save the numbers of the rows in a first column with no header.
-        if !header.starts_with('#') && has_word(header, PROSE) {
+        if header.starts_with('#') || is_stack_size || column == 0 && header.is_empty() {
+            |_| false
+        } else if has_word(header, PROSE) {
             |cell| {
                 let whole = cell.text.split('.').next().unwrap_or_default();
                 cell.kind == Kind::Plain
@@ -134,11 +136,7 @@ impl<'a> Header<'a> {
                     && cell.text.parse::<f64>().is_ok()
                     && cell.is_numeric()
             }
-        } else if header.starts_with('#')
-            || is_stack_size
-            || has_word(header, REMARKS)
-            || column == 0 && header.is_empty()
-        {
+        } else if has_word(header, REMARKS) {
             |_| false
         } else if has_word(header, TERMS) {
             |cell| !cell.is_empty()

@@ -101,10 +101,9 @@ fn hides_a_sum(name: &str, known: impl Fn(&str) -> bool) -> bool {
                 && known(name[..at].trim_end())
     };
     let is_price = || {
-        let sign = name.trim_end_matches(|c: char| c.is_ascii_digit() || ",. ".contains(c));
-        name.ends_with(|c: char| c.is_ascii_digit())
-            && !sign.contains(char::is_alphabetic)
-            && signs::is_money(sign)
+        let bare = name.trim_end_matches(|c: char| c.is_ascii_digit() || ",. ".contains(c));
+        let sign = if name.ends_with(|c: char| c.is_ascii_digit()) { bare } else { name };
+        !sign.contains(char::is_alphabetic) && signs::is_money(sign)
     };
     let is_measured = |(unit, rest): (&str, &str)| {
         UNITS.contains(&unit) && known(rest.strip_prefix("of ").unwrap_or(rest))
@@ -112,7 +111,6 @@ fn hides_a_sum(name: &str, known: impl Fn(&str) -> bool) -> bool {
     name.contains([',', ';', '*', '×', '&', '|', '"', '='])
         || starts_with_digit(name)
         || ["-", "none", "n/a"].iter().any(|it| it.eq_ignore_ascii_case(name))
-        || !name.contains(char::is_alphabetic) && signs::is_money(name)
         || is_price()
         || name.split_once(' ').is_some_and(is_measured)
         || name.split_once('/').is_some_and(|(a, b)| known(a.trim()) && known(b.trim()))

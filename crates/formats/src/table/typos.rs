@@ -6,27 +6,27 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    assets::{Mention, Mentions},
+    assets::{MONEY, Mention, Mentions},
     assume,
 };
 use crate::assembly::Assembly;
 
 /// What recipes call money.
-const MONEY: [&str; 12] = [
+const MONEY_WORDS: [&str; 12] = [
     "cash", "coin", "coins", "credit", "credits", "dollar", "dollars", "euro", "euros", "gold",
     "gp", "money",
 ];
 /// The lengths of the names that are compared, and the least of a word that differs.
 const LETTERS: std::ops::RangeInclusive<usize> = 4..=40;
 
-/// `unnamed` is the currency of the prices, where no file names it.
-pub(super) fn check(mentions: &Mentions, unnamed: Option<&str>, assembly: &mut Assembly) {
+/// `is_unnamed` says that there are prices in a currency that no file names.
+pub(super) fn check(mentions: &Mentions, is_unnamed: bool, assembly: &mut Assembly) {
     let ends = mentions.all.iter().filter(|it| !it.listed && !it.quoted && it.used != it.made);
     let mut doubts = Vec::new();
     let mut near = FxHashMap::<_, Vec<&Mention>>::default();
     for end in ends {
-        let is_money = MONEY.iter().any(|it| it.eq_ignore_ascii_case(end.name));
-        doubts.extend(unnamed.filter(|_| is_money).map(|currency| (end.name, currency)));
+        let is_money = MONEY_WORDS.iter().any(|it| it.eq_ignore_ascii_case(end.name));
+        doubts.extend((is_unnamed && is_money).then_some((end.name, MONEY)));
         each_shortening(end.name, |key| near.entry(key.to_owned()).or_default().push(end));
     }
     for other in mentions.all.iter().filter(|_| !near.is_empty()) {
