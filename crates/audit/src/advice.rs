@@ -7,10 +7,10 @@ use multiagent_kernel::{Integer, MoveId, Quantity, Stop, Term};
 use multiagent_solve::lp::{Effort, Ratio};
 
 use crate::{
-    Fix, Lack, LoopNotes, Unplayed, Warning, mix,
+    Fix, Lack, LoopNotes, Unplayed, mix,
     play::{Counts, Play, Summary, nearest},
     program::{Answer, Flows, Rows},
-    scope::{Scope, magnitude, raises},
+    scope::{Scope, magnitude},
 };
 
 /// `needs` is what a pass asks of the state that it starts from.
@@ -19,60 +19,62 @@ pub(crate) fn notes<'a>(
     counts: &Counts,
     needs: impl Iterator<Item = &'a Term>,
 ) -> Result<LoopNotes, Stop> {
-    let rate = |id| scope.net[id].rate;
-    let payer = rate(mix::payer(scope, counts));
-    let name = |rate| scope.model.rate(rate).name.as_str();
-    let names: BTreeSet<_> = counts.keys().map(|&id| name(rate(id))).collect();
+    let (moves, paying) = (Vec::from_iter(counts.keys().copied()), mix::payer(scope, counts));
+    let payer = scope.net[paying].rate;
+    let real = moves.iter().filter(|&&id| scope.is_real(id));
+    let names: BTreeSet<_> = real.map(|&id| scope.name(id)).collect();
     let id = fingerprint(&(scope.model.slot_name(scope.target), names))["sha256:".len()..][..12]
         .to_owned();
 
-    let mut fixes = fixes(scope, &counts.keys().copied().collect::<Vec<_>>())?;
+    let surpluses = surpluses(scope, &moves)?;
+    let own = Ratio::from(mix::gain(scope, counts)) / (&counts[&paying] * scope.batch(paying));
+    let best = surpluses.iter().filter(|(id, _)| *id == paying).map(|(_, it)| it.clone());
+    let margin = best.fold(own, Ord::max);
+    let mut fixes: Vec<_> = surpluses.iter().filter_map(|(id, it)| fix(scope, *id, it)).collect();
     fixes.sort_by_cached_key(|Fix { rate, from, to }| {
         (*rate != payer, Ratio::from(from - to) / magnitude(from))
     });
     let stakes = needs.filter(|term| term.slot == scope.target).map(|term| term.least.clone());
     let capital = stakes.max().unwrap_or_default();
-    Ok(LoopNotes { id, payer, capital, fixes })
+    Ok(LoopNotes { id, payer, capital, margin, fixes })
 }
 
-/// For each price in a loop, the least change after which its moves do not pay in any proportions.
-/// The shortest loop may sell only part of what it makes, so its own gain would ask for too little.
-fn fixes(scope: &Scope, moves: &[MoveId]) -> Result<Vec<Fix>, Stop> {
-    let (mut fixes, mut effort) = (Vec::new(), Effort(5_000_000));
+/// For each price in a loop, the most that its moves gain in any proportions, for one firing at that
+/// price. The shortest loop may sell only part of what it makes, so its own gain would say too
+/// little. There is none for a move without which they still pay.
+fn surpluses(scope: &Scope, moves: &[MoveId]) -> Result<Vec<(MoveId, Ratio)>, Stop> {
+    let (mut surpluses, mut effort) = (Vec::new(), Effort(5_000_000));
+    // Without levels, a pity counter would seem to pay more than it does.
+    let levels = moves.iter().any(|&id| scope.is_mean(id));
     let mut priced: Vec<_> = moves.iter().map(|&id| (scope.price(id), id)).collect();
     priced.retain(|(pay, _)| !pay.is_zero());
     priced.sort_by(|a, b| b.cmp(a));
-    for (from, id) in priced {
-        let rate = scope.net[id].rate;
+    for (_, id) in priced {
         // Bindings of one rate share its price, so a change to one of them is no fix.
-        if moves.iter().any(|&other| other != id && scope.net[other].rate == rate) {
+        if moves.iter().any(|&other| other != id && scope.net[other].rate == scope.net[id].rate) {
             continue;
         }
         if !effort.spend(0) {
             break;
         }
-        let to = break_even(scope, moves, id, &mut effort)?.filter(|to| *to < from);
-        fixes.extend(to.map(|to| Fix { rate, from, to }));
+        let quotas = &[(id, Integer::ONE)];
+        let rows =
+            Rows { gain: Some(scope.target), income: true, levels, quotas, ..Rows::default() };
+        if let Answer::Best(best) =
+            Flows::new(scope, &scope.ranges, moves, rows).solve(&mut effort)?
+        {
+            surpluses.push((id, best.gain));
+        }
     }
-    Ok(fixes)
+    Ok(surpluses)
 }
 
-/// The most that one of some moves may add to the target, if they are not to pay in any proportions.
-/// There is none where they pay without it, or where a price would have to turn into a cost.
-pub(crate) fn break_even(
-    scope: &Scope,
-    moves: &[MoveId],
-    id: MoveId,
-    effort: &mut Effort,
-) -> Result<Option<Integer>, Stop> {
-    let (from, quotas) = (scope.price(id), &[(id, Integer::ONE)]);
-    // Without levels, a pity counter would seem to pay more than it does.
-    let levels = moves.iter().any(|&id| scope.is_mean(id));
-    let rows = Rows { gain: Some(scope.target), income: true, levels, quotas, ..Rows::default() };
-    let Answer::Best(best) = Flows::new(scope, &scope.ranges, moves, rows).solve(effort)? else {
-        return Ok(None);
-    };
-    Ok(Some(&from - best.gain.ceil()).filter(|to| from < Integer::ZERO || *to >= Integer::ZERO))
+/// The least change of a price that takes a surplus away, unless it would have to turn into a cost.
+fn fix(scope: &Scope, id: MoveId, surplus: &Ratio) -> Option<Fix> {
+    let from = scope.price(id);
+    let to = &from - surplus.ceil();
+    let is_sound = to < from && (from < Integer::ZERO || to >= Integer::ZERO);
+    is_sound.then(|| Fix { rate: scope.net[id].rate, from, to })
 }
 
 pub(crate) fn unplayed(scope: &Scope, counts: &Counts, order: Option<&Summary>) -> Unplayed {
@@ -92,34 +94,11 @@ pub(crate) fn unplayed(scope: &Scope, counts: &Counts, order: Option<&Summary>) 
     });
     let firings =
         |id, count: &Integer| Quantity::try_from(count * scope.batch(id)).unwrap_or_default();
-    let mut mix: Vec<_> = counts.iter().collect();
+    let mut mix: Vec<_> = counts.iter().filter(|(id, _)| scope.is_real(**id)).collect();
     mix.sort_by_key(|(id, _)| scope.rank(**id));
     Unplayed {
         mix: mix.into_iter().map(|(&id, count)| (scope.net[id].rate, firings(id, count))).collect(),
         gain: mix::gain(scope, counts),
         lacks: lacks.collect(),
     }
-}
-
-/// A loop through an intended rate is never listed, so one that takes what money buys can hide one.
-pub(crate) fn warnings(scope: &Scope) -> Vec<Warning> {
-    let intended: Vec<_> = scope.live.iter().copied().filter(|&id| scope.is_intended(id)).collect();
-    if intended.is_empty() {
-        return Vec::new();
-    }
-    let (mut bought, mut pending) = (BTreeSet::from([scope.target]), vec![scope.target]);
-    while let Some(slot) = pending.pop() {
-        for &id in scope.changers(slot, false).iter().filter(|&&id| !scope.is_intended(id)) {
-            let outputs = scope.goods(id).filter(|term| raises(term));
-            pending.extend(outputs.map(|term| term.slot).filter(|&slot| bought.insert(slot)));
-        }
-    }
-    let mut taken = BTreeSet::new();
-    for step in intended.into_iter().map(|id| &scope.net[id]) {
-        let bound = scope.model.rules().bind(step.rate, &step.accounts);
-        let effects = bound.iter().flat_map(|bound| &bound.effects);
-        let effects = effects.filter(|it| !it.consume.is_zero() && bought.contains(&it.slot));
-        taken.extend(effects.map(|effect| (step.rate, effect.slot)));
-    }
-    taken.into_iter().map(|(rate, slot)| Warning::IntendedTakesGoods { rate, slot }).collect()
 }

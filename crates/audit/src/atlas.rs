@@ -27,7 +27,8 @@ struct Node {
 impl Atlas {
     /// An atlas of up to so many states, and of fewer where they are wide.
     pub(crate) fn new(scope: &Scope, states: usize) -> Result<Self, Stop> {
-        let net = scope.net;
+        // Finds and supplies are no part of a set-up.
+        let net = scope.setting.and_then(|_| scope.model.net().ok()).unwrap_or(scope.net);
         let room = usize::try_from(scope.budget.memory / 64).unwrap_or(usize::MAX).min(16 * states);
         let states = states.min(room / (net.opening.len() + net.moves.len() / 16));
         let budget =
@@ -131,5 +132,5 @@ fn step_between(scope: &Scope, from: &[Integer], to: &[Integer]) -> Option<MoveI
     let moves = scope.changers(*first, to[first.index()] > from[first.index()]).iter().copied();
     moves
         .filter(leads)
-        .min_by_key(|id| (scope.is_intended(*id), scope.net[*id].share.is_some(), limits(id)))
+        .min_by_key(|id| (scope.is_income(*id), scope.net[*id].share.is_some(), limits(id)))
 }

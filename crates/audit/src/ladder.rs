@@ -28,8 +28,6 @@ pub(crate) struct Ladder<'a, 'f, 'm> {
     pub(crate) hunt: Hunt,
     pub(crate) findings: &'f mut Findings<'m>,
     pub(crate) max_gain: Option<&'a Integer>,
-    /// Whether any proof that no loop pays will do, whatever its bound.
-    pub(crate) loops_only: bool,
 }
 
 impl Ladder<'_, '_, '_> {
@@ -37,15 +35,12 @@ impl Ladder<'_, '_, '_> {
     /// decided all that its verdict says.
     pub(crate) fn climb(&mut self) -> Result<(), Stop> {
         let prices = self.hunt.run(&mut self.scope, self.means, self.findings)?;
-        let spotless = self.hunt.without.is_empty();
+        let spotless = self.hunt.notes.is_empty();
         if !spotless {
             self.prove_rest(prices.clone())?;
         }
         if self.findings.verdict() == Verdict::Unbounded {
             return Ok(());
-        }
-        if let Some(prices) = prices.as_ref().filter(|_| spotless && self.loops_only) {
-            return self.prove(Proof::Prices(self.scope.proof(prices.clone())));
         }
         for (setup, pump) in self.hunt.setups.iter().zip(&self.hunt.pumps).take(64) {
             offer(&self.scope, self.findings, &harvest::from_loop(&self.scope, setup, pump))?;
@@ -92,7 +87,7 @@ impl Ladder<'_, '_, '_> {
     /// that may be only because nothing pays for its set-up any more.
     fn prove_rest(&mut self, prices: Option<Prices>) -> Result<(), Stop> {
         let Scope { model, net, target, budget, .. } = self.scope;
-        let without = self.hunt.without.clone();
+        let without = self.hunt.exemptions.without.clone();
         let mut proof = prices.map(|prices| Proof::Prices(self.scope.proof(prices)));
         if proof.is_none() {
             let mut rest = Scope::new(model, net, target, &without, budget)?;
@@ -120,7 +115,7 @@ impl Ladder<'_, '_, '_> {
     fn prove_fair(&mut self, mut prices: Prices) -> Result<(), Stop> {
         let averaged = self.means.map(|means| self.scope.averaged(means));
         let scope = averaged.as_ref().unwrap_or(&self.scope);
-        if scope.live.iter().any(|&id| scope.is_intended(id)) {
+        if scope.live.iter().any(|&id| scope.is_income(id)) {
             let rows =
                 Rows { gain: Some(scope.target), income: true, levels: true, ..Rows::default() };
             let flows = Flows::new(scope, &scope.ranges, &scope.live, rows);

@@ -14,7 +14,7 @@ mod costs;
 mod exhaust;
 mod harvest;
 mod hunt;
-mod known;
+mod inquest;
 mod ladder;
 mod levels;
 mod mix;
@@ -30,13 +30,14 @@ mod weightings;
 
 use std::collections::BTreeSet;
 
-use multiagent_evidence::{Findings, Flaw, Model, Review, Verdict};
+use multiagent_evidence::{Exemptions, Findings, Flaw, Model, Review, Verdict};
 use multiagent_kernel::{Budget, Integer, SlotId};
+pub use multiagent_solve::lp::Ratio;
 
 use crate::{chance::Means, hunt::Hunt, ladder::Ladder, scope::Scope};
 pub use crate::{
-    known::{BreakEven, break_evens},
-    report::{Audit, Fix, Lack, LoopNotes, Unplayed, Warning},
+    inquest::{Accepts, Brief, Inquest, inquire},
+    report::{Audit, Fix, Lack, LoopNotes, Unplayed},
     survey::{Sorting, sort_slots},
 };
 
@@ -56,48 +57,25 @@ pub struct Request {
 
 /// Climbs the ladder until a rung decides the verdict.
 pub fn audit<'a>(model: &'a Model, request: &Request, budget: &Budget) -> Result<Audit<'a>, Flaw> {
-    climb(model, request, None, budget)
-}
-
-/// Looks for loops, and for no tight bound, in a model that starts with the rates of one that was
-/// audited before, each with the same effects. The loops of that audit may pay for set-ups.
-pub fn audit_after<'a>(
-    earlier: &Audit,
-    model: &'a Model,
-    request: &Request,
-    budget: &Budget,
-) -> Result<Audit<'a>, Flaw> {
-    climb(model, request, Some(earlier), budget)
-}
-
-fn climb<'a>(
-    model: &'a Model,
-    request: &Request,
-    earlier: Option<&Audit>,
-    budget: &Budget,
-) -> Result<Audit<'a>, Flaw> {
     let findings = Findings::new(model, request.review, request.target)?;
-    let (stop, notes, unplayed, warnings, unobtainable, lassos) = Default::default();
-    let mut audit = Audit { findings, stop, notes, unplayed, warnings, unobtainable, lassos };
+    let (stop, notes, unplayed, unobtainable, lassos) = Default::default();
+    let mut audit = Audit { findings, stop, notes, unplayed, unobtainable, lassos };
     let scope = match Scope::new(model, model.net()?, request.target, &BTreeSet::new(), budget) {
         Ok(scope) => scope,
         Err(stop) => return Ok(Audit { stop: Some(stop), ..audit }),
     };
     let (findings, max_gain) = (&mut audit.findings, request.max_gain.as_ref());
     let means = Means::of(scope.net);
-    let hunt = Hunt::with_pumps(scope.net, earlier.map_or(&[], |it| &it.lassos));
-    let loops_only = earlier.is_some();
-    let mut ladder = Ladder { scope, means: means.as_ref(), hunt, findings, max_gain, loops_only };
+    let hunt = Hunt::new(scope.net, &[], Exemptions::default());
+    let mut ladder = Ladder { scope, means: means.as_ref(), hunt, findings, max_gain };
     let stop = ladder.climb().err();
 
     let Ladder { scope, hunt, .. } = ladder;
     let proved = matches!(audit.findings.verdict(), Verdict::Bounded | Verdict::Fair);
     audit.stop = stop.filter(|_| !proved);
     audit.notes = hunt.notes;
-    audit.warnings = advice::warnings(&scope);
-    if proved && audit.notes.is_empty() && !loops_only {
+    if proved && audit.notes.is_empty() {
         audit.unobtainable = blind::unobtainable(&scope);
-        audit.warnings.extend(blind::unaffordable(&scope, hunt.sharp).unwrap_or_default());
     }
     let lassos = hunt.setups.into_iter().zip(hunt.pumps);
     audit.lassos = lassos.map(|(setup, pump)| [setup, pump.plays]).collect();

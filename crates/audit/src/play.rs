@@ -31,6 +31,15 @@ impl Play {
         }
     }
 
+    /// The same plays with only some of their moves.
+    pub(crate) fn retain(plays: &[Self], keep: &dyn Fn(MoveId) -> bool) -> Vec<Self> {
+        let kept = |play: &Self| match play {
+            Self::Fire(id, _) => Vec::from_iter(keep(*id).then(|| play.clone())),
+            Self::Repeat(times, plays) => Self::repeat(times, &Self::retain(plays, keep)),
+        };
+        plays.iter().flat_map(kept).collect()
+    }
+
     pub(crate) fn path(moves: &[MoveId]) -> Vec<Self> {
         moves.chunk_by(|a, b| a == b).map(|run| Self::Fire(run[0], run.len().into())).collect()
     }

@@ -130,7 +130,7 @@ impl<'a> Flows<'a> {
                     levels.route(&mut self.program, change, &mut uses, &mut detours);
                 }
             }
-            let once = (self.rows.income && self.scope.is_intended(id)).then_some(Integer::ONE);
+            let once = (self.rows.income && self.scope.is_income(id)).then_some(Integer::ONE);
             if let Some(quota) = quotas.get(&id).cloned().or(once) {
                 uses.push((self.program.row(quota), self.scope.batch(id)));
             }

@@ -2,6 +2,7 @@
 
 use multiagent_evidence::Findings;
 use multiagent_kernel::{Integer, Quantity, RateId, SlotId, Stop};
+use multiagent_solve::lp::Ratio;
 
 use crate::play::Play;
 
@@ -16,8 +17,6 @@ pub struct Audit<'a> {
     pub notes: Vec<LoopNotes>,
     /// Mixes of rates that pay on paper, but that no way was found to play.
     pub unplayed: Vec<Unplayed>,
-    /// What could hide a loop.
-    pub warnings: Vec<Warning>,
     /// Where no loop pays, the slots that some rates need and that nothing fills.
     pub unobtainable: Vec<SlotId>,
     /// The set-up and the pass of each loop.
@@ -33,6 +32,8 @@ pub struct LoopNotes {
     pub payer: RateId,
     /// The least that the target must hold for a pass to start.
     pub capital: Integer,
+    /// The most that its rates gain together, in any proportions, for one firing of the payer.
+    pub margin: Ratio,
     /// Changes of one price, any one of which ends the profit of this loop. The payer's is first,
     /// and then the smallest.
     pub fixes: Vec<Fix>,
@@ -69,23 +70,4 @@ pub struct Lack {
     pub needed: Integer,
     /// Its opening balance.
     pub held: Integer,
-}
-
-/// Something that could hide a loop.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Warning {
-    /// An intended rate consumes the target, or something that the target can buy.
-    IntendedTakesGoods {
-        /// The rate.
-        rate: RateId,
-        /// What it consumes.
-        slot: SlotId,
-    },
-    /// A loop would pay if the target opened higher.
-    NeedsCapital {
-        /// The rate that would bring in most.
-        payer: RateId,
-        /// An opening balance that would do.
-        capital: Integer,
-    },
 }

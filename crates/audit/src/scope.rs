@@ -2,7 +2,9 @@
 
 use std::{cell::OnceCell, collections::BTreeSet};
 
-use multiagent_evidence::{Ceilings, Flaw, Model, PriceProof, Prices, Range, Reach, Rejection};
+use multiagent_evidence::{
+    Ceilings, Exemptions, Flaw, Model, PriceProof, Prices, Range, Reach, Rejection, Setting,
+};
 use multiagent_kernel::{Budget, Integer, MoveId, Net, RateId, SlotId, Stop, Term};
 use multiagent_solve::lp::Effort;
 
@@ -16,6 +18,8 @@ pub(crate) struct Scope<'a> {
     pub(crate) net: &'a Net,
     pub(crate) target: SlotId,
     pub(crate) budget: &'a Budget<'a>,
+    /// Where the net is that of a query, what its moves may be used for.
+    pub(crate) setting: Option<&'a Setting>,
     /// The range of each slot.
     pub(crate) ranges: Vec<Range>,
     /// The moves that may fire, each after some that make it possible.
@@ -46,6 +50,7 @@ impl<'a> Scope<'a> {
             net,
             target,
             budget,
+            setting: None,
             ranges,
             live,
             means,
@@ -56,12 +61,23 @@ impl<'a> Scope<'a> {
         })
     }
 
+    /// The scope of a query.
+    pub(crate) fn within(
+        model: &'a Model,
+        setting: &'a Setting,
+        budget: &'a Budget<'a>,
+    ) -> Result<Self, Stop> {
+        let scope =
+            Self::new(model, setting.net(), setting.query().target, &BTreeSet::new(), budget)?;
+        Ok(Self { setting: Some(setting), ..scope })
+    }
+
     /// The same ceilings, over other moves. Any further slot has none.
     pub(crate) fn over<'b>(&self, net: &'b Net, target: SlotId, live: Vec<MoveId>) -> Scope<'b>
     where
         'a: 'b,
     {
-        let Self { model, budget, .. } = *self;
+        let Self { model, budget, setting, .. } = *self;
         let (mut ranges, ceilings) = (self.ranges.clone(), self.ceilings.clone());
         ranges.resize(net.opening.len(), Range::default());
         let (ranks, means, (changers, by_name)) = (ranks(net, &live), None, Default::default());
@@ -70,6 +86,7 @@ impl<'a> Scope<'a> {
             net,
             target,
             budget,
+            setting,
             ranges,
             live,
             means,
@@ -84,6 +101,22 @@ impl<'a> Scope<'a> {
     pub(crate) fn averaged(&self, means: &'a Means) -> Self {
         let live = self.live.iter().copied().filter(|&id| !self.net.draw(id).is_empty());
         Self { means: Some(means), ..self.over(&means.net, self.target, live.collect()) }
+    }
+
+    /// Works in the same scope with some rates giving less. It is good for programs alone.
+    pub(crate) fn levied<T>(&self, exemptions: &Exemptions, work: impl FnOnce(&Scope) -> T) -> T {
+        if exemptions.levies.is_empty() {
+            return work(self);
+        }
+        let mut net = self.net.clone();
+        for (id, step) in self.net.move_ids().zip(&mut net.moves) {
+            for term in &mut step.terms {
+                if let Some(levy) = exemptions.levies.get(&(step.rate, term.slot)) {
+                    term.delta -= levy * self.batch(id);
+                }
+            }
+        }
+        work(&Scope { means: self.means, ..self.over(&net, self.target, self.live.clone()) })
     }
 
     pub(crate) fn is_averaged(&self) -> bool {
@@ -140,7 +173,12 @@ impl<'a> Scope<'a> {
     }
 
     pub(crate) fn name(&self, id: MoveId) -> &'a str {
-        &self.model.rate(self.net[id].rate).name
+        if self.is_real(id) { &self.model.rate(self.net[id].rate).name } else { "" }
+    }
+
+    /// Whether a move is of a rate, and is no find or supply.
+    pub(crate) fn is_real(&self, id: MoveId) -> bool {
+        self.net[id].rate.index() < self.model.rules().rates().len()
     }
 
     /// The live moves, in the order of their names.
@@ -152,12 +190,12 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// The live moves that raise a slot, or else those that lower it. Those that need luck come last.
+    /// The real live moves that raise a slot, or else those that lower it. Those that need luck come last.
     pub(crate) fn changers(&self, slot: SlotId, raise: bool) -> &[MoveId] {
         let index = self.changers.get_or_init(|| {
             let mut index = vec![<[Vec<_>; 2]>::default(); self.ranges.len()];
-            let with =
-                |luck| self.live.iter().filter(move |&&id| self.net[id].share.is_some() == luck);
+            let real = self.live.iter().filter(|&&id| self.is_real(id));
+            let with = |luck| real.clone().filter(move |&&id| self.net[id].share.is_some() == luck);
             for &id in with(false).chain(with(true)) {
                 for term in self.net[id].terms.iter().filter(|term| !term.delta.is_zero()) {
                     index[term.slot.index()][usize::from(raises(term))].push(id);
@@ -185,8 +223,10 @@ impl<'a> Scope<'a> {
         self.net[id].term(self.target).is_some_and(|term| term.most.is_some())
     }
 
-    pub(crate) fn is_intended(&self, id: MoveId) -> bool {
-        self.model.rate(self.net[id].rate).intended
+    /// Whether no pass may use a move. Outside a setting, those are the intended ones.
+    pub(crate) fn is_income(&self, id: MoveId) -> bool {
+        self.setting
+            .map_or_else(|| self.model.rate(self.net[id].rate).intended, |it| !it.repeats(id))
     }
 
     pub(crate) fn has_ceiling(&self, slot: SlotId) -> bool {
@@ -215,6 +255,14 @@ pub(crate) fn accepted<T>(checked: Result<T, Rejection>) -> Result<Option<T>, St
         Ok(value) => Ok(Some(value)),
         Err(Rejection::Stopped(stop)) => Err(stop),
         Err(Rejection::Flawed(flaw)) => Ok(overlook(&flaw)),
+    }
+}
+
+/// The answer of a check on a proposal that was only a guess.
+pub(crate) fn passed<T>(checked: Result<T, Rejection>) -> Result<Option<T>, Stop> {
+    match checked {
+        Err(Rejection::Flawed(_)) => Ok(None),
+        checked => accepted(checked),
     }
 }
 

@@ -29,7 +29,17 @@ pub(crate) fn find(
     needs: &[Term],
     effort: &mut Effort,
 ) -> Result<Option<Vec<Play>>, Stop> {
-    let state = State::open(scope.net);
+    find_from(State::open(scope.net), scope, pumps, needs, effort)
+}
+
+/// The same from any state.
+pub(crate) fn find_from<'a>(
+    state: State<'a>,
+    scope: &'a Scope,
+    pumps: &[Pump],
+    needs: &[Term],
+    effort: &mut Effort,
+) -> Result<Option<Vec<Play>>, Stop> {
     let mut planner = Planner { scope, pumps, effort, state, plays: vec![], pursued: vec![] };
     Ok(planner.meet(needs)?.then_some(planner.plays))
 }

@@ -32,6 +32,11 @@ pub fn sort_slots(model: &Model, budget: &Budget) -> Result<Sorting, Rejection> 
     let net = model.net().map_err(Flaw::from)?;
     // No slot is the target until there is a coin.
     let scope = Scope::new(model, net, SlotId::new(net.opening.len()), &BTreeSet::new(), budget)?;
+    let goods = net.slot_ids().filter(|&slot| !scope.has_ceiling(slot)).collect();
+    let sort = |scope: &Scope, spotless| {
+        let moves = scope.by_name().iter().copied().filter(|&id| !scope.is_income(id));
+        sort(scope, &moves.collect::<Vec<_>>(), &goods, spotless)
+    };
     let Some(means) = Means::of(net) else { return Ok(sort(&scope, false)?.expect(SORTED)) };
     let sorting = sort(&scope.averaged(&means), false)?.expect(SORTED);
     // A proof for every outcome says more, where there is one.
@@ -39,14 +44,18 @@ pub fn sort_slots(model: &Model, budget: &Budget) -> Result<Sorting, Rejection> 
     Ok(sure.unwrap_or(sorting))
 }
 
-/// With `spotless`, it gives up at the first suspect.
-fn sort(real: &Scope, spotless: bool) -> Result<Option<Sorting>, Stop> {
+/// Sorts some goods by whether some moves make them grow. With `spotless`, it gives up at the first
+/// suspect.
+pub(crate) fn sort(
+    real: &Scope,
+    moves: &[MoveId],
+    goods: &BTreeSet<SlotId>,
+    spotless: bool,
+) -> Result<Option<Sorting>, Stop> {
     let (mut net, coin) = with_coin(real.net, real.net.moves.clone());
     let mut proof = real.proof(BTreeMap::new());
-    let moves: Vec<_> =
-        real.by_name().iter().copied().filter(|&id| !real.is_intended(id)).collect();
     let mut sales = BTreeMap::new();
-    for slot in real.net.slot_ids().filter(|&slot| !real.has_ceiling(slot)) {
+    for &slot in goods {
         sales.insert(MoveId::new(net.moves.len()), slot);
         net.moves.push(sale([slot], coin));
     }

@@ -29,7 +29,10 @@ pub(crate) struct Audit {
     /// Fail if more than this can be gained, in major units such as 12.50
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     max_gain: Option<String>,
-    /// Accept the loops in this file, and fail only on new ones
+    /// Take the start to be all there is, and list no loop that needs more money or a found item
+    #[arg(long)]
+    closed: bool,
+    /// Accept the loops in this file, and fail only on those that are new or have grown
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     /// Write the loops that are found to a file for --baseline
@@ -75,6 +78,7 @@ pub(crate) fn run(args: &Args, flags: &Audit) -> Result<Conclusion, Failure> {
     let ready = Ready::new(job, &[&flags.baseline, &flags.write_baseline])?;
     let (model, limits) = (ready.model.clone(), ready.watch.limits());
 
+    let is_outdated = baseline.as_ref().is_some_and(Baseline::is_outdated);
     let report = Report::new(&ready, flags, baseline)?;
     let conclusion = report.conclusion();
     let small = || multiagent::check(&model).rates() <= MENDED_UNASKED;
@@ -87,20 +91,26 @@ pub(crate) fn run(args: &Args, flags: &Audit) -> Result<Conclusion, Failure> {
         None
     };
     let mend = mend.as_ref();
+    let accepted = known.as_ref().map(|_| report.baseline(&limits)).transpose()?;
 
     let standing = ready.finish(|| report.evidence())?;
     let audits = report.audits();
     let survey = if let Report::Many(survey) = &report { Some(survey) } else { None };
     exports.write(&model, &audits, conclusion, mend, survey)?;
-    if let Some(known) = known {
-        known.write(&Baseline::of(audits.iter().flat_map(|audit| audit.loops())).to_json())?;
+    if let Some((known, accepted)) = known.zip(accepted) {
+        known.write(&accepted.to_json())?;
     }
     if let Some(copies) = copies {
         copies.write(mend)?;
     }
-    show(args, &Shown { report: &report, mend }, |page| match &report {
-        Report::One(report) => report::audit(page, report, mend, &standing),
-        Report::Many(report) => report::survey(page, report, mend, &standing),
+    show(args, &Shown { report: &report, mend }, |page| {
+        match &report {
+            Report::One(report) => report::audit(page, report, mend, &standing),
+            Report::Many(report) => report::survey(page, report, mend, &standing),
+        }
+        if let (Some(path), true, None) = (&flags.baseline, is_outdated, &flags.write_baseline) {
+            report::renewal(page, path);
+        }
     })?;
     // The process is about to end, and freeing a large model piece by piece takes a while.
     std::mem::forget(model);
@@ -113,9 +123,15 @@ impl Report {
         let single = flags.job.target.is_some() || model.currencies().count() == 1;
         if !single && flags.max_gain.is_none() {
             let options = baseline.into_iter().fold(SurveyOptions::new(), SurveyOptions::baseline);
-            return Ok(Self::Many(multiagent::survey(model, &options.limits(limits))?));
+            return Ok(Self::Many(multiagent::survey(
+                model,
+                &options.closed(flags.closed).limits(limits),
+            )?));
         }
-        let options = AuditOptions::new().target(ready.target()?).limits(limits);
+        // A target that nobody named leaves loops on the others of concern.
+        let named = Some(ready.target()?).filter(|_| flags.job.target.is_some());
+        let options = AuditOptions::new().closed(flags.closed).limits(limits);
+        let options = named.into_iter().fold(options, AuditOptions::target);
         let mut options = baseline.into_iter().fold(options, AuditOptions::baseline);
         if let Some(gain) = &flags.max_gain {
             options = options.max_gain(ready.amount("--max-gain", gain)?);
@@ -134,6 +150,13 @@ impl Report {
         match self {
             Self::One(report) => report.mend(limits),
             Self::Many(report) => report.mend(limits),
+        }
+    }
+
+    fn baseline(&self, limits: &Limits) -> Result<Baseline, multiagent::Error> {
+        match self {
+            Self::One(report) => report.baseline(limits),
+            Self::Many(report) => report.baseline(limits),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use multiagent_kernel::{Budget, Integer, SlotId};
+use multiagent_kernel::{Budget, SlotId};
 
 use crate::{Model, PriceProof, Proof, Rejection, Verdict, rejection::Flaw};
 
@@ -23,8 +23,7 @@ impl Clearance {
         if timed || !proof.ceilings.weightings.is_empty() {
             return Err(Flaw::LoopsLeft.into());
         }
-        let priced =
-            proof.prices.iter().filter(|(_, it)| it.each > Integer::ZERO && it.levels.is_empty());
+        let priced = proof.prices.iter().filter(|(_, price)| price.is_unit());
         let mut slots: BTreeSet<_> = priced.map(|(slot, _)| *slot).collect();
         let (mut verdict, mut on_average) = (Verdict::Bounded, false);
         if let Some(&unit) = slots.first() {

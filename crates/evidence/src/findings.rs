@@ -234,8 +234,14 @@ impl<'a> SearchFindings<'a> {
         budget: &Budget,
     ) -> Result<Self, Rejection> {
         check_target(model, objective.target)?;
-        let trace =
-            Loop::replay(model, review, objective.target, &mut open(model, budget), steps, budget)?;
+        let trace = Loop::replay(
+            (model, None),
+            review,
+            objective.target,
+            &mut open(model, budget),
+            steps,
+            budget,
+        )?;
         let Played { steps, gain, .. } = &trace.pass;
         let fits = Step::firings(steps) <= Quantity::from(objective.depth)
             && *gain >= Integer::ZERO

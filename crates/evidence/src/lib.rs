@@ -20,6 +20,7 @@ mod file;
 mod findings;
 mod formula;
 mod history;
+mod inquiry;
 mod json;
 mod loops;
 mod lower;
@@ -42,13 +43,16 @@ pub use document::Document;
 pub use exploration::{Census, ExploreFindings, Extent, Question};
 pub use fault::{Cause, Fault, Kind, Place};
 pub use file::{
-    AuditClaim, Claim, ClearedClaim, ENGINE, Evidence, ExploreClaim, Invalid, LoopClaim, NamedStep,
-    PlanClaim, ReadError, SearchClaim, SolutionClaim, SolveClaim, StepError, SurveyClaim,
-    TraceClaim, Verified, VerifyError,
+    AuditClaim, Claim, ClearedClaim, ENGINE, Evidence, ExploreClaim, FurtherLoop, Held,
+    InquiryClaim, Invalid, LoopClaim, NamedStep, PlanClaim, ReadError, SearchClaim, SolutionClaim,
+    SolveClaim, StepError, SurveyClaim, TraceClaim, Verified, VerifyError,
 };
 pub use findings::{Ending, Findings, Objective, Review, SearchFindings, Status, Verdict};
 pub use formula::{Formula, Relation};
 pub use history::History;
+pub use inquiry::{
+    Answer, Ask, Exemptions, Inquiry, Limit, Premises, Query, Setting, WAGE_FACTOR, phases,
+};
 pub use json::{Digits, Pairs, fingerprint};
 pub use loops::{Certificate, Lasso, Loop, Withheld};
 pub use model::Model;

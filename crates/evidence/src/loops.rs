@@ -11,8 +11,8 @@ use multiagent_kernel::{Budget, Comparison, Economy, Integer, Outcome, RateId, S
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Model, Rejection, Review, Strategy,
-    play::{Played, open},
+    Limit, Model, Rejection, Review, Setting, Strategy,
+    play::{Played, open_with},
     rejection::Flaw,
 };
 
@@ -53,6 +53,8 @@ pub enum Withheld {
     TargetCapped,
     /// A step reads the target with `<=` or `==`.
     TargetGuarded,
+    /// Each pass uses up some of a limit.
+    Limited,
     /// The target does not rise, so this is no loop.
     NoGain,
     /// Something else is used up, or piles up against a limit, so this is no loop.
@@ -64,6 +66,8 @@ pub enum Withheld {
 /// Steps that the kernel has replayed, and what they prove about repeating them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Loop {
+    /// What is added to the opening state.
+    pub needs: BTreeMap<SlotId, Integer>,
     /// From the opening state to where the loop starts.
     pub setup: Played,
     /// The first pass.
@@ -74,6 +78,8 @@ pub struct Loop {
     pub gain: Integer,
     /// What each pass leaves over, besides its gain.
     pub leftovers: BTreeMap<SlotId, Integer>,
+    /// How much of each limit a pass uses up.
+    pub limited_by: BTreeMap<SlotId, Integer>,
     /// Why it repeats forever, unless there is a reason to withhold that.
     pub certificate: Option<Certificate>,
     /// Every such reason.
@@ -89,29 +95,53 @@ impl Loop {
         lasso: Lasso,
         budget: &Budget,
     ) -> Result<Self, Rejection> {
-        let Lasso { setup, steps, strategy } = lasso;
-        let mut economy = open(model, budget).supposing();
+        Self::check_in((model, None), review, target, BTreeMap::new(), lasso, budget)
+    }
+
+    /// The same in a setting, which says what may be found, used up and repeated.
+    pub(crate) fn check_in(
+        place @ (model, setting): (&Model, Option<&Setting>),
+        review: Review,
+        target: SlotId,
+        needs: BTreeMap<SlotId, Integer>,
+        Lasso { setup, steps, strategy }: Lasso,
+        budget: &Budget,
+    ) -> Result<Self, Rejection> {
+        let is_found = |slot: &&SlotId| setting.is_some_and(|it| it.finds().contains_key(slot));
+        if let Some(slot) = needs.keys().find(|slot| !is_found(slot)) {
+            return Err(Flaw::NotFound(*slot).into());
+        }
+        let mut economy = open_with(model, &needs, budget)?.supposing();
         let setup = Played::run(&mut economy, target, setup, budget)?;
-        let mut found =
-            Self { setup, ..Self::replay(model, review, target, &mut economy, steps, budget)? };
+        let pass = Self::replay(place, review, target, &mut economy, steps, budget)?;
+        let mut found = Self { needs, setup, ..pass };
+        let lucky_use = found.limited_by.clone();
         if let Some(strategy) = strategy {
             let net = model.net().map_err(Flaw::from)?;
-            let mut drift = strategy.check(net, target, (&economy, &found.leftovers), budget)?;
+            let is_limit = |slot| setting.is_some_and(|it| it.limits().contains_key(&slot));
+            let mut drift =
+                strategy.check(net, target, (&economy, &found.leftovers), is_limit, budget)?;
             found.gain = drift.changes.remove(&target).unwrap_or_default();
             drift.changes.retain(|_, change| !change.is_zero());
+            found.limited_by = take_limits(setting, &mut drift.changes);
             let reasons = [
                 (Withheld::Draw, true),
                 (Withheld::TargetGuarded, drift.limits_target),
+                (Withheld::Limited, !found.limited_by.is_empty()),
                 (Withheld::NoGain, found.gain <= Integer::ZERO),
                 (Withheld::NotRestored, drift.changes.values().any(|it| *it < Integer::ZERO)),
-                (
-                    Withheld::Intended,
-                    strategy.choices.iter().any(|it| model.rate(it.1.rate).intended),
-                ),
+                (Withheld::Intended, strategy.choices.iter().any(|it| is_income(place, it.1.rate))),
             ];
             found.withheld.extend(reasons.iter().filter(|it| it.1).map(|it| it.0));
             (found.leftovers, found.certificate, found.strategy) =
                 (drift.changes, None, Some(strategy));
+        }
+        for (slot, used) in lucky_use {
+            let limit = setting.and_then(|setting| setting.limits().get(&slot));
+            let is_short = Integer::from(economy.balance(slot).clone()) < used;
+            if limit == Some(&Limit::Stock { renewed: false }) && is_short {
+                return Err(Flaw::OnlyOnce(slot).into());
+            }
         }
         let lucky = found.withheld.get(&Withheld::Draw).filter(|_| found.strategy.is_none());
         match found.withheld.range(Withheld::NoGain..).next().or(lucky) {
@@ -141,7 +171,7 @@ impl Loop {
 
     /// Some steps as a pass with no set-up.
     pub(crate) fn replay(
-        model: &Model,
+        place @ (model, setting): (&Model, Option<&Setting>),
         review: Review,
         target: SlotId,
         economy: &mut Economy,
@@ -154,7 +184,7 @@ impl Loop {
         let (mut intended, mut drawn) = (false, false);
         let mut guarded = BTreeSet::new();
         for (exchange, _) in Step::totals(&pass.steps) {
-            intended |= model.rate(exchange.rate).intended;
+            intended |= is_income(place, exchange.rate);
             drawn |= !model.rate(exchange.rate).outcomes.is_empty();
             for effect in rules.bind(exchange.rate, &exchange.accounts)?.effects {
                 if effect.guards.iter().any(|guard| guard.comparison != Comparison::AtLeast) {
@@ -164,6 +194,7 @@ impl Loop {
         }
         let mut leftovers = Outcome::deltas(&pass.outcomes);
         leftovers.retain(|&slot, it| slot != target && rules.is_declared(slot) && !it.is_zero());
+        let limited_by = take_limits(setting, &mut leftovers);
         let capped = |slot: SlotId| rules.slot(slot).cap.is_some();
         let harmless = |(slot, change): (&SlotId, &Integer)| {
             *change > Integer::ZERO && !capped(*slot) && !guarded.contains(slot)
@@ -174,6 +205,7 @@ impl Loop {
             (Withheld::TurnsCapped, rules.clock().is_some()),
             (Withheld::TargetCapped, capped(target)),
             (Withheld::TargetGuarded, guarded.contains(&target)),
+            (Withheld::Limited, !limited_by.is_empty()),
             (Withheld::NoGain, pass.gain <= Integer::ZERO),
             (Withheld::NotRestored, !leftovers.iter().all(harmless)),
             (Withheld::Intended, intended),
@@ -182,7 +214,39 @@ impl Loop {
         let withheld: BTreeSet<_> = reasons.iter().filter(|it| it.1).map(|it| it.0).collect();
         let kind = if leftovers.is_empty() { Certificate::Cycle } else { Certificate::Surplus };
         let certificate = withheld.is_empty().then_some(kind);
-        let (setup, gain) = (Played::default(), pass.gain.clone());
-        Ok(Self { setup, pass, strategy: None, gain, leftovers, certificate, withheld })
+        let ((needs, setup, strategy), gain) = (Default::default(), pass.gain.clone());
+        Ok(Self {
+            needs,
+            setup,
+            pass,
+            strategy,
+            gain,
+            leftovers,
+            limited_by,
+            certificate,
+            withheld,
+        })
     }
+}
+
+/// Whether no pass may use a rate.
+fn is_income((model, setting): (&Model, Option<&Setting>), rate: RateId) -> bool {
+    setting.map_or_else(|| model.rate(rate).intended, |setting| !setting.repeats_rate(rate))
+}
+
+/// Takes out of some changes those that use up a limit, and gives how much each uses.
+fn take_limits(
+    setting: Option<&Setting>,
+    changes: &mut BTreeMap<SlotId, Integer>,
+) -> BTreeMap<SlotId, Integer> {
+    let used = |(slot, change): (&SlotId, &Integer)| {
+        let amount = match setting?.limits().get(slot)? {
+            Limit::Stock { .. } => -change,
+            Limit::Tally => change.clone(),
+        };
+        (amount > Integer::ZERO).then_some((*slot, amount))
+    };
+    let used: BTreeMap<_, _> = changes.iter().filter_map(used).collect();
+    changes.retain(|slot, _| !used.contains_key(slot));
+    used
 }

@@ -1,8 +1,12 @@
 //! Replaying a plan through the kernel.
 
-use multiagent_kernel::{Budget, Economy, Integer, Outcome, Phase, Refusal, SlotId, Step};
+use std::collections::BTreeMap;
 
-use crate::{Model, Rejection};
+use multiagent_kernel::{
+    Budget, Economy, Integer, Outcome, Phase, Quantity, Refusal, SlotId, Snapshot, Step,
+};
+
+use crate::{Model, Rejection, rejection::Flaw};
 
 /// A plan that the kernel has accepted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -44,6 +48,24 @@ impl Played {
         let gain = Integer::from(economy.balance(target).clone()) - before;
         Ok(Self { steps, outcomes, gain })
     }
+}
+
+/// The opening state with some amounts added.
+pub(crate) fn open_with(
+    model: &Model,
+    added: &BTreeMap<SlotId, Integer>,
+    budget: &Budget,
+) -> Result<Economy, Flaw> {
+    if added.is_empty() {
+        return Ok(open(model, budget));
+    }
+    let mut balances = BTreeMap::from_iter(model.open().snapshot().0);
+    for (&slot, amount) in added {
+        let amount = Quantity::try_from(amount.clone()).ok().filter(|it| !it.is_zero());
+        *balances.entry(slot).or_default() += amount.ok_or(Flaw::NotFound(slot))?;
+    }
+    let economy = Economy::resume(model.rules().clone(), &Snapshot(Vec::from_iter(balances)));
+    Ok(economy.map_err(Flaw::NotFound)?.with_largest(budget.largest.clone()))
 }
 
 pub(crate) fn open(model: &Model, budget: &Budget) -> Economy {

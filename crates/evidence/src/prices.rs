@@ -23,6 +23,11 @@ pub struct Price {
 pub type Prices = BTreeMap<SlotId, Price>;
 
 impl Price {
+    /// Whether it is positive and the same at every level, as a target's must be.
+    pub fn is_unit(&self) -> bool {
+        self.each > Integer::ZERO && self.levels.is_empty()
+    }
+
     fn at(&self, balance: &Integer) -> Integer {
         let linear = &self.each * balance;
         self.levels.get(balance).map_or(linear.clone(), |bonus| linear + bonus)
@@ -81,7 +86,7 @@ impl<'a> Valuation<'a> {
         target: SlotId,
         prices: &'a Prices,
     ) -> Result<Self, Flaw> {
-        let unit = prices.get(&target).filter(|it| it.each > Integer::ZERO && it.levels.is_empty());
+        let unit = prices.get(&target).filter(|price| price.is_unit());
         let unit = &unit.ok_or(Flaw::TargetPrice)?.each;
         let mut spare = Integer::ZERO;
         let mut dense = vec![None; net.opening.len()];

@@ -57,6 +57,12 @@ pub enum Flaw {
     NotInLoop(RateId),
     #[error("the proof does not rule out loops")]
     LoopsLeft,
+    #[error("the control slots have too many states, or other phases than it has prices for")]
+    Phases,
+    #[error("it adds to the start what cannot be found")]
+    NotFound(SlotId),
+    #[error("a limit does not last for a second pass")]
+    OnlyOnce(SlotId),
     #[error("a replay passes the bound that is proved")]
     Contradiction,
     #[error("the steps and the outcome do not fit the objective")]
@@ -74,12 +80,17 @@ impl Flaw {
     pub fn explain(&self, model: &Model) -> String {
         let (rate, slot) = match *self {
             Self::LeavesRange(rate, slot) => (Some(rate), Some(slot)),
-            Self::OpensOutside(slot) | Self::NoCeiling(slot) => (None, Some(slot)),
+            Self::OpensOutside(slot)
+            | Self::NoCeiling(slot)
+            | Self::NotFound(slot)
+            | Self::OnlyOnce(slot) => (None, Some(slot)),
             Self::RaisesWeighting(it) | Self::AddsValue(it) | Self::NotInLoop(it) => {
                 (Some(it), None)
             }
             _ => return self.to_string(),
         };
+        // A find or a supply is of no rate.
+        let rate = rate.filter(|rate| rate.index() < model.rules().rates().len());
         let rate = rate.map(|rate| model.rate(rate).name.clone());
         let names: Vec<_> = rate.into_iter().chain(slot.map(|it| model.slot_name(it))).collect();
         format!("{self}: `{}`", names.join("`, `"))

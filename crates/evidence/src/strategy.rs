@@ -35,12 +35,14 @@ pub(crate) struct Drift {
 }
 
 impl Strategy {
-    /// Checks it from where a lucky pass has ended, given what that pass has changed.
+    /// Checks it from where a lucky pass has ended, given what that pass has changed. It may use
+    /// up limits, so nothing is asked of those.
     pub(crate) fn check(
         &self,
         net: &Net,
         target: SlotId,
         (economy, lucky): (&Economy, &BTreeMap<SlotId, Integer>),
+        is_limit: impl Fn(SlotId) -> bool,
         budget: &Budget,
     ) -> Result<Drift, Rejection> {
         let rises = |slot: &SlotId| lucky.get(slot).is_some_and(|it| *it > Integer::ZERO);
@@ -58,6 +60,7 @@ impl Strategy {
                 match self.followed.binary_search(&term.slot) {
                     Ok(at) => require(term.admits(&state[at]))?,
                     Err(_) if term.slot == target => drift.limits_target |= term.most.is_some(),
+                    Err(_) if is_limit(term.slot) => {}
                     Err(_) => {
                         require(term.most.is_none() && (term.least.is_zero() || rises(&term.slot)))?
                     }

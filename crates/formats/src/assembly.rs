@@ -53,7 +53,7 @@ impl Assembly {
         self.decimals.insert(name.to_owned(), asset.decimals);
     }
 
-    /// The first account is the player.
+    /// The first account is the player, until [another is](Self::provide_player).
     pub(crate) fn add_account(&mut self, account: Account, span: Span) {
         let at = self.draft.document.accounts.len();
         if at == 0 {
@@ -63,14 +63,21 @@ impl Assembly {
         self.draft.declare(Place::Account(at), span);
     }
 
-    /// Gives an empty account to a model that has declared none.
+    /// Settles who the player is, once the accounts are declared: the one called so, if any is.
+    /// A model that has declared none gets an empty one.
     pub(crate) fn provide_player(&mut self) {
-        if self.draft.document.accounts.is_empty() {
-            self.draft
-                .document
-                .accounts
-                .push(Account { name: PLAYER.into(), ..Account::default() });
+        let Document { accounts, player, .. } = &mut self.draft.document;
+        if accounts.is_empty() {
+            accounts.push(Account { name: PLAYER.into(), ..Account::default() });
+        } else if accounts.iter().any(|account| account.name == PLAYER) {
+            PLAYER.clone_into(player);
         }
+    }
+
+    /// The position of the player's account.
+    pub(crate) fn player(&self) -> usize {
+        let Document { accounts, player, .. } = &self.draft.document;
+        accounts.iter().position(|account| account.name == *player).unwrap_or_default()
     }
 
     /// Adds to an account that is already declared. An error in them will point at it.

@@ -15,6 +15,10 @@ pub struct Built {
     pub origins: Origins,
     /// The assets that are money: the declared currency, and then any others that prices are in.
     pub currencies: Vec<String>,
+    /// The assets that a table or a game's files list. A player may find them, and they are no limits.
+    pub items: Vec<String>,
+    /// Whether its format says that the start is all there is.
+    pub closed: bool,
     /// How far each schema and family expanded.
     pub expansions: Vec<Expansion>,
 }
@@ -23,7 +27,8 @@ pub struct Built {
 impl From<Model> for Built {
     fn from(model: Model) -> Self {
         let currencies = model.document().currency.iter().cloned().collect();
-        Self { model, origins: Origins::default(), currencies, expansions: Vec::new() }
+        let (origins, items, closed, expansions) = Default::default();
+        Self { model, origins, currencies, items, closed, expansions }
     }
 }
 
@@ -42,6 +47,10 @@ pub struct Draft {
     pub document: Document,
     /// The assets that prices are in. The document's own currency need not be listed.
     pub currencies: Vec<String>,
+    /// The assets that no `.econ` file declares. Those that are currencies need not be left out.
+    pub items: Vec<String>,
+    /// Whether the start is all there is.
+    pub closed: bool,
     /// How far each schema and family has expanded.
     pub expansions: Vec<Expansion>,
     origins: Origins,
@@ -51,7 +60,8 @@ impl Draft {
     /// A draft whose spans point into these sources.
     pub fn new(document: Document, sources: Arc<Sources>) -> Self {
         let origins = Origins::new(sources);
-        Self { document, currencies: Vec::new(), expansions: Vec::new(), origins }
+        let (currencies, items, closed, expansions) = Default::default();
+        Self { document, currencies, items, closed, expansions, origins }
     }
 
     /// Notes where a word of the next declaration was written.
@@ -93,13 +103,14 @@ impl Draft {
 
     /// Checks the document.
     pub fn build(self) -> Result<Built, Error> {
-        let Self { document, mut currencies, expansions, origins } = self;
+        let Self { document, mut currencies, mut items, closed, expansions, origins } = self;
         currencies.retain(|name| Some(name) != document.currency.as_ref());
         currencies.splice(..0, document.currency.clone());
+        items.retain(|name| !currencies.contains(name));
         // The check uses the document up, and a copy of it would double the cost of a large model.
         let declared = Declared::new(&document);
         match Model::new(document) {
-            Ok(model) => Ok(Built { model, origins, currencies, expansions }),
+            Ok(model) => Ok(Built { model, origins, currencies, items, closed, expansions }),
             Err(fault) => Err(explain(fault, &declared, &origins)),
         }
     }

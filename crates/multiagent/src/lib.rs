@@ -80,13 +80,13 @@ pub use error::{Error, ErrorKind};
 pub use jobs::{
     Agent, Algorithm, AuditClaim, AuditOptions, AuditReport, Baseline, Basis, Certificate,
     CheckReport, Claim, Conclusion, ConvertReport, Counterexample, Coverage, Distribution, Ending,
-    Expansion, ExploreClaim, ExploreOptions, ExploreReport, Fix, Format, Income, Lack, Lapse,
-    Location, Loop, LoopClaim, Mcts, Measure, MendReport, Outcome, Plan, Policy, PriceChange,
-    Proposal, SearchClaim, SearchOptions, SearchReport, SimulateOptions, SimulateReport, Solution,
-    SolveClaim, SolveOptions, SolveOutcome, SolveReport, Solver, Status, SurveyClaim,
-    SurveyOptions, SurveyReport, Trace, TraceClaim, Unplayed, UnprovedEstimate, Verdict,
-    VerifyReport, Warning, Withheld, attest, audit, check, convert, explore, merge, search,
-    simulate, solve, solve_with, survey, trace, trace_all, verify,
+    Expansion, ExploreClaim, ExploreOptions, ExploreReport, Fix, Format, FurtherLoop, Income,
+    InquiryClaim, Lack, Lapse, Location, Loop, LoopClaim, Mcts, Measure, MendReport, Outcome, Plan,
+    Policy, PriceChange, Proposal, SearchClaim, SearchOptions, SearchReport, SimulateOptions,
+    SimulateReport, Solution, SolveClaim, SolveOptions, SolveOutcome, SolveReport, Solver, Status,
+    SurveyClaim, SurveyOptions, SurveyReport, Trace, TraceClaim, Unplayed, UnprovedEstimate,
+    Verdict, VerifyReport, Warning, Withheld, attest, audit, check, convert, explore, merge,
+    search, simulate, solve, solve_with, survey, trace, trace_all, verify,
 };
 #[cfg(feature = "cp")]
 pub use jobs::{Mps, replay_solution, to_mps};

@@ -223,6 +223,10 @@ pub struct Assumption {
 }
 
 impl Assumption {
+    pub(crate) fn new(id: String, text: String) -> Self {
+        Self { id, text }
+    }
+
     /// Its name.
     pub fn id(&self) -> &str {
         &self.id

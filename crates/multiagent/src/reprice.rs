@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_evidence::{
-    Digits, Document, Kind, Pairs, Review,
-    document::{Good, Guard, Rate, Weight},
+    Digits, Document, Kind, Review,
+    document::{Good, Guard, Weight},
 };
 use multiagent_formats::{self as formats, Change};
 use multiagent_kernel::{Comparison, Integer, Quantity, RateId, SlotId};
@@ -80,8 +80,19 @@ impl<'a> Repricing<'a> {
         }
     }
 
+    /// Makes one firing add at least so much less to a slot than it does.
+    pub(crate) fn lower(&mut self, rate: RateId, slot: SlotId, by: Integer) {
+        let Price { takes, gives, .. } = Price::new(self.model, rate, slot);
+        let adds = gives - takes - by;
+        if adds < Integer::ZERO {
+            self.ban(rate);
+        } else if self.prices.get(&(rate, slot)).is_none_or(|set| adds < *set) {
+            self.set(rate, slot, adds);
+        }
+    }
+
     /// Keeps a rate from ever firing. That cannot be done [in files](Self::in_files).
-    pub(crate) fn ban(&mut self, rate: RateId) {
+    fn ban(&mut self, rate: RateId) {
         self.banned.insert(rate);
     }
 
@@ -100,24 +111,6 @@ impl<'a> Repricing<'a> {
     /// The changed model, in which no other price follows from those that are changed.
     pub(crate) fn in_memory(&self) -> Result<Model, Error> {
         self.build(self.document())
-    }
-
-    /// The same, but each rate that is changed also stays as it was, as intended income under
-    /// another name. So every state can still be reached. The changed rates come last, in the order
-    /// that is returned.
-    pub(crate) fn with_originals(&self) -> Result<(Model, Vec<RateId>), Error> {
-        let (checked, mut document) = (self.model.checked(), self.document());
-        let mut changed = self.banned.clone();
-        changed.extend(self.prices.keys().map(|(rate, _)| rate));
-        let names = (0u64..).map(|number| format!("original {number}"));
-        let free = names.filter(|name| checked.names().rate(name).is_err());
-        for (&rate, name) in changed.iter().zip(free) {
-            let (args, intended) = (Pairs::default(), true);
-            let original = Rate { name, args, intended, ..Rate::clone(checked.rate(rate)) };
-            let changed = std::mem::replace(&mut document.rates[rate.index()], original);
-            document.rates.push(changed);
-        }
-        Ok((self.build(document)?, changed.into_iter().collect()))
     }
 
     fn document(&self) -> Document {

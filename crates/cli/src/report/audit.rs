@@ -1,24 +1,25 @@
 //! The report of an audit.
 
 mod fixes;
+mod loops;
 mod survey;
 
+use std::path::Path;
+
 use multiagent::{
-    AuditReport, Basis, Conclusion, Lack, Loop, MendReport, Status, Unplayed, Verdict,
+    Assumption, AuditReport, Conclusion, Lack, Loop, MendReport, Model, Status, Unplayed, Verdict,
+    Warning,
 };
 
 pub(crate) use self::survey::survey;
-use super::{Page, count, coverage, footer, obstacles, page::Unit, plan::Plans, stopped};
+use super::{Page, count, coverage, footer_with, page::Unit, plan::Plans, stopped};
 use crate::{
     review::Standing,
     wording::{self, Allowance},
 };
 
-/// Loops that an abridged report shows step by step, and then in a line each.
-const FULL_LOOPS: usize = 3;
-const BRIEF_LOOPS: usize = 25;
-/// Fixes that it offers for one loop.
-const FIXES: usize = 2;
+/// Unplayed mixes that an abridged report shows.
+const MIXES: usize = 3;
 /// Entries of any other list.
 const ENTRIES: usize = 8;
 
@@ -28,27 +29,64 @@ pub(crate) fn audit(
     mend: Option<&MendReport>,
     standing: &Standing,
 ) {
-    let audit = Audit::new(report, 1);
-    headline(page, report.conclusion(), report.status(), &audit.answer(page));
+    let audit = Audit::new(report);
+    let lead = wording::headline(report, |amount, decimals| page.number(amount, decimals));
+    headline(page, report.conclusion(), report.status(), [&lead, &audit.answer(page)]);
     coverage(page, report.model());
     audit.owner(page);
     let loops: Vec<_> = report.loops().iter().collect();
     acceptance(page, &loops, report.stale(), report.conclusion());
     audit.allowance(page);
     stopped(page, report.stop());
-    audit.details(page, mend);
+    audit.details(page, (1..).zip(report.loops()).collect(), mend);
     fixes::mend(page, mend, &loops);
-    footer(page, report.model(), standing, done(report.verdict(), &loops));
+    let done = done(report.verdict(), report.conclusion(), &loops);
+    ending(page, (report.model(), report.is_closed(), report.open_assumptions()), standing, done);
 }
 
-fn headline(page: &mut Page, conclusion: Conclusion, status: Status, answer: &str) {
+/// Says how to bring a baseline of version 1 up to date: by the same command, with one more flag.
+pub(crate) fn renewal(page: &mut Page, baseline: &Path) {
+    let given = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let words: Vec<_> =
+        given.chain(["--write-baseline".into(), baseline.display().to_string()]).collect();
+    let command = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
+    page.gap();
+    page.line("To renew the baseline:");
+    page.line(format!("  multiagent {command}"));
+}
+
+/// What leads, and then the verdict if that is something else.
+fn headline(page: &mut Page, conclusion: Conclusion, status: Status, [lead, verdict]: [&str; 2]) {
     let provisional = if status == Status::Definitive { "" } else { " (provisional)" };
-    page.headline(conclusion, format!("{answer}{provisional}."));
+    page.headline(conclusion, format!("{lead}{provisional}."));
+    if lead != verdict {
+        page.gap();
+        page.prose("As given", verdict.to_owned());
+    }
+}
+
+fn warnings(page: &mut Page, warnings: &[Warning]) {
+    page.some(warnings, ENTRIES, "warning", |page, it| page.prose("Warning", it.to_string()));
+}
+
+fn ending(
+    page: &mut Page,
+    (model, is_closed, open): (&Model, bool, &[Assumption]),
+    standing: &Standing,
+    done: &str,
+) {
+    if is_closed && model.currency().is_some() {
+        page.gap();
+        page.field("Closed", "the start is taken to be all there is");
+    }
+    footer_with(page, model, open, standing, done);
 }
 
 /// What was done for a model that is settled.
-fn done(verdict: Verdict, loops: &[&Loop]) -> &'static str {
+fn done(verdict: Verdict, conclusion: Conclusion, loops: &[&Loop]) -> &'static str {
     match verdict {
+        _ if conclusion == Conclusion::Undecided => "This is no all-clear",
+        Verdict::Bounded | Verdict::Fair if loops.iter().any(|it| it.is_finding()) => "Replayed",
         Verdict::Unbounded if loops.iter().all(|it| it.certificate().is_none()) => {
             "Averaged exactly, with no certificate,"
         }
@@ -61,14 +99,15 @@ fn done(verdict: Verdict, loops: &[&Loop]) -> &'static str {
 /// What a baseline has made of the loops.
 fn acceptance(page: &mut Page, loops: &[&Loop], stale: &[String], conclusion: Conclusion) {
     let accepted = loops.iter().filter(|found| found.is_accepted()).count();
+    let new = loops.iter().filter(|found| found.is_finding()).count();
     page.gap();
     if accepted > 0 {
-        let others = match (loops.len() - accepted, conclusion) {
+        let others = match (new, conclusion) {
             (0, Conclusion::Clear) => "it is proved that there is no new one".to_owned(),
             (0, Conclusion::Finding) => "more can be gained besides".to_owned(),
             (0, _) => "no new one was found, but that is not certified".to_owned(),
-            (1, _) => "1 is new".to_owned(),
-            (new, _) => format!("{new} are new"),
+            (1, _) => "1 is new or has grown".to_owned(),
+            (new, _) => format!("{new} are new or have grown"),
         };
         page.field("Baseline", format!("it accepts {}, and {others}", count(accepted, "loop")));
     }
@@ -82,31 +121,27 @@ struct Audit<'a> {
     report: &'a AuditReport,
     unit: Unit<'a>,
     plans: Plans<'a>,
-    /// The number of its first loop.
-    first: usize,
 }
 
 impl<'a> Audit<'a> {
-    fn new(report: &'a AuditReport, first: usize) -> Self {
+    fn new(report: &'a AuditReport) -> Self {
         let unit = Unit { name: report.target(), decimals: report.decimals() };
-        Self { report, unit, plans: Plans { model: report.model(), unit }, first }
+        Self { report, unit, plans: Plans { model: report.model(), unit } }
     }
 
-    fn details(&self, page: &mut Page, mend: Option<&MendReport>) {
+    fn details(&self, page: &mut Page, loops: Vec<(usize, &Loop)>, mend: Option<&MendReport>) {
+        loops::list(page, self.report.model(), loops);
         self.best(page);
         self.income(page);
-        self.loops(page);
         if !mend.is_some_and(MendReport::is_proved) {
             self.others(page);
         }
-        page.some(self.report.unplayed(), FULL_LOOPS, "unplayed set", |page, it| {
+        page.some(self.report.unplayed(), MIXES, "unplayed set", |page, it| {
             self.unplayed(page, it)
         });
         page.gap();
         self.unobtainable(page);
-        page.some(self.report.warnings(), ENTRIES, "warning", |page, it| {
-            page.prose("Warning", it.to_string());
-        });
+        warnings(page, self.report.warnings());
     }
 
     /// Says whose asset the target is, where the first account may not be the one that is meant.
@@ -138,14 +173,18 @@ impl<'a> Audit<'a> {
         let report = self.report;
         let Some(most) = report.max_gain() else { return };
         let Some((allowance, _)) = wording::allowance(report) else { return };
-        let has_loops = !report.loops().is_empty();
+        let has_loops = report.loops().iter().any(Loop::is_finding);
         let state = match allowance {
-            _ if has_loops && report.conclusion() == Conclusion::Clear => {
+            _ if report.loops().iter().any(Loop::is_accepted)
+                && report.conclusion() == Conclusion::Clear =>
+            {
                 "no more can be gained, but for the profit of accepted loops"
             }
             Allowance::Passed => "more can be gained",
             Allowance::Open => "it is not known whether more can be gained",
-            Allowance::Kept if has_loops => "no more can be gained, but any loop is a finding",
+            Allowance::Kept if has_loops => {
+                "no more can be gained, but that excuses only limited loops within reach"
+            }
             Allowance::Kept => "no more can be gained",
         };
         page.gap();
@@ -187,37 +226,6 @@ impl<'a> Audit<'a> {
         });
     }
 
-    fn loops(&self, page: &mut Page) {
-        let mut loops: Vec<_> = (self.first..).zip(self.report.loops()).collect();
-        loops.sort_by_key(|(_, found)| found.is_accepted());
-        let new = loops.iter().filter(|(_, found)| !found.is_accepted()).count();
-        let full = if page.room(loops.len(), 0) == loops.len() {
-            loops.len()
-        } else {
-            page.room(new, FULL_LOOPS)
-        };
-        let (full, brief) = loops.split_at(full);
-        for &(number, found) in full {
-            page.gap();
-            self.one_loop(page, number, found);
-        }
-        page.gap();
-        page.some(brief, BRIEF_LOOPS, "loop", |page, &(number, found)| {
-            let fix =
-                found.fixes().first().map(|fix| format!("; {}", fixes::fix(page, self.unit, fix)));
-            let gain =
-                self.unit.of(page, wording::pass(found).0) + wording::on_average(found.basis());
-            let payer = found.payer();
-            let line = format!("+{gain}{}", fix.unwrap_or(format!(" from {payer}")));
-            let line =
-                if found.is_accepted() { format!("accepted: +{gain} from {payer}") } else { line };
-            page.field(&format!("Loop {number}"), line);
-        });
-        if (1..=BRIEF_LOOPS + 1).contains(&brief.len()) {
-            page.field("", "--all shows their steps");
-        }
-    }
-
     fn others(&self, page: &mut Page) {
         page.gap();
         match (self.report.loops().is_empty(), self.report.is_complete()) {
@@ -231,39 +239,6 @@ impl<'a> Audit<'a> {
                 page.field("Loops", "none was found, but the proof does not rule them out");
             }
             (true, _) => {}
-        }
-    }
-
-    fn one_loop(&self, page: &mut Page, number: usize, found: &Loop) {
-        let mut summary = wording::pace_with(self.report, found, |amount, decimals| {
-            page.number(amount, decimals)
-        });
-        if *found.capital() > 0 {
-            summary += &format!(", needs {} to start", self.unit.of(page, found.capital()));
-        }
-        if found.is_accepted() {
-            summary += "; accepted";
-        }
-        page.field(&format!("Loop {number}"), summary);
-        if !found.setup().is_empty() {
-            page.field("Set-up", format!("{}, once", self.plans.length(page, found.setup())));
-            self.plans.table(page, found.setup());
-            page.field("Then", "again and again");
-        }
-        self.plans.table(page, wording::pass(found).1);
-        if found.basis() == Basis::Expected {
-            page.field("Chance", "each draw counts as its average; bad luck can end a run");
-        }
-        if !found.leftovers().is_empty() && found.rounded().is_none() {
-            page.field("Leaves", self.plans.changes(page, found.leftovers()) + " each time");
-        }
-        if let Some(reasons) = obstacles(found.withheld()) {
-            page.field("Ends", format!("it has no certificate, because {reasons}"));
-        }
-        let fixes = &found.fixes()[..page.room(found.fixes().len(), FIXES)];
-        for (at, fix) in fixes.iter().enumerate() {
-            let (label, or) = if at == 0 { ("Fix", "") } else { ("", "or ") };
-            page.field(label, format!("{or}{}", fixes::fix(page, self.unit, fix)));
         }
     }
 

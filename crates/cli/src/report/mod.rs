@@ -15,7 +15,7 @@ mod verify;
 use multiagent::{Model, Stop};
 
 pub(crate) use self::{
-    audit::{audit, survey},
+    audit::{audit, renewal, survey},
     check::{check, draft, review},
     convert::convert,
     explore::explore,
@@ -86,22 +86,37 @@ fn coverage(page: &mut Page, model: &Model) {
 }
 
 fn assumptions(page: &mut Page, model: &Model) {
-    page.some(&model.open_assumptions(), ASSUMPTIONS, "open assumption", |page, it| {
+    list_assumptions(page, &model.open_assumptions());
+}
+
+fn list_assumptions(page: &mut Page, open: &[multiagent::Assumption]) {
+    page.some(open, ASSUMPTIONS, "open assumption", |page, it| {
         page.prose("Assumed", format!("{}: {}", it.id(), it.text()));
     });
 }
 
 /// What a report rests on and speaks of. `done` is what was done for a model that is settled.
 fn footer(page: &mut Page, model: &Model, standing: &Standing, done: &str) {
+    footer_with(page, model, &model.open_assumptions(), standing, done);
+}
+
+/// The same, for a job that may have opened assumptions of its own.
+fn footer_with(
+    page: &mut Page,
+    model: &Model,
+    open: &[multiagent::Assumption],
+    standing: &Standing,
+    done: &str,
+) {
     page.gap();
     let version = short(model.version());
-    if model.status() == multiagent::Status::Definitive {
+    if model.is_reviewed() && open.is_empty() {
         return scope(page, &format!("{done} for model {version}"));
     }
     if !model.is_reviewed() {
         reviewer(page, standing);
     }
-    assumptions(page, model);
+    list_assumptions(page, open);
     page.gap();
     scope(page, &format!("Provisional, with no certificate, for model {version}"));
 }

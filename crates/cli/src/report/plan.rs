@@ -36,8 +36,7 @@ impl Plans<'_> {
 
     /// `potion`, or `shop.potion`.
     pub(super) fn name(&self, good: &Good) -> String {
-        let (account, asset) = (good.account(), good.asset());
-        if account == self.model.player() { asset.to_owned() } else { format!("{account}.{asset}") }
+        wording::label(self.model, good)
     }
 
     /// `-50 gold  +5 potion`: the target, then what is taken, then what is given.

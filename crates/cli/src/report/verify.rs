@@ -1,12 +1,12 @@
 //! The report on a file of evidence. It says what was proved, and no more.
 
 use multiagent::{
-    AuditClaim, Basis, Claim, LoopClaim, Outcome, SearchClaim, Status, Verdict, VerifyReport,
-    Withheld,
+    AuditClaim, Basis, Claim, InquiryClaim, LoopClaim, Outcome, SearchClaim, Status, Verdict,
+    VerifyReport, Withheld,
 };
 
 use super::{Page, count, explore, obstacles, page::Unit, scope, short, solve, stopped};
-use crate::wording::on_average;
+use crate::wording::{self, on_average};
 
 /// Loops that an abridged report lists.
 const LOOPS: usize = 8;
@@ -33,7 +33,16 @@ pub(crate) fn verify(page: &mut Page, report: &VerifyReport) {
         Claim::Trace(claim) => format!("a play of {} replays", count(claim.firings(), "step")),
         _ => "its claim holds".to_owned(),
     };
-    page.headline(report.conclusion(), format!("Valid evidence: {proved}."));
+    let inquiry = match claim {
+        Claim::Audit(claim) => claim.inquiry(),
+        Claim::Survey(claim) => claim.inquiry(),
+        _ => None,
+    };
+    let but = match inquiry.map_or(0, |it| it.loops().len()) {
+        0 => String::new(),
+        loops => format!(", and it replays {}", count(loops, "further loop")),
+    };
+    page.headline(report.conclusion(), format!("Valid evidence: {proved}{but}."));
     page.gap();
     match claim {
         Claim::Audit(claim) => audit_parts(page, claim),
@@ -69,6 +78,9 @@ pub(crate) fn verify(page: &mut Page, report: &VerifyReport) {
             page.field("Plan", trace(page, unit, claim.trace()));
         }
         _ => {}
+    }
+    if matches!(claim, Claim::Audit(_) | Claim::Survey(_)) {
+        further(page, inquiry);
     }
     page.field("Model", report.version());
     page.gap();
@@ -112,14 +124,56 @@ fn audit_parts(page: &mut Page, claim: &AuditClaim) {
         let exact = if claim.bound() == Some(claim.gain()) { ", the exact maximum" } else { "" };
         page.field("Best", format!("+{}{exact}", unit.of(page, claim.gain())));
     }
-    match (claim.is_complete(), loops.is_empty()) {
-        (true, true) => page.field("Loops", format!("none pays{}", on_average(claim.basis()))),
-        (true, false) => page.field("Others", "none without the rates of these loops"),
-        (false, _) => {}
+    if claim.inquiry().is_none() && claim.is_complete() {
+        let others = if loops.is_empty() { "no loop" } else { "no other loop" };
+        page.field(
+            "Loops",
+            format!("{others} repeats forever from the start{}", on_average(claim.basis())),
+        );
     }
-    if claim.verdict() == Some(Verdict::Fair) {
-        page.field("Exempt", "any intended rate; a loop through one is not ruled out");
-    }
+}
+
+/// The loops that no verdict speaks of, and whether any is left.
+fn further(page: &mut Page, inquiry: Option<&InquiryClaim>) {
+    let Some(inquiry) = inquiry else {
+        return page.prose(
+            "Exempt",
+            "loops that need more than the start, are limited, or use an intended rate".to_owned(),
+        );
+    };
+    page.some(inquiry.loops(), LOOPS, "loop", |page, found| {
+        let goods = |goods: &[multiagent::Good]| {
+            let good = |it: &multiagent::Good| {
+                format!(
+                    "{} {}.{}",
+                    page.number(it.amount(), it.decimals()),
+                    it.account(),
+                    it.asset()
+                )
+            };
+            wording::names(&goods.iter().map(good).collect::<Vec<_>>(), LOOPS)
+        };
+        let mut text =
+            trace(page, Unit { name: found.target(), decimals: found.decimals() }, found.trace());
+        if !found.limited_by().is_empty() {
+            text += &format!(": {}", goods(found.limited_by()));
+        }
+        if !found.needs().is_empty() {
+            text += &format!("; it needs {} more at the start", goods(found.needs()));
+        }
+        page.prose("Further", text);
+    });
+    let on = inquiry.only().map(|target| format!(" on {target}")).unwrap_or_default();
+    let start = if inquiry.is_closed() { "from the given start" } else { "from any start" };
+    let left = match inquiry.accepted_payers() {
+        _ if !inquiry.is_complete() => "it does not rule out loops of every kind".to_owned(),
+        [] => format!("no unlisted loop of any kind pays{on}, {start}"),
+        payers => format!(
+            "no new loop{on} pays, and no way to {} pays more than the accepted ones, {start}",
+            wording::names(payers, LOOPS)
+        ),
+    };
+    page.prose("Others", left);
 }
 
 fn search_answer(page: &Page, claim: &SearchClaim) -> String {

@@ -8,8 +8,8 @@ use multiagent_kernel::{Budget, Integer, Quantity, Stop};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ExploreClaim, Invalid, NamedStep, SolveClaim, SurveyClaim, TraceClaim, VerifyError,
-    proofs::NamedProof, slot_named, strategy::NamedStrategy,
+    ExploreClaim, InquiryClaim, Invalid, NamedStep, SolveClaim, SurveyClaim, TraceClaim,
+    VerifyError, proofs::NamedProof, slot_named, strategy::NamedStrategy,
 };
 use crate::{
     Certificate, Digits, Ending, Findings, Lasso, Loop, Model, Objective, Rejection, Review,
@@ -55,11 +55,14 @@ pub struct AuditClaim {
     pub bound: Option<Digits<Integer>>,
     /// The highest gain that was reached.
     pub best: PlanClaim,
-    income: Vec<Income>,
+    pub(super) income: Vec<Income>,
     #[serde(deserialize_with = "Option::deserialize")]
-    proof: Option<NamedProof>,
+    pub(super) proof: Option<NamedProof>,
     #[serde(deserialize_with = "Option::deserialize")]
-    rest: Option<Rest>,
+    pub(super) rest: Option<Rest>,
+    /// The loops that the verdict does not speak of, where they were looked for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inquiry: Option<InquiryClaim>,
 }
 
 /// Steps that gain, and whether they can be repeated.
@@ -90,14 +93,14 @@ pub struct PlanClaim {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Income {
+pub(super) struct Income {
     rate: String,
     worth: Digits<Integer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Rest {
+pub(super) struct Rest {
     without: Vec<String>,
     proof: NamedProof,
 }
@@ -122,7 +125,7 @@ pub struct SearchClaim {
 }
 
 impl LoopClaim {
-    fn of(model: &Model, found: &Loop) -> Self {
+    pub(super) fn of(model: &Model, found: &Loop) -> Self {
         let mut turn = Quantity::ZERO;
         Self {
             setup: NamedStep::trace(model, &found.setup.outcomes, &mut turn),
@@ -132,6 +135,16 @@ impl LoopClaim {
             certificate: found.certificate,
             withheld: found.withheld.iter().copied().collect(),
         }
+    }
+
+    pub(super) fn lasso(&self, model: &Model) -> Result<Lasso, Invalid> {
+        let plan = |steps: &[NamedStep]| NamedStep::plan(steps, model).map_err(Invalid::Step);
+        let strategy = self.strategy.as_ref().map(|it| it.resolve(model)).transpose()?;
+        Ok(Lasso { setup: plan(&self.setup)?, steps: plan(&self.steps)?, strategy })
+    }
+
+    pub(super) fn plans(&self) -> [&[NamedStep]; 2] {
+        [&self.setup, &self.steps]
     }
 }
 
@@ -160,21 +173,29 @@ impl AuditClaim {
                 without: without.iter().map(name).collect(),
                 proof: NamedProof::of(model, proof),
             }),
+            inquiry: None,
         }
     }
 
-    pub(super) fn redo(
+    fn redo(&self, model: &Model, review: Review, budget: &Budget) -> Result<Self, VerifyError> {
+        let findings = self.findings(model, review, budget)?;
+        let inquiry =
+            self.inquiry.as_ref().map(|it| it.redo((model, review), &[&findings], budget));
+        Ok(Self { inquiry: inquiry.transpose()?, ..Self::of(&findings) })
+    }
+
+    /// The findings that its witnesses support.
+    pub(super) fn findings<'a>(
         &self,
-        model: &Model,
+        model: &'a Model,
         review: Review,
         budget: &Budget,
-    ) -> Result<Self, VerifyError> {
+    ) -> Result<Findings<'a>, VerifyError> {
         let plan = |steps: &[NamedStep]| NamedStep::plan(steps, model).map_err(Invalid::Step);
         let findings = Findings::new(model, review, slot_named(model, &self.target)?);
         let mut findings = findings.map_err(Into::into).map_err(at(model, "the target"))?;
         for (number, found) in (1..).zip(&self.loops) {
-            let strategy = found.strategy.as_ref().map(|it| it.resolve(model)).transpose()?;
-            let lasso = Lasso { setup: plan(&found.setup)?, steps: plan(&found.steps)?, strategy };
+            let lasso = found.lasso(model)?;
             findings.add_loop(lasso, budget).map_err(at(model, &format!("loop {number}")))?;
         }
         findings.add_plan(plan(&self.best.steps)?, budget).map_err(at(model, "the best plan"))?;
@@ -188,20 +209,29 @@ impl AuditClaim {
             let added = findings.add_rest(without, proof.resolve(model)?, budget);
             added.map_err(at(model, "the proof for the other rates"))?;
         }
-        Ok(Self::of(&findings))
+        Ok(findings)
     }
 
     fn plans(&self) -> impl Iterator<Item = &[NamedStep]> {
-        let loops = self.loops.iter().flat_map(|it| [&it.setup, &it.steps]);
-        loops.chain([&self.best.steps]).map(Vec::as_slice)
+        let loops = self.loops.iter().flat_map(LoopClaim::plans);
+        loops.chain([&self.best.steps[..]]).chain(self.inquiry.iter().flat_map(InquiryClaim::plans))
     }
 }
 
-fn at(model: &Model, part: &str) -> impl FnOnce(Rejection) -> VerifyError {
+pub(super) fn at(model: &Model, part: &str) -> impl FnOnce(Rejection) -> VerifyError {
     move |rejection| VerifyError::of(model, part.to_owned(), rejection)
 }
 
 impl Claim {
+    /// The inquiry that followed an audit or a survey.
+    pub fn inquiry(&self) -> Option<&InquiryClaim> {
+        match self {
+            Self::Audit(claim) => claim.inquiry.as_ref(),
+            Self::Survey(claim) => claim.inquiry.as_ref(),
+            _ => None,
+        }
+    }
+
     pub(super) fn search(findings: &SearchFindings) -> Self {
         let Objective { target, depth, min_gain, restore } = findings.objective.clone();
         Self::Search(Box::new(SearchClaim {
@@ -217,7 +247,10 @@ impl Claim {
     fn plans(&self) -> Vec<&[NamedStep]> {
         match self {
             Self::Audit(claim) => claim.plans().collect(),
-            Self::Survey(claim) => claim.audits.iter().flat_map(AuditClaim::plans).collect(),
+            Self::Survey(claim) => {
+                let further = claim.inquiry.iter().flat_map(InquiryClaim::plans);
+                claim.audits.iter().flat_map(AuditClaim::plans).chain(further).collect()
+            }
             Self::Search(claim) => vec![&claim.trace.steps],
             Self::Explore(claim) => vec![&claim.steps],
             // Only the receipts of a repeat are held all at once.

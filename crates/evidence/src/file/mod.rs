@@ -5,6 +5,7 @@
 
 mod claims;
 mod exploration;
+mod inquiry;
 mod proofs;
 mod solution;
 mod steps;
@@ -19,21 +20,22 @@ use serde_json::Value;
 pub use self::{
     claims::{AuditClaim, Claim, LoopClaim, PlanClaim, SearchClaim},
     exploration::ExploreClaim,
+    inquiry::{FurtherLoop, Held, InquiryClaim},
     solution::{SolutionClaim, SolveClaim},
     steps::{NamedStep, StepError},
     survey::{ClearedClaim, SurveyClaim},
     trace::TraceClaim,
 };
 use crate::{
-    Clearance, Document, ExploreFindings, Fault, Findings, History, Model, Rejection, Review,
-    SearchFindings, Solution, Status, fingerprint,
+    Clearance, Document, ExploreFindings, Fault, Findings, History, Inquiry, Model, Rejection,
+    Review, SearchFindings, Solution, Status, fingerprint,
 };
 
 /// The engine that writes evidence and reports.
 pub const ENGINE: &str = concat!("multiagent ", env!("CARGO_PKG_VERSION"));
 
-/// The format of evidence that this engine writes.
-const SCHEMA_VERSION: u64 = 1;
+/// The latest format of evidence. It adds the inquiry, and a claim without one is of version 1.
+const SCHEMA_VERSION: u64 = 2;
 
 /// A model, a claim about it, and all that is needed to check the claim.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,7 +76,7 @@ pub enum ReadError {
     #[error(transparent)]
     Json(#[from] serde_json::Error),
     /// It is in a format that this engine does not know.
-    #[error("schemaVersion {0} is not one that this engine reads; it reads {SCHEMA_VERSION}")]
+    #[error("schemaVersion {0} is not one that this engine reads; it reads 1 to {SCHEMA_VERSION}")]
     SchemaVersion(u64),
 }
 
@@ -123,8 +125,15 @@ impl VerifyError {
 impl Evidence {
     /// The evidence of an audit.
     pub fn of_audit(findings: &Findings) -> Self {
+        Self::of_inquiry(findings, None)
+    }
+
+    /// The evidence of an audit, and of the inquiry that followed it.
+    pub fn of_inquiry(findings: &Findings, inquiry: Option<&Inquiry>) -> Self {
         let (model, review, _) = findings.subject();
-        Self::new(ENGINE, model, review, Claim::Audit(AuditClaim::of(findings).into()))
+        let inquiry = inquiry.map(|inquiry| InquiryClaim::of(model, review, inquiry));
+        let claim = AuditClaim { inquiry, ..AuditClaim::of(findings) };
+        Self::new(ENGINE, model, review, Claim::Audit(claim.into()))
     }
 
     /// The evidence of audits of one model for several targets, and of a proof for others.
@@ -133,8 +142,10 @@ impl Evidence {
         review: Review,
         audits: &[&Findings],
         clearance: Option<&Clearance>,
+        inquiry: Option<&Inquiry>,
     ) -> Self {
-        let claim = SurveyClaim::of(model, review, audits, clearance);
+        let inquiry = inquiry.map(|inquiry| InquiryClaim::of(model, review, inquiry));
+        let claim = SurveyClaim { inquiry, ..SurveyClaim::of(model, review, audits, clearance) };
         Self::new(ENGINE, model, review, Claim::Survey(claim.into()))
     }
 
@@ -161,7 +172,7 @@ impl Evidence {
 
     fn new(engine: &str, model: &Model, review: Review, claim: Claim) -> Self {
         let unsealed = Self {
-            schema_version: SCHEMA_VERSION,
+            schema_version: if claim.inquiry().is_some() { SCHEMA_VERSION } else { 1 },
             engine: engine.to_owned(),
             version: model.version().to_owned(),
             digest: String::new(),
@@ -194,7 +205,7 @@ impl Evidence {
             return Err(ReadError::TooLarge);
         }
         match serde_json::from_str::<Head>(text)?.schema_version {
-            SCHEMA_VERSION => Ok(serde_json::from_str(text)?),
+            1..=SCHEMA_VERSION => Ok(serde_json::from_str(text)?),
             other => Err(ReadError::SchemaVersion(other)),
         }
     }

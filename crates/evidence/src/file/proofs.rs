@@ -6,7 +6,7 @@ use multiagent_kernel::{Integer, SlotId};
 use serde::{Deserialize, Serialize};
 
 use super::{Invalid, slot_named};
-use crate::{Ceilings, Digits, Model, Price, PriceProof, Proof, Pruning, Range};
+use crate::{Ceilings, Digits, Model, Price, PriceProof, Prices, Proof, Pruning, Range};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "lowercase")]
@@ -26,6 +26,13 @@ pub(super) struct NamedPrices {
     ranges: Vec<NamedRange>,
     weightings: Vec<Vec<Weight>>,
     prices: Vec<NamedPrice>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct NamedCeilings {
+    ranges: Vec<NamedRange>,
+    weightings: Vec<Vec<Weight>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,7 +60,7 @@ struct Weight {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct NamedPrice {
+pub(super) struct NamedPrice {
     slot: String,
     each: Digits<Integer>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -99,44 +106,71 @@ impl NamedProof {
 
 impl NamedPrices {
     pub(super) fn of(model: &Model, PriceProof { ceilings, prices }: &PriceProof) -> Self {
+        let NamedCeilings { ranges, weightings } = NamedCeilings::of(model, ceilings);
+        Self { ranges, weightings, prices: NamedPrice::all(model, prices) }
+    }
+
+    pub(super) fn resolve(&self, model: &Model) -> Result<PriceProof, Invalid> {
+        let ceilings = ceilings(model, &self.ranges, &self.weightings)?;
+        Ok(PriceProof { ceilings, prices: NamedPrice::resolve(model, &self.prices)? })
+    }
+}
+
+impl NamedCeilings {
+    pub(super) fn of(model: &Model, Ceilings { ranges, weightings }: &Ceilings) -> Self {
         let name = |slot: &SlotId| model.slot_name(*slot);
-        let digits = |number: &Integer| Digits(number.clone());
         let range = |(slot, range): (_, &Range)| NamedRange {
             slot: name(slot),
             floor: digits(&range.floor),
             ceiling: range.ceiling.as_ref().map(digits),
         };
         let weight = |(slot, weight)| Weight { slot: name(slot), weight: digits(weight) };
-        let level = |(at, bonus)| Level { at: digits(at), bonus: digits(bonus) };
-        let prices = prices.iter().map(|(slot, price)| NamedPrice {
-            slot: name(slot),
-            each: digits(&price.each),
-            levels: price.levels.iter().map(level).collect(),
-        });
         Self {
-            ranges: ceilings.ranges.iter().map(range).collect(),
-            weightings: ceilings
-                .weightings
-                .iter()
-                .map(|it| it.iter().map(weight).collect())
-                .collect(),
-            prices: prices.collect(),
+            ranges: ranges.iter().map(range).collect(),
+            weightings: weightings.iter().map(|it| it.iter().map(weight).collect()).collect(),
         }
     }
 
-    pub(super) fn resolve(&self, model: &Model) -> Result<PriceProof, Invalid> {
-        let ranges = by_slot(model, &self.ranges, |NamedRange { slot, floor, ceiling }| {
-            (slot, Range { floor: floor.0.clone(), ceiling: ceiling.clone().map(|it| it.0) })
-        })?;
-        let weightings = (self.weightings.iter())
-            .map(|sum| by_slot(model, sum, |term| (&term.slot, term.weight.0.clone())))
-            .collect::<Result<_, _>>()?;
-        let prices = by_slot(model, &self.prices, |NamedPrice { slot, each, levels }| {
+    pub(super) fn resolve(&self, model: &Model) -> Result<Ceilings, Invalid> {
+        ceilings(model, &self.ranges, &self.weightings)
+    }
+}
+
+impl NamedPrice {
+    pub(super) fn all(model: &Model, prices: &Prices) -> Vec<Self> {
+        let level = |(at, bonus)| Level { at: digits(at), bonus: digits(bonus) };
+        let prices = prices.iter().map(|(&slot, price)| Self {
+            slot: model.slot_name(slot),
+            each: digits(&price.each),
+            levels: price.levels.iter().map(level).collect(),
+        });
+        prices.collect()
+    }
+
+    pub(super) fn resolve(model: &Model, prices: &[Self]) -> Result<Prices, Invalid> {
+        by_slot(model, prices, |Self { slot, each, levels }| {
             let levels = levels.iter().map(|it| (it.at.0.clone(), it.bonus.0.clone()));
             (slot, Price { each: each.0.clone(), levels: levels.collect() })
-        })?;
-        Ok(PriceProof { ceilings: Ceilings { ranges, weightings }, prices })
+        })
     }
+}
+
+fn digits(number: &Integer) -> Digits<Integer> {
+    Digits(number.clone())
+}
+
+fn ceilings(
+    model: &Model,
+    ranges: &[NamedRange],
+    weightings: &[Vec<Weight>],
+) -> Result<Ceilings, Invalid> {
+    let ranges = by_slot(model, ranges, |NamedRange { slot, floor, ceiling }| {
+        (slot, Range { floor: floor.0.clone(), ceiling: ceiling.clone().map(|it| it.0) })
+    })?;
+    let weightings = (weightings.iter())
+        .map(|sum| by_slot(model, sum, |term| (&term.slot, term.weight.0.clone())))
+        .collect::<Result<_, _>>()?;
+    Ok(Ceilings { ranges, weightings })
 }
 
 fn by_slot<T, U>(

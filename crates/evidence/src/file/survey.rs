@@ -3,7 +3,7 @@
 use multiagent_kernel::Budget;
 use serde::{Deserialize, Serialize};
 
-use super::{AuditClaim, VerifyError, proofs::NamedPrices};
+use super::{AuditClaim, InquiryClaim, VerifyError, proofs::NamedPrices};
 use crate::{Clearance, Findings, Model, Review, Status, Verdict, json::is_default};
 
 /// Audits of several targets, and one proof for others. It says nothing of a slot in neither.
@@ -15,6 +15,9 @@ pub struct SurveyClaim {
     /// The slots that the one proof clears, unless the findings are provisional.
     #[serde(deserialize_with = "Option::deserialize")]
     pub cleared: Option<ClearedClaim>,
+    /// The loops that no verdict speaks of, where they were looked for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inquiry: Option<InquiryClaim>,
 }
 
 /// Slots that cannot grow from nothing.
@@ -39,7 +42,7 @@ impl SurveyClaim {
         clearance: Option<&Clearance>,
     ) -> Self {
         let audits = audits.iter().map(|findings| AuditClaim::of(findings)).collect();
-        Self { audits, cleared: ClearedClaim::of(model, review, clearance) }
+        Self { audits, cleared: ClearedClaim::of(model, review, clearance), inquiry: None }
     }
 
     pub(super) fn redo(
@@ -48,15 +51,16 @@ impl SurveyClaim {
         review: Review,
         budget: &Budget,
     ) -> Result<Self, VerifyError> {
-        let audits = self.audits.iter().map(|audit| audit.redo(model, review, budget));
+        let audits = self.audits.iter().map(|audit| audit.findings(model, review, budget));
+        let audits = audits.collect::<Result<Vec<_>, _>>()?;
+        let audits = Vec::from_iter(&audits);
         let clearance = self.cleared.as_ref().map(|cleared| {
             Clearance::check(model, cleared.proof.resolve(model)?, budget)
                 .map_err(|why| VerifyError::of(model, "the proof for the other assets".into(), why))
         });
-        Ok(Self {
-            audits: audits.collect::<Result<_, _>>()?,
-            cleared: ClearedClaim::of(model, review, clearance.transpose()?.as_ref()),
-        })
+        let claim = Self::of(model, review, &audits, clearance.transpose()?.as_ref());
+        let inquiry = self.inquiry.as_ref().map(|it| it.redo((model, review), &audits, budget));
+        Ok(Self { inquiry: inquiry.transpose()?, ..claim })
     }
 }
 

@@ -251,6 +251,7 @@ impl Lowering {
 fn provide(name: &str, span: Span, assembly: &mut Assembly) {
     if assembly.asset(name).is_none() {
         assembly.add_asset(Asset { name: name.to_owned(), ..Asset::default() }, span);
+        assembly.draft.items.push(name.to_owned());
     }
 }
 

@@ -11,7 +11,10 @@ use super::{listing::Listing, problem::GameProblem};
 use crate::assembly::Assembly;
 
 pub(super) fn is_stated(currency: &str, assembly: &Assembly) -> bool {
-    assembly.draft.document.accounts[0].holds.iter().any(|holding| holding.asset == currency)
+    assembly.draft.document.accounts[assembly.player()]
+        .holds
+        .iter()
+        .any(|holding| holding.asset == currency)
 }
 
 /// Opens the player with `--start`, or else with an amount that is ample, and assumes so.
@@ -26,7 +29,7 @@ pub(super) fn open(
 ) -> Result<(), Error> {
     let document = &assembly.draft.document;
     let (assets, what): (Vec<_>, _) = match listings {
-        [] if document.accounts[0].holds.is_empty() => {
+        [] if document.accounts[assembly.player()].holds.is_empty() => {
             (document.assets.iter().collect(), "of every item")
         }
         [_, ..] if !is_stated(currency, assembly) => {
@@ -44,7 +47,7 @@ pub(super) fn open(
         }
         holdings.push(Holding { asset: asset.name.clone(), amount: Digits(amount) });
     }
-    assembly.add_holdings(0, holdings);
+    assembly.add_holdings(assembly.player(), holdings);
     if start.is_none() {
         let text = format!(
             "The player is taken to start with {ample} {what}, or half of its `max` if that is \

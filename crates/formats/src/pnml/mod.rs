@@ -19,8 +19,11 @@ pub(crate) use xml::encoding;
 /// Reads the only file of the sources.
 pub(crate) fn read(sources: &Arc<Sources>) -> Result<Built, Error> {
     let text = xml::lenient(sources.text(0));
-    let draft = xml::parse(&text)
+    let mut draft = xml::parse(&text)
         .and_then(|tree| lower::lower(&objects::gather(&tree)?, sources))
         .map_err(|(problem, span)| Error::at(problem, sources, span))?;
+    // A net says all there is, and has no notion of time or stock.
+    draft.closed = true;
+    draft.items = draft.document.assets.iter().map(|asset| asset.name.clone()).collect();
     draft.build()
 }

@@ -49,6 +49,7 @@ pub(super) fn lower(sources: &Arc<Sources>) -> Result<Built, Error> {
         assume(assumption, id.span(), &mut draft);
     }
     assume_supplies(unsupplied, &mut draft);
+    draft.closed = true;
     draft.build()
 }
 

@@ -114,6 +114,7 @@ pub(crate) fn declare(
         let decimals = if in_cents { decimals.max(CENTS) } else { decimals };
         if assembly.asset(name).is_none() {
             assembly.add_asset(Asset { name: name.to_owned(), decimals, max: None }, first);
+            assembly.draft.items.push(name.to_owned());
         }
     }
     // To audit one of several currencies unasked would pass over the loops in the others.

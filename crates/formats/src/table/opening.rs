@@ -35,7 +35,8 @@ pub(super) fn open(
     assembly: &mut Assembly,
 ) -> Result<(), Error> {
     let document = &assembly.draft.document;
-    let stated: FxHashSet<_> = document.accounts[0].holds.iter().map(|it| &it.asset).collect();
+    let stated: FxHashSet<_> =
+        document.accounts[assembly.player()].holds.iter().map(|it| &it.asset).collect();
     let everything = currencies.all.is_empty() && !tables.recipes.is_empty() && stated.is_empty();
     let mut unstated: Vec<&Asset> = if everything {
         document.assets.iter().collect()
@@ -80,7 +81,7 @@ pub(super) fn open(
             )
         });
     }
-    assembly.add_holdings(0, holdings);
+    assembly.add_holdings(assembly.player(), holdings);
     Ok(())
 }
 

@@ -49,7 +49,7 @@ pub(super) fn provide(first: usize, assembly: &mut Assembly) {
     });
     let holdings =
         needs.into_iter().map(|(asset, amount)| Holding { asset, amount: Digits(amount) });
-    assembly.add_holdings(0, holdings.collect());
+    assembly.add_holdings(assembly.player(), holdings.collect());
 }
 
 fn slot<'a>(document: &'a Document, good: &'a Good) -> Slot<'a> {

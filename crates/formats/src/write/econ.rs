@@ -41,6 +41,9 @@ pub fn econ(model: &Model) -> Result<String, Error> {
         policies,
     } = model.document();
     let (first, others): (Vec<_>, Vec<_>) = accounts.iter().partition(|it| it.name == *player);
+    if others.iter().any(|account| account.name == crate::assembly::PLAYER) {
+        return Err(Error::new(super::Unwritable::OtherPlayer(player.clone())));
+    }
     let turns = turns.iter().map(|turns| format!("turns {}\n", turns.0));
     let paragraphs: [String; 9] = [
         title.iter().map(|it| comment(it)).collect(),

@@ -19,6 +19,8 @@ enum Unwritable {
     BeyondNets(&'static str),
     #[error("rate `{rate}` needs `{slot}` to be at most some amount, and `{slot}` has no ceiling")]
     NoCeiling { rate: String, slot: String },
+    #[error("`{0}` is the player, but a .econ file would take the account called `player` for it")]
+    OtherPlayer(String),
     #[error(transparent)]
     TooManyBindings(TooManyBindings),
     #[error("the converted model could not be read again: {0}")]

@@ -63,8 +63,8 @@ impl ModelBuilder {
         self
     }
 
-    /// Declares accounts. The first is the player's, which is meant wherever no account is named.
-    /// A model that declares none has one, called `player`.
+    /// Declares accounts. The one called `player`, or else the first, is meant wherever no account is
+    /// named. A model that declares none has one, called `player`.
     pub fn accounts(mut self, accounts: impl IntoIterator<Item = impl Name>) -> Self {
         self.accounts.extend(accounts.into_iter().map(text));
         self
@@ -210,7 +210,9 @@ impl ModelBuilder {
             currency: self.currency,
             invariants: self.invariants,
             assumptions: self.assumptions,
-            ..Document::new(&self.accounts[0])
+            ..Document::new(
+                self.accounts.iter().find(|it| *it == PLAYER).unwrap_or(&self.accounts[0]),
+            )
         };
         let mut draft = Draft::new(document, Arc::default());
         self.play.lower(&mut draft.document).map_err(Error::of)?;

@@ -23,6 +23,8 @@ pub(super) struct Round {
     pub(super) loops: Vec<Loop>,
     pub(super) verdict: Verdict,
     pub(super) stop: Option<Stop>,
+    /// Whether it has ruled out the loops that its verdict does not speak of, from any start.
+    pub(super) is_settled: bool,
 }
 
 /// Changes of prices that end the loops of an audit, and what a new audit says of them.
@@ -97,8 +99,13 @@ pub(super) fn mend(
         PriceChange { target: model.label(slot), decimals: model.decimals_of(slot), fix, loops }
     });
     let changes: Vec<_> = changes.collect();
-    let Round { loops, verdict, stop } = round;
-    let proved = loops.is_empty() && matches!(verdict, Verdict::Bounded | Verdict::Fair);
+    let Round { loops, verdict, stop, is_settled } = round;
+    // A copy that raises a doubt of its own, as stale formulas do, may not be what was audited.
+    let doubts: BTreeSet<_> = model.checked().open_assumptions().map(|it| &it.id).collect();
+    let proved = loops.is_empty()
+        && is_settled
+        && matches!(verdict, Verdict::Bounded | Verdict::Fair)
+        && mended.checked().open_assumptions().all(|it| doubts.contains(&it.id));
     Ok((!changes.is_empty()).then_some(MendReport {
         changes,
         proved,
@@ -165,7 +172,8 @@ impl MendReport {
         &self.changes
     }
 
-    /// Whether a new audit, with every change made, has proved a bound or fairness and listed no loop.
+    /// Whether a new audit, with every change made, has proved that no loop of any kind is left.
+    /// Unless the audit was closed, that holds for any start.
     pub fn is_proved(&self) -> bool {
         self.proved
     }

@@ -40,8 +40,8 @@ pub use self::{
     },
     survey::{SurveyOptions, SurveyReport, survey},
     verify::{
-        AuditClaim, Claim, ExploreClaim, LoopClaim, SearchClaim, SolveClaim, SurveyClaim,
-        TraceClaim, VerifyReport, verify,
+        AuditClaim, Claim, ExploreClaim, FurtherLoop, InquiryClaim, LoopClaim, SearchClaim,
+        SolveClaim, SurveyClaim, TraceClaim, VerifyReport, verify,
     },
     words::{Basis, Certificate, Conclusion, Outcome, Status, Verdict, Withheld},
 };
@@ -86,6 +86,14 @@ impl Standing {
             open_assumptions: model.open_assumptions(),
             coverage: model.coverage().cloned(),
         }
+    }
+
+    /// Adds assumptions that a job has opened.
+    fn doubt(&mut self, assumptions: Vec<Assumption>) {
+        if !assumptions.is_empty() {
+            self.status = Status::Provisional;
+        }
+        self.open_assumptions.extend(assumptions);
     }
 
     /// Where nothing was found and nothing is left to look at.

@@ -9,18 +9,19 @@ use serde::{Serialize, Serializer};
 
 use super::{
     Head, Standing,
-    audit::Particulars,
+    audit::{self, Further, Particulars, Reach},
     mend::{self, Round},
 };
 use crate::{
-    AuditReport, Baseline, Basis, Conclusion, Error, Limits, Loop, MendReport, Model, Slot, Status,
-    Stop, Verdict,
+    Assumption, AuditReport, Baseline, Basis, Conclusion, Error, Limits, Loop, MendReport, Model,
+    Slot, Status, Stop, Verdict, Warning,
 };
 
 /// How to survey a model.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct SurveyOptions {
+    closed: bool,
     baseline: Option<Baseline>,
     limits: Limits,
 }
@@ -29,6 +30,11 @@ impl SurveyOptions {
     /// No loop is accepted, and the limits are the default ones.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Whether the start is all there is. See [`AuditOptions::closed`](crate::AuditOptions::closed).
+    pub fn closed(self, closed: bool) -> Self {
+        Self { closed, ..self }
     }
 
     /// The loops that are no finding.
@@ -45,7 +51,9 @@ impl SurveyOptions {
 /// Audits each [currency](Model::currencies) of a model. Where it has none, this finds every asset
 /// that can grow from nothing, in any account, and proves that the others cannot.
 pub fn survey(model: &Model, options: &SurveyOptions) -> Result<SurveyReport, Error> {
-    options.limits.spend(|budget| SurveyReport::run(model, options.baseline.as_ref(), budget))
+    let (reach, baseline) =
+        (Reach { only: None, closed: options.closed }, options.baseline.as_ref());
+    options.limits.spend(|budget| SurveyReport::run(model, &reach, baseline, budget))
 }
 
 impl Model {
@@ -64,13 +72,37 @@ pub struct SurveyReport {
     clearance: Option<Clearance>,
     unsettled: Vec<String>,
     stop: Option<Stop>,
+    standing: Standing,
+    reach: Reach,
+    further: Further,
+    loops: Vec<Loop>,
+    warnings: Vec<Warning>,
+    stale: Vec<String>,
 }
 
 impl SurveyReport {
-    fn run(model: &Model, baseline: Option<&Baseline>, budget: &Budget) -> Result<Self, Error> {
-        let (audits, unsettled) = Default::default();
-        let mut report =
-            Self { model: model.clone(), audits, clearance: None, unsettled, stop: None };
+    fn run(
+        model: &Model,
+        reach: &Reach,
+        baseline: Option<&Baseline>,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        let (audits, clearance, unsettled, stop, further, loops, warnings, stale) =
+            Default::default();
+        let (standing, reach) = (Standing::of(model), reach.clone());
+        let mut report = Self {
+            model: model.clone(),
+            audits,
+            clearance,
+            unsettled,
+            stop,
+            standing,
+            reach,
+            further,
+            loops,
+            warnings,
+            stale,
+        };
         let currencies = model.currencies().map(|name| model.target(Some(&Slot::from(name))));
         let mut targets = currencies.collect::<Result<Vec<_>, _>>()?;
         if targets.is_empty() {
@@ -85,7 +117,31 @@ impl SurveyReport {
                 report.audits.push(audit);
             }
         }
+        report.look_further(baseline, budget)?;
         Ok(report)
+    }
+
+    /// Adds the loops that no verdict speaks of.
+    fn look_further(&mut self, baseline: Option<&Baseline>, budget: &Budget) -> Result<(), Error> {
+        let (model, audits) = (&self.model, self.audits.iter().map(AuditReport::audit));
+        if self.unsettled.is_empty() {
+            let made = (&audits.collect::<Vec<_>>()[..], self.clearance.as_ref());
+            self.further =
+                Further::run(model, &self.reach, made, &Baseline::test(baseline, model), budget)?;
+        }
+        self.loops = self.audits.iter().flat_map(AuditReport::loops).cloned().collect();
+        self.loops.extend(self.further.loops(model, baseline));
+        audit::sort(model, &mut self.loops);
+        self.stop = self.stop.or(self.further.stop());
+        self.standing.doubt(self.further.assumptions(model));
+        self.warnings = self.further.warnings(model);
+        if let Some(baseline) = baseline {
+            self.warnings.extend(baseline.is_outdated().then_some(Warning::OutdatedBaseline));
+            if self.is_complete() {
+                self.stale = baseline.stale(&self.loops, None);
+            }
+        }
+        Ok(())
     }
 
     /// Clears what one proof can, and gives the other slots, the likeliest to grow first.
@@ -119,21 +175,48 @@ impl SurveyReport {
         worst.unwrap_or(Verdict::Bounded)
     }
 
-    /// A finding if any audit is, and clear only if every target is.
+    /// A finding if any loop is, and clear only if every target is.
     pub fn conclusion(&self) -> Conclusion {
         let any = |conclusion| self.audits.iter().any(|audit| audit.conclusion() == conclusion);
-        if any(Conclusion::Finding) {
+        let is_settled =
+            self.stop.is_none() && self.further.is_complete() && self.warnings.is_empty();
+        if self.loops.iter().any(Loop::is_finding) {
             Conclusion::Finding
-        } else if any(Conclusion::Undecided) || self.stop.is_some() {
+        } else if any(Conclusion::Undecided) || !is_settled {
             Conclusion::Undecided
         } else {
-            Standing::of(&self.model).all_clear()
+            self.standing.all_clear()
         }
     }
 
     /// How far it can be relied on.
     pub fn status(&self) -> Status {
-        self.model.status()
+        self.standing.status
+    }
+
+    /// The model's own open assumptions, and those that the survey has opened.
+    pub fn open_assumptions(&self) -> &[Assumption] {
+        &self.standing.open_assumptions
+    }
+
+    /// Whether the start was taken to be all there is.
+    pub fn is_closed(&self) -> bool {
+        self.reach.is_closed(&self.model)
+    }
+
+    /// Whether it is proved that, with the listed loops mended, no other is left.
+    pub fn is_complete(&self) -> bool {
+        self.further.is_complete() && self.audits.iter().all(AuditReport::is_complete)
+    }
+
+    /// What could hide a loop.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The ids of the loops that the baseline accepts and that are gone.
+    pub fn stale(&self) -> &[String] {
+        &self.stale
     }
 
     /// The limit that last ended an audit early.
@@ -151,9 +234,9 @@ impl SurveyReport {
         &self.audits
     }
 
-    /// The loops of all the audits.
+    /// The loops of all the audits, and those that no verdict speaks of.
     pub fn loops(&self) -> impl Iterator<Item = &Loop> {
-        self.audits.iter().flat_map(AuditReport::loops)
+        self.loops.iter()
     }
 
     /// The assets that cannot grow from nothing, by one proof for them all.
@@ -177,20 +260,31 @@ impl SurveyReport {
 
     /// Looks for one small set of changes that ends every loop. See [`AuditReport::mend`].
     pub fn mend(&self, limits: &Limits) -> Result<Option<MendReport>, Error> {
-        let again = |model: &Model, budget: &Budget| Ok(Self::run(model, None, budget)?.round());
+        let again = |model: &Model, budget: &Budget| {
+            Ok(Self::run(model, &self.reach, None, budget)?.round())
+        };
         let roots_first = self.model.currencies().next().is_none();
         limits.spend(|budget| mend::mend(&self.model, self.round(), roots_first, budget, again))
     }
 
     fn round(&self) -> Round {
-        Round { loops: self.loops().cloned().collect(), verdict: self.verdict(), stop: self.stop }
+        let is_settled = self.further.is_complete();
+        Round { loops: self.loops.clone(), verdict: self.verdict(), stop: self.stop, is_settled }
+    }
+
+    /// A baseline that accepts every loop. See [`AuditReport::baseline`].
+    pub fn baseline(&self, limits: &Limits) -> Result<Baseline, Error> {
+        let audits: Vec<_> = self.audits.iter().map(AuditReport::audit).collect();
+        let made = (&audits[..], self.clearance.as_ref());
+        limits.spend(|budget| Baseline::complete(&self.model, &self.reach, made, budget))
     }
 
     /// The model and the findings as JSON, which anyone can [`verify`](crate::verify).
     pub fn evidence(&self) -> String {
         let audits: Vec<_> = self.audits.iter().map(AuditReport::findings).collect();
         let (model, clearance) = (self.model.checked(), self.clearance.as_ref());
-        Evidence::of_survey(model, self.model.review, &audits, clearance).to_json()
+        Evidence::of_survey(model, self.model.review, &audits, clearance, self.further.inquiry())
+            .to_json()
     }
 }
 
@@ -204,7 +298,8 @@ impl Serialize for SurveyReport {
             verdict: Verdict,
             conclusion: Conclusion,
             #[serde(flatten)]
-            standing: Standing,
+            standing: &'a Standing,
+            closed: bool,
             target: (),
             decimals: u32,
             loops: Vec<&'a Loop>,
@@ -213,20 +308,27 @@ impl Serialize for SurveyReport {
             cleared: Vec<String>,
             basis: Basis,
             unsettled: &'a [String],
+            #[serde(serialize_with = "audit::with_messages")]
+            warnings: &'a [Warning],
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            stale: &'a [String],
         }
         let body = Body {
             head: Head::new(self.model.version(), self.stop),
             verdict: self.verdict(),
             conclusion: self.conclusion(),
-            standing: Standing::of(&self.model),
+            standing: &self.standing,
+            closed: self.is_closed(),
             target: (),
             decimals: 0,
             loops: self.loops().collect(),
-            complete: self.unsettled.is_empty() && self.audits.iter().all(AuditReport::is_complete),
+            complete: self.is_complete(),
             targets: self.audits.iter().map(AuditReport::particulars).collect(),
             cleared: self.cleared(),
             basis: self.basis(),
             unsettled: &self.unsettled,
+            warnings: &self.warnings,
+            stale: &self.stale,
         };
         body.serialize(serializer)
     }

@@ -153,6 +153,9 @@ pub enum Withheld {
     /// A step reads the target with `<=` or `==`.
     #[error("a step stops working once enough has been gained")]
     TargetGuarded,
+    /// Each pass uses up some of a limit, such as time, stock or someone's money.
+    #[error("each pass uses up some of a limit")]
+    Limited,
     /// The target does not rise.
     #[error("nothing is gained")]
     NoGain,
@@ -175,6 +178,7 @@ impl Withheld {
             evidence::Withheld::TurnsCapped => Self::TurnsCapped,
             evidence::Withheld::TargetCapped => Self::TargetCapped,
             evidence::Withheld::TargetGuarded => Self::TargetGuarded,
+            evidence::Withheld::Limited => Self::Limited,
             evidence::Withheld::NoGain => Self::NoGain,
             evidence::Withheld::NotRestored => Self::NotRestored,
             evidence::Withheld::Intended => Self::Intended,

@@ -5,7 +5,10 @@ mod sarif;
 
 use std::path::PathBuf;
 
-use multiagent::{AuditReport, Conclusion, Loop, MendReport, Model, Stop, SurveyReport};
+use multiagent::{
+    Assumption, AuditReport, Conclusion, Loop, MendReport, Model, Status, Stop, SurveyReport,
+    Warning,
+};
 
 use crate::{failure::Failure, output::Destination, wording};
 
@@ -84,9 +87,30 @@ impl<'a> Run<'a> {
         Some(format!("There was no time to audit {}.", wording::names(targets, 8)))
     }
 
+    /// What a survey says of the whole, or else what the one report does.
+    fn whole<T: Default>(
+        &self,
+        of_survey: fn(&'a SurveyReport) -> T,
+        of_one: fn(&'a AuditReport) -> T,
+    ) -> T {
+        self.survey.map(of_survey).or(self.reports.first().copied().map(of_one)).unwrap_or_default()
+    }
+
     /// The loops of every target.
-    fn loops(&self) -> Vec<(&'a AuditReport, &'a Loop)> {
-        let of = |&report: &&'a AuditReport| report.loops().iter().map(move |it| (report, it));
-        self.reports.iter().flat_map(of).collect()
+    fn loops(&self) -> Vec<&'a Loop> {
+        self.whole(|it| it.loops().collect(), |it| it.loops().iter().collect())
+    }
+
+    fn open_assumptions(&self) -> &'a [Assumption] {
+        self.whole(SurveyReport::open_assumptions, AuditReport::open_assumptions)
+    }
+
+    fn status(&self) -> Status {
+        if self.open_assumptions().is_empty() { self.model.status() } else { Status::Provisional }
+    }
+
+    /// The warnings that belong to no single report.
+    fn warnings(&self) -> &'a [Warning] {
+        self.whole(SurveyReport::warnings, |_| &[])
     }
 }

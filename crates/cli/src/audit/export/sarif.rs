@@ -37,7 +37,7 @@ const LOOP: Rule = Rule {
     id: "loop",
     level: "error",
     title: "A loop makes something from nothing",
-    meaning: "Some steps raise the target and use nothing else up. They were replayed exactly.",
+    meaning: "Some steps raise the target and use up nothing but limits. They were replayed exactly.",
     help: "Change one of the prices that the message names, then audit again.",
 };
 const MAX_GAIN: Rule = Rule {
@@ -65,8 +65,8 @@ const HIDDEN: Rule = Rule {
     id: "hidden-loop",
     level: "warning",
     title: "A loop could be hidden",
-    meaning: "A loop is not listed if it uses an intended rate, or if the player cannot afford it.",
-    help: "Check that the rate is meant to be income, or audit with more money to start.",
+    meaning: "Some kind of loop was neither found nor ruled out.",
+    help: "The text report and --html show what was tried.",
 };
 const UNREVIEWED: Rule = Rule {
     id: "unreviewed",
@@ -108,7 +108,7 @@ pub(super) fn log(run: &Run) -> String {
             "results": log.results(),
             "properties": {
                 "conclusion": run.conclusion,
-                "status": run.model.status(),
+                "status": run.status(),
                 "modelVersion": run.model.version(),
             },
         }],
@@ -132,12 +132,14 @@ impl Log<'_> {
         }
         results.extend(run.unsettled().map(|it| self.result(&UNDECIDED, &["", "left"], &it, None)));
         let loops = run.loops();
-        let (accepted, new): (Vec<_>, Vec<_>) = loops.iter().partition(|it| it.1.is_accepted());
+        let (accepted, new): (Vec<_>, Vec<_>) = loops.iter().partition(|it| !it.is_finding());
         let unlisted = [&new, &accepted].map(|it| it.len().saturating_sub(MOST_RESULTS));
-        let of_loop = |&&(report, found): &&(&AuditReport, &Loop)| self.one_loop(report, found);
+        let of_loop = |found: &&&Loop| self.one_loop(found);
         results.extend(new.iter().take(MOST_RESULTS).map(of_loop));
         run.reports.iter().for_each(|report| self.doubts(report, &mut results));
-        results.extend(run.model.open_assumptions().iter().map(|it| {
+        let warnings = run.warnings().iter().map(|it| format!("{it}."));
+        results.extend(warnings.map(|text| self.result(&HIDDEN, &["", &text], &text, None)));
+        results.extend(run.open_assumptions().iter().map(|it| {
             let text = format!("The assumption {} is open: {}", it.id(), it.text());
             self.result(&ASSUMPTION, &[it.id()], &text, None)
         }));
@@ -188,19 +190,21 @@ impl Log<'_> {
         }
     }
 
-    fn one_loop(&self, report: &AuditReport, found: &Loop) -> Value {
-        let mut text =
-            format!("A loop through {} gains {}", found.payer(), wording::pace(report, found));
+    fn one_loop(&self, found: &Loop) -> Value {
+        let mut text = format!("A loop through {} gains {}", found.payer(), wording::pace(found));
         text += &wording::obstacles(found.withheld()).map_or(", forever.".to_owned(), |reasons| {
             format!(". It is not shown to repeat forever, because {reasons}.")
         });
+        if !found.needs().is_empty() || !found.limited_by().is_empty() {
+            text += &format!(" {}.", wording::story(self.run.model, found));
+        }
         let fixes = &found.fixes()[..found.fixes().len().min(FIXES)];
         let mut related = Vec::new();
         for (at, fix) in fixes.iter().enumerate() {
             let change = format!(
                 "{} {}",
                 fix.rate(),
-                wording::repricing(report.target(), report.decimals(), fix, wording::number)
+                wording::repricing(found.target(), found.decimals(), fix, wording::number)
             );
             let place = Place::of_fix(fix);
             let cited = place.map(|it| format!(" ({})", it.text())).unwrap_or_default();
@@ -210,24 +214,26 @@ impl Log<'_> {
                 json!({ "id": at + 1, "physicalLocation": self.location(place), "message": message })
             }));
         }
-        if report.status() != Status::Definitive {
+        if self.run.status() != Status::Definitive {
             text += " This is provisional.";
         }
         let place = found.location().map(Place::of_location);
         let place = place.or_else(|| fixes.iter().find_map(Place::of_fix));
-        let mut result = self.result(&LOOP, &[report.target(), found.id()], &text, place);
+        let mut result = self.result(&LOOP, &[found.target(), found.id()], &text, place);
         result["partialFingerprints"]["loopId/v1"] = found.id().into();
         result["relatedLocations"] = related.into();
-        if found.is_accepted() {
+        if !found.is_finding() {
             result["level"] = "note".into();
             result["suppressions"] = json!([{ "kind": "external", "status": "accepted" }]);
         }
         result["properties"] = json!({
-            "target": report.target(),
+            "target": found.target(),
             "gain": found.gain(),
             "basis": found.basis(),
-            "decimals": report.decimals(),
+            "decimals": found.decimals(),
             "endless": found.is_endless(),
+            "needs": found.needs(),
+            "limitedBy": found.limited_by(),
         });
         result
     }

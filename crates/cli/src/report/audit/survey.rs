@@ -1,12 +1,14 @@
 //! The report of an audit with no single target.
 
-use multiagent::{AuditReport, Basis, Conclusion, MendReport, SurveyReport, Verdict};
+use std::collections::{HashMap, HashSet};
 
-use super::{Audit, acceptance, done, fixes, headline};
+use multiagent::{AuditReport, Basis, Conclusion, Loop, MendReport, SurveyReport, Verdict};
+
+use super::{Audit, acceptance, done, ending, fixes, headline, loops, warnings};
 use crate::{
-    report::{Page, count, coverage, footer, stopped},
+    report::{Page, count, coverage, stopped},
     review::Standing,
-    wording::on_average,
+    wording::{self, on_average},
 };
 
 /// Targets that an abridged report shows in full, and names in one list.
@@ -19,25 +21,35 @@ pub(crate) fn survey(
     mend: Option<&MendReport>,
     standing: &Standing,
 ) {
-    headline(page, report.conclusion(), report.status(), &answer(page, report));
+    let (verdict, lead) = (answer(page, report), wording::lead(report.model(), report.loops()));
+    let lead = lead.filter(|_| report.verdict() != Verdict::Unbounded);
+    headline(
+        page,
+        report.conclusion(),
+        report.status(),
+        [lead.as_ref().unwrap_or(&verdict), &verdict],
+    );
     coverage(page, report.model());
     let loops: Vec<_> = report.loops().collect();
-    let stale: Vec<_> = report.audits().iter().flat_map(AuditReport::stale).cloned().collect();
-    acceptance(page, &loops, &stale, report.conclusion());
+    acceptance(page, &loops, report.stale(), report.conclusion());
     stopped(page, report.stop());
 
-    let mut first = 1;
-    let mut audits = Vec::new();
-    for audit in report.audits() {
-        audits.push(Audit::new(audit, first));
-        first += audit.loops().len();
+    let mut numbered = HashMap::<_, Vec<_>>::new();
+    let audited: HashSet<_> =
+        report.audits().iter().flat_map(AuditReport::loops).map(Loop::id).collect();
+    for (number, found) in (1..).zip(report.loops()) {
+        let audit = audited.contains(found.id()).then(|| found.target());
+        numbered.entry(audit).or_default().push((number, found));
     }
+    loops::list(page, report.model(), numbered.remove(&None).unwrap_or_default());
+    let mut audits: Vec<_> = report.audits().iter().map(Audit::new).collect();
     audits.sort_by_key(|audit| audit.report.conclusion() != Conclusion::Finding);
     let (full, brief) = audits.split_at(page.room(audits.len(), FULL));
     for audit in full {
         page.gap();
         page.headline(audit.report.conclusion(), audit.answer(page) + ".");
-        audit.details(page, mend);
+        let loops = numbered.remove(&Some(audit.report.target()));
+        audit.details(page, loops.unwrap_or_default(), mend);
     }
     page.gap();
     page.some(brief, NAMES, "audit", |page, audit| page.field("Also", audit.answer(page)));
@@ -56,8 +68,10 @@ pub(crate) fn survey(
     if !report.unsettled().is_empty() {
         page.prose("Left", format!("there was no time for {}", names(page, report.unsettled())));
     }
+    warnings(page, report.warnings());
     fixes::mend(page, mend, &loops);
-    footer(page, report.model(), standing, done(report.verdict(), &loops));
+    let done = done(report.verdict(), report.conclusion(), &loops);
+    ending(page, (report.model(), report.is_closed(), report.open_assumptions()), standing, done);
 }
 
 fn answer(page: &Page, report: &SurveyReport) -> String {
@@ -67,7 +81,8 @@ fn answer(page: &Page, report: &SurveyReport) -> String {
     };
     let kind = if report.model().currencies().next().is_some() { "currency" } else { "asset" };
     let loops = match report.loops().count() {
-        0 => String::new(),
+        0 if !report.warnings().is_empty() => ", but a loop could be hidden".to_owned(),
+        loops if loops == 0 || report.loops().any(Loop::is_finding) => String::new(),
         loops => format!(", but there is a gain in {}", count(loops, "loop")),
     };
     match report.verdict() {

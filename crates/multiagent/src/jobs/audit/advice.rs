@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use multiagent_kernel::{Integer, RateId, SlotId};
+use multiagent_evidence::{Ask, Query};
+use multiagent_kernel::{Integer, RateId};
 use serde::{Serialize, Serializer};
 
 use crate::{Amount, Exchange, Good, Model};
@@ -92,39 +93,35 @@ impl Lack {
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Warning {
-    /// An intended rate consumes the target, or something that the target can buy.
+    /// Some rates pay on paper, perhaps only with more money or found items, and it was not decided
+    /// whether they can be played.
+    #[error("a loop on {target} was neither found nor ruled out")]
+    #[non_exhaustive]
+    UnsettledLoop {
+        /// What such a loop would raise.
+        target: String,
+    },
+    /// The same for a loop that uses up time, stock or someone's money.
     #[error(
-        "{rate} is intended, but takes {asset}, which can be paid for. A loop through it would not \
-         be listed"
+        "a loop on {target} that uses up time, stock or a purse was neither found nor ruled out"
     )]
     #[non_exhaustive]
-    IntendedTakesGoods {
-        /// The rate.
-        rate: String,
-        /// Whose asset it consumes.
-        account: String,
-        /// What it consumes.
-        asset: String,
+    UnsettledLimitedLoop {
+        /// What such a loop would raise.
+        target: String,
     },
-    /// A loop would pay if the player started with more of the target.
-    #[error("a loop through {rate} would pay with {} {asset} to start", capital.to_major(*decimals))]
-    #[non_exhaustive]
-    NeedsCapital {
-        /// The rate that would bring in most.
-        rate: String,
-        /// Whose asset the target is.
-        account: String,
-        /// The target.
-        asset: String,
-        /// An opening balance that would do, though perhaps not the least.
-        capital: Amount,
-        /// The decimal places of its major unit.
-        decimals: u32,
-    },
+    /// The baseline is of version 1.
+    #[error(
+        "the baseline records no gains, so a loop that has grown would pass. `audit --write-baseline FILE` renews it"
+    )]
+    OutdatedBaseline,
 }
 
 /// Each warning with its text.
-pub(super) fn with_messages<S: Serializer>(all: &[Warning], to: S) -> Result<S::Ok, S::Error> {
+pub(in crate::jobs) fn with_messages<S: Serializer>(
+    all: &[Warning],
+    to: S,
+) -> Result<S::Ok, S::Error> {
     #[derive(Serialize)]
     struct Worded<'a> {
         #[serde(flatten)]
@@ -135,17 +132,11 @@ pub(super) fn with_messages<S: Serializer>(all: &[Warning], to: S) -> Result<S::
 }
 
 impl Warning {
-    pub(super) fn new(model: &Model, target: SlotId, warning: &multiagent_audit::Warning) -> Self {
-        match *warning {
-            multiagent_audit::Warning::IntendedTakesGoods { rate, slot } => {
-                let (account, asset) = model.names_of(slot);
-                Self::IntendedTakesGoods { rate: model.rate_name(rate), account, asset }
-            }
-            multiagent_audit::Warning::NeedsCapital { payer, ref capital } => {
-                let ((account, asset), rate) = (model.names_of(target), model.rate_name(payer));
-                let (capital, decimals) = (Amount(capital.clone()), model.decimals_of(target));
-                Self::NeedsCapital { rate, account, asset, capital, decimals }
-            }
+    pub(super) fn new(model: &Model, Query { ask, target }: Query) -> Self {
+        let target = model.label(target);
+        match ask {
+            Ask::Endless | Ask::Copying => Self::UnsettledLoop { target },
+            Ask::Limited | Ask::Refilled | Ask::Wage => Self::UnsettledLimitedLoop { target },
         }
     }
 }

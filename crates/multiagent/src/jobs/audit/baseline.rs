@@ -1,35 +1,97 @@
 //! Loops that a team knows of and accepts, so that only a new one is a finding.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use multiagent_audit::{Audit, BreakEven, Request, audit_after, break_evens};
-use multiagent_evidence::Rejection;
-use multiagent_kernel::{Budget, RateId, Step, limits};
+use multiagent_audit::{Audit, LoopNotes, Ratio};
+use multiagent_evidence::{self as evidence, Clearance, Digits};
+use multiagent_kernel::{Budget, Integer, Quantity, SlotId, limits};
 use multiagent_model::{Problem, Sources, Span};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 
-use super::{Loop, weigh};
-use crate::{Amount, Conclusion, Error, File, Model, reprice::Repricing};
+use super::{Further, Loop, Reach};
+use crate::{Error, File, Model};
 
-const SCHEMA_VERSION: u32 = 1;
+const SCHEMA_VERSION: u32 = 2;
 
-/// Loops that are accepted. It is made to be committed beside the model.
+/// Loops that are accepted, each with its gain. It is made to be committed beside the model.
 ///
-/// A loop stays accepted when its prices change, or when the audit lists another that is no more
-/// profitable a way to the same payer. A more profitable way is new.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "a baseline, or the JSON report of an audit")]
+/// A loop stays accepted while it fires the same rates, gains no more and keeps its limits.
+/// Any other way to the same payer is new.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Baseline {
-    schema_version: u32,
-    loops: Vec<Entry>,
+    loops: BTreeSet<Entry>,
+    is_outdated: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Entry {
     target: String,
     payer: String,
     id: String,
     rates: BTreeSet<String>,
+    /// Version 1 has no margin, and none of the fields after it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    margin: Option<Margin>,
+    #[serde(default)]
+    gain: Whole,
+    #[serde(default)]
+    decimals: u32,
+    #[serde(default)]
+    limited_by: Vec<Limit>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "Digits<Integer>", into = "Digits<Integer>")]
+struct Whole(Integer);
+
+impl From<Digits<Integer>> for Whole {
+    fn from(digits: Digits<Integer>) -> Self {
+        Self(digits.0)
+    }
+}
+
+impl From<Whole> for Digits<Integer> {
+    fn from(gain: Whole) -> Self {
+        Self(gain.0)
+    }
+}
+
+/// The most that the rates of a loop gain together, for so many firings of its payer.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Margin {
+    gain: Whole,
+    firings: Whole,
+}
+
+impl Margin {
+    pub(super) fn of(margin: &Ratio) -> Self {
+        let (gain, firings) = margin.clone().into_parts();
+        Self { gain: Whole(gain), firings: Whole(firings.into()) }
+    }
+
+    /// What the payer must give less, if the loop is only to break even.
+    pub(super) fn rounded_up(&self) -> Integer {
+        (&self.gain.0 + &self.firings.0 - 1u8) / &self.firings.0
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Limit {
+    account: String,
+    asset: String,
+}
+
+impl Entry {
+    /// Whether a loop is no worse than it was. Its prices may since have other decimal places.
+    fn covers(&self, now: &Self) -> bool {
+        let (Some(was), Some(is)) = (&self.margin, &now.margin) else { return true };
+        let [then, today] = [self, now].map(|it| Quantity::from(10u8).pow(it.decimals as usize));
+        self.id == now.id
+            && &now.gain.0 * &then <= &self.gain.0 * &today
+            && &is.gain.0 * &was.firings.0 * &then <= &was.gain.0 * &is.firings.0 * &today
+            && (self.limited_by.is_empty() || !now.limited_by.is_empty())
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -57,16 +119,49 @@ impl Problem for Unreadable {
 }
 
 impl Baseline {
-    /// Accepts these loops.
+    /// Accepts these loops. The baseline of a [report](crate::AuditReport::baseline) also has the
+    /// loops that these hide, by sharing a payer with them.
     pub fn of<'a>(loops: impl IntoIterator<Item = &'a Loop>) -> Self {
         let entry = |found: &Loop| Entry {
             target: found.target().to_owned(),
             payer: found.payer().to_owned(),
             id: found.id().to_owned(),
             rates: found.rates().map(str::to_owned).collect(),
+            margin: Some(found.margin().clone()),
+            gain: Whole(found.gain().0.clone()),
+            decimals: found.decimals(),
+            limited_by: (found.limited_by().iter())
+                .map(|it| Limit { account: it.account().to_owned(), asset: it.asset().to_owned() })
+                .collect(),
         };
-        let loops: BTreeSet<_> = loops.into_iter().map(entry).collect();
-        Self { schema_version: SCHEMA_VERSION, loops: loops.into_iter().collect() }
+        Self { loops: loops.into_iter().map(entry).collect(), is_outdated: false }
+    }
+
+    /// Accepts the loops of some audits, and all that an inquiry then finds behind them.
+    pub(in crate::jobs) fn complete(
+        model: &Model,
+        reach: &Reach,
+        made @ (audits, _): (&[&Audit], Option<&Clearance>),
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        let mut loops =
+            Further::run(model, reach, made, &|_, _, _| true, budget)?.loops(model, None);
+        for Audit { findings, notes, .. } in audits {
+            let listed = findings.loops().iter().zip(notes);
+            let target = findings.subject().2;
+            loops.extend(listed.map(|(found, notes)| Loop::new(model, target, found, notes, None)));
+        }
+        Ok(Self::of(&loops))
+    }
+
+    /// Whether a loop is accepted, by a baseline if there is one.
+    pub(in crate::jobs) fn test(
+        baseline: Option<&Self>,
+        model: &Model,
+    ) -> impl Fn(SlotId, &evidence::Loop, &LoopNotes) -> bool {
+        move |target, found, notes| {
+            baseline.is_some_and(|it| it.accepts(model, target, found, notes))
+        }
     }
 
     /// Reads what [`Self::to_json`] wrote, or the JSON report of an audit.
@@ -75,6 +170,13 @@ impl Baseline {
         #[serde(rename_all = "camelCase", expecting = "a baseline")]
         struct Head {
             schema_version: u32,
+            /// Only a report has one, and its version is that of reports.
+            engine: Option<IgnoredAny>,
+        }
+        #[derive(Deserialize)]
+        #[serde(expecting = "a baseline, or the JSON report of an audit")]
+        struct Body {
+            loops: BTreeSet<Entry>,
         }
         let refuse = |problem| Error(multiagent_model::Error::in_file(problem, file.name()));
         if file.bytes().len() > limits::FILE_BYTES {
@@ -82,153 +184,76 @@ impl Baseline {
         }
         let (text, ..) = encoding_rs::UTF_8.decode(file.bytes());
         let misshapen = |cause| misshapen(file.name(), &text, &cause);
-        match serde_json::from_str::<Head>(&text).map_err(misshapen)?.schema_version {
-            SCHEMA_VERSION => serde_json::from_str(&text).map_err(misshapen),
-            other => Err(refuse(Unreadable::Version(other))),
+        let Head { schema_version, engine } = serde_json::from_str(&text).map_err(misshapen)?;
+        if !(1..=SCHEMA_VERSION).contains(&schema_version) {
+            return Err(refuse(Unreadable::Version(schema_version)));
         }
+        let Body { loops } = serde_json::from_str(&text).map_err(misshapen)?;
+        let is_sound = |entry: &&Entry| {
+            entry.decimals <= limits::DECIMALS
+                && entry.margin.iter().all(|margin| margin.firings.0 > Integer::ZERO)
+        };
+        if let Some(entry) = loops.iter().find(|entry| !is_sound(entry)) {
+            let id = entry.id.escape_debug();
+            return Err(refuse(Unreadable::Shape(format!("loop `{id}` has impossible numbers"))));
+        }
+        let is_outdated = schema_version == 1 && engine.is_none()
+            || loops.iter().any(|entry| entry.margin.is_none());
+        Ok(Self { loops, is_outdated })
     }
 
     /// The file, in an order that keeps its changes small.
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("every key is a string") + "\n"
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Written<'a> {
+            schema_version: u32,
+            kind: &'static str,
+            loops: &'a BTreeSet<Entry>,
+        }
+        let schema_version = if self.is_outdated { 1 } else { SCHEMA_VERSION };
+        let written = Written { schema_version, kind: "baseline", loops: &self.loops };
+        serde_json::to_string_pretty(&written).expect("every key is a string") + "\n"
     }
 
-    /// Sorts the loops of an audit into accepted and new, and adds the new ones that were hidden
-    /// behind an accepted payer.
-    pub(super) fn judge(
+    /// Whether it is of version 1, which records no gains. No audit with such a one is clear.
+    pub fn is_outdated(&self) -> bool {
+        self.is_outdated
+    }
+
+    pub(super) fn accepts(
         &self,
         model: &Model,
-        request: &Request,
-        audit: &mut Audit,
-        budget: &Budget,
-    ) -> Result<Judgement, Error> {
-        let (names, label) = (model.checked().names(), model.label(request.target));
-        let entries: Vec<_> = self.loops.iter().filter(|entry| entry.target == label).collect();
-        let mut known = BTreeMap::<_, BTreeSet<_>>::new();
-        for entry in &entries {
-            if let Ok(payer) = names.rate(&entry.payer) {
-                let rates = entry.rates.iter().filter_map(|name| names.rate(name).ok());
-                known.entry(payer).or_default().extend(rates.chain([payer]));
-            }
-        }
-        let mut beyond = Beyond { conclusion: Conclusion::Undecided, payers: None };
-        if !audit.notes.is_empty() && !known.is_empty() {
-            beyond = look_beyond(model, request, &known, audit, budget)?;
-        }
-
-        let used: Vec<_> = audit.findings.loops().iter().map(|it| it.rates()).collect();
-        let accepted = used.iter().zip(&audit.notes).map(|(rates, notes)| {
-            let no_better = beyond.payers.as_ref().is_some_and(|new| !new.contains(&notes.payer));
-            known.contains_key(&notes.payer) && no_better
-                || rates.iter().filter_map(|rate| known.get(rate)).any(|it| rates.is_subset(it))
-        });
-        let accepted: Vec<_> = accepted.collect();
-        let conclusion = match beyond.conclusion {
-            _ if accepted.is_empty() => None,
-            _ if accepted.contains(&false) => Some(Conclusion::Finding),
-            Conclusion::Clear if !audit.findings.is_complete() => Some(Conclusion::Undecided),
-            other => Some(other),
+        target: SlotId,
+        found: &evidence::Loop,
+        notes: &LoopNotes,
+    ) -> bool {
+        let limit = |&slot: &SlotId| {
+            let (account, asset) = model.names_of(slot);
+            Limit { account, asset }
         };
-        let used: BTreeSet<_> = used.into_iter().flatten().collect();
-        let gone = |entry: &&&Entry| !names.rate(&entry.payer).is_ok_and(|it| used.contains(&it));
-        let stale = entries.iter().filter(gone).filter(|_| audit.findings.is_complete());
-        Ok(Judgement { accepted, conclusion, stale: stale.map(|it| it.id.clone()).collect() })
+        let first = Entry {
+            target: model.label(target),
+            payer: model.rate_name(notes.payer),
+            id: String::new(),
+            rates: BTreeSet::new(),
+            margin: Some(Margin::of(&notes.margin)),
+            gain: Whole(found.gain.clone()),
+            decimals: model.decimals_of(target),
+            limited_by: found.limited_by.keys().map(limit).collect(),
+        };
+        let now = Entry { id: notes.id.clone(), ..first.clone() };
+        let same_payer = |it: &&Entry| (&it.target, &it.payer) == (&now.target, &now.payer);
+        self.loops.range(first..).take_while(same_payer).any(|entry| entry.covers(&now))
     }
-}
 
-/// What a baseline makes of an audit.
-#[derive(Default)]
-pub(super) struct Judgement {
-    /// For each loop, whether it is accepted.
-    pub(super) accepted: Vec<bool>,
-    /// What the audit comes to, unless the baseline has no bearing on that.
-    pub(super) conclusion: Option<Conclusion>,
-    /// The ids of accepted loops that are gone.
-    pub(super) stale: Vec<String>,
-}
-
-/// An audit of the model with the profit taken out of each known loop.
-struct Beyond {
-    conclusion: Conclusion,
-    /// The payers that may still pay, where that is known for them all.
-    payers: Option<BTreeSet<RateId>>,
-}
-
-fn look_beyond(
-    model: &Model,
-    request: &Request,
-    known: &BTreeMap<RateId, BTreeSet<RateId>>,
-    audit: &mut Audit,
-    budget: &Budget,
-) -> Result<Beyond, Error> {
-    let prices = match break_evens(model.checked(), request.target, known, budget) {
-        Ok(prices) => prices,
-        Err(Rejection::Flawed(flaw)) => return Err(Error::of_flaw(model, &flaw)),
-        Err(Rejection::Stopped(stop)) => {
-            audit.stop = Some(stop);
-            return Ok(Beyond { conclusion: Conclusion::Undecided, payers: None });
-        }
-    };
-    let mut repricing = Repricing::new(model);
-    for (&rate, price) in &prices {
-        match price {
-            BreakEven::Price(price) => repricing.set(rate, request.target, price.clone()),
-            BreakEven::Ban { .. } => repricing.ban(rate),
-        }
-    }
-    let asking = |other: &Model, max_gain| {
-        let target = other.target(Some(&model.slot(request.target)))?;
-        Ok::<_, Error>(Request { target, max_gain, ..request.clone() })
-    };
-    // What a known loop brings in may be just what a new one needs, so set-ups still get it.
-    let (funded, lowered) = repricing.with_originals()?;
-    let rest = audit_after(audit, funded.checked(), &asking(&funded, None)?, budget);
-    let rest = rest.map_err(|flaw| Error::of_flaw(&funded, &flaw))?;
-    let own = model.checked().document().rates.len();
-    let restore = |rate: &mut RateId| {
-        *rate = rate.index().checked_sub(own).map_or(*rate, |at| lowered[at]);
-    };
-
-    let mut listed: BTreeSet<_> = audit.notes.iter().map(|notes| notes.id.clone()).collect();
-    let hiding = prices.iter().filter(|(_, it)| **it == BreakEven::Ban { hides: true });
-    let mut payers: BTreeSet<_> = hiding.map(|(&rate, _)| rate).collect();
-    let is_hidden = !payers.is_empty();
-    for (found, mut notes) in rest.findings.loops().iter().zip(rest.notes) {
-        let mut lasso = found.lasso();
-        restore(&mut notes.payer);
-        each_rate(&mut lasso.setup, &restore);
-        each_rate(&mut lasso.steps, &restore);
-        let choices = lasso.strategy.iter_mut().flat_map(|strategy| &mut strategy.choices);
-        choices.for_each(|(_, exchange)| restore(&mut exchange.rate));
-        payers.insert(notes.payer);
-        if listed.insert(notes.id.clone()) && audit.findings.add_loop(lasso, budget).is_ok() {
-            // Its fixes were worked out at prices that the model does not have.
-            notes.fixes.clear();
-            audit.notes.push(notes);
-        }
-    }
-    audit.stop = audit.stop.or(rest.stop);
-    let mut conclusion = weigh(&rest.findings, None);
-    if let Some(most) = request.max_gain.as_ref().filter(|_| conclusion == Conclusion::Clear) {
-        let neutral = repricing.in_memory()?;
-        let request = asking(&neutral, Some(most.clone()))?;
-        let once = multiagent_audit::audit(neutral.checked(), &request, budget);
-        let once = once.map_err(|flaw| Error::of_flaw(&neutral, &flaw))?;
-        audit.stop = audit.stop.or(once.stop);
-        conclusion = weigh(&once.findings, Some(&Amount(most.clone())));
-    }
-    if is_hidden && conclusion == Conclusion::Clear {
-        conclusion = Conclusion::Undecided;
-    }
-    Ok(Beyond { conclusion, payers: rest.findings.is_complete().then_some(payers) })
-}
-
-fn each_rate(steps: &mut [Step], change: &impl Fn(&mut RateId)) {
-    for step in steps {
-        match step {
-            Step::Exchange(exchange) => change(&mut exchange.rate),
-            Step::Repeat { steps, .. } => each_rate(steps, change),
-        }
+    /// The ids of its loops that are not among some, on the targets that were looked at.
+    pub(in crate::jobs) fn stale(&self, loops: &[Loop], only: Option<&str>) -> Vec<String> {
+        let used: BTreeSet<_> = loops.iter().flat_map(Loop::rates).collect();
+        let is_gone = |entry: &&Entry| {
+            only.is_none_or(|target| target == entry.target) && !used.contains(&*entry.payer)
+        };
+        self.loops.iter().filter(is_gone).map(|entry| entry.id.clone()).collect()
     }
 }
 

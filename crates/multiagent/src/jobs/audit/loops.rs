@@ -1,12 +1,13 @@
 //! What an audit has replayed, by names.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use multiagent_audit::LoopNotes;
 use multiagent_evidence::{self as evidence, Played};
 use multiagent_kernel::{self as kernel, Integer, Quantity, RateId, SlotId};
 use serde::Serialize;
 
+use super::{Baseline, baseline::Margin};
 use crate::{
     Amount, Basis, Certificate, Good, Model, Step, Withheld,
     reprice::{Price, Repricing},
@@ -17,16 +18,21 @@ const ABSURD: u8 = 100;
 /// An average pass with more firings than this is also given in round numbers.
 const LONG_PASS: u32 = 100_000;
 
-/// Steps that raise the target, and use nothing else up.
+/// Steps that raise their target, can be played again, and use up nothing but limits.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Loop {
     id: String,
     target: String,
     decimals: u32,
     accepted: bool,
+    allowed: bool,
+    needs: Vec<Good>,
     setup: Vec<Step>,
     steps: Vec<Step>,
     gain: Amount,
+    margin: Margin,
+    limited_by: Vec<Good>,
     basis: Basis,
     #[serde(skip_serializing_if = "Option::is_none")]
     rounded: Option<Plan>,
@@ -39,6 +45,8 @@ pub struct Loop {
     capital: Amount,
     leftovers: Vec<Good>,
     fixes: Vec<Fix>,
+    #[serde(skip)]
+    slot: SlotId,
 }
 
 impl Loop {
@@ -47,7 +55,7 @@ impl Loop {
         target: SlotId,
         found: &evidence::Loop,
         notes: &LoopNotes,
-        accepted: bool,
+        baseline: Option<&Baseline>,
     ) -> Self {
         let mix = found.strategy.as_ref().map(average_pass);
         // A price that follows from another, as by a markup, cannot be changed alone in its file.
@@ -60,12 +68,19 @@ impl Loop {
         let fixes = notes.fixes.iter().filter(|fix| none_sane || is_sane(fix));
         let none_written = !fixes.clone().any(written);
         let fixes = fixes.filter(|fix| none_written || written(fix));
-        let leftovers = found.leftovers.iter();
+        let goods = |amounts: &BTreeMap<SlotId, Integer>| {
+            amounts.iter().map(|(&slot, it)| Good::new(model, slot, it.clone())).collect()
+        };
         Self {
             id: notes.id.clone(),
             target: model.label(target),
             decimals: model.decimals_of(target),
-            accepted,
+            accepted: baseline.is_some_and(|it| it.accepts(model, target, found, notes)),
+            allowed: false,
+            needs: goods(&found.needs),
+            margin: Margin::of(&notes.margin),
+            limited_by: goods(&found.limited_by),
+            slot: target,
             setup: Step::of(model, &found.setup.steps),
             steps: mix
                 .as_ref()
@@ -80,9 +95,22 @@ impl Loop {
             location: model.origins().rate(notes.payer).map(Location::of),
             rates: found.rates().into_iter().map(|rate| model.rate_name(rate)).collect(),
             capital: Amount(notes.capital.clone()),
-            leftovers: leftovers.map(|(&slot, it)| Good::new(model, slot, it.clone())).collect(),
+            leftovers: goods(&found.leftovers),
             fixes: fixes.map(|fix| Fix::new(model, target, fix.rate, fix.to.clone())).collect(),
         }
+    }
+
+    pub(super) fn slot(&self) -> SlotId {
+        self.slot
+    }
+
+    pub(super) fn margin(&self) -> &Margin {
+        &self.margin
+    }
+
+    /// Excuses it if a bound on a slot speaks of it, and nothing but limits make it end.
+    pub(super) fn allow_on(&mut self, slot: SlotId) {
+        self.allowed = self.slot == slot && self.needs.is_empty() && !self.limited_by.is_empty();
     }
 
     /// A short hash of the names of its target and its rates, which does not change with their prices.
@@ -103,6 +131,27 @@ impl Loop {
     /// Whether a [`Baseline`](crate::Baseline) accepts it.
     pub fn is_accepted(&self) -> bool {
         self.accepted
+    }
+
+    /// Whether it is limited, and all that can be gained is within the
+    /// [allowed gain](crate::AuditOptions::max_gain).
+    pub fn is_allowed(&self) -> bool {
+        self.allowed
+    }
+
+    /// Whether it is neither [accepted](Self::is_accepted) nor [allowed](Self::is_allowed).
+    pub fn is_finding(&self) -> bool {
+        !self.accepted && !self.allowed
+    }
+
+    /// The money or the items that are added to the start before the set-up. It gives them back.
+    pub fn needs(&self) -> &[Good] {
+        &self.needs
+    }
+
+    /// What one pass uses up, such as time, a shop's stock or someone's money.
+    pub fn limited_by(&self) -> &[Good] {
+        &self.limited_by
     }
 
     /// The rates that one pass fires, in the order of their names.
@@ -151,7 +200,8 @@ impl Loop {
         &self.withheld
     }
 
-    /// Whether it repeats forever in the model as written, reviewed or not, if only on average.
+    /// Whether it repeats forever in the model as written, reviewed or not, if only on average, once
+    /// the player has what it [needs](Self::needs).
     pub fn is_endless(&self) -> bool {
         self.endless
     }

@@ -2,6 +2,7 @@
 
 mod advice;
 mod baseline;
+mod further;
 mod loops;
 
 use std::fmt;
@@ -11,7 +12,10 @@ use multiagent_evidence::{Evidence, Findings};
 use multiagent_kernel::{Budget, SlotId};
 use serde::{Serialize, Serializer};
 
-use self::baseline::Judgement;
+pub(super) use self::{
+    advice::with_messages,
+    further::{Further, Reach, sort},
+};
 pub use self::{
     advice::{Income, Lack, Unplayed, Warning},
     baseline::Baseline,
@@ -22,33 +26,41 @@ use super::{
     mend::{self, Round},
 };
 use crate::{
-    Amount, Basis, Certificate, Conclusion, Error, Limits, MendReport, Model, Slot, Status, Stop,
-    Verdict, error::Misuse,
+    Amount, Assumption, Basis, Certificate, Conclusion, Error, Limits, MendReport, Model, Slot,
+    Status, Stop, Verdict, error::Misuse, reprice::Repricing,
 };
 
 /// What to audit a model for.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct AuditOptions {
-    target: Option<Slot>,
+    reach: Reach,
     max_gain: Option<Amount>,
     baseline: Option<Baseline>,
     limits: Limits,
 }
 
 impl AuditOptions {
-    /// The player's currency, under the default limits.
+    /// A verdict on the player's currency and loops on any target, under the default limits.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// What should not grow from nothing, in place of the currency.
+    /// What should not grow from nothing, in place of the currency. Loops on anything else are
+    /// then of no concern.
     pub fn target(self, slot: impl Into<Slot>) -> Self {
-        Self { target: Some(slot.into()), ..self }
+        Self { reach: Reach { only: Some(slot.into()), ..self.reach }, ..self }
+    }
+
+    /// Whether the start is all there is. Otherwise a loop is listed even if it needs more money,
+    /// or an item of a table that the player would have to find.
+    pub fn closed(self, closed: bool) -> Self {
+        Self { reach: Reach { closed, ..self.reach }, ..self }
     }
 
     /// The gain that is allowed. The audit works on until it knows whether more can be had, and
-    /// the report's [conclusion](AuditReport::conclusion) says so.
+    /// the report's [conclusion](AuditReport::conclusion) says so. Within it, a limited loop is no
+    /// finding.
     pub fn max_gain(self, gain: impl Into<Amount>) -> Self {
         Self { max_gain: Some(gain.into()), ..self }
     }
@@ -68,9 +80,8 @@ impl AuditOptions {
 ///
 /// Each loop and plan in the report has been replayed, and each bound checked, in exact arithmetic.
 pub fn audit(model: &Model, options: &AuditOptions) -> Result<AuditReport, Error> {
-    let target = model.target(options.target.as_ref())?;
-    let AuditOptions { max_gain, baseline, limits, .. } = options;
-    limits.spend(|it| AuditReport::run(model, target, max_gain.as_ref(), baseline.as_ref(), it))
+    let AuditOptions { reach, max_gain, baseline, limits } = options;
+    limits.spend(|it| AuditReport::whole(model, reach, max_gain.as_ref(), baseline.as_ref(), it))
 }
 
 self_cell::self_cell! {
@@ -86,6 +97,9 @@ self_cell::self_cell! {
 pub struct AuditReport {
     body: Body,
     audited: Audited,
+    reach: Reach,
+    /// There is none for an audit that is part of a survey.
+    further: Option<Further>,
 }
 
 #[derive(Debug, Serialize)]
@@ -96,6 +110,7 @@ struct Body {
     conclusion: Conclusion,
     #[serde(flatten)]
     standing: Standing,
+    closed: bool,
     #[serde(flatten)]
     own: Particulars,
     loops: Vec<Loop>,
@@ -128,11 +143,12 @@ pub(super) struct Particulars {
 }
 
 impl Body {
+    /// What an audit says by itself. An accepted loop leaves it clear only if an inquiry agrees.
     fn new(
         model: &Model,
         audit: &Audit,
         max_gain: Option<Amount>,
-        judgement: Judgement,
+        baseline: Option<&Baseline>,
     ) -> Result<Self, Error> {
         let Audit { findings, notes, .. } = audit;
         if notes.len() != findings.loops().len() {
@@ -140,20 +156,20 @@ impl Body {
         }
         let (_, _, target) = findings.subject();
         let (verdict, standing) = (Verdict::of(findings.verdict()), Standing::of(model));
-        let conclusion =
-            match judgement.conclusion.unwrap_or_else(|| weigh(findings, max_gain.as_ref())) {
-                Conclusion::Clear if audit.stop.is_some() => Conclusion::Undecided,
-                Conclusion::Clear => standing.all_clear(),
-                other => other,
-            };
+        let loops = findings.loops().iter().zip(notes);
+        let mut loops: Vec<_> =
+            loops.map(|(found, notes)| Loop::new(model, target, found, notes, baseline)).collect();
+        sort(model, &mut loops);
+        let conclusion = match weigh(findings, max_gain.as_ref()) {
+            _ if loops.iter().any(Loop::is_finding) => Conclusion::Finding,
+            Conclusion::Clear if audit.stop.is_some() => Conclusion::Undecided,
+            conclusion if loops.is_empty() && conclusion != Conclusion::Clear => conclusion,
+            _ => standing.all_clear(),
+        };
         // Under a fair verdict, the best plan is of interest only as what passes the allowed gain.
         let has_best = matches!(verdict, Verdict::Bounded | Verdict::Unknown)
             || verdict == Verdict::Fair && max_gain.is_some();
         let certified = findings.proof().filter(|_| standing.status == Status::Definitive);
-        let accepted = judgement.accepted.into_iter().chain(std::iter::repeat(false));
-        let loops = findings.loops().iter().zip(notes).zip(accepted);
-        let loops = loops
-            .map(|((found, notes), accepted)| Loop::new(model, target, found, notes, accepted));
         let own = Particulars {
             verdict,
             basis: (verdict == Verdict::Fair).then(|| Basis::of(findings.is_on_average())),
@@ -166,12 +182,12 @@ impl Body {
             certificate: certified.map(Certificate::of_proof),
             income: findings.income().map_or(Vec::new(), |worth| Income::all(model, worth)),
             unplayed: audit.unplayed.iter().map(|mix| Unplayed::new(model, mix)).collect(),
-            warnings: audit.warnings.iter().map(|it| Warning::new(model, target, it)).collect(),
+            warnings: Vec::new(),
             unobtainable: audit.unobtainable.iter().map(|&slot| model.label(slot)).collect(),
-            stale: judgement.stale,
+            stale: Vec::new(),
         };
         let head = Head::new(model.version(), audit.stop.map(Stop::of));
-        Ok(Self { head, conclusion, standing, own, loops: loops.collect() })
+        Ok(Self { head, conclusion, standing, closed: false, own, loops })
     }
 }
 
@@ -190,6 +206,7 @@ fn weigh(findings: &Findings, max_gain: Option<&Amount>) -> Conclusion {
 }
 
 impl AuditReport {
+    /// The verdict on one target, and the loops that it speaks of.
     pub(super) fn run(
         model: &Model,
         target: SlotId,
@@ -199,17 +216,92 @@ impl AuditReport {
     ) -> Result<Self, Error> {
         let allowed = max_gain.map(Amount::quantity).transpose().map_err(Error::of)?;
         let request = Request { target, review: model.review, max_gain: allowed.map(Into::into) };
-        let mut judgement = Judgement::default();
         let audited = Audited::try_new(model.clone(), |model| {
             let audit = multiagent_audit::audit(model.checked(), &request, budget);
-            let mut audit = audit.map_err(|flaw| Error::of_flaw(model, &flaw))?;
-            if let Some(baseline) = baseline {
-                judgement = baseline.judge(model, &request, &mut audit, budget)?;
-            }
-            Ok::<_, Error>(audit)
+            audit.map_err(|flaw| Error::of_flaw(model, &flaw))
         })?;
-        let body = Body::new(model, audited.borrow_dependent(), max_gain.cloned(), judgement)?;
-        Ok(Self { body, audited })
+        let body = Body::new(model, audited.borrow_dependent(), max_gain.cloned(), baseline)?;
+        let reach = Reach { only: Some(model.slot(target)), closed: false };
+        Ok(Self { body, audited, reach, further: None })
+    }
+
+    /// The same, with the loops of every other kind.
+    fn whole(
+        model: &Model,
+        reach: &Reach,
+        max_gain: Option<&Amount>,
+        baseline: Option<&Baseline>,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        let target = model.target(reach.only.as_ref())?;
+        let mut report = Self::run(model, target, max_gain, baseline, budget)?;
+        let accepts = Baseline::test(baseline, model);
+        let further = Further::run(model, reach, (&[report.audit()], None), &accepts, budget)?;
+
+        let Body { head, conclusion, standing, closed, own, loops } = &mut report.body;
+        loops.extend(further.loops(model, baseline));
+        sort(model, loops);
+        let is_within = own.bound.as_ref().zip(max_gain).is_some_and(|(bound, most)| bound <= most);
+        loops.iter_mut().filter(|_| is_within).for_each(|found| found.allow_on(target));
+        *closed = reach.is_closed(model);
+        head.stop = head.stop.or(further.stop());
+        standing.doubt(further.assumptions(model));
+        own.certificate = own.certificate.filter(|_| standing.status == Status::Definitive);
+        own.complete &= further.is_complete();
+        own.unplayed.extend(
+            further.unplayed(model, target).into_iter().filter(|_| own.verdict != Verdict::Unknown),
+        );
+        own.warnings = further.warnings(model);
+        own.warnings
+            .extend(baseline.filter(|it| it.is_outdated()).map(|_| Warning::OutdatedBaseline));
+        let only = reach.only.as_ref().map(|_| &*own.target);
+        own.stale =
+            baseline.filter(|_| own.complete).map_or(Vec::new(), |it| it.stale(loops, only));
+
+        let is_new = loops.iter().any(Loop::is_finding);
+        if let Some(most) = max_gain.filter(|_| !is_new && loops.iter().any(Loop::is_accepted)) {
+            let rest = Self::without_profits(model, target, loops, most, budget)?;
+            (*conclusion, head.stop) = (rest.conclusion(), head.stop.or(rest.stop()));
+        }
+        // A bound on all that a closed model can gain holds for limited loops too, listed or not.
+        let is_settled =
+            further.is_complete() || *closed && is_within && further.leaves_only_limited(target);
+        *conclusion = match *conclusion {
+            _ if is_new => Conclusion::Finding,
+            Conclusion::Clear if is_settled && !baseline.is_some_and(Baseline::is_outdated) => {
+                standing.all_clear()
+            }
+            Conclusion::Clear => Conclusion::Undecided,
+            other => other,
+        };
+        Ok(Self { reach: reach.clone(), further: Some(further), ..report })
+    }
+
+    /// An audit of the model with each accepted loop at break-even, for what else can be gained.
+    fn without_profits(
+        model: &Model,
+        target: SlotId,
+        loops: &[Loop],
+        max_gain: &Amount,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        let mut repricing = Repricing::new(model);
+        for found in loops.iter().filter(|found| found.is_accepted()) {
+            let payer = model.checked().names().rate(found.payer()).expect("it is of this model");
+            repricing.lower(payer, found.slot(), found.margin().rounded_up());
+        }
+        let neutral = repricing.in_memory()?;
+        Self::run(
+            &neutral,
+            neutral.target(Some(&model.slot(target)))?,
+            Some(max_gain),
+            None,
+            budget,
+        )
+    }
+
+    pub(super) fn audit(&self) -> &Audit<'_> {
+        self.audited.borrow_dependent()
     }
 
     pub(super) fn findings(&self) -> &Findings<'_> {
@@ -221,7 +313,9 @@ impl AuditReport {
     }
 
     fn round(&self) -> Round {
-        Round { loops: self.loops().to_vec(), verdict: self.verdict(), stop: self.stop() }
+        let (verdict, stop) = (self.verdict(), self.stop());
+        let is_settled = self.further.as_ref().is_some_and(Further::is_complete);
+        Round { loops: self.loops().to_vec(), verdict, stop, is_settled }
     }
 
     /// The answer.
@@ -234,9 +328,10 @@ impl AuditReport {
         self.body.own.basis
     }
 
-    /// Any loop that is not accepted is a finding, and so is a replayed gain above [`AuditOptions::max_gain`]. It is
-    /// clear only for a definitive verdict of bounded, within any such gain, or else of fair.
-    /// With accepted loops, that verdict is the one for the model with their profit taken out.
+    /// Any [loop that nothing excuses](Loop::is_finding) is a finding, and so is a replayed gain above
+    /// [`AuditOptions::max_gain`]. It is clear only if it is definitive, no loop of any kind is left,
+    /// and the verdict is bounded, within any such gain, or else fair. With accepted loops, that is
+    /// said of the model with their profit taken out.
     pub fn conclusion(&self) -> Conclusion {
         self.body.conclusion
     }
@@ -244,6 +339,16 @@ impl AuditReport {
     /// How far it can be relied on.
     pub fn status(&self) -> Status {
         self.body.standing.status
+    }
+
+    /// The model's own open assumptions, and those that the audit has opened.
+    pub fn open_assumptions(&self) -> &[Assumption] {
+        &self.body.standing.open_assumptions
+    }
+
+    /// Whether the start was taken to be all there is.
+    pub fn is_closed(&self) -> bool {
+        self.body.closed
     }
 
     /// The limit that ended the audit early.
@@ -271,7 +376,8 @@ impl AuditReport {
         self.body.own.max_gain.as_ref()
     }
 
-    /// The loops. A bounded model has some where only its turns or a cap hold them back.
+    /// The loops, the greatest gain first. The verdict speaks of one target from the given start, so
+    /// a bounded or fair model may have some too.
     pub fn loops(&self) -> &[Loop] {
         &self.body.loops
     }
@@ -326,16 +432,23 @@ impl AuditReport {
     /// Looks for one small set of price changes that ends every loop, and audits the model again
     /// with them made. There is none where no loop is listed, or no loop has a price to change.
     pub fn mend(&self, limits: &Limits) -> Result<Option<MendReport>, Error> {
-        let target = self.model().slot(self.findings().subject().2);
         let again = |model: &Model, budget: &Budget| {
-            Ok(Self::run(model, model.target(Some(&target))?, None, None, budget)?.round())
+            Ok(Self::whole(model, &self.reach, None, None, budget)?.round())
         };
         limits.spend(|budget| mend::mend(self.model(), self.round(), false, budget, again))
     }
 
+    /// A baseline that accepts every loop, also those that are not listed because they share a payer
+    /// with one that is.
+    pub fn baseline(&self, limits: &Limits) -> Result<Baseline, Error> {
+        limits
+            .spend(|it| Baseline::complete(self.model(), &self.reach, (&[self.audit()], None), it))
+    }
+
     /// The model and the findings as JSON, which anyone can [`verify`](crate::verify).
     pub fn evidence(&self) -> String {
-        Evidence::of_audit(self.findings()).to_json()
+        let inquiry = self.further.as_ref().and_then(Further::inquiry);
+        Evidence::of_inquiry(self.findings(), inquiry).to_json()
     }
 }
 

@@ -4,8 +4,8 @@ use multiagent_evidence::{self as evidence, Ending};
 use serde::Serialize;
 
 use crate::{
-    Amount, Basis, Certificate, ExploreClaim, Model, Outcome, SolveClaim, TraceClaim, Verdict,
-    Withheld,
+    Amount, Basis, Certificate, ExploreClaim, InquiryClaim, Model, Outcome, SolveClaim, TraceClaim,
+    Verdict, Withheld,
 };
 
 /// What valid evidence proves about its model.
@@ -32,12 +32,13 @@ impl Claim {
         match claim {
             evidence::Claim::Audit(claim) => Self::Audit(AuditClaim::of(model, *claim)),
             evidence::Claim::Survey(claim) => {
-                let evidence::SurveyClaim { audits, cleared } = *claim;
+                let evidence::SurveyClaim { audits, cleared, inquiry } = *claim;
                 let slots = cleared.iter().flat_map(|cleared| &cleared.slots);
                 Self::Survey(SurveyClaim {
                     audits: audits.into_iter().map(|audit| AuditClaim::of(model, audit)).collect(),
                     cleared: slots.map(|slot| subject(model, slot).0).collect(),
                     basis: Basis::of(cleared.as_ref().is_some_and(|it| it.on_average)),
+                    inquiry: inquiry.map(|inquiry| InquiryClaim::of(model, &inquiry)),
                 })
             }
             evidence::Claim::Explore(claim) => Self::Explore(ExploreClaim::of(model, &claim)),
@@ -62,7 +63,7 @@ impl Claim {
     }
 }
 
-fn subject(model: &Model, target: &str) -> (String, u32) {
+pub(super) fn subject(model: &Model, target: &str) -> (String, u32) {
     let slot = model.checked().slot_named(target).expect("the claim has been verified");
     (model.label(slot), model.decimals_of(slot))
 }
@@ -73,9 +74,15 @@ pub struct SurveyClaim {
     audits: Vec<AuditClaim>,
     cleared: Vec<String>,
     basis: Basis,
+    inquiry: Option<InquiryClaim>,
 }
 
 impl SurveyClaim {
+    /// What is shown of the loops that no verdict speaks of. Evidence of version 1 has none.
+    pub fn inquiry(&self) -> Option<&InquiryClaim> {
+        self.inquiry.as_ref()
+    }
+
     /// The targets that had an audit of their own.
     pub fn audits(&self) -> &[AuditClaim] {
         &self.audits
@@ -104,6 +111,8 @@ pub struct AuditClaim {
     complete: bool,
     bound: Option<Amount>,
     gain: Amount,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inquiry: Option<InquiryClaim>,
 }
 
 impl AuditClaim {
@@ -119,7 +128,14 @@ impl AuditClaim {
             complete: claim.complete,
             bound: claim.bound.map(|bound| Amount(bound.0)),
             gain: Amount(claim.best.gain.0),
+            inquiry: claim.inquiry.map(|inquiry| InquiryClaim::of(model, &inquiry)),
         }
+    }
+
+    /// What is shown of the loops that the verdict does not speak of. Evidence of version 1 has
+    /// none, and nor has an audit that is part of a survey.
+    pub fn inquiry(&self) -> Option<&InquiryClaim> {
+        self.inquiry.as_ref()
     }
 
     /// What it is about: an asset of the player's, or `account.asset`.
@@ -221,7 +237,7 @@ pub struct LoopClaim {
 }
 
 impl LoopClaim {
-    fn of(claim: &evidence::LoopClaim) -> Self {
+    pub(super) fn of(claim: &evidence::LoopClaim) -> Self {
         Self {
             gain: Amount(claim.gain.0.clone()),
             certificate: claim.certificate.map(Certificate::of),

@@ -2,6 +2,7 @@
 
 mod claim;
 mod explored;
+mod inquiry;
 mod solved;
 mod traced;
 
@@ -13,6 +14,7 @@ use serde::Serialize;
 pub use self::{
     claim::{AuditClaim, Claim, LoopClaim, SearchClaim, SurveyClaim},
     explored::ExploreClaim,
+    inquiry::{FurtherLoop, InquiryClaim},
     solved::SolveClaim,
     traced::TraceClaim,
 };

@@ -1,9 +1,9 @@
 //! Plots the target's balance along a plan. Only the positions are rounded, never the labels.
 
 use maud::{Markup, html};
-use multiagent::{Amount, AuditReport, Basis, Loop, Plan, Step};
+use multiagent::{Amount, Basis, Loop, Plan, Step};
 
-use super::{Px, Text, graph::CHARACTER, steps::Holding};
+use super::{Px, Subject, Text, graph::CHARACTER, steps::Holding};
 use crate::audit::export::wording::{self, count};
 
 const PASSES: usize = 4;
@@ -27,37 +27,39 @@ struct Point {
 
 /// The set-up and the first passes of a loop. One that may end gets only the passes that replay,
 /// and an average pass has no order to draw.
-pub(super) fn of_loop(report: &AuditReport, found: &Loop) -> Option<Markup> {
+pub(super) fn of_loop(subject: Subject, found: &Loop) -> Option<Markup> {
     if found.basis() == Basis::Expected {
         return None;
     }
     let mut passes = PASSES;
     if !found.is_endless() {
-        let mut economy = report.model().open().supposing();
+        let mut economy = subject.model.open().supposing();
         economy.run(found.setup()).ok()?;
         passes = (0..PASSES).take_while(|_| economy.run(found.steps()).is_ok()).count();
     }
     let (setup, pass) =
-        (trace(report, found.setup()), gaining(report, found.steps(), found.gain())?);
+        (trace(subject, found.setup()), gaining(subject, found.steps(), found.gain())?);
     let setup = (!setup.is_empty()).then_some(("set-up".to_owned(), &setup[..]));
     let phases = setup.into_iter().chain((1..=passes).map(|n| (format!("pass {n}"), &pass[..])));
     let end = (passes < PASSES).then(|| format!(" Pass {} is not allowed.", passes + 1));
-    plot(report, &phases.collect::<Vec<_>>(), &end.unwrap_or_default())
+    let needs = Holding::all(subject, found.needs()).into_iter().filter(|it| it.0.is_target);
+    let added = needs.fold(Amount::default(), |sum, it| sum + it.1);
+    plot(subject, added, &phases.collect::<Vec<_>>(), &end.unwrap_or_default())
 }
 
-pub(super) fn of_plan(report: &AuditReport, plan: &Plan) -> Option<Markup> {
+pub(super) fn of_plan(subject: Subject, plan: &Plan) -> Option<Markup> {
     let name = count(wording::within(&Step::firings(plan.steps()), 0, 0), "step");
-    plot(report, &[(name, &gaining(report, plan.steps(), plan.gain())?)], "")
+    plot(subject, Amount::default(), &[(name, &gaining(subject, plan.steps(), plan.gain())?)], "")
 }
 
 /// A trace, provided that it ends at the gain that was replayed.
-fn gaining(report: &AuditReport, plan: &[Step], gain: &Amount) -> Option<Vec<Point>> {
-    Some(trace(report, plan)).filter(|points| points.last().is_some_and(|it| it.change == *gain))
+fn gaining(subject: Subject, plan: &[Step], gain: &Amount) -> Option<Vec<Point>> {
+    Some(trace(subject, plan)).filter(|points| points.last().is_some_and(|it| it.change == *gain))
 }
 
 /// The balance after each exchange. It is linear in the passes of a repeat, so the first pass and
 /// the last hold the extremes.
-fn trace(report: &AuditReport, plan: &[Step]) -> Vec<Point> {
+fn trace(subject: Subject, plan: &[Step]) -> Vec<Point> {
     let end = |points: &[Point]| points.last().map(|it| it.change.clone()).unwrap_or_default();
     let mut points = Vec::new();
     for step in plan {
@@ -65,13 +67,13 @@ fn trace(report: &AuditReport, plan: &[Step]) -> Vec<Point> {
         match step {
             Step::Exchange(exchange) => {
                 let changes =
-                    Holding::all(report, &report.model().effect(exchange).unwrap_or_default())
+                    Holding::all(subject, &subject.model.effect(exchange).unwrap_or_default())
                         .into_iter();
                 let change = changes.filter(|it| it.0.is_target).fold(start, |sum, it| sum + it.1);
                 points.push(Point { change, is_leap: false });
             }
             Step::Repeat { times, steps, .. } => {
-                let pass = trace(report, steps);
+                let pass = trace(subject, steps);
                 let after = |passes: Amount| passes * end(&pass) + &start;
                 let shifted = |by: Amount| {
                     pass.iter().map(move |it| Point { change: by.clone() + &it.change, ..*it })
@@ -118,8 +120,14 @@ fn share(part: &Amount, whole: &Amount) -> f64 {
     if *whole == 0 { 0.0 } else { scaled(part) / scaled(whole) }
 }
 
-fn plot(report: &AuditReport, phases: &[(String, &[Point])], remark: &str) -> Option<Markup> {
-    let opening = report.model().open().balance(report.target()).ok()?;
+/// `added` is what the start is taken to hold besides its own.
+fn plot(
+    subject: Subject,
+    added: Amount,
+    phases: &[(String, &[Point])],
+    remark: &str,
+) -> Option<Markup> {
+    let opening = subject.model.open().balance(subject.target).ok()? + added;
     let span = (WIDTH - 2.0 * MARGIN) / phases.len() as f64;
     let (mut points, mut ends) = (vec![(MARGIN, opening.clone(), false)], Vec::new());
     for (_, phase) in phases {
@@ -141,7 +149,7 @@ fn plot(report: &AuditReport, phases: &[(String, &[Point])], remark: &str) -> Op
         line += &format!("{}{to}", if pair[1].2 { 'M' } else { 'L' });
         leaps.extend(pair[1].2.then(|| format!("M{from}L{to}")));
     }
-    let decimals = report.decimals();
+    let decimals = subject.decimals;
     // A balance too long for its place gives way to the change since the start.
     let label = |balance: &Amount| {
         let change = balance.clone() - &opening;
@@ -168,7 +176,7 @@ fn plot(report: &AuditReport, phases: &[(String, &[Point])], remark: &str) -> Op
                 text.extreme x="0" y="178" { "lowest " (wording::within(low, decimals, 50)) }
             }
             figcaption {
-                "The balance of " (Text(report.target())) ", from "
+                "The balance of " (Text(subject.target)) ", from "
                 (wording::number(&opening, decimals)) " to " (wording::number(closing, decimals)) "."
                 @if !leaps.is_empty() { " A dotted line skips the middle of a repeat." }
                 (remark)

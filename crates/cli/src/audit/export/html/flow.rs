@@ -5,8 +5,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
-use multiagent::{Amount, AuditReport, Exchange, Loop, Step};
+use multiagent::{Amount, Exchange, Loop, Step};
 
+use super::Subject;
 use super::steps::{Holding, title};
 use crate::audit::export::wording::{self, count};
 
@@ -66,8 +67,8 @@ impl Firing {
 }
 
 impl Flow {
-    pub(super) fn of(report: &AuditReport, found: &Loop) -> Self {
-        let mut firings = makers_first(firings(report, found));
+    pub(super) fn of(subject: Subject, found: &Loop) -> Self {
+        let mut firings = makers_first(firings(subject, found));
         let goods: HashSet<_> = firings.iter().flat_map(|it| it.changes.keys()).collect();
         let is_abridged = firings.len() + goods.len() > NODES;
         let mut hidden = HashSet::new();
@@ -136,7 +137,7 @@ impl Flow {
 }
 
 /// Each rate of a pass, in the order in which it first fires.
-fn firings(report: &AuditReport, found: &Loop) -> Vec<Firing> {
+fn firings(subject: Subject, found: &Loop) -> Vec<Firing> {
     fn tally(plan: &[Step], passes: &Amount, totals: &mut HashMap<Exchange, (usize, Amount)>) {
         for step in plan {
             match step {
@@ -154,14 +155,14 @@ fn firings(report: &AuditReport, found: &Loop) -> Vec<Firing> {
     }
     let mut totals = HashMap::new();
     let (_, pass) = wording::pass(found);
-    let effect = wording::effects(report.model(), pass);
+    let effect = wording::effects(subject.model, pass);
     tally(pass, &1.into(), &mut totals);
     let mut totals: Vec<_> = totals.into_iter().collect();
     totals.sort_by_key(|(_, (turn, _))| *turn);
     let firing = |(exchange, (_, times)): (Exchange, (usize, Amount))| {
         let kind = if exchange.rate() == found.payer() { Kind::Payer } else { Kind::Rate };
         let changes =
-            Holding::all(report, &effect(&exchange.clone().times(&times))).into_iter().collect();
+            Holding::all(subject, &effect(&exchange.clone().times(&times))).into_iter().collect();
         Firing {
             node: Node { kind, name: title(&exchange), times: Some(times), layer: 0 },
             changes,

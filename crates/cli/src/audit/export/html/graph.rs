@@ -1,11 +1,11 @@
 //! Draws a loop.
 
 use maud::{Markup, html};
-use multiagent::{AuditReport, Loop};
+use multiagent::Loop;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{
-    Px, Text,
+    Px, Subject, Text,
     flow::{Edge, Flow, Kind, Node},
     layers::{self, Link},
 };
@@ -23,8 +23,8 @@ const NUMBER: usize = 26;
 /// A graph that is wider than this gets a row of the page to itself.
 const NARROW: f64 = 470.0;
 
-pub(super) fn graph(report: &AuditReport, found: &Loop) -> Markup {
-    let Flow { nodes, edges, is_abridged } = Flow::of(report, found);
+pub(super) fn graph(subject: Subject, found: &Loop) -> Markup {
+    let Flow { nodes, edges, is_abridged } = Flow::of(subject, found);
     let width_of = |text: &str| text.width() as f64 * CHARACTER;
     let names: Vec<_> = nodes.iter().map(caption).collect();
     let label = |it: &Edge| it.amount.as_ref().map(|it| wording::within(&it.0, it.1, NUMBER));

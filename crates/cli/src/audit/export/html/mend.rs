@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use maud::{Markup, html};
-use multiagent::{Conclusion, MendReport, Verdict};
+use multiagent::{AuditReport, Conclusion, MendReport, SurveyReport, Verdict};
 
 use super::{ROWS, abridged, left_out, loops};
 use crate::audit::export::{Run, wording::count};
@@ -13,17 +13,18 @@ const LOOPS: usize = 12;
 
 pub(super) fn baseline(run: &Run) -> Markup {
     let loops = run.loops();
-    let accepted = loops.iter().filter(|it| it.1.is_accepted()).count();
-    let stale: usize = run.reports.iter().map(|it| it.stale().len()).sum();
+    let accepted = loops.iter().filter(|it| it.is_accepted()).count();
+    let new = loops.iter().filter(|it| it.is_finding()).count();
+    let stale = run.whole(SurveyReport::stale, AuditReport::stale).len();
     html! {
         @if accepted > 0 {
             p {
                 b { "The baseline accepts " (count(accepted, "loop")) ". " }
-                @match (loops.len() - accepted, run.conclusion) {
+                @match (new, run.conclusion) {
                     (0, Conclusion::Clear) => "It is proved that there is no new one.",
                     (0, Conclusion::Finding) => "More can be gained besides.",
                     (0, _) => "No new one was found, but that is not certified.",
-                    (new, _) => { "There " @if new == 1 { "is " } @else { "are " } (count(new, "new one")) "." }
+                    (new, _) => { "There " @if new == 1 { "is " } @else { "are " } (count(new, "new or greater one")) "." }
                 }
             }
         }
@@ -35,7 +36,7 @@ pub(super) fn changes(run: &Run, mend: &MendReport) -> Markup {
     let (shown, rest) = abridged(mend.changes(), ROWS);
     let numbered = loops::numbered(run).into_iter().enumerate();
     let numbers: HashMap<_, _> =
-        numbered.map(|(at, (number, it))| (it.1.id(), (number, at < loops::DRAWN))).collect();
+        numbered.map(|(at, (number, it))| (it.id(), (number, at < loops::DRAWN))).collect();
     html! {
         section #changes {
             h2 {

@@ -10,7 +10,7 @@ mod steps;
 mod targets;
 
 use maud::{Markup, Render, html};
-use multiagent::{Conclusion, Status, Verdict};
+use multiagent::{AuditReport, Conclusion, Loop, Model, Status, Verdict};
 
 use super::{
     Run,
@@ -22,6 +22,24 @@ use crate::html::{Px, Text, document};
 const NAMED: usize = 3;
 /// Rows of a list in which each is one line.
 const ROWS: usize = 1_000;
+
+/// The slot that some steps are shown for.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    model: &'a Model,
+    target: &'a str,
+    decimals: u32,
+}
+
+impl<'a> Subject<'a> {
+    fn of(report: &'a AuditReport) -> Self {
+        Self { model: report.model(), target: report.target(), decimals: report.decimals() }
+    }
+
+    fn of_loop(model: &'a Model, found: &'a Loop) -> Self {
+        Self { model, target: found.target(), decimals: found.decimals() }
+    }
+}
 
 impl Render for Place<'_> {
     fn render(&self) -> Markup {
@@ -41,7 +59,7 @@ fn left_out(rest: usize, thing: &str) -> Markup {
 }
 
 pub(super) fn page(run: &Run) -> String {
-    let is_provisional = run.model.status() != Status::Definitive;
+    let is_provisional = run.status() != Status::Definitive;
     let headline =
         format!("{}{}", headline(run), if is_provisional { " (provisional)" } else { "" });
     let (class, outcome) = match run.conclusion {
@@ -97,6 +115,10 @@ fn headline(run: &Run) -> String {
     } else {
         format!(", with {}", count(loops.len(), "paying loop"))
     };
+    let lead = wording::lead(run.model, loops.iter().copied());
+    if let Some(lead) = lead.filter(|_| with(Verdict::Unbounded).next().is_none()) {
+        return lead;
+    }
     match run.reports {
         _ if run.unsettled().is_some() && with(Verdict::Unbounded).next().is_none() => {
             format!("Unknown: not every target was audited{but}")
@@ -112,7 +134,7 @@ fn headline(run: &Run) -> String {
         [] => "No loop was found".to_owned(),
         [report] => wording::answer(report, wording::number),
         _ if with(Verdict::Unbounded).next().is_some() => {
-            let endless = loops.iter().map(|it| it.1);
+            let endless = loops.iter().copied();
             format!("Unlimited {}: {}", names(Verdict::Unbounded), wording::repeating(endless))
         }
         _ if with(Verdict::Unknown).next().is_some() => {
@@ -127,11 +149,12 @@ fn headline(run: &Run) -> String {
 
 /// What limits the answer, before anyone acts on it.
 fn cautions(run: &Run) -> Markup {
-    let open = run.model.open_assumptions().len();
+    let open = run.open_assumptions().len();
     html! {
         @if let Some(stop) = run.stop() { p.caution { b { "Stopped. " } (wording::stopped(stop)) } }
         @if let Some(text) = run.unsettled() { p.caution { (Text(text)) } }
-        @if run.model.status() != Status::Definitive {
+        @for warning in run.warnings() { p.caution { b { "Warning. " } (Text(warning.to_string())) "." } }
+        @if run.status() != Status::Definitive {
             p.caution {
                 b { "Provisional. " }
                 @if !run.model.is_reviewed() {
@@ -165,8 +188,8 @@ fn coverage(run: &Run) -> Markup {
 }
 
 fn assumptions(run: &Run) -> Markup {
-    let open = run.model.open_assumptions();
-    let (shown, rest) = abridged(&open, ROWS);
+    let open = run.open_assumptions();
+    let (shown, rest) = abridged(open, ROWS);
     html! {
         @if !open.is_empty() {
             section #assumptions {

@@ -1,9 +1,9 @@
 //! Steps as a table: how often, which rate, and what that takes and gives.
 
 use maud::{Markup, html};
-use multiagent::{Amount, AuditReport, Exchange, Good, Step};
+use multiagent::{Amount, Exchange, Good, Step};
 
-use super::{Text, abridged};
+use super::{Subject, Text, abridged};
 use crate::audit::export::wording::{self, count, number};
 
 /// Rows at each end of a table that is abridged.
@@ -24,19 +24,19 @@ pub(super) struct Holding {
 }
 
 impl Holding {
-    pub(super) fn of(report: &AuditReport, good: &Good) -> Self {
+    pub(super) fn of(subject: Subject, good: &Good) -> Self {
         let (account, asset) = (good.account().to_owned(), good.asset());
-        let is_own = account == report.model().player();
+        let is_own = account == subject.model.player();
         let name = if is_own { asset.to_owned() } else { format!("{account}.{asset}") };
         // A target in another account may have its two parts quoted.
         let bare = |text: &str| text.replace(['"', '\\'], "");
-        let is_target = name == report.target() || !is_own && bare(&name) == bare(report.target());
+        let is_target = name == subject.target || !is_own && bare(&name) == bare(subject.target);
         Self { name, account, decimals: good.decimals(), is_target }
     }
 
-    pub(super) fn all(report: &AuditReport, goods: &[Good]) -> Vec<(Self, Amount)> {
+    pub(super) fn all(subject: Subject, goods: &[Good]) -> Vec<(Self, Amount)> {
         let mut all: Vec<_> =
-            goods.iter().map(|it| (Self::of(report, it), it.amount().clone())).collect();
+            goods.iter().map(|it| (Self::of(subject, it), it.amount().clone())).collect();
         all.sort_by_key(|it| !it.0.is_target);
         all
     }
@@ -71,22 +71,22 @@ struct Row<'a> {
 }
 
 /// A table of some plans, each under its heading if it has one.
-pub(super) fn table(report: &AuditReport, plans: &[(&str, &[Step])]) -> Markup {
+pub(super) fn table(subject: Subject, plans: &[(&str, &[Step])]) -> Markup {
     html! {
         table.steps {
             thead { tr { th { "Step" } th { "Takes" } th { "Gives" } } }
             @for (heading, plan) in plans.iter().filter(|it| !it.1.is_empty()) {
                 tbody {
                     @if !heading.is_empty() { tr { th.phase colspan="3" { (heading) } } }
-                    (rows(report, &Step::fold(plan)))
+                    (rows(subject, &Step::fold(plan)))
                 }
             }
         }
     }
 }
 
-fn rows(report: &AuditReport, plan: &[Step]) -> Markup {
-    let (effect, mut rows) = (wording::effects(report.model(), plan), Vec::new());
+fn rows(subject: Subject, plan: &[Step]) -> Markup {
+    let (effect, mut rows) = (wording::effects(subject.model, plan), Vec::new());
     list(plan, 0, &mut rows);
     let hidden = if rows.len() > ROWS { rows.drain(ENDS..rows.len() - ENDS).count() } else { 0 };
     html! {
@@ -98,7 +98,7 @@ fn rows(report: &AuditReport, plan: &[Step]) -> Markup {
             @let count = html! { span.quiet { (number(times, 0)) " × " } };
             tr {
                 @if let Some(exchange) = exchange {
-                    @let changes = Holding::all(report, &effect(&(*exchange).clone().times(times)));
+                    @let changes = Holding::all(subject, &effect(&(*exchange).clone().times(times)));
                     @let (given, taken): (Vec<_>, Vec<_>) = changes.into_iter().partition(|it| it.1 > 0);
                     @let taken: Vec<_> = taken.into_iter().map(|(good, it)| (good, -it)).collect();
                     td style=[indent] { (count) (Text(title(exchange))) }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use multiagent::{AuditReport, Certificate, Conclusion, Plan, Unplayed, Verdict};
 
 use super::{
-    ROWS, Text, abridged, balance, left_out,
+    ROWS, Subject, Text, abridged, balance, left_out,
     steps::{self, Holding},
 };
 use crate::audit::export::{
@@ -99,9 +99,9 @@ fn proof(report: &AuditReport) -> Markup {
         p {
             @match (report.verdict(), report.bound()) {
                 (Verdict::Unbounded, _) => "Any amount.",
-                (Verdict::Bounded, Some(bound)) if *bound == 0 => "None, whatever is played.",
+                (Verdict::Bounded, Some(bound)) if *bound == 0 => "None from the given start, whatever is played.",
                 (Verdict::Bounded, Some(bound)) => {
-                    "At most " (Text(of_target(report, bound))) ", whatever is played."
+                    "At most " (Text(of_target(report, bound))) " from the given start, whatever is played."
                 }
                 (Verdict::Fair, _) => { "Only what comes from " (wording::sources(report)) "." }
                 _ => "It is not known. No bound was proved, so this is no all-clear.",
@@ -140,8 +140,8 @@ fn best(report: &AuditReport, plan: &Plan) -> Markup {
             }
         }
         div.panes {
-            @if let Some(plot) = balance::of_plan(report, plan) { div.pane { (plot) } }
-            div.pane { (steps::table(report, &[("", plan.steps())])) }
+            @if let Some(plot) = balance::of_plan(Subject::of(report), plan) { div.pane { (plot) } }
+            div.pane { (steps::table(Subject::of(report), &[("", plan.steps())])) }
         }
     }
 }
@@ -171,13 +171,13 @@ fn unplayed(report: &AuditReport, unplayed: &Unplayed) -> Markup {
     let (lacks, rest) = abridged(unplayed.lacks(), ENTRIES);
     html! {
         h3 { "+" (Text(of_target(report, unplayed.gain()))) " on paper, but no way was found to play it" }
-        (steps::table(report, &[("", &mix)]))
+        (steps::table(Subject::of(report), &[("", &mix)]))
         @if lacks.is_empty() { p { "It lacks an order in which every step is allowed." } }
         @for lack in lacks {
             @let (good, held) = (lack.needed(), lack.held());
             p {
                 "It needs " @if good.amount() > held { "at least " } @else { "at most " }
-                (number(good.amount(), good.decimals())) " " (Text(Holding::of(report, good).name))
+                (number(good.amount(), good.decimals())) " " (Text(Holding::of(Subject::of(report), good).name))
                 ", and the start has " (number(held, good.decimals())) "."
             }
         }

@@ -2,12 +2,17 @@
 //!
 //! Loops that need no luck come first. Then it goes round again, with each draw as its average.
 
+mod docket;
+mod imagined;
+
 use std::collections::{BTreeSet, VecDeque};
 
-use multiagent_evidence::{Findings, Lasso, Prices, Strategy};
-use multiagent_kernel::{Integer, MoveId, Net, RateId, SlotId, Stop, Term};
+use multiagent_evidence::{Exemptions, Lasso, Prices, Strategy};
+use multiagent_kernel::{Integer, MoveId, Net, SlotId, Stop, Term};
 use multiagent_solve::lp::Effort;
 
+pub(crate) use self::docket::{Docket, Fate};
+use self::imagined::split_finds;
 use crate::{
     LoopNotes, advice,
     atlas::{Atlas, Test},
@@ -17,7 +22,7 @@ use crate::{
     order::{Credit, Order, Pace},
     play::{Counts, Play, State, Summary},
     program::{Answer, Flows, Rows},
-    scope::{Scope, accepted},
+    scope::Scope,
     setup::{self, Pump},
 };
 
@@ -85,8 +90,10 @@ pub(crate) fn probe(
 
 #[derive(Default)]
 pub(crate) struct Hunt {
-    /// The payers of the loops that are listed.
-    pub(crate) without: BTreeSet<RateId>,
+    /// What has become of the payers of the loops that are listed.
+    pub(crate) exemptions: Exemptions,
+    /// How often those have changed.
+    progress: usize,
     pub(crate) notes: Vec<LoopNotes>,
     /// The set-up of each loop that is listed, and its pass.
     pub(crate) setups: Vec<Vec<Play>>,
@@ -98,16 +105,18 @@ pub(crate) struct Hunt {
     /// Whether only loops that can be certified are wanted.
     strict: bool,
     atlases: [Option<Atlas>; 2],
+    /// The sets of slots that a start may be given more of, once they are needed.
+    hoards: Vec<Vec<SlotId>>,
 }
 
 impl Hunt {
     /// A hunt that knows some loops, each as its set-up and its pass.
-    pub(crate) fn with_pumps(net: &Net, lassos: &[[Vec<Play>; 2]]) -> Self {
+    pub(crate) fn new(net: &Net, lassos: &[[Vec<Play>; 2]], exemptions: Exemptions) -> Self {
         let pump = |[setup, pass]: &[Vec<Play>; 2]| {
             Some((setup.clone(), Pump { plays: pass.clone(), summary: Summary::of(net, pass)? }))
         };
         let (setups, pumps) = lassos.iter().filter_map(pump).unzip();
-        Self { setups, pumps, ..Self::default() }
+        Self { exemptions, setups, pumps, ..Self::default() }
     }
 
     /// Returns the prices under which none of the remaining rates pays, if it finds any.
@@ -115,38 +124,38 @@ impl Hunt {
         &mut self,
         scope: &mut Scope<'a>,
         means: Option<&'a Means>,
-        findings: &mut Findings,
+        docket: &mut dyn Docket,
     ) -> Result<Option<Prices>, Stop> {
         // Setting aside the payer of a loop with no certificate could hide a loop that has one.
         let limited = scope.live.iter().any(|&id| scope.limits_target(id));
         if limited && scope.net.clock.is_none() && scope.net.caps[scope.target.index()].is_none() {
             self.strict = true;
-            self.round(scope, means, findings)?;
+            self.round(scope, means, docket)?;
             self.strict = false;
         }
-        self.round(scope, means, findings)
+        self.round(scope, means, docket)
     }
 
     fn round<'a>(
         &mut self,
         scope: &mut Scope<'a>,
         means: Option<&'a Means>,
-        findings: &mut Findings,
+        docket: &mut dyn Docket,
     ) -> Result<Option<Prices>, Stop> {
         self.unplayed.clear();
-        let prices = self.exhaust(scope, None, findings)?;
-        if means.is_none() { Ok(prices) } else { self.exhaust(scope, means, findings) }
+        let prices = self.exhaust(scope, None, docket)?;
+        if means.is_none() { Ok(prices) } else { self.exhaust(scope, means, docket) }
     }
 
     fn exhaust<'a>(
         &mut self,
         scope: &mut Scope<'a>,
         means: Option<&'a Means>,
-        findings: &mut Findings,
+        docket: &mut dyn Docket,
     ) -> Result<Option<Prices>, Stop> {
         let earlier = self.unplayed.len();
         loop {
-            let listed = self.notes.len();
+            let listed = self.progress;
             self.unplayed.truncate(earlier);
             let averaged = means.map(|means| scope.averaged(means));
             let paper = averaged.as_ref().unwrap_or(scope);
@@ -154,28 +163,63 @@ impl Hunt {
             // Levels make a program larger, and one without them has had all the time it wanted.
             let mut effort = if self.sharp { Effort(200_000_000) } else { Effort::UNLIMITED };
             let rows = Rows { levels: self.sharp, ..Rows::default() };
-            let mixes = match probe(paper, &moves, rows, &mut effort)? {
+            let mixes = match self.probe(paper, &moves, rows, &mut effort)? {
                 Probe::Proved(prices) => return Ok(Some(prices)),
                 Probe::Mixes(mixes) => mixes,
             };
-            self.try_all([scope, paper], findings, &mixes)?;
-            if self.notes.len() > listed {
+            self.try_all([scope, paper], docket, &mixes)?;
+            if self.progress > listed {
                 continue;
             }
             if !std::mem::replace(&mut self.sharp, true) {
                 scope.sharpen()?;
-            } else if !self.detour([scope, paper], findings, &moves, mixes)? {
+            } else if !self.detour([scope, paper], docket, &moves, mixes)? {
                 return Ok(None);
             }
         }
+    }
+
+    /// Lists what one look at the paper shows, and proves nothing.
+    pub(crate) fn glance(
+        &mut self,
+        [scope, paper]: [&Scope; 2],
+        docket: &mut dyn Docket,
+    ) -> Result<(), Stop> {
+        let (moves, mut effort) = (self.candidates(paper), Effort(5_000_000));
+        match self.probe(paper, &moves, Rows::default(), &mut effort)? {
+            Probe::Mixes(mixes) => self.try_all([scope, paper], docket, &mixes),
+            Probe::Proved(_) => Ok(()),
+        }
+    }
+
+    /// A [`probe`] in which each accepted loop only breaks even.
+    pub(crate) fn probe(
+        &self,
+        paper: &Scope,
+        moves: &[MoveId],
+        rows: Rows,
+        effort: &mut Effort,
+    ) -> Result<Probe, Stop> {
+        paper.levied(&self.exemptions, |paper| probe(paper, moves, rows, effort))
+    }
+
+    fn levy(&self, scope: &Scope, id: MoveId) -> Option<&Integer> {
+        self.exemptions.levies.get(&(scope.net[id].rate, scope.target))
+    }
+
+    /// Whether a mix still pays, after what has become of the payers since it was found.
+    fn is_open(&self, paper: &Scope, counts: &Counts) -> bool {
+        let levy = |(&id, count)| Some(self.levy(paper, id)? * paper.batch(id) * count);
+        counts.keys().all(|&id| self.allows(paper, id))
+            && mix::gain(paper, counts) > counts.iter().filter_map(levy).sum()
     }
 
     fn allows(&self, scope: &Scope, id: MoveId) -> bool {
         scope.net[id].share.is_none() && self.allows_with_luck(scope, id)
     }
 
-    fn allows_with_luck(&self, scope: &Scope, id: MoveId) -> bool {
-        let aside = self.without.contains(&scope.net[id].rate) || scope.is_intended(id);
+    pub(crate) fn allows_with_luck(&self, scope: &Scope, id: MoveId) -> bool {
+        let aside = self.exemptions.without.contains(&scope.net[id].rate) || scope.is_income(id);
         !(aside || self.strict && scope.limits_target(id))
     }
 
@@ -189,7 +233,7 @@ impl Hunt {
     fn detour(
         &mut self,
         [scope, paper]: [&Scope; 2],
-        findings: &mut Findings,
+        docket: &mut dyn Docket,
         moves: &[MoveId],
         mixes: Vec<Counts>,
     ) -> Result<bool, Stop> {
@@ -201,8 +245,7 @@ impl Hunt {
         };
         let first = mixes.iter().take(DETOURS).flat_map(|it| narrower(&Limits::default(), it));
         let mut queue: VecDeque<_> = first.collect();
-        let (listed, mut effort, mut tried) =
-            (self.notes.len(), Effort(50_000_000), BTreeSet::new());
+        let (listed, mut effort, mut tried) = (self.progress, Effort(50_000_000), BTreeSet::new());
         let mut seen: BTreeSet<_> = mixes.into_iter().collect();
         let most = seen.len() + DETOURS;
         while let Some(limits) =
@@ -214,13 +257,13 @@ impl Hunt {
             let moves: Vec<_> = moves.iter().copied().filter(|id| !limits.0.contains(id)).collect();
             let pinned: Vec<_> = limits.1.iter().copied().collect();
             let rows = Rows { levels: true, pinned: &pinned, ..Rows::default() };
-            let Probe::Mixes(mut mixes) = probe(paper, &moves, rows, &mut effort)? else {
+            let Probe::Mixes(mut mixes) = self.probe(paper, &moves, rows, &mut effort)? else {
                 continue;
             };
             queue.extend(mixes.iter().take(1).flat_map(|counts| narrower(&limits, counts)));
             mixes.retain(|counts| seen.insert(counts.clone()));
-            self.try_all([scope, paper], findings, &mixes)?;
-            if self.notes.len() > listed {
+            self.try_all([scope, paper], docket, &mixes)?;
+            if self.progress > listed {
                 return Ok(true);
             }
         }
@@ -228,7 +271,7 @@ impl Hunt {
             return Ok(false);
         }
         match self.shortest(scope, 1, usize::MAX)? {
-            Some([setup, pass]) => self.list_certain(scope, findings, setup, pass),
+            Some([setup, pass]) => self.list_certain(scope, docket, setup, pass),
             None => Ok(false),
         }
     }
@@ -237,17 +280,23 @@ impl Hunt {
     fn try_all(
         &mut self,
         [scope, paper]: [&Scope; 2],
-        findings: &mut Findings,
+        docket: &mut dyn Docket,
         mixes: &[Counts],
     ) -> Result<(), Stop> {
         // With thousands of mixes out of reach, each gets only a glance.
         let mut effort = Effort(20_000_000);
         for counts in mixes {
-            let is_open = counts.keys().all(|&id| self.allows(paper, id));
-            if is_open && counts.keys().any(|&id| paper.is_mean(id)) {
-                self.try_on_average([scope, paper], findings, counts, &mut effort)?;
+            let real = counts.keys().filter(|&&id| scope.is_real(id));
+            if self.is_open(paper, counts)
+                && docket.explains(scope, &real.map(|&id| scope.net[id].rate).collect())
+            {
+                self.exemptions.without.insert(scope.net[mix::payer(paper, counts)].rate);
+                self.progress += 1;
             }
-            while !paper.is_averaged() && counts.keys().all(|&id| self.allows(scope, id)) {
+            if self.is_open(paper, counts) && counts.keys().any(|&id| paper.is_mean(id)) {
+                self.try_on_average([scope, paper], docket, counts, &mut effort)?;
+            }
+            while !paper.is_averaged() && self.is_open(scope, counts) {
                 if !mix::obstructive(scope, counts).is_empty() {
                     break;
                 }
@@ -266,7 +315,8 @@ impl Hunt {
                 {
                     [setup, pass] = shorter;
                 }
-                if !self.list_certain(scope, findings, setup, pass)? {
+                if !self.list_certain(scope, docket, setup, pass)? {
+                    self.unplayed.push((counts.clone(), None));
                     break;
                 }
             }
@@ -277,7 +327,7 @@ impl Hunt {
     fn try_on_average(
         &mut self,
         [scope, paper]: [&Scope; 2],
-        findings: &mut Findings,
+        docket: &mut dyn Docket,
         mix: &Counts,
         effort: &mut Effort,
     ) -> Result<(), Stop> {
@@ -285,7 +335,9 @@ impl Hunt {
             Some(Gamble { setup, streak, strategy, counts }) => {
                 let needs = counts.keys().flat_map(|&id| &scope.net[id].terms);
                 let notes = advice::notes(paper, &counts, needs)?;
-                self.list(scope, findings, [setup, streak], Some(strategy), notes)?;
+                if !self.list(scope, docket, [setup, streak], Some(strategy), notes)? {
+                    self.unplayed.push((mix.clone(), None));
+                }
             }
             None => self.unplayed.push((mix.clone(), None)),
         }
@@ -299,7 +351,7 @@ impl Hunt {
         counts: &Counts,
         effort: &mut Effort,
     ) -> Result<Result<[Vec<Play>; 2], Option<Summary>>, Stop> {
-        let (mut best, mut likeliest) = (None::<(Integer, [Vec<Play>; 2])>, None::<Summary>);
+        let (mut best, mut likeliest) = (None::<(_, [Vec<Play>; 2])>, None::<Summary>);
         for manner in MANNERS {
             let (mut choice, mut choices) = (0, 1);
             while choice < choices {
@@ -311,8 +363,8 @@ impl Hunt {
                 }
                 let needs: Vec<_> = order.summary.terms().cloned().collect();
                 if let Some(setup) = self.way_to(scope, &needs, effort)? {
-                    let length = Play::firings(&setup);
-                    if length.is_zero() {
+                    let length = (split_finds(scope, &setup).0.len(), Play::firings(&setup));
+                    if setup.is_empty() {
                         return Ok(Ok([setup, order.plays]));
                     } else if best.as_ref().is_none_or(|(shortest, _)| length < *shortest) {
                         best = Some((length, [setup, order.plays]));
@@ -333,6 +385,19 @@ impl Hunt {
         effort: &mut Effort,
     ) -> Result<Option<Vec<Play>>, Stop> {
         let allowance = (effort.0 / 64).max(2_000);
+        match self.way_from_the_start(scope, needs, allowance, effort)? {
+            None => self.way_with_finds(scope, needs, allowance),
+            found => Ok(found),
+        }
+    }
+
+    fn way_from_the_start(
+        &mut self,
+        scope: &Scope,
+        needs: &[Term],
+        allowance: u64,
+        effort: &mut Effort,
+    ) -> Result<Option<Vec<Play>>, Stop> {
         let mut share = Effort(allowance);
         let planned = setup::find(scope, &self.pumps, needs, &mut share)?;
         effort.spend((allowance - share.0) as usize);
@@ -358,7 +423,9 @@ impl Hunt {
         size: usize,
         depth: usize,
     ) -> Result<Option<[Vec<Play>; 2]>, Stop> {
-        let allowed: BTreeSet<_> = self.candidates(scope).into_iter().collect();
+        let allowed =
+            self.candidates(scope).into_iter().filter(|&id| self.levy(scope, id).is_none());
+        let allowed: BTreeSet<_> = allowed.collect();
         self.atlas(scope, size)?.lasso(scope, depth, |id| allowed.contains(&id), &|_| true)
     }
 
@@ -376,31 +443,34 @@ impl Hunt {
     fn list_certain(
         &mut self,
         scope: &Scope,
-        findings: &mut Findings,
+        docket: &mut dyn Docket,
         setup: Vec<Play>,
         pass: Vec<Play>,
     ) -> Result<bool, Stop> {
         let summary = Summary::of(scope.net, &pass).expect("some state allows the pass");
         let notes = advice::notes(scope, &Play::counts(&pass), summary.terms())?;
-        self.list(scope, findings, [setup, pass], None, notes)
+        self.list(scope, docket, [setup, pass], None, notes)
     }
 
-    /// Has a loop checked, and sets its payer aside.
+    /// Has a loop checked, and takes its profit out of the hunt.
     fn list(
         &mut self,
         scope: &Scope,
-        findings: &mut Findings,
-        [setup, pass]: [Vec<Play>; 2],
-        strategy: Option<Strategy>,
+        docket: &mut dyn Docket,
+        plays: [Vec<Play>; 2],
+        mut strategy: Option<Strategy>,
         notes: LoopNotes,
     ) -> Result<bool, Stop> {
-        let steps = |plays| Play::steps(scope.model, scope.net, plays);
-        let lasso = Lasso { setup: steps(&setup), steps: steps(&pass), strategy };
-        let summary = Summary::of(scope.net, &pass).expect("some state allows the pass");
-        if accepted(findings.add_loop(lasso, scope.budget))?.is_none() {
+        let Some([setup, pass]) = self.without_supplies(scope, plays, &mut strategy)? else {
             return Ok(false);
-        }
-        self.without.insert(notes.payer);
+        };
+        let steps = |plays| Play::steps(scope.model, scope.net, plays);
+        let (needs, played) = split_finds(scope, &setup);
+        let lasso = Lasso { setup: steps(played), steps: steps(&pass), strategy };
+        let summary = Summary::of(scope.net, &pass).expect("some state allows the pass");
+        let Some(fate) = docket.enter(scope, (needs, lasso), &notes)? else { return Ok(false) };
+        fate.apply(notes.payer, scope.target, &mut self.exemptions);
+        self.progress += 1;
         self.notes.push(notes);
         self.setups.push(setup);
         self.pumps.push(Pump { plays: pass, summary });

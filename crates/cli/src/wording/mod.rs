@@ -1,9 +1,13 @@
 //! The sentences that the terminal, the page and SARIF share. They are plain text, which each must still escape.
 
+mod story;
+
 use multiagent::{
     Amount, AuditReport, Basis, Exchange, Fix, Good, Location, Loop, Model, Step, Stop, Verdict,
     Withheld,
 };
+
+pub(crate) use self::story::{excuse, goods, label, lead, limits, story};
 
 /// Characters in the longest number that a sentence writes out.
 const LONGEST_NUMBER: usize = 200;
@@ -93,18 +97,38 @@ pub(crate) fn doing(exchange: &Exchange) -> String {
     format!("{}{}", exchange.rate(), outcome.unwrap_or_default())
 }
 
+/// The headline of a report on one target. It leads with a loop that the verdict does not tell of.
+pub(crate) fn headline(report: &AuditReport, number: impl Fn(&Amount, u32) -> String) -> String {
+    let lead = lead(report.model(), report.loops().iter());
+    lead.filter(|_| report.verdict() != Verdict::Unbounded)
+        .unwrap_or_else(|| answer(report, number))
+}
+
 /// The verdict on one target. `number` writes an amount, abridged as suits the reader.
 pub(crate) fn answer(report: &AuditReport, number: impl Fn(&Amount, u32) -> String) -> String {
     let (target, loops) = (report.target(), report.loops());
+    let is_doubted = report.open_assumptions().len() > report.model().open_assumptions().len();
     let but = match loops.len() {
-        0 if !report.warnings().is_empty() => ", but a loop could be hidden".to_owned(),
+        _ if loops.iter().any(Loop::is_finding) => String::new(),
+        0 if is_doubted || !report.warnings().is_empty() => {
+            ", but a loop could be hidden".to_owned()
+        }
         0 if report.is_complete() => format!(", and no loop pays{}", on_average(report.basis())),
         0 => String::new(),
         1 => ", but 1 loop pays".to_owned(),
         many => format!(", but {many} loops pay"),
     };
     match (report.verdict(), report.bound()) {
-        (Verdict::Unbounded, _) => format!("Unlimited {target}: {}", repeating(loops.iter())),
+        (Verdict::Unbounded, _) => {
+            let is_told =
+                |it: &&Loop| it.is_endless() && it.target() == target && it.needs().is_empty();
+            let others = match loops.iter().filter(|it| !is_told(it)).count() {
+                0 => String::new(),
+                1 => "; 1 more loop pays".to_owned(),
+                others => format!("; {others} more loops pay"),
+            };
+            format!("Unlimited {target}: {}{others}", repeating(loops.iter().filter(is_told)))
+        }
         (Verdict::Bounded, Some(bound)) if *bound == 0 => {
             format!("Bounded: {target} never rises above its start{but}")
         }
@@ -121,7 +145,7 @@ pub(crate) fn answer(report: &AuditReport, number: impl Fn(&Amount, u32) -> Stri
         _ if loops.is_empty() => {
             format!("Unknown: no loop was found, and no bound on {target} was proved")
         }
-        _ => format!("Unknown: no bound on {target} was proved{but} for a while"),
+        _ => format!("Unknown: no bound on {target} was proved{but}"),
     }
 }
 
@@ -170,22 +194,18 @@ pub(crate) fn stopped(stop: Stop) -> String {
 }
 
 /// `+5 gold every 11 steps`.
-pub(crate) fn pace(report: &AuditReport, found: &Loop) -> String {
-    pace_with(report, found, number)
+pub(crate) fn pace(found: &Loop) -> String {
+    pace_with(found, number)
 }
 
 /// The same, with amounts abridged as suits the reader.
-pub(crate) fn pace_with(
-    report: &AuditReport,
-    found: &Loop,
-    number: impl Fn(&Amount, u32) -> String,
-) -> String {
+pub(crate) fn pace_with(found: &Loop, number: impl Fn(&Amount, u32) -> String) -> String {
     let (gain, steps) = pass(found);
     let length = count(number(&Step::firings(steps), 0), "step");
     let pass = if length == "1 step" { "step" } else { &length };
     let about = if found.rounded().is_some() { "about " } else { "" };
-    let gain = number(gain, report.decimals());
-    format!("{about}+{gain} {} every {pass}{}", report.target(), on_average(found.basis()))
+    let gain = number(gain, found.decimals());
+    format!("{about}+{gain} {} every {pass}{}", found.target(), on_average(found.basis()))
 }
 
 /// Why steps may not repeat forever, whoever reviews the model and whatever is drawn.

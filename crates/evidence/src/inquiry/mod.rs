@@ -1,0 +1,213 @@
+//! The loops that a verdict does not speak of, and the proofs that there are no more.
+//!
+//! A verdict is about one target from one start. An all-clear must mean more: that no loop waits for
+//! a richer player or a found item, is held back only by time or stock, or pays in something else.
+//! Each of these is a [`Query`], which is asked in a [`Setting`] and ends with an [`Answer`].
+
+mod answer;
+mod goods;
+mod setting;
+mod trade;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use multiagent_kernel::{AssetId, Budget, Integer, Net, RateId, SlotId};
+use serde::{Deserialize, Serialize};
+
+use self::goods::Goods;
+pub use self::{
+    answer::{Answer, Exemptions, phases},
+    goods::Limit,
+    setting::{Setting, WAGE_FACTOR},
+};
+use crate::{Findings, Lasso, Loop, Model, Rejection, Review, Verdict, rejection::Flaw};
+
+/// What is taken as given about the game that a model is part of.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Premises {
+    /// The one slot that is asked about, if the others are of no concern.
+    pub only: Option<SlotId>,
+    /// The assets that are money.
+    pub currencies: BTreeSet<AssetId>,
+    /// The assets that a player may come by in ways that the model does not show.
+    pub items: BTreeSet<AssetId>,
+    /// Whether the start is all there is, so that no more money or item is ever found.
+    pub closed: bool,
+}
+
+/// A kind of loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ask {
+    /// It uses nothing up. It may run through an intended rate that takes only what money buys.
+    Endless,
+    /// It takes a good, and gives back more of it at no cost.
+    Copying,
+    /// It spends its target, gets more back, and uses up nothing but limits.
+    Limited,
+    /// The same, where the player's limits include those that trade fills again.
+    Refilled,
+    /// The same, even if it pays [ten times](WAGE_FACTOR) the outright price for each good that an
+    /// intended rate gives. That is no loop, but the sale could hide one.
+    Wage,
+}
+
+/// Whether there is a loop of one kind on one slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Query {
+    /// The kind.
+    pub ask: Ask,
+    /// The slot that it would raise.
+    pub target: SlotId,
+}
+
+/// What is known about each query. Each part is checked as it is added, so none can be wrong.
+#[derive(Debug)]
+pub struct Inquiry {
+    premises: Premises,
+    review: Review,
+    goods: Goods,
+    open: BTreeSet<Query>,
+    /// The rates of every loop that is listed, here or by an audit.
+    used: BTreeSet<RateId>,
+    loops: Vec<(Query, Loop)>,
+    answers: Vec<Answer>,
+}
+
+impl Inquiry {
+    /// Works out what must be asked, beyond what some audits of the model have decided.
+    pub fn new(
+        model: &Model,
+        review: Review,
+        premises: Premises,
+        audits: &[&Findings],
+    ) -> Result<Self, Flaw> {
+        if premises.only.is_some_and(|slot| !model.rules().is_declared(slot)) {
+            return Err(Flaw::Target);
+        }
+        let net = model.net()?;
+        let goods = Goods::new(model, net, &premises);
+        let used = audits.iter().flat_map(|it| it.loops()).flat_map(Loop::rates).collect();
+        let (open, loops, answers) = Default::default();
+        let mut inquiry = Self { premises, review, goods, open, used, loops, answers };
+        inquiry.open = inquiry.queries((model, net));
+
+        // With nothing to find and no income to buy, an audit has asked just the same.
+        let mut intended = inquiry.goods.trades.iter().filter(|trade| trade.intended);
+        if inquiry.premises.closed && !intended.any(|trade| inquiry.goods.is_repeatable(trade)) {
+            for audit in audits.iter().filter(|it| it.verdict() != Verdict::Unknown) {
+                inquiry.open.remove(&Query { ask: Ask::Endless, target: audit.subject().2 });
+            }
+        }
+        Ok(inquiry)
+    }
+
+    fn queries(&self, whole @ (model, net): (&Model, &Net)) -> BTreeSet<Query> {
+        let (goods, only) = (&self.goods, self.premises.only);
+        let owner = |slot: SlotId| model.rules().slot(slot).account;
+        let money = only.map_or_else(|| goods.money.clone(), |slot| BTreeSet::from([slot]));
+        let wares = net.slot_ids().filter(|&slot| only.is_none() && goods.circles.has(slot));
+        let wares = wares.filter(|slot| goods.players.contains(&owner(*slot)));
+        let wares: BTreeSet<_> = wares.filter(|slot| !money.contains(slot)).collect();
+
+        let endless = money.iter().map(|&target| Query { ask: Ask::Endless, target });
+        let copying = wares.iter().map(|&target| Query { ask: Ask::Copying, target });
+        let mut queries: BTreeSet<_> = endless.chain(copying).collect();
+        let mut limits = BTreeMap::new();
+        for &target in if money.is_empty() { &wares } else { &money } {
+            let [plain, all] = &*limits.entry(owner(target)).or_insert_with(|| {
+                [false, true].map(|refilled| goods.limits(whole, owner(target), refilled))
+            });
+            let count = |it: &BTreeMap<_, _>| it.len() - usize::from(it.contains_key(&target));
+            let asks = [
+                (Ask::Limited, count(plain) > 0),
+                (Ask::Refilled, count(all) > count(plain)),
+                (Ask::Wage, !money.is_empty() && !self.wages(whole, target).is_empty()),
+            ];
+            queries
+                .extend(asks.into_iter().filter(|it| it.1).map(|(ask, _)| Query { ask, target }));
+        }
+        queries
+    }
+
+    /// The wages whose price nobody has confirmed.
+    fn wages(&self, whole: (&Model, &Net), target: SlotId) -> BTreeMap<SlotId, (Integer, Integer)> {
+        let mut wages = self.goods.wages(whole, target);
+        let confirmed = whole.0.document().assumptions.iter().filter(|it| it.resolved);
+        let confirmed: BTreeSet<_> = confirmed.map(|it| &it.id).collect();
+        wages.retain(|&good, _| !confirmed.contains(&Self::wage_assumption(whole.0, good)));
+        wages
+    }
+
+    /// The id of the assumption that a good is fairly priced as it sells outright.
+    pub fn wage_assumption(model: &Model, good: SlotId) -> String {
+        format!("worth({})", model.asset_of(good).map_or("", |asset| &asset.name))
+    }
+
+    /// The setting of any query, in the model that the inquiry was made for.
+    pub fn setting(&self, model: &Model, query: Query) -> Result<Setting, Flaw> {
+        if !model.rules().is_declared(query.target) {
+            return Err(Flaw::Target);
+        }
+        Ok(Setting::new(self, (model, model.net()?), query))
+    }
+
+    /// Lists a loop for the query of a setting. `needs` is added to the start.
+    pub fn add_loop(
+        &mut self,
+        (model, setting): (&Model, &Setting),
+        needs: BTreeMap<SlotId, Integer>,
+        lasso: Lasso,
+        budget: &Budget,
+    ) -> Result<&Loop, Rejection> {
+        let query @ Query { target, .. } = setting.query;
+        let found =
+            Loop::check_in((model, Some(setting)), self.review, target, needs, lasso, budget)?;
+        self.used.extend(found.rates());
+        self.loops.push((query, found));
+        Ok(&self.loops[self.loops.len() - 1].1)
+    }
+
+    /// Keeps a proof, and closes every query that it holds for. It gives the slots that it clears.
+    pub fn add_answer(
+        &mut self,
+        setting: &Setting,
+        answer: Answer,
+        budget: &Budget,
+    ) -> Result<Vec<bool>, Rejection> {
+        let Exemptions { without, levies } = &answer.exemptions;
+        let mut exempt = without.iter().chain(levies.keys().map(|(rate, _)| rate));
+        if let Some(rate) = exempt.find(|rate| !self.used.contains(rate)) {
+            return Err(Flaw::NotInLoop(*rate).into());
+        }
+        let cleared = answer.check(setting, budget)?;
+        self.open.retain(|&query| !(setting.serves(query) && cleared[query.target.index()]));
+        self.answers.push(Answer { query: setting.query, ..answer });
+        Ok(cleared)
+    }
+
+    /// What is taken as given.
+    pub fn premises(&self) -> &Premises {
+        &self.premises
+    }
+
+    /// The slots that hold the players' money.
+    pub fn money(&self) -> &BTreeSet<SlotId> {
+        &self.goods.money
+    }
+
+    /// The queries that have no answer. With none, no loop is left but those that are listed.
+    pub fn open(&self) -> &BTreeSet<Query> {
+        &self.open
+    }
+
+    /// The loops, in the order in which they were added.
+    pub fn loops(&self) -> &[(Query, Loop)] {
+        &self.loops
+    }
+
+    /// The proofs.
+    pub fn answers(&self) -> &[Answer] {
+        &self.answers
+    }
+}

@@ -1,0 +1,188 @@
+//! The net that a query is asked in.
+//!
+//! Every kind of loop is the same question, whether some mix of moves pays and uses nothing up, in
+//! a net with a few imagined moves. A *supply* gives a limit for nothing, so a pass may use that up.
+//! A *find* gives money or an item, but only before the loop starts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use multiagent_kernel::{Integer, Move, MoveId, Net, RateId, SlotId, Term};
+
+use super::{
+    Ask, Inquiry, Query,
+    goods::Limit,
+    trade::{Circles, Trade},
+};
+use crate::Model;
+
+/// How many times its outright price a wage may be worth in trade.
+pub const WAGE_FACTOR: u8 = 10;
+
+/// The moves of a model with their own ids, then the supplies, and then the finds. An imagined move
+/// has the rate after the model's last.
+#[derive(Debug)]
+pub struct Setting {
+    pub(super) query: Query,
+    net: Net,
+    repeats: Vec<bool>,
+    pub(super) limits: BTreeMap<SlotId, Limit>,
+    finds: BTreeMap<SlotId, MoveId>,
+    money: BTreeSet<SlotId>,
+    /// The circle of the target, whose other goods would get the same setting.
+    pub(super) circle: BTreeSet<SlotId>,
+}
+
+impl Setting {
+    pub(super) fn new(inquiry: &Inquiry, (model, real): (&Model, &Net), query: Query) -> Self {
+        let Inquiry { goods, premises, .. } = inquiry;
+        let Query { ask, target } = query;
+        let mut setting = Self {
+            query,
+            net: real.clone(),
+            repeats: vec![false; real.moves.len()],
+            limits: BTreeMap::new(),
+            finds: BTreeMap::new(),
+            money: goods.money.clone(),
+            circle: BTreeSet::from([target]),
+        };
+        let trades = goods.trades.iter();
+        match ask {
+            Ask::Endless => setting.allow(trades.filter(|trade| goods.is_repeatable(trade))),
+            Ask::Copying => {
+                let trades = trades.filter(|trade| !trade.intended && !trade.resets);
+                setting.allow_within(&goods.circles, trades);
+            }
+            Ask::Limited | Ask::Refilled | Ask::Wage => setting.free_limits(inquiry, (model, real)),
+        }
+        if !premises.closed {
+            for &slot in goods.money.union(&goods.items) {
+                let find = setting.imagine(model, [(slot, Integer::ONE)], false);
+                setting.finds.extend(find.map(|id| (slot, id)));
+            }
+        }
+        setting
+    }
+
+    fn allow<'a>(&mut self, trades: impl Iterator<Item = &'a Trade>) {
+        for trade in trades {
+            self.repeats[trade.id.index()..][..self.net.draw(trade.id).len()].fill(true);
+        }
+    }
+
+    /// A loop must spend what it gains, so nothing may feed the target's circle from outside.
+    fn allow_within<'a>(&mut self, circles: &Circles, trades: impl Iterator<Item = &'a Trade>) {
+        let target = self.query.target;
+        self.allow(trades.filter(|trade| !circles.is_fed_by(target, trade)));
+        self.circle = self.net.slot_ids().filter(|&slot| circles.join(target, slot)).collect();
+    }
+
+    fn free_limits(&mut self, inquiry: &Inquiry, whole @ (model, real): (&Model, &Net)) {
+        let (goods, Query { ask, target }) = (&inquiry.goods, self.query);
+        let mut limits =
+            goods.limits(whole, model.rules().slot(target).account, ask != Ask::Limited);
+        let is_a_limit = limits.remove(&target).is_some();
+        let wages = if ask == Ask::Wage { inquiry.wages(whole, target) } else { BTreeMap::new() };
+
+        let is_given = |slot: &SlotId| limits.contains_key(slot) || wages.contains_key(slot);
+        let is_income = |trade: &&Trade| {
+            trade.takes.iter().all(is_given) || trade.intended && trade.takes.iter().any(is_given)
+        };
+        let fires_once = |trade: &&Trade| {
+            let mut terms = real[trade.id].terms.iter();
+            terms.any(|term| limits.contains_key(&term.slot) && goods.allows_once(real, term))
+        };
+        let (income, trades): (Vec<_>, Vec<_>) = goods.trades.iter().partition(is_income);
+        let trades = trades.into_iter().filter(|it| goods.is_repeatable(it) && !fires_once(it));
+        let trades: Vec<_> = trades.collect();
+        let links = trades.iter().map(|trade| (&trade.takes[..], &trade.gives[..]));
+        let circles = Circles::new(real.opening.len(), links, |slot| is_given(&slot));
+        self.allow_within(&circles, trades.into_iter());
+        if is_a_limit || ask == Ask::Wage {
+            self.circle = BTreeSet::from([target]);
+        } else {
+            let kin = goods.limits(whole, model.rules().slot(target).account, true);
+            let owner = |slot: SlotId| model.rules().slot(slot).account;
+            self.circle.retain(|&slot| owner(slot) == owner(target) && !kin.contains_key(&slot));
+            self.circle.insert(target);
+        }
+
+        for slot in income.iter().flat_map(|trade| &trade.gives) {
+            if let Some(Limit::Stock { renewed }) = limits.get_mut(slot) {
+                *renewed = true;
+            }
+        }
+        for (&slot, limit) in &limits {
+            let change = if *limit == Limit::Tally { Integer::NEG_ONE } else { Integer::ONE };
+            self.imagine(model, [(slot, change)], true);
+        }
+        for (slot, (count, pay)) in wages {
+            self.imagine(model, [(slot, count), (target, -pay * WAGE_FACTOR)], true);
+        }
+        self.limits = limits;
+    }
+
+    /// Adds a move that is of no rate, unless a cap leaves it no room.
+    fn imagine(
+        &mut self,
+        model: &Model,
+        changes: impl IntoIterator<Item = (SlotId, Integer)>,
+        repeats: bool,
+    ) -> Option<MoveId> {
+        let term = |(slot, delta): (SlotId, Integer)| {
+            let cap = self.net.caps[slot.index()].as_ref().filter(|_| delta > Integer::ZERO);
+            let (least, most) = ((-&delta).max(Integer::ZERO), cap.map(|cap| cap - &delta));
+            Some(Term { slot, least, most, delta }).filter(|term| term.admits(&term.least))
+        };
+        let mut terms = changes.into_iter().map(term).collect::<Option<Vec<_>>>()?;
+        terms.sort_by_key(|term| term.slot);
+        let rate = RateId::new(model.rules().rates().len());
+        self.net.moves.push(Move { rate, accounts: Vec::new(), terms, share: None });
+        self.repeats.push(repeats);
+        Some(MoveId::new(self.repeats.len() - 1))
+    }
+
+    /// The query that it was made for.
+    pub fn query(&self) -> Query {
+        self.query
+    }
+
+    /// The net.
+    pub fn net(&self) -> &Net {
+        &self.net
+    }
+
+    /// Whether a slot holds a player's money.
+    pub fn is_money(&self, slot: SlotId) -> bool {
+        self.money.contains(&slot)
+    }
+
+    /// Whether a pass may use a move. Any real one may be in a set-up.
+    pub fn repeats(&self, id: MoveId) -> bool {
+        self.repeats[id.index()]
+    }
+
+    /// What may be added to the start, each with the move that adds one.
+    pub fn finds(&self) -> &BTreeMap<SlotId, MoveId> {
+        &self.finds
+    }
+
+    /// What a pass may use up.
+    pub fn limits(&self) -> &BTreeMap<SlotId, Limit> {
+        &self.limits
+    }
+
+    /// Whether a proof in this setting also holds for another query.
+    pub fn serves(&self, other: Query) -> bool {
+        match self.query.ask {
+            Ask::Endless => matches!(other.ask, Ask::Endless | Ask::Copying),
+            ask => ask == other.ask && self.circle.contains(&other.target),
+        }
+    }
+
+    /// Whether a pass may use some binding of a rate.
+    pub(crate) fn repeats_rate(&self, rate: RateId) -> bool {
+        let first = self.net.moves.partition_point(|it| it.rate < rate);
+        let bindings = self.net.moves[first..].iter().take_while(|it| it.rate == rate);
+        bindings.zip(&self.repeats[first..]).any(|(_, repeats)| *repeats)
+    }
+}
