@@ -31,6 +31,11 @@ impl Fate {
 }
 
 pub(crate) trait Docket {
+    /// Whether what is listed fails the audit already, so that more loops are worth only so much work.
+    fn has_enough(&self) -> bool {
+        false
+    }
+
     /// Whether a loop that is listed already has all of some rates, and so the same cause.
     fn explains(&mut self, scope: &Scope, rates: &BTreeSet<RateId>) -> bool;
 

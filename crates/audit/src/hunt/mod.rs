@@ -32,6 +32,8 @@ const SMALL: usize = 64;
 const ATLAS_STATES: [usize; 2] = [3_000, 60_000];
 /// How many other mixes are tried when one cannot be played.
 const DETOURS: usize = 24;
+/// What a hunt may spend once its docket has enough.
+const SPARE: Effort = Effort(10_000_000);
 
 /// The ways to order a mix, those that give the plainest loops first.
 const MANNERS: [(Pace, Credit); 3] = [
@@ -153,7 +155,7 @@ impl Hunt {
         means: Option<&'a Means>,
         docket: &mut dyn Docket,
     ) -> Result<Option<Prices>, Stop> {
-        let earlier = self.unplayed.len();
+        let (earlier, mut spare) = (self.unplayed.len(), SPARE);
         loop {
             let listed = self.progress;
             self.unplayed.truncate(earlier);
@@ -161,19 +163,22 @@ impl Hunt {
             let paper = averaged.as_ref().unwrap_or(scope);
             let moves = self.candidates(paper);
             // Levels make a program larger, and one without them has had all the time it wanted.
-            let mut effort = if self.sharp { Effort(200_000_000) } else { Effort::UNLIMITED };
+            let mut ample = if self.sharp { Effort(200_000_000) } else { Effort::UNLIMITED };
+            let effort = if docket.has_enough() { &mut spare } else { &mut ample };
             let rows = Rows { levels: self.sharp, ..Rows::default() };
-            let mixes = match self.probe(paper, &moves, rows, &mut effort)? {
+            let mixes = match self.probe(paper, &moves, rows, effort)? {
                 Probe::Proved(prices) => return Ok(Some(prices)),
                 Probe::Mixes(mixes) => mixes,
             };
             self.try_all([scope, paper], docket, &mixes)?;
-            if self.progress > listed {
+            if !spare.spend(0) {
+                return Ok(None);
+            } else if self.progress > listed {
                 continue;
             }
             if !std::mem::replace(&mut self.sharp, true) {
                 scope.sharpen()?;
-            } else if !self.detour([scope, paper], docket, &moves, mixes)? {
+            } else if docket.has_enough() || !self.detour([scope, paper], docket, &moves, mixes)? {
                 return Ok(None);
             }
         }

@@ -25,17 +25,18 @@ pub(super) struct Clerk<'a> {
     pub(super) notes: Vec<LoopNotes>,
     pub(super) listed: Vec<Listed>,
     accepts: Accepts<'a>,
+    is_thorough: bool,
 }
 
 impl<'a> Clerk<'a> {
-    pub(super) fn new(inquiry: Inquiry, audits: &[&Audit], accepts: Accepts<'a>) -> Self {
+    pub(super) fn new(inquiry: Inquiry, audits: &[&Audit], accepts: Accepts<'a>, is_thorough: bool) -> Self {
         let mut listed = Vec::new();
         for Audit { findings, notes, .. } in audits {
             let query = Query { ask: Ask::Endless, target: findings.subject().2 };
             let loops = findings.loops().iter().zip(notes);
             listed.extend(loops.map(|(found, notes)| Listed::new(query, found, notes, accepts)));
         }
-        Self { inquiry, notes: Vec::new(), listed, accepts }
+        Self { inquiry, notes: Vec::new(), listed, accepts, is_thorough }
     }
 
     /// An audit sets every payer aside, so what it asked is asked again behind an accepted one.
@@ -63,6 +64,10 @@ impl Listed {
 }
 
 impl Docket for Clerk<'_> {
+    fn has_enough(&self) -> bool {
+        !self.is_thorough && self.listed.iter().any(|listed| listed.fate == Fate::SetAside)
+    }
+
     fn explains(&mut self, scope: &Scope, rates: &BTreeSet<RateId>) -> bool {
         let is_money = self.inquiry.money().contains(&scope.target);
         let mut related =

@@ -17,7 +17,7 @@ use self::clerk::Clerk;
 use crate::{
     Audit, LoopNotes, UNPLAYED, Unplayed, advice,
     chance::Means,
-    hunt::{Hunt, Probe},
+    hunt::{Docket, Hunt, Probe},
     play::Play,
     program::Rows,
     scope::{Scope, passed},
@@ -42,6 +42,8 @@ pub struct Brief<'a> {
     pub clearance: Option<&'a Clearance>,
     /// The payer of a loop that this accepts is not set aside, so any other way to it is listed.
     pub accepts: Accepts<'a>,
+    /// Whether other loops may be excused too, so that every one must be listed at any cost.
+    pub is_thorough: bool,
 }
 
 /// The result of an inquiry.
@@ -63,9 +65,9 @@ pub struct Inquest {
 
 /// Lists the loops that no verdict speaks of, and proves that there are no more.
 pub fn inquire(model: &Model, brief: Brief, budget: &Budget) -> Result<Inquest, Flaw> {
-    let Brief { premises, review, audits, clearance, accepts } = brief;
+    let Brief { premises, review, audits, clearance, accepts, is_thorough } = brief;
     let findings: Vec<_> = audits.iter().map(|audit| &audit.findings).collect();
-    let clerk = Clerk::new(Inquiry::new(model, review, premises, &findings)?, audits, accepts);
+    let clerk = Clerk::new(Inquiry::new(model, review, premises, &findings)?, audits, accepts, is_thorough);
     let pending = clerk.inquiry.open().iter().copied().chain(clerk.accepted_queries()).collect();
     let pumps = audits.iter().flat_map(|audit| &audit.lassos).cloned().collect();
     let (failed, underpriced, unplayed) = Default::default();
@@ -119,21 +121,28 @@ impl Asker<'_> {
         Ok(())
     }
 
+    /// Money comes first, since the goods that grow with it have the same cause.
     fn ask_all(&mut self) -> Result<(), Stop> {
-        let mut has_sorted = false;
-        while let Some(&query) = self.pending.first().filter(|_| self.failed.len() < FAILURES) {
-            if !self.is_money(&query) && !std::mem::replace(&mut has_sorted, true) {
-                self.widest().map_or(Ok(()), |setting| self.sort(&setting))?;
-                continue;
-            }
-            let setting = self.setting(query);
-            self.sort(&setting)?;
-            if self.pending.contains(&query) {
-                self.ask(&setting)?;
-            }
-            if self.pending.remove(&query) {
-                self.failed.insert(query);
-            }
+        let (money, goods): (Vec<Query>, _) = self.pending.iter().partition(|it| self.is_money(it));
+        money.into_iter().try_for_each(|query| self.settle(query))?;
+        if !self.failed.is_empty() && self.clerk.has_enough() {
+            return Ok(());
+        }
+        self.widest().map_or(Ok(()), |setting| self.sort(&setting))?;
+        goods.into_iter().try_for_each(|query| self.settle(query))
+    }
+
+    fn settle(&mut self, query: Query) -> Result<(), Stop> {
+        if !self.pending.contains(&query) || self.failed.len() >= FAILURES {
+            return Ok(());
+        }
+        let setting = self.setting(query);
+        self.sort(&setting)?;
+        if self.pending.contains(&query) {
+            self.ask(&setting)?;
+        }
+        if self.pending.remove(&query) {
+            self.failed.insert(query);
         }
         Ok(())
     }

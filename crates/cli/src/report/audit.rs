@@ -61,7 +61,7 @@ fn headline(page: &mut Page, conclusion: Conclusion, status: Status, [lead, verd
     page.headline(conclusion, format!("{lead}{provisional}."));
     if lead != verdict {
         page.gap();
-        page.prose("As given", verdict.to_owned());
+        page.prose("Verdict", format!("{verdict}, from the given start"));
     }
 }
 

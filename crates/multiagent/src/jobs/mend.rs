@@ -15,6 +15,8 @@ use crate::{Amount, Error, File, Fix, Loop, Model, Slot, Stop, Verdict, reprice:
 
 /// How many new audits there may be.
 const ROUNDS: usize = 24;
+/// How many may follow one that could not list every loop.
+const UNSETTLED: usize = 2;
 /// The states that one gets at first. Any bound will do, so more would only be spent on tightening.
 const STATES: u64 = 50_000;
 
@@ -61,7 +63,9 @@ pub(super) fn mend(
     let (mut repricing, mut mended) = (Repricing::new(model), model.clone());
     let mut changes = BTreeMap::<Key, (Integer, Vec<String>)>::new();
     let listed: BTreeSet<_> = round.loops.iter().map(|found| found.id().to_owned()).collect();
+    let mut unsettled = 0;
     for _ in 0..ROUNDS {
+        unsettled += usize::from(!round.is_settled);
         let mut offers = Vec::new();
         for found in &round.loops {
             offers.push((found, fixes(model, &repricing, found)?));
@@ -72,6 +76,7 @@ pub(super) fn mend(
             offers.truncate(1);
         }
         if offers.is_empty()
+            || unsettled > UNSETTLED
             || round.stop.is_some_and(|it| matches!(it, Stop::Time | Stop::Interrupt))
         {
             break;

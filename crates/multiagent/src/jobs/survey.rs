@@ -127,14 +127,16 @@ impl SurveyReport {
         if self.unsettled.is_empty() {
             let made = (&audits.collect::<Vec<_>>()[..], self.clearance.as_ref());
             self.further =
-                Further::run(model, &self.reach, made, &Baseline::test(baseline, model), budget)?;
+                Further::run(model, &self.reach, made, (&Baseline::test(baseline, model), false), budget)?;
         }
         self.loops = self.audits.iter().flat_map(AuditReport::loops).cloned().collect();
         self.loops.extend(self.further.loops(model, baseline));
         audit::sort(model, &mut self.loops);
         self.stop = self.stop.or(self.further.stop());
         self.standing.doubt(self.further.assumptions(model));
-        self.warnings = self.further.warnings(model);
+        if !self.loops.iter().any(Loop::is_finding) {
+            self.warnings = self.further.warnings(model);
+        }
         if let Some(baseline) = baseline {
             self.warnings.extend(baseline.is_outdated().then_some(Warning::OutdatedBaseline));
             if self.is_complete() {

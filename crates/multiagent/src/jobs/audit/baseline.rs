@@ -145,7 +145,7 @@ impl Baseline {
         budget: &Budget,
     ) -> Result<Self, Error> {
         let mut loops =
-            Further::run(model, reach, made, &|_, _, _| true, budget)?.loops(model, None);
+            Further::run(model, reach, made, (&|_, _, _| true, true), budget)?.loops(model, None);
         for Audit { findings, notes, .. } in audits {
             let listed = findings.loops().iter().zip(notes);
             let target = findings.subject().2;

@@ -44,7 +44,7 @@ impl Further {
         model: &Model,
         reach: &Reach,
         (audits, clearance): (&[&Audit], Option<&Clearance>),
-        accepts: Accepts,
+        (accepts, is_thorough): (Accepts, bool),
         budget: &Budget,
     ) -> Result<Self, Error> {
         let mut stops = audits.iter().filter_map(|audit| audit.stop.map(Stop::of));
@@ -52,7 +52,7 @@ impl Further {
             return Ok(Self(None));
         }
         let (premises, review) = (reach.premises(model)?, model.review);
-        let brief = Brief { premises, review, audits, clearance, accepts };
+        let brief = Brief { premises, review, audits, clearance, accepts, is_thorough };
         let inquest = inquire(model.checked(), brief, budget);
         Ok(Self(Some(inquest.map_err(|flaw| Error::of_flaw(model, &flaw))?)))
     }

@@ -236,7 +236,7 @@ impl AuditReport {
         let target = model.target(reach.only.as_ref())?;
         let mut report = Self::run(model, target, max_gain, baseline, budget)?;
         let accepts = Baseline::test(baseline, model);
-        let further = Further::run(model, reach, (&[report.audit()], None), &accepts, budget)?;
+        let further = Further::run(model, reach, (&[report.audit()], None), (&accepts, max_gain.is_some()), budget)?;
 
         let Body { head, conclusion, standing, closed, own, loops } = &mut report.body;
         loops.extend(further.loops(model, baseline));
@@ -248,17 +248,17 @@ impl AuditReport {
         standing.doubt(further.assumptions(model));
         own.certificate = own.certificate.filter(|_| standing.status == Status::Definitive);
         own.complete &= further.is_complete();
-        own.unplayed.extend(
-            further.unplayed(model, target).into_iter().filter(|_| own.verdict != Verdict::Unknown),
-        );
-        own.warnings = further.warnings(model);
+        let is_new = loops.iter().any(Loop::is_finding);
+        if !is_new && own.verdict != Verdict::Unknown {
+            own.unplayed.extend(further.unplayed(model, target));
+            own.warnings = further.warnings(model);
+        }
         own.warnings
             .extend(baseline.filter(|it| it.is_outdated()).map(|_| Warning::OutdatedBaseline));
         let only = reach.only.as_ref().map(|_| &*own.target);
         own.stale =
             baseline.filter(|_| own.complete).map_or(Vec::new(), |it| it.stale(loops, only));
 
-        let is_new = loops.iter().any(Loop::is_finding);
         if let Some(most) = max_gain.filter(|_| !is_new && loops.iter().any(Loop::is_accepted)) {
             let rest = Self::without_profits(model, target, loops, most, budget)?;
             (*conclusion, head.stop) = (rest.conclusion(), head.stop.or(rest.stop()));
