@@ -5,6 +5,7 @@ import type {
   Basis,
   Exchange,
   Fix,
+  Good,
   Loop,
   Measure,
   Obstacle,
@@ -106,6 +107,26 @@ export function pace(loop: Loop): string {
   return `${loop.rounded ? "About " : ""}+${of(loop, gain)} every ${length}${onAverage(loop.basis)}`;
 }
 
+/** `9 diamond and 100 gold`. */
+export function amounts(model: Model, goods: Good[]): string {
+  return names(goods.map((it) => `${major(it.amount, it.decimals)} ${model.label(it)}`));
+}
+
+/** `With 1 template more than the start has, a loop gains 1,299 money every 10 steps`. */
+export function story(model: Model, loop: Loop): string {
+  const who =
+    loop.needs.length > 0
+      ? `With ${amounts(model, loop.needs)} more than the start has, a loop`
+      : "A loop";
+  const end =
+    loop.limitedBy.length > 0
+      ? `, held back only by ${names(loop.limitedBy.map((it) => model.label(it)))}`
+      : loop.endless
+        ? ", without end"
+        : ", for a while";
+  return `${who} gains ${pace(loop).replace("About", "about").replace("+", "")}${end}`;
+}
+
 export function answer(
   audit: Unit & Pick<Particulars, "verdict" | "basis"> & { bound?: string | null },
 ): string {
@@ -137,6 +158,7 @@ const WITHHELD: Record<string, string> = {
   "turns-capped": "the turns run out",
   "target-capped": "what it gains has a cap",
   "target-guarded": "a step stops working once enough has been gained",
+  limited: "each pass uses up some of a limit",
   "no-gain": "nothing is gained",
   "not-restored": "something else is used up, or piles up against a limit",
   intended: "a step is intended income",

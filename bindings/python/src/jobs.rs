@@ -52,6 +52,7 @@ enum Job {
     Audit {
         target: Option<String>,
         max_gain: Option<Amount>,
+        closed: bool,
     },
     Search {
         depth: u64,
@@ -92,17 +93,19 @@ fn work(model: &multiagent::Model, job: Job, limits: Limits) -> Result<(String, 
         Ok((to_json(&multiagent::verify(&evidence, &limits)?), evidence))
     };
     match job {
-        Job::Audit { target: None, max_gain: None } if model.currencies().count() != 1 => {
-            let report = multiagent::survey(model, &SurveyOptions::new().limits(limits))?;
+        Job::Audit { target: None, max_gain: None, closed } if model.currencies().count() != 1 => {
+            let report =
+                multiagent::survey(model, &SurveyOptions::new().closed(closed).limits(limits))?;
             Ok((to_json(&report), report.evidence()))
         }
         Job::Audit { target: None, .. } if model.currencies().count() > 1 => Err(Failure::new(
             "no-target",
             "the model has several currencies, so name the target of `max_gain`",
         )),
-        Job::Audit { target, max_gain } => {
-            let it =
-                target.into_iter().fold(AuditOptions::new().limits(limits), AuditOptions::target);
+        Job::Audit { target, max_gain, closed } => {
+            let it = target
+                .into_iter()
+                .fold(AuditOptions::new().closed(closed).limits(limits), AuditOptions::target);
             let report =
                 multiagent::audit(model, &max_gain.into_iter().fold(it, AuditOptions::max_gain))?;
             Ok((to_json(&report), report.evidence()))

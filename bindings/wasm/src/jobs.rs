@@ -56,10 +56,28 @@ impl Caps {
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub(crate) enum Job {
-    Audit { target: String },
-    Search { target: String, depth: u64, min_gain: String, restore: bool },
-    Solve { solver: String },
-    Simulate { target: String, runs: u64, seed: u64, steps: u64, until: String, policy: String },
+    Audit {
+        target: String,
+        #[serde(default)]
+        closed: bool,
+    },
+    Search {
+        target: String,
+        depth: u64,
+        min_gain: String,
+        restore: bool,
+    },
+    Solve {
+        solver: String,
+    },
+    Simulate {
+        target: String,
+        runs: u64,
+        seed: u64,
+        steps: u64,
+        until: String,
+        policy: String,
+    },
 }
 
 pub(crate) fn run(model: &Model, job: Job, limits: &Limits) -> Result<String, Failure> {
@@ -71,13 +89,17 @@ pub(crate) fn run(model: &Model, job: Job, limits: &Limits) -> Result<String, Fa
         named => Ok(named.to_owned()),
     };
     let result = match job {
-        Job::Audit { target } if target.is_empty() && model.currencies().count() != 1 => {
-            let report = multiagent::survey(model, &SurveyOptions::new().limits(limits.clone()))?;
+        Job::Audit { target, closed } if target.is_empty() && model.currencies().count() != 1 => {
+            let report = multiagent::survey(
+                model,
+                &SurveyOptions::new().closed(closed).limits(limits.clone()),
+            )?;
             let mend = (report.conclusion() == Conclusion::Finding).then(|| report.mend(limits));
             json!({ "report": report, "evidence": report.evidence(), "mend": mend.and_then(Result::ok) })
         }
-        Job::Audit { target } => {
-            let options = AuditOptions::new().target(or_currency(&target)?).limits(limits.clone());
+        Job::Audit { target, closed } => {
+            let options = AuditOptions::new().closed(closed).limits(limits.clone());
+            let options = if target.is_empty() { options } else { options.target(target) };
             let report = multiagent::audit(model, &options)?;
             // A file that cannot be rewritten must not cost the findings.
             let mend = (report.conclusion() == Conclusion::Finding).then(|| report.mend(limits));

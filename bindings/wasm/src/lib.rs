@@ -97,7 +97,7 @@ impl Loaded {
 
     /// Replays a plan, and gives the balances along the way.
     pub fn walk(&self, request: &str) -> Result<String, Failure> {
-        Ok(to_json(&walk::walk(&self.0, &parse(request)?)))
+        Ok(to_json(&walk::walk(&self.0, &parse(request)?)?))
     }
 
     /// What each exchange of a plan does over all of it.

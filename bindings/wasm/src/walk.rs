@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use multiagent::{Amount, Economy, Exchange, Good, Model, Refusal, Step};
+use multiagent::{Amount, Economy, Error, Exchange, Good, Model, Refusal, Step};
 use serde::{Deserialize, Serialize};
 
 /// Past this many frames, the rest of each list of steps is one leap.
@@ -14,6 +14,16 @@ const UNROLLED: u8 = 6;
 pub(crate) struct Request {
     /// Plans that are played in turn, such as a set-up and some passes.
     phases: Vec<Vec<Step>>,
+    /// What is added to the start.
+    #[serde(default)]
+    needs: Vec<Need>,
+}
+
+#[derive(Deserialize)]
+struct Need {
+    account: String,
+    asset: String,
+    amount: Amount,
 }
 
 #[derive(Serialize)]
@@ -71,15 +81,16 @@ pub(crate) fn totals(model: &Model, plan: &[Step]) -> Vec<Total> {
         .collect()
 }
 
-pub(crate) fn walk(model: &Model, request: &Request) -> Walk {
+pub(crate) fn walk(model: &Model, request: &Request) -> Result<Walk, Error> {
     let goods = totals(model, &request.phases.concat()).into_iter().flat_map(|total| total.goods);
     let slots = goods.map(|good| (good.account().to_owned(), good.asset().to_owned())).collect();
     let mut walk = Walk { slots, opening: Vec::new(), frames: Vec::new(), refusal: None };
-    let mut economy = model.open().supposing();
+    let needs = request.needs.iter().map(|it| ((&*it.account, &*it.asset), it.amount.clone()));
+    let mut economy = model.open_with(needs)?.supposing();
     walk.opening = walk.balances(&economy);
     let mut phases = request.phases.iter().enumerate();
     walk.refusal = phases.try_for_each(|(phase, plan)| walk.play(&mut economy, phase, plan)).err();
-    walk
+    Ok(walk)
 }
 
 impl Walk {

@@ -160,6 +160,8 @@ pub(crate) enum Misuse {
     SnapshotOf(String),
     #[error("the snapshot gives `{0}` a balance that the model does not allow")]
     SnapshotBalance(String),
+    #[error("`{0}` would hold more than its cap")]
+    PastCap(String),
     #[error("the composite is of another model, {0}")]
     CompositeOf(String),
     #[error("a solver's answer was rejected, so there is no result: {0}")]
@@ -194,6 +196,7 @@ impl Problem for Misuse {
             Self::TooManyBindings(_) | Self::Tangled(_) | Self::PastWords => "too-large",
             Self::SnapshotFormat(_) => "unknown-version",
             Self::SnapshotOf(_) | Self::SnapshotBalance(_) => "bad-snapshot",
+            Self::PastCap(_) => "past-cap",
             Self::CompositeOf(_) => "other-model",
             Self::Internal(_) => INTERNAL,
         }

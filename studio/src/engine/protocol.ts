@@ -15,7 +15,7 @@ export type Subject = { files: DraftFile[]; options: Options } | { evidence: str
 
 /** An empty text is a flag that is not given. */
 export type Job =
-  | { kind: "audit"; target: string }
+  | { kind: "audit"; target: string; closed?: boolean }
   | { kind: "search"; target: string; depth: number; minGain: string; restore: boolean }
   | { kind: "solve"; solver: string }
   | { kind: "simulate"; target: string; runs: number; seed: number; steps: number; until: string; policy: string };
@@ -50,7 +50,7 @@ export interface Operations {
   describe: [null, { check: json.CheckReport; document: Document }];
   verify: [null, json.VerifyReport];
   run: [{ job: Job; caps: Caps; reviewed: string | null }, Outcome];
-  walk: [{ phases: json.Step[][] }, Walk];
+  walk: [{ phases: json.Step[][]; needs?: json.Good[] }, Walk];
   totals: [json.Step[], Total[]];
   play: [{ seed: number; moves: json.Exchange[]; offers: json.Exchange[] }, Table];
   reprice: [Price[], DraftFile[]];

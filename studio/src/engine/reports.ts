@@ -72,6 +72,8 @@ export interface Certified {
 }
 export interface Loop extends Unit, Plan, Certified {
   id: string;
+  needs: Good[];
+  limitedBy: Good[];
   setup: Step[];
   basis: Basis;
   rounded?: Plan;
@@ -106,6 +108,7 @@ export interface SurveyReport extends Report {
   targets: Particulars[];
   cleared: string[];
   unsettled: string[];
+  warnings: { message: string }[];
 }
 export interface Mend {
   changes: (Fix & Unit)[];
@@ -151,7 +154,13 @@ export interface Charts {
   paths: number[][];
 }
 
+/** The loops that no verdict speaks of. Evidence of version 1 has none. */
+export interface InquiryClaim {
+  loops: (Unit & Certified & { gain: string; needs: Good[] })[];
+  complete: boolean;
+}
 export interface AuditClaim extends Unit {
+  inquiry?: InquiryClaim;
   verdict: Verdict | null;
   basis?: Basis;
   loops: (Certified & { gain: string })[];
@@ -160,7 +169,7 @@ export interface AuditClaim extends Unit {
 }
 export type Claim =
   | ({ kind: "audit" } & AuditClaim)
-  | { kind: "survey"; audits: AuditClaim[]; cleared: string[]; basis: Basis }
+  | { kind: "survey"; audits: AuditClaim[]; cleared: string[]; basis: Basis; inquiry: InquiryClaim | null }
   | ({ kind: "search"; outcome: string; depth: number; restore: boolean; trace: Certified & { gain: string } } & Unit)
   | { kind: "trace"; seed: string; firings: string }
   | { kind: "solve"; costs: string[][]; minimize: Measure[] }

@@ -3,10 +3,11 @@ import { useState } from "preact/hooks";
 
 import type { Workbench } from "../drafts/workbench";
 import type { Desk } from "../engine/desk";
+import type { Model } from "../engine/model";
 import type { AuditReport, Mend, Particulars, SurveyReport } from "../engine/reports";
 import { useSome } from "../parts/lists";
 import { Notice } from "../parts/notice";
-import { answer, count, major, names, of, onAverage, pace } from "../wording";
+import { answer, count, major, names, of, onAverage, pace, story } from "../wording";
 import { Banner, EYEBROWS } from "./banner";
 import { MendSet } from "./fixes";
 import { Graph } from "./graph";
@@ -21,7 +22,9 @@ interface Props {
   cautions: ComponentChildren;
 }
 
-function headline(report: AuditReport | SurveyReport): string {
+function headline(model: Model, report: AuditReport | SurveyReport): string {
+  const [first] = report.loops;
+  if (first && report.verdict !== "unbounded") return story(model, first);
   if (report.target !== null) return answer(report);
   const unlimited = report.targets
     .filter((it) => it.verdict === "unbounded")
@@ -39,7 +42,7 @@ function subline(
   isWarned: boolean,
 ): string {
   if (loops.length > 0) {
-    const pay = `${count(loops.length, "loop")} ${loops.length === 1 ? "pays" : "pay"}${verdict === "unbounded" ? "" : " for a while"}.`;
+    const pay = `${count(loops.length, "loop")} ${loops.length === 1 ? "pays" : "pay"}.`;
     return `${pay} ${complete ? `Every other loop is proved to share ${loops.length === 1 ? "the rate that pays it" : "a rate that pays one of them"}.` : "There may be more."}`;
   }
   if (verdict === "unknown") return "No loop was found either. This is no all-clear.";
@@ -60,13 +63,13 @@ export function AuditResult({ report, mend, desk, bench, cautions }: Props): JSX
     "audit",
   );
   const loop = loops[chosen];
-  const warnings = audits.flatMap((it) => it.warnings).map((it) => it.message);
+  const warnings = report.warnings.map((it) => it.message);
   return (
     <>
       <Banner
         tone={report.conclusion}
         eyebrow={EYEBROWS[report.conclusion]}
-        title={headline(report)}
+        title={headline(desk.model, report)}
       >
         {subline(report, warnings.length > 0)}
       </Banner>
@@ -122,7 +125,7 @@ function why({ verdict, certificate, basis, target }: Particulars): string {
   if (certificate === "exhaustion")
     return `Every state that could matter was counted, and none holds more ${target}.`;
   const rates = verdict === "fair" ? "no rate but an intended one" : "no rate";
-  return `Each thing was given a value in ${target}, and it was checked exactly that ${rates} raises the total${onAverage(basis)}. So no way of playing can, however long it is.`;
+  return `Each thing was given a value in ${target}, and it was checked exactly that ${rates} raises the total${onAverage(basis)}. So no way of playing can from the given start, however long it is.`;
 }
 
 function Proof({

@@ -4,13 +4,13 @@ import type { ComponentChildren, JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 
 import type { Desk } from "../engine/desk";
-import type { AuditClaim, Certified, Claim, Step } from "../engine/reports";
+import type { AuditClaim, Certified, Claim, Good, InquiryClaim, Step } from "../engine/reports";
 import { useSome } from "../parts/lists";
 import { Notice } from "../parts/notice";
-import { names, of, price } from "../wording";
+import { of, price } from "../wording";
 import { proved } from "./proved";
 import { Banner } from "./banner";
-import { Certificate, phasesOf } from "./loop";
+import { Certificate, passesOf, phasesOf } from "./loop";
 import { Stepper } from "./stepper";
 import { Totals } from "./totals";
 
@@ -19,14 +19,18 @@ interface Traced {
   steps: Step[];
   strategy?: { choices: { step: Step }[] };
 }
+interface TracedInquiry {
+  loops: { trace: Traced }[];
+}
 interface TracedAudit {
+  inquiry?: TracedInquiry;
   loops: Traced[];
   best: Traced;
 }
 interface File {
   claim: {
     audit?: TracedAudit;
-    survey?: { audits: TracedAudit[] };
+    survey?: { audits: TracedAudit[]; inquiry?: TracedInquiry };
     search?: { trace: Traced };
     solve?: { plans: Traced[] };
     explore?: Traced;
@@ -39,6 +43,7 @@ interface Exhibit extends Traced {
   target?: string;
   certified?: Certified;
   isLoop?: boolean;
+  needs?: Good[];
 }
 
 /** Steps without their traces. */
@@ -70,12 +75,27 @@ function ofAudit(claim: AuditClaim, traced?: TracedAudit): Exhibit[] {
   ];
 }
 
+function ofInquiry(claim?: InquiryClaim | null, traced?: TracedInquiry): Exhibit[] {
+  return (claim?.loops ?? []).map((loop, at) => ({
+    steps: [],
+    ...traced?.loops[at]?.trace,
+    title: `Further loop ${at + 1}: +${of(loop, loop.gain)} each pass${loop.withheld.includes("draw") ? " on average" : ""}`,
+    target: loop.target,
+    certified: loop,
+    isLoop: true,
+    needs: loop.needs,
+  }));
+}
+
 function exhibits(claim: Claim, { claim: traced }: File): Exhibit[] {
   switch (claim.kind) {
     case "audit":
-      return ofAudit(claim, traced.audit);
+      return [...ofInquiry(claim.inquiry, traced.audit?.inquiry), ...ofAudit(claim, traced.audit)];
     case "survey":
-      return claim.audits.flatMap((audit, at) => ofAudit(audit, traced.survey?.audits[at]));
+      return [
+        ...claim.audits.flatMap((audit, at) => ofAudit(audit, traced.survey?.audits[at])),
+        ...ofInquiry(claim.inquiry, traced.survey?.inquiry),
+      ];
     case "search":
       return [
         {
@@ -119,19 +139,19 @@ export function ClaimResult({ claim, evidence, desk, cautions }: Props): JSX.Ele
   const [chosen, choose] = useState(0);
   const [listed, more] = useSome(all, 6, "trace");
   const [[tone, title], exhibit] = [proved(claim), all[chosen]];
-  const isAudit = claim.kind === "audit" || claim.kind === "survey";
-  const exempt = desk.model.document.rates
-    .filter((it) => isAudit && it.intended && it.consume)
-    .map((it) => it.name);
+  const isPartial =
+    (claim.kind === "audit" || claim.kind === "survey") &&
+    tone !== "finding" &&
+    !claim.inquiry?.complete;
   return (
     <>
       <Banner tone={tone} eyebrow="Verified" title={title} />
       {cautions}
-      {exempt.length > 0 && (
+      {isPartial && (
         <Notice tone="undecided">
           <p>
-            <b>A loop could be hidden.</b> None is listed through intended income, and some of that
-            takes goods: {names(exempt)}.
+            <b>A loop could be hidden.</b> This evidence does not rule out loops that need more than
+            the start, are limited, or use intended income.
           </p>
         </Notice>
       )}
@@ -158,11 +178,11 @@ export function ClaimResult({ claim, evidence, desk, cautions }: Props): JSX.Ele
 }
 
 function ExhibitView({ exhibit, desk }: { exhibit: Exhibit; desk: Desk }): JSX.Element {
-  const { title, target = "", certified, isLoop, strategy } = exhibit;
+  const { title, target = "", certified, isLoop, strategy, needs } = exhibit;
   const { steps, phases } = useMemo(() => {
     const pass = bare(exhibit.steps);
     const phases = isLoop
-      ? phasesOf(bare(exhibit.setup), pass, strategy ? 0 : 3)
+      ? phasesOf(bare(exhibit.setup), pass, certified ? passesOf(certified) : 0)
       : [{ name: "The plan", steps: pass }];
     return { steps: strategy ? bare(strategy.choices.map((it) => it.step)) : pass, phases };
   }, [exhibit]);
@@ -173,7 +193,7 @@ function ExhibitView({ exhibit, desk }: { exhibit: Exhibit; desk: Desk }): JSX.E
         <Totals desk={desk} steps={steps} target={target || undefined} isLoop={isLoop} />
         {certified && <Certificate {...certified} target={target} />}
       </section>
-      <Stepper desk={desk} phases={phases} target={target} />
+      <Stepper desk={desk} phases={phases} target={target} needs={needs} />
     </>
   );
 }

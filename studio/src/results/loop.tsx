@@ -5,12 +5,17 @@ import type { Workbench } from "../drafts/workbench";
 import type { Desk } from "../engine/desk";
 import type { Certified, Loop, Step } from "../engine/reports";
 import { Changes } from "../parts/goods";
-import { count, firings, of, pace, withheld } from "../wording";
+import { amounts, count, firings, of, pace, withheld } from "../wording";
 import { Fixes } from "./fixes";
 import { type Phase, Stepper } from "./stepper";
 import { Totals } from "./totals";
 
 const PASSES = 3;
+
+/** An average pass has no order to play, and a limit may need filling before a second one. */
+export function passesOf({ withheld: reasons }: Certified): number {
+  return reasons.includes("draw") ? 0 : reasons.includes("limited") ? 1 : PASSES;
+}
 
 export function phasesOf(setup: Step[], pass: Step[], passes: number): Phase[] {
   const repeated = Array.from({ length: passes }, (_, at) => ({
@@ -51,7 +56,7 @@ export function LoopView({
   bench: Workbench;
 }): JSX.Element {
   const isCertain = loop.basis === "certain";
-  const phases = useMemo(() => phasesOf(loop.setup, loop.steps, isCertain ? PASSES : 0), [loop]);
+  const phases = useMemo(() => phasesOf(loop.setup, loop.steps, passesOf(loop)), [loop]);
   return (
     <>
       <section class="card stack" aria-label="The loop">
@@ -60,6 +65,11 @@ export function LoopView({
           <p class="quiet">
             It is paid by {loop.payer}.
             {loop.capital !== "0" && ` A pass needs ${of(loop, loop.capital)} to start.`}
+            {loop.needs.length > 0 &&
+              ` It needs ${amounts(desk.model, loop.needs)} more than the start has.`}
+            {loop.limitedBy.length > 0 &&
+              !loop.rounded &&
+              ` Each pass uses up ${amounts(desk.model, loop.limitedBy)}.`}
             {loop.setup.length > 0 &&
               ` A set-up of ${count(firings(loop.setup), "step")} comes first.`}
           </p>
@@ -76,7 +86,7 @@ export function LoopView({
         </div>
       </section>
       {(isCertain || loop.setup.length > 0) && (
-        <Stepper desk={desk} phases={phases} target={loop.target} />
+        <Stepper desk={desk} phases={phases} target={loop.target} needs={loop.needs} />
       )}
     </>
   );

@@ -8,11 +8,16 @@ type Proved = [Tone, string];
 
 const nothing = (why: string): Proved => ["undecided", `It proves nothing: ${why}`];
 
+function gaining(loops: { target: string }[]): Proved {
+  return ["finding", `Loops that gain ${names([...new Set(loops.map((it) => it.target))])}`];
+}
+
 function audited(claim: AuditClaim): Proved {
-  const { verdict, loops, target } = claim;
+  const { verdict, loops, target, inquiry } = claim;
+  if (verdict !== "unbounded" && inquiry?.loops.length) return gaining([...loops.map(() => claim), ...inquiry.loops]);
   if (verdict !== null) {
     return [
-      loops.length > 0 ? "finding" : verdict === "unknown" ? "undecided" : "clear",
+      loops.length > 0 ? "finding" : verdict === "unknown" || !inquiry?.complete ? "undecided" : "clear",
       answer({ ...claim, verdict }),
     ];
   }
@@ -46,8 +51,8 @@ export function proved(claim: Claim): Proved {
     case "audit":
       return audited(claim);
     case "survey": {
-      const gaining = claim.audits.filter((it) => it.loops.length > 0).map((it) => it.target);
-      if (gaining.length > 0) return ["finding", `Loops that gain ${names(gaining)}`];
+      const loops = [...claim.audits.filter((it) => it.loops.length > 0), ...(claim.inquiry?.loops ?? [])];
+      if (loops.length > 0) return gaining(loops);
       const lines = claim.audits.flatMap(({ verdict, ...rest }) =>
         verdict ? answer({ ...rest, verdict }) : [],
       );

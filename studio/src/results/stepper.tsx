@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { Desk } from "../engine/desk";
 import type { Model } from "../engine/model";
 import type { Walk } from "../engine/protocol";
-import type { Step } from "../engine/reports";
+import type { Good, Step } from "../engine/reports";
 import { useAnswer } from "../parts/answer";
 import { Scroller } from "../parts/lists";
 import { ProblemNotice } from "../parts/notice";
@@ -23,12 +23,14 @@ interface Props {
   desk: Desk;
   phases: Phase[];
   target?: string;
+  /** What is added to the start. */
+  needs?: Good[];
 }
 
 /** A plan as the kernel replays it, one step at a time. */
-export function Stepper({ desk, phases, target }: Props): JSX.Element | null {
+export function Stepper({ desk, phases, target, needs }: Props): JSX.Element | null {
   const { value, problem } = useAnswer(
-    () => desk.ask("walk", { phases: phases.map((it) => it.steps) }),
+    () => desk.ask("walk", { phases: phases.map((it) => it.steps), needs }),
     [desk, phases],
   );
   if (problem) return <ProblemNotice problem={problem} />;

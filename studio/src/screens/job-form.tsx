@@ -159,6 +159,16 @@ function Settings({
           <option key={it.name} value={it.name} />
         ))}
       </datalist>
+      {job.kind === "audit" && (
+        <label class="check">
+          <input
+            type="checkbox"
+            checked={job.closed}
+            onChange={(event) => onChange({ ...job, closed: event.currentTarget.checked })}
+          />
+          The start is all there is
+        </label>
+      )}
       {job.kind === "search" && (
         <>
           <div class="fields">

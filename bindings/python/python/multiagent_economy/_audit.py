@@ -1,6 +1,6 @@
 """The audit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from ._display import Page, counted, listed
@@ -38,7 +38,7 @@ class Fix:
 
 @dataclass(frozen=True)
 class Loop:
-    """Steps that raise the target, and use nothing else up."""
+    """Steps that raise their target, can be played again, and use up nothing but limits."""
 
     id: str
     target: str
@@ -55,6 +55,10 @@ class Loop:
     steps: tuple[Step, ...]
     leftovers: dict[str, int]
     fixes: tuple[Fix, ...]
+    needs: dict[str, int] = field(default_factory=dict)
+    """The money or the items that are added to the start before the set-up."""
+    limited_by: dict[str, int] = field(default_factory=dict)
+    """What one pass uses up, such as time, stock or someone's money."""
 
 
 def _fix(it: dict[str, Any]) -> Fix:
@@ -72,7 +76,15 @@ def _loop(it: dict[str, Any]) -> Loop:
         steps=lift(it["steps"]),
         leftovers=by_slot(it["leftovers"]),
         fixes=tuple(map(_fix, it["fixes"])),
+        needs=by_slot(it["needs"]),
+        limited_by=by_slot(it["limitedBy"]),
     )
+
+
+def _catch(loop: Loop) -> str:
+    """What stands between a loop and an endless gain from the start."""
+    needs = f" It needs more {listed(loop.needs)} than the start has." * bool(loop.needs)
+    return needs + f" It is held back only by {listed(loop.limited_by)}." * bool(loop.limited_by)
 
 
 def _advice(loop: Loop) -> str:
@@ -103,8 +115,7 @@ class Audit(Report):
         self.certificate: Literal["prices", "exhaustion"] | None = report.get("certificate")
         self.warnings = [
             f"Warning: {it['message']}."
-            for target in report.get("targets", [report])
-            for it in target["warnings"]
+            for it in report["warnings"]
         ]
         """What could hide a loop."""
         self.evidence = evidence
@@ -125,7 +136,9 @@ class Audit(Report):
         if self.verdict == "unbounded":
             return f"Unlimited {target}: {loops}."
         if self.loops:
-            return f"{loops} can gain {target}, until a limit of the model ends that."
+            first = self.loops[0]
+            gain = f"{major(first.gain, first.decimals)} {first.target}"
+            return f"{loops} can gain, the first {gain} in a pass.{_catch(first)}"
         if self.verdict == "unknown":
             return "Unknown: neither a loop nor a bound was shown. This is no all-clear."
         if self.bound is not None:
@@ -164,12 +177,15 @@ def audit(
     *,
     target: str | None = None,
     max_gain: int | None = None,
+    closed: bool = False,
     limits: Limits | None = None,
 ) -> Audit:
     """Finds the loops that make the target from nothing, or proves a bound.
 
     The target is each currency, or with none, every asset. `reviewed` vouches for the model, and a
-    gain above `max_gain` is a finding too.
+    gain above `max_gain` is a finding too. With `closed`, the start is all there is, so no loop is
+    listed that needs more money or a found item.
     """
     most = None if max_gain is None else digits(max_gain)
-    return Audit(*run(vouched(model, reviewed), "audit", limits, target=target, max_gain=most))
+    model = vouched(model, reviewed)
+    return Audit(*run(model, "audit", limits, target=target, max_gain=most, closed=closed))

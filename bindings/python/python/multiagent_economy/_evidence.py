@@ -54,6 +54,9 @@ class Verification(Report):
                     f"certified as a {loop['certificate']}" if loop["certificate"] else "replayed"
                 )
                 rows.append(("loop", f"+{major(amount(loop['gain']), audit['decimals'])}, {proof}"))
+        for loop in (claim.get("inquiry") or {}).get("loops", ()):
+            gain = major(amount(loop["gain"]), loop["decimals"])
+            rows.append(("further loop", f"+{gain} {loop['target']}, replayed"))
         for costs in self.costs:
             parts = zip(costs, claim["minimize"], strict=True)
             words = (f"{major(n, it['decimals'])} {it['name'] or 'steps'}" for n, it in parts)

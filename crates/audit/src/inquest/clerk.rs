@@ -29,7 +29,12 @@ pub(super) struct Clerk<'a> {
 }
 
 impl<'a> Clerk<'a> {
-    pub(super) fn new(inquiry: Inquiry, audits: &[&Audit], accepts: Accepts<'a>, is_thorough: bool) -> Self {
+    pub(super) fn new(
+        inquiry: Inquiry,
+        audits: &[&Audit],
+        accepts: Accepts<'a>,
+        is_thorough: bool,
+    ) -> Self {
         let mut listed = Vec::new();
         for Audit { findings, notes, .. } in audits {
             let query = Query { ask: Ask::Endless, target: findings.subject().2 };

@@ -67,7 +67,8 @@ pub struct Inquest {
 pub fn inquire(model: &Model, brief: Brief, budget: &Budget) -> Result<Inquest, Flaw> {
     let Brief { premises, review, audits, clearance, accepts, is_thorough } = brief;
     let findings: Vec<_> = audits.iter().map(|audit| &audit.findings).collect();
-    let clerk = Clerk::new(Inquiry::new(model, review, premises, &findings)?, audits, accepts, is_thorough);
+    let clerk =
+        Clerk::new(Inquiry::new(model, review, premises, &findings)?, audits, accepts, is_thorough);
     let pending = clerk.inquiry.open().iter().copied().chain(clerk.accepted_queries()).collect();
     let pumps = audits.iter().flat_map(|audit| &audit.lassos).cloned().collect();
     let (failed, underpriced, unplayed) = Default::default();

@@ -10,7 +10,8 @@ const GOODS: usize = 4;
 /// The headline of a report whose verdict does not tell of its loops, if any of them is a finding.
 pub(crate) fn lead<'a>(model: &Model, loops: impl Iterator<Item = &'a Loop>) -> Option<String> {
     let findings: Vec<_> = loops.filter(|found| found.is_finding()).collect();
-    let is_money = |found: &Loop| model.currencies().any(|it| found.target().rsplit('.').next() == Some(it));
+    let is_money =
+        |found: &Loop| model.currencies().any(|it| found.target().rsplit('.').next() == Some(it));
     let gravest = findings.iter().min_by_key(|found| (!is_money(found), !found.is_endless()))?;
     let others = match findings.len() - 1 {
         0 => String::new(),

@@ -126,8 +126,13 @@ impl SurveyReport {
         let (model, audits) = (&self.model, self.audits.iter().map(AuditReport::audit));
         if self.unsettled.is_empty() {
             let made = (&audits.collect::<Vec<_>>()[..], self.clearance.as_ref());
-            self.further =
-                Further::run(model, &self.reach, made, (&Baseline::test(baseline, model), false), budget)?;
+            self.further = Further::run(
+                model,
+                &self.reach,
+                made,
+                (&Baseline::test(baseline, model), false),
+                budget,
+            )?;
         }
         self.loops = self.audits.iter().flat_map(AuditReport::loops).cloned().collect();
         self.loops.extend(self.further.loops(model, baseline));

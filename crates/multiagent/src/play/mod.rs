@@ -8,7 +8,7 @@ mod snapshot;
 mod step;
 mod view;
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use multiagent_kernel as kernel;
 
@@ -22,7 +22,7 @@ pub use self::{
     step::Step,
     view::{Sample, View},
 };
-use crate::{Amount, Condition, Error, Good, Model, Slot};
+use crate::{Amount, Condition, Error, Good, Model, Slot, error::Misuse};
 
 impl Model {
     /// The opening state. Where the model has chance, its seed is 0.
@@ -34,6 +34,22 @@ impl Model {
     pub fn open_with_seed(&self, seed: u128) -> Economy {
         let state = kernel::Economy::open_with_seed(self.checked().rules().clone(), seed);
         Economy { model: self.clone(), state }
+    }
+
+    /// The opening state with some amounts added, such as what a loop [needs](crate::Loop::needs).
+    pub fn open_with(
+        &self,
+        added: impl IntoIterator<Item = (impl Into<Slot>, Amount)>,
+    ) -> Result<Economy, Error> {
+        let mut balances = BTreeMap::from_iter(self.open().state.snapshot().0);
+        for (slot, amount) in added {
+            let slot = self.target(Some(&slot.into()))?;
+            *balances.entry(slot).or_default() += amount.quantity().map_err(Error::of)?;
+        }
+        let snapshot = kernel::Snapshot(Vec::from_iter(balances));
+        let state = kernel::Economy::resume(self.checked().rules().clone(), &snapshot);
+        let state = state.map_err(|slot| Error::of(Misuse::PastCap(self.label(slot))))?;
+        Ok(Economy { model: self.clone(), state })
     }
 }
 

@@ -14,6 +14,9 @@ const BRIEF: usize = 25;
 /// Fixes that it offers for one loop.
 const FIXES: usize = 2;
 
+const MEANT: &str =
+    "then mark the rate that uses the limit `intended`, or allow a total with --max-gain";
+
 /// Lists some loops with their numbers, the findings first.
 pub(super) fn list(page: &mut Page, model: &Model, mut loops: Vec<(usize, &Loop)>) {
     loops.sort_by_key(|(_, found)| !found.is_finding());
@@ -71,6 +74,9 @@ fn in_full(page: &mut Page, model: &Model, number: usize, found: &Loop) {
     }
     if !found.limited_by().is_empty() {
         page.prose("Uses up", wording::limits(model, found));
+        if found.is_finding() {
+            page.prose("Meant?", MEANT.to_owned());
+        }
     } else if let Some(reasons) = obstacles(found.withheld()) {
         page.field("Ends", format!("it has no certificate, because {reasons}"));
     }

@@ -236,7 +236,13 @@ impl AuditReport {
         let target = model.target(reach.only.as_ref())?;
         let mut report = Self::run(model, target, max_gain, baseline, budget)?;
         let accepts = Baseline::test(baseline, model);
-        let further = Further::run(model, reach, (&[report.audit()], None), (&accepts, max_gain.is_some()), budget)?;
+        let further = Further::run(
+            model,
+            reach,
+            (&[report.audit()], None),
+            (&accepts, max_gain.is_some()),
+            budget,
+        )?;
 
         let Body { head, conclusion, standing, closed, own, loops } = &mut report.body;
         loops.extend(further.loops(model, baseline));

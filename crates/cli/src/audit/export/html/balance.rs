@@ -33,7 +33,9 @@ pub(super) fn of_loop(subject: Subject, found: &Loop) -> Option<Markup> {
     }
     let mut passes = PASSES;
     if !found.is_endless() {
-        let mut economy = subject.model.open().supposing();
+        let needs =
+            found.needs().iter().map(|it| ((it.account(), it.asset()), it.amount().clone()));
+        let mut economy = subject.model.open_with(needs).ok()?.supposing();
         economy.run(found.setup()).ok()?;
         passes = (0..PASSES).take_while(|_| economy.run(found.steps()).is_ok()).count();
     }
