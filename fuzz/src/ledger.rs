@@ -34,7 +34,7 @@ fn read(file: &File) -> Option<()> {
             let order =
                 serde_json::from_slice::<NamedOrder>(bytes).ok()?.resolve(&BOOKS.epoch).ok()?;
             let mut state = BOOKS.state.clone();
-            if state.step(&BOOKS.epoch.terms, &order).is_err() {
+            if state.step(&BOOKS.epoch.terms, &order, |_| Some(0)).is_err() {
                 assert_eq!(state.hash(), BOOKS.state.hash());
             }
             Some(())

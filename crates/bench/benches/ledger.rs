@@ -135,7 +135,7 @@ fn main() -> Result<()> {
 
     let key = [SecretKey::generate()?];
     let owned = (0..ACCOUNTS)
-        .fold(charter.clone(), |it, n| it.owner(format!("user({n})"), key[0].public()));
+        .fold(charter.clone().no_audit(), |it, n| it.owner(format!("user({n})"), key[0].public()));
     let signed = |ledger: &Ledger| {
         let statement = ledger.statement();
         let mut signer = Signer::new(&statement, &key);

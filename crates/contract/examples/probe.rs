@@ -40,7 +40,7 @@ fn terms(keys: &[SigningKey]) -> Terms {
         rates,
         ..Blueprint::default()
     };
-    let clause = |name: &str, offers| Clause { name: name.into(), offers, mover: None };
+    let clause = |name: &str, offers| Clause { name: name.into(), offers, ..Clause::default() };
     Terms {
         rules: Arc::new(Rules::new(blueprint).expect("it is a model")),
         ledger: "probe".into(),
@@ -52,6 +52,7 @@ fn terms(keys: &[SigningKey]) -> Terms {
             clause("gamble", vec![]),
         ],
         owners: (1..ACCOUNTS).map(|at| (AccountId::new(at), keys[at].verifying_key())).collect(),
+        closed: Default::default(),
     }
 }
 
@@ -59,8 +60,7 @@ fn terms(keys: &[SigningKey]) -> Terms {
 pub(crate) fn play() -> ([u8; 32], usize) {
     let keys: Vec<_> = (0..ACCOUNTS).map(|at| SigningKey::from_bytes(&[at as u8; 32])).collect();
     let terms = terms(&keys);
-    let (mut state, mut accepted) =
-        (State::new(Economy::open_with_seed(terms.rules.clone(), 7 << 90)), 0);
+    let (mut state, mut accepted) = (State::new(Economy::open(terms.rules.clone())), 0);
     for turn in 0..600 {
         let mut dice = Dice::new(1, 9, turn);
         let mut below =
@@ -75,15 +75,15 @@ pub(crate) fn play() -> ([u8; 32], usize) {
         if below(6) == 0 {
             step = Step::Repeat { times: (1 + below(40)).into(), steps: vec![step] };
         }
-        let nonces: Vec<_> =
-            terms.signers(&step).into_iter().map(|it| (it, state.nonce(it))).collect();
+        let signers = terms.signers(&step).expect("nothing is closed");
+        let nonces: Vec<_> = signers.into_iter().map(|it| (it, state.nonce(it))).collect();
         let message = terms.message(&step, nonces.iter().copied());
         let consents = nonces.into_iter().map(|(account, nonce)| {
             let key = &keys[if below(12) == 0 { 0 } else { account.index() }];
             (account, Consent { nonce, signature: key.sign(message.bytes()) })
         });
-        accepted +=
-            usize::from(state.step(&terms, &Order { step, consents: consents.collect() }).is_ok());
+        let order = Order { step, consents: consents.collect() };
+        accepted += usize::from(state.step(&terms, &order, |_| Some(7 << 90)).is_ok());
     }
     (state.hash(), accepted)
 }

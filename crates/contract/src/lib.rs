@@ -1,8 +1,8 @@
 //! The contract profile: one pure step from a [`State`] and a signed [`Order`] to a [`Receipt`].
 //!
 //! It reads no clock, disk or random source, and holds no float. Its cost is known from the order
-//! alone, before any work is done. Who orders the orders, and where the state is kept, is the host's
-//! business.
+//! alone, before any work is done. Who orders the orders, where the state is kept, and where the
+//! seed of a draw comes from, is the host's business.
 //!
 //! This crate is internal to `multiagent`, and its API may change in any release.
 

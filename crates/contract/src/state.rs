@@ -65,6 +65,12 @@ pub enum Denial {
     TooLarge,
     #[error("it would cost more than {}", crate::MAX_COST)]
     TooCostly,
+    #[error("it fires a rate that is closed")]
+    ClosedRate(RateId),
+    #[error("it needs the consent of an account that is closed")]
+    ClosedAccount(AccountId),
+    #[error("its draw was given no seed that can be relied on")]
+    NoSeed,
     #[error("an owner has not signed it")]
     Unsigned(AccountId),
     #[error("it has a signature that it does not need")]
@@ -126,11 +132,22 @@ impl State {
     }
 
     /// Commits an order whole, or changes nothing.
-    pub fn step(&mut self, terms: &Terms, order: &Order) -> Result<Receipt, Denial> {
+    ///
+    /// `seed` gives the seed of a draw, from the count of the draws before it. It is asked only once
+    /// nothing else can refuse the order, so no refusal tells of an outcome.
+    pub fn step(
+        &mut self,
+        terms: &Terms,
+        order: &Order,
+        seed: impl FnOnce(&Quantity) -> Option<u128>,
+    ) -> Result<Receipt, Denial> {
         let cost = terms.cost(&order.step, order.consents.len())?;
         self.authorize(terms, order)?;
         let (outcome, movements) = match &order.step {
-            Step::Exchange(exchange) => self.fire(exchange)?,
+            Step::Exchange(exchange) => {
+                self.sow(exchange, seed)?;
+                self.fire(exchange)?
+            }
             repeat => (None, self.repeat(repeat)?),
         };
         for &account in order.consents.keys() {
@@ -147,7 +164,7 @@ impl State {
 
     /// The cheap checks come first, so that a replay costs no signature.
     fn authorize(&self, terms: &Terms, Order { step, consents }: &Order) -> Result<(), Denial> {
-        let signers = terms.signers(step);
+        let signers = terms.signers(step)?;
         if let Some(&account) = signers.iter().find(|it| !consents.contains_key(it)) {
             return Err(Denial::Unsigned(account));
         }
@@ -167,6 +184,22 @@ impl State {
             .iter()
             .find(|(account, it)| !message.is_signed(&terms.owners[account], &it.signature));
         forged.map_or(Ok(()), |(&account, _)| Err(Denial::Forged(account)))
+    }
+
+    /// Takes the seed for an exchange, if it is a draw that will be made.
+    fn sow(
+        &mut self,
+        exchange: &Exchange,
+        seed: impl FnOnce(&Quantity) -> Option<u128>,
+    ) -> Result<(), Denial> {
+        let rules = self.economy.rules();
+        let is_draw = !rules.rates()[exchange.rate.index()].outcomes.is_empty();
+        if let Some(nature) = rules.nature().filter(|_| is_draw) {
+            self.economy.assess(exchange)?;
+            let seed = seed(self.economy.balance(nature.draws)).ok_or(Denial::NoSeed)?;
+            self.economy = self.economy.fork().with_seed(seed);
+        }
+        Ok(())
     }
 
     fn fire(&mut self, exchange: &Exchange) -> Result<(Option<usize>, Vec<Movement>), Refusal> {

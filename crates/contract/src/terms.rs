@@ -7,9 +7,9 @@ use alloc::{
     vec::Vec,
 };
 
-use multiagent_kernel::{AccountId, Holder, Rules, Step};
+use multiagent_kernel::{AccountId, Holder, Rate, Rules, Step};
 
-use crate::VerifyingKey;
+use crate::{Denial, VerifyingKey};
 
 /// One side of a rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,25 @@ pub struct Clause {
     pub offers: Vec<Party>,
     /// The player whose move it is.
     pub mover: Option<Party>,
+    /// Whether no order may fire it.
+    pub is_closed: bool,
+}
+
+impl Clause {
+    /// Those who must agree to a firing of its rate: each that it takes from or keeps from with no
+    /// standing offer, and the player whose move it is.
+    pub fn parties(&self, rate: &Rate) -> impl Iterator<Item = Party> {
+        let mut positions = 0..;
+        let givers = rate.roles.iter().filter_map(move |role| {
+            let party = match role.holder {
+                Holder::Fixed(account) => Party::Account(account),
+                Holder::OneOf(_) => Party::Role(positions.next()?),
+            };
+            let gives = role.consume.iter().chain(role.keep.iter()).next().is_some();
+            (gives && !self.offers.contains(&party)).then_some(party)
+        });
+        givers.chain(self.mover)
+    }
 }
 
 /// A model, as one ledger runs it.
@@ -46,36 +65,38 @@ pub struct Terms {
     pub clauses: Vec<Clause>,
     /// The key of each account that has an owner.
     pub owners: BTreeMap<AccountId, VerifyingKey>,
+    /// The accounts that agree to nothing. One that is not here and has no owner agrees to anything.
+    pub closed: BTreeSet<AccountId>,
 }
 
 impl Terms {
-    /// The accounts whose owners must sign a step: those that it takes from or keeps from with no
-    /// standing offer, and the player whose move it is.
-    pub fn signers(&self, step: &Step) -> BTreeSet<AccountId> {
+    /// The [parties](Clause::parties) to a step whose owners must sign it, unless it needs something
+    /// that is closed. Nothing is closed where no account has an owner.
+    pub fn signers(&self, step: &Step) -> Result<BTreeSet<AccountId>, Denial> {
         let mut signers = BTreeSet::new();
         if self.owners.is_empty() {
-            return signers;
+            return Ok(signers);
         }
         for (exchange, _) in Step::totals(core::slice::from_ref(step)) {
             let at = exchange.rate.index();
             let Some((rate, clause)) = self.rules.rates().get(at).zip(self.clauses.get(at)) else {
                 continue;
             };
-            let mut positions = 0..;
-            let givers = rate.roles.iter().filter_map(|role| {
-                let party = match role.holder {
-                    Holder::Fixed(account) => Party::Account(account),
-                    Holder::OneOf(_) => Party::Role(positions.next()?),
-                };
-                let gives = role.consume.iter().chain(role.keep.iter()).next().is_some();
-                (gives && !clause.offers.contains(&party)).then_some(party)
-            });
-            let accounts = givers.chain(clause.mover).filter_map(|party| match party {
+            if clause.is_closed {
+                return Err(Denial::ClosedRate(exchange.rate));
+            }
+            let accounts = clause.parties(rate).filter_map(|party| match party {
                 Party::Account(account) => Some(account),
                 Party::Role(at) => exchange.accounts.get(at).copied(),
             });
-            signers.extend(accounts.filter(|account| self.owners.contains_key(account)));
+            for account in accounts {
+                if self.closed.contains(&account) {
+                    return Err(Denial::ClosedAccount(account));
+                } else if self.owners.contains_key(&account) {
+                    signers.insert(account);
+                }
+            }
         }
-        signers
+        Ok(signers)
     }
 }

@@ -9,7 +9,7 @@ use crate::{AccountId, Dice, Economy, Exchange, Quantity, Rate, RateId, Refusal,
 /// The slots of Nature's account, which no rate can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Nature {
-    /// The seed, of at most 128 bits. It never changes.
+    /// The seed, of at most 128 bits. No exchange changes it.
     pub seed: SlotId,
     /// How many outcomes there have been.
     pub draws: SlotId,
@@ -59,11 +59,16 @@ impl Rules {
 impl Economy {
     /// The opening state, with a seed. [`Self::open`] gives the seed 0.
     pub fn open_with_seed(rules: alloc::sync::Arc<Rules>, seed: u128) -> Self {
-        let mut economy = Self::open(rules);
-        if let Some(nature) = economy.rules().nature() {
-            economy.balances.set(nature.seed, seed.into());
+        Self::open(rules).with_seed(seed)
+    }
+
+    /// The same balances under another seed.
+    #[must_use]
+    pub fn with_seed(mut self, seed: u128) -> Self {
+        if let Some(nature) = self.rules().nature() {
+            self.balances.set(nature.seed, seed.into());
         }
-        economy
+        self
     }
 
     /// Accepts any outcome of a pending draw. What is played then shows what luck could bring.

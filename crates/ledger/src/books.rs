@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use multiagent_contract::{
-    Denial, Order, State,
+    Denial, Order, SigningKey, State,
     wire::{self, Reader},
 };
 use multiagent_kernel::Economy;
 
 use crate::{
-    Charter, Entry, Epoch, FORMAT, Hash, Objection, Posting, Trouble, entry::Record, migration,
+    Charter, Entry, Epoch, Hash, Objection, Posting, Proof, Trouble, check_format, entry::Record,
+    migration,
 };
 
 /// A ledger after some entry. A clone takes constant time.
@@ -32,8 +33,34 @@ pub struct Books {
 /// An entry that has been made, and its bytes.
 pub(crate) type Made = (Entry, Vec<u8>);
 
+/// A charter that has passed every check, and is not yet recorded.
+#[derive(Debug)]
+pub struct Draft {
+    /// Where the ledger would stand.
+    pub books: Books,
+    pub(crate) made: Made,
+}
+
+impl Draft {
+    /// The first entry of a ledger.
+    pub fn first(charter: Charter) -> Result<Self, Objection> {
+        Books::found(charter).map(|(books, made)| Self { books, made })
+    }
+
+    /// A move from some books. `keys` sign for those who must agree.
+    pub fn next(
+        books: &Books,
+        mut charter: Charter,
+        keys: &[&SigningKey],
+    ) -> Result<Self, Objection> {
+        charter.signatures = migration::sign(books, &charter, keys)?;
+        let mut books = books.clone();
+        books.migrate(charter).map(|made| Self { books, made })
+    }
+}
+
 impl Books {
-    pub(crate) fn found(charter: Charter) -> Result<(Self, Made), Objection> {
+    fn found(charter: Charter) -> Result<(Self, Made), Objection> {
         if !charter.signatures.is_empty() {
             return Err(Objection::Needless);
         }
@@ -41,7 +68,8 @@ impl Books {
         let body = record.to_bytes();
         let hash = Hash::default().then(0, &body);
         let epoch = Arc::new(Epoch::new(&charter, 0, hash)?);
-        let state = State::new(Economy::open_with_seed(epoch.terms.rules.clone(), charter.seed.0));
+        let seed = epoch.public_seed.unwrap_or_default();
+        let state = State::new(Economy::open_with_seed(epoch.terms.rules.clone(), seed));
         let books = Self {
             ledger: hash,
             sequence: 0,
@@ -53,16 +81,27 @@ impl Books {
         Ok((books, (Entry { sequence: 0, hash, epoch, record }, body)))
     }
 
-    pub(crate) fn post(&mut self, order: Order, key: Option<String>) -> Result<Made, Denial> {
-        let receipt = self.state.step(&self.epoch.terms, &order)?;
+    /// `prove` is asked for the proof of a draw, given its input. What it gives is checked.
+    pub(crate) fn post(
+        &mut self,
+        order: Order,
+        key: Option<String>,
+        prove: impl FnOnce(&[u8]) -> Option<Proof>,
+    ) -> Result<Made, Denial> {
+        let mut proof = None;
+        let receipt = self.state.step(&self.epoch.terms, &order, |draws| {
+            let (seed, proved) = self.epoch.seed(draws, prove)?;
+            proof = proved;
+            Some(seed)
+        })?;
         self.exchanges += 1;
-        Ok(self.chain(Record::Posting(Posting { order, key, receipt })))
+        Ok(self.chain(Record::Posting(Posting { order, key, receipt, proof })))
     }
 
-    pub(crate) fn migrate(&mut self, charter: Charter) -> Result<Made, Objection> {
+    fn migrate(&mut self, charter: Charter) -> Result<Made, Objection> {
         let epoch = Epoch::new(&charter, self.sequence + 1, self.ledger)?;
         migration::check_consent(self, &epoch, &charter)?;
-        self.state = migration::carry(self, &epoch, charter.seed.0)?;
+        self.state = migration::carry(self, &epoch)?;
         self.epoch = Arc::new(epoch);
         Ok(self.chain(Record::Charter(Box::new(charter))))
     }
@@ -77,19 +116,19 @@ impl Books {
         )
     }
 
-    /// Takes the order or the charter of a record again, after some books or as the first. Nothing
-    /// else in it is read, so the entry is the same only if all the rest was true.
+    /// Takes the order and its proof, or the charter, of a record again, after some books or as the
+    /// first. Nothing else in it is read, so the entry is the same only if all the rest was true.
     pub(crate) fn redo(books: &mut Option<Self>, record: Record) -> Result<Made, Trouble> {
         let sequence = books.as_ref().map_or(0, |books| books.sequence + 1);
+        if let Record::Charter(charter) = &record {
+            check_format(charter.schema_version)?;
+        }
         let made = match (books.as_mut(), record) {
-            (_, Record::Charter(charter)) if charter.schema_version != FORMAT => {
-                return Err(Trouble::Format(charter.schema_version));
-            }
             (Some(books), Record::Charter(charter)) => {
                 books.migrate(*charter).map_err(|it| it.to_string())
             }
             (Some(books), Record::Posting(it)) => {
-                books.post(it.order, it.key).map_err(|it| it.to_string())
+                books.post(it.order, it.key, |_| it.proof).map_err(|it| it.to_string())
             }
             (None, Record::Posting(_)) => Err("a ledger starts with its model".to_owned()),
             (None, Record::Charter(charter)) => {

@@ -9,10 +9,15 @@ use multiagent_contract::{
 use multiagent_kernel::{AccountId, Exchange, RateId, SlotId, Step, limits};
 use sha2::{Digest, Sha256};
 
-use crate::{Charter, Epoch, keys};
+use crate::{Charter, Epoch, Proof, keys};
 
 const CHARTER: u8 = 0;
 const POSTING: u8 = 1;
+/// A posting that ends in the proof of its draw.
+const PROVED: u8 = 2;
+
+/// What it takes to check a proof, against the [cost](Receipt::cost) of an order.
+const PROOF_COST: u64 = 2_000;
 
 /// A link of the chain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,6 +57,15 @@ pub struct Posting {
     pub key: Option<String>,
     /// What it did.
     pub receipt: Receipt,
+    /// The proof of its draw, if that came from a secret.
+    pub proof: Option<Proof>,
+}
+
+impl Posting {
+    /// The cost of taking it again.
+    pub(crate) fn cost(&self) -> u64 {
+        self.receipt.cost + self.proof.as_ref().map_or(0, |_| PROOF_COST)
+    }
 }
 
 /// What an entry says.
@@ -86,7 +100,7 @@ impl Entry {
 impl Record {
     /// The bytes that are stored and hashed.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Posting { order, key, receipt } = match self {
+        let Posting { order, key, receipt, proof } = match self {
             Self::Posting(posting) => posting,
             Self::Charter(charter) => {
                 let mut bytes = vec![CHARTER];
@@ -95,7 +109,7 @@ impl Record {
             }
         };
         let mut bytes = Vec::with_capacity(64);
-        bytes.push(POSTING);
+        bytes.push(if proof.is_some() { PROVED } else { POSTING });
         put_step(&mut bytes, &order.step);
         put_number(&mut bytes, order.consents.len() as u64);
         for (account, consent) in &order.consents {
@@ -112,14 +126,19 @@ impl Record {
             put_quantity(&mut bytes, before);
             put_quantity(&mut bytes, after);
         }
+        bytes.extend(proof.iter().flat_map(|proof| &proof.0));
         bytes
     }
 
     /// The record that has these bytes, if there is one.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let mut reader = match bytes.split_first()? {
+        let (mut reader, proof) = match bytes.split_first()? {
             (&CHARTER, json) => return serde_json::from_slice(json).ok().map(Self::Charter),
-            (&POSTING, rest) => Reader(rest),
+            (&POSTING, rest) => (Reader(rest), None),
+            (&PROVED, rest) => {
+                let (rest, proof) = rest.split_last_chunk()?;
+                (Reader(rest), Some(Proof(*proof)))
+            }
             _ => return None,
         };
         let step = step(&mut reader, 0)?;
@@ -142,7 +161,7 @@ impl Record {
             Order { step, consents: consents.into_iter().collect() },
             Receipt { cost, outcome, movements },
         );
-        reader.0.is_empty().then_some(Self::Posting(Posting { order, key, receipt }))
+        reader.0.is_empty().then_some(Self::Posting(Posting { order, key, receipt, proof }))
     }
 }
 

@@ -43,7 +43,7 @@ pub(crate) fn replay(
                     return Err(Trouble::unsound(sequence, "its key was used before"));
                 }
                 books
-                    .post(order, named.key.clone())
+                    .post(order, named.key.clone(), |_| line.proof())
                     .map_err(|why| Trouble::unsound(sequence, why))?
             }
             _ => {
@@ -63,8 +63,8 @@ pub(crate) fn replay(
 /// A later format may differ in any way but its number.
 fn unreadable(sequence: u64, text: &[u8], cause: &serde_json::Error) -> Trouble {
     let json = serde_json::from_slice::<serde_json::Value>(text).unwrap_or_default();
-    match json["charter"]["schemaVersion"].as_u64() {
-        Some(format) if format != crate::FORMAT => Trouble::Format(format),
-        _ => Trouble::unsound(sequence, cause),
-    }
+    let format = json["charter"]["schemaVersion"].as_u64();
+    format
+        .and_then(|format| crate::check_format(format).err())
+        .unwrap_or_else(|| Trouble::unsound(sequence, cause))
 }

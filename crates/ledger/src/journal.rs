@@ -1,22 +1,23 @@
 //! A ledger on disk. Nothing is handed out before it is durable.
 
 use std::{
+    cell::LazyCell,
     collections::HashMap,
     fs,
     io::{self, BufRead},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
-use multiagent_contract::{Signer, SigningKey};
-use multiagent_evidence::Pairs;
+use multiagent_contract::{Denial, SigningKey};
 use redb::backends::FileBackend;
 
 use crate::{
-    Access, Books, Charter, Entry, Epoch, Hash, NamedOrder, Rejection, Trouble,
+    Access, Books, Draft, Entry, Hash, NamedOrder, Proof, Rejection, Trouble,
     books::Made,
     entry::Record,
-    export, keys, migration,
+    export,
     reading::{epoch, parse},
+    secret,
     store::{self, Batch, FILE, Store},
 };
 
@@ -38,6 +39,7 @@ pub struct Applied {
 /// A ledger that is open.
 pub struct Journal {
     store: Store,
+    folder: PathBuf,
     books: Books,
     /// The cost of the orders since the last snapshot.
     unsaved: u64,
@@ -46,7 +48,7 @@ pub struct Journal {
 /// Adds an entry to a batch, with a snapshot if one is due. A charter always has one.
 fn record(batch: &mut Batch, unsaved: &mut u64, books: &Books, (entry, body): &Made) {
     batch.push(entry, body);
-    *unsaved = entry.posting().map_or(u64::MAX, |it| *unsaved + it.receipt.cost);
+    *unsaved = entry.posting().map_or(u64::MAX, |it| *unsaved + it.cost());
     if *unsaved >= SNAPSHOT_COST + SLOT_COST * books.epoch.terms.rules.slots().len() as u64 {
         batch.snapshots.push((books.sequence, books.snapshot()));
         *unsaved = 0;
@@ -54,15 +56,27 @@ fn record(batch: &mut Batch, unsaved: &mut u64, books: &Books, (entry, body): &M
 }
 
 impl Journal {
-    /// Starts a ledger in a folder, which is made if need be.
-    pub fn create(folder: &Path, charter: Charter) -> Result<(), Trouble> {
-        let founded = Books::found(charter)?;
-        Self::write_whole(folder, |store| Self::begin(store, founded))
+    /// Starts a ledger in a folder, which is made if need be, with the secret that it names, if any.
+    pub fn create(
+        folder: &Path,
+        draft: &Draft,
+        secret: Option<&SigningKey>,
+    ) -> Result<(), Trouble> {
+        Self::write_whole(folder, |store| Self::enact(store, folder, draft, secret))
     }
 
-    pub(crate) fn begin(store: &Store, (books, made): (Books, Made)) -> Result<(), Trouble> {
+    /// A secret is durable before the charter that names it.
+    pub(crate) fn enact(
+        store: &Store,
+        folder: &Path,
+        draft: &Draft,
+        secret: Option<&SigningKey>,
+    ) -> Result<(), Trouble> {
+        if let Some(secret) = secret {
+            secret::save(folder, secret)?;
+        }
         let mut batch = Batch::default();
-        record(&mut batch, &mut 0, &books, &made);
+        record(&mut batch, &mut 0, &draft.books, &draft.made);
         store.commit(&batch)
     }
 
@@ -107,26 +121,20 @@ impl Journal {
             io::ErrorKind::AlreadyExists => Trouble::Exists,
             _ => it.error.into(),
         })?;
-        // The names must be durable too. Windows cannot open a folder, and does not need to.
-        for folder in fs::canonicalize(folder)?.ancestors().take(if cfg!(unix) { 2 } else { 0 }) {
-            fs::File::open(folder).and_then(|it| it.sync_all()).or_else(|it| {
-                if it.kind() == io::ErrorKind::PermissionDenied { Ok(()) } else { Err(it) }
-            })?;
-        }
-        Ok(())
+        Ok(store::sync_folder(folder)?)
     }
 
     /// Opens a ledger from its last snapshot.
     pub fn open(folder: &Path, access: Access) -> Result<Self, Trouble> {
-        Self::of(Store::open(folder, access)?)
+        Self::of(Store::open(folder, access)?, folder)
     }
 
-    pub(crate) fn of(store: Store) -> Result<Self, Trouble> {
+    pub(crate) fn of(store: Store, folder: &Path) -> Result<Self, Trouble> {
         let view = store.view()?;
         view.check_format()?;
         let (books, unsaved) = view.books_at(u64::MAX)?;
         drop(view);
-        Ok(Self { store, books, unsaved })
+        Ok(Self { store, folder: folder.to_owned(), books, unsaved })
     }
 
     /// Where it stood when it was opened, or last written to by this process.
@@ -151,6 +159,13 @@ impl Journal {
             (self.books.clone(), self.unsaved, Batch::default());
         let (orders, mut keyed) = (orders.into_iter(), HashMap::<&str, usize>::new());
         let mut answers = Vec::<Result<Applied, Rejection>>::with_capacity(orders.size_hint().0);
+        let draw_key = self.books.epoch.draw_key;
+        let secret = LazyCell::new(|| draw_key.map(|key| secret::load(&self.folder, &key)));
+        let prove = |input: &[u8]| Proof::new(secret.as_ref()?.as_ref().ok()?, input);
+        let explain = |denial| match (denial == Denial::NoSeed).then(|| &*secret) {
+            Some(Some(Err(cause))) => Rejection::NoSecret(cause.clone()),
+            _ => Rejection::Denied(denial),
+        };
         for named in orders {
             let earlier = match named.key.as_deref().map(|key| (key, keyed.get(key))) {
                 Some((_, Some(&at))) => answers[at].clone().ok().map(|it| it.entry),
@@ -160,7 +175,7 @@ impl Journal {
             answers.push(match earlier {
                 Some(entry) => retry(named, entry),
                 None => named.resolve(&books.epoch).and_then(|order| {
-                    let made = books.post(order, named.key.clone())?;
+                    let made = books.post(order, named.key.clone(), prove).map_err(explain)?;
                     record(&mut batch, &mut unsaved, &books, &made);
                     keyed.extend(named.key.as_deref().map(|key| (key, answers.len())));
                     Ok(Applied { entry: made.0, is_retry: false })
@@ -188,28 +203,12 @@ impl Journal {
         }
     }
 
-    /// Records a move to another model or other owners. `keys` sign for those who must agree.
-    pub fn migrate(
-        &mut self,
-        mut charter: Charter,
-        keys: &[&SigningKey],
-    ) -> Result<Entry, Trouble> {
-        let (mut books, mut batch) = (self.books.clone(), Batch::default());
-        let (old, new) = (&self.books.epoch, Epoch::new(&charter, 0, books.ledger)?);
-        let message = migration::message(&books, &new, &charter);
-        let signatures = migration::signers(old, &new).into_iter().filter_map(|account| {
-            let key = keys.iter().find(|key| key.verifying_key() == old.terms.owners[&account])?;
-            Some((
-                old.model.account_name(account).to_owned(),
-                keys::signature_to_text(&key.sign(message.bytes())),
-            ))
-        });
-        charter.signatures = Pairs(signatures.collect());
-        let made = books.migrate(charter)?;
-        record(&mut batch, &mut 0, &books, &made);
-        self.store.commit(&batch)?;
-        (self.books, self.unsaved) = (books, 0);
-        Ok(made.0)
+    /// Records a move that was drafted from its present books, with the new secret that it names, if any.
+    pub fn migrate(&mut self, draft: Draft, secret: Option<&SigningKey>) -> Result<Entry, Trouble> {
+        assert_eq!(draft.books.sequence, self.books.sequence + 1, "the draft is of other books");
+        Self::enact(&self.store, &self.folder, &draft, secret)?;
+        (self.books, self.unsaved) = (draft.books, 0);
+        Ok(draft.made.0)
     }
 
     /// Shows `visit` every entry. Their hashes are checked, and their steps are not taken again.

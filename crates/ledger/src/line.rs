@@ -5,7 +5,7 @@ use multiagent_evidence::{Digits, NamedStep, Pairs, StepError};
 use multiagent_kernel::{AccountId, Quantity, Step};
 use serde::{Deserialize, Serialize};
 
-use crate::{Charter, Entry, Epoch, Rejection, entry::Record, keys};
+use crate::{Charter, Entry, Epoch, Proof, Rejection, entry::Record, keys};
 
 /// The most bytes in a line that holds an order.
 pub const MAX_ORDER_BYTES: usize = 64 << 10;
@@ -132,7 +132,7 @@ impl NamedOrder {
         let (step, terms) = (self.step_in(epoch)?, &epoch.terms);
         terms.cost(&step, 0)?;
         let name = |account| epoch.model.account_name(account).to_owned();
-        let (given, signers) = (self.nonces_in(epoch)?, terms.signers(&step));
+        let (given, signers) = (self.nonces_in(epoch)?, terms.signers(&step)?);
         let nonce = |account| {
             given.iter().find(|it| it.0 == account).map_or_else(|| next(account), |it| it.1)
         };
@@ -169,6 +169,8 @@ pub struct Line {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     outcome: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    proof: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     changes: Option<Vec<Change>>,
 }
 
@@ -181,6 +183,10 @@ struct Change {
 }
 
 impl Line {
+    pub(crate) fn proof(&self) -> Option<Proof> {
+        keys::bytes(self.proof.as_ref()?).map(Proof)
+    }
+
     /// The line of an entry.
     pub fn of(entry: &Entry) -> Self {
         let (sequence, hash, model) = (entry.sequence, entry.hash.to_string(), &entry.epoch.model);
@@ -191,6 +197,7 @@ impl Line {
             order: None,
             cost: None,
             outcome: None,
+            proof: None,
             changes: None,
         };
         let posting = match &entry.record {
@@ -224,6 +231,7 @@ impl Line {
             order: Some(order),
             cost,
             outcome,
+            proof: posting.proof.as_ref().map(|proof| hex::encode(proof.0)),
             changes: Some(posting.receipt.movements.iter().map(change).collect()),
             ..bare
         }

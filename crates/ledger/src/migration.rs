@@ -2,24 +2,66 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_contract::{Message, State};
-use multiagent_evidence::{Model, document::Invariant};
+use multiagent_contract::{Message, Signer, SigningKey, State};
+use multiagent_evidence::{Model, Pairs, document::Invariant};
 use multiagent_kernel::{AccountId, Economy, Integer, Quantity, SlotId, Snapshot};
 
-use crate::{Books, Charter, Epoch, Objection, keys::signature_from_text};
+use crate::{
+    Books, Charter, Epoch, FIRST_FORMAT, Objection,
+    keys::{signature_from_text, signature_to_text},
+};
 
 /// What the owners sign. It holds the last hash, so it is good for this one moment.
-pub(crate) fn message(books: &Books, new: &Epoch, charter: &Charter) -> Message {
-    let mut message = Message::new("multiagent migration 1");
-    let texts = [books.head.to_string(), new.terms.version.clone(), charter.seed.0.to_string()];
+fn message(books: &Books, new: &Epoch, charter: &Charter) -> Message {
+    let mut message = Message::new(&format!("multiagent migration {}", new.format));
+    message.push(&books.head.to_string());
+    message.push(&new.terms.version);
+    if let Some(seed) = new.public_seed {
+        message.push(&seed.to_string());
+    } else {
+        message.push(charter.draw_key.as_deref().unwrap_or_default());
+        message.push(&serde_json::to_string(&charter.open).expect("every key is a string"));
+    }
     let owners = charter.owners.0.iter().flat_map(|(account, key)| [account, key]);
-    texts.iter().chain(owners).for_each(|text| message.push(text));
+    owners.for_each(|text| message.push(text));
     message
+}
+
+/// The signature of each owner who must agree to a move, and whose key is one of these.
+pub(crate) fn sign(
+    books: &Books,
+    charter: &Charter,
+    keys: &[&SigningKey],
+) -> Result<Pairs, Objection> {
+    let (old, new) = (&books.epoch, Epoch::new(charter, 0, books.ledger)?);
+    let message = message(books, &new, charter);
+    let signatures = signers(old, &new).into_keys().filter_map(|account| {
+        let key = keys.iter().find(|key| key.verifying_key() == old.terms.owners[&account])?;
+        let signature = signature_to_text(&key.sign(message.bytes()));
+        Some((old.model.account_name(account).to_owned(), signature))
+    });
+    Ok(Pairs(signatures.collect()))
+}
+
+/// The owners who must agree to a move, each with the reason.
+fn signers(old: &Epoch, new: &Epoch) -> BTreeMap<AccountId, &'static str> {
+    let governors = old.terms.owners.keys().filter_map(|&account| match &old.open.migrator {
+        _ if old.format == FIRST_FORMAT => None,
+        Some(name) if name == old.model.account_name(account) => {
+            Some((account, "it is the ledger's migrator"))
+        }
+        Some(_) => None,
+        None => Some((account, "the ledger has no migrator, and so a move needs every owner")),
+    });
+    let affected = affected(old, new).into_iter();
+    governors
+        .chain(affected.map(|it| (it, "this changes its key or its standing offers")))
+        .collect()
 }
 
 /// The owners from whom a move takes the account, or in whose name it makes or changes an offer.
 /// Any other rate that touches them will need their signature over the new version.
-pub(crate) fn signers(old: &Epoch, new: &Epoch) -> BTreeSet<AccountId> {
+fn affected(old: &Epoch, new: &Epoch) -> BTreeSet<AccountId> {
     let mut offering = BTreeSet::new();
     for rate in new.model.document().rates.each().filter(|rate| !rate.offers.is_empty()) {
         let decimals = |model: &Model, asset| {
@@ -53,30 +95,32 @@ pub(crate) fn check_consent(
     charter: &Charter,
 ) -> Result<(), Objection> {
     let old = &books.epoch;
+    if new.format < old.format {
+        return Err(Objection::Downgrade);
+    } else if is_same(old, new) {
+        return Err(Objection::Same);
+    }
     let (message, signers) = (message(books, new, charter), signers(old, new));
     let given: BTreeMap<_, _> =
         charter.signatures.0.iter().map(|(account, it)| (account.as_str(), it)).collect();
-    for &account in &signers {
+    for (&account, &why) in &signers {
         let name = old.model.account_name(account);
         let signature = given.get(name).and_then(|text| signature_from_text(text));
         if !signature.is_some_and(|it| message.is_signed(&old.terms.owners[&account], &it)) {
-            return Err(Objection::Unsigned(name.to_owned()));
+            return Err(Objection::Unsigned(name.to_owned(), why));
         }
     }
-    if given.len() > signers.len() {
-        Err(Objection::Needless)
-    } else if old.terms.version == new.terms.version
-        && signers.is_empty()
-        && old.terms.owners.len() == new.terms.owners.len()
-    {
-        Err(Objection::Same)
-    } else {
-        Ok(())
-    }
+    if given.len() > signers.len() { Err(Objection::Needless) } else { Ok(()) }
+}
+
+fn is_same(old: &Epoch, new: &Epoch) -> bool {
+    (old.format, &old.terms.version, &old.terms.owners, &old.open, old.draw_key)
+        == (new.format, &new.terms.version, &new.terms.owners, &new.open, new.draw_key)
 }
 
 /// The state under a new model. Only an account or an asset that is new gets its opening balance.
-pub(crate) fn carry(books: &Books, new: &Epoch, seed: u128) -> Result<State, Objection> {
+pub(crate) fn carry(books: &Books, new: &Epoch) -> Result<State, Objection> {
+    let seed = new.public_seed.unwrap_or_default();
     let (old, new, before) = (&books.epoch.model, &new.model, books.state.economy());
     let rules = new.rules();
     let mut held = BTreeMap::new();

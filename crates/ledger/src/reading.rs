@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use multiagent_kernel::AccountId;
 
-use crate::{Books, Charter, Entry, Epoch, Hash, Trouble, entry::Record, store::View};
+use crate::{Books, Charter, Entry, Epoch, Hash, Posting, Trouble, entry::Record, store::View};
 
 pub(crate) fn parse(sequence: u64, body: &[u8], is_chained: bool) -> Result<Record, Trouble> {
     if !is_chained {
@@ -14,6 +14,7 @@ pub(crate) fn parse(sequence: u64, body: &[u8], is_chained: bool) -> Result<Reco
 }
 
 pub(crate) fn epoch(charter: &Charter, sequence: u64, ledger: Hash) -> Result<Arc<Epoch>, Trouble> {
+    crate::check_format(charter.schema_version)?;
     Epoch::new(charter, sequence, ledger)
         .map(Arc::new)
         .map_err(|why| Trouble::unsound(sequence, why))
@@ -83,9 +84,7 @@ impl View {
         let (mut books, mut cost) = (Some(resumed), 0);
         self.scan(first, |sequence, body, hash| {
             if sequence > first {
-                cost += redo(&mut books, sequence, body, hash)?
-                    .posting()
-                    .map_or(0, |it| it.receipt.cost);
+                cost += redo(&mut books, sequence, body, hash)?.posting().map_or(0, Posting::cost);
             } else if hash != head {
                 return Err(Trouble::unsound(
                     sequence,

@@ -11,7 +11,7 @@ use redb::{
     ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition, backends::FileBackend,
 };
 
-use crate::{Entry, FORMAT, Hash, Trouble, primed::Primed};
+use crate::{Entry, Hash, Record, Trouble, primed::Primed};
 
 pub(crate) const FILE: &str = "ledger.redb";
 
@@ -49,6 +49,8 @@ pub(crate) enum Store {
 pub(crate) struct Batch {
     blocks: Vec<(u64, Vec<u8>)>,
     keys: Vec<(String, u64)>,
+    /// That of its last charter, which becomes the file's.
+    format: Option<u64>,
     pub(crate) snapshots: Vec<(u64, Vec<u8>)>,
 }
 
@@ -60,6 +62,9 @@ impl Batch {
         let (_, block) = self.blocks.last_mut().expect("one has just been opened");
         wire::put_bytes(block, body);
         block.extend(entry.hash.0);
+        if let Record::Charter(charter) = &entry.record {
+            self.format = Some(charter.schema_version);
+        }
         self.keys
             .extend(entry.posting().and_then(|it| it.key.clone()).map(|key| (key, entry.sequence)));
     }
@@ -67,6 +72,16 @@ impl Batch {
     pub(crate) fn blocks(&self) -> usize {
         self.blocks.len()
     }
+}
+
+/// Makes the names in a folder durable, and its own. Windows cannot open a folder, and does not need to.
+pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
+    for folder in fs::canonicalize(folder)?.ancestors().take(if cfg!(unix) { 2 } else { 0 }) {
+        fs::File::open(folder).and_then(|it| it.sync_all()).or_else(|it| {
+            if it.kind() == io::ErrorKind::PermissionDenied { Ok(()) } else { Err(it) }
+        })?;
+    }
+    Ok(())
 }
 
 pub(crate) fn builder(access: Access) -> Builder {
@@ -87,7 +102,6 @@ impl Store {
     pub(crate) fn start(database: Database) -> Result<Self, Trouble> {
         let start = || -> Result<(), redb::Error> {
             let writing = database.begin_write()?;
-            writing.open_table(FORMATS)?.insert((), FORMAT)?;
             writing.open_table(KEYS)?;
             Ok(writing.commit()?)
         };
@@ -150,6 +164,9 @@ impl Store {
                         .try_for_each(|(at, bytes)| table.insert(at, &bytes[..]).map(drop))?;
                 }
             }
+            if let Some(format) = batch.format {
+                writing.open_table(FORMATS)?.insert((), format)?;
+            }
             if !batch.keys.is_empty() {
                 let mut table = writing.open_table(KEYS)?;
                 batch
@@ -176,8 +193,7 @@ impl View {
         let format =
             || Ok::<_, redb::Error>(self.0.open_table(FORMATS)?.get(())?.map(|it| it.value()));
         match format().map_err(Trouble::of)? {
-            Some(FORMAT) => Ok(()),
-            Some(other) => Err(Trouble::Format(other)),
+            Some(format) => crate::check_format(format),
             None => Err(Trouble::Damaged("it states no format".to_owned())),
         }
     }

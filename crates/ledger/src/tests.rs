@@ -2,15 +2,16 @@
 
 use std::{
     io,
+    path::Path,
     sync::{Arc, Mutex},
 };
 
-use multiagent_evidence::{Digits, Pairs};
+use multiagent_evidence::Pairs;
 use multiagent_formats::{File, Options, read};
 use redb::{BackendError, Builder, Database, ReadableDatabase, ReadableTable, StorageBackend};
 
 use crate::{
-    Books, Charter, Entry, FORMAT, Hash, Journal, NamedOrder, Trouble,
+    Books, Charter, Draft, Entry, FORMAT, Hash, Journal, NamedOrder, Trouble,
     entry::Record,
     store::{BLOCKS, Batch, KEYS, SNAPSHOTS, Store},
 };
@@ -52,7 +53,7 @@ impl Disk {
     }
 
     fn journal(&self) -> Result<Journal, Trouble> {
-        Journal::of(Store::Writer(self.database()))
+        Journal::of(Store::Writer(self.database()), Path::new(""))
     }
 
     fn verify(&self) -> Result<Books, Trouble> {
@@ -95,14 +96,16 @@ fn founded() -> Disk {
     let charter = Charter {
         schema_version: FORMAT,
         salt: "test".into(),
-        seed: Digits(0),
+        seed: None,
+        draw_key: None,
+        open: Default::default(),
         owners,
         signatures,
         model,
     };
     let disk = Disk::default();
-    Journal::begin(&Store::start(disk.database()).unwrap(), Books::found(charter).unwrap())
-        .unwrap();
+    let (store, draft) = (Store::start(disk.database()).unwrap(), Draft::first(charter).unwrap());
+    Journal::enact(&store, Path::new(""), &draft, None).unwrap();
     disk
 }
 

@@ -6,6 +6,8 @@ use multiagent_contract::Denial;
 use multiagent_evidence::{Cause, Fault, StepError};
 use multiagent_kernel::Integer;
 
+use crate::NoSecret;
+
 /// Why an order has changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says it")]
@@ -18,6 +20,8 @@ pub enum Rejection {
     KeyReused(u64),
     #[error(transparent)]
     Denied(#[from] Denial),
+    #[error(transparent)]
+    NoSecret(NoSecret),
 }
 
 /// Why a ledger cannot start with a model and some owners, or move to them.
@@ -30,8 +34,20 @@ pub enum Objection {
     Account(#[from] Cause),
     #[error("the key for `{}` is not an Ed25519 public key that can be relied on", .0.escape_debug())]
     Key(String),
-    #[error("the ledger already has this model and these owners")]
+    #[error("the ledger already has this model and these terms")]
     Same,
+    #[error("`{0}` has an owner, so it cannot be open to everyone")]
+    OwnedAndOpen(String),
+    #[error("`{0}` has no owner, so it cannot be the migrator")]
+    UnownedMigrator(String),
+    #[error("a ledger of format 1 closes nothing, and has no secret")]
+    FirstFormat,
+    #[error("the model has no chance, so the ledger has no secret")]
+    NoChance,
+    #[error("a ledger never goes back to an earlier format")]
+    Downgrade,
+    #[error("its seed or its key for draws is not what its format and its model call for")]
+    Draws,
     #[error("`{0}` is not empty, and the new model has no place for it")]
     Lost(String),
     #[error("`{0}` is held, and the new model gives it other decimal places")]
@@ -42,8 +58,8 @@ pub enum Objection {
     Turns,
     #[error("invariant `{name}` must stay at {due}, and would be {sum}")]
     Invariant { name: String, due: Integer, sum: Integer },
-    #[error("the owner of `{0}` must sign, since this changes its key or its standing offers")]
-    Unsigned(String),
+    #[error("the owner of `{0}` must sign, since {1}")]
+    Unsigned(String, &'static str),
     #[error("it has a signature that it does not need")]
     Needless,
 }

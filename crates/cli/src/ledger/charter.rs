@@ -1,29 +1,63 @@
-//! The flags that say which model a ledger runs, and who owns its accounts.
+//! The flags that say which model a ledger runs, who owns its accounts, and what is open.
 
-use std::path::PathBuf;
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use multiagent::{
-    Limits,
-    ledger::{Charter, Ledger, PublicKey, SecretKey},
+    Model,
+    ledger::{Charter, Ledger, PublicKey, Statement},
 };
 
+use super::keys;
 use crate::{
+    args::LimitArgs,
     failure::Failure,
     input::{self, Inputs},
+    watch::Watch,
 };
 
+/// What a ledger starts with, or gains in a move.
 #[derive(Debug, clap::Args)]
-pub(crate) struct CharterFlags {
+pub(crate) struct Terms {
     /// The ledger's folder
     dir: PathBuf,
     /// Give an account an owner, by the public key that `keygen` printed. It may be repeated
     #[arg(long = "owner", value_name = "ACCOUNT=KEY", value_parser = owner)]
     owners: Vec<(String, PublicKey)>,
-    /// The seed of the draws [default: a random one]
-    #[arg(long, value_name = "S")]
-    seed: Option<u128>,
+    /// Let anyone spend from an account that has no owner. It may be repeated
+    #[arg(long, value_name = "ACCOUNT")]
+    open_account: Vec<String>,
+    /// Let orders fire a rate that mints, or that needs nobody's signature. It may be repeated
+    #[arg(long, value_name = "RATE")]
+    open_rate: Vec<String>,
+    /// Let the owner of this account sign later moves, in place of all the owners
+    #[arg(long, value_name = "ACCOUNT")]
+    migrator: Option<String>,
+    /// Take the model with no audit, and so with any loop that it has
+    #[arg(long)]
+    no_audit: bool,
     #[command(flatten)]
-    inputs: Inputs,
+    limits: LimitArgs,
+}
+
+/// What a move takes back, and who signs it. All else stays as it is.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Moves")]
+pub(crate) struct Changes {
+    /// Let an account have no owner from now on
+    #[arg(long, value_name = "ACCOUNT")]
+    disown: Vec<String>,
+    /// Close an account or a rate that was opened
+    #[arg(long, value_name = "NAME")]
+    close: Vec<String>,
+    /// Let later moves need every owner
+    #[arg(long, conflicts_with = "migrator")]
+    no_migrator: bool,
+    /// The secret key of an owner who must agree. It may be repeated
+    #[arg(long = "key", value_name = "FILE")]
+    keys: Vec<PathBuf>,
 }
 
 fn owner(text: &str) -> Result<(String, PublicKey), String> {
@@ -35,43 +69,66 @@ fn owner(text: &str) -> Result<(String, PublicKey), String> {
     ))
 }
 
-impl CharterFlags {
-    pub(super) fn init(&self) -> Result<Ledger, Failure> {
-        Ok(Ledger::create(&self.dir, &self.charter(Vec::new())?)?)
+impl Terms {
+    pub(super) fn init(&self, inputs: &Inputs) -> Result<Ledger, Failure> {
+        let charter = Charter::new(&self.model(inputs)?);
+        let watch = Watch::start(&self.limits);
+        Ok(Ledger::create(&self.dir, &self.add_to(charter, &watch)?)?)
     }
 
-    /// An account keeps its owner unless a flag says otherwise.
-    pub(super) fn migrate(
-        &self,
-        disowned: &[String],
-        keys: &[SecretKey],
-    ) -> Result<Ledger, Failure> {
+    pub(super) fn migrate(&self, inputs: &Inputs, changes: &Changes) -> Result<Ledger, Failure> {
+        let (model, keys) = (self.model(inputs)?, keys::read(&changes.keys)?);
         let mut ledger = Ledger::open(&self.dir)?;
-        let mut owners: Vec<_> = ledger
-            .statement()
-            .owners()
-            .map(|(account, key, _)| (account.to_owned(), key))
-            .collect();
-        if let Some(account) = disowned.iter().find(|name| owners.iter().all(|it| it.0 != **name)) {
-            return Err(usage(format!("--disown: `{account}` has no owner")));
-        }
-        owners.retain(|(account, _)| !disowned.contains(account));
-        ledger.migrate(&self.charter(owners)?, keys)?;
+        let charter = changes.charter(&ledger.statement(), &model)?;
+        let watch = Watch::start(&self.limits);
+        ledger.migrate(&self.add_to(charter, &watch)?, &keys)?;
         Ok(ledger)
     }
 
-    fn charter(&self, kept: Vec<(String, PublicKey)>) -> Result<Charter, Failure> {
-        let mut named = std::collections::HashSet::new();
-        if let Some((account, _)) = self.owners.iter().find(|(account, _)| !named.insert(account)) {
-            return Err(usage(format!("--owner: `{account}` is given two owners")));
-        }
-        let model = input::model(&self.inputs, input::files(&self.inputs, Limits::COMMAND_TIME)?)?;
-        let charter = self.seed.into_iter().fold(Charter::new(&model), Charter::seed);
-        Ok(kept
-            .iter()
-            .chain(&self.owners)
-            .fold(charter, |charter, (account, key)| charter.owner(account, *key)))
+    pub(super) fn upgrade(&self, changes: &Changes) -> Result<Ledger, Failure> {
+        let keys = keys::read(&changes.keys)?;
+        let mut ledger = Ledger::open(&self.dir)?;
+        let charter = changes.charter(&ledger.statement(), ledger.model())?;
+        let watch = Watch::start(&self.limits);
+        ledger.upgrade(&self.add_to(charter, &watch)?, &keys)?;
+        Ok(ledger)
     }
+
+    fn model(&self, inputs: &Inputs) -> Result<Model, Failure> {
+        input::model(inputs, input::files(inputs, self.limits.max_seconds)?)
+    }
+
+    fn add_to(&self, mut charter: Charter, watch: &Watch) -> Result<Charter, Failure> {
+        let mut named = HashSet::new();
+        for (account, key) in &self.owners {
+            if !named.insert(account) {
+                return Err(usage(format!("--owner: `{account}` is given two owners")));
+            }
+            charter = charter.owner(account, *key);
+        }
+        charter = self.open_account.iter().fold(charter, Charter::open_account);
+        charter = self.open_rate.iter().fold(charter, Charter::open_rate);
+        charter = self.migrator.iter().fold(charter, Charter::migrator);
+        Ok(if self.no_audit { charter.no_audit() } else { charter.audit_limits(watch.limits()) })
+    }
+}
+
+impl Changes {
+    fn charter(&self, now: &Statement, model: &Model) -> Result<Charter, Failure> {
+        let is_owned = |name: &str| now.owners().any(|(account, ..)| account == name);
+        if let Some(account) = self.disown.iter().find(|name| !is_owned(name)) {
+            return Err(usage(format!("--disown: `{account}` has no owner")));
+        }
+        let charter = self.disown.iter().fold(now.charter(model), Charter::disown);
+        let charter = self.close.iter().try_fold(charter, Charter::close)?;
+        Ok(if self.no_migrator { charter.no_migrator() } else { charter })
+    }
+}
+
+pub(super) fn rekey(dir: &Path, keys: &[PathBuf]) -> Result<Ledger, Failure> {
+    let (keys, mut ledger) = (keys::read(keys)?, Ledger::open(dir)?);
+    ledger.migrate(&ledger.statement().charter(ledger.model()).new_secret(), &keys)?;
+    Ok(ledger)
 }
 
 fn usage(message: String) -> Failure {

@@ -16,19 +16,27 @@ use multiagent::{
     ledger::{self, Entry},
 };
 
-use self::charter::CharterFlags;
-use crate::{args::Args, commands::show, failure::Failure, output::Destination, report, terminal};
+use self::charter::{Changes, Terms};
+use crate::{
+    args::Args, commands::show, failure::Failure, input::Inputs, output::Destination, report,
+    terminal,
+};
 
 pub(crate) const EXIT_CODES: &str = "\
 Exit codes:
   0   all is well
   1   an order was refused, or the history does not verify
-  2   bad input or usage, a damaged or busy ledger, or a failed disk";
+  2   bad input or usage, a model that fails its audit, a damaged or busy ledger, or a failed disk";
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Ledger {
-    /// Start a ledger of a model in a folder
-    Init(CharterFlags),
+    /// Start a ledger of a model in a folder. With any owner, the model is audited, and what is not opened by name is closed
+    Init {
+        #[command(flatten)]
+        terms: Terms,
+        #[command(flatten, next_help_heading = None)]
+        inputs: Inputs,
+    },
     /// Read a step from each line of standard input, and print its receipt once that is durable, or its refusal
     Apply {
         dir: PathBuf,
@@ -56,13 +64,25 @@ pub(crate) enum Ledger {
         #[arg(long, value_name = "HASH")]
         head: Option<String>,
     },
-    /// Move to a new version of the model, or to other owners
+    /// Move to a new version of the model, or to other owners or openings
     Migrate {
         #[command(flatten)]
-        charter: CharterFlags,
-        /// Let an account have no owner from now on
-        #[arg(long, value_name = "ACCOUNT")]
-        disown: Vec<String>,
+        terms: Terms,
+        #[command(flatten, next_help_heading = None)]
+        inputs: Inputs,
+        #[command(flatten)]
+        changes: Changes,
+    },
+    /// Move a ledger of format 1 to secret draws, and close all that is not opened by name
+    Upgrade {
+        #[command(flatten)]
+        terms: Terms,
+        #[command(flatten)]
+        changes: Changes,
+    },
+    /// Give the draws a new secret, in place of one that is lost or may have been seen
+    Rekey {
+        dir: PathBuf,
         /// The secret key of an owner who must agree. It may be repeated
         #[arg(long = "key", value_name = "FILE")]
         keys: Vec<PathBuf>,
@@ -99,10 +119,12 @@ pub(crate) fn run(args: &Args, command: &Ledger) -> Result<Conclusion, Failure> 
         show(args, &statement, |page| report::statement(page, &statement))
     };
     match command {
-        Ledger::Init(flags) => state(flags.init()?.statement())?,
-        Ledger::Migrate { charter, disown, keys } => {
-            state(charter.migrate(disown, &keys::read(keys)?)?.statement())?
+        Ledger::Init { terms, inputs } => state(terms.init(inputs)?.statement())?,
+        Ledger::Migrate { terms, inputs, changes } => {
+            state(terms.migrate(inputs, changes)?.statement())?
         }
+        Ledger::Upgrade { terms, changes } => state(terms.upgrade(changes)?.statement())?,
+        Ledger::Rekey { dir, keys } => state(charter::rekey(dir, keys)?.statement())?,
         Ledger::Apply { dir, batch, exclusive } => {
             let opened = if *exclusive {
                 ledger::Ledger::open_exclusive(dir)

@@ -35,11 +35,40 @@ pub(crate) fn statement(page: &mut Page, statement: &Statement) {
             page.field("Owner", format!("of {account} is {key}, at nonce {nonce}"));
         },
     );
+    terms(page, statement);
     if let Some(turns) = economy.turns_left() {
         page.field("Turns", format!("{turns} left"));
     }
     page.gap();
     page.field("Head", format!("entry {}, {}", statement.sequence(), statement.head()));
+}
+
+/// Who may do what, besides the owners.
+fn terms(page: &mut Page, statement: &Statement) {
+    if statement.format() == 1 {
+        return page.prose(
+            "Format",
+            "1, in which any reader can foresee the draws, and nothing is closed. \
+             `multiagent ledger upgrade` ends that.",
+        );
+    }
+    if statement.draw_key().is_some() {
+        page.prose(
+            "Draws",
+            "come from the secret in draws-*.key. Back it up, and give it to nobody.",
+        );
+    }
+    if statement.owners().next().is_none() {
+        return page.field("Open", "to every order, since no account has an owner");
+    }
+    let accounts = statement.closed_accounts().map(|name| format!("account {name}"));
+    let closed: Vec<_> =
+        accounts.chain(statement.closed_rates().map(|name| format!("rate {name}"))).collect();
+    page.some(&closed, ROWS, "closed name", |page, it| page.field("Closed", it));
+    let opened: Vec<_> = statement.opened().collect();
+    page.some(&opened, ROWS, "open name", |page, it| page.field("Open", it));
+    let signers = statement.migrator().map(|account| format!("the owner of {account}"));
+    page.field("Moves", format!("are signed by {}", signers.as_deref().unwrap_or("every owner")));
 }
 
 /// One line of an account's history.

@@ -10,8 +10,8 @@ use crate::{Amount, Good, Step};
 
 /// An exchange with its receipt, or a model with its owners. It is durable.
 ///
-/// Its JSON has `sequence` and `hash`, and then `order`, `cost`, `changes` and any `outcome`, or
-/// else `charter`.
+/// Its JSON has `sequence` and `hash`, and then `order`, `cost`, `changes` and any `outcome` with
+/// its `proof`, or else `charter`.
 #[derive(Clone)]
 pub struct Entry {
     pub(super) entry: inner::Entry,
@@ -49,7 +49,7 @@ impl Entry {
         serde_json::to_value(step).and_then(serde_json::from_value).ok()
     }
 
-    /// Which outcome the seed gave, from 1, if it was a draw.
+    /// Which outcome was drawn, from 1, if it was a draw.
     pub fn outcome(&self) -> Option<usize> {
         self.entry.posting()?.receipt.outcome.map(|at| at + 1)
     }

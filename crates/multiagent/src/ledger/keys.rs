@@ -3,12 +3,10 @@
 use std::{fmt, str::FromStr};
 
 use multiagent_contract::{SigningKey, VerifyingKey};
-use multiagent_ledger::{key_from_text, key_to_text};
+use multiagent_ledger::{key_from_text, key_to_text, secret_from_text, secret_to_text};
 
 use super::problem::{LedgerProblem, random};
 use crate::Error;
-
-const HEADER: &str = "multiagent-secret-key 1";
 
 /// What an owner is known by: `ed25519:` and 64 hexadecimal digits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -51,21 +49,12 @@ impl SecretKey {
 
     /// The text of a key file, which is not encrypted.
     pub fn to_text(&self) -> String {
-        format!("{HEADER}\n{}\n", hex::encode(self.0.as_bytes()))
+        secret_to_text(&self.0)
     }
 
     /// Reads what [`Self::to_text`] wrote.
     pub fn from_text(text: &str) -> Result<Self, Error> {
-        let (mut bytes, words) = ([0; 32], text.split_whitespace().collect::<Vec<_>>());
-        match words.split_last() {
-            Some((digits, header))
-                if header.join(" ") == HEADER
-                    && hex::decode_to_slice(digits, &mut bytes).is_ok() =>
-            {
-                Ok(Self(SigningKey::from_bytes(&bytes)))
-            }
-            _ => Err(Error::of(LedgerProblem::SecretKey)),
-        }
+        secret_from_text(text).map(Self).ok_or_else(|| Error::of(LedgerProblem::SecretKey))
     }
 }
 

@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod admission;
 mod charter;
 mod entry;
 mod keys;
@@ -59,12 +60,19 @@ fn model_of(epoch: &inner::Epoch) -> Model {
 
 impl Ledger {
     /// Starts a ledger in a folder, which is made if need be, and opens it.
+    ///
+    /// If the model has chance, the folder also gets the secret of the draws, in `draws-….key`.
+    /// Whoever can read that file can foresee them. Nothing but a draw needs it.
     pub fn create(folder: impl AsRef<Path>, charter: &Charter) -> Result<Self, Error> {
-        Journal::create(folder.as_ref(), charter.lower()?).map_err(blame(folder.as_ref()))?;
+        let folder = folder.as_ref();
+        let blame = blame(folder);
+        let (draft, secret) = charter.draft(inner::FORMAT, None, &[], |it| blame(it.into()))?;
+        Journal::create(folder, &draft, secret.as_ref()).map_err(blame)?;
         Self::open(folder)
     }
 
     /// Makes a ledger of the lines of an export, if they [verify](verify_export), and opens it.
+    /// An export holds no secret, so the copy makes no draw until it has one.
     pub fn import(
         folder: impl AsRef<Path>,
         lines: impl BufRead,
@@ -116,11 +124,32 @@ impl Ledger {
         Ok(answers.collect())
     }
 
-    /// Records a move to another model or other owners, if it loses no balance and breaks no cap or
-    /// invariant. `keys` must hold that of each owner whose key or standing offers it changes.
+    /// Records a move to another model or other terms, if it loses no balance and breaks no cap or
+    /// invariant. [`Statement::charter`] gives the terms in force, to start from.
+    ///
+    /// `keys` must hold that of the [migrator](Charter::migrator) or else of every owner, and that of
+    /// each owner whose key or standing offers it changes. A ledger of format 1 stays in that format,
+    /// and needs only the latter.
     pub fn migrate(&mut self, charter: &Charter, keys: &[SecretKey]) -> Result<Entry, Error> {
-        let keys: Vec<_> = keys.iter().map(|key| &key.0).collect();
-        let entry = self.journal.migrate(charter.lower()?, &keys).map_err(blame(&self.folder))?;
+        self.move_to(self.journal.books().epoch.format, charter, keys)
+    }
+
+    /// The same, but a ledger of format 1 also moves to the present format. From then on its draws
+    /// come from a secret, and it is closed as a new ledger is.
+    pub fn upgrade(&mut self, charter: &Charter, keys: &[SecretKey]) -> Result<Entry, Error> {
+        self.move_to(inner::FORMAT, charter, keys)
+    }
+
+    fn move_to(
+        &mut self,
+        format: u64,
+        charter: &Charter,
+        keys: &[SecretKey],
+    ) -> Result<Entry, Error> {
+        let blame = blame(&self.folder);
+        let (draft, secret) =
+            charter.draft(format, Some(self.journal.books()), keys, |it| blame(it.into()))?;
+        let entry = self.journal.migrate(draft, secret.as_ref()).map_err(blame)?;
         self.model = model_of(&entry.epoch);
         Ok(Entry { entry, is_retry: false })
     }

@@ -111,16 +111,33 @@ pub struct Rejection {
 impl Rejection {
     pub(super) fn of(model: &Model, rejection: inner::Rejection) -> Self {
         let name = |account| model.checked().account_name(account);
-        let inner::Rejection::Denied(denial) = rejection else {
-            let code = if let inner::Rejection::KeyReused(_) = rejection {
-                "key-reused"
-            } else {
-                "bad-step"
-            };
-            return Self { code, message: rejection.to_string(), refusal: None };
+        let plain = |code, message| Self { code, message, refusal: None };
+        let denial = match rejection {
+            inner::Rejection::Denied(denial) => denial,
+            inner::Rejection::KeyReused(_) => return plain("key-reused", rejection.to_string()),
+            inner::Rejection::NoSecret(cause) => {
+                let help = "put that right, or make a new secret with `multiagent ledger rekey`";
+                return plain("no-secret", format!("{cause}; {help}"));
+            }
+            _ => return plain("bad-step", rejection.to_string()),
         };
         let (code, message) = match denial {
             Denial::TooLarge | Denial::TooCostly => ("too-large", denial.to_string()),
+            Denial::NoSeed => ("no-secret", denial.to_string()),
+            Denial::ClosedRate(rate) => (
+                "closed",
+                format!(
+                    "`{}` mints or needs nobody's signature, and was not opened with `--open-rate`",
+                    model.checked().rate(rate).name
+                ),
+            ),
+            Denial::ClosedAccount(account) => (
+                "closed",
+                format!(
+                    "`{}` has no owner, and was not opened with `--open-account`",
+                    name(account)
+                ),
+            ),
             Denial::Unsigned(account) => {
                 ("unsigned", format!("the owner of `{}` has not signed it", name(account)))
             }
@@ -140,10 +157,9 @@ impl Rejection {
             Denial::Refused(kernel::Refusal::NotInRole { account, .. }) => {
                 ("bad-step", format!("`{}` may not play that role", name(account)))
             }
-            Denial::Refused(kernel::Refusal::NotDrawn) => (
-                "bad-step",
-                "an order names no outcome: the ledger draws it from the seed".to_owned(),
-            ),
+            Denial::Refused(kernel::Refusal::NotDrawn) => {
+                ("bad-step", "an order names no outcome: the ledger draws it".to_owned())
+            }
             Denial::Refused(refusal) => {
                 let refusal = Refusal::of(model, refusal);
                 return Self {
@@ -153,10 +169,11 @@ impl Rejection {
                 };
             }
         };
-        Self { code, message, refusal: None }
+        plain(code, message)
     }
 
-    /// `refused`, `bad-step`, `too-large`, `key-reused`, `unsigned`, `bad-nonce` or `bad-signature`.
+    /// `refused`, `bad-step`, `too-large`, `key-reused`, `closed`, `unsigned`, `bad-nonce`,
+    /// `bad-signature` or `no-secret`.
     pub fn code(&self) -> &str {
         self.code
     }

@@ -11,6 +11,12 @@ use crate::Error;
 pub(super) enum LedgerProblem {
     #[error(transparent)]
     Trouble(Trouble),
+    #[error("the model has a loop{start}{first}")]
+    Loop { start: &'static str, first: String },
+    #[error("the audit cannot tell whether the model has a loop{start}: {why}")]
+    Undecided { start: &'static str, why: String },
+    #[error("`{0}` is not an account or a rate that was opened")]
+    NotOpen(String),
     #[error("this is not an order: {0}")]
     Order(String),
     #[error("the order has more than {} KiB", multiagent_ledger::MAX_ORDER_BYTES >> 10)]
@@ -50,7 +56,9 @@ impl Problem for LedgerProblem {
             Self::Trouble(Trouble::Format(_)) => "unknown-version",
             Self::Trouble(Trouble::Damaged(_) | Trouble::Unsound(..)) => "damaged",
             Self::Trouble(Trouble::Disk(_)) | Self::Random(_) => "io",
-            Self::Trouble(Trouble::Objection(_)) => "bad-charter",
+            Self::Trouble(Trouble::Objection(_)) | Self::NotOpen(_) => "bad-charter",
+            Self::Loop { .. } => "has-loop",
+            Self::Undecided { .. } => "undecided",
             Self::Order(_) => "bad-order",
             Self::LongOrder => "too-large",
             Self::PublicKey | Self::SecretKey => "bad-key",
@@ -69,6 +77,18 @@ impl Problem for LedgerProblem {
             }
             Self::Trouble(Trouble::Objection(Objection::Lost(_))) => {
                 "keep it in the model, or empty it by an exchange first"
+            }
+            Self::Trouble(Trouble::Objection(Objection::FirstFormat)) => {
+                "`multiagent ledger upgrade` moves it to the present format"
+            }
+            Self::Trouble(Trouble::Objection(Objection::Unsigned(..))) => {
+                "give the owner's secret key with `--key FILE`"
+            }
+            Self::Loop { .. } => {
+                "`multiagent audit` shows loops and their fixes; mark fair income as `intended`, or run the model as it is with `--no-audit`"
+            }
+            Self::Undecided { .. } => {
+                "raise any limit that stopped it, or run the model as it is with `--no-audit`"
             }
             Self::PublicKey => {
                 "it is `ed25519:` and 64 hexadecimal digits, as `multiagent ledger keygen` prints"

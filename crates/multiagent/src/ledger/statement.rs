@@ -6,7 +6,7 @@ use multiagent_kernel::SlotId;
 use multiagent_ledger::{Books, Hash};
 use serde::{Serialize, Serializer};
 
-use super::PublicKey;
+use super::{Charter, PublicKey};
 use crate::{Amount, Economy, Good, Model, jobs::Head};
 
 /// A ledger after one of its entries.
@@ -37,7 +37,8 @@ impl Statement {
         self.books.exchanges
     }
 
-    /// A copy of the balances, under the model that was in force. Playing it changes no ledger.
+    /// A copy of the balances, under the model that was in force. Playing it changes no ledger,
+    /// and from format 2 on its draws are not the ledger's.
     pub fn economy(&self) -> Economy {
         Economy { model: self.model.clone(), state: self.books.state.economy().fork() }
     }
@@ -57,6 +58,43 @@ impl Statement {
         })
     }
 
+    /// The format of the ledger. In format 1, anyone who reads it can foresee its draws, and
+    /// nothing is closed.
+    pub fn format(&self) -> u64 {
+        self.books.epoch.format
+    }
+
+    /// The public key that checks the draws, if they come from a secret.
+    pub fn draw_key(&self) -> Option<PublicKey> {
+        self.books.epoch.draw_key.map(PublicKey)
+    }
+
+    /// The accounts that no order may spend from, but by a standing offer.
+    pub fn closed_accounts(&self) -> impl Iterator<Item = &str> {
+        self.books.epoch.terms.closed.iter().map(|&it| self.model.checked().account_name(it))
+    }
+
+    /// The rates that no order may fire.
+    pub fn closed_rates(&self) -> impl Iterator<Item = &str> {
+        self.books.epoch.terms.clauses.iter().filter(|it| it.is_closed).map(|it| it.name.as_str())
+    }
+
+    /// The accounts and then the rates that were opened by name.
+    pub fn opened(&self) -> impl Iterator<Item = &str> {
+        let open = &self.books.epoch.open;
+        open.accounts.iter().chain(&open.rates).map(String::as_str)
+    }
+
+    /// The account whose owner signs a move in place of all the owners.
+    pub fn migrator(&self) -> Option<&str> {
+        self.books.epoch.open.migrator.as_deref()
+    }
+
+    /// The same owners and openings for a model, to [move](super::Ledger::migrate) to.
+    pub fn charter(&self, model: &Model) -> Charter {
+        Charter::after(&self.books.epoch, model)
+    }
+
     fn slots(&self) -> impl Iterator<Item = SlotId> {
         let rules = self.model.checked().rules();
         (0..rules.slots().len()).map(SlotId::new).filter(|&slot| rules.is_declared(slot))
@@ -71,6 +109,11 @@ impl Serialize for Statement {
             nonce: String,
         }
         #[derive(Serialize)]
+        struct Names<'a> {
+            accounts: Vec<&'a str>,
+            rates: Vec<&'a str>,
+        }
+        #[derive(Serialize)]
         #[serde(rename_all = "camelCase")]
         struct Shown<'a> {
             #[serde(flatten)]
@@ -83,7 +126,13 @@ impl Serialize for Statement {
             turns_left: Option<Amount>,
             balances: BTreeMap<String, Amount>,
             owners: BTreeMap<&'a str, Owner>,
+            format: u64,
+            draw_key: Option<String>,
+            closed: Names<'a>,
+            open: Names<'a>,
+            migrator: Option<&'a str>,
         }
+        let open = &self.books.epoch.open;
         let balance = |slot| {
             (
                 self.model.checked().slot_name(slot),
@@ -103,6 +152,17 @@ impl Serialize for Statement {
             turns_left: self.economy().turns_left(),
             balances: self.slots().map(balance).collect(),
             owners: self.owners().map(owner).collect(),
+            format: self.format(),
+            draw_key: self.draw_key().map(|key| key.to_string()),
+            closed: Names {
+                accounts: self.closed_accounts().collect(),
+                rates: self.closed_rates().collect(),
+            },
+            open: Names {
+                accounts: open.accounts.iter().map(String::as_str).collect(),
+                rates: open.rates.iter().map(String::as_str).collect(),
+            },
+            migrator: self.migrator(),
         };
         shown.serialize(serializer)
     }

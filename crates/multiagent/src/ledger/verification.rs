@@ -62,7 +62,7 @@ impl Anchor {
             Err(trouble) => return Err(trouble),
         };
         Ok(Verification {
-            schema_version: inner::FORMAT,
+            schema_version: 1,
             engine: ENGINE,
             version: books.as_ref().map(|it| it.epoch.model.version().to_owned()),
             stop: (),
