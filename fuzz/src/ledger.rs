@@ -11,10 +11,14 @@ use multiagent_ledger::{Books, NamedOrder, Record, read_export};
 
 use crate::{accepted, bundle, seeds};
 
-pub(crate) const EXPORT: &str = "crates/cli/tests/samples/ledger-1/export.jsonl";
+/// One of each format, the present one last.
+pub(crate) const EXPORTS: [&str; 2] = [
+    "crates/cli/tests/samples/ledger-1/export.jsonl",
+    "crates/cli/tests/samples/ledger-2/export.jsonl",
+];
 
 pub(crate) static BOOKS: LazyLock<Books> =
-    LazyLock::new(|| read_export(seeds::file(EXPORT).bytes(), |_| Ok(())).unwrap());
+    LazyLock::new(|| read_export(seeds::file(EXPORTS[1]).bytes(), |_| Ok(())).unwrap());
 
 pub(crate) fn run(input: &[u8]) -> bool {
     bundle::split(input).first().and_then(read).is_some()

@@ -12,7 +12,7 @@ use zip::ZipArchive;
 
 use crate::{
     bundle::join,
-    ledger::{BOOKS, EXPORT},
+    ledger::{BOOKS, EXPORTS},
 };
 
 const FORMATS: &str = "crates/formats/tests/samples";
@@ -158,18 +158,21 @@ pub(crate) fn stored() -> Vec<Vec<u8>> {
 }
 
 pub(crate) fn ledger() -> Vec<Vec<u8>> {
-    let export = file(EXPORT);
-    let mut files = vec![named("export", &export), File::new("state", BOOKS.state.to_bytes())];
+    let mut files = vec![File::new("state", BOOKS.state.to_bytes())];
     files.push(file("crates/cli/tests/samples/ledger-1/ann.key"));
-    for line in export.text().unwrap().lines() {
-        let line: Value = serde_json::from_str(line).unwrap();
-        files.extend(line.get("order").map(|order| File::new("order", order.to_string())));
-        files.extend(line["charter"]["owners"]["ann"].as_str().map(|key| File::new("public", key)));
+    for export in EXPORTS.map(file) {
+        files.push(named("export", &export));
+        for line in export.text().unwrap().lines() {
+            let line: Value = serde_json::from_str(line).unwrap();
+            let key = line["charter"]["owners"]["ann"].as_str();
+            files.extend(line.get("order").map(|order| File::new("order", order.to_string())));
+            files.extend(key.map(|key| File::new("public", key)));
+        }
+        let record = |entry: &multiagent_ledger::Entry| {
+            files.push(File::new("record", entry.record.to_bytes()));
+            Ok(())
+        };
+        multiagent_ledger::read_export(export.bytes(), record).unwrap();
     }
-    let record = |entry: &multiagent_ledger::Entry| {
-        files.push(File::new("record", entry.record.to_bytes()));
-        Ok(())
-    };
-    multiagent_ledger::read_export(export.bytes(), record).unwrap();
     each(files)
 }

@@ -147,6 +147,12 @@ fn main() -> Result<()> {
     let (seconds, _) = in_ledger(scratch()?.path(), &owned, signed, 4_096, true)?;
     println!("\nSigned transfers: {:.0} a second", 20_000.0 / seconds);
 
+    let coin = "currency gold\nrate toss: nothing -> one of { 1: gold, 1: nothing }\n";
+    let coin = Charter::new(&Model::read([File::new("coin.econ", coin)], &ReadOptions::new())?);
+    let tosses = |_: &Ledger| vec![Order::new(Exchange::new("toss")); 10_000];
+    let (seconds, _) = in_ledger(scratch()?.path(), &coin, tosses, 4_096, true)?;
+    println!("Draws: {:.0} a second", 10_000.0 / seconds);
+
     let folder = scratch()?;
     in_ledger(
         folder.path(),

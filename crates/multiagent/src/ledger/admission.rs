@@ -1,16 +1,22 @@
 //! The audit that a model must pass before a ledger with owners runs it.
 
-use multiagent_evidence::{Digits, document::Holding};
+use std::collections::HashSet;
+
+use multiagent_evidence::{Digits, Document, document::Holding};
+use multiagent_kernel::SlotId;
 use multiagent_ledger::{Books, Epoch, FIRST_FORMAT};
 use multiagent_model::Built;
 
 use super::problem::LedgerProblem;
-use crate::{Conclusion, Error, Limits, Model, SurveyOptions, Verdict, survey};
+use crate::{
+    AuditReport, Conclusion, Error, Limits, Loop, Model, Status, Stop, SurveyOptions, SurveyReport,
+    Verdict, survey,
+};
 
 /// Audits a model as it is written, and from the balances that a move would leave it with.
 ///
 /// A move that keeps the model of a ledger with owners is not audited, so that no loop stands in
-/// the way of replacing a key or a secret.
+/// the way of an upgrade, or of replacing a key or a secret.
 pub(super) fn check(
     model: &Model,
     old: Option<&Epoch>,
@@ -23,46 +29,114 @@ pub(super) fn check(
     if new.terms.owners.is_empty() || new.format == FIRST_FORMAT || is_running {
         return Ok(());
     }
-    require_no_loop(model, "", limits)?;
+    Admission { start: "", limits }.require_no_loop(model)?;
     if old.is_some() {
-        require_no_loop(&opening_at(model, books)?, " from the ledger's balances", limits)?;
+        let moved = rebuilt(opening_at(books), model.currencies())?;
+        Admission { start: " from the ledger's balances", limits }.require_no_loop(&moved)?;
     }
     Ok(())
 }
 
-/// An all-clear that is only provisional will do: a ledger runs the model itself, and no game that
-/// the model might misstate.
-fn require_no_loop(model: &Model, start: &'static str, limits: &Limits) -> Result<(), Error> {
-    let undecided = |why: String| Error::of(LedgerProblem::Undecided { start, why });
-    let report = match survey(model, &SurveyOptions::new().limits(limits.clone())) {
-        Err(error) if error.code() == "too-large" => Err(undecided(error.message().to_owned())),
-        other => other,
-    }?;
-    if report.conclusion() == Conclusion::Finding {
-        let first = report.loops().next().map(|found| {
+struct Admission<'a> {
+    /// Where play starts, in the words of an error.
+    start: &'static str,
+    limits: &'a Limits,
+}
+
+impl Admission<'_> {
+    fn require_no_loop(&self, model: &Model) -> Result<(), Error> {
+        let report = self.survey(model)?;
+        if report.conclusion() == Conclusion::Finding {
+            return Err(self.found(report.loops().next()));
+        }
+        // Open assumptions do not count: a ledger runs the model itself, and no game that the
+        // model might misstate.
+        let is_open =
+            report.conclusion() != Conclusion::Clear && report.status() == Status::Definitive;
+        if is_open || report.stop().is_some() || report.verdict() == Verdict::Unknown {
+            return Err(self.undecided(report.stop()));
+        }
+        self.require_none_for_others(model)
+    }
+
+    /// An audit is about the player's money, but in a ledger any account may send orders. With no
+    /// currency named, a survey is about all that can grow from nothing, in every account.
+    fn require_none_for_others(&self, model: &Model) -> Result<(), Error> {
+        let purses = purses_of_others(model);
+        if purses.is_empty() {
+            return Ok(());
+        }
+        let document = Document { currency: None, ..model.checked().document().clone() };
+        let report = self.survey(&rebuilt(document, [])?)?;
+        let audits = || report.audits().iter().filter(|audit| purses.contains(audit.target()));
+        let is_open =
+            |audit: &AuditReport| audit.stop().is_some() || audit.verdict() == Verdict::Unknown;
+        if let Some(audit) = audits().find(|audit| audit.conclusion() == Conclusion::Finding) {
+            Err(self.found(audit.loops().first()))
+        } else if audits().any(is_open) || report.unsettled().iter().any(|it| purses.contains(it)) {
+            Err(self.undecided(report.stop()))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn survey(&self, model: &Model) -> Result<SurveyReport, Error> {
+        let options = SurveyOptions::new().limits(self.limits.clone());
+        survey(&model.clone().reviewed(), &options).map_err(|error| match error.code() {
+            "too-large" => self.undecided_since(error.message().to_owned()),
+            _ => error,
+        })
+    }
+
+    fn found(&self, first: Option<&Loop>) -> Error {
+        let first = first.map(|found| {
             let rates: Vec<_> = found.rates().map(|rate| format!("`{rate}`")).collect();
             format!(", which gains {} by {}", found.target(), rates.join(", "))
         });
-        Err(Error::of(LedgerProblem::Loop { start, first: first.unwrap_or_default() }))
-    } else if let Some(stop) = report.stop() {
-        Err(undecided(stop.to_string()))
-    } else if report.verdict() == Verdict::Unknown {
-        Err(undecided("it found neither a loop nor a proof".to_owned()))
-    } else {
-        Ok(())
+        Error::of(LedgerProblem::Loop { start: self.start, first: first.unwrap_or_default() })
+    }
+
+    fn undecided(&self, stop: Option<Stop>) -> Error {
+        let why = stop.map(|stop| stop.to_string());
+        self.undecided_since(why.unwrap_or_else(|| "it found no loop and no proof".to_owned()))
+    }
+
+    fn undecided_since(&self, why: String) -> Error {
+        Error::of(LedgerProblem::Undecided { start: self.start, why })
     }
 }
 
-/// The same model, but that it opens with the balances of some books.
-fn opening_at(model: &Model, books: &Books) -> Result<Model, Error> {
-    let (ledgers, mut document) = (&books.epoch.model, books.epoch.model.document().clone());
+/// The names of the slots in which accounts other than the player hold a currency.
+fn purses_of_others(model: &Model) -> HashSet<String> {
+    let checked = model.checked();
+    let is_purse = |&slot: &SlotId| {
+        checked.rules().slot(slot).account != checked.player()
+            && checked
+                .asset_of(slot)
+                .is_some_and(|it| model.currencies().any(|name| name == it.name))
+    };
+    let slots = (0..checked.rules().slots().len()).map(SlotId::new);
+    slots.filter(is_purse).map(|slot| model.label(slot)).collect()
+}
+
+/// The model of some books, but that it opens with their balances.
+fn opening_at(books: &Books) -> Document {
+    let model = &books.epoch.model;
+    let mut document = model.document().clone();
     document.accounts.iter_mut().for_each(|account| account.holds.clear());
     for (slot, balance) in books.state.economy().snapshot().0 {
-        if let Some(asset) = ledgers.asset_of(slot) {
+        if let Some(asset) = model.asset_of(slot) {
             let holding = Holding { asset: asset.name.clone(), amount: Digits(balance) };
-            document.accounts[ledgers.rules().slot(slot).account.index()].holds.push(holding);
+            document.accounts[model.rules().slot(slot).account.index()].holds.push(holding);
         }
     }
-    let built = multiagent_model::build(document).map_err(Error)?;
-    Ok(Model::new(Built { currencies: model.built().currencies.clone(), ..built }))
+    document
+}
+
+fn rebuilt<'a>(
+    document: Document,
+    currencies: impl IntoIterator<Item = &'a str>,
+) -> Result<Model, Error> {
+    let currencies = currencies.into_iter().map(str::to_owned).collect();
+    Ok(Model::new(Built { currencies, ..multiagent_model::build(document).map_err(Error)? }))
 }

@@ -1,7 +1,11 @@
 //! The ledger's commands.
 
+mod admission;
+mod closing;
+mod draws;
 mod durability;
 mod owners;
+mod samples;
 mod versions;
 
 use std::fs;
@@ -22,6 +26,10 @@ fn pay(units: impl ToString) -> Value {
     json!({ "rate": "pay", "units": units.to_string(), "roles": { "payer": "ann", "payee": "bob" } })
 }
 
+fn once(rate: &str) -> Value {
+    json!({ "rate": rate, "units": "1" })
+}
+
 fn with(mut order: Value, field: &str, value: impl Into<Value>) -> Value {
     order[field] = value.into();
     order
@@ -34,6 +42,26 @@ impl Desk {
         desk.write("bank.econ", BANK);
         assert_eq!(desk.run(&format!("ledger init books bank.econ {flags}")).code, 0);
         desk
+    }
+
+    /// Writes a key to `NAME.key` for each account, and gives the flags that make those their owners.
+    fn owners(&self, accounts: &[&str]) -> String {
+        let key = |name| self.run(&format!("ledger keygen {name}.key")).stdout;
+        accounts.iter().map(|name| format!("--owner {name}={}", key(name))).collect()
+    }
+
+    /// Runs a ledger command that must succeed, and gives its JSON.
+    fn ledger(&self, line: &str) -> Value {
+        let (code, report) = self.json(&format!("ledger {line}"));
+        assert_eq!(code, 0, "{line}: {report}");
+        report
+    }
+
+    /// Runs a ledger command that must be refused, for a cause that has these words.
+    fn fails(&self, line: &str, cause: &str) {
+        let (code, report) = self.json(&format!("ledger {line}"));
+        let message = report["error"]["message"].as_str().unwrap_or_default();
+        assert!(code == 2 && message.contains(cause), "{line}: {report}");
     }
 
     fn feed(&self, line: &str, input: impl AsRef<[u8]>) -> Ran {
@@ -56,9 +84,7 @@ impl Desk {
     }
 
     fn shown(&self, flags: &str) -> Value {
-        let (code, shown) = self.json(&format!("ledger show books {flags}"));
-        assert_eq!(code, 0, "{shown}");
-        shown
+        self.ledger(&format!("show books {flags}"))
     }
 }
 
@@ -204,41 +230,7 @@ fn an_export_imports_whole_and_any_edit_of_it_is_caught() {
     assert_eq!(desk.run(&format!("ledger verify short --head {head}")).code, 1);
     desk.write(
         "newer.jsonl",
-        export.replace("\"schemaVersion\":1", "\"schemaVersion\":2,\"more\":1"),
+        export.replace("\"schemaVersion\":2", "\"schemaVersion\":3,\"more\":1"),
     );
     assert_eq!(desk.json("ledger verify newer.jsonl").1["error"]["code"], "unknown-version");
-}
-
-#[test]
-fn a_draw_is_the_seeds_and_nobody_picks_or_rewrites_it() {
-    let desk = Desk::new();
-    desk.write(
-        "dice.econ",
-        "currency gold\nrate roll: nothing -> one of { 1 for n in 1..6: n gold }\n",
-    );
-    desk.run("ledger init books dice.econ --seed 7");
-    let roll = json!({ "rate": "roll", "units": "1" });
-    let (_, answers) = desk.apply(&vec![roll.clone(); 20]);
-    let file = multiagent::File::new("dice.econ", desk.read("dice.econ"));
-    let mut economy =
-        multiagent::Model::read([file], &Default::default()).unwrap().open_with_seed(7);
-    for answer in &answers {
-        economy.apply(&multiagent::Exchange::new("roll")).unwrap();
-        let outcome =
-            economy.apply(&economy.pending_outcome().unwrap()).unwrap().exchange().outcome();
-        assert_eq!(answer["outcome"], json!(outcome));
-        assert_eq!(answer["changes"][0]["after"], json!(economy.balance("gold").unwrap()));
-    }
-    let greedy = [
-        with(roll.clone(), "outcome", 6),
-        with(roll.clone(), "units", "2"),
-        json!({ "repeat": "1", "steps": [roll] }),
-    ];
-    assert!(desk.apply(&greedy).1.iter().all(|answer| answer["refusal"].is_object()));
-    let first = format!("\"outcome\":{}", answers[0]["outcome"]);
-    desk.write(
-        "forged.jsonl",
-        desk.run("ledger export books").stdout.replacen(&first, "\"outcome\":7", 1),
-    );
-    assert_eq!(desk.run("ledger verify forged.jsonl").code, 1);
 }

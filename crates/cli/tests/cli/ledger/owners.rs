@@ -5,13 +5,12 @@ use serde_json::{Value, json};
 use super::{BANK, Desk, pay, with};
 
 impl Desk {
-    /// Each account has an owner, whose key is in `NAME.key`. Also gives the flags that say so.
+    /// Each account has an owner, whose key is in `NAME.key`, and the mint's signs moves. Also gives
+    /// the flags that say so.
     pub(super) fn owned_bank() -> (Self, String) {
         let desk = Self::new();
-        let owner = |name| {
-            format!("--owner {name}={}", desk.run(&format!("ledger keygen {name}.key")).stdout)
-        };
-        let flags = ["ann", "bob", "shop", "mint"].map(owner).concat();
+        let flags = desk.owners(&["ann", "bob", "shop", "mint"])
+            + "--open-rate grant --migrator mint --no-audit";
         desk.write("bank.econ", BANK);
         assert_eq!(desk.run(&format!("ledger init books bank.econ {flags}")).code, 0);
         (desk, flags)
@@ -58,9 +57,9 @@ fn each_owner_signs_what_takes_its_assets_or_keeps_its_authority_unless_it_offer
 fn a_players_move_needs_the_player_though_it_takes_nothing() {
     let desk = Desk::new();
     desk.write("game.econ", "asset mark\nplayers x, o\nrate pass by x: nothing -> o.mark\n");
-    desk.run(&format!(
-        "ledger init books game.econ --owner x={}",
-        desk.run("ledger keygen x.key").stdout
+    desk.ledger(&format!(
+        "init books game.econ --open-rate pass --no-audit {}",
+        desk.owners(&["x"])
     ));
     let pass = json!({ "rate": "pass", "units": "1" });
     assert_eq!(desk.refused(pass.clone()), "unsigned");
@@ -100,7 +99,7 @@ fn a_signature_is_good_once_for_one_step_of_one_ledger_and_model() {
 
     let early = desk.sign("ann", pay(5));
     desk.write("next.econ", format!("{BANK}asset hat\n"));
-    assert_eq!(desk.run("ledger migrate books next.econ").code, 0);
+    desk.ledger("migrate books next.econ --key mint.key --no-audit");
     assert_eq!(desk.refused(early), "bad-signature");
 }
 
@@ -112,7 +111,7 @@ fn a_signature_holds_the_payee() {
         BANK.replace("people: ann, bob", "people: ann, bob, shop")
             .replace("buyer in people", "buyer in [ann, bob]"),
     );
-    desk.run(&format!("ledger migrate books wide.econ {flags}"));
+    desk.ledger(&format!("migrate books wide.econ --key mint.key {flags}"));
     let turned =
         with(desk.sign("ann", pay(5)), "roles", json!({ "payer": "ann", "payee": "shop" }));
     assert_eq!(desk.refused(turned), "bad-signature");

@@ -1,6 +1,4 @@
-//! Moving to another model, and opening what an earlier release has stored.
-
-use std::fs;
+//! Moving to another model.
 
 use serde_json::json;
 
@@ -74,35 +72,17 @@ fn no_move_takes_an_account_or_offers_its_goods_without_its_owner() {
     let new_key = format!("bank.econ --owner ann={}", desk.run("ledger keygen new.key").stdout);
     for (flags, owner) in [
         (&*new_key, "ann"),
-        ("bank.econ --disown mint", "mint"),
         ("drain.econ", "bob"),
         ("cheap.econ", "shop"),
+        ("cheap.econ --disown bob", "bob"),
     ] {
-        let ran = desk.run(&format!("ledger migrate books {flags} --key new.key"));
-        assert!(ran.stderr.contains(&format!("the owner of `{owner}` must sign")), "{ran:?}");
-        assert_eq!(desk.run(&format!("ledger migrate books {flags} --key {owner}.key")).code, 0);
+        let line = format!("migrate books {flags} --no-audit --key mint.key");
+        desk.fails(&format!("{line} --key new.key"), &format!("the owner of `{owner}` must sign"));
+        desk.ledger(&format!("{line} --key {owner}.key"));
     }
     assert_eq!(desk.refused(desk.sign("ann", pay(1))), "unsigned");
     assert_eq!(
         (desk.apply(&[desk.sign("new", pay(1))]).0, desk.run("ledger verify books").code),
-        (0, 0)
-    );
-}
-
-#[test]
-fn a_ledger_an_export_and_a_key_of_format_1_open_whole() {
-    let (desk, samples) =
-        (Desk::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/ledger-1"));
-    let sample = |name| fs::read(format!("{samples}/{name}")).unwrap();
-    desk.write("books/ledger.redb", sample("ledger.redb"));
-    desk.write("ann.key", sample("ann.key"));
-    let mut stated: serde_json::Value = serde_json::from_slice(&sample("show.json")).unwrap();
-    stated["engine"] = desk.shown("")["engine"].clone();
-    assert_eq!(desk.shown(""), stated);
-    assert_eq!(desk.run("ledger export books").stdout.as_bytes(), sample("export.jsonl"));
-    assert_eq!(desk.feed("ledger import copy --json", sample("export.jsonl")).json(), (0, stated));
-    assert_eq!(
-        (desk.apply(&[desk.sign("ann", pay(1))]).0, desk.run("ledger verify books").code),
         (0, 0)
     );
 }
