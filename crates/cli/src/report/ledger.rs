@@ -61,14 +61,20 @@ fn terms(page: &mut Page, statement: &Statement) {
     if statement.owners().next().is_none() {
         return page.field("Open", "to every order, since no account has an owner");
     }
-    let accounts = statement.closed_accounts().map(|name| format!("account {name}"));
-    let closed: Vec<_> =
-        accounts.chain(statement.closed_rates().map(|name| format!("rate {name}"))).collect();
+    let closed = names(statement.closed_accounts(), statement.closed_rates());
     page.some(&closed, ROWS, "closed name", |page, it| page.field("Closed", it));
-    let opened: Vec<_> = statement.opened().collect();
-    page.some(&opened, ROWS, "open name", |page, it| page.field("Open", it));
+    let open = names(statement.open_accounts(), statement.open_rates());
+    page.some(&open, ROWS, "open name", |page, it| page.field("Open", it));
     let signers = statement.migrator().map(|account| format!("the owner of {account}"));
     page.field("Moves", format!("are signed by {}", signers.as_deref().unwrap_or("every owner")));
+}
+
+fn names<'a>(
+    accounts: impl Iterator<Item = &'a str>,
+    rates: impl Iterator<Item = &'a str>,
+) -> Vec<String> {
+    let accounts = accounts.map(|name| format!("account {name}"));
+    accounts.chain(rates.map(|name| format!("rate {name}"))).collect()
 }
 
 /// One line of an account's history.

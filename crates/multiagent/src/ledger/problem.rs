@@ -85,10 +85,10 @@ impl Problem for LedgerProblem {
                 "give the owner's secret key with `--key FILE`"
             }
             Self::Loop { .. } => {
-                "`multiagent audit` shows loops and their fixes; mark fair income as `intended`, or run the model as it is with `--no-audit`"
+                "`multiagent audit`, with what it gains as `--target`, shows the loop and its fixes; mark fair income as `intended`, or take the model as it is with `--no-audit`"
             }
             Self::Undecided { .. } => {
-                "raise any limit that stopped it, or run the model as it is with `--no-audit`"
+                "raise any limit that stopped it, or take the model as it is with `--no-audit`"
             }
             Self::PublicKey => {
                 "it is `ed25519:` and 64 hexadecimal digits, as `multiagent ledger keygen` prints"

@@ -79,10 +79,14 @@ impl Statement {
         self.books.epoch.terms.clauses.iter().filter(|it| it.is_closed).map(|it| it.name.as_str())
     }
 
-    /// The accounts and then the rates that were opened by name.
-    pub fn opened(&self) -> impl Iterator<Item = &str> {
-        let open = &self.books.epoch.open;
-        open.accounts.iter().chain(&open.rates).map(String::as_str)
+    /// The accounts that were opened by name.
+    pub fn open_accounts(&self) -> impl Iterator<Item = &str> {
+        self.books.epoch.open.accounts.iter().map(String::as_str)
+    }
+
+    /// The rates that were opened by name.
+    pub fn open_rates(&self) -> impl Iterator<Item = &str> {
+        self.books.epoch.open.rates.iter().map(String::as_str)
     }
 
     /// The account whose owner signs a move in place of all the owners.
@@ -132,7 +136,6 @@ impl Serialize for Statement {
             open: Names<'a>,
             migrator: Option<&'a str>,
         }
-        let open = &self.books.epoch.open;
         let balance = |slot| {
             (
                 self.model.checked().slot_name(slot),
@@ -159,8 +162,8 @@ impl Serialize for Statement {
                 rates: self.closed_rates().collect(),
             },
             open: Names {
-                accounts: open.accounts.iter().map(String::as_str).collect(),
-                rates: open.rates.iter().map(String::as_str).collect(),
+                accounts: self.open_accounts().collect(),
+                rates: self.open_rates().collect(),
             },
             migrator: self.migrator(),
         };

@@ -142,3 +142,18 @@ fn an_opening_that_makes_no_sense_is_an_error() {
         desk.fails(&format!("migrate books town.econ --key ann.key --key bob.key {flags}"), cause);
     }
 }
+
+#[test]
+fn the_report_says_what_is_closed_and_what_is_open() {
+    let shown =
+        town("--open-account bank --open-rate work --migrator bob").run("ledger show books");
+    for line in [
+        "Closed   account shop",
+        "Closed   rate sample",
+        "Open     account bank",
+        "Open     rate work",
+        "Moves    are signed by the owner of bob",
+    ] {
+        assert!(shown.stdout.contains(line), "{}", shown.stdout);
+    }
+}
