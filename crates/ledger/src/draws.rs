@@ -20,7 +20,7 @@ use crate::Epoch;
 
 /// What shows that the seed of a draw is the only one that it could have had.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Proof(pub [u8; 80]);
+pub struct Proof(pub Box<[u8; 80]>);
 
 impl Proof {
     pub(crate) fn new(secret: &SigningKey, input: &[u8]) -> Option<Self> {
@@ -30,7 +30,8 @@ impl Proof {
 
     /// The seed, if this is the proof for that input under that key. No proof has a second spelling.
     fn seed(&self, key: &VerifyingKey, input: &[u8]) -> Option<u128> {
-        let proof = EdVrfProof::decode_pi(&self.0).ok().filter(|it| it.encode_to_pi() == self.0)?;
+        let proof =
+            EdVrfProof::decode_pi(&*self.0).ok().filter(|it| it.encode_to_pi() == *self.0)?;
         let output = Verifier::from_slice(key.as_bytes()).ok()?.verify(input, proof).ok()?;
         output.first_chunk().copied().map(u128::from_be_bytes)
     }
@@ -64,7 +65,7 @@ mod tests {
         let proof = "8657106690b5526245a92b003bb079ccd1a92130477671f6fc01ad16f26f723f\
                      26f8a57ccaed74ee1b190bed1f479d97\
                      27d2d0f9b005a6e456a35d4fb0daab1268a1b0db10836d9826a528ca76567805";
-        (SigningKey::from_bytes(&bytes(secret).unwrap()), Proof(bytes(proof).unwrap()))
+        (SigningKey::from_bytes(&bytes(secret).unwrap()), Proof(bytes(proof).unwrap().into()))
     }
 
     #[test]

@@ -126,7 +126,7 @@ impl Record {
             put_quantity(&mut bytes, before);
             put_quantity(&mut bytes, after);
         }
-        bytes.extend(proof.iter().flat_map(|proof| &proof.0));
+        bytes.extend(proof.iter().flat_map(|proof| *proof.0));
         bytes
     }
 
@@ -137,7 +137,7 @@ impl Record {
             (&POSTING, rest) => (Reader(rest), None),
             (&PROVED, rest) => {
                 let (rest, proof) = rest.split_last_chunk()?;
-                (Reader(rest), Some(Proof(*proof)))
+                (Reader(rest), Some(Proof(Box::new(*proof))))
             }
             _ => return None,
         };

@@ -184,7 +184,7 @@ struct Change {
 
 impl Line {
     pub(crate) fn proof(&self) -> Option<Proof> {
-        keys::bytes(self.proof.as_ref()?).map(Proof)
+        keys::bytes(self.proof.as_ref()?).map(Box::new).map(Proof)
     }
 
     /// The line of an entry.
@@ -231,7 +231,7 @@ impl Line {
             order: Some(order),
             cost,
             outcome,
-            proof: posting.proof.as_ref().map(|proof| hex::encode(proof.0)),
+            proof: posting.proof.as_ref().map(|proof| hex::encode(*proof.0)),
             changes: Some(posting.receipt.movements.iter().map(change).collect()),
             ..bare
         }
