@@ -1,5 +1,10 @@
 //! The audit that a ledger with owners asks of its model.
 
+use multiagent::{
+    File, Limits, Model, Stop,
+    ledger::{Charter, Ledger, SecretKey},
+};
+
 use super::{Desk, once};
 
 /// The player is the bank, and so an audit of the model is about the bank's gold alone.
@@ -52,9 +57,11 @@ fn a_shops_margin_and_gathered_goods_are_no_loop() {
 #[test]
 fn an_audit_that_is_stopped_admits_nothing() {
     let desk = Desk::new();
-    let line = format!("ledger init books gift.econ {}", desk.owners(&["player"]));
-    let (code, report) = desk.json(&format!("{line} --max-seconds 0.000000001"));
-    assert_eq!((code, desk.path("books").exists()), (2, false), "{report}");
+    let model = Model::read([File::new("stall.econ", STALL)], &Default::default()).unwrap();
+    let charter = Charter::new(&model).owner("bob", SecretKey::generate().unwrap().public());
+    let stopped = Limits::new().watch(|_| Err(Stop::Interrupt));
+    let error = Ledger::create(desk.path("books"), &charter.audit_limits(stopped)).unwrap_err();
+    assert_eq!((error.code(), desk.path("books").exists()), ("undecided", false));
 }
 
 #[test]
