@@ -48,6 +48,9 @@ enum Stock {
 struct Options {
     set: Vec<(String, String)>,
     start: Option<String>,
+    /// Each is like `gold=200`.
+    #[serde(default)]
+    starts: Vec<String>,
     markup: Option<String>,
     stock: Option<Stock>,
     decimal: Option<Mark>,
@@ -57,7 +60,7 @@ impl Options {
     fn lower(self) -> ReadOptions {
         let mut it =
             self.set.into_iter().fold(ReadOptions::new(), |it, (name, value)| it.set(name, value));
-        it = self.start.into_iter().fold(it, ReadOptions::start);
+        it = self.start.into_iter().chain(self.starts).fold(it, ReadOptions::start);
         it = self.markup.into_iter().fold(it, ReadOptions::markup);
         it = self.stock.into_iter().fold(it, |it, Stock::Unlimited| it.unlimited_stock());
         match self.decimal {

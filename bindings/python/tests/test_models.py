@@ -156,6 +156,13 @@ def test_data_frames_read_like_their_files(root, read):
     )
 
 
+def test_a_start_may_name_its_currency():
+    prices = {"item": ["axe", "bow"], "buy": [5, 3], "sell": [1, 1], "currency": ["gold", "gems"]}
+    named = me.from_tables(prices, start={"gold": 200}, stock="unlimited")
+    assert named.version == me.from_tables(prices, start="gold=200", stock="unlimited").version
+    assert named.version != me.from_tables(prices, start=200, stock="unlimited").version
+
+
 def test_a_float_that_has_been_rounded_is_refused_with_its_row():
     prices = {"item": ["log", "coal"], "buy": [1, 0.1 + 0.2], "sell": [Decimal("0.5"), 0]}
     with pytest.raises(me.InputError, match="table1.csv:3: column `buy`.*may not be exact"):

@@ -22,8 +22,10 @@ pub(crate) struct Options {
 impl Options {
     fn lower(&self) -> ReadOptions {
         let mut options = ReadOptions::new();
-        if !self.start.is_empty() {
-            options = options.start(&self.start);
+        // One field holds what the flag is repeated for, as in `gold=200, gems=5`.
+        let list = if self.start.contains('=') { self.start.replace(", ", ";") } else { self.start.clone() };
+        for start in list.split(';').map(str::trim).filter(|it| !it.is_empty()) {
+            options = options.start(start);
         }
         if !self.markup.is_empty() {
             options = options.markup(&self.markup);

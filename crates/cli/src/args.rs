@@ -64,6 +64,8 @@ pub(crate) enum Command {
     Verify(Verify),
     /// Validate a model, and print its version, its sizes and its open assumptions
     Check(Check),
+    /// Accept each name that tables leave in doubt, in accepted.csv beside the first file
+    Accept(Inputs),
     /// Mark this version of a model as reviewed, in FILE.review beside the first file
     Review(Inputs),
     /// Write a model as .econ or as PNML

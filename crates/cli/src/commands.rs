@@ -7,6 +7,7 @@ use multiagent::{Amount, Conclusion, Limits, Model, SearchOptions};
 use serde::Serialize;
 
 use crate::{
+    accept,
     args::{Args, Check, Command, Job, Search, Verify},
     audit, convert, explore,
     failure::Failure,
@@ -32,6 +33,7 @@ pub(crate) fn run(args: &Args) -> Result<Conclusion, Failure> {
         Command::Ledger(command) => ledger::run(args, command),
         Command::Verify(flags) => verify(args, flags),
         Command::Check(flags) => check(args, flags),
+        Command::Accept(inputs) => accept::run(args, inputs),
         Command::Review(inputs) => review(args, inputs),
         Command::Schema => {
             terminal::print(&multiagent::rulebook_schema()).map(|()| Conclusion::Clear)

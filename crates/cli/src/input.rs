@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use clap::ValueEnum;
+use clap::{ValueEnum, error::ErrorKind};
 use multiagent::{File, Limits, Model, ReadOptions};
 
 use crate::failure::Failure;
@@ -25,9 +25,9 @@ pub(crate) struct Inputs {
     /// Give a `let` of the model another value, as in discount=50%. It may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     pub(crate) set: Vec<(String, String)>,
-    /// The opening money, in major units. With recipes alone, so many of each item
-    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, help_heading = "Tables")]
-    pub(crate) start: Option<String>,
+    /// The opening money, in major units, or of one currency, as in gold=200, which may be repeated. With recipes alone, so many of each item
+    #[arg(long, value_name = "[NAME=]AMOUNT", allow_negative_numbers = true, help_heading = "Tables")]
+    pub(crate) start: Vec<String>,
     /// What shops hold where a table gives no stock
     #[arg(long, help_heading = "Tables")]
     pub(crate) stock: Option<Stock>,
@@ -69,6 +69,10 @@ fn table(model: &str, path: &str) -> io::Result<File> {
 }
 
 pub(crate) fn files(inputs: &Inputs, patience: Duration) -> Result<Vec<File>, Failure> {
+    if inputs.start.iter().filter(|start| !start.contains('=')).count() > 1 {
+        let message = "--start takes one bare amount; name the others, as in gold=200\n";
+        return Err(Failure::Usage(clap::Error::raw(ErrorKind::ArgumentConflict, message)));
+    }
     let load = |path: &Path| {
         Ok(File::new(path.display().to_string(), read(path, Limits::MAX_FILE_BYTES, patience)?))
     };
@@ -97,7 +101,7 @@ pub(crate) fn options(inputs: &Inputs) -> ReadOptions {
     for (name, value) in &inputs.set {
         options = options.set(name, value);
     }
-    if let Some(start) = &inputs.start {
+    for start in &inputs.start {
         options = options.start(start);
     }
     if let Some(markup) = &inputs.markup {

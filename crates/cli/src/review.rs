@@ -103,7 +103,9 @@ fn arguments(mut files: Vec<String>, inputs: &Inputs) -> String {
         inputs.set.iter().map(|(name, value)| format!("{name}={value}")).collect();
     set.sort();
     let mark = inputs.decimal.and_then(|mark| mark.to_possible_value());
-    let start = inputs.start.iter().flat_map(|start| ["--start", start]);
+    let mut start: Vec<_> = inputs.start.iter().collect();
+    start.sort();
+    let start = start.into_iter().flat_map(|start| ["--start", start]);
     let stock = inputs.stock.iter().flat_map(|_| ["--stock", "unlimited"]);
     let decimal = mark.iter().flat_map(|mark| ["--decimal", mark.get_name()]);
     let markup = inputs.markup.iter().flat_map(|markup| ["--markup", markup]);

@@ -25,7 +25,7 @@ pub use econ::slot_names;
 pub use file::File;
 pub use game::Coverage;
 pub use loader::Loader;
-pub use read::{Options, read, read_covered, table_files};
+pub use read::{Options, accept, read, read_covered, table_files};
 pub use rewrite::{Change, rewrite};
 pub use rulebook::rulebook_schema;
 pub use table::number::DecimalMark;

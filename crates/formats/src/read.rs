@@ -8,10 +8,11 @@ use crate::{
     DecimalMark, File, Loader,
     assembly::Assembly,
     econ::{Outline, Program},
+    encoding,
     file::{self, Format},
-    game::{Coverage, Game},
+    game::{Coverage, Game, Kind, lists},
     pnml, rulebook,
-    table::{self, Sheets},
+    table::{self, Accepted, Sheets, Start},
 };
 
 /// What the files do not say for themselves.
@@ -19,6 +20,8 @@ use crate::{
 pub struct Options {
     /// `--start`: the opening money in major units, or with recipes alone, so many of each item.
     pub start: Option<String>,
+    /// `--start NAME=AMOUNT`: the opening balance of one asset, which a bare amount then leaves out.
+    pub start_of: Vec<(String, String)>,
     /// `--stock unlimited`: a shop never runs out where its table gives no stock.
     pub unlimited_stock: bool,
     /// `--decimal`: the decimal mark of a table whose numbers leave it in doubt.
@@ -59,6 +62,34 @@ pub fn read(files: &[File], options: &Options) -> Result<Built, Error> {
 
 /// As [`read`], and says how much of a game's own files the model holds, if any was given.
 pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<Coverage>), Error> {
+    read_noting(files, options, &mut Vec::new())
+}
+
+/// The table of accepted assumptions, with a row added for each name that price and recipe tables
+/// leave in doubt, unless there is none. It is the last such file, or else a new `accepted.csv`.
+pub fn accept(files: &[File], options: &Options) -> Result<Option<File>, Error> {
+    let mut rows = Vec::new();
+    read_noting(files, options, &mut rows)?;
+    if rows.is_empty() {
+        return Ok(None);
+    }
+    let old = files.iter().rev().find_map(|file| {
+        let text = file.text().ok()?;
+        (Format::of(&file.name, &text) == Some(Format::Game(Kind::Accepted))).then_some((file, text))
+    });
+    let text = lists::with_accepted(old.as_ref().map(|(_, text)| text.as_str()), &rows);
+    Ok(Some(match old {
+        Some((old, _)) => File { name: old.name.clone(), bytes: encoding::encode_like(&text, &old.bytes) },
+        None => File { name: "accepted.csv".to_owned(), bytes: text.into() },
+    }))
+}
+
+/// Reads a model, and notes the rows that would accept what its tables leave in doubt.
+fn read_noting(
+    files: &[File],
+    options: &Options,
+    unaccepted: &mut Vec<(&'static str, String)>,
+) -> Result<(Built, Option<Coverage>), Error> {
     if files.is_empty() {
         return Err(Error::new(UsageProblem::NoFile));
     }
@@ -79,9 +110,15 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
         Format::Game(kind) => Some((at, *kind)),
         _ => None,
     };
-    let game_files: Vec<_> = formats.iter().enumerate().filter_map(of_game).collect();
+    let mut game_files: Vec<_> = formats.iter().enumerate().filter_map(of_game).collect();
+    // A table of accepted assumptions goes with price and recipe tables too, and makes no game.
+    if !sheets.is_empty() && game_files.iter().all(|&(_, kind)| kind == Kind::Accepted) {
+        game_files.clear();
+    }
     let game = Game::read(&sources, &game_files, options)?;
     let mut unused = game.as_ref().map_or_else(|| options.clone(), |game| game.unused(options));
+    let accepted = Accepted::read(&sources, of(Format::Game(Kind::Accepted)), game.is_some())?;
+    unused.start_of.retain(|_| game.is_none());
     unused.decimal.take_if(|_| outline.has_table_files());
     sheets.check(&unused)?;
     let program = Program::new(&sources, &outline, options)?;
@@ -91,8 +128,11 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
     if formats == [Format::Pnml] {
         return Ok((pnml::read(&sources)?, None));
     }
-    assemble(&sources, program, &sheets, game, options)
-        .and_then(|(assembly, coverage)| Ok((assembly.draft.build()?, coverage)))
+    assemble(&sources, program, &sheets, accepted, game, options)
+        .and_then(|(assembly, coverage)| {
+            *unaccepted = assembly.unaccepted;
+            Ok((assembly.draft.build()?, coverage))
+        })
         .map_err(|error| sheets.cite(error))
 }
 
@@ -112,26 +152,31 @@ fn assemble(
     sources: &Arc<Sources>,
     mut program: Program,
     sheets: &Sheets,
+    accepted: Accepted,
     game: Option<Game>,
     options: &Options,
 ) -> Result<(Assembly, Option<Coverage>), Error> {
-    let tables = sheets.read(options)?;
+    let tables = sheets.read(accepted, options)?;
     let others = !tables.is_empty() || game.is_some();
     if program.is_empty() && !others {
         return Err(Error::in_file(UsageProblem::NoRows, sources.name(0)));
     }
     let mut assembly = Assembly::new(sources.clone());
     program.declare(&mut assembly)?;
+    let mut start = Start::new(options, &assembly)?;
     let mut game = game.map(|game| game.declare(&mut assembly));
-    let currencies = table::declare(&tables, options, &mut assembly)?;
+    let declared = table::declare(&tables, options, &mut assembly)?;
     game.iter_mut().try_for_each(|game| game.match_items(options, &mut assembly))?;
+    start.widen(&mut assembly)?;
     program.define(others, &mut assembly)?;
+    start.open(&mut assembly)?;
     let define_tables =
-        |options: &Options, assembly: &mut _| table::define(tables, &currencies, options, assembly);
+        |options: &Options, assembly: &mut _| table::define(tables, declared, options, assembly);
     let coverage = match game {
         Some(game) => Some(game.define(options, &mut assembly, define_tables)?),
         None => define_tables(options, &mut assembly).map(|()| None)?,
     };
+    start.finish(&mut assembly);
     program.finish(&mut assembly)?;
     Ok((assembly, coverage))
 }

@@ -23,4 +23,4 @@ pub use error::{Error, Problem, Snippet, printable};
 pub use grid::{Grid, GridCell, cell_name};
 pub use nearest::nearest;
 pub use origins::{Origins, Side, Word};
-pub use source::{Location, Sources, Span};
+pub use source::{Location, Sources, Span, Stale};

@@ -57,6 +57,15 @@ impl fmt::Display for Location {
     }
 }
 
+/// The formulas of a sheet, if its workbook says that their saved values are out of date.
+#[derive(Debug, Default)]
+pub struct Stale {
+    /// The row and the column of each, from 0.
+    pub cells: Vec<(u32, u32)>,
+    /// Whether the workbook says so as a mended copy does: cells that they read have changed.
+    pub after_change: bool,
+}
+
 /// The decoded text of each file.
 #[derive(Debug, Default)]
 pub struct Sources(Vec<Source>);
@@ -69,23 +78,30 @@ struct Source {
     lines: OnceLock<Vec<u32>>,
     /// The position of the workbook that this is a sheet of, and the sheet's name.
     sheet: Option<(usize, String)>,
+    stale: Stale,
     grid: OnceLock<Grid>,
 }
 
 impl Sources {
     /// Adds a file, and gives its position.
     pub fn add(&mut self, name: String, text: String) -> usize {
-        let (lines, grid) = Default::default();
-        self.0.push(Source { name, text, lines, sheet: None, grid });
+        let (lines, stale, grid) = Default::default();
+        self.0.push(Source { name, text, lines, sheet: None, stale, grid });
         self.0.len() - 1
     }
 
     /// Adds a sheet of a workbook, and gives its position. Its text has a line for each row, with
     /// commas between the cells, and no quote but those that CSV calls for.
-    pub fn add_sheet(&mut self, workbook: usize, sheet: String, text: String) -> usize {
+    pub fn add_sheet(&mut self, workbook: usize, sheet: String, text: String, stale: Stale) -> usize {
         let at = self.add(self.name(workbook).to_owned(), text);
         self.0[at].sheet = Some((workbook, sheet));
+        self.0[at].stale = stale;
         at
+    }
+
+    /// The formulas of the sheet at this position whose values are out of date.
+    pub fn stale(&self, file: usize) -> &Stale {
+        &self.0[file].stale
     }
 
     /// If this position is a sheet's, the position of its workbook and its own name.

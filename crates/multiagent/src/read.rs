@@ -75,8 +75,15 @@ impl ReadOptions {
 
     /// The opening money, in major units such as `12.50`: only the tables tell how many decimal
     /// places there are. With recipes and no prices, the player starts with so many of each item.
+    ///
+    /// `gold=200` opens one currency or item, and may be given for each. Once a currency is named,
+    /// the player has none of the others, unless a bare amount is given for them.
     pub fn start(mut self, amount: impl Into<String>) -> Self {
-        self.0.start = Some(amount.into());
+        let amount = amount.into();
+        match amount.rsplit_once('=') {
+            Some((name, amount)) => self.0.start_of.push((name.trim().into(), amount.trim().into())),
+            None => self.0.start = Some(amount),
+        }
         self
     }
 
@@ -163,6 +170,24 @@ impl Model {
         let mut model = Self::new(built).covering(coverage.map(GameCoverage));
         model.files = Some((files, options.0.clone()).into());
         Ok(model)
+    }
+
+    /// A table that accepts each name that the model's price and recipe tables leave in doubt, to
+    /// be read with the other files. If one of those is such a table, it is that file with more
+    /// rows, and otherwise a new `accepted.csv`. It is `None` if there is no such name.
+    ///
+    /// ```
+    /// use multiagent::{File, Model, ReadOptions};
+    ///
+    /// let prices = File::new("prices.csv", "item,buy,sell\npotion,,50");
+    /// let recipes = File::new("recipes.csv", "recipe,inputs,outputs\nbrew,herb,potion");
+    /// let table = Model::read([prices, recipes], &ReadOptions::new())?.accepting_names()?;
+    /// assert_eq!(table.unwrap().text()?, "assumption,name,why\nunpriced,herb,\n");
+    /// # Ok::<(), multiagent::Error>(())
+    /// ```
+    pub fn accepting_names(&self) -> Result<Option<File>, Error> {
+        let Some((files, options)) = self.files.as_deref() else { return Ok(None) };
+        Ok(formats::accept(files, options).map_err(Error)?.map(File))
     }
 }
 

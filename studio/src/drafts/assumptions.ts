@@ -15,6 +15,10 @@ export interface Resolution {
 }
 
 const ACCEPTED = "accepted.csv";
+/** The assumptions of price and recipe tables that are accepted name by name. */
+const BY_NAME = ["unpriced", "spelling", "columns"];
+/** A workbook's stale formulas, which only a spreadsheet program can settle. */
+const STALE = ["stale", "changed-cells"];
 
 /** The ways to resolve one with a click. There are none where the files must say more. */
 export function resolutions(
@@ -40,13 +44,13 @@ export function resolutions(
       },
     ];
   }
-  return "coverage" in model.check
+  return BY_NAME.includes(id) || ("coverage" in model.check && !STALE.includes(id))
     ? [{ label: "Accept this", change: { files: accepting(draft.files, id, claim) } }]
     : [];
 }
 
-/** The table by which the assumptions of game files are accepted. It gets a row for each name that
- * the assumption lists after its colon, so that a name which comes later opens it again. */
+/** The table by which the assumptions of tables and game files are accepted. It gets a row for each
+ * name that the assumption lists after its colon, so that a later name opens it again. */
 function accepting(files: DraftFile[], id: string, claim: string): DraftFile[] {
   const old = files.find((file) => file.name === ACCEPTED);
   if (old && !("text" in old)) return files;

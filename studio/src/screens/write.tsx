@@ -184,9 +184,9 @@ function ReadingOptions({
       <label class="field">
         <span>Opening money, or with recipes alone, of each item</span>
         <input
-          inputMode="decimal"
+          placeholder="An amount, or gold=200, gems=5"
           value={options.start}
-          onInput={(event) => onChange({ start: event.currentTarget.value.trim() })}
+          onInput={(event) => onChange({ start: event.currentTarget.value })}
         />
       </label>
       <label class="check">

@@ -142,11 +142,16 @@ def _read(
     table: Callable[[str, str], File],
     settings: Mapping[str, Value] | None,
     reviews: tuple[File, ...] = (),
+    start: Value | Mapping[str, Value] | None = None,
     **options: Value | None,
 ) -> Model:
     if not files:
         raise InputError("a model needs at least one file or table")
-    given = _written({name: it for name, it in options.items() if it is not None})
+    given: dict[str, object] = {name: written(it) for name, it in options.items() if it is not None}
+    if isinstance(start, Mapping):
+        given["starts"] = sorted(f"{name}={it}" for name, it in _written(start).items())
+    elif start is not None:
+        given["start"] = written(start)
     text = json.dumps({"set": sorted(_written(settings or {}).items()), **given})
     return Model(*_source.make(Source(tuple(files), (), text, reviews), table))
 
@@ -155,22 +160,22 @@ def load(
     path: str | os.PathLike[str],
     *more: str | os.PathLike[str],
     set: Mapping[str, Value] | None = None,
-    start: Value | None = None,
+    start: Value | Mapping[str, Value] | None = None,
     stock: Literal["unlimited"] | None = None,
     markup: Value | None = None,
     decimal: Literal["point", "comma"] | None = None,
 ) -> Model:
     """Reads files as one model, in any format that the command reads.
 
-    The options are the command's flags, so `start` is in major units. A `.review` file beside
-    any of them counts, as it does there.
+    The options are the command's flags, so `start` is in major units, and `{"gold": 200}` names
+    its currency. A `.review` file beside any of them counts, as it does there.
     """
     paths = [os.fsdecode(it) for it in (path, *more)]
     files = [_source.read_file(it, _engine.MAX_FILE_BYTES) for it in paths]
     beside = filter(os.path.exists, (f"{it}.review" for it in paths))
     reviews = tuple(_source.read_file(it, _engine.MAX_REVIEW_BYTES) for it in beside)
-    options = {"start": start, "stock": stock, "markup": markup, "decimal": decimal}
-    return _read(files, _source.table_beside, set, reviews, **options)
+    options = {"stock": stock, "markup": markup, "decimal": decimal}
+    return _read(files, _source.table_beside, set, reviews, start, **options)
 
 
 def parse(
@@ -195,7 +200,9 @@ def parse(
 
 
 def from_tables(
-    *tables: Table, start: Value | None = None, stock: Literal["unlimited"] | None = None
+    *tables: Table,
+    start: Value | Mapping[str, Value] | None = None,
+    stock: Literal["unlimited"] | None = None,
 ) -> Model:
     """Reads data frames of prices and recipes as one model. Their headers tell them apart."""
     names = [f"table{number}.csv" for number in range(1, len(tables) + 1)]

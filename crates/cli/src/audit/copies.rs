@@ -92,10 +92,10 @@ impl Copies {
                 return Err(Failure::Write(path.clone(), cause));
             }
         }
-        if mend.changes().iter().any(|it| it.fix().cell().is_some_and(|cell| cell.contains('!'))) {
+        if mend.model().open_assumptions().iter().any(|it| it.id() == "changed-cells") {
             terminal::complain(
-                "Formulas in the copy keep their old values. If any reads a changed price, open \
-                 the copy, recalculate, save, and audit it again.\n",
+                "Formulas in the copy may read a changed price, and still have their old values. \
+                 Open the copy, recalculate, save, and audit it again.\n",
             );
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! The reports on a model itself: that it is valid, and that it is now reviewed.
+//! The reports on a model itself: that it is valid, what is now accepted, and that it is reviewed.
 
 use multiagent::{CheckReport, Conclusion, Model};
 
@@ -42,6 +42,29 @@ pub(crate) fn check(page: &mut Page, model: &Model, report: &CheckReport, standi
     assumptions(page, model);
     page.gap();
     scope(page, &format!("Only the form was checked for model {}", short(model.version())));
+}
+
+/// `before` and `after` are the model without and with what was written to the file, if anything.
+pub(crate) fn accepted(page: &mut Page, before: &Model, after: &Model, file: Option<&str>) {
+    let headline = match file {
+        Some(file) => format!("Accepted: give {file} with the other files, and commit it."),
+        None => "No name in a table is in doubt, so nothing was written.".to_owned(),
+    };
+    page.headline(Conclusion::Clear, headline);
+    page.gap();
+    let open = after.open_assumptions();
+    for settled in before.open_assumptions().iter().filter(|it| !open.contains(it)) {
+        // What follows the list says how to settle it.
+        let text = settled.text();
+        let end = ["`. ", "`?). "].iter().filter_map(|end| Some(text.rfind(end)? + end.len())).max();
+        page.prose("Accepted", format!("{}: {}", settled.id(), &text[..end.unwrap_or(text.len())]));
+    }
+    assumptions(page, after);
+    if file.is_some() {
+        page.gap();
+        page.line("Read each name: a slip that is accepted can hide a loop. To take one back,");
+        page.line("delete its row.");
+    }
 }
 
 pub(crate) fn review(page: &mut Page, model: &Model, file: &str) {

@@ -16,7 +16,7 @@ use multiagent::{Model, Stop};
 
 pub(crate) use self::{
     audit::{audit, survey},
-    check::{check, draft, review},
+    check::{accepted, check, draft, review},
     convert::convert,
     explore::explore,
     ledger::{entry, statement, verification},

@@ -1,6 +1,6 @@
-//! The small tables that go with game files: aliases, accepted assumptions and Bukkit's numbers.
+//! The small tables that go with game files and price tables: aliases, accepted assumptions and Bukkit's numbers.
 
-use csv::{ReaderBuilder, StringRecord, Trim};
+use csv::{ReaderBuilder, StringRecord, Terminator, Trim, WriterBuilder};
 use multiagent_model::{Error, Sources, Span};
 use rustc_hash::FxHashMap;
 
@@ -9,6 +9,7 @@ use super::{
     names::fold,
     problem::GameProblem,
 };
+use crate::table;
 
 pub(super) const ALIASES: [&str; 2] = ["alias", "item"];
 pub(super) const ACCEPTED: [&str; 2] = ["assumption", "name"];
@@ -102,6 +103,9 @@ pub(super) fn aliases(sources: &Sources, file: usize, aliases: &mut Aliases) -> 
 
 pub(super) fn accepted(sources: &Sources, file: usize, all: &mut Accepted) -> Result<(), Error> {
     for_each(sources, file, ACCEPTED, |[id, name], _| {
+        if table::Doubt::of(id).is_some() {
+            return Ok(());
+        }
         let doubt = Doubt::ALL.into_iter().find(|doubt| doubt.id().eq_ignore_ascii_case(id));
         let doubt = doubt.ok_or_else(|| GameProblem::UnknownAssumption(id.to_owned()))?;
         if doubt.has_names() && name.is_empty() {
@@ -110,6 +114,37 @@ pub(super) fn accepted(sources: &Sources, file: usize, all: &mut Accepted) -> Re
         all.insert((doubt, fold(if name.is_empty() { EVERY } else { name })));
         Ok(())
     })
+}
+
+/// The id and the name in each row of a table of accepted assumptions, and where the row is.
+pub(crate) fn accepted_rows(sources: &Sources, file: usize) -> Result<Vec<([String; 2], Span)>, Error> {
+    let mut rows = Vec::new();
+    for_each(sources, file, ACCEPTED, |cells, span| {
+        rows.push((cells.map(str::to_owned), span));
+        Ok(())
+    })?;
+    Ok(rows)
+}
+
+/// A table of accepted assumptions with more rows, in its own layout, or else a new table.
+pub(crate) fn with_accepted(text: Option<&str>, rows: &[(&str, String)]) -> String {
+    let text = text.unwrap_or("assumption,name,why\n");
+    let header = header(text, ACCEPTED).expect("the header has told the file's kind");
+    let (line_break, terminator) = match text.contains("\r\n") {
+        true => ("\r\n", Terminator::CRLF),
+        false => ("\n", Terminator::Any(b'\n')),
+    };
+    let start = format!("{text}{}", if text.ends_with(['\r', '\n']) { "" } else { line_break });
+    let mut builder = WriterBuilder::new();
+    builder.delimiter(header.delimiter).terminator(terminator);
+    let mut writer = builder.from_writer(start.into_bytes());
+    for (id, name) in rows {
+        let mut cells = vec![""; header.cells.len()];
+        (cells[header.columns[0]], cells[header.columns[1]]) = (id, name);
+        writer.write_record(cells).expect("memory takes every row");
+    }
+    let bytes = writer.into_inner().expect("memory takes every row");
+    String::from_utf8(bytes).expect("only text was written")
 }
 
 /// A row such as `WOOD_SPADE,269`.

@@ -10,7 +10,7 @@ mod factorio;
 mod json;
 mod kind;
 mod listing;
-mod lists;
+pub(crate) mod lists;
 mod lower;
 mod names;
 mod opening;

@@ -12,6 +12,7 @@ use super::{
     problem::TableProblem,
     rows::{Offer, Tables},
     signs, spelling, typos,
+    unpriced::DeadEnds,
 };
 use crate::{Options, assembly::Assembly};
 
@@ -20,10 +21,16 @@ pub(super) const MONEY: &str = "money";
 
 /// The fewest decimal places of a currency that has any. Zeros at the end of a number do not
 /// count, since a spreadsheet keeps none, so `2.50` would otherwise lose its cents.
-const CENTS: u32 = 2;
+pub(super) const CENTS: u32 = 2;
+
+/// What declaring the assets has shown, for the rates that are defined later.
+pub(crate) struct Declared {
+    pub(super) currencies: Currencies,
+    pub(super) dead_ends: DeadEnds,
+}
 
 /// What prices are in.
-pub(crate) struct Currencies {
+pub(super) struct Currencies {
     unnamed: String,
     pub(super) all: BTreeSet<String>,
 }
@@ -75,7 +82,7 @@ pub(crate) fn declare(
     tables: &Tables,
     options: &Options,
     assembly: &mut Assembly,
-) -> Result<Currencies, Error> {
+) -> Result<Declared, Error> {
     let currencies = currencies(tables, assembly)?;
     let start = opening::start(options).as_deref().map(decimals_written).transpose();
     let start = start.map_err(|problem| Error::new(problem).within("--start"))?.unwrap_or(0);
@@ -107,8 +114,8 @@ pub(crate) fn declare(
     }
     signs::check(tables, &currencies, &mentions, assembly)?;
     spelling::check(tables, &mentions, assembly)?;
-    let is_unnamed = assembly.draft.document.currency.is_none() && currencies.all.contains(MONEY);
-    typos::check(&mentions, is_unnamed, assembly);
+    typos::check(&mentions, &tables.accepted, assembly);
+    let dead_ends = DeadEnds::of(&mentions);
     for Mention { name, first, decimals, .. } in mentions.all {
         let in_cents = decimals > 0 && currencies.all.contains(name);
         let decimals = if in_cents { decimals.max(CENTS) } else { decimals };
@@ -121,7 +128,7 @@ pub(crate) fn declare(
         assembly.draft.document.currency = currencies.all.first().cloned();
     }
     assembly.draft.currencies.extend(currencies.all.iter().cloned());
-    Ok(currencies)
+    Ok(Declared { currencies, dead_ends })
 }
 
 fn currencies(tables: &Tables, assembly: &Assembly) -> Result<Currencies, Error> {

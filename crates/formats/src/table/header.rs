@@ -1,9 +1,9 @@
-//! The header of a table: which column is which, and whether the others could matter.
+//! The header of a table: which column is which.
 
 use multiagent_model::{Error, Sources, nearest};
 
 use super::{
-    cells::{Cell, Kind, span_of},
+    cells::{Cell, span_of},
     problem::TableProblem,
     signs,
 };
@@ -31,23 +31,6 @@ pub(super) const RECIPES: Columns<4> = [
 ];
 /// In each kind of table, so many of the first columns are required.
 pub(super) const REQUIRED: usize = 3;
-
-/// A column with one of these words in its header, or its plural, is for people to read.
-const REMARKS: &str = "author category comment date desc description group icon id image index \
-    label link memo note remark tag type updated url version weight";
-
-/// Short of that, a column with one of these may change what a row costs or gives.
-const TERMS: &str = "amount anzahl batch bonus bundle buy byproduct cantidad chance cooldown cost \
-    count currency disabled discount enabled fee ingredient input limit lot markup menge \
-    multiplier odd output pack per price probability produce qty quantidade quantity quantité \
-    rebate refund requirement require result return reward sell stack tax tool unit yield";
-
-/// A column with one of these may hold another price or count, if it holds numbers.
-const AMOUNTS: &str = "buyback cash cashback coin credit exchange give gold make market \
-    member money pay payout resale retail sale salvage scrap trade vendor vip wholesale";
-
-/// Remarks that are prose. Three digits there may be the end of a number that a comma has split.
-const PROSE: &str = "comment desc description memo note remark";
 
 pub(super) struct Header<'a>(pub(super) Vec<Cell<'a>>);
 
@@ -102,11 +85,11 @@ impl<'a> Header<'a> {
         }
         for column in (0..N).filter(|&column| found[column].is_none()) {
             let near = own_name(columns[column]);
-            let could_be = |&(at, cell): &(usize, &Cell)| {
-                !found.contains(&Some(at))
-                    && (column < REQUIRED || !has_word(&cell.text, REMARKS))
-                    && resembles(&cell.text, near)
-            };
+            // Any other column that is left unread, such as `shop notes`, is judged by its cells.
+            // Those would not show that prices are in several currencies.
+            let is_near = if column < REQUIRED || near == "currency" { resembles } else { is_typo };
+            let could_be =
+                |&(at, cell): &(usize, &Cell)| !found.contains(&Some(at)) && is_near(&cell.text, near);
             if let Some((_, cell)) = self.cells().find(could_be) {
                 let name = cell.text.to_string();
                 return refuse(TableProblem::NearColumn { name, near }, cell.span);
@@ -116,35 +99,6 @@ impl<'a> Header<'a> {
             }
         }
         Ok(found)
-    }
-
-    /// Whether a cell in a column that is not read could change what its row means.
-    pub(super) fn could_matter(&self, column: usize) -> fn(&Cell) -> bool {
-        let header = self.0.get(column).map_or("", |cell| &cell.text);
-        let is_stack_size = matches!(
-            &*words(header).collect::<String>().to_lowercase(),
-            "stacksize" | "maxstack" | "maxstacksize"
-        );
-        // Programs save the numbers of the rows in a first column with no header.
-        if header.starts_with('#') || is_stack_size || column == 0 && header.is_empty() {
-            |_| false
-        } else if has_word(header, PROSE) {
-            |cell| {
-                let whole = cell.text.split('.').next().unwrap_or_default();
-                cell.kind == Kind::Plain
-                    && whole.len() == 3
-                    && cell.text.parse::<f64>().is_ok()
-                    && cell.is_numeric()
-            }
-        } else if has_word(header, REMARKS) {
-            |_| false
-        } else if has_word(header, TERMS) {
-            |cell| !cell.is_empty()
-        } else if has_word(header, AMOUNTS) || words(header).next().is_none() {
-            |cell| cell.is_numeric()
-        } else {
-            |_| false
-        }
     }
 }
 
@@ -177,29 +131,15 @@ fn rank(cell: &Cell, names: &str) -> Option<usize> {
     names.split(' ').position(|it| it == name)
 }
 
-fn words(header: &str) -> impl Iterator<Item = &str> {
-    header.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
-}
-
-fn has_word(header: &str, list: &str) -> bool {
-    // `outputCount` is two words.
-    let (mut spaced, mut after_lower) = (String::new(), false);
-    for c in header.chars() {
-        spaced.extend((after_lower && c.is_uppercase()).then_some(' '));
-        spaced.extend(c.to_lowercase());
-        after_lower = c.is_lowercase();
-    }
-    let header = spaced;
-    let is_in =
-        |word: &str| list.split(' ').any(|it| it == word || word.strip_suffix('s') == Some(it));
-    words(&header).any(is_in) || is_in(&header.replace('-', ""))
-}
-
-/// Whether a header is a typo of a name, or has it in it: `Sel`, `buy64` or `stock left`.
+/// Whether a header is a typo of a name, or has it in it: `Sel` or `buy64`.
 fn resembles(header: &str, name: &str) -> bool {
-    let (header, stem) = (header.to_lowercase(), name.trim_end_matches('s'));
-    let is_typo = header.starts_with(&name[..1])
+    let (lower, stem) = (header.to_lowercase(), name.trim_end_matches('s'));
+    is_typo(header, name) || lower.split(|c: char| !c.is_alphabetic()).any(|it| it.starts_with(stem))
+}
+
+fn is_typo(header: &str, name: &str) -> bool {
+    let header = header.to_lowercase();
+    header.starts_with(&name[..1])
         && !["stack", "store", "total", "current", "show", "ship", "slot"].contains(&&*header)
-        && nearest(&header, [name]).is_some();
-    is_typo || words(&header).any(|word| word.starts_with(stem))
+        && nearest(&header, [name]).is_some()
 }

@@ -8,22 +8,23 @@ use multiagent_model::{Error, Side, Span, Word};
 use rustc_hash::FxHashMap;
 
 use super::{
-    assets::Currencies,
+    assets::{Currencies, Declared},
     assume, opening,
     problem::TableProblem,
     rows::{Offer, Recipe, Tables, Term},
     stock::{Shelves, assume_unlimited},
-    tools,
+    tools, unread,
 };
 use crate::{Options, assembly::Assembly};
 
 /// Adds the tables' rates, once every asset and the player's account are declared.
 pub(crate) fn define(
     mut tables: Tables,
-    currencies: &Currencies,
+    Declared { currencies, dead_ends }: Declared,
     options: &Options,
     assembly: &mut Assembly,
 ) -> Result<(), Error> {
+    let (currencies, first_rate) = (&currencies, assembly.draft.document.rates.len());
     opening::open(&tables, currencies, options, assembly)?;
     // Each is dropped once it is a rate, which lowers the peak of memory.
     let recipes = std::mem::take(&mut tables.recipes);
@@ -42,18 +43,14 @@ pub(crate) fn define(
     tools::provide(first_recipe, assembly);
     assume_unlimited(tables, options, assembly)?;
     shelves.assume_restocking(tables, currencies, assembly)?;
+    dead_ends.assume(first_rate, &tables.accepted, assembly);
     assume_unread(tables, assembly);
+    assume_current(tables, assembly);
     Ok(())
 }
 
 fn assume_unread(tables: &Tables, assembly: &mut Assembly) {
-    let columns = tables.unread_columns.iter().map(String::as_str).collect();
-    assume(assembly, "columns", columns, |columns| {
-        format!(
-            "A column that is not read is taken to change no price or recipe: {columns}. If so, \
-             put `#` before its header."
-        )
-    });
+    unread::assume(tables, assembly);
     assume(assembly, "rows", tables.unread_rows.iter().map(String::as_str).collect(), |rows| {
         format!(
             "A row above a header is taken to be a title, and is not read: {rows}. Move it below \
@@ -66,6 +63,23 @@ fn assume_unread(tables: &Tables, assembly: &mut Assembly) {
              headers of one, or put `#` before its name."
         )
     });
+}
+
+/// A mended copy has an assumption of its own, so that it is told from a workbook that was stale.
+fn assume_current(tables: &Tables, assembly: &mut Assembly) {
+    let causes = [
+        ("stale", false, "The workbook says that its saved values are out of date"),
+        ("changed-cells", true, "Cells have changed since the workbook was last calculated"),
+    ];
+    for (id, after_change, cause) in causes {
+        let sheets = tables.stale_sheets.iter().filter(|(_, it)| it.after_change == after_change);
+        assume(assembly, id, sheets.map(|&(name, _)| name).collect(), |sheets| {
+            format!(
+                "{cause}, yet the saved values of the formulas in {sheets} are taken to be right. \
+                 Open it in a spreadsheet program, recalculate every formula, and save it."
+            )
+        });
+    }
 }
 
 /// An item, and the shop that lists it.

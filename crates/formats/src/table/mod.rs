@@ -7,6 +7,7 @@ mod amounts;
 mod assets;
 mod cells;
 mod columns;
+mod doubts;
 mod header;
 mod lower;
 pub(crate) mod number;
@@ -16,16 +17,22 @@ mod rows;
 mod sheet;
 mod sheets;
 mod signs;
+mod size;
 mod spelling;
+mod start;
 mod stock;
 mod tools;
 mod typos;
+mod unpriced;
+mod unread;
 pub(crate) mod workbook;
 
 pub(crate) use assets::declare;
 pub(crate) use columns::columns;
+pub(crate) use doubts::{Accepted, Doubt};
 pub(crate) use lower::define;
 pub(crate) use sheets::Sheets;
+pub(crate) use start::Start;
 
 use multiagent_evidence::document::Assumption;
 

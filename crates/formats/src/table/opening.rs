@@ -11,23 +11,23 @@ use rustc_hash::FxHashSet;
 use super::{
     assets::Currencies,
     assume,
-    number::{DecimalMark, Written},
     problem::TableProblem,
     rows::{Offer, Tables},
+    start::plain,
 };
 use crate::{Options, assembly::Assembly};
 
-/// `--start`, which is plain digits whatever the tables' decimal mark is.
+/// The bare amount of `--start`.
 pub(super) fn start(options: &Options) -> Option<String> {
-    let text = options.start.as_deref()?;
-    let written = Written::new(text, DecimalMark::Point).filter(|it| it.separator.is_none());
-    Some(written.map_or_else(|| text.to_owned(), |it| it.plain()))
+    options.start.as_deref().map(plain)
 }
 
 /// Gives the player each currency that no `.econ` file gives it.
 ///
 /// With recipes alone nothing can be bought, and a player who held nothing could make nothing, so
 /// that every audit would pass. The player then gets some of every asset.
+///
+/// Once `--start` names a currency, the player has only as much of the others as it gives.
 pub(super) fn open(
     tables: &Tables,
     currencies: &Currencies,
@@ -36,13 +36,18 @@ pub(super) fn open(
 ) -> Result<(), Error> {
     let document = &assembly.draft.document;
     let stated: FxHashSet<_> = document.accounts[0].holds.iter().map(|it| &it.asset).collect();
-    let everything = currencies.all.is_empty() && !tables.recipes.is_empty() && stated.is_empty();
+    let is_open = stated.is_empty() || options.start.is_some() && stated.len() == options.start_of.len();
+    let everything = currencies.all.is_empty() && !tables.recipes.is_empty() && is_open;
+    let names_money = options.start_of.iter().any(|(name, _)| currencies.all.contains(name));
+    if names_money && options.start.is_none() {
+        return Ok(());
+    }
     let mut unstated: Vec<&Asset> = if everything {
         document.assets.iter().collect()
     } else {
-        let names = currencies.all.iter().filter(|name| !stated.contains(name));
-        names.filter_map(|name| assembly.asset(name)).collect()
+        currencies.all.iter().filter_map(|name| assembly.asset(name)).collect()
     };
+    unstated.retain(|asset| !stated.contains(&asset.name));
     unstated.sort_by_key(|asset| &asset.name);
     let given = start(options);
     if given.is_some() && unstated.is_empty() {

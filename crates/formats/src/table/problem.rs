@@ -3,7 +3,7 @@
 use multiagent_kernel::limits;
 use multiagent_model::{Location, Problem};
 
-use super::cells::COLUMNS;
+use super::{Doubt, cells::COLUMNS};
 
 pub(super) const HEADERS: &str = "a price table has `item`, `buy` and `sell`; a recipe table has \
     `recipe`, `inputs` and `outputs`";
@@ -20,6 +20,14 @@ pub(super) enum TableProblem {
     TooLong,
     #[error("the sum has more than {} parts", limits::SLOTS)]
     LongSum,
+    #[error("the tables have more than {} items, currencies and counted stocks", limits::SLOTS)]
+    TooManyNames,
+    #[error("the tables have more than {} prices and recipes", limits::RATES)]
+    TooManyRates,
+    #[error("a name has more than {} bytes", limits::NAME_BYTES)]
+    LongName,
+    #[error("the table has a header and no {0}")]
+    NoRows(&'static str),
     #[error("this is not the header of a price table or of a recipe table")]
     NoHeader,
     #[error("the table has no `{0}` column")]
@@ -58,6 +66,8 @@ pub(super) enum TableProblem {
     ErrorValue(String),
     #[error("the cell has a formula whose value was not saved")]
     Uncomputed,
+    #[error("the cell has a formula, and the workbook says that its saved value is out of date")]
+    Stale,
     #[error("the cell is merged with another")]
     Merged,
     #[error("this price is in `{sign}`, and another in the same currency is in `{other}`")]
@@ -94,6 +104,16 @@ pub(super) enum TableProblem {
         "`--start` does not apply, since no price is in a currency that lacks an opening balance"
     )]
     StartIsGiven,
+    #[error("the point in `{0}` could part thousands or decimals")]
+    AmbiguousStart(String),
+    #[error("no file has a currency or an item `{name}`")]
+    UnknownStart { name: String, near: Option<String> },
+    #[error("the opening balance of `{0}` is given twice")]
+    StartTwice(String),
+    #[error("`{0}` is accepted name by name")]
+    NameByName(String),
+    #[error("`{0}` is not an assumption about tables that can be accepted")]
+    NotAcceptable(String),
     #[error("`{0}` applies only to tables, and none was given")]
     NoTable(&'static str),
     #[error("`--stock` applies only to price tables, and none was given")]
@@ -104,7 +124,9 @@ impl Problem for TableProblem {
     fn code(&self) -> &'static str {
         match self {
             Self::UnclosedQuote | Self::TextAfterQuote | Self::NoItem => "syntax",
-            Self::TooWide | Self::TooLong | Self::LongSum => "too-large",
+            Self::TooWide | Self::TooLong | Self::LongSum | Self::TooManyNames | Self::TooManyRates | Self::LongName => "too-large",
+            Self::NoRows(_) => "empty",
+            Self::UnknownStart { .. } | Self::NotAcceptable(_) => "unknown-name",
             Self::NoHeader => "unknown-format",
             Self::MissingColumn(_) => "missing-column",
             Self::NearColumn { .. } => "unknown-column",
@@ -112,6 +134,7 @@ impl Problem for TableProblem {
             Self::NoName | Self::NoOutputs => "empty-cell",
             Self::LeadingZero(_)
             | Self::Ambiguous(_)
+            | Self::AmbiguousStart(_)
             | Self::TwoMarks { .. }
             | Self::OtherMark(_) => "ambiguous-amount",
             Self::Stock(_) | Self::NotAnAmount(_) | Self::Percentage(_) => "bad-amount",
@@ -123,8 +146,10 @@ impl Problem for TableProblem {
             | Self::Date(_)
             | Self::ErrorValue(_)
             | Self::Uncomputed
+            | Self::Stale
+            | Self::NameByName(_)
             | Self::Merged => "bad-value",
-            Self::DuplicateColumn(_) | Self::DuplicateRow { .. } | Self::StockTwice(_) => {
+            Self::DuplicateColumn(_) | Self::DuplicateRow { .. } | Self::StockTwice(_) | Self::StartTwice(_) => {
                 "duplicate"
             }
             Self::ItemIsCurrency(_) | Self::ShopIsPlayer(_) => "bad-name",
@@ -172,7 +197,7 @@ impl Problem for TableProblem {
             Self::Percentage(_) => "write the price itself, or work it out with a formula",
             Self::Date(_) => "format the cell as a number or as text, and type its value again",
             Self::ErrorValue(_) => "mend its formula",
-            Self::Uncomputed => "recalculate the workbook in a spreadsheet program, and save it",
+            Self::Uncomputed | Self::Stale => "recalculate the workbook in a spreadsheet program, and save it",
             Self::Merged => "unmerge the cells, and fill each",
             Self::TwoSigns { at, .. } => {
                 return Some(format!(
@@ -203,6 +228,21 @@ impl Problem for TableProblem {
                  give it a row in the price table"
             }
             Self::SplitName => "put each name in double quotes, as in `2 \"7 up\"`",
+            Self::NoRows(_) => {
+                "export it again; if it is meant to be empty, leave the file out, or put `#` \
+                 before the sheet's name"
+            }
+            Self::AmbiguousStart(text) => {
+                let whole = text.replace('.', "");
+                return Some(format!("write `{whole}`, or `{text}0` if it has decimals"));
+            }
+            Self::UnknownStart { near: Some(near), .. } => {
+                return Some(format!("did you mean `{near}`?"));
+            }
+            Self::NameByName(_) => "give each name a row; `multiagent accept` writes them",
+            Self::NotAcceptable(_) => {
+                return Some(format!("they are {}", Doubt::ALL.map(Doubt::id).join(", ")));
+            }
             Self::StockIsGiven => "leave it out, or write `unlimited` in the cells",
             _ => return None,
         };

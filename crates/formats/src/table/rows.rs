@@ -1,15 +1,17 @@
 //! What the rows of a price table and of a recipe table say.
 
 use multiagent_kernel::{Quantity, limits};
-use multiagent_model::{Error, Grid, Span, parse_amount};
+use multiagent_model::{Error, Grid, Span, Stale, parse_amount};
 
 use super::{
     amounts,
     cells::{Cell, Kind, is_blank},
+    doubts::Accepted,
     header::{PRICES, RECIPES},
     number::{DecimalMark, SEPARATORS},
     problem::TableProblem,
-    sheet::Sheet,
+    sheet::{Rest, Sheet},
+    unread::UnreadColumn,
 };
 use crate::file::composed;
 
@@ -22,9 +24,19 @@ pub(crate) struct Tables<'a> {
     pub(super) untraded: Vec<Cell<'a>>,
     pub(super) recipes: Vec<Recipe<'a>>,
     /// What is not read, and might have mattered.
-    pub(super) unread_columns: Vec<String>,
+    pub(super) unread_columns: Vec<UnreadColumn<'a>>,
     pub(super) unread_rows: Vec<String>,
     pub(super) unread_sheets: Vec<&'a str>,
+    /// The sheets from which a formula was read whose value is out of date.
+    pub(super) stale_sheets: Vec<(&'a str, &'a Stale)>,
+    pub(super) accepted: Accepted,
+}
+
+pub(super) enum Row<'a> {
+    Offer(Offer<'a>),
+    /// A name with no price.
+    Untraded(Cell<'a>),
+    Recipe(Recipe<'a>),
 }
 
 /// A row of a price table.
@@ -92,21 +104,14 @@ impl<'a> Tables<'a> {
         mark: Option<DecimalMark>,
     ) -> Result<(), Error> {
         let (offers, recipes) = (self.offers.len(), self.recipes.len());
-        let rest = if sheet.holds_prices {
-            let signs = sheet.price_signs()?;
-            sheet.for_each(&PRICES, |[item, buy, sell], optional| {
-                if buy.is_empty() && sell.is_empty() {
-                    self.untraded.extend(name(sheet, item).ok());
-                } else {
-                    self.offers.push(offer(sheet, item, [buy, sell], &signs, optional)?);
-                }
-                Ok(())
-            })
-        } else {
-            sheet.for_each(&RECIPES, |required, optional| {
-                recipe(sheet, required, optional[0].as_ref()).map(|it| self.recipes.push(it))
-            })
-        }?;
+        let rest = each_row(sheet, |row| {
+            match row {
+                Row::Offer(offer) => self.offers.push(offer),
+                Row::Untraded(name) => self.untraded.push(name),
+                Row::Recipe(recipe) => self.recipes.push(recipe),
+            }
+            Ok(())
+        })?;
         let terms = self.recipes[recipes..].iter_mut().flat_map(|it| &mut it.sums).flatten();
         let mut amounts: Vec<_> = terms.filter_map(|term| term.amount.as_mut()).collect();
         amounts.extend(self.offers[offers..].iter_mut().flat_map(Offer::amounts));
@@ -114,16 +119,43 @@ impl<'a> Tables<'a> {
         if ends_in_total(&self.offers[offers..]) {
             self.offers.pop();
         }
+        // A failed export leaves such a table, and the others alone would then be all clear.
+        if (offers, recipes) == (self.offers.len(), self.recipes.len()) {
+            return Err(sheet.refuse_as_empty());
+        }
         let grid = Grid { delimiter: sheet.rows.delimiter, decimal_comma, cells: rest.cells };
         sheet.sources.set_grid(sheet.file(), grid);
         self.unread_columns.extend(rest.columns);
         self.unread_rows.extend(rest.rows);
+        if let Some((_, name)) = sheet.sources.sheet(sheet.file()).filter(|_| rest.is_stale) {
+            self.stale_sheets.push((name, sheet.sources.stale(sheet.file())));
+        }
         Ok(())
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.recipes.is_empty() && self.offers.is_empty()
     }
+}
+
+/// Hands over what each row says. Its amounts are still as they were written.
+pub(super) fn each_row<'a>(
+    sheet: &Sheet<'a>,
+    mut take: impl FnMut(Row<'a>) -> Result<(), Error>,
+) -> Result<Rest<'a>, Error> {
+    if !sheet.holds_prices {
+        return sheet.for_each(&RECIPES, |required, optional| {
+            take(Row::Recipe(recipe(sheet, required, optional[0].as_ref())?))
+        });
+    }
+    let signs = sheet.price_signs()?;
+    sheet.for_each(&PRICES, |[item, buy, sell], optional| {
+        if buy.is_empty() && sell.is_empty() {
+            name(sheet, item).map_or(Ok(()), |name| take(Row::Untraded(name)))
+        } else {
+            take(Row::Offer(offer(sheet, item, [buy, sell], &signs, optional)?))
+        }
+    })
 }
 
 /// Whether the last row is named as a total, and each of its prices is the sum of those above.

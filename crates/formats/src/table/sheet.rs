@@ -7,6 +7,7 @@ use super::{
     cells::{Cell, Rows, span_of},
     header::{Columns, Fit, Header, PRICES, RECIPES, REQUIRED, split_sign},
     problem::TableProblem,
+    unread::UnreadColumn,
 };
 
 /// Rows that are looked at in search of the header.
@@ -23,12 +24,14 @@ pub(super) struct Sheet<'a> {
 
 /// What is left to say of a table, once its rows are handed over.
 #[derive(Default)]
-pub(super) struct Rest {
+pub(super) struct Rest<'a> {
     pub(super) cells: Vec<GridCell>,
-    /// The headers of columns that are not read, and might have mattered.
-    pub(super) columns: Vec<String>,
+    /// The columns that are not read, and have something in them.
+    pub(super) columns: Vec<UnreadColumn<'a>>,
     /// The names in rows above the header that look like data.
     pub(super) rows: Vec<String>,
+    /// Whether a column that is read has a formula whose value is out of date.
+    pub(super) is_stale: bool,
 }
 
 impl<'a> Sheet<'a> {
@@ -87,11 +90,13 @@ impl<'a> Sheet<'a> {
         &self,
         names: &Columns<N>,
         mut take: impl FnMut([Cell<'a>; REQUIRED], &[Option<Cell<'a>>]) -> Result<(), Error>,
-    ) -> Result<Rest, Error> {
+    ) -> Result<Rest<'a>, Error> {
         let columns = self.columns(names)?;
         let mut rest = Rest { rows: self.data_above(&columns), ..Rest::default() };
-        // For each column that is not read, and has shown nothing yet, what would matter in it.
-        let mut watched = Vec::new();
+        rest.is_stale = self.sources.stale(self.file()).cells.iter().any(|&(row, column)| {
+            row as usize >= self.rows.number && columns.contains(&Some(column as usize))
+        });
+        let mut unread = Vec::new();
         let (mut rows, mut row, mut count) = (self.rows.clone(), Vec::new(), 0);
         let mut widths = Widths::default();
         while rows.read(&mut row)? {
@@ -99,23 +104,19 @@ impl<'a> Sheet<'a> {
             if count > limits::RATES {
                 return Err(self.refuse(TableProblem::TooLong, row[0].span));
             }
+            if columns[0] == Some(0) && row[0].text.starts_with("# ") {
+                continue;
+            }
+            self.note_unread(&row, &columns, &mut unread);
             if self.is_remark(&row, &columns)? {
                 continue;
             }
             if rows.may_split_numbers() {
                 self.check_width(&row, &mut widths)?;
             }
-            let unread = |at| (!columns.contains(&Some(at))).then(|| self.header.could_matter(at));
-            watched.extend((watched.len()..row.len()).map(unread));
-            for (at, cell) in row.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-                if columns.contains(&Some(at)) {
-                    rest.cells.push(GridCell::new(cell.span, rows.number, at));
-                } else if watched[at].take_if(|matters| matters(cell)).is_some() {
-                    let header = self.header.0.get(at).filter(|it| !it.is_empty());
-                    rest.columns
-                        .push(header.map_or("(no header)".into(), |it| it.text.to_lowercase()));
-                }
-            }
+            let read = row.iter().enumerate().filter(|(at, _)| columns.contains(&Some(*at)));
+            let filled = read.filter(|(_, cell)| !cell.is_empty());
+            rest.cells.extend(filled.map(|(at, cell)| GridCell::new(cell.span, rows.number, at)));
             let last = &row[row.len() - 1];
             let absent = last.part(last.text.len()..last.text.len());
             let cell =
@@ -124,7 +125,27 @@ impl<'a> Sheet<'a> {
             let all: [_; N] = std::array::from_fn(|at| if at < REQUIRED { None } else { cell(at) });
             take(required, &all[REQUIRED..])?;
         }
+        rest.columns = unread.into_iter().flatten().filter(|it| !it.is_idle()).collect();
         Ok(rest)
+    }
+
+    /// Shows each cell that is not read to its column. A row that has no other counts too.
+    fn note_unread(
+        &self,
+        row: &[Cell<'a>],
+        columns: &[Option<usize>],
+        unread: &mut Vec<Option<UnreadColumn<'a>>>,
+    ) {
+        let header = |at: usize| self.header.0.get(at);
+        let new = |at| UnreadColumn::new(at, header(at)).filter(|_| !columns.contains(&Some(at)));
+        unread.extend((unread.len()..row.len()).map(new));
+        let name = columns[0].and_then(|at| row.get(at)).map_or("", |cell| &cell.text);
+        let is_header = columns[0].and_then(header).is_some_and(|it| it.text == name);
+        for (column, cell) in unread.iter_mut().zip(row).filter(|_| !is_header) {
+            if let Some(column) = column.as_mut().filter(|_| !cell.is_empty()) {
+                column.note(cell, name);
+            }
+        }
     }
 
     /// Whether a row is a heading, a note or the header again. None of them has a price or a sum.
@@ -132,8 +153,7 @@ impl<'a> Sheet<'a> {
         let read = |&at: &Option<usize>| Some((at?, row.get(at?).filter(|it| !it.is_empty())?));
         let mut filled = columns.iter().filter_map(read);
         let is_header = |(at, cell): (usize, &Cell)| cell.text == self.header.0[at].text;
-        let is_comment = columns[0] == Some(0) && row[0].text.starts_with("# ");
-        if is_comment || filled.clone().all(is_header) {
+        if filled.clone().all(is_header) {
             return Ok(true);
         }
         let (Some((at, cell)), None) = (filled.next(), filled.next()) else { return Ok(false) };
@@ -195,6 +215,11 @@ impl<'a> Sheet<'a> {
 
     pub(super) fn refuse(&self, problem: TableProblem, span: Span) -> Error {
         Error::at(problem, self.sources, span)
+    }
+
+    pub(super) fn refuse_as_empty(&self) -> Error {
+        let what = if self.holds_prices { "price" } else { "recipe" };
+        self.refuse(TableProblem::NoRows(what), span_of(&self.header.0))
     }
 
     /// Opens an error's message with the cell that it points into, as a spreadsheet names it.

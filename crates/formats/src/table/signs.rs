@@ -16,7 +16,8 @@ use super::{
 use crate::assembly::Assembly;
 
 /// Signs that only one currency has, and its code.
-const CODES: [(&str, &str); 9] = [
+const CODES: [(&str, &str); 10] = [
+    ("¢", "cent"),
     ("€", "eur"),
     ("£", "gbp"),
     ("₹", "inr"),
@@ -30,6 +31,8 @@ const CODES: [(&str, &str); 9] = [
 const ABBREVIATIONS: &str = "aed ars aud bgn brl btc cad chf clp cny cop czk dkk egp eth eur gbp \
     hkd huf idr ils inr isk jpy krw mxn myr ngn nok nzd php pkr pln rmb ron rub sar sek sgd thb try \
     twd uah usd vnd zar fr ft g gp kr kč lei rp rs zł руб грн 円 元 원";
+/// Signs of a fraction of some money. A number with no sign is not taken to be in one of them.
+const FRACTIONS: [char; 3] = ['¢', '₥', '₰'];
 /// Words that scale a number, or say how many it is for.
 const SCALES: &str = "k m b bn mm mil mio mln mrd tsd hundred thousand million billion trillion \
     lakh crore dozen stack pack each ea pc x e to or ca approx about max min from тыс млн 万 千 億 亿";
@@ -104,7 +107,7 @@ pub(super) fn check(
         let (text, name) = (sign.text.to_string(), currency.to_owned());
         let is_code =
             |it: &str| is_money(it) && canonical(it).len() == 3 && canonical(it).is_ascii();
-        let is_name = !is_money(&text);
+        let is_name = !is_money(&text) || text.contains(FRACTIONS);
         if currency != MONEY && (is_name || is_code(&text) && is_code(currency)) {
             return refuse(TableProblem::OtherCurrency { sign: text, currency: name }, sign);
         } else if let Some(asset) = assets.get(&canonical(&text)) {

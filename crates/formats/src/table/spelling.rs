@@ -12,7 +12,6 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{
     assets::{Mention, Mentions},
-    assume,
     cells::is_blank,
     problem::TableProblem,
     rows::{Tables, Term},
@@ -27,14 +26,12 @@ const UNITS: [&str; 12] =
 pub(super) fn check(
     tables: &Tables,
     mentions: &Mentions,
-    assembly: &mut Assembly,
+    assembly: &Assembly,
 ) -> Result<(), Error> {
     if mentions.all.is_empty() {
         return Ok(());
     }
     check_twins(mentions, assembly)?;
-    let listed =
-        |name: &str| mentions.get(name).map_or(assembly.asset(name).is_some(), |it| it.listed);
     let known = |name: &str| mentions.get(name).is_some() || assembly.asset(name).is_some();
     let doubtful = || mentions.all.iter().filter(|mention| !mention.listed && !mention.quoted);
     if let Some(mention) = doubtful().find(|mention| hides_a_sum(mention.name, known)) {
@@ -42,21 +39,7 @@ pub(super) fn check(
             .draft
             .error(TableProblem::NotASum(mention.name.into()), mention.first));
     }
-    check_splits(tables, mentions, assembly)?;
-    // `brick` and `bricks` may well be two items, so a plural is a doubt only at a dead end.
-    let plural = |mention: &&Mention| {
-        let singulars =
-            ["s", "es"].into_iter().filter_map(|ending| mention.name.strip_suffix(ending));
-        mention.used != mention.made && { singulars }.any(listed)
-    };
-    let plurals = doubtful().filter(plural).map(|mention| mention.name).collect();
-    assume(assembly, "plurals", plurals, |names| {
-        format!(
-            "{names}: taken to be another item than the singular in the price table. Spell it as \
-             that table does, or give it a row of its own there."
-        )
-    });
-    Ok(())
+    check_splits(tables, mentions, assembly)
 }
 
 /// A name without what a reader would overlook: case, width, a closing stop, and whether its words

@@ -29,7 +29,7 @@ fn shop<'a>(offer: &'a Offer) -> &'a str {
 }
 
 /// Stock limits only what the player buys.
-fn count<'a>(offer: &'a Offer) -> Option<&'a Cell<'a>> {
+pub(super) fn count<'a>(offer: &'a Offer) -> Option<&'a Cell<'a>> {
     match &offer.stock {
         Stock::Count(count) if offer.buy.is_some() => Some(count),
         _ => None,

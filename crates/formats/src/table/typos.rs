@@ -1,83 +1,112 @@
-//! Names at a dead end that are nearly another name, or the name of money.
+//! Names in price tables that are nearly alike.
 //!
-//! Real tables have many inputs that nothing gives and outputs that nothing takes, so a dead end
-//! alone is no doubt.
+//! `emerlad` at one shop hides a loop with `emerald` at another. Both names of such a pair are
+//! listed, so a new slip is always a name that nobody has accepted.
+
+use std::{collections::BTreeMap, ops::Range};
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    assets::{MONEY, Mention, Mentions},
-    assume,
+    assets::Mentions,
+    doubts::{Accepted, Doubt},
+    spelling::fold,
 };
 use crate::assembly::Assembly;
 
-/// What recipes call money.
-const MONEY_WORDS: [&str; 12] = [
-    "cash", "coin", "coins", "credit", "credits", "dollar", "dollars", "euro", "euros", "gold",
-    "gp", "money",
-];
-/// The lengths of the names that are compared, and the least of a word that differs.
-const LETTERS: std::ops::RangeInclusive<usize> = 4..=40;
+/// Letters in the longest name whose every letter is tried.
+const LONGEST: usize = 64;
+/// Letters in the shortest word that can have a letter too many, or a wrong one inside it. To be
+/// wrong in its first or last letter it needs one more, since `wood` and `wool` are no slip.
+const WORD: usize = 4;
 
-/// `is_unnamed` says that there are prices in a currency that no file names.
-pub(super) fn check(mentions: &Mentions, is_unnamed: bool, assembly: &mut Assembly) {
-    let ends = mentions.all.iter().filter(|it| !it.listed && !it.quoted && it.used != it.made);
-    let mut doubts = Vec::new();
-    let mut near = FxHashMap::<_, Vec<&Mention>>::default();
-    for end in ends {
-        let is_money = MONEY_WORDS.iter().any(|it| it.eq_ignore_ascii_case(end.name));
-        doubts.extend((is_unnamed && is_money).then_some((end.name, MONEY)));
-        each_shortening(end.name, |key| near.entry(key.to_owned()).or_default().push(end));
+pub(super) fn check(mentions: &Mentions, accepted: &Accepted, assembly: &mut Assembly) {
+    let mut names: Vec<_> = mentions.all.iter().filter(|it| it.listed).map(|it| it.name).collect();
+    // Which of several near names is suggested must not depend on the order of the rows.
+    names.sort_unstable();
+    let mut near = BTreeMap::new();
+    each_near_pair(&names, |one, other| {
+        // A declared name is beyond doubt.
+        for (name, twin) in [(names[one], names[other]), (names[other], names[one])] {
+            if assembly.asset(name).is_none() {
+                near.entry(name).or_insert(twin);
+            }
+        }
+    });
+    let doubted = near.keys().copied().collect();
+    accepted.assume(Doubt::Spelling, doubted, |name| near.get(name).copied(), assembly);
+}
+
+/// Pairs the positions of names, so that each name that is near any other is in some pair.
+fn each_near_pair(names: &[&str], mut pair: impl FnMut(usize, usize)) {
+    let folded: Vec<_> = names.iter().map(|name| fold(name)).collect();
+    let mut positions = FxHashMap::default();
+    for (at, name) in folded.iter().enumerate() {
+        if let Some(other) = positions.insert(name.replace(' ', ""), at) {
+            pair(at, other);
+        }
     }
-    for other in mentions.all.iter().filter(|_| !near.is_empty()) {
-        each_shortening(other.name, |key| {
-            for end in near.get(key).into_iter().flatten().take(8) {
-                let would_join = other.listed || if end.used { other.made } else { other.used };
-                if would_join && is_slip(end.name, other.name) {
-                    doubts.push((end.name, other.name));
-                }
+    let mut joined = String::new();
+    for (at, name) in folded.iter().enumerate() {
+        each_mending(name, |parts| {
+            joined.clear();
+            joined.extend(parts.iter().flat_map(|part| part.split(' ')));
+            if let Some(&other) = positions.get(&joined).filter(|&&other| other != at) {
+                pair(at, other);
             }
         });
     }
-    let pairs: Vec<_> =
-        doubts.iter().map(|(end, other)| format!("{end}` is not `{other}")).collect();
-    assume(assembly, "spelling", pairs.iter().map(String::as_str).collect(), |pairs| {
-        format!(
-            "It is taken that {pairs}, which leaves a recipe at a dead end. Spell the two alike, or \
-             give the first a row of its own in the price table."
-        )
-    });
+    drop(positions);
+    // Two names that differ in one letter are the same on both sides of it.
+    for place in 0..LONGEST {
+        let split = folded.iter().enumerate().filter_map(|(at, name)| {
+            let (start, letter) = name.char_indices().nth(place)?;
+            Some((at, name, start..start + letter.len_utf8(), letter))
+        });
+        let mut sides = FxHashMap::default();
+        for (at, name, bytes, _) in split.clone().filter(|it| it.3.is_alphabetic()) {
+            let (before, after) = word_round(name, &bytes);
+            if before + 1 + after >= WORD + usize::from(before == 0 || after == 0)
+                && let Some(other) = sides.insert((&name[..bytes.start], &name[bytes.end..]), at)
+            {
+                pair(at, other);
+            }
+        }
+        if sides.is_empty() {
+            continue;
+        }
+        // A digit may stand for a letter, and never for another digit.
+        for (at, name, bytes, _) in split.filter(|it| !it.3.is_alphabetic()) {
+            if let Some(&other) = sides.get(&(&name[..bytes.start], &name[bytes.end..])) {
+                pair(at, other);
+            }
+        }
+    }
 }
 
-/// A name, and each way to leave out one of its letters. Two names that are one slip apart share one.
-fn each_shortening(name: &str, mut take: impl FnMut(&str)) {
-    if !LETTERS.contains(&name.chars().count()) {
-        return;
-    }
-    take(name);
-    let mut shorter = String::new();
-    for (at, letter) in name.char_indices().filter(|(_, letter)| letter.is_alphabetic()) {
-        shorter.clear();
-        shorter.extend([&name[..at], &name[at + letter.len_utf8()..]]);
-        take(&shorter);
+/// What a name may have been meant to be, in parts: itself without a namespace, a plural's ending
+/// or one of its letters, or with two letters swapped.
+fn each_mending(name: &str, mut take: impl FnMut(&[&str])) {
+    let bare = name.split_once(':').map(|(_, bare)| bare).filter(|it| !it.starts_with(' '));
+    bare.into_iter().chain(name.strip_suffix("es")).for_each(|it| take(&[it]));
+    name.strip_suffix("ies").into_iter().for_each(|stem| take(&[stem, "y"]));
+    for (start, letter) in name.char_indices().take(LONGEST).filter(|it| !it.1.is_numeric()) {
+        let end = start + letter.len_utf8();
+        let (head, tail) = (&name[..start], &name[end..]);
+        let (before, after) = word_round(name, &(start..end));
+        if before + 1 + after >= WORD {
+            take(&[head, tail]);
+        }
+        if let Some(next) = tail.chars().next().filter(|_| after > 0 && before + after > 1) {
+            let (next, rest) = tail.split_at(next.len_utf8());
+            take(&[head, next, &name[start..end], rest]);
+        }
     }
 }
 
-/// Whether a letter of a word is missing, added, changed, or swapped with the next. Names in a
-/// series differ in a short word or in the last letter, and [plurals](super::spelling) are apart.
-fn is_slip(one: &str, other: &str) -> bool {
-    let [one, other] = [one, other].map(|it| it.chars().collect::<Vec<_>>());
-    let head = one.iter().zip(&other).take_while(|(a, b)| a == b).count();
-    let ends = one[head..].iter().rev().zip(other[head..].iter().rev());
-    let tail = ends.take_while(|(a, b)| a == b).count();
-    let [a, b] = [&one, &other].map(|it| &it[head..it.len() - tail]);
-    let before = one[..head].iter().rev().take_while(|it| it.is_alphabetic()).count();
-    let after = one[one.len() - tail..].iter().take_while(|it| it.is_alphabetic()).count();
-    let is_slip = match (a, b) {
-        ([], [letter]) | ([letter], []) => after > 0 || letter.is_lowercase() && *letter != 's',
-        ([_], [_]) => after > 0 && before > 0,
-        ([w, x], [y, z]) => (w, x) == (z, y),
-        _ => false,
-    };
-    is_slip && before + a.len().max(b.len()) + after >= *LETTERS.start()
+/// How many letters of the same word stand before these bytes, and how many after them.
+fn word_round(name: &str, bytes: &Range<usize>) -> (usize, usize) {
+    let before = name[..bytes.start].chars().rev().take(WORD).take_while(|it| it.is_alphabetic());
+    let after = name[bytes.end..].chars().take(WORD).take_while(|it| it.is_alphabetic());
+    (before.count(), after.count())
 }

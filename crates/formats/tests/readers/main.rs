@@ -2,6 +2,7 @@
 
 mod econ;
 mod files;
+mod doubts;
 mod mutation;
 mod pnml;
 mod rewrite;

@@ -6,14 +6,15 @@
 
 mod package;
 mod patch;
+mod references;
 mod value;
 
 use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, Xlsx, XlsxError};
 use multiagent_kernel::limits;
-use multiagent_model::{Error, Problem, Sources};
-use package::Package;
+use multiagent_model::{Error, Problem, Sources, Stale};
+use package::{Calculation, Package};
 pub(crate) use patch::{Patch, Value, patch};
 use rustc_hash::FxHashSet;
 
@@ -92,43 +93,60 @@ pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
 /// A sheet is left out if it is empty, or if its name starts with `#`.
 pub(crate) fn unpack(bytes: &[u8], file: usize, sources: &mut Sources) -> Result<(), Error> {
     let sheets = sheets(bytes).map_err(|problem| Error::in_file(problem, sources.name(file)))?;
-    for (name, text) in sheets {
-        sources.add_sheet(file, name, text);
+    for (name, text, stale) in sheets {
+        sources.add_sheet(file, name, text, stale);
     }
     Ok(())
 }
 
-fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>, WorkbookProblem> {
-    let package = Package::open(bytes)?;
+fn sheets(bytes: &[u8]) -> Result<Vec<(String, String, Stale)>, WorkbookProblem> {
+    let mut package = Package::open(bytes)?;
     let mut book = Book::new(Cursor::new(bytes))?;
     let (mut sheets, mut room) = (Vec::new(), limits::FILE_BYTES);
     let mut cells_left = CELLS;
     for sheet in book.sheets_metadata().to_vec() {
         if sheet.typ == SheetType::WorkSheet && !sheet.name.starts_with('#') {
-            let cells = cells(&mut book, &sheet.name, package.needs_calculation, &mut cells_left)?;
+            let formulas = formulas(&mut book, &sheet.name, &mut cells_left)?;
+            let Calculation { is_requested, is_unfinished } = package.calculation;
+            let is_requested = is_requested
+                || !formulas.is_empty() && package.sheet_requests_calculation(&sheet.name)?;
+            let cells = cells(&mut book, &sheet.name, &formulas, is_requested && !is_unfinished)?;
+            let mut stale = Stale { cells: Vec::new(), after_change: is_requested && is_unfinished };
+            if is_requested || is_unfinished {
+                stale.cells.extend(formulas);
+                stale.cells.sort_unstable();
+            }
             let text = set_out(cells, room).ok_or(WorkbookProblem::Cells(sheet.name.clone()))?;
             room = room.saturating_sub(text.len());
-            sheets.extend((!text.is_empty()).then_some((sheet.name, text)));
+            sheets.extend((!text.is_empty()).then_some((sheet.name, text, stale)));
         }
     }
     Ok(sheets)
+}
+
+/// The cells that have a formula. No more cells than are `left` are looked at.
+fn formulas(
+    book: &mut Book,
+    sheet: &str,
+    left: &mut usize,
+) -> Result<FxHashSet<Position>, WorkbookProblem> {
+    let mut formulas = FxHashSet::default();
+    let mut reader = book.worksheet_cells_reader(sheet)?;
+    while let Some(cell) = reader.next_cell_with_formula_metadata()? {
+        *left = left.checked_sub(1).ok_or_else(|| WorkbookProblem::Cells(sheet.to_owned()))?;
+        formulas.extend(cell.formula.map(|_| cell.pos));
+    }
+    Ok(formulas)
 }
 
 /// The cells that hold something, in order. They are streamed, so the gaps cost nothing.
 fn cells(
     book: &mut Book,
     sheet: &str,
-    needs_calculation: bool,
-    left: &mut usize,
+    formulas: &FxHashSet<Position>,
+    never_calculated: bool,
 ) -> Result<Vec<(Position, String)>, WorkbookProblem> {
     let too_many = || WorkbookProblem::Cells(sheet.to_owned());
-    let mut formulas = FxHashSet::default();
-    let mut reader = book.worksheet_cells_reader(sheet)?;
-    while let Some(cell) = reader.next_cell_with_formula_metadata()? {
-        *left = left.checked_sub(1).ok_or_else(too_many)?;
-        formulas.extend(cell.formula.map(|_| cell.pos));
-    }
-    drop(reader);
     let (mut cells, mut bytes) = (Vec::new(), 0);
     let mut reader = book.worksheet_cells_reader(sheet)?;
     while let Some((cell, style)) = reader.next_cell_with_style_id()? {
@@ -137,7 +155,7 @@ fn cells(
         let text = match cell.get_value() {
             DataRef::Empty if computed => UNCOMPUTED.to_owned(),
             // Some programs that cannot calculate save a 0, and ask for it to be worked out.
-            DataRef::Float(0.0) if computed && needs_calculation => UNCOMPUTED.to_owned(),
+            DataRef::Float(0.0) if computed && never_calculated => UNCOMPUTED.to_owned(),
             value => value::show(value, format.map_or("", |it| &it.format_code), computed),
         };
         bytes += text.len();
@@ -148,12 +166,11 @@ fn cells(
     }
     drop(reader);
     cells.sort_by_key(|&(at, _)| at);
-    // A price that spans two rows is saved in the first alone, and the second would seem untraded.
+    // A price that spans two cells is saved in the first alone, and the second would seem untraded.
     let mut covered = Vec::new();
     for region in book.merge_cells_by_sheet_name(sheet)? {
         let Ok(first) = cells.binary_search_by_key(&region.start, |&(at, _)| at) else { continue };
-        let is_text = cells[first].1.starts_with('"');
-        let columns = region.start.1..=if is_text { region.start.1 } else { region.end.1 };
+        let columns = region.start.1..=if is_heading(&cells, first) { region.start.1 } else { region.end.1 };
         let rows = region.start.0..=region.end.0;
         let all = rows.flat_map(|row| columns.clone().map(move |column| (row, column)));
         covered.extend(all.skip(1).take(limits::RATES + 1 - covered.len()));
@@ -165,6 +182,15 @@ fn cells(
     cells.sort_by_key(|&(at, _)| at);
     cells.dedup_by_key(|&mut (at, _)| at);
     Ok(cells)
+}
+
+/// Whether a cell is text that opens its row, and has no digit or else has the row to itself.
+fn is_heading(cells: &[(Position, String)], at: usize) -> bool {
+    let ((row, _), text) = &cells[at];
+    let is_beside = |other: Option<&(Position, String)>| other.is_some_and(|(it, _)| it.0 == *row);
+    text.starts_with('"')
+        && !is_beside(cells[..at].last())
+        && !(is_beside(cells.get(at + 1)) && text.contains(char::is_numeric))
 }
 
 /// `None` if the text would be longer than `room`.

@@ -1,7 +1,8 @@
 //! The zip archive of a workbook, and which part of it holds which sheet.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 
+use quick_xml::events::Event;
 use roxmltree::{Document, Node};
 use rustc_hash::FxHashSet;
 use zip::ZipArchive;
@@ -17,8 +18,18 @@ pub(super) struct Package<'a> {
     pub(super) sheets: Vec<(String, String)>,
     /// The path of the part that lists the workbook's other parts.
     pub(super) relations: String,
-    /// Whether the program that saved it left its formulas to be worked out.
-    pub(super) needs_calculation: bool,
+    /// The path of the part that lists the sheets.
+    pub(super) main: String,
+    pub(super) calculation: Calculation,
+}
+
+/// What a workbook says of the saved values of its formulas.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Calculation {
+    /// `fullCalcOnLoad`: the program that saved it left them to be worked out.
+    pub(super) is_requested: bool,
+    /// `calcCompleted="0"`: they were worked out, and cells have changed since.
+    pub(super) is_unfinished: bool,
 }
 
 impl<'a> Package<'a> {
@@ -37,8 +48,8 @@ impl<'a> Package<'a> {
             let size = io::copy(&mut part.take(room + 1), &mut io::sink()).map_err(damaged)?;
             room = room.checked_sub(size).ok_or(WorkbookProblem::Unpacked)?;
         }
-        let (sheets, relations, needs_calculation) = Default::default();
-        let mut package = Self { archive, sheets, relations, needs_calculation };
+        let (sheets, relations, main, calculation) = Default::default();
+        let mut package = Self { archive, sheets, relations, main, calculation };
         package.list_sheets()?;
         Ok(package)
     }
@@ -57,8 +68,14 @@ impl<'a> Package<'a> {
         let relations = self.text(&self.relations.clone(), LIST_BYTES)?;
         let book = self.text(main, LIST_BYTES)?;
         let (book, relations) = (parse(&book)?, parse(&relations)?);
-        self.needs_calculation = elements(&book, "calcPr")
-            .any(|it| matches!(it.attribute("fullCalcOnLoad"), Some("1" | "true")));
+        let says = |name, values: [&str; 2]| {
+            elements(&book, "calcPr").filter_map(|it| it.attribute(name)).any(|it| values.contains(&it))
+        };
+        self.calculation = Calculation {
+            is_requested: says("fullCalcOnLoad", ["1", "true"]),
+            is_unfinished: says("calcCompleted", ["0", "false"]),
+        };
+        self.main = main.to_owned();
         if elements(&book, "sheet").count() > SHEETS {
             return Err(WorkbookProblem::Sheets);
         }
@@ -77,6 +94,24 @@ impl<'a> Package<'a> {
         Ok(())
     }
 
+    /// Whether one sheet asks for its formulas to be worked out, as the whole workbook may.
+    pub(super) fn sheet_requests_calculation(&mut self, sheet: &str) -> Result<bool, WorkbookProblem> {
+        let path = self.sheets.iter().find(|(name, _)| name == sheet).map_or("", |(_, path)| path);
+        let Ok(part) = self.archive.by_name(path) else { return Ok(false) };
+        let (mut reader, mut bytes) = (quick_xml::Reader::from_reader(BufReader::new(part)), Vec::new());
+        loop {
+            bytes.clear();
+            match reader.read_event_into(&mut bytes).map_err(damaged)? {
+                Event::Start(it) | Event::Empty(it) if it.local_name().as_ref() == "sheetCalcPr" => {
+                    let flag = it.try_get_attribute("fullCalcOnLoad").map_err(damaged)?;
+                    return Ok(flag.is_some_and(|it| matches!(&*it.value, "1" | "true")));
+                }
+                Event::Eof => return Ok(false),
+                _ => {}
+            }
+        }
+    }
+
     /// The text of a part that has at most this many bytes.
     pub(super) fn text(&mut self, path: &str, most: u64) -> Result<String, WorkbookProblem> {
         let part = self.archive.by_name(path).map_err(damaged)?;
@@ -93,9 +128,9 @@ pub(super) fn parse(xml: &str) -> Result<Document<'_>, WorkbookProblem> {
     let mut depth = 0;
     loop {
         match reader.read_event().map_err(damaged)? {
-            quick_xml::events::Event::Start(_) => depth += 1,
-            quick_xml::events::Event::End(_) => depth -= 1,
-            quick_xml::events::Event::Eof => return Document::parse(xml).map_err(damaged),
+            Event::Start(_) => depth += 1,
+            Event::End(_) => depth -= 1,
+            Event::Eof => return Document::parse(xml).map_err(damaged),
             _ => {}
         }
         if depth > multiagent_kernel::limits::NESTING {

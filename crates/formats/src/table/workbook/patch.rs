@@ -1,4 +1,6 @@
 //! A copy of a workbook with some cells changed. Every other part is copied as it is.
+//!
+//! If a formula may read one of them, its saved value is now stale, and the copy says so.
 
 use std::{
     collections::BTreeMap,
@@ -16,6 +18,7 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 use super::{
     Book, Position, UNPACKED, WorkbookProblem, damaged,
     package::{Package, elements, parse},
+    references,
     value::PRECISION,
 };
 use crate::rewrite::splice;
@@ -50,6 +53,11 @@ pub(crate) fn patch(bytes: &[u8], patch: &Patch) -> Result<Vec<u8>, WorkbookProb
         let xml = package.text(&path, UNPACKED)?;
         parts.insert(path, patch_sheet(&xml, &sheet, values, &formulas)?);
     }
+    if references::any_reads(&mut book, patch)? {
+        let path = package.main.clone();
+        let xml = ask_for_calculation(&package.text(&path, UNPACKED)?)?;
+        parts.insert(path, xml);
+    }
     for path in [package.relations.clone(), "[Content_Types].xml".to_owned()] {
         let Ok(xml) = package.text(&path, UNPACKED) else { continue };
         let is_chain = |node: &Node| node.attributes().any(|it| it.value().ends_with(CHAIN));
@@ -71,6 +79,28 @@ pub(crate) fn patch(bytes: &[u8], patch: &Patch) -> Result<Vec<u8>, WorkbookProb
         }
     }
     Ok(writer.finish().map_err(damaged)?.into_inner())
+}
+
+/// The workbook's main part, with a `calcPr` that calls the saved values stale and asks for new ones.
+fn ask_for_calculation(xml: &str) -> Result<String, WorkbookProblem> {
+    /// What the standard puts just before that element, from `sheets` on.
+    const BEFORE: [&str; 4] = ["sheets", "functionGroups", "externalReferences", "definedNames"];
+    const FLAGS: &str = " calcCompleted=\"0\" fullCalcOnLoad=\"1\"";
+    let document = parse(xml)?;
+    let children = || document.root_element().children();
+    let mut edits = Vec::new();
+    if let Some(old) = children().find(|it| it.has_tag_name("calcPr")) {
+        let name_end = old.range().start + 1 + prefix(xml, old).len() + "calcPr".len();
+        edits.push((name_end..name_end, FLAGS.to_owned()));
+        let flags = old.attributes().filter(|it| matches!(it.name(), "calcCompleted" | "fullCalcOnLoad"));
+        edits.extend(flags.map(|it| (it.range(), String::new())));
+    } else {
+        let last = children().rfind(|it| BEFORE.contains(&it.tag_name().name()));
+        let last = last.ok_or_else(|| WorkbookProblem::Damaged("it lists no sheets".to_owned()))?;
+        let end = last.range().end;
+        edits.push((end..end, format!("<{}calcPr{FLAGS}/>", prefix(xml, last))));
+    }
+    Ok(splice(xml, edits))
 }
 
 /// Excel saves a formula that was filled down in its first cell alone. If that cell is to change,
@@ -119,7 +149,7 @@ fn patch_sheet(
                 let cell = cell_name(Some(sheet), row as usize + 1, column as usize);
                 return Err(WorkbookProblem::Array(cell));
             }
-            let prefix = prefix(&xml[cell.range()]);
+            let prefix = prefix(xml, cell);
             if let Some(value) = values.get(&at) {
                 edits.push((cell.range(), write_cell(cell, prefix, value)));
                 changed += 1;
@@ -168,13 +198,13 @@ fn write_cell(cell: Node, prefix: &str, value: &Value) -> String {
 }
 
 /// The `x:` of `<x:c r="A1">`.
-fn prefix(element: &str) -> &str {
-    let name = element[1..].split(|c: char| c.is_whitespace() || c == '>' || c == '/').next();
-    name.and_then(|name| name.strip_suffix('c')).unwrap_or_default()
+fn prefix<'a>(xml: &'a str, element: Node) -> &'a str {
+    let mut words = xml[element.range()][1..].split(|c: char| c.is_whitespace() || c == '>' || c == '/');
+    words.next().and_then(|name| name.strip_suffix(element.tag_name().name())).unwrap_or_default()
 }
 
 /// The position of `B7`. A bare `7` is in the first column.
-fn position(name: &str) -> Option<Position> {
+pub(super) fn position(name: &str) -> Option<Position> {
     let (letters, digits) = name.split_at(name.find(|c: char| !c.is_ascii_alphabetic())?);
     let column = (letters.bytes().take(4))
         .fold(0, |sum, letter| sum * 26 + u32::from(letter.to_ascii_uppercase() - b'A') + 1);

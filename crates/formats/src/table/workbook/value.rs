@@ -65,5 +65,7 @@ fn label(format: &str) -> Option<String> {
             _ => {}
         }
     }
-    Some(label.replace(|c: char| c.is_numeric() || "()+-".contains(c), "").trim().to_owned())
+    let label = label.replace(['(', ')', '+', '-'], "").trim().to_owned();
+    // The digits of `0" per 64"` are kept, and apart from the number's, so that it is no amount.
+    Some(if label.contains(char::is_numeric) { format!("({label})") } else { label })
 }

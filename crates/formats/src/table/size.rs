@@ -1,0 +1,75 @@
+//! Refusing tables that are too large for a model, before any of their rows is kept.
+
+use std::borrow::Cow;
+
+use multiagent_kernel::limits;
+use multiagent_model::Error;
+use rustc_hash::FxHashSet;
+
+use super::{
+    cells::Cell,
+    problem::TableProblem,
+    rows::{Row, each_row},
+    sheet::Sheet,
+    stock,
+};
+
+/// Tables with fewer bytes than this are quick to refuse at any stage, so they are read just once.
+const SMALL: usize = 3 * limits::SLOTS;
+
+pub(super) fn check(sheets: &[Sheet]) -> Result<(), Error> {
+    if sheets.iter().map(|it| it.sources.text(it.file()).len()).sum::<usize>() < SMALL {
+        return Ok(());
+    }
+    let mut size = Size::default();
+    for sheet in sheets {
+        each_row(sheet, |row| {
+            let span = match &row {
+                Row::Untraded(_) => return Ok(()),
+                Row::Offer(offer) => offer.item.span,
+                Row::Recipe(recipe) => recipe.name.span,
+            };
+            size.add(&row).map_err(|problem| sheet.refuse(problem, span))
+        })?;
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+struct Size<'a> {
+    names: FxHashSet<Cow<'a, str>>,
+    has_unnamed_currency: bool,
+    shelves: usize,
+    rates: usize,
+}
+
+impl<'a> Size<'a> {
+    fn add(&mut self, row: &Row<'a>) -> Result<(), TableProblem> {
+        match row {
+            Row::Untraded(_) => Ok(()),
+            Row::Offer(offer) => {
+                self.rates += offer.prices().count();
+                self.shelves += usize::from(stock::count(offer).is_some());
+                self.has_unnamed_currency |= offer.currency.is_none();
+                offer.currency.iter().chain([&offer.item]).try_for_each(|name| self.add_name(name))
+            }
+            Row::Recipe(recipe) => {
+                self.rates += 1;
+                recipe.sums.iter().flatten().try_for_each(|term| self.add_name(&term.item))
+            }
+        }?;
+        if self.rates > limits::RATES { Err(TableProblem::TooManyRates) } else { Ok(()) }
+    }
+
+    fn add_name(&mut self, name: &Cell<'a>) -> Result<(), TableProblem> {
+        self.names.insert(name.text.clone());
+        let slots = self.names.len() + self.shelves + usize::from(self.has_unnamed_currency);
+        if name.text.len() > limits::NAME_BYTES {
+            Err(TableProblem::LongName)
+        } else if slots > limits::SLOTS {
+            Err(TableProblem::TooManyNames)
+        } else {
+            Ok(())
+        }
+    }
+}

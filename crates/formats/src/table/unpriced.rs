@@ -1,0 +1,68 @@
+//! Names in recipes that meet no price.
+//!
+//! A table declares nothing, so any slip makes a new item, and cuts each loop through its recipe.
+//! No guess at spellings tells a slip from an item that is only found or only kept, so the user is
+//! asked about every one.
+
+use std::collections::BTreeMap;
+
+use multiagent_evidence::document::Rate;
+use multiagent_model::nearest;
+
+use super::{
+    assets::Mentions,
+    doubts::{Accepted, Doubt},
+};
+use crate::assembly::Assembly;
+
+/// Pairs of names that are compared in search of suggestions.
+const COMPARISONS: usize = 500_000;
+
+/// The names with no row and no declaration that recipes only make, as `true`, or only use.
+pub(super) struct DeadEnds(BTreeMap<String, bool>);
+
+impl DeadEnds {
+    pub(super) fn of(mentions: &Mentions) -> Self {
+        let ends = mentions.all.iter().filter(|it| !it.listed && it.used != it.made);
+        Self(ends.map(|it| (it.name.to_owned(), it.made)).collect())
+    }
+
+    /// Asks about them, if the model has prices. The tables' own rates are those from `first` on.
+    pub(super) fn assume(mut self, first: usize, accepted: &Accepted, assembly: &mut Assembly) {
+        let document = &assembly.draft.document;
+        let is_priced =
+            |rate: &Rate| assets(rate).any(|asset| Some(asset) == document.currency.as_deref());
+        let has_prices = || {
+            !assembly.draft.currencies.is_empty() || document.rates.each().any(|it| is_priced(&it))
+        };
+        if self.0.is_empty() || !has_prices() {
+            return;
+        }
+        // A plugin's price or a rate of a `.econ` file is as good as a row.
+        for rate in document.rates.each().take(first) {
+            assets(&rate).for_each(|asset| _ = self.0.remove(asset));
+        }
+        let mut all: Vec<_> = document.assets.iter().map(|it| it.name.clone()).collect();
+        all.sort_unstable();
+        // What could take a name that is only used, and one that is only made, out of its dead end.
+        let others = [false, true].map(|made| {
+            let others = all.iter().filter(|&it| self.0.get(it) != Some(&made));
+            others.map(String::as_str).collect::<Vec<_>>()
+        });
+        let mut turns = 0..COMPARISONS.div_ceil(all.len());
+        let near = |name: &str| {
+            turns.next()?;
+            let others = others[usize::from(self.0[name])].iter().copied();
+            let without_namespace = || nearest(name.rsplit_once(':')?.1, others.clone());
+            without_namespace().or_else(|| nearest(name, others.clone()))
+        };
+        let names = self.0.keys().map(String::as_str).collect();
+        accepted.assume(Doubt::Unpriced, names, near, assembly);
+    }
+}
+
+fn assets(rate: &Rate) -> impl Iterator<Item = &str> {
+    let drawn = rate.outcomes.iter().flat_map(|outcome| &outcome.produce);
+    let goods = rate.consume.iter().chain(&rate.produce).chain(&rate.keep).chain(drawn);
+    goods.map(|good| good.asset.as_str())
+}

@@ -1,0 +1,101 @@
+//! Columns that are not read. Whatever its header, one could matter if it holds numbers or items.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashSet;
+
+use super::{cells::Cell, doubts::Doubt, rows::Tables, spelling::fold, workbook::MERGED};
+use crate::{assembly::Assembly, file::composed};
+
+/// What parts the entries of a list in one cell, or an entry from its count.
+const STOPS: [char; 13] = ['+', ',', ';', '&', '|', '\n', '\r', ':', '=', '(', ')', '*', '×'];
+
+/// What the cells of one such column have shown so far.
+pub(super) struct UnreadColumn<'a> {
+    header: String,
+    filled: usize,
+    has_number: bool,
+    /// Its cells, up to the first number. Which items there are is known only later.
+    texts: Vec<Cow<'a, str>>,
+    /// What the next cell may be, if the column just numbers the rows.
+    next_number: Option<[usize; 2]>,
+    /// Whether each cell is the name of its own row again.
+    repeats_names: bool,
+}
+
+impl<'a> UnreadColumn<'a> {
+    /// `None` for a column whose header starts with `#`.
+    pub(super) fn new(position: usize, header: Option<&Cell>) -> Option<Self> {
+        let header = header.map(|it| &*it.text).filter(|it| !it.is_empty() && *it != MERGED);
+        header.is_none_or(|it| !it.starts_with('#')).then(|| Self {
+            header: header.map_or("(no header)".to_owned(), |it| {
+                composed(it.into()).split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+            }),
+            filled: 0,
+            has_number: false,
+            texts: Vec::new(),
+            // Programs save the numbers of the rows in a first column with no header.
+            next_number: (position == 0 && header.is_none()).then_some([0, 1]),
+            repeats_names: true,
+        })
+    }
+
+    /// Notes a cell that is not empty, beside the name of its row.
+    pub(super) fn note(&mut self, cell: &Cell<'a>, name: &str) {
+        if cell.text == MERGED {
+            return;
+        }
+        self.filled += 1;
+        self.repeats_names = self.repeats_names && fold(&cell.text) == fold(name);
+        self.next_number = self.next_number.and_then(|expected| {
+            cell.text.parse().ok().filter(|it| expected.contains(it)).map(|it| [it + 1; 2])
+        });
+        self.has_number = self.has_number || has_number(cell);
+        self.texts.extend((!self.has_number).then(|| cell.text.clone()));
+    }
+
+    /// Whether it says nothing that the columns which are read do not.
+    pub(super) fn is_idle(&self) -> bool {
+        self.filled == 0 || self.next_number.is_some() || self.repeats_names && self.filled > 1
+    }
+}
+
+/// Whether a cell is like `20`, `x64`, `5 minutes` or `north: 20`, or is a formula that has failed.
+fn has_number(cell: &Cell) -> bool {
+    let opens_with_digit =
+        |entry: &str| entry.chars().find(|it| it.is_alphanumeric()).is_some_and(char::is_numeric);
+    cell.is_numeric()
+        || cell.fault().is_some()
+        || !cell.is_date() && cell.text.split(STOPS).any(opens_with_digit)
+}
+
+/// Whether a text is a name, or a list with a name in it. A name inside a sentence does not count.
+fn has_name(text: &str, known: &FxHashSet<String>) -> bool {
+    let is_known = |name: &str| {
+        known.contains(name) || name.strip_suffix('s').is_some_and(|it| known.contains(it))
+    };
+    let is_count =
+        |word: &&str| word.trim_matches('x').chars().all(|it| it.is_numeric() || it == '.');
+    let text = composed(text.replace('"', "").into());
+    is_known(&fold(&text))
+        || text.split(STOPS).flat_map(|entry| entry.split('/')).map(fold).any(|entry| {
+            entry.split(" and ").flat_map(|it| it.split(" or ")).any(|entry| {
+                let words: Vec<_> = entry.split(' ').filter(|word| !is_count(word)).collect();
+                is_known(entry) || is_known(&words.join(" "))
+            })
+        })
+}
+
+/// Asks about each column that could matter, once every asset is declared.
+pub(super) fn assume(tables: &Tables, assembly: &mut Assembly) {
+    let mut known = FxHashSet::default();
+    if tables.unread_columns.iter().any(|column| !column.has_number) {
+        known.extend(assembly.draft.document.assets.iter().map(|asset| fold(&asset.name)));
+        known.remove("");
+    }
+    let could_matter = |column: &&UnreadColumn| {
+        column.has_number || column.texts.iter().any(|text| has_name(text, &known))
+    };
+    let headers = tables.unread_columns.iter().filter(could_matter).map(|it| &*it.header).collect();
+    tables.accepted.assume(Doubt::Columns, headers, |_| None, assembly);
+}
