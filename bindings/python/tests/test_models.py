@@ -163,6 +163,14 @@ def test_a_start_may_name_its_currency():
     assert named.version != me.from_tables(prices, start=200, stock="unlimited").version
 
 
+def test_a_start_with_three_decimals_is_in_doubt_only_as_text():
+    prices = {"item": ["axe"], "buy": [5], "sell": [1]}
+    exact = me.from_tables(prices, start="1.1250").version
+    assert me.from_tables(prices, start=Decimal("1.125")).version == exact
+    with pytest.raises(me.InputError, match="thousands or decimals"):
+        me.from_tables(prices, start="1.125")
+
+
 def test_a_float_that_has_been_rounded_is_refused_with_its_row():
     prices = {"item": ["log", "coal"], "buy": [1, 0.1 + 0.2], "sell": [Decimal("0.5"), 0]}
     with pytest.raises(me.InputError, match="table1.csv:3: column `buy`.*may not be exact"):

@@ -9,6 +9,19 @@ use std::{
 use multiagent::{Error, File, Model, ReadOptions};
 use serde::Deserialize;
 
+/// One field holds what the flag is repeated for, as in `gold=200, gems=5`. A comma that no name
+/// follows stays in its amount, so `gold=1,000` is refused and never read as 1.
+fn starts(field: &str) -> Vec<String> {
+    let mut starts = Vec::<String>::new();
+    for part in field.split(',') {
+        match starts.last_mut().filter(|_| !part.contains('=')) {
+            Some(last) => last.extend([",", part]),
+            None => starts.push(part.to_owned()),
+        }
+    }
+    starts.iter().map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()).collect()
+}
+
 /// What the flags for reading say on the command line. An empty text is a flag that is not given.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -22,11 +35,7 @@ pub(crate) struct Options {
 impl Options {
     fn lower(&self) -> ReadOptions {
         let mut options = ReadOptions::new();
-        // One field holds what the flag is repeated for, as in `gold=200, gems=5`.
-        let list = if self.start.contains('=') { self.start.replace(", ", ";") } else { self.start.clone() };
-        for start in list.split(';').map(str::trim).filter(|it| !it.is_empty()) {
-            options = options.start(start);
-        }
+        options = starts(&self.start).into_iter().fold(options, ReadOptions::start);
         if !self.markup.is_empty() {
             options = options.markup(&self.markup);
         }

@@ -37,7 +37,7 @@ pub(crate) fn run(args: &Args, inputs: &Inputs) -> Result<Conclusion, Failure> {
     let mut files = input::files(inputs, Limits::COMMAND_TIME)?;
     let before = input::model(inputs, files.clone())?;
     let (mut after, mut written) = (before.clone(), None);
-    if let Some(table) = before.accepting_names()? {
+    if let Some(table) = before.accepting_names() {
         let path = place(&table, &mut files, inputs)?;
         after = input::model(inputs, files)?;
         let destination = Destination::new(&path)?;
@@ -46,14 +46,17 @@ pub(crate) fn run(args: &Args, inputs: &Inputs) -> Result<Conclusion, Failure> {
         written = Some(path.display().to_string());
     }
     let report = Report { model: multiagent::check(&after), accepted: written };
-    show(args, &report, |page| report::accepted(page, &before, &after, report.accepted.as_deref()))?;
+    show(args, &report, |page| {
+        report::accepted(page, &before, &after, report.accepted.as_deref())
+    })?;
     Ok(Conclusion::Clear)
 }
 
 /// Puts the table among the files, in place of the one that it adds to, and says where it goes.
 fn place(table: &File, files: &mut Vec<File>, inputs: &Inputs) -> Result<PathBuf, Failure> {
     let refuse = |path, why: Obstacle| Err(Failure::Write(path, io::Error::other(why)));
-    let is_extended = |old: &File| old.name() == table.name() && table.bytes().starts_with(old.bytes());
+    let is_extended =
+        |old: &File| old.name() == table.name() && table.bytes().starts_with(old.bytes());
     if let Some(at) = files.iter().rposition(is_extended) {
         let path = inputs.files[at].clone();
         files[at] = table.clone();

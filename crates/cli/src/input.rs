@@ -26,7 +26,12 @@ pub(crate) struct Inputs {
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     pub(crate) set: Vec<(String, String)>,
     /// The opening money, in major units, or of one currency, as in gold=200, which may be repeated. With recipes alone, so many of each item
-    #[arg(long, value_name = "[NAME=]AMOUNT", allow_negative_numbers = true, help_heading = "Tables")]
+    #[arg(
+        long,
+        value_name = "[NAME=]AMOUNT",
+        allow_negative_numbers = true,
+        help_heading = "Tables"
+    )]
     pub(crate) start: Vec<String>,
     /// What shops hold where a table gives no stock
     #[arg(long, help_heading = "Tables")]

@@ -16,8 +16,6 @@ pub(crate) const PLAYER: &str = "player";
 /// A draft, with its assets by name: an amount in major units needs its asset's decimal places.
 pub(crate) struct Assembly {
     pub(crate) draft: Draft,
-    /// The rows that a table of accepted assumptions lacks: an id and a name.
-    pub(crate) unaccepted: Vec<(&'static str, String)>,
     assets: FxHashMap<String, usize>,
     /// Only those that are not 0. There are few, so the look-up for each amount stays in the cache.
     decimals: FxHashMap<String, u32>,
@@ -26,8 +24,7 @@ pub(crate) struct Assembly {
 impl Assembly {
     pub(crate) fn new(sources: Arc<Sources>) -> Self {
         let draft = Draft::new(Document::new(PLAYER), sources);
-        let (unaccepted, assets, decimals) = Default::default();
-        Self { draft, unaccepted, assets, decimals }
+        Self { draft, assets: FxHashMap::default(), decimals: FxHashMap::default() }
     }
 
     pub(crate) fn asset(&self, name: &str) -> Option<&Asset> {

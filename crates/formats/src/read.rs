@@ -8,9 +8,8 @@ use crate::{
     DecimalMark, File, Loader,
     assembly::Assembly,
     econ::{Outline, Program},
-    encoding,
     file::{self, Format},
-    game::{Coverage, Game, Kind, lists},
+    game::{Coverage, Game, Kind},
     pnml, rulebook,
     table::{self, Accepted, Sheets, Start},
 };
@@ -62,34 +61,6 @@ pub fn read(files: &[File], options: &Options) -> Result<Built, Error> {
 
 /// As [`read`], and says how much of a game's own files the model holds, if any was given.
 pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<Coverage>), Error> {
-    read_noting(files, options, &mut Vec::new())
-}
-
-/// The table of accepted assumptions, with a row added for each name that price and recipe tables
-/// leave in doubt, unless there is none. It is the last such file, or else a new `accepted.csv`.
-pub fn accept(files: &[File], options: &Options) -> Result<Option<File>, Error> {
-    let mut rows = Vec::new();
-    read_noting(files, options, &mut rows)?;
-    if rows.is_empty() {
-        return Ok(None);
-    }
-    let old = files.iter().rev().find_map(|file| {
-        let text = file.text().ok()?;
-        (Format::of(&file.name, &text) == Some(Format::Game(Kind::Accepted))).then_some((file, text))
-    });
-    let text = lists::with_accepted(old.as_ref().map(|(_, text)| text.as_str()), &rows);
-    Ok(Some(match old {
-        Some((old, _)) => File { name: old.name.clone(), bytes: encoding::encode_like(&text, &old.bytes) },
-        None => File { name: "accepted.csv".to_owned(), bytes: text.into() },
-    }))
-}
-
-/// Reads a model, and notes the rows that would accept what its tables leave in doubt.
-fn read_noting(
-    files: &[File],
-    options: &Options,
-    unaccepted: &mut Vec<(&'static str, String)>,
-) -> Result<(Built, Option<Coverage>), Error> {
     if files.is_empty() {
         return Err(Error::new(UsageProblem::NoFile));
     }
@@ -129,10 +100,7 @@ fn read_noting(
         return Ok((pnml::read(&sources)?, None));
     }
     assemble(&sources, program, &sheets, accepted, game, options)
-        .and_then(|(assembly, coverage)| {
-            *unaccepted = assembly.unaccepted;
-            Ok((assembly.draft.build()?, coverage))
-        })
+        .and_then(|(assembly, coverage)| Ok((assembly.draft.build()?, coverage)))
         .map_err(|error| sheets.cite(error))
 }
 
@@ -177,6 +145,7 @@ fn assemble(
         None => define_tables(options, &mut assembly).map(|()| None)?,
     };
     start.finish(&mut assembly);
+    table::stale::assume(&mut assembly);
     program.finish(&mut assembly)?;
     Ok((assembly, coverage))
 }

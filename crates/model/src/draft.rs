@@ -17,13 +17,16 @@ pub struct Built {
     pub currencies: Vec<String>,
     /// How far each schema and family expanded.
     pub expansions: Vec<Expansion>,
+    /// Each name that tables leave in doubt, after the id of the open assumption that lists it.
+    pub unaccepted: Vec<(&'static str, String)>,
 }
 
 /// A model that no file was read for.
 impl From<Model> for Built {
     fn from(model: Model) -> Self {
         let currencies = model.document().currency.iter().cloned().collect();
-        Self { model, origins: Origins::default(), currencies, expansions: Vec::new() }
+        let (origins, expansions, unaccepted) = Default::default();
+        Self { model, origins, currencies, expansions, unaccepted }
     }
 }
 
@@ -44,6 +47,8 @@ pub struct Draft {
     pub currencies: Vec<String>,
     /// How far each schema and family has expanded.
     pub expansions: Vec<Expansion>,
+    /// See [`Built::unaccepted`].
+    pub unaccepted: Vec<(&'static str, String)>,
     origins: Origins,
 }
 
@@ -51,7 +56,8 @@ impl Draft {
     /// A draft whose spans point into these sources.
     pub fn new(document: Document, sources: Arc<Sources>) -> Self {
         let origins = Origins::new(sources);
-        Self { document, currencies: Vec::new(), expansions: Vec::new(), origins }
+        let (currencies, expansions, unaccepted) = Default::default();
+        Self { document, currencies, expansions, unaccepted, origins }
     }
 
     /// Notes where a word of the next declaration was written.
@@ -93,13 +99,13 @@ impl Draft {
 
     /// Checks the document.
     pub fn build(self) -> Result<Built, Error> {
-        let Self { document, mut currencies, expansions, origins } = self;
+        let Self { document, mut currencies, expansions, unaccepted, origins } = self;
         currencies.retain(|name| Some(name) != document.currency.as_ref());
         currencies.splice(..0, document.currency.clone());
         // The check uses the document up, and a copy of it would double the cost of a large model.
         let declared = Declared::new(&document);
         match Model::new(document) {
-            Ok(model) => Ok(Built { model, origins, currencies, expansions }),
+            Ok(model) => Ok(Built { model, origins, currencies, expansions, unaccepted }),
             Err(fault) => Err(explain(fault, &declared, &origins)),
         }
     }

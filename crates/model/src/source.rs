@@ -1,6 +1,13 @@
 //! The texts that a model was read from, and places in them.
 
-use std::{fmt, ops::Range, sync::OnceLock};
+use std::{
+    fmt,
+    ops::Range,
+    sync::{
+        OnceLock,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
 
 use crate::{Grid, cell_name};
 
@@ -57,11 +64,11 @@ impl fmt::Display for Location {
     }
 }
 
-/// The formulas of a sheet, if its workbook says that their saved values are out of date.
-#[derive(Debug, Default)]
+/// The formulas of a sheet whose workbook says that their saved values are out of date.
+#[derive(Debug)]
 pub struct Stale {
-    /// The row and the column of each, from 0.
-    pub cells: Vec<(u32, u32)>,
+    /// The first column that has one, from 0. A formula may also fill cells to its right.
+    pub column: usize,
     /// Whether the workbook says so as a mended copy does: cells that they read have changed.
     pub after_change: bool,
 }
@@ -78,30 +85,46 @@ struct Source {
     lines: OnceLock<Vec<u32>>,
     /// The position of the workbook that this is a sheet of, and the sheet's name.
     sheet: Option<(usize, String)>,
-    stale: Stale,
+    stale: Option<Stale>,
+    /// How many of its columns have been read, from the first to the last that is.
+    width_read: AtomicUsize,
     grid: OnceLock<Grid>,
 }
 
 impl Sources {
     /// Adds a file, and gives its position.
     pub fn add(&mut self, name: String, text: String) -> usize {
-        let (lines, stale, grid) = Default::default();
-        self.0.push(Source { name, text, lines, sheet: None, stale, grid });
+        let (lines, width_read, grid) = Default::default();
+        self.0.push(Source { name, text, lines, sheet: None, stale: None, width_read, grid });
         self.0.len() - 1
     }
 
     /// Adds a sheet of a workbook, and gives its position. Its text has a line for each row, with
     /// commas between the cells, and no quote but those that CSV calls for.
-    pub fn add_sheet(&mut self, workbook: usize, sheet: String, text: String, stale: Stale) -> usize {
+    pub fn add_sheet(
+        &mut self,
+        workbook: usize,
+        sheet: String,
+        text: String,
+        stale: Option<Stale>,
+    ) -> usize {
         let at = self.add(self.name(workbook).to_owned(), text);
         self.0[at].sheet = Some((workbook, sheet));
         self.0[at].stale = stale;
         at
     }
 
-    /// The formulas of the sheet at this position whose values are out of date.
-    pub fn stale(&self, file: usize) -> &Stale {
-        &self.0[file].stale
+    /// Notes that a column of a table is read. The first is 0.
+    pub fn note_column(&self, file: usize, column: usize) {
+        self.0[file].width_read.fetch_max(column + 1, Ordering::Relaxed);
+    }
+
+    /// Each sheet from which a value may have been read that is out of date.
+    pub fn stale_sheets(&self) -> impl Iterator<Item = (&str, &Stale)> {
+        self.0.iter().filter_map(|source| {
+            let ((_, name), stale) = source.sheet.as_ref().zip(source.stale.as_ref())?;
+            (stale.column < source.width_read.load(Ordering::Relaxed)).then_some((&**name, stale))
+        })
     }
 
     /// If this position is a sheet's, the position of its workbook and its own name.

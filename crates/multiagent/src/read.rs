@@ -81,7 +81,9 @@ impl ReadOptions {
     pub fn start(mut self, amount: impl Into<String>) -> Self {
         let amount = amount.into();
         match amount.rsplit_once('=') {
-            Some((name, amount)) => self.0.start_of.push((name.trim().into(), amount.trim().into())),
+            Some((name, amount)) => {
+                self.0.start_of.push((name.trim().into(), amount.trim().into()))
+            }
             None => self.0.start = Some(amount),
         }
         self
@@ -181,13 +183,13 @@ impl Model {
     ///
     /// let prices = File::new("prices.csv", "item,buy,sell\npotion,,50");
     /// let recipes = File::new("recipes.csv", "recipe,inputs,outputs\nbrew,herb,potion");
-    /// let table = Model::read([prices, recipes], &ReadOptions::new())?.accepting_names()?;
+    /// let table = Model::read([prices, recipes], &ReadOptions::new())?.accepting_names();
     /// assert_eq!(table.unwrap().text()?, "assumption,name,why\nunpriced,herb,\n");
     /// # Ok::<(), multiagent::Error>(())
     /// ```
-    pub fn accepting_names(&self) -> Result<Option<File>, Error> {
-        let Some((files, options)) = self.files.as_deref() else { return Ok(None) };
-        Ok(formats::accept(files, options).map_err(Error)?.map(File))
+    pub fn accepting_names(&self) -> Option<File> {
+        let (files, _) = self.files.as_deref()?;
+        formats::accept(files, self.built()).map(File)
     }
 }
 

@@ -17,8 +17,8 @@ export interface Resolution {
 const ACCEPTED = "accepted.csv";
 /** The assumptions of price and recipe tables that are accepted name by name. */
 const BY_NAME = ["unpriced", "spelling", "columns"];
-/** A workbook's stale formulas, which only a spreadsheet program can settle. */
-const STALE = ["stale", "changed-cells"];
+/** Those that only a change to the table itself can settle. */
+const IN_TABLE = ["stale", "changed-cells", "empty", "rows", "sheets", "restock", "tools"];
 
 /** The ways to resolve one with a click. There are none where the files must say more. */
 export function resolutions(
@@ -44,7 +44,7 @@ export function resolutions(
       },
     ];
   }
-  return BY_NAME.includes(id) || ("coverage" in model.check && !STALE.includes(id))
+  return BY_NAME.includes(id) || ("coverage" in model.check && !IN_TABLE.includes(id))
     ? [{ label: "Accept this", change: { files: accepting(draft.files, id, claim) } }]
     : [];
 }

@@ -137,6 +137,12 @@ def _written(values: Mapping[str, Value]) -> dict[str, str]:
     return {name: written(value) for name, value in values.items()}
 
 
+def _amount(value: Value) -> str:
+    """The text `1.125` could be a thousand and more, but a number cannot. A fourth place says so."""
+    text = written(value)
+    return f"{text}0" if not isinstance(value, str) and len(text.partition(".")[2]) == 3 else text
+
+
 def _read(
     files: list[File],
     table: Callable[[str, str], File],
@@ -149,9 +155,9 @@ def _read(
         raise InputError("a model needs at least one file or table")
     given: dict[str, object] = {name: written(it) for name, it in options.items() if it is not None}
     if isinstance(start, Mapping):
-        given["starts"] = sorted(f"{name}={it}" for name, it in _written(start).items())
+        given["starts"] = sorted(f"{name}={_amount(it)}" for name, it in start.items())
     elif start is not None:
-        given["start"] = written(start)
+        given["start"] = _amount(start)
     text = json.dumps({"set": sorted(_written(settings or {}).items()), **given})
     return Model(*_source.make(Source(tuple(files), (), text, reviews), table))
 

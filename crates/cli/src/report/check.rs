@@ -54,10 +54,9 @@ pub(crate) fn accepted(page: &mut Page, before: &Model, after: &Model, file: Opt
     page.gap();
     let open = after.open_assumptions();
     for settled in before.open_assumptions().iter().filter(|it| !open.contains(it)) {
-        // What follows the list says how to settle it.
-        let text = settled.text();
-        let end = ["`. ", "`?). "].iter().filter_map(|end| Some(text.rfind(end)? + end.len())).max();
-        page.prose("Accepted", format!("{}: {}", settled.id(), &text[..end.unwrap_or(text.len())]));
+        // The last sentence says how to settle it.
+        let claim = settled.text().rsplit_once(". ").map_or(settled.text(), |(claim, _)| claim);
+        page.prose("Accepted", format!("{}: {claim}.", settled.id()));
     }
     assumptions(page, after);
     if file.is_some() {

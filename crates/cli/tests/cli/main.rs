@@ -1,5 +1,6 @@
 //! The command, through its binary.
 
+mod accept;
 mod bad_input;
 mod chance;
 mod constraints;

@@ -117,7 +117,10 @@ pub(super) fn accepted(sources: &Sources, file: usize, all: &mut Accepted) -> Re
 }
 
 /// The id and the name in each row of a table of accepted assumptions, and where the row is.
-pub(crate) fn accepted_rows(sources: &Sources, file: usize) -> Result<Vec<([String; 2], Span)>, Error> {
+pub(crate) fn accepted_rows(
+    sources: &Sources,
+    file: usize,
+) -> Result<Vec<([String; 2], Span)>, Error> {
     let mut rows = Vec::new();
     for_each(sources, file, ACCEPTED, |cells, span| {
         rows.push((cells.map(str::to_owned), span));

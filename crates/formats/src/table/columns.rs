@@ -8,7 +8,6 @@ use multiagent_model::{Error, Problem, Sources, Span, cell_name, nearest};
 use super::{
     cells::{Cell, Kind, Rows, span_of},
     number::{Clue, DecimalMark, Written, clue},
-    problem::TableProblem,
     workbook::MERGED,
 };
 use crate::{econ::Value, file::composed};
@@ -22,8 +21,6 @@ enum ColumnProblem {
     Missing { name: String, near: Option<String>, header: String },
     #[error("the header has the column `{0}` twice")]
     Twice(String),
-    #[error("the table has a header and no row")]
-    NoRows,
     #[error("this row stands above the header")]
     AboveHeader,
     #[error("the row has more cells than the header")]
@@ -45,7 +42,6 @@ impl Problem for ColumnProblem {
         match self {
             Self::Missing { .. } => "missing-column",
             Self::Twice(_) => "duplicate",
-            Self::NoRows => "empty",
             Self::AboveHeader | Self::TooWide | Self::TooNarrow => "syntax",
             Self::Ambiguous(_) | Self::OtherMark(_) => "ambiguous-amount",
             Self::LongCell | Self::TooMany => "too-large",
@@ -84,6 +80,10 @@ pub(crate) fn columns(
     room: usize,
 ) -> Result<(Vec<Value>, Vec<Span>), Error> {
     let body = Body::find(sources, file, names)?;
+    body.columns
+        .iter()
+        .flatten()
+        .for_each(|&at| sources.note_column(body.header[0].span.file(), at));
     let mark = if mark.is_some() { mark } else { body.decimal_mark(room)? };
     let (mut values, mut spans) = (Vec::new(), Vec::new());
     body.each_cell(room, |cell| {
@@ -91,9 +91,6 @@ pub(crate) fn columns(
         spans.push(cell.span);
         Ok(())
     })?;
-    if values.is_empty() {
-        return Err(Error::at(ColumnProblem::NoRows, sources, span_of(&body.header)));
-    }
     Ok((values, spans))
 }
 
@@ -151,8 +148,7 @@ impl<'a> Body<'a> {
             let near = nearest(&names[at], unused.map(|(_, cell)| &*cell.text)).map(str::to_owned);
             return Err(Error::at(missing(at, near), sources, span_of(&body.header)));
         }
-        body.check_header()?;
-        body.check_current().map(|()| body)
+        body.check_header().map(|()| body)
     }
 
     fn check_header(&self) -> Result<(), Error> {
@@ -175,20 +171,6 @@ impl<'a> Body<'a> {
         Ok(())
     }
 
-    /// Refuses a formula in one of the columns whose saved value is out of date.
-    fn check_current(&self) -> Result<(), Error> {
-        let file = self.header[0].span.file();
-        let is_read = |&&(row, column): &&(u32, u32)| {
-            row as usize >= self.rows.number && self.columns.contains(&Some(column as usize))
-        };
-        let Some(&(row, column)) = self.sources.stale(file).cells.iter().find(is_read) else {
-            return Ok(());
-        };
-        let sheet = self.sources.sheet(file).map(|(_, name)| name);
-        let cell = cell_name(sheet, row as usize + 1, column as usize);
-        Err(Error::in_file(TableProblem::Stale, self.sources.name(file)).within(&format!("cell {cell}")))
-    }
-
     fn each_cell(
         &self,
         room: usize,
@@ -206,7 +188,9 @@ impl<'a> Body<'a> {
             let in_row = |problem, span| {
                 Error::at(problem, self.sources, span).within(&format!("row {}", rows.number))
             };
-            if let Some(extra) = row.iter().skip(width).find(|it| !it.is_empty() && it.text != MERGED) {
+            if let Some(extra) =
+                row.iter().skip(width).find(|it| !it.is_empty() && it.text != MERGED)
+            {
                 return Err(in_row(ColumnProblem::TooWide, extra.span));
             }
             count += self.columns.len();

@@ -3,11 +3,17 @@
 use std::collections::BTreeSet;
 
 use multiagent_evidence::document::Assumption;
-use multiagent_model::{Error, Sources};
+use multiagent_model::{Built, Error, Sources};
 use rustc_hash::FxHashSet;
 
 use super::{problem::TableProblem, spelling::fold};
-use crate::{assembly::Assembly, file::composed, game::lists};
+use crate::{
+    File,
+    assembly::Assembly,
+    encoding,
+    file::{Format, composed},
+    game::{Kind, lists},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Doubt {
@@ -93,11 +99,14 @@ impl Accepted {
             names.into_iter().partition(|name| self.0.contains(&(doubt, fold(name))));
         let assumptions = &mut assembly.draft.document.assumptions;
         if !open.is_empty() {
-            let entry = |name: &&str| match near(name) {
+            let mut entries: Vec<_> = open.iter().map(|name| (name, near(name))).collect();
+            // The likely slips come first, where a long list does not bury them.
+            entries.sort_by_key(|(_, near)| near.is_none());
+            let entries = entries.into_iter().map(|(name, near)| match near {
                 Some(near) => format!("`{name}` (`{near}`?)"),
                 None => format!("`{name}`"),
-            };
-            let list = open.iter().map(entry).collect::<Vec<_>>().join(", ");
+            });
+            let list = entries.collect::<Vec<_>>().join(", ");
             let text = format!(
                 "{claim}: {list}. {remedy}, or accept each in a table with the columns \
                  `assumption,name`, which `multiagent accept` writes."
@@ -108,6 +117,25 @@ impl Accepted {
             let text = format!("{claim}: `{}`.", settled.join("`, `"));
             assumptions.push(Assumption { id: format!("{id}-accepted"), text, resolved: true });
         }
-        assembly.unaccepted.extend(open.into_iter().map(|name| (id, name.to_owned())));
+        assembly.draft.unaccepted.extend(open.into_iter().map(|name| (id, name.to_owned())));
     }
+}
+
+/// The table of accepted assumptions, with a row added for each name that a model's tables leave in
+/// doubt, unless there is none. It is the last such table of its files, or a new `accepted.csv`.
+pub fn accept(files: &[File], built: &Built) -> Option<File> {
+    if built.unaccepted.is_empty() {
+        return None;
+    }
+    let sources = built.origins.sources();
+    let mut texts = files.iter().enumerate().map(|(at, file)| (file, sources.text(at)));
+    let old = texts
+        .rfind(|(file, text)| Format::of(&file.name, text) == Some(Format::Game(Kind::Accepted)));
+    let text = lists::with_accepted(old.map(|(_, text)| text), &built.unaccepted);
+    Some(match old {
+        Some((old, _)) => {
+            File { name: old.name.clone(), bytes: encoding::encode_like(&text, &old.bytes) }
+        }
+        None => File { name: "accepted.csv".to_owned(), bytes: text.into() },
+    })
 }

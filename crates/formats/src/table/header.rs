@@ -88,8 +88,9 @@ impl<'a> Header<'a> {
             // Any other column that is left unread, such as `shop notes`, is judged by its cells.
             // Those would not show that prices are in several currencies.
             let is_near = if column < REQUIRED || near == "currency" { resembles } else { is_typo };
-            let could_be =
-                |&(at, cell): &(usize, &Cell)| !found.contains(&Some(at)) && is_near(&cell.text, near);
+            let could_be = |&(at, cell): &(usize, &Cell)| {
+                !found.contains(&Some(at)) && is_near(&cell.text, near)
+            };
             if let Some((_, cell)) = self.cells().find(could_be) {
                 let name = cell.text.to_string();
                 return refuse(TableProblem::NearColumn { name, near }, cell.span);
@@ -126,15 +127,26 @@ fn rank(cell: &Cell, names: &str) -> Option<usize> {
     let is_price = names == PRICES[1] || names == PRICES[2];
     let name = if is_price { split_sign(cell).0 } else { cell.clone() };
     let name = name.text.to_lowercase();
-    let name = if is_price { name.trim_end_matches(" in") } else { &name };
-    let name = name.trim_end_matches("(s)").replace(|c: char| !c.is_alphanumeric(), "");
+    position(if is_price { name.trim_end_matches(" in") } else { &name }, names)
+}
+
+fn position(lowercase: &str, names: &str) -> Option<usize> {
+    let name = lowercase.trim_end_matches("(s)").replace(|c: char| !c.is_alphanumeric(), "");
     names.split(' ').position(|it| it == name)
+}
+
+/// Whether a text is a name of a column that some kind of table requires.
+pub(super) fn names_a_column(text: &str) -> bool {
+    let (mut required, text) =
+        (PRICES[..REQUIRED].iter().chain(&RECIPES[..REQUIRED]), text.to_lowercase());
+    required.any(|names| position(&text, names).is_some())
 }
 
 /// Whether a header is a typo of a name, or has it in it: `Sel` or `buy64`.
 fn resembles(header: &str, name: &str) -> bool {
     let (lower, stem) = (header.to_lowercase(), name.trim_end_matches('s'));
-    is_typo(header, name) || lower.split(|c: char| !c.is_alphabetic()).any(|it| it.starts_with(stem))
+    is_typo(header, name)
+        || lower.split(|c: char| !c.is_alphabetic()).any(|it| it.starts_with(stem))
 }
 
 fn is_typo(header: &str, name: &str) -> bool {

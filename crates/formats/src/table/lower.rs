@@ -45,7 +45,6 @@ pub(crate) fn define(
     shelves.assume_restocking(tables, currencies, assembly)?;
     dead_ends.assume(first_rate, &tables.accepted, assembly);
     assume_unread(tables, assembly);
-    assume_current(tables, assembly);
     Ok(())
 }
 
@@ -57,29 +56,18 @@ fn assume_unread(tables: &Tables, assembly: &mut Assembly) {
              the header, or put `#` before its name."
         )
     });
+    assume(assembly, "empty", tables.empty.clone(), |headers| {
+        format!(
+            "A table has the header {headers} and no price or recipe, and is taken to have lost \
+             none. Export it again, or leave out its file, or put `#` before its sheet's name."
+        )
+    });
     assume(assembly, "sheets", tables.unread_sheets.clone(), |sheets| {
         format!(
             "A sheet that has no price table or recipe table is not read: {sheets}. Give it the \
              headers of one, or put `#` before its name."
         )
     });
-}
-
-/// A mended copy has an assumption of its own, so that it is told from a workbook that was stale.
-fn assume_current(tables: &Tables, assembly: &mut Assembly) {
-    let causes = [
-        ("stale", false, "The workbook says that its saved values are out of date"),
-        ("changed-cells", true, "Cells have changed since the workbook was last calculated"),
-    ];
-    for (id, after_change, cause) in causes {
-        let sheets = tables.stale_sheets.iter().filter(|(_, it)| it.after_change == after_change);
-        assume(assembly, id, sheets.map(|&(name, _)| name).collect(), |sheets| {
-            format!(
-                "{cause}, yet the saved values of the formulas in {sheets} are taken to be right. \
-                 Open it in a spreadsheet program, recalculate every formula, and save it."
-            )
-        });
-    }
 }
 
 /// An item, and the shop that lists it.

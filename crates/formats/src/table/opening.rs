@@ -36,7 +36,8 @@ pub(super) fn open(
 ) -> Result<(), Error> {
     let document = &assembly.draft.document;
     let stated: FxHashSet<_> = document.accounts[0].holds.iter().map(|it| &it.asset).collect();
-    let is_open = stated.is_empty() || options.start.is_some() && stated.len() == options.start_of.len();
+    let is_open =
+        stated.is_empty() || options.start.is_some() && stated.len() == options.start_of.len();
     let everything = currencies.all.is_empty() && !tables.recipes.is_empty() && is_open;
     let names_money = options.start_of.iter().any(|(name, _)| currencies.all.contains(name));
     if names_money && options.start.is_none() {

@@ -26,8 +26,6 @@ pub(super) enum TableProblem {
     TooManyRates,
     #[error("a name has more than {} bytes", limits::NAME_BYTES)]
     LongName,
-    #[error("the table has a header and no {0}")]
-    NoRows(&'static str),
     #[error("this is not the header of a price table or of a recipe table")]
     NoHeader,
     #[error("the table has no `{0}` column")]
@@ -66,8 +64,6 @@ pub(super) enum TableProblem {
     ErrorValue(String),
     #[error("the cell has a formula whose value was not saved")]
     Uncomputed,
-    #[error("the cell has a formula, and the workbook says that its saved value is out of date")]
-    Stale,
     #[error("the cell is merged with another")]
     Merged,
     #[error("this price is in `{sign}`, and another in the same currency is in `{other}`")]
@@ -124,8 +120,12 @@ impl Problem for TableProblem {
     fn code(&self) -> &'static str {
         match self {
             Self::UnclosedQuote | Self::TextAfterQuote | Self::NoItem => "syntax",
-            Self::TooWide | Self::TooLong | Self::LongSum | Self::TooManyNames | Self::TooManyRates | Self::LongName => "too-large",
-            Self::NoRows(_) => "empty",
+            Self::TooWide
+            | Self::TooLong
+            | Self::LongSum
+            | Self::TooManyNames
+            | Self::TooManyRates
+            | Self::LongName => "too-large",
             Self::UnknownStart { .. } | Self::NotAcceptable(_) => "unknown-name",
             Self::NoHeader => "unknown-format",
             Self::MissingColumn(_) => "missing-column",
@@ -146,12 +146,12 @@ impl Problem for TableProblem {
             | Self::Date(_)
             | Self::ErrorValue(_)
             | Self::Uncomputed
-            | Self::Stale
             | Self::NameByName(_)
             | Self::Merged => "bad-value",
-            Self::DuplicateColumn(_) | Self::DuplicateRow { .. } | Self::StockTwice(_) | Self::StartTwice(_) => {
-                "duplicate"
-            }
+            Self::DuplicateColumn(_)
+            | Self::DuplicateRow { .. }
+            | Self::StockTwice(_)
+            | Self::StartTwice(_) => "duplicate",
             Self::ItemIsCurrency(_) | Self::ShopIsPlayer(_) => "bad-name",
             Self::WhichCurrency(_) | Self::Twin { .. } | Self::NotASum(_) | Self::SplitName => {
                 "ambiguous-name"
@@ -197,7 +197,7 @@ impl Problem for TableProblem {
             Self::Percentage(_) => "write the price itself, or work it out with a formula",
             Self::Date(_) => "format the cell as a number or as text, and type its value again",
             Self::ErrorValue(_) => "mend its formula",
-            Self::Uncomputed | Self::Stale => "recalculate the workbook in a spreadsheet program, and save it",
+            Self::Uncomputed => "recalculate the workbook in a spreadsheet program, and save it",
             Self::Merged => "unmerge the cells, and fill each",
             Self::TwoSigns { at, .. } => {
                 return Some(format!(
@@ -228,10 +228,6 @@ impl Problem for TableProblem {
                  give it a row in the price table"
             }
             Self::SplitName => "put each name in double quotes, as in `2 \"7 up\"`",
-            Self::NoRows(_) => {
-                "export it again; if it is meant to be empty, leave the file out, or put `#` \
-                 before the sheet's name"
-            }
             Self::AmbiguousStart(text) => {
                 let whole = text.replace('.', "");
                 return Some(format!("write `{whole}`, or `{text}0` if it has decimals"));

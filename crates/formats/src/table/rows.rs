@@ -1,7 +1,7 @@
 //! What the rows of a price table and of a recipe table say.
 
 use multiagent_kernel::{Quantity, limits};
-use multiagent_model::{Error, Grid, Span, Stale, parse_amount};
+use multiagent_model::{Error, Grid, Span, parse_amount};
 
 use super::{
     amounts,
@@ -27,8 +27,8 @@ pub(crate) struct Tables<'a> {
     pub(super) unread_columns: Vec<UnreadColumn<'a>>,
     pub(super) unread_rows: Vec<String>,
     pub(super) unread_sheets: Vec<&'a str>,
-    /// The sheets from which a formula was read whose value is out of date.
-    pub(super) stale_sheets: Vec<(&'a str, &'a Stale)>,
+    /// The required columns of each table that has no price and no recipe.
+    pub(super) empty: Vec<&'static str>,
     pub(super) accepted: Accepted,
 }
 
@@ -121,15 +121,16 @@ impl<'a> Tables<'a> {
         }
         // A failed export leaves such a table, and the others alone would then be all clear.
         if (offers, recipes) == (self.offers.len(), self.recipes.len()) {
-            return Err(sheet.refuse_as_empty());
+            self.empty.push(if sheet.holds_prices {
+                "item,buy,sell"
+            } else {
+                "recipe,inputs,outputs"
+            });
         }
         let grid = Grid { delimiter: sheet.rows.delimiter, decimal_comma, cells: rest.cells };
         sheet.sources.set_grid(sheet.file(), grid);
         self.unread_columns.extend(rest.columns);
         self.unread_rows.extend(rest.rows);
-        if let Some((_, name)) = sheet.sources.sheet(sheet.file()).filter(|_| rest.is_stale) {
-            self.stale_sheets.push((name, sheet.sources.stale(sheet.file())));
-        }
         Ok(())
     }
 

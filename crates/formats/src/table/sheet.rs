@@ -30,8 +30,6 @@ pub(super) struct Rest<'a> {
     pub(super) columns: Vec<UnreadColumn<'a>>,
     /// The names in rows above the header that look like data.
     pub(super) rows: Vec<String>,
-    /// Whether a column that is read has a formula whose value is out of date.
-    pub(super) is_stale: bool,
 }
 
 impl<'a> Sheet<'a> {
@@ -93,9 +91,7 @@ impl<'a> Sheet<'a> {
     ) -> Result<Rest<'a>, Error> {
         let columns = self.columns(names)?;
         let mut rest = Rest { rows: self.data_above(&columns), ..Rest::default() };
-        rest.is_stale = self.sources.stale(self.file()).cells.iter().any(|&(row, column)| {
-            row as usize >= self.rows.number && columns.contains(&Some(column as usize))
-        });
+        columns.iter().flatten().for_each(|&at| self.sources.note_column(self.file(), at));
         let mut unread = Vec::new();
         let (mut rows, mut row, mut count) = (self.rows.clone(), Vec::new(), 0);
         let mut widths = Widths::default();
@@ -215,11 +211,6 @@ impl<'a> Sheet<'a> {
 
     pub(super) fn refuse(&self, problem: TableProblem, span: Span) -> Error {
         Error::at(problem, self.sources, span)
-    }
-
-    pub(super) fn refuse_as_empty(&self) -> Error {
-        let what = if self.holds_prices { "price" } else { "recipe" };
-        self.refuse(TableProblem::NoRows(what), span_of(&self.header.0))
     }
 
     /// Opens an error's message with the cell that it points into, as a spreadsheet names it.

@@ -3,7 +3,8 @@
 use multiagent_model::{Error, Sources};
 
 use super::{
-    Accepted, header::REQUIRED, problem::TableProblem, rows::Tables, sheet::Sheet, size, workbook::WorkbookProblem,
+    Accepted, header::REQUIRED, problem::TableProblem, rows::Tables, sheet::Sheet, size,
+    workbook::WorkbookProblem,
 };
 use crate::Options;
 
@@ -55,7 +56,9 @@ impl<'a> Sheets<'a> {
     /// Refuses an option that no table is there to use.
     pub(crate) fn check(&self, options: &Options) -> Result<(), Error> {
         let problem = match options {
-            Options { start, start_of, .. } if self.tables.is_empty() && (start.is_some() || !start_of.is_empty()) => {
+            Options { start, start_of, .. }
+                if self.tables.is_empty() && (start.is_some() || !start_of.is_empty()) =>
+            {
                 TableProblem::NoTable("--start")
             }
             Options { decimal: Some(_), .. } if self.tables.is_empty() => {
@@ -75,7 +78,8 @@ impl<'a> Sheets<'a> {
 
     pub(crate) fn read(&self, accepted: Accepted, options: &Options) -> Result<Tables<'a>, Error> {
         size::check(&self.tables)?;
-        let mut tables = Tables { unread_sheets: self.unread.clone(), accepted, ..Tables::default() };
+        let mut tables =
+            Tables { unread_sheets: self.unread.clone(), accepted, ..Tables::default() };
         self.tables.iter().try_for_each(|sheet| tables.add(sheet, options.decimal))?;
         Ok(tables)
     }

@@ -33,9 +33,13 @@ const ABBREVIATIONS: &str = "aed ars aud bgn brl btc cad chf clp cny cop czk dkk
     twd uah usd vnd zar fr ft g gp kr kč lei rp rs zł руб грн 円 元 원";
 /// Signs of a fraction of some money. A number with no sign is not taken to be in one of them.
 const FRACTIONS: [char; 3] = ['¢', '₥', '₰'];
-/// Words that scale a number, or say how many it is for.
-const SCALES: &str = "k m b bn mm mil mio mln mrd tsd hundred thousand million billion trillion \
-    lakh crore dozen stack pack each ea pc x e to or ca approx about max min from тыс млн 万 千 億 亿";
+/// What opens a sign that a workbook's format says is a currency's.
+pub(super) const ANY_CURRENCY: char = '¤';
+/// Words that scale a number.
+const MAGNITUDES: &str = "k m b t bn mm mil mio mln mrd tsd hundred thousand million billion \
+    trillion lakh crore тыс млн 万 千 億 亿";
+/// Words that say how many a number is for, or that it is not exact.
+const QUALIFIERS: &str = "dozen stack pack each ea pc x e to or ca approx about max min from";
 
 /// Whether a text is a currency's symbol or code, such as `€`, `R$`, `CHF` or `kr.`.
 pub(super) fn is_money(text: &str) -> bool {
@@ -43,7 +47,8 @@ pub(super) fn is_money(text: &str) -> bool {
         |c| matches!(c, '$' | '¢'..='¥' | '֏' | '৳' | '฿' | '\u{20a0}'..='\u{20c0}' | '＄' | '￥');
     let letters = text.trim_matches(is_symbol);
     if letters.len() < text.len() {
-        return letters.len() <= 3 && letters.bytes().all(|byte| byte.is_ascii_uppercase());
+        return text.starts_with(ANY_CURRENCY)
+            || letters.len() <= 3 && letters.bytes().all(|byte| byte.is_ascii_uppercase());
     }
     let word = text.trim_end_matches('.').to_lowercase();
     ABBREVIATIONS.split(' ').any(|it| it == word)
@@ -51,11 +56,21 @@ pub(super) fn is_money(text: &str) -> bool {
 
 /// Whether a text could be the name of a game's money, such as `gold`.
 pub(super) fn is_word(text: &str) -> bool {
+    text.chars().count() > 1
+        && text.chars().all(char::is_alphabetic)
+        && !is_magnitude(text)
+        && !is_among(text, QUALIFIERS)
+}
+
+/// Whether a text is like `K` or `Mio.`.
+pub(super) fn is_magnitude(text: &str) -> bool {
+    is_among(text.trim_end_matches('.'), MAGNITUDES)
+}
+
+/// Whether a text is one of some words, or its plural.
+pub(super) fn is_among(text: &str, words: &str) -> bool {
     let word = text.to_lowercase();
-    let is_scale = |it| it == word || word.strip_suffix('s') == Some(it);
-    word.chars().count() > 1
-        && word.chars().all(char::is_alphabetic)
-        && !SCALES.split(' ').any(is_scale)
+    words.split(' ').any(|it| it == word || word.strip_suffix('s') == Some(it))
 }
 
 /// One spelling for a sign, for its code, and for its plural.

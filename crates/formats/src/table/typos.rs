@@ -85,10 +85,13 @@ fn each_near_pair(names: &[&str], mut pair: impl FnMut(usize, usize)) {
 }
 
 /// What a name may have been meant to be, in parts: itself without a namespace, a plural's ending
-/// or one of its letters, or with two letters swapped.
+/// or one of its letters, or with two letters or its two words swapped.
 fn each_mending(name: &str, mut take: impl FnMut(&[&str])) {
     let bare = name.split_once(':').map(|(_, bare)| bare).filter(|it| !it.starts_with(' '));
     bare.into_iter().chain(name.strip_suffix("es")).for_each(|it| take(&[it]));
+    let words =
+        name.split_once(' ').filter(|(first, second)| first.len() > 2 && !second.contains(' '));
+    words.into_iter().for_each(|(first, second)| take(&[second, first]));
     name.strip_suffix("ies").into_iter().for_each(|stem| take(&[stem, "y"]));
     for (start, letter) in name.char_indices().take(LONGEST).filter(|it| !it.1.is_numeric()) {
         let end = start + letter.len_utf8();

@@ -54,7 +54,9 @@ impl DeadEnds {
             turns.next()?;
             let others = others[usize::from(self.0[name])].iter().copied();
             let without_namespace = || nearest(name.rsplit_once(':')?.1, others.clone());
-            without_namespace().or_else(|| nearest(name, others.clone()))
+            let last_word =
+                || others.clone().find(|it| Some(*it) == name.rsplit([' ', '_']).next());
+            without_namespace().or_else(|| nearest(name, others.clone())).or_else(last_word)
         };
         let names = self.0.keys().map(String::as_str).collect();
         accepted.assume(Doubt::Unpriced, names, near, assembly);

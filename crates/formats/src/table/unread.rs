@@ -4,11 +4,20 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::{cells::Cell, doubts::Doubt, rows::Tables, spelling::fold, workbook::MERGED};
+use super::{
+    cells::Cell, doubts::Doubt, rows::Tables, signs::is_among, spelling::fold, workbook::MERGED,
+};
 use crate::{assembly::Assembly, file::composed};
 
 /// What parts the entries of a list in one cell, or an entry from its count.
-const STOPS: [char; 13] = ['+', ',', ';', '&', '|', '\n', '\r', ':', '=', '(', ')', '*', '×'];
+const STOPS: [char; 19] = [
+    '+', ',', ';', '&', '|', '\n', '\r', ':', '=', '(', ')', '[', ']', '{', '}', '*', '×', '>', '→',
+];
+/// Amounts that are written as a word.
+const AMOUNTS: &str = "free half double pair dozen stack two three four five six seven eight nine \
+    ten twelve twenty fifty hundred thousand";
+/// Words in the longest name that is looked for inside a sentence.
+const NAME_WORDS: usize = 4;
 
 /// What the cells of one such column have shown so far.
 pub(super) struct UnreadColumn<'a> {
@@ -60,30 +69,42 @@ impl<'a> UnreadColumn<'a> {
     }
 }
 
-/// Whether a cell is like `20`, `x64`, `5 minutes` or `north: 20`, or is a formula that has failed.
+/// Whether a cell is like `20`, `x64`, `5 minutes`, `north: 20` or `a dozen`, or is a formula that has failed.
 fn has_number(cell: &Cell) -> bool {
     let opens_with_digit =
         |entry: &str| entry.chars().find(|it| it.is_alphanumeric()).is_some_and(char::is_numeric);
+    let amount = cell.text.trim_start_matches("per ").trim_start_matches("a ");
     cell.is_numeric()
+        || is_among(amount, AMOUNTS)
         || cell.fault().is_some()
         || !cell.is_date() && cell.text.split(STOPS).any(opens_with_digit)
 }
 
-/// Whether a text is a name, or a list with a name in it. A name inside a sentence does not count.
+/// Whether a text is a name, or a list with a name in it. Inside a sentence, a name counts only
+/// after an amount: `needs 3 wheat` does, and `smells of wheat` does not.
 fn has_name(text: &str, known: &FxHashSet<String>) -> bool {
     let is_known = |name: &str| {
         known.contains(name) || name.strip_suffix('s').is_some_and(|it| known.contains(it))
     };
     let is_count =
-        |word: &&str| word.trim_matches('x').chars().all(|it| it.is_numeric() || it == '.');
+        |word: &str| word.trim_matches('x').chars().all(|it| it.is_numeric() || it == '.');
+    let is_entry = |entry: &str| {
+        let words: Vec<_> = entry.trim_matches('\'').split(' ').collect();
+        let follows_count = |at: usize| {
+            let rest = &words[at + 1..];
+            is_count(words[at])
+                && (1..=rest.len().min(NAME_WORDS)).any(|it| is_known(&rest[..it].join(" ")))
+        };
+        let bare: Vec<_> = words.iter().copied().filter(|word| !is_count(word)).collect();
+        is_known(entry)
+            || is_known(&bare.join(" "))
+            || !bare.is_empty() && bare.iter().all(|word| is_known(word))
+            || (0..words.len()).any(follows_count)
+    };
     let text = composed(text.replace('"', "").into());
     is_known(&fold(&text))
-        || text.split(STOPS).flat_map(|entry| entry.split('/')).map(fold).any(|entry| {
-            entry.split(" and ").flat_map(|it| it.split(" or ")).any(|entry| {
-                let words: Vec<_> = entry.split(' ').filter(|word| !is_count(word)).collect();
-                is_known(entry) || is_known(&words.join(" "))
-            })
-        })
+        || (text.split(STOPS).flat_map(|entry| entry.split('/')).map(fold))
+            .any(|entry| entry.split(" and ").flat_map(|it| it.split(" or ")).any(is_entry))
 }
 
 /// Asks about each column that could matter, once every asset is declared.

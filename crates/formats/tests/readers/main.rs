@@ -1,8 +1,8 @@
 //! The readers, from bytes to a model or an error.
 
+mod doubts;
 mod econ;
 mod files;
-mod doubts;
 mod mutation;
 mod pnml;
 mod rewrite;

@@ -1,11 +1,11 @@
-use multiagent_formats::{File, Options, read};
+use multiagent_formats::{File, Loader, Options, read};
 use multiagent_model::Side;
 
 use crate::{
     open_assumptions, rate,
     rewrite::{change_each_amount, rewritten},
     start, version,
-    xlsx::{pack, parts, unpack, workbook},
+    xlsx::{edit, pack, parts, unpack, workbook},
 };
 
 /// It has a merged title, euro formats, formulas, a heading and a footnote.
@@ -90,8 +90,7 @@ fn errors_cite_the_sheet_and_the_cell() {
 fn a_zero_that_stands_for_a_formula_not_worked_out_is_refused() {
     let mut parts = parts(&[("P", "item|buy|sell\na|5|<c><f>B2*2</f><v>0</v></c>")]);
     assert!(read(&[pack(&parts)], &settled()).is_ok());
-    let (_, book) = parts.iter_mut().find(|(path, _)| path == "xl/workbook.xml").unwrap();
-    *book = String::from_utf8_lossy(book).replace("calcPr", "calcPr fullCalcOnLoad=\"1\"").into();
+    edit(&mut parts, "xl/workbook.xml", "calcPr", "calcPr fullCalcOnLoad=\"1\"");
     assert_eq!(read(&[pack(&parts)], &settled()).unwrap_err().code(), "bad-value");
 }
 
@@ -193,4 +192,116 @@ fn an_amount_too_long_for_a_float_is_written_as_text() {
     let wanted = [("buy(a & b)", Side::Consume, "money", 1_000_000_000_000_000_001)];
     let copy = read(&rewritten(&book, &settled(), &wanted).unwrap(), &settled()).unwrap();
     assert_eq!(rate(copy.model.document(), "buy(a & b)"), "1000000000000000001 money -> 1 a & b");
+}
+
+fn open_in(files: &[File], options: &Options) -> Vec<String> {
+    let built = read(files, options).unwrap_or_else(|error| panic!("{error}"));
+    open_assumptions(built.model.document()).into_iter().map(str::to_owned).collect()
+}
+
+/// A workbook of one sheet, with these attributes in its `calcPr`.
+fn flagged(table: &str, flags: &str) -> File {
+    let mut parts = parts(&[("P", table)]);
+    edit(&mut parts, "xl/workbook.xml", "calcPr", &format!("calcPr {flags}"));
+    pack(&parts)
+}
+
+#[test]
+fn formulas_that_a_workbook_calls_stale_are_an_assumption() {
+    let formula = "<c><f>B2/2</f><v>3</v></c>";
+    let priced = format!("item|buy|sell\na|6|{formula}");
+    for flags in ["calcCompleted=\"0\"", "calcCompleted=\"false\"", "fullCalcOnLoad=\"1\""] {
+        assert_eq!(open_in(&[flagged(&priced, flags)], &settled()), ["stale"], "{flags}");
+        let beside = format!("item|buy|sell|# half\na|6|3|{formula}");
+        assert!(open_in(&[flagged(&beside, flags)], &settled()).is_empty(), "{flags}");
+    }
+    assert!(open_in(&[flagged(&priced, "calcCompleted=\"1\"")], &settled()).is_empty());
+    let by_sheet = format!("{priced}\n--\n<sheetCalcPr fullCalcOnLoad=\"1\"/>");
+    assert_eq!(open_in(&[flagged(&by_sheet, "")], &settled()), ["stale"]);
+    let spilt = "# id|item|buy|sell\n<c><f t=\"array\" ref=\"A2:D2\">Q!A1:D1</f><v>1</v></c>|a|6|3";
+    assert_eq!(open_in(&[flagged(spilt, "fullCalcOnLoad=\"1\"")], &settled()), ["stale"]);
+}
+
+#[test]
+fn a_table_statement_asks_about_stale_formulas_too() {
+    let book = flagged("item|cost\na|<c><f>2*3</f><v>6</v></c>", "calcCompleted=\"0\"");
+    let rules = b"table costs(item, cost) from \"book.xlsx\"\ncurrency gold\n\
+                  rate sell(item) for costs(item, cost): nothing -> cost gold";
+    let loader = Some(Loader::new(move |_, _| Ok(book.clone())));
+    let options = Options { loader, ..Options::default() };
+    assert_eq!(open_in(&[file("a.econ", rules)], &options), ["stale"]);
+}
+
+#[test]
+fn a_copy_is_stale_if_a_formula_may_read_a_changed_cell() {
+    let copy_with = |formula: &str| {
+        let table = format!("item|buy|sell\na|5|9\nb|<c><f>{formula}</f><v>7</v></c>|1");
+        let wanted = [("sell(a)", Side::Produce, "money", 4)];
+        rewritten(&workbook(&[("P", &table)]), &settled(), &wanted).unwrap()
+    };
+    for formula in [
+        "C2-2",
+        "$c$2",
+        "'P'!C2",
+        "SUM(A1:D2)",
+        "MAX(C:C)",
+        "SUM(2:2)",
+        "INDIRECT(E1)",
+        "T[sell]",
+        "fee",
+    ] {
+        let copy = copy_with(formula);
+        assert_eq!(open_in(&copy, &settled()), ["changed-cells"], "{formula}");
+        let asks = |xml: &[u8]| String::from_utf8_lossy(xml).contains("fullCalcOnLoad=\"1\"");
+        assert!(unpack(&copy[0]).iter().any(|(_, xml)| asks(xml)), "{formula}");
+    }
+    for formula in ["B2+2", "ROUND(C3*7,0)", "Other!C2", "SUM(D:E)", "IF(A2=\"C2\",1,7)"] {
+        assert!(open_in(&copy_with(formula), &settled()).is_empty(), "{formula}");
+    }
+}
+
+#[test]
+fn a_format_never_changes_what_a_number_is_taken_for() {
+    let shown_as = |format: &str| {
+        let mut parts = parts(&[("P", "item|buy|sell\na|<c s=\"5\"><v>1500</v></c>|")]);
+        edit(&mut parts, "xl/styles.xml", "0&quot; left&quot;", &format.replace('"', "&quot;"));
+        let built = read(&[pack(&parts)], &settled()).map_err(|error| error.code())?;
+        Ok(rate(built.model.document(), "buy(a)"))
+    };
+    for format in [
+        "[$R-1C09] #,##0.00",
+        "[$S/-280A]0",
+        "[$-409]#,##0",
+        r#"[>=1000000]0.0,,"M";[>=1000]0.0,"K";0"#,
+        r#"#,##0," K €""#,
+        r#"[=0]"n/a";0"#,
+    ] {
+        assert_eq!(shown_as(format), Ok("1500 money -> 1 a".to_owned()), "{format}");
+    }
+    for format in [r#"0" per 64""#, r#"0"/64""#, r#"0"000""#, r#"0"K""#, r#"[=0]0;0" per 64""#] {
+        assert_eq!(shown_as(format), Err("bad-amount"), "{format}");
+    }
+}
+
+fn merged(table: &str, regions: &[&str]) -> [File; 1] {
+    let regions: String = regions.iter().map(|it| format!("<mergeCell ref=\"{it}\"/>")).collect();
+    workbook(&[("P", &format!("{table}\n--\n<mergeCells>{regions}</mergeCells>"))])
+}
+
+#[test]
+fn a_price_over_buy_and_sell_is_refused_even_as_text() {
+    for table in ["item|buy|sell\na|$5", "item|buy|sell\na|'5", "item|buy|sell\na|5"] {
+        assert_eq!(read(&merged(table, &["B2:C2"]), &settled()).unwrap_err().code(), "bad-value");
+    }
+    let first = merged("buy|sell|item\n$5||a", &["A2:B2"]);
+    assert_eq!(read(&first, &settled()).unwrap_err().code(), "bad-value");
+}
+
+#[test]
+fn a_header_may_take_two_rows() {
+    let clean = version(&[("p.csv", "item,buy,sell\na,10,12")], &settled());
+    let tall = merged("item|buy|sell|# kg\n\na|10|12|3", &["A1:A2", "B1:B2", "C1:C2", "D1:D2"]);
+    let grouped = |group| merged(&format!("Item|{group}\n|Buy|Sell\na|10|12"), &["A1:A2", "B1:C1"]);
+    assert_eq!([version_of(&tall), version_of(&grouped("Price"))], [clean.clone(), clean]);
+    assert!(read(&grouped("Price per stack"), &settled()).is_err());
 }

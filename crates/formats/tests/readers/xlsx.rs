@@ -61,6 +61,12 @@ pub(crate) fn parts(sheets: &[(&str, &str)]) -> Parts {
     parts.into_iter().map(|(path, xml)| (path, xml.into_bytes())).collect()
 }
 
+/// Replaces a text in one part.
+pub(crate) fn edit(parts: &mut Parts, path: &str, old: &str, new: &str) {
+    let (_, xml) = parts.iter_mut().find(|(it, _)| it == path).unwrap();
+    *xml = String::from_utf8_lossy(xml).replace(old, new).into();
+}
+
 pub(crate) fn pack(parts: &Parts) -> File {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, bytes) in parts {

@@ -4,6 +4,8 @@
 //! always quoted there. Any other cell is bare, and a bare number has a decimal point, whatever the
 //! locale was.
 
+mod format;
+mod merged;
 mod package;
 mod patch;
 mod references;
@@ -99,7 +101,7 @@ pub(crate) fn unpack(bytes: &[u8], file: usize, sources: &mut Sources) -> Result
     Ok(())
 }
 
-fn sheets(bytes: &[u8]) -> Result<Vec<(String, String, Stale)>, WorkbookProblem> {
+fn sheets(bytes: &[u8]) -> Result<Vec<(String, String, Option<Stale>)>, WorkbookProblem> {
     let mut package = Package::open(bytes)?;
     let mut book = Book::new(Cursor::new(bytes))?;
     let (mut sheets, mut room) = (Vec::new(), limits::FILE_BYTES);
@@ -111,11 +113,11 @@ fn sheets(bytes: &[u8]) -> Result<Vec<(String, String, Stale)>, WorkbookProblem>
             let is_requested = is_requested
                 || !formulas.is_empty() && package.sheet_requests_calculation(&sheet.name)?;
             let cells = cells(&mut book, &sheet.name, &formulas, is_requested && !is_unfinished)?;
-            let mut stale = Stale { cells: Vec::new(), after_change: is_requested && is_unfinished };
-            if is_requested || is_unfinished {
-                stale.cells.extend(formulas);
-                stale.cells.sort_unstable();
-            }
+            let after_change = is_requested && is_unfinished;
+            let column = formulas.iter().map(|&(_, column)| column as usize).min();
+            let stale = column
+                .filter(|_| is_requested || is_unfinished)
+                .map(|column| Stale { column, after_change });
             let text = set_out(cells, room).ok_or(WorkbookProblem::Cells(sheet.name.clone()))?;
             room = room.saturating_sub(text.len());
             sheets.extend((!text.is_empty()).then_some((sheet.name, text, stale)));
@@ -166,31 +168,7 @@ fn cells(
     }
     drop(reader);
     cells.sort_by_key(|&(at, _)| at);
-    // A price that spans two cells is saved in the first alone, and the second would seem untraded.
-    let mut covered = Vec::new();
-    for region in book.merge_cells_by_sheet_name(sheet)? {
-        let Ok(first) = cells.binary_search_by_key(&region.start, |&(at, _)| at) else { continue };
-        let columns = region.start.1..=if is_heading(&cells, first) { region.start.1 } else { region.end.1 };
-        let rows = region.start.0..=region.end.0;
-        let all = rows.flat_map(|row| columns.clone().map(move |column| (row, column)));
-        covered.extend(all.skip(1).take(limits::RATES + 1 - covered.len()));
-        if covered.len() > limits::RATES {
-            return Err(too_many());
-        }
-    }
-    cells.splice(..0, covered.into_iter().map(|at| (at, MERGED.to_owned())));
-    cells.sort_by_key(|&(at, _)| at);
-    cells.dedup_by_key(|&mut (at, _)| at);
-    Ok(cells)
-}
-
-/// Whether a cell is text that opens its row, and has no digit or else has the row to itself.
-fn is_heading(cells: &[(Position, String)], at: usize) -> bool {
-    let ((row, _), text) = &cells[at];
-    let is_beside = |other: Option<&(Position, String)>| other.is_some_and(|(it, _)| it.0 == *row);
-    text.starts_with('"')
-        && !is_beside(cells[..at].last())
-        && !(is_beside(cells.get(at + 1)) && text.contains(char::is_numeric))
+    merged::cover(cells, &book.merge_cells_by_sheet_name(sheet)?).ok_or_else(too_many)
 }
 
 /// `None` if the text would be longer than `room`.

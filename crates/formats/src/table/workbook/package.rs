@@ -69,7 +69,9 @@ impl<'a> Package<'a> {
         let book = self.text(main, LIST_BYTES)?;
         let (book, relations) = (parse(&book)?, parse(&relations)?);
         let says = |name, values: [&str; 2]| {
-            elements(&book, "calcPr").filter_map(|it| it.attribute(name)).any(|it| values.contains(&it))
+            elements(&book, "calcPr")
+                .filter_map(|it| it.attribute(name))
+                .any(|it| values.contains(&it))
         };
         self.calculation = Calculation {
             is_requested: says("fullCalcOnLoad", ["1", "true"]),
@@ -95,14 +97,20 @@ impl<'a> Package<'a> {
     }
 
     /// Whether one sheet asks for its formulas to be worked out, as the whole workbook may.
-    pub(super) fn sheet_requests_calculation(&mut self, sheet: &str) -> Result<bool, WorkbookProblem> {
+    pub(super) fn sheet_requests_calculation(
+        &mut self,
+        sheet: &str,
+    ) -> Result<bool, WorkbookProblem> {
         let path = self.sheets.iter().find(|(name, _)| name == sheet).map_or("", |(_, path)| path);
         let Ok(part) = self.archive.by_name(path) else { return Ok(false) };
-        let (mut reader, mut bytes) = (quick_xml::Reader::from_reader(BufReader::new(part)), Vec::new());
+        let (mut reader, mut bytes) =
+            (quick_xml::Reader::from_reader(BufReader::new(part)), Vec::new());
         loop {
             bytes.clear();
             match reader.read_event_into(&mut bytes).map_err(damaged)? {
-                Event::Start(it) | Event::Empty(it) if it.local_name().as_ref() == "sheetCalcPr" => {
+                Event::Start(it) | Event::Empty(it)
+                    if it.local_name().as_ref() == "sheetCalcPr" =>
+                {
                     let flag = it.try_get_attribute("fullCalcOnLoad").map_err(damaged)?;
                     return Ok(flag.is_some_and(|it| matches!(&*it.value, "1" | "true")));
                 }

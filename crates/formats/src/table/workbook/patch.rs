@@ -92,7 +92,8 @@ fn ask_for_calculation(xml: &str) -> Result<String, WorkbookProblem> {
     if let Some(old) = children().find(|it| it.has_tag_name("calcPr")) {
         let name_end = old.range().start + 1 + prefix(xml, old).len() + "calcPr".len();
         edits.push((name_end..name_end, FLAGS.to_owned()));
-        let flags = old.attributes().filter(|it| matches!(it.name(), "calcCompleted" | "fullCalcOnLoad"));
+        let flags =
+            old.attributes().filter(|it| matches!(it.name(), "calcCompleted" | "fullCalcOnLoad"));
         edits.extend(flags.map(|it| (it.range(), String::new())));
     } else {
         let last = children().rfind(|it| BEFORE.contains(&it.tag_name().name()));
@@ -199,7 +200,8 @@ fn write_cell(cell: Node, prefix: &str, value: &Value) -> String {
 
 /// The `x:` of `<x:c r="A1">`.
 fn prefix<'a>(xml: &'a str, element: Node) -> &'a str {
-    let mut words = xml[element.range()][1..].split(|c: char| c.is_whitespace() || c == '>' || c == '/');
+    let mut words =
+        xml[element.range()][1..].split(|c: char| c.is_whitespace() || c == '>' || c == '/');
     words.next().and_then(|name| name.strip_suffix(element.tag_name().name())).unwrap_or_default()
 }
 

@@ -120,7 +120,9 @@ impl Changes<'_> {
 /// The rows and the columns of `B2`, `B2:C9`, `B:C` or `2:9`.
 fn bounds(cells: &str) -> Option<(RangeInclusive<u32>, RangeInclusive<u32>)> {
     let (first, last) = cells.split_once(':').unwrap_or((cells, cells));
-    let both = |is: fn(&u8) -> bool| cells.contains(':') && (first.to_owned() + last).as_bytes().iter().all(is);
+    let both = |is: fn(&u8) -> bool| {
+        cells.contains(':') && (first.to_owned() + last).as_bytes().iter().all(is)
+    };
     let (whole_columns, whole_rows) = (both(u8::is_ascii_alphabetic), both(u8::is_ascii_digit));
     let corner = |name: &str| {
         // A longer run of letters is no column.
@@ -128,6 +130,7 @@ fn bounds(cells: &str) -> Option<(RangeInclusive<u32>, RangeInclusive<u32>)> {
         position(&format!("{name}{}", if whole_columns { "1" } else { "" })).filter(|_| letters < 4)
     };
     let (first, last) = (corner(first)?, corner(last)?);
-    let between = |is_whole, a: u32, b: u32| if is_whole { 0..=u32::MAX } else { a.min(b)..=a.max(b) };
+    let between =
+        |is_whole, a: u32, b: u32| if is_whole { 0..=u32::MAX } else { a.min(b)..=a.max(b) };
     Some((between(whole_columns, first.0, last.0), between(whole_rows, first.1, last.1)))
 }

@@ -2,6 +2,8 @@
 
 use calamine::DataRef;
 
+use super::format::label;
+
 /// The digits that a spreadsheet keeps of a typed number.
 pub(super) const PRECISION: usize = 15;
 
@@ -18,7 +20,7 @@ pub(super) fn show(value: &DataRef, format: &str, computed: bool) -> String {
         DataRef::SharedString(text) => quoted(text),
         DataRef::Bool(truth) => truth.to_string(),
         DataRef::Int(number) => number.to_string(),
-        DataRef::Float(number) => match label(format) {
+        DataRef::Float(number) => match label(format, *number) {
             None => format!("{}%", decimal(number * 100.0, true)),
             Some(sign) => format!("{} {}", decimal(*number, computed), bare(&sign)).trim().into(),
         },
@@ -44,28 +46,4 @@ fn decimal(number: f64, computed: bool) -> String {
         () if noisy => round(9).to_string(),
         () => round(PRECISION).to_string(),
     }
-}
-
-/// The sign or the word that a number format shows beside a positive number, as `€` in
-/// `#,##0.00\ [$€-407]`. `None` if it shows a percentage.
-fn label(format: &str) -> Option<String> {
-    let (mut label, mut chars) = (String::new(), format.chars());
-    while let Some(c) = chars.next() {
-        match c {
-            ';' => break,
-            '%' => return None,
-            '_' | '*' => drop(chars.next()),
-            '\\' => label.extend(chars.next()),
-            '"' => label.extend(chars.by_ref().take_while(|&c| c != '"')),
-            '[' => {
-                let inside: String = chars.by_ref().take_while(|&c| c != ']').collect();
-                label.extend(inside.strip_prefix('$').and_then(|it| it.split('-').next()));
-            }
-            c if c == '$' || !c.is_ascii() => label.push(c),
-            _ => {}
-        }
-    }
-    let label = label.replace(['(', ')', '+', '-'], "").trim().to_owned();
-    // The digits of `0" per 64"` are kept, and apart from the number's, so that it is no amount.
-    Some(if label.contains(char::is_numeric) { format!("({label})") } else { label })
 }
