@@ -24,7 +24,8 @@ pub(crate) fn define(
     options: &Options,
     assembly: &mut Assembly,
 ) -> Result<(), Error> {
-    let (currencies, first_rate) = (&currencies, assembly.draft.document.rates.len());
+    let currencies = &currencies;
+    dead_ends.assume(&tables, assembly);
     opening::open(&tables, currencies, options, assembly)?;
     // Each is dropped once it is a rate, which lowers the peak of memory.
     let recipes = std::mem::take(&mut tables.recipes);
@@ -43,7 +44,6 @@ pub(crate) fn define(
     tools::provide(first_recipe, assembly);
     assume_unlimited(tables, options, assembly)?;
     shelves.assume_restocking(tables, currencies, assembly)?;
-    dead_ends.assume(first_rate, &tables.accepted, assembly);
     assume_unread(tables, assembly);
     Ok(())
 }

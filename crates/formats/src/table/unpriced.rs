@@ -9,10 +9,7 @@ use std::collections::BTreeMap;
 use multiagent_evidence::document::Rate;
 use multiagent_model::nearest;
 
-use super::{
-    assets::Mentions,
-    doubts::{Accepted, Doubt},
-};
+use super::{assets::Mentions, doubts::Doubt, rows::Tables};
 use crate::assembly::Assembly;
 
 /// Pairs of names that are compared in search of suggestions.
@@ -27,20 +24,18 @@ impl DeadEnds {
         Self(ends.map(|it| (it.name.to_owned(), it.made)).collect())
     }
 
-    /// Asks about them, if the model has prices. The tables' own rates are those from `first` on.
-    pub(super) fn assume(mut self, first: usize, accepted: &Accepted, assembly: &mut Assembly) {
-        let document = &assembly.draft.document;
-        let is_priced =
-            |rate: &Rate| assets(rate).any(|asset| Some(asset) == document.currency.as_deref());
-        let has_prices = || {
-            !assembly.draft.currencies.is_empty() || document.rates.each().any(|it| is_priced(&it))
-        };
-        if self.0.is_empty() || !has_prices() {
+    /// Asks about them, if the model has prices. The tables have not yet added rates or balances.
+    pub(super) fn assume(mut self, tables: &Tables, assembly: &mut Assembly) {
+        if self.0.is_empty() || !has_prices(tables, assembly) {
             return;
         }
-        // A plugin's price or a rate of a `.econ` file is as good as a row.
-        for rate in document.rates.each().take(first) {
+        // A plugin's price, or a rate or a balance of a `.econ` file, is as good as a row.
+        let document = &assembly.draft.document;
+        for rate in document.rates.each() {
             assets(&rate).for_each(|asset| _ = self.0.remove(asset));
+        }
+        for holding in document.accounts.iter().flat_map(|account| &account.holds) {
+            self.0.remove(&holding.asset);
         }
         let mut all: Vec<_> = document.assets.iter().map(|it| it.name.clone()).collect();
         all.sort_unstable();
@@ -59,8 +54,18 @@ impl DeadEnds {
             without_namespace().or_else(|| nearest(name, others.clone())).or_else(last_word)
         };
         let names = self.0.keys().map(String::as_str).collect();
-        accepted.assume(Doubt::Unpriced, names, near, assembly);
+        tables.accepted.assume(Doubt::Unpriced, names, near, assembly);
     }
+}
+
+/// Whether a table has prices, or else a recipe or any other rate deals in the currency.
+fn has_prices(tables: &Tables, assembly: &Assembly) -> bool {
+    let document = &assembly.draft.document;
+    let is_money = |asset: &str| Some(asset) == document.currency.as_deref();
+    let mut terms = tables.recipes.iter().flat_map(|recipe| &recipe.sums).flatten();
+    !tables.offers.is_empty()
+        || terms.any(|term| is_money(&term.item.text))
+        || document.rates.each().any(|rate| assets(&rate).any(is_money))
 }
 
 fn assets(rate: &Rate) -> impl Iterator<Item = &str> {

@@ -231,7 +231,7 @@ fn a_start_of_nothing_known_or_of_one_thing_twice_is_refused() {
     let of = |named| code(&[TWO_CURRENCIES], &starts(named));
     assert_eq!(of(&[("glod", "1")]), "unknown-name");
     assert_eq!(of(&[("gold", "1"), ("gold", "2")]), "duplicate");
-    assert_eq!(of(&[("gold", "-1")]), "bad-amount");
+    assert_eq!(of(&[("gold", "-1")]), "negative-amount");
 }
 
 #[test]

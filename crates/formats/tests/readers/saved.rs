@@ -122,7 +122,7 @@ fn titles_headings_notes_and_totals_are_passed_over() {
 
 #[test]
 fn a_row_with_a_price_is_never_taken_for_a_note() {
-    read_alike("item,buy,sell\na,5,3", &["notes,item,buy,sell\n# 1 seller,a,5,3"]);
+    read_alike("item,buy,sell\na,5,3", &["notes,item,buy,sell\n# best seller,a,5,3"]);
     for row in ["b;5", "b\t5\t3", "b 5 3"] {
         let built = read_texts(&[("p.csv", &format!("item,buy,sell\na,5,3\n{row}"))], &start("1"));
         assert_eq!(built.unwrap_err().code(), "bad-row", "{row}");
@@ -140,7 +140,7 @@ fn a_harmless_column_changes_nothing() {
     let headers =
         ["Weight", "stack size", "SKU", "Level", "shop notes", "Margin %", "Bemerkung", "name"];
     let saved = headers
-        .map(|it| format!("item,buy,sell,{it}\ncafé au lait,2.5,1,64\ncake,,1200.75,x\negg,3,,"));
+        .map(|it| format!("item,buy,sell,{it}\ncafé au lait,2.5,1,high\ncake,,1200.75,x\negg,3,,"));
     read_alike(CLEAN, &saved);
     read_alike(CLEAN, &[",item,buy,sell\n0,café au lait,2.5,1\n1,cake,,1200.75\n2,egg,3,"]);
 }

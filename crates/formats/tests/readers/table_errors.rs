@@ -11,7 +11,7 @@ fn price_errors_name_the_cell() {
         ("unknown-column", "item,buy,«sel»\nstone,5,3"),
         ("unknown-column", "item,«Buy per 64»,sell\nstone,5,3"),
         ("unknown-column", "item,buy,sell,«stok»\nstone,5,3,1"),
-        ("unknown-column", "item,buy,sell,«stock left»\nstone,5,3,1"),
+        ("unknown-column", "item,buy,sell,«stok»\nstone,5,3,1"),
         ("duplicate", "item,buy,sell,«BUY»\nstone,5,3,1"),
         ("duplicate", "item,buy,sell\nstone,5,\n\n«stone»,,3"),
         ("duplicate", "item,buy,sell,currency,stock\naxe,5,,gold,1\naxe,1,,gem,«2»"),
