@@ -31,6 +31,8 @@ use crate::{
     wording::{count, obstacles},
 };
 
+/// Names with no price that are listed in an abridged report.
+const NAMES: usize = 60;
 /// Open assumptions that are listed in an abridged report.
 const ASSUMPTIONS: usize = 20;
 
@@ -87,8 +89,22 @@ fn coverage(page: &mut Page, model: &Model) {
 
 fn assumptions(page: &mut Page, model: &Model) {
     page.some(&model.open_assumptions(), ASSUMPTIONS, "open assumption", |page, it| {
-        page.prose("Assumed", format!("{}: {}", it.id(), it.text()));
+        let text =
+            if it.id() == "unpriced" { abridged(page, it.text()) } else { it.text().to_owned() };
+        page.prose("Assumed", format!("{}: {text}", it.id()));
     });
+}
+
+/// A real game has hundreds of names with no price, which would push the answer off the screen.
+fn abridged(page: &Page, text: &str) -> String {
+    let (list, remedy) = text.rsplit_once(". ").unwrap_or((text, ""));
+    let names: Vec<_> = list.split(", `").collect();
+    match names.split_at(page.room(names.len(), NAMES)) {
+        (_, []) => text.to_owned(),
+        (shown, rest) => {
+            format!("{} and {} more; --all lists them. {remedy}", shown.join(", `"), rest.len())
+        }
+    }
 }
 
 /// What a report rests on and speaks of. `done` is what was done for a model that is settled.

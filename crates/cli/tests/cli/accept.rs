@@ -53,3 +53,12 @@ fn the_start_of_each_currency_is_named() {
     assert_eq!(audit("--start gold=200 --start gems=5"), 0);
     assert_eq!(audit("--start 200 --start 5"), 2);
 }
+
+#[test]
+fn a_long_list_of_names_is_abridged_until_all_is_asked_for() {
+    let desk = brewery();
+    let rows: String = (100..200).map(|at| format!("brew{at},herb{at},potion\n")).collect();
+    desk.write("data/recipes.csv", format!("recipe,inputs,outputs\n{rows}"));
+    let names = |line| desk.run(&format!("{line} {TABLES}")).stdout.matches("`herb").count();
+    assert_eq!([names("check"), names("check --all"), names("accept")], [60, 100, 100]);
+}

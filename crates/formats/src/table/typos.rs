@@ -38,7 +38,7 @@ pub(super) fn check(mentions: &Mentions, accepted: &Accepted, assembly: &mut Ass
 }
 
 /// Pairs the positions of names, so that each name that is near any other is in some pair.
-fn each_near_pair(names: &[&str], mut pair: impl FnMut(usize, usize)) {
+pub(super) fn each_near_pair(names: &[&str], mut pair: impl FnMut(usize, usize)) {
     let folded: Vec<_> = names.iter().map(|name| fold(name)).collect();
     let mut positions = FxHashMap::default();
     for (at, name) in folded.iter().enumerate() {

@@ -7,13 +7,9 @@
 use std::collections::BTreeMap;
 
 use multiagent_evidence::document::Rate;
-use multiagent_model::nearest;
 
-use super::{assets::Mentions, doubts::Doubt, rows::Tables};
+use super::{assets::Mentions, doubts::Doubt, rows::Tables, typos::each_near_pair};
 use crate::assembly::Assembly;
-
-/// Pairs of names that are compared in search of suggestions.
-const COMPARISONS: usize = 500_000;
 
 /// The names with no row and no declaration that recipes only make, as `true`, or only use.
 pub(super) struct DeadEnds(BTreeMap<String, bool>);
@@ -37,24 +33,33 @@ impl DeadEnds {
         for holding in document.accounts.iter().flat_map(|account| &account.holds) {
             self.0.remove(&holding.asset);
         }
-        let mut all: Vec<_> = document.assets.iter().map(|it| it.name.clone()).collect();
-        all.sort_unstable();
-        // What could take a name that is only used, and one that is only made, out of its dead end.
-        let others = [false, true].map(|made| {
-            let others = all.iter().filter(|&it| self.0.get(it) != Some(&made));
-            others.map(String::as_str).collect::<Vec<_>>()
-        });
-        let mut turns = 0..COMPARISONS.div_ceil(all.len());
-        let near = |name: &str| {
-            turns.next()?;
-            let others = others[usize::from(self.0[name])].iter().copied();
-            let without_namespace = || nearest(name.rsplit_once(':')?.1, others.clone());
-            let last_word =
-                || others.clone().find(|it| Some(*it) == name.rsplit([' ', '_']).next());
-            without_namespace().or_else(|| nearest(name, others.clone())).or_else(last_word)
-        };
+        let near = self.suggestions(assembly);
         let names = self.0.keys().map(String::as_str).collect();
-        tables.accepted.assume(Doubt::Unpriced, names, near, assembly);
+        tables.accepted.assume(
+            Doubt::Unpriced,
+            names,
+            |name| near.get(name).map(String::as_str),
+            assembly,
+        );
+    }
+
+    /// For some of them, a near name that would lead out of the dead end.
+    fn suggestions(&self, assembly: &Assembly) -> BTreeMap<&str, String> {
+        let mut all: Vec<_> = assembly.draft.document.assets.iter().map(|it| &*it.name).collect();
+        all.sort_unstable();
+        let mut near = BTreeMap::new();
+        let mut suggest = |name: &str, other: &str| {
+            if let Some((name, made)) = self.0.get_key_value(name)
+                && self.0.get(other) != Some(made)
+            {
+                near.entry(name.as_str()).or_insert_with(|| other.to_owned());
+            }
+        };
+        each_near_pair(&all, |one, other| {
+            suggest(all[one], all[other]);
+            suggest(all[other], all[one]);
+        });
+        near
     }
 }
 

@@ -59,9 +59,9 @@ fn every_name_that_meets_no_price_is_listed() {
 
 #[test]
 fn a_likely_slip_comes_first_with_the_name_that_it_is_near() {
-    let rows = recipes("forge,amber + ironingot + mc:wood,long sword");
+    let rows = recipes("forge,amber + ironingot + mc:wood,swords");
     let listed =
-        ": `ironingot` (`iron ingot`?), `long sword` (`sword`?), `mc:wood` (`wood`?), `amber`. ";
+        ": `ironingot` (`iron ingot`?), `mc:wood` (`wood`?), `swords` (`sword`?), `amber`. ";
     let model = document(&[PRICES, ("r.csv", &rows)], &settled());
     assert!(claim(&model).contains(listed), "{}", claim(&model));
 }
