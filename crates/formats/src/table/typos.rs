@@ -58,28 +58,26 @@ pub(super) fn each_near_pair(names: &[&str], mut pair: impl FnMut(usize, usize))
     }
     drop(positions);
     // Two names that differ in one letter are the same on both sides of it.
-    for place in 0..LONGEST {
-        let split = folded.iter().enumerate().filter_map(|(at, name)| {
-            let (start, letter) = name.char_indices().nth(place)?;
-            Some((at, name, start..start + letter.len_utf8(), letter))
-        });
-        let mut sides = FxHashMap::default();
-        for (at, name, bytes, _) in split.clone().filter(|it| it.3.is_alphabetic()) {
+    let mut cursors: Vec<_> = folded.iter().map(|name| name.char_indices()).enumerate().collect();
+    for _ in 0..LONGEST {
+        let (mut sides, mut others) = (FxHashMap::default(), Vec::new());
+        cursors.retain_mut(|(at, letters)| {
+            let Some((start, letter)) = letters.next() else { return false };
+            let (name, bytes) = (&folded[*at], start..start + letter.len_utf8());
+            let round = (&name[..bytes.start], &name[bytes.end..]);
             let (before, after) = word_round(name, &bytes);
-            if before + 1 + after >= WORD + usize::from(before == 0 || after == 0)
-                && let Some(other) = sides.insert((&name[..bytes.start], &name[bytes.end..]), at)
+            if !letter.is_alphabetic() {
+                others.push((*at, round));
+            } else if before + 1 + after >= WORD + usize::from(before == 0 || after == 0)
+                && let Some(other) = sides.insert(round, *at)
             {
-                pair(at, other);
+                pair(*at, other);
             }
-        }
-        if sides.is_empty() {
-            continue;
-        }
+            true
+        });
         // A digit may stand for a letter, and never for another digit.
-        for (at, name, bytes, _) in split.filter(|it| !it.3.is_alphabetic()) {
-            if let Some(&other) = sides.get(&(&name[..bytes.start], &name[bytes.end..])) {
-                pair(at, other);
-            }
+        for (at, round) in others {
+            sides.get(&round).into_iter().for_each(|&other| pair(at, other));
         }
     }
 }
