@@ -17,6 +17,9 @@ pub(super) fn price<'a>(
 ) -> Result<(Cell<'a>, Option<Cell<'a>>), Error> {
     let text = &*cell.text;
     let digit = |c: char| c.is_ascii_digit();
+    if !text.is_empty() && text.chars().all(digit) {
+        return Ok((cell.clone(), None));
+    }
     let (Some(first), Some(last)) = (text.find(digit), text.rfind(digit)) else {
         return Err(refuse(sheet, cell));
     };

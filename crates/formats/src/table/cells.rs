@@ -215,7 +215,9 @@ impl<'a> Rows<'a> {
 
     fn slice(&self, bytes: Range<usize>, kind: Kind) -> Cell<'a> {
         let text = &self.sources.text(self.file)[bytes.clone()];
-        Cell { text: text.into(), span: Span::new(self.file, bytes), kind }.part(0..text.len())
+        let cell = Cell { text: text.into(), span: Span::new(self.file, bytes), kind };
+        let mut ends = text.as_bytes().first().into_iter().chain(text.as_bytes().last());
+        if ends.all(u8::is_ascii_graphic) { cell } else { cell.part(0..text.len()) }
     }
 
     fn refuse(&self, problem: TableProblem, bytes: Range<usize>) -> Error {

@@ -85,6 +85,10 @@ impl Accepted {
         Ok(accepted)
     }
 
+    pub(super) fn has(&self, doubt: Doubt, name: &str) -> bool {
+        self.0.contains(&(doubt, fold(name)))
+    }
+
     /// Opens an assumption that lists every name that is not accepted, with the name that `near`
     /// suggests for it. The others stay in the model as a resolved one, so that evidence shows them.
     pub(super) fn assume<'a>(
@@ -96,7 +100,7 @@ impl Accepted {
     ) {
         let [id, claim, remedy] = doubt.wording();
         let (settled, open): (Vec<_>, Vec<_>) =
-            names.into_iter().partition(|name| self.0.contains(&(doubt, fold(name))));
+            names.into_iter().partition(|name| self.has(doubt, name));
         let assumptions = &mut assembly.draft.document.assumptions;
         if !open.is_empty() {
             let mut entries: Vec<_> = open.iter().map(|name| (name, near(name))).collect();

@@ -1,10 +1,10 @@
 //! Refusing tables that are too large for a model, before any of their rows is kept.
 
-use std::borrow::Cow;
+use std::hash::BuildHasher;
 
 use multiagent_kernel::limits;
 use multiagent_model::Error;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{
     cells::Cell,
@@ -36,15 +36,16 @@ pub(super) fn check(sheets: &[Sheet]) -> Result<(), Error> {
 }
 
 #[derive(Default)]
-struct Size<'a> {
-    names: FxHashSet<Cow<'a, str>>,
+struct Size {
+    /// Their hashes. Two that collide only leave the refusal to the model's own check.
+    names: FxHashSet<u64>,
     has_unnamed_currency: bool,
     shelves: usize,
     rates: usize,
 }
 
-impl<'a> Size<'a> {
-    fn add(&mut self, row: &Row<'a>) -> Result<(), TableProblem> {
+impl Size {
+    fn add(&mut self, row: &Row) -> Result<(), TableProblem> {
         match row {
             Row::Untraded(_) => Ok(()),
             Row::Offer(offer) => {
@@ -61,8 +62,8 @@ impl<'a> Size<'a> {
         if self.rates > limits::RATES { Err(TableProblem::TooManyRates) } else { Ok(()) }
     }
 
-    fn add_name(&mut self, name: &Cell<'a>) -> Result<(), TableProblem> {
-        self.names.insert(name.text.clone());
+    fn add_name(&mut self, name: &Cell) -> Result<(), TableProblem> {
+        self.names.insert(FxBuildHasher.hash_one(&name.text));
         let slots = self.names.len() + self.shelves + usize::from(self.has_unnamed_currency);
         if name.text.len() > limits::NAME_BYTES {
             Err(TableProblem::LongName)

@@ -33,7 +33,8 @@ impl DeadEnds {
         for holding in document.accounts.iter().flat_map(|account| &account.holds) {
             self.0.remove(&holding.asset);
         }
-        let near = self.suggestions(assembly);
+        let is_settled = self.0.keys().all(|name| tables.accepted.has(Doubt::Unpriced, name));
+        let near = if is_settled { BTreeMap::new() } else { self.suggestions(assembly) };
         let names = self.0.keys().map(String::as_str).collect();
         tables.accepted.assume(
             Doubt::Unpriced,
