@@ -28,4 +28,4 @@ pub use loader::Loader;
 pub use read::{Options, read, read_covered, table_files};
 pub use rewrite::{Change, rewrite};
 pub use rulebook::rulebook_schema;
-pub use table::number::DecimalMark;
+pub use table::{doubts::accept, number::DecimalMark};

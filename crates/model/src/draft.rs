@@ -21,14 +21,16 @@ pub struct Built {
     pub closed: bool,
     /// How far each schema and family expanded.
     pub expansions: Vec<Expansion>,
+    /// Each name that tables leave in doubt, after the id of the open assumption that lists it.
+    pub unaccepted: Vec<(&'static str, String)>,
 }
 
 /// A model that no file was read for.
 impl From<Model> for Built {
     fn from(model: Model) -> Self {
         let currencies = model.document().currency.iter().cloned().collect();
-        let (origins, items, closed, expansions) = Default::default();
-        Self { model, origins, currencies, items, closed, expansions }
+        let (origins, items, closed, expansions, unaccepted) = Default::default();
+        Self { model, origins, currencies, items, closed, expansions, unaccepted }
     }
 }
 
@@ -53,6 +55,8 @@ pub struct Draft {
     pub closed: bool,
     /// How far each schema and family has expanded.
     pub expansions: Vec<Expansion>,
+    /// See [`Built::unaccepted`].
+    pub unaccepted: Vec<(&'static str, String)>,
     origins: Origins,
 }
 
@@ -60,8 +64,8 @@ impl Draft {
     /// A draft whose spans point into these sources.
     pub fn new(document: Document, sources: Arc<Sources>) -> Self {
         let origins = Origins::new(sources);
-        let (currencies, items, closed, expansions) = Default::default();
-        Self { document, currencies, items, closed, expansions, origins }
+        let (currencies, items, closed, expansions, unaccepted) = Default::default();
+        Self { document, currencies, items, closed, expansions, unaccepted, origins }
     }
 
     /// Notes where a word of the next declaration was written.
@@ -103,14 +107,14 @@ impl Draft {
 
     /// Checks the document.
     pub fn build(self) -> Result<Built, Error> {
-        let Self { document, mut currencies, mut items, closed, expansions, origins } = self;
+        let Self { document, mut currencies, mut items, closed, expansions, unaccepted, origins } = self;
         currencies.retain(|name| Some(name) != document.currency.as_ref());
         currencies.splice(..0, document.currency.clone());
         items.retain(|name| !currencies.contains(name));
         // The check uses the document up, and a copy of it would double the cost of a large model.
         let declared = Declared::new(&document);
         match Model::new(document) {
-            Ok(model) => Ok(Built { model, origins, currencies, items, closed, expansions }),
+            Ok(model) => Ok(Built { model, origins, currencies, items, closed, expansions, unaccepted }),
             Err(fault) => Err(explain(fault, &declared, &origins)),
         }
     }

@@ -16,7 +16,7 @@ use multiagent::{Model, Stop};
 
 pub(crate) use self::{
     audit::{audit, renewal, survey},
-    check::{check, draft, review},
+    check::{accepted, check, draft, review},
     convert::convert,
     explore::explore,
     ledger::{entry, statement, verification},
@@ -31,6 +31,8 @@ use crate::{
     wording::{count, obstacles},
 };
 
+/// Names with no price that are listed in an abridged report.
+const NAMES: usize = 60;
 /// Open assumptions that are listed in an abridged report.
 const ASSUMPTIONS: usize = 20;
 
@@ -91,8 +93,22 @@ fn assumptions(page: &mut Page, model: &Model) {
 
 fn list_assumptions(page: &mut Page, open: &[multiagent::Assumption]) {
     page.some(open, ASSUMPTIONS, "open assumption", |page, it| {
-        page.prose("Assumed", format!("{}: {}", it.id(), it.text()));
+        let text =
+            if it.id() == "unpriced" { abridged(page, it.text()) } else { it.text().to_owned() };
+        page.prose("Assumed", format!("{}: {text}", it.id()));
     });
+}
+
+/// A real game has hundreds of names with no price, which would push the answer off the screen.
+fn abridged(page: &Page, text: &str) -> String {
+    let (list, remedy) = text.rsplit_once(". ").unwrap_or((text, ""));
+    let names: Vec<_> = list.split(", `").collect();
+    match names.split_at(page.room(names.len(), NAMES)) {
+        (_, []) => text.to_owned(),
+        (shown, rest) => {
+            format!("{} and {} more; --all lists them. {remedy}", shown.join(", `"), rest.len())
+        }
+    }
 }
 
 /// What a report rests on and speaks of. `done` is what was done for a model that is settled.

@@ -8,6 +8,7 @@ use multiagent_model::{Error, Problem, Sources, Span, cell_name, nearest};
 use super::{
     cells::{Cell, Kind, Rows, span_of},
     number::{Clue, DecimalMark, Written, clue},
+    workbook::MERGED,
 };
 use crate::{econ::Value, file::composed};
 
@@ -79,6 +80,10 @@ pub(crate) fn columns(
     room: usize,
 ) -> Result<(Vec<Value>, Vec<Span>), Error> {
     let body = Body::find(sources, file, names)?;
+    body.columns
+        .iter()
+        .flatten()
+        .for_each(|&at| sources.note_column(body.header[0].span.file(), at));
     let mark = if mark.is_some() { mark } else { body.decimal_mark(room)? };
     let (mut values, mut spans) = (Vec::new(), Vec::new());
     body.each_cell(room, |cell| {
@@ -183,7 +188,9 @@ impl<'a> Body<'a> {
             let in_row = |problem, span| {
                 Error::at(problem, self.sources, span).within(&format!("row {}", rows.number))
             };
-            if let Some(extra) = row.iter().skip(width).find(|cell| !cell.is_empty()) {
+            if let Some(extra) =
+                row.iter().skip(width).find(|it| !it.is_empty() && it.text != MERGED)
+            {
                 return Err(in_row(ColumnProblem::TooWide, extra.span));
             }
             count += self.columns.len();

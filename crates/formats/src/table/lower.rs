@@ -8,22 +8,24 @@ use multiagent_model::{Error, Side, Span, Word};
 use rustc_hash::FxHashMap;
 
 use super::{
-    assets::Currencies,
+    assets::{Currencies, Declared},
     assume, opening,
     problem::TableProblem,
     rows::{Offer, Recipe, Tables, Term},
     stock::{Shelves, assume_unlimited},
-    tools,
+    tools, unread,
 };
 use crate::{Options, assembly::Assembly};
 
 /// Adds the tables' rates, once every asset and the player's account are declared.
 pub(crate) fn define(
     mut tables: Tables,
-    currencies: &Currencies,
+    Declared { currencies, dead_ends }: Declared,
     options: &Options,
     assembly: &mut Assembly,
 ) -> Result<(), Error> {
+    let currencies = &currencies;
+    dead_ends.assume(&tables, assembly);
     opening::open(&tables, currencies, options, assembly)?;
     // Each is dropped once it is a rate, which lowers the peak of memory.
     let recipes = std::mem::take(&mut tables.recipes);
@@ -47,17 +49,17 @@ pub(crate) fn define(
 }
 
 fn assume_unread(tables: &Tables, assembly: &mut Assembly) {
-    let columns = tables.unread_columns.iter().map(String::as_str).collect();
-    assume(assembly, "columns", columns, |columns| {
-        format!(
-            "A column that is not read is taken to change no price or recipe: {columns}. If so, \
-             put `#` before its header."
-        )
-    });
+    unread::assume(tables, assembly);
     assume(assembly, "rows", tables.unread_rows.iter().map(String::as_str).collect(), |rows| {
         format!(
             "A row above a header is taken to be a title, and is not read: {rows}. Move it below \
              the header, or put `#` before its name."
+        )
+    });
+    assume(assembly, "empty", tables.empty.clone(), |headers| {
+        format!(
+            "A table has the header {headers} and no price or recipe, and is taken to have lost \
+             none. Export it again, or leave out its file, or put `#` before its sheet's name."
         )
     });
     assume(assembly, "sheets", tables.unread_sheets.clone(), |sheets| {

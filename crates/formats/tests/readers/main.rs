@@ -1,5 +1,6 @@
 //! The readers, from bytes to a model or an error.
 
+mod doubts;
 mod econ;
 mod files;
 mod mutation;

@@ -1,0 +1,145 @@
+//! Assumptions that are accepted name by name, so that a name which comes later opens them again.
+
+use std::collections::BTreeSet;
+
+use multiagent_evidence::document::Assumption;
+use multiagent_model::{Built, Error, Sources};
+use rustc_hash::FxHashSet;
+
+use super::{problem::TableProblem, spelling::fold};
+use crate::{
+    File,
+    assembly::Assembly,
+    encoding,
+    file::{Format, composed},
+    game::{Kind, lists},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Doubt {
+    Unpriced,
+    Spelling,
+    Columns,
+}
+
+impl Doubt {
+    pub(super) const ALL: [Self; 3] = [Self::Unpriced, Self::Spelling, Self::Columns];
+
+    pub(crate) fn of(id: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|doubt| doubt.id().eq_ignore_ascii_case(id))
+    }
+
+    pub(super) fn id(self) -> &'static str {
+        self.wording()[0]
+    }
+
+    /// Its id, what is assumed, and what to do if that is wrong.
+    fn wording(self) -> [&'static str; 3] {
+        match self {
+            Self::Unpriced => [
+                "unpriced",
+                "These names in recipes have no price, and are only made or only used, so each is \
+                 taken to be an item that no shop trades",
+                "Spell each as the price table does, or give it a row there",
+            ],
+            Self::Spelling => [
+                "spelling",
+                "These names in price tables are nearly alike, and are taken to be different items",
+                "Spell each item in one way",
+            ],
+            Self::Columns => [
+                "columns",
+                "These columns hold numbers or items and are not read, so they are taken to change \
+                 no price or recipe",
+                "Move what matters into columns that are read",
+            ],
+        }
+    }
+}
+
+/// What the tables of accepted assumptions say of price and recipe tables. The names are folded.
+#[derive(Default)]
+pub(crate) struct Accepted(FxHashSet<(Doubt, String)>);
+
+impl Accepted {
+    /// With a game's files, the rows about any other assumption are left to their reader.
+    pub(crate) fn read(
+        sources: &Sources,
+        files: impl Iterator<Item = usize>,
+        with_game: bool,
+    ) -> Result<Self, Error> {
+        let mut accepted = Self::default();
+        for file in files {
+            for ([id, name], span) in lists::accepted_rows(sources, file)? {
+                let refuse = |problem| Err(Error::at(problem, sources, span));
+                match Doubt::of(&id) {
+                    Some(_) if name.is_empty() || name == "*" => {
+                        return refuse(TableProblem::NameByName(id));
+                    }
+                    Some(doubt) => _ = accepted.0.insert((doubt, fold(&composed(name.into())))),
+                    None if with_game => {}
+                    None => return refuse(TableProblem::NotAcceptable(id)),
+                }
+            }
+        }
+        Ok(accepted)
+    }
+
+    pub(super) fn has(&self, doubt: Doubt, name: &str) -> bool {
+        self.0.contains(&(doubt, fold(name)))
+    }
+
+    /// Opens an assumption that lists every name that is not accepted, with the name that `near`
+    /// suggests for it. The others stay in the model as a resolved one, so that evidence shows them.
+    pub(super) fn assume<'a>(
+        &self,
+        doubt: Doubt,
+        names: BTreeSet<&str>,
+        mut near: impl FnMut(&str) -> Option<&'a str>,
+        assembly: &mut Assembly,
+    ) {
+        let [id, claim, remedy] = doubt.wording();
+        let (settled, open): (Vec<_>, Vec<_>) =
+            names.into_iter().partition(|name| self.has(doubt, name));
+        let assumptions = &mut assembly.draft.document.assumptions;
+        if !open.is_empty() {
+            let mut entries: Vec<_> = open.iter().map(|name| (name, near(name))).collect();
+            // The likely slips come first, where a long list does not bury them.
+            entries.sort_by_key(|(_, near)| near.is_none());
+            let entries = entries.into_iter().map(|(name, near)| match near {
+                Some(near) => format!("`{name}` (`{near}`?)"),
+                None => format!("`{name}`"),
+            });
+            let list = entries.collect::<Vec<_>>().join(", ");
+            let text = format!(
+                "{claim}: {list}. {remedy}, or accept each in a table with the columns \
+                 `assumption,name`, which `multiagent accept` writes."
+            );
+            assumptions.push(Assumption { id: id.to_owned(), text, resolved: false });
+        }
+        if !settled.is_empty() {
+            let text = format!("{claim}: `{}`.", settled.join("`, `"));
+            assumptions.push(Assumption { id: format!("{id}-accepted"), text, resolved: true });
+        }
+        assembly.draft.unaccepted.extend(open.into_iter().map(|name| (id, name.to_owned())));
+    }
+}
+
+/// The table of accepted assumptions, with a row added for each name that a model's tables leave in
+/// doubt, unless there is none. It is the last such table of its files, or a new `accepted.csv`.
+pub fn accept(files: &[File], built: &Built) -> Option<File> {
+    if built.unaccepted.is_empty() {
+        return None;
+    }
+    let sources = built.origins.sources();
+    let mut texts = files.iter().enumerate().map(|(at, file)| (file, sources.text(at)));
+    let old = texts
+        .rfind(|(file, text)| Format::of(&file.name, text) == Some(Format::Game(Kind::Accepted)));
+    let text = lists::with_accepted(old.map(|(_, text)| text), &built.unaccepted);
+    Some(match old {
+        Some((old, _)) => {
+            File { name: old.name.clone(), bytes: encoding::encode_like(&text, &old.bytes) }
+        }
+        None => File { name: "accepted.csv".to_owned(), bytes: text.into() },
+    })
+}
