@@ -74,7 +74,7 @@ impl Loaded {
     /// Reads files as one model.
     #[wasm_bindgen(constructor)]
     pub fn new(files: Files, options: &str) -> Result<Self, Failure> {
-        Ok(Self(read::read(&files.0, &parse(options)?)?))
+        Ok(Self(read::read(files.0, &parse(options)?)?))
     }
 
     /// The report of `check`, and the model by names.

@@ -1,10 +1,4 @@
-//! Reading files that lie in no folder, and that no command line has sorted.
-
-use std::{
-    collections::BTreeSet,
-    io,
-    sync::{Arc, Mutex},
-};
+//! Reading the files of a draft.
 
 use multiagent::{Error, File, Model, ReadOptions};
 use serde::Deserialize;
@@ -39,40 +33,6 @@ impl Options {
     }
 }
 
-/// Each file is a part of the model, unless a `table` statement loads it. None is ever left out.
-pub(crate) fn read(files: &[File], options: &Options) -> Result<Model, Error> {
-    let is_rules = |file: &&File| file.name().to_lowercase().ends_with(".econ");
-    let rules: Vec<_> = files.iter().filter(is_rules).filter_map(|file| file.text().ok()).collect();
-    let is_quoted = |file: &&File| {
-        let quotes = ['"', '/', '\\'].map(|before| format!("{before}{}\"", file.name()));
-        !is_rules(file) && rules.iter().any(|text| quotes.iter().any(|it| text.contains(it)))
-    };
-    let quoted: BTreeSet<_> =
-        files.iter().filter(is_quoted).map(|it| it.name().to_owned()).collect();
-    let (model, loaded) = read_without(files, &quoted, options);
-    if loaded.is_superset(&quoted) {
-        return model;
-    }
-    // A quote in a comment loads nothing.
-    let (again, _) = read_without(files, &loaded, options);
-    again.map_err(|error| model.err().unwrap_or(error))
-}
-
-/// Also gives the names of the files that `table` statements have loaded.
-fn read_without(
-    files: &[File],
-    tables: &BTreeSet<String>,
-    options: &Options,
-) -> (Result<Model, Error>, BTreeSet<String>) {
-    let (all, loaded) = (files.to_vec(), Arc::new(Mutex::new(BTreeSet::new())));
-    let noted = Arc::clone(&loaded);
-    let options = options.lower().tables(move |_, path| {
-        let file = all.iter().find(|it| Some(it.name()) == path.rsplit(['/', '\\']).next());
-        let file = file.ok_or_else(|| io::Error::other("the draft has no such file"))?;
-        noted.lock().expect("no holder panics").insert(file.name().to_owned());
-        Ok(file.clone())
-    });
-    let model =
-        Model::read(files.iter().filter(|it| !tables.contains(it.name())).cloned(), &options);
-    (model, loaded.lock().expect("no holder panics").clone())
+pub(crate) fn read(files: Vec<File>, options: &Options) -> Result<Model, Error> {
+    Model::read(files, &options.lower())
 }

@@ -64,9 +64,9 @@ impl Problem for FileProblem {
     }
 }
 
-/// The text of each file, at the file's own position, and what to read it as. The sheets of
-/// workbooks come after them.
-pub(crate) fn open_all(files: &[File]) -> Result<(Sources, Vec<Format>), Error> {
+/// The text of each file, at the file's own position, and what to read it as if that is
+/// known. The sheets of workbooks come after them.
+pub(crate) fn open_all(files: &[File]) -> Result<(Sources, Vec<Option<Format>>), Error> {
     let mut sources = Sources::default();
     let formats = files.iter().map(|file| file.open(&mut sources)).collect::<Result<_, _>>()?;
     for (at, file) in files.iter().enumerate().filter(|(_, it)| workbook::is_workbook(&it.bytes)) {
@@ -85,11 +85,13 @@ impl File {
         text.ok_or_else(|| Error::in_file(FileProblem::Binary, &self.name))
     }
 
-    fn open(&self, sources: &mut Sources) -> Result<Format, Error> {
+    fn open(&self, sources: &mut Sources) -> Result<Option<Format>, Error> {
         let text = self.decode(sources).map(|file| sources.text(file))?;
-        let format =
-            if text.is_empty() { Some(Format::Table) } else { Format::of(&self.name, text) };
-        format.ok_or_else(|| Error::in_file(FileProblem::UnknownFormat, &self.name))
+        Ok(if text.is_empty() { Some(Format::Table) } else { Format::of(&self.name, text) })
+    }
+
+    pub(crate) fn unknown_format(&self) -> Error {
+        Error::in_file(FileProblem::UnknownFormat, &self.name)
     }
 
     /// Adds a file that is known to be a table, with its sheets, and gives its position.

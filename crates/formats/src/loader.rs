@@ -1,6 +1,6 @@
-//! How the caller loads a file that a model names. This crate never touches the disk.
+//! Finding the file that a `table` statement names. This crate never touches the disk.
 
-use std::{fmt, io, panic::RefUnwindSafe, sync::Arc};
+use std::{collections::BTreeMap, fmt, io, panic::RefUnwindSafe, path::{Component, Path, PathBuf}, sync::Arc};
 
 use crate::File;
 
@@ -17,10 +17,6 @@ impl Loader {
     ) -> Self {
         Self(Arc::new(load))
     }
-
-    pub(crate) fn load(&self, model: &str, path: &str) -> io::Result<File> {
-        self.0(model, path)
-    }
 }
 
 impl PartialEq for Loader {
@@ -35,4 +31,53 @@ impl fmt::Debug for Loader {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("Loader")
     }
+}
+
+/// The files of a model, and those that its `table` statements have named so far.
+///
+/// Every front hands over the files that it was given, and this alone decides which of them a
+/// statement means.
+pub(crate) struct Shelf<'a> {
+    given: &'a [File],
+    loader: Option<&'a Loader>,
+    /// The given files that a statement reads too, by position, each with the path that led there.
+    shared: BTreeMap<usize, PathBuf>,
+}
+
+impl<'a> Shelf<'a> {
+    pub(crate) fn new(given: &'a [File], loader: Option<&'a Loader>) -> Self {
+        Self { given, loader, shared: BTreeMap::new() }
+    }
+
+    /// The given file at a path, or else the loader's. With no loader the files lie in no folder,
+    /// so the last part of the path is enough.
+    pub(crate) fn load(&mut self, model: &str, path: &str) -> io::Result<File> {
+        let whole = tidy(&Path::new(model).with_file_name("").join(path));
+        let named = |name: &Path| self.given.iter().position(|it| tidy(it.name.as_ref()) == name);
+        let at = match (named(&whole), self.loader) {
+            (Some(at), _) => at,
+            (None, Some(loader)) => {
+                let file = loader.0(model, path)?;
+                let twin = self.given.iter().position(|it| it.bytes == file.bytes);
+                self.shared.extend(twin.map(|at| (at, whole)));
+                return Ok(file);
+            }
+            (None, None) => named(path.rsplit(['/', '\\']).next().unwrap_or(path).as_ref())
+                .ok_or_else(|| io::Error::other("no such file was given"))?,
+        };
+        let other = self.shared.insert(at, whole.clone()).filter(|other| *other != whole);
+        if let Some(other) = other.filter(|_| self.loader.is_none()) {
+            let other = other.display();
+            return Err(io::Error::other(format!("its name is also that of `{other}`")));
+        }
+        Ok(self.given[at].clone())
+    }
+
+    pub(crate) fn is_shared(&self, file: usize) -> bool {
+        self.shared.contains_key(&file)
+    }
+}
+
+fn tidy(path: &Path) -> PathBuf {
+    path.components().filter(|part| *part != Component::CurDir).collect()
 }

@@ -1,8 +1,9 @@
 //! From a set of files to one model.
 
-use std::sync::Arc;
+use std::{io, iter, sync::Arc};
 
 use multiagent_model::{Built, Error, Problem, Sources};
+use rustc_hash::FxHashSet;
 
 use crate::{
     DecimalMark, File, Loader,
@@ -10,6 +11,7 @@ use crate::{
     econ::{Outline, Program},
     file::{self, Format},
     game::{Coverage, Game},
+    loader::Shelf,
     pnml, rulebook,
     table::{self, Sheets},
 };
@@ -27,7 +29,7 @@ pub struct Options {
     pub markup: Option<String>,
     /// `--set`: the name of a `let`, and the value that takes the place of its own.
     pub set: Vec<(String, String)>,
-    /// Loads the files that `table` statements name.
+    /// Loads the files that `table` statements name, where they are not among those given.
     pub loader: Option<Loader>,
 }
 
@@ -58,40 +60,89 @@ pub fn read(files: &[File], options: &Options) -> Result<Built, Error> {
 }
 
 /// As [`read`], and says how much of a game's own files the model holds, if any was given.
+///
+/// A given file that a `table` statement reads too is still a price or a recipe table, if it has
+/// their columns. Otherwise it is that statement's alone.
 pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<Coverage>), Error> {
     if files.is_empty() {
         return Err(Error::new(UsageProblem::NoFile));
     }
-    let (mut sources, formats) = file::open_all(files)?;
-    let of =
-        |format| formats.iter().enumerate().filter(move |&(_, &it)| it == format).map(|(at, _)| at);
-    if let Some(file) = of(Format::Rulebook).next().filter(|_| files.len() > 1) {
+    let (mut sources, mut formats) = file::open_all(files)?;
+    let mut shelf = Shelf::new(files, options.loader.as_ref());
+    let outline = outline(&mut sources, &formats, |model, path| shelf.load(model, path))?;
+    let (shared, own): (Vec<_>, Vec<_>) = (0..files.len()).partition(|&at| shelf.is_shared(at));
+    if let Some(&at) = own.iter().find(|&&at| formats[at].is_none()) {
+        return Err(files[at].unknown_format());
+    }
+    let has_game = own.iter().any(|&at| matches!(formats[at], Some(Format::Game(_))));
+    for &at in &shared {
+        formats[at].take_if(|format| match format {
+            Format::Table => !Sheets::open(&sources, iter::once(at)).is_ok_and(|it| it.any_fits()),
+            Format::Game(_) => !has_game,
+            _ => true,
+        });
+    }
+    let sources = Arc::new(sources);
+    let whole = read_as(&sources, &formats, &outline, options);
+    if !whole.as_ref().is_err_and(|error| error.code() == "duplicate") {
+        return whole;
+    }
+    // A model may make a table's rates itself. Only if it makes all of them is nothing lost.
+    let tables = shared.iter().filter(|&&at| formats[at].take_if(|it| *it == Format::Table).is_some());
+    let tables: Vec<_> = tables.map(|&at| files[at].clone()).collect();
+    let alone = read(&tables, &Options { decimal: options.decimal, ..Options::default() });
+    let without = alone.ok().and_then(|alone| {
+        let without = read_as(&sources, &formats, &outline, options).ok()?;
+        rate_names(&alone).is_subset(&rate_names(&without.0)).then_some(without)
+    });
+    without.map_or(whole, Ok)
+}
+
+fn rate_names(built: &Built) -> FxHashSet<&str> {
+    built.model.document().rates.iter().map(|rate| &*rate.name).collect()
+}
+
+fn outline(
+    sources: &mut Sources,
+    formats: &[Option<Format>],
+    load: impl FnMut(&str, &str) -> io::Result<File>,
+) -> Result<Outline, Error> {
+    let econ = (0..formats.len()).filter(|&at| formats[at] == Some(Format::Econ));
+    Outline::new(sources, econ.collect(), load)
+}
+
+/// Reads each file that has a format as that.
+fn read_as(
+    sources: &Arc<Sources>,
+    formats: &[Option<Format>],
+    outline: &Outline,
+    options: &Options,
+) -> Result<(Built, Option<Coverage>), Error> {
+    let of = |format| (0..formats.len()).filter(move |&at| formats[at] == Some(format));
+    if let Some(file) = of(Format::Rulebook).next().filter(|_| formats.len() > 1) {
         return Err(Error::in_file(UsageProblem::RulebookNotAlone, sources.name(file)));
     }
-    if let Some(file) = of(Format::Pnml).next().filter(|_| files.len() > 1) {
+    if let Some(file) = of(Format::Pnml).next().filter(|_| formats.len() > 1) {
         return Err(Error::in_file(UsageProblem::NetNotAlone, sources.name(file)));
     }
-    let outline =
-        Outline::new(&mut sources, of(Format::Econ).collect(), options.loader.as_ref(), |_, _| {})?;
-    let sources = Arc::new(sources);
-    let sheets = Sheets::open(&sources, of(Format::Table))?;
-    let of_game = |(at, format): (usize, &Format)| match format {
-        Format::Game(kind) => Some((at, *kind)),
+    let sheets = Sheets::open(sources, of(Format::Table))?;
+    let of_game = |(at, format): (usize, &Option<Format>)| match format {
+        Some(Format::Game(kind)) => Some((at, *kind)),
         _ => None,
     };
     let game_files: Vec<_> = formats.iter().enumerate().filter_map(of_game).collect();
-    let game = Game::read(&sources, &game_files, options)?;
+    let game = Game::read(sources, &game_files, options)?;
     let mut unused = game.as_ref().map_or_else(|| options.clone(), |game| game.unused(options));
     unused.decimal.take_if(|_| outline.has_table_files());
     sheets.check(&unused)?;
-    let program = Program::new(&sources, &outline, options)?;
-    if formats == [Format::Rulebook] {
-        return Ok((rulebook::read(&sources)?, None));
+    let program = Program::new(sources, outline, options)?;
+    if formats == [Some(Format::Rulebook)] {
+        return Ok((rulebook::read(sources)?, None));
     }
-    if formats == [Format::Pnml] {
-        return Ok((pnml::read(&sources)?, None));
+    if formats == [Some(Format::Pnml)] {
+        return Ok((pnml::read(sources)?, None));
     }
-    assemble(&sources, program, &sheets, game, options)
+    assemble(sources, program, &sheets, game, options)
         .and_then(|(assembly, coverage)| Ok((assembly.draft.build()?, coverage)))
         .map_err(|error| sheets.cite(error))
 }
@@ -99,10 +150,11 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
 /// The files that the `table` statements of a model name, each under its path as it is written.
 pub fn table_files(files: &[File], options: &Options) -> Result<Vec<File>, Error> {
     let (mut sources, formats) = file::open_all(files)?;
-    let econ = (0..files.len()).filter(|&at| formats[at] == Format::Econ).collect();
-    let mut tables = Vec::new();
-    Outline::new(&mut sources, econ, options.loader.as_ref(), |path, file| {
-        tables.push(File { name: path.to_owned(), ..file });
+    let (mut shelf, mut tables) = (Shelf::new(files, options.loader.as_ref()), Vec::new());
+    outline(&mut sources, &formats, |model, path| {
+        let file = shelf.load(model, path)?;
+        tables.push(File { name: path.to_owned(), ..file.clone() });
+        Ok(file)
     })?;
     Ok(tables)
 }

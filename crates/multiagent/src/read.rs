@@ -51,7 +51,7 @@ impl ReadOptions {
         self
     }
 
-    /// How to load the file of a `table … from` statement. Without this, such a model is refused.
+    /// How to load the file of a `table … from` statement, if it is not among the model's files.
     ///
     /// The function is given the name of the `.econ` file, and the path as that file writes it.
     /// It is called again whenever a mended copy of the model is read.

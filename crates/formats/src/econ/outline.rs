@@ -1,6 +1,8 @@
 //! What must be known before any statement is read: the names of the `let`s, and the files that
 //! tables are in.
 
+use std::io;
+
 use multiagent_kernel::limits;
 use multiagent_model::{Error, Sources, Span};
 use rustc_hash::FxHashMap;
@@ -11,7 +13,7 @@ use super::{
     parser::{LetNames, Parser},
     syntax::{Rows, Statement, Table},
 };
-use crate::{File, Loader, file::composed};
+use crate::{File, file::composed};
 
 #[derive(Default)]
 pub(crate) struct Outline {
@@ -23,12 +25,11 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    /// Adds the files that tables are in to the sources, and hands each over with its path.
+    /// Adds the files that tables are in to the sources. `load` is given a model and a path.
     pub(crate) fn new(
         sources: &mut Sources,
         files: Vec<usize>,
-        loader: Option<&Loader>,
-        mut loaded_file: impl FnMut(&str, File),
+        mut load: impl FnMut(&str, &str) -> io::Result<File>,
     ) -> Result<Self, Error> {
         let (mut outline, mut paths) = (Self { files, ..Self::default() }, Vec::new());
         for &file in &outline.files {
@@ -55,8 +56,7 @@ impl Outline {
             let key = (span.file(), path);
             if !loaded.contains_key(&key) {
                 let refuse = |problem| Error::at(problem, sources, span);
-                let loader = loader.ok_or_else(|| refuse(SchemaProblem::NoLoader))?;
-                let file = loader.load(sources.name(span.file()), &key.1).map_err(|cause| {
+                let file = load(sources.name(span.file()), &key.1).map_err(|cause| {
                     refuse(SchemaProblem::Unreadable(key.1.clone(), cause.to_string()))
                 })?;
                 bytes += file.bytes.len();
@@ -65,7 +65,6 @@ impl Outline {
                     return Err(refuse(SchemaProblem::TooMany { what, limit }));
                 }
                 loaded.insert(key.clone(), file.open_table(sources)?);
-                loaded_file(&key.1, file);
             }
             outline.tables.insert(span, loaded[&key]);
         }

@@ -13,6 +13,27 @@ use super::{
     problem::GameProblem,
 };
 
+/// Items from all over the list, each with an ingredient that it has had in every version. Recipes
+/// give only ids, and a new item shifts all the ids after it, so files of two versions break these.
+const LANDMARKS: [(&str, &str); 14] = [
+    ("oak_planks", "oak_log"),
+    ("glass_pane", "glass"),
+    ("end_rod", "blaze_rod"),
+    ("piston", "redstone"),
+    ("bread", "wheat"),
+    ("paper", "sugar_cane"),
+    ("golden_carrot", "carrot"),
+    ("shield", "iron_ingot"),
+    ("loom", "string"),
+    ("lantern", "torch"),
+    ("honey_block", "honey_bottle"),
+    ("respawn_anchor", "crying_obsidian"),
+    ("candle", "honeycomb"),
+    ("black_candle", "black_dye"),
+];
+/// A file with fewer recipes is an excerpt, which may well lack a landmark.
+const WHOLE_GAME: usize = 500;
+
 /// The items of one version of a game, and what can be made of them.
 pub(super) struct Crafting {
     pub(super) items: Vec<(String, Span)>,
@@ -81,15 +102,20 @@ pub(super) fn read(
     let (mut all, mut versions) = (Vec::new(), FxHashMap::<String, usize>::default());
     for (_, list) in Json::whole(sources, recipes).members()? {
         for json in list.elements()? {
+            let grid: Grid = json.parse()?;
+            // From 1.21.3 on, this stands for making a map larger, which changes no item.
+            if matches!(grid.result, Cell::Stack { id: Some(0), count: Some(0), .. }) {
+                continue;
+            }
             let (result, inputs, outputs) =
-                sums(json.parse()?, &by_id).map_err(|problem| json.refuse(problem))?;
+                sums(grid, &by_id).map_err(|problem| json.refuse(problem))?;
             let version = versions.entry(result.name.clone()).and_modify(|it| *it += 1);
             let name = match version.or_insert(1) {
                 1 => format!("craft_{}", result.name),
                 version => format!("craft_{}_v{version}", result.name),
             };
             if result.stack_size.is_some_and(|most| outputs[&result.name] > most) {
-                doubts.raise(Doubt::Versions, &name, "");
+                doubts.raise(Doubt::Versions, &name, "it makes more than a stack");
             }
             if let Some(full) = inputs.keys().find(|it| is_filled(it) && outputs.len() == 1) {
                 doubts.raise(Doubt::Containers, &name, full);
@@ -101,7 +127,21 @@ pub(super) fn read(
         }
     }
     doubts.raise_whole(Doubt::Smelting);
-    Ok(Crafting { items: names, recipes: all })
+    let crafting = Crafting { items: names, recipes: all };
+    check_landmarks(&crafting, doubts);
+    Ok(crafting)
+}
+
+fn check_landmarks(Crafting { items, recipes }: &Crafting, doubts: &mut Doubts) {
+    let exists = |item| items.iter().any(|(name, _)| name == item);
+    for (item, ingredient) in LANDMARKS.into_iter().filter(|it| exists(it.0) && exists(it.1)) {
+        let mut ways = recipes.iter().filter(|it| it.outputs.contains_key(item)).peekable();
+        let is_due = ways.peek().is_some() || recipes.len() >= WHOLE_GAME;
+        if is_due && !ways.any(|recipe| recipe.inputs.contains_key(ingredient)) {
+            let note = format!("it should take {ingredient}");
+            doubts.raise(Doubt::Versions, &format!("craft_{item}"), note);
+        }
+    }
 }
 
 /// The result of a recipe, all that it takes, and all that it gives.

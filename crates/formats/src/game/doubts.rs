@@ -13,6 +13,7 @@ use super::names::fold;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Doubt {
     Markup,
+    Multipliers,
     Unmatched,
     Crafting,
     OldNames,
@@ -23,6 +24,7 @@ pub(super) enum Doubt {
     Fields,
     ExtraItems,
     Versions,
+    MissingRecipes,
     Smelting,
     Containers,
     Machines,
@@ -30,8 +32,9 @@ pub(super) enum Doubt {
 }
 
 impl Doubt {
-    pub(super) const ALL: [Self; 15] = [
+    pub(super) const ALL: [Self; 17] = [
         Self::Markup,
+        Self::Multipliers,
         Self::Unmatched,
         Self::Crafting,
         Self::OldNames,
@@ -42,6 +45,7 @@ impl Doubt {
         Self::Fields,
         Self::ExtraItems,
         Self::Versions,
+        Self::MissingRecipes,
         Self::Smelting,
         Self::Containers,
         Self::Machines,
@@ -56,7 +60,7 @@ impl Doubt {
     pub(super) fn has_names(self) -> bool {
         !matches!(
             self,
-            Self::Markup | Self::Crafting | Self::Smelting | Self::Machines | Self::Stock
+            Self::Markup | Self::Multipliers | Self::Crafting | Self::Smelting | Self::Machines | Self::Stock
         )
     }
 
@@ -68,6 +72,12 @@ impl Doubt {
                 "Nothing in worth.yml can be bought, since it gives only selling prices, so no \
                  loop that starts by buying there is found",
                 "Pass `--markup X`: 1 buys at the selling price, and 2.1 at 210% of it",
+            ],
+            Self::Multipliers => [
+                "multipliers",
+                "Nobody is taken to sell at more than the price in worth.yml, though EssentialsX \
+                 ships with `sell-multipliers` of 2 and 3 for ranks",
+                "Pass its config.yml",
             ],
             Self::Unmatched => [
                 "unmatched",
@@ -121,9 +131,15 @@ impl Doubt {
             ],
             Self::Versions => [
                 "versions",
-                "These recipes make more than a stack, yet recipes.json and items.json are taken \
-                 to be of one version of the game",
+                "These recipes are not as the game has them, yet recipes.json and items.json are \
+                 taken to be of one version of it",
                 "Pass the two files of one version",
+            ],
+            Self::MissingRecipes => [
+                "missing-recipes",
+                "From 1.20.5 on, recipes.json lacks many of the game's recipes, such as those in \
+                 brackets. They are taken to open no loop through these priced items",
+                "Add those recipes in a recipe table",
             ],
             Self::Smelting => [
                 "smelting",
@@ -166,6 +182,14 @@ pub(super) const EVERY: &str = "*";
 impl Doubts {
     pub(super) fn raise(&mut self, doubt: Doubt, name: &str, note: impl Into<String>) {
         self.0.entry(doubt).or_default().insert(name.to_owned(), note.into());
+    }
+
+    /// Adds to the note on a name, if the doubt is about it.
+    pub(super) fn remark(&mut self, doubt: Doubt, name: &str, remark: &str) {
+        let note = self.0.get_mut(&doubt).and_then(|names| names.get_mut(name));
+        if let Some(note) = note.filter(|note| !note.ends_with(remark)) {
+            note.extend([if note.is_empty() { "" } else { "; " }, remark]);
+        }
     }
 
     pub(super) fn raise_whole(&mut self, doubt: Doubt) {

@@ -155,7 +155,10 @@ fn counts(product: &Object) -> Result<BTreeMap<u64, Quantity>, Error> {
         let (digits, unit) = fraction(amount)?;
         counts
             .insert(u64::try_from(&digits / &unit).map_err(|_| product.too_many())?, Quantity::ONE);
-        extras.push((digits % &unit, unit));
+        // Recycling recipes state the fraction in both fields, and the game counts it once.
+        if extras.iter().all(|(hits, _)| hits.is_zero()) {
+            extras.push((digits % &unit, unit));
+        }
     } else {
         let least = whole(product.get("amount_min").map_or_else(|| product.need("amount"), Ok)?)?;
         // The game takes a lower `amount_max` to be `amount_min`.

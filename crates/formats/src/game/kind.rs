@@ -1,11 +1,13 @@
 //! Telling a game's files apart by what is in them.
 
-use super::{factorio, lists, worth};
+use super::{factorio, lists, settings, worth};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     /// `worth.yml` or `shops.yml`.
     Yaml,
+    /// EssentialsX's `config.yml`.
+    Settings,
     Items,
     Recipes,
     Flattening,
@@ -22,7 +24,7 @@ impl Kind {
             "econ" | "pnml" => None,
             "json" => Self::of_json(text),
             "csv" | "tsv" => Self::of_table(text),
-            "yml" | "yaml" => Self::of_json(text).or(Some(Self::Yaml)),
+            "yml" | "yaml" => Self::of_json(text).or_else(|| Self::of_yaml(text)).or(Some(Self::Yaml)),
             _ if text.trim_start().starts_with(['{', '[', '<']) => Self::of_json(text),
             _ => Self::of_yaml(text).or_else(|| Self::of_table(text)),
         }
@@ -46,11 +48,14 @@ impl Kind {
     }
 
     fn of_yaml(text: &str) -> Option<Self> {
-        let is_telling = |line: &str| {
-            let key = line.split_once(':').map_or("", |(key, _)| key.trim_matches(['\'', '"']));
-            worth::is_root(key) || matches!(key.trim_start(), "buy-price" | "sell-price")
-        };
-        text.split(['\n', '\r']).any(is_telling).then_some(Self::Yaml)
+        let keys = text.split(['\n', '\r']).filter_map(|line| line.split_once(':'));
+        let mut keys = keys.map(|(key, _)| key.trim_matches(['\'', '"']));
+        let prices =
+            |key: &str| worth::is_root(key) || matches!(key.trim_start(), "buy-price" | "sell-price");
+        if keys.clone().any(prices) {
+            return Some(Self::Yaml);
+        }
+        keys.any(settings::is_root).then_some(Self::Settings)
     }
 
     fn of_table(text: &str) -> Option<Self> {
@@ -62,6 +67,7 @@ impl Kind {
     pub(super) fn description(self) -> &'static str {
         match self {
             Self::Yaml => "a plugin's worth.yml or shops.yml",
+            Self::Settings => "EssentialsX's config.yml",
             Self::Items => "minecraft-data's items.json",
             Self::Recipes => "minecraft-data's recipes.json",
             Self::Flattening => "minecraft-data's legacy.json",
@@ -80,7 +86,7 @@ impl Kind {
             Self::Recipes => &[&[Self::Items]],
             Self::Flattening => &[&[Self::Items], &[Self::Yaml]],
             Self::Numbers => &[&[Self::Flattening]],
-            Self::Aliases => &[&[Self::Yaml]],
+            Self::Aliases | Self::Settings => &[&[Self::Yaml]],
             Self::Accepted => &[&[Self::Yaml, Self::Recipes, Self::Factorio]],
         }
     }

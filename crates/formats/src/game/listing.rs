@@ -2,7 +2,7 @@
 
 use multiagent_model::Span;
 
-use super::{doubts::Doubts, price::Price};
+use super::{doubts::Doubts, price::Price, variant::Variant};
 
 /// The prices of all the plugins' files.
 #[derive(Default)]
@@ -26,6 +26,8 @@ pub(super) struct Listing {
     pub(super) span: Span,
     pub(super) buy: Option<Price>,
     pub(super) sell: Option<Price>,
+    /// The rank that sells at the most, and that price.
+    pub(super) ranked: Option<(String, Price)>,
 }
 
 /// Before 1.13 one name stood for several items, told apart by a data value.
@@ -45,12 +47,12 @@ pub(super) enum Form {
     /// A shop's item as the game makes it.
     Plain,
     /// A shop's item with these enchantments, or this mob, potion or other data.
-    Variant(String),
+    Variant(Variant),
     Command,
 }
 
 impl Listing {
     pub(super) fn prices(&self) -> impl Iterator<Item = &Price> {
-        self.buy.iter().chain(&self.sell)
+        self.buy.iter().chain(&self.sell).chain(self.ranked.iter().map(|(_, price)| price))
     }
 }

@@ -3,7 +3,7 @@
 //! The items are declared before the tables are, so that a table's spelling is checked against
 //! them. The rates come before the tables' too, since those ask which tools can be crafted.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 use multiagent_evidence::{
     Digits, Pairs,
@@ -17,10 +17,14 @@ use super::{
     Coverage, Game,
     crafting::Sum,
     doubts::{Doubt, EVERY},
-    listing::Listing,
+    gaps,
+    listing::{Form, Listing},
     names::{Matcher, Ware},
     opening,
+    price::Price,
     problem::GameProblem,
+    sales,
+    supply::{self, Flow},
 };
 use crate::{Options, assembly::Assembly};
 
@@ -40,8 +44,21 @@ pub(crate) struct Lowering {
     /// The assets from here on were declared by tables.
     tables_from: usize,
     wares: Vec<Ware>,
-    /// The rates that trade, by position, each with its verb and its ware.
-    trades: Vec<(usize, &'static str, usize)>,
+    trades: Vec<Trade>,
+    /// The positions of the rates by which variants serve as plain items.
+    as_plain: Range<usize>,
+    /// The positions of the recipes.
+    recipes: Range<usize>,
+}
+
+/// A rate that buys or sells.
+struct Trade {
+    rate: usize,
+    ware: usize,
+    /// Where the money stands: a purchase consumes it.
+    money: Side,
+    /// The rank that gets this price, unless everyone does.
+    rank: Option<String>,
 }
 
 impl Game {
@@ -55,9 +72,9 @@ impl Game {
         for (name, span) in self.crafting.iter().flat_map(|crafting| &crafting.items) {
             provide(name, *span, assembly);
         }
-        let (wares, trades) = Default::default();
+        let (wares, trades, as_plain, recipes) = Default::default();
         let tables_from = assembly.draft.document.assets.len();
-        Lowering { game: self, currency, currency_is_fixed, tables_from, wares, trades }
+        Lowering { game: self, currency, currency_is_fixed, tables_from, wares, trades, as_plain, recipes }
     }
 }
 
@@ -134,36 +151,36 @@ impl Lowering {
                 opening::open(&self.currency, start, listings, assembly)?;
             }
         }
-        Ok(self.finish(assembly))
+        let coverage = self.coverage();
+        self.add_further_sales(assembly)?;
+        self.note_gaps(assembly);
+        self.finish(assembly);
+        Ok(coverage)
     }
 
     /// The rates that trade get no name yet.
     fn add_rates(&mut self, assembly: &mut Assembly) -> Result<(), Error> {
-        let mut variants = FxHashSet::default();
-        for (at, ware) in self.wares.iter().enumerate() {
-            let listing = &self.game.listings.all[ware.listing];
-            let one = |item: &str, assembly: &Assembly| good(item, "1", listing.span, assembly);
-            let sides =
-                [("buy", &listing.buy, Side::Consume), ("sell", &listing.sell, Side::Produce)];
-            for (verb, price, side) in sides {
-                let Some(price) = price else { continue };
-                let span = price.written.unwrap_or(listing.span);
-                let paid = vec![good(&self.currency, &price.value.to_string(), span, assembly)?];
-                let held = vec![one(&ware.item, assembly)?];
-                let (consume, produce) = if verb == "buy" { (paid, held) } else { (held, paid) };
-                if let Some(digits) = price.written {
-                    assembly.draft.mark(Word::Amount(side, None, &self.currency), digits);
-                }
-                self.trades.push((assembly.draft.document.rates.len(), verb, at));
-                assembly.add_rate(Rate { consume, produce, ..Rate::default() }, span);
-            }
-            if let Some(plain) = ware.plain.as_ref().filter(|_| variants.insert(&ware.item)) {
-                let name = format!("as_plain({})", ware.item);
-                let (consume, produce) =
-                    (vec![one(&ware.item, assembly)?], vec![one(plain, assembly)?]);
-                assembly.add_rate(Rate { name, consume, produce, ..Rate::default() }, listing.span);
+        for ware in 0..self.wares.len() {
+            let Listing { buy, sell, ranked, .. } = &self.game.listings.all[self.wares[ware].listing];
+            let buy = buy.iter().map(|price| (Side::Consume, price, None));
+            let sell = sell.iter().map(|price| (Side::Produce, price, None));
+            let ranked = ranked.iter().map(|(rank, price)| (Side::Produce, price, Some(rank.clone())));
+            for (money, price, rank) in buy.chain(sell).chain(ranked) {
+                let rate = self.add_trade(ware, money, price, assembly)?;
+                self.trades.push(Trade { rate, ware, money, rank });
             }
         }
+        let (mut variants, first) = (FxHashSet::default(), assembly.draft.document.rates.len());
+        for ware in &self.wares {
+            if let Some(plain) = ware.plain.as_ref().filter(|_| variants.insert(&ware.item)) {
+                let (name, span) =
+                    (format!("as_plain({})", ware.item), self.game.listings.all[ware.listing].span);
+                let consume = vec![good(&ware.item, "1", span, assembly)?];
+                let produce = vec![good(plain, "1", span, assembly)?];
+                assembly.add_rate(Rate { name, consume, produce, ..Rate::default() }, span);
+            }
+        }
+        self.as_plain = first..assembly.draft.document.rates.len();
         for recipe in self.game.crafting.iter().flat_map(|crafting| &crafting.recipes) {
             let goods = |sum: &Sum| -> Result<_, _> {
                 sum.iter().map(|(it, n)| good(it, &n.to_string(), recipe.span, assembly)).collect()
@@ -179,11 +196,70 @@ impl Lowering {
                 recipe.span,
             );
         }
+        self.recipes = self.as_plain.end..assembly.draft.document.rates.len();
         Ok(())
     }
 
+    /// Gives the position of the new rate.
+    fn add_trade(&self, ware: usize, money: Side, price: &Price, assembly: &mut Assembly) -> Result<usize, Error> {
+        let Ware { listing, item, .. } = &self.wares[ware];
+        let entry = self.game.listings.all[*listing].span;
+        let span = price.written.unwrap_or(entry);
+        let paid = vec![good(&self.currency, &price.value.to_string(), span, assembly)?];
+        let held = vec![good(item, "1", entry, assembly)?];
+        let (consume, produce) = if money == Side::Consume { (paid, held) } else { (held, paid) };
+        if let Some(digits) = price.written {
+            assembly.draft.mark(Word::Amount(money, None, &self.currency), digits);
+        }
+        assembly.add_rate(Rate { consume, produce, ..Rate::default() }, span);
+        Ok(assembly.draft.document.rates.len() - 1)
+    }
+
+    /// Every rate in its order, and then the opening balances.
+    fn flows<'a>(&self, assembly: &'a Assembly) -> Vec<Flow<'a>> {
+        let document = &assembly.draft.document;
+        let converts = |at| self.as_plain.contains(&at) || self.recipes.contains(&at);
+        let rates = document.rates.iter().enumerate().map(|(at, it)| Flow::of(it, converts(at)));
+        rates.chain([Flow::opening(document)]).collect()
+    }
+
+    /// Lets each entry of a variant buy all else that GUIShop would take for it.
+    fn add_further_sales(&mut self, assembly: &mut Assembly) -> Result<(), Error> {
+        let listings = &self.game.listings.all;
+        if !listings.iter().any(|listing| matches!(listing.form, Form::Variant(_))) {
+            return Ok(());
+        }
+        let flows = self.flows(assembly);
+        let possible = supply::possible(&flows);
+        let makers = (0..flows.len()).filter(|at| possible[*at] && !self.as_plain.contains(at));
+        let made: FxHashSet<_> = makers.flat_map(|at| &flows[at].gives).copied().collect();
+        let further = sales::further(&self.wares, listings, |item| made.contains(item))
+            .map_err(|span| assembly.draft.error(GameProblem::TooManyVariants, span))?;
+        for ware in further {
+            let (listing, at) = (&self.game.listings.all[ware.listing], self.wares.len());
+            let Some(price) = &listing.sell else { continue };
+            self.wares.push(ware);
+            let rate = self.add_trade(at, Side::Produce, price, assembly)?;
+            self.trades.push(Trade { rate, ware: at, money: Side::Produce, rank: None });
+            let remark = "apart from what GUIShop buys as it";
+            self.game.listings.doubts.remark(Doubt::Variants, &listing.label, remark);
+        }
+        Ok(())
+    }
+
+    fn note_gaps(&mut self, assembly: &Assembly) {
+        let Some(crafting) = self.game.crafting.as_ref().filter(|it| gaps::are_likely(it)) else {
+            return;
+        };
+        let money = assembly.draft.currencies.iter().chain([&self.currency]);
+        let money: Vec<_> = money.map(String::as_str).collect();
+        for (item, recipe) in gaps::touched(crafting, self.flows(assembly), &money) {
+            self.game.listings.doubts.raise(Doubt::MissingRecipes, &item, recipe);
+        }
+    }
+
     /// Names the trades and states the assumptions, once every other rate is there.
-    fn finish(mut self, assembly: &mut Assembly) -> Coverage {
+    fn finish(mut self, assembly: &mut Assembly) {
         self.name_trades(assembly);
         let document = &mut assembly.draft.document;
         let is_spare = |good: &Good| good.asset == self.currency || good.of.is_some();
@@ -201,30 +277,32 @@ impl Lowering {
                 None => document.assumptions.push(assumed),
             }
         }
-        self.coverage()
     }
 
     /// `buy(ITEM)`, or with its shop or its very entry where that name would come twice.
     fn name_trades(&self, assembly: &mut Assembly) {
         let rates = &mut assembly.draft.document.rates;
         let mut uses: FxHashMap<_, usize> = rates.iter().map(|it| (it.name.clone(), 1)).collect();
-        let choices = |&(_, verb, ware): &(usize, &str, usize)| {
-            let Ware { listing, item, .. } = &self.wares[ware];
+        let choices = |trade: &Trade| {
+            let Ware { listing, item, .. } = &self.wares[trade.ware];
             let [shop, entry] = &self.game.listings.all[*listing].places;
+            let verb = if trade.money == Side::Consume { "buy" } else { "sell" };
+            let rank = trade.rank.as_ref().map(|it| format!(", rank {it}")).unwrap_or_default();
             [None, Some(shop), Some(entry)].map(|place| match place {
-                Some(place) => (format!("{verb}({item}, {place})"), Some(place)),
-                None => (format!("{verb}({item})"), None),
+                Some(place) => (format!("{verb}({item}, {place}{rank})"), Some(place)),
+                None => (format!("{verb}({item}{rank})"), None),
             })
         };
         for [plain, in_shop, _] in self.trades.iter().map(choices) {
             [plain, in_shop].into_iter().for_each(|(name, _)| *uses.entry(name).or_default() += 1);
         }
-        for trade @ &(at, _, ware) in &self.trades {
+        for trade @ &Trade { rate: at, ware, .. } in &self.trades {
             let [plain, in_shop, exact] = choices(trade);
             let unique = [plain, in_shop].into_iter().find(|(name, _)| uses[name] == 1);
             let (name, place) = unique.unwrap_or(exact);
             let mut args = vec![("item".into(), self.wares[ware].item.clone())];
             args.extend(place.map(|place| ("shop".into(), place.clone())));
+            args.extend(trade.rank.clone().map(|rank| ("rank".into(), rank)));
             (rates[at].name, rates[at].args) = (name, Pairs(args));
         }
     }

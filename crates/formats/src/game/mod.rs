@@ -7,6 +7,7 @@ mod coverage;
 mod crafting;
 mod doubts;
 mod factorio;
+mod gaps;
 mod json;
 mod kind;
 mod listing;
@@ -16,7 +17,11 @@ mod names;
 mod opening;
 mod price;
 mod problem;
+mod sales;
+mod settings;
 mod shops;
+mod supply;
+mod variant;
 mod worth;
 mod yaml;
 
@@ -31,6 +36,7 @@ use self::{
     names::Glossary,
     price::Decimal,
     problem::GameProblem,
+    worth::Factors,
 };
 use crate::Options;
 
@@ -54,9 +60,12 @@ impl Game {
         check_company(sources, files)?;
         let mut game = Self::default();
         let find = |kind| files.iter().find(|it| it.1 == kind).map(|it| it.0);
+        let settings = find(Kind::Settings);
+        let multipliers = settings.map(|file| settings::read(sources, file)).transpose()?;
+        let factors = Factors { markup, multipliers: multipliers.unwrap_or_default() };
         for &(file, kind) in files {
             match kind {
-                Kind::Yaml => read_prices(sources, file, markup.as_ref(), &mut game.listings)?,
+                Kind::Yaml => read_prices(sources, file, &factors, &mut game.listings)?,
                 Kind::Flattening => game.glossary.flattening = crafting::flattening(sources, file)?,
                 Kind::Numbers => game.glossary.numbers = lists::numbers(sources, file)?,
                 Kind::Aliases => lists::aliases(sources, file, &mut game.glossary.aliases)?,
@@ -64,11 +73,21 @@ impl Game {
                 Kind::Factorio => {
                     game.crafting = Some(factorio::read(sources, file, &mut game.listings.doubts)?)
                 }
-                Kind::Items | Kind::Recipes => {}
+                Kind::Items | Kind::Recipes | Kind::Settings => {}
             }
         }
         let Listings { all, doubts, .. } = &mut game.listings;
-        match (all.iter().any(|listing| listing.form == Form::Worth), markup) {
+        let has_worth = all.iter().any(|listing| listing.form == Form::Worth);
+        match (has_worth, settings) {
+            (true, None) => doubts.raise_whole(Doubt::Multipliers),
+            (false, Some(file)) => {
+                let (given, needed) = (Kind::Settings.description(), "its worth.yml");
+                let problem = GameProblem::Alone { given, needed };
+                return Err(Error::in_file(problem, sources.name(file)));
+            }
+            _ => {}
+        }
+        match (has_worth, factors.markup) {
             (true, None) => doubts.raise_whole(Doubt::Markup),
             (false, Some(_)) => return Err(Error::new(GameProblem::NoWorth)),
             _ => {}
@@ -125,13 +144,13 @@ fn check_company(sources: &Sources, files: &[(usize, Kind)]) -> Result<(), Error
 fn read_prices(
     sources: &Sources,
     file: usize,
-    markup: Option<&Decimal>,
+    factors: &Factors,
     listings: &mut Listings,
 ) -> Result<(), Error> {
     let before = listings.all.len();
     if let Some(root) = yaml::parse(sources, file)? {
         match root.members().filter(|it| it.iter().any(|member| worth::is_root(&member.key))) {
-            Some(members) => worth::read(members, markup, sources, listings)?,
+            Some(members) => worth::read(members, factors, sources, listings)?,
             None => shops::read(&root, sources, listings)?,
         }
     }

@@ -15,6 +15,7 @@ use super::{
     listing::{Data, Form, Listing},
     lists::{Aliases, Numbers},
     problem::GameProblem,
+    variant::Variant,
 };
 
 /// Names that are compared in search of suggestions, so that a huge file is read quickly.
@@ -35,11 +36,14 @@ pub(super) struct Glossary {
 }
 
 /// One item that a listing trades.
+#[derive(Clone)]
 pub(super) struct Ware {
     pub(super) listing: usize,
     pub(super) item: String,
     /// The plain item, if this is a variant.
     pub(super) plain: Option<String>,
+    /// The same, even where an alias says that it is another item.
+    pub(super) material: Option<String>,
     /// Whether another file has the item.
     pub(super) matched: bool,
 }
@@ -91,7 +95,9 @@ impl<'a, 'b> Matcher<'a, 'b> {
                     self.priced.insert(item.clone());
                 }
                 let matched = self.known.contains_key(&fold(plain.as_ref().unwrap_or(&item)));
-                wares.push(Ware { listing: at, item, plain, matched });
+                let special = self.current(listing).filter(|_| matches!(listing.form, Form::Variant(_)));
+                let material = plain.clone().or(special.map(str::to_owned));
+                wares.push(Ware { listing: at, item, plain, material, matched });
             }
             if wares.len() > limits::RATES {
                 return Err(Error::at(GameProblem::TooManyRates, self.sources, listing.span));
@@ -108,11 +114,10 @@ impl<'a, 'b> Matcher<'a, 'b> {
                 self.doubts.raise(Doubt::Commands, &listing.label, "");
                 [self.spelled(listing.label.clone())].into()
             }
-            (None, Form::Variant(traits)) => {
+            (None, Form::Variant(Variant { spelled: traits, plain: name, .. })) => {
                 // A hash would not tell anyone which entry is meant.
                 let note = if traits.contains("custom-nbt") { &listing.places[1] } else { "" };
                 self.doubts.raise(Doubt::Variants, &listing.label, note);
-                let name = plain_label(listing);
                 let plain = self.aliased(name)?.unwrap_or_else(|| self.guess(listing, name));
                 let variant = |it: String| (self.spelled(format!("{it}[{traits}]")), Some(it));
                 return Ok(plain.into_iter().map(variant).collect());
@@ -220,13 +225,5 @@ fn is_alike(one: &str, other: &str) -> bool {
     match short.len() == long.len() {
         true => short.bytes().zip(letters).filter(|(one, other)| one != other).count() <= 2,
         false => short.bytes().all(|letter| letters.any(|it| it == letter)),
-    }
-}
-
-/// The label of a listing without its traits.
-fn plain_label(listing: &Listing) -> &str {
-    match &listing.form {
-        Form::Variant(traits) => &listing.label[..listing.label.len() - traits.len() - "[]".len()],
-        _ => &listing.label,
     }
 }

@@ -1,6 +1,6 @@
 //! Prices as the plugins write them, kept exact.
 
-use std::fmt;
+use std::{cmp::Ordering, fmt};
 
 use multiagent_kernel::{Quantity, limits};
 use multiagent_model::{
@@ -10,7 +10,7 @@ use multiagent_model::{
 use super::{problem::GameProblem, yaml::Node};
 
 /// A number of 0 or more, with no zero at the end of its decimal places.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Decimal {
     digits: Quantity,
     pub(super) places: u32,
@@ -23,7 +23,15 @@ pub(super) struct Price {
     pub(super) written: Option<Span>,
 }
 
+impl Price {
+    pub(super) fn times(&self, factor: &Decimal) -> Self {
+        Self { value: self.value.times(factor), written: None }
+    }
+}
+
 impl Decimal {
+    pub(super) const ONE: Self = Self { digits: Quantity::ONE, places: 0 };
+
     fn new(mut digits: Quantity, mut places: u32) -> Self {
         while places > 0 && &digits % 10u8 == 0 {
             (digits, places) = (digits / 10u8, places - 1);
@@ -55,7 +63,7 @@ impl Decimal {
         }
     }
 
-    pub(super) fn times(&self, factor: &Self) -> Self {
+    fn times(&self, factor: &Self) -> Self {
         Self::new(&self.digits * &factor.digits, self.places + factor.places)
     }
 
@@ -71,6 +79,19 @@ impl Decimal {
     /// How many digits stand before the point.
     pub(super) fn magnitude(&self) -> usize {
         self.digits.to_string().len().saturating_sub(self.places as usize)
+    }
+}
+
+impl Ord for Decimal {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let ((digits, unit), (other_digits, other_unit)) = (self.fraction(), other.fraction());
+        (digits * other_unit).cmp(&(other_digits * unit))
+    }
+}
+
+impl PartialOrd for Decimal {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

@@ -23,6 +23,8 @@ pub(super) enum GameProblem {
     LongPath,
     #[error("the files make more than {} rates", limits::RATES)]
     TooManyRates,
+    #[error("one item has too many variants to work out which the shop takes for which")]
+    TooManyVariants,
     #[error(
         "the products can fall in so many ways that they come to more than {} amounts",
         limits::OUTCOME_GOODS
@@ -79,6 +81,7 @@ impl Problem for GameProblem {
             | Self::Vast
             | Self::LongPath
             | Self::TooManyRates
+            | Self::TooManyVariants
             | Self::TooManyOutcomes => "too-large",
             Self::NoPrices => "empty",
             Self::LeadingZero(_) => "ambiguous-amount",

@@ -1,30 +1,26 @@
 //! GUIShop's `shops.yml`, or the file of one shop.
 //!
 //! Its layout has changed between releases, so an entry is any map with an `id` or a price,
-//! wherever it stands. A price is for one item, whatever the `quantity` of one click.
+//! wherever it stands. A price is for one item, whatever the `quantity` of one click. An entry that
+//! runs commands does so for its buying price, and pays its selling price for its icon.
 
 use multiagent_kernel::limits;
 use multiagent_model::{Error, Sources, Span};
-use sha2::{Digest, Sha256};
 
 use super::{
     doubts::Doubt,
     listing::{Data, Form, Listing, Listings},
     price::{self, Price},
     problem::GameProblem,
-    yaml::{Member, Node, Value},
+    variant::{TRAITS, Variant},
+    yaml::{Member, Node, Value, field},
 };
 
 /// Fields that say what is traded, and for how much.
 const TERMS: [&str; 6] = ["id", "buy-price", "sell-price", "type", "commands", "permission"];
-/// Fields that GUIShop compares before it takes an item as that of an entry.
-const TRAITS: [&str; 6] =
-    ["mob-type", "enchantments", "potion-info", "skull-uuid", "custom-nbt", "firework-info"];
 /// Fields that change neither the item nor the price of one.
 const LOOKS: &str = "title rows slot name lore shop-name shop-lore buy-name buy-lore item-flags \
-    custom-model quantity disable-qty sudo target-shop";
-/// Bytes of traits that a name spells out. Longer ones are given by a hash.
-const SPELLED: usize = 48;
+    custom-model custom-model-data quantity disable-qty sudo target-shop";
 
 pub(super) fn read(root: &Node, sources: &Sources, listings: &mut Listings) -> Result<(), Error> {
     let name = sources.name(root.span.file()).rsplit(['/', '\\']).next().unwrap_or_default();
@@ -72,7 +68,7 @@ impl Reader<'_> {
         let [id, buy, sell, kind, commands, permission] = TERMS.map(|name| field(fields, name));
         let quoted = [buy, sell].iter().flatten().any(|it| it.is_quoted() && !it.is_false());
         let priced = buy.or(sell).is_some();
-        let (buy, sell) = (self.buying(buy)?, self.selling(sell)?);
+        let (mut buy, sell) = (self.buying(buy)?, self.selling(sell)?);
         if buy.is_none() && sell.is_none() {
             self.listings.disabled += usize::from(priced);
             return Ok(());
@@ -80,29 +76,31 @@ impl Reader<'_> {
         let kind = kind.and_then(Node::text).unwrap_or_default();
         let id = id.and_then(Node::text).map(str::trim).filter(|id| !id.is_empty());
         let id = id.ok_or_else(|| self.refuse(GameProblem::NoId, span))?;
-        let (label, form) = match traits(fields) {
-            _ if commands.is_some() || kind.eq_ignore_ascii_case("command") => {
-                (format!("command[{path}]"), Form::Command)
-            }
-            traits if traits.is_empty() => (id.to_owned(), Form::Plain),
-            traits => (format!("{id}[{traits}]"), Form::Variant(traits)),
-        };
+        let is_command = commands.is_some() || kind.eq_ignore_ascii_case("command");
         let obstacles = [
-            (form != Form::Command && !matches!(kind, "SHOP" | "ITEM"), "its type is not SHOP"),
+            (!is_command && !matches!(kind, "SHOP" | "ITEM"), "its type is not SHOP"),
             (quoted, "a price is in quotes"),
             (permission.is_some(), "it needs a permission"),
         ];
         if let Some((_, note)) = obstacles.iter().find(|(holds, _)| *holds) {
             self.listings.doubts.raise(Doubt::Inactive, path, *note);
         }
-        let (material, data) = match id.rsplit_once(':').map(|(name, it)| (name, it.parse())) {
-            Some((name, Ok(0))) => (name, Data::First),
-            Some((name, Ok(value))) => (name, Data::Only(value)),
-            _ => (id, Data::First),
-        };
         let places = [path.split('/').next().unwrap_or(path).to_owned(), path.to_owned()];
-        let material = material.to_owned();
-        self.listings.all.push(Listing { label, material, data, form, places, span, buy, sell });
+        let mut list = |label, form, buy: Option<Price>, sell: Option<Price>| {
+            let (material, data) = material(if let Form::Variant(it) = &form { &it.plain } else { id });
+            let (places, ranked) = (places.clone(), None);
+            let listing = Listing { label, material, data, form, places, span, buy, sell, ranked };
+            if listing.prices().next().is_some() {
+                self.listings.all.push(listing);
+            }
+        };
+        if is_command {
+            list(format!("command[{path}]"), Form::Command, buy.take(), None);
+        }
+        match Variant::of(id, fields) {
+            Some(it) => list(format!("{id}[{}]", it.spelled), Form::Variant(it), buy, sell),
+            None => list(id.to_owned(), Form::Plain, buy, sell),
+        }
         Ok(())
     }
 
@@ -140,52 +138,15 @@ impl Reader<'_> {
     }
 }
 
-fn field<'a>(fields: &'a [Member], name: &str) -> Option<&'a Node> {
-    let member = fields.iter().find(|member| member.key.eq_ignore_ascii_case(name));
-    member.map(|member| &member.node).filter(|node| !node.is_null())
+/// An `id` may end in a data value, as `LOG:1` does.
+fn material(id: &str) -> (String, Data) {
+    match id.rsplit_once(':').map(|(name, it)| (name, it.parse())) {
+        Some((name, Ok(0))) => (name.to_owned(), Data::First),
+        Some((name, Ok(value))) => (name.to_owned(), Data::Only(value)),
+        _ => (id.to_owned(), Data::First),
+    }
 }
 
 fn is_look(key: &str) -> bool {
     LOOKS.split(' ').any(|name| name.eq_ignore_ascii_case(key))
-}
-
-/// What sets an entry's item apart, in one spelling, so that two shops agree on it.
-fn traits(fields: &[Member]) -> String {
-    let spell = |name: &str| {
-        let text = flatten(field(fields, name)?);
-        let text = match name {
-            "enchantments" => sorted(text.to_uppercase().split([' ', ',']).map(str::to_owned)),
-            "mob-type" => text.to_uppercase(),
-            _ => text,
-        };
-        let plain = |c: char| c.is_ascii_alphanumeric() || " _:-".contains(c);
-        if text.len() <= SPELLED && text.chars().all(plain) {
-            return Some(text);
-        }
-        let hash: String = Sha256::digest(text)[..6].iter().map(|it| format!("{it:02x}")).collect();
-        Some(format!("{name} {hash}"))
-    };
-    let words: Vec<_> = TRAITS.into_iter().filter_map(spell).filter(|it| !it.is_empty()).collect();
-    words.join(" ")
-}
-
-/// A value as words. A flag that is off is left out, and one that is on is its name.
-fn flatten(node: &Node) -> String {
-    let word = |Member { key, node, .. }: &Member| match flatten(node) {
-        _ if node.is_false() => String::new(),
-        value if &**key == "type" => value,
-        value if value.eq_ignore_ascii_case("true") => key.to_string(),
-        value => format!("{key}:{value}"),
-    };
-    match &node.value {
-        Value::Text { text, .. } => text.trim().to_owned(),
-        Value::List(nodes) => nodes.iter().map(flatten).collect::<Vec<_>>().join(" "),
-        Value::Map(members) => sorted(members.iter().map(word)),
-    }
-}
-
-fn sorted(words: impl Iterator<Item = String>) -> String {
-    let mut words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-    words.sort_unstable();
-    words.join(" ")
 }

@@ -11,8 +11,15 @@ use super::{
     listing::{Data, Form, Listing, Listings},
     price::{self, Decimal, Price},
     problem::GameProblem,
+    settings::Multipliers,
     yaml::{Member, Node},
 };
+
+/// What turns an item's worth into its prices.
+pub(super) struct Factors {
+    pub(super) markup: Option<Decimal>,
+    pub(super) multipliers: Multipliers,
+}
 
 /// Whether a key at the top of a file is one of `worth.yml`'s.
 pub(super) fn is_root(key: &str) -> bool {
@@ -21,11 +28,11 @@ pub(super) fn is_root(key: &str) -> bool {
 
 pub(super) fn read(
     root: &[Member],
-    markup: Option<&Decimal>,
+    factors: &Factors,
     sources: &Sources,
     listings: &mut Listings,
 ) -> Result<(), Error> {
-    let mut reader = Reader { markup, sources, listings };
+    let mut reader = Reader { factors, sources, listings };
     for member in root {
         match (&*member.key, member.node.members()) {
             ("worth", Some(items)) => items.iter().try_for_each(|item| reader.item(item))?,
@@ -42,7 +49,7 @@ pub(super) fn read(
 }
 
 struct Reader<'a> {
-    markup: Option<&'a Decimal>,
+    factors: &'a Factors,
     sources: &'a Sources,
     listings: &'a mut Listings,
 }
@@ -96,8 +103,8 @@ impl Reader<'_> {
     }
 
     fn list(&mut self, item: &Member, label: String, data: Data, node: &Node) -> Result<(), Error> {
-        let Some(sell) = self.price(node)? else { return Ok(()) };
-        let buy = self.markup.map(|it| Price { value: sell.value.times(it), written: None });
+        let Some(worth) = self.price(node)? else { return Ok(()) };
+        let Factors { markup, multipliers: Multipliers { default, best } } = self.factors;
         self.listings.all.push(Listing {
             material: item.key.strip_prefix("worth-").unwrap_or(&item.key).to_owned(),
             data,
@@ -105,8 +112,9 @@ impl Reader<'_> {
             places: [label.clone(), format!("worth/{label}")],
             label,
             span: item.span,
-            buy,
-            sell: Some(sell),
+            buy: markup.as_ref().map(|markup| worth.times(markup)),
+            ranked: best.as_ref().map(|(rank, factor)| (rank.clone(), worth.times(factor))),
+            sell: Some(default.as_ref().map_or(worth.clone(), |factor| worth.times(factor))),
         });
         Ok(())
     }

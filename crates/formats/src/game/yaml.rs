@@ -62,9 +62,19 @@ impl Node {
         self.is_one_of(&["false", "no", "off"])
     }
 
+    pub(super) fn is_true(&self) -> bool {
+        self.is_one_of(&["true", "yes", "on"])
+    }
+
     fn is_one_of(&self, words: &[&str]) -> bool {
         self.text().is_some_and(|text| words.iter().any(|word| word.eq_ignore_ascii_case(text)))
     }
+}
+
+/// The value of a key in any letter case, unless it is null.
+pub(super) fn field<'a>(fields: &'a [Member], name: &str) -> Option<&'a Node> {
+    let member = fields.iter().find(|member| member.key.eq_ignore_ascii_case(name));
+    member.map(|member| &member.node).filter(|node| !node.is_null())
 }
 
 /// A list or a map that has not ended yet.

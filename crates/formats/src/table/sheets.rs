@@ -52,6 +52,11 @@ impl<'a> Sheets<'a> {
         Ok(())
     }
 
+    /// Whether any has, or nearly has, all the columns of a price or a recipe table.
+    pub(crate) fn any_fits(&self) -> bool {
+        self.tables.iter().any(|sheet| sheet.fit.resembled == REQUIRED)
+    }
+
     /// Refuses an option that no table is there to use.
     pub(crate) fn check(&self, options: &Options) -> Result<(), Error> {
         let problem = match options {

@@ -75,8 +75,6 @@ pub(in crate::econ) enum SchemaProblem {
     TooMany { what: &'static str, limit: usize },
     #[error("cannot read `{0}`: {1}")]
     Unreadable(String, String),
-    #[error("the table is in a file, and no way to load files was given")]
-    NoLoader,
 }
 
 fn shown(text: &str) -> String {
@@ -119,7 +117,7 @@ impl Problem for SchemaProblem {
             Self::NoOutcome => "no-outcome",
             Self::Bare { .. } => "ambiguous-name",
             Self::NumberTooLong | Self::TooManySteps | Self::TooMany { .. } => "too-large",
-            Self::Unreadable(..) | Self::NoLoader => "unreadable",
+            Self::Unreadable(..) => "unreadable",
         }
     }
 
@@ -151,9 +149,6 @@ impl Problem for SchemaProblem {
                 "narrow its ranges, or look rows up, as in `open(x + 1, y)`, instead of testing \
                  every pair with `where`"
                     .into()
-            }
-            Self::NoLoader => {
-                "give one with `ReadOptions::tables`, or write the rows in place".into()
             }
             _ => return None,
         })
