@@ -17,7 +17,7 @@ use crate::{
     commands::{Ready, show},
     failure::Failure,
     input,
-    output::Destination,
+    output::{Destination, Output},
     report,
 };
 
@@ -65,7 +65,7 @@ pub(crate) fn run(args: &Args, flags: &Audit) -> Result<Conclusion, Failure> {
     let taken = [&job.evidence, &flags.baseline, &flags.write_baseline];
     let exports = flags.exports.check(inputs, &taken)?;
     // A baseline is brought up to date by naming it twice, so only that clash is allowed.
-    let known = Destination::of_flag("--write-baseline", &flags.write_baseline, inputs, &[])?;
+    let known = Destination::of_flag(Output::Baseline, &flags.write_baseline, inputs, &[])?;
     let copies = flags.write_mended.as_ref().map(|it| Copies::new(it, inputs)).transpose()?;
     let baseline = flags.baseline.as_ref().map(|path| {
         let bytes = input::read(path, Limits::MAX_FILE_BYTES, job.limits.max_seconds)?;

@@ -12,7 +12,7 @@ use crate::{
     failure::Failure,
     input::{self, Inputs},
     interpret, ledger,
-    output::Destination,
+    output::{Destination, Output},
     report::{self, Page},
     review::{self, Standing},
     simulate, solve, studio, terminal,
@@ -20,6 +20,16 @@ use crate::{
 };
 
 pub(crate) fn run(args: &Args) -> Result<Conclusion, Failure> {
+    match dispatch(args) {
+        Err(Failure::Stopped(stop)) => {
+            let json = report::unread_json(&args.command, stop);
+            show(args, &json, |page| report::unread(page, stop)).map(|()| Conclusion::Undecided)
+        }
+        ended => ended,
+    }
+}
+
+fn dispatch(args: &Args) -> Result<Conclusion, Failure> {
     match &args.command {
         Command::Audit(flags) => audit::run(args, flags),
         Command::Search(flags) => search(args, flags),
@@ -65,11 +75,13 @@ fn search(args: &Args, flags: &Search) -> Result<Conclusion, Failure> {
 }
 
 fn verify(args: &Args, Verify { evidence, limits }: &Verify) -> Result<Conclusion, Failure> {
-    let bytes = input::read(evidence, Limits::MAX_EVIDENCE_BYTES, limits.max_seconds)?;
     let watch = Watch::start(limits);
-    let report = multiagent::verify(bytes, &watch.limits());
+    let file = watch.file(evidence, Limits::MAX_EVIDENCE_BYTES)?;
+    let (path, limits) = (evidence.clone(), watch.limits());
+    let report = watch.cover(move || {
+        multiagent::verify(file.bytes(), &limits).map_err(|cause| Failure::InFile(path, cause))
+    })?;
     drop(watch);
-    let report = report.map_err(|cause| Failure::InFile(evidence.clone(), cause))?;
     show(args, &report, |page| report::verify(page, &report))?;
     Ok(report.conclusion())
 }
@@ -123,10 +135,9 @@ impl Ready {
     /// `taken` is every other file that a flag of the command names.
     pub(crate) fn new(job: &Job, taken: &[&Option<PathBuf>]) -> Result<Self, Failure> {
         let inputs = &job.model.inputs;
-        let files = input::files(inputs, job.limits.max_seconds)?;
-        let evidence = Destination::of_flag("--evidence", &job.evidence, &inputs.files, taken)?;
         let watch = Watch::start(&job.limits);
-        let (model, standing) = review::look_up(input::model(inputs, files)?, &job.model)?;
+        let evidence = Destination::of_flag(Output::Evidence, &job.evidence, &inputs.files, taken)?;
+        let (model, standing) = review::look_up(watch.model(inputs)?, &job.model)?;
         let target = job.target.as_deref().or(model.currency());
         if let Some(target) = target {
             model.decimals(target).map_err(|it| Failure::InFlag("--target", it))?;

@@ -13,7 +13,7 @@ use crate::{
     commands::show,
     failure::Failure,
     input::{self, Inputs},
-    output::{Destination, is_one_of},
+    output::Destination,
     report,
     terminal::{self, printable},
 };
@@ -41,18 +41,15 @@ enum To {
 
 pub(crate) fn run(args: &Args, flags: &Convert) -> Result<Conclusion, Failure> {
     let (inputs, output) = (&flags.inputs, flags.output.as_deref());
-    if let Some(path) = output.filter(|path| is_one_of(path, &inputs.files)) {
-        return Err(Failure::OverwriteInput(path.to_owned()));
-    }
     let format = match output.map_or(Ok(flags.to), |path| format_of(path, flags.to))? {
         Some(To::Pnml) => Format::Pnml,
         Some(To::Econ) | None => Format::Econ,
     };
-    let destination = output.map(Destination::new).transpose()?;
     let model = input::model(inputs, input::files(inputs, Limits::COMMAND_TIME)?)?;
     let report = multiagent::convert(&model, format)?;
-    if let Some(destination) = destination {
-        destination.write(report.text())?;
+    if let Some(path) = output {
+        Destination::of_model(path, &inputs.files, |old| report.may_replace(&old))?
+            .write(report.text())?;
     }
     match output {
         Some(path) => show(args, &report, |page| report::convert(page, report.model(), path)),

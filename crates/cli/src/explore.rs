@@ -8,8 +8,7 @@ use crate::{
     args::{Args, Check, LimitArgs},
     commands::show,
     failure::Failure,
-    input,
-    output::Destination,
+    output::{Destination, Output},
     report, review,
     watch::Watch,
 };
@@ -35,10 +34,9 @@ pub(crate) struct Explore {
 
 pub(crate) fn run(args: &Args, flags: &Explore) -> Result<Conclusion, Failure> {
     let inputs = &flags.model.inputs;
-    let files = input::files(inputs, flags.limits.max_seconds)?;
-    let evidence = Destination::of_flag("--evidence", &flags.evidence, &inputs.files, &[])?;
     let watch = Watch::start(&flags.limits);
-    let (model, standing) = review::look_up(input::model(inputs, files)?, &flags.model)?;
+    let evidence = Destination::of_flag(Output::Evidence, &flags.evidence, &inputs.files, &[])?;
+    let (model, standing) = review::look_up(watch.model(inputs)?, &flags.model)?;
     let mut options = ExploreOptions::new().limits(watch.limits());
     if let Some(condition) = &flags.always {
         options = options.always(condition);

@@ -8,7 +8,7 @@ use std::{
 };
 
 use clap::error::ErrorKind as UsageKind;
-use multiagent::{Error, ErrorKind};
+use multiagent::{Error, ErrorKind, Stop};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -58,16 +58,17 @@ pub(crate) enum Failure {
     TooLarge(PathBuf, usize),
     #[error("the pipe did not end within the time limit")]
     Silent(PathBuf),
+    /// `commands::run` makes a report of this, as a limit is no fault of the input.
+    #[error("{0}")]
+    Stopped(Stop),
     #[error("cannot write the file: {}", plain(.1))]
     Write(PathBuf, io::Error),
-    #[error("{0} would overwrite an input, a model or its review")]
+    #[error("{0} would overwrite a file that it did not write, or that has been edited since")]
     Overwrite(&'static str, PathBuf),
     #[error("{0} names a file that another flag names too")]
     NamedTwice(&'static str, PathBuf),
-    #[error("the output would overwrite a ledger or a secret key")]
-    Irreplaceable(PathBuf),
-    #[error("the output would overwrite an input")]
-    OverwriteInput(PathBuf),
+    #[error("{0} would overwrite an input")]
+    OverwriteInput(&'static str, PathBuf),
     #[error("the extension is that of another format, so the file would not be read back")]
     Extension(PathBuf),
     #[error("only a model in a file on disk can be reviewed")]
@@ -161,10 +162,14 @@ impl Failure {
             Self::Folder(file) => new("not-a-file", Some(file), Some("name a file in it")),
             Self::TooLarge(file, _) => new("too-large", Some(file), None),
             Self::Write(file, _) => new("unwritable", Some(file), None),
-            Self::Overwrite(_, file)
-            | Self::NamedTwice(_, file)
-            | Self::OverwriteInput(file)
-            | Self::Irreplaceable(file) => new("unwritable", Some(file), Some("name another file")),
+            Self::Overwrite(_, file) => new(
+                "unwritable",
+                Some(file),
+                Some("name another file, or delete this one if it is not needed"),
+            ),
+            Self::NamedTwice(_, file) | Self::OverwriteInput(_, file) => {
+                new("unwritable", Some(file), Some("name another file"))
+            }
             Self::Extension(file) => new(
                 "unwritable",
                 Some(file),
@@ -173,6 +178,7 @@ impl Failure {
             Self::Unreviewable(file) => {
                 new("not-a-file", Some(file), Some("`--reviewed` vouches for a model in one run"))
             }
+            Self::Stopped(_) => new("stopped", None, None),
             Self::Print(_) => new("unwritable", None, None),
             Self::Panic => {
                 new("internal", None, Some("this is a bug; please report it, with the model"))

@@ -15,9 +15,9 @@ use multiagent::{File, Limits, Model, ReadOptions};
 use crate::failure::Failure;
 
 /// A pipe gets this long, however short the time limit is.
-const LEAST_PATIENCE: Duration = Duration::from_secs(1);
+const LEAST_PATIENCE: Duration = Duration::from_millis(250);
 
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 pub(crate) struct Inputs {
     /// The model: .econ, a .json rulebook, a .pnml net, .csv, .tsv or .xlsx tables, or game files. Several make one model
     #[arg(required = true, value_name = "FILE")]
@@ -69,10 +69,11 @@ fn table(model: &str, path: &str) -> io::Result<File> {
 }
 
 pub(crate) fn files(inputs: &Inputs, patience: Duration) -> Result<Vec<File>, Failure> {
-    let load = |path: &Path| {
-        Ok(File::new(path.display().to_string(), read(path, Limits::MAX_FILE_BYTES, patience)?))
-    };
-    inputs.files.iter().map(|path| load(path)).collect()
+    inputs.files.iter().map(|path| file(path, Limits::MAX_FILE_BYTES, patience)).collect()
+}
+
+pub(crate) fn file(path: &Path, limit: usize, patience: Duration) -> Result<File, Failure> {
+    Ok(File::new(path.display().to_string(), read(path, limit, patience)?))
 }
 
 pub(crate) fn model(inputs: &Inputs, files: Vec<File>) -> Result<Model, Failure> {

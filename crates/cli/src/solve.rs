@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use multiagent::{Algorithm, Conclusion, File, Limits, SolveOptions};
+use multiagent::{Algorithm, Conclusion, Limits, SolveOptions};
 
 use crate::{
     args::{Args, Check, LimitArgs},
     commands::show,
     failure::Failure,
-    input,
-    output::Destination,
+    output::{Destination, Output},
     report, review,
     watch::Watch,
 };
@@ -59,17 +58,13 @@ enum Solver {
 
 pub(crate) fn run(args: &Args, flags: &Solve) -> Result<Conclusion, Failure> {
     let inputs = &flags.model.inputs;
-    let files = input::files(inputs, flags.limits.max_seconds)?;
-    let evidence =
-        Destination::of_flag("--evidence", &flags.evidence, &inputs.files, &[&flags.solution])?;
-    let mps = Destination::of_flag("--write-mps", &flags.write_mps, &inputs.files, &[])?;
-    let load = |path: &PathBuf| {
-        let bytes = input::read(path, Limits::MAX_FILE_BYTES, flags.limits.max_seconds)?;
-        Ok::<_, Failure>(File::new(path.display().to_string(), bytes))
-    };
-    let solution = flags.solution.as_ref().map(load).transpose()?;
     let watch = Watch::start(&flags.limits);
-    let (model, standing) = review::look_up(input::model(inputs, files)?, &flags.model)?;
+    let evidence =
+        Destination::of_flag(Output::Evidence, &flags.evidence, &inputs.files, &[&flags.solution])?;
+    let mps = Destination::of_flag(Output::Mps, &flags.write_mps, &inputs.files, &[])?;
+    let load = |path: &PathBuf| watch.file(path, Limits::MAX_FILE_BYTES);
+    let solution = flags.solution.as_ref().map(load).transpose()?;
+    let (model, standing) = review::look_up(watch.model(inputs)?, &flags.model)?;
     if let Some((destination, path)) = mps.zip(flags.write_mps.as_ref()) {
         drop(watch);
         let mps = multiagent::to_mps(&model)?;

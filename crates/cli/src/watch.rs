@@ -2,21 +2,37 @@
 
 use std::{
     num::NonZeroUsize,
+    panic,
+    path::Path,
     process,
-    sync::OnceLock,
+    sync::{
+        OnceLock,
+        mpsc::{self, RecvTimeoutError},
+    },
     thread,
     time::{Duration, Instant},
 };
 
 use indicatif::{HumanCount, ProgressBar};
-use multiagent::{Limits, Phase, Progress, Stop};
+use multiagent::{File, Limits, Model, Phase, Progress, Stop};
 
-use crate::{args::LimitArgs, memory};
+use crate::{
+    args::LimitArgs,
+    failure::Failure,
+    input::{self, Inputs},
+    memory,
+};
 
 /// A job that is done sooner shows no progress.
 const QUIET: Duration = Duration::from_millis(250);
 /// A second Ctrl-C after this long ends the process at once. Some programs send two together.
 const GRACE: Duration = Duration::from_secs(1);
+/// Work that cannot be asked to stop gets this long to end by itself, and so to give a full report.
+const LEEWAY: Duration = Duration::from_millis(500);
+/// How often such work is looked at.
+const TICK: Duration = Duration::from_millis(20);
+/// The stack that the main thread usually has.
+const STACK_BYTES: usize = 8 << 20;
 /// What a shell reports for a process that Ctrl-C has ended.
 const KILLED: i32 = 130;
 
@@ -25,6 +41,8 @@ static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
 /// Watches one job. Dropping it clears the progress line.
 pub(crate) struct Watch {
     limits: Limits,
+    started: Instant,
+    time: Duration,
     /// It draws on stderr, and only if that is a terminal.
     line: ProgressBar,
 }
@@ -56,17 +74,45 @@ impl Watch {
                 if let Some(line) = shown.as_ref().filter(|_| elapsed > QUIET) {
                     line.set_message(describe(doing, progress, elapsed));
                 }
-                match INTERRUPTED.get() {
-                    Some(_) => Err(Stop::Interrupt),
-                    None if elapsed >= time => Err(Stop::Time),
-                    None => Ok(()),
-                }
+                stop(elapsed, time).map_or(Ok(()), Err)
             });
-        Self { limits, line }
+        Self { limits, started, time, line }
     }
 
     pub(crate) fn limits(&self) -> Limits {
         self.limits.clone()
+    }
+
+    pub(crate) fn model(&self, inputs: &Inputs) -> Result<Model, Failure> {
+        let (inputs, patience) = (inputs.clone(), self.time);
+        self.cover(move || input::model(&inputs, input::files(&inputs, patience)?))
+    }
+
+    pub(crate) fn file(&self, path: &Path, limit: usize) -> Result<File, Failure> {
+        let (path, patience) = (path.to_owned(), self.time);
+        self.cover(move || input::file(&path, limit, patience))
+    }
+
+    /// Does work that does not watch the clock, such as reading, on another thread. If the job is
+    /// stopped, the work is left behind to end with the process, so it must write nothing.
+    pub(crate) fn cover<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, Failure> {
+        let (sender, receiver) = mpsc::channel();
+        let worker = thread::Builder::new().stack_size(STACK_BYTES);
+        let worker = worker.spawn(move || _ = sender.send(work())).expect("a thread can start");
+        loop {
+            let stop = stop(self.started.elapsed(), self.time);
+            match (receiver.recv_timeout(if stop.is_some() { LEEWAY } else { TICK }), stop) {
+                (Ok(done), _) => return done,
+                (Err(RecvTimeoutError::Timeout), Some(stop)) => return Err(Failure::Stopped(stop)),
+                (Err(RecvTimeoutError::Timeout), None) => {}
+                (Err(RecvTimeoutError::Disconnected), _) => {
+                    panic::resume_unwind(worker.join().expect_err("only a panic sends nothing"))
+                }
+            }
+        }
     }
 }
 
@@ -74,6 +120,10 @@ impl Drop for Watch {
     fn drop(&mut self) {
         self.line.finish_and_clear();
     }
+}
+
+fn stop(elapsed: Duration, time: Duration) -> Option<Stop> {
+    INTERRUPTED.get().map(|_| Stop::Interrupt).or((elapsed >= time).then_some(Stop::Time))
 }
 
 fn describe(doing: Option<&str>, progress: Progress, elapsed: Duration) -> String {

@@ -1,6 +1,12 @@
 //! Finding the file that a `table` statement names. This crate never touches the disk.
 
-use std::{collections::BTreeMap, fmt, io, panic::RefUnwindSafe, path::{Component, Path, PathBuf}, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    fmt, io,
+    panic::RefUnwindSafe,
+    path::{Component, Path, PathBuf},
+    sync::Arc,
+};
 
 use crate::File;
 

@@ -88,7 +88,8 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
         return whole;
     }
     // A model may make a table's rates itself. Only if it makes all of them is nothing lost.
-    let tables = shared.iter().filter(|&&at| formats[at].take_if(|it| *it == Format::Table).is_some());
+    let tables =
+        shared.iter().filter(|&&at| formats[at].take_if(|it| *it == Format::Table).is_some());
     let tables: Vec<_> = tables.map(|&at| files[at].clone()).collect();
     let alone = read(&tables, &Options { decimal: options.decimal, ..Options::default() });
     let without = alone.ok().and_then(|alone| {

@@ -36,6 +36,11 @@ impl Render for Px {
     }
 }
 
+/// How every page begins, up to its title.
+pub(crate) fn opening() -> String {
+    document("", &html! {}).split("</title>").take(1).collect()
+}
+
 pub(crate) fn document(title: &str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)

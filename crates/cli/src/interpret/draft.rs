@@ -83,12 +83,25 @@ pub(crate) fn draft(
     Err(Setback::Invalid(patience.attempts, error))
 }
 
+/// Whether a file is just what would be written for a reply that held it. A rulebook that a person
+/// has laid out, or in which one has resolved an assumption, is not.
+pub(super) fn is_draft(file: File) -> bool {
+    let text = file.text().unwrap_or_default().replace("\r\n", "\n");
+    let rulebook: Value = serde_json::from_str(&text).unwrap_or_default();
+    let again = rulebook["source"].as_str().map(|prose| rulebook_in(&text, prose));
+    matches!(again, Some(Ok((again, _))) if again == text)
+}
+
 /// The rulebook in a reply and its model, or what to tell the language model.
 fn accept(reply: &str, prose: &str) -> Result<(String, Model), String> {
     let reply = reply.rsplit("</think>").next().unwrap_or(reply);
     let object =
         reply.find('{').zip(reply.rfind('}')).and_then(|(start, end)| reply.get(start..=end));
     let object = object.ok_or("the reply holds no JSON object")?;
+    rulebook_in(object, prose)
+}
+
+fn rulebook_in(object: &str, prose: &str) -> Result<(String, Model), String> {
     let raw: Rulebook<Box<RawValue>> = serde_json::from_str(object).map_err(|it| it.to_string())?;
     let (text, _) = read(&Rulebook { source: prose.into(), ..raw })?;
     let tidy: Rulebook<Value, Vec<Action>, Vec<Assumption>> =

@@ -19,7 +19,7 @@ use crate::{
     commands::show,
     failure::Failure,
     input,
-    output::{Destination, is_one_of},
+    output::Destination,
     report,
 };
 
@@ -69,12 +69,10 @@ pub(crate) fn run(args: &Args, flags: &Interpret) -> Result<Conclusion, Failure>
     let chat = Chat::from_environment().map_err(|it| Failure::Interpret(None, it))?;
     let bytes = input::read(rules, Limits::MAX_FILE_BYTES, Limits::COMMAND_TIME)?;
     let prose = File::new(rules.display().to_string(), bytes).text()?;
-    if is_one_of(output, std::slice::from_ref(rules)) {
-        return Err(Failure::OverwriteInput(output.clone()));
-    } else if !output.extension().is_none_or(|it| it.eq_ignore_ascii_case("json")) {
+    if !output.extension().is_none_or(|it| it.eq_ignore_ascii_case("json")) {
         return Err(Failure::Interpret(Some(output.clone()), Setback::NotJson));
     }
-    let destination = Destination::new(output)?;
+    let destination = Destination::of_model(output, std::slice::from_ref(rules), draft::is_draft)?;
     let drafted = draft(&chat, &prose, *patience, &AtomicBool::new(false));
     let drafted = drafted.map_err(|it| Failure::Interpret(Some(rules.clone()), it))?;
     destination.write(&drafted.rulebook)?;

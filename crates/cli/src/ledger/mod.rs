@@ -169,7 +169,9 @@ fn verify(args: &Args, path: &Path, head: Option<&str>) -> Result<Conclusion, Fa
 
 fn export(args: &Args, dir: &Path, output: &Option<PathBuf>) -> Result<(), Failure> {
     let ledger = ledger::Ledger::read(dir)?;
-    let Some(destination) = Destination::of_flag("--output", output, &[], &[])? else {
+    let Some(destination) =
+        Destination::of_flag(crate::output::Output::LedgerExport, output, &[], &[])?
+    else {
         return print_all(|out| {
             ledger.entries(|entry| {
                 out.write_all(terminal::json_line(&entry).as_bytes()).map_err(Failure::Print)

@@ -10,6 +10,7 @@ mod plan;
 mod search;
 mod simulate;
 mod solve;
+mod unread;
 mod verify;
 
 use multiagent::{Model, Stop};
@@ -24,6 +25,7 @@ pub(crate) use self::{
     search::{Asked, search},
     simulate::{simulate, sweep},
     solve::{mps, solve},
+    unread::{unread, unread_json},
     verify::verify,
 };
 use crate::{

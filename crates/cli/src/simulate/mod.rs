@@ -10,7 +10,7 @@ mod trajectories;
 
 use std::path::PathBuf;
 
-use multiagent::{Amount, Conclusion, File, Limits, Model, SimulateOptions, SimulateReport};
+use multiagent::{Amount, Conclusion, Limits, Model, SimulateOptions, SimulateReport};
 
 pub(crate) use self::{
     flags::{EXIT_CODES, Misuse, Simulate},
@@ -20,39 +20,43 @@ pub(crate) use self::{
 };
 use self::{summary::Subject, timeline::Timeline, trajectories::Trajectories};
 use crate::{
-    args::Args, commands::show, failure::Failure, input, output::Destination, report, review,
+    args::Args,
+    commands::show,
+    failure::Failure,
+    input,
+    output::{Destination, Output},
+    report, review,
     watch::Watch,
 };
 
 pub(crate) fn run(args: &Args, flags: &Simulate) -> Result<Conclusion, Failure> {
     let (inputs, patience) = (&flags.model.inputs, flags.limits.max_seconds);
-    let files = input::files(inputs, patience)?;
-    let load = |path: &PathBuf| {
-        let bytes = input::read(path, Limits::MAX_EVIDENCE_BYTES, patience)?;
-        Ok::<_, Failure>(File::new(path.display().to_string(), bytes))
-    };
-    let parts = flags.merge.iter().map(load).collect::<Result<Vec<_>, _>>()?;
     let watch = Watch::start_doing(&flags.limits, Some("Simulating"));
+    let owned = inputs.clone();
+    let files = watch.cover(move || input::files(&owned, patience))?;
+    let load = |path: &PathBuf| watch.file(path, Limits::MAX_EVIDENCE_BYTES);
+    let parts = flags.merge.iter().map(load).collect::<Result<Vec<_>, _>>()?;
     let options = flags.options(flags.runs.get())?.limits(watch.limits());
     if !flags.sweep.is_empty() {
-        let swept = sweep::play(flags, &files, &options)?;
+        let swept = sweep::play(flags, &files, &options, &watch)?;
         drop(watch);
         show(args, &swept, |page| report::sweep(page, &swept))?;
         return Ok(swept.conclusion);
     }
 
-    let (model, mut paths) = input::model_and_paths(inputs, files)?;
+    let owned = inputs.clone();
+    let (model, mut paths) = watch.cover(move || input::model_and_paths(&owned, files))?;
     let (model, _) = review::look_up(model, &flags.model)?;
     let target = slot(&model, "--target", &flags.target)?;
     let clock = slot(&model, "--clock", &flags.clock)?;
     paths.extend_from_slice(&flags.merge);
     let others = [&flags.html, &flags.trajectories];
-    let totals = Destination::of_flag("--totals", &flags.totals, &paths, &others)?;
-    let html = Destination::of_flag("--html", &flags.html, &paths, &[&flags.trajectories])?;
-    let trajectories = flags.trajectories.as_ref().map(|path| Trajectories::new(path, &paths));
+    let totals = Destination::of_flag(Output::Totals, &flags.totals, &paths, &others)?;
+    let html = Destination::of_flag(Output::Html, &flags.html, &paths, &[&flags.trajectories])?;
+    let trajectories = Trajectories::new(&flags.trajectories, &paths)?;
 
     let slots = Column::all(&model)?;
-    let report = match trajectories.transpose()? {
+    let report = match trajectories {
         Some(trajectories) => trajectories.play(&model, &options, &slots)?,
         None if parts.is_empty() => multiagent::simulate(&model, &options)?,
         None => multiagent::merge(&model, &parts)?,

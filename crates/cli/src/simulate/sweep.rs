@@ -15,6 +15,7 @@ use super::{
 use crate::{
     failure::Failure,
     input, review,
+    watch::Watch,
     wording::{self, count},
 };
 
@@ -110,9 +111,14 @@ pub(super) fn play(
     flags: &Simulate,
     files: &[File],
     options: &SimulateOptions,
+    watch: &Watch,
 ) -> Result<Swept, Failure> {
     let (inputs, points) = (&flags.model.inputs, points(flags)?);
-    let (model, _) = review::look_up(input::model(inputs, files.to_vec())?, &flags.model)?;
+    let read = |reading| {
+        let files = files.to_vec();
+        watch.cover(move || Ok(Model::read(files, &reading)))
+    };
+    let (model, _) = review::look_up(read(input::options(inputs))??, &flags.model)?;
     let names: Vec<_> = flags.sweep.iter().map(|it| it.name.as_str()).collect();
     let head = names.iter().chain(&FIGURES).chain(&["runs", "unfinished"]);
     let mut swept = Swept {
@@ -130,7 +136,13 @@ pub(super) fn play(
             Failure::InSweep(values.join(", "), cause)
         };
         let reading = point.iter().fold(input::options(inputs), |all, it| all.set(it.0, it.1));
-        let model = Model::read(files.to_vec(), &reading).map_err(here)?;
+        let model = match read(reading) {
+            Err(Failure::Stopped(stop)) if !swept.reports.is_empty() => {
+                (swept.stop, swept.conclusion) = (Some(stop), Conclusion::Undecided);
+                break;
+            }
+            read => read?.map_err(here)?,
+        };
         let (model, _) = review::look_up(model, &flags.model)?;
         let target = slot(&model, "--target", &flags.target)?;
         let report = multiagent::simulate(&model, options).map_err(here)?;

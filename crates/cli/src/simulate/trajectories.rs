@@ -2,18 +2,21 @@
 
 use std::{
     collections::BTreeMap,
-    fs,
-    io::{self, BufWriter, Read, Write},
-    path::{Path, PathBuf},
+    io::{self, BufWriter, Write},
+    path::PathBuf,
 };
 
 use multiagent::{Amount, Exchange, Model, SimulateOptions, SimulateReport, trace_all};
 use serde::{Serialize, Serializer};
 
 use super::{Column, Misuse};
-use crate::{failure::Failure, output::Destination, terminal::printable};
+use crate::{
+    failure::Failure,
+    output::{Destination, Output},
+    terminal::printable,
+};
 
-/// The columns before the balances. They also tell a file of trajectories from a user's own table.
+/// The columns before the balances.
 const HEAD: [&str; 5] = ["run", "step", "rate", "roles", "outcome"];
 
 pub(super) struct Trajectories {
@@ -32,15 +35,17 @@ struct Row<'a> {
 }
 
 impl Trajectories {
-    pub(super) fn new(path: &Path, inputs: &[PathBuf]) -> Result<Self, Failure> {
+    /// `None` if the flag is not given.
+    pub(super) fn new(flag: &Option<PathBuf>, inputs: &[PathBuf]) -> Result<Option<Self>, Failure> {
+        let Some(path) = flag else { return Ok(None) };
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_csv = match extension.as_str() {
             "csv" => true,
             "jsonl" | "ndjson" => false,
             _ => return Err(Misuse::Format(path.to_owned()).into()),
         };
-        let destination = Destination::replacing("--trajectories", path, inputs, &[], has_head)?;
-        Ok(Self { destination, is_csv })
+        let destination = Destination::of_flag(Output::Trajectories, flag, inputs, &[])?;
+        Ok(destination.map(|destination| Self { destination, is_csv }))
     }
 
     /// Plays the runs, and reports on just those that it has written.
@@ -82,13 +87,6 @@ impl Trajectories {
             }
         })
     }
-}
-
-fn has_head(path: &Path) -> bool {
-    let head = HEAD.join(",");
-    let mut start = vec![0; head.len()];
-    let read = fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && start == head.as_bytes()
 }
 
 /// A name that no spreadsheet takes for a formula.

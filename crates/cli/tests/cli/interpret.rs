@@ -181,7 +181,8 @@ fn a_busy_or_a_plainer_server_is_asked_again() {
 #[test]
 fn each_setback_is_named_and_leaves_an_older_draft_alone() {
     let desk = desk();
-    desk.write("draft.json", "mine");
+    StandIn::new(vec![reply(arcade())]).run(&desk, KEY, FLAGS);
+    let older = desk.read("draft.json");
     for (answer, flags, code, requests) in [
         (complaint("401 Unauthorized", &format!("wrong key: {KEY}")), "", "bad-key", 1),
         (complaint("429 Too Many Requests\r\nretry-after: 0", "slow down"), "", "rate-limited", 4),
@@ -208,8 +209,23 @@ fn each_setback_is_named_and_leaves_an_older_draft_alone() {
             (2, &json!(code), requests),
             "{report}"
         );
-        assert_eq!(desk.read("draft.json"), "mine");
+        assert_eq!(desk.read("draft.json"), older);
     }
+}
+
+#[test]
+fn only_a_draft_is_replaced() {
+    let (desk, server) = (desk(), StandIn::new(vec![reply(arcade())]));
+    server.run(&desk, KEY, FLAGS);
+    assert_eq!(server.run(&desk, KEY, FLAGS).code, 0);
+    let resolved = desk.read("draft.json").replace("\"resolved\": false", "\"resolved\": true");
+    let by_hand = std::fs::read_to_string(format!("{EXAMPLES}/arcade.json")).unwrap();
+    for text in [resolved, by_hand, "mine".to_owned()] {
+        desk.write("draft.json", &text);
+        assert_eq!(server.run(&desk, KEY, FLAGS).json().1["error"]["code"], "unwritable");
+        assert_eq!(desk.read("draft.json"), text);
+    }
+    assert_eq!(server.bodies().len(), 2);
 }
 
 #[test]

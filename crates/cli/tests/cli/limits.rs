@@ -51,13 +51,39 @@ fn a_limit_that_stops_verify_decides_nothing() {
     assert_eq!((code, &report["stop"], &report["valid"]), (3, &json!("states"), &json!(false)));
 }
 
-#[cfg(target_os = "linux")]
 #[test]
-fn ctrl_c_ends_with_a_report_and_no_claim() {
-    use std::{fs, process::Command, thread, time::Duration};
+fn the_time_limit_stops_reading() {
+    let desk = Desk::new();
+    // Expanding this takes several seconds, and ends in a refusal.
+    let slow = "rate r@(a, b) for a in 1..4000, b in 1..4000 where a * b < 0: nothing -> gold\n";
+    let rates: String = (0..99).map(|at| slow.replace('@', &at.to_string())).collect();
+    desk.write("slow.econ", format!("currency gold\n{rates}"));
+    for (command, field, value) in [
+        ("audit --evidence e.json", "verdict", json!("unknown")),
+        ("search --highest --depth 1", "outcome", json!("stopped")),
+        ("solve", "outcome", json!("stopped")),
+        ("explore", "complete", json!(false)),
+        ("simulate", "runs", json!(0)),
+    ] {
+        let (code, report) = desk.json(&format!("{command} slow.econ --max-seconds 0"));
+        assert_eq!((code, &report["stop"], &report[field]), (3, &json!("time"), &value));
+        assert!(report["version"].is_null() && !desk.path("e.json").exists());
+    }
+}
+
+/// The exit code and the report after Ctrl-C. Standard input is a pipe that never ends.
+#[cfg(target_os = "linux")]
+fn interrupted(line: &str) -> (i32, serde_json::Value) {
+    use std::{
+        fs,
+        process::{Command, Stdio},
+        thread,
+        time::Duration,
+    };
 
     let desk = Desk::new();
-    let child = desk.command(&format!("{ENDLESS} --max-states 9999999999 --json")).spawn().unwrap();
+    let mut child = desk.command(&format!("{line} --json")).stdin(Stdio::piped()).spawn().unwrap();
+    let _open = child.stdin.take();
     let catches_interrupt = || {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
         let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
@@ -68,8 +94,23 @@ fn ctrl_c_ends_with_a_report_and_no_claim() {
         catches_interrupt()
     });
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    let (code, report) = crate::Ran::from(child.wait_with_output().unwrap()).json();
     assert!(ready);
+    crate::Ran::from(child.wait_with_output().unwrap()).json()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_stops_reading() {
+    for command in ["audit", "explore", "solve", "simulate", "verify"] {
+        let (code, report) = interrupted(&format!("{command} /dev/stdin"));
+        assert_eq!((code, &report["stop"]), (3, &json!("interrupt")), "{command}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_ends_with_a_report_and_no_claim() {
+    let (code, report) = interrupted(&format!("{ENDLESS} --max-states 9999999999"));
     assert_eq!((code, &report["stop"]), (3, &json!("interrupt")));
     assert_eq!(report["outcome"], "stopped");
 }

@@ -14,6 +14,7 @@ mod limits;
 #[cfg(unix)]
 mod manual;
 mod mending;
+mod outputs;
 mod reports;
 mod reviews;
 mod schemas;

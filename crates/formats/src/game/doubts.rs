@@ -60,7 +60,12 @@ impl Doubt {
     pub(super) fn has_names(self) -> bool {
         !matches!(
             self,
-            Self::Markup | Self::Multipliers | Self::Crafting | Self::Smelting | Self::Machines | Self::Stock
+            Self::Markup
+                | Self::Multipliers
+                | Self::Crafting
+                | Self::Smelting
+                | Self::Machines
+                | Self::Stock
         )
     }
 

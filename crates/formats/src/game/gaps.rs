@@ -122,7 +122,8 @@ fn first_priced<'a>(
 fn missing<'a>(crafting: &'a Crafting, flows: &[Flow<'a>]) -> BTreeSet<Shape<'a>> {
     let items = Items::new(crafting);
     let is_known = |item: &&str| items.all.contains(item);
-    let new = NEW_IN_1_21_4.iter().filter(|(result, of)| is_known(result) && of.iter().all(is_known));
+    let new =
+        NEW_IN_1_21_4.iter().filter(|(result, of)| is_known(result) && of.iter().all(is_known));
     let mut all: BTreeSet<Shape> =
         new.map(|&(result, of)| (result, of.iter().copied().collect())).collect();
     let mut tried = 0;
@@ -131,7 +132,8 @@ fn missing<'a>(crafting: &'a Crafting, flows: &[Flow<'a>]) -> BTreeSet<Shape<'a>
         let mut mixes = vec![BTreeSet::new()];
         for ingredient in recipe.inputs.keys() {
             let choices = items.in_place_of(ingredient, result);
-            let with = |mix: &BTreeSet<&'a str>, choice| mix.iter().copied().chain([choice]).collect();
+            let with =
+                |mix: &BTreeSet<&'a str>, choice| mix.iter().copied().chain([choice]).collect();
             let more = mixes.iter().flat_map(|mix| choices.iter().map(move |&it| with(mix, it)));
             mixes = more.take(TRIED).collect();
             tried += mixes.len() - 1;
@@ -189,7 +191,9 @@ impl<'a> Items<'a> {
             Vec::new()
         } else if matches!(form, "planks" | "slab") {
             self.woods.iter().map(|wood| format!("{wood}_{form}")).collect()
-        } else if TRUNKS.contains(&form) && ["smoker", "campfire"].iter().any(|it| result.ends_with(it)) {
+        } else if TRUNKS.contains(&form)
+            && ["smoker", "campfire"].iter().any(|it| result.ends_with(it))
+        {
             self.woods.iter().flat_map(|wood| trunks(wood, &TRUNKS)).collect()
         } else {
             Vec::new()

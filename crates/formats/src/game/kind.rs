@@ -24,7 +24,9 @@ impl Kind {
             "econ" | "pnml" => None,
             "json" => Self::of_json(text),
             "csv" | "tsv" => Self::of_table(text),
-            "yml" | "yaml" => Self::of_json(text).or_else(|| Self::of_yaml(text)).or(Some(Self::Yaml)),
+            "yml" | "yaml" => {
+                Self::of_json(text).or_else(|| Self::of_yaml(text)).or(Some(Self::Yaml))
+            }
             _ if text.trim_start().starts_with(['{', '[', '<']) => Self::of_json(text),
             _ => Self::of_yaml(text).or_else(|| Self::of_table(text)),
         }
@@ -50,8 +52,9 @@ impl Kind {
     fn of_yaml(text: &str) -> Option<Self> {
         let keys = text.split(['\n', '\r']).filter_map(|line| line.split_once(':'));
         let mut keys = keys.map(|(key, _)| key.trim_matches(['\'', '"']));
-        let prices =
-            |key: &str| worth::is_root(key) || matches!(key.trim_start(), "buy-price" | "sell-price");
+        let prices = |key: &str| {
+            worth::is_root(key) || matches!(key.trim_start(), "buy-price" | "sell-price")
+        };
         if keys.clone().any(prices) {
             return Some(Self::Yaml);
         }

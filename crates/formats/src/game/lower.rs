@@ -74,7 +74,16 @@ impl Game {
         }
         let (wares, trades, as_plain, recipes) = Default::default();
         let tables_from = assembly.draft.document.assets.len();
-        Lowering { game: self, currency, currency_is_fixed, tables_from, wares, trades, as_plain, recipes }
+        Lowering {
+            game: self,
+            currency,
+            currency_is_fixed,
+            tables_from,
+            wares,
+            trades,
+            as_plain,
+            recipes,
+        }
     }
 }
 
@@ -161,10 +170,12 @@ impl Lowering {
     /// The rates that trade get no name yet.
     fn add_rates(&mut self, assembly: &mut Assembly) -> Result<(), Error> {
         for ware in 0..self.wares.len() {
-            let Listing { buy, sell, ranked, .. } = &self.game.listings.all[self.wares[ware].listing];
+            let Listing { buy, sell, ranked, .. } =
+                &self.game.listings.all[self.wares[ware].listing];
             let buy = buy.iter().map(|price| (Side::Consume, price, None));
             let sell = sell.iter().map(|price| (Side::Produce, price, None));
-            let ranked = ranked.iter().map(|(rank, price)| (Side::Produce, price, Some(rank.clone())));
+            let ranked =
+                ranked.iter().map(|(rank, price)| (Side::Produce, price, Some(rank.clone())));
             for (money, price, rank) in buy.chain(sell).chain(ranked) {
                 let rate = self.add_trade(ware, money, price, assembly)?;
                 self.trades.push(Trade { rate, ware, money, rank });
@@ -201,7 +212,13 @@ impl Lowering {
     }
 
     /// Gives the position of the new rate.
-    fn add_trade(&self, ware: usize, money: Side, price: &Price, assembly: &mut Assembly) -> Result<usize, Error> {
+    fn add_trade(
+        &self,
+        ware: usize,
+        money: Side,
+        price: &Price,
+        assembly: &mut Assembly,
+    ) -> Result<usize, Error> {
         let Ware { listing, item, .. } = &self.wares[ware];
         let entry = self.game.listings.all[*listing].span;
         let span = price.written.unwrap_or(entry);

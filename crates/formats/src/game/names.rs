@@ -95,7 +95,8 @@ impl<'a, 'b> Matcher<'a, 'b> {
                     self.priced.insert(item.clone());
                 }
                 let matched = self.known.contains_key(&fold(plain.as_ref().unwrap_or(&item)));
-                let special = self.current(listing).filter(|_| matches!(listing.form, Form::Variant(_)));
+                let special =
+                    self.current(listing).filter(|_| matches!(listing.form, Form::Variant(_)));
                 let material = plain.clone().or(special.map(str::to_owned));
                 wares.push(Ware { listing: at, item, plain, material, matched });
             }

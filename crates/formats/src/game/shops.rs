@@ -87,7 +87,8 @@ impl Reader<'_> {
         }
         let places = [path.split('/').next().unwrap_or(path).to_owned(), path.to_owned()];
         let mut list = |label, form, buy: Option<Price>, sell: Option<Price>| {
-            let (material, data) = material(if let Form::Variant(it) = &form { &it.plain } else { id });
+            let (material, data) =
+                material(if let Form::Variant(it) = &form { &it.plain } else { id });
             let (places, ranked) = (places.clone(), None);
             let listing = Listing { label, material, data, form, places, span, buy, sell, ranked };
             if listing.prices().next().is_some() {

@@ -5,12 +5,18 @@
 mod condition;
 mod econ;
 mod pnml;
+mod seal;
 mod spelling;
 
 use multiagent_kernel::TooManyBindings;
 use multiagent_model::{Error, Problem};
 
-pub use self::{condition::condition, econ::econ, pnml::pnml};
+pub use self::{
+    condition::condition,
+    econ::econ,
+    pnml::pnml,
+    seal::{is_sealed, sealed},
+};
 use crate::{File, Options, read};
 
 #[derive(Debug, thiserror::Error)]

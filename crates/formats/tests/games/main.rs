@@ -4,7 +4,9 @@ mod bad_input;
 mod factorio;
 mod matching;
 mod prices;
+mod sales;
 mod together;
+mod versions;
 
 use multiagent_evidence::{Document, document::Good};
 use multiagent_formats::{Coverage, File, Options, read_covered};

@@ -2,6 +2,7 @@
 
 mod errors;
 mod files;
+mod given;
 mod meaning;
 mod play;
 mod random;

@@ -7,7 +7,11 @@ use std::path::PathBuf;
 
 use multiagent::{AuditReport, Conclusion, Loop, MendReport, Model, Stop, SurveyReport};
 
-use crate::{failure::Failure, output::Destination, wording};
+use crate::{
+    failure::Failure,
+    output::{Destination, Output},
+    wording,
+};
 
 // The doc comments on the flags are the text of `--help`.
 #[derive(Debug, clap::Args)]
@@ -45,12 +49,12 @@ impl Exports {
         inputs: &[PathBuf],
         taken: &[&Option<PathBuf>],
     ) -> Result<Destinations, Failure> {
-        let check = |flag, path, sibling| {
-            Destination::of_flag(flag, path, inputs, &[taken, &[sibling]].concat())
+        let check = |output, path, sibling| {
+            Destination::of_flag(output, path, inputs, &[taken, &[sibling]].concat())
         };
         Ok(Destinations {
-            html: check("--html", &self.html, &self.sarif)?,
-            sarif: check("--sarif", &self.sarif, &self.html)?,
+            html: check(Output::Html, &self.html, &self.sarif)?,
+            sarif: check(Output::Sarif, &self.sarif, &self.html)?,
             inputs: inputs.to_owned(),
         })
     }

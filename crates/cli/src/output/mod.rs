@@ -1,22 +1,19 @@
-//! Writing a file whole or not at all.
+//! Writing a file whole or not at all, and never over one that the same flag did not write.
+
+mod kind;
 
 use std::{
     fs,
-    io::{self, Read, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
+use multiagent::{File, Limits};
 use tempfile::NamedTempFile;
 
-use crate::failure::Failure;
-
-/// Files that a report never replaces. `--evidence a.csv b.csv` has lost a word, not chosen one.
-const MODELS: [&str; 8] = ["econ", "pnml", "csv", "tsv", "xlsx", "yml", "yaml", "review"];
-/// How a ledger and a secret key begin. Neither can be made again, so nothing replaces them.
-const UNIQUE: [&str; 2] = ["redb\x1a", "multiagent-secret-key"];
-/// The JSON that a flag writes has one of these near its start, and a rulebook or a game's has none.
-const OWN_FIELDS: [&str; 6] =
-    ["\"engine\"", "\"digest\"", "\"loops\"", "\"runs\"", "\"run\"", "\"sequence\""];
+pub(crate) use self::kind::Output;
+use crate::{failure::Failure, input};
 
 /// A path that could be written when it was checked.
 pub(crate) struct Destination {
@@ -28,49 +25,53 @@ pub(crate) struct Destination {
 impl Destination {
     /// Where a flag writes, if it is given. `taken` is what the command's other flags name.
     pub(crate) fn of_flag(
-        flag: &'static str,
+        output: Output,
         path: &Option<PathBuf>,
         inputs: &[PathBuf],
         taken: &[&Option<PathBuf>],
     ) -> Result<Option<Self>, Failure> {
-        path.as_ref().map(|path| Self::replacing(flag, path, inputs, taken, |_| false)).transpose()
+        let Some(path) = path else { return Ok(None) };
+        if taken.iter().copied().flatten().any(|other| is_same_place(path, other)) {
+            return Err(Failure::NamedTwice(output.flag(), path.to_owned()));
+        }
+        Self::replacing(output.flag(), path, inputs, |path| output.wrote(path)).map(Some)
     }
 
-    /// The same for a flag that writes a kind of file that models are written in too. `is_own`
-    /// knows a file that the flag has written before, which may be replaced unless it is an input.
-    pub(crate) fn replacing(
+    /// Where `-o` writes a model. `is_own` knows one that the command wrote, from its bytes.
+    pub(crate) fn of_model(
+        path: &Path,
+        inputs: &[PathBuf],
+        is_own: impl FnOnce(File) -> bool,
+    ) -> Result<Self, Failure> {
+        Self::replacing("--output", path, inputs, |path| {
+            input::file(path, Limits::MAX_FILE_BYTES, Duration::ZERO).is_ok_and(is_own)
+        })
+    }
+
+    fn replacing(
         flag: &'static str,
         path: &Path,
         inputs: &[PathBuf],
-        taken: &[&Option<PathBuf>],
         is_own: impl FnOnce(&Path) -> bool,
     ) -> Result<Self, Failure> {
-        if taken.iter().copied().flatten().any(|other| is_same_place(path, other)) {
-            return Err(Failure::NamedTwice(flag, path.to_owned()));
+        // An empty file, as `mktemp` makes one, holds nothing to lose.
+        let has_contents = fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() > 0);
+        if is_one_of(path, inputs) {
+            Err(Failure::OverwriteInput(flag, path.to_owned()))
+        } else if has_contents && !is_own(path) {
+            Err(Failure::Overwrite(flag, path.to_owned()))
+        } else {
+            Self::new(path)
         }
-        let extension = path.extension().unwrap_or_default();
-        let is_model = MODELS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-        let is_others_json = || {
-            let head = head(path);
-            // One that is this short holds no model.
-            head.len() > 64 && !OWN_FIELDS.iter().any(|field| head.contains(field))
-        };
-        let is_model = is_model || extension.eq_ignore_ascii_case("json") && is_others_json();
-        if path.is_file() && (is_model && !is_own(path) || is_one_of(path, inputs)) {
-            return Err(Failure::Overwrite(flag, path.to_owned()));
-        }
-        Self::new(path)
     }
 
+    /// A file that is new, or that the caller has read and writes again with more in it.
     pub(crate) fn new(path: &Path) -> Result<Self, Failure> {
         let named = path.to_owned();
         let unwritable = |cause| Failure::Write(path.to_owned(), cause);
         let file = match fs::metadata(path) {
             Ok(found) if found.is_dir() => return Err(Failure::Folder(named)),
             Ok(found) if !found.is_file() => return Ok(Self { named, file: None }),
-            Ok(_) if is_unique(&head(path)) => {
-                return Err(Failure::Irreplaceable(named));
-            }
             Ok(found) if found.permissions().readonly() => {
                 return Err(unwritable(io::ErrorKind::PermissionDenied.into()));
             }
@@ -114,19 +115,8 @@ impl Destination {
     }
 }
 
-fn is_unique(head: &str) -> bool {
-    UNIQUE.iter().any(|start| head.starts_with(start))
-}
-
-/// The first bytes of a plain file, or as many as can be read.
-fn head(path: &Path) -> String {
-    let (file, mut bytes) = (path.is_file().then(|| fs::File::open(path)), Vec::new());
-    _ = file.map(|file| file?.take(256).read_to_end(&mut bytes));
-    String::from_utf8_lossy(&bytes).into_owned()
-}
-
 /// Whether a path leads to one of some files on disk, by any name or link.
-pub(crate) fn is_one_of(path: &Path, files: &[PathBuf]) -> bool {
+fn is_one_of(path: &Path, files: &[PathBuf]) -> bool {
     let is_it = |it: &PathBuf| it.is_file() && same_file::is_same_file(it, path).unwrap_or(false);
     path.is_file() && files.iter().any(is_it)
 }
