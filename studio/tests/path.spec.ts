@@ -201,6 +201,17 @@ test("a table that a comment names is still a part of the model", async ({ page 
   await expect(result(page)).toHaveAttribute("data-verdict", "unbounded");
 });
 
+test("a price table that a statement reads too keeps its rates", async ({ page }) => {
+  await bring(page, {
+    "a.econ":
+      'currency gold\naccount player: 99 gold\ntable t(item, buy) from "prices.csv"\n' +
+      "rate sale(item) for t(item, buy): (buy - 2) gold -> item\n",
+    "prices.csv": "item,buy,sell\napple,10,9\n",
+  });
+  await run(page);
+  await expect(result(page)).toHaveAttribute("data-verdict", "unbounded");
+});
+
 test("search, solve and simulate give their answers", async ({ page }) => {
   await open(page, "Potion shop");
   await step(page, "Run");

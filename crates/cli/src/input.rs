@@ -59,13 +59,18 @@ pub(crate) fn setting(text: &str) -> Result<(String, String), &'static str> {
 }
 
 /// The file of a `table` statement. Its path starts at the folder of the model that names it.
-fn table(model: &str, path: &str) -> io::Result<File> {
+///
+/// One that is also among the given files has the name that it has there, so that a mend of it
+/// reaches the statement too.
+fn table(model: &str, path: &str, given: &[PathBuf]) -> io::Result<File> {
     let path = Path::new(model).parent().unwrap_or(Path::new("")).join(path);
     // Unlike a path on the command line, this one may come from a stranger, and a pipe could block.
     if !fs::metadata(&path)?.is_file() {
         return Err(io::Error::other("it is not a plain file"));
     }
-    Ok(File::new(path.display().to_string(), read_past(&path, Limits::MAX_FILE_BYTES)?))
+    let is_it = |it: &&PathBuf| it.is_file() && same_file::is_same_file(it, &path).unwrap_or(false);
+    let name = given.iter().find(is_it).unwrap_or(&path).display().to_string();
+    Ok(File::new(name, read_past(&path, Limits::MAX_FILE_BYTES)?))
 }
 
 pub(crate) fn files(inputs: &Inputs, patience: Duration) -> Result<Vec<File>, Failure> {
@@ -88,13 +93,16 @@ pub(crate) fn model_and_paths(
     let paths = Arc::new(Mutex::new(inputs.files.clone()));
     let noted = Arc::clone(&paths);
     let note = move |file: &File| noted.lock().expect("no holder panics").push(file.name().into());
-    let options = options(inputs).tables(move |model, path| table(model, path).inspect(&note));
+    let given = inputs.files.clone();
+    let options =
+        options(inputs).tables(move |model, path| table(model, path, &given).inspect(&note));
     let model = Model::read(files, &options)?;
     Ok((model, paths.lock().expect("no holder panics").clone()))
 }
 
 pub(crate) fn options(inputs: &Inputs) -> ReadOptions {
-    let mut options = ReadOptions::new().tables(table);
+    let given = inputs.files.clone();
+    let mut options = ReadOptions::new().tables(move |model, path| table(model, path, &given));
     for (name, value) in &inputs.set {
         options = options.set(name, value);
     }

@@ -29,7 +29,7 @@ fn bakery() -> tempfile::TempDir {
         ("worth.yml", "worth:\n  wheat: 2\n  bread: 7\n  relic: 1\n"),
         ("items.json", r#"[{"id": 1, "name": "wheat"}, {"id": 2, "name": "bread"}]"#),
         ("recipes.json", r#"{"2": [{"inShape": [[1, 1, 1]], "result": {"id": 2, "count": 1}}]}"#),
-        ("accepted.csv", "assumption,name\nunmatched,relic\nsmelting,\nmarkup,\n"),
+        ("accepted.csv", "assumption,name\nunmatched,relic\nsmelting,\nmarkup,\nmultipliers,\n"),
     ] {
         fs::write(folder.path().join(name), text).unwrap();
     }
@@ -49,6 +49,16 @@ fn an_all_clear_needs_a_markup_and_every_assumption_settled() {
     assert!(code == 1 && text.contains("worth.yml:3") && !text.contains("let buy("), "{text}");
     let (code, text) = audit("accepted.csv");
     assert!(code == 3 && text.contains("nothing can be bought"), "{text}");
+}
+
+#[test]
+fn a_rank_that_sells_at_more_than_the_markup_has_a_loop() {
+    let folder = bakery();
+    fs::write(folder.path().join("config.yml"), "sell-multipliers:\n  triple: 3.0\n").unwrap();
+    let line = format!("audit worth.yml config.yml items.json recipes.json accepted.csv {OPENING}");
+    let (code, text) = run(folder.path(), &format!("{line} --reviewed --markup 3.4"));
+    assert!(code == 1 && text.contains("sell(bread, rank triple)"), "{text}");
+    assert_eq!(run(folder.path(), &format!("{line} --reviewed --markup 3.5")).0, 0);
 }
 
 #[test]

@@ -64,9 +64,12 @@ impl<'a> Shelf<'a> {
             (Some(at), _) => at,
             (None, Some(loader)) => {
                 let file = loader.0(model, path)?;
-                let twin = self.given.iter().position(|it| it.bytes == file.bytes);
-                self.shared.extend(twin.map(|at| (at, whole)));
-                return Ok(file);
+                let Some(at) = named(&tidy(file.name.as_ref())) else {
+                    let twin = self.given.iter().position(|it| it.bytes == file.bytes);
+                    self.shared.extend(twin.map(|at| (at, whole)));
+                    return Ok(file);
+                };
+                at
             }
             (None, None) => named(path.rsplit(['/', '\\']).next().unwrap_or(path).as_ref())
                 .ok_or_else(|| io::Error::other("no such file was given"))?,

@@ -54,7 +54,8 @@ impl ReadOptions {
     /// How to load the file of a `table … from` statement, if it is not among the model's files.
     ///
     /// The function is given the name of the `.econ` file, and the path as that file writes it.
-    /// It is called again whenever a mended copy of the model is read.
+    /// It is called again whenever a mended copy of the model is read. A file that it returns under
+    /// the name of one of the model's files stands for that file.
     ///
     /// ```
     /// use multiagent::{File, Model, ReadOptions};

@@ -97,14 +97,17 @@ fn no_output_replaces_a_ledger_a_key_a_rulebook_or_a_game_file() {
 #[test]
 fn old_evidence_is_replaced_whole_and_only_by_a_run_that_ends() {
     let desk = Desk::new();
-    desk.write("out/e.json", "old");
+    desk.run("audit shop.econ --evidence old.json");
+    let old = desk.read("old.json");
+    desk.write("out/e.json", &old);
     assert_eq!(desk.run("audit gift.econ --target nothing --evidence out/e.json").code, 2);
-    assert_eq!(desk.read("out/e.json"), "old");
+    assert_eq!(desk.read("out/e.json"), old);
 
     // A link to the old file would see the new text if that were written in place.
     fs::hard_link(desk.path("out/e.json"), desk.path("kept")).unwrap();
     desk.run("audit gift.econ --evidence out/e.json");
-    assert_eq!((desk.run("verify out/e.json").code, desk.read("kept").as_str()), (0, "old"));
+    assert_eq!((desk.run("verify out/e.json").code, desk.read("kept")), (0, old.clone()));
+    assert_ne!(desk.read("out/e.json"), old);
     assert_eq!(fs::read_dir(desk.path("out")).unwrap().count(), 1);
 }
 

@@ -86,9 +86,9 @@ fn no_flag_replaces_a_file_of_the_users_unless_it_is_empty() {
 fn what_version_0_1_wrote_is_replaced() {
     let desk = desk();
     desk.write("shop.econ", SHOP.replace("8 gold", "9 gold"));
-    // A page is known by its start, so one sample stands for both.
-    for [_, command, name] in WRITERS.into_iter().filter(|it| it[2] != "simulate.html") {
-        let bytes = fs::read(format!("{SAMPLES}/{name}")).unwrap();
+    for sample in fs::read_dir(SAMPLES).unwrap().map(|entry| entry.unwrap().path()) {
+        let [_, command, name] = WRITERS.into_iter().find(|it| sample.ends_with(it[2])).unwrap();
+        let bytes = fs::read(sample).unwrap();
         assert!(replaces(&desk, command, name, &bytes), "{command} {name}");
     }
     let old = fs::read(format!("{SAMPLES}/converted.econ")).unwrap();

@@ -74,3 +74,18 @@ fn members_of_families_are_slots_however_they_are_spaced() {
     assert_eq!(desk.run("explore grid.econ --always at(2,0.5)+shop(1).at(2,0.5)<=2").code, 0);
     assert_eq!(desk.run("explore grid.econ --always at(2,0.5)==0").code, 1);
 }
+
+#[test]
+fn a_mend_of_a_price_table_reaches_the_statement_that_reads_it_too() {
+    let desk = Desk::new();
+    desk.write("prices.csv", "item,buy,sell\napple,10,9\n");
+    // The sale is always 2 below the selling price, so no change of the table ends the loop.
+    desk.write(
+        "rules/a.econ",
+        "currency gold\naccount player: 99 gold\ntable t(item, sell) from \"../prices.csv\"\n\
+         rate sale(item) for t(item, sell): (sell - 2) gold -> item\n",
+    );
+    let (code, report) = desk.json("audit rules/a.econ prices.csv --stock unlimited");
+    assert_eq!(code, 1);
+    assert_ne!(report["mend"]["proved"], true, "{report}");
+}

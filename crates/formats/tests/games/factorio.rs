@@ -39,6 +39,7 @@ fn products_are_drawn_independently_and_exactly() {
         (r#"{ }"#, ""),
         (r#"[{"name": "a", "amount": 1.25}]"#, " 1 a | 3: | 1: 1 a"),
         (r#"[{"name": "a", "amount": 1, "extra_count_fraction": 2.5e-1}]"#, " 1 a | 3: | 1: 1 a"),
+        (r#"[{"name": "a", "amount": 1.25, "extra_count_fraction": 0.25}]"#, " 1 a | 3: | 1: 1 a"),
         (
             r#"[{"name": "a", "amount_min": 1, "amount_max": 2, "probability": 0.5}]"#,
             " | 2: | 1: 1 a | 1: 2 a",

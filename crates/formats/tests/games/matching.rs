@@ -84,7 +84,8 @@ fn an_item_of_today_takes_the_wildcard_and_its_other_data_values_are_named() {
 
 #[test]
 fn accepting_settles_just_the_names_that_are_given() {
-    let accepted = "assumption,name,why\nunmatched,oldrelic,gone\nsmelting,,\ncontainers,*,\n";
+    let accepted =
+        "assumption,name,why\nunmatched,oldrelic,gone\nsmelting,,\ncontainers,*,\nmultipliers,,\n";
     let settled = read(&[WORTH, ("ok.csv", accepted)], Some("2"));
     assert_eq!(settled.open(), [""; 0]);
     assert_eq!(settled.named("unmatched-accepted"), ["oldrelic"]);

@@ -120,7 +120,7 @@ fn a_variant_is_its_own_item_and_serves_as_the_plain_one() {
     let names =
         ["IRON_SWORD[DURA:2 SHARP:1]", "POTION[SPEED splash]", "SPAWNER[COW]", "SPAWNER[PIG]"];
     assert_eq!(read.named("variants"), names);
-    assert_eq!(read.named("unmatched"), ["POTION"]);
+    assert_eq!(read.named("unmatched"), ["SPLASH_POTION"]);
 }
 
 #[test]

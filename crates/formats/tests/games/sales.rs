@@ -40,7 +40,7 @@ fn more_enchantments_pass_and_other_levels_do_not() {
 #[test]
 fn a_firework_is_bought_whatever_its_flight() {
     let sales = sales(&["id: FIREWORK_ROCKET, firework-info: { flight: 3 }, sell-price: 1"]);
-    let due = ["1 FIREWORK_ROCKET -> 100 money", "1 FIREWORK_ROCKET[flight:3] -> 100 money"];
+    let due = ["1 firework_rocket -> 100 money", "1 firework_rocket[flight:3] -> 100 money"];
     assert_eq!(sales, due);
 }
 

@@ -27,7 +27,7 @@ fn a_recipe_table_shares_the_items_and_the_money() {
     assert_eq!(read.rates("smelt"), ["smelt: 1 raw_iron + 125 money -> 1 iron_ingot"]);
     assert_eq!(read.rates("buy(raw"), ["buy(raw_iron): 1000 money -> 1 raw_iron"]);
     // The furnace is crafted from bricks, so nothing is assumed of it.
-    assert_eq!(read.open(), ["smelting", "containers"]);
+    assert_eq!(read.open(), ["multipliers", "smelting", "containers"]);
 }
 
 #[test]
