@@ -15,6 +15,7 @@ mod limits;
 #[cfg(unix)]
 mod manual;
 mod mending;
+mod outputs;
 mod reports;
 mod reviews;
 mod schemas;
