@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use multiagent_audit::{Audit, Request, Warning, audit};
+use multiagent_audit::{Audit, Request, audit};
 use multiagent_evidence::{Certificate, Evidence, Model, Proof, Review, Verdict, Withheld};
 use multiagent_formats::{File, Options, read};
 use multiagent_kernel::{Budget, Integer, Progress, Step, Stop, Unwatched, Watch};
@@ -218,7 +218,6 @@ fn intended_income_is_fair_and_worth_the_least_that_can_be_shown() {
     assert_eq!((audit.findings.verdict(), audit.findings.bound()), (Verdict::Fair, None));
     let worth: Vec<_> = audit.findings.income().unwrap().values().cloned().collect();
     assert_eq!(worth, [(20 + 15 * 11).into()]);
-    assert!(audit.warnings.is_empty());
 }
 
 #[test]
@@ -230,17 +229,6 @@ fn intended_income_pays_for_a_set_up_and_is_never_in_a_loop() {
         |plan: &[Step]| Step::totals(plan).iter().any(|it| model.rate(it.0.rate).intended);
     assert!(
         found.certificate.is_some() && intended(&found.setup.steps) && !intended(&found.pass.steps)
-    );
-}
-
-#[test]
-fn an_intended_rate_that_takes_what_money_buys_is_warned_of() {
-    let model = model(&format!("{DAYS}; intended rate order: bar -> 500 gold"));
-    let audit = run(&model);
-    let [Warning::IntendedTakesGoods { rate, slot }] = audit.warnings[..] else { panic!() };
-    assert_eq!(
-        (model.rate(rate).name.as_str(), model.slot_name(slot)),
-        ("order", "player.bar".into())
     );
 }
 

@@ -48,8 +48,10 @@ pub(crate) fn run(args: &Args, flags: &Convert) -> Result<Conclusion, Failure> {
     let model = input::model(inputs, input::files(inputs, Limits::COMMAND_TIME)?)?;
     let report = multiagent::convert(&model, format)?;
     if let Some(path) = output {
-        Destination::of_model(path, &inputs.files, |old| report.may_replace(&old))?
-            .write(report.text())?;
+        Destination::of_model(path, &inputs.files, |old| {
+            multiagent::ConvertReport::may_replace(&old)
+        })?
+        .write(report.text())?;
     }
     match output {
         Some(path) => show(args, &report, |page| report::convert(page, report.model(), path)),

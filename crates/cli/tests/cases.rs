@@ -5,10 +5,9 @@ use std::{collections::BTreeSet, fs, path::Path, process::Command};
 use serde_json::Value;
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases");
-const MINECRAFT: &str =
-    concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/tables/minecraft-1.21");
+const SHARED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared");
 
-/// The exit code and the report of an audit whose evidence has been verified.
+/// The exit code and the report of an audit. Unless the input is refused, its evidence is verified.
 fn audit(folder: &str, arguments: &[&str]) -> (i32, Value) {
     let scratch = tempfile::tempdir().unwrap();
     let evidence = scratch.path().join("evidence.json");
@@ -23,6 +22,9 @@ fn audit(folder: &str, arguments: &[&str]) -> (i32, Value) {
         (output.status.code().unwrap(), serde_json::from_slice::<Value>(&output.stdout).unwrap())
     };
     let (code, report) = run(&["audit", "--reviewed", "--evidence"], arguments);
+    if code == 2 {
+        return (code, report);
+    }
     let (verified, proof) = run(&["verify"], &[]);
     assert_eq!(verified, 0, "{arguments:?}: {report} {proof}");
     assert_eq!(proof["claim"]["verdict"], report["verdict"], "{arguments:?}");
@@ -34,10 +36,8 @@ fn audit(folder: &str, arguments: &[&str]) -> (i32, Value) {
 fn every_case_gets_its_verdict_and_its_exact_highest_gain() {
     let table = fs::read_to_string(Path::new(CASES).join("expected.tsv")).unwrap();
     let (mut wrong, mut listed) = (Vec::new(), BTreeSet::new());
-    for row in table.lines().skip(1) {
-        let [case, verdict, gain, ..] = row.split('\t').collect::<Vec<_>>()[..] else {
-            panic!("{row}")
-        };
+    for row in rows(&table) {
+        let [case, verdict, gain, ..] = row[..] else { panic!("{row:?}") };
         let file = format!("{case}.econ");
         let (code, report) = audit(CASES, &[&file]);
         let loops = report["loops"].as_array().unwrap();
@@ -51,7 +51,7 @@ fn every_case_gets_its_verdict_and_its_exact_highest_gain() {
                     && report["best"]["gain"] == gain
             }
             "not-bounded" => report["verdict"] == "unknown" || report["verdict"] == "unbounded",
-            _ => panic!("{row}"),
+            _ => panic!("{row:?}"),
         };
         let due = if !loops.is_empty() {
             1
@@ -91,11 +91,12 @@ fn sold(steps: &Value) -> Vec<&str> {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_minecraft_tables_sell_just_the_expected_items_at_a_profit() {
-    let expected = fs::read(Path::new(MINECRAFT).join("expected.json")).unwrap();
+    let folder = format!("{SHARED}/tables/minecraft-1.21");
+    let expected = fs::read(format!("{folder}/expected.json")).unwrap();
     let expected: Value = serde_json::from_slice(&expected).unwrap();
     for (prices, items) in [("prices-100.csv", 23), ("prices-200.csv", 1), ("prices-210.csv", 0)] {
         let arguments = [prices, "recipes.csv", "--start", "1000000", "--stock", "unlimited"];
-        let (code, report) = audit(MINECRAFT, &arguments);
+        let (code, report) = audit(&folder, &arguments);
         let loops = report["loops"].as_array().unwrap().iter();
         let found: BTreeSet<_> = loops.flat_map(|it| sold(&it["steps"])).collect();
         let due = expected[prices]["sold_at_a_profit"].as_array().unwrap();
@@ -104,4 +105,60 @@ fn the_minecraft_tables_sell_just_the_expected_items_at_a_profit() {
         assert_eq!(report["verdict"], expected[prices]["verdict"], "{prices}");
         assert_eq!(report["complete"], true, "{prices}");
     }
+}
+
+/// The rows of a table with a header, split at tabs.
+fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
+    table.lines().skip(1).map(|row| row.split('\t').collect())
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_kind_of_loop_and_every_doubt_gives_its_exit_code() {
+    let table = fs::read_to_string(format!("{SHARED}/verdicts/expected.tsv")).unwrap();
+    let mut wrong = Vec::new();
+    for row in rows(&table) {
+        let [case, arguments, due, ..] = row[..] else { panic!("{row:?}") };
+        let arguments: Vec<_> = arguments.split(' ').collect();
+        let (code, report) = audit(&format!("{SHARED}/verdicts/{case}"), &arguments);
+        if !(due == code.to_string() || due == "not 0" && code != 0) {
+            wrong.push(format!("{case}: expected exit {due}, got {code} and {report}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+const TABLES: [&str; 6] = ["prices.csv", "recipes.csv", "--start", "1000", "--stock", "unlimited"];
+
+/// The rate that pays in each loop.
+fn payers(report: &Value) -> Vec<&str> {
+    report["loops"].as_array().unwrap().iter().map(|it| it["payer"].as_str().unwrap()).collect()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn three_real_games_have_one_loop_each() {
+    for (game, item) in
+        [("minecraft-server", "lime_dye"), ("tibia", "inkwell"), ("ragnarok", "Agi_Dish02")]
+    {
+        let (code, report) = audit(&format!("{SHARED}/games/tables/{game}"), &TABLES);
+        let payers = payers(&report);
+        assert!(code == 1 && payers.len() == 1 && payers[0].contains(item), "{game}: {payers:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_real_template_that_is_only_found_is_copied_at_a_profit() {
+    const TEMPLATE: &str = "sentry_armor_trim_smithing_template";
+    let (from, to) =
+        (format!("{SHARED}/games/tables/minecraft-server"), tempfile::tempdir().unwrap());
+    let prices = fs::read_to_string(format!("{from}/prices.csv")).unwrap();
+    let row = prices.lines().find(|row| row.starts_with(TEMPLATE)).unwrap();
+    let prices = prices.replace(row, &format!("{TEMPLATE},Decoration,,2000"));
+    fs::write(to.path().join("prices.csv"), prices).unwrap();
+    fs::copy(format!("{from}/recipes.csv"), to.path().join("recipes.csv")).unwrap();
+    let (_, report) = audit(to.path().to_str().unwrap(), &TABLES);
+    assert!(payers(&report)[0].contains(TEMPLATE), "{report}");
+    assert_eq!(report["loops"][0]["needs"][0]["asset"], TEMPLATE);
 }

@@ -76,7 +76,6 @@ pub(crate) fn open_all(files: &[File]) -> Result<(Sources, Vec<Option<Format>>),
 }
 
 impl File {
-    /// Adds the text of the file to the sources, and says what to read it as.
     /// Its text, in whichever encoding it was saved.
     pub fn text(&self) -> Result<String, Error> {
         let mut sources = Sources::default();

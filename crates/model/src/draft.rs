@@ -107,14 +107,17 @@ impl Draft {
 
     /// Checks the document.
     pub fn build(self) -> Result<Built, Error> {
-        let Self { document, mut currencies, mut items, closed, expansions, unaccepted, origins } = self;
+        let Self { document, mut currencies, mut items, closed, expansions, unaccepted, origins } =
+            self;
         currencies.retain(|name| Some(name) != document.currency.as_ref());
         currencies.splice(..0, document.currency.clone());
         items.retain(|name| !currencies.contains(name));
         // The check uses the document up, and a copy of it would double the cost of a large model.
         let declared = Declared::new(&document);
         match Model::new(document) {
-            Ok(model) => Ok(Built { model, origins, currencies, items, closed, expansions, unaccepted }),
+            Ok(model) => {
+                Ok(Built { model, origins, currencies, items, closed, expansions, unaccepted })
+            }
             Err(fault) => Err(explain(fault, &declared, &origins)),
         }
     }

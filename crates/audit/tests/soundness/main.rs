@@ -3,6 +3,7 @@
 //! The witnesses are the audit's own with random changes, on models with random changes, and
 //! wholly random ones.
 
+mod inquiry;
 mod lean;
 mod witnesses;
 

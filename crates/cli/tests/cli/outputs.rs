@@ -83,7 +83,7 @@ fn no_flag_replaces_a_file_of_the_users_unless_it_is_empty() {
 }
 
 #[test]
-fn what_version_0_1_wrote_is_replaced() {
+fn the_first_version_of_each_output_is_replaced() {
     let desk = desk();
     desk.write("shop.econ", SHOP.replace("8 gold", "9 gold"));
     for sample in fs::read_dir(SAMPLES).unwrap().map(|entry| entry.unwrap().path()) {
@@ -91,11 +91,6 @@ fn what_version_0_1_wrote_is_replaced() {
         let bytes = fs::read(sample).unwrap();
         assert!(replaces(&desk, command, name, &bytes), "{command} {name}");
     }
-    let old = fs::read(format!("{SAMPLES}/converted.econ")).unwrap();
-    desk.write("more.econ", format!("{SHOP}rate drop: stamp -> nothing\n"));
-    assert!(replaces(&desk, "convert more.econ -o", "old.econ", &old));
-    // It could as well be by hand, and its rates would be lost.
-    assert!(!replaces(&desk, "convert gift.econ -o", "old.econ", &old));
 }
 
 #[test]

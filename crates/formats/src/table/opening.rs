@@ -35,7 +35,8 @@ pub(super) fn open(
     assembly: &mut Assembly,
 ) -> Result<(), Error> {
     let document = &assembly.draft.document;
-    let stated: FxHashSet<_> = document.accounts[assembly.player()].holds.iter().map(|it| &it.asset).collect();
+    let stated: FxHashSet<_> =
+        document.accounts[assembly.player()].holds.iter().map(|it| &it.asset).collect();
     let is_open =
         stated.is_empty() || options.start.is_some() && stated.len() == options.start_of.len();
     let everything = currencies.all.is_empty() && !tables.recipes.is_empty() && is_open;

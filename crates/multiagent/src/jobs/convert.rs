@@ -1,13 +1,11 @@
 //! A model as the text of a file.
 
-use std::collections::BTreeSet;
-
 use multiagent_evidence::document::Assumption;
 use multiagent_formats::write;
 use serde::Serialize;
 
 use super::{Head, Standing};
-use crate::{Error, File, Model, ReadOptions};
+use crate::{Error, File, Model};
 
 /// A format that a model can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -32,16 +30,13 @@ pub enum Format {
 /// ```
 pub fn convert(model: &Model, format: Format) -> Result<ConvertReport, Error> {
     let (version, model) = (model.version(), with_one_currency(model)?);
-    let text = write::sealed(&text_of(&model, format)?);
+    let text = match format {
+        Format::Econ => write::econ(model.checked()),
+        Format::Pnml => write::pnml(model.checked()),
+    };
+    let text = write::sealed(&text.map_err(Error)?);
     let (head, standing) = (Head::new(version, None), Standing::of(&model));
     Ok(ConvertReport { head, standing, format, text, model })
-}
-
-fn text_of(model: &Model, format: Format) -> Result<String, Error> {
-    match format {
-        Format::Econ => write::econ(model.checked()).map_err(Error),
-        Format::Pnml => write::pnml(model.checked()).map_err(Error),
-    }
 }
 
 /// A file names one currency, and its audit looks at no other. So that this cannot pass for an
@@ -86,26 +81,8 @@ impl ConvertReport {
     }
 
     /// Whether a file is the work of [`convert`] alone, so that replacing it loses nobody's work.
-    ///
-    /// The text ends in a comment with a hash, which shows that. Version 0.1 wrote no such comment.
-    /// Its files count if they are laid out as it did that, and have no rate that this one lacks.
-    pub fn may_replace(&self, file: &File) -> bool {
-        let old = file.text().unwrap_or_default().replace("\r\n", "\n");
-        write::is_sealed(&old) || self.is_later_version_of(&old).unwrap_or(false)
+    /// The comment with a hash that ends the text shows that.
+    pub fn may_replace(file: &File) -> bool {
+        file.text().is_ok_and(|text| write::is_sealed(&text.replace("\r\n", "\n")))
     }
-
-    fn is_later_version_of(&self, old: &str) -> Result<bool, Error> {
-        let words = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
-        if words(old) == words(&text_of(&self.model, self.format)?) {
-            return Ok(true);
-        }
-        let name = if self.format == Format::Pnml { "old.pnml" } else { "old.econ" };
-        let model = Model::read([File::new(name, old)], &ReadOptions::new())?;
-        let (before, after) = (rate_names(&model), rate_names(&self.model));
-        Ok(!before.is_empty() && before.is_subset(&after) && text_of(&model, self.format)? == old)
-    }
-}
-
-fn rate_names(model: &Model) -> BTreeSet<&str> {
-    model.checked().document().rates.iter().map(|rate| &*rate.name).collect()
 }

@@ -4,6 +4,7 @@ mod building;
 mod composing;
 mod exploring;
 mod games;
+mod hidden;
 mod jobs;
 mod maps;
 mod mending;

@@ -78,12 +78,27 @@ fn against(baseline: &Baseline, prices: &str, recipes: &str) -> (Conclusion, Vec
 }
 
 #[test]
-fn a_baseline_accepts_its_loops_at_any_price_and_in_any_order() {
+fn a_baseline_accepts_its_loops_in_any_order_while_they_gain_no_more() {
     let baseline = Baseline::of(run(&tables(PRICES, RECIPES)).loops());
     let mut rows: Vec<_> = RECIPES.lines().collect();
     rows[1..].reverse();
-    let judged = against(&baseline, &PRICES.replace("110", "500"), &rows.join("\n"));
-    assert_eq!(judged, (Conclusion::Clear, vec![]));
+    let ring_at = |price| against(&baseline, &PRICES.replace("110", price), &rows.join("\n"));
+    for price in ["110", "110.00", "109.50", "101"] {
+        assert_eq!(ring_at(price), (Conclusion::Clear, vec![]), "{price}");
+    }
+    for price in ["110.01", "41100"] {
+        assert_eq!(ring_at(price), (Conclusion::Finding, vec!["buy(gem) sell(ring) set".into()]));
+    }
+}
+
+#[test]
+fn a_way_that_a_baseline_lacks_is_new_even_if_it_pays_less() {
+    let baseline = Baseline::of(run(&tables(PRICES, RECIPES)).loops());
+    let recipes = format!("{RECIPES}fake,54 wood,ring\n");
+    let judged = against(&baseline, PRICES, &recipes);
+    assert_eq!(judged, (Conclusion::Finding, vec!["buy(wood) fake sell(ring)".into()]));
+    let renewed = run(&tables(PRICES, &recipes)).baseline(&Limits::new()).unwrap();
+    assert_eq!(against(&renewed, PRICES, &recipes), (Conclusion::Clear, vec![]));
 }
 
 #[test]
@@ -147,25 +162,26 @@ fn beside_an_accepted_endless_loop_more_money_to_start_shows_nothing_new() {
 }
 
 #[test]
-fn an_all_clear_says_what_it_owes_to_the_opening_state() {
+fn a_loop_that_the_start_cannot_pay_for_says_how_much_more_it_needs() {
     let shop = |start| {
-        run(&econ(&format!(
+        econ(&format!(
             "currency gold; asset gem, ring, ghost; account player: {start} gold;
              rate buy: 1000 gold -> gem; rate set: 2 gem -> ring; rate sell: ring -> 2200 gold;
              rate haunt: ghost -> 9 gold"
-        )))
+        ))
     };
     for start in [100, 1999] {
-        let report = shop(start);
-        assert_eq!(report.conclusion(), Conclusion::Clear);
-        assert_eq!(report.unobtainable(), ["ghost"]);
-        let warnings: Vec<_> = report.warnings().iter().map(ToString::to_string).collect();
-        assert_eq!(warnings, ["a loop through sell would pay with 2000 gold to start"]);
-        assert_eq!(serde_json::to_value(&report).unwrap()["warnings"][0]["message"], warnings[0]);
+        let report = run(&shop(start));
+        assert_eq!(
+            (report.conclusion(), report.verdict()),
+            (Conclusion::Finding, Verdict::Bounded)
+        );
+        assert_eq!(*report.loops()[0].needs()[0].amount(), 2000 - start);
+        let closed = audit(&shop(start), &AuditOptions::new().closed(true)).unwrap();
+        assert_eq!(closed.conclusion(), Conclusion::Clear);
+        assert_eq!(closed.unobtainable(), ["ghost"]);
     }
-    assert_eq!(shop(2000).verdict(), Verdict::Unbounded);
-    let dear = "currency gold; asset gem; rate buy: 9 gold -> gem; rate sell: gem -> 9 gold";
-    assert!(run(&econ(dear)).warnings().is_empty());
+    assert_eq!(run(&shop(2000)).verdict(), Verdict::Unbounded);
 }
 
 #[test]
@@ -181,16 +197,14 @@ fn a_baseline_names_the_loops_that_are_gone() {
 }
 
 #[test]
-fn a_baseline_reads_from_its_own_file_from_a_report_and_from_the_first_format() {
+fn a_baseline_reads_from_its_own_file_and_from_a_report() {
     let report = run(&tables("item,buy,sell\ngem,1,2\n", "recipe,inputs,outputs\nset,gem,ring\n"));
     let baseline = Baseline::of(report.loops());
-    let stored = r#"{"schemaVersion": 1, "loops": [{"target": "money", "payer": "sell(gem)",
-        "id": "02e9bd29f297", "rates": ["buy(gem)", "sell(gem)"]}]}"#;
-    for text in [baseline.to_json(), serde_json::to_string(&report).unwrap(), stored.into()] {
+    for text in [baseline.to_json(), serde_json::to_string(&report).unwrap()] {
         assert_eq!(Baseline::read(&File::new("known.json", text)).unwrap(), baseline);
     }
     let error = |text: &str| Baseline::read(&File::new("known.json", text)).unwrap_err();
-    assert_eq!(error(r#"{"schemaVersion": 2}"#).code(), "unknown-version");
+    assert_eq!(error(r#"{"schemaVersion": 3}"#).code(), "unknown-version");
     let broken = error("{\"schemaVersion\": 1,\n \"loops\": [7]}");
     assert_eq!(
         (broken.code(), broken.file(), broken.line()),

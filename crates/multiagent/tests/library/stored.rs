@@ -1,4 +1,4 @@
-//! Files that the first version of each format wrote, which must stay readable.
+//! Files that each version of each format wrote, which must stay readable.
 
 use multiagent::{
     AuditOptions, Baseline, Conclusion, File, Limits, Mcts, Receipt, Reviews, SimulateOptions,
@@ -41,12 +41,17 @@ fn a_stored_review_still_vouches_for_its_model() {
 }
 
 #[test]
-fn a_stored_baseline_still_accepts_its_loop() {
-    let file = File::new("known.json", include_str!("../samples/shop-baseline.json"));
+fn a_stored_baseline_accepts_its_loop_and_is_clear_if_it_has_the_gain() {
     let shop = read(include_str!("../../../../examples/shop.econ")).reviewed();
-    let options = AuditOptions::new().baseline(Baseline::read(&file).unwrap());
-    let report = audit(&shop, &options).unwrap();
-    assert_eq!((report.conclusion(), report.loops().len()), (Conclusion::Clear, 1));
+    for (text, due) in [
+        (include_str!("../samples/shop-baseline.json"), Conclusion::Undecided),
+        (include_str!("../samples/shop-baseline-2.json"), Conclusion::Clear),
+    ] {
+        let baseline = Baseline::read(&File::new("known.json", text)).unwrap();
+        let report = audit(&shop, &AuditOptions::new().baseline(baseline)).unwrap();
+        assert!(report.loops().len() == 1 && report.loops()[0].is_accepted());
+        assert_eq!(report.conclusion(), due);
+    }
 }
 
 #[test]
@@ -68,10 +73,12 @@ fn stored_receipts_replay() {
 }
 
 #[test]
-fn stored_evidence_of_a_survey_and_of_a_strategy_holds() {
-    for stored in
-        [include_str!("../samples/surveyed.json"), include_str!("../samples/strategy.json")]
-    {
+fn stored_evidence_of_a_survey_a_strategy_and_an_inquiry_holds() {
+    for stored in [
+        include_str!("../samples/surveyed.json"),
+        include_str!("../samples/strategy.json"),
+        include_str!("../samples/inquiry.json"),
+    ] {
         let report = verify(stored, &Limits::new()).unwrap();
         assert!(report.is_valid(), "{:?}", report.reason());
     }
