@@ -511,7 +511,7 @@ fn verification_compares_preconditions_states_references_and_deltas() {
 #[test]
 fn export_verification_validates_schema_version_objective_and_certificate() {
     let file = export(&mine([("/maxTurns", json!(9))]));
-    for (field, value) in [("schemaVersion", json!(2)), ("note", json!("")), ("claim", json!({}))] {
+    for (field, value) in [("schemaVersion", json!(3)), ("note", json!("")), ("claim", json!({}))] {
         let mut file = file.clone();
         file[field] = value;
         assert!(Evidence::from_json(&file.to_string()).is_err(), "{field}");

@@ -27,8 +27,10 @@ fn audit(folder: &str, arguments: &[&str]) -> (i32, Value) {
     }
     let (verified, proof) = run(&["verify"], &[]);
     assert_eq!(verified, 0, "{arguments:?}: {report} {proof}");
-    assert_eq!(proof["claim"]["verdict"], report["verdict"], "{arguments:?}");
-    assert_eq!(proof["claim"]["bound"], report["bound"], "{arguments:?}");
+    if report["status"] == "definitive" {
+        assert_eq!(proof["claim"]["verdict"], report["verdict"], "{arguments:?}");
+        assert_eq!(proof["claim"]["bound"], report["bound"], "{arguments:?}");
+    }
     (code, report)
 }
 
@@ -95,8 +97,16 @@ fn the_minecraft_tables_sell_just_the_expected_items_at_a_profit() {
     let expected = fs::read(format!("{folder}/expected.json")).unwrap();
     let expected: Value = serde_json::from_slice(&expected).unwrap();
     for (prices, items) in [("prices-100.csv", 23), ("prices-200.csv", 1), ("prices-210.csv", 0)] {
-        let arguments = [prices, "recipes.csv", "--start", "1000000", "--stock", "unlimited"];
-        let (code, report) = audit(&folder, &arguments);
+        let scratch = tempfile::tempdir().unwrap();
+        for name in [prices, "recipes.csv"] {
+            fs::copy(format!("{folder}/{name}"), scratch.path().join(name)).unwrap();
+        }
+        let mut accept = Command::new(env!("CARGO_BIN_EXE_multiagent"));
+        accept.args(["accept", prices, "recipes.csv"]).current_dir(&scratch);
+        assert!(accept.output().unwrap().status.success());
+        let arguments =
+            [prices, "recipes.csv", "accepted.csv", "--start", "1000000", "--stock", "unlimited"];
+        let (code, report) = audit(scratch.path().to_str().unwrap(), &arguments);
         let loops = report["loops"].as_array().unwrap().iter();
         let found: BTreeSet<_> = loops.flat_map(|it| sold(&it["steps"])).collect();
         let due = expected[prices]["sold_at_a_profit"].as_array().unwrap();

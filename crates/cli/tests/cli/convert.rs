@@ -27,7 +27,7 @@ fn an_open_assumption_still_keeps_the_audit_provisional() {
 #[test]
 fn a_second_currency_becomes_an_open_assumption() {
     let desk = Desk::new();
-    desk.write("prices.csv", "item,buy,sell,currency\negg,3,2,gold\naxe,1,2,gem\n");
+    desk.write("prices.csv", "item,buy,sell,currency\negg,3,2,gold\naxe,2,1,gem\n");
     desk.write("me.econ", "currency gold\nasset gem\naccount player: 9 gold + 9 gem");
     assert_eq!(desk.run("convert me.econ prices.csv --stock unlimited -o a.econ").code, 0);
     let (code, report) = desk.json("audit a.econ --reviewed");

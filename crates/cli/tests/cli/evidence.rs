@@ -29,7 +29,7 @@ fn provisional_evidence_proves_no_verdict() {
 fn what_is_not_evidence_is_bad_input() {
     let desk = Desk::new();
     desk.write("report.json", desk.run("audit gift.econ --json").stdout);
-    desk.write("newer.json", r#"{"schemaVersion": 2}"#);
+    desk.write("newer.json", r#"{"schemaVersion": 3}"#);
     desk.write("binary.json", [0xff, 0x00, 0x80]);
     for (file, due) in [
         ("shop.econ", "not-evidence"),

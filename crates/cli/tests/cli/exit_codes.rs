@@ -89,7 +89,7 @@ fn the_examples_are_reviewed_and_give_the_answers_that_their_index_states() {
         ("shop.econ", 1, "unbounded", None),
         ("shop-mended.econ", 0, "bounded", Some("16")),
         ("farm.econ", 0, "fair", None),
-        ("cafe.json", 0, "bounded", Some("480")),
+        ("cafe.json", 1, "bounded", Some("480")),
         (smithy, 1, "unbounded", None),
     ] {
         let desk = Desk::new();

@@ -309,7 +309,9 @@ fn an_accepted_loop_is_suppressed_and_a_new_one_comes_first() {
     assert!(old.says("The baseline accepts 1 loop. It is proved that there is no new one."));
     let new = desk.export(&["new.econ", "--reviewed", "--baseline", "known"]);
     assert_eq!((new.code, suppressed(&new)), (1, vec![false, true]));
-    assert!(new.texts("article")[0].contains("windfall") && new.says("There is 1 new one."));
+    assert!(
+        new.texts("article")[0].contains("windfall") && new.says("There is 1 new or greater one.")
+    );
 }
 
 #[test]

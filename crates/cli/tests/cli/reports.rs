@@ -37,7 +37,7 @@ fn a_loop_shows_its_set_up_and_its_leftovers() {
 }
 
 #[test]
-fn a_fair_verdict_says_first_of_all_that_it_could_hide_a_loop() {
+fn a_loop_through_an_intended_rate_leads_a_fair_verdict() {
     let desk = Desk::new();
     let mine = "currency gold\nasset pick, ore\naccount player: 5 gold\nrate buy: 3 gold -> pick\n\
                 intended rate mine: pick -> 2 ore\nrate sell: ore -> 2 gold\n";
@@ -77,11 +77,11 @@ fn verify_says_just_what_was_proved() {
 }
 
 #[test]
-fn verify_says_that_fair_leaves_out_intended_rates() {
+fn verify_says_what_evidence_with_no_inquiry_leaves_out() {
     let desk = Desk::new();
-    desk.write("wage.econ", "currency gold\nintended rate work: nothing -> 1 gold\n");
-    desk.run("audit wage.econ --reviewed --evidence fair.json");
-    assert!(desk.run("verify fair.json").stdout.contains("a loop through one is not ruled out"));
+    desk.write("fair.json", include_str!("../../../audit/tests/samples/fair.json"));
+    let said = desk.run("verify fair.json").stdout;
+    assert!(said.contains("Exempt   loops that need more than the start"), "{said}");
 }
 
 #[test]

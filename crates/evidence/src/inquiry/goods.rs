@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use multiagent_kernel::{AccountId, Integer, Net, SlotId, Term};
 
 use super::{
-    Premises,
+    Ask, Premises,
     trade::{self, Circles, Trade},
 };
 use crate::Model;
@@ -32,9 +32,15 @@ struct Usage {
     spent: bool,
     /// The lowest balance from which some rate can take from it twice.
     twice: Option<Integer>,
-    /// Whether some rate adds to it under a most, and whether any asks for more than room.
+    /// Whether a rate that is not intended adds to it under a most, and whether any rate does.
     counted: bool,
+    limited: bool,
+    /// Whether a rate that is not intended asks for some of it, and does not add to it.
     read: bool,
+    /// Whether some rate gives only this.
+    sought: bool,
+    /// Whether some rate can add to it at more than one level, as none can to a counter of steps.
+    grows: bool,
     /// Whether some rate takes only this, and gives money.
     sold: bool,
 }
@@ -50,13 +56,15 @@ pub(super) struct Goods {
     pub(super) items: BTreeSet<SlotId>,
     /// The circles of the rates that are not intended.
     pub(super) circles: Circles,
+    /// What money can buy, and what income alone turns into.
     bought: Vec<bool>,
+    earned: Vec<bool>,
     usages: Vec<Usage>,
 }
 
 impl Goods {
     pub(super) fn new(model: &Model, net: &Net, premises: &Premises) -> Self {
-        let (rules, trades) = (model.rules(), Trade::all(model, net));
+        let (rules, mut trades) = (model.rules(), Trade::all(model, net));
         let players = model.players().iter().map(|player| player.account);
         let players: BTreeSet<_> = players.chain([model.player()]).collect();
         let held = |assets: &BTreeSet<_>| -> BTreeSet<_> {
@@ -71,6 +79,19 @@ impl Goods {
             for term in net.draw(trade.id).iter().flat_map(|outcome| &outcome.terms) {
                 usages[term.slot.index()].note(term, trade.intended);
             }
+            if let [good] = trade.gives[..] {
+                usages[good.index()].sought |= !trade.intended;
+            }
+        }
+        for trade in &mut trades {
+            // Midnight takes the count of the day's sales, but nobody pays for a midnight with it.
+            let clears = |slot: &SlotId| {
+                let (usage, term) = (&usages[slot.index()], net[trade.id].term(*slot));
+                let takes_all = term.is_some_and(|it| it.most.as_ref() == Some(&it.least));
+                let is_a_count = usage.limited && !usage.spent;
+                is_a_count && (trade.gives.is_empty() || takes_all && !usage.sought)
+            };
+            trade.takes.retain(|slot| !(trade.intended && clears(slot)));
             if let [good] = trade.takes[..] {
                 usages[good.index()].sold |= trade.gives.iter().any(|it| money.contains(it));
             }
@@ -78,25 +99,37 @@ impl Goods {
         let links = trades.iter().filter(|trade| !trade.intended && !trade.resets);
         let links = links.map(|trade| (&trade.takes[..], &trade.gives[..]));
         let circles = Circles::new(usages.len(), links, |_| false);
-        let bought = trade::bought(&trades, usages.len(), &money);
-        Self { trades, players, money, items, circles, bought, usages }
+        let bought = trade::downstream(&trades, usages.len(), money.clone(), |trade, bought| {
+            is_repeatable(trade, bought, &usages)
+        });
+        let income = trades.iter().filter(|trade| trade.intended || trade.takes.is_empty());
+        let income = income.flat_map(|trade| &trade.gives).copied();
+        let earned = trade::downstream(&trades, usages.len(), income, |trade, earned| {
+            trade.takes.iter().all(|slot| earned[slot.index()] && !money.contains(slot))
+        });
+        Self { trades, players, money, items, circles, bought, earned, usages }
+    }
+
+    /// Whether a slot could be copied: it turns back into itself, and is no counter of steps.
+    pub(super) fn may_be_copied(&self, slot: SlotId) -> bool {
+        self.circles.has(slot) && self.usages[slot.index()].grows
     }
 
     /// Whether a loop may use a trade: it is no income, or else money alone repeats it.
     pub(super) fn is_repeatable(&self, trade: &Trade) -> bool {
-        let is_bought = |slot: &SlotId| self.bought[slot.index()];
-        !trade.intended || !trade.takes.is_empty() && trade.takes.iter().all(is_bought)
+        is_repeatable(trade, &self.bought, &self.usages)
     }
 
-    /// The slots that can hold back a loop of one account's. Those of its own that trade refills
-    /// are left out unless they are asked for, since they may as well be wares that it starts with.
+    /// The slots that can hold back a loop of one account's, in a kind of query.
     pub(super) fn limits(
         &self,
         (model, net): (&Model, &Net),
         owner: AccountId,
-        refilled: bool,
+        ask: Ask,
     ) -> BTreeMap<SlotId, Limit> {
         let rules = model.rules();
+        let is_currency =
+            |slot| self.money.iter().any(|&it| rules.slot(it).asset == rules.slot(slot).asset);
         let limit = |slot: SlotId| {
             let (usage, opening) = (&self.usages[slot.index()], &net.opening[slot.index()]);
             let is_own = rules.slot(slot).account == owner;
@@ -104,9 +137,13 @@ impl Goods {
                 return None;
             } else if !usage.spent {
                 return (usage.counted && !usage.read).then_some(Limit::Tally);
+            } else if ask == Ask::Filling && !is_own && usage.counted && !is_currency(slot) {
+                return Some(Limit::Tally);
             }
-            let lasts = usage.granted || usage.twice.as_ref().is_some_and(|twice| opening >= twice);
-            let is_wanted = refilled || !is_own || !usage.traded;
+            let lasts = usage.granted
+                || !is_own && self.earned[slot.index()]
+                || usage.twice.as_ref().is_some_and(|twice| opening >= twice);
+            let is_wanted = ask != Ask::Limited || !is_own || !usage.traded;
             (lasts && is_wanted).then_some(Limit::Stock { renewed: usage.granted })
         };
         let declared = net.slot_ids().filter(|&slot| rules.is_declared(slot));
@@ -151,15 +188,25 @@ impl Goods {
     }
 }
 
+/// An intended rate must take something that money buys. The rest may come of any other rate, since
+/// a pass that cannot get it back without income uses it up, and so is no loop.
+fn is_repeatable(trade: &Trade, bought: &[bool], usages: &[Usage]) -> bool {
+    let is_bought = |slot: &SlotId| bought[slot.index()];
+    let is_at_hand = |slot: &SlotId| is_bought(slot) || usages[slot.index()].traded;
+    !trade.intended || trade.takes.iter().any(is_bought) && trade.takes.iter().all(is_at_hand)
+}
+
 impl Usage {
     fn note(&mut self, term: &Term, intended: bool) {
         if term.delta > Integer::ZERO {
             *(if intended { &mut self.granted } else { &mut self.traded }) = true;
             self.counted |= !intended && term.most.is_some();
+            self.limited |= term.most.is_some();
+            self.grows |= term.most.as_ref() != Some(&term.least);
         } else if term.delta < Integer::ZERO {
             self.spent |= !intended;
             self.twice = self.twice.take().into_iter().chain([&term.delta * -2]).min();
         }
-        self.read |= !intended && !term.least.is_zero();
+        self.read |= !intended && !term.least.is_zero() && term.delta <= Integer::ZERO;
     }
 }

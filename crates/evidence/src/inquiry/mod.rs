@@ -45,8 +45,11 @@ pub enum Ask {
     Copying,
     /// It spends its target, gets more back, and uses up nothing but limits.
     Limited,
-    /// The same, where the player's limits include those that trade fills again.
+    /// The same, where the player's limits include those that trade fills again. Those are asked
+    /// about apart, since they may as well be wares that the player starts with.
     Refilled,
+    /// The same, where it fills a shop's stock and does not empty it, as in selling down a price.
+    Filling,
     /// The same, even if it pays [ten times](WAGE_FACTOR) the outright price for each good that an
     /// intended rate gives. That is no loop, but the sale could hide one.
     Wage,
@@ -106,7 +109,7 @@ impl Inquiry {
         let (goods, only) = (&self.goods, self.premises.only);
         let owner = |slot: SlotId| model.rules().slot(slot).account;
         let money = only.map_or_else(|| goods.money.clone(), |slot| BTreeSet::from([slot]));
-        let wares = net.slot_ids().filter(|&slot| only.is_none() && goods.circles.has(slot));
+        let wares = net.slot_ids().filter(|&slot| only.is_none() && goods.may_be_copied(slot));
         let wares = wares.filter(|slot| goods.players.contains(&owner(*slot)));
         let wares: BTreeSet<_> = wares.filter(|slot| !money.contains(slot)).collect();
 
@@ -115,13 +118,15 @@ impl Inquiry {
         let mut queries: BTreeSet<_> = endless.chain(copying).collect();
         let mut limits = BTreeMap::new();
         for &target in if money.is_empty() { &wares } else { &money } {
-            let [plain, all] = &*limits.entry(owner(target)).or_insert_with(|| {
-                [false, true].map(|refilled| goods.limits(whole, owner(target), refilled))
+            let [plain, all, filled] = &*limits.entry(owner(target)).or_insert_with(|| {
+                [Ask::Limited, Ask::Refilled, Ask::Filling]
+                    .map(|ask| goods.limits(whole, owner(target), ask))
             });
             let count = |it: &BTreeMap<_, _>| it.len() - usize::from(it.contains_key(&target));
             let asks = [
                 (Ask::Limited, count(plain) > 0),
                 (Ask::Refilled, count(all) > count(plain)),
+                (Ask::Filling, filled != all),
                 (Ask::Wage, !money.is_empty() && !self.wages(whole, target).is_empty()),
             ];
             queries

@@ -52,7 +52,9 @@ impl Setting {
                 let trades = trades.filter(|trade| !trade.intended && !trade.resets);
                 setting.allow_within(&goods.circles, trades);
             }
-            Ask::Limited | Ask::Refilled | Ask::Wage => setting.free_limits(inquiry, (model, real)),
+            Ask::Limited | Ask::Refilled | Ask::Filling | Ask::Wage => {
+                setting.free_limits(inquiry, (model, real))
+            }
         }
         if !premises.closed {
             for &slot in goods.money.union(&goods.items) {
@@ -78,14 +80,15 @@ impl Setting {
 
     fn free_limits(&mut self, inquiry: &Inquiry, whole @ (model, real): (&Model, &Net)) {
         let (goods, Query { ask, target }) = (&inquiry.goods, self.query);
-        let mut limits =
-            goods.limits(whole, model.rules().slot(target).account, ask != Ask::Limited);
+        let mut limits = goods.limits(whole, model.rules().slot(target).account, ask);
         let is_a_limit = limits.remove(&target).is_some();
         let wages = if ask == Ask::Wage { inquiry.wages(whole, target) } else { BTreeMap::new() };
 
         let is_given = |slot: &SlotId| limits.contains_key(slot) || wages.contains_key(slot);
+        let is_tally = |slot: &SlotId| limits.get(slot) == Some(&Limit::Tally);
         let is_income = |trade: &&Trade| {
-            trade.takes.iter().all(is_given) || trade.intended && trade.takes.iter().any(is_given)
+            let uses_a_limit = trade.takes.iter().any(is_given) || trade.gives.iter().any(is_tally);
+            trade.takes.iter().all(is_given) || trade.intended && uses_a_limit
         };
         let fires_once = |trade: &&Trade| {
             let mut terms = real[trade.id].terms.iter();
@@ -100,7 +103,7 @@ impl Setting {
         if is_a_limit || ask == Ask::Wage {
             self.circle = BTreeSet::from([target]);
         } else {
-            let kin = goods.limits(whole, model.rules().slot(target).account, true);
+            let kin = goods.limits(whole, model.rules().slot(target).account, Ask::Refilled);
             let owner = |slot: SlotId| model.rules().slot(slot).account;
             self.circle.retain(|&slot| owner(slot) == owner(target) && !kin.contains_key(&slot));
             self.circle.insert(target);

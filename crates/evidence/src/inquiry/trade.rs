@@ -1,7 +1,5 @@
 //! What each firing takes and gives, and which goods lead to which.
 
-use std::collections::BTreeSet;
-
 use multiagent_kernel::{Integer, Move, MoveId, Net, SlotId};
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
@@ -13,7 +11,7 @@ pub(super) struct Trade {
     /// Its first move.
     pub(super) id: MoveId,
     pub(super) intended: bool,
-    /// The slots that it consumes from, unless it always puts back just as much.
+    /// The slots that it may lower, and those that it consumes or keeps and gives more of.
     pub(super) takes: Vec<SlotId>,
     /// The slots that it may raise.
     pub(super) gives: Vec<SlotId>,
@@ -31,18 +29,18 @@ impl Trade {
         let (rules, first) = (model.rules(), &draw[0]);
         let intended = model.rate(first.rate).intended;
         let mut trade = Self { id, intended, takes: vec![], gives: vec![], resets: false };
-        let consumes = |slot| {
+        let is_input = |slot| {
             let bound = rules.bind(first.rate, &first.accounts);
             bound
                 .iter()
                 .flat_map(|it| &it.effects)
-                .any(|it| it.slot == slot && !it.consume.is_zero())
+                .any(|it| it.slot == slot && !(it.consume.is_zero() && it.keep.is_zero()))
         };
         for (at, term) in first.terms.iter().enumerate().filter(|it| rules.is_declared(it.1.slot)) {
             let deltas = draw.iter().map(|outcome| &outcome.terms[at].delta);
             let rises = deltas.clone().any(|delta| *delta > Integer::ZERO);
             let falls = deltas.clone().any(|delta| *delta < Integer::ZERO);
-            if falls || rises && !term.least.is_zero() && consumes(term.slot) {
+            if falls || rises && !term.least.is_zero() && is_input(term.slot) {
                 trade.takes.push(term.slot);
                 trade.resets |= rises && term.most.as_ref() == Some(&term.least);
             }
@@ -52,27 +50,26 @@ impl Trade {
     }
 }
 
-/// The slots that some money can buy, that money included. A recipe counts once any of its inputs
-/// can be bought, and an intended rate only once they all can.
-pub(super) fn bought(trades: &[Trade], slots: usize, money: &BTreeSet<SlotId>) -> Vec<bool> {
+/// The slots that some sources lead to, those included. `fires` is asked whenever a trade has one
+/// more of its inputs among them.
+pub(super) fn downstream(
+    trades: &[Trade],
+    slots: usize,
+    sources: impl IntoIterator<Item = SlotId>,
+    fires: impl Fn(&Trade, &[bool]) -> bool,
+) -> Vec<bool> {
     let mut takers = vec![Vec::new(); slots];
-    for (at, trade) in trades.iter().enumerate() {
-        trade.takes.iter().for_each(|slot| takers[slot.index()].push(at));
+    for trade in trades {
+        trade.takes.iter().for_each(|slot| takers[slot.index()].push(trade));
     }
-    let wanted = |trade: &Trade| if trade.intended { trade.takes.len() } else { 1 };
-    let mut missing: Vec<_> = trades.iter().map(wanted).collect();
-    let (mut bought, mut pending) = (vec![false; slots], Vec::from_iter(money.iter().copied()));
+    let (mut reached, mut pending) = (vec![false; slots], Vec::from_iter(sources));
     while let Some(slot) = pending.pop() {
-        if !std::mem::replace(&mut bought[slot.index()], true) {
-            for &at in &takers[slot.index()] {
-                if missing[at] == 1 {
-                    pending.extend(&trades[at].gives);
-                }
-                missing[at] = missing[at].saturating_sub(1);
-            }
+        if !std::mem::replace(&mut reached[slot.index()], true) {
+            let fired = takers[slot.index()].iter().filter(|trade| fires(trade, &reached));
+            pending.extend(fired.flat_map(|trade| &trade.gives));
         }
     }
-    bought
+    reached
 }
 
 /// The circles of goods, in which each can be turned into each other.

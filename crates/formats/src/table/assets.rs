@@ -114,7 +114,7 @@ pub(crate) fn declare(
     }
     signs::check(tables, &currencies, &mentions, assembly)?;
     spelling::check(tables, &mentions, assembly)?;
-    typos::check(&mentions, &tables.accepted, assembly);
+    typos::check(tables, &mentions, assembly);
     let dead_ends = DeadEnds::of(&mentions);
     for Mention { name, first, decimals, .. } in mentions.all {
         let in_cents = decimals > 0 && currencies.all.contains(name);

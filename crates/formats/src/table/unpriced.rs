@@ -8,7 +8,12 @@ use std::collections::BTreeMap;
 
 use multiagent_evidence::document::Rate;
 
-use super::{assets::Mentions, doubts::Doubt, rows::Tables, typos::each_near_pair};
+use super::{
+    assets::Mentions,
+    doubts::Doubt,
+    rows::Tables,
+    typos::{Slip, each_near_pair},
+};
 use crate::assembly::Assembly;
 
 /// The names with no row and no declaration that recipes only make, as `true`, or only use.
@@ -56,9 +61,11 @@ impl DeadEnds {
                 near.entry(name.as_str()).or_insert_with(|| other.to_owned());
             }
         };
-        each_near_pair(&all, |one, other| {
-            suggest(all[one], all[other]);
-            suggest(all[other], all[one]);
+        each_near_pair(&all, |one, other, slip| {
+            if slip == Slip::Likely {
+                suggest(all[one], all[other]);
+                suggest(all[other], all[one]);
+            }
         });
         near
     }

@@ -130,6 +130,8 @@ fn near_names_among_prices_are_questioned_unless_only_digits_differ() {
         ("iron ingot", "ironingot"),
         ("ingot_iron", "iron ingot"),
         ("épée", "épées"),
+        ("épée", "epee"),
+        ("knife", "knives"),
     ] {
         assert_eq!(of(one, other).len(), 2, "{one}, {other}");
     }
@@ -141,6 +143,22 @@ fn near_names_among_prices_are_questioned_unless_only_digits_differ() {
         ("axe", "ale"),
     ] {
         assert!(of(one, other).is_empty(), "{one}, {other}");
+    }
+}
+
+#[test]
+fn short_words_that_are_near_are_questioned_unless_the_tables_tell_them_apart() {
+    for (one, other) in [("iron ingot", "irom ingot"), ("gold ore", "gold or"), ("gem", "gen")] {
+        let of = |rows: &str, recipes: &str| {
+            let rows = rows.replace("ONE", one).replace("OTHER", other);
+            let prices = format!("item,buy,sell,shop\n{rows}");
+            let recipes = format!("recipe,inputs,outputs\nswap,{one},{recipes}");
+            doubts(&[("p.csv", &prices), ("r.csv", &recipes)]).len()
+        };
+        assert_eq!(of("ONE,5,4,north\nOTHER,9,8,south", one), 2, "{other}");
+        assert_eq!(of("ONE,5,,north\nOTHER,,8,north", one), 2, "{other}");
+        assert_eq!(of("ONE,5,4,north\nOTHER,9,8,north", one), 0, "{other}");
+        assert_eq!(of("ONE,5,4,north\nOTHER,9,8,south", other), 0, "{other}");
     }
 }
 

@@ -164,7 +164,7 @@ fn a_tool_that_cannot_be_had_is_assumed() {
         let model =
             bakery(&format!("recipe,inputs,outputs,tools\nbake,wheat,cake,2 oven\n{source}"));
         assert_eq!(opening(&model), ["100 player.money", "2 player.oven"], "{source}");
-        assert_eq!(open_assumptions(&model)[0], "tools");
+        assert!(open_assumptions(&model).contains(&"tools"), "{source}");
     }
 }
 
@@ -245,7 +245,7 @@ fn the_order_of_files_keeps_the_version() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn real_crafting_tables_leave_only_unpriced_names_open() {
+fn real_crafting_tables_leave_only_names_in_doubt() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/tables/minecraft-1.21");
     let load = |name| std::fs::read_to_string(format!("{folder}/{name}")).unwrap();
     let (prices, recipes) = (load("prices-210.csv"), load("recipes.csv"));

@@ -75,8 +75,8 @@ impl Economy {
             Screen::OtherPlayer => {
                 self.rules += &format!(
                     "account friend: {cost} gold\nplayers player, friend\nasset prize\n\
-                     rate order: {cost} friend.gold -> friend.prize by friend\n\
-                     rate plant: friend.prize -> {pay} friend.gold by friend\n"
+                     rate order by friend: {cost} friend.gold -> friend.prize\n\
+                     rate plant by friend: friend.prize -> {pay} friend.gold\n"
                 );
             }
         }
@@ -96,7 +96,7 @@ impl Economy {
     }
 }
 
-fn audited(model: &Model, options: &AuditOptions) -> AuditReport {
+pub(crate) fn audited(model: &Model, options: &AuditOptions) -> AuditReport {
     let report = audit(model, options).unwrap();
     let verified = verify(report.evidence(), &Limits::new()).unwrap();
     assert!(verified.is_valid(), "{:?}", verified.reason());
@@ -220,52 +220,4 @@ fn a_proved_mend_holds_for_a_richer_start() {
     assert!(mend.is_proved() && mend.changes().len() == 2);
     let richer = audited(&shop("6000", &mend.files()[0]), &AuditOptions::new().closed(true));
     assert_eq!(richer.conclusion(), Conclusion::Clear);
-}
-
-#[test]
-fn a_wage_that_could_hide_a_loop_must_be_confirmed() {
-    let rules = "currency gold\nasset ore, bar, minutes\naccount player: 100 gold\n\
-        intended rate clock: nothing -> minutes\nrate sweep: minutes -> gold\n\
-        rate buy: 10 gold -> ore\nrate smelt: ore + minutes -> bar\nrate sell: bar -> 1000 gold\n";
-    let run = |text: &str| audited(&crate::simulating::read(text).reviewed(), &AuditOptions::new());
-    let doubted = run(rules);
-    let open: Vec<_> = doubted.open_assumptions().iter().map(|it| it.id()).collect();
-    assert_eq!((doubted.conclusion(), open), (Conclusion::Undecided, vec!["worth(minutes)"]));
-    for settled in [
-        format!("{rules}assume \"worth(minutes)\": \"smelting pays more\" resolved\n"),
-        rules.replace("rate smelt", "intended rate smelt"),
-        rules.replace("1000 gold", "20 gold"),
-    ] {
-        assert_eq!(run(&settled).conclusion(), Conclusion::Clear, "{settled}");
-    }
-}
-
-#[test]
-fn rates_that_shut_each_other_out_make_no_loop_together() {
-    let rules = "currency gold\nasset free, smith, trader, axe\naccount player: 25 gold + free\n\
-        rate join_smiths: free -> smith\nrate join_traders: free -> trader\n\
-        rate buy_cheap: 10 gold -> axe keep smith\nrate sell_dear: axe -> 15 gold keep trader\n";
-    let run = |text: &str| audited(&crate::simulating::read(text).reviewed(), &AuditOptions::new());
-    assert_eq!(run(rules).conclusion(), Conclusion::Clear);
-    let revolving = format!("{rules}rate quit: smith -> free\nrate resign: trader -> free\n");
-    assert_eq!(run(&revolving).conclusion(), Conclusion::Finding);
-}
-
-#[test]
-fn a_count_that_rises_to_a_most_is_a_limit() {
-    let rules = "currency gold\nasset axe, uses max 9\naccount player: 25 gold\n\
-        rate coupon: 10 gold -> axe + uses\nrate sell: axe -> 15 gold\n";
-    let report = audited(&crate::simulating::read(rules).reviewed(), &AuditOptions::new());
-    assert!(is_limited_by(&report.loops()[0], ("player", "uses")));
-}
-
-#[test]
-fn an_intended_rate_is_in_a_loop_only_if_money_buys_all_that_it_takes() {
-    let rules = "currency gold\nasset gem, open\naccount player: 25 gold\n\
-        rate buy: 10 gold -> gem\nintended rate quest: gem -> 50 gold\n";
-    let run = |text: &str| audited(&crate::simulating::read(text).reviewed(), &AuditOptions::new());
-    assert_eq!(run(rules).loops()[0].rates().collect::<Vec<_>>(), ["buy", "quest"]);
-    let daily =
-        rules.replace("gem -> 50", "gem + open -> 50") + "intended rate day: nothing -> open\n";
-    assert_eq!(run(&daily).conclusion(), Conclusion::Clear);
 }

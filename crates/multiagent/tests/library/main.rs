@@ -6,6 +6,7 @@ mod exploring;
 mod games;
 mod hidden;
 mod jobs;
+mod kinds;
 mod maps;
 mod mending;
 mod mission;

@@ -136,7 +136,9 @@ impl Warning {
         let target = model.label(target);
         match ask {
             Ask::Endless | Ask::Copying => Self::UnsettledLoop { target },
-            Ask::Limited | Ask::Refilled | Ask::Wage => Self::UnsettledLimitedLoop { target },
+            Ask::Limited | Ask::Refilled | Ask::Filling | Ask::Wage => {
+                Self::UnsettledLimitedLoop { target }
+            }
         }
     }
 }

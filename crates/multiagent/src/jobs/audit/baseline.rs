@@ -39,6 +39,8 @@ struct Entry {
     decimals: u32,
     #[serde(default)]
     limited_by: Vec<Limit>,
+    #[serde(default)]
+    endless: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -91,6 +93,7 @@ impl Entry {
             && &now.gain.0 * &then <= &self.gain.0 * &today
             && &is.gain.0 * &was.firings.0 * &then <= &was.gain.0 * &is.firings.0 * &today
             && (self.limited_by.is_empty() || !now.limited_by.is_empty())
+            && (self.endless || !now.endless)
     }
 }
 
@@ -133,6 +136,7 @@ impl Baseline {
             limited_by: (found.limited_by().iter())
                 .map(|it| Limit { account: it.account().to_owned(), asset: it.asset().to_owned() })
                 .collect(),
+            endless: found.is_endless(),
         };
         Self { loops: loops.into_iter().map(entry).collect(), is_outdated: false }
     }
@@ -241,8 +245,9 @@ impl Baseline {
             gain: Whole(found.gain.clone()),
             decimals: model.decimals_of(target),
             limited_by: found.limited_by.keys().map(limit).collect(),
+            endless: false,
         };
-        let now = Entry { id: notes.id.clone(), ..first.clone() };
+        let now = Entry { id: notes.id.clone(), endless: found.is_endless(), ..first.clone() };
         let same_payer = |it: &&Entry| (&it.target, &it.payer) == (&now.target, &now.payer);
         self.loops.range(first..).take_while(same_payer).any(|entry| entry.covers(&now))
     }

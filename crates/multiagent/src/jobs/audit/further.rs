@@ -79,7 +79,7 @@ impl Further {
 
     /// Whether any loop that is left must be a limited one on this target.
     pub(super) fn leaves_only_limited(&self, target: SlotId) -> bool {
-        let is_limited = |ask| matches!(ask, Ask::Limited | Ask::Refilled | Ask::Wage);
+        let is_limited = |ask| !matches!(ask, Ask::Endless | Ask::Copying);
         let inquest = self.0.as_ref();
         inquest.is_some_and(|it| {
             it.unsettled.iter().all(|it| is_limited(it.ask) && it.target == target)
