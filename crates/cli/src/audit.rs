@@ -54,7 +54,7 @@ pub(crate) struct Audit {
 #[serde(untagged)]
 enum Report {
     One(Box<AuditReport>),
-    Many(SurveyReport),
+    Many(Box<SurveyReport>),
 }
 
 pub(crate) fn run(args: &Args, flags: &Audit) -> Result<Conclusion, Failure> {
@@ -95,7 +95,7 @@ pub(crate) fn run(args: &Args, flags: &Audit) -> Result<Conclusion, Failure> {
 
     let standing = ready.finish(|| report.evidence())?;
     let audits = report.audits();
-    let survey = if let Report::Many(survey) = &report { Some(survey) } else { None };
+    let survey = if let Report::Many(survey) = &report { Some(&**survey) } else { None };
     exports.write(&model, &audits, conclusion, mend, survey)?;
     if let Some((known, accepted)) = known.zip(accepted) {
         known.write(&accepted.to_json())?;
@@ -123,10 +123,8 @@ impl Report {
         let single = flags.job.target.is_some() || model.currencies().count() == 1;
         if !single && flags.max_gain.is_none() {
             let options = baseline.into_iter().fold(SurveyOptions::new(), SurveyOptions::baseline);
-            return Ok(Self::Many(multiagent::survey(
-                model,
-                &options.closed(flags.closed).limits(limits),
-            )?));
+            let options = options.closed(flags.closed).limits(limits);
+            return Ok(Self::Many(multiagent::survey(model, &options)?.into()));
         }
         // A target that nobody named leaves loops on the others of concern.
         let named = Some(ready.target()?).filter(|_| flags.job.target.is_some());

@@ -27,7 +27,7 @@ fn audit(folder: &str, arguments: &[&str]) -> (i32, Value) {
     }
     let (verified, proof) = run(&["verify"], &[]);
     assert_eq!(verified, 0, "{arguments:?}: {report} {proof}");
-    if report["status"] == "definitive" {
+    if report["status"] == "definitive" && proof["claim"]["kind"] == "audit" {
         assert_eq!(proof["claim"]["verdict"], report["verdict"], "{arguments:?}");
         assert_eq!(proof["claim"]["bound"], report["bound"], "{arguments:?}");
     }

@@ -14,10 +14,15 @@ function gaining(loops: { target: string }[]): Proved {
 
 function audited(claim: AuditClaim): Proved {
   const { verdict, loops, target, inquiry } = claim;
-  if (verdict !== "unbounded" && inquiry?.loops.length) return gaining([...loops.map(() => claim), ...inquiry.loops]);
+  if (verdict !== "unbounded" && inquiry?.loops.length)
+    return gaining([...loops.map(() => claim), ...inquiry.loops]);
   if (verdict !== null) {
     return [
-      loops.length > 0 ? "finding" : verdict === "unknown" || !inquiry?.complete ? "undecided" : "clear",
+      loops.length > 0
+        ? "finding"
+        : verdict === "unknown" || !inquiry?.complete
+          ? "undecided"
+          : "clear",
       answer({ ...claim, verdict }),
     ];
   }
@@ -51,7 +56,10 @@ export function proved(claim: Claim): Proved {
     case "audit":
       return audited(claim);
     case "survey": {
-      const loops = [...claim.audits.filter((it) => it.loops.length > 0), ...(claim.inquiry?.loops ?? [])];
+      const loops = [
+        ...claim.audits.filter((it) => it.loops.length > 0),
+        ...(claim.inquiry?.loops ?? []),
+      ];
       if (loops.length > 0) return gaining(loops);
       const lines = claim.audits.flatMap(({ verdict, ...rest }) =>
         verdict ? answer({ ...rest, verdict }) : [],

@@ -138,7 +138,7 @@ fn further(page: &mut Page, inquiry: Option<&InquiryClaim>) {
     let Some(inquiry) = inquiry else {
         return page.prose(
             "Exempt",
-            "loops that need more than the start, are limited, or use an intended rate".to_owned(),
+            "loops that need more than the start, are limited, or use an intended rate",
         );
     };
     page.some(inquiry.loops(), LOOPS, "loop", |page, found| {

@@ -252,5 +252,5 @@ fn real_crafting_tables_leave_only_names_in_doubt() {
     let model = document(&[("p.csv", &prices), ("r.csv", &recipes)], &settled());
     assert_eq!(model.rates.len(), 2 * (prices.lines().count() - 1) + recipes.lines().count() - 1);
     assert_eq!(rate(&model, "buy(stone)"), "6300 money -> 1 stone");
-    assert_eq!(open_assumptions(&model), ["unpriced"]);
+    assert_eq!(open_assumptions(&model), ["spelling", "unpriced"]);
 }

@@ -75,7 +75,7 @@ fn in_full(page: &mut Page, model: &Model, number: usize, found: &Loop) {
     if !found.limited_by().is_empty() {
         page.prose("Uses up", wording::limits(model, found));
         if found.is_finding() {
-            page.prose("Meant?", MEANT.to_owned());
+            page.prose("Meant?", MEANT);
         }
     } else if let Some(reasons) = obstacles(found.withheld()) {
         page.field("Ends", format!("it has no certificate, because {reasons}"));
