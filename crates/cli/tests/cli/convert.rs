@@ -38,6 +38,36 @@ fn a_second_currency_becomes_an_open_assumption() {
 }
 
 #[test]
+fn a_loop_that_needs_a_found_item_is_not_converted_into_an_all_clear() {
+    let desk = Desk::new();
+    desk.write("prices.csv", "item,buy,sell\ngem,,5\nblock,,40\nore,,1\nbar,,2\n");
+    let smelting = "recipe,inputs,outputs\nsmelt,1 ore,1 bar\n";
+    desk.write("fair.csv", smelting);
+    desk.write("copy.csv", format!("{smelting}pack,9 gem,1 block\nunpack,1 block,10 gem\n"));
+    for (recipes, tables, converted) in [("fair", 0, 0), ("copy", 1, 3)] {
+        let files = format!("prices.csv {recipes}.csv --start 9 --stock unlimited");
+        assert_eq!(desk.run(&format!("audit {files} --reviewed")).code, tables);
+        for file in ["a.econ", "a.pnml"] {
+            assert_eq!(desk.run(&format!("convert {files} -o {file}")).code, 0);
+            assert_eq!(desk.run(&format!("audit {file} --reviewed")).code, converted);
+        }
+    }
+    let assumed = &desk.json("audit a.econ --reviewed").1["openAssumptions"][0];
+    assert_eq!(assumed["id"], "found_items");
+    assert!(assumed["text"].as_str().unwrap().ends_with(": block, gem"), "{assumed}");
+}
+
+#[test]
+fn a_loop_that_needs_more_money_is_still_listed_in_a_net() {
+    let desk = Desk::new();
+    let rates = "rate buy: 100 gold -> gem\nrate sell: gem -> 101 gold";
+    desk.write("dear.econ", format!("currency gold\nasset gem\naccount player: 5 gold\n{rates}"));
+    desk.run("convert dear.econ -o dear.pnml");
+    let (code, report) = desk.json("audit dear.pnml --reviewed");
+    assert_eq!((code, report["loops"][0]["needs"][0]["asset"].as_str()), (1, Some("gold")));
+}
+
+#[test]
 fn a_refused_conversion_writes_nothing() {
     let desk = Desk::new();
     std::fs::hard_link(desk.path("gift.econ"), desk.path("link.econ")).unwrap();

@@ -115,6 +115,22 @@ impl Goods {
         self.circles.has(slot) && self.usages[slot.index()].grows
     }
 
+    /// The items that a loop could need to find: money cannot buy them freely, and they either
+    /// turn back into themselves or are kept by a rate that needs them.
+    pub(super) fn worth_finding(&self, net: &Net) -> impl Iterator<Item = SlotId> {
+        let (trades, slots) = (&self.trades, self.usages.len());
+        let bought = trade::downstream(trades, slots, self.money.clone(), |trade, bought| {
+            trade.takes.iter().all(|slot| bought[slot.index()])
+        });
+        let links = trades.iter().map(|trade| (&trade.takes[..], &trade.gives[..]));
+        let circles = Circles::new(slots, links, |_| false);
+        let terms = net.moves.iter().flat_map(|it| &it.terms);
+        let kept = terms.filter(|it| it.least > Integer::ZERO && it.delta >= Integer::ZERO);
+        let kept: BTreeSet<_> = kept.map(|term| term.slot).collect();
+        let items = self.items.iter().copied();
+        items.filter(move |it| !bought[it.index()] && (circles.has(*it) || kept.contains(it)))
+    }
+
     /// Whether a loop may use a trade: it is no income, or else money alone repeats it.
     pub(super) fn is_repeatable(&self, trade: &Trade) -> bool {
         is_repeatable(trade, &self.bought, &self.usages)

@@ -35,6 +35,19 @@ pub struct Premises {
     pub closed: bool,
 }
 
+impl Premises {
+    /// The names of the items that a loop might need to find. Without any, finds change no audit.
+    pub fn items_worth_finding<'m>(&self, model: &'m Model) -> Result<BTreeSet<&'m str>, Flaw> {
+        if self.closed || self.items.is_empty() {
+            return Ok(BTreeSet::new());
+        }
+        let net = model.net()?;
+        let goods = Goods::new(model, net, self);
+        let assets = goods.worth_finding(net).filter_map(|slot| model.asset_of(slot));
+        Ok(assets.map(|asset| asset.name.as_str()).collect())
+    }
+}
+
 /// A kind of loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

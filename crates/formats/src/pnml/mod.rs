@@ -22,8 +22,11 @@ pub(crate) fn read(sources: &Arc<Sources>) -> Result<Built, Error> {
     let mut draft = xml::parse(&text)
         .and_then(|tree| lower::lower(&objects::gather(&tree)?, sources))
         .map_err(|(problem, span)| Error::at(problem, sources, span))?;
-    // A net says all there is, and has no notion of time or stock.
-    draft.closed = true;
-    draft.items = draft.document.assets.iter().map(|asset| asset.name.clone()).collect();
+    // A plain net says all there is, and has no notion of time or stock. One that names its money
+    // was written from an economy, and is audited as that is.
+    if draft.document.currency.is_none() {
+        draft.closed = true;
+        draft.items = draft.document.assets.iter().map(|asset| asset.name.clone()).collect();
+    }
     draft.build()
 }

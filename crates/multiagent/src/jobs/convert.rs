@@ -4,7 +4,7 @@ use multiagent_evidence::document::Assumption;
 use multiagent_formats::write;
 use serde::Serialize;
 
-use super::{Head, Standing};
+use super::{Head, Standing, audit::Reach};
 use crate::{Error, File, Model};
 
 /// A format that a model can be written in.
@@ -29,7 +29,7 @@ pub enum Format {
 /// # Ok::<(), multiagent::Error>(())
 /// ```
 pub fn convert(model: &Model, format: Format) -> Result<ConvertReport, Error> {
-    let (version, model) = (model.version(), with_one_currency(model)?);
+    let (version, model) = (model.version(), with_losses_assumed(model)?);
     let text = match format {
         Format::Econ => write::econ(model.checked()),
         Format::Pnml => write::pnml(model.checked()),
@@ -39,21 +39,39 @@ pub fn convert(model: &Model, format: Format) -> Result<ConvertReport, Error> {
     Ok(ConvertReport { head, standing, format, text, model })
 }
 
-/// A file names one currency, and its audit looks at no other. So that this cannot pass for an
-/// all-clear, the others become an open assumption. A file that names none has every asset audited.
-fn with_one_currency(model: &Model) -> Result<Model, Error> {
-    let others: Vec<_> = model.currencies().filter(|&it| Some(it) != model.currency()).collect();
-    if others.is_empty() || model.currency().is_none() {
+/// What tables say and one file cannot becomes an open assumption, so that the file cannot pass
+/// for an all-clear that the tables would not get.
+fn with_losses_assumed(model: &Model) -> Result<Model, Error> {
+    let losses = [other_currencies(model), found_items(model)?];
+    if losses.iter().all(Option::is_none) {
         return Ok(model.clone());
     }
     let mut document = model.checked().document().clone();
-    let mut id = "other_currencies".to_owned();
-    while document.assumptions.iter().any(|it| it.id == id) {
-        id.push('_');
+    for (id, text) in losses.into_iter().flatten() {
+        let mut id = id.to_owned();
+        while document.assumptions.iter().any(|it| it.id == id) {
+            id.push('_');
+        }
+        document.assumptions.push(Assumption { id, text, resolved: false });
     }
-    let text = format!("each other currency is audited with --target: {}", others.join(", "));
-    document.assumptions.push(Assumption { id, text, resolved: false });
     multiagent_model::build(document).map(Model::new).map_err(Error)
+}
+
+/// A file names one currency, and its audit looks at no other. One that names none has every asset
+/// audited.
+fn other_currencies(model: &Model) -> Option<(&'static str, String)> {
+    let named = model.currency()?;
+    let others = model.currencies().filter(|&it| it != named).collect::<Vec<_>>().join(", ");
+    let text = format!("each other currency is audited with --target: {others}");
+    (!others.is_empty()).then_some(("other_currencies", text))
+}
+
+/// The items of tables can be found, and the goods of a file cannot.
+fn found_items(model: &Model) -> Result<Option<(&'static str, String)>, Error> {
+    let items = Reach::default().premises(model)?.items_worth_finding(model.checked());
+    let names = Vec::from_iter(items.map_err(|flaw| Error::of_flaw(model, &flaw))?);
+    let text = format!("the player can find none of these outside the model: {}", names.join(", "));
+    Ok((!names.is_empty()).then_some(("found_items", text)))
 }
 
 /// A converted model. Its JSON also has the version of the original, and the open assumptions.
@@ -70,7 +88,7 @@ pub struct ConvertReport {
 }
 
 impl ConvertReport {
-    /// The model that was written. Currencies beside its declared one add an open assumption.
+    /// The model that was written. Other currencies and items that can be found add assumptions.
     pub fn model(&self) -> &Model {
         &self.model
     }

@@ -23,7 +23,7 @@ impl Reach {
         self.closed || model.built().closed
     }
 
-    fn premises(&self, model: &Model) -> Result<Premises, Error> {
+    pub(in crate::jobs) fn premises(&self, model: &Model) -> Result<Premises, Error> {
         let (built, names) = (model.built(), model.checked().names());
         let assets = |all: &[String]| all.iter().filter_map(|it| names.asset(it).ok()).collect();
         Ok(Premises {
