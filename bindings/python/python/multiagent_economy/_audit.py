@@ -113,10 +113,7 @@ class Audit(Report):
         best = report.get("best")
         self.best = Plan(amount(best["gain"]), lift(best["steps"])) if best else None
         self.certificate: Literal["prices", "exhaustion"] | None = report.get("certificate")
-        self.warnings = [
-            f"Warning: {it['message']}."
-            for it in report["warnings"]
-        ]
+        self.warnings = [f"Warning: {it['message']}." for it in report["warnings"]]
         """What could hide a loop."""
         self.evidence = evidence
         """The text of a file that `verify` checks."""
@@ -187,5 +184,5 @@ def audit(
     listed that needs more money or a found item.
     """
     most = None if max_gain is None else digits(max_gain)
-    model = vouched(model, reviewed)
-    return Audit(*run(model, "audit", limits, target=target, max_gain=most, closed=closed))
+    engine = vouched(model, reviewed)
+    return Audit(*run(engine, "audit", limits, target=target, max_gain=most, closed=closed))
