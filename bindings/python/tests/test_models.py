@@ -163,12 +163,14 @@ def test_a_start_may_name_its_currency():
     assert named.version != me.from_tables(prices, start=200, stock="unlimited").version
 
 
-def test_a_start_with_three_decimals_is_in_doubt_only_as_text():
-    prices = {"item": ["axe"], "buy": [5], "sell": [1]}
-    exact = me.from_tables(prices, start="1.1250").version
-    assert me.from_tables(prices, start=Decimal("1.125")).version == exact
+def test_a_start_with_three_decimals_is_in_doubt_only_as_text(tmp_path):
+    prices = tmp_path / "prices.csv"
+    prices.write_text("item,buy,sell\naxe,5,1\n")
+    exact = me.load(prices, start="1.1250").version
+    assert me.load(prices, start=Decimal("1.125")).version == exact
+    assert me.load(prices, start="1.125", decimal="point").version == exact
     with pytest.raises(me.InputError, match="thousands or decimals"):
-        me.from_tables(prices, start="1.125")
+        me.load(prices, start="1.125")
 
 
 def test_a_float_that_has_been_rounded_is_refused_with_its_row():
