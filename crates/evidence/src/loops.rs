@@ -243,6 +243,7 @@ fn take_limits(
         let amount = match setting?.limits().get(slot)? {
             Limit::Stock { .. } => -change,
             Limit::Tally => change.clone(),
+            Limit::Level => change.clone().max(-change),
         };
         (amount > Integer::ZERO).then_some((*slot, amount))
     };

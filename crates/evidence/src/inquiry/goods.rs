@@ -20,6 +20,8 @@ pub enum Limit {
     },
     /// It counts up to a most, as the uses of a coupon do.
     Tally,
+    /// It has room to fall and to rise, as the stock of a shop that buys and sells has.
+    Level,
 }
 
 /// What the rates do to one slot.
@@ -153,8 +155,11 @@ impl Goods {
                 return None;
             } else if !usage.spent {
                 return (usage.counted && !usage.read).then_some(Limit::Tally);
-            } else if ask == Ask::Filling && !is_own && usage.counted && !is_currency(slot) {
-                return Some(Limit::Tally);
+            }
+            match (!is_own && usage.counted && !is_currency(slot), ask) {
+                (true, Ask::Filling) => return Some(Limit::Tally),
+                (true, Ask::Sliding) => return Some(Limit::Level),
+                _ => {}
             }
             let lasts = usage.granted
                 || !is_own && self.earned[slot.index()]
@@ -174,6 +179,19 @@ impl Goods {
         } else {
             usage.twice.is_none()
                 && term.most.as_ref().is_some_and(|it| opening + &term.delta > *it)
+        }
+    }
+
+    /// Whether a term can move a [level](Limit::Level) away from where it opens. The prices on the
+    /// way back are better, but a player gets them only after paying for the way out.
+    pub(super) fn leads_away(&self, net: &Net, term: &Term) -> bool {
+        let (usage, opening) = (&self.usages[term.slot.index()], &net.opening[term.slot.index()]);
+        if term.delta >= Integer::ZERO {
+            term.most.as_ref().is_none_or(|most| most >= opening)
+        } else if usage.granted {
+            term.least <= *opening || term.least == -&term.delta
+        } else {
+            term.least <= *opening && *opening >= &term.delta * -2
         }
     }
 

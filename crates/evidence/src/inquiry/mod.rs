@@ -63,6 +63,8 @@ pub enum Ask {
     Refilled,
     /// The same, where it fills a shop's stock and does not empty it, as in selling down a price.
     Filling,
+    /// The same, where it empties one shop's stock and fills another's.
+    Sliding,
     /// The same, even if it pays [ten times](WAGE_FACTOR) the outright price for each good that an
     /// intended rate gives. That is no loop, but the sale could hide one.
     Wage,
@@ -136,10 +138,12 @@ impl Inquiry {
                     .map(|ask| goods.limits(whole, owner(target), ask))
             });
             let count = |it: &BTreeMap<_, _>| it.len() - usize::from(it.contains_key(&target));
+            let shelves = filled.iter().filter(|it| all.get(it.0) != Some(it.1)).count();
             let asks = [
                 (Ask::Limited, count(plain) > 0),
                 (Ask::Refilled, count(all) > count(plain)),
-                (Ask::Filling, filled != all),
+                (Ask::Filling, shelves > 0),
+                (Ask::Sliding, shelves > 1),
                 (Ask::Wage, !money.is_empty() && !self.wages(whole, target).is_empty()),
             ];
             queries

@@ -52,7 +52,7 @@ impl Setting {
                 let trades = trades.filter(|trade| !trade.intended && !trade.resets);
                 setting.allow_within(&goods.circles, trades);
             }
-            Ask::Limited | Ask::Refilled | Ask::Filling | Ask::Wage => {
+            Ask::Limited | Ask::Refilled | Ask::Filling | Ask::Sliding | Ask::Wage => {
                 setting.free_limits(inquiry, (model, real))
             }
         }
@@ -90,12 +90,15 @@ impl Setting {
             let uses_a_limit = trade.takes.iter().any(is_given) || trade.gives.iter().any(is_tally);
             trade.takes.iter().all(is_given) || trade.intended && uses_a_limit
         };
-        let fires_once = |trade: &&Trade| {
-            let mut terms = real[trade.id].terms.iter();
-            terms.any(|term| limits.contains_key(&term.slot) && goods.allows_once(real, term))
+        let is_held_back = |trade: &&Trade| {
+            real[trade.id].terms.iter().any(|term| match limits.get(&term.slot) {
+                Some(Limit::Level) => !goods.leads_away(real, term),
+                Some(_) => goods.allows_once(real, term),
+                None => false,
+            })
         };
         let (income, trades): (Vec<_>, Vec<_>) = goods.trades.iter().partition(is_income);
-        let trades = trades.into_iter().filter(|it| goods.is_repeatable(it) && !fires_once(it));
+        let trades = trades.into_iter().filter(|it| goods.is_repeatable(it) && !is_held_back(it));
         let trades: Vec<_> = trades.collect();
         let links = trades.iter().map(|trade| (&trade.takes[..], &trade.gives[..]));
         let circles = Circles::new(real.opening.len(), links, |slot| is_given(&slot));
@@ -115,8 +118,14 @@ impl Setting {
             }
         }
         for (&slot, limit) in &limits {
-            let change = if *limit == Limit::Tally { Integer::NEG_ONE } else { Integer::ONE };
-            self.imagine(model, [(slot, change)], true);
+            let changes: &[i8] = match limit {
+                Limit::Stock { .. } => &[1],
+                Limit::Tally => &[-1],
+                Limit::Level => &[1, -1],
+            };
+            for &change in changes {
+                self.imagine(model, [(slot, change.into())], true);
+            }
         }
         for (slot, (count, pay)) in wages {
             self.imagine(model, [(slot, count), (target, -pay * WAGE_FACTOR)], true);

@@ -97,6 +97,34 @@ fn a_price_that_slides_is_a_limit_in_either_direction() {
 }
 
 #[test]
+fn trade_between_two_shops_that_both_buy_and_sell_is_a_limited_loop() {
+    let sliding = |shop: &str, base: u32| {
+        format!(
+            "account {shop}: 5 ore;
+            rate buy_{shop}(k) for k in 1..10:
+                ({base} + 12 - k) gold + {shop}.ore -> ore when {shop}.ore == k;
+            rate sell_{shop}(k) for k in 0..9:
+                ore -> ({base} + 9 - k) gold + {shop}.ore when {shop}.ore == k"
+        )
+        .replace(":\n", ":")
+    };
+    let fixed = |shop: &str, base: u32| {
+        format!(
+            "account {shop}: 5 ore max 10 ore;
+            rate buy_{shop}: ({base} + 7) gold + {shop}.ore -> ore;
+            rate sell_{shop}: ore -> ({base} + 4) gold + {shop}.ore"
+        )
+    };
+    let kinds: [fn(&str, u32) -> String; 2] = [sliding, fixed];
+    for (cheap, dear) in kinds.into_iter().flat_map(|one| kinds.map(|other| (one, other))) {
+        let towns = |base| format!("asset ore; {}; {}", cheap("a", 10), dear("b", base));
+        assert_loop(&towns(100), &["a.ore", "b.ore"]);
+        assert_clear(&towns(10));
+        assert_clear(&towns(13));
+    }
+}
+
+#[test]
 fn a_purse_that_opens_empty_and_is_filled_each_day_is_a_limit() {
     let rules = "asset gem, day; account trader; intended rate clock: nothing -> day;
         rate refill: day -> 1000 trader.gold; rate buy: 10 gold -> gem;

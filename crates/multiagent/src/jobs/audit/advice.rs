@@ -136,7 +136,7 @@ impl Warning {
         let target = model.label(target);
         match ask {
             Ask::Endless | Ask::Copying => Self::UnsettledLoop { target },
-            Ask::Limited | Ask::Refilled | Ask::Filling | Ask::Wage => {
+            Ask::Limited | Ask::Refilled | Ask::Filling | Ask::Sliding | Ask::Wage => {
                 Self::UnsettledLimitedLoop { target }
             }
         }
