@@ -85,9 +85,9 @@ impl Setting {
         let wages = if ask == Ask::Wage { inquiry.wages(whole, target) } else { BTreeMap::new() };
 
         let is_given = |slot: &SlotId| limits.contains_key(slot) || wages.contains_key(slot);
-        let is_tally = |slot: &SlotId| limits.get(slot) == Some(&Limit::Tally);
+        let fills_up = |it: &SlotId| matches!(limits.get(it), Some(Limit::Tally | Limit::Level));
         let is_income = |trade: &&Trade| {
-            let uses_a_limit = trade.takes.iter().any(is_given) || trade.gives.iter().any(is_tally);
+            let uses_a_limit = trade.takes.iter().any(is_given) || trade.gives.iter().any(fills_up);
             trade.takes.iter().all(is_given) || trade.intended && uses_a_limit
         };
         let is_held_back = |trade: &&Trade| {

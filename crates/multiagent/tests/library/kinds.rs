@@ -125,6 +125,16 @@ fn trade_between_two_shops_that_both_buy_and_sell_is_a_limited_loop() {
 }
 
 #[test]
+fn an_intended_sale_may_fill_one_shop_from_another() {
+    let rules = "asset ore; account a: 5 ore max 10 ore; account b: 5 ore max 10 ore;
+        rate buy_a: 17 gold + a.ore -> ore; rate sell_a: ore -> 14 gold + a.ore;
+        rate buy_b: 107 gold + b.ore -> ore; rate sell_b: ore -> 14 gold + b.ore;
+        rate contract: ore -> 104 gold + b.ore";
+    assert_loop(rules, &["a.ore", "b.ore"]);
+    assert_clear(&rules.replace("rate contract", "intended rate contract"));
+}
+
+#[test]
 fn a_purse_that_opens_empty_and_is_filled_each_day_is_a_limit() {
     let rules = "asset gem, day; account trader; intended rate clock: nothing -> day;
         rate refill: day -> 1000 trader.gold; rate buy: 10 gold -> gem;
