@@ -101,12 +101,11 @@ fn trade_between_two_shops_that_both_buy_and_sell_is_a_limited_loop() {
     let sliding = |shop: &str, base: u32| {
         format!(
             "account {shop}: 5 ore;
-            rate buy_{shop}(k) for k in 1..10:
+            rate buy_{shop}(k) for k in 1..10: \
                 ({base} + 12 - k) gold + {shop}.ore -> ore when {shop}.ore == k;
-            rate sell_{shop}(k) for k in 0..9:
+            rate sell_{shop}(k) for k in 0..9: \
                 ore -> ({base} + 9 - k) gold + {shop}.ore when {shop}.ore == k"
         )
-        .replace(":\n", ":")
     };
     let fixed = |shop: &str, base: u32| {
         format!(
