@@ -16,7 +16,7 @@ use crate::{accepted, bundle, limits, seeds};
 pub(crate) fn evidence(input: &[u8]) -> bool {
     let versioned = serde_json::from_slice(input).ok().and_then(|mut json: Value| {
         let document = serde_json::from_value(json.get("model")?.clone()).ok()?;
-        json["version"] = multiagent_evidence::Model::new(document).ok()?.version().into();
+        json["version"] = multiagent_model::Model::new(document).ok()?.version().into();
         serde_json::to_vec(&json).ok()
     });
     let Some(report) = accepted(verify(versioned.as_deref().unwrap_or(input), &limits())) else {

@@ -19,10 +19,11 @@ use crate::{
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// What is published, as folders of `crates`.
-const LIBRARIES: [&str; 9] = [
+const LIBRARIES: [&str; 10] = [
     "kernel",
     "evidence",
     "model",
+    "claims",
     "formats",
     "solve",
     "audit",

@@ -269,8 +269,9 @@ impl<'a> Market<'a> {
 
 #[cfg(test)]
 mod tests {
-    use multiagent_evidence::{Model, Proof};
+    use multiagent_evidence::Proof;
     use multiagent_kernel::{Budget, Unwatched};
+    use multiagent_model::Model;
     use multiagent_testkit::{Shape, random_document};
 
     use super::*;

@@ -30,7 +30,7 @@ mod weightings;
 
 use std::collections::BTreeSet;
 
-use multiagent_evidence::{Exemptions, Findings, Flaw, Model, Review, Verdict};
+use multiagent_evidence::{CheckedModel, Exemptions, Findings, Flaw, Review, Verdict};
 use multiagent_kernel::{Budget, Integer, SlotId};
 pub use multiagent_solve::lp::Ratio;
 
@@ -56,7 +56,11 @@ pub struct Request {
 }
 
 /// Climbs the ladder until a rung decides the verdict.
-pub fn audit<'a>(model: &'a Model, request: &Request, budget: &Budget) -> Result<Audit<'a>, Flaw> {
+pub fn audit<'a>(
+    model: &'a CheckedModel,
+    request: &Request,
+    budget: &Budget,
+) -> Result<Audit<'a>, Flaw> {
     let findings = Findings::new(model, request.review, request.target)?;
     let (stop, notes, unplayed, unobtainable, lassos) = Default::default();
     let mut audit = Audit { findings, stop, notes, unplayed, unobtainable, lassos };

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use multiagent_evidence::Model;
+use multiagent_evidence::CheckedModel;
 use multiagent_kernel::{Integer, MoveId, Net, Quantity, SlotId, Step, Term};
 use rustc_hash::FxHashMap;
 
@@ -120,7 +120,7 @@ impl Play {
     }
 
     /// The plan for the kernel.
-    pub(crate) fn steps(model: &Model, net: &Net, plays: &[Self]) -> Vec<Step> {
+    pub(crate) fn steps(model: &CheckedModel, net: &Net, plays: &[Self]) -> Vec<Step> {
         let count = |number: &Integer| Quantity::try_from(number.clone()).unwrap_or_default();
         let step = |play: &Self| match play {
             // A batch must hold all that it consumes at the start, which single firings need not.
@@ -136,7 +136,7 @@ impl Play {
     }
 }
 
-fn feeds_itself(model: &Model, net: &Net, id: MoveId) -> bool {
+fn feeds_itself(model: &CheckedModel, net: &Net, id: MoveId) -> bool {
     let bound = model.rules().bind(net[id].rate, &net[id].accounts);
     bound.iter().flat_map(|it| &it.effects).any(|it| !it.consume.is_zero() && !it.produce.is_zero())
 }

@@ -3,7 +3,7 @@
 use std::{cell::OnceCell, collections::BTreeSet};
 
 use multiagent_evidence::{
-    Ceilings, Exemptions, Flaw, Model, PriceProof, Prices, Range, Reach, Rejection, Setting,
+    Ceilings, CheckedModel, Exemptions, Flaw, PriceProof, Prices, Range, Reach, Rejection, Setting,
 };
 use multiagent_kernel::{Budget, Integer, MoveId, Net, RateId, SlotId, Stop, Term};
 use multiagent_solve::lp::Effort;
@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub(crate) struct Scope<'a> {
-    pub(crate) model: &'a Model,
+    pub(crate) model: &'a CheckedModel,
     pub(crate) net: &'a Net,
     pub(crate) target: SlotId,
     pub(crate) budget: &'a Budget<'a>,
@@ -35,7 +35,7 @@ pub(crate) struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// The scope in which some rates never fire, with ceilings that take near-linear time.
     pub(crate) fn new(
-        model: &'a Model,
+        model: &'a CheckedModel,
         net: &'a Net,
         target: SlotId,
         without: &BTreeSet<RateId>,
@@ -63,7 +63,7 @@ impl<'a> Scope<'a> {
 
     /// The scope of a query.
     pub(crate) fn within(
-        model: &'a Model,
+        model: &'a CheckedModel,
         setting: &'a Setting,
         budget: &'a Budget<'a>,
     ) -> Result<Self, Stop> {

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_evidence::{Flaw, Model, PriceProof, Rejection};
+use multiagent_evidence::{CheckedModel, Flaw, PriceProof, Rejection};
 use multiagent_kernel::{Budget, MoveId, SlotId, Stop};
 use multiagent_solve::lp::Effort;
 
@@ -28,7 +28,7 @@ pub struct Sorting {
 }
 
 /// Sorts the slots of a model into those that need an audit of their own, and the rest.
-pub fn sort_slots(model: &Model, budget: &Budget) -> Result<Sorting, Rejection> {
+pub fn sort_slots(model: &CheckedModel, budget: &Budget) -> Result<Sorting, Rejection> {
     let net = model.net().map_err(Flaw::from)?;
     // No slot is the target until there is a coin.
     let scope = Scope::new(model, net, SlotId::new(net.opening.len()), &BTreeSet::new(), budget)?;

@@ -1,14 +1,16 @@
 //! The contract for rulebooks and their findings: one test for each rule, in the rules' order.
 
 use multiagent_audit::{Request, audit};
+use multiagent_claims::{Claim, ENGINE, Evidence, Invalid, VerifyError};
 use multiagent_evidence::{
-    Certificate, Claim, ENGINE, Ending, Evidence, Invalid, Model, Objective, Played, Review,
-    SearchFindings, Status, Verdict, VerifyError, Withheld, fingerprint,
+    Certificate, Ending, Objective, Played, Review, SearchFindings, Status, Verdict, Withheld,
+    fingerprint,
 };
-use multiagent_formats::{File, Options, read};
+use multiagent_formats::{File, Options, limits::NESTING, read};
 use multiagent_kernel::{
     Budget, Exchange, Integer, Progress, Step, Stop, Unwatched, Watch, limits,
 };
+use multiagent_model::Model;
 use multiagent_solve::{self as solve, End, Query, Searched};
 use serde_json::{Value, json};
 
@@ -296,7 +298,7 @@ fn malformed_amounts_are_rejected() {
 fn overlarge_models_are_rejected() {
     let with = |digits| open(book([("/currency/initial", json!("9".repeat(digits)))]).to_string());
     assert!(with(limits::DIGITS).is_ok() && with(limits::DIGITS + 1).is_err());
-    let deep = (0..limits::NESTING).fold(json!([]), |inner, _| json!([inner]));
+    let deep = (0..NESTING).fold(json!([]), |inner, _| json!([inner]));
     assert_eq!(refusal("/assumptions", deep), "too-large");
 }
 

@@ -1,11 +1,11 @@
 //! Evidence of every kind verifies, stops verifying after any one change, and stays readable.
 
 use multiagent_audit::{Request, audit};
-use multiagent_evidence::{
-    Ending, Evidence, Model, Objective, Review, SearchFindings, fingerprint,
-};
+use multiagent_claims::Evidence;
+use multiagent_evidence::{Ending, Objective, Review, SearchFindings, fingerprint};
 use multiagent_formats::{File, Options, read};
 use multiagent_kernel::{Budget, Exchange, Integer, Step, Unwatched};
+use multiagent_model::Model;
 use serde_json::{Value, json};
 
 /// Each kind, with a place in its claim that only evidence of that kind fills so.

@@ -3,9 +3,11 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use multiagent_audit::{Audit, Request, audit};
-use multiagent_evidence::{Certificate, Evidence, Model, Proof, Review, Verdict, Withheld};
+use multiagent_claims::Evidence;
+use multiagent_evidence::{Certificate, Proof, Review, Verdict, Withheld};
 use multiagent_formats::{File, Options, read};
 use multiagent_kernel::{Budget, Integer, Progress, Step, Stop, Unwatched, Watch};
+use multiagent_model::Model;
 
 fn model(rules: &str) -> Model {
     let lines: Vec<_> = rules.split(';').map(str::trim).collect();

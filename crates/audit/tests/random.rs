@@ -1,8 +1,10 @@
 //! No verdict on a random model is wrong, by the word of a machine that shares no code with ours.
 
 use multiagent_audit::{Audit, Request, audit};
-use multiagent_evidence::{Document, Evidence, Model, Review, Verdict};
+use multiagent_claims::Evidence;
+use multiagent_evidence::{Document, Review, Verdict};
 use multiagent_kernel::{Budget, Integer, Step, Unwatched};
+use multiagent_model::Model;
 use multiagent_testkit::{Reference, Shape, State, firing_of, random_document, to_econ};
 
 /// `MODELS=20000 cargo test --release` tries more.

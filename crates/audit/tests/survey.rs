@@ -1,8 +1,9 @@
 //! The one proof for many slots agrees with an audit of each.
 
 use multiagent_audit::{Request, Sorting, audit, sort_slots};
-use multiagent_evidence::{Clearance, Flaw, Model, Price, Rejection, Review, Verdict};
+use multiagent_evidence::{Clearance, Flaw, Price, Rejection, Review, Verdict};
 use multiagent_kernel::{Budget, Unwatched};
+use multiagent_model::Model;
 use multiagent_testkit::{Shape, random_document, to_econ};
 
 #[test]

@@ -1,10 +1,10 @@
 //! The state, and the one step that changes it.
 
-use alloc::{collections::BTreeMap, sync::Arc, vec, vec::Vec};
+use alloc::{collections::BTreeMap, collections::BTreeSet, sync::Arc, vec, vec::Vec};
 
 use multiagent_kernel::{
-    AccountId, AssetId, Blueprint, Economy, Exchange, Holder, Outcome, Quantity, Rate, RateId,
-    Refusal, Role, Rules, SlotId, Snapshot, Step,
+    AccountId, AssetId, Blueprint, Economy, Exchange, Holder, Quantity, Rate, RateId, Refusal,
+    Role, Rules, SlotId, Snapshot, Step, StepReceipt,
 };
 use sha2::{Digest, Sha256};
 
@@ -216,12 +216,20 @@ impl State {
 
     fn repeat(&mut self, repeat: &Step) -> Result<Vec<Movement>, Refusal> {
         let mut fork = self.economy.fork();
-        let slots = Outcome::deltas(&fork.run(core::slice::from_ref(repeat))?).into_keys();
+        let (mut receipts, mut slots) = (fork.run(core::slice::from_ref(repeat))?, BTreeSet::new());
+        while let Some(receipt) = receipts.pop() {
+            match receipt {
+                StepReceipt::Applied(it) => {
+                    slots.extend(it.changes.iter().map(|change| change.slot))
+                }
+                StepReceipt::Repeated { first, .. } => receipts.extend(first),
+            }
+        }
         if fork.pending_outcome().is_some() {
             return Err(Refusal::SeveralDraws);
         }
         let before = core::mem::replace(&mut self.economy, fork);
-        Ok(self.movements(slots.map(|slot| (slot, before.balance(slot).clone()))))
+        Ok(self.movements(slots.into_iter().map(|slot| (slot, before.balance(slot).clone()))))
     }
 
     fn movements(&self, befores: impl Iterator<Item = (SlotId, Quantity)>) -> Vec<Movement> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use multiagent_kernel::{Budget, SlotId};
 
-use crate::{Model, PriceProof, Proof, Rejection, Verdict, rejection::Flaw};
+use crate::{CheckedModel, PriceProof, Proof, Rejection, Verdict, rejection::Flaw};
 
 /// Slots that cannot grow from nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,11 @@ pub struct Clearance {
 
 impl Clearance {
     /// Works out which slots a proof clears. It may not rest on the clock, or on any weighting.
-    pub fn check(model: &Model, proof: PriceProof, budget: &Budget) -> Result<Self, Rejection> {
+    pub fn check(
+        model: &CheckedModel,
+        proof: PriceProof,
+        budget: &Budget,
+    ) -> Result<Self, Rejection> {
         let net = model.net().map_err(Flaw::from)?;
         let timed = net.clock.is_some_and(|clock| proof.prices.contains_key(&clock));
         if timed || !proof.ceilings.weightings.is_empty() {

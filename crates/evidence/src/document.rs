@@ -7,15 +7,15 @@ use multiagent_kernel::{Comparison, Integer, Quantity};
 use serde::{Deserialize, Serialize};
 
 use crate::json::{Digits, Pairs, is_default};
-pub use crate::rates::Rates;
 
 /// The format of a [`Document`] that this engine writes.
 pub const FORMAT: u32 = 1;
 
-/// A whole model, not yet checked.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A whole model, not yet checked. It holds its rates, but for the copy that is hashed, which
+/// borrows them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Document {
+pub struct Document<R = Rate> {
     /// See [`FORMAT`].
     pub format: u32,
     /// A title.
@@ -37,7 +37,7 @@ pub struct Document {
     /// Every account, the player included.
     pub accounts: Vec<Account>,
     /// The rate book.
-    pub rates: Rates,
+    pub rates: Vec<R>,
     /// The sums that only a rate which mints or burns them may change.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub invariants: Vec<Invariant>,
@@ -203,9 +203,11 @@ pub struct Guard {
     pub value: Digits<Quantity>,
 }
 
+/// How a [`Comparison`] is spelt in JSON.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Comparison")]
-pub(crate) enum Op {
+#[allow(missing_docs, reason = "each is named as its comparison is")]
+pub enum Op {
     #[serde(rename = "gte")]
     AtLeast,
     #[serde(rename = "lte")]
@@ -327,24 +329,6 @@ pub struct Assumption {
 impl Document {
     /// A model with nothing in it yet, not even the player's account.
     pub fn new(player: impl Into<String>) -> Self {
-        Self {
-            format: FORMAT,
-            name: None,
-            source: None,
-            currency: None,
-            player: player.into(),
-            turns: None,
-            assets: Vec::new(),
-            accounts: Vec::new(),
-            rates: Rates::default(),
-            invariants: Vec::new(),
-            goal: Vec::new(),
-            minimize: Vec::new(),
-            estimates: Vec::new(),
-            players: Vec::new(),
-            ends: Vec::new(),
-            policies: Vec::new(),
-            assumptions: Vec::new(),
-        }
+        Self { format: FORMAT, player: player.into(), ..Self::default() }
     }
 }

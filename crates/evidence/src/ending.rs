@@ -5,15 +5,19 @@
 
 use multiagent_kernel::{Blueprint, Comparison, Condition, Guard, Integer, Quantity, Rate};
 
-use crate::Cause;
+use crate::Defect;
 
 /// What holds in just the reachable states in which an end does not.
-pub(crate) fn negate(end: &Condition, blueprint: &Blueprint) -> Result<Condition, Cause> {
+pub(crate) fn negate(
+    position: usize,
+    end: &Condition,
+    blueprint: &Blueprint,
+) -> Result<Condition, Defect> {
     let value = &end.guard.value;
     let is_here = |it: &&(_, _, Quantity)| (it.0, it.1) == (end.account, end.asset);
     let opening: Quantity = blueprint.opening.iter().filter(is_here).map(|it| &it.2).sum();
     if end.guard.admits(&opening) {
-        return Err(Cause::EndsAtOnce);
+        return Err(Defect::EndsAtOnce(position));
     }
     let is_below = opening < *value;
     let (comparison, last) = if is_below {
@@ -34,7 +38,7 @@ pub(crate) fn negate(end: &Condition, blueprint: &Blueprint) -> Result<Condition
         && !is_at_edge
         && blueprint.rates.iter().flat_map(|rate| changes(rate, end)).any(leaps)
     {
-        return Err(Cause::EndSkipped);
+        return Err(Defect::EndSkipped(position));
     }
     Ok(Condition { guard: Guard { comparison, value: last }, ..end.clone() })
 }

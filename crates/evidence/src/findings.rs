@@ -6,7 +6,7 @@ use multiagent_kernel::{Budget, Integer, Quantity, RateId, SlotId, Step};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Lasso, Loop, Model, Played, Proof, Proved, Rejection, exhaustion::Graph, play::open,
+    CheckedModel, Lasso, Loop, Played, Proof, Proved, Rejection, exhaustion::Graph, play::open,
     rejection::Flaw,
 };
 
@@ -32,7 +32,7 @@ pub enum Status {
 
 impl Status {
     /// The status of any finding about a model.
-    pub fn of(model: &Model, review: Review) -> Self {
+    pub fn of(model: &CheckedModel, review: Review) -> Self {
         let settled = review == Review::Reviewed && model.open_assumptions().next().is_none();
         if settled { Self::Definitive } else { Self::Provisional }
     }
@@ -55,7 +55,7 @@ pub enum Verdict {
 /// What an audit has shown so far. Each part is checked as it is added, so none can be wrong.
 #[derive(Clone, Debug)]
 pub struct Findings<'a> {
-    model: &'a Model,
+    model: &'a CheckedModel,
     review: Review,
     target: SlotId,
     loops: Vec<Loop>,
@@ -66,7 +66,7 @@ pub struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     /// Nothing yet.
-    pub fn new(model: &'a Model, review: Review, target: SlotId) -> Result<Self, Flaw> {
+    pub fn new(model: &'a CheckedModel, review: Review, target: SlotId) -> Result<Self, Flaw> {
         check_target(model, target)?;
         let (loops, best) = Default::default();
         Ok(Self { model, review, target, loops, best, proof: None, rest: None })
@@ -183,7 +183,7 @@ impl<'a> Findings<'a> {
     }
 
     /// What the findings are about.
-    pub fn subject(&self) -> (&'a Model, Review, SlotId) {
+    pub fn subject(&self) -> (&'a CheckedModel, Review, SlotId) {
         (self.model, self.review, self.target)
     }
 }
@@ -216,17 +216,17 @@ pub enum Ending {
 /// The result of a search, with its steps replayed.
 #[derive(Clone, Debug)]
 pub struct SearchFindings<'a> {
-    pub(crate) model: &'a Model,
-    pub(crate) review: Review,
-    pub(crate) objective: Objective,
-    pub(crate) ending: Ending,
+    model: &'a CheckedModel,
+    review: Review,
+    objective: Objective,
+    ending: Ending,
     trace: Loop,
 }
 
 impl<'a> SearchFindings<'a> {
     /// Replays the steps, and checks that they and the ending fit the objective.
     pub fn new(
-        model: &'a Model,
+        model: &'a CheckedModel,
         review: Review,
         objective: Objective,
         ending: Ending,
@@ -260,8 +260,18 @@ impl<'a> SearchFindings<'a> {
         &self.trace
     }
 
+    /// What the findings are about.
+    pub fn subject(&self) -> (&'a CheckedModel, Review) {
+        (self.model, self.review)
+    }
+
+    /// What it looked for, and how it ended.
+    pub fn objective(&self) -> (&Objective, Ending) {
+        (&self.objective, self.ending)
+    }
+
     /// Where the search says that it was exhaustive, does it all again.
-    pub(crate) fn recount(&self, budget: &Budget) -> Result<(), Rejection> {
+    pub fn recount(&self, budget: &Budget) -> Result<(), Rejection> {
         let Ending::Exhausted(states) = self.ending else { return Ok(()) };
         let Objective { target, depth, restore, .. } = self.objective;
         let net = self.model.net().map_err(Flaw::from)?;
@@ -278,6 +288,6 @@ impl<'a> SearchFindings<'a> {
     }
 }
 
-fn check_target(model: &Model, target: SlotId) -> Result<(), Flaw> {
+fn check_target(model: &CheckedModel, target: SlotId) -> Result<(), Flaw> {
     if model.rules().is_declared(target) { Ok(()) } else { Err(Flaw::Target) }
 }

@@ -7,11 +7,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_kernel::{Budget, Comparison, Economy, Integer, Outcome, RateId, SlotId, Step};
+use multiagent_kernel::{
+    Budget, Comparison, Composite, Economy, Integer, RateId, SlotId, Step, Term,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Limit, Model, Rejection, Review, Setting, Strategy,
+    CheckedModel, Limit, Rejection, Review, Setting, Strategy,
     play::{Played, open_with},
     rejection::Flaw,
 };
@@ -89,7 +91,7 @@ pub struct Loop {
 impl Loop {
     /// Replays a proposal, and rejects it if it is no loop.
     pub fn check(
-        model: &Model,
+        model: &CheckedModel,
         review: Review,
         target: SlotId,
         lasso: Lasso,
@@ -100,7 +102,7 @@ impl Loop {
 
     /// The same in a setting, which says what may be found, used up and repeated.
     pub(crate) fn check_in(
-        place @ (model, setting): (&Model, Option<&Setting>),
+        place @ (model, setting): (&CheckedModel, Option<&Setting>),
         review: Review,
         target: SlotId,
         needs: BTreeMap<SlotId, Integer>,
@@ -163,15 +165,9 @@ impl Loop {
         }
     }
 
-    /// The proposal that it came from.
-    pub fn lasso(&self) -> Lasso {
-        let (setup, steps) = (self.setup.steps.clone(), self.pass.steps.clone());
-        Lasso { setup, steps, strategy: self.strategy.clone() }
-    }
-
     /// Some steps as a pass with no set-up.
     pub(crate) fn replay(
-        place @ (model, setting): (&Model, Option<&Setting>),
+        place @ (model, setting): (&CheckedModel, Option<&Setting>),
         review: Review,
         target: SlotId,
         economy: &mut Economy,
@@ -181,33 +177,33 @@ impl Loop {
         let rules = model.rules();
         let pass = Played::run(economy, target, steps, budget)?;
 
-        let (mut intended, mut drawn) = (false, false);
-        let mut guarded = BTreeSet::new();
+        let (mut intended, mut drawn, mut guarded) = (false, false, false);
         for (exchange, _) in Step::totals(&pass.steps) {
             intended |= is_income(place, exchange.rate);
             drawn |= !model.rate(exchange.rate).outcomes.is_empty();
-            for effect in rules.bind(exchange.rate, &exchange.accounts)?.effects {
-                if effect.guards.iter().any(|guard| guard.comparison != Comparison::AtLeast) {
-                    guarded.insert(effect.slot);
-                }
-            }
+            let effects = rules.bind(exchange.rate, &exchange.accounts)?.effects;
+            let mut guards =
+                effects.iter().filter(|it| it.slot == target).flat_map(|it| &it.guards);
+            guarded |= guards.any(|guard| guard.comparison != Comparison::AtLeast);
         }
-        let mut leftovers = Outcome::deltas(&pass.outcomes);
-        leftovers.retain(|&slot, it| slot != target && rules.is_declared(slot) && !it.is_zero());
+        let whole = Composite::of_plan(rules, &pass.steps)?;
+        let others = whole.terms().expect("the pass was played");
+        let others = others
+            .filter(|it| it.slot != target && rules.is_declared(it.slot) && !it.delta.is_zero());
+        let mut leftovers = others.clone().map(|it| (it.slot, it.delta.clone())).collect();
         let limited_by = take_limits(setting, &mut leftovers);
-        let capped = |slot: SlotId| rules.slot(slot).cap.is_some();
-        let harmless = |(slot, change): (&SlotId, &Integer)| {
-            *change > Integer::ZERO && !capped(*slot) && !guarded.contains(slot)
-        };
+        // A cap, and any guard but `>=`, puts a most on what the pass admits.
+        let harmless = |term: &Term| term.delta > Integer::ZERO && term.most.is_none();
+        let restored = others.filter(|it| !limited_by.contains_key(&it.slot)).all(harmless);
         let reasons = [
             (Withheld::Unreviewed, review == Review::Unreviewed),
             (Withheld::OpenAssumptions, model.open_assumptions().next().is_some()),
             (Withheld::TurnsCapped, rules.clock().is_some()),
-            (Withheld::TargetCapped, capped(target)),
-            (Withheld::TargetGuarded, guarded.contains(&target)),
+            (Withheld::TargetCapped, rules.slot(target).cap.is_some()),
+            (Withheld::TargetGuarded, guarded),
             (Withheld::Limited, !limited_by.is_empty()),
             (Withheld::NoGain, pass.gain <= Integer::ZERO),
-            (Withheld::NotRestored, !leftovers.iter().all(harmless)),
+            (Withheld::NotRestored, !restored),
             (Withheld::Intended, intended),
             (Withheld::Draw, drawn),
         ];
@@ -230,7 +226,7 @@ impl Loop {
 }
 
 /// Whether no pass may use a rate.
-fn is_income((model, setting): (&Model, Option<&Setting>), rate: RateId) -> bool {
+fn is_income((model, setting): (&CheckedModel, Option<&Setting>), rate: RateId) -> bool {
     setting.map_or_else(|| model.rate(rate).intended, |setting| !setting.repeats_rate(rate))
 }
 

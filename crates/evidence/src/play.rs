@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use multiagent_kernel::{
-    Budget, Economy, Integer, Outcome, Phase, Quantity, Refusal, SlotId, Snapshot, Step,
+    Budget, Economy, Integer, Phase, Quantity, Refusal, SlotId, Snapshot, Step, StepReceipt,
 };
 
-use crate::{Model, Rejection, rejection::Flaw};
+use crate::{CheckedModel, Rejection, rejection::Flaw};
 
 /// A plan that the kernel has accepted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub struct Played {
     /// The plan.
     pub steps: Vec<Step>,
     /// What each of its steps did.
-    pub outcomes: Vec<Outcome>,
+    pub receipts: Vec<StepReceipt>,
     /// By how much it raised the target.
     pub gain: Integer,
 }
@@ -22,7 +22,7 @@ pub struct Played {
 impl Played {
     /// Replays a plan from the opening state, with whatever luck it states.
     pub fn check(
-        model: &Model,
+        model: &CheckedModel,
         target: SlotId,
         steps: Vec<Step>,
         budget: &Budget,
@@ -37,22 +37,32 @@ impl Played {
         budget: &Budget,
     ) -> Result<Self, Rejection> {
         let before = economy.balance(target).clone();
-        let mut outcomes = Vec::with_capacity(steps.len());
-        for chunk in steps.chunks(64) {
-            budget.check(Phase::Verifying, 0)?;
-            outcomes.extend(economy.run(chunk)?);
-        }
+        let receipts = replay(economy, &steps, budget)?;
         if economy.pending_outcome().is_some() {
             return Err(Refusal::DrawPending.into());
         }
         let gain = Integer::from(economy.balance(target).clone()) - before;
-        Ok(Self { steps, outcomes, gain })
+        Ok(Self { steps, receipts, gain })
     }
+}
+
+/// Runs a plan a few steps at a time, so that a long one can be stopped.
+pub fn replay(
+    economy: &mut Economy,
+    steps: &[Step],
+    budget: &Budget,
+) -> Result<Vec<StepReceipt>, Rejection> {
+    let mut receipts = Vec::with_capacity(steps.len());
+    for chunk in steps.chunks(64) {
+        budget.check(Phase::Verifying, 0)?;
+        receipts.extend(economy.run(chunk)?);
+    }
+    Ok(receipts)
 }
 
 /// The opening state with some amounts added.
 pub(crate) fn open_with(
-    model: &Model,
+    model: &CheckedModel,
     added: &BTreeMap<SlotId, Integer>,
     budget: &Budget,
 ) -> Result<Economy, Flaw> {
@@ -68,6 +78,7 @@ pub(crate) fn open_with(
     Ok(economy.map_err(Flaw::NotFound)?.with_largest(budget.largest.clone()))
 }
 
-pub(crate) fn open(model: &Model, budget: &Budget) -> Economy {
+/// The opening state, under a budget's limit on digits.
+pub fn open(model: &CheckedModel, budget: &Budget) -> Economy {
     model.open().with_largest(budget.largest.clone())
 }

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use multiagent_kernel::{Budget, Integer, MoveId, Net, Phase, RateId, SlotId, Term};
 
 use crate::{
-    Ceilings, Model, Prices, Rejection, exhaustion::Graph, prices::Valuation, rejection::Flaw,
+    Ceilings, CheckedModel, Prices, Rejection, exhaustion::Graph, prices::Valuation,
+    rejection::Flaw,
 };
 
 /// A solver's reason why a target cannot grow without end.
@@ -60,7 +61,7 @@ impl Proof {
     /// Works out what the proof shows for a model in which some rates never fire.
     pub fn check(
         &self,
-        model: &Model,
+        model: &CheckedModel,
         target: SlotId,
         without: &BTreeSet<RateId>,
         budget: &Budget,
@@ -98,7 +99,7 @@ impl Proof {
 impl PriceProof {
     fn check(
         &self,
-        model: &Model,
+        model: &CheckedModel,
         net: &Net,
         moves: &[MoveId],
         target: SlotId,

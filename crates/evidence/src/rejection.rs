@@ -2,7 +2,7 @@
 
 use multiagent_kernel::{Obstacle, RateId, Refusal, SlotId, Stop, TooManyBindings};
 
-use crate::{Model, Withheld};
+use crate::Withheld;
 
 /// A witness is wrong, or a limit kept it from being checked. The two must never be confused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -73,26 +73,4 @@ pub enum Flaw {
     Target,
     #[error(transparent)]
     TooManyBindings(#[from] TooManyBindings),
-}
-
-impl Flaw {
-    /// The message, followed by the names of the rate and the slot that it is about.
-    pub fn explain(&self, model: &Model) -> String {
-        let (rate, slot) = match *self {
-            Self::LeavesRange(rate, slot) => (Some(rate), Some(slot)),
-            Self::OpensOutside(slot)
-            | Self::NoCeiling(slot)
-            | Self::NotFound(slot)
-            | Self::OnlyOnce(slot) => (None, Some(slot)),
-            Self::RaisesWeighting(it) | Self::AddsValue(it) | Self::NotInLoop(it) => {
-                (Some(it), None)
-            }
-            _ => return self.to_string(),
-        };
-        // A find or a supply is of no rate.
-        let rate = rate.filter(|rate| rate.index() < model.rules().rates().len());
-        let rate = rate.map(|rate| model.rate(rate).name.clone());
-        let names: Vec<_> = rate.into_iter().chain(slot.map(|it| model.slot_name(it))).collect();
-        format!("{self}: `{}`", names.join("`, `"))
-    }
 }

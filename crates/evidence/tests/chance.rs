@@ -1,7 +1,8 @@
 //! Draws in the kernel and in the net, against the naive machine with a rate for each outcome.
 
-use multiagent_evidence::{Flaw, Lasso, Loop, Model, Review, Withheld};
+use multiagent_evidence::{Flaw, Lasso, Loop, Review, Withheld};
 use multiagent_kernel::{Budget, Exchange, Integer, Move, Quantity, Step, Unwatched};
+use multiagent_model::Model;
 use multiagent_testkit::{
     Firing, Reference, Shape, firing_of, random_document, state_of, with_chance,
     with_outcomes_as_rates,

@@ -1,6 +1,6 @@
 //! Players, views, the end of play and policies.
 
-use multiagent_evidence::{Cause, Kind, Model, Place};
+use multiagent_model::{Cause, Kind, Model, Place};
 use serde_json::{Value, json};
 
 /// Ann and Bob each hide a card, and may flip their own. Everybody sees the table.

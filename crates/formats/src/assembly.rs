@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use multiagent_evidence::{
-    Digits, Document, Place,
+    Digits, Document,
     document::{Account, Asset, Holding, Rate},
 };
 use multiagent_kernel::Quantity;
-use multiagent_model::{AmountError, Draft, Error, Problem, Sources, Span, parse_amount};
+use multiagent_model::{AmountError, Draft, Error, Place, Problem, Sources, Span, parse_amount};
 use rustc_hash::FxHashMap;
 
 /// The account that a model gets if it declares none.

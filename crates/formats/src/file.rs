@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 
-use multiagent_kernel::limits;
 use multiagent_model::{Error, Problem, Sources, Span};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::{econ, encoding, game, table::workbook};
+use crate::{econ, encoding, game, limits, table::workbook};
 
 /// A file that the caller has loaded.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 //!
 //! Each reader parses its text to a tree with spans, and lowers that to a draft of a document.
 //! What holds for every model, such as that each name is declared once, is checked after that and
-//! in one place, by `multiagent-evidence`.
+//! in one place, by `multiagent-model`.
 //!
 //! This crate is internal to `multiagent`, and its API may change in any release.
 
@@ -13,6 +13,7 @@ mod econ;
 mod encoding;
 mod file;
 mod game;
+pub mod limits;
 mod loader;
 mod pnml;
 mod read;

@@ -2,10 +2,11 @@
 //!
 //! Whatever the second part asks of a balance, it asks of the first balance less what the first
 //! part adds. So a composite has the shape of its parts, however many there are.
+//! It is what a repeat skips its middle passes by, and what a loop's certificate is read from.
 
 use alloc::collections::BTreeMap;
 
-use crate::{Economy, Exchange, Integer, Refusal, Rules, SlotId, Term, net::fold};
+use crate::{Economy, Exchange, Integer, Quantity, Refusal, Rules, SlotId, Step, Term, net::fold};
 
 /// What some exchanges in turn ask of a state, and do to it.
 ///
@@ -19,35 +20,51 @@ impl Composite {
 
     /// One exchange of a rate that has no outcomes.
     pub fn of(rules: &Rules, exchange: &Exchange) -> Result<Self, Refusal> {
-        let units = &exchange.units;
+        let whole = Self::of_exchange(rules, exchange)?;
+        let is_draw = !rules.rates()[exchange.rate.index()].outcomes.is_empty();
+        if is_draw || exchange.outcome.is_some() { Err(Refusal::Uncertain) } else { Ok(whole) }
+    }
+
+    /// A plan that the kernel has accepted, with the outcomes that it states.
+    pub fn of_plan(rules: &Rules, plan: &[Step]) -> Result<Self, Refusal> {
+        plan.iter().try_fold(Self::IDENTITY, |whole, step| {
+            Ok(whole.then(&match step {
+                Step::Exchange(exchange) => Self::of_exchange(rules, exchange)?,
+                Step::Repeat { times, .. } if times.is_zero() => return Err(Refusal::Empty),
+                Step::Repeat { times, steps } => {
+                    let pass = Self::of_plan(rules, steps)?.0.map(BTreeMap::into_values);
+                    let passes = |term: Term| Some((term.slot, repeat(&term, times)?));
+                    Self(pass.and_then(|terms| terms.map(passes).collect()))
+                }
+            }))
+        })
+    }
+
+    fn of_exchange(rules: &Rules, exchange: &Exchange) -> Result<Self, Refusal> {
+        let Exchange { rate, accounts, units, outcome } = exchange;
         if units.is_zero() {
             return Err(Refusal::Empty);
         }
-        let bound = rules.bind(exchange.rate, &exchange.accounts)?;
-        if exchange.outcome.is_some() || !rules.rates()[exchange.rate.index()].outcomes.is_empty() {
-            return Err(Refusal::Uncertain);
-        }
+        let bound = rules.bind(*rate, accounts)?;
         if !rules.broken_invariants(&bound).is_empty() {
             return Ok(Self(None));
         }
-        let batches = bound.effects.iter().map(|effect| {
-            let last = fold(rules, effect)?;
-            let least =
-                Integer::from(&effect.consume * units + &effect.keep).max(last.least.clone());
-            let cap = rules.slot(effect.slot).cap.clone().map(Integer::from);
-            let most = cap.into_iter().chain(last.most.clone()).min();
-            chain(
-                &Term { slot: effect.slot, least, most, delta: &last.delta * (units - 1u8) },
-                &last,
-            )
+        let cap = |slot| rules.slot(slot).cap.clone().map(Integer::from);
+        let is_certain = rules.rates()[rate.index()].outcomes.is_empty();
+        let effects = if is_certain { bound.effects } else { rules.with_nature(&bound, *outcome) };
+        let batches = effects.iter().map(|effect| {
+            let once = fold(rules, effect)?;
+            let Term { slot, least, most, delta } = repeat(&once, units)?;
+            // A batch pays for all of its units at the start, and so cannot feed itself.
+            let least = least.max((&effect.consume * units + &effect.keep).into());
+            let term = Term { slot, least, most: most.into_iter().chain(cap(slot)).min(), delta };
+            term.admits(&term.least).then_some(term)
         });
-        let no_draw_pending = rules.nature().map(|nature| {
+        let no_draw_pending = rules.nature().filter(|_| is_certain).map(|nature| {
             let zero = || Integer::ZERO;
             Some(Term { slot: nature.pending, least: zero(), most: Some(zero()), delta: zero() })
         });
-        let matters = |term: &Term| {
-            !is_idle(term, rules.slot(term.slot).cap.clone().map(Integer::from).as_ref())
-        };
+        let matters = |term: &Term| !is_idle(term, cap(term.slot).as_ref());
         let terms = batches.chain(no_draw_pending).filter(|it| it.as_ref().is_none_or(matters));
         Ok(Self(terms.map(|it| it.map(|term| (term.slot, term))).collect()))
     }
@@ -69,7 +86,7 @@ impl Composite {
     }
 
     /// A term for each slot that it limits or changes, unless no state at all would do.
-    pub fn terms(&self) -> Option<impl Iterator<Item = &Term>> {
+    pub fn terms(&self) -> Option<impl Iterator<Item = &Term> + Clone> {
         self.0.as_ref().map(BTreeMap::values)
     }
 
@@ -80,12 +97,17 @@ impl Composite {
     }
 }
 
-/// Two terms on one slot in turn, or nothing where no balance would do.
+/// Two terms on one slot in turn, or nothing where no balance would do. In Lean it is `andThen`.
 fn chain(first: &Term, second: &Term) -> Option<Term> {
     let least = (&second.least - &first.delta).max(first.least.clone());
     let most = second.most.iter().map(|most| most - &first.delta).chain(first.most.clone()).min();
     let both = Term { slot: first.slot, least, most, delta: &first.delta + &second.delta };
     both.admits(&both.least).then_some(both)
+}
+
+/// A term once or more in a row: what the first time asks, and the last. In Lean it is `again`.
+fn repeat(term: &Term, times: &Quantity) -> Option<Term> {
+    chain(&Term { delta: &term.delta * (times - 1u8), ..term.clone() }, term)
 }
 
 fn is_idle(term: &Term, cap: Option<&Integer>) -> bool {

@@ -20,17 +20,6 @@ pub struct Economy {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Snapshot(pub Vec<(SlotId, Quantity)>);
 
-/// Why receipts are not a history of an economy.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ReplayError {
-    /// The exchange of the receipt at this position is refused.
-    #[error("receipt {0} is refused: {1}")]
-    Refused(usize, Refusal),
-    /// The exchange of the receipt at this position has another effect than the receipt says.
-    #[error("receipt {0} does not state the effect of its exchange")]
-    Differs(usize),
-}
-
 impl Economy {
     /// The opening state.
     pub fn open(rules: Arc<Rules>) -> Self {
@@ -138,21 +127,6 @@ impl Economy {
             self.balances.set(change.slot, change.after.clone());
         }
         Ok(receipt)
-    }
-
-    /// Applies the exchanges of some receipts, if each has exactly the effect that it states.
-    /// Otherwise nothing changes.
-    pub fn replay(&mut self, receipts: &[Receipt]) -> Result<(), ReplayError> {
-        let mut fork = self.fork();
-        for (at, receipt) in receipts.iter().enumerate() {
-            let again =
-                fork.apply(&receipt.exchange).map_err(|why| ReplayError::Refused(at, why))?;
-            if again != *receipt {
-                return Err(ReplayError::Differs(at));
-            }
-        }
-        *self = fork;
-        Ok(())
     }
 
     /// A firing and its outcome change an invariant together, which the outcome's receipt states.

@@ -32,12 +32,12 @@ pub use bound::{BoundRate, Effect};
 pub use budget::{Budget, Phase, Progress, Stop, Unwatched, Watch};
 pub use composite::Composite;
 pub use dice::Dice;
-pub use economy::{Economy, ReplayError, Snapshot};
+pub use economy::{Economy, Snapshot};
 pub use exchange::{Change, Exchange, Obstacle, Receipt, Refusal};
 pub use ids::{AccountId, AssetId, InvariantId, RateId, SlotId};
 pub use nature::Nature;
 pub use net::{Move, MoveId, Net, Share, Term, TooManyBindings};
-pub use plan::{Outcome, Step};
+pub use plan::{Step, StepReceipt};
 pub use rate::{Chance, Comparison, Condition, Guard, Holder, Invariant, Rate, Role};
 pub use rules::{Blueprint, Rules, RulesError, Slot};
 

@@ -2,12 +2,13 @@
 //!
 //! Each pass of a repeat changes the state by the same amounts, and each thing that a step asks of
 //! a slot is an interval. So the passes that succeed are an unbroken run, and a repeat is valid
-//! exactly when its first and last passes are. Outcomes are not like that, so a draw is repeated
-//! only where they are [supposed](Economy::supposing).
+//! exactly when its first and last passes are. Those two are played, and the [`Composite`] of a pass
+//! says where the others lead. Outcomes are not like that, so a draw is repeated only where they
+//! are [supposed](Economy::supposing).
 
-use alloc::{collections::BTreeMap, vec, vec::Vec};
+use alloc::{vec, vec::Vec};
 
-use crate::{Economy, Exchange, Integer, Obstacle, Quantity, Receipt, Refusal, SlotId, limits};
+use crate::{Composite, Economy, Exchange, Obstacle, Quantity, Receipt, Refusal, Term, limits};
 
 /// One step of a plan.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -47,7 +48,7 @@ impl Step {
 
 /// What one step of a plan did.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum StepReceipt {
     /// An exchange was applied.
     Applied(Receipt),
     /// A repeat was applied.
@@ -55,66 +56,44 @@ pub enum Outcome {
         /// How many passes.
         times: Quantity,
         /// What the first pass did.
-        first: Vec<Outcome>,
+        first: Vec<StepReceipt>,
     },
-}
-
-impl Outcome {
-    /// The net change of every slot that some outcomes read or changed.
-    pub fn deltas(outcomes: &[Outcome]) -> BTreeMap<SlotId, Integer> {
-        let mut deltas = BTreeMap::<_, Integer>::new();
-        for outcome in outcomes {
-            match outcome {
-                Self::Applied(receipt) => {
-                    for change in &receipt.changes {
-                        let delta = Integer::from(change.after.clone()) - &change.before;
-                        *deltas.entry(change.slot).or_default() += delta;
-                    }
-                }
-                Self::Repeated { times, first } => {
-                    for (slot, delta) in Self::deltas(first) {
-                        *deltas.entry(slot).or_default() += delta * times;
-                    }
-                }
-            }
-        }
-        deltas
-    }
 }
 
 impl Economy {
     /// Commits a plan whole, or changes nothing.
-    pub fn run(&mut self, plan: &[Step]) -> Result<Vec<Outcome>, Refusal> {
+    pub fn run(&mut self, plan: &[Step]) -> Result<Vec<StepReceipt>, Refusal> {
         let mut fork = self.fork();
-        let outcomes = fork.run_nested(plan, 0)?;
+        let receipts = fork.run_nested(plan, 0)?;
         *self = fork;
-        Ok(outcomes)
+        Ok(receipts)
     }
 
-    fn run_nested(&mut self, plan: &[Step], depth: usize) -> Result<Vec<Outcome>, Refusal> {
+    fn run_nested(&mut self, plan: &[Step], depth: usize) -> Result<Vec<StepReceipt>, Refusal> {
         if depth > limits::REPEAT_NESTING {
             return Err(Refusal::TooDeep);
         }
         let run_step = |step: &Step| match step {
-            Step::Exchange(exchange) => self.apply(exchange).map(Outcome::Applied),
+            Step::Exchange(exchange) => self.apply(exchange).map(StepReceipt::Applied),
             Step::Repeat { times, steps } if times.is_zero() || steps.is_empty() => {
                 Err(Refusal::Empty)
             }
             Step::Repeat { times, steps } => {
                 let first = self.run_nested(steps, depth + 1)?;
                 if *times > Quantity::ONE {
-                    self.skip_passes(&first, &(times - 2u8))?;
+                    self.skip_passes(steps, &(times - 2u8))?;
                     self.run_nested(steps, depth + 1)?;
                 }
-                Ok(Outcome::Repeated { times: times.clone(), first })
+                Ok(StepReceipt::Repeated { times: times.clone(), first })
             }
         };
         plan.iter().map(run_step).collect()
     }
 
     /// Moves to where more passes would end. The caller's next pass is what justifies this.
-    fn skip_passes(&mut self, pass: &[Outcome], passes: &Quantity) -> Result<(), Refusal> {
-        for (slot, delta) in Outcome::deltas(pass) {
+    fn skip_passes(&mut self, pass: &[Step], passes: &Quantity) -> Result<(), Refusal> {
+        let pass = Composite::of_plan(self.rules(), pass)?;
+        for &Term { slot, ref delta, .. } in pass.terms().expect("the first pass was played") {
             match self.rules().nature() {
                 Some(it) if slot == it.draws && !self.is_supposing => {
                     return Err(Refusal::SeveralDraws);
@@ -125,14 +104,15 @@ impl Economy {
                 _ => {}
             }
             let held = self.balance(slot).clone();
-            let obstacle = match Quantity::try_from(&delta * passes + &held) {
+            let obstacle = match Quantity::try_from(delta * passes + &held) {
                 Ok(reached) => {
                     let excess = self.excess(slot, &reached);
                     self.balances.set(slot, reached);
                     excess
                 }
                 Err(_) => {
-                    Some(Obstacle::Shortfall { slot, needed: delta.into_parts().1 * passes, held })
+                    let needed = delta.clone().into_parts().1 * passes;
+                    Some(Obstacle::Shortfall { slot, needed, held })
                 }
             };
             if let Some(obstacle) = obstacle {

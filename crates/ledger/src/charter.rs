@@ -1,7 +1,8 @@
 //! The entry that starts a ledger, or moves it to another model or other owners.
 
 use multiagent_contract::{Clause, Party, Terms, VerifyingKey};
-use multiagent_evidence::{Digits, Document, Model, Pairs, document::Rate};
+use multiagent_evidence::{Digits, Document, Pairs, document::Rate};
+use multiagent_model::Model;
 use serde::{Deserialize, Serialize};
 
 use crate::{FIRST_FORMAT, Hash, Objection, Openings, key_from_text};
@@ -75,8 +76,8 @@ impl Epoch {
             clauses: model
                 .document()
                 .rates
-                .each()
-                .map(|rate| clause(&model, &rate))
+                .iter()
+                .map(|rate| clause(&model, rate))
                 .collect::<Result<_, _>>()?,
             owners: owners.collect::<Result<_, Objection>>()?,
             closed: Default::default(),

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_contract::Terms;
-use multiagent_evidence::Model;
 use multiagent_kernel::{AccountId, AssetId, Basket, Integer, Quantity, Rate, RateId};
+use multiagent_model::Model;
 use serde::{Deserialize, Serialize};
 
 use crate::Objection;

@@ -5,7 +5,7 @@ use std::{
     io::{BufRead, Read},
 };
 
-use multiagent_kernel::limits;
+use multiagent_claims::EVIDENCE_BYTES;
 
 use crate::{Books, Entry, Line, Trouble, books::Made, entry::Record};
 
@@ -24,7 +24,7 @@ pub(crate) fn replay(
     let (mut books, mut keys, mut bytes) = (None::<Books>, HashSet::new(), Vec::new());
     loop {
         bytes.clear();
-        if lines.by_ref().take(limits::EVIDENCE_BYTES as u64).read_until(b'\n', &mut bytes)? == 0 {
+        if lines.by_ref().take(EVIDENCE_BYTES as u64).read_until(b'\n', &mut bytes)? == 0 {
             return books.ok_or(Trouble::Missing);
         }
         let text = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).trim_ascii();

@@ -1,7 +1,8 @@
 //! Orders and entries by names, as lines of JSON.
 
+use multiagent_claims::{NamedStep, StepError};
 use multiagent_contract::{Consent, Movement, Order, Signer, SigningKey};
-use multiagent_evidence::{Digits, NamedStep, Pairs, StepError};
+use multiagent_evidence::{Digits, Pairs};
 use multiagent_kernel::{AccountId, Quantity, Step};
 use serde::{Deserialize, Serialize};
 

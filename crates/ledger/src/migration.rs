@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_contract::{Message, Signer, SigningKey, State};
-use multiagent_evidence::{Model, Pairs, document::Invariant};
+use multiagent_evidence::{Pairs, document::Invariant};
 use multiagent_kernel::{AccountId, Economy, Integer, Quantity, SlotId, Snapshot};
+use multiagent_model::Model;
 
 use crate::{
     Books, Charter, Epoch, FIRST_FORMAT, Objection,
@@ -63,7 +64,7 @@ fn signers(old: &Epoch, new: &Epoch) -> BTreeMap<AccountId, &'static str> {
 /// Any other rate that touches them will need their signature over the new version.
 fn affected(old: &Epoch, new: &Epoch) -> BTreeSet<AccountId> {
     let mut offering = BTreeSet::new();
-    for rate in new.model.document().rates.each().filter(|rate| !rate.offers.is_empty()) {
+    for rate in new.model.document().rates.iter().filter(|rate| !rate.offers.is_empty()) {
         let decimals = |model: &Model, asset| {
             model.names().asset(asset).map(|it| model.document().assets[it.index()].decimals)
         };
@@ -178,7 +179,7 @@ fn check_invariants(
     (new, after): (&Model, &Economy),
 ) -> Result<(), Objection> {
     let free: BTreeSet<_> =
-        new.document().rates.each().flat_map(|it| [&it.mints[..], &it.burns].concat()).collect();
+        new.document().rates.iter().flat_map(|it| [&it.mints[..], &it.burns].concat()).collect();
     for invariant in &new.document().invariants {
         let due = match old.names().invariant(&invariant.name) {
             Ok(id) => sum(old, &old.document().invariants[id.index()], before),

@@ -2,9 +2,10 @@
 
 use std::io;
 
+use multiagent_claims::StepError;
 use multiagent_contract::Denial;
-use multiagent_evidence::{Cause, Fault, StepError};
 use multiagent_kernel::Integer;
+use multiagent_model::{Cause, Fault};
 
 use crate::NoSecret;
 

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use multiagent_evidence::{Cause, Document, Fault, Kind, Model, Place};
+use multiagent_evidence::Document;
 
-use crate::{Error, Origins, Problem, Side, Sources, Span, Word, nearest, schema::Expansion};
+use crate::{
+    Cause, Error, Fault, Kind, Model, Origins, Place, Problem, Side, Sources, Span, Word, nearest,
+    schema::Expansion,
+};
 
 /// A checked model, and where it was written.
 #[derive(Debug)]
@@ -135,12 +138,8 @@ struct NameList {
 
 impl NameList {
     fn new<T>(items: &[T], name: impl Fn(&T) -> &String) -> Self {
-        Self::of(items.iter().map(|item| name(item).as_str()))
-    }
-
-    fn of<'a>(names: impl Iterator<Item = &'a str>) -> Self {
         let mut list = Self::default();
-        for name in names {
+        for name in items.iter().map(name) {
             list.text.push_str(name);
             list.ends.push(list.text.len());
         }
@@ -157,7 +156,7 @@ impl Declared {
         Self([
             (Kind::Asset, NameList::new(&document.assets, |it| &it.name)),
             (Kind::Account, NameList::new(&document.accounts, |it| &it.name)),
-            (Kind::Rate, NameList::of((0..document.rates.len()).map(|at| document.rates.name(at)))),
+            (Kind::Rate, NameList::new(&document.rates, |it| &it.name)),
             (Kind::Invariant, NameList::new(&document.invariants, |it| &it.name)),
             (Kind::Player, NameList::new(&document.players, |it| &it.account)),
             (Kind::Policy, NameList::new(&document.policies, |it| &it.name)),

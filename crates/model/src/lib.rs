@@ -1,26 +1,42 @@
 //! Building a model from names.
 //!
-//! A reader fills a [`Draft`]: a document, with where each part of it was written. The checks are
-//! all in `multiagent-evidence`. This crate turns what they find into an [`Error`] that points at
-//! the offending word.
+//! A reader fills a [`Draft`]: a document, with where each part of it was written. [`Model::new`]
+//! checks the document, and a fault becomes an [`Error`] that points at the offending word.
 //!
 //! This crate is internal to `multiagent`, and its API may change in any release.
 
 #![forbid(unsafe_code)]
 
 mod amount;
+mod check;
+mod costs;
 mod draft;
 mod error;
+mod fault;
+mod formula;
 mod grid;
+mod model;
+mod names;
 mod nearest;
 mod origins;
+mod players;
+mod policies;
 pub mod schema;
 mod source;
+mod spelling;
 
 pub use amount::{AmountError, decimals_written, format_amount, parse_amount};
+pub use check::QUOTE_SEARCH;
+pub use costs::Cost;
 pub use draft::{Built, Draft, build};
 pub use error::{Error, Problem, Snippet, printable};
+pub use fault::{Cause, Fault, Kind, Place};
+pub use formula::{Formula, Relation};
 pub use grid::{Grid, GridCell, cell_name};
+pub use model::Model;
+pub use names::Names;
 pub use nearest::nearest;
 pub use origins::{Origins, Side, Word};
+pub use players::Player;
+pub use policies::Choice;
 pub use source::{Location, Sources, Span, Stale};

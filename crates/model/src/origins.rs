@@ -10,11 +10,10 @@ use std::{
     sync::Arc,
 };
 
-use multiagent_evidence::{Kind, Place};
 use multiagent_kernel::RateId;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::{Location, Sources, Span};
+use crate::{Kind, Location, Place, Sources, Span};
 
 /// The list that an amount stands in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

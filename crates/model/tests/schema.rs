@@ -3,11 +3,14 @@
 use std::collections::HashMap;
 
 use multiagent_evidence::{
-    Digits, Document, Model,
+    Digits, Document,
     document::{Account, Asset, Good, Guard, Holding, Outcome, Rate, Role},
 };
 use multiagent_kernel::{AssetId, Comparison, Exchange, Quantity, RateId};
-use multiagent_model::schema::{Caps, Family, Flex, Flexible, Split, SplitError, instance_name};
+use multiagent_model::{
+    Model,
+    schema::{Caps, Family, Flex, Flexible, Split, SplitError, instance_name},
+};
 
 const ASSETS: [&str; 2] = ["x", "y"];
 

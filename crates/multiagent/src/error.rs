@@ -2,9 +2,9 @@
 
 use std::{fmt, ops::Range};
 
-use multiagent_evidence::{Flaw, Kind, Rejection};
+use multiagent_evidence::{Flaw, Rejection};
 use multiagent_kernel::TooManyBindings;
-use multiagent_model::{Problem, nearest};
+use multiagent_model::{Kind, Problem, nearest};
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use crate::{Amount, Model};
@@ -37,7 +37,7 @@ impl Error {
         Self::of(match flaw {
             Flaw::TooManyBindings(cause) => Misuse::TooManyBindings(*cause),
             Flaw::Target => Misuse::NoTarget,
-            flaw => Misuse::Internal(flaw.explain(model.checked())),
+            flaw => Misuse::Internal(model.checked().explain(flaw)),
         })
     }
 

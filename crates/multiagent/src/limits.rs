@@ -6,6 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use multiagent_claims::EVIDENCE_BYTES;
+use multiagent_formats::limits::FILE_BYTES;
 use multiagent_kernel::{self as kernel, Budget, Watch, limits};
 use serde::Serialize;
 
@@ -44,7 +46,7 @@ impl Limits {
     /// The default of [`Self::digits`].
     pub const DEFAULT_DIGITS: usize = limits::DEFAULT_DIGITS;
     /// The time that the `multiagent` command gives a job, unless told otherwise.
-    pub const COMMAND_TIME: Duration = Duration::from_secs(limits::DEFAULT_SECONDS);
+    pub const COMMAND_TIME: Duration = Duration::from_secs(60);
     /// The states that an exploration stores, unless told otherwise.
     pub const EXPLORE_STATES: u64 = 250_000_000;
     /// The time that the `multiagent` command gives an exploration, unless told otherwise.
@@ -52,9 +54,9 @@ impl Limits {
     /// The most that [`Self::digits`] can allow.
     pub const MAX_DIGITS: usize = limits::EVIDENCE_DIGITS;
     /// The most bytes in one file of a model.
-    pub const MAX_FILE_BYTES: usize = limits::FILE_BYTES;
+    pub const MAX_FILE_BYTES: usize = FILE_BYTES;
     /// The most bytes of evidence.
-    pub const MAX_EVIDENCE_BYTES: usize = limits::EVIDENCE_BYTES;
+    pub const MAX_EVIDENCE_BYTES: usize = EVIDENCE_BYTES;
 
     /// The defaults.
     pub fn new() -> Self {

@@ -2,10 +2,10 @@
 
 use std::{fmt, sync::Arc};
 
-use multiagent_evidence::{self as evidence, Kind, Review};
+use multiagent_evidence::{self as evidence, Review};
 use multiagent_formats as formats;
 use multiagent_kernel::{AccountId, AssetId, RateId, SlotId};
-use multiagent_model::{Built, Origins};
+use multiagent_model::{Built, Kind, Origins};
 use serde::Serialize;
 
 use crate::{Condition, Error, File, GameCoverage, Slot, Status, error::Misuse};
@@ -106,7 +106,7 @@ impl Model {
         self.coverage.as_deref()
     }
 
-    pub(crate) fn checked(&self) -> &evidence::Model {
+    pub(crate) fn checked(&self) -> &multiagent_model::Model {
         &self.built.model
     }
 

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_evidence::{
-    Digits, Document, Kind, Review,
+    Digits, Document, Review,
     document::{Good, Guard, Weight},
 };
 use multiagent_formats::{self as formats, Change};
 use multiagent_kernel::{Comparison, Integer, Quantity, RateId, SlotId};
-use multiagent_model::Side;
+use multiagent_model::{Kind, Side};
 
 use crate::{Amount, Error, File, Model, ReadOptions, Slot, error::Misuse};
 

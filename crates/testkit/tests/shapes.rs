@@ -1,7 +1,7 @@
 //! The random models are valid, and varied enough for a test over them to mean something.
 
-use multiagent_evidence::Model;
 use multiagent_kernel::Integer;
+use multiagent_model::Model;
 use multiagent_testkit::{Reference, Shape, random_document, to_econ};
 
 fn shapes() -> [(&'static str, Shape); 3] {

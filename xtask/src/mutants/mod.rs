@@ -25,7 +25,19 @@ use self::{
 use crate::shell::{command, output, root, target};
 
 const KERNEL: &str = "crates/kernel/src/";
-const VERIFIER: &str = "crates/evidence/src/";
+/// The checks of witnesses, of evidence files, and of the documents in them.
+const VERIFIER: [&str; 10] = [
+    "crates/evidence/src/",
+    "crates/claims/src/",
+    "crates/model/src/check.rs",
+    "crates/model/src/costs.rs",
+    "crates/model/src/formula.rs",
+    "crates/model/src/model.rs",
+    "crates/model/src/names.rs",
+    "crates/model/src/players.rs",
+    "crates/model/src/policies.rs",
+    "crates/model/src/spelling.rs",
+];
 /// The mutants that change no answer, under comments that say why.
 const HARMLESS: &str = "xtask/src/mutants/harmless.txt";
 
@@ -77,7 +89,7 @@ fn copy(tree: &Path) -> Result<Vec<Mutant>> {
     remove_stale(tree, tree)?;
     for path in listed.lines().filter(|path| root().join(path).is_file()) {
         let mut bytes = fs::read(root().join(path))?;
-        if path.starts_with(KERNEL) || path.starts_with(VERIFIER) {
+        if path.starts_with(KERNEL) || VERIFIER.iter().any(|start| path.starts_with(start)) {
             let source = String::from_utf8(bytes)?;
             let (sites, first) = (sites::find(&source)?, mutants.len());
             let module = if path.starts_with(KERNEL) {

@@ -7,8 +7,8 @@ mod ways;
 use std::collections::BTreeSet;
 
 use multiagent_evidence::{
-    Answer, Ask, Clearance, Exemptions, Flaw, Inquiry, Loop, Model, Premises, Prices, Proof, Query,
-    Review, Setting,
+    Answer, Ask, CheckedModel, Clearance, Exemptions, Flaw, Inquiry, Loop, Premises, Prices, Proof,
+    Query, Review, Setting,
 };
 use multiagent_kernel::{Budget, Integer, SlotId, Stop};
 use multiagent_solve::lp::Effort;
@@ -64,7 +64,7 @@ pub struct Inquest {
 }
 
 /// Lists the loops that no verdict speaks of, and proves that there are no more.
-pub fn inquire(model: &Model, brief: Brief, budget: &Budget) -> Result<Inquest, Flaw> {
+pub fn inquire(model: &CheckedModel, brief: Brief, budget: &Budget) -> Result<Inquest, Flaw> {
     let Brief { premises, review, audits, clearance, accepts, is_thorough } = brief;
     let findings: Vec<_> = audits.iter().map(|audit| &audit.findings).collect();
     let clerk =
@@ -81,7 +81,7 @@ pub fn inquire(model: &Model, brief: Brief, budget: &Budget) -> Result<Inquest, 
 }
 
 struct Asker<'a> {
-    model: &'a Model,
+    model: &'a CheckedModel,
     budget: &'a Budget<'a>,
     clerk: Clerk<'a>,
     /// The loops of the audits, which may pay for set-ups.

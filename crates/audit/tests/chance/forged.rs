@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use multiagent_evidence::{Flaw, Lasso, Loop, Model, Rejection, Review, Strategy, Withheld};
+use multiagent_evidence::{Flaw, Lasso, Loop, Rejection, Review, Strategy, Withheld};
 use multiagent_kernel::{Exchange, Step};
+use multiagent_model::Model;
 
 use crate::{budget, coin_toss, model, run};
 

@@ -5,9 +5,11 @@ mod random;
 mod worked;
 
 use multiagent_audit::{Audit, Request, audit};
-use multiagent_evidence::{Evidence, Model, Review};
+use multiagent_claims::Evidence;
+use multiagent_evidence::Review;
 use multiagent_formats::{File, Options, read};
 use multiagent_kernel::{Budget, Unwatched};
+use multiagent_model::Model;
 
 fn model(rules: &str) -> Model {
     let lines: Vec<_> = rules.split(';').map(str::trim).collect();

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_evidence::{Document, Loop, Model, Prices, Proof, Verdict};
-use multiagent_kernel::{Integer, Outcome, SlotId};
+use multiagent_evidence::{Document, Loop, Prices, Proof, Verdict};
+use multiagent_kernel::{Composite, Integer, SlotId, Term};
+use multiagent_model::Model;
 use multiagent_testkit::{
     Firing, Reference, Shape, State, firing_of, random_document, state_of, to_econ, with_chance,
     with_outcomes_as_rates,
@@ -69,7 +70,8 @@ impl<'a> Table<'a> {
         let mut economy = self.model.open().supposing();
         economy.run(&found.setup.steps).unwrap();
         let mut state = state_of(self.model, &economy);
-        for (slot, change) in Outcome::deltas(&found.pass.outcomes) {
+        let pass = Composite::of_plan(self.model.rules(), &found.pass.steps).unwrap();
+        for Term { slot, delta: change, .. } in pass.terms().unwrap().cloned() {
             if self.model.rules().is_declared(slot) && !change.is_zero() {
                 *state.balances.entry(self.slot(slot)).or_default() += change << 200;
             }

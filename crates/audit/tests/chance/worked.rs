@@ -1,7 +1,8 @@
 //! Models whose averages can be worked out by hand.
 
-use multiagent_evidence::{Certificate, Model, Verdict, Withheld};
+use multiagent_evidence::{Certificate, Verdict, Withheld};
 use multiagent_kernel::{Integer, Quantity};
+use multiagent_model::Model;
 use multiagent_solve::lp::Ratio;
 
 use crate::{coin_toss, model, run};

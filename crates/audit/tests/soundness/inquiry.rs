@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use multiagent_audit::{Audit, Brief, Request, audit, inquire};
-use multiagent_evidence::{
-    Digits, Document, Evidence, Inquiry, Model, Premises, Review, document::Holding,
-};
+use multiagent_claims::Evidence;
+use multiagent_evidence::{Digits, Document, Inquiry, Premises, Review, document::Holding};
 use multiagent_kernel::{Budget, Unwatched};
+use multiagent_model::Model;
 use multiagent_testkit::{Shape, random_document, to_econ};
 
 fn budget() -> Budget<'static> {

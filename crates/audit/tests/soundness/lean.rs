@@ -5,12 +5,13 @@ use std::{collections::BTreeMap, env, fs, path::Path, process::Command};
 use fastrand::Rng;
 use multiagent_audit::{Request, audit};
 use multiagent_evidence::{
-    Certificate, Digits, Flaw, Lasso, Loop, Model, Price, PriceProof, Proof, Rejection, Review,
+    Certificate, Digits, Flaw, Lasso, Loop, Price, PriceProof, Proof, Rejection, Review,
     document::Guard,
 };
 use multiagent_kernel::{
     AccountId, Comparison, Composite, Economy, Exchange, Integer, SlotId, Step,
 };
+use multiagent_model::Model;
 use multiagent_testkit::{Reference, exchange_of, to_econ};
 use serde_json::{Value, json};
 
@@ -181,7 +182,8 @@ impl Exam<'_> {
         for found in audit(self.model, &request, &budget()).unwrap().findings.loops() {
             if written_out(&found.setup.steps) + written_out(&found.pass.steps) < Integer::from(100)
             {
-                self.ask_loop(found.lasso());
+                let (setup, steps) = (found.setup.steps.clone(), found.pass.steps.clone());
+                self.ask_loop(Lasso { setup, steps, strategy: found.strategy.clone() });
             }
         }
         let mut dice = Dice { rng, model: self.model };

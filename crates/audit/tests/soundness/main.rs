@@ -9,8 +9,9 @@ mod witnesses;
 
 use std::collections::BTreeSet;
 
-use multiagent_evidence::{Flaw, Lasso, Loop, Model, Proof, Proved, Rejection, Review};
+use multiagent_evidence::{Flaw, Lasso, Loop, Proof, Proved, Rejection, Review};
 use multiagent_kernel::{RateId, Step};
+use multiagent_model::Model;
 use multiagent_testkit::{Firing, Reference, exchange_of, to_econ};
 
 use crate::witnesses::{Dice, GOLD, Walk, budget, models, seeds};

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use multiagent_audit::{Request, audit};
 use multiagent_evidence::{
-    Ceilings, Digits, Model, PriceProof, Proof, Pruning, Range, Review, document::Guard,
+    Ceilings, Digits, PriceProof, Proof, Pruning, Range, Review, document::Guard,
 };
 use multiagent_kernel::{Budget, Comparison, Integer, RateId, SlotId, Unwatched};
+use multiagent_model::Model;
 use multiagent_testkit::{Firing, Reference, Shape, State, random_document};
 
 pub(crate) const GOLD: (&str, &str) = ("player", "gold");

@@ -8,7 +8,7 @@ use super::{
     Ask, Premises,
     trade::{self, Circles, Trade},
 };
-use crate::Model;
+use crate::CheckedModel;
 
 /// How a slot holds a loop back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,13 +49,14 @@ struct Usage {
 
 /// What every query about one model starts from.
 #[derive(Debug)]
-pub(super) struct Goods {
-    pub(super) trades: Vec<Trade>,
+pub struct Goods {
+    /// Every firing.
+    pub trades: Vec<Trade>,
     pub(super) players: BTreeSet<AccountId>,
     /// The players' slots for each currency, and any slot that is asked about alone.
-    pub(super) money: BTreeSet<SlotId>,
+    pub money: BTreeSet<SlotId>,
     /// The players' slots for what can be found.
-    pub(super) items: BTreeSet<SlotId>,
+    pub items: BTreeSet<SlotId>,
     /// The circles of the rates that are not intended.
     pub(super) circles: Circles,
     /// What money can buy, and what income alone turns into.
@@ -65,10 +66,10 @@ pub(super) struct Goods {
 }
 
 impl Goods {
-    pub(super) fn new(model: &Model, net: &Net, premises: &Premises) -> Self {
+    /// Works out the part of each good.
+    pub fn new(model: &CheckedModel, net: &Net, premises: &Premises) -> Self {
         let (rules, mut trades) = (model.rules(), Trade::all(model, net));
-        let players = model.players().iter().map(|player| player.account);
-        let players: BTreeSet<_> = players.chain([model.player()]).collect();
+        let players = model.players.clone();
         let held = |assets: &BTreeSet<_>| -> BTreeSet<_> {
             let pairs = players.iter().flat_map(|&owner| assets.iter().map(move |&it| (owner, it)));
             pairs.filter_map(|(owner, asset)| rules.slot_of(owner, asset)).collect()
@@ -117,22 +118,6 @@ impl Goods {
         self.circles.has(slot) && self.usages[slot.index()].grows
     }
 
-    /// The items that a loop could need to find: money cannot buy them freely, and they either
-    /// turn back into themselves or are kept by a rate that needs them.
-    pub(super) fn worth_finding(&self, net: &Net) -> impl Iterator<Item = SlotId> {
-        let (trades, slots) = (&self.trades, self.usages.len());
-        let bought = trade::downstream(trades, slots, self.money.clone(), |trade, bought| {
-            trade.takes.iter().all(|slot| bought[slot.index()])
-        });
-        let links = trades.iter().map(|trade| (&trade.takes[..], &trade.gives[..]));
-        let circles = Circles::new(slots, links, |_| false);
-        let terms = net.moves.iter().flat_map(|it| &it.terms);
-        let kept = terms.filter(|it| it.least > Integer::ZERO && it.delta >= Integer::ZERO);
-        let kept: BTreeSet<_> = kept.map(|term| term.slot).collect();
-        let items = self.items.iter().copied();
-        items.filter(move |it| !bought[it.index()] && (circles.has(*it) || kept.contains(it)))
-    }
-
     /// Whether a loop may use a trade: it is no income, or else money alone repeats it.
     pub(super) fn is_repeatable(&self, trade: &Trade) -> bool {
         is_repeatable(trade, &self.bought, &self.usages)
@@ -141,7 +126,7 @@ impl Goods {
     /// The slots that can hold back a loop of one account's, in a kind of query.
     pub(super) fn limits(
         &self,
-        (model, net): (&Model, &Net),
+        (model, net): (&CheckedModel, &Net),
         owner: AccountId,
         ask: Ask,
     ) -> BTreeMap<SlotId, Limit> {
@@ -199,7 +184,7 @@ impl Goods {
     /// that pays best: how many it takes, and how much it gives.
     pub(super) fn wages(
         &self,
-        (model, net): (&Model, &Net),
+        (model, net): (&CheckedModel, &Net),
         target: SlotId,
     ) -> BTreeMap<SlotId, (Integer, Integer)> {
         let mut wages = BTreeMap::<_, (Integer, Integer)>::new();

@@ -14,13 +14,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use multiagent_kernel::{AssetId, Budget, Integer, Net, RateId, SlotId};
 use serde::{Deserialize, Serialize};
 
-use self::goods::Goods;
 pub use self::{
     answer::{Answer, Exemptions, phases},
-    goods::Limit,
+    goods::{Goods, Limit},
     setting::{Setting, WAGE_FACTOR},
+    trade::{Circles, Trade, downstream},
 };
-use crate::{Findings, Lasso, Loop, Model, Rejection, Review, Verdict, rejection::Flaw};
+use crate::{CheckedModel, Findings, Lasso, Loop, Rejection, Review, Verdict, rejection::Flaw};
 
 /// What is taken as given about the game that a model is part of.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,19 +33,6 @@ pub struct Premises {
     pub items: BTreeSet<AssetId>,
     /// Whether the start is all there is, so that no more money or item is ever found.
     pub closed: bool,
-}
-
-impl Premises {
-    /// The names of the items that a loop might need to find. Without any, finds change no audit.
-    pub fn items_worth_finding<'m>(&self, model: &'m Model) -> Result<BTreeSet<&'m str>, Flaw> {
-        if self.closed || self.items.is_empty() {
-            return Ok(BTreeSet::new());
-        }
-        let net = model.net()?;
-        let goods = Goods::new(model, net, self);
-        let assets = goods.worth_finding(net).filter_map(|slot| model.asset_of(slot));
-        Ok(assets.map(|asset| asset.name.as_str()).collect())
-    }
 }
 
 /// A kind of loop.
@@ -95,7 +82,7 @@ pub struct Inquiry {
 impl Inquiry {
     /// Works out what must be asked, beyond what some audits of the model have decided.
     pub fn new(
-        model: &Model,
+        model: &CheckedModel,
         review: Review,
         premises: Premises,
         audits: &[&Findings],
@@ -120,7 +107,7 @@ impl Inquiry {
         Ok(inquiry)
     }
 
-    fn queries(&self, whole @ (model, net): (&Model, &Net)) -> BTreeSet<Query> {
+    fn queries(&self, whole @ (model, net): (&CheckedModel, &Net)) -> BTreeSet<Query> {
         let (goods, only) = (&self.goods, self.premises.only);
         let owner = |slot: SlotId| model.rules().slot(slot).account;
         let money = only.map_or_else(|| goods.money.clone(), |slot| BTreeSet::from([slot]));
@@ -153,7 +140,11 @@ impl Inquiry {
     }
 
     /// The wages whose price nobody has confirmed.
-    fn wages(&self, whole: (&Model, &Net), target: SlotId) -> BTreeMap<SlotId, (Integer, Integer)> {
+    fn wages(
+        &self,
+        whole: (&CheckedModel, &Net),
+        target: SlotId,
+    ) -> BTreeMap<SlotId, (Integer, Integer)> {
         let mut wages = self.goods.wages(whole, target);
         let confirmed = whole.0.document().assumptions.iter().filter(|it| it.resolved);
         let confirmed: BTreeSet<_> = confirmed.map(|it| &it.id).collect();
@@ -162,12 +153,12 @@ impl Inquiry {
     }
 
     /// The id of the assumption that a good is fairly priced as it sells outright.
-    pub fn wage_assumption(model: &Model, good: SlotId) -> String {
+    pub fn wage_assumption(model: &CheckedModel, good: SlotId) -> String {
         format!("worth({})", model.asset_of(good).map_or("", |asset| &asset.name))
     }
 
     /// The setting of any query, in the model that the inquiry was made for.
-    pub fn setting(&self, model: &Model, query: Query) -> Result<Setting, Flaw> {
+    pub fn setting(&self, model: &CheckedModel, query: Query) -> Result<Setting, Flaw> {
         if !model.rules().is_declared(query.target) {
             return Err(Flaw::Target);
         }
@@ -177,7 +168,7 @@ impl Inquiry {
     /// Lists a loop for the query of a setting. `needs` is added to the start.
     pub fn add_loop(
         &mut self,
-        (model, setting): (&Model, &Setting),
+        (model, setting): (&CheckedModel, &Setting),
         needs: BTreeMap<SlotId, Integer>,
         lasso: Lasso,
         budget: &Budget,

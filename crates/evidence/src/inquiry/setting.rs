@@ -13,7 +13,7 @@ use super::{
     goods::Limit,
     trade::{Circles, Trade},
 };
-use crate::Model;
+use crate::CheckedModel;
 
 /// How many times its outright price a wage may be worth in trade.
 pub const WAGE_FACTOR: u8 = 10;
@@ -33,7 +33,11 @@ pub struct Setting {
 }
 
 impl Setting {
-    pub(super) fn new(inquiry: &Inquiry, (model, real): (&Model, &Net), query: Query) -> Self {
+    pub(super) fn new(
+        inquiry: &Inquiry,
+        (model, real): (&CheckedModel, &Net),
+        query: Query,
+    ) -> Self {
         let Inquiry { goods, premises, .. } = inquiry;
         let Query { ask, target } = query;
         let mut setting = Self {
@@ -78,7 +82,7 @@ impl Setting {
         self.circle = self.net.slot_ids().filter(|&slot| circles.join(target, slot)).collect();
     }
 
-    fn free_limits(&mut self, inquiry: &Inquiry, whole @ (model, real): (&Model, &Net)) {
+    fn free_limits(&mut self, inquiry: &Inquiry, whole @ (model, real): (&CheckedModel, &Net)) {
         let (goods, Query { ask, target }) = (&inquiry.goods, self.query);
         let mut limits = goods.limits(whole, model.rules().slot(target).account, ask);
         let is_a_limit = limits.remove(&target).is_some();
@@ -136,7 +140,7 @@ impl Setting {
     /// Adds a move that is of no rate, unless a cap leaves it no room.
     fn imagine(
         &mut self,
-        model: &Model,
+        model: &CheckedModel,
         changes: impl IntoIterator<Item = (SlotId, Integer)>,
         repeats: bool,
     ) -> Option<MoveId> {

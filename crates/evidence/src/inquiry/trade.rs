@@ -3,29 +3,29 @@
 use multiagent_kernel::{Integer, Move, MoveId, Net, SlotId};
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
-use crate::Model;
+use crate::CheckedModel;
 
 /// A certain move, or a whole draw.
 #[derive(Debug)]
-pub(super) struct Trade {
+pub struct Trade {
     /// Its first move.
     pub(super) id: MoveId,
     pub(super) intended: bool,
     /// The slots that it may lower, and those that it consumes or keeps and gives more of.
-    pub(super) takes: Vec<SlotId>,
+    pub takes: Vec<SlotId>,
     /// The slots that it may raise.
-    pub(super) gives: Vec<SlotId>,
+    pub gives: Vec<SlotId>,
     /// Whether it takes all of a good and gives a fixed amount of it, as a new start does.
     pub(super) resets: bool,
 }
 
 impl Trade {
-    pub(super) fn all(model: &Model, net: &Net) -> Vec<Self> {
+    pub(super) fn all(model: &CheckedModel, net: &Net) -> Vec<Self> {
         let firsts = net.move_ids().filter(|&id| !net.draw(id).is_empty());
         firsts.map(|id| Self::new(model, id, net.draw(id))).collect()
     }
 
-    fn new(model: &Model, id: MoveId, draw: &[Move]) -> Self {
+    fn new(model: &CheckedModel, id: MoveId, draw: &[Move]) -> Self {
         let (rules, first) = (model.rules(), &draw[0]);
         let intended = model.rate(first.rate).intended;
         let mut trade = Self { id, intended, takes: vec![], gives: vec![], resets: false };
@@ -52,7 +52,7 @@ impl Trade {
 
 /// The slots that some sources lead to, those included. `fires` is asked whenever a trade has one
 /// more of its inputs among them.
-pub(super) fn downstream(
+pub fn downstream(
     trades: &[Trade],
     slots: usize,
     sources: impl IntoIterator<Item = SlotId>,
@@ -74,11 +74,11 @@ pub(super) fn downstream(
 
 /// The circles of goods, in which each can be turned into each other.
 #[derive(Debug)]
-pub(super) struct Circles(Vec<Option<usize>>);
+pub struct Circles(Vec<Option<usize>>);
 
 impl Circles {
     /// Each link leads from what it takes to what it gives. No circle passes a `barred` slot.
-    pub(super) fn new<'a>(
+    pub fn new<'a>(
         slots: usize,
         links: impl Iterator<Item = (&'a [SlotId], &'a [SlotId])>,
         barred: impl Fn(SlotId) -> bool,
@@ -100,7 +100,8 @@ impl Circles {
         Self(circles)
     }
 
-    pub(super) fn has(&self, slot: SlotId) -> bool {
+    /// Whether a slot is in any circle.
+    pub fn has(&self, slot: SlotId) -> bool {
         self.0[slot.index()].is_some()
     }
 

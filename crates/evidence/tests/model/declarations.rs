@@ -1,10 +1,11 @@
 //! Outcomes, offers, costs, ends and policies: what is refused, and their limits.
 
 use multiagent_evidence::{
-    Cause, Digits, Document, Fault, Kind, Place,
+    Digits, Document,
     document::{Account, Choice, Cost, Guard, Outcome, Player, Policy, Rate, Weight},
 };
 use multiagent_kernel::{Comparison, limits};
+use multiagent_model::{Cause, Fault, Kind, Place};
 
 use crate::{assert_fault, digits, edited};
 

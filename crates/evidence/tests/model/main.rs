@@ -6,10 +6,11 @@ mod storage;
 use std::collections::BTreeSet;
 
 use multiagent_evidence::{
-    Cause, Digits, Document, Fault, Kind, Model, Place,
-    document::{Account, Asset, Holding, Role, Supply},
+    CheckedModel, Defect, Digits, Document,
+    document::{Account, Asset, Guard, Holding, Outcome, Role, Supply},
 };
 use multiagent_kernel::{Comparison, Integer, Quantity, SlotId, limits};
+use multiagent_model::{Cause, Fault, Kind, Model, Place, QUOTE_SEARCH};
 
 /// A model of format 1 that uses every field, in canonical form but for its white space.
 const SAMPLE: &str = r#"{
@@ -92,6 +93,33 @@ const DECLARED: [(Name, Kind, Place, &str); 5] = [
     (|it| &mut it.invariants[1].name, Kind::Invariant, Place::Invariant(1), "goods"),
     (|it| &mut it.assumptions[1].id, Kind::Assumption, Place::Assumption(1), "a1"),
 ];
+
+#[test]
+fn the_trusted_base_refuses_a_document_with_no_meaning_even_unchecked() {
+    let edits: [fn(&mut Document); 4] = [
+        |it| it.format += 1,
+        |it| it.assets.extend_from_within(..1),
+        |it| it.rates[0].consume[0].asset = "missing".into(),
+        |it| it.rates[0].outcomes.push(Outcome { weight: digits(0), produce: vec![] }),
+    ];
+    for edit in edits {
+        let mut document: Document = serde_json::from_str(SAMPLE).unwrap();
+        edit(&mut document);
+        assert_eq!(CheckedModel::new(document).unwrap_err().0, Defect::Malformed);
+    }
+}
+
+#[test]
+fn a_bad_end_is_blamed_where_it_was_written() {
+    let end = |asset: &str| Guard {
+        of: None,
+        asset: asset.into(),
+        op: Comparison::AtLeast,
+        value: digits(1),
+    };
+    let ends = vec![end("tool"), end("ore"), end("gold")];
+    assert_fault(|it| it.ends = ends, Place::End(0), Cause::EndsAtOnce);
+}
 
 #[test]
 fn an_unknown_format_is_refused() {
@@ -197,11 +225,11 @@ fn decimals_roles_and_quotes_are_held_to_their_limits() {
     assert_eq!(limit_of(roles.unwrap_err()), (Place::Rate(1), limits::BOUND_ROLES));
 
     let quotes = edited(|it| {
-        let padding = " ".repeat(limits::QUOTE_SEARCH / 500);
+        let padding = " ".repeat(QUOTE_SEARCH / 500);
         it.rates[1].clauses = (0..600).map(|at| format!("({at})")).collect();
         *it.source.get_or_insert_default() += &(it.rates[1].clauses.concat() + &padding);
     });
-    assert_eq!(limit_of(quotes.unwrap_err()), (Place::Rate(1), limits::QUOTE_SEARCH));
+    assert_eq!(limit_of(quotes.unwrap_err()), (Place::Rate(1), QUOTE_SEARCH));
 
     let slots = edited(|it| {
         let names: Vec<_> = (0..=limits::SLOTS.isqrt()).map(|at| format!("n{at}")).collect();

@@ -1,7 +1,8 @@
 //! What a file of evidence states, and what is blamed when it has been altered.
 
-use multiagent_evidence::{Cause, Clearance, Invalid, Kind, NamedStep, ReadError, StepError};
-use multiagent_kernel::limits;
+use multiagent_claims::{EVIDENCE_BYTES, Invalid, NamedStep, ReadError, StepError};
+use multiagent_evidence::Clearance;
+use multiagent_model::{Cause, Kind};
 
 use super::*;
 
@@ -42,7 +43,7 @@ fn the_part_that_was_altered_is_the_one_that_is_blamed() {
 
 #[test]
 fn a_file_past_the_limit_is_not_parsed() {
-    let text = String::from_utf8(vec![0; limits::EVIDENCE_BYTES + 1]).unwrap();
+    let text = String::from_utf8(vec![0; EVIDENCE_BYTES + 1]).unwrap();
     assert!(matches!(Evidence::from_json(&text), Err(ReadError::TooLarge)));
 }
 

@@ -1,6 +1,7 @@
 //! Which of several witnesses the findings keep, and when a search or an exploration is believed.
 
-use multiagent_evidence::{Census, ExploreFindings, Extent, Question};
+use multiagent_claims::{ExploreFindings, Extent, Question};
+use multiagent_evidence::Census;
 
 use super::*;
 

@@ -7,15 +7,17 @@ mod strategies;
 
 use std::collections::BTreeSet;
 
+use multiagent_claims::{Evidence, VerifyError};
 use multiagent_evidence::{
-    Ceilings, Certificate, Ending, Evidence, Findings, Flaw, Lasso, Loop, Model, Objective, Price,
-    PriceProof, Proof, Proved, Pruning, Range, Rejection, Review, SearchFindings, Verdict,
-    VerifyError, Withheld, document::Assumption,
+    Ceilings, Certificate, Ending, Findings, Flaw, Lasso, Loop, Objective, Price, PriceProof,
+    Proof, Proved, Pruning, Range, Rejection, Review, SearchFindings, Verdict, Withheld,
+    document::Assumption,
 };
 use multiagent_formats::{File, Options, read};
 use multiagent_kernel::{
     Budget, Exchange, Integer, RateId, Refusal, SlotId, Step, Stop, Unwatched,
 };
+use multiagent_model::Model;
 use serde_json::{Value, json};
 
 /// Each pass gains 2.

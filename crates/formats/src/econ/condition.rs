@@ -1,8 +1,10 @@
 //! A condition on a state: guards over sums, joined by `and` and `or`, with brackets.
 
-use multiagent_evidence::{Digits, Formula, Kind as Named, Model, Relation};
+use multiagent_evidence::Digits;
 use multiagent_kernel::{Quantity, SlotId};
-use multiagent_model::{Error, Problem, Sources, Span, nearest, parse_amount};
+use multiagent_model::{
+    Error, Formula, Kind as Named, Model, Problem, Relation, Sources, Span, nearest, parse_amount,
+};
 
 use super::{
     expand::{Scope, World},

@@ -3,7 +3,6 @@
 
 use std::io;
 
-use multiagent_kernel::limits;
 use multiagent_model::{Error, Sources, Span};
 use rustc_hash::FxHashMap;
 
@@ -13,7 +12,7 @@ use super::{
     parser::{LetNames, Parser},
     syntax::{Rows, Statement, Table},
 };
-use crate::{File, file::composed};
+use crate::{File, file::composed, limits};
 
 #[derive(Default)]
 pub(crate) struct Outline {

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use multiagent_evidence::Relation;
-use multiagent_model::Span;
+use multiagent_model::{Relation, Span};
 
 /// A name, without its quotes.
 #[derive(Clone)]

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_base::{BitTest, Gcd};
-use multiagent_kernel::{Quantity, limits};
+use multiagent_kernel::Quantity;
 use multiagent_model::{Error, Sources, Span};
 
 use super::{
@@ -16,6 +16,7 @@ use super::{
     price::Decimal,
     problem::GameProblem,
 };
+use crate::limits;
 
 /// The fields of a product or an ingredient that change no amount.
 const INERT: [&str; 9] = [

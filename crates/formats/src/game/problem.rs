@@ -4,6 +4,7 @@ use multiagent_kernel::limits;
 use multiagent_model::{Location, Problem};
 
 use super::{doubts::Doubt, yaml};
+use crate::limits::{NESTING, OUTCOME_GOODS};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum GameProblem {
@@ -15,7 +16,7 @@ pub(super) enum GameProblem {
     Expected(&'static str),
     #[error("the key `{key}` comes twice")]
     DuplicateKey { key: String, first: Location },
-    #[error("the file nests more than {} levels deep", limits::NESTING)]
+    #[error("the file nests more than {} levels deep", NESTING)]
     Deep,
     #[error("with its aliases written out, the file has more than {} values", yaml::NODES)]
     Vast,
@@ -27,7 +28,7 @@ pub(super) enum GameProblem {
     TooManyVariants,
     #[error(
         "the products can fall in so many ways that they come to more than {} amounts",
-        limits::OUTCOME_GOODS
+        OUTCOME_GOODS
     )]
     TooManyOutcomes,
     #[error("these are Factorio's recipes, and another file is Minecraft's")]

@@ -5,12 +5,12 @@
 
 use std::{borrow::Cow, rc::Rc};
 
-use multiagent_kernel::limits;
 use multiagent_model::{Error, Sources, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 
 use super::problem::GameProblem;
+use crate::limits;
 
 /// Nodes in a file, with its aliases written out.
 pub(super) const NODES: usize = 4_000_000;

@@ -3,11 +3,11 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use multiagent_evidence::{
-    Digits, Document, Place,
+    Digits, Document,
     document::{Account, Asset, Assumption, Good, Guard, Holding, Rate},
 };
 use multiagent_kernel::{Comparison, Quantity};
-use multiagent_model::{Draft, Side, Sources, Span, Word};
+use multiagent_model::{Draft, Place, Side, Sources, Span, Word};
 use roxmltree::Node;
 
 use super::{

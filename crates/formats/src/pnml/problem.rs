@@ -1,7 +1,8 @@
 //! What can be wrong with a PNML file.
 
-use multiagent_kernel::limits;
 use multiagent_model::{AmountError, Problem, Span};
+
+use crate::limits;
 
 /// A problem, and where it is.
 pub(super) type Fault = (PnmlProblem, Span);

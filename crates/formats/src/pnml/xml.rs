@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use multiagent_kernel::limits;
 use multiagent_model::Span;
 use roxmltree::{Document, Error, ParsingOptions, TextPos};
 
 use super::problem::{Fault, PnmlProblem};
+use crate::limits;
 
 /// The parser compares each attribute of an element with every other.
 const ATTRIBUTES: usize = 100;

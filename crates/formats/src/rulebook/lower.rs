@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use multiagent_evidence::{
-    Digits, Kind, Place,
+    Digits,
     document::{Account, Asset, Assumption, Good, Guard, Holding, Rate, Supply},
 };
 use multiagent_kernel::{Comparison, Quantity, limits};
-use multiagent_model::{Built, Draft, Error, Side, Sources, Span, Word, parse_amount};
+use multiagent_model::{Built, Draft, Error, Kind, Place, Side, Sources, Span, Word, parse_amount};
 use rustc_hash::FxHashSet;
 
 use super::{

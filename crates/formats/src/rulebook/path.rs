@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use multiagent_kernel::limits;
+use crate::limits;
 
 /// Each string, bracket and comma, and where it starts.
 fn marks(text: &str) -> impl Iterator<Item = (usize, &str)> {

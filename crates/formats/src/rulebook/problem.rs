@@ -4,6 +4,7 @@ use multiagent_kernel::limits;
 use multiagent_model::Problem;
 
 use super::VERSION;
+use crate::limits::NESTING;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum RulebookProblem {
@@ -11,7 +12,7 @@ pub(super) enum RulebookProblem {
     Syntax(String),
     #[error("schema version `{0}` is not one that this engine reads")]
     Version(String),
-    #[error("brackets are nested more than {} deep", limits::NESTING)]
+    #[error("brackets are nested more than {} deep", NESTING)]
     TooDeep,
     #[error("there are more than {} entries here", limits::RATES)]
     TooLong,

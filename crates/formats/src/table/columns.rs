@@ -10,7 +10,7 @@ use super::{
     number::{Clue, DecimalMark, Written, clue},
     workbook::MERGED,
 };
-use crate::{econ::Value, file::composed};
+use crate::{econ::Value, file::composed, limits::CELLS};
 
 /// Rows that are looked at in search of the header.
 const TITLE_ROWS: usize = 100;
@@ -33,7 +33,7 @@ enum ColumnProblem {
     OtherMark(String),
     #[error("a cell has more than {} bytes", limits::NAME_BYTES)]
     LongCell,
-    #[error("the model has more than {} cells in tables", limits::CELLS)]
+    #[error("the model has more than {} cells in tables", CELLS)]
     TooMany,
 }
 

@@ -5,8 +5,7 @@
 
 use std::borrow::Cow;
 
-use multiagent_evidence::Place;
-use multiagent_model::Error;
+use multiagent_model::{Error, Place};
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 

@@ -21,7 +21,7 @@ type Slot<'a> = (&'a str, &'a str);
 /// Opens the player with each such tool of the rates from `first` on, and assumes so.
 pub(super) fn provide(first: usize, assembly: &mut Assembly) {
     let document = &assembly.draft.document;
-    let rates = || (first..document.rates.len()).map(|at| document.rates.one(at));
+    let rates = || document.rates[first..].iter();
     let recipes = || rates().filter(|rate| !rate.keep.is_empty());
     if recipes().next().is_none() {
         return;

@@ -32,8 +32,8 @@ impl DeadEnds {
         }
         // A plugin's price, or a rate or a balance of a `.econ` file, is as good as a row.
         let document = &assembly.draft.document;
-        for rate in document.rates.each() {
-            assets(&rate).for_each(|asset| _ = self.0.remove(asset));
+        for rate in &document.rates {
+            assets(rate).for_each(|asset| _ = self.0.remove(asset));
         }
         for holding in document.accounts.iter().flat_map(|account| &account.holds) {
             self.0.remove(&holding.asset);
@@ -78,7 +78,7 @@ fn has_prices(tables: &Tables, assembly: &Assembly) -> bool {
     let mut terms = tables.recipes.iter().flat_map(|recipe| &recipe.sums).flatten();
     !tables.offers.is_empty()
         || terms.any(|term| is_money(&term.item.text))
-        || document.rates.each().any(|rate| assets(&rate).any(is_money))
+        || document.rates.iter().any(|rate| assets(rate).any(is_money))
 }
 
 fn assets(rate: &Rate) -> impl Iterator<Item = &str> {

@@ -1,7 +1,8 @@
 //! A condition as the text that it is read from.
 
-use multiagent_evidence::{Digits, Formula, Model};
+use multiagent_evidence::Digits;
 use multiagent_kernel::{Quantity, SlotId};
+use multiagent_model::{Formula, Model};
 
 use super::spelling;
 use crate::econ::RELATIONS;

@@ -1,14 +1,14 @@
 //! A model as `.econ`. Its title, source, clauses and supplies become comments.
 
 use multiagent_evidence::{
-    Document, Model,
+    Document,
     document::{
         Account, Asset, Assumption, Cost, Estimate, Good, Guard, Holding, Invariant, Player,
         Policy, Rate, Seen, Supply, Weight,
     },
 };
 use multiagent_kernel::{Comparison, Integer, Quantity};
-use multiagent_model::Error;
+use multiagent_model::{Error, Model};
 
 use super::{
     readable,

@@ -5,9 +5,8 @@
 
 use std::fmt::Write;
 
-use multiagent_evidence::Model;
 use multiagent_kernel::{Integer, Move, Net, SlotId};
-use multiagent_model::Error;
+use multiagent_model::{Error, Model};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Unwritable, readable, spelling::one_line};

@@ -1,4 +1,4 @@
-use multiagent_formats::{File, Options, read};
+use multiagent_formats::{File, Options, limits::FILE_BYTES, read};
 use multiagent_kernel::limits;
 
 use crate::{POTION_SHOP, PRICES, RECIPES, SHOP, read_texts, start, version};
@@ -79,7 +79,7 @@ fn a_file_that_is_no_model_is_refused_by_name() {
 fn input_past_a_limit_is_refused() {
     let digits = "9".repeat(limits::DIGITS + 1);
     let cases = [
-        ("a.econ", " ".repeat(limits::FILE_BYTES + 1)),
+        ("a.econ", " ".repeat(FILE_BYTES + 1)),
         ("a.econ", format!("currency a\naccount p: {digits} a")),
         ("a.econ", format!("asset {}a", "a,".repeat(limits::SLOTS))),
         ("a.csv", format!("item,buy,sell\na,{digits},")),

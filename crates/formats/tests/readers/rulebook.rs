@@ -1,5 +1,5 @@
 use multiagent_evidence::{Document, document::Supply};
-use multiagent_formats::{Options, rulebook_schema};
+use multiagent_formats::{Options, limits::NESTING, rulebook_schema};
 use multiagent_kernel::limits;
 use serde_json::{Value, json};
 
@@ -63,7 +63,7 @@ fn the_version_follows_the_source_but_not_the_layout() {
 
 #[test]
 fn errors_give_the_place_and_the_path() {
-    let deep = format!("{}«[»{}", "[".repeat(limits::NESTING - 1), "]".repeat(limits::NESTING));
+    let deep = format!("{}«[»{}", "[".repeat(NESTING - 1), "]".repeat(NESTING));
     let cases = [
         ("syntax", r#""Potion shop","#, r#""Potion shop" «"»x": 1,"#),
         ("syntax", r#""potion": "-1" }"#, r#""potion": "-1", «}»"#),

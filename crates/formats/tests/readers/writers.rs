@@ -2,11 +2,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use multiagent_evidence::{
-    Digits, Document, Model,
+    Digits, Document,
     document::{Assumption, Cost, Estimate, Guard, Weight},
 };
 use multiagent_formats::{Options, write};
 use multiagent_kernel::Comparison;
+use multiagent_model::Model;
 use multiagent_testkit::{Reference, Shape, State, random_document};
 use serde_json::Value;
 

@@ -81,9 +81,3 @@ fn a_table_that_has_lost_its_rows_is_refused() {
     let error = read_with("table t(a) from \"t.csv\"", &table("a\n")).unwrap_err();
     assert_eq!(error.code(), "empty");
 }
-
-#[test]
-fn reading_a_long_rate_book_leaves_it_packed() {
-    let built = read_with("rate r(n) for n in 0..200000: nothing -> nothing", &Default::default());
-    assert!(built.unwrap().model.document().rates.is_packed());
-}

@@ -19,7 +19,7 @@ fn rates(rules: &str, table: &str) -> Result<Vec<String>, Error> {
     let [flat, others @ ..] =
         [("t.csv", &Options::default()), ("data/t.csv", &with_disk), ("/x/t.csv", &with_disk)]
             .map(|(name, options)| read(&[rules.clone(), file(name, table)], options))
-            .map(|built| built.map(|it| it.model.document().rates.iter().cloned().collect()));
+            .map(|built| built.map(|it| it.model.document().rates.clone()));
     for other in &others {
         assert_eq!(other.as_ref().map_err(Error::code), flat.as_ref().map_err(Error::code));
     }

@@ -63,10 +63,10 @@ fn outcomes_come_as_often_as_their_weights_say() {
 fn a_history_replays_under_its_own_seed_alone() {
     let (end, receipts) = history(7, 60);
     let mut same = history(7, 0).0;
-    same.replay(&receipts).unwrap();
+    replay(&mut same, &receipts).unwrap();
     assert_eq!(same.snapshot(), end.snapshot());
-    let refused = history(8, 0).0.replay(&receipts);
-    assert!(matches!(refused, Err(ReplayError::Refused(_, Refusal::NotDrawn))), "{refused:?}");
+    let refused = replay(&mut history(8, 0).0, &receipts);
+    assert!(matches!(refused, Err((_, Some(Refusal::NotDrawn)))), "{refused:?}");
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn every_accepted_exchange_matches_the_reference_rewrite_model() {
 fn every_receipt_replays_to_the_same_next_state() {
     for_each_scene(1_000, |scene, _| {
         let mut economy = scene.model.open();
-        economy.replay(&scene.history).unwrap();
+        replay(&mut economy, &scene.history).unwrap();
         scene.assert_at(&economy, &scene.state);
     });
 }
@@ -122,7 +122,7 @@ fn concrete_and_parameterized_rates_have_equivalent_semantics() {
             let concrete = fire(document.rates.len() - 1, units);
             let bound = scene.economy.assess(&exchange).ok().map(|it| (it.changes, it.minted));
             // A concrete rate that breaks an invariant is refused already when it is declared.
-            let written = multiagent_evidence::Model::new(document).ok().and_then(|model| {
+            let written = multiagent_model::Model::new(document).ok().and_then(|model| {
                 let economy = Economy::resume(model.rules().clone(), &scene.economy.snapshot());
                 economy.unwrap().assess(&concrete).ok().map(|it| (it.changes, it.minted))
             });
@@ -179,8 +179,8 @@ fn proposals_cannot_bypass_validation() {
                 let mut economy = scene.economy.fork();
                 assert!(economy.apply(&receipt.exchange).is_err());
                 assert!(economy.run(&[Step::Exchange(receipt.exchange.clone())]).is_err());
-                let replayed = economy.replay(std::slice::from_ref(receipt));
-                assert!(matches!(replayed, Err(ReplayError::Refused(0, _))));
+                let replayed = replay(&mut economy, std::slice::from_ref(receipt));
+                assert!(matches!(replayed, Err((0, Some(_)))));
                 scene.assert_at(&economy, &scene.state);
                 stale += 1;
             }

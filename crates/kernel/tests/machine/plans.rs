@@ -50,11 +50,15 @@ fn agrees_with_unrolled(economy: &Economy, plan: &[Step]) -> bool {
     assert_eq!(outcomes.is_ok(), is_valid, "{plan:?} on {:?}", economy.rules());
     assert_eq!(folded.snapshot(), if is_valid { &flat } else { economy }.snapshot(), "{plan:?}");
     assert_eq!(Step::firings(plan), exchanges.iter().map(|it| &it.units).sum::<Quantity>());
-    if let Ok(outcomes) = outcomes {
-        let deltas = Outcome::deltas(&outcomes);
+    let whole = Composite::of_plan(economy.rules(), plan).unwrap();
+    // A composite knows nothing of the limit on digits.
+    let unlimited = economy.fork().with_largest(q(10).pow(500)).run(plan);
+    assert_eq!(whole.applies_to(economy), unlimited.is_ok(), "{plan:?}");
+    if is_valid {
         for slot in (0..economy.rules().slots().len()).map(SlotId::new) {
             let moved = Integer::from(flat.balance(slot).clone()) - economy.balance(slot);
-            assert_eq!(deltas.get(&slot).cloned().unwrap_or_default(), moved, "{plan:?}");
+            let term = whole.terms().unwrap().find(|term| term.slot == slot);
+            assert_eq!(term.map(|it| it.delta.clone()).unwrap_or_default(), moved, "{plan:?}");
         }
     }
     is_valid
@@ -156,9 +160,9 @@ fn an_astronomical_repeat_stops_at_exactly_the_last_pass_that_can_be_paid_for() 
 #[test]
 fn a_repeat_reports_its_first_pass() {
     let mut economy = open(blueprint(&[(ANN, GOLD, 9)], vec![swap(&[(GOLD, 2)], &[])]));
-    let first = vec![Outcome::Applied(economy.assess(&fire(0, 1u8)).unwrap())];
+    let first = vec![StepReceipt::Applied(economy.assess(&fire(0, 1u8)).unwrap())];
     let outcomes = economy.run(&[repeat(4u8, [once(0)])]);
-    assert_eq!(outcomes, Ok(vec![Outcome::Repeated { times: q(4), first }]));
+    assert_eq!(outcomes, Ok(vec![StepReceipt::Repeated { times: q(4), first }]));
 }
 
 #[test]

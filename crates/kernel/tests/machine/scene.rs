@@ -1,8 +1,9 @@
 //! Random walks through random models, with the kernel and the reference side by side.
 
 use fastrand::Rng;
-use multiagent_evidence::{Document, Model};
+use multiagent_evidence::Document;
 use multiagent_kernel::{Economy, Exchange, Receipt, SlotId};
+use multiagent_model::Model;
 use multiagent_testkit::{
     Firing, Reference, Shape, Slot, State, exchange_of, random_document, state_of, to_econ,
 };

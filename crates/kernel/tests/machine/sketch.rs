@@ -54,3 +54,19 @@ pub(crate) fn slot(economy: &Economy, account: AccountId, asset: AssetId) -> Slo
 pub(crate) fn blocked<T>(obstacles: impl Into<Vec<Obstacle>>) -> Result<T, Refusal> {
     Err(Refusal::Blocked(obstacles.into()))
 }
+
+/// Applies the exchanges of some receipts, if each has exactly the effect that it states. Otherwise
+/// it gives the position of the first that does not, and its refusal if it has one.
+pub(crate) fn replay(
+    economy: &mut Economy,
+    receipts: &[Receipt],
+) -> Result<(), (usize, Option<Refusal>)> {
+    let mut fork = economy.fork();
+    for (at, receipt) in receipts.iter().enumerate() {
+        if fork.apply(&receipt.exchange).map_err(|why| (at, Some(why)))? != *receipt {
+            return Err((at, None));
+        }
+    }
+    *economy = fork;
+    Ok(())
+}

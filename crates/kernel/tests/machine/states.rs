@@ -83,8 +83,7 @@ fn replay_rejects_any_altered_receipt_and_changes_nothing() {
         for altered in alterations(&scene.history[at]) {
             let (mut economy, mut history) = (scene.model.open(), scene.history.clone());
             history[at] = altered;
-            let (ReplayError::Refused(blamed, _) | ReplayError::Differs(blamed)) =
-                economy.replay(&history).unwrap_err();
+            let (blamed, _) = replay(&mut economy, &history).unwrap_err();
             assert_eq!(blamed, at);
             scene.assert_at(&economy, &scene.reference.opening());
         }
@@ -97,7 +96,7 @@ fn replay_rejects_any_altered_receipt_and_changes_nothing() {
 fn a_receipt_cannot_be_replayed_twice() {
     let mut economy = open(blueprint(&[], vec![swap(&[], &[(GOLD, 1)])]));
     let receipt = economy.assess(&fire(0, 1u8)).unwrap();
-    assert_eq!(economy.replay(&[receipt.clone(), receipt]), Err(ReplayError::Differs(1)));
+    assert_eq!(replay(&mut economy, &[receipt.clone(), receipt]), Err((1, None)));
 }
 
 #[test]

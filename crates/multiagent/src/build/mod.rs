@@ -7,8 +7,8 @@ mod rate;
 
 use std::{collections::HashMap, sync::Arc};
 
-use multiagent_evidence::{Digits, Document, Kind, document};
-use multiagent_model::Draft;
+use multiagent_evidence::{Digits, Document, document};
+use multiagent_model::{Draft, Kind};
 
 use self::book::Book;
 pub use self::{

@@ -1,6 +1,7 @@
 //! Steps from elsewhere, such as a learner or another solver, made into evidence.
 
-use multiagent_evidence::{Evidence, Findings, Flaw, History, Lasso, Rejection, Solution};
+use multiagent_claims::{Evidence, History, Solution};
+use multiagent_evidence::{Findings, Flaw, Lasso, Rejection};
 use multiagent_kernel::Budget;
 use multiagent_model::Problem;
 
@@ -119,7 +120,7 @@ impl Untrue {
             }
             Flaw::NoLoop(Intended) => Self::NoLoop("a step is intended income"),
             Flaw::NoLoop(_) => Self::NoLoop("a step is a draw, and one pass shows only luck"),
-            flaw => Self::Flawed(flaw.explain(model.checked())),
+            flaw => Self::Flawed(model.checked().explain(flaw)),
         }
     }
 }

@@ -1,7 +1,12 @@
 //! A model as the text of a file.
 
-use multiagent_evidence::document::Assumption;
+use std::collections::BTreeSet;
+
+use multiagent_evidence::{
+    CheckedModel, Circles, Flaw, Goods, Premises, document::Assumption, downstream,
+};
 use multiagent_formats::write;
+use multiagent_kernel::Integer;
 use serde::Serialize;
 
 use super::{Head, Standing, audit::Reach};
@@ -68,10 +73,35 @@ fn other_currencies(model: &Model) -> Option<(&'static str, String)> {
 
 /// The items of tables can be found, and the goods of a file cannot.
 fn found_items(model: &Model) -> Result<Option<(&'static str, String)>, Error> {
-    let items = Reach::default().premises(model)?.items_worth_finding(model.checked());
+    let items = items_worth_finding(model.checked(), &Reach::default().premises(model)?);
     let names = Vec::from_iter(items.map_err(|flaw| Error::of_flaw(model, &flaw))?);
     let text = format!("the player can find none of these outside the model: {}", names.join(", "));
     Ok((!names.is_empty()).then_some(("found_items", text)))
+}
+
+/// The items that a loop could need to find: money cannot buy them freely, and they either turn
+/// back into themselves or are kept by a rate that needs them. Without any, finds change no audit.
+fn items_worth_finding<'a>(
+    model: &'a CheckedModel,
+    premises: &Premises,
+) -> Result<BTreeSet<&'a str>, Flaw> {
+    if premises.closed || premises.items.is_empty() {
+        return Ok(BTreeSet::new());
+    }
+    let net = model.net()?;
+    let Goods { trades, money, items, .. } = Goods::new(model, net, premises);
+    let bought = downstream(&trades, net.opening.len(), money, |trade, bought| {
+        trade.takes.iter().all(|slot| bought[slot.index()])
+    });
+    let links = trades.iter().map(|trade| (&trade.takes[..], &trade.gives[..]));
+    let circles = Circles::new(net.opening.len(), links, |_| false);
+    let terms = net.moves.iter().flat_map(|it| &it.terms);
+    let kept = terms.filter(|it| it.least > Integer::ZERO && it.delta >= Integer::ZERO);
+    let kept: BTreeSet<_> = kept.map(|term| term.slot).collect();
+    let needed = items
+        .into_iter()
+        .filter(|it| !bought[it.index()] && (circles.has(*it) || kept.contains(it)));
+    Ok(needed.filter_map(|slot| model.asset_of(slot)).map(|asset| asset.name.as_str()).collect())
 }
 
 /// A converted model. Its JSON also has the version of the original, and the open assumptions.

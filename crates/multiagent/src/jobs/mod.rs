@@ -13,7 +13,7 @@ mod survey;
 mod verify;
 mod words;
 
-use multiagent_evidence::ENGINE;
+use multiagent_claims::ENGINE;
 use serde::Serialize;
 
 pub(crate) use self::simulate::{condition, exchanges, game};

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use multiagent_evidence::{Ending, Evidence, Flaw, Objective, SearchFindings};
+use multiagent_claims::Evidence;
+use multiagent_evidence::{Ending, Flaw, Objective, SearchFindings};
 use multiagent_kernel::{self as kernel, Budget, MoveId, Net, Quantity, Unwatched};
 use multiagent_solve::{self as solve, End, Query, Searched};
 use serde::{Serialize, Serializer};

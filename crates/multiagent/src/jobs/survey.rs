@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use multiagent_audit::{Sorting, sort_slots};
-use multiagent_evidence::{Clearance, Evidence, Rejection};
+use multiagent_claims::Evidence;
+use multiagent_evidence::{Clearance, Rejection};
 use multiagent_kernel::{Budget, SlotId};
 use serde::{Serialize, Serializer};
 

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_contract::SigningKey;
-use multiagent_evidence::{Digits, Kind, Pairs};
+use multiagent_evidence::{Digits, Pairs};
 use multiagent_ledger::{self as inner, Books, Draft, Epoch, FIRST_FORMAT, Objection, Openings};
+use multiagent_model::Kind;
 
 use super::{
     PublicKey, SecretKey, admission,
@@ -117,7 +118,7 @@ impl Charter {
     }
 
     fn rate_names(&self) -> Vec<String> {
-        self.model.checked().document().rates.each().map(|rate| rate.name.clone()).collect()
+        self.model.checked().document().rates.iter().map(|rate| rate.name.clone()).collect()
     }
 
     /// Its entry in a format, as the first or after some books, and the secret if that is a new one.

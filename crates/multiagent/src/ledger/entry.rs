@@ -42,7 +42,7 @@ impl Entry {
 
     /// Its step, unless it is a model.
     pub fn step(&self) -> Option<Step> {
-        let step = multiagent_evidence::NamedStep::of(
+        let step = multiagent_claims::NamedStep::of(
             &self.entry.epoch.model,
             &self.entry.posting()?.order.step,
         );

@@ -54,7 +54,7 @@ pub struct Ledger {
 
 /// A ledger's own copy of a model, whose ids are therefore the same.
 fn model_of(epoch: &inner::Epoch) -> Model {
-    let checked = multiagent_evidence::Model::new(epoch.model.document().clone());
+    let checked = multiagent_model::Model::new(epoch.model.document().clone());
     Model::new(Built::from(checked.expect("it has been checked once")))
 }
 
@@ -202,7 +202,7 @@ impl Ledger {
         })?;
         let declared = self.model.checked().document().accounts.iter().map(|it| &it.name);
         let unknown =
-            || crate::error::Misuse::unknown(multiagent_evidence::Kind::Account, account, declared);
+            || crate::error::Misuse::unknown(multiagent_model::Kind::Account, account, declared);
         if is_known { Ok(()) } else { Err(Error::of(unknown()).into()) }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use multiagent_claims::NamedStep;
 use multiagent_contract::Denial;
-use multiagent_evidence::{Digits, NamedStep, Pairs};
+use multiagent_evidence::{Digits, Pairs};
 use multiagent_kernel::{self as kernel, AccountId};
 use multiagent_ledger::{self as inner, MAX_ORDER_BYTES, NamedOrder};
 use serde::Serialize;

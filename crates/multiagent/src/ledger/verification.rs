@@ -2,7 +2,7 @@
 
 use std::{io::BufRead, path::Path};
 
-use multiagent_evidence::ENGINE;
+use multiagent_claims::ENGINE;
 use multiagent_ledger::{self as inner, Books, Hash, Journal, Trouble};
 use serde::Serialize;
 

@@ -4,10 +4,13 @@ use std::cmp::Ordering;
 
 use dashu_base::{BitTest, SquareRoot, UnsignedAbs};
 use dashu_ratio::RBig;
-use multiagent_kernel::{Integer, Quantity, limits};
+use multiagent_kernel::{Integer, Quantity};
 
 use super::{SchemaProblem, Value};
-use crate::econ::syntax::{Operator, Rounding};
+use crate::{
+    econ::syntax::{Operator, Rounding},
+    limits,
+};
 
 /// A decimal digit is a little under 10/3 bits.
 const BITS: usize = limits::WORKING_DIGITS * 10 / 3;

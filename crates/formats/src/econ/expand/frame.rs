@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use dashu_base::Abs;
 use dashu_ratio::RBig;
-use multiagent_evidence::{Digits, Relation};
+use multiagent_evidence::Digits;
 use multiagent_kernel::{Integer, Quantity, limits};
-use multiagent_model::{AmountError, Error, Problem, Span, format_amount};
+use multiagent_model::{AmountError, Error, Problem, Relation, Span, format_amount};
 
 use super::{SchemaProblem, Value, World, arithmetic, table::Index, value::ten_to};
 use crate::econ::syntax::{Operator, Rounding};

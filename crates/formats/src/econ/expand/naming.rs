@@ -6,7 +6,10 @@ use multiagent_kernel::limits;
 use multiagent_model::{Error, Span, schema::instance_name};
 
 use super::{Code, Frame, SchemaProblem, Scope, Table, Value, Walk, world::Families};
-use crate::econ::syntax::{Expression, Form, Member};
+use crate::{
+    econ::syntax::{Expression, Form, Member},
+    limits::COLUMNS,
+};
 
 /// The steps that spelling one value counts for.
 const SPELLING: i64 = 4;
@@ -88,7 +91,7 @@ impl Frame<'_> {
         if naming.args.is_empty() {
             return Ok(name.as_ref().and_then(Value::word).map_or(naming.base, |it| it).to_owned());
         }
-        let (mut text, mut ends) = (std::mem::take(&mut self.text), [0; limits::COLUMNS + 1]);
+        let (mut text, mut ends) = (std::mem::take(&mut self.text), [0; COLUMNS + 1]);
         text.clear();
         for (at, arg) in naming.args.iter().enumerate() {
             self.spell(arg, &mut text)?;

@@ -3,6 +3,8 @@
 use multiagent_kernel::limits;
 use multiagent_model::{Location, Problem, nearest};
 
+use crate::limits::WORKING_DIGITS;
+
 #[derive(Debug, thiserror::Error)]
 pub(in crate::econ) enum SchemaProblem {
     #[error("no {kind} `{name}` is declared")]
@@ -67,7 +69,7 @@ pub(in crate::econ) enum SchemaProblem {
     EmptyGoal,
     #[error("{0}")]
     Misplaced(&'static str),
-    #[error("a number in the working has more than {} digits", limits::WORKING_DIGITS)]
+    #[error("a number in the working has more than {} digits", WORKING_DIGITS)]
     NumberTooLong,
     #[error("this takes too many steps to expand")]
     TooManySteps,

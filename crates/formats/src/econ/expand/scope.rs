@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use multiagent_evidence::Relation;
 use multiagent_kernel::limits;
-use multiagent_model::{Error, Problem, Span, nearest};
+use multiagent_model::{Error, Problem, Relation, Span, nearest};
 
 use super::{
     Code, Frame, SchemaProblem, Table, Value, World,

@@ -5,9 +5,8 @@
 
 use std::rc::Rc;
 
-use multiagent_evidence::Relation;
 use multiagent_kernel::{Integer, Quantity};
-use multiagent_model::{Error, Span};
+use multiagent_model::{Error, Relation, Span};
 
 use super::{
     Code, Frame, SchemaProblem, Scope, Table, Value,

@@ -2,11 +2,11 @@
 
 use std::{cell::Cell, rc::Rc};
 
-use multiagent_kernel::limits;
 use multiagent_model::Sources;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Table, Value};
+use crate::limits;
 
 /// The members of families, by name and number of arguments.
 pub(in crate::econ) type Families = FxHashMap<(String, usize), Table>;

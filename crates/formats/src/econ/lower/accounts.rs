@@ -1,10 +1,7 @@
 //! `account` and `group`.
 
-use multiagent_evidence::{
-    Kind,
-    document::{self, Holding},
-};
-use multiagent_model::{Error, Side, Span, Word, schema::Family};
+use multiagent_evidence::document::{self, Holding};
+use multiagent_model::{Error, Kind, Side, Span, Word, schema::Family};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{

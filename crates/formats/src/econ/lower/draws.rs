@@ -3,16 +3,19 @@
 use dashu_base::Gcd;
 use dashu_ratio::RBig;
 use multiagent_evidence::{Digits, document::Outcome};
-use multiagent_kernel::{Quantity, limits};
+use multiagent_kernel::Quantity;
 use multiagent_model::{Error, Span};
 
 use super::{
     parts::{Compiler, Good},
     target::Target,
 };
-use crate::econ::{
-    expand::{Code, Frame, SchemaProblem, Value, Walk},
-    syntax::{self, Form},
+use crate::{
+    econ::{
+        expand::{Code, Frame, SchemaProblem, Value, Walk},
+        syntax::{self, Form},
+    },
+    limits,
 };
 
 pub(super) struct Draw<'m, 'w> {

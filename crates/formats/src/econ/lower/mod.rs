@@ -10,9 +10,9 @@ mod sums;
 mod tables;
 mod target;
 
-use multiagent_evidence::{Place, document};
+use multiagent_evidence::document;
 use multiagent_kernel::limits;
-use multiagent_model::{Error, Location, Sources, Span, schema::Caps};
+use multiagent_model::{Error, Location, Place, Sources, Span, schema::Caps};
 use rustc_hash::FxHashSet;
 
 use self::target::{Known, Target};

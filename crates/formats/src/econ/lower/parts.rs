@@ -1,8 +1,8 @@
 //! The amounts, slots, goods and guards that statements are made of, compiled.
 
-use multiagent_evidence::{Digits, Kind, Relation, document};
+use multiagent_evidence::{Digits, document};
 use multiagent_kernel::{Comparison, Quantity};
-use multiagent_model::{Error, Span, parse_amount};
+use multiagent_model::{Error, Kind, Relation, Span, parse_amount};
 
 use super::target::Target;
 use crate::econ::{

@@ -1,11 +1,11 @@
 //! `players`, `view`, `reward`, `end when` and `policy`.
 
 use multiagent_evidence::{
-    Digits, Kind, Place,
+    Digits,
     document::{self, Choice, Player, Policy, Weight},
 };
 use multiagent_kernel::limits;
-use multiagent_model::{Error, Span, Word, schema::Family};
+use multiagent_model::{Error, Kind, Place, Span, Word, schema::Family};
 
 use super::{
     parts::{self, Compiler},

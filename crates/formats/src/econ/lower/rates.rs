@@ -1,9 +1,9 @@
 //! `rate`: one rate, or a schema of many.
 
-use multiagent_evidence::{Kind, document};
-use multiagent_kernel::{Quantity, limits};
+use multiagent_evidence::document;
+use multiagent_kernel::Quantity;
 use multiagent_model::{
-    Error, Side, Span, Word,
+    Error, Kind, Side, Span, Word,
     schema::{Caps, Family, Flex, Flexible, Split},
 };
 
@@ -13,9 +13,12 @@ use super::{
     play,
     target::Target,
 };
-use crate::econ::{
-    expand::{Frame, Naming, SchemaProblem, Scope, Walk, World},
-    syntax::{Extent, Rate},
+use crate::{
+    econ::{
+        expand::{Frame, Naming, SchemaProblem, Scope, Walk, World},
+        syntax::{Extent, Rate},
+    },
+    limits,
 };
 
 const SIDES: [Side; 3] = [Side::Consume, Side::Produce, Side::Keep];

@@ -3,11 +3,11 @@
 use dashu_base::Gcd;
 use dashu_ratio::RBig;
 use multiagent_evidence::{
-    Digits, Place,
+    Digits,
     document::{self, Cost, Weight},
 };
 use multiagent_kernel::{Integer, Quantity};
-use multiagent_model::{Error, Span, schema::Family};
+use multiagent_model::{Error, Place, Span, schema::Family};
 
 use super::{
     parts::{self, Amount, Compiler, Term},

@@ -1,6 +1,5 @@
 //! The rows of each `table`, from the statement or from its file.
 
-use multiagent_kernel::limits;
 use multiagent_model::Error;
 
 use crate::{
@@ -10,7 +9,7 @@ use crate::{
         expand::{SchemaProblem, Scope, Table, World},
         syntax::{self, FUNCTIONS, Rows},
     },
-    table,
+    limits, table,
 };
 
 pub(super) fn fill(

@@ -1,9 +1,8 @@
 //! The model that statements are added to, and the names that it has so far.
 
-use multiagent_evidence::Kind;
 use multiagent_kernel::{Quantity, limits};
 use multiagent_model::{
-    Error, Span, Word,
+    Error, Kind, Span, Word,
     schema::{Expansion, Family, TooLarge},
 };
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,6 +1,5 @@
 //! `for` clauses.
 
-use multiagent_kernel::limits;
 use multiagent_model::Error;
 
 use super::{
@@ -12,6 +11,7 @@ use super::{
     Parser,
     expression::Guessed,
 };
+use crate::limits;
 
 impl<'a> Parser<'a, '_> {
     /// The clause that starts here, if one does.

@@ -14,6 +14,7 @@ use super::{
     goods::starts_slot,
     touch,
 };
+use crate::limits::COLUMNS;
 
 type Parsed<'a> = Result<Expression<'a>, Error>;
 
@@ -187,7 +188,7 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn arguments(&mut self) -> Result<Vec<Expression<'a>>, Error> {
         self.advance();
         let args = self.nested(|parser| parser.list(",", Self::arithmetic))?;
-        self.admit(args.len() - 1, limits::COLUMNS, "arguments")?;
+        self.admit(args.len() - 1, COLUMNS, "arguments")?;
         self.expect(")", Expected::Arguments).map(|_| args)
     }
 

@@ -1,7 +1,6 @@
 //! Goods, the terms of invariants and costs, and guards.
 
-use multiagent_evidence::Relation;
-use multiagent_model::{Error, nearest};
+use multiagent_model::{Error, Relation, nearest};
 
 use super::{
     super::{

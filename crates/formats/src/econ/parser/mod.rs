@@ -22,7 +22,7 @@ use super::{
     problem::{EconProblem, Expected},
     syntax::{Member, Name, Number},
 };
-use crate::file::composed;
+use crate::{file::composed, limits::NESTING};
 
 /// The names that `let` gives a value to, in any file.
 pub(super) type LetNames = FxHashSet<String>;
@@ -128,7 +128,7 @@ impl<'a, 'l> Parser<'a, 'l> {
     }
 
     fn nested<T>(&mut self, part: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
-        self.admit(self.depth, limits::NESTING, "levels of brackets")?;
+        self.admit(self.depth, NESTING, "levels of brackets")?;
         self.depth += 1;
         let part = part(self);
         self.depth -= 1;

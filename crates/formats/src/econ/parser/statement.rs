@@ -1,6 +1,5 @@
 //! Each kind of statement, by its first word.
 
-use multiagent_kernel::limits;
 use multiagent_model::{Error, nearest};
 
 use super::{
@@ -14,6 +13,7 @@ use super::{
     },
     Parser,
 };
+use crate::limits;
 
 pub(in crate::econ) const STATEMENTS: [&str; 19] = [
     "currency",

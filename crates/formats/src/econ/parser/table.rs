@@ -1,6 +1,5 @@
 //! `table` statements.
 
-use multiagent_kernel::limits;
 use multiagent_model::Error;
 
 use super::{
@@ -11,6 +10,7 @@ use super::{
     },
     Parser,
 };
+use crate::limits;
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn table(&mut self) -> Result<Table<'a>, Error> {

@@ -14,11 +14,12 @@ mod value;
 use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, Xlsx, XlsxError};
-use multiagent_kernel::limits;
 use multiagent_model::{Error, Problem, Sources, Stale};
 use package::{Calculation, Package};
 pub(crate) use patch::{Patch, Value, patch};
 use rustc_hash::FxHashSet;
+
+use crate::limits;
 
 /// Bytes in all the parts of a workbook, once they are unpacked.
 const UNPACKED: u64 = 2 * limits::FILE_BYTES as u64;

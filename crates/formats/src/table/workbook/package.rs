@@ -141,7 +141,7 @@ pub(super) fn parse(xml: &str) -> Result<Document<'_>, WorkbookProblem> {
             Event::Eof => return Document::parse(xml).map_err(damaged),
             _ => {}
         }
-        if depth > multiagent_kernel::limits::NESTING {
+        if depth > crate::limits::NESTING {
             return Err(WorkbookProblem::Damaged("its XML is nested too deeply".to_owned()));
         }
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use multiagent_audit::{Audit, LoopNotes, Ratio};
 use multiagent_evidence::{self as evidence, Clearance, Digits};
+use multiagent_formats::limits::FILE_BYTES;
 use multiagent_kernel::{Budget, Integer, Quantity, SlotId, limits};
 use multiagent_model::{Problem, Sources, Span};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
@@ -103,7 +104,7 @@ enum Unreadable {
     Shape(String),
     #[error("baseline schemaVersion {0} is not one that this engine reads")]
     Version(u32),
-    #[error("the baseline is larger than {} MiB", limits::FILE_BYTES >> 20)]
+    #[error("the baseline is larger than {} MiB", FILE_BYTES >> 20)]
     TooLarge,
 }
 
@@ -183,7 +184,7 @@ impl Baseline {
             loops: BTreeSet<Entry>,
         }
         let refuse = |problem| Error(multiagent_model::Error::in_file(problem, file.name()));
-        if file.bytes().len() > limits::FILE_BYTES {
+        if file.bytes().len() > FILE_BYTES {
             return Err(refuse(Unreadable::TooLarge));
         }
         let (text, ..) = encoding_rs::UTF_8.decode(file.bytes());

@@ -8,7 +8,8 @@ mod loops;
 use std::fmt;
 
 use multiagent_audit::{Audit, Request};
-use multiagent_evidence::{Evidence, Findings};
+use multiagent_claims::Evidence;
+use multiagent_evidence::Findings;
 use multiagent_kernel::{Budget, SlotId};
 use serde::{Serialize, Serializer};
 

@@ -5,8 +5,9 @@
 
 use std::{borrow::Cow, collections::BTreeMap};
 
-use multiagent_evidence::{Digits, Formula, Relation};
+use multiagent_evidence::Digits;
 use multiagent_kernel::{Integer, Net, Quantity, SlotId, Term};
+use multiagent_model::{Formula, Relation};
 use multiagent_solve::Interval;
 
 use crate::error::Misuse;

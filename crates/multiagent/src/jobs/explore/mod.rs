@@ -5,7 +5,8 @@ mod report;
 
 use std::borrow::Cow;
 
-use multiagent_evidence::{Census, ExploreFindings, Extent, Flaw, Question, Rejection};
+use multiagent_claims::{ExploreFindings, Extent, Question};
+use multiagent_evidence::{Census, Flaw, Rejection};
 use multiagent_formats::{File, write};
 use multiagent_kernel::{self as kernel, Budget, Economy, Unwatched};
 use multiagent_solve::{self as solve, Exploration};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use multiagent_evidence::{Evidence, ExploreFindings, Extent};
+use multiagent_claims::{Evidence, ExploreFindings, Extent};
 use serde::{Serialize, Serializer};
 
 use crate::{

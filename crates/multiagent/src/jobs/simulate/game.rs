@@ -1,8 +1,8 @@
 //! A model's players, views and rewards, in the solvers' form.
 
-use multiagent_evidence::{Formula, Player, Relation};
 use multiagent_formats::File;
 use multiagent_kernel::Integer;
+use multiagent_model::{Formula, Player, Relation};
 use multiagent_solve::play::{Game, Seat, Test};
 
 use crate::{Error, Model, jobs::solve::intervals};

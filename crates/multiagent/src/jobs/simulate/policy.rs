@@ -5,14 +5,18 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use multiagent_evidence::{Choice, Kind};
-use multiagent_kernel::{Integer, MoveId, limits};
-use multiagent_model::Problem;
+use multiagent_kernel::{Integer, MoveId};
+use multiagent_model::{Choice, Kind, Problem};
 use multiagent_solve::play::{self, Entry, Game};
 
 use crate::{
     Error, Exchange, Model, Name, Refusal, View, error::Misuse, jobs::solve::intervals, name::text,
 };
+
+/// Games that a tree search plays out for each choice, unless told otherwise.
+const DEFAULT_ITERATIONS: u64 = 2_000;
+/// Single firings that it looks ahead, unless told otherwise.
+const DEFAULT_LOOK_AHEAD: u64 = 100;
 
 const RANDOM: &str = "random";
 const MCTS: &str = "mcts";
@@ -47,9 +51,9 @@ enum Way {
 
 impl Policy {
     /// The iterations for each choice of the policy `mcts`.
-    pub const MCTS_ITERATIONS: u64 = limits::DEFAULT_ITERATIONS;
+    pub const MCTS_ITERATIONS: u64 = DEFAULT_ITERATIONS;
     /// The single firings that it looks ahead.
-    pub const MCTS_DEPTH: u64 = limits::DEFAULT_LOOK_AHEAD;
+    pub const MCTS_DEPTH: u64 = DEFAULT_LOOK_AHEAD;
 
     /// Any exchange that the player can make, each as likely as any other.
     pub fn random() -> Self {

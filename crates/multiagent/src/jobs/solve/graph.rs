@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use multiagent_evidence::Place;
 use multiagent_kernel::Budget;
+use multiagent_model::Place;
 use multiagent_solve::{EstimateCheck, Planned, Strategy, plan};
 use serde::Serialize;
 

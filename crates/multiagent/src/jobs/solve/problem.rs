@@ -1,7 +1,7 @@
 //! A model's goal, costs and estimates, in the solvers' form.
 
-use multiagent_evidence::Model;
 use multiagent_kernel::{Comparison, Condition, Integer, Quantity};
+use multiagent_model::Model;
 use multiagent_solve::{Estimate, Interval, Problem};
 
 /// The problem, and the position in the model of each of its estimates. There is none where the

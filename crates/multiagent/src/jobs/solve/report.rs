@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use multiagent_evidence::{self as evidence, Evidence, Flaw, Rejection};
+use multiagent_claims::{self as claims, Evidence};
+use multiagent_evidence::{Flaw, Rejection};
 use multiagent_kernel::{Budget, Unwatched};
 use serde::{Serialize, Serializer};
 
@@ -35,7 +36,7 @@ pub struct SolveReport {
     body: Body,
     model: Model,
     plans: Vec<Solution>,
-    replayed: Vec<evidence::Solution>,
+    replayed: Vec<claims::Solution>,
     pareto: bool,
 }
 
@@ -76,7 +77,7 @@ impl SolveReport {
         let budget = Budget { watch: &Unwatched, ..budget.clone() };
         let (mut replayed, mut stop) = (Vec::new(), answer.stop);
         for steps in answer.plans {
-            match evidence::Solution::check(model.checked(), steps, &budget) {
+            match claims::Solution::check(model.checked(), steps, &budget) {
                 Ok(solution) => replayed.push(solution),
                 Err(Rejection::Stopped(cause)) => stop = stop.or(Some(cause)),
                 Err(Rejection::Flawed(flaw)) => return Err(Error::of_flaw(model, &flaw)),

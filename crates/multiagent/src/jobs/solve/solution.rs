@@ -1,6 +1,7 @@
 //! Plans to the goal, and what their costs are counted in.
 
-use multiagent_evidence::{self as evidence, document::Weight};
+use multiagent_claims as claims;
+use multiagent_evidence::document::Weight;
 use serde::Serialize;
 
 use crate::{Amount, Model, Step};
@@ -13,7 +14,7 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub(super) fn of(model: &Model, replayed: &evidence::Solution) -> Self {
+    pub(super) fn of(model: &Model, replayed: &claims::Solution) -> Self {
         let costs = replayed.costs.iter().cloned().map(Amount).collect();
         Self { costs, steps: Step::of(model, &replayed.steps) }
     }

@@ -1,5 +1,6 @@
 //! What valid evidence proves, without its traces.
 
+use multiagent_claims as claims;
 use multiagent_evidence::{self as evidence, Ending};
 use serde::Serialize;
 
@@ -28,11 +29,11 @@ pub enum Claim {
 }
 
 impl Claim {
-    pub(super) fn of(model: &Model, claim: evidence::Claim) -> Self {
+    pub(super) fn of(model: &Model, claim: claims::Claim) -> Self {
         match claim {
-            evidence::Claim::Audit(claim) => Self::Audit(AuditClaim::of(model, *claim)),
-            evidence::Claim::Survey(claim) => {
-                let evidence::SurveyClaim { audits, cleared, inquiry } = *claim;
+            claims::Claim::Audit(claim) => Self::Audit(AuditClaim::of(model, *claim)),
+            claims::Claim::Survey(claim) => {
+                let claims::SurveyClaim { audits, cleared, inquiry } = *claim;
                 let slots = cleared.iter().flat_map(|cleared| &cleared.slots);
                 Self::Survey(SurveyClaim {
                     audits: audits.into_iter().map(|audit| AuditClaim::of(model, audit)).collect(),
@@ -41,10 +42,10 @@ impl Claim {
                     inquiry: inquiry.map(|inquiry| InquiryClaim::of(model, &inquiry)),
                 })
             }
-            evidence::Claim::Explore(claim) => Self::Explore(ExploreClaim::of(model, &claim)),
-            evidence::Claim::Solve(claim) => Self::Solve(SolveClaim::of(model, claim)),
-            evidence::Claim::Trace(claim) => Self::Trace(TraceClaim::of(model, claim)),
-            evidence::Claim::Search(claim) => {
+            claims::Claim::Explore(claim) => Self::Explore(ExploreClaim::of(model, &claim)),
+            claims::Claim::Solve(claim) => Self::Solve(SolveClaim::of(model, claim)),
+            claims::Claim::Trace(claim) => Self::Trace(TraceClaim::of(model, claim)),
+            claims::Claim::Search(claim) => {
                 let (target, decimals) = subject(model, &claim.target);
                 Self::Search(SearchClaim {
                     target,
@@ -116,7 +117,7 @@ pub struct AuditClaim {
 }
 
 impl AuditClaim {
-    fn of(model: &Model, claim: evidence::AuditClaim) -> Self {
+    fn of(model: &Model, claim: claims::AuditClaim) -> Self {
         let (target, decimals) = subject(model, &claim.target);
         Self {
             target,
@@ -237,7 +238,7 @@ pub struct LoopClaim {
 }
 
 impl LoopClaim {
-    pub(super) fn of(claim: &evidence::LoopClaim) -> Self {
+    pub(super) fn of(claim: &claims::LoopClaim) -> Self {
         Self {
             gain: Amount(claim.gain.0.clone()),
             certificate: claim.certificate.map(Certificate::of),

@@ -1,6 +1,6 @@
 //! What valid evidence of an exploration proves.
 
-use multiagent_evidence::{self as evidence, Extent};
+use multiagent_claims::{self as claims, Extent};
 use multiagent_formats::write;
 use serde::Serialize;
 
@@ -19,7 +19,7 @@ pub struct ExploreClaim {
 }
 
 impl ExploreClaim {
-    pub(super) fn of(model: &Model, claim: &evidence::ExploreClaim) -> Self {
+    pub(super) fn of(model: &Model, claim: &claims::ExploreClaim) -> Self {
         let (model, coverage) = (model.checked(), Coverage::of(claim.outcome));
         let always = claim.always.as_ref().map(|always| {
             let always = always.rename(&|name| model.slot_named(name).ok_or(()));

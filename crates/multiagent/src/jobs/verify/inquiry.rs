@@ -1,6 +1,6 @@
 //! What valid evidence proves of the loops that no verdict speaks of.
 
-use multiagent_evidence::{self as evidence, Held};
+use multiagent_claims::{self as claims, Held};
 use serde::Serialize;
 
 use super::claim::subject;
@@ -18,7 +18,7 @@ pub struct InquiryClaim {
 }
 
 impl InquiryClaim {
-    pub(super) fn of(model: &Model, claim: &evidence::InquiryClaim) -> Self {
+    pub(super) fn of(model: &Model, claim: &claims::InquiryClaim) -> Self {
         Self {
             only: claim.only.as_ref().map(|slot| subject(model, slot).0),
             closed: claim.closed,
@@ -67,7 +67,7 @@ pub struct FurtherLoop {
 }
 
 impl FurtherLoop {
-    fn of(model: &Model, found: &evidence::FurtherLoop) -> Self {
+    fn of(model: &Model, found: &claims::FurtherLoop) -> Self {
         let good = |Held { slot, amount }: &Held| {
             let slot = model.checked().slot_named(slot).expect("the claim has been verified");
             Good::new(model, slot, amount.0.clone())

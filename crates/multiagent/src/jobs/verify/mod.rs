@@ -7,7 +7,7 @@ mod solved;
 mod traced;
 
 use encoding_rs::{Encoding, UTF_8};
-use multiagent_evidence::{Evidence, ReadError, Verified, VerifyError};
+use multiagent_claims::{Evidence, ReadError, Verified, VerifyError};
 use multiagent_model::{Built, Problem, printable};
 use serde::Serialize;
 
@@ -40,7 +40,15 @@ pub fn verify(evidence: impl AsRef<[u8]>, limits: &Limits) -> Result<VerifyRepor
         Ok(Verified { model, status, claim, .. }) => {
             let model = Model::new(Built::from(model));
             let (status, claim) = (Some(Status::of(status)), Some(Claim::of(&model, claim)));
-            VerifyReport { status, claim, model: Some(model), ..report(Conclusion::Clear, None) }
+            // The version that was computed, though the stated one was found equal to it.
+            let head = Head::new(model.version(), None);
+            VerifyReport {
+                head,
+                status,
+                claim,
+                model: Some(model),
+                ..report(Conclusion::Clear, None)
+            }
         }
         Err(VerifyError::Invalid(why)) => {
             let reason = Some(printable(&why.to_string()));

@@ -1,6 +1,6 @@
 //! What valid evidence of plans to a goal proves.
 
-use multiagent_evidence as evidence;
+use multiagent_claims as claims;
 use serde::Serialize;
 
 use crate::{Amount, Measure, Model};
@@ -13,8 +13,8 @@ pub struct SolveClaim {
 }
 
 impl SolveClaim {
-    pub(super) fn of(model: &Model, claim: evidence::SolveClaim) -> Self {
-        let costs = |plan: evidence::SolutionClaim| {
+    pub(super) fn of(model: &Model, claim: claims::SolveClaim) -> Self {
+        let costs = |plan: claims::SolutionClaim| {
             plan.costs.into_iter().map(|cost| Amount(cost.0)).collect()
         };
         Self {

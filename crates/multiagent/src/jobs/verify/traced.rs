@@ -1,5 +1,6 @@
 //! What valid evidence of one play proves.
 
+use multiagent_claims as claims;
 use multiagent_evidence as evidence;
 use serde::Serialize;
 
@@ -15,7 +16,7 @@ pub struct TraceClaim {
 }
 
 impl TraceClaim {
-    pub(super) fn of(model: &Model, claim: evidence::TraceClaim) -> Self {
+    pub(super) fn of(model: &Model, claim: claims::TraceClaim) -> Self {
         let good = |(name, held): (String, evidence::Digits<_>)| {
             let slot = model.checked().slot_named(&name).expect("the claim has been verified");
             Good::new(model, slot, held.0)

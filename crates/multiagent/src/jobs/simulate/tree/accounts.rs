@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use multiagent_evidence::{self as evidence, Digits, Document, document};
+use multiagent_evidence::{Digits, Document, document};
 use multiagent_kernel::{Integer, Move, MoveId, SlotId};
 use multiagent_model::Problem;
 use multiagent_solve::play::{Edge, Node, Statistics};
@@ -101,7 +101,7 @@ impl Mcts {
     }
 }
 
-fn name(model: &evidence::Model, action: &Move) -> String {
+fn name(model: &multiagent_model::Model, action: &Move) -> String {
     let rate = &model.rate(action.rate).name;
     let accounts: Vec<_> = action.accounts.iter().map(|&it| model.account_name(it)).collect();
     if accounts.is_empty() {

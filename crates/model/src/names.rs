@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use multiagent_evidence::Document;
 use multiagent_kernel::{AccountId, AssetId, InvariantId, RateId, limits};
 
-use crate::{Cause, Document, Fault, Kind, Place};
+use crate::{Cause, Fault, Kind, Place};
 
 /// The position of each declaration of one kind.
 #[derive(Debug)]
@@ -14,15 +15,15 @@ struct Index {
 }
 
 impl Index {
-    fn new<'a, Name: AsRef<str> + ?Sized + 'a>(
+    fn new<'a>(
         kind: Kind,
         place: fn(usize) -> Place,
-        names: impl ExactSizeIterator<Item = &'a Name>,
+        names: impl ExactSizeIterator<Item = &'a String>,
     ) -> Result<Self, Fault> {
         let mut positions = HashMap::with_capacity(names.len());
-        for (at, name) in names.map(AsRef::as_ref).enumerate() {
+        for (at, name) in names.enumerate() {
             check_name(kind, name).map_err(|cause| cause.at(place(at)))?;
-            if positions.insert(name.into(), at).is_some() {
+            if positions.insert(name.as_str().into(), at).is_some() {
                 return Err(Cause::Duplicate { kind, name: name.to_owned() }.at(place(at)));
             }
         }
@@ -62,7 +63,7 @@ impl Names {
                 Place::Account,
                 accounts.iter().map(|it| &it.name),
             )?,
-            rates: Index::new(Kind::Rate, Place::Rate, (0..rates.len()).map(|at| rates.name(at)))?,
+            rates: Index::new(Kind::Rate, Place::Rate, rates.iter().map(|it| &it.name))?,
             invariants: Index::new(Kind::Invariant, Place::Invariant, invariants)?,
         })
     }

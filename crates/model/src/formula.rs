@@ -1,9 +1,8 @@
 //! Conditions on a whole state.
 
+use multiagent_evidence::Digits;
 use multiagent_kernel::{Quantity, SlotId};
 use serde::{Deserialize, Serialize};
-
-use crate::Digits;
 
 /// Comparisons of sums of slots, joined by "and" and "or". In a file, a slot is its name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use multiagent_evidence::{
+    Answer, Ask, CheckedModel, Digits, Exemptions, Findings, Inquiry, Premises, Query, Review,
+    Setting, Status,
+};
 use multiagent_kernel::{AssetId, Budget, Integer, RateId};
+use multiagent_model::Model;
 use serde::{Deserialize, Serialize};
 
-use super::{
+use crate::{
     Invalid, LoopClaim, NamedStep, VerifyError,
     claims::at,
+    is_default,
     proofs::{NamedCeilings, NamedPrice},
     slot_named,
-};
-use crate::{
-    Answer, Ask, Digits, Exemptions, Findings, Inquiry, Model, Premises, Query, Review, Setting,
-    Status, json::is_default,
 };
 
 /// The loops of every kind that no verdict speaks of. A provisional one has no proofs.
@@ -83,7 +85,7 @@ struct NamedAnswer {
 }
 
 impl InquiryClaim {
-    pub(super) fn of(model: &Model, review: Review, inquiry: &Inquiry) -> Self {
+    pub(crate) fn of(model: &CheckedModel, review: Review, inquiry: &Inquiry) -> Self {
         let Premises { only, currencies, items, closed } = inquiry.premises();
         let assets = |assets: &BTreeSet<AssetId>| {
             assets.iter().map(|it| model.document().assets[it.index()].name.clone()).collect()
@@ -115,7 +117,7 @@ impl InquiryClaim {
         }
     }
 
-    pub(super) fn redo(
+    pub(crate) fn redo(
         &self,
         (model, review): (&Model, Review),
         audits: &[&Findings],
@@ -163,13 +165,13 @@ impl InquiryClaim {
         self.answers.iter().flat_map(|it| &it.levies).map(|levy| levy.rate.as_str()).collect()
     }
 
-    pub(super) fn plans(&self) -> impl Iterator<Item = &[NamedStep]> {
+    pub(crate) fn plans(&self) -> impl Iterator<Item = &[NamedStep]> {
         self.loops.iter().flat_map(|found| found.trace.plans())
     }
 }
 
 impl NamedAnswer {
-    fn of(model: &Model, answer: &Answer) -> Self {
+    fn of(model: &CheckedModel, answer: &Answer) -> Self {
         let Answer { query, exemptions, ceilings, control, prices } = answer;
         let name = |rate: &RateId| model.rate(*rate).name.clone();
         let levies = exemptions.levies.iter().map(|((rate, slot), amount)| Levy {

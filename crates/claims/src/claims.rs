@@ -4,16 +4,17 @@
 
 use std::collections::BTreeSet;
 
+use multiagent_evidence::{
+    Certificate, CheckedModel, Digits, Ending, Findings, Lasso, Loop, Objective, Rejection, Review,
+    SearchFindings, Status, Verdict, Withheld,
+};
 use multiagent_kernel::{Budget, Integer, Quantity, Stop};
+use multiagent_model::Model;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    ExploreClaim, InquiryClaim, Invalid, NamedStep, SolveClaim, SurveyClaim, TraceClaim,
-    VerifyError, proofs::NamedProof, slot_named, strategy::NamedStrategy,
-};
 use crate::{
-    Certificate, Digits, Ending, Findings, Lasso, Loop, Model, Objective, Rejection, Review,
-    SearchFindings, Status, Verdict, Withheld, json::is_default,
+    ExploreClaim, InquiryClaim, Invalid, NamedStep, SolveClaim, SurveyClaim, TraceClaim,
+    VerifyError, is_default, proofs::NamedProof, slot_named, strategy::NamedStrategy,
 };
 
 /// What evidence says.
@@ -55,11 +56,11 @@ pub struct AuditClaim {
     pub bound: Option<Digits<Integer>>,
     /// The highest gain that was reached.
     pub best: PlanClaim,
-    pub(super) income: Vec<Income>,
+    pub(crate) income: Vec<Income>,
     #[serde(deserialize_with = "Option::deserialize")]
-    pub(super) proof: Option<NamedProof>,
+    pub(crate) proof: Option<NamedProof>,
     #[serde(deserialize_with = "Option::deserialize")]
-    pub(super) rest: Option<Rest>,
+    pub(crate) rest: Option<Rest>,
     /// The loops that the verdict does not speak of, where they were looked for.
     #[serde(default, skip_serializing_if = "is_default")]
     pub inquiry: Option<InquiryClaim>,
@@ -93,14 +94,14 @@ pub struct PlanClaim {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Income {
+pub(crate) struct Income {
     rate: String,
     worth: Digits<Integer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Rest {
+pub(crate) struct Rest {
     without: Vec<String>,
     proof: NamedProof,
 }
@@ -125,11 +126,11 @@ pub struct SearchClaim {
 }
 
 impl LoopClaim {
-    pub(super) fn of(model: &Model, found: &Loop) -> Self {
+    pub(crate) fn of(model: &CheckedModel, found: &Loop) -> Self {
         let mut turn = Quantity::ZERO;
         Self {
-            setup: NamedStep::trace(model, &found.setup.outcomes, &mut turn),
-            steps: NamedStep::trace(model, &found.pass.outcomes, &mut turn),
+            setup: NamedStep::trace(model, &found.setup.receipts, &mut turn),
+            steps: NamedStep::trace(model, &found.pass.receipts, &mut turn),
             strategy: found.strategy.as_ref().map(|it| NamedStrategy::of(model, it)),
             gain: Digits(found.gain.clone()),
             certificate: found.certificate,
@@ -137,19 +138,19 @@ impl LoopClaim {
         }
     }
 
-    pub(super) fn lasso(&self, model: &Model) -> Result<Lasso, Invalid> {
+    pub(crate) fn lasso(&self, model: &Model) -> Result<Lasso, Invalid> {
         let plan = |steps: &[NamedStep]| NamedStep::plan(steps, model).map_err(Invalid::Step);
         let strategy = self.strategy.as_ref().map(|it| it.resolve(model)).transpose()?;
         Ok(Lasso { setup: plan(&self.setup)?, steps: plan(&self.steps)?, strategy })
     }
 
-    pub(super) fn plans(&self) -> [&[NamedStep]; 2] {
+    pub(crate) fn plans(&self) -> [&[NamedStep]; 2] {
         [&self.setup, &self.steps]
     }
 }
 
 impl AuditClaim {
-    pub(super) fn of(findings: &Findings) -> Self {
+    pub(crate) fn of(findings: &Findings) -> Self {
         let (model, review, target) = findings.subject();
         let certified = Some(findings).filter(|_| Status::of(model, review) == Status::Definitive);
         let name = |rate: &_| model.rate(*rate).name.clone();
@@ -163,7 +164,7 @@ impl AuditClaim {
             bound: certified.and_then(Findings::bound).cloned().map(Digits),
             best: PlanClaim {
                 gain: Digits(findings.best().gain.clone()),
-                steps: NamedStep::trace(model, &findings.best().outcomes, &mut Quantity::default()),
+                steps: NamedStep::trace(model, &findings.best().receipts, &mut Quantity::default()),
             },
             income: income
                 .map(|(it, n)| Income { rate: name(it), worth: Digits(n.clone()) })
@@ -185,7 +186,7 @@ impl AuditClaim {
     }
 
     /// The findings that its witnesses support.
-    pub(super) fn findings<'a>(
+    pub(crate) fn findings<'a>(
         &self,
         model: &'a Model,
         review: Review,
@@ -218,7 +219,7 @@ impl AuditClaim {
     }
 }
 
-pub(super) fn at(model: &Model, part: &str) -> impl FnOnce(Rejection) -> VerifyError {
+pub(crate) fn at(model: &Model, part: &str) -> impl FnOnce(Rejection) -> VerifyError {
     move |rejection| VerifyError::of(model, part.to_owned(), rejection)
 }
 
@@ -232,15 +233,16 @@ impl Claim {
         }
     }
 
-    pub(super) fn search(findings: &SearchFindings) -> Self {
-        let Objective { target, depth, min_gain, restore } = findings.objective.clone();
+    pub(crate) fn search(findings: &SearchFindings) -> Self {
+        let ((model, _), (objective, outcome)) = (findings.subject(), findings.objective());
+        let Objective { target, depth, min_gain, restore } = objective.clone();
         Self::Search(Box::new(SearchClaim {
-            target: findings.model.slot_name(target),
+            target: model.slot_name(target),
             depth,
             min_gain: min_gain.map(Digits),
             restore,
-            outcome: findings.ending,
-            trace: LoopClaim::of(findings.model, findings.trace()),
+            outcome,
+            trace: LoopClaim::of(model, findings.trace()),
         }))
     }
 
@@ -260,7 +262,7 @@ impl Claim {
     }
 
     /// The claim that this one's witnesses support. Nothing else in it is read.
-    pub(super) fn redo(
+    pub(crate) fn redo(
         &self,
         model: &Model,
         review: Review,

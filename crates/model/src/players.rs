@@ -5,13 +5,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use multiagent_evidence::document;
 use multiagent_kernel::{
     AccountId, AssetId, Condition, Holder, Integer, RateId, Rules, SlotId, limits,
 };
 
 use crate::{
-    Cause, Fault, Kind, Place, document,
-    lower::{Lowering, each},
+    Cause, Fault, Kind, Place,
+    check::{Checker, each},
+    costs,
 };
 
 /// An account that makes choices.
@@ -66,12 +68,8 @@ pub(crate) struct Players {
 }
 
 impl Players {
-    pub(crate) fn new(
-        lowering: &Lowering,
-        rules: &Rules,
-        ends: &[Condition],
-    ) -> Result<Self, Fault> {
-        let document = lowering.document;
+    pub(crate) fn new(checker: &Checker, rules: &Rules, ends: &[Condition]) -> Result<Self, Fault> {
+        let document = checker.document;
         let only = [document::Player { account: document.player.clone(), ..Default::default() }];
         let declared = if document.players.is_empty() { &only[..] } else { &document.players };
         if declared.len().saturating_mul(ends.len()) > limits::MENTIONS {
@@ -80,7 +78,7 @@ impl Players {
         }
         let mut positions = BTreeMap::new();
         let list = each(declared, Place::Contender, |declared| {
-            let player = lower(declared, lowering, rules, ends)?;
+            let player = lower(declared, checker, rules, ends)?;
             match positions.insert(player.account, positions.len()) {
                 None => Ok(player),
                 Some(_) => {
@@ -90,11 +88,11 @@ impl Players {
         })?;
         let mut players = Self { list, positions, movers: Vec::new() };
         if !document.players.is_empty() {
-            let is_shared = declared.len() > 1 || document.rates.each().any(|it| it.by.is_some());
+            let is_shared = declared.len() > 1 || document.rates.iter().any(|it| it.by.is_some());
             let (lone, mut work) = (Some(&declared[0].account).filter(|_| !is_shared), 0);
-            for (at, rate) in document.rates.each().enumerate() {
+            for (at, rate) in document.rates.iter().enumerate() {
                 let mover =
-                    players.mover_of((&rate, RateId::new(at)), lone, lowering, rules, &mut work);
+                    players.mover_of((rate, RateId::new(at)), lone, checker, rules, &mut work);
                 players.movers.push(mover.map_err(|cause| cause.at(Place::Rate(at)))?);
             }
         }
@@ -113,17 +111,17 @@ impl Players {
         &self,
         (rate, id): (&document::Rate, RateId),
         lone: Option<&String>,
-        lowering: &Lowering,
+        checker: &Checker,
         rules: &Rules,
         work: &mut usize,
     ) -> Result<Mover, Cause> {
         let Some(by) = rate.by.as_ref().or(lone) else { return Ok(Mover::House) };
-        let (law, document) = (&rules.rates()[id.index()], lowering.document);
+        let (law, document) = (&rules.rates()[id.index()], checker.document);
         // Bound roles come first, in the order of their declaration.
         let own = rate.roles.iter().position(|role| role.name == *by);
         let holder = match own {
             Some(role) => law.roles[role].holder.clone(),
-            None => Holder::Fixed(lowering.names.account(by)?),
+            None => Holder::Fixed(checker.names.account(by)?),
         };
         let name = |account: AccountId| document.accounts[account.index()].name.clone();
         let mut mover = Mover::House;
@@ -170,13 +168,13 @@ impl Players {
 /// Without rewards of its own, a player wants the currency. It sees them, and what ends play.
 fn lower(
     player: &document::Player,
-    lowering: &Lowering,
+    checker: &Checker,
     rules: &Rules,
     ends: &[Condition],
 ) -> Result<Player, Cause> {
-    let (names, account) = (lowering.names, lowering.names.account(&player.account)?);
-    let mut terms = lowering.weights(&player.rewards)?;
-    if let Some(currency) = lowering.document.currency.as_ref().filter(|_| terms.is_empty()) {
+    let (names, account) = (checker.names, checker.names.account(&player.account)?);
+    let mut terms = checker.weights(&player.rewards)?;
+    if let Some(currency) = checker.document.currency.as_ref().filter(|_| terms.is_empty()) {
         terms.push((account, names.asset(currency)?, Integer::ONE));
     }
     let implied =
@@ -187,6 +185,6 @@ fn lower(
         let account = seen.account.as_ref().map(|name| names.account(name)).transpose()?;
         view.insert((account, seen.asset.as_ref().map(|name| names.asset(name)).transpose()?));
     }
-    let sum = lowering.sum(terms, rules)?;
+    let sum = costs::sum(checker, terms, rules)?;
     Ok(Player { account, rewards: sum.weights, decimals: sum.decimals, view })
 }

@@ -1,11 +1,13 @@
 //! What an exploration shows: a state that breaks a condition, or a count of states that keep it.
 
-use std::collections::BTreeSet;
+use std::convert::Infallible;
 
-use multiagent_kernel::{Budget, Economy, Move, Outcome, Phase, Quantity, SlotId, Step};
+use multiagent_evidence::{Census, Flaw, Rejection, Review, open, replay};
+use multiagent_kernel::{Budget, Economy, Integer, Quantity, SlotId, Step, StepReceipt};
+use multiagent_model::{Formula, Model};
 use serde::{Deserialize, Serialize};
 
-use crate::{Flaw, Formula, Model, Rejection, Review, exhaustion::Graph, play::open};
+use crate::{Invalid, NamedStep, VerifyError, slot_named};
 
 /// What an exploration was asked.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,26 +32,14 @@ pub enum Extent {
     Stopped,
 }
 
-/// The states that were covered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Census {
-    /// How many they are.
-    pub states: u64,
-    /// The moves that they enable, in all.
-    pub edges: u64,
-    /// Whether one of them enables none.
-    pub deadlock: bool,
-}
-
 /// The result of an exploration, with its counterexample replayed.
 #[derive(Clone, Debug)]
 pub struct ExploreFindings<'a> {
     pub(crate) model: &'a Model,
     pub(crate) review: Review,
-    pub(crate) question: Question,
-    pub(crate) extent: Extent,
-    pub(crate) outcomes: Vec<Outcome>,
+    question: Question,
+    extent: Extent,
+    receipts: Vec<StepReceipt>,
     end: Economy,
 }
 
@@ -64,11 +54,8 @@ impl<'a> ExploreFindings<'a> {
         steps: &[Step],
         budget: &Budget,
     ) -> Result<Self, Rejection> {
-        let (mut end, mut outcomes) = (open(model, budget).supposing(), Vec::new());
-        for chunk in steps.chunks(64) {
-            budget.check(Phase::Verifying, 0)?;
-            outcomes.extend(end.run(chunk)?);
-        }
+        let mut end = open(model, budget).supposing();
+        let receipts = replay(&mut end, steps, budget)?;
         let breaks = |always: &Formula| !always.holds(&|&slot| end.balance(slot).clone());
         let fits = match extent {
             Extent::Broken => {
@@ -81,7 +68,7 @@ impl<'a> ExploreFindings<'a> {
         if !fits {
             return Err(Flaw::Objective.into());
         }
-        Ok(Self { model, review, question, extent, outcomes, end })
+        Ok(Self { model, review, question, extent, receipts, end })
     }
 
     /// The state that the steps lead to.
@@ -90,27 +77,55 @@ impl<'a> ExploreFindings<'a> {
     }
 
     /// Where the exploration gives a census, takes it again.
-    pub(crate) fn recount(&self, budget: &Budget) -> Result<(), Rejection> {
+    fn recount(&self, budget: &Budget) -> Result<(), Rejection> {
         let (stated, depth) = match self.extent {
             Extent::Complete(census) => (census, None),
             Extent::Depth(census) => (census, self.question.depth),
             Extent::Broken | Extent::Stopped => return Ok(()),
         };
-        let net = self.model.net().map_err(Flaw::from)?;
-        let (mut counted, mut kept) = (Census { edges: 0, deadlock: false, ..stated }, true);
-        let graph = Graph::new(net, &net.move_ids().collect::<Vec<_>>(), &BTreeSet::new());
-        graph.without_turns().enumerate(depth, stated.states, budget, |balances| {
-            let fires = |it: &&Move| it.terms.iter().all(|t| t.admits(&balances[t.slot.index()]));
-            let enabled = net.moves.iter().filter(fires).count() as u64;
-            counted.edges += enabled;
-            counted.deadlock |= enabled == 0;
+        let keeps = |balances: &[Integer]| {
             let balance = |slot: &SlotId| balances[slot.index()].clone().into_parts().1;
-            kept &= self.question.always.as_ref().is_none_or(|always| always.holds(&balance));
-        })?;
-        match (kept, counted == stated) {
-            (true, true) => Ok(()),
-            (true, false) => Err(Flaw::Census.into()),
-            (false, _) => Err(Flaw::BreaksCondition.into()),
-        }
+            self.question.always.as_ref().is_none_or(|always| always.holds(&balance))
+        };
+        stated.recount(self.model, depth, keeps, budget)
+    }
+}
+
+/// The result of an exploration.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ExploreClaim {
+    /// What had to hold in every state.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub always: Option<Formula<String>>,
+    /// The most single firings.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub depth: Option<u64>,
+    /// How it ended.
+    pub outcome: Extent,
+    pub(crate) steps: Vec<NamedStep>,
+}
+
+impl ExploreClaim {
+    pub(crate) fn of(findings: &ExploreFindings) -> Self {
+        let (model, Question { always, depth }) = (findings.model, &findings.question);
+        let named = |it: &Formula| it.rename(&|&slot| Ok::<_, Infallible>(model.slot_name(slot)));
+        let Ok(always) = always.as_ref().map(named).transpose();
+        let steps = NamedStep::trace(model, &findings.receipts, &mut Quantity::default());
+        Self { always, depth: *depth, outcome: findings.extent, steps }
+    }
+
+    pub(crate) fn redo(
+        &self,
+        model: &Model,
+        review: Review,
+        budget: &Budget,
+    ) -> Result<Self, VerifyError> {
+        let always = self.always.as_ref().map(|it| it.rename(&|name| slot_named(model, name)));
+        let question = Question { always: always.transpose()?, depth: self.depth };
+        let steps = NamedStep::plan(&self.steps, model).map_err(Invalid::Step)?;
+        ExploreFindings::new(model, review, question, self.outcome, &steps, budget)
+            .and_then(|findings| findings.recount(budget).map(|()| Self::of(&findings)))
+            .map_err(|rejection| VerifyError::of(model, "the exploration".to_owned(), rejection))
     }
 }

@@ -1,10 +1,11 @@
 //! The findings about several targets, by names.
 
+use multiagent_evidence::{CheckedModel, Clearance, Findings, Review, Status, Verdict};
 use multiagent_kernel::Budget;
+use multiagent_model::Model;
 use serde::{Deserialize, Serialize};
 
-use super::{AuditClaim, InquiryClaim, VerifyError, proofs::NamedPrices};
-use crate::{Clearance, Findings, Model, Review, Status, Verdict, json::is_default};
+use crate::{AuditClaim, InquiryClaim, VerifyError, is_default, proofs::NamedPrices};
 
 /// Audits of several targets, and one proof for others. It says nothing of a slot in neither.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,8 +36,8 @@ pub struct ClearedClaim {
 }
 
 impl SurveyClaim {
-    pub(super) fn of(
-        model: &Model,
+    pub(crate) fn of(
+        model: &CheckedModel,
         review: Review,
         audits: &[&Findings],
         clearance: Option<&Clearance>,
@@ -45,7 +46,7 @@ impl SurveyClaim {
         Self { audits, cleared: ClearedClaim::of(model, review, clearance), inquiry: None }
     }
 
-    pub(super) fn redo(
+    pub(crate) fn redo(
         &self,
         model: &Model,
         review: Review,
@@ -65,7 +66,7 @@ impl SurveyClaim {
 }
 
 impl ClearedClaim {
-    fn of(model: &Model, review: Review, clearance: Option<&Clearance>) -> Option<Self> {
+    fn of(model: &CheckedModel, review: Review, clearance: Option<&Clearance>) -> Option<Self> {
         let clearance = clearance.filter(|_| Status::of(model, review) == Status::Definitive)?;
         Some(Self {
             slots: clearance.slots().iter().map(|&slot| model.slot_name(slot)).collect(),

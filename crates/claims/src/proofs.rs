@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use multiagent_evidence::{
+    Ceilings, CheckedModel, Digits, Price, PriceProof, Prices, Proof, Pruning, Range,
+};
 use multiagent_kernel::{Integer, SlotId};
+use multiagent_model::Model;
 use serde::{Deserialize, Serialize};
 
-use super::{Invalid, slot_named};
-use crate::{Ceilings, Digits, Model, Price, PriceProof, Prices, Proof, Pruning, Range};
+use crate::{Invalid, slot_named};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "lowercase")]
-pub(super) enum NamedProof {
+pub(crate) enum NamedProof {
     Prices(NamedPrices),
     Exhaustion {
         states: u64,
@@ -22,7 +25,7 @@ pub(super) enum NamedProof {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct NamedPrices {
+pub(crate) struct NamedPrices {
     ranges: Vec<NamedRange>,
     weightings: Vec<Vec<Weight>>,
     prices: Vec<NamedPrice>,
@@ -30,14 +33,14 @@ pub(super) struct NamedPrices {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct NamedCeilings {
+pub(crate) struct NamedCeilings {
     ranges: Vec<NamedRange>,
     weightings: Vec<Vec<Weight>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct NamedPruning {
+pub(crate) struct NamedPruning {
     gain: Digits<Integer>,
     proof: NamedPrices,
 }
@@ -60,7 +63,7 @@ struct Weight {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct NamedPrice {
+pub(crate) struct NamedPrice {
     slot: String,
     each: Digits<Integer>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -75,7 +78,7 @@ struct Level {
 }
 
 impl NamedProof {
-    pub(super) fn of(model: &Model, proof: &Proof) -> Self {
+    pub(crate) fn of(model: &CheckedModel, proof: &Proof) -> Self {
         match proof {
             Proof::Prices(proof) => Self::Prices(NamedPrices::of(model, proof)),
             Proof::Exhaustion { states, ignored, pruning } => Self::Exhaustion {
@@ -89,7 +92,7 @@ impl NamedProof {
         }
     }
 
-    pub(super) fn resolve(&self, model: &Model) -> Result<Proof, Invalid> {
+    pub(crate) fn resolve(&self, model: &Model) -> Result<Proof, Invalid> {
         Ok(match self {
             Self::Prices(proof) => Proof::Prices(proof.resolve(model)?),
             Self::Exhaustion { states, ignored, pruning } => {
@@ -105,19 +108,19 @@ impl NamedProof {
 }
 
 impl NamedPrices {
-    pub(super) fn of(model: &Model, PriceProof { ceilings, prices }: &PriceProof) -> Self {
+    pub(crate) fn of(model: &CheckedModel, PriceProof { ceilings, prices }: &PriceProof) -> Self {
         let NamedCeilings { ranges, weightings } = NamedCeilings::of(model, ceilings);
         Self { ranges, weightings, prices: NamedPrice::all(model, prices) }
     }
 
-    pub(super) fn resolve(&self, model: &Model) -> Result<PriceProof, Invalid> {
+    pub(crate) fn resolve(&self, model: &Model) -> Result<PriceProof, Invalid> {
         let ceilings = ceilings(model, &self.ranges, &self.weightings)?;
         Ok(PriceProof { ceilings, prices: NamedPrice::resolve(model, &self.prices)? })
     }
 }
 
 impl NamedCeilings {
-    pub(super) fn of(model: &Model, Ceilings { ranges, weightings }: &Ceilings) -> Self {
+    pub(crate) fn of(model: &CheckedModel, Ceilings { ranges, weightings }: &Ceilings) -> Self {
         let name = |slot: &SlotId| model.slot_name(*slot);
         let range = |(slot, range): (_, &Range)| NamedRange {
             slot: name(slot),
@@ -131,13 +134,13 @@ impl NamedCeilings {
         }
     }
 
-    pub(super) fn resolve(&self, model: &Model) -> Result<Ceilings, Invalid> {
+    pub(crate) fn resolve(&self, model: &Model) -> Result<Ceilings, Invalid> {
         ceilings(model, &self.ranges, &self.weightings)
     }
 }
 
 impl NamedPrice {
-    pub(super) fn all(model: &Model, prices: &Prices) -> Vec<Self> {
+    pub(crate) fn all(model: &CheckedModel, prices: &Prices) -> Vec<Self> {
         let level = |(at, bonus)| Level { at: digits(at), bonus: digits(bonus) };
         let prices = prices.iter().map(|(&slot, price)| Self {
             slot: model.slot_name(slot),
@@ -147,7 +150,7 @@ impl NamedPrice {
         prices.collect()
     }
 
-    pub(super) fn resolve(model: &Model, prices: &[Self]) -> Result<Prices, Invalid> {
+    pub(crate) fn resolve(model: &Model, prices: &[Self]) -> Result<Prices, Invalid> {
         by_slot(model, prices, |Self { slot, each, levels }| {
             let levels = levels.iter().map(|it| (it.at.0.clone(), it.bonus.0.clone()));
             (slot, Price { each: each.0.clone(), levels: levels.collect() })

@@ -1,14 +1,15 @@
 //! Strategies by names.
 
+use multiagent_evidence::{CheckedModel, Digits, Strategy};
 use multiagent_kernel::{Integer, Step};
+use multiagent_model::Model;
 use serde::{Deserialize, Serialize};
 
-use super::{Invalid, NamedStep, StepError, slot_named};
-use crate::{Digits, Model, Strategy};
+use crate::{Invalid, NamedStep, StepError, slot_named};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct NamedStrategy {
+pub(crate) struct NamedStrategy {
     followed: Vec<String>,
     choices: Vec<Choice>,
 }
@@ -21,7 +22,7 @@ struct Choice {
 }
 
 impl NamedStrategy {
-    pub(super) fn of(model: &Model, Strategy { followed, choices }: &Strategy) -> Self {
+    pub(crate) fn of(model: &CheckedModel, Strategy { followed, choices }: &Strategy) -> Self {
         let choices = choices.iter().map(|(state, exchange)| Choice {
             at: state.iter().cloned().map(Digits).collect(),
             step: NamedStep::of(model, &Step::Exchange(exchange.clone())),
@@ -30,7 +31,7 @@ impl NamedStrategy {
         Self { followed: followed.collect(), choices: choices.collect() }
     }
 
-    pub(super) fn resolve(&self, model: &Model) -> Result<Strategy, Invalid> {
+    pub(crate) fn resolve(&self, model: &Model) -> Result<Strategy, Invalid> {
         let choices = self.choices.iter().map(|Choice { at, step }| match step.resolve(model)? {
             Step::Exchange(exchange) => Ok((at.iter().map(|it| it.0.clone()).collect(), exchange)),
             Step::Repeat { .. } => Err(StepError::Shape),

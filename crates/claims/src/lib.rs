@@ -1,7 +1,12 @@
-//! The evidence file, and its verifier.
+//! The evidence file: findings by names, written out and read back.
 //!
-//! To verify is to take only the model and the witnesses from a file, work everything else out
-//! again, and find the very same file.
+//! To verify is to take only the model and the witnesses from a file, hand them to
+//! `multiagent-evidence` as a solver would, write what it accepts out again, and find the very same
+//! file. What is then reported is the claim that was worked out, never the one that was read.
+//!
+//! This crate is internal to `multiagent`, and its API may change in any release.
+
+#![forbid(unsafe_code)]
 
 mod claims;
 mod exploration;
@@ -13,26 +18,30 @@ mod strategy;
 mod survey;
 mod trace;
 
-use multiagent_kernel::{Budget, SlotId, Stop, limits};
+use multiagent_evidence::{
+    CheckedModel, Clearance, Document, Findings, Inquiry, Rejection, Review, SearchFindings,
+    Status, fingerprint,
+};
+use multiagent_kernel::{Budget, SlotId, Stop};
+use multiagent_model::{Fault, Model};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::{
     claims::{AuditClaim, Claim, LoopClaim, PlanClaim, SearchClaim},
-    exploration::ExploreClaim,
+    exploration::{ExploreClaim, ExploreFindings, Extent, Question},
     inquiry::{FurtherLoop, Held, InquiryClaim},
-    solution::{SolutionClaim, SolveClaim},
+    solution::{Solution, SolutionClaim, SolveClaim},
     steps::{NamedStep, StepError},
     survey::{ClearedClaim, SurveyClaim},
-    trace::TraceClaim,
-};
-use crate::{
-    Clearance, Document, ExploreFindings, Fault, Findings, History, Inquiry, Model, Rejection,
-    Review, SearchFindings, Solution, Status, fingerprint,
+    trace::{History, TraceClaim},
 };
 
 /// The engine that writes evidence and reports.
 pub const ENGINE: &str = concat!("multiagent ", env!("CARGO_PKG_VERSION"));
+
+/// Bytes in one evidence file, which holds a model and its traces.
+pub const EVIDENCE_BYTES: usize = 512 << 20;
 
 /// The latest format of evidence. It adds the inquiry, and a claim without one is of version 1.
 const SCHEMA_VERSION: u64 = 2;
@@ -70,7 +79,7 @@ pub struct Verified {
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
     /// It is past the limit on bytes.
-    #[error("the file has more than {} bytes", limits::EVIDENCE_BYTES)]
+    #[error("the file has more than {} bytes", EVIDENCE_BYTES)]
     TooLarge,
     /// It is not JSON, or has another shape. The cause has the line and the column.
     #[error(transparent)]
@@ -117,7 +126,7 @@ impl VerifyError {
     fn of(model: &Model, part: String, rejection: Rejection) -> Self {
         match rejection {
             Rejection::Stopped(stop) => Self::Stopped(stop),
-            Rejection::Flawed(flaw) => Invalid::Witness { part, why: flaw.explain(model) }.into(),
+            Rejection::Flawed(flaw) => Invalid::Witness { part, why: model.explain(&flaw) }.into(),
         }
     }
 }
@@ -138,7 +147,7 @@ impl Evidence {
 
     /// The evidence of audits of one model for several targets, and of a proof for others.
     pub fn of_survey(
-        model: &Model,
+        model: &CheckedModel,
         review: Review,
         audits: &[&Findings],
         clearance: Option<&Clearance>,
@@ -151,7 +160,8 @@ impl Evidence {
 
     /// The evidence of a search.
     pub fn of_search(findings: &SearchFindings) -> Self {
-        Self::new(ENGINE, findings.model, findings.review, Claim::search(findings))
+        let (model, review) = findings.subject();
+        Self::new(ENGINE, model, review, Claim::search(findings))
     }
 
     /// The evidence of an exploration.
@@ -170,7 +180,7 @@ impl Evidence {
         Self::new(ENGINE, model, review, Claim::Trace(TraceClaim::of(model, history)))
     }
 
-    fn new(engine: &str, model: &Model, review: Review, claim: Claim) -> Self {
+    fn new(engine: &str, model: &CheckedModel, review: Review, claim: Claim) -> Self {
         let unsealed = Self {
             schema_version: if claim.inquiry().is_some() { SCHEMA_VERSION } else { 1 },
             engine: engine.to_owned(),
@@ -201,7 +211,7 @@ impl Evidence {
         struct Head {
             schema_version: u64,
         }
-        if text.len() > limits::EVIDENCE_BYTES {
+        if text.len() > EVIDENCE_BYTES {
             return Err(ReadError::TooLarge);
         }
         match serde_json::from_str::<Head>(text)?.schema_version {
@@ -229,6 +239,10 @@ impl Evidence {
         let json = |it: &Self| serde_json::to_value(it).expect("every key is a string");
         first_difference("", &json(self), &json(&actual)).unwrap_or(Invalid::Digest)
     }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 fn slot_named(model: &Model, name: &str) -> Result<SlotId, Invalid> {

@@ -4,7 +4,7 @@ use multiagent_kernel::{Condition, RateId, limits};
 
 use crate::{
     Cause, Fault, Kind, Place,
-    lower::{Lowering, each},
+    check::{Checker, each},
 };
 
 /// An entry of a policy: the first of some rates that applies, where some conditions hold.
@@ -17,13 +17,13 @@ pub struct Choice {
 }
 
 /// The entries of each policy.
-pub(crate) fn lower(lowering: &Lowering) -> Result<Vec<Vec<Choice>>, Fault> {
-    let (rates, policies) = (&lowering.document.rates, &lowering.document.policies);
+pub(crate) fn lower(checker: &Checker) -> Result<Vec<Vec<Choice>>, Fault> {
+    let (rates, policies) = (&checker.document.rates, &checker.document.policies);
     let mut by_name: Vec<_> = (0..if policies.is_empty() { 0 } else { rates.len() }).collect();
-    by_name.sort_unstable_by_key(|&at| rates.name(at));
+    by_name.sort_unstable_by_key(|&at| &rates[at].name);
     let starting = |start: String| {
-        let rest = &by_name[by_name.partition_point(|&at| rates.name(at) < start.as_str())..];
-        rest.iter().take_while(move |&&at| rates.name(at).starts_with(&start))
+        let rest = &by_name[by_name.partition_point(|&at| rates[at].name < start)..];
+        rest.iter().take_while(move |&&at| rates[at].name.starts_with(&start))
     };
     let mut listed = 0;
     each(policies, Place::Policy, |policy| {
@@ -32,7 +32,7 @@ pub(crate) fn lower(lowering: &Lowering) -> Result<Vec<Vec<Choice>>, Fault> {
             let name = &choice.rate;
             let start = name.strip_suffix(')').map_or(format!("{name}("), |it| format!("{it}, "));
             let instances = starting(start).map(|&at| RateId::new(at));
-            let mut rates: Vec<_> = instances.chain(lowering.names.rate(name)).collect();
+            let mut rates: Vec<_> = instances.chain(checker.names.rate(name)).collect();
             rates.sort_unstable();
             listed += rates.len();
             if rates.is_empty() {
@@ -43,7 +43,7 @@ pub(crate) fn lower(lowering: &Lowering) -> Result<Vec<Vec<Choice>>, Fault> {
                     limit: limits::MENTIONS,
                 });
             }
-            Ok(Choice { rates, when: lowering.conditions(&choice.guards)? })
+            Ok(Choice { rates, when: checker.conditions(&choice.guards)? })
         });
         choices.collect()
     })

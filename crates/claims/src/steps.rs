@@ -2,14 +2,15 @@
 
 use std::num::NonZeroUsize;
 
-use multiagent_kernel::{Comparison, Exchange, Integer, Outcome, Quantity, Receipt, Step};
+use multiagent_evidence::{
+    CheckedModel, Digits, Pairs,
+    document::{Op, Rate},
+};
+use multiagent_kernel::{Comparison, Exchange, Integer, Quantity, Receipt, Step, StepReceipt};
+use multiagent_model::{Cause, Kind, Model};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Cause, Digits, Kind, Model, Pairs,
-    document::{Op, Rate},
-    json::is_default,
-};
+use crate::is_default;
 
 /// A guess at what a receipt and its trace take for each good or guard of a rate.
 const TOUCH_BYTES: usize = 512;
@@ -88,7 +89,7 @@ pub enum StepError {
 
 impl NamedStep {
     /// A step as reports show it.
-    pub fn of(model: &Model, step: &Step) -> Self {
+    pub fn of(model: &CheckedModel, step: &Step) -> Self {
         match step {
             Step::Exchange(exchange) => Self::exchange(model, exchange),
             Step::Repeat { times, steps } => Self {
@@ -99,7 +100,7 @@ impl NamedStep {
         }
     }
 
-    fn exchange(model: &Model, exchange: &Exchange) -> Self {
+    fn exchange(model: &CheckedModel, exchange: &Exchange) -> Self {
         let rate = model.rate(exchange.rate);
         let cast = rate.roles.iter().zip(&exchange.accounts);
         let roles = cast.map(|(role, &it)| (role.name.clone(), model.account_name(it).to_owned()));
@@ -114,17 +115,21 @@ impl NamedStep {
     }
 
     /// What the kernel did, in full. `turn` is moved on past it.
-    pub(super) fn trace(model: &Model, outcomes: &[Outcome], turn: &mut Quantity) -> Vec<Self> {
-        let trace = |outcome: &Outcome| {
+    pub(crate) fn trace(
+        model: &CheckedModel,
+        receipts: &[StepReceipt],
+        turn: &mut Quantity,
+    ) -> Vec<Self> {
+        let trace = |done: &StepReceipt| {
             let start = turn.clone();
-            let step = match outcome {
-                Outcome::Applied(receipt) => {
+            let step = match done {
+                StepReceipt::Applied(receipt) => {
                     if receipt.exchange.outcome.is_none() {
                         *turn += &receipt.exchange.units;
                     }
                     Self::receipt(model, receipt)
                 }
-                Outcome::Repeated { times, first } => {
+                StepReceipt::Repeated { times, first } => {
                     let steps = Self::trace(model, first, turn);
                     *turn = &start + (&*turn - &start) * times;
                     Self { repeat: Some(Digits(times.clone())), steps, ..Self::default() }
@@ -132,12 +137,12 @@ impl NamedStep {
             };
             Self { turn: Some(Digits(start)), ..step }
         };
-        outcomes.iter().map(trace).collect()
+        receipts.iter().map(trace).collect()
     }
 
     /// A guess at what the traces of some plans take. A step of a few bytes can stand for a long
     /// trace, so the size of a file does not limit this.
-    pub(super) fn trace_bytes(plans: &[&[Self]], model: &Model) -> u64 {
+    pub(crate) fn trace_bytes(plans: &[&[Self]], model: &Model) -> u64 {
         let mut waiting: Vec<_> = plans.iter().copied().flatten().map(|step| (step, 0)).collect();
         let (mut bytes, mut steps, mut turn_bytes) = (0, 0, 0);
         while let Some((step, around)) = waiting.pop() {
@@ -164,7 +169,7 @@ impl NamedStep {
         bytes + steps * turn_bytes
     }
 
-    fn receipt(model: &Model, Receipt { exchange, changes, .. }: &Receipt) -> Self {
+    fn receipt(model: &CheckedModel, Receipt { exchange, changes, .. }: &Receipt) -> Self {
         let bound = model.rules().bind(exchange.rate, &exchange.accounts);
         let bound = bound.expect("the kernel has accepted the exchange");
         let is_certain = model.rate(exchange.rate).outcomes.is_empty();
@@ -222,7 +227,7 @@ impl NamedStep {
         }
     }
 
-    pub(super) fn plan(steps: &[Self], model: &Model) -> Result<Vec<Step>, StepError> {
+    pub(crate) fn plan(steps: &[Self], model: &Model) -> Result<Vec<Step>, StepError> {
         steps.iter().map(|step| step.resolve(model)).collect()
     }
 }
