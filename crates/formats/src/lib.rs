@@ -27,6 +27,6 @@ pub use file::File;
 pub use game::Coverage;
 pub use loader::Loader;
 pub use read::{Options, read, read_covered, table_files};
-pub use rewrite::{Change, rewrite};
+pub use rewrite::{Change, rewrite, text_edit};
 pub use rulebook::rulebook_schema;
 pub use table::{doubts::accept, number::DecimalMark};

@@ -6,7 +6,7 @@ mod text;
 use std::{collections::BTreeMap, ops::Range};
 
 use multiagent_kernel::{Quantity, RateId};
-use multiagent_model::{Built, Error, Problem, Side, Span, format_amount, parse_amount};
+use multiagent_model::{Built, Error, Problem, Side, Sources, Span, format_amount, parse_amount};
 
 use crate::{File, encoding, file::Format, table::workbook};
 
@@ -74,10 +74,7 @@ pub fn rewrite(files: &[File], built: &Built, changes: &[Change]) -> Result<Vec<
         if encoding::encode_like(text, &file.bytes) != file.bytes {
             return Err(other_file());
         }
-        let pieces = match sources.grid(source) {
-            Some(_) => table::pieces(sources, source, &edits)?,
-            None => text::pieces(sources, Format::of(name, text), &edits)?,
-        };
+        let pieces = pieces(sources, source, &edits)?;
         copies[at].bytes = encoding::encode_like(&splice(text, pieces), &file.bytes);
     }
     for (at, patch) in patches {
@@ -85,6 +82,27 @@ pub fn rewrite(files: &[File], built: &Built, changes: &[Change]) -> Result<Vec<
             .map_err(|problem| Error::in_file(problem, &files[at].name))?;
     }
     Ok(copies)
+}
+
+/// The text that one change replaces, and what takes its place. There is none in a workbook, or for
+/// an amount that cannot be changed alone.
+pub fn text_edit(built: &Built, change: &Change) -> Option<(Span, String)> {
+    let sources = built.origins.sources();
+    let (source, edits) = edits(built, std::slice::from_ref(change)).ok()?.pop_first()?;
+    if sources.sheet(source).is_some() {
+        return None;
+    }
+    let (bytes, text) = pieces(sources, source, &edits).ok()?.pop()?;
+    Some((Span::new(source, bytes), text))
+}
+
+fn pieces(sources: &Sources, source: usize, edits: &Edits) -> Result<Vec<Piece>, Error> {
+    match sources.grid(source) {
+        Some(_) => table::pieces(sources, source, edits),
+        None => {
+            text::pieces(sources, Format::of(sources.name(source), sources.text(source)), edits)
+        }
+    }
 }
 
 fn edits<'a>(built: &'a Built, changes: &'a [Change]) -> Result<BTreeMap<usize, Edits<'a>>, Error> {
