@@ -3,15 +3,20 @@
 use std::collections::BTreeSet;
 
 use multiagent_evidence::fingerprint;
-use multiagent_kernel::{Integer, MoveId, Quantity, Stop, Term};
-use multiagent_solve::lp::{Effort, Ratio};
+use multiagent_kernel::{Integer, MoveId, Quantity, SlotId, Stop, Term};
+use multiagent_solve::lp::Ratio;
 
 use crate::{
-    Fix, Lack, LoopNotes, Unplayed, mix,
+    Fix, Lack, LoopNotes, Unplayed,
+    effort::Task,
+    mix,
     play::{Counts, Play, Summary, nearest},
     program::{Answer, Flows, Rows},
-    scope::{Scope, magnitude},
+    scope::{Scope, magnitude, raises},
 };
+
+/// How many mixes that could not be played are reported.
+pub(crate) const UNPLAYED: usize = 10;
 
 /// `needs` is what a pass asks of the state that it starts from.
 pub(crate) fn notes<'a>(
@@ -43,7 +48,7 @@ pub(crate) fn notes<'a>(
 /// price. The shortest loop may sell only part of what it makes, so its own gain would say too
 /// little. There is none for a move without which they still pay.
 fn surpluses(scope: &Scope, moves: &[MoveId]) -> Result<Vec<(MoveId, Ratio)>, Stop> {
-    let (mut surpluses, mut effort) = (Vec::new(), Effort(5_000_000));
+    let (mut surpluses, mut effort) = (Vec::new(), Task::Advice.effort());
     // Without levels, a pity counter would seem to pay more than it does.
     let levels = moves.iter().any(|&id| scope.is_mean(id));
     let mut priced: Vec<_> = moves.iter().map(|&id| (scope.price(id), id)).collect();
@@ -101,4 +106,23 @@ pub(crate) fn unplayed(scope: &Scope, counts: &Counts, order: Option<&Summary>) 
         gain: mix::gain(scope, counts),
         lacks: lacks.collect(),
     }
+}
+
+/// The slots that open empty and that no rate fills, though one that never fires asks for them.
+pub(crate) fn unobtainable(scope: &Scope) -> Vec<SlotId> {
+    let asked = dead(scope).flat_map(|id| &scope.net[id].terms).filter(|it| !it.least.is_zero());
+    let mut slots: BTreeSet<_> = asked.map(|term| term.slot).collect();
+    slots.retain(|&slot| scope.opening(slot).is_zero() && slot != scope.target);
+    if !slots.is_empty() {
+        for term in scope.net.moves.iter().flat_map(|it| &it.terms).filter(|term| raises(term)) {
+            slots.remove(&term.slot);
+        }
+    }
+    slots.into_iter().collect()
+}
+
+fn dead<'a>(scope: &'a Scope) -> impl Iterator<Item = MoveId> + use<'a> {
+    let mut is_live = vec![false; scope.net.moves.len()];
+    scope.live.iter().for_each(|id| is_live[id.index()] = true);
+    (0..is_live.len()).filter(move |&at| !is_live[at]).map(MoveId::new)
 }

@@ -1,54 +1,140 @@
-//! The ladder: ceilings, prices, loops and exhaustion, until a rung decides the verdict.
+//! The ladder: ceilings, loops, prices and exhaustion, until a rung decides the verdict on a target.
 
-use multiagent_evidence::{Findings, PriceProof, Prices, Proof, Pruning, Rejection, Verdict};
-use multiagent_kernel::{Budget, Integer, Stop, Term, Unwatched};
+use std::collections::BTreeSet;
+
+use multiagent_evidence::{
+    CheckedModel, Exemptions, Findings, Flaw, PriceProof, Prices, Proof, Pruning, Rejection,
+    Review, Verdict,
+};
+use multiagent_kernel::{Budget, Integer, SlotId, Stop, Term, Unwatched};
 use multiagent_solve::{End, Searched, lp::Effort};
+use tracing::info_span;
 
 use crate::{
+    LoopNotes, Unplayed,
+    advice::{self, UNPLAYED},
+    best_plan,
     chance::Means,
+    effort::Task,
     exhaust::{self, Part},
-    harvest,
-    hunt::{Hunt, Probe, probe},
+    loops::LoopSearch,
     play::{Play, State, Summary},
+    probe::{Probe, probe},
     program::{Answer, Flows, Rows},
     scope::{Scope, accepted},
     setup,
 };
 
-/// What a program gets that would only make a bound tighter.
-const TIGHTENING: Effort = Effort(40_000_000);
-/// The states that are tried on the chance that there are few, and to close the gap below a bound.
-const GLANCE: u64 = 100_000;
-const CLOSING: u64 = 2_000_000;
+/// What is asked about one slot.
+#[derive(Clone, Debug)]
+pub struct Question {
+    /// The slot that should not grow from nothing.
+    pub target: SlotId,
+    /// Whether someone vouches for the model.
+    pub review: Review,
+    /// The gain that is allowed. The audit works on until it knows whether more can be had.
+    pub max_gain: Option<Integer>,
+}
 
-pub(crate) struct Ladder<'a, 'f, 'm> {
-    pub(crate) scope: Scope<'a>,
+/// What the ladder has shown of one target, from the given start.
+#[derive(Debug)]
+pub struct TargetAudit<'a> {
+    /// The verdict, the loops, the bound and the best plan.
+    pub findings: Findings<'a>,
+    /// The limit that ended the run. With one, the verdict is `unbounded` or `unknown`.
+    pub stop: Option<Stop>,
+    /// Advice on each loop of the findings, in the same order.
+    pub notes: Vec<LoopNotes>,
+    /// Mixes of rates that pay in the relaxation, but that no way was found to play.
+    pub unplayed: Vec<Unplayed>,
+    /// Where no loop pays, the slots that some rates need and that nothing fills.
+    pub unobtainable: Vec<SlotId>,
+    /// The set-up and the pass of each loop.
+    pub(crate) lassos: Vec<[Vec<Play>; 2]>,
+}
+
+/// Climbs the ladder until a rung decides the verdict.
+pub fn audit_target<'a>(
+    model: &'a CheckedModel,
+    &Question { target, review, ref max_gain }: &Question,
+    budget: &Budget,
+) -> Result<TargetAudit<'a>, Flaw> {
+    let _span = info_span!("audit", target = model.slot_name(target)).entered();
+    let findings = Findings::new(model, review, target)?;
+    let (stop, notes, unplayed, unobtainable, lassos) = Default::default();
+    let mut audit = TargetAudit { findings, stop, notes, unplayed, unobtainable, lassos };
+    let net = model.net()?;
+    let ceilings = || Scope::new(model, net, target, &BTreeSet::new(), budget);
+    let scope = match info_span!("ceilings").in_scope(ceilings) {
+        Ok(scope) => scope,
+        Err(stop) => return Ok(TargetAudit { stop: Some(stop), ..audit }),
+    };
+    let (findings, max_gain, means) = (&mut audit.findings, max_gain.as_ref(), Means::of(net));
+    let search = LoopSearch::new(net, &[], Exemptions::default());
+    let mut ladder = Ladder { scope, means: means.as_ref(), search, findings, max_gain };
+    let stop = ladder.climb().err();
+
+    let Ladder { scope, search, .. } = ladder;
+    let proved = matches!(audit.findings.verdict(), Verdict::Bounded | Verdict::Fair);
+    audit.stop = stop.filter(|_| !proved);
+    audit.notes = search.notes;
+    if proved && audit.notes.is_empty() {
+        audit.unobtainable = advice::unobtainable(&scope);
+    }
+    let lassos = search.setups.into_iter().zip(search.passes);
+    audit.lassos = lassos.map(|(setup, pass)| [setup, pass.plays]).collect();
+    if !proved && !audit.findings.is_complete() {
+        let scope = means.as_ref().map(|means| scope.averaged(means)).unwrap_or(scope);
+        let mixes = search.unplayed.iter().take(UNPLAYED);
+        let unplayed =
+            mixes.map(|(counts, order)| advice::unplayed(&scope, counts, order.as_ref()));
+        audit.unplayed = unplayed.collect();
+    }
+    Ok(audit)
+}
+
+struct Ladder<'a, 'f, 'm> {
+    scope: Scope<'a>,
     /// The average of each draw, in a model with chance.
-    pub(crate) means: Option<&'a Means>,
-    pub(crate) hunt: Hunt,
-    pub(crate) findings: &'f mut Findings<'m>,
-    pub(crate) max_gain: Option<&'a Integer>,
+    means: Option<&'a Means>,
+    search: LoopSearch,
+    findings: &'f mut Findings<'m>,
+    max_gain: Option<&'a Integer>,
 }
 
 impl Ladder<'_, '_, '_> {
     /// Loops are sought before any bound is recorded, so a run that is stopped after that has
     /// decided all that its verdict says.
-    pub(crate) fn climb(&mut self) -> Result<(), Stop> {
-        let prices = self.hunt.run(&mut self.scope, self.means, self.findings)?;
-        let spotless = self.hunt.notes.is_empty();
-        if !spotless {
-            self.prove_rest(prices.clone())?;
-        }
+    fn climb(&mut self) -> Result<(), Stop> {
+        let fair_prices = info_span!("loops").in_scope(|| self.loops())?;
         if self.findings.verdict() == Verdict::Unbounded {
             return Ok(());
         }
-        for (setup, pump) in self.hunt.setups.iter().zip(&self.hunt.pumps).take(64) {
-            offer(&self.scope, self.findings, &harvest::from_loop(&self.scope, setup, pump))?;
+        let bounding_prices = info_span!("prices").in_scope(|| self.prices(fair_prices))?;
+        info_span!("exhaustion").in_scope(|| self.exhaustion(bounding_prices))
+    }
+
+    /// Lists every loop. Where there is none, this gives the prices that show it.
+    fn loops(&mut self) -> Result<Option<Prices>, Stop> {
+        let prices = self.search.run(&mut self.scope, self.means, self.findings)?;
+        if self.search.notes.is_empty() {
+            return Ok(prices);
         }
-        if let Some(prices) = prices.filter(|_| spotless) {
-            self.prove_fair(prices)?;
+        self.prove_rest(prices)?;
+        Ok(None)
+    }
+
+    /// Proves the least bound that prices can, and plays for as much of it as it can.
+    fn prices(&mut self, fair: Option<Prices>) -> Result<Option<PriceProof>, Stop> {
+        for (setup, pass) in self.search.setups.iter().zip(&self.search.passes).take(64) {
+            offer(&self.scope, self.findings, &best_plan::from_loop(&self.scope, setup, pass))?;
         }
-        let on_paper = self.bound_on_paper()?;
+        fair.map_or(Ok(()), |prices| self.prove_fair(prices))?;
+        self.bound_by_relaxation()
+    }
+
+    /// Enumerates states, for a verdict where there is none, and otherwise for the exact maximum.
+    fn exhaustion(&mut self, prices: Option<PriceProof>) -> Result<(), Stop> {
         let moves: Vec<_> = self.scope.net.move_ids().collect();
         let whole = Part::exact(&self.scope, &moves);
         if self.findings.verdict() == Verdict::Unknown || self.is_only_lucky() {
@@ -57,7 +143,7 @@ impl Ladder<'_, '_, '_> {
         for gain in self.findings.bound().cloned().into_iter().chain(self.sought()) {
             self.aim_for(gain)?;
         }
-        match on_paper {
+        match prices {
             Some(proof) => self.close_gap(whole, &proof),
             None => self.exhaust(whole),
         }
@@ -87,15 +173,15 @@ impl Ladder<'_, '_, '_> {
     /// that may be only because nothing pays for its set-up any more.
     fn prove_rest(&mut self, prices: Option<Prices>) -> Result<(), Stop> {
         let Scope { model, net, target, budget, .. } = self.scope;
-        let without = self.hunt.exemptions.without.clone();
+        let without = self.search.exemptions.without.clone();
         let mut proof = prices.map(|prices| Proof::Prices(self.scope.proof(prices)));
         if proof.is_none() {
             let mut rest = Scope::new(model, net, target, &without, budget)?;
-            rest.sharpen()?;
+            rest.tighten()?;
             let rest = self.means.map(|means| rest.averaged(means)).unwrap_or(rest);
             let (moves, rows) =
-                (self.hunt.candidates(&rest), Rows { levels: true, ..Rows::default() });
-            if let Probe::Proved(prices) = probe(&rest, &moves, rows, &mut { TIGHTENING })? {
+                (self.search.candidates(&rest), Rows { levels: true, ..Rows::default() });
+            if let Probe::Proved(prices) = probe(&rest, &moves, rows, &mut Task::Bound.effort())? {
                 proof = Some(Proof::Prices(rest.proof(prices)));
             }
         }
@@ -103,7 +189,7 @@ impl Ladder<'_, '_, '_> {
         if proof.is_none() && !moves.iter().any(|&id| self.scope.limits_target(id)) {
             let mut part = Part::exact(&self.scope, &moves);
             part.ignored.extend(net.clock);
-            let states = exhaust::affordable(&self.scope, GLANCE);
+            let states = exhaust::affordable(&self.scope, Task::Advice.states());
             let searched = part.enumerate(&self.scope, None, states, |_| Ok(()))?;
             proof = (searched.end == End::Exhausted).then(|| part.into_proof(searched.states));
         }
@@ -119,22 +205,22 @@ impl Ladder<'_, '_, '_> {
             let rows =
                 Rows { gain: Some(scope.target), income: true, levels: true, ..Rows::default() };
             let flows = Flows::new(scope, &scope.ranges, &scope.live, rows);
-            if let Answer::Best(least) = flows.solve(&mut { TIGHTENING })? {
+            if let Answer::Best(least) = flows.solve(&mut Task::Bound.effort())? {
                 prices = least.prices;
             }
         }
         self.prove(Proof::Prices(self.scope.proof(prices)))
     }
 
-    /// Lets every live move fire and the turns run out, and tries to reach what that gains on paper.
-    fn bound_on_paper(&mut self) -> Result<Option<PriceProof>, Stop> {
-        let (mut effort, mut proof) = (TIGHTENING, None);
+    /// Lets every live move fire and the turns run out, and tries to reach what that gains in the relaxation.
+    fn bound_by_relaxation(&mut self) -> Result<Option<PriceProof>, Stop> {
+        let (mut effort, mut proof) = (Task::Bound.effort(), None);
         for levels in [false, true] {
             if self.is_tight() || !effort.spend(0) {
                 break;
             }
-            if levels && !std::mem::replace(&mut self.hunt.sharp, true) {
-                self.scope.sharpen()?;
+            if levels {
+                self.scope.tighten()?;
             }
             if self.scope.has_ceiling(self.scope.target) {
                 self.prove(Proof::Prices(self.scope.proof(Prices::new())))?;
@@ -149,26 +235,26 @@ impl Ladder<'_, '_, '_> {
             offer(
                 scope,
                 self.findings,
-                &harvest::from_paper(scope, &best.plan, &mut { TIGHTENING })?,
+                &best_plan::from_fractions(scope, &best.plan, &mut Task::Bound.effort())?,
             )?;
             let prices = proof.insert(scope.proof(best.prices));
             self.prove(Proof::Prices(prices.clone()))?;
             if levels && !self.is_tight() {
                 let moves: Vec<_> = best.plan.iter().map(|(id, _)| *id).collect();
-                self.search(&Part::exact(&self.scope, &moves), None, GLANCE)?;
+                self.enumerate(&Part::exact(&self.scope, &moves), None, Task::Advice.states())?;
             }
         }
         Ok(proof)
     }
 
     fn aim_for(&mut self, gain: Integer) -> Result<(), Stop> {
-        let Self { scope, hunt, findings, .. } = self;
+        let Self { scope, search, findings, .. } = self;
         if findings.best().gain >= gain {
             return Ok(());
         }
         let least = scope.opening(scope.target) + gain;
         let need = Term { slot: scope.target, least, most: None, delta: Integer::ZERO };
-        let plays = setup::find(scope, &hunt.pumps, &[need], &mut Effort(100_000))?;
+        let plays = setup::find(scope, &search.passes, &[need], &mut Task::SetUp.effort())?;
         offer(scope, findings, &plays.unwrap_or_default())
     }
 
@@ -177,7 +263,11 @@ impl Ladder<'_, '_, '_> {
         let coarser = exhaust::abstractions(&self.scope).into_iter();
         let coarser = coarser.map(|ignored| Part { ignored, ..whole.clone() });
         for part in [whole.clone()].into_iter().chain(coarser) {
-            let searched = self.search(&part, None, exhaust::affordable(&self.scope, GLANCE))?;
+            let searched = self.enumerate(
+                &part,
+                None,
+                exhaust::affordable(&self.scope, Task::Advice.states()),
+            )?;
             if searched.end == End::Exhausted {
                 return self.prove(part.into_proof(searched.states));
             }
@@ -191,11 +281,11 @@ impl Ladder<'_, '_, '_> {
         let states = match verdict {
             _ if self.is_tight() => return Ok(()),
             _ if verdict == Verdict::Unknown || self.sought().is_some() => u64::MAX,
-            Verdict::Bounded => exhaust::affordable(&self.scope, CLOSING),
-            _ => exhaust::affordable(&self.scope, GLANCE),
+            Verdict::Bounded => exhaust::affordable(&self.scope, Task::Proof.states()),
+            _ => exhaust::affordable(&self.scope, Task::Advice.states()),
         };
         let searched =
-            self.search(&whole, self.sought().filter(|_| verdict != Verdict::Unknown), states)?;
+            self.enumerate(&whole, self.sought().filter(|_| verdict != Verdict::Unknown), states)?;
         match searched.end {
             End::Stopped(stop) => Err(stop),
             End::Exhausted => self.prove(whole.into_proof(searched.states)),
@@ -208,7 +298,7 @@ impl Ladder<'_, '_, '_> {
     fn close_gap(&mut self, whole: Part, proof: &PriceProof) -> Result<(), Stop> {
         let Some(mut bound) = self.findings.bound().cloned() else { return Ok(()) };
         let (mut stride, mut lowest) = (Integer::ONE, None);
-        let mut states = exhaust::affordable(&self.scope, 2 * CLOSING);
+        let mut states = exhaust::affordable(&self.scope, 2 * Task::Proof.states());
         while bound > self.findings.best().gain {
             let mut gain = (&bound - &stride).max(self.findings.best().gain.clone());
             let sought = self.sought().filter(|sought| *sought <= bound);
@@ -220,7 +310,7 @@ impl Ladder<'_, '_, '_> {
             let pruning = Some(Pruning { proof: proof.clone(), gain: gain.clone() });
             let part = Part { pruning, ..whole.clone() };
             let limit = if sought.is_some() { u64::MAX } else { states };
-            let searched = self.search(&part, sought.or(Some(bound.clone())), limit)?;
+            let searched = self.enumerate(&part, sought.or(Some(bound.clone())), limit)?;
             match searched.end {
                 End::Exhausted => {
                     bound = gain.max(searched.gain);
@@ -236,7 +326,7 @@ impl Ladder<'_, '_, '_> {
     }
 
     /// Enumerates until the bound or some other gain is reached, and records the best plan.
-    fn search(
+    fn enumerate(
         &mut self,
         part: &Part,
         enough: Option<Integer>,

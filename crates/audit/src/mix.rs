@@ -11,7 +11,7 @@ use multiagent_solve::lp::Ratio;
 
 use crate::{
     play::Counts,
-    program::{Blend, common_denominator},
+    program::{Fractions, common_denominator},
     scope::{Scope, ceil_div},
 };
 
@@ -19,9 +19,9 @@ use crate::{
 const EXACT_BONUS: u8 = 3;
 
 /// Firing counts that pay and use nothing up.
-pub(crate) fn whole(scope: &Scope, blend: &Blend) -> Counts {
-    let unit = common_denominator(blend.iter().map(|(_, share)| share));
-    let scaled = blend.iter().map(|(id, share)| (*id, (share * &unit).floor()));
+pub(crate) fn whole(scope: &Scope, fractions: &Fractions) -> Counts {
+    let unit = common_denominator(fractions.iter().map(|(_, share)| share));
+    let scaled = fractions.iter().map(|(id, share)| (*id, (share * &unit).floor()));
     let mut exact: Counts = scaled.collect();
     let common = exact.values().fold(Integer::ZERO, |all, count| all.gcd(count).into());
     exact.values_mut().for_each(|count| *count /= &common);

@@ -32,18 +32,18 @@ pub(crate) struct Rows<'a> {
 }
 
 /// Moves, in proportions.
-pub(crate) type Blend = Vec<(MoveId, Ratio)>;
+pub(crate) type Fractions = Vec<(MoveId, Ratio)>;
 
 pub(crate) enum Answer {
     Best(Best),
-    Ray(Blend),
+    Ray(Fractions),
     GaveUp,
 }
 
-/// The most that can be gained on paper.
+/// The most that can be gained in the relaxation.
 pub(crate) struct Best {
     pub(crate) gain: Ratio,
-    pub(crate) plan: Blend,
+    pub(crate) plan: Fractions,
     pub(crate) prices: Prices,
 }
 
@@ -159,14 +159,16 @@ impl<'a> Flows<'a> {
         effort.spend(20 * self.moves.len());
         Ok(match self.program.maximize(effort, self.scope.budget)? {
             Solution::GaveUp => Answer::GaveUp,
-            Solution::Ray(ray) => Answer::Ray(self.blend(ray)),
-            Solution::Optimal(Optimum { gain, amounts, prices }) => {
-                Answer::Best(Best { gain, plan: self.blend(amounts), prices: self.prices(&prices) })
-            }
+            Solution::Ray(ray) => Answer::Ray(self.fractions(ray)),
+            Solution::Optimal(Optimum { gain, amounts, prices }) => Answer::Best(Best {
+                gain,
+                plan: self.fractions(amounts),
+                prices: self.prices(&prices),
+            }),
         })
     }
 
-    fn blend(&self, columns: Vec<(usize, Ratio)>) -> Blend {
+    fn fractions(&self, columns: Vec<(usize, Ratio)>) -> Fractions {
         columns.into_iter().filter_map(|(at, share)| Some((*self.moves.get(at)?, share))).collect()
     }
 

@@ -1,73 +1,366 @@
-//! What an audit gives back: checked findings, and advice that no verdict rests on.
+//! One audit of a model, for one target or for many, and what it comes to.
 
-use multiagent_evidence::Findings;
-use multiagent_kernel::{Integer, Quantity, RateId, SlotId, Stop};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
+
+use multiagent_evidence::{
+    CheckedModel, Clearance, Findings, Flaw, Loop, Premises, Query, Rejection, Review, Verdict,
+};
+use multiagent_kernel::{Budget, Integer, SlotId, Stop};
 use multiagent_solve::lp::Ratio;
+use tracing::info_span;
 
-use crate::play::Play;
+use crate::{
+    baseline::{self, Baseline},
+    further::{Accepts, Brief, Further, inquire},
+    growth::{Sorting, sort_slots},
+    ladder::{Question, TargetAudit, audit_target},
+    notes::LoopNotes,
+};
 
-/// The result of an audit.
+/// What to audit a model for.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// The slots that get a verdict.
+    pub targets: Targets,
+    /// What is taken as given.
+    pub premises: Premises,
+    /// Whether someone vouches for the model.
+    pub review: Review,
+    /// The loops that are no finding.
+    pub baseline: Baseline,
+}
+
+/// The slots that get a verdict.
+#[derive(Clone, Debug)]
+pub enum Targets {
+    /// One slot, and the gain that is allowed on it.
+    One(SlotId, Option<Integer>),
+    /// Each of these.
+    Each(Vec<SlotId>),
+    /// Every slot. One proof clears most of them.
+    All,
+}
+
+/// What an audit has shown.
 #[derive(Debug)]
-pub struct Audit<'a> {
-    /// The verdict, the loops, the bound and the best plan.
-    pub findings: Findings<'a>,
-    /// The limit that ended the run. With one, the verdict is `unbounded` or `unknown`.
+pub struct Report<'a> {
+    pub(crate) model: &'a CheckedModel,
+    request: Request,
+    /// The verdict on each target that is not cleared.
+    pub targets: Vec<TargetAudit<'a>>,
+    /// The proof for the slots that needed no audit of their own.
+    pub clearance: Option<Clearance>,
+    /// The targets that there was no time for.
+    pub unaudited: Vec<SlotId>,
+    /// What was found past the verdicts. There is none where there was no time to look.
+    pub further: Option<Further>,
+    /// The loops of every kind: those on money first, and then by their gain.
+    pub loops: Vec<Listed>,
+    /// How the gain stands to what is allowed, where that was asked.
+    pub allowance: Option<Allowance>,
+    /// The limit that ended some of the work early.
     pub stop: Option<Stop>,
-    /// Advice on each loop of the findings, in the same order.
-    pub notes: Vec<LoopNotes>,
-    /// Mixes of rates that pay on paper, but that no way was found to play.
-    pub unplayed: Vec<Unplayed>,
-    /// Where no loop pays, the slots that some rates need and that nothing fills.
-    pub unobtainable: Vec<SlotId>,
-    /// The set-up and the pass of each loop.
-    pub(crate) lassos: Vec<[Vec<Play>; 2]>,
 }
 
-/// Advice on one loop.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LoopNotes {
-    /// A short hash of the names of its rates, which does not change with their prices.
-    pub id: String,
-    /// The rate that pays at a profit, which was set aside to look for the next loop.
-    pub payer: RateId,
-    /// The least that the target must hold for a pass to start.
-    pub capital: Integer,
-    /// The most that its rates gain together, in any proportions, for one firing of the payer.
-    pub margin: Ratio,
-    /// Changes of one price, any one of which ends the profit of this loop. The payer's is first,
-    /// and then the smallest.
-    pub fixes: Vec<Fix>,
+/// A loop in a report.
+#[derive(Clone, Debug)]
+pub struct Listed {
+    /// What it raises.
+    pub target: SlotId,
+    /// What the kernel has replayed.
+    pub found: Loop,
+    /// Its payer and its fixes.
+    pub notes: LoopNotes,
+    /// Whether no verdict speaks of it.
+    pub is_further: bool,
+    /// Whether the baseline accepts it.
+    pub is_accepted: bool,
+    /// Whether only limits make it end, and all that can be gained is within the allowed gain.
+    pub is_allowed: bool,
 }
 
-/// A change of how much of the target one rate gives or takes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fix {
-    /// The rate.
-    pub rate: RateId,
-    /// What one firing adds to the target now. It is negative for a cost.
-    pub from: Integer,
-    /// The most that it may add. It never has the opposite sign.
-    pub to: Integer,
+/// How the gain stands to what is allowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Allowance {
+    /// It is proved that no more can be gained.
+    Kept,
+    /// The same, once the profit of accepted loops is taken out.
+    KeptBesidesAccepted,
+    /// Steps that were replayed gain more.
+    Passed,
+    /// Neither was shown.
+    Open,
 }
 
-/// A mix of rates that pays on paper.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unplayed {
-    /// How often each rate fires in one pass.
-    pub mix: Vec<(RateId, Quantity)>,
-    /// What a pass would gain.
-    pub gain: Integer,
-    /// What it needs and the opening state lacks. It is empty where the trouble is the order.
-    pub lacks: Vec<Lack>,
+/// What a report comes to, if the model can be relied on. They are in order of gravity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Conclusion {
+    /// All is well, and that is proved.
+    Clear,
+    /// Nothing was found, and something is not ruled out.
+    Undecided,
+    /// Something is wrong.
+    Finding,
 }
 
-/// A balance that is in the way.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Lack {
-    /// The slot.
-    pub slot: SlotId,
-    /// The nearest balance that would do.
-    pub needed: Integer,
-    /// Its opening balance.
-    pub held: Integer,
+/// Gives each target a verdict, and lists the loops of every kind.
+pub fn audit<'a>(
+    model: &'a CheckedModel,
+    request: Request,
+    budget: &Budget,
+) -> Result<Report<'a>, Flaw> {
+    let (targets, clearance, unaudited, further, loops, allowance, stop) = Default::default();
+    let mut report =
+        Report { model, request, targets, clearance, unaudited, further, loops, allowance, stop };
+    let (slots, max_gain) = match report.request.targets.clone() {
+        Targets::One(slot, max_gain) => (vec![slot], max_gain),
+        Targets::Each(slots) => (slots, None),
+        Targets::All => (report.clear_slots(budget)?, None),
+    };
+    for target in slots {
+        if ends_all_work(report.stop) {
+            report.unaudited.push(target);
+            continue;
+        }
+        let question =
+            Question { target, review: report.request.review, max_gain: max_gain.clone() };
+        let audit = audit_target(model, &question, budget)?;
+        report.stop = audit.stop.or(report.stop);
+        report.targets.push(audit);
+    }
+    let baseline = &report.request.baseline;
+    let accepts = |target, found: &Loop, notes: &LoopNotes| baseline.accepts(target, found, notes);
+    report.further = report.look_further(&accepts, max_gain.is_some(), budget)?;
+    report.stop = report.stop.or(report.further.as_ref().and_then(|further| further.stop));
+    report.loops = report.list(report.further.as_ref());
+    if let Some(max_gain) = max_gain {
+        report.weigh(max_gain, budget)?;
+    }
+    Ok(report)
+}
+
+/// The other limits are each solver's own, and the next may keep within them.
+pub(crate) fn ends_all_work(stop: Option<Stop>) -> bool {
+    matches!(stop, Some(Stop::Time | Stop::Interrupt))
+}
+
+impl Report<'_> {
+    /// Clears what one proof can, and gives the other slots, the likeliest to grow first.
+    fn clear_slots(&mut self, budget: &Budget) -> Result<Vec<SlotId>, Flaw> {
+        let _span = info_span!("one proof for every asset").entered();
+        let sorted = sort_slots(self.model, budget).and_then(|Sorting { proof, suspects }| {
+            Ok((Clearance::check(self.model, proof, budget)?, suspects))
+        });
+        let (rules, mut slots) = (self.model.rules(), Vec::new());
+        match sorted {
+            Ok((clearance, suspects)) => (self.clearance, slots) = (Some(clearance), suspects),
+            Err(Rejection::Stopped(stop)) => self.stop = Some(stop),
+            Err(Rejection::Flawed(flaw)) => return Err(flaw),
+        }
+        slots.extend((0..rules.slots().len()).map(SlotId::new));
+        let mut done: BTreeSet<_> =
+            self.clearance.iter().flat_map(Clearance::slots).copied().collect();
+        slots.retain(|&slot| rules.is_declared(slot) && done.insert(slot));
+        Ok(slots)
+    }
+
+    fn look_further(
+        &self,
+        accepts: Accepts,
+        is_thorough: bool,
+        budget: &Budget,
+    ) -> Result<Option<Further>, Flaw> {
+        if !self.unaudited.is_empty() || self.targets.iter().any(|audit| ends_all_work(audit.stop))
+        {
+            return Ok(None);
+        }
+        let audits = &self.targets.iter().collect::<Vec<_>>();
+        let (premises, review) = (self.request.premises.clone(), self.request.review);
+        let clearance = self.clearance.as_ref();
+        let brief = Brief { premises, review, audits, clearance, accepts, is_thorough };
+        inquire(self.model, brief, budget).map(Some)
+    }
+
+    /// Puts money before goods, and then the greatest gain first. Goods stay in the order of their
+    /// first loops, since their gains cannot be compared.
+    fn list(&self, further: Option<&Further>) -> Vec<Listed> {
+        let listed = |target, found: &Loop, notes: &LoopNotes, is_further| Listed {
+            target,
+            found: found.clone(),
+            notes: notes.clone(),
+            is_further,
+            is_accepted: self.request.baseline.accepts(target, found, notes),
+            is_allowed: false,
+        };
+        let mut loops = Vec::new();
+        for TargetAudit { findings, notes, .. } in &self.targets {
+            let (target, own) = (findings.subject().2, findings.loops().iter().zip(notes));
+            loops.extend(own.map(|(found, notes)| listed(target, found, notes, false)));
+        }
+        let others = further.iter().flat_map(|it| it.inquiry.loops().iter().zip(&it.notes));
+        loops
+            .extend(others.map(|((query, found), notes)| listed(query.target, found, notes, true)));
+
+        let mut places = BTreeMap::new();
+        for Listed { target, .. } in &loops {
+            let place = if self.is_money(*target) { 0 } else { places.len() + 1 };
+            places.entry(*target).or_insert(place);
+        }
+        loops.sort_by_cached_key(|Listed { target, found, .. }| {
+            let gain = Ratio::from(found.gain.clone()) / major_unit(self.model, *target);
+            (places[target], Reverse(gain), !found.is_endless())
+        });
+        loops
+    }
+
+    fn is_money(&self, slot: SlotId) -> bool {
+        let currencies = &self.request.premises.currencies;
+        self.model.asset_of(slot).is_some_and(|asset| {
+            currencies.contains(&self.model.rules().slot(slot).asset)
+                || currencies.is_empty()
+                    && self.model.document().currency.as_ref() == Some(&asset.name)
+        })
+    }
+
+    /// Settles how the one target stands to the gain that is allowed.
+    fn weigh(&mut self, max_gain: Integer, budget: &Budget) -> Result<(), Flaw> {
+        let findings = &self.targets[0].findings;
+        let (target, allowance) = (findings.subject().2, Allowance::of(findings, &max_gain));
+        for Listed { target: raised, found, is_allowed, .. } in &mut self.loops {
+            let is_covered =
+                *raised == target && found.needs.is_empty() && !found.limited_by.is_empty();
+            *is_allowed = is_covered && allowance == Allowance::Kept;
+        }
+        self.allowance = Some(allowance);
+        let accepted: Vec<_> = self.loops.iter().filter(|listed| listed.is_accepted).collect();
+        if accepted.is_empty() || allowance == Allowance::Kept || self.has_finding() {
+            return Ok(());
+        }
+        let _span = info_span!("without the profit of accepted loops").entered();
+        let rest = baseline::at_break_even(self.model, &accepted);
+        let name = self.model.slot_name(target);
+        let mut slots = (0..rest.rules().slots().len()).map(SlotId::new);
+        self.allowance = Some(Allowance::KeptBesidesAccepted);
+        // A slot that no rate names any more can gain nothing.
+        let Some(target) = slots.find(|&slot| rest.slot_name(slot) == name) else { return Ok(()) };
+        let question =
+            Question { target, review: self.request.review, max_gain: Some(max_gain.clone()) };
+        let TargetAudit { findings, stop, .. } = audit_target(&rest, &question, budget)?;
+        self.stop = self.stop.or(stop);
+        match Allowance::of(&findings, &max_gain) {
+            _ if !findings.loops().is_empty() => self.allowance = Some(Allowance::Passed),
+            Allowance::Kept => {}
+            other => self.allowance = Some(other),
+        }
+        Ok(())
+    }
+
+    /// What was asked.
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
+    /// What was found past the verdicts, where nothing graver makes it beside the point.
+    pub fn further_of_concern(&self) -> Option<&Further> {
+        self.further.as_ref().filter(|_| !self.has_finding() && self.verdict() != Verdict::Unknown)
+    }
+
+    /// The queries that were asked to the end, and left open.
+    pub fn open_queries(&self) -> impl Iterator<Item = Query> {
+        let further = self.further_of_concern().filter(|further| further.stop.is_none());
+        further.into_iter().flat_map(|further| &further.unsettled).copied()
+    }
+
+    /// Every loop, also those that are not listed because they share a payer with one that is.
+    pub fn every_loop(&self, budget: &Budget) -> Result<Vec<Listed>, Flaw> {
+        Ok(self.list(self.look_further(&|_, _, _| true, true, budget)?.as_ref()))
+    }
+
+    /// The worst answer for any target: unbounded, then unknown, then fair, then bounded.
+    pub fn verdict(&self) -> Verdict {
+        let audited = self.targets.iter().map(|audit| audit.findings.verdict());
+        let cleared = self.clearance.iter().map(Clearance::verdict);
+        let unaudited = self.unaudited.first().map(|_| Verdict::Unknown);
+        let all: Vec<_> = audited.chain(cleared).chain(unaudited).collect();
+        let mut by_gravity = [Verdict::Unbounded, Verdict::Unknown, Verdict::Fair].into_iter();
+        by_gravity.find(|verdict| all.contains(verdict)).unwrap_or(Verdict::Bounded)
+    }
+
+    /// Whether some loop has no excuse.
+    pub fn has_finding(&self) -> bool {
+        self.loops.iter().any(|listed| !listed.is_accepted && !listed.is_allowed)
+    }
+
+    /// Whether the loops that no verdict speaks of are all listed.
+    pub(crate) fn is_further_complete(&self) -> bool {
+        self.further.as_ref().is_some_and(Further::is_complete)
+    }
+
+    /// Whether it is proved that, with the listed loops mended, no other is left.
+    pub fn is_complete(&self) -> bool {
+        self.is_further_complete() && self.targets.iter().all(|audit| audit.findings.is_complete())
+    }
+
+    /// What the verdict on one target comes to by itself.
+    pub fn conclusion_on(&self, TargetAudit { findings, notes, .. }: &TargetAudit) -> Conclusion {
+        let (target, mut loops) = (findings.subject().2, findings.loops().iter().zip(notes));
+        match self.allowance {
+            _ if loops
+                .any(|(found, notes)| !self.request.baseline.accepts(target, found, notes)) =>
+            {
+                Conclusion::Finding
+            }
+            Some(Allowance::Passed) => Conclusion::Finding,
+            Some(Allowance::Open) => Conclusion::Undecided,
+            // Behind an accepted loop there is no bound to prove, but only that no other loop pays.
+            None if notes.is_empty() && findings.verdict() == Verdict::Unknown => {
+                Conclusion::Undecided
+            }
+            _ => Conclusion::Clear,
+        }
+    }
+
+    /// It is clear only if every target is, and no loop of any kind is left without an excuse.
+    pub fn conclusion(&self) -> Conclusion {
+        if self.has_finding() {
+            return Conclusion::Finding;
+        }
+        // A bound on all that a closed model can gain holds for limited loops too, listed or not.
+        let is_covered = |further: &Further| {
+            self.request.premises.closed
+                && self.allowance == Some(Allowance::Kept)
+                && further.leaves_only_limited(self.targets[0].findings.subject().2)
+        };
+        let is_settled = (self.is_further_complete()
+            || self.further.as_ref().is_some_and(is_covered))
+            && self.stop.is_none()
+            && !self.request.baseline.is_outdated;
+        let rest = if is_settled { Conclusion::Clear } else { Conclusion::Undecided };
+        self.targets.iter().map(|audit| self.conclusion_on(audit)).fold(rest, Ord::max)
+    }
+
+    /// Whether every asset was a target, so that one loop may make many of them grow.
+    pub(crate) fn is_of_every_asset(&self) -> bool {
+        matches!(self.request.targets, Targets::All)
+    }
+}
+
+impl Allowance {
+    fn of(findings: &Findings, max_gain: &Integer) -> Self {
+        if findings.verdict() == Verdict::Unbounded || findings.best().gain > *max_gain {
+            Self::Passed
+        } else if findings.bound().is_some_and(|bound| bound <= max_gain) {
+            Self::Kept
+        } else {
+            Self::Open
+        }
+    }
+}
+
+/// The minor units in one major unit of a slot.
+pub(crate) fn major_unit(model: &CheckedModel, slot: SlotId) -> Integer {
+    Integer::from(10).pow(model.asset_of(slot).map_or(0, |asset| asset.decimals as usize))
 }

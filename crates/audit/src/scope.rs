@@ -6,10 +6,10 @@ use multiagent_evidence::{
     Ceilings, CheckedModel, Exemptions, Flaw, PriceProof, Prices, Range, Reach, Rejection, Setting,
 };
 use multiagent_kernel::{Budget, Integer, MoveId, Net, RateId, SlotId, Stop, Term};
-use multiagent_solve::lp::Effort;
 
 use crate::{
     chance::{Change, Means},
+    effort::Task,
     ranges, weightings,
 };
 
@@ -24,6 +24,8 @@ pub(crate) struct Scope<'a> {
     pub(crate) ranges: Vec<Range>,
     /// The moves that may fire, each after some that make it possible.
     pub(crate) live: Vec<MoveId>,
+    /// Whether the ceilings are the precise ones. Programs then follow each slot level by level.
+    pub(crate) is_tightened: bool,
     /// Where the net is that of the averages, what its moves stand for.
     means: Option<&'a Means>,
     ceilings: Ceilings,
@@ -51,6 +53,7 @@ impl<'a> Scope<'a> {
             target,
             budget,
             setting: None,
+            is_tightened: false,
             ranges,
             live,
             means,
@@ -77,7 +80,7 @@ impl<'a> Scope<'a> {
     where
         'a: 'b,
     {
-        let Self { model, budget, setting, .. } = *self;
+        let Self { model, budget, setting, is_tightened, .. } = *self;
         let (mut ranges, ceilings) = (self.ranges.clone(), self.ceilings.clone());
         ranges.resize(net.opening.len(), Range::default());
         let (ranks, means, (changers, by_name)) = (ranks(net, &live), None, Default::default());
@@ -87,6 +90,7 @@ impl<'a> Scope<'a> {
             target,
             budget,
             setting,
+            is_tightened,
             ranges,
             live,
             means,
@@ -151,9 +155,12 @@ impl<'a> Scope<'a> {
         effects.filter(|effect| effect.slot == self.target).map(|effect| effect.delta()).sum()
     }
 
-    /// Narrows the scope with weightings, where that is affordable.
-    pub(crate) fn sharpen(&mut self) -> Result<(), Stop> {
-        let Some(ceilings) = weightings::find(self, &mut Effort(20_000_000))? else {
+    /// Narrows the scope with weightings, where that is affordable. It is done only once.
+    pub(crate) fn tighten(&mut self) -> Result<(), Stop> {
+        if std::mem::replace(&mut self.is_tightened, true) {
+            return Ok(());
+        }
+        let Some(ceilings) = weightings::find(self, &mut Task::Loop.effort())? else {
             return Ok(());
         };
         if let Some(reach) = accepted(ceilings.check(self.net, &self.live, self.budget))? {

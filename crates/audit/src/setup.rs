@@ -1,7 +1,7 @@
 //! Finds a way from the opening state to one that some terms admit, by means and ends.
 //!
 //! For a slot that is out of place, it picks something that moves it the right way, makes that
-//! possible first, and fires it as often as needed. Loops that are known serve as pumps.
+//! possible first, and fires it as often as needed. Loops that are known may be repeated as steps of it.
 
 use multiagent_kernel::{Integer, MoveId, Phase, SlotId, Stop, Term};
 use multiagent_solve::lp::Effort;
@@ -17,7 +17,7 @@ const DEPTH: usize = 300;
 const BREADTH: usize = 8;
 
 /// One pass of a loop that is known.
-pub(crate) struct Pump {
+pub(crate) struct Pass {
     pub(crate) plays: Vec<Play>,
     pub(crate) summary: Summary,
 }
@@ -25,28 +25,28 @@ pub(crate) struct Pump {
 /// Plays that lead to a state which the terms admit, if any are found.
 pub(crate) fn find(
     scope: &Scope,
-    pumps: &[Pump],
+    passes: &[Pass],
     needs: &[Term],
     effort: &mut Effort,
 ) -> Result<Option<Vec<Play>>, Stop> {
-    find_from(State::open(scope.net), scope, pumps, needs, effort)
+    find_from(State::open(scope.net), scope, passes, needs, effort)
 }
 
 /// The same from any state.
 pub(crate) fn find_from<'a>(
     state: State<'a>,
     scope: &'a Scope,
-    pumps: &[Pump],
+    passes: &[Pass],
     needs: &[Term],
     effort: &mut Effort,
 ) -> Result<Option<Vec<Play>>, Stop> {
-    let mut planner = Planner { scope, pumps, effort, state, plays: vec![], pursued: vec![] };
+    let mut planner = Planner { scope, passes, effort, state, plays: vec![], pursued: vec![] };
     Ok(planner.meet(needs)?.then_some(planner.plays))
 }
 
 struct Planner<'a> {
     scope: &'a Scope<'a>,
-    pumps: &'a [Pump],
+    passes: &'a [Pass],
     effort: &'a mut Effort,
     state: State<'a>,
     plays: Vec<Play>,
@@ -109,16 +109,17 @@ impl Planner<'_> {
         magnitude(&(nearest(need, held) - held))
     }
 
-    /// What moves a slot one way: first what can fire now, and pumps before single moves.
+    /// What moves a slot one way: first what can fire now, and known loops before single moves.
     fn means(&mut self, slot: SlotId, raise: bool) -> Vec<Vec<Play>> {
         let Self { scope, state, .. } = &*self;
-        let pumps = self.pumps.iter().take(8 * BREADTH);
-        let pumps = pumps.filter(|pump| raise && pump.summary.delta(slot) > Integer::ZERO);
+        let passes = self.passes.iter().take(8 * BREADTH);
+        let passes = passes.filter(|known| raise && known.summary.delta(slot) > Integer::ZERO);
         let moves = scope.changers(slot, raise);
         let mut means = Vec::new();
         for ready in [true, false] {
-            let pumps = pumps.clone().filter(|pump| state.admits(pump.summary.terms()) == ready);
-            means.extend(pumps.take(BREADTH).map(|pump| pump.plays.clone()));
+            let passes =
+                passes.clone().filter(|known| state.admits(known.summary.terms()) == ready);
+            means.extend(passes.take(BREADTH).map(|known| known.plays.clone()));
             let fitting = |id: &&MoveId| state.admits(&scope.net[**id].terms) == ready;
             let moves = moves.iter().take(1024).filter(fitting).take(BREADTH);
             means.extend(moves.map(|&id| vec![Play::Fire(id, Integer::ONE)]));
@@ -133,10 +134,12 @@ impl Planner<'_> {
         let Some(once) = Summary::of(net, means) else { return Ok(false) };
         let each = magnitude(&once.delta(need.slot));
         let (before, start) = (self.state.clone(), self.plays.len());
-        // What is gathered for another need is about to be spent, and a pump must still start then.
-        let pumping = self.pursued.len() > 1 && need.most.is_none();
-        let reserve =
-            once.term(need.slot).filter(|_| pumping).map_or(Integer::ZERO, |it| it.least.clone());
+        // What is gathered for another need is about to be spent, and a known loop must still start then.
+        let is_for_another_need = self.pursued.len() > 1 && need.most.is_none();
+        let reserve = once
+            .term(need.slot)
+            .filter(|_| is_for_another_need)
+            .map_or(Integer::ZERO, |it| it.least.clone());
         let wanted = ceil_div(&(self.gap(need) + &reserve), &each);
         let all = Summary::of(net, &Play::repeat(&wanted, means)).filter(|all| {
             !wanted.is_one()

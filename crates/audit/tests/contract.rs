@@ -1,6 +1,6 @@
 //! The contract for rulebooks and their findings: one test for each rule, in the rules' order.
 
-use multiagent_audit::{Request, audit};
+use multiagent_audit::{Question, audit_target};
 use multiagent_claims::{Claim, ENGINE, Evidence, Invalid, VerifyError};
 use multiagent_evidence::{
     Certificate, Ending, Objective, Played, Review, SearchFindings, Status, Verdict, Withheld,
@@ -114,8 +114,8 @@ fn assert_withheld(model: &Model, review: Review, reason: Withheld) {
 }
 
 fn audited(model: &Model, review: Review) -> (Status, Option<Verdict>, Option<Integer>) {
-    let request = Request { target: model.currency().unwrap(), review, max_gain: None };
-    let evidence = Evidence::of_audit(&audit(model, &request, &budget()).unwrap().findings);
+    let request = Question { target: model.currency().unwrap(), review, max_gain: None };
+    let evidence = Evidence::of_audit(&audit_target(model, &request, &budget()).unwrap().findings);
     let verified = evidence.verify(&budget()).unwrap();
     let Claim::Audit(claim) = verified.claim else { panic!("an audit has an audit's claim") };
     (verified.status, claim.verdict, claim.bound.map(|bound| bound.0))

@@ -1,6 +1,6 @@
 //! Evidence of every kind verifies, stops verifying after any one change, and stays readable.
 
-use multiagent_audit::{Request, audit};
+use multiagent_audit::{Question, audit_target};
 use multiagent_claims::Evidence;
 use multiagent_evidence::{Ending, Objective, Review, SearchFindings, fingerprint};
 use multiagent_formats::{File, Options, read};
@@ -41,8 +41,8 @@ fn model(rules: &str) -> Model {
 
 fn audited(rules: &str, review: Review) -> Evidence {
     let model = model(rules);
-    let request = Request { target: model.currency().unwrap(), review, max_gain: None };
-    Evidence::of_audit(&audit(&model, &request, &budget()).unwrap().findings)
+    let request = Question { target: model.currency().unwrap(), review, max_gain: None };
+    Evidence::of_audit(&audit_target(&model, &request, &budget()).unwrap().findings)
 }
 
 fn searched(min_gain: Option<i64>, ending: Ending) -> Evidence {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use multiagent_audit::{Audit, Request, audit};
+use multiagent_audit::{Question, TargetAudit, audit_target};
 use multiagent_claims::Evidence;
 use multiagent_evidence::{Certificate, Proof, Review, Verdict, Withheld};
 use multiagent_formats::{File, Options, read};
@@ -15,25 +15,26 @@ fn model(rules: &str) -> Model {
     read(&[File { name: "test.econ".into(), bytes }], &Options::default()).unwrap().model
 }
 
-fn run_with<'a>(model: &'a Model, max_gain: Option<i64>, budget: &Budget) -> Audit<'a> {
+fn run_with<'a>(model: &'a Model, max_gain: Option<i64>, budget: &Budget) -> TargetAudit<'a> {
     let (target, max_gain) = (model.currency().unwrap(), max_gain.map(Integer::from));
     let audit =
-        audit(model, &Request { target, review: Review::Reviewed, max_gain }, budget).unwrap();
+        audit_target(model, &Question { target, review: Review::Reviewed, max_gain }, budget)
+            .unwrap();
     Evidence::of_audit(&audit.findings).verify(&Budget::new(&Unwatched)).unwrap();
     audit
 }
 
-fn run(model: &Model) -> Audit<'_> {
+fn run(model: &Model) -> TargetAudit<'_> {
     run_with(model, None, &Budget { states: 50_000, ..Budget::new(&Unwatched) })
 }
 
 #[track_caller]
-fn assert_highest(audit: &Audit, gain: i64) {
+fn assert_highest(audit: &TargetAudit, gain: i64) {
     let found = (audit.findings.verdict(), audit.findings.bound(), &audit.findings.best().gain);
     assert_eq!(found, (Verdict::Bounded, Some(&gain.into()), &gain.into()));
 }
 
-fn payers<'a>(model: &'a Model, audit: &Audit) -> Vec<&'a str> {
+fn payers<'a>(model: &'a Model, audit: &TargetAudit) -> Vec<&'a str> {
     let mut names: Vec<_> =
         audit.notes.iter().map(|it| model.rate(it.payer).name.as_str()).collect();
     names.sort_unstable();

@@ -1,6 +1,6 @@
 //! No verdict on a random model is wrong, by the word of a machine that shares no code with ours.
 
-use multiagent_audit::{Audit, Request, audit};
+use multiagent_audit::{Question, TargetAudit, audit_target};
 use multiagent_claims::Evidence;
 use multiagent_evidence::{Document, Review, Verdict};
 use multiagent_kernel::{Budget, Integer, Step, Unwatched};
@@ -43,7 +43,11 @@ fn is_short(plan: &[Step]) -> bool {
     Step::firings(plan) < 500u32.into()
 }
 
-fn check(model: &Model, Audit { findings, stop, notes, .. }: &Audit, tally: &mut Tally) {
+fn check(
+    model: &Model,
+    TargetAudit { findings, stop, notes, .. }: &TargetAudit,
+    tally: &mut Tally,
+) {
     let document: &Document = model.document();
     let (machine, currency) = (Reference::new(document), document.currency.as_deref().unwrap());
     let held = |state: &State| state.balance((&document.player, currency));
@@ -100,10 +104,10 @@ fn budget() -> Budget<'static> {
     Budget { states: 30_000, ..Budget::new(&Unwatched) }
 }
 
-fn run(model: &Model) -> Audit<'_> {
+fn run(model: &Model) -> TargetAudit<'_> {
     let request =
-        Request { target: model.currency().unwrap(), review: Review::Reviewed, max_gain: None };
-    audit(model, &request, &budget()).unwrap()
+        Question { target: model.currency().unwrap(), review: Review::Reviewed, max_gain: None };
+    audit_target(model, &request, &budget()).unwrap()
 }
 
 fn audit_all(shape: &Shape, seeds: std::ops::Range<u64>) -> Tally {

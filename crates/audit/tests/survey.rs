@@ -1,6 +1,6 @@
 //! The one proof for many slots agrees with an audit of each.
 
-use multiagent_audit::{Request, Sorting, audit, sort_slots};
+use multiagent_audit::{Question, Sorting, audit_target, sort_slots};
 use multiagent_evidence::{Clearance, Flaw, Price, Rejection, Review, Verdict};
 use multiagent_kernel::{Budget, Unwatched};
 use multiagent_model::Model;
@@ -17,8 +17,8 @@ fn no_cleared_slot_has_a_loop_and_every_other_is_a_suspect() {
         let clearance = Clearance::check(&model, proof.clone(), &budget).unwrap();
         let net = model.net().unwrap();
         for target in net.slot_ids().filter(|&slot| Some(slot) != net.clock) {
-            let request = Request { target, review: Review::Reviewed, max_gain: None };
-            let verdict = audit(&model, &request, &budget).unwrap().findings.verdict();
+            let request = Question { target, review: Review::Reviewed, max_gain: None };
+            let verdict = audit_target(&model, &request, &budget).unwrap().findings.verdict();
             let why = || format!("{}\n{}", model.slot_name(target), to_econ(model.document()));
             if clearance.slots().contains(&target) {
                 assert_ne!(verdict, Verdict::Unbounded, "{}", why());

@@ -1,12 +1,8 @@
 //! `accept`: writing down each name that tables leave in doubt. No row is ever lost.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::io::{self, Write};
 
-use multiagent::{CheckReport, Conclusion, File, Limits};
-use serde::Serialize;
+use multiagent::{Conclusion, File, Limits, front::Answer};
 
 use crate::{
     args::Args,
@@ -14,7 +10,6 @@ use crate::{
     failure::Failure,
     input::{self, Inputs},
     output::Destination,
-    report,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -25,44 +20,24 @@ enum Obstacle {
     Pipe,
 }
 
-#[derive(Serialize)]
-struct Report {
-    #[serde(flatten)]
-    model: CheckReport,
-    /// The file that was written.
-    accepted: Option<String>,
-}
-
 pub(crate) fn run(args: &Args, inputs: &Inputs) -> Result<Conclusion, Failure> {
-    let mut files = input::files(inputs, Limits::COMMAND_TIME)?;
-    let before = input::model(inputs, files.clone())?;
-    let (mut after, mut written) = (before.clone(), None);
-    if let Some(table) = before.accepting_names() {
-        let path = place(&table, &mut files, inputs)?;
-        after = input::model(inputs, files)?;
+    let (model, _) = input::model(inputs, Limits::COMMAND_TIME)?;
+    let answer = Answer::of_accepting(&model, |table: &File| {
+        // The table goes in place of the one that it adds to, or else beside the first file.
+        let extended = model.files().iter().rposition(|old| table.extends(old));
+        let beside = || inputs.files[0].with_file_name(table.name());
+        let path = extended.map_or_else(beside, |at| inputs.files[at].clone());
+        let refuse = |why: Obstacle| Err(Failure::Write(path.clone(), io::Error::other(why)));
+        match extended {
+            Some(_) if !path.is_file() => return refuse(Obstacle::Pipe),
+            None if path.symlink_metadata().is_ok() => return refuse(Obstacle::NotGiven),
+            _ => {}
+        }
         let destination = Destination::new(&path)?;
-        let fill = |file: &mut std::fs::File| file.write_all(table.bytes());
-        destination.stream(|file| fill(file).map_err(|cause| destination.unwritable(cause)))?;
-        written = Some(path.display().to_string());
-    }
-    let report = Report { model: multiagent::check(&after), accepted: written };
-    show(args, &report, |page| {
-        report::accepted(page, &before, &after, report.accepted.as_deref())
+        destination.stream(|file| {
+            file.write_all(table.bytes()).map_err(|it| destination.unwritable(it))
+        })?;
+        Ok(path.display().to_string())
     })?;
-    Ok(Conclusion::Clear)
-}
-
-/// Puts the table among the files, in place of the one that it adds to, and says where it goes.
-fn place(table: &File, files: &mut Vec<File>, inputs: &Inputs) -> Result<PathBuf, Failure> {
-    let refuse = |path, why: Obstacle| Err(Failure::Write(path, io::Error::other(why)));
-    let is_extended =
-        |old: &File| old.name() == table.name() && table.bytes().starts_with(old.bytes());
-    if let Some(at) = files.iter().rposition(is_extended) {
-        let path = inputs.files[at].clone();
-        files[at] = table.clone();
-        return if path.is_file() { Ok(path) } else { refuse(path, Obstacle::Pipe) };
-    }
-    let path = inputs.files[0].with_file_name(table.name());
-    files.push(table.clone());
-    if path.symlink_metadata().is_ok() { refuse(path, Obstacle::NotGiven) } else { Ok(path) }
+    show(args, &answer)
 }

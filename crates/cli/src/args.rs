@@ -7,12 +7,11 @@ use std::{
 };
 
 use clap::{ArgGroup, Parser, Subcommand, builder::RangedU64ValueParser};
-use multiagent::Limits;
+use multiagent::{Limits, front};
 
 use crate::{
     audit::Audit,
     convert::Convert,
-    explore::Explore,
     input::Inputs,
     interpret::{self, Interpret},
     ledger::{self, Ledger},
@@ -41,6 +40,9 @@ pub(crate) struct Args {
     /// Show every loop, step and digit, where the report would abridge them
     #[arg(long, global = true)]
     pub(crate) all: bool,
+    /// Say on stderr what is being tried, and how long it takes
+    #[arg(short, long, global = true)]
+    pub(crate) verbose: bool,
 }
 
 #[derive(Debug, Subcommand)]
@@ -91,20 +93,23 @@ pub(crate) enum Command {
 #[derive(Debug, clap::Args)]
 #[command(group(ArgGroup::new("objective").required(true).args(["min_gain", "highest"])))]
 pub(crate) struct Search {
-    /// The most steps, each one firing of a rate
-    #[arg(long, value_name = "D", allow_negative_numbers = true)]
-    pub(crate) depth: u64,
-    /// Find the shortest way to this gain, which is above 0 and in major units
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    pub(crate) min_gain: Option<String>,
+    #[command(flatten)]
+    pub(crate) options: front::Search,
     /// Find the highest gain
     #[arg(long)]
     highest: bool,
-    /// Count a gain only where everything else is as it was at the start
-    #[arg(long)]
-    pub(crate) restore: bool,
     #[command(flatten)]
-    pub(crate) job: Job,
+    pub(crate) job: JobFlags,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(mut_arg("max_states", |it| it.default_value(Limits::EXPLORE_STATES.to_string())))]
+#[command(mut_arg("max_seconds", |it| it.default_value(Limits::EXPLORE_TIME.as_secs().to_string())))]
+pub(crate) struct Explore {
+    #[command(flatten)]
+    pub(crate) options: front::Explore,
+    #[command(flatten)]
+    pub(crate) job: JobFlags,
 }
 
 #[derive(Debug, clap::Args)]
@@ -124,12 +129,9 @@ pub(crate) struct Check {
     pub(crate) inputs: Inputs,
 }
 
-/// What an audit and a search both take.
+/// What each job that gives evidence takes.
 #[derive(Debug, clap::Args)]
-pub(crate) struct Job {
-    /// What is gained: an asset of the player's, or account.asset [default: the currency]
-    #[arg(long, value_name = "ASSET")]
-    pub(crate) target: Option<String>,
+pub(crate) struct JobFlags {
     /// Write the model and the findings to a file that `verify` checks
     #[arg(long, value_name = "FILE")]
     pub(crate) evidence: Option<PathBuf>,

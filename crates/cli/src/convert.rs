@@ -6,7 +6,7 @@ use std::{
 };
 
 use clap::ValueEnum;
-use multiagent::{Conclusion, Format, Limits};
+use multiagent::{Conclusion, Format, Limits, front::Answer};
 
 use crate::{
     args::Args,
@@ -14,7 +14,6 @@ use crate::{
     failure::Failure,
     input::{self, Inputs},
     output::Destination,
-    report,
     terminal::{self, printable},
 };
 
@@ -45,7 +44,7 @@ pub(crate) fn run(args: &Args, flags: &Convert) -> Result<Conclusion, Failure> {
         Some(To::Pnml) => Format::Pnml,
         Some(To::Econ) | None => Format::Econ,
     };
-    let model = input::model(inputs, input::files(inputs, Limits::COMMAND_TIME)?)?;
+    let model = input::model(inputs, Limits::COMMAND_TIME)?.0;
     let report = multiagent::convert(&model, format)?;
     if let Some(path) = output {
         Destination::of_model(path, &inputs.files, |old| {
@@ -54,7 +53,9 @@ pub(crate) fn run(args: &Args, flags: &Convert) -> Result<Conclusion, Failure> {
         .write(report.text())?;
     }
     match output {
-        Some(path) => show(args, &report, |page| report::convert(page, report.model(), path)),
+        Some(path) => {
+            return show(args, &Answer::of_conversion(report, path.display().to_string()));
+        }
         None if args.json => terminal::print_json(&report),
         None if io::stdout().is_terminal() => terminal::print(
             &report.text().lines().map(|it| printable(it) + "\n").collect::<String>(),

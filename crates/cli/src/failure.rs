@@ -14,7 +14,6 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::{
     interpret::Setback,
-    simulate::Misuse,
     terminal::{self, BOLD, RED, printable},
 };
 
@@ -28,15 +27,9 @@ pub(crate) enum Failure {
     Library(#[from] Error),
     #[error("{}", .1.message())]
     InFile(PathBuf, Error),
-    #[error("{}: {}", .0, .1.message())]
-    InFlag(&'static str, Error),
-    #[error("with {}: {}", .0, .1.message())]
-    InSweep(String, Error),
-    #[error(transparent)]
-    Simulate(#[from] Misuse),
     #[error("{1}")]
     Interpret(Option<PathBuf>, Setback),
-    #[error("{} not be read; the first is line {}", crate::wording::count(.0, "line") + " could", .1)]
+    #[error("{} not be read; the first is line {}", multiagent::front::count(.0, "line") + " could", .1)]
     BadLines(u64, u64),
     #[error("line {0} cannot be signed: {1}")]
     Unsignable(u64, String),
@@ -46,10 +39,8 @@ pub(crate) enum Failure {
     Serve(u16, io::Error),
     #[error("{}", usage_message(.0))]
     Usage(clap::Error),
-    #[error("the model has no single currency, so it is not clear what is gained")]
-    NoTarget(PathBuf),
-    #[error("--min-gain must be above 0")]
-    NoGain,
+    #[error("--trajectories cannot tell a format from the name `{}`", .0.display())]
+    TrajectoryFormat(PathBuf),
     #[error("cannot read the file: {}", plain(.1))]
     Read(PathBuf, io::Error),
     #[error("this is a folder, not a file")]
@@ -130,7 +121,7 @@ impl Failure {
             snippet: None,
         };
         match self {
-            Self::Library(error) | Self::InFlag(_, error) | Self::InSweep(_, error) => Shown {
+            Self::Library(error) => Shown {
                 file: error.file().map(str::to_owned),
                 line: error.line(),
                 column: error.column(),
@@ -139,7 +130,7 @@ impl Failure {
             },
             Self::InFile(file, error) => new(error.code(), Some(file), error.help()),
             Self::Usage(_) => new("usage", None, Some("see `multiagent --help`")),
-            Self::Simulate(misuse) => new("usage", None, Some(misuse.help())),
+            Self::TrajectoryFormat(_) => new("usage", None, Some("end it in `.csv` or `.jsonl`")),
             Self::Interpret(file, setback) => new(setback.code(), file.as_deref(), setback.help()),
             Self::BadLines(..) | Self::Unsignable(..) => new("bad-order", None, None),
             Self::NoStudio => new(
@@ -154,10 +145,6 @@ impl Failure {
                 None,
                 Some("choose another with `--port`, or any free one with `--port 0`"),
             ),
-            Self::NoTarget(file) => {
-                new("no-target", Some(file), Some("declare a currency, or give `--target ASSET`"))
-            }
-            Self::NoGain => new("bad-amount", None, Some("`--highest` finds the highest gain")),
             Self::Read(file, _) | Self::Silent(file) => new("unreadable", Some(file), None),
             Self::Folder(file) => new("not-a-file", Some(file), Some("name a file in it")),
             Self::TooLarge(file, _) => new("too-large", Some(file), None),

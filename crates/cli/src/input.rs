@@ -9,8 +9,7 @@ use std::{
     time::Duration,
 };
 
-use clap::{ValueEnum, error::ErrorKind};
-use multiagent::{File, Limits, Model, ReadOptions};
+use multiagent::{File, Limits, Model, front::Reading};
 
 use crate::failure::Failure;
 
@@ -22,45 +21,8 @@ pub(crate) struct Inputs {
     /// The model: .econ, a .json rulebook, a .pnml net, .csv, .tsv or .xlsx tables, or game files. Several make one model
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
-    /// Give a `let` of the model another value, as in discount=50%. It may be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
-    pub(crate) set: Vec<(String, String)>,
-    /// The opening money, in major units, or of one currency, as in gold=200, which may be repeated. With recipes alone, so many of each item
-    #[arg(
-        long,
-        value_name = "[NAME=]AMOUNT",
-        allow_negative_numbers = true,
-        help_heading = "Tables"
-    )]
-    pub(crate) start: Vec<String>,
-    /// What shops hold where a table gives no stock
-    #[arg(long, help_heading = "Tables")]
-    pub(crate) stock: Option<Stock>,
-    /// The decimal mark, where numbers such as 1,200 leave it in doubt
-    #[arg(long, value_name = "MARK", help_heading = "Tables")]
-    pub(crate) decimal: Option<Decimal>,
-    /// The buying price in worth.yml, as a factor of the selling price: 2.1 is 210%
-    #[arg(long, value_name = "X", allow_negative_numbers = true, help_heading = "Game files")]
-    pub(crate) markup: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub(crate) enum Decimal {
-    Point,
-    Comma,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub(crate) enum Stock {
-    Unlimited,
-}
-
-pub(crate) fn setting(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').unwrap_or_default();
-    if name.trim().is_empty() || value.trim().is_empty() {
-        return Err("write a name and its value, as in discount=50%");
-    }
-    Ok((name.trim().to_owned(), value.trim().to_owned()))
+    #[command(flatten)]
+    pub(crate) reading: Reading,
 }
 
 /// The file of a `table` statement. Its path starts at the folder of the model that names it.
@@ -78,11 +40,7 @@ fn table(model: &str, path: &str, given: &[PathBuf]) -> io::Result<File> {
     Ok(File::new(name, read_past(&path, Limits::MAX_FILE_BYTES)?))
 }
 
-pub(crate) fn files(inputs: &Inputs, patience: Duration) -> Result<Vec<File>, Failure> {
-    if inputs.start.iter().filter(|start| !start.contains('=')).count() > 1 {
-        let message = "--start takes one bare amount; name the others, as in gold=200\n";
-        return Err(Failure::Usage(clap::Error::raw(ErrorKind::ArgumentConflict, message)));
-    }
+fn files(inputs: &Inputs, patience: Duration) -> Result<Vec<File>, Failure> {
     inputs.files.iter().map(|path| file(path, Limits::MAX_FILE_BYTES, patience)).collect()
 }
 
@@ -90,45 +48,15 @@ pub(crate) fn file(path: &Path, limit: usize, patience: Duration) -> Result<File
     Ok(File::new(path.display().to_string(), read(path, limit, patience)?))
 }
 
-pub(crate) fn model(inputs: &Inputs, files: Vec<File>) -> Result<Model, Failure> {
-    Ok(Model::read(files, &options(inputs))?)
-}
-
 /// A model, and every file that it was read from, those of its `table` statements too.
-pub(crate) fn model_and_paths(
-    inputs: &Inputs,
-    files: Vec<File>,
-) -> Result<(Model, Vec<PathBuf>), Failure> {
-    let paths = Arc::new(Mutex::new(inputs.files.clone()));
+pub(crate) fn model(inputs: &Inputs, patience: Duration) -> Result<(Model, Vec<PathBuf>), Failure> {
+    let (given, paths) = (inputs.files.clone(), Arc::new(Mutex::new(inputs.files.clone())));
     let noted = Arc::clone(&paths);
     let note = move |file: &File| noted.lock().expect("no holder panics").push(file.name().into());
-    let given = inputs.files.clone();
-    let options =
-        options(inputs).tables(move |model, path| table(model, path, &given).inspect(&note));
-    let model = Model::read(files, &options)?;
+    let options = inputs.reading.options()?;
+    let options = options.tables(move |model, path| table(model, path, &given).inspect(&note));
+    let model = Model::read(files(inputs, patience)?, &options)?;
     Ok((model, paths.lock().expect("no holder panics").clone()))
-}
-
-pub(crate) fn options(inputs: &Inputs) -> ReadOptions {
-    let given = inputs.files.clone();
-    let mut options = ReadOptions::new().tables(move |model, path| table(model, path, &given));
-    for (name, value) in &inputs.set {
-        options = options.set(name, value);
-    }
-    for start in &inputs.start {
-        options = options.start(start);
-    }
-    if let Some(markup) = &inputs.markup {
-        options = options.markup(markup);
-    }
-    if let Some(Stock::Unlimited) = inputs.stock {
-        options = options.unlimited_stock();
-    }
-    match inputs.decimal {
-        Some(Decimal::Point) => options.decimal_point(),
-        Some(Decimal::Comma) => options.decimal_comma(),
-        None => options,
-    }
 }
 
 /// The bytes of a file, or of a pipe that ends in time.

@@ -7,26 +7,22 @@ mod args;
 mod audit;
 mod commands;
 mod convert;
-mod explore;
 mod failure;
-mod html;
 mod input;
 mod interpret;
+mod job;
 mod ledger;
-mod memory;
 mod output;
-mod report;
 mod review;
 mod simulate;
 mod solve;
 mod studio;
 mod terminal;
 mod watch;
-mod wording;
 
 use std::{panic, process::ExitCode};
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 use multiagent::Conclusion;
 
 use crate::{args::Args, failure::Failure};
@@ -34,8 +30,14 @@ use crate::{args::Args, failure::Failure};
 fn main() -> ExitCode {
     // A usage error comes before there are any parsed flags, and must be JSON too.
     let json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
-    let ended = match Args::try_parse() {
-        Ok(args) => panic::catch_unwind(|| commands::run(&args)).unwrap_or(Err(Failure::Panic)),
+    let parsed = Args::command().try_get_matches().and_then(|matches| {
+        let name = matches.subcommand_name().unwrap_or_default().to_owned();
+        Ok((Args::from_arg_matches(&matches)?, name))
+    });
+    let ended = match parsed {
+        Ok((args, name)) => {
+            panic::catch_unwind(|| commands::run(&args, &name)).unwrap_or(Err(Failure::Panic))
+        }
         Err(usage) if usage.use_stderr() => Err(Failure::Usage(usage)),
         Err(help) => terminal::print(&help.render().ansi().to_string()).map(|()| Conclusion::Clear),
     };

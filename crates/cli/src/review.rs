@@ -7,7 +7,10 @@ use std::{
 };
 
 use clap::ValueEnum;
-use multiagent::{File, Model, Reviews};
+use multiagent::{
+    File, Model, Reviews,
+    front::{PageOptions, Reading, ReviewSource, Setting, Spelling},
+};
 
 use crate::{
     args::Check,
@@ -17,26 +20,18 @@ use crate::{
     terminal::printable,
 };
 
-/// Whether someone vouches for a model, and what to type if not.
-pub(crate) enum Standing {
-    /// For this run, by `--reviewed`.
-    Vouched,
-    /// In this file.
-    Reviewed(PathBuf),
-    /// This file has a review of another version of the same files.
-    Changed {
-        file: PathBuf,
-        command: String,
-    },
-    Unreviewed {
-        command: String,
-    },
+/// The model, marked as reviewed if it is so beside any of its files, and what a page needs to say so.
+pub(crate) fn look_up(model: Model, flags: &Check) -> Result<(Model, PageOptions), Failure> {
+    let typed = flags.inputs.files.iter().map(|file| file.display().to_string()).collect();
+    let command = format!("multiagent review {}", arguments(typed, &flags.inputs.reading));
+    let ((model, review), spelling) =
+        (source(model, flags)?, Spelling([(Setting::Review, command)].into()));
+    Ok((model, PageOptions { spelling, review, ..PageOptions::default() }))
 }
 
-/// The model, marked as reviewed if it is so beside any of its files.
-pub(crate) fn look_up(model: Model, flags: &Check) -> Result<(Model, Standing), Failure> {
+fn source(model: Model, flags: &Check) -> Result<(Model, ReviewSource), Failure> {
     if flags.reviewed {
-        return Ok((model.reviewed(), Standing::Vouched));
+        return Ok((model.reviewed(), ReviewSource::None));
     }
     let inputs = &flags.inputs;
     let (mut reviewed, mut changed) = (None, None);
@@ -48,12 +43,11 @@ pub(crate) fn look_up(model: Model, flags: &Check) -> Result<(Model, Standing), 
             changed.get_or_insert(file);
         }
     }
-    let typed = inputs.files.iter().map(|file| file.display().to_string()).collect();
-    let command = format!("multiagent review {}", arguments(typed, inputs));
+    let name = |file: PathBuf| file.display().to_string();
     Ok(match (reviewed, changed) {
-        (Some(file), _) => (model.reviewed(), Standing::Reviewed(file)),
-        (None, Some(file)) => (model, Standing::Changed { file, command }),
-        (None, None) => (model, Standing::Unreviewed { command }),
+        (Some(file), _) => (model.reviewed(), ReviewSource::Recorded(name(file))),
+        (None, Some(file)) => (model, ReviewSource::Outdated(name(file))),
+        (None, None) => (model, ReviewSource::None),
     })
 }
 
@@ -93,22 +87,22 @@ fn subject(inputs: &Inputs, review: &Path) -> String {
     let mut names: Vec<_> =
         names.map(|name| name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")).collect();
     names.sort();
-    arguments(names, inputs)
+    arguments(names, &inputs.reading)
 }
 
 /// Files and the options that are part of the model, as a shell would need them.
-fn arguments(mut files: Vec<String>, inputs: &Inputs) -> String {
+fn arguments(mut files: Vec<String>, reading: &Reading) -> String {
     files.iter_mut().filter(|file| file.starts_with('-')).for_each(|file| file.insert_str(0, "./"));
     let mut set: Vec<_> =
-        inputs.set.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        reading.set.iter().map(|(name, value)| format!("{name}={value}")).collect();
     set.sort();
-    let mark = inputs.decimal.and_then(|mark| mark.to_possible_value());
-    let mut start: Vec<_> = inputs.start.iter().collect();
+    let mark = reading.decimal.and_then(|mark| mark.to_possible_value());
+    let mut start: Vec<_> = reading.start.iter().collect();
     start.sort();
     let start = start.into_iter().flat_map(|start| ["--start", start]);
-    let stock = inputs.stock.iter().flat_map(|_| ["--stock", "unlimited"]);
+    let stock = reading.stock.iter().flat_map(|_| ["--stock", "unlimited"]);
     let decimal = mark.iter().flat_map(|mark| ["--decimal", mark.get_name()]);
-    let markup = inputs.markup.iter().flat_map(|markup| ["--markup", markup]);
+    let markup = reading.markup.iter().flat_map(|markup| ["--markup", markup]);
     let set = set.iter().flat_map(|setting| ["--set", setting]);
     let quote = |word: &str| {
         let plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:,+@=%".contains(c));

@@ -14,14 +14,10 @@ use std::{
 };
 
 use indicatif::{HumanCount, ProgressBar};
-use multiagent::{File, Limits, Model, Phase, Progress, Stop};
+use multiagent::{File, Limits, Phase, Progress, Stop};
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::{
-    args::LimitArgs,
-    failure::Failure,
-    input::{self, Inputs},
-    memory,
-};
+use crate::{args::LimitArgs, failure::Failure, input};
 
 /// A job that is done sooner shows no progress.
 const QUIET: Duration = Duration::from_millis(250);
@@ -42,7 +38,7 @@ static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
 pub(crate) struct Watch {
     limits: Limits,
     started: Instant,
-    time: Duration,
+    pub(crate) time: Duration,
     /// It draws on stderr, and only if that is a terminal.
     line: ProgressBar,
 }
@@ -66,7 +62,7 @@ impl Watch {
         let threads = args.threads.or(thread::available_parallelism().ok());
         let limits = Limits::new()
             .states(args.max_states.get())
-            .memory(args.max_memory.unwrap_or_else(memory::default_limit))
+            .memory(args.max_memory.unwrap_or_else(default_memory))
             .digits(args.max_digits)
             .threads(threads.map_or(1, NonZeroUsize::get))
             .watch(move |progress| {
@@ -81,11 +77,6 @@ impl Watch {
 
     pub(crate) fn limits(&self) -> Limits {
         self.limits.clone()
-    }
-
-    pub(crate) fn model(&self, inputs: &Inputs) -> Result<Model, Failure> {
-        let (inputs, patience) = (inputs.clone(), self.time);
-        self.cover(move || input::model(&inputs, input::files(&inputs, patience)?))
     }
 
     pub(crate) fn file(&self, path: &Path, limit: usize) -> Result<File, Failure> {
@@ -120,6 +111,24 @@ impl Drop for Watch {
     fn drop(&mut self) {
         self.line.finish_and_clear();
     }
+}
+
+/// Half of what the machine has left, or the control group of this process if that has less.
+fn default_memory() -> u64 {
+    let mut system = System::new();
+    system.refresh_memory();
+    let own = sysinfo::get_current_pid().ok().and_then(|id| {
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[id]),
+            false,
+            ProcessRefreshKind::nothing(),
+        );
+        system.process(id)?.cgroup_limits()
+    });
+    // A group counts idle file cache as used, though it would give that up.
+    let of_group = own.map(|group| group.total_memory.saturating_sub(group.rss));
+    let known = of_group.into_iter().chain([system.available_memory()]).filter(|&bytes| bytes > 0);
+    known.min().map_or(Limits::DEFAULT_MEMORY, |bytes| bytes / 2)
 }
 
 fn stop(elapsed: Duration, time: Duration) -> Option<Stop> {

@@ -23,6 +23,7 @@ use crate::{Error, Model, error::Misuse};
 /// # Ok::<(), multiagent::Error>(())
 /// ```
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct Amount(pub(crate) Integer);
 
 impl Amount {

@@ -33,6 +33,11 @@ impl Error {
         Self(multiagent_model::Error::new(problem))
     }
 
+    /// Opens the message with what it is about, such as an option.
+    pub(crate) fn within(self, part: &str) -> Self {
+        Self(self.0.within(part))
+    }
+
     pub(crate) fn of_flaw(model: &Model, flaw: &Flaw) -> Self {
         Self::of(match flaw {
             Flaw::TooManyBindings(cause) => Misuse::TooManyBindings(*cause),

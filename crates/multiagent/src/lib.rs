@@ -63,12 +63,17 @@ mod amount;
 mod build;
 pub mod environment;
 mod error;
+#[cfg(feature = "front")]
+#[doc(hidden)]
+pub mod front;
 mod jobs;
 #[cfg(feature = "ledger")]
 pub mod ledger;
 mod limits;
 mod model;
 mod name;
+#[cfg(feature = "front")]
+mod page;
 mod play;
 mod read;
 mod reprice;
@@ -79,12 +84,12 @@ pub use build::{Comparison, Condition, Invariant, ModelBuilder, Player, Rate};
 pub use error::{Error, ErrorKind};
 pub use jobs::{
     Agent, Algorithm, AuditClaim, AuditOptions, AuditReport, Baseline, Basis, Certificate,
-    CheckReport, Claim, Conclusion, ConvertReport, Counterexample, Coverage, Distribution, Ending,
-    Expansion, ExploreClaim, ExploreOptions, ExploreReport, Fix, Format, FurtherLoop, Income,
-    InquiryClaim, Lack, Lapse, Location, Loop, LoopClaim, Mcts, Measure, MendReport, Outcome, Plan,
-    Policy, PriceChange, Proposal, SearchClaim, SearchOptions, SearchReport, SimulateOptions,
-    SimulateReport, Solution, SolveClaim, SolveOptions, SolveOutcome, SolveReport, Solver, Status,
-    SurveyClaim, SurveyOptions, SurveyReport, Trace, TraceClaim, Unplayed, UnprovedEstimate,
+    CheckReport, Claim, Conclusion, ConvertReport, Counterexample, Coverage, Distribution, Edit,
+    Ending, Expansion, ExploreClaim, ExploreOptions, ExploreReport, Fix, Format, FurtherLoop,
+    Income, InquiryClaim, Lapse, Location, Loop, LoopClaim, Mcts, Measure, MendReport, Outcome,
+    Plan, Policy, Position, PriceChange, Proposal, SearchClaim, SearchOptions, SearchReport,
+    SimulateOptions, SimulateReport, Solution, SolveClaim, SolveOptions, SolveOutcome, SolveReport,
+    Solver, Status, SurveyClaim, SurveyOptions, TargetReport, Trace, TraceClaim, UnprovedEstimate,
     Verdict, VerifyReport, Warning, Withheld, attest, audit, check, convert, explore, merge,
     search, simulate, solve, solve_with, survey, trace, trace_all, verify,
 };

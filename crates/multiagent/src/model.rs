@@ -68,6 +68,12 @@ impl Model {
         self.checked().document().currency.as_deref()
     }
 
+    /// The assets that prices are in: the [currency](Self::currency), or all those of its tables.
+    pub fn currencies(&self) -> impl Iterator<Item = &str> {
+        let listed = &self.built().currencies;
+        listed.iter().map(String::as_str).chain(self.currency().filter(|_| listed.is_empty()))
+    }
+
     /// The decimal places of the major unit of a slot's asset.
     pub fn decimals(&self, slot: impl Into<Slot>) -> Result<u32, Error> {
         let (_, asset) = self.resolve(&slot.into())?;

@@ -28,6 +28,11 @@ impl File {
         &self.0.bytes
     }
 
+    /// Whether it is another file with more at its end.
+    pub fn extends(&self, old: &Self) -> bool {
+        self.name() == old.name() && self.bytes().starts_with(old.bytes())
+    }
+
     /// Its contents as text. It is an error if they are none, or are blank.
     pub fn text(&self) -> Result<String, Error> {
         self.0.text().map_err(Error)
@@ -119,7 +124,7 @@ impl ReadOptions {
 /// How much of a game's own files reached a model. A price is a key of EssentialsX's `worth.yml`,
 /// or an entry of a GUIShop shop.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct GameCoverage(formats::Coverage);
+pub struct GameCoverage(pub(crate) formats::Coverage);
 
 impl GameCoverage {
     /// How many prices are traded.
@@ -191,6 +196,21 @@ impl Model {
     pub fn accepting_names(&self) -> Option<File> {
         let (files, _) = self.files.as_deref()?;
         formats::accept(files, self.built()).map(File)
+    }
+
+    /// The model with the table of [`Self::accepting_names`] among its files.
+    pub(crate) fn read_with(&self, table: &File) -> Result<Self, Error> {
+        let mut files = self.files();
+        match files.iter().rposition(|old| table.extends(old)) {
+            Some(at) => files[at] = table.clone(),
+            None => files.push(table.clone()),
+        }
+        let options = self.files.as_deref().map(|(_, options)| options.clone());
+        Self::read(files, &ReadOptions(options.unwrap_or_default()))
+    }
+
+    pub(crate) fn file_names(&self) -> Vec<String> {
+        self.files.iter().flat_map(|read| &read.0).map(|file| file.name.clone()).collect()
     }
 }
 

@@ -9,7 +9,7 @@ use dashu_base::Gcd;
 use multiagent_kernel::{Integer, MoveId, SlotId, Stop, Term};
 use multiagent_solve::lp::{Effort, Program, Solution};
 
-use crate::{program::common_denominator, scope::Scope};
+use crate::{effort::Task, program::common_denominator, scope::Scope};
 
 /// The most states, and the most programs for joining.
 const STATES: usize = 800;
@@ -64,7 +64,7 @@ pub(super) fn solve(
     let laws: Vec<_> = draws.iter().map(|&id| Law::new(scope, id, followed)).collect();
     for habit in [Habit::Tidy, Habit::Thrifty, Habit::Any] {
         let chain = Chain::explore(scope, &laws, start.clone(), habit);
-        if let Some(counts) = chain.paying(&mut Effort(100_000_000))? {
+        if let Some(counts) = chain.paying(&mut Task::Proof.effort())? {
             let used = chain.edges.iter().zip(counts).filter(|(_, count)| !count.is_zero());
             let choice = |(edge, count): (&Edge, Integer)| {
                 (chain.states[edge.from].clone(), edge.law.id, count * &edge.law.firings)
@@ -98,7 +98,7 @@ impl<'a> Law<'a> {
     }
 
     /// Whether it piles something up on average, and uses nothing that is followed for that.
-    fn hoards(&self) -> bool {
+    fn extra_starts(&self) -> bool {
         let drift = |at: usize| self.jumps.iter().map(|(jump, n)| &jump[at] * n).sum::<Integer>();
         let drifts: Vec<_> = self.reads.iter().map(|(at, _)| drift(*at)).collect();
         drifts.iter().any(|it| *it > Integer::ZERO) && drifts.iter().all(|it| *it >= Integer::ZERO)
@@ -121,10 +121,10 @@ impl<'a> Chain<'a> {
                     && law.reads.iter().all(|(at, term)| term.admits(&state[*at]))
             };
             let mut open: Vec<_> = laws.iter().filter(is_open).collect();
-            let using = open.iter().filter(|law| !law.hoards() && !law.is_still());
+            let using = open.iter().filter(|law| !law.extra_starts() && !law.is_still());
             match (habit, using.map(|law| law.id).max_by_key(|&id| scope.rank(id))) {
                 (Habit::Tidy, Some(last)) => open.retain(|law| law.id == last || law.is_still()),
-                (Habit::Thrifty, Some(_)) => open.retain(|law| !law.hoards()),
+                (Habit::Thrifty, Some(_)) => open.retain(|law| !law.extra_starts()),
                 _ => {}
             }
             for law in open {

@@ -1,11 +1,11 @@
 //! Loops that pay on average.
 //!
 //! The programs see each draw as its [mean](Means). A mix that pays there becomes a finding in two
-//! steps: a [lucky streak](streak) that gathers its stocks, and a [strategy](chain) that keeps it up.
+//! steps: a [lucky pass](lucky) that gathers its stocks, and a [strategy](chain) that keeps it up.
 
 mod chain;
+mod lucky;
 mod means;
-mod streak;
 
 use std::collections::BTreeSet;
 
@@ -13,10 +13,10 @@ use multiagent_evidence::Strategy;
 use multiagent_kernel::{Integer, MoveId, Quantity, Stop};
 use multiagent_solve::lp::Effort;
 
+use self::lucky::LuckyPass;
 pub(crate) use self::means::{Change, Means};
-use self::streak::Streak;
 use crate::{
-    hunt::Hunt,
+    loops::LoopSearch,
     play::{Counts, Play, State, Summary},
     scope::{Scope, ceil_div},
 };
@@ -24,7 +24,7 @@ use crate::{
 /// A loop through chance, ready to be checked.
 pub(crate) struct Gamble {
     pub(crate) setup: Vec<Play>,
-    pub(crate) streak: Vec<Play>,
+    pub(crate) lucky_pass: Vec<Play>,
     pub(crate) strategy: Strategy,
     /// About how often the strategy fires each move of the means.
     pub(crate) counts: Counts,
@@ -32,13 +32,14 @@ pub(crate) struct Gamble {
 
 /// Finds a way to play a mix of the means, or one of much the same moves.
 pub(crate) fn realize(
-    hunt: &mut Hunt,
-    [scope, paper]: [&Scope; 2],
+    search: &mut LoopSearch,
+    [scope, relaxed]: [&Scope; 2],
     mix: &Counts,
     effort: &mut Effort,
 ) -> Result<Option<Gamble>, Stop> {
     let mut draws = mix.keys().copied().collect();
-    let Some(Streak { mut setup, pass, roles }) = streak::find(hunt, scope, &mut draws, effort)?
+    let Some(LuckyPass { mut setup, pass, roles }) =
+        lucky::find(search, scope, &mut draws, effort)?
     else {
         return Ok(None);
     };
@@ -48,22 +49,22 @@ pub(crate) fn realize(
         terms.any(|term| !term.delta.is_zero() && roles.followed.contains(&term.slot))
     };
     let is_still = draws.len() == mix.len() && !draws.iter().any(stirs);
-    // The streak may do without some moves of the mix, and so start where they cannot fire.
+    // The lucky pass may do without some moves of the mix, and so start where they cannot fire.
     let asked = mix.keys().flat_map(|&id| &scope.net[id].terms);
     let asked: Vec<_> = asked.filter(|term| roles.followed.contains(&term.slot)).collect();
     if is_still && !State::after(scope.net, &setup).admits(asked.iter().copied()) {
-        let streak = Summary::of(scope.net, &pass).expect("some state allows the pass");
-        let needs: Vec<_> = asked.into_iter().chain(streak.terms()).cloned().collect();
-        let Some(further) = hunt.way_to(scope, &needs, effort)? else { return Ok(None) };
+        let lucky_pass = Summary::of(scope.net, &pass).expect("some state allows the pass");
+        let needs: Vec<_> = asked.into_iter().chain(lucky_pass.terms()).cloned().collect();
+        let Some(further) = search.way_to(scope, &needs, effort)? else { return Ok(None) };
         setup = further;
     }
     let start = State::after(scope.net, &setup);
     let start: Vec<_> = followed.iter().map(|&slot| start.get(slot).clone()).collect();
-    let at_start = |(&id, count): (_, &Integer)| (start.clone(), id, count * paper.batch(id));
+    let at_start = |(&id, count): (_, &Integer)| (start.clone(), id, count * relaxed.batch(id));
     let mut choices: Vec<_> = mix.iter().map(at_start).collect();
     if !is_still {
-        // The paper knows each slot's own levels only, so the true way may take other moves.
-        let others = hunt.candidates(paper).into_iter().filter(|&id| roles.cover(scope, id));
+        // The relaxation knows each slot's own levels only, so the true way may take other moves.
+        let others = search.candidates(relaxed).into_iter().filter(|&id| roles.cover(scope, id));
         let draws: BTreeSet<_> = others.filter(stirs).chain(draws).collect();
         let Some(found) = chain::solve(scope, &draws, &followed, start)? else { return Ok(None) };
         choices = found;
@@ -74,10 +75,10 @@ pub(crate) fn realize(
     choices.sort_by_key(|(_, id, _)| scope.rank(*id));
     let mut counts = Counts::new();
     choices.iter().for_each(|(_, id, firings)| *counts.entry(*id).or_default() += firings);
-    counts.iter_mut().for_each(|(&id, count)| *count = ceil_div(count, &paper.batch(id)));
+    counts.iter_mut().for_each(|(&id, count)| *count = ceil_div(count, &relaxed.batch(id)));
     let choices = choices.into_iter().map(|(state, id, firings)| {
         (state, scope.net[id].exchange(Quantity::try_from(firings).unwrap_or_default()))
     });
     let strategy = Strategy { followed, choices: choices.collect() };
-    Ok(Some(Gamble { setup, streak: pass, strategy, counts }))
+    Ok(Some(Gamble { setup, lucky_pass: pass, strategy, counts }))
 }

@@ -4,7 +4,7 @@ mod forged;
 mod random;
 mod worked;
 
-use multiagent_audit::{Audit, Request, audit};
+use multiagent_audit::{Question, TargetAudit, audit_target};
 use multiagent_claims::Evidence;
 use multiagent_evidence::Review;
 use multiagent_formats::{File, Options, read};
@@ -22,10 +22,10 @@ fn budget() -> Budget<'static> {
 }
 
 /// An audit whose evidence has been verified from its file.
-fn run(model: &Model) -> Audit<'_> {
+fn run(model: &Model) -> TargetAudit<'_> {
     let request =
-        Request { target: model.currency().unwrap(), review: Review::Reviewed, max_gain: None };
-    let audit = audit(model, &request, &budget()).unwrap();
+        Question { target: model.currency().unwrap(), review: Review::Reviewed, max_gain: None };
+    let audit = audit_target(model, &request, &budget()).unwrap();
     let file = Evidence::of_audit(&audit.findings).to_json();
     Evidence::from_json(&file).unwrap().verify(&budget()).unwrap();
     audit

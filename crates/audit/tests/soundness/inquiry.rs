@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use multiagent_audit::{Audit, Brief, Request, audit, inquire};
+use multiagent_audit::{Brief, Question, TargetAudit, audit_target, inquire};
 use multiagent_claims::Evidence;
 use multiagent_evidence::{Digits, Document, Inquiry, Premises, Review, document::Holding};
 use multiagent_kernel::{Budget, Unwatched};
@@ -13,9 +13,10 @@ fn budget() -> Budget<'static> {
     Budget { states: 3_000, ..Budget::new(&Unwatched) }
 }
 
-fn audited(model: &Model) -> Audit<'_> {
+fn audited(model: &Model) -> TargetAudit<'_> {
     let target = model.currency().unwrap();
-    audit(model, &Request { target, review: Review::Reviewed, max_gain: None }, &budget()).unwrap()
+    audit_target(model, &Question { target, review: Review::Reviewed, max_gain: None }, &budget())
+        .unwrap()
 }
 
 fn premises(model: &Model) -> Premises {

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, env, fs, path::Path, process::Command};
 
 use fastrand::Rng;
-use multiagent_audit::{Request, audit};
+use multiagent_audit::{Question, audit_target};
 use multiagent_evidence::{
     Certificate, Digits, Flaw, Lasso, Loop, Price, PriceProof, Proof, Rejection, Review,
     document::Guard,
@@ -178,8 +178,8 @@ impl Exam<'_> {
 
     /// The audit's own witnesses, and proofs that drift away from them.
     fn ask_of_audit(&mut self, rng: Rng) {
-        let request = Request { target: self.target, review: Review::Reviewed, max_gain: None };
-        for found in audit(self.model, &request, &budget()).unwrap().findings.loops() {
+        let request = Question { target: self.target, review: Review::Reviewed, max_gain: None };
+        for found in audit_target(self.model, &request, &budget()).unwrap().findings.loops() {
             if written_out(&found.setup.steps) + written_out(&found.pass.steps) < Integer::from(100)
             {
                 let (setup, steps) = (found.setup.steps.clone(), found.pass.steps.clone());

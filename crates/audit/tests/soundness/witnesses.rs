@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use multiagent_audit::{Request, audit};
+use multiagent_audit::{Question, audit_target};
 use multiagent_evidence::{
     Ceilings, Digits, PriceProof, Proof, Pruning, Range, Review, document::Guard,
 };
@@ -159,8 +159,8 @@ impl<'a> Walk<'a> {
 /// The audit's proofs about a model, the proofs that say least, and the rates that each sets aside.
 pub(crate) fn seeds(model: &Model) -> Vec<(BTreeSet<RateId>, Proof)> {
     let target = model.currency().unwrap();
-    let request = Request { target, review: Review::Reviewed, max_gain: None };
-    let findings = audit(model, &request, &budget()).unwrap().findings;
+    let request = Question { target, review: Review::Reviewed, max_gain: None };
+    let findings = audit_target(model, &request, &budget()).unwrap().findings;
     let mut bare = PriceProof { ceilings: Ceilings::default(), prices: Default::default() };
     bare.prices.entry(target).or_default().each = Integer::ONE;
     let counted = Proof::Exhaustion { states: 1, ignored: BTreeSet::new(), pruning: None };

@@ -92,12 +92,6 @@ impl Copies {
                 return Err(Failure::Write(path.clone(), cause));
             }
         }
-        if mend.model().open_assumptions().iter().any(|it| it.id() == "changed-cells") {
-            terminal::complain(
-                "Formulas in the copy may read a changed price, and still have their old values. \
-                 Open the copy, recalculate, save, and audit it again.\n",
-            );
-        }
         Ok(())
     }
 }

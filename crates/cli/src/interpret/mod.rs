@@ -10,8 +10,7 @@ mod setback;
 
 use std::{path::PathBuf, sync::atomic::AtomicBool, time::Duration};
 
-use multiagent::{CheckReport, Conclusion, File, Limits};
-use serde::Serialize;
+use multiagent::{Conclusion, File, Limits, front::Answer};
 
 pub(crate) use self::{chat::Chat, draft::draft, setback::Setback};
 use crate::{
@@ -20,7 +19,6 @@ use crate::{
     failure::Failure,
     input,
     output::Destination,
-    report,
 };
 
 /// The most bytes of prose.
@@ -58,13 +56,6 @@ pub(crate) struct Patience {
 }
 
 pub(crate) fn run(args: &Args, flags: &Interpret) -> Result<Conclusion, Failure> {
-    #[derive(Serialize)]
-    struct Drafted {
-        #[serde(flatten)]
-        report: CheckReport,
-        draft: String,
-        attempts: u8,
-    }
     let Interpret { rules, output, patience } = flags;
     let chat = Chat::from_environment().map_err(|it| Failure::Interpret(None, it))?;
     let bytes = input::read(rules, Limits::MAX_FILE_BYTES, Limits::COMMAND_TIME)?;
@@ -76,8 +67,5 @@ pub(crate) fn run(args: &Args, flags: &Interpret) -> Result<Conclusion, Failure>
     let drafted = draft(&chat, &prose, *patience, &AtomicBool::new(false));
     let drafted = drafted.map_err(|it| Failure::Interpret(Some(rules.clone()), it))?;
     destination.write(&drafted.rulebook)?;
-    let (report, draft) = (multiagent::check(&drafted.model), output.display().to_string());
-    let shown = Drafted { report, draft, attempts: drafted.attempts };
-    show(args, &shown, |page| report::draft(page, &drafted.model, &shown.report, &shown.draft))?;
-    Ok(Conclusion::Clear)
+    show(args, &Answer::of_draft(&drafted.model, output.display().to_string(), drafted.attempts))
 }

@@ -13,13 +13,13 @@ use std::{
 
 use multiagent::{
     Conclusion,
+    front::{Answer, ledger_line},
     ledger::{self, Entry},
 };
 
 use self::charter::{Changes, Terms};
 use crate::{
-    args::Args, commands::show, failure::Failure, input::Inputs, output::Destination, report,
-    terminal,
+    args::Args, commands::show, failure::Failure, input::Inputs, output::Destination, terminal,
 };
 
 pub(crate) const EXIT_CODES: &str = "\
@@ -115,9 +115,7 @@ pub(crate) enum Ledger {
 }
 
 pub(crate) fn run(args: &Args, command: &Ledger) -> Result<Conclusion, Failure> {
-    let state = |statement: ledger::Statement| {
-        show(args, &statement, |page| report::statement(page, &statement))
-    };
+    let state = |statement| show(args, &Answer::of_statement(statement)).map(drop);
     match command {
         Ledger::Init { terms, inputs } => state(terms.init(inputs)?.statement())?,
         Ledger::Migrate { terms, inputs, changes } => {
@@ -135,7 +133,7 @@ pub(crate) fn run(args: &Args, command: &Ledger) -> Result<Conclusion, Failure> 
         }
         Ledger::Show { dir, account: Some(account), .. } => {
             let line = |entry: Entry| {
-                if args.json { terminal::json_line(&entry) } else { report::entry(&entry, account) }
+                if args.json { terminal::json_line(&entry) } else { ledger_line(&entry, account) }
             };
             let ledger = ledger::Ledger::read(dir)?;
             print_all(|out| {
@@ -185,8 +183,7 @@ fn verify(args: &Args, path: &Path, head: Option<&str>) -> Result<Conclusion, Fa
         ledger::verify_export(lines(path)?, head)
             .map_err(|cause| Failure::InFile(path.to_owned(), cause))?
     };
-    show(args, &report, |page| report::verification(page, &report, head.is_some()))?;
-    Ok(if report.is_valid() { Conclusion::Clear } else { Conclusion::Finding })
+    show(args, &Answer::of_verification(report, head.is_some()))
 }
 
 fn export(args: &Args, dir: &Path, output: &Option<PathBuf>) -> Result<(), Failure> {

@@ -8,8 +8,6 @@ use std::{
 
 use serde::{Deserialize, de::IgnoredAny};
 
-use crate::html;
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Output {
     Evidence,
@@ -71,7 +69,7 @@ impl Output {
                 Some(1) => it.loops.is_some() && it.engine.is_none(),
                 _ => it.kind == "baseline",
             }),
-            Self::Html => starts(&html::opening()),
+            Self::Html => starts(&multiagent::front::draw::html_opening()),
             Self::Sarif => has(|it| match &it.runs[..] {
                 [run] => run.tool["driver"]["name"] == "multiagent",
                 _ => false,

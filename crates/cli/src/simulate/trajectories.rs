@@ -6,10 +6,11 @@ use std::{
     path::PathBuf,
 };
 
-use multiagent::{Amount, Exchange, Model, SimulateOptions, SimulateReport, trace_all};
+use multiagent::{
+    Amount, Exchange, Model, SimulateOptions, SimulateReport, front::Column, trace_all,
+};
 use serde::{Serialize, Serializer};
 
-use super::{Column, Misuse};
 use crate::{
     failure::Failure,
     output::{Destination, Output},
@@ -42,7 +43,7 @@ impl Trajectories {
         let is_csv = match extension.as_str() {
             "csv" => true,
             "jsonl" | "ndjson" => false,
-            _ => return Err(Misuse::Format(path.to_owned()).into()),
+            _ => return Err(Failure::TrajectoryFormat(path.to_owned())),
         };
         let destination = Destination::of_flag(Output::Trajectories, flag, inputs, &[])?;
         Ok(destination.map(|destination| Self { destination, is_csv }))

@@ -28,8 +28,8 @@ use crate::{
     terminal,
 };
 
-/// Each file of the studio, by its route. There are none if it was not built before this binary.
-const BUNDLE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundle.rs"));
+/// The files of the studio. It has no page if it was not built before this binary.
+static BUNDLE: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/bundle");
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Studio {
@@ -44,7 +44,7 @@ pub(crate) struct Studio {
 }
 
 pub(crate) fn run(args: &Args, flags: &Studio) -> Result<Conclusion, Failure> {
-    if BUNDLE.is_empty() {
+    if !BUNDLE.contains("index.html") {
         return Err(Failure::NoStudio);
     }
     let failed = |cause| Failure::Serve(flags.port, cause);
@@ -77,7 +77,8 @@ pub(crate) fn run(args: &Args, flags: &Studio) -> Result<Conclusion, Failure> {
 
 async fn file(uri: Uri) -> Response {
     let route = if uri.path() == "/" { "/index.html" } else { uri.path() };
-    let Some(&(_, bytes)) = BUNDLE.iter().find(|(known, _)| *known == route) else {
+    let Some(bytes) = BUNDLE.get_file(route.trim_start_matches('/')).map(|file| file.contents())
+    else {
         return api::refusal(StatusCode::NOT_FOUND, "not-found", "there is no such page", None);
     };
     let kind = match route.rsplit('.').next() {

@@ -9,11 +9,12 @@ use multiagent_formats::write;
 use multiagent_kernel::Integer;
 use serde::Serialize;
 
-use super::{Head, Standing, audit::Reach};
+use super::{Head, Standing};
 use crate::{Error, File, Model};
 
 /// A format that a model can be written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Format {
@@ -73,7 +74,7 @@ fn other_currencies(model: &Model) -> Option<(&'static str, String)> {
 
 /// The items of tables can be found, and the goods of a file cannot.
 fn found_items(model: &Model) -> Result<Option<(&'static str, String)>, Error> {
-    let items = items_worth_finding(model.checked(), &Reach::default().premises(model)?);
+    let items = items_worth_finding(model.checked(), &model.premises(None, false));
     let names = Vec::from_iter(items.map_err(|flaw| Error::of_flaw(model, &flaw))?);
     let text = format!("the player can find none of these outside the model: {}", names.join(", "));
     Ok((!names.is_empty()).then_some(("found_items", text)))

@@ -1,19 +1,17 @@
 //! A function and a serializable report for each job.
 
 mod attest;
-mod audit;
+pub(crate) mod audit;
 mod check;
 mod convert;
 mod explore;
-mod mend;
 mod search;
 mod simulate;
 mod solve;
-mod survey;
 mod verify;
 mod words;
 
-use multiagent_claims::ENGINE;
+pub(crate) use multiagent_claims::ENGINE;
 use serde::Serialize;
 
 pub(crate) use self::simulate::{condition, exchanges, game};
@@ -22,13 +20,12 @@ pub use self::solve::{Mps, replay_solution, to_mps};
 pub use self::{
     attest::{Proposal, attest},
     audit::{
-        AuditOptions, AuditReport, Baseline, Fix, Income, Lack, Location, Loop, Plan, Unplayed,
-        Warning, audit,
+        AuditOptions, AuditReport, Baseline, Edit, Fix, Income, Location, Loop, MendReport, Plan,
+        Position, PriceChange, SurveyOptions, TargetReport, Warning, audit, survey,
     },
     check::{CheckReport, Expansion, check},
     convert::{ConvertReport, Format, convert},
     explore::{Counterexample, Coverage, ExploreOptions, ExploreReport, explore},
-    mend::{MendReport, PriceChange},
     search::{SearchOptions, SearchReport, search},
     simulate::{
         Agent, Distribution, Ending, Mcts, Policy, SimulateOptions, SimulateReport, Trace, merge,
@@ -38,7 +35,6 @@ pub use self::{
         Algorithm, Lapse, Measure, Solution, SolveOptions, SolveOutcome, SolveReport, Solver,
         UnprovedEstimate, solve, solve_with,
     },
-    survey::{SurveyOptions, SurveyReport, survey},
     verify::{
         AuditClaim, Claim, ExploreClaim, FurtherLoop, InquiryClaim, LoopClaim, SearchClaim,
         SolveClaim, SurveyClaim, TraceClaim, VerifyReport, verify,
@@ -48,7 +44,7 @@ pub use self::{
 use crate::{Assumption, GameCoverage, Model, Stop};
 
 /// The format of the reports that this engine writes.
-const SCHEMA_VERSION: u32 = 1;
+pub(crate) const SCHEMA_VERSION: u32 = 1;
 
 /// What every report opens with.
 #[derive(Clone, Debug, Serialize)]
@@ -57,7 +53,7 @@ pub(crate) struct Head {
     schema_version: u32,
     engine: &'static str,
     version: String,
-    stop: Option<Stop>,
+    pub(crate) stop: Option<Stop>,
 }
 
 impl Head {
@@ -94,6 +90,15 @@ impl Standing {
             self.status = Status::Provisional;
         }
         self.open_assumptions.extend(assumptions);
+    }
+
+    /// An all-clear on a provisional model is none.
+    fn conclusion(&self, of_model: multiagent_audit::Conclusion) -> Conclusion {
+        match of_model {
+            multiagent_audit::Conclusion::Clear => self.all_clear(),
+            multiagent_audit::Conclusion::Undecided => Conclusion::Undecided,
+            multiagent_audit::Conclusion::Finding => Conclusion::Finding,
+        }
     }
 
     /// Where nothing was found and nothing is left to look at.

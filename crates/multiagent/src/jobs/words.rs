@@ -7,6 +7,7 @@ use serde::Serialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Conclusion {
     /// All is well, and that is proved.
     Clear,
@@ -20,6 +21,7 @@ pub enum Conclusion {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Status {
     /// The model is reviewed, and has no open assumption.
     Definitive,
@@ -134,39 +136,29 @@ impl Certificate {
 }
 
 /// Why steps are not certified to repeat forever.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Withheld {
     /// Nobody has reviewed this version of the model.
-    #[error("the model is not reviewed")]
     Unreviewed,
     /// The model has an open assumption.
-    #[error("an assumption is open")]
     OpenAssumptions,
     /// Turns are capped.
-    #[error("the turns run out")]
     TurnsCapped,
     /// The target has a cap.
-    #[error("what it gains has a cap")]
     TargetCapped,
     /// A step reads the target with `<=` or `==`.
-    #[error("a step stops working once enough has been gained")]
     TargetGuarded,
     /// Each pass uses up some of a limit, such as time, stock or someone's money.
-    #[error("each pass uses up some of a limit")]
     Limited,
     /// The target does not rise.
-    #[error("nothing is gained")]
     NoGain,
     /// Something else is used up, or piles up against a limit.
-    #[error("something else is used up, or piles up against a limit")]
     NotRestored,
     /// A step is intended income.
-    #[error("a step is intended income")]
     Intended,
     /// A step is a draw.
-    #[error("a step is a draw")]
     Draw,
 }
 

@@ -9,7 +9,7 @@ use multiagent_model::Built;
 
 use super::problem::LedgerProblem;
 use crate::{
-    AuditReport, Conclusion, Error, Limits, Loop, Model, Status, Stop, SurveyOptions, SurveyReport,
+    AuditReport, Conclusion, Error, Limits, Loop, Model, Status, Stop, SurveyOptions, TargetReport,
     Verdict, survey,
 };
 
@@ -47,7 +47,7 @@ impl Admission<'_> {
     fn require_no_loop(&self, model: &Model) -> Result<(), Error> {
         let report = self.survey(model)?;
         if report.conclusion() == Conclusion::Finding {
-            return Err(self.found(report.loops().next()));
+            return Err(self.found(report.loops().first()));
         }
         // Open assumptions do not count: a ledger runs the model itself, and no game that the
         // model might misstate.
@@ -68,11 +68,10 @@ impl Admission<'_> {
         }
         let document = Document { currency: None, ..model.checked().document().clone() };
         let report = self.survey(&rebuilt(document, [])?)?;
-        let audits = || report.audits().iter().filter(|audit| purses.contains(audit.target()));
-        let is_open =
-            |audit: &AuditReport| audit.stop().is_some() || audit.verdict() == Verdict::Unknown;
-        if let Some(audit) = audits().find(|audit| audit.conclusion() == Conclusion::Finding) {
-            Err(self.found(audit.loops().first()))
+        let audits = || report.targets().iter().filter(|audit| purses.contains(audit.target()));
+        let is_open = |audit: &TargetReport| audit.verdict() == Verdict::Unknown;
+        if let Some(audit) = audits().find(|audit| audit.conclusion == Conclusion::Finding) {
+            Err(self.found(report.loops().iter().find(|found| found.target() == audit.target())))
         } else if audits().any(is_open) || report.unsettled().iter().any(|it| purses.contains(it)) {
             Err(self.undecided(report.stop()))
         } else {
@@ -80,7 +79,7 @@ impl Admission<'_> {
         }
     }
 
-    fn survey(&self, model: &Model) -> Result<SurveyReport, Error> {
+    fn survey(&self, model: &Model) -> Result<AuditReport, Error> {
         let options = SurveyOptions::new().limits(self.limits.clone());
         survey(&model.clone().reviewed(), &options).map_err(|error| match error.code() {
             "too-large" => self.undecided_since(error.message().to_owned()),

@@ -18,6 +18,11 @@ use crate::{Amount, Good, Model, Name, Refusal, name::text};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[must_use]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(
+    test,
+    ts(type = "{ rate: string, units: string, roles?: Record<string, string>, outcome?: number }")
+)]
 pub struct Exchange {
     rate: String,
     units: Amount,

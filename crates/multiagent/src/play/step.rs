@@ -1,5 +1,7 @@
 //! Plans: exchanges in a row, with repeats.
 
+use std::collections::HashMap;
+
 use multiagent_kernel::{self as kernel, limits};
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +14,7 @@ const LONGEST_PASS: usize = 32;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged, deny_unknown_fields)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Step {
     /// An exchange.
     Exchange(Exchange),
@@ -27,6 +30,28 @@ pub enum Step {
 }
 
 impl Step {
+    /// Each exchange of a plan once, with its units over all of it, in the order of first firing.
+    pub(crate) fn tally(plan: &[Step]) -> Vec<Exchange> {
+        fn add(plan: &[Step], passes: &Amount, sums: &mut HashMap<Exchange, (usize, Amount)>) {
+            for step in plan {
+                match step {
+                    Step::Exchange(exchange) => {
+                        let turn = sums.len();
+                        let (_, sum) =
+                            sums.entry(exchange.clone().times(1)).or_insert((turn, 0.into()));
+                        *sum = passes.clone() * exchange.units() + &*sum;
+                    }
+                    Step::Repeat { times, steps } => add(steps, &(passes.clone() * times), sums),
+                }
+            }
+        }
+        let mut sums = HashMap::new();
+        add(plan, &1.into(), &mut sums);
+        let mut sums: Vec<_> = sums.into_iter().collect();
+        sums.sort_by_key(|(_, (turn, _))| *turn);
+        sums.into_iter().map(|(exchange, (_, units))| exchange.times(units)).collect()
+    }
+
     /// Some steps, several times over.
     pub fn repeat(times: impl Into<Amount>, steps: impl Into<Vec<Step>>) -> Self {
         Self::Repeat { times: times.into(), steps: steps.into() }

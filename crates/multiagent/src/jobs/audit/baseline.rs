@@ -1,15 +1,15 @@
-//! Loops that a team knows of and accepts, so that only a new one is a finding.
+//! The file of loops that a team knows of and accepts.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use multiagent_audit::{Audit, LoopNotes, Ratio};
-use multiagent_evidence::{self as evidence, Clearance, Digits};
+use multiagent_audit::{self as audit, Accepted, Ratio, Terms};
+use multiagent_evidence::Digits;
 use multiagent_formats::limits::FILE_BYTES;
-use multiagent_kernel::{Budget, Integer, Quantity, SlotId, limits};
+use multiagent_kernel::{Integer, SlotId, limits};
 use multiagent_model::{Problem, Sources, Span};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
-use super::{Further, Loop, Reach};
+use super::Loop;
 use crate::{Error, File, Model};
 
 const SCHEMA_VERSION: u32 = 2;
@@ -72,11 +72,6 @@ impl Margin {
         let (gain, firings) = margin.clone().into_parts();
         Self { gain: Whole(gain), firings: Whole(firings.into()) }
     }
-
-    /// What the payer must give less, if the loop is only to break even.
-    pub(super) fn rounded_up(&self) -> Integer {
-        (&self.gain.0 + &self.firings.0 - 1u8) / &self.firings.0
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -86,15 +81,18 @@ struct Limit {
 }
 
 impl Entry {
-    /// Whether a loop is no worse than it was. Its prices may since have other decimal places.
-    fn covers(&self, now: &Self) -> bool {
-        let (Some(was), Some(is)) = (&self.margin, &now.margin) else { return true };
-        let [then, today] = [self, now].map(|it| Quantity::from(10u8).pow(it.decimals as usize));
-        self.id == now.id
-            && &now.gain.0 * &then <= &self.gain.0 * &today
-            && &is.gain.0 * &was.firings.0 * &then <= &was.gain.0 * &is.firings.0 * &today
-            && (self.limited_by.is_empty() || !now.limited_by.is_empty())
-            && (self.endless || !now.endless)
+    /// Prices may have other decimal places today.
+    fn accepted(&self, decimals: u32) -> Accepted {
+        let [then, today] =
+            [self.decimals, decimals].map(|places| Integer::from(10).pow(places as usize));
+        let scale = Ratio::from(today) / then;
+        let terms = self.margin.as_ref().map(|Margin { gain, firings }| Terms {
+            gain: &scale * &self.gain.0,
+            margin: &scale * &gain.0 / &firings.0,
+            is_limited: !self.limited_by.is_empty(),
+            is_endless: self.endless,
+        });
+        Accepted { id: self.id.clone(), terms }
     }
 }
 
@@ -118,7 +116,7 @@ impl Problem for Unreadable {
     }
 
     fn help(&self) -> Option<String> {
-        Some("`audit --write-baseline FILE` writes one".to_owned())
+        Some("`--write-baseline FILE` writes one".to_owned())
     }
 }
 
@@ -131,7 +129,7 @@ impl Baseline {
             payer: found.payer().to_owned(),
             id: found.id().to_owned(),
             rates: found.rates().map(str::to_owned).collect(),
-            margin: Some(found.margin().clone()),
+            margin: Some(found.margin.clone()),
             gain: Whole(found.gain().0.clone()),
             decimals: found.decimals(),
             limited_by: (found.limited_by().iter())
@@ -140,33 +138,6 @@ impl Baseline {
             endless: found.is_endless(),
         };
         Self { loops: loops.into_iter().map(entry).collect(), is_outdated: false }
-    }
-
-    /// Accepts the loops of some audits, and all that an inquiry then finds behind them.
-    pub(in crate::jobs) fn complete(
-        model: &Model,
-        reach: &Reach,
-        made @ (audits, _): (&[&Audit], Option<&Clearance>),
-        budget: &Budget,
-    ) -> Result<Self, Error> {
-        let mut loops =
-            Further::run(model, reach, made, (&|_, _, _| true, true), budget)?.loops(model, None);
-        for Audit { findings, notes, .. } in audits {
-            let listed = findings.loops().iter().zip(notes);
-            let target = findings.subject().2;
-            loops.extend(listed.map(|(found, notes)| Loop::new(model, target, found, notes, None)));
-        }
-        Ok(Self::of(&loops))
-    }
-
-    /// Whether a loop is accepted, by a baseline if there is one.
-    pub(in crate::jobs) fn test(
-        baseline: Option<&Self>,
-        model: &Model,
-    ) -> impl Fn(SlotId, &evidence::Loop, &LoopNotes) -> bool {
-        move |target, found, notes| {
-            baseline.is_some_and(|it| it.accepts(model, target, found, notes))
-        }
     }
 
     /// Reads what [`Self::to_json`] wrote, or the JSON report of an audit.
@@ -226,35 +197,25 @@ impl Baseline {
         self.is_outdated
     }
 
-    pub(super) fn accepts(
-        &self,
-        model: &Model,
-        target: SlotId,
-        found: &evidence::Loop,
-        notes: &LoopNotes,
-    ) -> bool {
-        let limit = |&slot: &SlotId| {
-            let (account, asset) = model.names_of(slot);
-            Limit { account, asset }
-        };
-        let first = Entry {
-            target: model.label(target),
-            payer: model.rate_name(notes.payer),
-            id: String::new(),
-            rates: BTreeSet::new(),
-            margin: Some(Margin::of(&notes.margin)),
-            gain: Whole(found.gain.clone()),
-            decimals: model.decimals_of(target),
-            limited_by: found.limited_by.keys().map(limit).collect(),
-            endless: false,
-        };
-        let now = Entry { id: notes.id.clone(), endless: found.is_endless(), ..first.clone() };
-        let same_payer = |it: &&Entry| (&it.target, &it.payer) == (&now.target, &now.payer);
-        self.loops.range(first..).take_while(same_payer).any(|entry| entry.covers(&now))
+    /// The same on the ids of a model, without the loops whose target or payer is gone.
+    pub(super) fn on(&self, model: &Model) -> audit::Baseline {
+        let slots = (0..model.checked().rules().slots().len()).map(SlotId::new);
+        let slots: HashMap<_, _> = slots.map(|slot| (model.label(slot), slot)).collect();
+        let mut loops = BTreeMap::<_, Vec<_>>::new();
+        for entry in &self.loops {
+            let payer = model.checked().names().rate(&entry.payer).ok();
+            if let Some((&target, payer)) = slots.get(&entry.target).zip(payer) {
+                loops
+                    .entry((target, payer))
+                    .or_default()
+                    .push(entry.accepted(model.decimals_of(target)));
+            }
+        }
+        audit::Baseline { loops, is_outdated: self.is_outdated }
     }
 
     /// The ids of its loops that are not among some, on the targets that were looked at.
-    pub(in crate::jobs) fn stale(&self, loops: &[Loop], only: Option<&str>) -> Vec<String> {
+    pub(super) fn stale(&self, loops: &[Loop], only: Option<&str>) -> Vec<String> {
         let used: BTreeSet<_> = loops.iter().flat_map(Loop::rates).collect();
         let is_gone = |entry: &&Entry| {
             only.is_none_or(|target| target == entry.target) && !used.contains(&*entry.payer)

@@ -2,19 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use multiagent_audit::LoopNotes;
+use multiagent_audit::Listed;
 use multiagent_evidence::{self as evidence, Played};
-use multiagent_kernel::{self as kernel, Integer, Quantity, RateId, SlotId};
+use multiagent_kernel::{self as kernel, Integer, Quantity, SlotId};
 use serde::Serialize;
 
-use super::{Baseline, baseline::Margin};
-use crate::{
-    Amount, Basis, Certificate, Good, Model, Step, Withheld,
-    reprice::{Price, Repricing},
-};
+use super::{Fix, Location, baseline::Margin};
+use crate::{Amount, Basis, Certificate, Good, Model, Step, Withheld};
 
-/// A cost that must rise more than this many times is offered only where nothing else would do.
-const ABSURD: u8 = 100;
 /// An average pass with more firings than this is also given in round numbers.
 const LONG_PASS: u32 = 100_000;
 
@@ -31,43 +26,32 @@ pub struct Loop {
     setup: Vec<Step>,
     steps: Vec<Step>,
     gain: Amount,
-    margin: Margin,
+    pub(super) margin: Margin,
     limited_by: Vec<Good>,
     basis: Basis,
+    /// An average pass in round numbers, where the exact one is too long to read.
     #[serde(skip_serializing_if = "Option::is_none")]
-    rounded: Option<Plan>,
+    pub(crate) rounded: Option<Plan>,
     certificate: Option<Certificate>,
     withheld: Vec<Withheld>,
     endless: bool,
     payer: String,
     location: Option<Location>,
     rates: BTreeSet<String>,
-    capital: Amount,
+    /// The least that the target must hold for a pass to start.
+    pub(crate) capital: Amount,
     leftovers: Vec<Good>,
     fixes: Vec<Fix>,
+    /// Whether no verdict speaks of it.
     #[serde(skip)]
-    slot: SlotId,
+    pub(crate) is_further: bool,
 }
 
 impl Loop {
-    pub(super) fn new(
-        model: &Model,
-        target: SlotId,
-        found: &evidence::Loop,
-        notes: &LoopNotes,
-        baseline: Option<&Baseline>,
-    ) -> Self {
+    pub(super) fn new(model: &Model, listed: &Listed) -> Self {
+        let &Listed { target, ref found, ref notes, .. } = listed;
         let mix = found.strategy.as_ref().map(average_pass);
-        // A price that follows from another, as by a markup, cannot be changed alone in its file.
-        let repricing = Repricing::new(model);
-        let written = |fix: &multiagent_audit::Fix| repricing.can_set(fix.rate, target);
-        // A rate that seldom fires, such as the last pull before pity, would need an absurd price.
-        let is_sane =
-            |fix: &&multiagent_audit::Fix| fix.from > Integer::ZERO || fix.to >= &fix.from * ABSURD;
-        let none_sane = !notes.fixes.iter().any(|fix| is_sane(&fix));
-        let fixes = notes.fixes.iter().filter(|fix| none_sane || is_sane(fix));
-        let none_written = !fixes.clone().any(written);
-        let fixes = fixes.filter(|fix| none_written || written(fix));
+        let fixes = notes.offered(|rate| model.can_set(rate, target)).into_iter();
         let goods = |amounts: &BTreeMap<SlotId, Integer>| {
             amounts.iter().map(|(&slot, it)| Good::new(model, slot, it.clone())).collect()
         };
@@ -75,12 +59,12 @@ impl Loop {
             id: notes.id.clone(),
             target: model.label(target),
             decimals: model.decimals_of(target),
-            accepted: baseline.is_some_and(|it| it.accepts(model, target, found, notes)),
-            allowed: false,
+            accepted: listed.is_accepted,
+            allowed: listed.is_allowed,
             needs: goods(&found.needs),
             margin: Margin::of(&notes.margin),
             limited_by: goods(&found.limited_by),
-            slot: target,
+            is_further: listed.is_further,
             setup: Step::of(model, &found.setup.steps),
             steps: mix
                 .as_ref()
@@ -98,19 +82,6 @@ impl Loop {
             leftovers: goods(&found.leftovers),
             fixes: fixes.map(|fix| Fix::new(model, target, fix.rate, fix.to.clone())).collect(),
         }
-    }
-
-    pub(super) fn slot(&self) -> SlotId {
-        self.slot
-    }
-
-    pub(super) fn margin(&self) -> &Margin {
-        &self.margin
-    }
-
-    /// Excuses it if a bound on a slot speaks of it, and nothing but limits make it end.
-    pub(super) fn allow_on(&mut self, slot: SlotId) {
-        self.allowed = self.slot == slot && self.needs.is_empty() && !self.limited_by.is_empty();
     }
 
     /// A short hash of the names of its target and its rates, which does not change with their prices.
@@ -185,11 +156,6 @@ impl Loop {
         self.basis
     }
 
-    /// An average pass in round numbers, where the exact one is too long to read.
-    pub fn rounded(&self) -> Option<&Plan> {
-        self.rounded.as_ref()
-    }
-
     /// Why it repeats forever, unless that is [withheld](Self::withheld).
     pub fn certificate(&self) -> Option<Certificate> {
         self.certificate
@@ -209,11 +175,6 @@ impl Loop {
     /// The rate that pays at a profit.
     pub fn payer(&self) -> &str {
         &self.payer
-    }
-
-    /// The least that the target must hold for a pass to start.
-    pub fn capital(&self) -> &Amount {
-        &self.capital
     }
 
     /// What each pass leaves over, besides its gain.
@@ -242,115 +203,6 @@ fn average_pass(strategy: &evidence::Strategy) -> Vec<kernel::Exchange> {
 
 fn named(model: &Model, mix: &[kernel::Exchange]) -> Vec<Step> {
     mix.iter().map(|exchange| crate::Exchange::of(model, exchange).into()).collect()
-}
-
-/// A change of how much of the target one rate gives or takes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Fix {
-    rate: String,
-    from: Amount,
-    to: Amount,
-    net: bool,
-    #[serde(flatten)]
-    location: Option<Location>,
-}
-
-impl Fix {
-    pub(in crate::jobs) fn new(model: &Model, target: SlotId, rate: RateId, to: Integer) -> Self {
-        let (price, origins) = (Price::new(model, rate, target), model.origins());
-        let place = origins.amount(rate, price.side(), price.of.as_deref(), &price.asset);
-        // A price that is paid through a role shows only once the role is bound.
-        let bound = || {
-            let effects = model.checked().rules().bindings(rate).flat_map(|bound| bound.effects);
-            effects.filter(|it| it.slot == target).map(|it| it.delta()).find(|it| !it.is_zero())
-        };
-        let from = Some(&price.gives - &price.takes).filter(|it| !it.is_zero()).or_else(bound);
-        Self {
-            rate: model.rate_name(rate),
-            from: Amount(from.unwrap_or_default()),
-            to: Amount(to),
-            net: !price.takes.is_zero() && !price.gives.is_zero(),
-            location: place.or_else(|| origins.rate(rate)).map(Location::of),
-        }
-    }
-
-    /// The full name of the rate.
-    pub fn rate(&self) -> &str {
-        &self.rate
-    }
-
-    /// What one firing adds to the target now. It is negative for a cost.
-    pub fn from(&self) -> &Amount {
-        &self.from
-    }
-
-    /// The most that it may add.
-    pub fn to(&self) -> &Amount {
-        &self.to
-    }
-
-    /// Whether the rate both takes and gives the target, so that these are its net amounts.
-    pub fn is_net(&self) -> bool {
-        self.net
-    }
-
-    /// The file that the price was read from.
-    pub fn file(&self) -> Option<&str> {
-        self.location.as_ref().map(Location::file)
-    }
-
-    /// Its line, from 1.
-    pub fn line(&self) -> Option<usize> {
-        self.location.as_ref().map(Location::line)
-    }
-
-    /// Its column, in characters from 1.
-    pub fn column(&self) -> Option<usize> {
-        self.location.as_ref().map(Location::column)
-    }
-
-    /// Its cell, in a table.
-    pub fn cell(&self) -> Option<&str> {
-        self.location.as_ref()?.cell()
-    }
-}
-
-/// A place in a file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Location {
-    file: String,
-    line: usize,
-    column: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cell: Option<String>,
-}
-
-impl Location {
-    pub(crate) fn of(
-        multiagent_model::Location { file, line, column, cell }: multiagent_model::Location,
-    ) -> Self {
-        Self { file, line, column, cell }
-    }
-
-    /// The name of the file.
-    pub fn file(&self) -> &str {
-        &self.file
-    }
-
-    /// The line, or the row of a sheet, from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
-    /// The column, in characters from 1.
-    pub fn column(&self) -> usize {
-        self.column
-    }
-
-    /// In a table, the cell: `B7`, or `Prices!B7` in a workbook.
-    pub fn cell(&self) -> Option<&str> {
-        self.cell.as_deref()
-    }
 }
 
 /// Steps, and what they gain.

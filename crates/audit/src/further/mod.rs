@@ -1,0 +1,274 @@
+//! Takes the queries of an [`Inquiry`] in turn, and searches in the setting of each.
+
+mod listing;
+mod phased;
+mod ways;
+
+use std::collections::BTreeSet;
+
+use multiagent_evidence::{
+    Answer, Ask, CheckedModel, Clearance, Exemptions, Flaw, Inquiry, Loop, Premises, Prices, Proof,
+    Query, Review, Setting,
+};
+use multiagent_kernel::{Budget, Integer, SlotId, Stop};
+use tracing::info_span;
+
+use self::listing::Listing;
+use crate::{
+    LoopNotes, TargetAudit, Unplayed,
+    advice::{self, UNPLAYED},
+    chance::Means,
+    effort::Task,
+    growth,
+    loops::{LoopList, LoopSearch},
+    play::Play,
+    probe::Probe,
+    program::Rows,
+    scope::{Scope, passed},
+};
+
+/// After so many queries with no answer, the others are not asked.
+const FAILURES: usize = 4;
+
+/// Whether a loop on some target is known and accepted.
+pub type Accepts<'a> = &'a dyn Fn(SlotId, &Loop, &LoopNotes) -> bool;
+
+/// What an inquiry goes on from.
+pub struct Brief<'a> {
+    /// What is taken as given.
+    pub premises: Premises,
+    /// Whether someone vouches for the model.
+    pub review: Review,
+    /// The audits that were made.
+    pub audits: &'a [&'a TargetAudit<'a>],
+    /// The proof for the slots that needed no audit.
+    pub clearance: Option<&'a Clearance>,
+    /// The payer of a loop that this accepts is not set aside, so any other way to it is listed.
+    pub accepts: Accepts<'a>,
+    /// Whether other loops may be excused too, so that every one must be listed at any cost.
+    pub is_thorough: bool,
+}
+
+/// The loops that no verdict speaks of: out of reach, limited, bought, or on another target.
+#[derive(Debug)]
+pub struct Further {
+    /// The loops and the proofs.
+    pub inquiry: Inquiry,
+    /// Advice on each of its loops, in the same order.
+    pub notes: Vec<LoopNotes>,
+    /// The goods that sell outright for far less than trade makes them worth.
+    pub underpriced: BTreeSet<SlotId>,
+    /// The queries that are open for any other reason.
+    pub unsettled: BTreeSet<Query>,
+    /// Mixes that pay in the relaxation and that no way was found to play, each with its target.
+    pub unplayed: Vec<(SlotId, Unplayed)>,
+    /// The limit that ended it early.
+    pub stop: Option<Stop>,
+}
+
+/// Lists the loops that no verdict speaks of, and proves that there are no more.
+pub fn inquire(model: &CheckedModel, brief: Brief, budget: &Budget) -> Result<Further, Flaw> {
+    let _span = info_span!("other kinds of loop").entered();
+    let Brief { premises, review, audits, clearance, accepts, is_thorough } = brief;
+    let findings: Vec<_> = audits.iter().map(|audit| &audit.findings).collect();
+    let listing = Listing::new(
+        Inquiry::new(model, review, premises, &findings)?,
+        audits,
+        accepts,
+        is_thorough,
+    );
+    let pending =
+        listing.inquiry.open().iter().copied().chain(listing.accepted_queries()).collect();
+    let passes = audits.iter().flat_map(|audit| &audit.lassos).cloned().collect();
+    let (failed, underpriced, unplayed) = Default::default();
+    let mut inquirer =
+        Inquirer { model, budget, listing, passes, pending, failed, underpriced, unplayed };
+
+    let stop = inquirer.reuse(audits, clearance).and_then(|()| inquirer.ask_all()).err();
+    let Inquirer { listing, pending, failed, underpriced, unplayed, .. } = inquirer;
+    let Listing { inquiry, notes, .. } = listing;
+    Ok(Further { inquiry, notes, underpriced, unsettled: &pending | &failed, unplayed, stop })
+}
+
+struct Inquirer<'a> {
+    model: &'a CheckedModel,
+    budget: &'a Budget<'a>,
+    listing: Listing<'a>,
+    /// The loops of the audits, which may pay for set-ups.
+    passes: Vec<[Vec<Play>; 2]>,
+    pending: BTreeSet<Query>,
+    failed: BTreeSet<Query>,
+    underpriced: BTreeSet<SlotId>,
+    unplayed: Vec<(SlotId, Unplayed)>,
+}
+
+impl Inquirer<'_> {
+    fn setting(&self, query: Query) -> Setting {
+        self.listing.inquiry.setting(self.model, query).expect("the inquiry has such a query")
+    }
+
+    /// The setting in which one proof can answer for every good, while any is still to be asked.
+    fn widest(&self) -> Option<Setting> {
+        let first = self.pending.first().filter(|query| query.ask <= Ask::Copying)?;
+        Some(self.setting(Query { ask: Ask::Endless, ..*first }))
+    }
+
+    fn is_money(&self, query: &Query) -> bool {
+        self.listing.inquiry.money().contains(&query.target)
+    }
+
+    /// Most often the prices that an audit has found still hold, and nothing else need be sought.
+    fn reuse(
+        &mut self,
+        audits: &[&TargetAudit],
+        clearance: Option<&Clearance>,
+    ) -> Result<(), Stop> {
+        let audited = audits.iter().filter(|audit| audit.notes.is_empty());
+        let audited = audited.filter_map(|audit| match audit.findings.proof()? {
+            Proof::Prices(proof) => Some(proof),
+            Proof::Exhaustion { .. } => None,
+        });
+        for proof in clearance.map(Clearance::proof).into_iter().chain(audited).take(FAILURES) {
+            let Some(setting) = self.widest() else { break };
+            let scope = Scope::within(self.model, &setting, self.budget)?;
+            self.offer(&scope, Exemptions::default(), BTreeSet::new(), vec![proof.prices.clone()])?;
+        }
+        Ok(())
+    }
+
+    /// Money comes first, since the goods that grow with it have the same cause.
+    fn ask_all(&mut self) -> Result<(), Stop> {
+        let (money, goods): (Vec<Query>, _) = self.pending.iter().partition(|it| self.is_money(it));
+        money.into_iter().try_for_each(|query| self.settle(query))?;
+        if !self.failed.is_empty() && self.listing.has_enough() {
+            return Ok(());
+        }
+        self.widest().map_or(Ok(()), |setting| self.sort(&setting))?;
+        goods.into_iter().try_for_each(|query| self.settle(query))
+    }
+
+    fn settle(&mut self, query: Query) -> Result<(), Stop> {
+        if !self.pending.contains(&query) || self.failed.len() >= FAILURES {
+            return Ok(());
+        }
+        let target = self.model.slot_name(query.target);
+        let _span = info_span!("query", kind = ?query.ask, target).entered();
+        let setting = self.setting(query);
+        self.sort(&setting)?;
+        if self.pending.contains(&query) {
+            self.ask(&setting)?;
+        }
+        if self.pending.remove(&query) {
+            self.failed.insert(query);
+        }
+        Ok(())
+    }
+
+    /// Answers with one proof for all the goods of a setting but those that grow in the relaxation.
+    fn sort(&mut self, setting: &Setting) -> Result<(), Stop> {
+        let goods = self.pending.iter().filter(|it| setting.serves(**it) && !self.is_money(it));
+        let goods: BTreeSet<_> = goods.map(|query| query.target).collect();
+        if goods.len() < 2 || self.is_money(&setting.query()) {
+            return Ok(());
+        }
+        let scope = Scope::within(self.model, setting, self.budget)?;
+        let (means, exemptions) = (Means::of(scope.net), self.listing.exemptions(setting.query()));
+        let averaged = means.as_ref().map(|means| scope.averaged(means));
+        let relaxed = averaged.as_ref().unwrap_or(&scope);
+        let moves = LoopSearch::new(scope.net, &[], exemptions.clone()).candidates(relaxed);
+        let sorted = relaxed.levied(&exemptions, |it| growth::sort(it, &moves, &goods, false))?;
+        let prices = sorted.map(|sorting| sorting.proof.prices);
+        self.offer(&scope, exemptions, BTreeSet::new(), Vec::from_iter(prices))
+    }
+
+    fn ask(&mut self, setting: &Setting) -> Result<(), Stop> {
+        let query = setting.query();
+        let means = Means::of(setting.net());
+        let mut scope = Scope::within(self.model, setting, self.budget)?;
+        let mut search = LoopSearch::new(scope.net, &self.passes, self.listing.exemptions(query));
+        let prices = if query.ask == Ask::Wage {
+            relaxation(&mut search, &scope, means.as_ref())?
+        } else {
+            search.run(&mut scope, means.as_ref(), &mut self.listing)?
+        };
+        let averaged = means.as_ref().map(|means| scope.averaged(means));
+        let relaxed = averaged.as_ref().unwrap_or(&scope);
+        let proof = match prices {
+            Some(prices) => Some((BTreeSet::new(), vec![prices])),
+            None => phased::prove(&search, [&scope, relaxed])?,
+        };
+        if let Some((control, prices)) = proof {
+            self.offer(&scope, search.exemptions.clone(), control, prices)?;
+        }
+        if !self.pending.contains(&query) {
+            return ways::list_others(&mut self.listing, &self.passes, [&scope, relaxed]);
+        }
+
+        let mixes = search.unplayed.iter().take(UNPLAYED);
+        let supplies = mixes.clone().flat_map(|it| it.0.keys()).filter(|&&id| !scope.is_real(id));
+        let paid_for = supplies.filter(|&&id| scope.pay(id) < Integer::ZERO);
+        let wages: Vec<_> = paid_for.flat_map(|&id| scope.goods(id)).map(|it| it.slot).collect();
+        if wages.is_empty() {
+            let unplayed =
+                mixes.map(|(counts, order)| advice::unplayed(relaxed, counts, order.as_ref()));
+            self.unplayed.extend(unplayed.map(|mix| (query.target, mix)));
+        } else {
+            self.pending.remove(&query);
+            self.underpriced.extend(wages);
+        }
+        Ok(())
+    }
+
+    /// Has a proof checked. Prices from another setting may well not hold, which costs nothing.
+    fn offer(
+        &mut self,
+        scope: &Scope,
+        exemptions: Exemptions,
+        control: BTreeSet<SlotId>,
+        prices: Vec<Prices>,
+    ) -> Result<(), Stop> {
+        let setting = scope.setting.expect("a query is asked in a setting");
+        let (query, ceilings) = (setting.query(), scope.proof(Prices::new()).ceilings);
+        // The payer of one player's loop may be part of a greater loop for another.
+        let is_whole = exemptions == Exemptions::default();
+        let answer = Answer { query, exemptions, ceilings, control, prices };
+        let inquiry = &mut self.listing.inquiry;
+        if let Some(cleared) = passed(inquiry.add_answer(setting, answer, self.budget))? {
+            let is_told = |it: &Query| {
+                is_whole || it.target == query.target || !inquiry.money().contains(&it.target)
+            };
+            self.pending
+                .retain(|it| !(setting.serves(*it) && cleared[it.target.index()] && is_told(it)));
+        }
+        Ok(())
+    }
+}
+
+/// Prices, or else the mixes that pay, which are left as unplayed.
+fn relaxation(
+    search: &mut LoopSearch,
+    scope: &Scope,
+    means: Option<&Means>,
+) -> Result<Option<Prices>, Stop> {
+    let averaged = means.map(|means| scope.averaged(means));
+    let relaxed = averaged.as_ref().unwrap_or(scope);
+    let rows = Rows { levels: true, ..Rows::default() };
+    match search.probe(relaxed, &search.candidates(relaxed), rows, &mut Task::Proof.effort())? {
+        Probe::Proved(prices) => return Ok(Some(prices)),
+        Probe::Mixes(mixes) => search.unplayed.extend(mixes.into_iter().map(|mix| (mix, None))),
+    }
+    Ok(None)
+}
+
+impl Further {
+    /// Whether no loop is left but those that are listed.
+    pub fn is_complete(&self) -> bool {
+        self.unsettled.is_empty() && self.underpriced.is_empty()
+    }
+
+    /// Whether any loop that is left must be a limited one on this target.
+    pub(crate) fn leaves_only_limited(&self, target: SlotId) -> bool {
+        let is_limited = |ask| !matches!(ask, Ask::Endless | Ask::Copying);
+        self.unsettled.iter().all(|query| is_limited(query.ask) && query.target == target)
+    }
+}

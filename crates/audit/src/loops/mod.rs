@@ -1,0 +1,335 @@
+//! Lists a loop for each rate that pays at a profit, until prices prove that none is left.
+//!
+//! Loops that need no luck come first. Then it goes round again, with each draw as its average.
+
+mod imagined;
+mod list;
+mod realize;
+
+use std::collections::{BTreeSet, VecDeque};
+
+use multiagent_evidence::{Exemptions, Lasso, Prices, Strategy};
+use multiagent_kernel::{Integer, MoveId, Net, SlotId, Stop};
+use multiagent_solve::lp::Effort;
+
+pub(crate) use self::list::{Fate, LoopList};
+use self::{imagined::split_finds, realize::is_plainer};
+use crate::{
+    LoopNotes, advice,
+    chance::{self, Gamble, Means},
+    effort::Task,
+    mix,
+    nearby::NearbyStates,
+    play::{Counts, Play, Summary},
+    probe::{Probe, probe},
+    program::Rows,
+    scope::Scope,
+    setup::Pass,
+};
+
+/// A model with no more live moves than this is searched for its shortest loops.
+const SMALL: usize = 64;
+/// How many other mixes are tried when one cannot be played.
+const DETOURS: usize = 24;
+
+/// The loops that are listed so far on one target, and what helps to find the next.
+#[derive(Default)]
+pub(crate) struct LoopSearch {
+    /// What has become of the payers of the loops that are listed.
+    pub(crate) exemptions: Exemptions,
+    /// How often those have changed.
+    progress: usize,
+    pub(crate) notes: Vec<LoopNotes>,
+    /// The set-up of each loop that is listed, and its pass.
+    pub(crate) setups: Vec<Vec<Play>>,
+    pub(crate) passes: Vec<Pass>,
+    /// Mixes that were not played, each with what its likeliest order asks for.
+    pub(crate) unplayed: Vec<(Counts, Option<Summary>)>,
+    /// Moves that no pass may use for now.
+    barred: BTreeSet<MoveId>,
+    nearby: [Option<NearbyStates>; 2],
+    /// The sets of slots that a start may be given more of, once they are needed.
+    extra_starts: Vec<Vec<SlotId>>,
+}
+
+impl LoopSearch {
+    /// A search that knows some loops, each as its set-up and its pass.
+    pub(crate) fn new(net: &Net, lassos: &[[Vec<Play>; 2]], exemptions: Exemptions) -> Self {
+        let known = |[setup, pass]: &[Vec<Play>; 2]| {
+            Some((setup.clone(), Pass { plays: pass.clone(), summary: Summary::of(net, pass)? }))
+        };
+        let (setups, passes) = lassos.iter().filter_map(known).unzip();
+        Self { exemptions, setups, passes, ..Self::default() }
+    }
+
+    /// Returns the prices under which none of the remaining rates pays, if it finds any.
+    pub(crate) fn run<'a>(
+        &mut self,
+        scope: &mut Scope<'a>,
+        means: Option<&'a Means>,
+        list: &mut dyn LoopList,
+    ) -> Result<Option<Prices>, Stop> {
+        // Setting aside the payer of a loop with no certificate could hide a loop that has one.
+        let limiting: BTreeSet<_> =
+            scope.live.iter().copied().filter(|&id| scope.limits_target(id)).collect();
+        if !limiting.is_empty()
+            && scope.net.clock.is_none()
+            && scope.net.caps[scope.target.index()].is_none()
+        {
+            self.barred = limiting;
+            self.round(scope, means, list)?;
+            self.barred.clear();
+        }
+        self.round(scope, means, list)
+    }
+
+    fn round<'a>(
+        &mut self,
+        scope: &mut Scope<'a>,
+        means: Option<&'a Means>,
+        list: &mut dyn LoopList,
+    ) -> Result<Option<Prices>, Stop> {
+        self.unplayed.clear();
+        let prices = self.list_all(scope, None, list)?;
+        if means.is_none() { Ok(prices) } else { self.list_all(scope, means, list) }
+    }
+
+    fn list_all<'a>(
+        &mut self,
+        scope: &mut Scope<'a>,
+        means: Option<&'a Means>,
+        list: &mut dyn LoopList,
+    ) -> Result<Option<Prices>, Stop> {
+        let (earlier, mut spare) = (self.unplayed.len(), Task::Advice.effort());
+        loop {
+            let listed = self.progress;
+            self.unplayed.truncate(earlier);
+            let averaged = means.map(|means| scope.averaged(means));
+            let relaxed = averaged.as_ref().unwrap_or(scope);
+            let moves = self.candidates(relaxed);
+            // Levels make a program larger, and one without them has had all the time it wanted.
+            let mut ample =
+                if scope.is_tightened { Task::Proof.effort() } else { Effort::UNLIMITED };
+            let effort = if list.has_enough() { &mut spare } else { &mut ample };
+            let rows = Rows { levels: scope.is_tightened, ..Rows::default() };
+            let mixes = match self.probe(relaxed, &moves, rows, effort)? {
+                Probe::Proved(prices) => return Ok(Some(prices)),
+                Probe::Mixes(mixes) => mixes,
+            };
+            self.try_all([scope, relaxed], list, &mixes)?;
+            if !spare.spend(0) {
+                return Ok(None);
+            } else if self.progress > listed {
+                continue;
+            }
+            if !scope.is_tightened {
+                scope.tighten()?;
+            } else if list.has_enough() || !self.detour([scope, relaxed], list, &moves, mixes)? {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// Lists what one look at the relaxation shows, and proves nothing.
+    pub(crate) fn glance(
+        &mut self,
+        [scope, relaxed]: [&Scope; 2],
+        list: &mut dyn LoopList,
+    ) -> Result<(), Stop> {
+        let (moves, mut effort) = (self.candidates(relaxed), Task::Advice.effort());
+        match self.probe(relaxed, &moves, Rows::default(), &mut effort)? {
+            Probe::Mixes(mixes) => self.try_all([scope, relaxed], list, &mixes),
+            Probe::Proved(_) => Ok(()),
+        }
+    }
+
+    /// A [`probe`] in which each accepted loop only breaks even.
+    pub(crate) fn probe(
+        &self,
+        relaxed: &Scope,
+        moves: &[MoveId],
+        rows: Rows,
+        effort: &mut Effort,
+    ) -> Result<Probe, Stop> {
+        relaxed.levied(&self.exemptions, |relaxed| probe(relaxed, moves, rows, effort))
+    }
+
+    fn levy(&self, scope: &Scope, id: MoveId) -> Option<&Integer> {
+        self.exemptions.levies.get(&(scope.net[id].rate, scope.target))
+    }
+
+    /// Whether a mix still pays, after what has become of the payers since it was found.
+    fn is_open(&self, relaxed: &Scope, counts: &Counts) -> bool {
+        let levy = |(&id, count)| Some(self.levy(relaxed, id)? * relaxed.batch(id) * count);
+        counts.keys().all(|&id| self.allows(relaxed, id))
+            && mix::gain(relaxed, counts) > counts.iter().filter_map(levy).sum()
+    }
+
+    fn allows(&self, scope: &Scope, id: MoveId) -> bool {
+        scope.net[id].share.is_none() && self.allows_with_luck(scope, id)
+    }
+
+    pub(crate) fn allows_with_luck(&self, scope: &Scope, id: MoveId) -> bool {
+        let aside = self.exemptions.without.contains(&scope.net[id].rate) || scope.is_income(id);
+        !(aside || self.barred.contains(&id))
+    }
+
+    /// The moves that a further loop may use. They are in the order of their names, so that which
+    /// of two equally good loops is found does not depend on the order of a file's rows.
+    pub(crate) fn candidates(&self, scope: &Scope) -> Vec<MoveId> {
+        scope.by_name().iter().copied().filter(|&id| self.allows(scope, id)).collect()
+    }
+
+    /// Tries mixes that lack a part of those that could not be played, and then plain search.
+    fn detour(
+        &mut self,
+        [scope, relaxed]: [&Scope; 2],
+        list: &mut dyn LoopList,
+        moves: &[MoveId],
+        mixes: Vec<Counts>,
+    ) -> Result<bool, Stop> {
+        type Limits = (BTreeSet<MoveId>, BTreeSet<SlotId>);
+        let narrower = |(banned, pinned): &Limits, counts: &Counts| -> Vec<Limits> {
+            let pins = mix::obstructive(relaxed, counts).into_iter();
+            let pins = pins.map(|slot| (banned.clone(), pinned | &[slot].into()));
+            pins.chain(counts.keys().map(|&id| (banned | &[id].into(), pinned.clone()))).collect()
+        };
+        let first = mixes.iter().take(DETOURS).flat_map(|it| narrower(&Limits::default(), it));
+        let mut queue: VecDeque<_> = first.collect();
+        let (listed, mut effort, mut tried) =
+            (self.progress, Task::Bound.effort(), BTreeSet::new());
+        let mut seen: BTreeSet<_> = mixes.into_iter().collect();
+        let most = seen.len() + DETOURS;
+        while let Some(limits) =
+            queue.pop_front().filter(|_| effort.spend(200_000) && seen.len() < most)
+        {
+            if !tried.insert(limits.clone()) {
+                continue;
+            }
+            let moves: Vec<_> = moves.iter().copied().filter(|id| !limits.0.contains(id)).collect();
+            let pinned: Vec<_> = limits.1.iter().copied().collect();
+            let rows = Rows { levels: true, pinned: &pinned, ..Rows::default() };
+            let Probe::Mixes(mut mixes) = self.probe(relaxed, &moves, rows, &mut effort)? else {
+                continue;
+            };
+            queue.extend(mixes.iter().take(1).flat_map(|counts| narrower(&limits, counts)));
+            mixes.retain(|counts| seen.insert(counts.clone()));
+            self.try_all([scope, relaxed], list, &mixes)?;
+            if self.progress > listed {
+                return Ok(true);
+            }
+        }
+        if relaxed.is_averaged() {
+            return Ok(false);
+        }
+        match self.shortest(scope, 1, usize::MAX)? {
+            Some([setup, pass]) => self.list_certain(scope, list, setup, pass),
+            None => Ok(false),
+        }
+    }
+
+    /// `relaxed` is the scope of the mixes, and `scope` the one that they are played in.
+    fn try_all(
+        &mut self,
+        [scope, relaxed]: [&Scope; 2],
+        list: &mut dyn LoopList,
+        mixes: &[Counts],
+    ) -> Result<(), Stop> {
+        // With thousands of mixes out of reach, each gets only a glance.
+        let mut effort = Task::Loop.effort();
+        for counts in mixes {
+            let real = counts.keys().filter(|&&id| scope.is_real(id));
+            if self.is_open(relaxed, counts)
+                && list.explains(scope, &real.map(|&id| scope.net[id].rate).collect())
+            {
+                self.exemptions.without.insert(scope.net[mix::payer(relaxed, counts)].rate);
+                self.progress += 1;
+            }
+            if self.is_open(relaxed, counts) && counts.keys().any(|&id| relaxed.is_mean(id)) {
+                self.try_on_average([scope, relaxed], list, counts, &mut effort)?;
+            }
+            while !relaxed.is_averaged() && self.is_open(scope, counts) {
+                if !mix::obstructive(scope, counts).is_empty() {
+                    break;
+                }
+                let [mut setup, mut pass] = match self.realize(scope, counts, &mut effort)? {
+                    Ok(lasso) => lasso,
+                    Err(likeliest) => {
+                        self.unplayed.push((counts.clone(), likeliest));
+                        break;
+                    }
+                };
+                let length = usize::try_from(Play::firings(&setup) + Play::firings(&pass));
+                if scope.live.len() <= SMALL
+                    && let Some(shorter) =
+                        self.shortest(scope, 0, length.unwrap_or(usize::MAX) - 1)?
+                    && is_plainer(scope, &shorter.concat(), &[&setup[..], &pass].concat())
+                {
+                    [setup, pass] = shorter;
+                }
+                if !self.list_certain(scope, list, setup, pass)? {
+                    self.unplayed.push((counts.clone(), None));
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn try_on_average(
+        &mut self,
+        [scope, relaxed]: [&Scope; 2],
+        list: &mut dyn LoopList,
+        mix: &Counts,
+        effort: &mut Effort,
+    ) -> Result<(), Stop> {
+        match chance::realize(self, [scope, relaxed], mix, effort)? {
+            Some(Gamble { setup, lucky_pass, strategy, counts }) => {
+                let needs = counts.keys().flat_map(|&id| &scope.net[id].terms);
+                let notes = advice::notes(relaxed, &counts, needs)?;
+                if !self.record(scope, list, [setup, lucky_pass], Some(strategy), notes)? {
+                    self.unplayed.push((mix.clone(), None));
+                }
+            }
+            None => self.unplayed.push((mix.clone(), None)),
+        }
+        Ok(())
+    }
+
+    fn list_certain(
+        &mut self,
+        scope: &Scope,
+        list: &mut dyn LoopList,
+        setup: Vec<Play>,
+        pass: Vec<Play>,
+    ) -> Result<bool, Stop> {
+        let summary = Summary::of(scope.net, &pass).expect("some state allows the pass");
+        let notes = advice::notes(scope, &Play::counts(&pass), summary.terms())?;
+        self.record(scope, list, [setup, pass], None, notes)
+    }
+
+    /// Has a loop checked, and takes its profit out of the search.
+    fn record(
+        &mut self,
+        scope: &Scope,
+        list: &mut dyn LoopList,
+        plays: [Vec<Play>; 2],
+        mut strategy: Option<Strategy>,
+        notes: LoopNotes,
+    ) -> Result<bool, Stop> {
+        let Some([setup, pass]) = self.without_supplies(scope, plays, &mut strategy)? else {
+            return Ok(false);
+        };
+        let steps = |plays| Play::steps(scope.model, scope.net, plays);
+        let (needs, played) = split_finds(scope, &setup);
+        let lasso = Lasso { setup: steps(played), steps: steps(&pass), strategy };
+        let summary = Summary::of(scope.net, &pass).expect("some state allows the pass");
+        let Some(fate) = list.enter(scope, (needs, lasso), &notes)? else { return Ok(false) };
+        fate.apply(notes.payer, scope.target, &mut self.exemptions);
+        self.progress += 1;
+        self.notes.push(notes);
+        self.setups.push(setup);
+        self.passes.push(Pass { plays: pass, summary });
+        Ok(true)
+    }
+}

@@ -1,0 +1,128 @@
+//! One job on a model: from files to a request, and from its answer to files and the terminal.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+};
+
+use multiagent::{
+    Conclusion, Limits, Model,
+    front::{Answer, Bytes, Detail, Job, Output, PageOptions, Request, draw},
+};
+
+use crate::{
+    args::{Args, Check, JobFlags},
+    commands::show_with,
+    failure::Failure,
+    input,
+    output::{self, Destination},
+    review,
+    watch::Watch,
+};
+
+/// A job that is being set up. Every flag is checked before the work, so that none is lost to a slip.
+pub(crate) struct Run<'a> {
+    args: &'a Args,
+    /// The files as they were typed.
+    names: Vec<String>,
+    pub(crate) model: Model,
+    pub(crate) watch: Watch,
+    pub(crate) page: PageOptions,
+    /// Every file that is read.
+    pub(crate) inputs: Vec<PathBuf>,
+    /// Every other file that a flag has named so far.
+    pub(crate) taken: Vec<Option<PathBuf>>,
+    destinations: Vec<(Output, Destination)>,
+}
+
+impl<'a> Run<'a> {
+    /// Reads the model.
+    pub(crate) fn new(args: &'a Args, flags: &Check, watch: Watch) -> Result<Self, Failure> {
+        let (owned, patience) = (flags.inputs.clone(), watch.time);
+        let reading = tracing::info_span!("reading").entered();
+        let (model, inputs) = watch.cover(move || input::model(&owned, patience))?;
+        drop(reading);
+        let (model, page) = review::look_up(model, flags)?;
+        let names = flags.inputs.files.iter().map(|file| file.display().to_string()).collect();
+        let (taken, destinations) = Default::default();
+        Ok(Self { args, names, model, watch, page, inputs, taken, destinations })
+    }
+
+    /// The same, for a job that may write evidence.
+    pub(crate) fn of_job(args: &'a Args, flags: &JobFlags) -> Result<Self, Failure> {
+        let mut run = Self::new(args, &flags.model, Watch::start(&flags.limits))?;
+        run.write_to(Output::Evidence, &flags.evidence)?;
+        Ok(run)
+    }
+
+    /// Loads one more input.
+    pub(crate) fn load(&mut self, path: &Path) -> Result<Bytes, Failure> {
+        self.inputs.push(path.to_owned());
+        self.watch.file(path, Limits::MAX_EVIDENCE_BYTES).map(Bytes)
+    }
+
+    /// Asks for an output, if its flag is given.
+    pub(crate) fn write_to(
+        &mut self,
+        output: Output,
+        flag: &Option<PathBuf>,
+    ) -> Result<(), Failure> {
+        let kind = match output {
+            Output::Evidence => output::Output::Evidence,
+            Output::Baseline => output::Output::Baseline,
+            Output::Totals => output::Output::Totals,
+            Output::Model => output::Output::Mps,
+            Output::Html => output::Output::Html,
+            Output::Sarif => output::Output::Sarif,
+            Output::Mended | Output::Text => unreachable!("no flag names one file for it"),
+        };
+        let taken: Vec<_> = self.taken.iter().collect();
+        let destination = Destination::of_flag(kind, flag, &self.inputs, &taken)?;
+        self.destinations.extend(destination.map(|destination| (output, destination)));
+        self.taken.push(flag.clone());
+        Ok(())
+    }
+
+    pub(crate) fn request(&self, job: Job) -> Request {
+        let outputs = self.destinations.iter().map(|(output, _)| *output).collect();
+        Request { page: self.page.clone(), outputs, ..Request::of(job) }
+    }
+
+    /// Does the job, and delivers its answer.
+    pub(crate) fn finish(self, job: Job) -> Result<Conclusion, Failure> {
+        let answer = Answer::new(Some(&self.model), &self.request(job), &self.watch.limits())?;
+        self.deliver(&answer)
+    }
+
+    pub(crate) fn deliver(self, answer: &Answer) -> Result<Conclusion, Failure> {
+        self.write_files(answer)?;
+        self.show(answer)
+    }
+
+    pub(crate) fn write_files(&self, answer: &Answer) -> Result<(), Failure> {
+        let detail = if self.args.all { Detail::All } else { Detail::Brief };
+        let page = PageOptions { detail, ..self.page.clone() };
+        for (output, destination) in &self.destinations {
+            let text = answer.output(*output, &page, &self.names, &uri);
+            text.map_or(Ok(()), |text| destination.write(&text))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn show(self, answer: &Answer) -> Result<Conclusion, Failure> {
+        // This clears the progress from the terminal.
+        drop(self.watch);
+        // The process is about to end, and freeing a large model piece by piece takes a while.
+        std::mem::forget(self.model);
+        show_with(self.args, answer, self.page)
+    }
+}
+
+/// A reference to the file behind any link, from the repository that the command runs in, or else
+/// from its folder.
+fn uri(file: &str) -> String {
+    let here = env::current_dir().and_then(fs::canonicalize).unwrap_or_default();
+    let root = here.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&here);
+    let real = fs::canonicalize(file).ok().and_then(|real| pathdiff::diff_paths(real, root));
+    draw::uri(real.as_deref().unwrap_or(Path::new(file)))
+}

@@ -1,0 +1,223 @@
+//! Each job with its options. The doc comments on the options are the text of the command's `--help`.
+
+use serde::Deserialize;
+
+use super::{Bytes, Misuse, Replay, Simulate, play::Moves};
+use crate::{
+    Algorithm, Amount, AuditOptions, Baseline, Error, ExploreOptions, Format, Limits, Model,
+    SearchOptions, SolveOptions, SolveReport, Step,
+};
+
+/// What to do with a model.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[expect(missing_docs, reason = "most are the commands of those names")]
+pub enum Job {
+    Audit(Audit),
+    Search(Search),
+    Explore(Explore),
+    Solve(Solve),
+    Simulate(Simulate),
+    Verify(Bytes),
+    Check,
+    Convert(Format),
+    /// Gives a table that accepts each name that the model's tables leave in doubt.
+    Accept,
+    /// Writes the problem of `solve` for an outside solver.
+    Mps,
+    /// Gives the model's files with some fixes made. Each is a rate, a target and its new amount.
+    Reprice(Vec<(String, String, Amount)>),
+    /// Gives the balances along a plan.
+    Walk(Replay),
+    /// Makes some moves by hand.
+    Play(Moves),
+    /// Checks a play from elsewhere, with the seed of its draws, and gives evidence of it.
+    Trace {
+        seed: u128,
+        steps: Vec<Step>,
+    },
+    /// The same for a plan that reaches the goal.
+    Plan {
+        steps: Vec<Step>,
+    },
+    /// The same for a loop.
+    Loop {
+        setup: Vec<Step>,
+        steps: Vec<Step>,
+        target: Option<String>,
+    },
+}
+
+/// The options of an audit.
+#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[group(skip)]
+pub struct Audit {
+    /// What is gained: an asset of the player's, or account.asset (default: the currency)
+    #[arg(long, value_name = "ASSET")]
+    pub target: Option<String>,
+    /// Fail if more than this can be gained, in major units such as 12.50
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub max_gain: Option<String>,
+    /// Take the start to be all there is, and list no loop that needs more money or a found item
+    #[arg(long)]
+    pub closed: bool,
+    /// Look for one set of changes that ends every loop, also in a large model or for accepted loops
+    #[arg(long)]
+    pub mend: bool,
+    /// The loops that are accepted.
+    #[arg(skip)]
+    pub baseline: Option<Bytes>,
+}
+
+impl Audit {
+    pub(super) fn options(&self, model: &Model, limits: &Limits) -> Result<AuditOptions, Error> {
+        let mut options = AuditOptions::new().closed(self.closed).limits(limits.clone());
+        // A target that nobody named leaves loops on the others of concern.
+        if self.target.is_some() {
+            options = options.target(target(model, &self.target)?);
+        }
+        if let Some(gain) = &self.max_gain {
+            options = options.max_gain(amount(model, &self.target, "`--max-gain`", gain)?);
+        }
+        let baseline = self.baseline.as_ref().map(|file| Baseline::read(&file.0)).transpose()?;
+        Ok(baseline.into_iter().fold(options, AuditOptions::baseline))
+    }
+}
+
+/// The options of a search.
+#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[group(skip)]
+pub struct Search {
+    /// The most steps, each one firing of a rate
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    pub depth: u64,
+    /// Find the shortest way to this gain, which is above 0 and in major units
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub min_gain: Option<String>,
+    /// Count a gain only where everything else is as it was at the start
+    #[arg(long)]
+    pub restore: bool,
+    /// What is gained: an asset of the player's, or account.asset (default: the currency)
+    #[arg(long, value_name = "ASSET")]
+    pub target: Option<String>,
+}
+
+impl Search {
+    pub(super) fn min_gain(&self, model: &Model) -> Result<Option<Amount>, Error> {
+        self.min_gain
+            .as_ref()
+            .map(|gain| amount(model, &self.target, "`--min-gain`", gain))
+            .transpose()
+    }
+
+    pub(super) fn options(&self, model: &Model, limits: &Limits) -> Result<SearchOptions, Error> {
+        let options = SearchOptions::depth(self.depth).target(target(model, &self.target)?);
+        let options = self.min_gain(model)?.into_iter().fold(options, SearchOptions::min_gain);
+        Ok(if self.restore { options.restore() } else { options }.limits(limits.clone()))
+    }
+}
+
+/// The options of an exploration.
+#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[group(skip)]
+pub struct Explore {
+    /// What must hold in every state, such as 'gold <= 500 and p1 + p2 <= 1'
+    #[arg(long, value_name = "CONDITION")]
+    pub always: Option<String>,
+    /// Cover only the states within this many steps, each one firing of a rate
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    pub depth: Option<u64>,
+}
+
+impl Explore {
+    pub(super) fn options(&self, limits: &Limits) -> ExploreOptions {
+        let options = ExploreOptions::new().limits(limits.clone());
+        let options = self.always.iter().fold(options, ExploreOptions::always);
+        self.depth.into_iter().fold(options, ExploreOptions::depth)
+    }
+}
+
+/// The options for reaching a goal.
+#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[group(skip)]
+pub struct Solve {
+    /// How to look for the plan
+    #[arg(long, value_name = "NAME", default_value = "astar")]
+    pub solver: Solver,
+    /// Find every trade-off between the costs, not just the best in their order
+    #[arg(long)]
+    pub pareto: bool,
+    /// The counts of firings that an outside solver has found.
+    #[arg(skip)]
+    pub solution: Option<Bytes>,
+}
+
+/// How to look for a plan.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Solver {
+    /// The fewest steps, whatever they cost
+    Bfs,
+    /// The least cost, trying the cheapest states first
+    Dijkstra,
+    /// The least cost, guided by an estimate of what is still to come
+    #[default]
+    Astar,
+    /// The least cost, by constraint solving over counts of firings; for schedules and assignments
+    Cp,
+}
+
+impl Solve {
+    pub(super) fn run(&self, model: &Model, limits: &Limits) -> Result<SolveReport, Error> {
+        let algorithm = match (self.solver, &self.solution) {
+            (Solver::Bfs, None) => Algorithm::Bfs,
+            (Solver::Dijkstra, None) => Algorithm::Dijkstra,
+            (Solver::Astar, None) => Algorithm::AStar,
+            #[cfg(feature = "cp")]
+            (Solver::Cp, None) => Algorithm::Cp,
+            #[cfg(feature = "cp")]
+            (_, Some(solution)) => return crate::replay_solution(model, &solution.0, limits),
+            #[cfg(not(feature = "cp"))]
+            _ => return Err(Error::of(Misuse::NoConstraints)),
+        };
+        let options = SolveOptions::new().algorithm(algorithm).limits(limits.clone());
+        crate::solve(model, &if self.pareto { options.pareto() } else { options })
+    }
+
+    /// Whether the plan has the fewest steps, whatever it costs.
+    pub(super) fn is_by_steps(&self) -> bool {
+        self.solver == Solver::Bfs && self.solution.is_none()
+    }
+}
+
+/// The target that is named, or else the currency.
+fn target<'a>(model: &'a Model, named: &'a Option<String>) -> Result<&'a str, Error> {
+    let Some(target) = named.as_deref().or(model.currency()) else {
+        let first = model.file_names().into_iter().next();
+        let in_file = |file| Error(multiagent_model::Error::in_file(Misuse::NoTarget, file));
+        return Err(first.as_deref().map_or_else(|| Error::of(Misuse::NoTarget), in_file));
+    };
+    model.decimals(target).map_err(|cause| cause.within("`--target`"))?;
+    Ok(target)
+}
+
+/// An amount of the target, which an option gives in major units.
+fn amount(
+    model: &Model,
+    named: &Option<String>,
+    option: &str,
+    text: &str,
+) -> Result<Amount, Error> {
+    let decimals = model.decimals(target(model, named)?)?;
+    Amount::from_major(text, decimals).map_err(|cause| cause.within(option))
+}

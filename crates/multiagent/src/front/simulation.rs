@@ -1,0 +1,128 @@
+//! The options of a simulation. Their doc comments are the text of the command's `--help`.
+
+use std::{collections::HashSet, num::NonZeroU64};
+
+use serde::Deserialize;
+
+use super::{Bytes, Misuse, sweep::Sweep};
+use crate::{Error, Limits, Model, Policy, SimulateOptions};
+
+const MCTS: &str = "mcts";
+const RUNS: NonZeroU64 = NonZeroU64::new(1_000).unwrap();
+
+/// The options of a simulation.
+#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[group(skip)]
+pub struct Simulate {
+    /// How many times to play.
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(help = format!("How many times to play [default: {RUNS}]"))]
+    pub runs: Option<NonZeroU64>,
+    /// The seed of all draws and choices
+    #[arg(long, value_name = "S", default_value_t = 0, allow_negative_numbers = true)]
+    pub seed: u64,
+    /// The most firings in a run.
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(help = format!(
+        "The most firings in a run [default: the model's turns, or {}]",
+        SimulateOptions::DEFAULT_STEPS
+    ))]
+    pub steps: Option<u64>,
+    /// End each run as soon as this holds, such as 'sword >= 1'
+    #[arg(long, value_name = "CONDITION")]
+    pub until: Option<String>,
+    /// How all players choose, or one: a policy of the model, random or mcts. It may be repeated (default: random)
+    #[arg(long, value_name = "[PLAYER=]NAME")]
+    pub policy: Vec<String>,
+    /// The games that mcts plays out for each choice.
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(help = format!(
+        "The games that mcts plays out for each choice [default: {}]",
+        Policy::MCTS_ITERATIONS
+    ))]
+    pub iterations: Option<NonZeroU64>,
+    /// The firings that mcts looks ahead.
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(help = format!("The firings that mcts looks ahead [default: {}]", Policy::MCTS_DEPTH))]
+    pub look_ahead: Option<NonZeroU64>,
+    /// Tree searches that each have their own player, or everyone, iterations and look-ahead.
+    #[arg(skip)]
+    pub searches: Vec<(Option<String>, u64, u64)>,
+    /// The balance to lead with (default: the steps under --until, or a reward, or the currency)
+    #[arg(long, value_name = "ASSET")]
+    pub target: Option<String>,
+    /// Simulate each value of a `let`, as in price=10,20,50 or odds=1%..5% or price=10..50:10. Several are crossed
+    #[arg(long, value_name = "NAME=VALUES")]
+    #[cfg_attr(test, ts(as = "Vec<String>"))]
+    pub sweep: Vec<Sweep>,
+    /// The balance that counts time in charts, such as day (default: the steps)
+    #[arg(long, value_name = "ASSET")]
+    pub clock: Option<String>,
+    /// Number the runs from here
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    #[arg(help_heading = "Ranges of runs")]
+    pub first_run: u64,
+    /// Totals to report as one simulation, in place of playing.
+    #[arg(skip)]
+    pub parts: Vec<Bytes>,
+}
+
+impl Simulate {
+    /// The options for the runs that were asked for, or for only the first so many.
+    pub fn options(&self, first: Option<u64>, limits: &Limits) -> Result<SimulateOptions, Error> {
+        let mut options = SimulateOptions::runs(first.unwrap_or(self.runs.unwrap_or(RUNS).get()));
+        options = options.first_run(self.first_run).seed(self.seed).limits(limits.clone());
+        options = self.steps.into_iter().fold(options, SimulateOptions::steps);
+        options = self.until.iter().fold(options, SimulateOptions::until);
+        let mut players = HashSet::new();
+        for (player, policy) in self.policies()? {
+            if !players.insert(player) {
+                let whom = player.map_or("all players".to_owned(), |player| format!("`{player}`"));
+                return Err(Error::of(Misuse::PolicyTwice(whom)));
+            }
+            options = match player {
+                Some(player) => options.policy_of(player, policy),
+                None => options.policy(policy),
+            };
+        }
+        Ok(options)
+    }
+
+    /// Each policy with its player. One that has none is everyone's.
+    fn policies(&self) -> Result<Vec<(Option<&str>, Policy)>, Error> {
+        let named = self.policy.iter().map(|text| match text.split_once('=') {
+            Some((player, name)) => (Some(player.trim()), name.trim()),
+            None => (None, text.trim()),
+        });
+        let is_tuned = self.iterations.or(self.look_ahead).is_some();
+        if is_tuned && named.clone().all(|(_, name)| name != MCTS) {
+            return Err(Error::of(Misuse::NoSearch));
+        }
+        let iterations = self.iterations.map_or(Policy::MCTS_ITERATIONS, NonZeroU64::get);
+        let depth = self.look_ahead.map_or(Policy::MCTS_DEPTH, NonZeroU64::get);
+        let named = named.map(|(player, name)| match name {
+            MCTS if is_tuned => (player, Policy::mcts(iterations, depth)),
+            name => (player, Policy::named(name)),
+        });
+        let searches = (self.searches.iter()).map(|(player, iterations, depth)| {
+            (player.as_deref(), Policy::mcts(*iterations, *depth))
+        });
+        Ok(named.chain(searches).collect())
+    }
+
+    /// The full name of the balance to lead with.
+    pub(super) fn subject(&self, model: &Model) -> Result<Option<String>, Error> {
+        slot(model, "`--target`", &self.target)
+    }
+
+    pub(super) fn clock(&self, model: &Model) -> Result<Option<String>, Error> {
+        slot(model, "`--clock`", &self.clock)
+    }
+}
+
+fn slot(model: &Model, option: &str, named: &Option<String>) -> Result<Option<String>, Error> {
+    let name = named.as_deref().map(|name| model.slot_name(name));
+    name.transpose().map_err(|cause| cause.within(option))
+}

@@ -1,0 +1,333 @@
+//! What an audit has shown, by names.
+
+use std::fmt;
+
+use multiagent_audit::{self as audit, Allowance, Report, Targets};
+use multiagent_claims::Evidence;
+use multiagent_evidence::{Ask, Clearance, Inquiry, Query, WAGE_FACTOR};
+use multiagent_kernel::SlotId;
+use serde::{Serialize, Serializer};
+
+use super::{AuditOptions, Baseline, Loop, MendReport, Plan, TargetReport};
+use crate::{
+    Amount, Assumption, Basis, Conclusion, Error, Limits, Model, Status, Stop, Verdict,
+    jobs::{Head, Standing},
+};
+
+self_cell::self_cell! {
+    /// The findings with the model that they borrow, so that evidence costs nothing until asked for.
+    struct Audited {
+        owner: Model,
+        #[covariant]
+        dependent: Report,
+    }
+}
+
+/// What an [`audit`](crate::audit) or a [`survey`](crate::survey) has shown. Amounts are in minor units.
+pub struct AuditReport {
+    pub(crate) body: Body,
+    audited: Audited,
+    options: AuditOptions,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Body {
+    #[serde(flatten)]
+    head: Head,
+    conclusion: Conclusion,
+    #[serde(flatten)]
+    standing: Standing,
+    pub(crate) closed: bool,
+    #[serde(flatten)]
+    answer: Answer,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) max_gain: Option<Amount>,
+    #[serde(skip)]
+    pub(crate) allowance: Option<Allowance>,
+    #[serde(serialize_with = "with_messages")]
+    warnings: Vec<Warning>,
+    /// The ids of the loops that the baseline accepts and that are gone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) stale: Vec<String>,
+    loops: Vec<Loop>,
+}
+
+/// The verdict on one target stands at the top of the JSON. With many, `target` is null there.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+enum Answer {
+    One(TargetReport),
+    Many {
+        verdict: Verdict,
+        target: (),
+        decimals: u32,
+        complete: bool,
+        targets: Vec<TargetReport>,
+        cleared: Vec<String>,
+        basis: Basis,
+        /// The targets that there was no time for.
+        unsettled: Vec<String>,
+    },
+}
+
+/// Something that could hide a loop.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Warning {
+    /// Some rates would pay, perhaps only with more money or found items, and it was not decided
+    /// whether they can be played.
+    #[error("a loop on {target} was neither found nor ruled out")]
+    #[non_exhaustive]
+    UnsettledLoop {
+        /// What such a loop would raise.
+        target: String,
+    },
+    /// The same for a loop that uses up time, stock or someone's money.
+    #[error(
+        "a loop on {target} that uses up time, stock or a purse was neither found nor ruled out"
+    )]
+    #[non_exhaustive]
+    UnsettledLimitedLoop {
+        /// What such a loop would raise.
+        target: String,
+    },
+    /// The baseline is of version 1.
+    #[error("the baseline records no gains, so a loop that has grown would pass")]
+    OutdatedBaseline,
+}
+
+/// Each warning with its text.
+fn with_messages<S: Serializer>(all: &[Warning], to: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Worded<'a> {
+        #[serde(flatten)]
+        warning: &'a Warning,
+        message: String,
+    }
+    to.collect_seq(all.iter().map(|warning| Worded { warning, message: warning.to_string() }))
+}
+
+impl Body {
+    fn new(model: &Model, report: &Report, options: &AuditOptions) -> Self {
+        let mut standing = Standing::of(model);
+        let underpriced = report.further.iter().flat_map(|further| &further.underpriced);
+        standing.doubt(underpriced.map(|&good| wage_assumption(model, good)).collect());
+        let loops: Vec<_> = report.loops.iter().map(|listed| Loop::new(model, listed)).collect();
+
+        let labels =
+            |slots: &mut dyn Iterator<Item = &SlotId>| slots.map(|&it| model.label(it)).collect();
+        let targets =
+            report.targets.iter().map(|it| TargetReport::new(model, report, it, &standing));
+        let mut targets: Vec<_> = targets.collect();
+        let answer = match report.request().targets {
+            Targets::One(..) => {
+                Answer::One(TargetReport { complete: report.is_complete(), ..targets.remove(0) })
+            }
+            Targets::Each(_) | Targets::All => Answer::Many {
+                verdict: Verdict::of(report.verdict()),
+                target: (),
+                decimals: 0,
+                complete: report.is_complete(),
+                targets,
+                cleared: labels(&mut report.clearance.iter().flat_map(Clearance::slots)),
+                basis: Basis::of(report.clearance.as_ref().is_some_and(Clearance::is_on_average)),
+                unsettled: labels(&mut report.unaudited.iter()),
+            },
+        };
+        let mut warnings: Vec<_> =
+            report.open_queries().map(|query| warning(model, query)).collect();
+        warnings.dedup();
+        warnings.extend(report.request().baseline.is_outdated.then_some(Warning::OutdatedBaseline));
+        let only = report.request().premises.only.map(|slot| model.label(slot));
+        let baseline = options.baseline.as_ref().filter(|_| report.is_complete());
+        Self {
+            head: Head::new(model.version(), report.stop.map(Stop::of)),
+            conclusion: standing.conclusion(report.conclusion()),
+            standing,
+            closed: report.request().premises.closed,
+            answer,
+            max_gain: options.max_gain.clone(),
+            allowance: report.allowance,
+            warnings,
+            stale: baseline.map_or(Vec::new(), |baseline| baseline.stale(&loops, only.as_deref())),
+            loops,
+        }
+    }
+}
+
+fn warning(model: &Model, Query { ask, target }: Query) -> Warning {
+    let target = model.label(target);
+    match ask {
+        Ask::Endless | Ask::Copying => Warning::UnsettledLoop { target },
+        Ask::Limited | Ask::Refilled | Ask::Filling | Ask::Sliding | Ask::Wage => {
+            Warning::UnsettledLimitedLoop { target }
+        }
+    }
+}
+
+/// The outright sale of this good could hide a loop.
+fn wage_assumption(model: &Model, good: SlotId) -> Assumption {
+    let name = model.label(good);
+    let text = format!(
+        "{name} is a ware and no limit, since a rate sells it outright, though trade makes it worth \
+         over {WAGE_FACTOR} times that price. To have the loop listed, take that sale out. To accept \
+         it, mark the rate that uses {name} `intended`"
+    );
+    Assumption::new(Inquiry::wage_assumption(model.checked(), good), text)
+}
+
+impl AuditReport {
+    pub(super) fn new(model: &Model, options: &AuditOptions) -> Result<Self, Error> {
+        let request = options.request(model)?;
+        let audited = Audited::try_new(model.clone(), |model| {
+            let report =
+                options.limits.spend(|budget| audit::audit(model.checked(), request, budget));
+            report.map_err(|flaw| Error::of_flaw(model, &flaw))
+        })?;
+        let body = Body::new(model, audited.borrow_dependent(), options);
+        Ok(Self { body, audited, options: options.clone() })
+    }
+
+    fn report(&self) -> &Report<'_> {
+        self.audited.borrow_dependent()
+    }
+
+    /// The one target, unless this is a survey.
+    pub(crate) fn only(&self) -> Option<&TargetReport> {
+        if let Answer::One(target) = &self.body.answer { Some(target) } else { None }
+    }
+
+    /// The targets that there was no time for.
+    pub(crate) fn unsettled(&self) -> &[String] {
+        if let Answer::Many { unsettled, .. } = &self.body.answer { unsettled } else { &[] }
+    }
+
+    /// The answer. For several targets it is the worst: unbounded, then unknown, fair and bounded.
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of(self.report().verdict())
+    }
+
+    /// Whether a verdict of fair, or the proof for the [cleared](Self::cleared) assets, holds for
+    /// every outcome or only on average.
+    pub fn basis(&self) -> Option<Basis> {
+        match &self.body.answer {
+            Answer::One(target) => target.basis,
+            Answer::Many { basis, .. } => Some(*basis),
+        }
+    }
+
+    /// Any [loop that nothing excuses](Loop::is_finding) is a finding, and so is a replayed gain above
+    /// [`AuditOptions::max_gain`]. It is clear only if it is definitive, no loop of any kind is left,
+    /// and the verdict is bounded, within any such gain, or else fair. With accepted loops, that is
+    /// said of the model with their profit taken out.
+    pub fn conclusion(&self) -> Conclusion {
+        self.body.conclusion
+    }
+
+    /// How far it can be relied on.
+    pub fn status(&self) -> Status {
+        self.body.standing.status
+    }
+
+    /// The model's own open assumptions, and those that the audit has opened.
+    pub fn open_assumptions(&self) -> &[Assumption] {
+        &self.body.standing.open_assumptions
+    }
+
+    /// The limit that ended the audit early.
+    pub fn stop(&self) -> Option<Stop> {
+        self.body.head.stop
+    }
+
+    /// The model that it is about.
+    pub fn model(&self) -> &Model {
+        self.audited.borrow_owner()
+    }
+
+    /// What is known of the one target, or of each currency or asset that is not cleared.
+    pub fn targets(&self) -> &[TargetReport] {
+        match &self.body.answer {
+            Answer::One(target) => std::slice::from_ref(target),
+            Answer::Many { targets, .. } => targets,
+        }
+    }
+
+    /// The assets that cannot grow from nothing, by one proof for them all.
+    pub fn cleared(&self) -> &[String] {
+        if let Answer::Many { cleared, .. } = &self.body.answer { cleared } else { &[] }
+    }
+
+    /// The loops, the greatest gain first. The verdict speaks of one target from the given start, so
+    /// a bounded or fair model may have some too.
+    pub fn loops(&self) -> &[Loop] {
+        &self.body.loops
+    }
+
+    /// Whether it is proved that, with the listed loops mended, no other is left.
+    pub fn is_complete(&self) -> bool {
+        self.report().is_complete()
+    }
+
+    /// The [bound](TargetReport::bound) on the one target.
+    pub fn bound(&self) -> Option<&Amount> {
+        self.only()?.bound()
+    }
+
+    /// The [best plan](TargetReport::best) for the one target.
+    pub fn best(&self) -> Option<&Plan> {
+        self.only()?.best()
+    }
+
+    /// What could hide a loop.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.body.warnings
+    }
+
+    /// Looks for one small set of price changes that ends every loop, and audits the model again
+    /// with them made. There is none where no loop is listed, or no loop has a price to change.
+    pub fn mend(&self, limits: &Limits) -> Result<Option<MendReport>, Error> {
+        let options = AuditOptions { max_gain: None, baseline: None, ..self.options.clone() };
+        MendReport::new(self.model(), self.report(), &options, limits)
+    }
+
+    /// A baseline that accepts every loop, also those that are not listed because they share a payer
+    /// with one that is.
+    pub fn baseline(&self, limits: &Limits) -> Result<Baseline, Error> {
+        let loops = limits.spend(|budget| self.report().every_loop(budget));
+        let loops = loops.map_err(|flaw| Error::of_flaw(self.model(), &flaw))?;
+        let loops: Vec<_> = loops.iter().map(|listed| Loop::new(self.model(), listed)).collect();
+        Ok(Baseline::of(&loops))
+    }
+
+    /// The model and the findings as JSON, which anyone can [`verify`](crate::verify).
+    pub fn evidence(&self) -> String {
+        let (model, Report { targets, clearance, further, .. }) = (self.model(), self.report());
+        let inquiry = further.as_ref().map(|further| &further.inquiry);
+        let findings: Vec<_> = targets.iter().map(|audit| &audit.findings).collect();
+        let evidence = match self.only() {
+            Some(_) => Evidence::of_inquiry(findings[0], inquiry),
+            None => Evidence::of_survey(
+                model.checked(),
+                model.review,
+                &findings,
+                clearance.as_ref(),
+                inquiry,
+            ),
+        };
+        evidence.to_json()
+    }
+}
+
+impl Serialize for AuditReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.body.serialize(serializer)
+    }
+}
+
+impl fmt::Debug for AuditReport {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_tuple("AuditReport").field(&self.body).finish()
+    }
+}

@@ -1,0 +1,167 @@
+//! Loops, step by step or in a line each.
+
+use serde_json::json;
+
+use super::{fixes, story};
+use crate::{
+    Amount, Basis, Certificate, Loop, Model, Step,
+    front::Replay,
+    page::{
+        Field, Rule, Setting, Writer, figure,
+        phrases::{cited, obstacles, on_average},
+        plan::{Plans, length},
+        writer::Unit,
+    },
+};
+
+/// Loops that a brief page shows step by step, and then in a line each.
+const FULL: usize = 3;
+const BRIEF: usize = 25;
+/// Fixes that it offers for one loop.
+const FIXES: usize = 2;
+/// Loops that are drawn, however many a page shows.
+const DRAWN: usize = 40;
+
+/// Lists some loops with their numbers, the findings first.
+pub(super) fn list(page: &mut Writer, model: &Model, mut loops: Vec<(usize, &Loop)>) {
+    loops.sort_by_key(|(_, found)| !found.is_finding());
+    let new = loops.iter().filter(|(_, found)| found.is_finding()).count();
+    // Several excused loops are not worth the room on a brief page.
+    let wanted = if page.is_brief() && loops.len() > 1 { new } else { loops.len() };
+    let (full, brief) = loops.split_at(page.room(wanted, FULL));
+    for (at, &(number, found)) in full.iter().enumerate() {
+        page.gap();
+        let plans = Plans { model, unit: unit(found) };
+        in_full(page, plans, number, found);
+        if at < DRAWN {
+            page.figure(|| Some(figure::graph::of_loop(plans, found)));
+            page.figure(|| figure::balance::of_loop(plans, found));
+        }
+    }
+    page.gap();
+    page.some(brief, BRIEF, "loop", |page, &(number, found)| in_a_line(page, number, found));
+    if !brief.is_empty() && page.room(brief.len(), BRIEF) == brief.len() {
+        page.field("", format!("{} shows their steps", page.option(Setting::All)));
+    }
+}
+
+fn unit(found: &Loop) -> Unit<'_> {
+    Unit { name: found.target(), decimals: found.decimals() }
+}
+
+/// The gain and the steps of a pass, in round numbers where the exact ones are too long to read.
+pub(in crate::page) fn pass(found: &Loop) -> (&Amount, &[Step]) {
+    let rounded = found.rounded.as_ref();
+    rounded.map_or((found.gain(), found.steps()), |plan| (plan.gain(), plan.steps()))
+}
+
+/// Why a loop is no finding.
+fn excuse(found: &Loop) -> Option<&'static str> {
+    found.is_accepted().then_some("accepted").or(found.is_allowed().then_some("allowed"))
+}
+
+fn first_line<'p>(
+    page: &'p mut Writer,
+    number: usize,
+    found: &Loop,
+    text: String,
+) -> &'p mut Field {
+    let field = page.field(&format!("Loop {number}"), text);
+    let alert = field.alert(Rule::Loop, &[found.target(), found.id()]);
+    let of_fix = || found.fixes().iter().find_map(|fix| fix.location());
+    alert.location = found.location().or_else(of_fix).cloned();
+    alert.is_excused = !found.is_finding();
+    alert.properties = json!({
+        "target": found.target(),
+        "gain": found.gain(),
+        "basis": found.basis(),
+        "decimals": found.decimals(),
+        "endless": found.is_endless(),
+        "needs": found.needs(),
+        "limitedBy": found.limited_by(),
+    });
+    field
+}
+
+fn in_a_line(page: &mut Writer, number: usize, found: &Loop) {
+    let (unit, payer) = (unit(found), found.payer());
+    let gain = unit.of(page, pass(found).0) + on_average(found.basis());
+    let fix = found.fixes().first().filter(|_| found.is_finding());
+    let text = match (excuse(found), fix) {
+        (Some(excuse), _) => format!("{excuse}: +{gain} from {payer}"),
+        (None, Some(fix)) => format!("+{gain}; {}", fixes::sentence(page, unit, fix)),
+        (None, None) => format!("+{gain} from {payer}"),
+    };
+    first_line(page, number, found, text).fix = fix.map(|fix| fixes::offer(unit, fix));
+}
+
+fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
+    let Plans { model, unit } = plans;
+    let about = if found.rounded.is_some() { "about " } else { "" };
+    let (gain, steps) = pass(found);
+    let mut summary =
+        format!("{about}+{} {}", unit.of(page, gain), story::pace(found, length(page, steps)));
+    if found.capital > 0 {
+        summary += &format!(", needs {} to start", unit.of(page, &found.capital));
+    }
+    summary.extend(excuse(found).map(|excuse| format!("; {excuse}")));
+    first_line(page, number, found, summary);
+    if !found.needs().is_empty() {
+        let needs = story::goods(page, model, found.needs());
+        page.prose("Needs", format!("{needs} more than the start has"));
+    }
+    if !found.setup().is_empty() {
+        page.field("Set-up", format!("{}, once", length(page, found.setup())));
+        plans.table(page, found.setup());
+        page.field("Then", "again and again");
+    }
+    plans.table(page, steps);
+    if found.basis() == Basis::Expected {
+        page.field("Chance", "each draw counts as its average; bad luck can end a run");
+    } else {
+        page.replay(Replay::of_loop(found));
+    }
+    if !found.leftovers().is_empty() && found.rounded.is_none() {
+        page.field("Leaves", plans.changes(page, found.leftovers()).join("  ") + " each time");
+    }
+    ending(page, model, found);
+    if !page.is_brief() {
+        provenance(page, found);
+    }
+    let offered = &found.fixes()[..page.room(found.fixes().len(), FIXES)];
+    for (at, fix) in offered.iter().enumerate() {
+        let (label, or) = if at == 0 { ("Fix", "") } else { ("", "or ") };
+        let text = format!("{or}{}", fixes::sentence(page, unit, fix));
+        page.field(label, text).fix = Some(fixes::offer(unit, fix));
+    }
+}
+
+/// What keeps a loop from repeating forever.
+fn ending(page: &mut Writer, model: &Model, found: &Loop) {
+    if !found.limited_by().is_empty() {
+        page.prose("Uses up", story::limits(page, model, found));
+        if found.is_finding() {
+            let allow = format!("or allow a total with {}", page.option(Setting::MaxGain));
+            page.prose(
+                "Meant?",
+                format!("then mark the rate that uses the limit `intended`, {allow}"),
+            );
+        }
+    } else if let Some(reasons) = obstacles(found.withheld()) {
+        page.field("Ends", format!("it has no certificate, because {reasons}"));
+    }
+}
+
+/// Where a loop comes from, and why it can be believed.
+fn provenance(page: &mut Writer, found: &Loop) {
+    page.field("Paid by", format!("{}{}", found.payer(), cited(found.location())));
+    page.field("Id", found.id());
+    let rest = match found.certificate() {
+        Some(Certificate::Cycle) => "puts everything else back as it was",
+        Some(_) => "uses nothing up, and what it leaves over is never in the way",
+        None => return,
+    };
+    let proof =
+        format!("a pass raises {} and {rest}, so another can always follow", found.target());
+    page.prose("Proof", proof);
+}

@@ -1,0 +1,125 @@
+//! A page as one HTML file, with no script and nothing to fetch.
+//!
+//! Every text goes through `maud`, which escapes it. Only the style sheets and the figures, which
+//! `maud` has made, are written as they are.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::{
+    jobs::ENGINE,
+    page::{Block, Field, Figure, Histogram, Page, Section, StepRow, figure::Text, setting::word},
+};
+
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+
+/// The style sheet of a [`Figure`]. It takes its colours from variables such as `--ink`.
+pub const FIGURE_STYLE: &str = include_str!("figure.css");
+
+/// The page as a file. `files` are those that it is about.
+pub fn html(page: &Page, files: &[String]) -> String {
+    let body = html! {
+        header class=(word(&page.headline.conclusion)) {
+            p.outcome { (page.outcome) }
+            h1 { (Text(&page.headline.text)) }
+            p.quiet { (Text(files.join(", "))) }
+        }
+        main { @for it in &page.sections { (section(it)) } }
+        footer.quiet {
+            p { @if let Some(version) = &page.version { code { (version) } " " } (ENGINE) }
+        }
+    };
+    document(&page.headline.text, &body)
+}
+
+/// How every such file begins, up to its title.
+pub fn html_opening() -> String {
+    document("", &html! {}).split("</title>").take(1).collect()
+}
+
+fn document(title: &str, body: &Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (Text(title)) }
+                style { (PreEscaped(include_str!("page.css"))) (PreEscaped(FIGURE_STYLE)) }
+            }
+            body { (body) }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+/// A section with more than words in it stands on a card, with its figures side by side.
+fn section(Section { blocks, .. }: &Section) -> Markup {
+    let is_words =
+        |it: &Block| matches!(it, Block::Heading(_) | Block::Field(_) | Block::Note { .. });
+    let (figures, others): (Vec<_>, Vec<_>) =
+        blocks.iter().partition(|it| matches!(it, Block::Figure(_)));
+    html! {
+        section.card[!blocks.iter().all(is_words)] {
+            @for it in others { (block(it)) }
+            @if !figures.is_empty() { div.figures { @for it in figures { (block(it)) } } }
+        }
+    }
+}
+
+fn block(block: &Block) -> Markup {
+    html! {
+        @match block {
+            Block::Heading(it) => h2 class=(word(&it.conclusion)) { (Text(&it.text)) },
+            Block::Field(it) => (field(it)),
+            Block::Note { text } => p.quiet { (Text(text)) },
+            Block::Steps { rows } => (steps(rows)),
+            Block::Table { rows } => div.scroll {
+                table.numbers {
+                    thead { tr { @for title in &rows[0] { th { (Text(title)) } } } }
+                    @for row in &rows[1..] { tr { @for cell in row { td { (Text(cell)) } } } }
+                }
+            },
+            Block::Histogram(it) => (histogram(it)),
+            Block::Figure(Figure { class, svg, caption }) => figure class=(class) {
+                div.scroll { (PreEscaped(svg)) }
+                figcaption { (Text(caption)) }
+            },
+        }
+    }
+}
+
+fn field(Field { label, text, alert, .. }: &Field) -> Markup {
+    let tone = alert.as_ref().filter(|alert| !alert.is_excused);
+    let tone = tone.map(|alert| if alert.rule.is_finding() { "finding" } else { "undecided" });
+    html! { p class={ "field " (tone.unwrap_or_default()) } { b { (label) } " " span { (Text(text)) } } }
+}
+
+fn steps(rows: &[StepRow]) -> Markup {
+    html! {
+        table.steps {
+            @for StepRow { depth, times, name, changes } in rows {
+                tr {
+                    td style=[(*depth > 0).then(|| format!("padding-left:{}em", 2 * depth))] {
+                        @if !times.is_empty() { span.quiet { (times) " × " } }
+                        (Text(name))
+                    }
+                    td { @for change in changes { span.change { (Text(change)) } " " } }
+                }
+            }
+        }
+    }
+}
+
+fn histogram(Histogram { name, bins }: &Histogram) -> Markup {
+    let peak = bins.iter().map(|bin| bin.runs).max().unwrap_or(0);
+    html! {
+        table.histogram {
+            thead { tr { th { (Text(name)) } th { "runs" } th {} } }
+            @for bin in bins {
+                tr { td { (bin.label) } td { (bin.share) } td { meter value=(bin.runs) max=(peak) {} } }
+            }
+        }
+    }
+}

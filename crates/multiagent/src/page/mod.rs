@@ -1,0 +1,243 @@
+//! A report in words. Every sentence and judgement about a result is written in this module.
+//!
+//! A [`Page`] is plain data: a headline, and sections of fields, steps, tables and figures. A front
+//! only [draws](draw) it. Each leads with the answer, in the user's own names and units.
+
+pub(crate) mod audit;
+pub mod draw;
+pub(crate) mod explore;
+pub(crate) mod figure;
+#[cfg(feature = "ledger")]
+pub(crate) mod ledger;
+pub(crate) mod model;
+mod phrases;
+mod plan;
+pub(crate) mod search;
+mod setting;
+pub(crate) mod simulate;
+pub(crate) mod solve;
+pub(crate) mod standing;
+pub(crate) mod verify;
+mod writer;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub(crate) use self::writer::Writer;
+pub use self::{
+    phrases::count,
+    setting::{Setting, Spelling},
+};
+use crate::{Conclusion, Fix, Location, Status, front::Replay};
+
+/// What a report says to a person. Its text may hold anything, so whatever draws it must escape it.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Page {
+    /// The answer.
+    pub headline: Heading,
+    /// The answer in a word or two, such as `Passed`.
+    pub outcome: String,
+    /// The paragraphs under the headline.
+    pub sections: Vec<Section>,
+    /// The version of the model, where the page is about one.
+    pub version: Option<String>,
+    /// How far an answer about a model can be relied on.
+    pub status: Option<Status>,
+}
+
+/// A sentence that answers a question.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Heading {
+    /// Whether the answer is good news.
+    pub conclusion: Conclusion,
+    /// The sentence.
+    pub text: String,
+}
+
+/// Blocks that belong together, such as all that is said of one loop.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Section {
+    /// The blocks, from the top.
+    pub blocks: Vec<Block>,
+    /// The plan that it tells of, for a front that can step through one.
+    pub replay: Option<Replay>,
+}
+
+/// One part of a section.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[expect(missing_docs, reason = "each variant has one field, which it describes")]
+pub enum Block {
+    /// The answer for one of several targets.
+    Heading(Heading),
+    /// Text under a word.
+    Field(Box<Field>),
+    /// Whole sentences.
+    Note { text: String },
+    /// A plan.
+    Steps { rows: Vec<StepRow> },
+    /// Figures, with a name at the start of each row. The first row has their titles.
+    Table { rows: Vec<Vec<String>> },
+    /// How many runs ended at each value.
+    Histogram(Histogram),
+    /// A drawing. A page has these only where [`PageOptions::figures`] asks for them.
+    Figure(Figure),
+}
+
+/// Text under a word, such as `Fix`.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Field {
+    /// The word. It is empty where the field goes on from the one before.
+    pub label: String,
+    /// What is said.
+    pub text: String,
+    /// What is wrong or in doubt. The fields after it, up to the next alert, go on about the same.
+    pub alert: Option<Alert>,
+    /// The change that the text offers.
+    pub fix: Option<Offer>,
+    /// Whether a terminal may break it into lines. It must not break a place or a command.
+    #[serde(skip)]
+    pub(crate) is_prose: bool,
+}
+
+/// A finding or a doubt, as code scanning tracks it.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Alert {
+    /// Its kind.
+    pub rule: Rule,
+    /// Whether a baseline accepts it, or the allowed gain covers it.
+    pub is_excused: bool,
+    /// What tells it from others of its kind, and stays the same while prices change.
+    #[serde(skip)]
+    pub(crate) identity: Vec<String>,
+    /// With none, it is about the whole model.
+    #[serde(skip)]
+    pub(crate) location: Option<Location>,
+    /// The figures of a loop, for programs.
+    #[serde(skip)]
+    pub(crate) properties: Value,
+}
+
+/// A kind of [`Alert`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[expect(missing_docs, reason = "`Rule::explained` says what each means")]
+pub enum Rule {
+    Loop,
+    MaxGain,
+    Undecided,
+    Stopped,
+    HiddenLoop,
+    Unreviewed,
+    OpenAssumption,
+}
+
+/// A fix, with what its amounts are of.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Offer {
+    /// What the price is in.
+    pub target: String,
+    /// The change, and the edit that makes it.
+    #[serde(flatten)]
+    pub fix: Fix,
+}
+
+/// One line of a plan.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct StepRow {
+    /// How many repeats it stands in.
+    pub depth: usize,
+    /// How often. It is empty in the line that stands for those left out.
+    pub times: String,
+    /// The rate, or the head of a repeat.
+    pub name: String,
+    /// What that takes and gives, such as `-50 gold`. The target is first.
+    pub changes: Vec<String>,
+}
+
+/// Runs by the value that they ended at, in rising order.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Histogram {
+    /// What the values are of.
+    pub name: String,
+    /// Each holds values of the same width.
+    pub bins: Vec<Bin>,
+}
+
+/// The runs that ended at some values.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Bin {
+    /// The values, in major units: `7`, or `20..24`.
+    pub label: String,
+    /// How many runs.
+    pub runs: u64,
+    /// The same as a percentage.
+    pub share: String,
+}
+
+/// A drawing.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Figure {
+    /// Its kind, as a class of [`draw::FIGURE_STYLE`].
+    pub class: String,
+    /// An `svg` element, in which every name is escaped.
+    pub svg: String,
+    /// How to read it.
+    pub caption: String,
+}
+
+/// Who a page is written for.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PageOptions {
+    /// How much of each list it has.
+    pub detail: Detail,
+    /// Whether it has drawings.
+    pub figures: bool,
+    /// What the front calls each option.
+    pub spelling: Spelling,
+    /// Where a review of the model was found.
+    pub review: ReviewSource,
+}
+
+/// How much of each list a page has. It always says what it leaves out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Detail {
+    /// About a screen.
+    #[default]
+    Brief,
+    /// Ten times as much, and how each claim was shown.
+    Long,
+    /// Every loop, step and digit.
+    All,
+}
+
+/// Where a review of the model was found.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum ReviewSource {
+    /// In no file. If the model is marked as reviewed, the user has vouched for it in this run.
+    #[default]
+    None,
+    /// In this file.
+    Recorded(String),
+    /// This file has a review of another version.
+    Outdated(String),
+}

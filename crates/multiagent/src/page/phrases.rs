@@ -1,0 +1,74 @@
+//! Small phrases that the pages of several jobs share.
+
+use crate::{Amount, Basis, Good, Location, Model, Withheld};
+
+/// `1 loop`, `2 loops`.
+pub fn count(number: impl ToString, thing: &str) -> String {
+    match number.to_string().as_str() {
+        "1" => format!("1 {thing}"),
+        number => format!("{number} {thing}s"),
+    }
+}
+
+/// `a, b and c`, or `a, b and 3 more`.
+pub(super) fn names(names: &[impl AsRef<str>], most: usize) -> String {
+    let mut words: Vec<_> = names.iter().take(most).map(|name| name.as_ref().to_owned()).collect();
+    words.extend((names.len() > most).then(|| format!("{} more", names.len() - most)));
+    match words.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => words.concat(),
+    }
+}
+
+/// An amount in major units for a small space, such as a cell or the label in a drawing.
+pub(super) fn compact(amount: &Amount, decimals: u32) -> String {
+    let text = amount.to_major(decimals);
+    if text.len() <= 26 { text } else { ends(&text, 6) }
+}
+
+/// The first and last digits of a long number, and its length.
+pub(super) fn ends(number: &str, leading: usize) -> String {
+    let digits = number.bytes().filter(u8::is_ascii_digit).count();
+    format!("{}…{} ({digits} digits)", &number[..leading], &number[number.len() - leading / 2..])
+}
+
+/// Enough of a version to tell it from others by eye.
+pub(super) fn short(version: &str) -> String {
+    version.trim_start_matches("sha256:").chars().take(6).collect()
+}
+
+/// ` on average`, for what holds only so.
+pub(super) fn on_average(basis: impl Into<Option<Basis>>) -> &'static str {
+    if basis.into() == Some(Basis::Expected) { " on average" } else { "" }
+}
+
+/// `potion`, or `shop.potion`.
+pub(super) fn label(model: &Model, good: &Good) -> String {
+    let (account, asset) = (good.account(), good.asset());
+    if account == model.player() { asset.to_owned() } else { format!("{account}.{asset}") }
+}
+
+/// ` (shop.econ:9)`, or ` (shop.xlsx, Prices!B7)`.
+pub(super) fn cited(location: Option<&Location>) -> String {
+    let Some(location) = location else { return String::new() };
+    match location.cell().filter(|cell| cell.contains('!')) {
+        Some(cell) => format!(" ({}, {cell})", location.file()),
+        None => format!(" ({}:{})", location.file(), location.line()),
+    }
+}
+
+/// Why steps may not repeat forever, whoever reviews the model and whatever is drawn.
+pub(super) fn obstacles(withheld: &[Withheld]) -> Option<String> {
+    let reasons = withheld.iter().filter_map(|reason| match reason {
+        Withheld::Unreviewed | Withheld::OpenAssumptions | Withheld::Draw => None,
+        Withheld::TurnsCapped => Some("the turns run out"),
+        Withheld::TargetCapped => Some("what it gains has a cap"),
+        Withheld::TargetGuarded => Some("a step stops working once enough has been gained"),
+        Withheld::Limited => Some("each pass uses up some of a limit"),
+        Withheld::NoGain => Some("nothing is gained"),
+        Withheld::NotRestored => Some("something else is used up, or piles up against a limit"),
+        Withheld::Intended => Some("a step is intended income"),
+    });
+    let reasons: Vec<_> = reasons.collect();
+    (!reasons.is_empty()).then(|| reasons.join(", and "))
+}

@@ -1,0 +1,105 @@
+//! Options by their meaning, and what each front calls them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize, de::value};
+
+/// An option that a sentence may point to. Unless a front spells it otherwise, it is shown as the
+/// command's flag of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[expect(missing_docs, reason = "each is the flag of that name")]
+pub enum Setting {
+    All,
+    Decimal,
+    Evidence,
+    Markup,
+    MaxDigits,
+    MaxGain,
+    MaxMemory,
+    MaxSeconds,
+    MaxStates,
+    /// The way to record a review, which is no flag.
+    Review,
+    Reviewed,
+    Set,
+    Solution,
+    Start,
+    Steps,
+    Stock,
+    Target,
+    Totals,
+    Until,
+    WriteBaseline,
+}
+
+/// What a front calls each option, such as `start={}`. A value takes the place of the `{}`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Spelling(pub BTreeMap<Setting, String>);
+
+impl Spelling {
+    /// An option with a value, which may be empty.
+    pub(crate) fn of(&self, setting: Setting, value: &str) -> String {
+        match self.0.get(&setting) {
+            Some(own) => own.replace("{}", if value.is_empty() { "…" } else { value }),
+            None => format!("--{} {value}", word(&setting)).trim_end().to_owned(),
+        }
+    }
+
+    /// Puts the front's own words into a text of a reader, such as an error or an assumption.
+    ///
+    /// Those name an option as `` `--start AMOUNT` ``. They cannot be reworded at their source, since
+    /// the text of an assumption is part of a model's version.
+    pub fn respell(&self, text: &str) -> String {
+        let mut pieces = text.split("`--");
+        let mut respelt = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let Some((option, rest)) = self.own_option(piece) else {
+                respelt.extend(["`--", piece]);
+                continue;
+            };
+            // Only a flag is passed.
+            for (verb, neutral) in [("Pass ", "Use "), ("pass ", "use "), ("give ", "use ")] {
+                if let Some(before) = respelt.strip_suffix(verb) {
+                    respelt = format!("{before}{neutral}");
+                }
+            }
+            respelt.extend([&option, rest]);
+        }
+        respelt
+    }
+
+    /// The front's word for the option that a text starts with, and the text after its backtick.
+    fn own_option<'a>(&self, text: &'a str) -> Option<(String, &'a str)> {
+        let (quoted, rest) = text.split_once('`')?;
+        let (name, value) = quoted.split_once(' ').unwrap_or((quoted, ""));
+        let setting =
+            Setting::deserialize(value::StrDeserializer::<value::Error>::new(name)).ok()?;
+        self.0.contains_key(&setting).then(|| (self.of(setting, value), rest))
+    }
+}
+
+/// The name that a plain variant has in JSON.
+pub(super) fn word(variant: &impl Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_front_is_told_of_options_in_its_own_words() {
+        let python = Spelling([(Setting::Start, "start={}".to_owned())].into());
+        let text =
+            "Pass `--start AMOUNT` to say how much, or pass `--stock unlimited`. `--start`, `--x";
+        assert_eq!(
+            python.respell(text),
+            "Use start=AMOUNT to say how much, or pass `--stock unlimited`. start=…, `--x"
+        );
+        assert_eq!(Spelling::default().respell(text), text);
+        assert_eq!(python.of(Setting::MaxGain, "N"), "--max-gain N");
+    }
+}

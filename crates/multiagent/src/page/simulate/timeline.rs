@@ -1,0 +1,127 @@
+//! Balances over time, from the first runs of a simulation played again.
+//!
+//! Each run gives its balances when its clock first reaches each of some moments. One that has
+//! ended by then gives those that it closed with.
+
+use std::convert::Infallible;
+
+use super::subject::{Column, Subject, label};
+use crate::{Amount, Error, Rounding, SimulateOptions, SimulateReport, Stop, trace_all};
+
+/// The most runs that are played again.
+const RUNS: u64 = 1_000;
+/// Long runs make the sample smaller, so that it has about this many steps, down to [`FEWEST_RUNS`].
+const STEPS: f64 = 3e6;
+const FEWEST_RUNS: u64 = 30;
+/// The most spans between moments.
+const SPANS: usize = 100;
+/// The most slots that are followed.
+const SLOTS: usize = 12;
+
+pub(crate) struct Timeline {
+    /// What counts the time.
+    pub(crate) clock: String,
+    /// The moments, in the clock's major units.
+    pub(crate) times: Vec<f64>,
+    pub(crate) series: Vec<Series>,
+    pub(crate) runs: u64,
+    pub(crate) stop: Option<Stop>,
+}
+
+pub(crate) struct Series {
+    pub(crate) name: String,
+    /// The 10th, 50th and 90th percentile at each moment, in major units.
+    pub(crate) bands: Vec<[f64; 3]>,
+}
+
+impl Timeline {
+    pub(crate) fn sample_size(report: &SimulateReport) -> u64 {
+        let affordable = (STEPS / report.steps().mean().unwrap_or(STEPS)) as u64;
+        affordable.clamp(FEWEST_RUNS, RUNS).min(report.runs()).max(1)
+    }
+
+    /// With no clock, time is counted in steps.
+    pub(crate) fn sample(
+        report: &SimulateReport,
+        subject: &Subject,
+        options: &SimulateOptions,
+        clock: Option<&str>,
+    ) -> Result<Self, Error> {
+        let slots = &Column::all(report.model())?;
+        let measure = clock.map_or(Subject::Steps, |it| Subject::Balance(it.to_owned()));
+        let clock = slots.iter().position(|it| Some(it.name.as_str()) == clock);
+        let start = clock.map(|at| slots[at].opening.clone()).unwrap_or_default();
+        let ends = measure.values(report);
+        let moments = moments(&start, &ends.max().unwrap_or_default());
+        let followed = followed(report, subject, slots, clock);
+        let mut samples = vec![vec![Vec::new(); moments.len()]; followed.len()];
+        let replayed = trace_all(report.model(), options, |_, trace| {
+            let (mut step, mut next, mut latest) = (0u64, 0, Vec::new());
+            let mut record = |moment: usize, balances: &[Amount]| {
+                for ((samples, held), &at) in samples.iter_mut().zip(balances).zip(&followed) {
+                    samples[moment].push(major(held, slots[at].decimals));
+                }
+            };
+            let Ok(()) = trace.walk(|held| {
+                latest.clear();
+                latest.extend(followed.iter().map(|&at| held[at].clone()));
+                let now = clock.map_or(step.into(), |at| held[at].clone());
+                while moments.get(next).is_some_and(|moment| *moment <= now) {
+                    record(next, &latest);
+                    next += 1;
+                }
+                step += 1;
+                Ok::<_, Infallible>(())
+            });
+            (next..moments.len()).for_each(|moment| record(moment, &latest));
+            Ok::<_, Error>(())
+        })?;
+        let series = followed.iter().zip(samples).filter_map(|(&at, samples)| {
+            let bands: Vec<_> = samples.into_iter().map(band).collect::<Option<_>>()?;
+            let moves = bands.as_flattened().iter().any(|&it| it != bands[0][0]);
+            moves.then(|| Series { name: label(report, &slots[at].name), bands })
+        });
+        Ok(Self {
+            clock: measure.name(report),
+            times: moments.iter().map(|it| major(it, ends.decimals())).collect(),
+            series: series.collect(),
+            runs: replayed.runs(),
+            stop: replayed.stop(),
+        })
+    }
+}
+
+/// Evenly spaced from one to the other, in whole minor units.
+fn moments(start: &Amount, end: &Amount) -> Vec<Amount> {
+    let length = (end.clone() - start).max(0.into());
+    let at = |span| (length.clone() * span).divided_by(SPANS, Rounding::Floor).ok();
+    let mut moments: Vec<_> = (0..=SPANS).filter_map(at).map(|it| it + start).collect();
+    moments.dedup();
+    moments
+}
+
+/// The subject first, then the slots that runs leave changed, then any that may move on the way.
+fn followed(
+    report: &SimulateReport,
+    subject: &Subject,
+    slots: &[Column],
+    clock: Option<usize>,
+) -> Vec<usize> {
+    let ranks = report.balances().zip(slots).map(|((name, closing), slot)| {
+        (*subject != Subject::Balance(name), !slot.is_changed(&closing))
+    });
+    let mut ranked: Vec<_> = ranks.zip(0..).filter(|it| Some(it.1) != clock).collect();
+    ranked.sort_unstable();
+    ranked.into_iter().map(|it| it.1).take(SLOTS).collect()
+}
+
+/// There is none with no run, or with a balance too large to draw.
+fn band(mut values: Vec<f64>) -> Option<[f64; 3]> {
+    values.sort_by(f64::total_cmp);
+    values.last().filter(|it| it.is_finite())?;
+    Some([10, 50, 90].map(|percent| values[(values.len() * percent).div_ceil(100) - 1]))
+}
+
+fn major(amount: &Amount, decimals: u32) -> f64 {
+    amount.to_major(decimals).parse().expect("digits are a float")
+}
