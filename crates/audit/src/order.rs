@@ -1,21 +1,16 @@
-//! Puts firing counts in an order that can be played.
-//!
-//! It is greedy, and repeats any pattern that shows. Where nothing can fire, it may take credit,
-//! by supposing that it had started with what is lacking.
+//! The solver's greedy order for firing counts, from the start that the audit supposes.
 
 use std::collections::BTreeSet;
 
-use multiagent_kernel::{Integer, MoveId, Phase, Stop, Term};
+use multiagent_kernel::{Integer, MoveId, SlotId, Stop, Term};
+pub(crate) use multiagent_solve::order::Pace;
+use multiagent_solve::order::{self, Manner, Ordered};
 
 use crate::{
     play::{Counts, Play, State, Summary, nearest},
-    scope::{Scope, ceil_div, magnitude},
+    ranges,
+    scope::{Scope, magnitude},
 };
-
-/// How many plays an order may take, besides a few for each move.
-const PLAYS: usize = 1_000;
-/// The longest pattern that is repeated, in plays.
-const PATTERN: usize = 24;
 
 /// What an order may suppose about its start.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,37 +23,23 @@ pub(crate) enum Credit {
     Ample,
 }
 
-/// Which move an order fires next.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pace {
-    /// One that can fire all at once, which makes the shortest plan to read.
-    Batches,
-    /// One that the next sale is waiting for, which ties up the least money.
-    OnDemand,
-}
-
-pub(crate) struct Order<'a> {
-    scope: &'a Scope<'a>,
-    /// What is still to fire, suppliers first.
-    left: Vec<(MoveId, Integer)>,
-    state: State<'a>,
+pub(crate) struct Order {
     pub(crate) plays: Vec<Play>,
     pub(crate) summary: Summary,
     /// Between how many moves it could choose when it first took credit.
     pub(crate) choices: usize,
+    is_whole: bool,
 }
 
-impl<'a> Order<'a> {
+impl Order {
     /// Orders as much as it can. `choice` picks the move that it first takes credit for.
     pub(crate) fn new(
-        scope: &'a Scope<'a>,
-        mut state: State<'a>,
+        scope: &Scope,
+        mut state: State,
         counts: &Counts,
         (pace, credit): (Pace, Credit),
         choice: usize,
     ) -> Result<Self, Stop> {
-        let mut left: Vec<_> = counts.clone().into_iter().collect();
-        left.sort_by_key(|(id, _)| scope.rank(*id));
         for term in tools(scope, counts).filter(|_| credit != Credit::None) {
             state.set(term.slot, nearest(term, state.get(term.slot)).clone());
         }
@@ -68,136 +49,34 @@ impl<'a> Order<'a> {
             let plenty = terms.map(|(term, count)| &term.least + magnitude(&term.delta) * count);
             state.set(scope.target, plenty.sum());
         }
-        let (plays, summary) = Default::default();
-        let mut order = Self { scope, left, state, plays, summary, choices: 0 };
-        let mut last = None;
-        for _ in 0..PLAYS + 8 * counts.len() {
-            scope.budget.check(Phase::Loops, 0)?;
-            let wanted = (pace == Pace::OnDemand).then(|| order.wanted()).flatten();
-            let mut next = wanted.or_else(|| order.next(last));
-            if next.is_none() && credit != Credit::None {
-                next = order.borrow(if order.choices == 0 { choice } else { 0 });
-            }
-            let Some((id, units)) = next else { break };
-            last = Some(id);
-            order.push(Play::Fire(id, units));
-            // Running on with a pattern stocks up for later, which on demand is a last resort.
-            if pace == Pace::Batches || order.plays.len() > PLAYS / 2 {
-                order.repeat_pattern();
-            }
-        }
-        Ok(order)
+        let mut counts = Vec::from_iter(counts.clone());
+        counts.sort_by_key(|(id, _)| scope.rank(*id));
+        let manner = Manner {
+            pace,
+            money: scope.target,
+            start: &|slot| state.get(slot).clone(),
+            credit: (credit != Credit::None).then_some(choice),
+            range: &|slot: SlotId| ranges::interval(slot, &scope.ranges[slot.index()]),
+        };
+        let Ordered { plays, is_whole, choices } =
+            order::greedy(scope.net, &counts, &manner, scope.budget)?;
+        let plays = named(plays, &counts);
+        let summary = Summary::of(scope.net, &plays);
+        debug_assert!(summary.is_some(), "the supposed start allows the whole order");
+        Ok(Self { plays, summary: summary.unwrap_or_default(), choices, is_whole })
     }
 
     pub(crate) fn is_whole(&self) -> bool {
-        self.left.is_empty()
+        self.is_whole
     }
+}
 
-    /// The first move that can fire all at once, or else the next in turn that can fire at all.
-    fn next(&self, last: Option<MoveId>) -> Option<(MoveId, Integer)> {
-        let mut partial = Vec::new();
-        for (id, count) in &self.left {
-            let times = self.state.times(&self.scope.net[*id].terms, count);
-            if times == *count {
-                return Some((*id, times));
-            }
-            partial.extend((!times.is_zero()).then_some((*id, times)));
-        }
-        let last = last.map(|id| self.scope.rank(id));
-        partial.into_iter().min_by_key(|(id, _)| Some(self.scope.rank(*id)) <= last)
-    }
-
-    /// A sale that can be made now, or else the first thing that the last move in line waits for.
-    fn wanted(&self) -> Option<(MoveId, Integer)> {
-        let Self { scope, state, left, .. } = self;
-        let times = |id: MoveId, most: &Integer| state.times(&scope.net[id].terms, most);
-        let sales = left.iter().filter(|(id, _)| scope.pay(*id) > Integer::ZERO);
-        let mut ready = sales.clone().map(|(id, count)| (*id, times(*id, count)));
-        if let Some(sale) = ready.find(|(_, times)| !times.is_zero()) {
-            return Some(sale);
-        }
-        let takings = |(id, count): &&(MoveId, Integer)| scope.pay(*id) * count;
-        let (mut id, mut units) = (sales.max_by_key(takings).or(left.last())?.0, Integer::ONE);
-        let mut waiting = BTreeSet::from([id]);
-        while times(id, &units).is_zero() {
-            let unmet =
-                |term: &&Term| term.slot != scope.target && !term.admits(state.get(term.slot));
-            let term = scope.net[id].terms.iter().find(unmet)?;
-            let gap = nearest(term, state.get(term.slot)) - state.get(term.slot);
-            let helps = |id: MoveId| scope.net[id].delta(term.slot).signum() == gap.signum();
-            let (supplier, count) = left.iter().find(|it| helps(it.0) && waiting.insert(it.0))?;
-            id = *supplier;
-            units = ceil_div(&magnitude(&gap), &magnitude(&scope.net[id].delta(term.slot)));
-            units = units.min(count.clone());
-        }
-        Some((id, times(id, &units)))
-    }
-
-    /// Supposes a start from which one more move can fire, preferring one that lacks least.
-    fn borrow(&mut self, choice: usize) -> Option<(MoveId, Integer)> {
-        let Scope { net, ranges, target, .. } = self.scope;
-        let options = self.left.iter().filter_map(|(id, _)| {
-            let terms = self.summary.joined(net, &Play::Fire(*id, Integer::ONE))?;
-            if terms.iter().any(|term| ranges[term.slot.index()].admitted_by(term).is_none()) {
-                return None;
-            }
-            let lacking = net[*id].terms.iter().filter(|it| !it.admits(self.state.get(it.slot)));
-            let goods = lacking.filter(|term| term.slot != *target);
-            let gaps = goods.map(|it| {
-                magnitude(&(nearest(it, self.state.get(it.slot)) - self.state.get(it.slot)))
-            });
-            Some((gaps.sum::<Integer>(), self.scope.rank(*id), *id))
-        });
-        let mut options: Vec<_> = options.collect();
-        options.sort();
-        if self.choices == 0 {
-            self.choices = options.len();
-        }
-        let &(_, _, id) = options.get(choice)?;
-        for term in &net[id].terms {
-            self.state.set(term.slot, nearest(term, self.state.get(term.slot)).clone());
-        }
-        Some((id, Integer::ONE))
-    }
-
-    fn push(&mut self, play: Play) {
-        let plays = std::slice::from_ref(&play);
-        let summary = Summary::of(self.scope.net, plays).expect("the state allows the play");
-        self.state.fire(summary.terms(), &Integer::ONE);
-        let fits = self.summary.extend(self.scope.net, &play);
-        debug_assert!(fits, "the supposed start allows the whole order");
-        let fired = Play::counts(plays);
-        self.left.retain_mut(|(id, count)| {
-            fired.get(id).into_iter().for_each(|fired| *count -= fired);
-            !count.is_zero()
-        });
-        self.plays.push(play);
-    }
-
-    /// Where the last few plays echo the few before, goes on with them as long as it can.
-    fn repeat_pattern(&mut self) {
-        let alike = |pair: (&Play, &Play)| match pair {
-            (Play::Fire(a, _), Play::Fire(b, _)) => a == b,
-            (a, b) => a == b,
-        };
-        for length in 1..=PATTERN.min(self.plays.len() / 2) {
-            let (earlier, pattern) = self.plays[self.plays.len() - 2 * length..].split_at(length);
-            if !earlier.iter().zip(pattern).all(alike) || Play::nesting(pattern) > 1 {
-                continue;
-            }
-            let left = |id| self.left.iter().find(|it| it.0 == id).map(|it| &it.1);
-            let passes = (Play::counts(pattern).into_iter())
-                .map(|(id, count)| left(id).map_or(Integer::ZERO, |left| left / count));
-            let Some(summary) = Summary::of(self.scope.net, pattern) else { continue };
-            let times = self.state.times(summary.terms(), &passes.min().unwrap_or_default());
-            if times > Integer::ONE {
-                let pattern = self.plays.split_off(self.plays.len() - length);
-                Play::repeat(&times, &pattern).into_iter().for_each(|play| self.push(play));
-                self.plays.pop();
-                return self.plays.extend(Play::repeat(&(times + 1u8), &pattern));
-            }
-        }
-    }
+fn named(plays: Vec<order::Play>, counts: &[(MoveId, Integer)]) -> Vec<Play> {
+    let name = |play| match play {
+        order::Play::Fire(at, units) => Play::Fire(counts[at].0, units),
+        order::Play::Repeat(times, pass) => Play::Repeat(times, named(pass, counts)),
+    };
+    plays.into_iter().map(name).collect()
 }
 
 /// What some moves ask of slots that none of them changes.

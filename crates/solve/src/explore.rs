@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use multiagent_kernel::{Budget, Integer, MoveId, Net, SlotId, Stop};
+use multiagent_kernel::{Budget, Integer, MoveId, Net, Stop};
 
 use crate::{
+    Interval,
     bfs::{Bfs, Key},
     engine::{Halt, Space, StateId},
 };
@@ -16,17 +17,6 @@ pub struct Exploration {
     pub depth: Option<u64>,
     /// It ends at the first state that lies in every interval of any one of these lists.
     pub until: Vec<Vec<Interval>>,
-}
-
-/// Some balances of a slot.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Interval {
-    /// The slot.
-    pub slot: SlotId,
-    /// The lowest balance.
-    pub least: Integer,
-    /// The highest balance, if there is one.
-    pub most: Option<Integer>,
 }
 
 /// How much of a net was explored.
@@ -95,10 +85,5 @@ impl Interval {
     #[inline]
     pub(crate) fn contains(&self, space: &Space, id: StateId) -> bool {
         self.admits(&space.balance(id, self.slot))
-    }
-
-    #[inline]
-    pub(crate) fn admits(&self, balance: &Integer) -> bool {
-        *balance >= self.least && self.most.as_ref().is_none_or(|most| balance <= most)
     }
 }

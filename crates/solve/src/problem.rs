@@ -16,6 +16,19 @@ pub struct Problem {
     pub estimates: Vec<Estimate>,
 }
 
+#[cfg(feature = "cp")]
+impl Problem {
+    /// What the goal asks of each slot of a net.
+    pub(crate) fn goal_by_slot(&self, net: &multiagent_kernel::Net) -> Vec<Interval> {
+        let anything = |slot| Interval { slot, least: Integer::ZERO, most: None };
+        let mut goal: Vec<_> = net.slot_ids().map(anything).collect();
+        for Interval { slot, least, most } in &self.goal {
+            goal[slot.index()].narrow(least, most.as_ref());
+        }
+        goal
+    }
+}
+
 /// A claim that from any state in some intervals, the goal is at least so far away.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Estimate {

@@ -125,7 +125,8 @@ fn by_states(task: &Task, flows: &[Flow], bounds: &mut Bounds) {
     let mut states = Integer::ONE;
     let hopeless = Integer::ONE << 256;
     let loose = (0..part_of.len()).filter(|&it| part_of[it].is_none() && !task.only_worsens(it));
-    let spans = loose.map(|slot| task.span(slot)).map(|span| Some(span.most? - span.least + 1u8));
+    let spans =
+        loose.map(|slot| &task.ranges[slot]).map(|it| Some(it.most.as_ref()? - &it.least + 1u8));
     for count in values.iter().cloned().map(Some).chain(spans) {
         match count {
             Some(count) if states < hopeless => states *= count,

@@ -1,4 +1,4 @@
-//! What Pumpkin decides when its conflicts suggest nothing: first of all, then.
+//! What Pumpkin decides when its conflicts suggest nothing, as at the start.
 
 use pumpkin_core::{
     branching::{Brancher, BrancherEvent, SelectionContext},

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use multiagent_kernel::{Budget, Integer, MoveId, SlotId, Term};
 
-use super::{
-    order::{NoOrder, arrange},
-    task::{Task, ZERO},
+use super::task::{Task, ZERO};
+use crate::{
+    lp::Effort,
+    order::exhaustive::{NoOrder, arrange},
 };
-use crate::lp::Effort;
 
 /// Clauses that one set of starved moves may give, beyond those of the proposal's own.
 const SPARE_CLAUSES: usize = 32;
@@ -103,7 +103,7 @@ pub(super) fn landmark(task: &Task, counts: &[u64]) -> Option<Cut> {
     while let Some(state) = pending.pop() {
         let balance =
             |slot| places.get(&slot).map_or(&task.net.opening[slot], |&it: &usize| &state[it]);
-        let is_goal = task.goal.iter().enumerate().all(|(slot, goal)| goal.contains(balance(slot)));
+        let is_goal = task.goal.iter().enumerate().all(|(slot, goal)| goal.admits(balance(slot)));
         if is_goal || !effort.spend(task.moves.len() + task.goal.len()) {
             return None;
         }

@@ -6,12 +6,15 @@ use super::{
     Halt, Solved, Unsuitable, bounds,
     cuts::{self, Cut},
     flows::{self, Flow},
-    order::{NoOrder, arrange},
     program::{self, Bounds, Program, Row},
     proposer::{Answer, Proposer},
-    task::{Range, Task},
+    task::Task,
 };
-use crate::{End, Path, Proposal, lp::Effort};
+use crate::{
+    End, Path, Proposal,
+    lp::Effort,
+    order::exhaustive::{NoOrder, arrange},
+};
 
 /// The effort for ordering one proposal.
 const ORDER_EFFORT: Effort = Effort(50_000_000);
@@ -77,8 +80,7 @@ impl<'a> Run<'a> {
 
     fn minimize_all(&mut self) -> Result<(), Halt> {
         let task = self.task;
-        let is_met = |(goal, opening): (&Range, _)| goal.contains(opening);
-        if task.goal.iter().zip(&task.net.opening).all(is_met) {
+        if task.goal.iter().zip(&task.net.opening).all(|(goal, opening)| goal.admits(opening)) {
             self.best = Some((task.cost_of(&[]), Path::new()));
         }
         let flows = flows::find(task, self.budget)?;
@@ -114,7 +116,7 @@ impl<'a> Run<'a> {
     fn compile(&mut self, flows: &[Flow], cost: usize) -> Result<Option<Proposer>, Halt> {
         let (task, budget) = (self.task, self.budget);
         let build = |rows, bounds| {
-            Proposer::new(task, flows, &Program::new(task, rows, bounds), cost, budget)
+            Proposer::new(task, flows, Program::new(task, rows, bounds), cost, budget)
         };
         let mut trials = TRIAL_BOUNDS.into_iter();
         loop {

@@ -12,7 +12,6 @@ mod encode;
 mod flows;
 mod minimize;
 mod mps;
-mod order;
 mod prices;
 mod program;
 mod proposer;
@@ -22,9 +21,9 @@ mod task;
 
 pub use mps::{Names, mps};
 use multiagent_kernel::{Budget, Integer, MoveId, Net, SlotId, Stop};
-pub use order::{NoOrder, order};
 pub use solution::{BadSolution, Fault, read_solution};
 
+pub use crate::order::exhaustive::{NoOrder, order};
 use crate::{Problem, Proposal};
 
 /// The result of [`solve`].

@@ -5,8 +5,9 @@ use multiagent_kernel::{Integer, Term};
 
 use super::{
     flows::Flow,
-    task::{Range, Task, ZERO},
+    task::{Task, ZERO},
 };
+use crate::Interval;
 
 /// The most that each column can be, where that is known.
 pub(super) type Bounds = Vec<Option<Integer>>;
@@ -65,9 +66,9 @@ pub(super) fn balance_rows(task: &Task, flows: &[Flow]) -> Vec<Row> {
     }
     let mut rows = Vec::new();
     for slot in task.slots_by_descent() {
-        let (span, opening) = (task.span(slot), &task.net.opening[slot]);
-        closing[slot].narrow(&span.least, span.most.as_ref());
-        let Range { least, most } = &closing[slot];
+        let (range, opening) = (&task.ranges[slot], &task.net.opening[slot]);
+        closing[slot].narrow(&range.least, range.most.as_ref());
+        let Interval { least, most, .. } = &closing[slot];
         let mut push = |sign: i8, limit: Integer, reason| {
             let changes = task.users[slot].iter().filter(|(_, term)| term.delta != *ZERO);
             let terms: Vec<_> = changes.map(|(at, term)| (*at, &term.delta * sign)).collect();

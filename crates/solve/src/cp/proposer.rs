@@ -7,7 +7,7 @@ use pumpkin_core::{
     branching::branchers::autonomous_search::AutonomousSearch,
     predicate,
     proof::ConstraintTag,
-    results::{ProblemSolution, SatisfactionResultUnderAssumptions as Outcome},
+    results::{ProblemSolution, SatisfactionResultUnderAssumptions as Satisfaction},
     termination::TerminationCondition,
     variables::DomainId,
 };
@@ -55,7 +55,7 @@ impl Proposer {
     pub(super) fn new(
         task: &Task,
         flows: &[Flow],
-        program: &Program,
+        mut program: Program,
         cost: usize,
         budget: &Budget,
     ) -> Result<Self, Halt> {
@@ -71,19 +71,10 @@ impl Proposer {
         // A column of a guard that is too large is left out, and the rows that name it too.
         let most: Vec<_> =
             program.bounds.iter().map(|most| most.as_ref().and_then(small)).collect();
-        let fits = |row: &&super::program::Row| row.terms.iter().all(|(at, _)| most[*at].is_some());
-        let fitting;
-        let program = if most.contains(&None) {
-            let rows = program.rows.iter().filter(fits).cloned().collect();
-            fitting =
-                Program { columns: program.columns.clone(), bounds: program.bounds.clone(), rows };
-            &fitting
-        } else {
-            program
-        };
+        program.rows.retain(|row| row.terms.iter().all(|(at, _)| most[*at].is_some()));
         let most: Vec<_> = most.iter().map(|most| most.unwrap_or(0)).collect();
         let mut encoder = Encoder::new(&most);
-        if let Some(row) = encoder.write(task, flows, program, budget)? {
+        if let Some(row) = encoder.write(task, flows, &program, budget)? {
             return Err(Halt::Unsuitable(match row.reason {
                 Reason::Floor(slot) | Reason::Ceiling(slot) => {
                     Unsuitable::LargeAmounts(SlotId::new(slot))
@@ -114,7 +105,7 @@ impl Proposer {
         let priced = if encoder.choices.len() > 1 {
             Vec::new()
         } else {
-            prices::rows(program, each, budget)?
+            prices::rows(&program, each, budget)?
         };
         let mut rows = priced
             .iter()
@@ -199,15 +190,15 @@ impl Proposer {
             &mut self.resolver,
             &limit,
         ) {
-            Outcome::Satisfiable(found) => {
+            Satisfaction::Satisfiable(found) => {
                 let count =
                     |&count| found.solution().get_integer_value(count).unsigned_abs().into();
                 Ok(Answer::Counts(self.counts.iter().map(count).collect()))
             }
-            Outcome::Unsatisfiable(_) | Outcome::UnsatisfiableUnderAssumptions(_) => {
+            Satisfaction::Unsatisfiable(_) | Satisfaction::UnsatisfiableUnderAssumptions(_) => {
                 Ok(Answer::None)
             }
-            Outcome::Unknown(_) => watch.stop.map_or(Ok(Answer::GaveUp), Err),
+            Satisfaction::Unknown(_) => watch.stop.map_or(Ok(Answer::GaveUp), Err),
         }
     }
 }

@@ -2,38 +2,11 @@
 
 use std::collections::VecDeque;
 
-use multiagent_kernel::{Integer, MoveId, Net, Term};
+use multiagent_kernel::{Budget, Integer, MoveId, Net, Term, Unwatched};
 
-use crate::Problem;
+use crate::{Interval, Problem, Ranges};
 
 pub(super) const ZERO: &Integer = &Integer::ZERO;
-
-/// The balances from `least` to `most`.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Range {
-    pub(super) least: Integer,
-    pub(super) most: Option<Integer>,
-}
-
-impl Range {
-    /// What the goal asks of each slot.
-    pub(super) fn of_goal(net: &Net, problem: &Problem) -> Vec<Self> {
-        let mut goal = vec![Self::default(); net.opening.len()];
-        for interval in &problem.goal {
-            goal[interval.slot.index()].narrow(&interval.least, interval.most.as_ref());
-        }
-        goal
-    }
-
-    pub(super) fn narrow(&mut self, least: &Integer, most: Option<&Integer>) {
-        self.least = least.max(&self.least).clone();
-        self.most = self.most.as_ref().into_iter().chain(most).min().cloned();
-    }
-
-    pub(super) fn contains(&self, balance: &Integer) -> bool {
-        *balance >= self.least && self.most.as_ref().is_none_or(|most| balance <= most)
-    }
-}
 
 /// The moves that are kept are known by their place in `ids`. If the net has a plan, then these
 /// moves have one that costs no more.
@@ -43,24 +16,29 @@ pub(super) struct Task<'a> {
     pub(super) moves: Vec<&'a [Term]>,
     /// For each slot, the moves that read or change it.
     pub(super) users: Vec<Vec<(usize, &'a Term)>>,
-    pub(super) goal: Vec<Range>,
+    /// For each slot, the balances that these moves keep it to.
+    pub(super) ranges: Vec<Interval>,
+    pub(super) goal: Vec<Interval>,
     /// For each slot, the balances at which it hinders neither the goal nor any move.
-    pub(super) ample: Vec<Range>,
+    pub(super) ample: Vec<Interval>,
     /// For each cost, what each move adds to it. There is at least one.
     pub(super) costs: Vec<Vec<Integer>>,
 }
 
 impl<'a> Task<'a> {
     pub(super) fn new(net: &'a Net, problem: &Problem) -> Self {
-        let live = Self::of(net, problem, net.move_ids().collect()).live();
-        let live = Self::of(net, problem, live);
-        let helpful = live.ids.iter().zip(live.helpful(true)).filter(|(_, helps)| *helps);
-        Self::of(net, problem, helpful.map(|(id, _)| *id).collect())
+        let live = Self::of(net, problem, net.move_ids());
+        let helpful = live.ids.iter().zip(live.helpful()).filter(|(_, helps)| *helps);
+        Self::of(net, problem, helpful.map(|(id, _)| *id))
     }
 
-    fn of(net: &'a Net, problem: &Problem, ids: Vec<MoveId>) -> Self {
+    /// The task with those of some moves that can fire.
+    fn of(net: &'a Net, problem: &Problem, moves: impl Iterator<Item = MoveId>) -> Self {
+        let Ranges { slots: ranges, live: mut ids } =
+            Ranges::new(net, moves, &Budget::new(&Unwatched)).expect("nothing watches");
+        ids.sort_unstable();
         let moves: Vec<_> = ids.iter().map(|&id| &net[id].terms[..]).collect();
-        let goal = Range::of_goal(net, problem);
+        let goal = problem.goal_by_slot(net);
         let (mut users, mut ample) = (vec![Vec::new(); goal.len()], goal.clone());
         for (at, terms) in moves.iter().enumerate() {
             for term in *terms {
@@ -79,42 +57,17 @@ impl<'a> Task<'a> {
         if costs.is_empty() {
             costs.push(vec![Integer::ONE; moves.len()]);
         }
-        Self { net, ids, moves, users, goal, ample, costs }
-    }
-
-    /// The moves that could fire if any slot that rises or falls at all did so without end.
-    fn live(&self) -> Vec<MoveId> {
-        let is_unmet = |term: &Term| !term.admits(&self.net.opening[term.slot.index()]);
-        let mut unmet: Vec<_> =
-            self.moves.iter().map(|terms| terms.iter().filter(|it| is_unmet(it)).count()).collect();
-        let mut pending: Vec<_> = (0..unmet.len()).filter(|&at| unmet[at] == 0).collect();
-        let mut moved = vec![[false; 2]; self.users.len()];
-        while let Some(at) = pending.pop() {
-            for term in self.moves[at].iter().filter(|term| term.delta != *ZERO) {
-                let (slot, rises) = (term.slot.index(), term.delta > *ZERO);
-                if std::mem::replace(&mut moved[slot][usize::from(rises)], true) {
-                    continue;
-                }
-                for &(user, term) in &self.users[slot] {
-                    if is_unmet(term) && (term.least > self.net.opening[slot]) == rises {
-                        unmet[user] -= 1;
-                        pending.extend((unmet[user] == 0).then_some(user));
-                    }
-                }
-            }
-        }
-        self.ids.iter().zip(unmet).filter(|(_, unmet)| *unmet == 0).map(|(id, _)| *id).collect()
+        Self { net, ids, moves, users, ranges, goal, ample, costs }
     }
 
     /// The moves that lower a cost, or shift a slot the way that the goal or another such move
     /// wants. A plan stays one when all others are struck from it.
-    /// That is so only if `making_room` counts as help.
-    pub(super) fn helpful(&self, making_room: bool) -> Vec<bool> {
+    fn helpful(&self) -> Vec<bool> {
         let mut helps = vec![false; self.moves.len()];
         let mut wanted = vec![[false; 2]; self.users.len()];
         let wishes = |slot: usize, least: &Integer, most: &Option<Integer>| {
             let up = (least > ZERO).then_some((slot, true));
-            up.into_iter().chain((making_room && most.is_some()).then_some((slot, false)))
+            up.into_iter().chain(most.is_some().then_some((slot, false)))
         };
         let of_move = |at: usize| {
             self.moves[at].iter().flat_map(|it| wishes(it.slot.index(), &it.least, &it.most))
@@ -153,16 +106,6 @@ impl<'a> Task<'a> {
     ) -> impl Iterator<Item = (usize, &'a Term)> {
         let shifts = move |term: &Term| if up { term.delta > *ZERO } else { term.delta < *ZERO };
         self.users[slot].iter().copied().filter(move |(_, term)| shifts(term))
-    }
-
-    /// The balances that a slot can ever hold, by what the moves that change it ask of it.
-    pub(super) fn span(&self, slot: usize) -> Range {
-        let opening = &self.net.opening[slot];
-        let lows = self.shifters(slot, false).map(|(_, term)| &term.least + &term.delta);
-        let most = self.shifters(slot, true).try_fold(opening.clone(), |most, (_, term)| {
-            Some(most.max(term.most.as_ref()? + &term.delta))
-        });
-        Range { least: lows.fold(opening.clone(), Ord::min), most }
     }
 
     /// Whether firing less can never leave a slot worse off: it is a plain supply or a plain tally.
@@ -204,10 +147,5 @@ impl<'a> Task<'a> {
     pub(super) fn cost_of(&self, counts: &[u64]) -> Vec<Integer> {
         let total = |cost: &Vec<Integer>| cost.iter().zip(counts).map(|(each, &n)| each * n).sum();
         self.costs.iter().map(total).collect()
-    }
-
-    /// How many terms the moves have in all.
-    pub(super) fn size(&self) -> usize {
-        self.moves.iter().map(|terms| terms.len()).sum()
     }
 }

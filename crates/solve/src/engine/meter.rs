@@ -8,6 +8,7 @@ const PERIOD: usize = 1 << 15;
 /// Counts the work of a run.
 pub(crate) struct Meter<'a> {
     budget: &'a Budget<'a>,
+    phase: Phase,
     /// The work that may be done before the next question.
     credit: usize,
     /// The states to report as progress.
@@ -17,7 +18,12 @@ pub(crate) struct Meter<'a> {
 impl<'a> Meter<'a> {
     /// A meter that asks at its first tick, so that a run which is cancelled already does nothing.
     pub(crate) fn new(budget: &'a Budget<'a>) -> Self {
-        Self { budget, credit: 0, states: 0 }
+        Self::during(Phase::States, budget)
+    }
+
+    /// The same, for work that comes before any state.
+    pub(crate) fn during(phase: Phase, budget: &'a Budget<'a>) -> Self {
+        Self { budget, phase, credit: 0, states: 0 }
     }
 
     /// Accounts for some work.
@@ -28,6 +34,6 @@ impl<'a> Meter<'a> {
             return Ok(());
         }
         self.credit = PERIOD;
-        self.budget.check(Phase::States, self.states)
+        self.budget.check(self.phase, self.states)
     }
 }

@@ -15,7 +15,6 @@ mod space;
 mod store;
 mod survey;
 mod table;
-mod tokens;
 mod triggers;
 mod width;
 

@@ -1,12 +1,15 @@
 //! What is known of a net before any state is stored: which moves may ever fire, which slots need
 //! a field, and how large those fields can get.
 
-use std::collections::VecDeque;
-
 use dashu_base::BitTest;
-use multiagent_kernel::{Integer, MoveId, Net, SlotId, Stop, Term};
+use multiagent_kernel::{Integer, MoveId, Net, SlotId, Stop};
+use rustc_hash::FxHashSet;
 
-use super::{lists::Lists, meter::Meter, tokens};
+use super::meter::Meter;
+use crate::{
+    Interval, Ranges,
+    tokens::{self, Group, Seeds},
+};
 
 /// Where the balance of a slot is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +39,8 @@ pub(super) struct Demand {
 pub(crate) struct Survey {
     /// The moves that may ever fire, in order.
     pub(crate) live: Vec<MoveId>,
+    /// For each slot, balances that it never leaves.
+    pub(crate) ranges: Vec<Interval>,
     /// The home of each slot.
     pub(crate) homes: Vec<Home>,
     /// Disjoint sets of slots that hold at most one token between them.
@@ -55,7 +60,7 @@ impl Survey {
         ignored: &[SlotId],
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        let live = live_moves(net, meter)?;
+        let (Ranges { slots: ranges, live }, groups) = invariants(net, ignored, meter)?;
         let mut own: Vec<Option<Demand>> = vec![None; net.opening.len()];
         let mut may_share = vec![true; net.opening.len()];
         for &id in &live {
@@ -65,7 +70,9 @@ impl Survey {
                 // "Not this code" is no interval of a shared field.
                 may_share[slot] &= !(term.delta.is_zero() && term.most == Some(Integer::ZERO));
                 if !term.delta.is_zero() {
-                    own[slot].get_or_insert_with(|| Demand::opening(&net.opening[slot])).meet(term);
+                    let opening = || Demand::new(&net.opening[slot], &ranges[slot]);
+                    let added = (&term.delta).max(&Integer::ZERO).bit_len();
+                    own[slot].get_or_insert_with(opening).hold(added);
                 }
             }
         }
@@ -78,11 +85,7 @@ impl Survey {
 
         let mut homes = vec![Home::Constant; net.opening.len()];
         let mut demands = Vec::new();
-        let groups = tokens::groups(net, &live, ignored, meter)?;
         for mut group in groups.iter().cloned() {
-            for slot in &group {
-                own[slot.index()].iter_mut().for_each(|demand| demand.ceiling = 1);
-            }
             group.retain(|slot| may_share[slot.index()] && own[slot.index()].is_some());
             if group.len() > 1 {
                 for (slot, code) in group.iter().zip(1..) {
@@ -100,7 +103,7 @@ impl Survey {
             }
         }
         let size = homes.len() + net.moves.iter().map(|it| 1 + it.terms.len()).sum::<usize>();
-        Ok(Self { live, homes, groups, demands, size })
+        Ok(Self { live, ranges, homes, groups, demands, size })
     }
 }
 
@@ -115,17 +118,9 @@ impl Home {
 }
 
 impl Demand {
-    fn opening(balance: &Integer) -> Self {
-        let bits = balance.bit_len().max(1);
-        Self { bits, ceiling: bits, slots: 1 }
-    }
-
-    fn meet(&mut self, term: &Term) {
-        if term.delta > Integer::ZERO {
-            let reached = term.most.as_ref().map(|most| (most + &term.delta).bit_len());
-            self.ceiling = self.ceiling.max(reached.unwrap_or(usize::MAX));
-            self.hold(term.delta.bit_len());
-        }
+    fn new(opening: &Integer, range: &Interval) -> Self {
+        let ceiling = range.most.as_ref().map_or(usize::MAX, |most| most.bit_len().max(1));
+        Self { bits: opening.bit_len().max(1), ceiling, slots: 1 }
     }
 
     /// Asks for at least this many bits.
@@ -134,42 +129,30 @@ impl Demand {
     }
 }
 
-/// The moves that are not ruled out by a slot which never moves towards what they ask of it.
-fn live_moves(net: &Net, meter: &mut Meter) -> Result<Vec<MoveId>, Stop> {
-    let event = |slot: SlotId, rises: bool| 2 * slot.index() + usize::from(rises);
-    let mut awaited = vec![0usize; net.moves.len()];
-    // Moves wake in no order, so what each brings about is copied out of the net, which is large.
-    let (mut waits, mut effects, mut own) = (Vec::new(), Lists::new(), Vec::new());
-    for id in net.move_ids() {
-        meter.tick(net[id].terms.len())?;
-        let changes = net[id].terms.iter().filter(|term| !term.delta.is_zero());
-        own.clear();
-        own.extend(changes.map(|term| event(term.slot, term.delta > Integer::ZERO) as u32));
-        effects.push(&own);
-        for term in &net[id].terms {
-            let opening = &net.opening[term.slot.index()];
-            if !term.admits(opening) {
-                awaited[id.index()] += 1;
-                if term.admits(&term.least) {
-                    waits.push((event(term.slot, *opening < term.least), id));
-                }
-            }
-        }
-    }
+/// The ranges of a net and its disjoint one-token groups, each sharpened by the other.
+fn invariants(
+    net: &Net,
+    ignored: &[SlotId],
+    meter: &mut Meter,
+) -> Result<(Ranges, Vec<Vec<SlotId>>), Stop> {
+    let mut ranges = Ranges::metered(net, net.move_ids(), meter)?;
+    ranges.live.sort_unstable();
+    let groups = tokens::groups(net, &ranges.live, ignored, Seeds::Tokens, meter)?;
 
-    let waiting = Lists::grouped(2 * net.opening.len(), &waits);
-    let mut happened = vec![false; 2 * net.opening.len()];
-    let mut woken: VecDeque<_> = net.move_ids().filter(|id| awaited[id.index()] == 0).collect();
-    while let Some(id) = woken.pop_front() {
-        meter.tick(1 + effects.get(id.index()).len())?;
-        for event in effects.get(id.index()).iter().map(|&event| event as usize) {
-            if !std::mem::replace(&mut happened[event], true) {
-                for &waiter in waiting.get(event) {
-                    awaited[waiter.index()] -= 1;
-                    woken.extend((awaited[waiter.index()] == 0).then_some(waiter));
-                }
-            }
-        }
+    // A shared field cannot express a need for two tokens, so no such move may stay live.
+    let dead: FxHashSet<_> = groups.iter().flat_map(|group| &group.dead).collect();
+    if !dead.is_empty() {
+        let rest = ranges.live.iter().enumerate().filter(|(at, _)| !dead.contains(at));
+        ranges = Ranges::metered(net, rest.map(|(_, &id)| id), meter)?;
+        ranges.live.sort_unstable();
     }
-    Ok(net.move_ids().filter(|id| awaited[id.index()] == 0).collect())
+    let (mut disjoint, mut is_taken) = (Vec::new(), vec![false; net.opening.len()]);
+    for Group { mut slots, .. } in groups {
+        slots.retain(|&slot| !std::mem::replace(&mut is_taken[slot], true));
+        for &slot in &slots {
+            ranges.slots[slot].narrow(&Integer::ZERO, Some(&Integer::ONE));
+        }
+        disjoint.push(slots.into_iter().map(SlotId::new).collect());
+    }
+    Ok((ranges, disjoint))
 }

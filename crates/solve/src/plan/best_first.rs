@@ -11,7 +11,7 @@ use multiagent_kernel::{Integer, MoveId, Stop};
 use super::{
     Planner,
     labels::{Dominance, Label, Labels},
-    tally::Tally,
+    vector::CostVector,
 };
 use crate::engine::{StateId, Successors};
 
@@ -26,7 +26,7 @@ pub(super) struct Found {
 
 /// What a search comes to.
 #[derive(Default)]
-pub(super) struct Outcome {
+pub(super) struct Findings {
     /// The goals that no other beats, in the order of their costs.
     pub(super) front: Vec<Found>,
     pub(super) stop: Option<Stop>,
@@ -50,22 +50,22 @@ impl From<Stop> for Break {
     }
 }
 
-pub(super) fn search(planner: &mut Planner) -> Outcome {
+pub(super) fn search(planner: &mut Planner) -> Findings {
     let mut dominance = Dominance { pareto: planner.pareto, turns: false };
-    let (mut outcome, mut sums) = (Outcome::default(), planner.costs.sums());
+    let (mut findings, mut sums) = (Findings::default(), planner.costs.sums());
     let memory = usize::try_from(planner.budget.memory).unwrap_or(usize::MAX);
     planner.space.index_directly(memory / DIRECT_SHARE);
     loop {
         let end = match sums {
-            1 => Pass::<[u64; 1]>::make(planner, dominance, &mut outcome),
-            2..=3 => Pass::<[u64; 3]>::make(planner, dominance, &mut outcome),
-            _ => Pass::<Vec<Integer>>::make(planner, dominance, &mut outcome),
+            1 => Pass::<[u64; 1]>::make(planner, dominance, &mut findings),
+            2..=3 => Pass::<[u64; 3]>::make(planner, dominance, &mut findings),
+            _ => Pass::<Vec<Integer>>::make(planner, dominance, &mut findings),
         };
         match end {
             Err(Break::Overflow) => sums = usize::MAX,
             Err(Break::Turns) => dominance.turns = true,
-            Err(Break::Stopped(stop)) => return Outcome { stop: Some(stop), ..outcome },
-            Err(Break::Floor) | Ok(()) => return outcome,
+            Err(Break::Stopped(stop)) => return Findings { stop: Some(stop), ..findings },
+            Err(Break::Floor) | Ok(()) => return findings,
         }
     }
 }
@@ -81,26 +81,26 @@ struct Pass<'p, 'a, T> {
     work: usize,
 }
 
-impl<'p, 'a, T: Tally> Pass<'p, 'a, T> {
-    /// Searches from the opening state, and adds what it finds to an outcome.
+impl<'p, 'a, T: CostVector> Pass<'p, 'a, T> {
+    /// Searches from the opening state, and adds what it finds to the findings.
     fn make(
         planner: &'p mut Planner<'a>,
         dominance: Dominance,
-        outcome: &mut Outcome,
+        findings: &mut Findings,
     ) -> Result<(), Break> {
         let prices = planner.costs.prices.iter().map(|price| T::of(&price.charged));
         let prices = prices.collect::<Option<_>>().ok_or(Break::Overflow)?;
         let (labels, sums) = (Labels::new(dominance), planner.costs.sums());
         let mut pass = Self { planner, dominance, prices, labels, front: Vec::new(), work: 0 };
-        let end = pass.run(&mut outcome.expanded);
+        let end = pass.run(&mut findings.expanded);
         for (cost, at) in &pass.front {
             let cost = cost.amounts(sums);
-            if !outcome.front.iter().any(|found| dominance.prefers(&found.cost, &cost)) {
-                outcome.front.retain(|found| !dominance.prefers(&cost, &found.cost));
-                outcome.front.push(Found { cost, moves: pass.labels.path(*at) });
+            if !findings.front.iter().any(|found| dominance.prefers(&found.cost, &cost)) {
+                findings.front.retain(|found| !dominance.prefers(&cost, &found.cost));
+                findings.front.push(Found { cost, moves: pass.labels.path(*at) });
             }
         }
-        outcome.front.sort_by(|left, right| left.cost.cmp(&right.cost));
+        findings.front.sort_by(|left, right| left.cost.cmp(&right.cost));
         pass.labels.close(&mut pass.planner.space);
         end
     }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::{
     EstimateCheck,
     costs::Costs,
-    ranges::{self, Ranges, Region},
+    regions::{self, Region, Regions},
 };
 use crate::{
     Estimate, Interval,
@@ -41,21 +41,18 @@ impl<'a> Claims<'a> {
     pub(super) fn new(
         estimates: &'a [Estimate],
         survey: &Survey,
-        ranges: &Ranges,
+        regions: &Regions,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let slots = survey.homes.len();
         let mut all = Vec::new();
         for (at, estimate) in estimates.iter().enumerate() {
             meter.tick(REGION_WORK * (1 + estimate.within.len()))?;
-            all.extend(ranges.region(estimate.within.iter().cloned()).map(|_| at));
+            all.extend(regions.region(estimate.within.iter().cloned()).map(|_| at));
         }
         all.sort_by_key(|&at| Reverse(&estimates[at].value));
         let telling = |at: usize| {
-            estimates[at]
-                .within
-                .iter()
-                .filter(|it| !ranges::encloses(it, &ranges.anywhere(it.slot)))
+            estimates[at].within.iter().filter(|it| !it.encloses(&regions.anywhere(it.slot)))
         };
         let mentions = all.iter().flat_map(|&at| telling(at).map(move |it| (it.slot.index(), at)));
         let by_slot = Lists::grouped(slots, &mentions.collect::<Vec<_>>());
@@ -104,7 +101,7 @@ impl<'a> Claims<'a> {
         goal: &[Interval],
         live: &[MoveId],
         costs: &Costs,
-        ranges: &Ranges,
+        regions: &Regions,
         meter: &mut Meter,
     ) -> Result<EstimateCheck, Stop> {
         let within = |at: usize| self.estimates[at].within.iter().cloned();
@@ -112,7 +109,7 @@ impl<'a> Claims<'a> {
         let can_fall = !costs.levels[0].is_empty();
         for &at in self.all.iter().filter(|&&at| self.estimates[at].value > Integer::ZERO) {
             meter.tick(REGION_WORK * (1 + goal.len()))?;
-            if ranges.region(within(at).chain(goal.iter().cloned())).is_some() {
+            if regions.region(within(at).chain(goal.iter().cloned())).is_some() {
                 return Ok(EstimateCheck::Unproved { estimate: at, by: None });
             }
         }
@@ -127,8 +124,8 @@ impl<'a> Claims<'a> {
                 meter.tick(REGION_WORK * (1 + net[id].terms.len()))?;
                 let rest = &self.estimates[at].value - cost;
                 if (can_fall || rest > Integer::ZERO)
-                    && let Some(before) = ranges.region(within(at).chain(ranges::needs(net, id)))
-                    && !self.is_upheld(&rest, before, net, id, ranges, meter)?
+                    && let Some(before) = regions.region(within(at).chain(regions::needs(net, id)))
+                    && !self.is_upheld(&rest, before, net, id, regions, meter)?
                 {
                     return Ok(EstimateCheck::Unproved { estimate: at, by: Some(id) });
                 }
@@ -144,15 +141,15 @@ impl<'a> Claims<'a> {
         before: Region,
         net: &Net,
         id: MoveId,
-        ranges: &Ranges,
+        regions: &Regions,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
         let moved = before.intervals.iter().map(|it| {
             let (Interval { slot, least, most }, delta) =
-                (ranges.within(&before, it.slot), net[id].delta(it.slot));
+                (regions.within(&before, it.slot), net[id].delta(it.slot));
             Interval { slot, least: least + &delta, most: most.map(|most| most + delta) }
         });
-        let Some(after) = ranges.region(moved) else { return Ok(true) };
+        let Some(after) = regions.region(moved) else { return Ok(true) };
         let named = after.intervals.iter().map(|it| it.slot.index());
         let lists = named.chain([net.opening.len()]).map(|slot| self.by_anchor.get(slot));
         for list in lists.chain([&self.loose[..]]) {
@@ -160,7 +157,7 @@ impl<'a> Claims<'a> {
                 list.iter().map(|&at| &self.estimates[at]).take_while(|it| it.value >= *value)
             {
                 meter.tick(REGION_WORK)?;
-                let holds = |it: &Interval| ranges::encloses(it, &ranges.within(&after, it.slot));
+                let holds = |it: &Interval| it.encloses(&regions.within(&after, it.slot));
                 if estimate.within.iter().all(holds) {
                     return Ok(true);
                 }

@@ -7,7 +7,7 @@
 use multiagent_kernel::{Integer, MoveId, Net, SlotId, Stop};
 use rustc_hash::FxHashMap;
 
-use super::ranges::Ranges;
+use super::regions::Regions;
 use crate::{
     Problem,
     engine::{Lists, Meter, Space, StateId, prefetch},
@@ -50,7 +50,7 @@ impl Costs {
         net: &Net,
         problem: &Problem,
         live: &[MoveId],
-        ranges: &Ranges,
+        regions: &Regions,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let sums = problem.costs.len();
@@ -61,6 +61,12 @@ impl Costs {
             weights.iter().map(move |(slot, weight)| (slot.index(), (sum, weight)))
         });
         let weights = Lists::grouped(net.opening.len(), &weights.collect::<Vec<_>>());
+
+        let mut is_lowered = vec![false; net.opening.len()];
+        for term in live.iter().flat_map(|&id| &net[id].terms) {
+            meter.tick(1)?;
+            is_lowered[term.slot.index()] |= term.delta < Integer::ZERO;
+        }
 
         let zero = vec![Integer::ZERO; sums];
         let mut price = Price { whole: zero.clone(), charged: zero };
@@ -74,7 +80,7 @@ impl Costs {
                 for &(sum, weight) in weights.get(term.slot.index()) {
                     let added =
                         if weight.is_one() { term.delta.clone() } else { weight * &term.delta };
-                    if !ranges.falls(term.slot) {
+                    if !is_lowered[term.slot.index()] {
                         price.charged[sum] += &added;
                     }
                     price.whole[sum] += added;
@@ -94,11 +100,11 @@ impl Costs {
             if !falls {
                 prices.iter_mut().for_each(|price| price.charged[sum] = price.whole[sum].clone());
             }
-            let falling = weights.iter().filter(|(slot, _)| falls && ranges.falls(*slot));
+            let falling = weights.iter().filter(|(slot, _)| falls && is_lowered[slot.index()]);
             let level = |(slot, weight): &(SlotId, Integer)| Level {
                 slot: *slot,
                 weight: weight.clone(),
-                least: ranges.at_goal(*slot).least,
+                least: regions.at_goal(*slot).least,
             };
             levels.push(falling.map(level).collect());
         }

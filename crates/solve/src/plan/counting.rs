@@ -47,11 +47,11 @@ pub(super) fn counts(
     levels: &[(SlotId, u64)],
     meter: &mut Meter,
 ) -> Result<Option<Vec<Count>>, Stop> {
-    let Subject { net, survey, ranges, budget, .. } = subject;
+    let Subject { net, survey, regions, budget, .. } = subject;
     let slots = priced_slots(subject, levels, meter)?;
     let mut columns = Vec::new();
     for &slot in &slots {
-        let allowed = ranges.at_goal(slot);
+        let allowed = regions.at_goal(slot);
         let spare = levels.iter().filter(|level| level.0 == slot);
         columns.extend(spare.map(|it| Column {
             slot,

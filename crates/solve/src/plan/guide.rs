@@ -11,7 +11,7 @@ use super::{
     costs::Costs,
     counting::{self, Count},
     projection::{self, Projection},
-    ranges::Ranges,
+    regions::Regions,
     variables::Variables,
 };
 use crate::engine::{Meter, Space, StateId, Survey};
@@ -25,7 +25,7 @@ const PRECISION: usize = 40;
 pub(super) struct Subject<'a> {
     pub(super) net: &'a Net,
     pub(super) survey: &'a Survey,
-    pub(super) ranges: &'a Ranges<'a>,
+    pub(super) regions: &'a Regions<'a>,
     pub(super) variables: &'a Variables<'a>,
     pub(super) budget: &'a Budget<'a>,
 }

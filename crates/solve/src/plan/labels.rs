@@ -4,7 +4,7 @@ use std::{cmp::Ordering, collections::BinaryHeap};
 
 use multiagent_kernel::{MoveId, Stop};
 
-use super::tally::Tally;
+use super::vector::CostVector;
 use crate::engine::{Space, StateId};
 
 const NONE: u32 = u32::MAX;
@@ -22,12 +22,12 @@ pub(super) struct Dominance {
 
 impl Dominance {
     #[inline(always)]
-    pub(super) fn prefers<T: Tally>(self, cost: &T, other: &T) -> bool {
+    pub(super) fn prefers<T: CostVector>(self, cost: &T, other: &T) -> bool {
         if self.pareto { cost.is_within(other) } else { cost <= other }
     }
 
     #[inline(always)]
-    fn beats<T: Tally>(self, label: &Label<T>, other: &Label<T>) -> bool {
+    fn beats<T: CostVector>(self, label: &Label<T>, other: &Label<T>) -> bool {
         self.prefers(&label.cost, &other.cost) && (!self.turns || label.turns <= other.turns)
     }
 }
@@ -67,14 +67,14 @@ struct Entry<T> {
     rank: u64,
 }
 
-impl<T: Tally> Ord for Entry<T> {
+impl<T: CostVector> Ord for Entry<T> {
     #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
         T::order((&other.key, other.rank), (&self.key, self.rank))
     }
 }
 
-impl<T: Tally> PartialOrd for Entry<T> {
+impl<T: CostVector> PartialOrd for Entry<T> {
     #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
@@ -91,7 +91,7 @@ pub(super) struct Labels<T> {
     borrowed: usize,
 }
 
-impl<T: Tally> Labels<T> {
+impl<T: CostVector> Labels<T> {
     pub(super) fn new(dominance: Dominance) -> Self {
         Self {
             dominance,

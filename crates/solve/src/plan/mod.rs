@@ -8,22 +8,22 @@ mod encoding;
 mod guide;
 mod labels;
 mod projection;
-mod ranges;
+mod regions;
 mod roads;
-mod tally;
 mod variables;
+mod vector;
 
 use std::ops::ControlFlow;
 
 use multiagent_kernel::{Budget, Integer, MoveId, Net, Stop};
 
 use self::{
-    best_first::{Found, Outcome},
+    best_first::{Findings, Found},
     claims::Claims,
     costs::Costs,
     encoding::Encoding,
     guide::{Guide, Subject},
-    ranges::Ranges,
+    regions::Regions,
     roads::Roads,
     variables::Variables,
 };
@@ -125,21 +125,21 @@ impl<'a> Planner<'a> {
         let memory = usize::try_from(budget.memory).unwrap_or(usize::MAX);
         let space = Space::open(net, &[], &encoding.ignored, budget, memory)?;
         let survey = space.survey();
-        let ranges = Ranges::new(net, survey, &problem.goal, meter)?;
-        let costs = Costs::new(net, problem, &survey.live, &ranges, meter)?;
+        let regions = Regions::new(survey, &problem.goal);
+        let costs = Costs::new(net, problem, &survey.live, &regions, meter)?;
 
         let (mut claims, mut check) = (None, EstimateCheck::Unused);
         if !estimates.is_empty() {
-            let made = claims.insert(Claims::new(estimates, survey, &ranges, meter)?);
-            check = made.check(net, &problem.goal, &survey.live, &costs, &ranges, meter)?;
+            let made = claims.insert(Claims::new(estimates, survey, &regions, meter)?);
+            check = made.check(net, &problem.goal, &survey.live, &costs, &regions, meter)?;
         }
 
         let mut guides = Vec::new();
-        let mut is_possible = ranges.region(problem.goal.iter().cloned()).is_some();
-        let is_large = variables::most_states(survey, &ranges) > FEW_STATES.min(budget.states);
+        let mut is_possible = regions.region(problem.goal.iter().cloned()).is_some();
+        let is_large = variables::most_states(survey, &regions) > FEW_STATES.min(budget.states);
         if is_possible && (is_guided || is_large) {
-            let variables = Variables::new(net, survey, &problem.goal, &ranges, meter)?;
-            let subject = Subject { net, survey, ranges: &ranges, variables: &variables, budget };
+            let variables = Variables::new(net, survey, &problem.goal, &regions, meter)?;
+            let subject = Subject { net, survey, regions: &regions, variables: &variables, budget };
             for sum in 0..costs.sums() {
                 guides.push(Guide::derive(&subject, &costs, sum, meter)?);
             }
@@ -187,26 +187,26 @@ impl<'a> Planner<'a> {
 
     /// Searches.
     pub fn run(mut self) -> Planned {
-        let (outcome, states, is_cheapest) = if self.floor.is_empty() {
-            (Outcome::default(), 1, false)
+        let (findings, states, is_cheapest) = if self.floor.is_empty() {
+            (Findings::default(), 1, false)
         } else if let Some(roads) = &self.roads {
-            let (outcome, states) = roads.search(self.budget);
-            (outcome, states, true)
+            let (findings, states) = roads.search(self.budget);
+            (findings, states, true)
         } else if self.is_breadth_first {
             let searched = Bfs::over(self.space, self.budget);
-            let (outcome, states) = match searched {
+            let (findings, states) = match searched {
                 Ok(bfs) => breadth_first(bfs, self.problem, self.encoding.turns),
                 Err(stop) => return Planned::stopped(stop),
             };
-            (outcome, states, self.costs.follow_length())
+            (findings, states, self.costs.follow_length())
         } else {
-            let outcome = best_first::search(&mut self);
+            let findings = best_first::search(&mut self);
             let is_misled = matches!(self.check, EstimateCheck::Unproved { .. });
-            let is_floor = outcome.front.first().is_some_and(|found| found.cost == self.floor);
-            (outcome, self.space.arena().len() as u64, !is_misled || is_floor)
+            let is_floor = findings.front.first().is_some_and(|found| found.cost == self.floor);
+            (findings, self.space.arena().len() as u64, !is_misled || is_floor)
         };
 
-        let Outcome { mut front, mut stop, expanded } = outcome;
+        let Findings { mut front, mut stop, expanded } = findings;
         let points = front.len();
         front.retain(|found| self.encoding.fits(self.net, &found.moves, self.budget));
         stop = stop.or((front.len() < points).then_some(Stop::Digits));
@@ -237,22 +237,22 @@ impl Planned {
 }
 
 /// The first goal in the order of a plain queue, and the number of states up to it.
-fn breadth_first(mut bfs: Bfs, problem: &Problem, turns: Option<u64>) -> (Outcome, u64) {
+fn breadth_first(mut bfs: Bfs, problem: &Problem, turns: Option<u64>) -> (Findings, u64) {
     let run = bfs.run(Key::Balances, turns.unwrap_or(u64::MAX), |space, id| {
         let is_goal = problem.goal.iter().all(|interval| interval.contains(space, id));
         if is_goal { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    let mut outcome = Outcome { expanded: bfs.expanded, ..Outcome::default() };
+    let mut findings = Findings { expanded: bfs.expanded, ..Findings::default() };
     let arena = bfs.space.arena();
     match run {
         Ok(()) => {}
         Err(Halt::At(id)) => {
-            outcome.front.push(Found { cost: Vec::new(), moves: arena.path(id) });
-            outcome.expanded += u64::from(id != StateId::START);
+            findings.front.push(Found { cost: Vec::new(), moves: arena.path(id) });
+            findings.expanded += u64::from(id != StateId::START);
         }
-        Err(Halt::Stopped(stop)) => outcome.stop = Some(stop),
+        Err(Halt::Stopped(stop)) => findings.stop = Some(stop),
     }
-    (outcome, arena.len() as u64)
+    (findings, arena.len() as u64)
 }
 
 fn runs(moves: &[MoveId]) -> Path {

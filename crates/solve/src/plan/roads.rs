@@ -9,7 +9,7 @@ use multiagent_kernel::{Budget, Integer, MoveId, Stop};
 
 use super::{
     Planner,
-    best_first::{Found, Outcome},
+    best_first::{Findings, Found},
 };
 use crate::engine::{Lists, Meter, prefetch};
 
@@ -76,8 +76,8 @@ impl Roads {
     }
 
     /// Also gives the number of places that were reached.
-    pub(super) fn search(&self, budget: &Budget) -> (Outcome, u64) {
-        let (mut outcome, mut meter) = (Outcome::default(), Meter::new(budget));
+    pub(super) fn search(&self, budget: &Budget) -> (Findings, u64) {
+        let (mut findings, mut meter) = (Findings::default(), Meter::new(budget));
         let mut costs = vec![UNREACHED; self.is_goal.len()];
         let mut arrivals = vec![(0, MoveId::new(0)); self.is_goal.len()];
         // An entry is a cost, how many came before it, and a place.
@@ -91,10 +91,10 @@ impl Roads {
             } else if cost > costs[place] {
                 continue;
             } else if let Err(stop) = meter.tick(16 * (1 + self.from.get(place).len())) {
-                outcome.stop = Some(stop);
+                findings.stop = Some(stop);
                 break;
             }
-            outcome.expanded += 1;
+            findings.expanded += 1;
             for &Road { to, by, price } in self.from.get(place) {
                 let (cost, known) = (cost + price, &mut costs[to as usize]);
                 if cost >= *known {
@@ -116,9 +116,9 @@ impl Roads {
             let places = std::iter::successors(Some(best.1), back).filter(|&it| it != self.start);
             let mut moves: Vec<_> = places.map(|place| arrivals[place].1).collect();
             moves.reverse();
-            outcome.front.push(Found { cost: vec![best.0.into()], moves });
+            findings.front.push(Found { cost: vec![best.0.into()], moves });
         }
-        (outcome, meter.states)
+        (findings, meter.states)
     }
 }
 

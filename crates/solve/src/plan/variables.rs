@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use multiagent_kernel::{Integer, MoveId, Net, SlotId, Stop, Term};
 
-use super::ranges::Ranges;
+use super::regions::Regions;
 use crate::{
     Interval,
     engine::{Home, Lists, Meter, Survey},
@@ -20,7 +20,7 @@ const HIGHEST_TOP: u32 = 4096;
 pub(super) struct Variables<'a> {
     net: &'a Net,
     homes: &'a [Home],
-    ranges: &'a Ranges<'a>,
+    regions: &'a Regions<'a>,
     /// The slots of each, in the order of their codes.
     slots: Lists<SlotId>,
     pub(super) tops: Vec<u32>,
@@ -58,7 +58,7 @@ impl<'a> Variables<'a> {
         net: &'a Net,
         survey: &'a Survey,
         goal: &[Interval],
-        ranges: &'a Ranges<'a>,
+        regions: &'a Regions<'a>,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let homes = &survey.homes[..];
@@ -89,7 +89,7 @@ impl<'a> Variables<'a> {
         for (field, top) in tops.iter_mut().enumerate() {
             if let [slot] = slots.get(field)
                 && let Some(Ok(most @ ..=HIGHEST_TOP)) =
-                    ranges.anywhere(*slot).most.map(u32::try_from)
+                    regions.anywhere(*slot).most.map(u32::try_from)
             {
                 *top = most.max(1);
             }
@@ -98,7 +98,7 @@ impl<'a> Variables<'a> {
             goal.iter().filter_map(|it| homes[it.slot.index()].field()).collect();
         wanted.sort_unstable_by_key(|&field| (u32::MAX - tops[field], field));
         wanted.dedup();
-        Ok(Self { net, homes, ranges, slots, tops, movers, wanted })
+        Ok(Self { net, homes, regions, slots, tops, movers, wanted })
     }
 
     /// The slots of a variable.
@@ -115,7 +115,7 @@ impl<'a> Variables<'a> {
     pub(super) fn goals(&self, field: usize) -> Vec<bool> {
         let top = self.tops[field];
         if let [slot] = self.slots(field) {
-            let allowed = self.ranges.at_goal(*slot);
+            let allowed = self.regions.at_goal(*slot);
             let admits = |value: u32| {
                 let least = if value == top { allowed.least.clone() } else { Integer::ZERO };
                 allowed.admits(&least.max(value.into()))
@@ -124,7 +124,7 @@ impl<'a> Variables<'a> {
         }
         let (mut goals, mut needed) = (vec![true], None);
         for &slot in self.slots(field) {
-            let allowed = self.ranges.at_goal(slot);
+            let allowed = self.regions.at_goal(slot);
             needed = needed.or(allowed.least.is_one().then_some(goals.len()));
             goals.push(allowed.admits(&Integer::ONE));
         }
@@ -152,7 +152,7 @@ impl<'a> Variables<'a> {
 
     fn own_step(&self, term: &Term, top: u32) -> Step {
         let value = |balance: &Integer| clamped(balance).clamp(0, top.into()) as u32;
-        let most = self.ranges.anywhere(term.slot).most.into_iter().chain(term.most.clone()).min();
+        let most = self.regions.anywhere(term.slot).most.into_iter().chain(term.most.clone()).min();
         let exact = value(&term.least)..most.as_ref().map_or(top, |most| value(&(most + 1)));
         let least = term.least.clone().max(top.into());
         let spill = match most {
@@ -167,10 +167,10 @@ impl<'a> Variables<'a> {
 }
 
 /// The most states that the fields can make.
-pub(super) fn most_states(survey: &Survey, ranges: &Ranges) -> u64 {
+pub(super) fn most_states(survey: &Survey, regions: &Regions) -> u64 {
     let slots = slots_by_field(survey);
     let values = |field| match slots.get(field) {
-        [slot] => ranges.anywhere(*slot).most.and_then(|most| (most + 1u8).try_into().ok()),
+        [slot] => regions.anywhere(*slot).most.and_then(|most| (most + 1u8).try_into().ok()),
         shared => Some(shared.len() as u64 + 1),
     };
     (0..slots.keys()).map(|field| values(field).unwrap_or(u64::MAX)).fold(1, u64::saturating_mul)

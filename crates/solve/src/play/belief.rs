@@ -172,7 +172,8 @@ fn steps<N: Number>(game: &Game, book: &Book<N>, state: &[N]) -> (bool, Vec<(Mov
     let mut steps = Vec::new();
     for actions in &movers {
         let even = 1.0 / (movers.len() * actions.len()) as f64;
-        for step in actions.iter().flat_map(|&action| book.outcomes(action)).map(MoveId::new) {
+        let outcomes = |&action: &MoveId| (action.index()..).take(game.net.draw(action).len());
+        for step in actions.iter().flat_map(outcomes).map(MoveId::new) {
             let odds = game.net[step].share.as_ref().map_or(1.0, |share| {
                 Ratio::from_parts(share.weight.clone().into(), share.total.clone()).to_f64().value()
             });

@@ -1,7 +1,5 @@
 //! A game compiled for one kind of number: its actions, their odds, and who has which.
 
-use std::ops::Range;
-
 use multiagent_kernel::{Budget, Dice, Integer, Move, MoveId, Quantity, SlotId};
 
 use super::{
@@ -117,10 +115,10 @@ impl<N: Number> Book<N> {
     /// There is none where a number of the game does not fit.
     pub(super) fn new(game: &Game, budget: &Budget) -> Option<Self> {
         let net = game.net;
-        let compile = |(at, step): (usize, &Move)| {
-            let changed = step.terms.iter().filter(|term| !term.delta.is_zero());
+        let compile = |id: MoveId| {
+            let changed = net[id].terms.iter().filter(|term| !term.delta.is_zero());
             let deltas = changed.map(|term| Some((term.slot.index(), N::of(&term.delta)?)));
-            Some(Compiled { deltas: deltas.collect::<Option<_>>()?, odds: odds(&net.moves[at..]) })
+            Some(Compiled { deltas: deltas.collect::<Option<_>>()?, odds: odds(net.draw(id)) })
         };
         let mut actions = vec![Vec::new(); game.seats.len() + 1];
         for action in net.move_ids().filter(|&id| is_action(&net[id])) {
@@ -133,7 +131,7 @@ impl<N: Number> Book<N> {
             opening: net.opening.iter().map(N::of).collect::<Option<_>>()?,
             house: seats.pop().filter(|_| has_house),
             seats,
-            moves: net.moves.iter().enumerate().map(compile).collect::<Option<_>>()?,
+            moves: net.move_ids().map(compile).collect::<Option<_>>()?,
             ends: Need::all(&game.ends)?,
             until: game.until.as_ref().map_or(Some(None), |it| Check::new(it).map(Some))?,
             largest: N::largest(&budget.largest.clone().into()),
@@ -167,16 +165,6 @@ impl<N: Number> Book<N> {
             }
         };
         MoveId::new(action.index() + outcome)
-    }
-
-    /// The positions of the moves that an action may turn out to be.
-    pub(super) fn outcomes(&self, action: MoveId) -> Range<usize> {
-        let count = match &self.moves[action.index()].odds {
-            Odds::Certain => 1,
-            Odds::Words(sums) => sums.len(),
-            Odds::Exact(sums) => sums.len(),
-        };
-        action.index()..action.index() + count
     }
 
     /// Makes an enabled move.
@@ -245,20 +233,16 @@ pub(super) fn is_action(step: &Move) -> bool {
     step.share.as_ref().is_none_or(|share| share.outcome == 0)
 }
 
-/// The odds of the action that a list of moves starts with.
-fn odds(moves: &[Move]) -> Odds {
-    if moves[0].share.is_none() || !is_action(&moves[0]) {
+/// The odds of the moves of a draw.
+fn odds(draw: &[Move]) -> Odds {
+    let add = |sum: &mut Quantity, step: &Move| {
+        *sum += &step.share.as_ref()?.weight;
+        Some(sum.clone())
+    };
+    let sums: Box<[_]> = draw.iter().scan(Quantity::ZERO, add).collect();
+    if sums.is_empty() {
         return Odds::Certain;
     }
-    let shares = moves.iter().map_while(|step| step.share.as_ref()).enumerate();
-    let sums = shares.take_while(|(at, share)| share.outcome == *at).scan(
-        Quantity::ZERO,
-        |sum, (_, share)| {
-            *sum += &share.weight;
-            Some(sum.clone())
-        },
-    );
-    let sums: Box<[_]> = sums.collect();
     let words = sums.iter().map(|sum| u64::try_from(sum).ok()).collect::<Option<_>>();
     words.map_or(Odds::Exact(sums), Odds::Words)
 }

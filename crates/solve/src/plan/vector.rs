@@ -7,7 +7,7 @@ use multiagent_kernel::Integer;
 
 /// An amount for each sum, none of them negative. The order is lexicographic. Whatever gives an
 /// `Option` gives nothing where the type is too small.
-pub(super) trait Tally: Clone + Ord {
+pub(super) trait CostVector: Clone + Ord {
     fn of(amounts: &[Integer]) -> Option<Self>;
 
     fn plus(&self, other: &Self) -> Option<Self>;
@@ -18,7 +18,7 @@ pub(super) trait Tally: Clone + Ord {
     /// Whether it is no higher than another in any sum.
     fn is_within(&self, other: &Self) -> bool;
 
-    /// The order of tallies that each have a word to break ties.
+    /// The order of vectors that each have a word to break ties.
     fn order(left: (&Self, u64), right: (&Self, u64)) -> Ordering {
         left.cmp(&right)
     }
@@ -30,22 +30,22 @@ pub(super) trait Tally: Clone + Ord {
 }
 
 /// Up to `N` sums, with zeros for the rest.
-impl<const N: usize> Tally for [u64; N] {
+impl<const N: usize> CostVector for [u64; N] {
     fn of(amounts: &[Integer]) -> Option<Self> {
-        let mut tally = [0; N];
+        let mut vector = [0; N];
         for (sum, amount) in amounts.iter().enumerate() {
-            *tally.get_mut(sum)? = amount.try_into().ok()?;
+            *vector.get_mut(sum)? = amount.try_into().ok()?;
         }
-        Some(tally)
+        Some(vector)
     }
 
     #[inline(always)]
     fn plus(&self, other: &Self) -> Option<Self> {
-        let mut tally = *self;
-        for (own, other) in tally.iter_mut().zip(other) {
+        let mut vector = *self;
+        for (own, other) in vector.iter_mut().zip(other) {
             *own = own.checked_add(*other)?;
         }
-        Some(tally)
+        Some(vector)
     }
 
     #[inline]
@@ -62,7 +62,7 @@ impl<const N: usize> Tally for [u64; N] {
     #[inline(always)]
     fn order(left: (&Self, u64), right: (&Self, u64)) -> Ordering {
         // One wide comparison has no branch for a heap to mispredict.
-        let wide = |(tally, tie): (&Self, u64)| u128::from(tally[0]) << 64 | u128::from(tie);
+        let wide = |(vector, tie): (&Self, u64)| u128::from(vector[0]) << 64 | u128::from(tie);
         if N == 1 { wide(left).cmp(&wide(right)) } else { left.cmp(&right) }
     }
 
@@ -75,7 +75,7 @@ impl<const N: usize> Tally for [u64; N] {
     }
 }
 
-impl Tally for Vec<Integer> {
+impl CostVector for Vec<Integer> {
     fn of(amounts: &[Integer]) -> Option<Self> {
         Some(amounts.to_vec())
     }
