@@ -7,7 +7,6 @@ use super::{
     layout::{BITS, Field, Layout, PAYLOAD},
     lists::Lists,
     meter::Meter,
-    platform,
     survey::{Home, Survey},
     triggers::Triggers,
 };
@@ -90,12 +89,6 @@ impl Moves {
         buffer: &'a mut Vec<MoveId>,
     ) -> &'a [MoveId] {
         self.triggers.candidates(state, buffer)
-    }
-
-    /// Starts to load a move.
-    #[inline(always)]
-    pub(super) fn prefetch<W: Width>(&self, id: MoveId) {
-        self.parts::<W>(id).for_each(|(_, part)| platform::prefetch(part));
     }
 
     /// Whether a state enables a move that is a candidate in some state.

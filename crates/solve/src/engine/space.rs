@@ -20,11 +20,6 @@ const RUN_WORDS: usize = 4096;
 /// The states and terms that widening may rework before it starts to add headroom.
 const FREE_REWORK: usize = 100_000;
 
-/// The most moves of a state that are loaded ahead of time.
-const FORESEEN: usize = 16;
-/// The most bits in a state that is looked up with no hash.
-const DIRECT_BITS: u32 = 20;
-
 /// Why no more states are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
@@ -64,8 +59,6 @@ pub(crate) struct Space<'a> {
     rework: usize,
     /// Room for the results of a run of firings and their hashes.
     scratch: Vec<u64>,
-    /// Where states are small numbers, one more than the id of each that `expand` has met, or zero.
-    direct: Vec<u32>,
     largest: Integer,
     meter: Meter<'a>,
 }
@@ -107,7 +100,6 @@ impl<'a> Space<'a> {
             headroom: 0,
             rework: 0,
             scratch: Vec::new(),
-            direct: Vec::new(),
             largest,
             meter,
         };
@@ -275,18 +267,6 @@ impl<'a> Space<'a> {
         Ok(fitting)
     }
 
-    /// Lets [`Self::expand`] look states up with no hash, if they are small and that takes at most
-    /// some bytes.
-    pub(crate) fn index_directly(&mut self, bytes: usize) {
-        if let [fences] = self.layout.fences[..]
-            && let Some(bits @ ..=DIRECT_BITS) = fences.checked_ilog2()
-            && size_of::<u32>() << bits <= bytes
-            && self.lend(size_of::<u32>() << bits).is_ok()
-        {
-            self.direct = vec![0; 1 << bits];
-        }
-    }
-
     /// Where the state is one shared field and no more: its opening code, and how many it has.
     pub(crate) fn lone_token(&self) -> Option<(usize, usize)> {
         let ([demand], [field]) = (&self.survey.demands[..], &self.layout.fields[..]) else {
@@ -316,18 +296,6 @@ impl<'a> Space<'a> {
             show(by, next[0] as usize);
             self.moves.fits::<Narrow<1>>(&state, by) && next[0] <= slots
         })
-    }
-
-    /// Starts to load the moves that a state might enable, and shows each to the caller.
-    #[inline]
-    pub(crate) fn foresee(&self, id: StateId, next: &mut Successors, show: impl Fn(MoveId)) {
-        with_width!(self.layout.fixed, W => {
-            let state = self.store.arena.state::<W>(id);
-            for &by in self.moves.candidates(state, &mut next.candidates).iter().take(FORESEEN) {
-                self.moves.prefetch::<W>(by);
-                show(by);
-            }
-        });
     }
 
     /// Lists each move that a state enables with the state that it leads to, and stores those that
@@ -375,16 +343,9 @@ impl<'a> Space<'a> {
     /// The id of a state, which is stored if it is new.
     #[inline(always)]
     fn intern<W: Width>(&mut self, arrival: Firing, state: &[u64]) -> Result<StateId, Stop> {
-        if let Some(&entry @ 1..) = self.direct.get(state[0] as usize) {
-            return Ok(StateId::new(entry as usize - 1));
-        }
         let hash = self.store.announce(state);
         let known = self.store.find::<W>(hash, state);
-        let id = known.map_or_else(|| self.insert(hash, arrival, state), Ok)?;
-        if let Some(entry) = self.direct.get_mut(state[0] as usize) {
-            *entry = id.index() as u32 + 1;
-        }
-        Ok(id)
+        known.map_or_else(|| self.insert(hash, arrival, state), Ok)
     }
 
     /// Stores a state that is new.
@@ -442,7 +403,6 @@ impl<'a> Space<'a> {
             (self.rework, self.headroom) = (0, FULL_HEADROOM.min(2 * self.headroom + 1));
         }
 
-        self.store.reclaim(size_of_val(&std::mem::take(&mut self.direct)[..]));
         let layout = Layout::new(&self.survey.demands, self.headroom);
         let moves = Moves::new(self.net, &self.survey, &layout, &self.largest, &mut self.meter)?;
         let repacking = self.layout.repacking(&layout);

@@ -15,9 +15,6 @@ use super::{
 };
 use crate::engine::{StateId, Successors};
 
-/// At most one part in this many of the memory goes to looking small states up with no hash.
-const DIRECT_SHARE: usize = 16;
-
 /// A path to a goal, and what it was charged.
 pub(super) struct Found {
     pub(super) cost: Vec<Integer>,
@@ -53,8 +50,6 @@ impl From<Stop> for Break {
 pub(super) fn search(planner: &mut Planner) -> Findings {
     let mut dominance = Dominance { pareto: planner.pareto, turns: false };
     let (mut findings, mut sums) = (Findings::default(), planner.costs.sums());
-    let memory = usize::try_from(planner.budget.memory).unwrap_or(usize::MAX);
-    planner.space.index_directly(memory / DIRECT_SHARE);
     loop {
         let end = match sums {
             1 => Pass::<[u64; 1]>::make(planner, dominance, &mut findings),
@@ -124,9 +119,6 @@ impl<'p, 'a, T: CostVector> Pass<'p, 'a, T> {
                 return Err(Break::Turns);
             }
             *expanded += 1;
-            if let Some(state) = self.labels.peek() {
-                self.planner.space.foresee(state, &mut next, |by| self.planner.costs.prefetch(by));
-            }
             let stored = self.planner.space.expand(label.state, &mut next);
             if let Ok(()) | Err(Stop::States) = stored {
                 for &(by, state) in &next.list {

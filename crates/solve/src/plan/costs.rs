@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::regions::Regions;
 use crate::{
     Problem,
-    engine::{Lists, Meter, Space, StateId, prefetch},
+    engine::{Lists, Meter, Space, StateId},
 };
 
 /// What a move adds to each sum.
@@ -119,12 +119,6 @@ impl Costs {
     #[inline]
     pub(super) fn class(&self, id: MoveId) -> usize {
         self.classes[id.index()] as usize
-    }
-
-    /// Starts to load that position.
-    #[inline]
-    pub(super) fn prefetch(&self, id: MoveId) {
-        prefetch(&self.classes[id.index()]);
     }
 
     /// What a sum would be charged if a state were the goal.

@@ -163,12 +163,6 @@ impl<T: CostVector> Labels<T> {
         }
     }
 
-    /// The state of the label that is likely to be taken next.
-    #[inline]
-    pub(super) fn peek(&self) -> Option<StateId> {
-        self.queue.peek().map(|entry| self.all[entry.rank as u32 as usize].state)
-    }
-
     /// The moves from the opening state to a label.
     pub(super) fn path(&self, at: u32) -> Vec<MoveId> {
         let parent = |label: &&Label<T>| self.all.get(label.parent as usize);
