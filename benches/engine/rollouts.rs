@@ -13,7 +13,7 @@ use multiagent_kernel::Dice;
 
 use crate::{median, runs::measure, tables};
 
-const GAME: &str = include_str!("../../../../examples/games/free-to-play.econ");
+const GAME: &str = include_str!("../../examples/games/free-to-play.econ");
 const SEED: u64 = 1;
 const SLOTS: [&str; 7] = ["gold", "gems", "hero", "day", "sword", "energy", "pity"];
 

@@ -41,10 +41,10 @@ struct Arguments {
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
     /// The folder of the nets and of expected.tsv.
-    #[arg(long, default_value = "../../../shared/nets")]
+    #[arg(long, default_value = "../../shared/nets")]
     folder: PathBuf,
     /// The folder of the map and its scenarios.
-    #[arg(long, default_value = "../../../shared/maps")]
+    #[arg(long, default_value = "../../shared/maps")]
     maps: PathBuf,
     /// Makes this process one run of `nets`.
     #[arg(long, hide = true)]
