@@ -6,13 +6,8 @@ use anyhow::{Result, ensure};
 
 use crate::{
     shell::{command, root, run, target},
-    studio::WASM,
-    toolchain::{cargo_for, cargo_with},
+    toolchain::{BARE, OLDEST_RUST, WASM, cargo_for, cargo_with},
 };
-
-/// A target that has no `std` at all.
-const BARE: &str = "thumbv7em-none-eabihf";
-const OLDEST_RUST: &str = "1.85.1";
 
 /// The module is given no import, so it can reach no clock and no random source.
 const PLAY: &str = "

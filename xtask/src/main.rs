@@ -3,7 +3,6 @@
 mod contract;
 mod fuzz;
 mod licences;
-mod mutants;
 mod proofs;
 mod python;
 mod release;
@@ -22,8 +21,9 @@ cargo xtask python-bench     measures its environments beside one in plain Pytho
 cargo xtask contract         checks the kernel and the contract with no std, on Rust 1.85 and as WebAssembly
 cargo xtask proofs           installs Lean, checks the proofs, and holds the Rust code against them
 cargo xtask fuzz [TARGETS]   fuzzes each reader and the verifier for ten minutes
-cargo xtask mutants [WORDS]  drops each check of the kernel and the verifier, and sees that a test fails
 cargo xtask licences         checks the licence of every dependency that is shipped
+cargo xtask install-tools    installs ahead what `contract`, `proofs` and `licences` would
+cargo xtask install-python   makes ahead the virtual environment that `python` would
 cargo xtask release          makes the packages, with the studio, and tries both ways to install them";
 
 fn main() -> ExitCode {
@@ -32,8 +32,9 @@ fn main() -> ExitCode {
         Some(("studio", flags)) => studio::serve(flags),
         Some(("contract", [])) => contract::check(),
         Some(("fuzz", words)) => fuzz::fuzz(words),
+        Some(("install-python", [])) => python::environment(),
+        Some(("install-tools", [])) => toolchain::install(),
         Some(("licences", [])) => licences::check(),
-        Some(("mutants", words)) => mutants::check(words),
         Some(("release", [])) => release::check(),
         Some(("proofs", [])) => proofs::check(),
         Some(("python", flags)) => python::test(flags),

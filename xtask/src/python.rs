@@ -6,12 +6,19 @@ use anyhow::{Context, Result};
 
 use crate::shell::{binary, command, in_repository, root, run, target};
 
+const PIP: &str = "pip install --quiet --disable-pip-version-check";
+const BUILD: &str = "maturin build --locked --manifest-path bindings/python/Cargo.toml";
 /// Runs the rest of its words where there is no network but loopback.
 const ISOLATED: [&str; 6] =
     ["--map-root-user", "--net", "sh", "-c", "ip link set lo up && exec \"$@\"", "sh"];
 
 pub(crate) fn test(flags: &[String]) -> Result<()> {
-    install("wheel")?;
+    let mut maturin = module(BUILD);
+    // Elsewhere the library needs flags for the linker, which only maturin's own build passes.
+    if cfg!(target_os = "linux") {
+        maturin.env("CARGO", root().join("xtask/workspace-cargo"));
+    }
+    install(&mut maturin)?;
     for linter in ["ruff check .", "ruff format --check .", "mypy"] {
         run(&mut module(linter))?;
     }
@@ -28,27 +35,29 @@ pub(crate) fn test(flags: &[String]) -> Result<()> {
 }
 
 pub(crate) fn bench() -> Result<()> {
-    install("release")?;
+    install(module(BUILD).arg("--release"))?;
     run(Command::new(python()).arg(root().join("benches/environment.py")))
 }
 
-/// Makes the virtual environment, and installs a new wheel into it.
-fn install(profile: &str) -> Result<()> {
+/// Makes the virtual environment, with all but the package itself.
+pub(crate) fn environment() -> Result<()> {
     if !python().exists() {
         let venv = command("python3 -m venv").or_else(|_| command("python -m venv"));
         run(venv.context("this needs Python 3.11 or later")?.arg(target().join("python")))?;
     }
-    let pip = "pip install --quiet --disable-pip-version-check";
-    run(module(pip).args(["--requirement", "bindings/python/requirements.txt"]))?;
+    run(module(PIP).args(["--requirement", "bindings/python/requirements.txt"]))
+}
 
+/// Builds a new wheel, and installs it into the virtual environment.
+fn install(maturin: &mut Command) -> Result<()> {
+    environment()?;
     let wheels = target().join("wheels");
     if wheels.exists() {
         fs::remove_dir_all(&wheels)?;
     }
-    let build = "maturin build --locked --manifest-path bindings/python/Cargo.toml --profile";
-    run(module(build).arg(profile).arg("--interpreter").arg(python()).arg("--out").arg(&wheels))?;
+    run(maturin.arg("--interpreter").arg(python()).arg("--out").arg(&wheels))?;
     let wheel = fs::read_dir(&wheels)?.next().context("no wheel was built")??.path();
-    run(module(pip).args(["--force-reinstall", "--no-deps"]).arg(wheel))
+    run(module(PIP).args(["--force-reinstall", "--no-deps"]).arg(wheel))
 }
 
 fn python() -> PathBuf {

@@ -18,25 +18,13 @@ use crate::{
 };
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// What is published, as folders of `crates`.
-const LIBRARIES: [&str; 9] = [
-    "kernel",
-    "evidence",
-    "model",
-    "formats",
-    "solve",
-    "audit",
-    "contract",
-    "ledger",
-    "multiagent",
-];
 
 pub(crate) fn check() -> Result<()> {
     let changed = output(&mut command("git status --porcelain")?)?;
     ensure!(changed.is_empty(), "commit these first:\n{changed}");
     licences::check()?;
     studio::build()?;
-    package()?;
+    let packages = package()?;
 
     let outside = tempfile::tempdir()?;
     let (git, packaged) = (outside.path().join("git"), outside.path().join("packaged"));
@@ -50,10 +38,8 @@ pub(crate) fn check() -> Result<()> {
         run(command("tar -xzf")?.arg(archive).current_dir(&packaged))?;
         anyhow::Ok(packaged.join(format!("{name}-{VERSION}")))
     };
-    for library in LIBRARIES {
-        let name =
-            if library == "multiagent" { library.into() } else { format!("multiagent-{library}") };
-        cargo.arg("--config").arg(format!("patch.crates-io.{name}.path={:?}", unpack(&name)?));
+    for name in packages.iter().filter(|&name| name != "multiagent-cli") {
+        cargo.arg("--config").arg(format!("patch.crates-io.{name}.path={:?}", unpack(name)?));
     }
     run(cargo.args(["--locked", "--path"]).arg(unpack("multiagent-cli")?))?;
     audit(&packaged)?;
@@ -62,21 +48,26 @@ pub(crate) fn check() -> Result<()> {
     Ok(())
 }
 
+/// Makes the packages, and gives their names.
+///
 /// Cargo checks each package against copies of the others, which it keeps under the path of the
 /// build and their version. Only a new path keeps it from using those of an earlier commit.
-fn package() -> Result<()> {
+fn package() -> Result<Vec<String>> {
     let (build, packages) = (tempfile::tempdir_in(target())?, target().join("package"));
     // Git ignores the built studio, so Cargo counts it as a change.
     let mut cargo = command("cargo package --workspace --locked --allow-dirty --target-dir")?;
     run(cargo.arg(build.path()))?;
     fs::create_dir_all(&packages)?;
+    let mut names = Vec::new();
     for entry in fs::read_dir(build.path().join("package"))? {
         let entry = entry?;
-        if entry.path().extension().is_some_and(|it| it == "crate") {
-            fs::copy(entry.path(), packages.join(entry.file_name()))?;
+        let file = entry.file_name();
+        if let Some(name) = file.to_string_lossy().strip_suffix(&format!("-{VERSION}.crate")) {
+            fs::copy(entry.path(), packages.join(&file))?;
+            names.push(name.to_owned());
         }
     }
-    Ok(())
+    Ok(names)
 }
 
 fn install(folder: &Path) -> Result<Command> {

@@ -7,10 +7,8 @@ use wasm_bindgen_cli_support::Bindgen;
 
 use crate::{
     shell::{binary, command, root, run, target},
-    toolchain::cargo_for,
+    toolchain::{WASM, cargo_for},
 };
-
-pub(crate) const WASM: &str = "wasm32-unknown-unknown";
 
 pub(crate) fn serve(flags: &[String]) -> Result<()> {
     build()?;
@@ -48,7 +46,7 @@ pub(crate) fn build() -> Result<()> {
     copy(&studio.join("dist"), &bundle)
 }
 
-fn npm(words: &str) -> Result<Command> {
+pub(crate) fn npm(words: &str) -> Result<Command> {
     let mut npm =
         command(&format!("npm {words}")).context("the studio needs Node.js 20.19 or later")?;
     npm.current_dir(root().join("studio"));

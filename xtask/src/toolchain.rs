@@ -1,16 +1,31 @@
-//! Compilers that the one on the `PATH` is not.
+//! Compilers and tools that may not be on the `PATH`. Each is installed when it is first asked for.
 
 use std::{
+    env, fs,
     path::{Path, PathBuf},
     process::Command,
 };
 
 use anyhow::{Context, Result};
 
-use crate::shell::{command, run, target};
+use crate::shell::{command, in_repository, root, run, target};
 
+pub(crate) const WASM: &str = "wasm32-unknown-unknown";
+/// A target that has no `std` at all.
+pub(crate) const BARE: &str = "thumbv7em-none-eabihf";
+/// The oldest Rust that builds the kernel and the contract.
+pub(crate) const OLDEST_RUST: &str = "1.85.1";
 /// The Rust that conda-forge supplies, where rustup cannot add a target.
 const CONDA_RUST: &str = "1.96.0";
+
+pub(crate) fn install() -> Result<()> {
+    cargo_for(WASM)?;
+    cargo_for(BARE)?;
+    cargo_with(OLDEST_RUST)?;
+    lake()?;
+    cargo_deny()?;
+    Ok(())
+}
 
 /// A Cargo that can build for a target.
 pub(crate) fn cargo_for(platform: &str) -> Result<Command> {
@@ -41,8 +56,31 @@ pub(crate) fn cargo_with(version: &str) -> Result<Command> {
     })?)
 }
 
+/// Lean's build tool. One on the `PATH` is usually elan's, which fetches the version of the proofs.
+pub(crate) fn lake() -> Result<Command> {
+    command("lake").or_else(|_| {
+        let toolchain = fs::read_to_string(root().join("proofs/lean-toolchain"))?;
+        let (_, version) =
+            toolchain.trim().rsplit_once(":v").context("no version of Lean is named")?;
+        let lake = from_conda(&format!("lean-{version}"), &format!("lean4={version}"), "lake");
+        let lake = lake.context("install elan or micromamba")?;
+        let path = env::var_os("PATH").unwrap_or_default();
+        let path = lake.parent().map(Into::into).into_iter().chain(env::split_paths(&path));
+        let path = env::join_paths(path)?;
+        let mut lake = in_repository(lake);
+        lake.env("PATH", path);
+        Ok(lake)
+    })
+}
+
+pub(crate) fn cargo_deny() -> Result<Command> {
+    command("cargo-deny")
+        .or_else(|_| from_conda("cargo-deny", "cargo-deny=0.19", "cargo-deny").map(in_repository))
+        .context("run `cargo install --locked cargo-deny`, or install micromamba")
+}
+
 /// The path of a program, whose packages are fetched into the target folder once.
-pub(crate) fn from_conda(folder: &str, packages: &str, program: &str) -> Result<PathBuf> {
+fn from_conda(folder: &str, packages: &str, program: &str) -> Result<PathBuf> {
     let folder = target().join(folder);
     let program = folder.join("bin").join(program);
     if !program.exists() {
