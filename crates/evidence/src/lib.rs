@@ -39,7 +39,7 @@ pub use inquiry::{
 pub use json::{Digits, Pairs, fingerprint};
 pub use loops::{Certificate, Lasso, Loop, Withheld};
 pub use lower::Defect;
-pub use model::{CheckedModel, CheckedModel as Model};
+pub use model::CheckedModel;
 pub use play::{Played, open, replay};
 pub use prices::{Price, Prices};
 pub use proof::{PriceProof, Proof, Proved, Pruning};

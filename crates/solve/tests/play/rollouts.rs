@@ -1,6 +1,6 @@
 //! The compiled game against a plain run on the kernel's economy.
 
-use multiagent_evidence::{Digits, Model, document};
+use multiagent_evidence::{CheckedModel, Digits, document};
 use multiagent_kernel::{
     Budget, Comparison, Dice, Economy, Exchange, Integer, SlotId, Stop, Unwatched,
 };
@@ -15,7 +15,7 @@ use crate::alone;
 const STEPS: u64 = 40;
 
 /// A random model with chance, in which some rates stand in rows that ask for exact balances.
-fn model(seed: u64) -> Model {
+fn model(seed: u64) -> CheckedModel {
     let shape = if seed.is_multiple_of(2) { Shape::wild() } else { Shape::small() };
     let (mut document, mut rng) =
         (with_chance(random_document(seed, &shape), seed), fastrand::Rng::with_seed(seed));
@@ -35,10 +35,10 @@ fn model(seed: u64) -> Model {
         }
         document.rates.push(rate);
     }
-    Model::new(document).unwrap()
+    CheckedModel::new(document).unwrap()
 }
 
-fn plain(model: &Model, game: &Game, policies: &[Policy], seed: u128) -> Run {
+fn plain(model: &CheckedModel, game: &Game, policies: &[Policy], seed: u128) -> Run {
     let (mut economy, mut dice) =
         (Economy::open_with_seed(model.rules().clone(), seed), Dice::new(seed, 1, 0));
     let mut pick =
@@ -175,7 +175,7 @@ fn a_balance_that_outgrows_a_word_stays_exact_up_to_the_limit_on_digits() {
         amount: Digits(10u64.pow(18).into()),
     }];
     document.rates.push(document::Rate { name: "mint".into(), produce, ..Default::default() });
-    let model = Model::new(document).unwrap();
+    let model = CheckedModel::new(document).unwrap();
     let game = alone(model.net().unwrap());
     let gold = |digits| {
         let budget = Budget::new(&Unwatched).with_digits(digits);
