@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use multiagent::{
     Conclusion, Limits,
-    front::{self, Answer, Bytes, Job, Output, Setting},
+    front::{self, Answer, Job, Output, Setting},
 };
 
 use self::copies::Copies;
 use crate::{
     args::{Args, JobFlags},
     failure::Failure,
-    job::Run,
+    job::{Paths, Run},
 };
 
 #[derive(Debug, clap::Args)]
@@ -43,15 +43,15 @@ pub(crate) fn run(args: &Args, flags: &Audit) -> Result<Conclusion, Failure> {
     let files = &flags.job.model.inputs.files;
     let copies =
         flags.write_mended.as_ref().map(|folder| Copies::new(folder, files)).transpose()?;
-    let mut run = Run::new(args, &flags.job.model, crate::watch::Watch::start(&flags.job.limits))?;
-    // A baseline is brought up to date by naming it twice, so only that clash is allowed.
-    run.write_to(Output::Baseline, &flags.write_baseline)?;
-    run.taken.push(flags.baseline.clone());
-    run.write_to(Output::Evidence, &flags.job.evidence)?;
-    run.write_to(Output::Sarif, &flags.sarif)?;
-    run.write_to(Output::Html, &flags.html)?;
-    let baseline = flags.baseline.as_ref().map(|path| run.watch.file(path, Limits::MAX_FILE_BYTES));
-    let baseline = baseline.transpose()?.map(Bytes);
+    let outputs = vec![
+        (Output::Html, &flags.html),
+        (Output::Sarif, &flags.sarif),
+        (Output::Baseline, &flags.write_baseline),
+    ];
+    let mut run =
+        Run::of_job(args, &flags.job, Paths { outputs, others: vec![flags.baseline.clone()] })?;
+    let baseline =
+        flags.baseline.as_ref().map(|path| run.load(path, Limits::MAX_FILE_BYTES)).transpose()?;
     if let (Some(path), None) = (&flags.baseline, &flags.write_baseline) {
         run.page.spelling.0.insert(Setting::WriteBaseline, renewal(path));
     }

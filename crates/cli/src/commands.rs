@@ -14,7 +14,7 @@ use crate::{
     failure::Failure,
     input::{self, Inputs},
     interpret,
-    job::Run,
+    job::{Paths, Run},
     ledger, review, simulate, solve, studio, terminal,
     watch::Watch,
 };
@@ -35,12 +35,10 @@ pub(crate) fn run(args: &Args, name: &str) -> Result<Conclusion, Failure> {
 fn dispatch(args: &Args) -> Result<Conclusion, Failure> {
     match &args.command {
         Command::Audit(flags) => audit::run(args, flags),
-        Command::Search(flags) => {
-            Run::of_job(args, &flags.job)?.finish(Job::Search(flags.options.clone()))
-        }
-        Command::Explore(flags) => {
-            Run::of_job(args, &flags.job)?.finish(Job::Explore(flags.options.clone()))
-        }
+        Command::Search(flags) => Run::of_job(args, &flags.job, Paths::default())?
+            .finish(Job::Search(flags.options.clone())),
+        Command::Explore(flags) => Run::of_job(args, &flags.job, Paths::default())?
+            .finish(Job::Explore(flags.options.clone())),
         Command::Solve(flags) => solve::run(args, flags),
         Command::Simulate(flags) => simulate::run(args, flags),
         Command::Convert(flags) => convert::run(args, flags),

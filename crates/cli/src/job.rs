@@ -6,7 +6,7 @@ use std::{
 };
 
 use multiagent::{
-    Conclusion, Limits, Model,
+    Conclusion, Model,
     front::{Answer, Bytes, Detail, Job, Output, PageOptions, Request, draw},
 };
 
@@ -30,57 +30,74 @@ pub(crate) struct Run<'a> {
     pub(crate) page: PageOptions,
     /// Every file that is read.
     pub(crate) inputs: Vec<PathBuf>,
-    /// Every other file that a flag has named so far.
-    pub(crate) taken: Vec<Option<PathBuf>>,
     destinations: Vec<(Output, Destination)>,
+}
+
+/// The files that the flags of a command name, besides those of the model.
+#[derive(Default)]
+pub(crate) struct Paths<'a> {
+    /// Where each output goes, if its flag is given.
+    pub(crate) outputs: Vec<(Output, &'a Option<PathBuf>)>,
+    /// The others, which no output may replace.
+    pub(crate) others: Vec<Option<PathBuf>>,
+}
+
+impl Paths<'_> {
+    fn destinations(&self, inputs: &[PathBuf]) -> Result<Vec<(Output, Destination)>, Failure> {
+        let mut destinations = Vec::new();
+        for &(output, flag) in &self.outputs {
+            let siblings = self.outputs.iter().filter(|it| it.0 != output).map(|it| it.1);
+            // A baseline is brought up to date by naming it twice.
+            let others = self.others.iter().filter(|_| output != Output::Baseline);
+            let taken: Vec<_> = siblings.chain(others).collect();
+            let kind = match output {
+                Output::Evidence => output::Output::Evidence,
+                Output::Baseline => output::Output::Baseline,
+                Output::Totals => output::Output::Totals,
+                Output::Model => output::Output::Mps,
+                Output::Html => output::Output::Html,
+                Output::Sarif => output::Output::Sarif,
+                Output::Mended | Output::Text => unreachable!("no flag names one file for it"),
+            };
+            destinations
+                .extend(Destination::of_flag(kind, flag, inputs, &taken)?.map(|it| (output, it)));
+        }
+        Ok(destinations)
+    }
 }
 
 impl<'a> Run<'a> {
     /// Reads the model.
-    pub(crate) fn new(args: &'a Args, flags: &Check, watch: Watch) -> Result<Self, Failure> {
+    pub(crate) fn new(
+        args: &'a Args,
+        flags: &Check,
+        watch: Watch,
+        paths: &Paths,
+    ) -> Result<Self, Failure> {
+        paths.destinations(&flags.inputs.files)?;
         let (owned, patience) = (flags.inputs.clone(), watch.time);
-        let reading = tracing::info_span!("reading").entered();
-        let (model, inputs) = watch.cover(move || input::model(&owned, patience))?;
-        drop(reading);
+        let read = || watch.cover(move || input::model(&owned, patience));
+        let (model, inputs) = tracing::info_span!("reading").in_scope(read)?;
+        // Only now are the files of its `table` statements known.
+        let destinations = paths.destinations(&inputs)?;
         let (model, page) = review::look_up(model, flags)?;
         let names = flags.inputs.files.iter().map(|file| file.display().to_string()).collect();
-        let (taken, destinations) = Default::default();
-        Ok(Self { args, names, model, watch, page, inputs, taken, destinations })
+        Ok(Self { args, names, model, watch, page, inputs, destinations })
     }
 
     /// The same, for a job that may write evidence.
-    pub(crate) fn of_job(args: &'a Args, flags: &JobFlags) -> Result<Self, Failure> {
-        let mut run = Self::new(args, &flags.model, Watch::start(&flags.limits))?;
-        run.write_to(Output::Evidence, &flags.evidence)?;
-        Ok(run)
+    pub(crate) fn of_job<'f>(
+        args: &'a Args,
+        flags: &'f JobFlags,
+        mut paths: Paths<'f>,
+    ) -> Result<Self, Failure> {
+        paths.outputs.insert(0, (Output::Evidence, &flags.evidence));
+        Self::new(args, &flags.model, Watch::start(&flags.limits), &paths)
     }
 
     /// Loads one more input.
-    pub(crate) fn load(&mut self, path: &Path) -> Result<Bytes, Failure> {
-        self.inputs.push(path.to_owned());
-        self.watch.file(path, Limits::MAX_EVIDENCE_BYTES).map(Bytes)
-    }
-
-    /// Asks for an output, if its flag is given.
-    pub(crate) fn write_to(
-        &mut self,
-        output: Output,
-        flag: &Option<PathBuf>,
-    ) -> Result<(), Failure> {
-        let kind = match output {
-            Output::Evidence => output::Output::Evidence,
-            Output::Baseline => output::Output::Baseline,
-            Output::Totals => output::Output::Totals,
-            Output::Model => output::Output::Mps,
-            Output::Html => output::Output::Html,
-            Output::Sarif => output::Output::Sarif,
-            Output::Mended | Output::Text => unreachable!("no flag names one file for it"),
-        };
-        let taken: Vec<_> = self.taken.iter().collect();
-        let destination = Destination::of_flag(kind, flag, &self.inputs, &taken)?;
-        self.destinations.extend(destination.map(|destination| (output, destination)));
-        self.taken.push(flag.clone());
-        Ok(())
+    pub(crate) fn load(&self, path: &Path, limit: usize) -> Result<Bytes, Failure> {
+        self.watch.file(path, limit).map(Bytes)
     }
 
     pub(crate) fn request(&self, job: Job) -> Request {

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use multiagent::{
-    Conclusion,
+    Conclusion, Limits,
     front::{self, Job, Output},
 };
 
 use crate::{
     args::{Args, JobFlags},
     failure::Failure,
-    job::Run,
+    job::{Paths, Run},
 };
 
 pub(crate) const EXIT_CODES: &str = "\
@@ -36,9 +36,10 @@ pub(crate) struct Solve {
 }
 
 pub(crate) fn run(args: &Args, flags: &Solve) -> Result<Conclusion, Failure> {
-    let mut run = Run::of_job(args, &flags.job)?;
-    let solution = flags.solution.as_ref().map(|path| run.load(path)).transpose()?;
-    run.write_to(Output::Model, &flags.write_mps)?;
+    let (outputs, others) = (vec![(Output::Model, &flags.write_mps)], vec![flags.solution.clone()]);
+    let run = Run::of_job(args, &flags.job, Paths { outputs, others })?;
+    let solution =
+        flags.solution.as_ref().map(|path| run.load(path, Limits::MAX_FILE_BYTES)).transpose()?;
     run.finish(match flags.write_mps {
         Some(_) => Job::Mps,
         None => Job::Solve(front::Solve { solution, ..flags.options.clone() }),

@@ -5,7 +5,7 @@ mod trajectories;
 use std::path::PathBuf;
 
 use multiagent::{
-    Conclusion,
+    Conclusion, Limits,
     front::{self, Answer, Column, Job, Output},
 };
 
@@ -13,7 +13,7 @@ use self::trajectories::Trajectories;
 use crate::{
     args::{Args, Check, LimitArgs},
     failure::Failure,
-    job::Run,
+    job::{Paths, Run},
     watch::Watch,
 };
 
@@ -64,14 +64,15 @@ pub(crate) struct Simulate {
 }
 
 pub(crate) fn run(args: &Args, flags: &Simulate) -> Result<Conclusion, Failure> {
-    let mut run =
-        Run::new(args, &flags.model, Watch::start_doing(&flags.limits, Some("Simulating")))?;
-    let parts = flags.merge.iter().map(|path| run.load(path)).collect::<Result<_, _>>()?;
-    let options = front::Simulate { parts, ..flags.options.clone() };
+    let outputs = vec![(Output::Totals, &flags.totals), (Output::Html, &flags.html)];
+    let others =
+        flags.merge.iter().cloned().map(Some).chain([flags.trajectories.clone()]).collect();
+    let watch = Watch::start_doing(&flags.limits, Some("Simulating"));
+    let run = Run::new(args, &flags.model, watch, &Paths { outputs, others })?;
+    let parts = flags.merge.iter().map(|path| run.load(path, Limits::MAX_EVIDENCE_BYTES));
+    let options =
+        front::Simulate { parts: parts.collect::<Result<_, _>>()?, ..flags.options.clone() };
     let trajectories = Trajectories::new(&flags.trajectories, &run.inputs)?;
-    run.taken.push(flags.trajectories.clone());
-    run.write_to(Output::Totals, &flags.totals)?;
-    run.write_to(Output::Html, &flags.html)?;
     let Some(trajectories) = trajectories else { return run.finish(Job::Simulate(options)) };
     let (request, slots) = (run.request(Job::Simulate(options.clone())), Column::all(&run.model)?);
     let play = |options: &_| trajectories.play(&run.model, options, &slots);

@@ -91,32 +91,35 @@ fn assembly(parts: usize) -> String {
 #[test]
 fn a_loop_is_drawn_plotted_and_mended_in_the_users_units() {
     let shop = export(SHOP, "--reviewed");
-    assert_eq!(shop.texts("h1"), ["Unlimited gold: 1 loop repeats forever"]);
+    assert_eq!(shop.texts("h1"), ["Unlimited gold: 1 loop repeats forever."]);
     let mut amounts = shop.texts("amount");
     amounts.sort();
     assert_eq!(amounts, ["15", "40", "5", "5", "5", "5", "50"]);
     assert_eq!(shop.texts("end"), ["105", "110", "115", "120"]);
     assert_eq!(shop.texts("extreme"), ["highest 120", "lowest 50"]);
-    assert!(shop.says("Let sell pay at most 7 gold, not 8 m.econ:5"));
-    assert!(shop.says("Certified to repeat forever") && shop.says("speaks of the model"));
+    assert!(shop.says("let sell pay at most 7 gold, not 8 (m.econ:5)"));
+    assert!(shop.says("so another can always follow") && shop.says("speaks of the model"));
 }
 
 #[test]
 fn the_page_claims_no_more_than_was_shown() {
     let assumed = format!("{GIFT}assume fee: \"There is no fee.\"\n");
     for (model, flags, outcome, words) in [
-        (GIFT, "--reviewed", "Passed", "It reaches the bound, so this is the exact maximum"),
+        (GIFT, "--reviewed", "Passed", "the exact maximum"),
         (WAGES, "--reviewed", "Passed", "wages is worth at most 5 gold each time"),
         (GIFT, "", "Undecided", "at most 7.50 eur can be gained, and no loop pays (provisional)"),
         (&assumed, "--reviewed", "Undecided", "There is no fee."),
-        (GIFT, "--reviewed --max-seconds 0", "Undecided", "Raise the limit with --max-seconds"),
-        (GIFT, "--reviewed --max-gain 7", "Finding", "7.00 eur is allowed, and 7.50 eur can be"),
-        (SHOP, "", "Finding", "withheld because the model is not reviewed"),
-        (TIMED, "--reviewed", "Finding", "withheld because the turns run out"),
+        (GIFT, "--reviewed --max-seconds 0", "Undecided", "raise it with --max-seconds"),
+        (GIFT, "--reviewed --max-gain 7", "Finding", "Allowed 7.00 eur; more can be gained"),
+        (SHOP, "", "Finding", "Provisional, with no certificate"),
+        (TIMED, "--reviewed", "Finding", "no certificate, because the turns run out"),
     ] {
         let it = export(model, flags);
         assert!(it.texts("outcome")[0].starts_with(outcome) && it.says(words), "{words}");
-        assert!(flags.contains("reviewed") || !it.says("Certified"), "{words}");
+        assert!(
+            flags.contains("reviewed") || !(it.says("certified") || it.says("Proof")),
+            "{words}"
+        );
     }
 }
 
@@ -156,7 +159,7 @@ fn amounts_beyond_a_float_are_plotted_inside_the_picture() {
         it.body().descendants().filter_map(|it| it.attribute("cy").map(str::to_owned)).collect()
     };
     assert_eq!(heights(&huge), heights(&export(SHOP, "")));
-    assert_eq!(huge.texts("extreme")[0], "highest 120000…0000 (403 digits)");
+    assert_eq!(huge.texts("extreme")[0], "highest 120000…000 (403 digits)");
 }
 
 #[test]
@@ -191,15 +194,15 @@ fn a_long_chain_keeps_its_ends_and_counts_the_rest() {
         chain.texts("amount").iter().filter(|it| it.len() == 2).collect::<Vec<_>>(),
         ["10", "11"]
     );
-    assert!(chain.says("186 more rows"));
+    assert!(chain.says("42 more lines"));
 }
 
 #[test]
 fn many_loops_make_a_small_page_that_counts_them_all() {
     let rates = (0..1100).map(|n| format!("mint{n}: nothing -> 1 gold"));
     let many = export(&model(std::iter::empty(), rates), "--reviewed");
-    assert_eq!(many.texts("h1"), ["Unlimited gold: 1100 loops repeat forever"]);
-    assert!(many.says("1060 more loops, not drawn") && many.says("and 60 more loops"));
+    assert_eq!(many.texts("h1"), ["Unlimited gold: 1100 loops repeat forever."]);
+    assert!(many.says("Loop 280 ") && many.says("and 820 more loops"));
     assert!(many.page.len() < 500_000);
     assert_eq!(many.rules(), ["loop"; 1100]);
 }
@@ -306,12 +309,10 @@ fn an_accepted_loop_is_suppressed_and_a_new_one_comes_first() {
     };
     let old = desk.export(&["old.econ", "--reviewed", "--baseline", "known"]);
     assert_eq!((old.code, suppressed(&old)), (0, vec![true]));
-    assert!(old.says("The baseline accepts 1 loop. It is proved that there is no new one."));
+    assert!(old.says("it accepts 1 loop, and it is proved that there is no new one"));
     let new = desk.export(&["new.econ", "--reviewed", "--baseline", "known"]);
     assert_eq!((new.code, suppressed(&new)), (1, vec![false, true]));
-    assert!(
-        new.texts("article")[0].contains("windfall") && new.says("There is 1 new or greater one.")
-    );
+    assert!(new.texts("card")[0].contains("windfall") && new.says("1 is new or has grown"));
 }
 
 #[test]
@@ -319,10 +320,10 @@ fn a_model_with_no_currency_is_reported_for_every_asset() {
     let start = "asset egg, hen, rock\naccount player: 1 egg\nrate hatch: egg -> hen\n";
     let sound = export(start, "--reviewed");
     assert_eq!((sound.code, sound.results()), (0, &[][..]));
-    assert_eq!(sound.texts("h1"), ["No asset can grow from nothing"]);
+    assert_eq!(sound.texts("h1"), ["Bounded: no asset can grow without end."]);
     let laying = export(&format!("{start}rate lay: hen -> 2 egg\n"), "--reviewed");
     assert!(
-        laying.texts("h1")[0].starts_with("Unlimited egg, hen:")
+        laying.texts("h1")[0].starts_with("Unlimited: egg and hen can")
             && laying.rules().contains(&"loop")
     );
     assert_ne!(export(start, "--reviewed --max-seconds 0").rules(), [""; 0]);
@@ -334,4 +335,54 @@ fn the_page_has_the_set_of_changes_and_what_a_survey_cleared() {
                 rate compress: 4 powder -> rod\nrate grind: rod -> 5 powder\n";
     let Exported { code, page, .. } = export(dupe, "--reviewed");
     assert!(code == 1 && page.contains("sandstone") && page.contains("new audit"), "{page}");
+}
+
+#[test]
+fn each_fix_in_sarif_is_an_edit_that_ends_its_loop() {
+    let prices = "item,buy,sell\n\"é, b\",10,\"12.50\"\n";
+    for (name, text, flags) in
+        [("m.econ", SHOP, ""), ("p.csv", prices, "--start 100 --stock unlimited")]
+    {
+        let words: Vec<_> =
+            [name, "--reviewed"].into_iter().chain(flags.split_whitespace()).collect();
+        let found = repository(&[(name, text)]).export(&words);
+        let fixes = found.results()[0]["fixes"].as_array().unwrap();
+        assert!(fixes.len() >= 2, "{name}");
+        for fix in fixes {
+            let change = &fix["artifactChanges"][0];
+            assert_eq!(change["artifactLocation"]["uri"], name);
+            let edit = &change["replacements"][0];
+            let at = |key: &str| edit["deletedRegion"][key].as_u64().unwrap() as usize - 1;
+            let mut lines: Vec<Vec<char>> = text.lines().map(|it| it.chars().collect()).collect();
+            assert_eq!(at("startLine"), at("endLine"));
+            let new = edit["insertedContent"]["text"].as_str().unwrap().chars();
+            lines[at("startLine")].splice(at("startColumn")..at("endColumn"), new);
+            let mended = lines.iter().map(String::from_iter).collect::<Vec<_>>().join("\n");
+            assert_eq!(repository(&[(name, &mended)]).export(&words).code, 0, "{mended}");
+        }
+    }
+}
+
+#[test]
+fn an_allowed_gain_is_judged_without_accepted_loops_in_every_drawing() {
+    let desk = repository(&[("m.econ", SHOP)]);
+    desk.audit_in("", &["m.econ", "--write-baseline", "known"]);
+    let words = ["m.econ", "--reviewed", "--baseline", "known", "--max-gain", "1000"];
+    let (said, drawn) = ("1000 gold; no more can be gained, but for", desk.export(&words));
+    assert_eq!(drawn.code, 0);
+    assert!(drawn.says(said) && drawn.run.to_string().contains(said));
+    assert!(desk.audit_in("", &words).stdout.contains(said));
+}
+
+#[test]
+fn a_verbose_audit_logs_each_rung_with_its_time() {
+    let ran = repository(&[("m.econ", GIFT)]).audit_in("", &["m.econ", "--json", "-v"]);
+    assert!(serde_json::from_str::<Value>(&ran.stdout).is_ok());
+    for rung in ["reading", "ceilings", "loops", "prices", "exhaustion", "other kinds of loop"] {
+        assert!(
+            ran.stderr.contains(&format!("{rung}: close time.busy=")),
+            "{rung}: {}",
+            ran.stderr
+        );
+    }
 }

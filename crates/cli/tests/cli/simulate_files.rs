@@ -22,7 +22,7 @@ fn merged_ranges_are_the_single_run_to_the_byte() {
     }
     for (line, cause) in [
         (format!("{model} --merge a.json whole.json"), "run 0 would be counted twice"),
-        (format!("{model} --merge a.json --totals a.json"), "would overwrite"),
+        (format!("{model} --merge a.json --totals a.json"), "another flag names too"),
         (format!("{model} --merge a.json --set daily_gems=1"), "another model"),
     ] {
         let ran = desk.run(&line);
@@ -112,7 +112,7 @@ fn the_page_escapes_names_and_fetches_nothing() {
     assert_eq!(desk.run("simulate a.econ --html a.html").code, 0);
     let page = desk.read("a.html");
     assert!(
-        page.contains("<h1>On average, eur ends at 3.00</h1>") && page.contains("&lt;script&gt;")
+        page.contains("<h1>On average, eur ends at 3.00.</h1>") && page.contains("&lt;script&gt;")
     );
     assert!(["<script", "src=", "href=", "url("].iter().all(|it| !page.contains(it)));
 }
@@ -125,7 +125,7 @@ fn the_page_draws_each_run_in_a_bar_and_the_median_inside_its_band() {
     let each = |before: &'static str, after: &'static str| {
         page.split(before).skip(1).map(move |rest| rest.split(after).next().unwrap())
     };
-    let bars = each("<rect class=\"bar\"", " (").map(|it| it.rsplit(' ').next().unwrap());
+    let bars = each("<meter value=\"", "\"");
     assert_eq!(bars.map(|runs| runs.parse::<u64>().unwrap()).sum::<u64>(), 1_000);
 
     let heights = |path: &str| -> Vec<f64> {

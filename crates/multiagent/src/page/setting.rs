@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize, de::value};
 #[expect(missing_docs, reason = "each is the flag of that name")]
 pub enum Setting {
     All,
+    Clock,
     Decimal,
     Evidence,
     Markup,
@@ -20,6 +21,7 @@ pub enum Setting {
     MaxMemory,
     MaxSeconds,
     MaxStates,
+    MinGain,
     /// The way to record a review, which is no flag.
     Review,
     Reviewed,

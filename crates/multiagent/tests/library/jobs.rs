@@ -38,7 +38,7 @@ fn a_fix_is_the_price_at_which_the_loop_breaks_even() {
     let report = audited(&settled(shop(15)));
     let fixes = report.loops()[0].fixes();
     let redeem = fixes.iter().find(|fix| fix.rate() == "redeem").unwrap();
-    assert_eq!((redeem.from(), redeem.to(), redeem.file()), (&15.into(), &10.into(), None));
+    assert_eq!((redeem.from(), redeem.to(), redeem.location()), (&15.into(), &10.into(), None));
     assert_eq!(audited(&settled(shop(10))).conclusion(), Conclusion::Clear);
     assert_eq!(audited(&settled(shop(11))).conclusion(), Conclusion::Finding);
 }
@@ -51,7 +51,8 @@ fn a_provisional_report_keeps_its_verdict_and_has_no_certificate() {
     assert_eq!(looping.loops()[0].withheld(), [Withheld::Unreviewed]);
 
     let bounded = audited(&settled(shop(10).open_assumption("tax", "There is none.")));
-    assert_eq!((bounded.verdict(), bounded.certificate()), (Verdict::Bounded, None));
+    assert_eq!(bounded.verdict(), Verdict::Bounded);
+    assert!(serde_json::json!(bounded)["certificate"].is_null());
     assert_eq!(bounded.conclusion(), Conclusion::Undecided);
 }
 
@@ -87,10 +88,10 @@ fn a_target_is_any_slot_that_can_hold_something() {
         [AuditOptions::new().target((Shop, Gold)), AuditOptions::new().target("Shop.Gold")]
     {
         let report = audit(&model, &options).unwrap();
-        assert_eq!((report.target(), report.bound()), ("Shop.Gold", Some(&7.into())));
+        assert_eq!((report.targets()[0].target(), report.bound()), ("Shop.Gold", Some(&7.into())));
     }
     let refuse = |options| audit(&model, &options).unwrap_err();
-    assert_eq!(refuse(AuditOptions::new()).code(), "no-target");
+    assert_eq!(refuse(AuditOptions::new().max_gain(1)).code(), "no-target");
     assert_eq!(refuse(AuditOptions::new().target("Shop.Stamp")).code(), "bad-target");
     assert_eq!(refuse(AuditOptions::new().target("Shp.Gold")).help(), Some("did you mean `Shop`?"));
 }

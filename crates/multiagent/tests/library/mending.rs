@@ -2,7 +2,7 @@
 
 use multiagent::{
     AuditOptions, AuditReport, Baseline, Claim, Conclusion, File, Limits, Model, Rate, ReadOptions,
-    SurveyOptions, SurveyReport, Verdict, audit, survey, verify,
+    SurveyOptions, TargetReport, Verdict, audit, survey, verify,
 };
 
 fn tables(prices: &str, recipes: &str) -> Model {
@@ -31,7 +31,10 @@ fn loops_that_share_a_faulty_price_are_mended_by_one_change() {
     let report = run(&tables(PRICES, RECIPES));
     let mend = report.mend(&Limits::new()).unwrap().unwrap();
     let [gem, chair] = mend.changes() else { panic!("{:?}", mend.changes()) };
-    assert_eq!((gem.fix().rate(), gem.fix().line(), gem.loops().len()), ("buy(gem)", Some(2), 3));
+    assert_eq!(
+        (gem.fix().rate(), gem.fix().location().map(|at| at.line()), gem.loops().len()),
+        ("buy(gem)", Some(2), 3)
+    );
     assert!(*gem.fix().to() == -110 && *chair.fix().to() == 8);
     assert!(mend.is_proved() && mend.verdict() == Verdict::Bounded);
     let expected = PRICES.replace("gem,100", "gem,110").replace(",,9", ",,8");
@@ -179,7 +182,7 @@ fn a_loop_that_the_start_cannot_pay_for_says_how_much_more_it_needs() {
         assert_eq!(*report.loops()[0].needs()[0].amount(), 2000 - start);
         let closed = audit(&shop(start), &AuditOptions::new().closed(true)).unwrap();
         assert_eq!(closed.conclusion(), Conclusion::Clear);
-        assert_eq!(closed.unobtainable(), ["ghost"]);
+        assert_eq!(serde_json::json!(closed)["unobtainable"], serde_json::json!(["ghost"]));
     }
     assert_eq!(run(&shop(2000)).verdict(), Verdict::Unbounded);
 }
@@ -191,8 +194,8 @@ fn a_baseline_names_the_loops_that_are_gone() {
     let report = audit(&tables(&PRICES.replace(",,9", ",,8"), RECIPES), &options).unwrap();
     let chair = first.loops().iter().find(|found| found.payer() == "sell(chair)").unwrap();
     assert_eq!(
-        (report.conclusion(), report.stale()),
-        (Conclusion::Clear, &[chair.id().to_owned()][..])
+        (report.conclusion(), &serde_json::json!(report)["stale"]),
+        (Conclusion::Clear, &serde_json::json!([chair.id()]))
     );
 }
 
@@ -212,20 +215,17 @@ fn a_baseline_reads_from_its_own_file_and_from_a_report() {
     );
 }
 
-fn surveyed(model: &Model) -> SurveyReport {
+fn surveyed(model: &Model) -> AuditReport {
     let report = survey(model, &SurveyOptions::new()).unwrap();
     let verified = verify(report.evidence(), &Limits::new()).unwrap();
     let Some(Claim::Survey(claim)) = verified.claim() else { panic!("{verified:?}") };
-    assert_eq!(
-        (claim.cleared(), claim.audits().len()),
-        (&report.cleared()[..], report.audits().len())
-    );
+    assert_eq!((claim.cleared(), claim.audits().len()), (report.cleared(), report.targets().len()));
     report
 }
 
-fn growing(report: &SurveyReport) -> Vec<&str> {
-    let audits = report.audits().iter().filter(|audit| audit.verdict() == Verdict::Unbounded);
-    audits.map(AuditReport::target).collect()
+fn growing(report: &AuditReport) -> Vec<&str> {
+    let audits = report.targets().iter().filter(|audit| audit.verdict() == Verdict::Unbounded);
+    audits.map(TargetReport::target).collect()
 }
 
 const BLAZE: &str = "asset powder, rod, lamp, sand, glass, key, lit;
@@ -250,7 +250,7 @@ fn with_no_currency_every_asset_that_can_grow_is_found_and_the_rest_are_cleared(
 fn with_no_duplication_one_proof_clears_every_asset() {
     let report = surveyed(&econ(&BLAZE.replace("5 powder", "4 powder")));
     assert_eq!((report.verdict(), report.conclusion()), (Verdict::Bounded, Conclusion::Clear));
-    assert_eq!((report.audits().len(), report.cleared().len()), (0, 7));
+    assert_eq!((report.targets().len(), report.cleared().len()), (0, 7));
     let mined = surveyed(&econ(
         &(BLAZE.replace("5 powder", "4 powder") + "; intended rate dig: nothing -> sand"),
     ));
@@ -263,12 +263,15 @@ fn a_survey_that_is_stopped_clears_nothing() {
         SurveyOptions::new().limits(Limits::new().watch(|_| Err(multiagent::Stop::Interrupt)));
     let report = survey(&econ(BLAZE), &options).unwrap();
     assert_eq!((report.verdict(), report.conclusion()), (Verdict::Unknown, Conclusion::Undecided));
-    assert_eq!((report.unsettled().len(), report.cleared().len()), (7, 0));
+    assert_eq!(
+        (serde_json::json!(report)["unsettled"].as_array().unwrap().len(), report.cleared().len()),
+        (7, 0)
+    );
 }
 
 #[test]
 fn each_of_several_currencies_is_audited() {
     let prices = "item,buy,sell,currency\nore,5,4,gold\nrune,2,3,gems\n";
     let report = surveyed(&tables(prices, "recipe,inputs,outputs\nsmelt,ore,bar\n"));
-    assert_eq!((report.audits().len(), growing(&report)), (2, vec!["gems"]));
+    assert_eq!((report.targets().len(), growing(&report)), (2, vec!["gems"]));
 }

@@ -60,10 +60,7 @@ impl<'a> Target<'a> {
         page.gap();
         if !self.report.unobtainable.is_empty() {
             let names = page.names(&self.report.unobtainable, ENTRIES);
-            page.prose(
-                "Unused",
-                format!("some rates never fire, for want of {names}, which nothing gives"),
-            );
+            page.prose("Unused", format!("some rates never fire, as nothing gives {names}"));
         }
     }
 

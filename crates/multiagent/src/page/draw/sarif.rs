@@ -36,7 +36,10 @@ pub fn sarif(page: &Page, first: &str, uri: &dyn Fn(&str) -> String) -> String {
     let (mut alerts, others): (Vec<_>, Vec<_>) = passages.partition(|it| it[0].alert.is_some());
     // The gravest come first, since the list may have to be cut.
     alerts.sort_by_key(|fields| {
-        fields[0].alert.as_ref().map(|it| (it.is_excused, it.rule == Rule::Loop))
+        fields[0]
+            .alert
+            .as_ref()
+            .map(|it| (it.is_excused, !matches!(it.rule, Rule::Stopped | Rule::Unreviewed)))
     });
     let is_told =
         alerts.first().and_then(|it| it[0].alert.as_ref()).is_some_and(|it| !it.is_excused);
