@@ -70,8 +70,10 @@ pub struct AuditClaim {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LoopClaim {
-    setup: Vec<NamedStep>,
-    steps: Vec<NamedStep>,
+    /// From the opening state to the first pass.
+    pub setup: Vec<NamedStep>,
+    /// One pass.
+    pub steps: Vec<NamedStep>,
     #[serde(default, skip_serializing_if = "is_default")]
     strategy: Option<NamedStrategy>,
     /// What one pass gains. With a strategy, it is the average pass of that.
@@ -89,7 +91,8 @@ pub struct LoopClaim {
 pub struct PlanClaim {
     /// What they gain.
     pub gain: Digits<Integer>,
-    steps: Vec<NamedStep>,
+    /// From the opening state.
+    pub steps: Vec<NamedStep>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

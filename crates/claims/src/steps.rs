@@ -227,7 +227,8 @@ impl NamedStep {
         }
     }
 
-    pub(crate) fn plan(steps: &[Self], model: &Model) -> Result<Vec<Step>, StepError> {
+    /// The same for a list of steps.
+    pub fn plan(steps: &[Self], model: &Model) -> Result<Vec<Step>, StepError> {
         steps.iter().map(|step| step.resolve(model)).collect()
     }
 }

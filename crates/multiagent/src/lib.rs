@@ -83,15 +83,14 @@ pub use amount::{Amount, Good, Rounding};
 pub use build::{Comparison, Condition, Invariant, ModelBuilder, Player, Rate};
 pub use error::{Error, ErrorKind};
 pub use jobs::{
-    Agent, Algorithm, AuditClaim, AuditOptions, AuditReport, Baseline, Basis, Certificate,
-    CheckReport, Claim, Conclusion, ConvertReport, Counterexample, Coverage, Distribution, Edit,
-    Ending, Expansion, ExploreClaim, ExploreOptions, ExploreReport, Fix, Format, FurtherLoop,
-    Income, InquiryClaim, Lapse, Location, Loop, LoopClaim, Mcts, Measure, MendReport, Outcome,
-    Plan, Policy, Position, PriceChange, Proposal, SearchClaim, SearchOptions, SearchReport,
-    SimulateOptions, SimulateReport, Solution, SolveClaim, SolveOptions, SolveOutcome, SolveReport,
-    Solver, Status, SurveyClaim, SurveyOptions, TargetReport, Trace, TraceClaim, UnprovedEstimate,
-    Verdict, VerifyReport, Warning, Withheld, attest, audit, check, convert, explore, merge,
-    search, simulate, solve, solve_with, survey, trace, trace_all, verify,
+    Agent, Algorithm, AuditOptions, AuditReport, Baseline, Basis, Certificate, CheckReport,
+    Conclusion, ConvertReport, Counterexample, Coverage, Distribution, Edit, Ending, Expansion,
+    ExploreOptions, ExploreReport, Fix, Format, Income, Lapse, Location, Loop, Mcts, Measure,
+    MendReport, Outcome, Plan, Policy, Position, PriceChange, Proposal, SearchOptions,
+    SearchReport, SimulateOptions, SimulateReport, Solution, SolveOptions, SolveOutcome,
+    SolveReport, Solver, Status, SurveyOptions, TargetReport, Trace, UnprovedEstimate, Verdict,
+    VerifyReport, Warning, Withheld, attest, audit, check, convert, explore, merge, search,
+    simulate, solve, solve_with, survey, trace, trace_all, verify,
 };
 #[cfg(feature = "cp")]
 pub use jobs::{Mps, replay_solution, to_mps};
@@ -102,7 +101,7 @@ pub use play::{
     Change, Composite, Economy, Exchange, Obstacle, Receipt, Refusal, ReplayError, Sample,
     Snapshot, Step, View,
 };
-pub use read::{File, GameCoverage, ReadOptions, rulebook_schema};
+pub use read::{File, ReadOptions, rulebook_schema};
 pub use reviews::Reviews;
 
 /// The samples in the manual run as tests.

@@ -8,7 +8,8 @@ use multiagent_kernel::{AccountId, AssetId, RateId, SlotId};
 use multiagent_model::{Built, Kind, Origins};
 use serde::Serialize;
 
-use crate::{Condition, Error, File, GameCoverage, Slot, Status, error::Misuse};
+use crate::{Condition, Error, File, Slot, Status, error::Misuse};
+use multiagent_formats::Coverage;
 
 /// The rules of an economy and its opening state. It never changes, and is cheap to clone.
 ///
@@ -16,7 +17,7 @@ use crate::{Condition, Error, File, GameCoverage, Slot, Status, error::Misuse};
 #[derive(Clone)]
 pub struct Model {
     built: Arc<Built>,
-    coverage: Option<Arc<GameCoverage>>,
+    coverage: Option<Arc<Coverage>>,
     pub(crate) review: Review,
     /// What it was read from, so that a mended copy can be read in the same way.
     pub(crate) files: Option<Arc<(Vec<formats::File>, formats::Options)>>,
@@ -27,7 +28,7 @@ impl Model {
         Self { built: Arc::new(built), coverage: None, review: Review::Unreviewed, files: None }
     }
 
-    pub(crate) fn covering(self, coverage: Option<GameCoverage>) -> Self {
+    pub(crate) fn covering(self, coverage: Option<Coverage>) -> Self {
         Self { coverage: coverage.map(Arc::new), ..self }
     }
 
@@ -108,7 +109,7 @@ impl Model {
     }
 
     /// How much of a game's own files it holds, if it was read from any.
-    pub fn coverage(&self) -> Option<&GameCoverage> {
+    pub(crate) fn coverage(&self) -> Option<&Coverage> {
         self.coverage.as_deref()
     }
 

@@ -3,7 +3,6 @@
 use std::{io, panic::RefUnwindSafe};
 
 use multiagent_formats as formats;
-use serde::Serialize;
 
 use crate::{Error, Model};
 
@@ -121,43 +120,6 @@ impl ReadOptions {
     }
 }
 
-/// How much of a game's own files reached a model. A price is a key of EssentialsX's `worth.yml`,
-/// or an entry of a GUIShop shop.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct GameCoverage(pub(crate) formats::Coverage);
-
-impl GameCoverage {
-    /// How many prices are traded.
-    pub fn prices(&self) -> usize {
-        self.0.prices
-    }
-
-    /// How many of them matched an item of another file. The others are items of their own.
-    pub fn matched(&self) -> usize {
-        self.0.matched
-    }
-
-    /// How many of them the player can buy at.
-    pub fn buyable(&self) -> usize {
-        self.0.buyable
-    }
-
-    /// How many more prices the files switch off.
-    pub fn disabled(&self) -> usize {
-        self.0.disabled
-    }
-
-    /// How many recipes `recipes.json` gave.
-    pub fn recipes(&self) -> usize {
-        self.0.recipes
-    }
-
-    /// Every key that matched no item, as a table of aliases names it.
-    pub fn unmatched(&self) -> &[String] {
-        &self.0.unmatched
-    }
-}
-
 impl Model {
     /// Reads files as one model: `.econ`, a JSON rulebook, price and recipe tables, or game files.
     ///
@@ -175,7 +137,7 @@ impl Model {
     ) -> Result<Self, Error> {
         let files: Vec<_> = files.into_iter().map(|file| file.0).collect();
         let (built, coverage) = formats::read_covered(&files, &options.0).map_err(Error)?;
-        let mut model = Self::new(built).covering(coverage.map(GameCoverage));
+        let mut model = Self::new(built).covering(coverage);
         model.files = Some((files, options.0.clone()).into());
         Ok(model)
     }

@@ -37,31 +37,23 @@ pub struct CheckReport {
     head: Head,
     #[serde(flatten)]
     standing: Standing,
-    name: Option<String>,
+    pub(crate) name: Option<String>,
     currency: Option<String>,
     decimals: u32,
-    turns: Option<Amount>,
+    /// How many single firings there may be in all.
+    pub(crate) turns: Option<Amount>,
     assets: usize,
     accounts: usize,
-    slots: usize,
+    /// How many balances its accounts have. The clock's and Nature's are not among them.
+    pub(crate) slots: usize,
     rates: usize,
-    invariants: usize,
-    players: usize,
-    policies: usize,
+    pub(crate) invariants: usize,
+    pub(crate) players: usize,
+    pub(crate) policies: usize,
     schemas: Vec<Expansion>,
 }
 
 impl CheckReport {
-    /// The title of the model.
-    pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
-    }
-
-    /// How many single firings there may be in all.
-    pub fn turns(&self) -> Option<&Amount> {
-        self.turns.as_ref()
-    }
-
     /// How many assets it has, the currency included.
     pub fn assets(&self) -> usize {
         self.assets
@@ -72,29 +64,9 @@ impl CheckReport {
         self.accounts
     }
 
-    /// How many balances its accounts have. The clock's and Nature's are not among them.
-    pub fn slots(&self) -> usize {
-        self.slots
-    }
-
     /// How many rates it has.
     pub fn rates(&self) -> usize {
         self.rates
-    }
-
-    /// How many invariants it has.
-    pub fn invariants(&self) -> usize {
-        self.invariants
-    }
-
-    /// How many players it declares.
-    pub fn players(&self) -> usize {
-        self.players
-    }
-
-    /// How many policies it declares.
-    pub fn policies(&self) -> usize {
-        self.policies
     }
 
     /// How far each of its schemas and families expands.

@@ -8,7 +8,7 @@ mod explore;
 mod search;
 mod simulate;
 mod solve;
-mod verify;
+pub(crate) mod verify;
 mod words;
 
 pub(crate) use multiagent_claims::ENGINE;
@@ -35,13 +35,10 @@ pub use self::{
         Algorithm, Lapse, Measure, Solution, SolveOptions, SolveOutcome, SolveReport, Solver,
         UnprovedEstimate, solve, solve_with,
     },
-    verify::{
-        AuditClaim, Claim, ExploreClaim, FurtherLoop, InquiryClaim, LoopClaim, SearchClaim,
-        SolveClaim, SurveyClaim, TraceClaim, VerifyReport, verify,
-    },
+    verify::{VerifyReport, verify},
     words::{Basis, Certificate, Conclusion, Outcome, Status, Verdict, Withheld},
 };
-use crate::{Assumption, GameCoverage, Model, Stop};
+use crate::{Assumption, Model, Stop};
 
 /// The format of the reports that this engine writes.
 pub(crate) const SCHEMA_VERSION: u32 = 1;
@@ -70,7 +67,7 @@ struct Standing {
     reviewed: bool,
     open_assumptions: Vec<Assumption>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    coverage: Option<GameCoverage>,
+    coverage: Option<multiagent_formats::Coverage>,
 }
 
 impl Standing {

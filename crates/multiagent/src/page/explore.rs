@@ -7,7 +7,7 @@ use super::{
     standing::{assumptions, reviewer, scope, stopped},
     writer::Unit,
 };
-use crate::{Counterexample, Coverage, ExploreClaim, ExploreReport, Good};
+use crate::{Counterexample, Coverage, ExploreReport, Good, jobs::verify::ExploreClaim};
 
 /// Balances that an abridged list shows.
 const BALANCES: usize = 8;
@@ -108,15 +108,15 @@ fn balances(page: &mut Writer, plans: Plans, label: &str, goods: &[Good]) {
 
 /// What valid evidence of an exploration proves.
 pub(super) fn proved(claim: &ExploreClaim) -> String {
-    let states = count(claim.states().unwrap_or(0), "state");
-    let edges = count(claim.edges().unwrap_or(0), "edge");
-    let depth = count(claim.depth().unwrap_or(0), "step");
-    let deadlock = match claim.has_deadlock() {
+    let states = count(claim.states.unwrap_or(0), "state");
+    let edges = count(claim.edges.unwrap_or(0), "edge");
+    let depth = count(claim.depth.unwrap_or(0), "step");
+    let deadlock = match claim.deadlock {
         Some(true) => ", and a deadlock",
         Some(false) => ", and no deadlock",
         None => "",
     };
-    match (claim.coverage(), claim.always()) {
+    match (claim.coverage, claim.always.as_deref()) {
         (Coverage::Broken, Some(always)) => {
             format!("its steps lead to a state that breaks {always}")
         }

@@ -15,11 +15,11 @@ pub(crate) fn check(page: &mut Writer, model: &Model, report: &CheckReport) {
         count(report.rates(), "rate"),
         count(report.assets(), "asset"),
         count(report.accounts(), "account"),
-        count(report.slots(), "slot"),
+        count(report.slots, "slot"),
     ];
-    sizes.extend((report.invariants() > 0).then(|| count(report.invariants(), "invariant")));
-    sizes.extend((report.players() > 0).then(|| count(report.players(), "player")));
-    sizes.extend(match report.policies() {
+    sizes.extend((report.invariants > 0).then(|| count(report.invariants, "invariant")));
+    sizes.extend((report.players > 0).then(|| count(report.players, "player")));
+    sizes.extend(match report.policies {
         0 => None,
         1 => Some("1 policy".to_owned()),
         many => Some(format!("{many} policies")),
@@ -27,7 +27,7 @@ pub(crate) fn check(page: &mut Writer, model: &Model, report: &CheckReport) {
     page.headline(Conclusion::Clear, format!("Valid model: {}.", sizes.join(", ")));
     coverage(page, model);
     page.gap();
-    if let Some(name) = report.name() {
+    if let Some(name) = report.name.as_deref() {
         page.field("Name", name);
     }
     page.field("Version", model.version());
@@ -36,7 +36,7 @@ pub(crate) fn check(page: &mut Writer, model: &Model, report: &CheckReport) {
         page.option(Setting::Target)
     );
     page.field("Currency", model.currency().unwrap_or(&none));
-    if let Some(turns) = report.turns() {
+    if let Some(turns) = report.turns.as_ref() {
         page.field("Turns", page.number(turns, 0));
     }
     page.some(report.schemas(), SCHEMAS, "schema", |page, it| {

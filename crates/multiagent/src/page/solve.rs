@@ -7,7 +7,7 @@ use super::{
     standing::{self, coverage, footer, stopped},
     writer::Unit,
 };
-use crate::{Amount, Measure, SolveClaim, SolveOutcome, SolveReport};
+use crate::{Amount, Measure, SolveOutcome, SolveReport, jobs::verify::SolveClaim};
 
 /// Plans that an abridged report lists.
 const PLANS: usize = 8;
@@ -125,18 +125,18 @@ fn costs(page: &Writer, measures: &[Measure], costs: &[Amount]) -> String {
 
 /// What valid evidence proves.
 pub(super) fn proved(page: &Writer, claim: &SolveClaim) -> String {
-    match claim.costs() {
+    match &claim.costs[..] {
         [] => "it holds no plan, and so proves nothing of the goal".to_owned(),
-        [plan] => format!("a plan reaches the goal with {}", costs(page, claim.measures(), plan)),
+        [plan] => format!("a plan reaches the goal with {}", costs(page, &claim.minimize, plan)),
         plans => format!("{} reach the goal", count(plans.len(), "plan")),
     }
 }
 
 pub(super) fn proved_parts(page: &mut Writer, claim: &SolveClaim) {
-    let numbered: Vec<_> = (1..).zip(claim.costs()).collect();
+    let numbered: Vec<_> = (1..).zip(&claim.costs).collect();
     if numbered.len() > 1 {
         page.some(&numbered, PLANS, "plan", |page, (number, plan)| {
-            page.field(&format!("Plan {number}"), costs(page, claim.measures(), plan));
+            page.field(&format!("Plan {number}"), costs(page, &claim.minimize, plan));
         });
     }
     if !numbered.is_empty() {

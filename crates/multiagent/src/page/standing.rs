@@ -61,7 +61,7 @@ pub(super) fn reviewer(page: &mut Writer, model: &Model) {
 
 /// How much of a game's own files the answer speaks of.
 pub(super) fn coverage(page: &mut Writer, model: &Model) {
-    let Some(coverage) = model.coverage().map(|coverage| &coverage.0) else { return };
+    let Some(coverage) = model.coverage() else { return };
     let mut parts = Vec::new();
     if coverage.prices > 0 {
         let (matched, prices) = (coverage.matched, count(coverage.prices, "price"));

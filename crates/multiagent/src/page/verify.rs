@@ -10,15 +10,17 @@ use super::{
     writer::Unit,
 };
 use crate::{
-    AuditClaim, Claim, Good, InquiryClaim, LoopClaim, Outcome, SearchClaim, Status, Verdict,
-    VerifyReport, Withheld,
+    Good, Model, Outcome, Status, Verdict, VerifyReport, Withheld,
+    front::Replay,
+    jobs::verify::{AuditClaim, Claim, InquiryClaim, LoopClaim, SearchClaim},
+    page::plan::Plans,
 };
 
 /// Loops that an abridged report lists.
 const LOOPS: usize = 8;
 
 pub(crate) fn write(page: &mut Writer, report: &VerifyReport) {
-    let Some(claim) = report.claim() else {
+    let (Some(claim), Some(model)) = (&report.claim, report.model()) else {
         let answer = match report.reason() {
             Some(reason) => format!("Invalid evidence: {reason}."),
             None => "Undecided: the evidence could not be checked to the end.".to_owned(),
@@ -31,61 +33,59 @@ pub(crate) fn write(page: &mut Writer, report: &VerifyReport) {
     let proved = match claim {
         Claim::Audit(claim) => audit_answer(page, claim),
         Claim::Survey(claim) => {
-            format!("it speaks of {}", count(claim.audits().len() + claim.cleared().len(), "asset"))
+            format!("it speaks of {}", count(claim.audits.len() + claim.cleared.len(), "asset"))
         }
         Claim::Search(claim) => search_answer(page, claim),
         Claim::Explore(claim) => explore::proved(claim),
         Claim::Solve(claim) => solve::proved(page, claim),
-        Claim::Trace(claim) => format!("a play of {} replays", count(claim.firings(), "step")),
+        Claim::Trace(claim) => format!("a play of {} replays", count(&claim.firings, "step")),
     };
     let inquiry = match claim {
-        Claim::Audit(claim) => claim.inquiry(),
-        Claim::Survey(claim) => claim.inquiry(),
+        Claim::Audit(claim) => claim.inquiry.as_ref(),
+        Claim::Survey(claim) => claim.inquiry.as_ref(),
         _ => None,
     };
-    let but = match inquiry.map_or(0, |it| it.loops().len()) {
+    let but = match inquiry.map_or(0, |it| it.loops.len()) {
         0 => String::new(),
         loops => format!(", and it replays {}", count(loops, "further loop")),
     };
     page.headline(report.conclusion(), format!("Valid evidence: {proved}{but}."));
     page.gap();
     match claim {
-        Claim::Audit(claim) => audit_parts(page, claim),
+        Claim::Audit(claim) => audit_parts(page, model, claim),
         Claim::Survey(claim) => {
-            page.some(claim.audits(), LOOPS, "audit", |page, audit| {
-                page.field(
-                    "Audit",
-                    format!("of {}: {}", audit.target(), audit_answer(page, audit)),
-                );
+            page.some(&claim.audits, LOOPS, "audit", |page, audit| {
+                page.field("Audit", format!("of {}: {}", audit.target, audit_answer(page, audit)));
             });
-            if !claim.cleared().is_empty() {
+            if !claim.cleared.is_empty() {
                 page.field(
                     "Cleared",
                     format!(
                         "{} cannot grow from nothing{}",
-                        count(claim.cleared().len(), "asset"),
-                        on_average(claim.basis())
+                        count(claim.cleared.len(), "asset"),
+                        on_average(claim.basis)
                     ),
                 );
             }
         }
         Claim::Solve(claim) => solve::proved_parts(page, claim),
         Claim::Trace(claim) => {
-            page.field("Seed", claim.seed().to_string());
-            page.some(claim.balances(), LOOPS, "balance", |page, good| {
+            page.field("Seed", claim.seed.to_string());
+            page.some(&claim.balances, LOOPS, "balance", |page, good| {
                 let unit = Unit { name: good.asset(), decimals: good.decimals() };
                 let held = unit.of(page, good.amount());
                 page.field("Ends", format!("with {held} held by {}", good.account()));
             });
         }
-        Claim::Search(claim) if *claim.trace().gain() > 0 => {
-            let unit = Unit { name: claim.target(), decimals: claim.decimals() };
-            page.field("Plan", trace(page, unit, claim.trace()));
+        Claim::Search(claim) if claim.trace.gain > 0 => {
+            let unit = Unit { name: &claim.target, decimals: claim.decimals };
+            page.field("Plan", trace(page, unit, &claim.trace));
+            steps(page, Plans { model, unit }, &claim.trace, &[]);
         }
         _ => {}
     }
     if matches!(claim, Claim::Audit(_) | Claim::Survey(_)) {
-        further(page, inquiry);
+        further(page, model, inquiry);
     }
     page.field("Model", report.version());
     page.gap();
@@ -99,48 +99,52 @@ pub(crate) fn write(page: &mut Writer, report: &VerifyReport) {
 }
 
 fn audit_answer(page: &Writer, claim: &AuditClaim) -> String {
-    let unit = Unit { name: claim.target(), decimals: claim.decimals() };
-    match (claim.verdict(), claim.bound()) {
-        (Some(Verdict::Unbounded), _)
-            if claim.loops().iter().all(|it| it.certificate().is_none()) =>
-        {
+    let unit = Unit { name: &claim.target, decimals: claim.decimals };
+    match (claim.verdict, claim.bound.as_ref()) {
+        (Some(Verdict::Unbounded), _) if claim.loops.iter().all(|it| it.certificate.is_none()) => {
             format!("{} grows without end, on average", unit.name)
         }
         (Some(Verdict::Unbounded), _) => format!("{} is unlimited", unit.name),
         (Some(Verdict::Bounded), Some(bound)) => verdict::bounded(page, unit, bound),
-        (Some(Verdict::Fair), _) => verdict::fair(unit.name, claim.basis(), true),
-        _ if claim.loops().is_empty() && *claim.gain() == 0 => "it proves no verdict".to_owned(),
+        (Some(Verdict::Fair), _) => verdict::fair(unit.name, claim.basis, true),
+        _ if claim.loops.is_empty() && claim.gain == 0 => "it proves no verdict".to_owned(),
         _ => "its steps replay, but it proves no verdict".to_owned(),
     }
 }
 
-fn audit_parts(page: &mut Writer, claim: &AuditClaim) {
-    let unit = Unit { name: claim.target(), decimals: claim.decimals() };
-    let loops: Vec<_> = (1..).zip(claim.loops()).collect();
+fn audit_parts(page: &mut Writer, model: &Model, claim: &AuditClaim) {
+    let unit = Unit { name: &claim.target, decimals: claim.decimals };
+    let loops: Vec<_> = (1..).zip(&claim.loops).collect();
     page.some(&loops, LOOPS, "loop", |page, (number, found)| {
         page.field(&format!("Loop {number}"), trace(page, unit, found));
+        steps(page, Plans { model, unit }, found, &[]);
     });
-    if *claim.gain() > 0 {
-        let exact = if claim.bound() == Some(claim.gain()) { ", the exact maximum" } else { "" };
-        page.field("Best", format!("+{}{exact}", unit.of(page, claim.gain())));
+    if claim.gain > 0 {
+        let exact =
+            if claim.bound.as_ref() == Some(&claim.gain) { ", the exact maximum" } else { "" };
+        page.field("Best", format!("+{}{exact}", unit.of(page, &claim.gain)));
+        if !page.is_brief() {
+            Plans { model, unit }.played(page, &claim.best);
+            page.gap();
+        }
     }
-    if claim.inquiry().is_none() && claim.is_complete() {
+    if claim.inquiry.as_ref().is_none() && claim.complete {
         let others = if loops.is_empty() { "no loop" } else { "no other loop" };
         page.field(
             "Loops",
-            format!("{others} repeats forever from the start{}", on_average(claim.basis())),
+            format!("{others} repeats forever from the start{}", on_average(claim.basis)),
         );
     }
 }
 
 /// The loops that no verdict speaks of, and whether any is left.
-fn further(page: &mut Writer, inquiry: Option<&InquiryClaim>) {
+fn further(page: &mut Writer, model: &Model, inquiry: Option<&InquiryClaim>) {
     let Some(inquiry) = inquiry else {
         let exempt = "loops that need more than the start, are limited, or use an intended rate";
         page.prose("Exempt", exempt);
         return;
     };
-    page.some(inquiry.loops(), LOOPS, "loop", |page, found| {
+    page.some(&inquiry.loops, LOOPS, "loop", |page, found| {
         let goods = |goods: &[Good]| {
             let good = |it: &Good| {
                 format!(
@@ -152,20 +156,21 @@ fn further(page: &mut Writer, inquiry: Option<&InquiryClaim>) {
             };
             page.names(&goods.iter().map(good).collect::<Vec<_>>(), LOOPS)
         };
-        let mut text =
-            trace(page, Unit { name: found.target(), decimals: found.decimals() }, found.trace());
-        if !found.limited_by().is_empty() {
-            text += &format!(": {}", goods(found.limited_by()));
+        let unit = Unit { name: &found.target, decimals: found.decimals };
+        let mut text = trace(page, unit, &found.trace);
+        if !found.limited_by.is_empty() {
+            text += &format!(": {}", goods(&found.limited_by));
         }
-        if !found.needs().is_empty() {
-            text += &format!("; it needs {} more at the start", goods(found.needs()));
+        if !found.needs.is_empty() {
+            text += &format!("; it needs {} more at the start", goods(&found.needs));
         }
         page.prose("Further", text);
+        steps(page, Plans { model, unit }, &found.trace, &found.needs);
     });
-    let on = inquiry.only().map(|target| format!(" on {target}")).unwrap_or_default();
-    let start = if inquiry.is_closed() { "from the given start" } else { "from any start" };
-    let left = match inquiry.accepted_payers() {
-        _ if !inquiry.is_complete() => "it does not rule out loops of every kind".to_owned(),
+    let on = inquiry.only.as_ref().map(|target| format!(" on {target}")).unwrap_or_default();
+    let start = if inquiry.closed { "from the given start" } else { "from any start" };
+    let left = match &inquiry.accepted_payers[..] {
+        _ if !inquiry.complete => "it does not rule out loops of every kind".to_owned(),
         [] => format!("no unlisted loop of any kind pays{on}, {start}"),
         payers => format!(
             "no new loop{on} pays, and no way to {} pays more than the accepted ones, {start}",
@@ -176,22 +181,33 @@ fn further(page: &mut Writer, inquiry: Option<&InquiryClaim>) {
 }
 
 fn search_answer(page: &Writer, claim: &SearchClaim) -> String {
-    let unit = Unit { name: claim.target(), decimals: claim.decimals() };
-    let (gain, depth) = (unit.of(page, claim.trace().gain()), count(claim.depth(), "step"));
-    let restored = if claim.restores() { ", with all else restored" } else { "" };
-    match claim.outcome() {
+    let unit = Unit { name: &claim.target, decimals: claim.decimals };
+    let (gain, depth) = (unit.of(page, &claim.trace.gain), count(claim.depth, "step"));
+    let restored = if claim.restore { ", with all else restored" } else { "" };
+    match claim.outcome {
         Outcome::Exhausted => format!("the highest gain within {depth} is {gain}{restored}"),
         Outcome::Found => format!("{gain} can be gained within {depth}{restored}"),
         _ => format!("a search reached a gain of {gain}{restored}, and was stopped"),
     }
 }
 
+/// On a long page, the steps that the evidence holds.
+fn steps(page: &mut Writer, plans: Plans, found: &LoopClaim, needs: &[Good]) {
+    if !page.is_brief() && !found.withheld.contains(&Withheld::Draw) {
+        plans.table(page, &found.steps);
+        if needs.is_empty() {
+            page.replay(Replay::once(plans.unit.name, &[&found.setup[..], &found.steps].concat()));
+        }
+        page.gap();
+    }
+}
+
 fn trace(page: &Writer, unit: Unit, trace: &LoopClaim) -> String {
-    let gain = unit.of(page, trace.gain());
-    match (trace.certificate(), obstacles(trace.withheld())) {
+    let gain = unit.of(page, &trace.gain);
+    match (trace.certificate, obstacles(&trace.withheld)) {
         (Some(_), _) => format!("+{gain}, certified to repeat forever"),
         (None, Some(reasons)) => format!("+{gain}; not certified to repeat, because {reasons}"),
-        (None, None) if trace.withheld().contains(&Withheld::Draw) => {
+        (None, None) if trace.withheld.contains(&Withheld::Draw) => {
             format!("+{gain} in an average pass, with no certificate")
         }
         (None, None) => format!("+{gain}, replayed once"),

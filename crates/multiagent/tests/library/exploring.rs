@@ -2,8 +2,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use multiagent::{
-    Amount, Claim, Coverage, ExploreOptions, File, Limits, Model, ReadOptions, Step, explore,
-    verify,
+    Amount, Coverage, ExploreOptions, File, Limits, Model, ReadOptions, Step, explore, verify,
 };
 use multiagent_evidence::Document;
 use multiagent_testkit::{Reference, Shape, State, random_document, to_econ};
@@ -179,6 +178,6 @@ fn stored_evidence_stays_valid() {
         (include_str!("../samples/held.json"), Coverage::Complete),
     ] {
         let verified = verify(stored, &Limits::new()).unwrap();
-        assert!(matches!(verified.claim(), Some(Claim::Explore(it)) if it.coverage() == coverage));
+        assert_eq!(serde_json::json!(verified)["claim"]["extent"], serde_json::json!(coverage));
     }
 }

@@ -4,7 +4,7 @@ use std::{
 };
 
 use multiagent::{
-    AuditOptions, AuditReport, Certificate, Claim, Conclusion, Economy, Error, Limits, Model,
+    AuditOptions, AuditReport, Certificate, Conclusion, Economy, Error, Limits, Model,
     ModelBuilder, Outcome, Rate, SearchOptions, SearchReport, Status, Step, Stop, Verdict,
     VerifyReport, Withheld, audit, search, verify,
 };
@@ -157,12 +157,11 @@ fn verify_tells_valid_from_invalid_from_stopped_from_unreadable() {
     let model = settled(shop(15));
     let evidence = audited(&model).evidence();
     let valid = verify(&evidence, &Limits::new()).unwrap();
-    let Some(Claim::Audit(claim)) = valid.claim() else { panic!("{valid:?}") };
-    assert_eq!((valid.version(), claim.verdict()), (model.version(), Some(Verdict::Unbounded)));
+    assert_eq!((valid.version(), valid.verdict()), (model.version(), Some(Verdict::Unbounded)));
 
     let forged = evidence.replace("\"gain\": \"5\"", "\"gain\": \"6\"");
     let invalid = verify(forged, &Limits::new()).unwrap();
-    assert_eq!((invalid.conclusion(), invalid.claim()), (Conclusion::Finding, None));
+    assert_eq!((invalid.conclusion(), invalid.verdict()), (Conclusion::Finding, None));
 
     let stopped = verify(&evidence, &Limits::new().time(Duration::ZERO)).unwrap();
     assert_eq!((stopped.is_valid(), stopped.reason()), (false, None));

@@ -1,7 +1,7 @@
 //! Mending, baselines, and audits with no single target.
 
 use multiagent::{
-    AuditOptions, AuditReport, Baseline, Claim, Conclusion, File, Limits, Model, Rate, ReadOptions,
+    AuditOptions, AuditReport, Baseline, Conclusion, File, Limits, Model, Rate, ReadOptions,
     SurveyOptions, TargetReport, Verdict, audit, survey, verify,
 };
 
@@ -218,8 +218,9 @@ fn a_baseline_reads_from_its_own_file_and_from_a_report() {
 fn surveyed(model: &Model) -> AuditReport {
     let report = survey(model, &SurveyOptions::new()).unwrap();
     let verified = verify(report.evidence(), &Limits::new()).unwrap();
-    let Some(Claim::Survey(claim)) = verified.claim() else { panic!("{verified:?}") };
-    assert_eq!((claim.cleared(), claim.audits().len()), (report.cleared(), report.targets().len()));
+    let claim = &serde_json::json!(verified)["claim"];
+    assert_eq!(claim["cleared"], serde_json::json!(report.cleared()));
+    assert_eq!(claim["audits"].as_array().unwrap().len(), report.targets().len());
     report
 }
 

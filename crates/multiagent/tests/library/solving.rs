@@ -1,7 +1,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use multiagent::{
-    Algorithm, Claim, Conclusion, Condition, Exchange, Lapse, Limits, Model, ModelBuilder, Rate,
+    Algorithm, Conclusion, Condition, Exchange, Lapse, Limits, Model, ModelBuilder, Rate,
     SolveOptions, SolveOutcome, SolveReport, Solver, Step, Stop, View, solve, solve_with, verify,
 };
 use serde_json::{Value, json};
@@ -122,8 +122,7 @@ fn altered_evidence_is_rejected_on_its_merits() {
 #[test]
 fn stored_evidence_stays_valid() {
     let verified = verify(include_str!("../samples/solved.json"), &Limits::new()).unwrap();
-    let Some(Claim::Solve(claim)) = verified.claim() else { panic!("{verified:?}") };
-    assert_eq!(json(&claim.costs()), json!([["4", "6"], ["10", "1"]]));
+    assert_eq!(json(&verified)["claim"]["costs"], json!([["4", "6"], ["10", "1"]]));
 }
 
 fn scripted(rates: &[&str]) -> SolveReport {

@@ -192,11 +192,6 @@ impl Baseline {
         serde_json::to_string_pretty(&written).expect("every key is a string") + "\n"
     }
 
-    /// Whether it is of version 1, which records no gains. No audit with such a one is clear.
-    pub fn is_outdated(&self) -> bool {
-        self.is_outdated
-    }
-
     /// The same on the ids of a model, without the loops whose target or payer is gone.
     pub(super) fn on(&self, model: &Model) -> audit::Baseline {
         let slots = (0..model.checked().rules().slots().len()).map(SlotId::new);

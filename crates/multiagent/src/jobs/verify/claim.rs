@@ -1,19 +1,16 @@
-//! What valid evidence proves, without its traces.
+//! What valid evidence proves.
 
 use multiagent_claims as claims;
 use multiagent_evidence::{self as evidence, Ending};
 use serde::Serialize;
 
-use crate::{
-    Amount, Basis, Certificate, ExploreClaim, InquiryClaim, Model, Outcome, SolveClaim, TraceClaim,
-    Verdict, Withheld,
-};
+use super::{ExploreClaim, InquiryClaim, SolveClaim, TraceClaim};
+use crate::{Amount, Basis, Certificate, Model, Outcome, Step, Verdict, Withheld};
 
 /// What valid evidence proves about its model.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Claim {
+pub(crate) enum Claim {
     /// The findings of an audit.
     Audit(AuditClaim),
     /// The result of a search.
@@ -57,11 +54,18 @@ impl Claim {
                         Ending::Exhausted(states) => Some(states),
                         Ending::Found | Ending::Stopped => None,
                     },
-                    trace: LoopClaim::of(&claim.trace),
+                    trace: LoopClaim::of(model, &claim.trace),
                 })
             }
         }
     }
+}
+
+pub(super) fn steps(model: &Model, named: &[claims::NamedStep]) -> Vec<Step> {
+    Step::of(
+        model,
+        &claims::NamedStep::plan(named, model.checked()).expect("the claim has been verified"),
+    )
 }
 
 pub(super) fn subject(model: &Model, target: &str) -> (String, u32) {
@@ -70,50 +74,42 @@ pub(super) fn subject(model: &Model, target: &str) -> (String, u32) {
 }
 
 /// The findings about several targets. It says nothing of an asset that it does not list.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct SurveyClaim {
-    audits: Vec<AuditClaim>,
-    cleared: Vec<String>,
-    basis: Basis,
-    inquiry: Option<InquiryClaim>,
-}
-
-impl SurveyClaim {
-    /// What is shown of the loops that no verdict speaks of. Evidence of version 1 has none.
-    pub fn inquiry(&self) -> Option<&InquiryClaim> {
-        self.inquiry.as_ref()
-    }
-
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct SurveyClaim {
     /// The targets that had an audit of their own.
-    pub fn audits(&self) -> &[AuditClaim] {
-        &self.audits
-    }
-
+    pub(crate) audits: Vec<AuditClaim>,
     /// The assets that cannot grow from nothing, by one proof for them all.
-    pub fn cleared(&self) -> &[String] {
-        &self.cleared
-    }
-
+    pub(crate) cleared: Vec<String>,
     /// Whether that proof holds for every outcome, or only on average.
-    pub fn basis(&self) -> Basis {
-        self.basis
-    }
+    pub(crate) basis: Basis,
+    /// What is shown of the loops that no verdict speaks of. Evidence of version 1 has none.
+    pub(crate) inquiry: Option<InquiryClaim>,
 }
 
 /// The findings of an audit. Provisional ones prove only that their steps replay.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct AuditClaim {
-    target: String,
-    decimals: u32,
-    verdict: Option<Verdict>,
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct AuditClaim {
+    /// What it is about: an asset of the player's, or `account.asset`.
+    pub(crate) target: String,
+    /// The decimal places of the target's major unit.
+    pub(crate) decimals: u32,
+    /// The answer, unless the evidence is provisional.
+    pub(crate) verdict: Option<Verdict>,
+    /// Where the verdict is fair, whether it holds for every outcome, or only on average.
     #[serde(skip_serializing_if = "Option::is_none")]
-    basis: Option<Basis>,
-    loops: Vec<LoopClaim>,
-    complete: bool,
-    bound: Option<Amount>,
-    gain: Amount,
+    pub(crate) basis: Option<Basis>,
+    pub(crate) loops: Vec<LoopClaim>,
+    /// Whether, with those loops mended, no other is left.
+    pub(crate) complete: bool,
+    /// The target never rises more than this above its start.
+    pub(crate) bound: Option<Amount>,
+    pub(crate) gain: Amount,
+    #[serde(skip)]
+    pub(crate) best: Vec<Step>,
+    /// What is shown of the loops that the verdict does not speak of. Evidence of version 1 has
+    /// none, and nor has an audit that is part of a survey.
     #[serde(skip_serializing_if = "Option::is_none")]
-    inquiry: Option<InquiryClaim>,
+    pub(crate) inquiry: Option<InquiryClaim>,
 }
 
 impl AuditClaim {
@@ -125,139 +121,55 @@ impl AuditClaim {
             verdict: claim.verdict.map(Verdict::of),
             basis: (claim.verdict == Some(evidence::Verdict::Fair))
                 .then(|| Basis::of(claim.on_average)),
-            loops: claim.loops.iter().map(LoopClaim::of).collect(),
+            loops: claim.loops.iter().map(|found| LoopClaim::of(model, found)).collect(),
             complete: claim.complete,
             bound: claim.bound.map(|bound| Amount(bound.0)),
+            best: steps(model, &claim.best.steps),
             gain: Amount(claim.best.gain.0),
             inquiry: claim.inquiry.map(|inquiry| InquiryClaim::of(model, &inquiry)),
         }
     }
-
-    /// What is shown of the loops that the verdict does not speak of. Evidence of version 1 has
-    /// none, and nor has an audit that is part of a survey.
-    pub fn inquiry(&self) -> Option<&InquiryClaim> {
-        self.inquiry.as_ref()
-    }
-
-    /// What it is about: an asset of the player's, or `account.asset`.
-    pub fn target(&self) -> &str {
-        &self.target
-    }
-
-    /// The decimal places of the target's major unit.
-    pub fn decimals(&self) -> u32 {
-        self.decimals
-    }
-
-    /// The answer, unless the evidence is provisional.
-    pub fn verdict(&self) -> Option<Verdict> {
-        self.verdict
-    }
-
-    /// Where the verdict is fair, whether it holds for every outcome, or only on average.
-    pub fn basis(&self) -> Option<Basis> {
-        self.basis
-    }
-
-    /// The loops.
-    pub fn loops(&self) -> &[LoopClaim] {
-        &self.loops
-    }
-
-    /// Whether, with those loops mended, no other is left.
-    pub fn is_complete(&self) -> bool {
-        self.complete
-    }
-
-    /// The target never rises more than this above its start.
-    pub fn bound(&self) -> Option<&Amount> {
-        self.bound.as_ref()
-    }
-
-    /// What the best plan gains.
-    pub fn gain(&self) -> &Amount {
-        &self.gain
-    }
 }
 
 /// The result of a search.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct SearchClaim {
-    target: String,
-    decimals: u32,
-    outcome: Outcome,
-    depth: u64,
-    restore: bool,
-    states: Option<u64>,
-    trace: LoopClaim,
-}
-
-impl SearchClaim {
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct SearchClaim {
     /// What it is about: an asset of the player's, or `account.asset`.
-    pub fn target(&self) -> &str {
-        &self.target
-    }
-
+    pub(crate) target: String,
     /// The decimal places of the target's major unit.
-    pub fn decimals(&self) -> u32 {
-        self.decimals
-    }
-
+    pub(crate) decimals: u32,
     /// How it ended. Only where it was exhausted is its gain proved to be the highest.
-    pub fn outcome(&self) -> Outcome {
-        self.outcome
-    }
-
-    /// The most single firings.
-    pub fn depth(&self) -> u64 {
-        self.depth
-    }
-
+    pub(crate) outcome: Outcome,
+    pub(crate) depth: u64,
     /// Whether a gain counted only with every other slot as it opened.
-    pub fn restores(&self) -> bool {
-        self.restore
-    }
-
+    pub(crate) restore: bool,
     /// Where it was exhausted, how many states the verifier has counted again.
-    pub fn states(&self) -> Option<u64> {
-        self.states
-    }
-
-    /// The steps to its gain.
-    pub fn trace(&self) -> &LoopClaim {
-        &self.trace
-    }
+    pub(crate) states: Option<u64>,
+    pub(crate) trace: LoopClaim,
 }
 
 /// Steps that replay, and whether they are certain to repeat forever.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct LoopClaim {
-    gain: Amount,
-    certificate: Option<Certificate>,
-    withheld: Vec<Withheld>,
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct LoopClaim {
+    /// What one pass gains: on average, where a certificate is withheld for a draw.
+    pub(crate) gain: Amount,
+    pub(crate) certificate: Option<Certificate>,
+    /// Every reason that they have no certificate.
+    pub(crate) withheld: Vec<Withheld>,
+    #[serde(skip)]
+    pub(crate) setup: Vec<Step>,
+    #[serde(skip)]
+    pub(crate) steps: Vec<Step>,
 }
 
 impl LoopClaim {
-    pub(super) fn of(claim: &claims::LoopClaim) -> Self {
+    pub(super) fn of(model: &Model, claim: &claims::LoopClaim) -> Self {
         Self {
+            setup: steps(model, &claim.setup),
+            steps: steps(model, &claim.steps),
             gain: Amount(claim.gain.0.clone()),
             certificate: claim.certificate.map(Certificate::of),
             withheld: claim.withheld.iter().map(Withheld::of).collect(),
         }
-    }
-
-    /// What one pass gains: on average, where a certificate is withheld for a draw.
-    pub fn gain(&self) -> &Amount {
-        &self.gain
-    }
-
-    /// Why they repeat forever.
-    pub fn certificate(&self) -> Option<Certificate> {
-        self.certificate
-    }
-
-    /// Every reason that they have no certificate.
-    pub fn withheld(&self) -> &[Withheld] {
-        &self.withheld
     }
 }

@@ -7,15 +7,21 @@ use serde::Serialize;
 use crate::{Coverage, Model};
 
 /// The result of an exploration.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct ExploreClaim {
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct ExploreClaim {
+    /// Which states it speaks of. A stopped exploration proves nothing.
     #[serde(rename = "extent")]
-    coverage: Coverage,
-    always: Option<String>,
-    depth: Option<u64>,
-    states: Option<u64>,
-    edges: Option<u64>,
-    deadlock: Option<bool>,
+    pub(crate) coverage: Coverage,
+    /// The condition, which is false at the end of the trace or true in every state covered.
+    pub(crate) always: Option<String>,
+    /// The most single firings, if that was given.
+    pub(crate) depth: Option<u64>,
+    /// The states that the verifier has counted again.
+    pub(crate) states: Option<u64>,
+    /// The single firings that those states allow.
+    pub(crate) edges: Option<u64>,
+    /// Whether some reachable state allows no firing, where that is proved either way.
+    pub(crate) deadlock: Option<bool>,
 }
 
 impl ExploreClaim {
@@ -39,35 +45,5 @@ impl ExploreClaim {
                 .map(|it| it.deadlock)
                 .filter(|&it| it || coverage == Coverage::Complete),
         }
-    }
-
-    /// Which states it speaks of. A stopped exploration proves nothing.
-    pub fn coverage(&self) -> Coverage {
-        self.coverage
-    }
-
-    /// The condition, which is false at the end of the trace or true in every state covered.
-    pub fn always(&self) -> Option<&str> {
-        self.always.as_deref()
-    }
-
-    /// The most single firings, if that was given.
-    pub fn depth(&self) -> Option<u64> {
-        self.depth
-    }
-
-    /// The states that the verifier has counted again.
-    pub fn states(&self) -> Option<u64> {
-        self.states
-    }
-
-    /// The single firings that those states allow.
-    pub fn edges(&self) -> Option<u64> {
-        self.edges
-    }
-
-    /// Whether some reachable state allows no firing, where that is proved either way.
-    pub fn has_deadlock(&self) -> Option<bool> {
-        self.deadlock
     }
 }

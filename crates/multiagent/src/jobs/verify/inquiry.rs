@@ -3,18 +3,22 @@
 use multiagent_claims::{self as claims, Held};
 use serde::Serialize;
 
-use super::claim::subject;
-use crate::{Good, LoopClaim, Model};
+use super::claim::{LoopClaim, subject};
+use crate::{Good, Model};
 
 /// The loops that are out of reach, limited, bought or on another target.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct InquiryClaim {
-    only: Option<String>,
-    closed: bool,
-    loops: Vec<FurtherLoop>,
-    complete: bool,
-    accepted_payers: Vec<String>,
+pub(crate) struct InquiryClaim {
+    /// The one target that it speaks of, unless it speaks of all.
+    pub(crate) only: Option<String>,
+    /// Whether it takes the start to be all there is.
+    pub(crate) closed: bool,
+    pub(crate) loops: Vec<FurtherLoop>,
+    /// Whether, with every listed loop mended, no other of any kind is left.
+    pub(crate) complete: bool,
+    /// The payers of the loops that a baseline accepted. No way to them pays more than those do.
+    pub(crate) accepted_payers: Vec<String>,
 }
 
 impl InquiryClaim {
@@ -27,43 +31,22 @@ impl InquiryClaim {
             accepted_payers: claim.accepted_payers().into_iter().map(str::to_owned).collect(),
         }
     }
-
-    /// The one target that it speaks of, unless it speaks of all.
-    pub fn only(&self) -> Option<&str> {
-        self.only.as_deref()
-    }
-
-    /// Whether it takes the start to be all there is.
-    pub fn is_closed(&self) -> bool {
-        self.closed
-    }
-
-    /// The loops.
-    pub fn loops(&self) -> &[FurtherLoop] {
-        &self.loops
-    }
-
-    /// Whether, with every listed loop mended, no other of any kind is left.
-    pub fn is_complete(&self) -> bool {
-        self.complete
-    }
-
-    /// The payers of the loops that a baseline accepted. No way to them pays more than those do.
-    pub fn accepted_payers(&self) -> &[String] {
-        &self.accepted_payers
-    }
 }
 
 /// A loop that replays, from a start with more in it or by using up some limits.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct FurtherLoop {
-    target: String,
-    decimals: u32,
-    needs: Vec<Good>,
-    limited_by: Vec<Good>,
+pub(crate) struct FurtherLoop {
+    /// What it raises: an asset of the player's, or `account.asset`.
+    pub(crate) target: String,
+    /// The decimal places of the target's major unit.
+    pub(crate) decimals: u32,
+    /// What is added to the start.
+    pub(crate) needs: Vec<Good>,
+    pub(crate) limited_by: Vec<Good>,
+    /// What it gains, and whether it is certain to repeat forever.
     #[serde(flatten)]
-    trace: LoopClaim,
+    pub(crate) trace: LoopClaim,
 }
 
 impl FurtherLoop {
@@ -78,32 +61,7 @@ impl FurtherLoop {
             decimals,
             needs: found.needs.iter().map(good).collect(),
             limited_by: found.limited_by.iter().map(good).collect(),
-            trace: LoopClaim::of(&found.trace),
+            trace: LoopClaim::of(model, &found.trace),
         }
-    }
-
-    /// What it raises: an asset of the player's, or `account.asset`.
-    pub fn target(&self) -> &str {
-        &self.target
-    }
-
-    /// The decimal places of the target's major unit.
-    pub fn decimals(&self) -> u32 {
-        self.decimals
-    }
-
-    /// What is added to the start.
-    pub fn needs(&self) -> &[Good] {
-        &self.needs
-    }
-
-    /// What one pass uses up.
-    pub fn limited_by(&self) -> &[Good] {
-        &self.limited_by
-    }
-
-    /// What it gains, and whether it is certain to repeat forever.
-    pub fn trace(&self) -> &LoopClaim {
-        &self.trace
     }
 }

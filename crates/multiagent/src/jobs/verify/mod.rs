@@ -11,15 +11,15 @@ use multiagent_claims::{Evidence, ReadError, Verified, VerifyError};
 use multiagent_model::{Built, Problem, printable};
 use serde::Serialize;
 
-pub use self::{
-    claim::{AuditClaim, Claim, LoopClaim, SearchClaim, SurveyClaim},
+pub(crate) use self::{
+    claim::{AuditClaim, Claim, LoopClaim, SearchClaim},
     explored::ExploreClaim,
-    inquiry::{FurtherLoop, InquiryClaim},
+    inquiry::InquiryClaim,
     solved::SolveClaim,
     traced::TraceClaim,
 };
 use super::Head;
-use crate::{Conclusion, Error, Limits, Model, Status, Stop};
+use crate::{Conclusion, Error, Limits, Model, Status, Stop, Verdict};
 
 /// Works out again all that a file of evidence says, from nothing but the file.
 ///
@@ -88,7 +88,7 @@ impl Problem for Unreadable {
     fn help(&self) -> Option<String> {
         let is_json = matches!(self, Self::Shape(ReadError::Json(_)));
         is_json.then(|| {
-            "`audit`, `search`, `solve` and `explore` write evidence with `--evidence FILE`"
+            "an audit, a search, a plan or an exploration gives evidence with `--evidence FILE`"
                 .to_owned()
         })
     }
@@ -103,7 +103,7 @@ pub struct VerifyReport {
     conclusion: Conclusion,
     reason: Option<String>,
     status: Option<Status>,
-    claim: Option<Claim>,
+    pub(crate) claim: Option<Claim>,
     #[serde(skip)]
     model: Option<Model>,
 }
@@ -145,8 +145,9 @@ impl VerifyReport {
         self.model.as_ref()
     }
 
-    /// What valid evidence proves.
-    pub fn claim(&self) -> Option<&Claim> {
-        self.claim.as_ref()
+    /// The verdict that valid, definitive evidence of an audit proves on its one target. The report's
+    /// JSON has the whole `claim`, of any kind.
+    pub fn verdict(&self) -> Option<Verdict> {
+        if let Some(Claim::Audit(claim)) = &self.claim { claim.verdict } else { None }
     }
 }

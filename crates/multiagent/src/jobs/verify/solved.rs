@@ -6,10 +6,12 @@ use serde::Serialize;
 use crate::{Amount, Measure, Model};
 
 /// Plans that reach the goal. It does not say that none is cheaper: that is a solver's word.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct SolveClaim {
-    costs: Vec<Vec<Amount>>,
-    minimize: Vec<Measure>,
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct SolveClaim {
+    /// For each plan, what it adds to each measure, in minor units.
+    pub(crate) costs: Vec<Vec<Amount>>,
+    /// What the costs count, the most important first.
+    pub(crate) minimize: Vec<Measure>,
 }
 
 impl SolveClaim {
@@ -21,15 +23,5 @@ impl SolveClaim {
             costs: claim.plans.into_iter().map(costs).collect(),
             minimize: Measure::all_of(model),
         }
-    }
-
-    /// For each plan, what it adds to each measure, in minor units.
-    pub fn costs(&self) -> &[Vec<Amount>] {
-        &self.costs
-    }
-
-    /// What the costs count, the most important first.
-    pub fn measures(&self) -> &[Measure] {
-        &self.minimize
     }
 }

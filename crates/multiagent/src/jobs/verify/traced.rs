@@ -8,11 +8,12 @@ use crate::{Amount, Good, Model};
 
 /// Steps that can be played from the opening state, with every draw as a seed gives it. It says
 /// nothing of how they or the seed were chosen.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct TraceClaim {
-    seed: Amount,
-    firings: Amount,
-    balances: Vec<Good>,
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct TraceClaim {
+    pub(crate) seed: Amount,
+    pub(crate) firings: Amount,
+    /// All that is held at the end.
+    pub(crate) balances: Vec<Good>,
 }
 
 impl TraceClaim {
@@ -23,20 +24,5 @@ impl TraceClaim {
         };
         let balances = claim.closing.into_iter().map(good).collect();
         Self { seed: Amount::of(claim.seed.0), firings: Amount::of(claim.firings.0), balances }
-    }
-
-    /// Nature's seed.
-    pub fn seed(&self) -> &Amount {
-        &self.seed
-    }
-
-    /// The single firings.
-    pub fn firings(&self) -> &Amount {
-        &self.firings
-    }
-
-    /// All that is held at the end.
-    pub fn balances(&self) -> &[Good] {
-        &self.balances
     }
 }
