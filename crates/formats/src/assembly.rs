@@ -6,12 +6,20 @@ use multiagent_evidence::{
     Digits, Document,
     document::{Account, Asset, Holding, Rate},
 };
-use multiagent_kernel::Quantity;
+use multiagent_kernel::{Quantity, limits};
 use multiagent_model::{AmountError, Draft, Error, Place, Problem, Sources, Span, parse_amount};
 use rustc_hash::FxHashMap;
 
 /// The account that a model gets if it declares none.
 pub(crate) const PLAYER: &str = "player";
+/// The currency of a model that declares none, and whose prices name none.
+pub(crate) const MONEY: &str = "money";
+
+/// An opening amount that pays a price of so many digits a million times, and is a billion at least.
+pub(crate) fn ample(digits: usize) -> String {
+    let zeros = (digits + 6).clamp(9, limits::DIGITS - limits::DECIMALS as usize - 1);
+    format!("1{}", "0".repeat(zeros))
+}
 
 /// A draft, with its assets by name: an amount in major units needs its asset's decimal places.
 pub(crate) struct Assembly {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use multiagent_model::{Error, Problem, Sources, Span};
+use multiagent_model::{Error, Errors, Notation, Problem, Sources, Span};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::{econ, encoding, game, limits, table::workbook};
@@ -12,7 +12,7 @@ use crate::{econ, encoding, game, limits, table::workbook};
 pub struct File {
     /// What errors call it. Its extension, if it is a known one, decides the format.
     pub name: String,
-    /// A workbook, or text in UTF-8, UTF-16 or Windows-1252. XML may declare another encoding.
+    /// A workbook, or text in UTF-8, UTF-16 or a code page such as Windows-1252 or Shift-JIS.
     pub bytes: Vec<u8>,
 }
 
@@ -66,8 +66,8 @@ impl Problem for FileProblem {
 /// The text of each file, at the file's own position, and what to read it as if that is
 /// known. The sheets of workbooks come after them.
 pub(crate) fn open_all(files: &[File]) -> Result<(Sources, Vec<Option<Format>>), Error> {
-    let mut sources = Sources::default();
-    let formats = files.iter().map(|file| file.open(&mut sources)).collect::<Result<_, _>>()?;
+    let (mut sources, mut formats) = (Sources::default(), Vec::new());
+    Errors::each(files, |file| file.open(&mut sources).map(|format| formats.push(format)))?;
     for (at, file) in files.iter().enumerate().filter(|(_, it)| workbook::is_workbook(&it.bytes)) {
         workbook::unpack(&file.bytes, at, &mut sources)?;
     }
@@ -84,8 +84,16 @@ impl File {
     }
 
     fn open(&self, sources: &mut Sources) -> Result<Option<Format>, Error> {
-        let text = self.decode(sources).map(|file| sources.text(file))?;
-        Ok(if text.is_empty() { Some(Format::Table) } else { Format::of(&self.name, text) })
+        let file = self.decode(sources)?;
+        let text = sources.text(file);
+        let format =
+            if text.is_empty() { Some(Format::Table) } else { Format::of(&self.name, text) };
+        match format {
+            Some(Format::Econ) => sources.set_notation(file, Notation::Goods),
+            Some(Format::Rulebook) => sources.set_notation(file, Notation::Effects),
+            _ => {}
+        }
+        Ok(format)
     }
 
     pub(crate) fn unknown_format(&self) -> Error {

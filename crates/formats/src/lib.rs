@@ -13,6 +13,7 @@ mod econ;
 mod encoding;
 mod file;
 mod game;
+mod json;
 pub mod limits;
 mod loader;
 mod pnml;

@@ -7,18 +7,18 @@ pub const FILE_BYTES: usize = 128 << 20;
 /// Levels of brackets in a file.
 pub const NESTING: usize = 32;
 /// Weights and goods in all outcomes of a file, with separate chances multiplied out.
-pub const OUTCOME_GOODS: usize = 1_000_000 / SHRINK;
+pub(crate) const OUTCOME_GOODS: usize = 1_000_000 / SHRINK;
 /// Columns of a `table`, arguments of a name, and flexible amounts of a rate.
 pub const COLUMNS: usize = 64;
 /// Cells in all the `table`s of a model.
 pub const CELLS: usize = 10_000_000;
 /// Cells of one `table` whose rows are written in place.
-pub const CELLS_IN_PLACE: usize = 2_000_000;
+pub(crate) const CELLS_IN_PLACE: usize = 2_000_000;
 /// Ranges, lists and tables in one `for` clause.
-pub const GENERATORS: usize = 32;
+pub(crate) const GENERATORS: usize = 32;
 /// Digits above or below the line of a number that arithmetic works with.
-pub const WORKING_DIGITS: usize = 10_000;
+pub(crate) const WORKING_DIGITS: usize = 10_000;
 /// Steps to count one schema. An operation on small numbers is one, and a turn of a loop two.
-pub const COUNTING_STEPS: usize = 150_000_000 / SHRINK;
+pub(crate) const COUNTING_STEPS: usize = 150_000_000 / SHRINK;
 /// Steps to count and to expand all the schemas of a model.
-pub const EXPANSION_STEPS: usize = 500_000_000 / SHRINK;
+pub(crate) const EXPANSION_STEPS: usize = 500_000_000 / SHRINK;

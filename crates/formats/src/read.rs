@@ -1,14 +1,14 @@
 //! From a set of files to one model.
 
-use std::{io, iter, sync::Arc};
+use std::{iter, sync::Arc};
 
-use multiagent_model::{Built, Error, Problem, Sources};
+use multiagent_model::{Built, Error, Errors, Problem, Sources};
 use rustc_hash::FxHashSet;
 
 use crate::{
     DecimalMark, File, Loader,
     assembly::Assembly,
-    econ::{Outline, Program},
+    econ::{self, Outline, Program},
     file::{self, Format},
     game::{Coverage, Game, Kind},
     loader::Shelf,
@@ -71,7 +71,10 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
     }
     let (mut sources, mut formats) = file::open_all(files)?;
     let mut shelf = Shelf::new(files, options.loader.as_ref());
-    let outline = outline(&mut sources, &formats, |model, path| shelf.load(model, path))?;
+    let programs = positions(&formats, Format::Econ);
+    let outline =
+        Outline::new(&mut sources, programs.clone(), |model, path| shelf.load(model, path))
+            .map_err(|first| with_others(first, &sources, &programs, &[], options))?;
     let (shared, own): (Vec<_>, Vec<_>) = (0..files.len()).partition(|&at| shelf.is_shared(at));
     if let Some(&at) = own.iter().find(|&&at| formats[at].is_none()) {
         return Err(files[at].unknown_format());
@@ -85,9 +88,11 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
         });
     }
     let sources = Arc::new(sources);
+    let sheets = positions(&formats, Format::Table);
+    let complete = |first| with_others(first, &sources, &programs, &sheets, options);
     let whole = read_as(&sources, &formats, &outline, options);
     if !whole.as_ref().is_err_and(|error| error.code() == "duplicate") {
-        return whole;
+        return whole.map_err(complete);
     }
     // A model may make a table's rates itself. Only if it makes all of them is nothing lost.
     let tables =
@@ -98,20 +103,42 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
         let without = read_as(&sources, &formats, &outline, options).ok()?;
         rate_names(&alone).is_subset(&rate_names(&without.0)).then_some(without)
     });
-    without.map_or(whole, Ok)
+    without.map_or(whole, Ok).map_err(complete)
+}
+
+/// Reading stops after the first stage that has a fault. This adds the faults of single statements
+/// and rows that later stages would have met, in the `.econ` files and tables at these positions.
+fn with_others(
+    first: Error,
+    sources: &Sources,
+    programs: &[usize],
+    tables: &[usize],
+    options: &Options,
+) -> Error {
+    let all = Errors::gather(|errors| {
+        errors.note(Err(first))?;
+        let syntax = econ::check_syntax(sources, programs);
+        let is_sound = syntax.is_ok();
+        errors.note(syntax)?;
+        Errors::each(tables, |&file| match Sheets::open(sources, iter::once(file)) {
+            Ok(sheets) if is_sound || sheets.any_fits() => sheets
+                .read(Accepted::default(), options)
+                .map(drop)
+                .map_err(|error| sheets.cite(error)),
+            Err(error) if is_sound => Err(error),
+            // It may be the file of a `table` statement that has a fault.
+            _ => Ok(()),
+        })
+    });
+    all.expect_err("the first was noted")
+}
+
+fn positions(formats: &[Option<Format>], format: Format) -> Vec<usize> {
+    (0..formats.len()).filter(|&at| formats[at] == Some(format)).collect()
 }
 
 fn rate_names(built: &Built) -> FxHashSet<&str> {
     built.model.document().rates.iter().map(|rate| &*rate.name).collect()
-}
-
-fn outline(
-    sources: &mut Sources,
-    formats: &[Option<Format>],
-    load: impl FnMut(&str, &str) -> io::Result<File>,
-) -> Result<Outline, Error> {
-    let econ = (0..formats.len()).filter(|&at| formats[at] == Some(Format::Econ));
-    Outline::new(sources, econ.collect(), load)
 }
 
 /// Reads each file that has a format as that.
@@ -121,7 +148,7 @@ fn read_as(
     outline: &Outline,
     options: &Options,
 ) -> Result<(Built, Option<Coverage>), Error> {
-    let of = |format| (0..formats.len()).filter(move |&at| formats[at] == Some(format));
+    let of = |format| positions(formats, format).into_iter();
     if let Some(file) = of(Format::Rulebook).next().filter(|_| formats.len() > 1) {
         return Err(Error::in_file(UsageProblem::RulebookNotAlone, sources.name(file)));
     }
@@ -160,7 +187,7 @@ fn read_as(
 pub fn table_files(files: &[File], options: &Options) -> Result<Vec<File>, Error> {
     let (mut sources, formats) = file::open_all(files)?;
     let (mut shelf, mut tables) = (Shelf::new(files, options.loader.as_ref()), Vec::new());
-    outline(&mut sources, &formats, |model, path| {
+    Outline::new(&mut sources, positions(&formats, Format::Econ), |model, path| {
         let file = shelf.load(model, path)?;
         tables.push(File { name: path.to_owned(), ..file.clone() });
         Ok(file)

@@ -1,4 +1,4 @@
-//! Checks a document as it was written, and finds the first thing that is wrong with it.
+//! Checks a document as it was written, and finds what is wrong with it.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -51,6 +51,18 @@ impl<'a> Checker<'a> {
             self.amount(turns).map_err(|cause| cause.at(Place::Turns))?;
         }
         self.ends().map(drop)
+    }
+
+    /// The fault of each account and rate that has one.
+    pub(crate) fn faults(&self) -> impl Iterator<Item = Fault> {
+        let accounts = self.document.accounts.iter().enumerate().filter_map(|(at, account)| {
+            let checked = self.check_held(&account.holds).and(self.check_held(&account.caps));
+            Some(checked.err()?.at(Place::Account(at)))
+        });
+        let rates = self.document.rates.iter().enumerate();
+        accounts.chain(
+            rates.filter_map(|(at, rate)| Some(self.check_rate(rate).err()?.at(Place::Rate(at)))),
+        )
     }
 
     /// Amounts of one asset are added up when a document is given its one spelling, and the sum may

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use multiagent_evidence::Document;
+use rustc_hash::FxHashSet;
 
 use crate::{
-    Cause, Error, Fault, Kind, Model, Origins, Place, Problem, Side, Sources, Span, Word, nearest,
-    schema::Expansion,
+    Cause, Error, Fault, Kind, Model, Names, Origins, Place, Problem, Side, Sources, Span, Word,
+    check::Checker, error::LISTED, nearest, schema::Expansion,
 };
 
 /// A checked model, and where it was written.
@@ -115,57 +116,35 @@ impl Draft {
         currencies.retain(|name| Some(name) != document.currency.as_ref());
         currencies.splice(..0, document.currency.clone());
         items.retain(|name| !currencies.contains(name));
-        // The check uses the document up, and a copy of it would double the cost of a large model.
-        let declared = Declared::new(&document);
-        match Model::new(document) {
-            Ok(model) => {
-                Ok(Built { model, origins, currencies, items, closed, expansions, unaccepted })
-            }
-            Err(fault) => Err(explain(fault, &declared, &origins)),
-        }
+        let model =
+            Model::check(document, |first, document| explain_all(first, document, &origins))?;
+        Ok(Built { model, origins, currencies, items, closed, expansions, unaccepted })
     }
 }
 
-/// The names of a document, in the order of their declaration.
-struct Declared([(Kind, NameList); 7]);
-
-/// Names end to end, in two allocations.
-#[derive(Default)]
-struct NameList {
-    text: String,
-    ends: Vec<usize>,
+/// The first fault, with that of each other account and rate that was written in a file.
+fn explain_all(first: Fault, document: &Document, origins: &Origins) -> Error {
+    // The instances of a schema share their statement, and most likely their fault.
+    let mut statements: FxHashSet<_> = origins.declaration(first.place).into_iter().collect();
+    let is_new =
+        |fault: &Fault| origins.declaration(fault.place).is_some_and(|it| statements.insert(it));
+    let (first, names) = (explain(first, document, origins), Names::new(document));
+    let checker = names.iter().find_map(|names| Checker::new(document, names).ok());
+    let others = checker.iter().flat_map(Checker::faults).filter(is_new).take(LISTED);
+    others.map(|fault| explain(fault, document, origins)).fold(first, Error::and)
 }
 
-impl NameList {
-    fn new<T>(items: &[T], name: impl Fn(&T) -> &String) -> Self {
-        let mut list = Self::default();
-        for name in items.iter().map(name) {
-            list.text.push_str(name);
-            list.ends.push(list.text.len());
-        }
-        list
-    }
-
-    fn iter(&self) -> impl Iterator<Item = &str> {
-        self.ends.iter().scan(0, |start, &end| Some(&self.text[std::mem::replace(start, end)..end]))
-    }
-}
-
-impl Declared {
-    fn new(document: &Document) -> Self {
-        Self([
-            (Kind::Asset, NameList::new(&document.assets, |it| &it.name)),
-            (Kind::Account, NameList::new(&document.accounts, |it| &it.name)),
-            (Kind::Rate, NameList::new(&document.rates, |it| &it.name)),
-            (Kind::Invariant, NameList::new(&document.invariants, |it| &it.name)),
-            (Kind::Player, NameList::new(&document.players, |it| &it.account)),
-            (Kind::Policy, NameList::new(&document.policies, |it| &it.name)),
-            (Kind::Assumption, NameList::new(&document.assumptions, |it| &it.id)),
-        ])
-    }
-
-    fn names(&self, kind: Kind) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(move |(of, _)| *of == kind).flat_map(|(_, list)| list.iter())
+/// The names of one kind, in the order of their declaration.
+fn declared(document: &Document, kind: Kind) -> Vec<&str> {
+    match kind {
+        Kind::Asset => document.assets.iter().map(|it| &*it.name).collect(),
+        Kind::Account => document.accounts.iter().map(|it| &*it.name).collect(),
+        Kind::Rate => document.rates.iter().map(|it| &*it.name).collect(),
+        Kind::Invariant => document.invariants.iter().map(|it| &*it.name).collect(),
+        Kind::Player => document.players.iter().map(|it| &*it.account).collect(),
+        Kind::Policy => document.policies.iter().map(|it| &*it.name).collect(),
+        Kind::Assumption => document.assumptions.iter().map(|it| &*it.id).collect(),
+        Kind::Role | Kind::Parameter => Vec::new(),
     }
 }
 
@@ -196,7 +175,7 @@ fn place_of(kind: Kind, at: usize) -> Option<Place> {
     places.map(|place| place(at)).into_iter().find(|&place| named(place) == Some((kind, at)))
 }
 
-fn explain(Fault { place, cause }: Fault, declared: &Declared, origins: &Origins) -> Error {
+fn explain(Fault { place, cause }: Fault, document: &Document, origins: &Origins) -> Error {
     let word = match &cause {
         Cause::Unknown { kind, name } => Some(Word::Name(*kind, name)),
         Cause::OpeningAboveCap { asset, .. } => Some(Word::Amount(Side::Holds, None, asset)),
@@ -206,7 +185,7 @@ fn explain(Fault { place, cause }: Fault, declared: &Declared, origins: &Origins
         _ => None,
     };
     let span = word.and_then(|word| origins.word(place, word)).or(origins.declaration(place));
-    let problem = Explained { help: help(&cause, place, declared, origins), cause };
+    let problem = Explained { help: help(&cause, place, document, origins), cause };
     if let Some(span) = span {
         return Error::at(problem, &origins.sources, span);
     }
@@ -216,7 +195,7 @@ fn explain(Fault { place, cause }: Fault, declared: &Declared, origins: &Origins
         Cause::Duplicate { .. } | Cause::OpeningAboveCap { .. } | Cause::BreaksInvariant { .. }
     );
     let owner = named(place).filter(|_| !says_where);
-    let owner = owner.and_then(|(kind, at)| Some((kind, declared.names(kind).nth(at)?)));
+    let owner = owner.and_then(|(kind, at)| Some((kind, *declared(document, kind).get(at)?)));
     let error = match origins.sources.only() {
         Some(file) => Error::in_file(problem, file),
         None => Error::new(problem),
@@ -227,13 +206,14 @@ fn explain(Fault { place, cause }: Fault, declared: &Declared, origins: &Origins
     }
 }
 
-fn help(cause: &Cause, place: Place, declared: &Declared, origins: &Origins) -> Option<String> {
+fn help(cause: &Cause, place: Place, document: &Document, origins: &Origins) -> Option<String> {
     match cause {
         Cause::Unknown { kind, name } => {
-            nearest(name, declared.names(*kind)).map(|near| format!("did you mean `{near}`?"))
+            nearest(name, declared(document, *kind)).map(|near| format!("did you mean `{near}`?"))
         }
         Cause::Duplicate { kind, name } => {
-            let first = place_of(*kind, declared.names(*kind).position(|other| other == name)?)?;
+            let first =
+                place_of(*kind, declared(document, *kind).iter().position(|other| other == name)?)?;
             if origins.declaration(first).is_some_and(|it| Some(it) == origins.declaration(place)) {
                 return Some("two of its instances have this name; give it the variables that tell them apart, in brackets".to_owned());
             }

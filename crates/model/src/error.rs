@@ -8,6 +8,8 @@ use crate::{Location, Sources, Span};
 const CONTEXT: usize = 120;
 /// Characters that are kept at each end of a message which quotes something huge.
 const MESSAGE_END: usize = 200;
+/// Errors that are reported at once, the first among them.
+pub(crate) const LISTED: usize = 50;
 
 /// One kind of bad input. Each reader has an enum of them.
 pub trait Problem: fmt::Display {
@@ -31,6 +33,8 @@ struct Report {
     help: Option<String>,
     file: Option<String>,
     site: Option<Site>,
+    others: Vec<Error>,
+    unlisted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,6 +63,8 @@ impl Error {
             help: problem.help().as_deref().map(printable),
             file: None,
             site: None,
+            others: Vec::new(),
+            unlisted: false,
         }))
     }
 
@@ -121,6 +127,89 @@ impl Error {
     /// The place, for the reader that made the sources.
     pub fn span(&self) -> Option<Span> {
         self.0.site.as_ref().map(|site| site.span)
+    }
+
+    /// The other errors of the same input, in the order of the files. There are 49 at most.
+    pub fn others(&self) -> &[Error] {
+        &self.0.others
+    }
+
+    /// Whether there are more errors than [`others`](Self::others) lists.
+    pub fn unlisted(&self) -> bool {
+        self.0.unlisted
+    }
+
+    /// Changes this error, and then each of the others.
+    pub fn map_each(mut self, mut change: impl FnMut(Self) -> Self) -> Self {
+        let others = std::mem::take(&mut self.0.others);
+        let mut first = change(self);
+        first.0.others = others.into_iter().map(change).collect();
+        first
+    }
+
+    /// Adds a later error and its others. One place has one error, however often it is read.
+    pub(crate) fn and(mut self, mut later: Self) -> Self {
+        self.0.unlisted |= std::mem::take(&mut later.0.unlisted);
+        let more = std::mem::take(&mut later.0.others);
+        for error in std::iter::once(later).chain(more) {
+            let repeats = |known: &Self| match error.span() {
+                Some(span) => known.span() == Some(span),
+                None => (known.file(), known.message()) == (error.file(), error.message()),
+            };
+            if !repeats(&self) && !self.others().iter().any(repeats) {
+                self.0.others.push(error);
+            }
+        }
+        self.0.others.sort_by_key(Self::span);
+        self.0.unlisted |= self.0.others.len() >= LISTED;
+        self.0.others.truncate(LISTED - 1);
+        self
+    }
+
+    /// Whether to read no further. Past a limit, all that follows would be past it too.
+    fn is_final(&self) -> bool {
+        self.unlisted() || self.others().iter().chain([self]).any(|it| it.code() == "too-large")
+    }
+}
+
+/// The errors of a reader that goes on after a fault. They become one [`Error`]: the first that
+/// was met, which carries the others.
+pub struct Errors(Option<Error>);
+
+impl Errors {
+    /// Does some work, which fails if it notes an error or ends in one.
+    pub fn gather(work: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
+        let mut errors = Self(None);
+        let last = work(&mut errors);
+        errors.note(last)?;
+        errors.0.map_or(Ok(()), Err)
+    }
+
+    /// Reads items of which none depends on another, and gives the errors of them all.
+    pub fn each<T>(
+        items: impl IntoIterator<Item = T>,
+        mut read: impl FnMut(T) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        Self::gather(|errors| items.into_iter().try_for_each(|item| errors.note(read(item))))
+    }
+
+    /// Keeps the error of a result. It fails only when reading should stop, with all that were kept.
+    pub fn note(&mut self, result: Result<(), Error>) -> Result<(), Error> {
+        let Err(error) = result else { return Ok(()) };
+        let all = match self.0.take() {
+            Some(first) => first.and(error),
+            None => error,
+        };
+        if all.is_final() {
+            return Err(all);
+        }
+        self.0 = Some(all);
+        Ok(())
+    }
+
+    /// Whether any error has been noted.
+    pub fn any(&self) -> bool {
+        self.0.is_some()
     }
 }
 

@@ -31,32 +31,43 @@ pub struct Model {
 
 impl Model {
     /// Checks a document. This is the one way in, for files, Rust programs and evidence alike.
-    pub fn new(mut document: Document) -> Result<Self, Fault> {
+    pub fn new(document: Document) -> Result<Self, Fault> {
+        Self::check(document, |fault, _| fault)
+    }
+
+    /// As [`new`](Self::new), and shows `refuse` the document that a fault is in.
+    pub(crate) fn check<E>(
+        mut document: Document,
+        refuse: impl Fn(Fault, &Document) -> E,
+    ) -> Result<Self, E> {
+        let refuse_written = |fault| refuse(fault, &document);
         if document.format != FORMAT {
-            return Err(Cause::Format(document.format).at(Place::Whole));
+            return Err(refuse_written(Cause::Format(document.format).at(Place::Whole)));
         }
         // Spelling drops amounts of zero and sorts lists. Before that, even an amount of zero must
         // name a declared asset, and a fault is placed where its declaration was written.
-        let names = Names::new(&document)?;
-        let checker = Checker::new(&document, &names)?;
-        checker.check_rules()?;
+        let names = Names::new(&document).map_err(refuse_written)?;
+        let checker = Checker::new(&document, &names).map_err(refuse_written)?;
+        checker.check_rules().map_err(refuse_written)?;
         let (written_goal, written_ends) = (checker.goal(), document.ends.clone());
         normalize(&mut document);
 
-        let checked = CheckedModel::new(document)
-            .map_err(|(defect, document)| explain(defect, *document, written_ends))?;
+        let checked = CheckedModel::new(document).map_err(|(defect, document)| {
+            refuse(explain(defect, &document, written_ends), &document)
+        })?;
         let (document, rules) = (checked.document(), checked.rules());
-        let checker = Checker::new(document, &names)?;
-        written_goal.and_then(|_| checker.check_sums())?;
+        let refuse = |fault| refuse(fault, document);
+        let checker = Checker::new(document, &names).map_err(refuse)?;
+        written_goal.and_then(|_| checker.check_sums()).map_err(refuse)?;
         let currency = document.currency.as_ref().and_then(|name| names.asset(name).ok());
-        let ends = checker.ends()?;
+        let ends = checker.ends().map_err(refuse)?;
         Ok(Self {
             currency: currency.and_then(|asset| rules.slot_of(checked.player(), asset)),
-            goal: checker.goal()?,
-            costs: costs::lower(&checker, rules)?,
-            estimates: checker.estimates()?,
-            players: Players::new(&checker, rules, &ends)?,
-            policies: policies::lower(&checker)?,
+            goal: checker.goal().map_err(refuse)?,
+            costs: costs::lower(&checker, rules).map_err(refuse)?,
+            estimates: checker.estimates().map_err(refuse)?,
+            players: Players::new(&checker, rules, &ends).map_err(refuse)?,
+            policies: policies::lower(&checker).map_err(refuse)?,
             ends,
             names,
             checked,
@@ -160,14 +171,15 @@ impl Deref for Model {
 }
 
 /// The fault of a document whose declarations are each sound, but make no rules together.
-fn explain(defect: Defect, document: Document, written_ends: Vec<Guard>) -> Fault {
-    let Document { accounts, assets, rates, invariants, .. } = &document;
+fn explain(defect: Defect, document: &Document, written_ends: Vec<Guard>) -> Fault {
+    let Document { accounts, assets, rates, invariants, .. } = document;
     match defect {
         // The position is one among the sorted ends, so ask again with them as they were written.
         Defect::EndsAtOnce(_) | Defect::EndSkipped(_) if document.ends != written_ends => {
-            let again = CheckedModel::new(Document { ends: written_ends.clone(), ..document });
+            let again =
+                CheckedModel::new(Document { ends: written_ends.clone(), ..document.clone() });
             let (defect, document) = again.expect_err("the same ends have a defect");
-            explain(defect, *document, written_ends)
+            explain(defect, &document, written_ends)
         }
         Defect::EndsAtOnce(at) => Cause::EndsAtOnce.at(Place::End(at)),
         Defect::EndSkipped(at) => Cause::EndSkipped.at(Place::End(at)),

@@ -11,6 +11,9 @@ use std::{
 
 use crate::{Grid, cell_name};
 
+/// Bytes between two places of a text at which the count of its characters is kept.
+const STRIDE: usize = 1024;
+
 /// A run of bytes in one of the [`Sources`]. Spans are ordered by file, and then by start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
@@ -73,16 +76,31 @@ pub struct Stale {
     pub after_change: bool,
 }
 
+/// How a text writes its amounts, which a changed amount must follow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Notation {
+    /// A number in major units.
+    #[default]
+    Plain,
+    /// As in a `.econ` file: `3 potion`, or `potion` for one.
+    Goods,
+    /// As in a rulebook: `"-3"`, in minor units and with a sign.
+    Effects,
+}
+
 /// The decoded text of each file.
 #[derive(Debug, Default)]
 pub struct Sources(Vec<Source>);
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Source {
     name: String,
     text: String,
     /// Where each line starts. Most runs never ask.
     lines: OnceLock<Vec<u32>>,
+    /// The characters before each multiple of [`STRIDE`] bytes, since a line may be the whole file.
+    characters: OnceLock<Vec<usize>>,
+    notation: Notation,
     /// The position of the workbook that this is a sheet of, and the sheet's name.
     sheet: Option<(usize, String)>,
     stale: Option<Stale>,
@@ -94,8 +112,7 @@ struct Source {
 impl Sources {
     /// Adds a file, and gives its position.
     pub fn add(&mut self, name: String, text: String) -> usize {
-        let (lines, width_read, grid) = Default::default();
-        self.0.push(Source { name, text, lines, sheet: None, stale: None, width_read, grid });
+        self.0.push(Source { name, text, ..Source::default() });
         self.0.len() - 1
     }
 
@@ -112,6 +129,16 @@ impl Sources {
         self.0[at].sheet = Some((workbook, sheet));
         self.0[at].stale = stale;
         at
+    }
+
+    /// Notes how a file writes its amounts.
+    pub fn set_notation(&mut self, file: usize, notation: Notation) {
+        self.0[file].notation = notation;
+    }
+
+    /// How the file at this position writes its amounts.
+    pub fn notation(&self, file: usize) -> Notation {
+        self.0[file].notation
     }
 
     /// Notes that a column of a table is read. The first is 0.
@@ -165,16 +192,24 @@ impl Sources {
 
     /// Where a span starts.
     pub fn locate(&self, span: Span) -> Location {
-        let (line, bytes) = self.line(span);
-        let before = &self.text(span.file())[bytes.start..span.bytes().start];
+        let (line, column) = self.position(span.file(), span.bytes().start);
         let (column, cell) = if let Some((_, sheet)) = self.sheet(span.file()) {
+            let before = &self.text(span.file())[self.line(span).1.start..span.bytes().start];
             let column = before.split('"').step_by(2).map(|it| it.matches(',').count()).sum();
-            (column, Some(cell_name(Some(sheet), line, column)))
+            (column + 1, Some(cell_name(Some(sheet), line, column)))
         } else {
             let cell = self.grid(span.file()).and_then(|grid| grid.cell(span));
-            (before.chars().count(), cell.map(|it| cell_name(None, it.row(), it.column())))
+            (column, cell.map(|it| cell_name(None, it.row(), it.column())))
         };
-        Location { file: self.name(span.file()).to_owned(), line, column: column + 1, cell }
+        Location { file: self.name(span.file()).to_owned(), line, column, cell }
+    }
+
+    /// The line and the column of a byte in the text of a file, or of its end. Both are from 1, and
+    /// the column is in characters, even in a table. Only the first call reads the whole text.
+    pub fn position(&self, file: usize, byte: usize) -> (usize, usize) {
+        let (source, byte) = (&self.0[file], byte.min(self.text(file).len()));
+        let (line, bytes) = self.line(Span::new(file, byte..byte));
+        (line, source.characters_before(byte) - source.characters_before(bytes.start) + 1)
     }
 
     /// The number of the line that a span starts in, and its bytes with their line break.
@@ -183,6 +218,22 @@ impl Sources {
         let lines = lines.get_or_init(|| line_starts(text.as_bytes()));
         let line = lines.partition_point(|&start| start <= span.start);
         (line, lines[line - 1] as usize..lines.get(line).map_or(text.len(), |&next| next as usize))
+    }
+}
+
+impl Source {
+    fn characters_before(&self, byte: usize) -> usize {
+        // In UTF-8, each byte of a character after its first starts with the bits `10`.
+        let count = |bytes: &[u8]| bytes.iter().filter(|byte| byte.leading_ones() != 1).count();
+        let text = self.text.as_bytes();
+        let kept = self.characters.get_or_init(|| {
+            let sums = text.chunks(STRIDE).scan(0, |sum, chunk| {
+                *sum += count(chunk);
+                Some(*sum)
+            });
+            std::iter::once(0).chain(sums).collect()
+        });
+        kept[byte / STRIDE] + count(&text[byte - byte % STRIDE..byte])
     }
 }
 

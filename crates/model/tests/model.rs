@@ -153,3 +153,14 @@ fn no_text_of_an_error_can_steer_a_terminal() {
     assert!(!format!("{error}{}", snippet.text).contains(['\u{7}', '\u{1b}', '\u{202e}']));
     assert_eq!(&snippet.text[snippet.underline.clone()], "\u{fffd}[2J");
 }
+
+#[test]
+fn a_position_counts_lines_and_characters() {
+    let (mut sources, long) = (Sources::default(), "€".repeat(1024));
+    let text = format!("é,b\r\n\"c\rd\",{long}x\n");
+    let file = sources.add("a.csv".into(), text.clone());
+    let bytes = ['é', 'b', 'c', 'd', 'x'].map(|letter| text.find(letter).unwrap());
+    let due = [(1, 1), (1, 3), (2, 2), (3, 1), (3, 1028)];
+    assert_eq!(bytes.map(|byte| sources.position(file, byte)), due);
+    assert_eq!(sources.position(file, text.len()), (4, 1));
+}

@@ -2,12 +2,10 @@
 
 use multiagent_evidence::Digits;
 use multiagent_kernel::{Quantity, SlotId};
-use multiagent_model::{
-    Error, Formula, Kind as Named, Model, Problem, Relation, Sources, Span, nearest, parse_amount,
-};
+use multiagent_model::{Error, Formula, Model, Problem, Relation, Sources, Span, parse_amount};
 
 use super::{
-    expand::{Scope, World},
+    expand::{SchemaProblem, Scope, World},
     lexer::{Kind, Lexer},
     parser::{LetNames, Parser},
     problem::Expected,
@@ -29,8 +27,6 @@ pub(crate) const RELATIONS: [(&str, Relation); 6] = [
 
 #[derive(Debug, thiserror::Error)]
 enum ConditionProblem {
-    #[error("no {kind} `{name}` is declared")]
-    Unknown { kind: Named, name: String, near: Option<String> },
     #[error("nothing in the model gives `{0}` any `{1}`")]
     NeverHeld(String, String),
     #[error("brackets are nested more than {NESTING} deep")]
@@ -44,18 +40,15 @@ enum ConditionProblem {
 impl Problem for ConditionProblem {
     fn code(&self) -> &'static str {
         match self {
-            Self::Unknown { .. } | Self::NeverHeld(..) => "unknown-name",
+            Self::NeverHeld(..) => "unknown-name",
             Self::TooDeep => "too-large",
             Self::Minus | Self::Every => "not-supported",
         }
     }
 
     fn help(&self) -> Option<String> {
-        match self {
-            Self::Unknown { near, .. } => Some(format!("did you mean `{}`?", near.as_ref()?)),
-            Self::Minus => Some("a name with a `-` in it goes in double quotes".to_owned()),
-            Self::NeverHeld(..) | Self::TooDeep | Self::Every => None,
-        }
+        matches!(self, Self::Minus)
+            .then(|| "a name with a `-` in it goes in double quotes".to_owned())
     }
 }
 
@@ -163,8 +156,7 @@ impl Reader<'_> {
     fn resolve(&self, Slot { owner, asset }: &Slot) -> Result<SlotId, Error> {
         let (model, names) = (self.model, self.model.names());
         let unknown = |kind, (name, span): &(String, Span), declared: Vec<&str>| {
-            let near = nearest(name, declared).map(str::to_owned);
-            self.parser.error(ConditionProblem::Unknown { kind, name: name.clone(), near }, *span)
+            self.parser.error(SchemaProblem::unknown(kind, name, declared), *span)
         };
         let accounts = || model.document().accounts.iter().map(|it| &*it.name).collect();
         let assets = || model.document().assets.iter().map(|it| &*it.name).collect();
@@ -173,11 +165,11 @@ impl Reader<'_> {
             Owner::Every(span) => return Err(self.parser.error(ConditionProblem::Every, *span)),
             Owner::Named(account) => {
                 let name = name(&self.world, account)?;
-                names.account(&name.0).map_err(|_| unknown(Named::Account, &name, accounts()))?
+                names.account(&name.0).map_err(|_| unknown("account", &name, accounts()))?
             }
         };
         let asset = name(&self.world, asset)?;
-        let held = names.asset(&asset.0).map_err(|_| unknown(Named::Asset, &asset, assets()))?;
+        let held = names.asset(&asset.0).map_err(|_| unknown("asset", &asset, assets()))?;
         model.rules().slot_of(owner, held).ok_or_else(|| {
             let owner = model.account_name(owner).to_owned();
             self.parser.error(ConditionProblem::NeverHeld(owner, asset.0), asset.1)

@@ -45,8 +45,14 @@ pub(super) struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub(super) fn new(text: &'a str, file: usize) -> Self {
-        Self { text, file, at: 0, indent: Some(0) }
+    /// The start of each statement of a file.
+    pub(super) fn statements(text: &'a str, file: usize) -> impl Iterator<Item = Self> {
+        let mut lexer = Self { text, file, at: 0, indent: Some(0) };
+        std::iter::from_fn(move || {
+            let start = lexer.start_statement().then_some(lexer)?;
+            lexer.skip_statement();
+            Some(start)
+        })
     }
 
     /// For a text that is one statement, however its lines are indented.
@@ -62,7 +68,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Moves to the end of the statement, by lines: no token goes past the end of one.
-    pub(super) fn skip_statement(&mut self) {
+    fn skip_statement(&mut self) {
         loop {
             let rest = &self.text.as_bytes()[self.at..];
             self.at += rest.iter().position(|it| matches!(it, b'\n' | b'\r')).unwrap_or(rest.len());

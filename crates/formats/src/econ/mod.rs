@@ -9,6 +9,7 @@ mod lower;
 mod outline;
 mod parser;
 mod problem;
+mod recovery;
 mod syntax;
 
 pub(crate) use condition::RELATIONS;
@@ -17,3 +18,4 @@ pub(crate) use expand::Value;
 pub(crate) use lower::Program;
 pub(crate) use outline::Outline;
 pub(crate) use parser::starts_statement;
+pub(crate) use recovery::check_syntax;

@@ -3,7 +3,7 @@
 
 use std::io;
 
-use multiagent_model::{Error, Sources, Span};
+use multiagent_model::{Error, Errors, Sources, Span};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -32,8 +32,7 @@ impl Outline {
     ) -> Result<Self, Error> {
         let (mut outline, mut paths) = (Self { files, ..Self::default() }, Vec::new());
         for &file in &outline.files {
-            let mut lexer = Lexer::new(sources.text(file), file);
-            while lexer.start_statement() {
+            for lexer in Lexer::statements(sources.text(file), file) {
                 let mut words = lexer;
                 match words.next().text {
                     "let" => drop(outline.lets.insert(composed(words.next().text.into()).into())),
@@ -47,11 +46,10 @@ impl Outline {
                     }
                     _ => {}
                 }
-                lexer.skip_statement();
             }
         }
         let (mut loaded, mut bytes) = (FxHashMap::default(), 0);
-        for (path, span) in paths {
+        Errors::each(paths, |(path, span)| {
             let key = (span.file(), path);
             if !loaded.contains_key(&key) {
                 let refuse = |problem| Error::at(problem, sources, span);
@@ -66,7 +64,8 @@ impl Outline {
                 loaded.insert(key.clone(), file.open_table(sources)?);
             }
             outline.tables.insert(span, loaded[&key]);
-        }
+            Ok(())
+        })?;
         Ok(outline)
     }
 

@@ -9,9 +9,9 @@ use serde::{Deserialize, de};
 
 use super::{
     doubts::{Doubt, Doubts},
-    json::Json,
     problem::GameProblem,
 };
+use crate::json::Json;
 
 /// Items from all over the list, each with an ingredient that it has had in every version. Recipes
 /// give only ids, and a new item shifts all the ids after it, so files of two versions break these.
@@ -88,7 +88,7 @@ pub(super) fn read(
     doubts: &mut Doubts,
 ) -> Result<Crafting, Error> {
     let (mut by_id, mut names) = (FxHashMap::default(), Vec::new());
-    for json in Json::whole(sources, items).elements()? {
+    for json in Json::root(sources, items)?.array()? {
         let item: Item = json.parse()?;
         if item.bounding_box.is_some() {
             return Err(json.refuse(GameProblem::Blocks));
@@ -100,8 +100,8 @@ pub(super) fn read(
         }
     }
     let (mut all, mut versions) = (Vec::new(), FxHashMap::<String, usize>::default());
-    for (_, list) in Json::whole(sources, recipes).members()? {
-        for json in list.elements()? {
+    for (.., list) in Json::root(sources, recipes)?.map()? {
+        for json in list.array()? {
             let grid: Grid = json.parse()?;
             // From 1.21.3 on, this stands for making a map larger, which changes no item.
             if matches!(grid.result, Cell::Stack { id: Some(0), count: Some(0), .. }) {
@@ -191,15 +191,15 @@ fn is_filled(item: &str) -> bool {
 }
 
 pub(super) fn flattening(sources: &Sources, file: usize) -> Result<Flattening, Error> {
-    let whole = Json::whole(sources, file);
-    let items = whole.members()?.into_iter().find(|(key, _)| key == "items");
-    let (_, items) = items.ok_or_else(|| whole.refuse(GameProblem::Expected("`items`")))?;
-    let entry = |(key, json): (String, Json)| {
+    let whole = Json::root(sources, file)?;
+    let items = whole.map()?.into_iter().find(|(key, ..)| key == "items");
+    let (.., items) = items.ok_or_else(|| whole.refuse(GameProblem::Expected("`items`")))?;
+    let entry = |(key, _, json): (String, Json, Json)| {
         let (id, data) = key.split_once(':').unwrap_or((&key, "0"));
         let number = id.parse().ok().zip(data.parse().ok());
         let number =
             number.ok_or_else(|| json.refuse(GameProblem::Expected("a key like `5:1`")))?;
         Ok((number, json.parse()?))
     };
-    items.members()?.into_iter().map(entry).collect()
+    items.map()?.into_iter().map(entry).collect()
 }

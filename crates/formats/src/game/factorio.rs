@@ -12,11 +12,10 @@ use multiagent_model::{Error, Sources, Span};
 use super::{
     crafting::{Crafting, Recipe, Sum},
     doubts::{Doubt, Doubts},
-    json::Json,
     price::Decimal,
     problem::GameProblem,
 };
-use crate::limits;
+use crate::{json::Json, limits};
 
 /// The fields of a product or an ingredient that change no amount.
 const INERT: [&str; 9] = [
@@ -38,7 +37,7 @@ pub(super) fn is_data(text: &str) -> bool {
 }
 
 pub(super) fn read(sources: &Sources, file: usize, doubts: &mut Doubts) -> Result<Crafting, Error> {
-    let root = Object::of(Json::whole(sources, file))?;
+    let root = Object::of(Json::root(sources, file)?)?;
     root.need("recipes")?;
     let mut reader = Reader { items: BTreeMap::new(), doubts, work: 0 };
     let mut recipes = Vec::new();
@@ -199,10 +198,10 @@ fn split(
 
 /// A number exactly as it is written, over a power of ten.
 fn fraction(number: Json) -> Result<(Quantity, Quantity), Error> {
-    if !number.text().starts_with(|first: char| first.is_ascii_digit()) {
+    if !number.text.starts_with(|first: char| first.is_ascii_digit()) {
         return Err(number.refuse(GameProblem::Expected("a number of 0 or more")));
     }
-    let exact = Decimal::parse_scientific(number.text());
+    let exact = Decimal::parse_scientific(number.text);
     exact.map(|exact| exact.fraction()).map_err(|problem| number.refuse(problem))
 }
 
@@ -219,7 +218,8 @@ struct Object<'a> {
 
 impl<'a> Object<'a> {
     fn of(json: Json<'a>) -> Result<Self, Error> {
-        Ok(Self { json, fields: json.members()?.into_iter().collect() })
+        let fields = json.map()?.into_iter().map(|(name, _, value)| (name, value));
+        Ok(Self { json, fields: fields.collect() })
     }
 
     fn get(&self, key: &str) -> Option<Json<'a>> {
@@ -227,16 +227,15 @@ impl<'a> Object<'a> {
     }
 
     fn need(&self, key: &str) -> Result<Json<'a>, Error> {
-        self.get(key)
-            .ok_or_else(|| self.json.refuse(GameProblem::Shape(format!("missing field `{key}`"))))
+        self.get(key).ok_or_else(|| self.json.refuse(GameProblem::MissingField(key.to_owned())))
     }
 
     /// Lua writes an empty list as `{}`.
     fn list(&self, key: &str) -> Result<Vec<Self>, Error> {
         let list = self
             .get(key)
-            .filter(|list| !list.text().split_whitespace().flat_map(str::chars).eq("{}".chars()));
-        list.map_or(Ok(Vec::new()), Json::elements)?.into_iter().map(Self::of).collect()
+            .filter(|list| !list.text.split_whitespace().flat_map(str::chars).eq("{}".chars()));
+        list.map_or(Ok(Vec::new()), Json::array)?.into_iter().map(Self::of).collect()
     }
 
     fn chance(&self, key: &str) -> Result<Option<(Quantity, Quantity)>, Error> {

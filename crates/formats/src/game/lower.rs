@@ -26,10 +26,11 @@ use super::{
     sales,
     supply::{self, Flow},
 };
-use crate::{Options, assembly::Assembly};
+use crate::{
+    Options,
+    assembly::{Assembly, MONEY},
+};
 
-/// The currency of a model that declares none.
-const MONEY: &str = "money";
 /// Servers count in hundredths, and a mended price should be able to as well.
 const LEAST_DECIMALS: u32 = 2;
 /// Names from tables that get a suggestion.

@@ -8,7 +8,6 @@ mod crafting;
 mod doubts;
 mod factorio;
 mod gaps;
-mod json;
 mod kind;
 mod listing;
 pub(crate) mod lists;

@@ -4,11 +4,11 @@ use multiagent_evidence::{
     Digits,
     document::{Assumption, Holding},
 };
-use multiagent_kernel::{Quantity, limits};
+use multiagent_kernel::Quantity;
 use multiagent_model::{Error, parse_amount};
 
 use super::{listing::Listing, problem::GameProblem};
-use crate::assembly::Assembly;
+use crate::assembly::{Assembly, ample};
 
 pub(super) fn is_stated(currency: &str, assembly: &Assembly) -> bool {
     assembly.draft.document.accounts[assembly.player()]
@@ -37,7 +37,8 @@ pub(super) fn open(
         }
         _ => return start.map_or(Ok(()), |_| Err(Error::new(GameProblem::StartIsGiven))),
     };
-    let (ample, mut holdings) = (ample(listings), Vec::new());
+    let dearest = listings.iter().flat_map(Listing::prices).map(|it| it.value.magnitude()).max();
+    let (ample, mut holdings) = (ample(dearest.unwrap_or(0)), Vec::new());
     for asset in assets {
         let mut amount = parse_amount(start.unwrap_or(&ample), asset.decimals)
             .map_err(|problem| Error::new(problem).within("--start"))?;
@@ -57,11 +58,4 @@ pub(super) fn open(
         assembly.draft.document.assumptions.push(assumed);
     }
     Ok(())
-}
-
-/// A million times the dearest price or more, and no less than a billion.
-fn ample(listings: &[Listing]) -> String {
-    let dearest = listings.iter().flat_map(Listing::prices).map(|it| it.value.magnitude()).max();
-    let most = limits::DIGITS - limits::DECIMALS as usize - 1;
-    format!("1{}", "0".repeat((dearest.unwrap_or(0) + 6).clamp(9, most)))
 }

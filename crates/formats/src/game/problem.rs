@@ -8,10 +8,10 @@ use crate::limits::{NESTING, OUTCOME_GOODS};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum GameProblem {
-    #[error("this is not valid {0}: {1}")]
-    Syntax(&'static str, String),
-    #[error("{0}")]
-    Shape(String),
+    #[error("this is not valid YAML: {0}")]
+    Syntax(String),
+    #[error("missing field `{0}`")]
+    MissingField(String),
     #[error("expected {0}")]
     Expected(&'static str),
     #[error("the key `{key}` comes twice")]
@@ -74,8 +74,8 @@ pub(super) enum GameProblem {
 impl Problem for GameProblem {
     fn code(&self) -> &'static str {
         match self {
-            Self::Syntax(..) | Self::SecondDocument => "syntax",
-            Self::Shape(_) | Self::Expected(_) | Self::NoId => "bad-value",
+            Self::Syntax(_) | Self::SecondDocument => "syntax",
+            Self::MissingField(_) | Self::Expected(_) | Self::NoId => "bad-value",
             Self::EmptyCell(_) | Self::ExtraCell => "bad-row",
             Self::DuplicateKey { .. } => "duplicate",
             Self::Deep

@@ -2,6 +2,10 @@
 //!
 //! An alias shares its anchor's node, and counts as all that it stands for, so a walk of the tree
 //! is as limited as the file.
+//!
+//! `saphyr-parser` does the parsing. The tree that `saphyr` builds on it would serve worse: it
+//! copies a node for each alias and limits only the count of copies, so one long text can fill the
+//! memory. It also leaves `<<` unmerged, and counts places in characters.
 
 use std::{borrow::Cow, rc::Rc};
 
@@ -94,7 +98,7 @@ pub(super) fn parse(sources: &Sources, file: usize) -> Result<Option<Node>, Erro
     for event in Parser::new_from_iter(source.chars()) {
         let (event, place) = event.map_err(|error| {
             let at = cursor.seek(*error.marker());
-            refuse(GameProblem::Syntax("YAML", error.info().into()), Span::new(file, at..at))
+            refuse(GameProblem::Syntax(error.info().into()), Span::new(file, at..at))
         })?;
         let start = cursor.seek(place.start);
         let span = Span::new(file, start..cursor.seek(place.end).max(start));

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 use multiagent_model::Span;
 use roxmltree::{Document, Error, ParsingOptions, TextPos};
 
@@ -14,8 +14,8 @@ const ATTRIBUTES: usize = 100;
 /// Markup in which `<` means nothing, by how it starts and ends.
 const OPAQUE: [(&str, &str); 3] = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")];
 
-/// The encoding that XML without a byte order mark declares. Anything else is UTF-8.
-pub(crate) fn encoding(bytes: &[u8]) -> &'static Encoding {
+/// If the bytes are XML, the encoding that it declares, or else UTF-8.
+pub(crate) fn encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let declared = || {
         let declaration = bytes.trim_ascii_start().strip_prefix(b"<?xml")?;
         let declaration = str::from_utf8(declaration.split(|&it| it == b'>').next()?).ok()?;
@@ -23,11 +23,7 @@ pub(crate) fn encoding(bytes: &[u8]) -> &'static Encoding {
         // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
         Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding)
     };
-    match bytes {
-        [b'<', 0, ..] => UTF_16LE,
-        [0, b'<', ..] => UTF_16BE,
-        _ => declared().unwrap_or(UTF_8),
-    }
+    bytes.trim_ascii_start().starts_with(b"<").then(|| declared().unwrap_or(UTF_8))
 }
 
 /// XML allows no blank line before its declaration, but people leave one. Such a declaration is

@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, ops::Range};
 use multiagent_kernel::{Quantity, RateId};
 use multiagent_model::{Built, Error, Problem, Side, Sources, Span, format_amount, parse_amount};
 
-use crate::{File, encoding, file::Format, table::workbook};
+use crate::{File, encoding, table::workbook};
 
 /// A new value for one amount of a rate.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,6 +86,8 @@ pub fn rewrite(files: &[File], built: &Built, changes: &[Change]) -> Result<Vec<
 
 /// The text that one change replaces, and what takes its place. There is none in a workbook, or for
 /// an amount that cannot be changed alone.
+///
+/// Its time does not grow with the file or the model.
 pub fn text_edit(built: &Built, change: &Change) -> Option<(Span, String)> {
     let sources = built.origins.sources();
     let (source, edits) = edits(built, std::slice::from_ref(change)).ok()?.pop_first()?;
@@ -99,16 +101,12 @@ pub fn text_edit(built: &Built, change: &Change) -> Option<(Span, String)> {
 fn pieces(sources: &Sources, source: usize, edits: &Edits) -> Result<Vec<Piece>, Error> {
     match sources.grid(source) {
         Some(_) => table::pieces(sources, source, edits),
-        None => {
-            text::pieces(sources, Format::of(sources.name(source), sources.text(source)), edits)
-        }
+        None => text::pieces(sources, edits),
     }
 }
 
 fn edits<'a>(built: &'a Built, changes: &'a [Change]) -> Result<BTreeMap<usize, Edits<'a>>, Error> {
     let document = built.model.document();
-    let fine = document.assets.iter().filter(|asset| asset.decimals > 0);
-    let decimals: BTreeMap<_, _> = fine.map(|asset| (&asset.name, asset.decimals)).collect();
     let mut edits = BTreeMap::<usize, Edits>::new();
     for change in changes {
         let rate = built.model.rate(change.rate);
@@ -120,11 +118,12 @@ fn edits<'a>(built: &'a Built, changes: &'a [Change]) -> Result<BTreeMap<usize, 
             Side::Holds => &[],
         };
         let good = goods.iter().find(|it| it.asset == change.asset && it.of.as_deref() == of);
+        let asset = built.model.names().asset(&change.asset);
         let edit = Edit {
             change,
             rate: &rate.name,
             old: good.map(|good| good.amount.0.clone()).unwrap_or_default(),
-            decimals: decimals.get(&change.asset).copied().unwrap_or(0),
+            decimals: asset.map_or(0, |asset| document.assets[asset.index()].decimals),
         };
         let span = built.origins.amount_span(change.rate, change.side, of, &change.asset);
         let span = span.ok_or_else(|| Error::new(edit.no_place()))?;

@@ -1,25 +1,18 @@
 //! Amounts in `.econ` files, in rulebooks, and in any other text that writes them plainly.
 
-use multiagent_model::{Error, Side, Sources};
+use multiagent_model::{Error, Notation, Side, Sources};
 use unicode_ident::is_xid_continue;
 
 use super::{Edit, Edits, Piece};
-use crate::{
-    file::Format,
-    table::number::{DecimalMark, Written},
-};
+use crate::table::number::{DecimalMark, Written};
 
-pub(super) fn pieces(
-    sources: &Sources,
-    format: Option<Format>,
-    edits: &Edits,
-) -> Result<Vec<Piece>, Error> {
+pub(super) fn pieces(sources: &Sources, edits: &Edits) -> Result<Vec<Piece>, Error> {
     let pieces = edits.iter().map(|(&span, edit)| {
         let (text, bytes) = (sources.text(span.file()), span.bytes());
         let old = &text[bytes.clone()];
-        let piece = match format {
-            Some(Format::Rulebook) if old.starts_with('"') => Some((bytes, effect(edit))),
-            Some(Format::Econ) if !old.starts_with(|c: char| c.is_ascii_digit()) => {
+        let piece = match sources.notation(span.file()) {
+            Notation::Effects if old.starts_with('"') => Some((bytes, effect(edit))),
+            Notation::Goods if !old.starts_with(|c: char| c.is_ascii_digit()) => {
                 let start = slot_start(&text[..bytes.start]);
                 Some((start..start, format!("{} ", edit.plain(0))))
             }

@@ -11,30 +11,32 @@ use multiagent_model::{Built, Draft, Error, Kind, Place, Side, Sources, Span, Wo
 use rustc_hash::FxHashSet;
 
 use super::{
-    ACTION, ASSUMPTION, CURRENCY, GUARD, RESOURCE, RULEBOOK, VERSION,
-    json::Node,
+    VERSION,
     path::too_deep,
     problem::{RulebookProblem, Shape},
+    schema::{self, fields},
 };
-use crate::assembly::{Assembly, PLAYER};
+use crate::{
+    assembly::{Assembly, PLAYER},
+    json::Json,
+};
 
 pub(super) fn lower(sources: &Arc<Sources>) -> Result<Built, Error> {
-    let root = Node::root(sources)?;
+    let root = Json::root(sources, 0)?;
     check_version(root)?;
     if let Some(at) = too_deep(sources.text(0)) {
         return Err(Error::at(RulebookProblem::TooDeep, sources, Span::new(0, at..at + 1)));
     }
-    let [_, name, source, currency, resources, turns, actions, assumptions] =
-        root.fields(&RULEBOOK)?;
+    let book: schema::Rulebook = fields(root)?;
     let mut assembly = Assembly::new(sources.clone());
-    assembly.draft.document.name = Some(name.string()?);
-    assembly.draft.document.source = Some(source.string()?);
-    declare_assets(currency, resources, &mut assembly)?;
-    if let Some(turns) = turns.nullable() {
+    assembly.draft.document.name = Some(book.name.of(root).string()?);
+    assembly.draft.document.source = Some(book.source.of(root).string()?);
+    declare_assets(book.currency.of(root), book.resources.of(root), &mut assembly)?;
+    if let Some(turns) = book.max_turns.of(root).nullable() {
         assembly.draft.document.turns = Some(whole(turns.text, turns, Shape::Turns)?);
     }
     let mut unsupplied = Vec::new();
-    for action in actions.array()? {
+    for action in book.actions.of(root).array()? {
         let (rate, id) = lower_action(action, &mut assembly.draft)?;
         if rate.supply.is_none() {
             unsupplied.push((rate.name.clone(), id));
@@ -42,10 +44,14 @@ pub(super) fn lower(sources: &Arc<Sources>) -> Result<Built, Error> {
         assembly.add_rate(rate, id);
     }
     let mut draft = assembly.draft;
-    for assumption in assumptions.array()? {
-        let [id, text, resolved] = assumption.fields(&ASSUMPTION)?;
-        let assumption =
-            Assumption { id: id.string()?, text: text.string()?, resolved: resolved.boolean()? };
+    for assumption in book.assumptions.of(root).array()? {
+        let schema::Assumption { id, text, resolved } = fields(assumption)?;
+        let (id, text, resolved) = (id.of(root), text.of(root), resolved.of(root));
+        let assumption = Assumption {
+            id: id.string()?,
+            text: text.string()?,
+            resolved: resolved.text.parse().map_err(|_| Shape::Boolean.refuse(resolved))?,
+        };
         assume(assumption, id.span(), &mut draft);
     }
     assume_supplies(unsupplied, &mut draft);
@@ -54,11 +60,11 @@ pub(super) fn lower(sources: &Arc<Sources>) -> Result<Built, Error> {
 }
 
 /// A file of another version may differ in any way, so nothing else is said of it.
-fn check_version(root: Node) -> Result<(), Error> {
+fn check_version(root: Json) -> Result<(), Error> {
     let mut versions = root.members()?;
-    versions.retain(|(name, ..)| name == RULEBOOK[0]);
+    versions.retain(|(name, ..)| name == "schemaVersion");
     if versions.is_empty() {
-        return Err(root.refuse(RulebookProblem::MissingField(RULEBOOK[0])));
+        return Err(root.refuse(RulebookProblem::MissingField("schemaVersion".into())));
     }
     match versions.iter().find(|(.., version)| version.text != VERSION.to_string()) {
         Some((.., version)) => Err(version.refuse(RulebookProblem::Version(version.text.into()))),
@@ -66,15 +72,17 @@ fn check_version(root: Node) -> Result<(), Error> {
     }
 }
 
-fn declare_assets(currency: Node, resources: Node, assembly: &mut Assembly) -> Result<(), Error> {
-    let [id, decimals, initial] = currency.fields(&CURRENCY)?;
+fn declare_assets(currency: Json, resources: Json, assembly: &mut Assembly) -> Result<(), Error> {
+    let schema::Currency { id, decimals, initial } = fields(currency)?;
+    let (id, decimals, initial) = (id.of(currency), decimals.of(currency), initial.of(currency));
     let places = decimals.text.parse().ok().filter(|&places| places <= limits::DECIMALS);
-    let decimals = places.ok_or_else(|| decimals.expected(Shape::Decimals))?;
+    let decimals = places.ok_or_else(|| Shape::Decimals.refuse(decimals))?;
     let money = id.string()?;
     let mut opening = vec![(money.clone(), initial)];
     assembly.add_asset(Asset { name: money.clone(), decimals, max: None }, id.span());
     for resource in resources.array()? {
-        let [id, initial, max] = resource.fields(&RESOURCE)?;
+        let schema::Resource { id, initial, max } = fields(resource)?;
+        let (id, initial, max) = (id.of(resource), initial.of(resource), max.of(resource));
         let name = id.string()?;
         if name == money {
             return Err(id.refuse(RulebookProblem::ResourceIsCurrency(name)));
@@ -93,11 +101,12 @@ fn declare_assets(currency: Node, resources: Node, assembly: &mut Assembly) -> R
 }
 
 /// The rate, and where its id is.
-fn lower_action(action: Node, draft: &mut Draft) -> Result<(Rate, Span), Error> {
-    let [id, effects, guards, clauses, supply] = action.fields(&ACTION)?;
+fn lower_action(action: Json, draft: &mut Draft) -> Result<(Rate, Span), Error> {
+    let schema::Action { id, effects, guards, clauses, supply } = fields(action)?;
+    let (id, clauses, supply) = (id.of(action), clauses.of(action), supply.of(action));
     let mut rate = Rate { name: id.string()?, ..Rate::default() };
-    for (asset, key, change) in effects.map()? {
-        let text = change.string().map_err(|_| change.expected(Shape::Change))?;
+    for (asset, key, change) in effects.of(action).map()? {
+        let text = change.string().map_err(|_| Shape::Change.refuse(change))?;
         let (side, goods, digits) = match text.strip_prefix('-').filter(|&digits| digits != "0") {
             Some(digits) => (Side::Consume, &mut rate.consume, digits),
             None => (Side::Produce, &mut rate.produce, text.as_str()),
@@ -106,8 +115,9 @@ fn lower_action(action: Node, draft: &mut Draft) -> Result<(Rate, Span), Error> 
         draft.mark(Word::Amount(side, None, &asset), change.span());
         goods.push(Good { of: None, asset, amount: whole(digits, change, Shape::Change)? });
     }
-    for guard in guards.array()? {
-        let [on, op, value] = guard.fields(&GUARD)?;
+    for guard in guards.of(action).array()? {
+        let schema::Guard { on, op, value } = fields(guard)?;
+        let (on, op, value) = (on.of(guard), op.of(guard), value.of(guard));
         let asset = on.string()?;
         draft.mark(Word::Name(Kind::Asset, &asset), on.span());
         rate.guards.push(Guard { of: None, asset, op: comparison(op)?, value: amount(value)? });
@@ -121,9 +131,9 @@ fn lower_action(action: Node, draft: &mut Draft) -> Result<(Rate, Span), Error> 
     Ok((rate, id.span()))
 }
 
-fn lower_supply(supply: Node, draft: &mut Draft) -> Result<Supply, Error> {
+fn lower_supply(supply: Json, draft: &mut Draft) -> Result<Supply, Error> {
     if !supply.text.starts_with('{') {
-        return Err(supply.expected(Shape::Supply));
+        return Err(Shape::Supply.refuse(supply));
     }
     match supply.map()?.as_slice() {
         [(kind, _, value)] if kind == "unlimited" => Ok(Supply::Unlimited(quote(*value, draft)?)),
@@ -136,36 +146,36 @@ fn lower_supply(supply: Node, draft: &mut Draft) -> Result<Supply, Error> {
             draft.mark(Word::Supply, value.span());
             Ok(Supply::Resource(asset))
         }
-        _ => Err(supply.expected(Shape::Supply)),
+        _ => Err(Shape::Supply.refuse(supply)),
     }
 }
 
-fn quote(node: Node, draft: &mut Draft) -> Result<String, Error> {
+fn quote(node: Json, draft: &mut Draft) -> Result<String, Error> {
     let quote = node.string()?;
     draft.mark(Word::Quote(&quote), node.span());
     Ok(quote)
 }
 
-fn comparison(op: Node) -> Result<Comparison, Error> {
+fn comparison(op: Json) -> Result<Comparison, Error> {
     match op.string().as_deref() {
         Ok("gte") => Ok(Comparison::AtLeast),
         Ok("lte") => Ok(Comparison::AtMost),
         Ok("eq") => Ok(Comparison::Exactly),
-        _ => Err(op.expected(Shape::Op)),
+        _ => Err(Shape::Op.refuse(op)),
     }
 }
 
-fn amount(node: Node) -> Result<Digits<Quantity>, Error> {
-    whole(&node.string().map_err(|_| node.expected(Shape::Amount))?, node, Shape::Amount)
+fn amount(node: Json) -> Result<Digits<Quantity>, Error> {
+    whole(&node.string().map_err(|_| Shape::Amount.refuse(node))?, node, Shape::Amount)
 }
 
 /// A number in its one spelling: digits, with no leading zero.
-fn whole(digits: &str, node: Node, shape: Shape) -> Result<Digits<Quantity>, Error> {
+fn whole(digits: &str, node: Json, shape: Shape) -> Result<Digits<Quantity>, Error> {
     match digits.as_bytes() {
         [b'0'] | [b'1'..=b'9', ..] if digits.bytes().all(|byte| byte.is_ascii_digit()) => {
             parse_amount(digits, 0).map(Digits).map_err(|problem| node.refuse(problem))
         }
-        _ => Err(node.expected(shape)),
+        _ => Err(shape.refuse(node)),
     }
 }
 

@@ -1,29 +1,23 @@
 //! What can be wrong with a rulebook, short of what can be wrong with any model.
 
 use multiagent_kernel::limits;
-use multiagent_model::Problem;
+use multiagent_model::{Error, Problem};
 
 use super::VERSION;
-use crate::limits::NESTING;
+use crate::{json::Json, limits::NESTING};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum RulebookProblem {
-    #[error("this is not valid JSON: {0}")]
-    Syntax(String),
     #[error("schema version `{0}` is not one that this engine reads")]
     Version(String),
     #[error("brackets are nested more than {} deep", NESTING)]
     TooDeep,
-    #[error("there are more than {} entries here", limits::RATES)]
-    TooLong,
     #[error("expected {shape}, found {found}")]
     Expected { shape: Shape, found: String },
-    #[error("the key `{0}` comes twice")]
-    DuplicateKey(String),
     #[error("there is no field `{name}`")]
-    UnknownField { name: String, near: Option<&'static str>, known: &'static [&'static str] },
+    UnknownField { name: String, near: Option<String>, known: Vec<String> },
     #[error("the field `{0}` is missing")]
-    MissingField(&'static str),
+    MissingField(String),
     #[error("resource `{0}` has the id of the currency")]
     ResourceIsCurrency(String),
     #[error("the action has no clause")]
@@ -34,12 +28,6 @@ pub(super) enum RulebookProblem {
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(super) enum Shape {
-    #[error("an object")]
-    Object,
-    #[error("an array")]
-    Array,
-    #[error("a string")]
-    String,
     #[error("`true` or `false`")]
     Boolean,
     #[error("a whole number of 0 or more in a string, such as \"25\"")]
@@ -56,15 +44,21 @@ pub(super) enum Shape {
     Supply,
 }
 
+impl Shape {
+    /// Refuses a value that does not have this shape.
+    pub(super) fn refuse(self, found: Json) -> Error {
+        found.refuse(RulebookProblem::Expected { shape: self, found: found.to_string() })
+    }
+}
+
 impl Problem for RulebookProblem {
     fn code(&self) -> &'static str {
         match self {
-            Self::Syntax(_) => "syntax",
             Self::Version(_) => "unknown-version",
-            Self::TooDeep | Self::TooLong => "too-large",
+            Self::TooDeep => "too-large",
             Self::Expected { shape: Shape::Amount | Shape::Change, .. } => "bad-amount",
             Self::Expected { .. } => "bad-value",
-            Self::DuplicateKey(_) | Self::ResourceIsCurrency(_) => "duplicate",
+            Self::ResourceIsCurrency(_) => "duplicate",
             Self::UnknownField { .. } => "unknown-field",
             Self::MissingField(_) => "missing-field",
             Self::NoClause => "bad-quote",
@@ -80,8 +74,10 @@ impl Problem for RulebookProblem {
             }
             Self::UnknownField { near: Some(near), .. } => format!("did you mean `{near}`?"),
             Self::UnknownField { known, .. } => format!("the fields are `{}`", known.join("`, `")),
-            Self::MissingField("maxTurns" | "supply") => "it is required, and may be `null`".into(),
-            Self::MissingField("schemaVersion") => {
+            Self::MissingField(field) if field == "maxTurns" || field == "supply" => {
+                "it is required, and may be `null`".into()
+            }
+            Self::MissingField(field) if field == "schemaVersion" => {
                 format!("a rulebook has `\"schemaVersion\": {VERSION}`")
             }
             Self::NoClause => "quote the words of the source that it rests on".into(),

@@ -1,122 +1,167 @@
-//! The JSON Schema of a rulebook, from the reader's own field names and limits.
+//! The objects of a rulebook. The reader takes them apart by these types, and the JSON Schema is
+//! derived from them, with their doc comments as its descriptions.
+
+use std::{collections::BTreeMap, marker::PhantomData};
 
 use multiagent_kernel::limits;
-use serde_json::{Map, Value, json};
+use multiagent_model::{Error, nearest};
+use schemars::{JsonSchema, schema_for};
+use serde::Deserialize;
+use serde_json::value::RawValue;
 
-use super::{ACTION, ASSUMPTION, CURRENCY, GUARD, RESOURCE, RULEBOOK, VERSION};
+use super::{VERSION, problem::RulebookProblem};
+use crate::json::Json;
 
 /// The JSON Schema (draft 2020-12) of a rulebook.
 ///
 /// It gives the shape. What a schema cannot say, such as that each quote is in the source, only
 /// the reader checks.
 pub fn rulebook_schema() -> String {
-    let mut schema = object(
-        RULEBOOK,
-        [
-            json!({ "const": VERSION }),
-            described("A title.", json!({ "type": "string" })),
-            described("The rules, in prose.", json!({ "type": "string" })),
-            object(
-                CURRENCY,
-                [
-                    named("id"),
-                    described(
-                        "The decimal places of the major unit: 2 if amounts are in cents.",
-                        json!({ "type": "integer", "minimum": 0, "maximum": limits::DECIMALS }),
-                    ),
-                    named("amount"),
-                ],
-            ),
-            described(
-                "Items, stock, flags and counters. Each stays between 0 and its max.",
-                array(object(RESOURCE, [named("id"), named("amount"), named("amount")])),
-            ),
-            described(
-                "How many actions there may be in all, or null for no limit.",
-                json!({ "type": ["integer", "null"], "minimum": 0 }),
-            ),
-            array(action()),
-            described(
-                "What the rulebook takes for granted. While one is open, findings are provisional.",
-                array(object(
-                    ASSUMPTION,
-                    [named("id"), json!({ "type": "string" }), json!({ "type": "boolean" })],
-                )),
-            ),
-        ],
-    );
-    schema["$schema"] = json!("https://json-schema.org/draft/2020-12/schema");
-    schema["title"] = json!("multiagent rulebook");
-    schema["$defs"] = definitions();
+    let mut schema = schema_for!(Rulebook).to_value();
     schema.sort_all_objects();
     format!("{schema:#}\n")
 }
 
-fn action() -> Value {
-    let guard =
-        object(GUARD, [named("id"), json!({ "enum": ["gte", "lte", "eq"] }), named("amount")]);
-    let supplies = [
-        object(["resource"], [named("id")]),
-        object(["unlimited"], [named("quote")]),
-        json!({ "type": "null" }),
-    ];
-    object(
-        ACTION,
-        [
-            named("id"),
-            described(
-                "What the action adds to the currency and to each resource, by id.",
-                json!({
-                    "type": "object",
-                    "propertyNames": named("id"),
-                    "additionalProperties": named("change"),
-                }),
-            ),
-            described("What must all be true beforehand.", array(guard)),
-            json!({ "type": "array", "items": named("quote"), "minItems": 1 }),
-            described(
-                "What limits the action: a resource that it changes, or the quote that says that \
-                 it never runs out. Null makes an open assumption.",
-                json!({ "anyOf": supplies }),
-            ),
-        ],
-    )
+/// The fields of an object that has exactly those of a `T`.
+pub(super) fn fields<'a, T: Deserialize<'a> + JsonSchema>(object: Json<'a>) -> Result<T, Error> {
+    if let Some(Ok(fields)) =
+        object.text.starts_with('{').then(|| serde_json::from_str(object.text))
+    {
+        return Ok(fields);
+    }
+    // Serde's error has no span and no hint, so the fault is found again from the schema.
+    let known =
+        Vec::<String>::deserialize(&schema_for!(T).as_value()["required"]).unwrap_or_default();
+    let members = object.map()?;
+    if let Some((name, key, _)) = members.iter().find(|(name, ..)| !known.contains(name)) {
+        let near = nearest(name, known.iter().map(String::as_str)).map(str::to_owned);
+        return Err(key.refuse(RulebookProblem::UnknownField { name: name.clone(), near, known }));
+    }
+    let missing = known.into_iter().find(|field| members.iter().all(|(name, ..)| name != field));
+    Err(object.refuse(RulebookProblem::MissingField(missing.unwrap_or_default())))
 }
 
-fn definitions() -> Value {
-    let text = |description, pattern: &str| {
-        described(description, json!({ "type": "string", "pattern": pattern }))
-    };
-    let positive = format!("[1-9][0-9]{{0,{}}}", limits::DIGITS - 1);
-    let mut id = text("A name with no control character.", r"^[^\u0000-\u001f\u007f-\u009f]+$");
-    id["maxLength"] = limits::NAME_BYTES.into();
-    json!({
-        "id": id,
-        "amount": text("A whole number of minor units.", &format!("^(0|{positive})$")),
-        "change": text("A signed whole number of minor units.", &format!("^(0|-?{positive})$")),
-        "quote": text("Words that occur in the source, letter for letter.", r"\S"),
-    })
+// A value that must be a `T`. It is left as text, so that the reader can point at it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
+#[schemars(!transparent, with = "T", inline, bound = "T: JsonSchema")]
+pub(super) struct Raw<'a, T = serde_json::Value>(#[serde(borrow)] &'a RawValue, PhantomData<T>);
+
+impl<'a, T> Raw<'a, T> {
+    /// The value, with its place in the object that it is a field of.
+    pub(super) fn of(&self, object: Json<'a>) -> Json<'a> {
+        object.part(self.0)
+    }
 }
 
-fn object<const N: usize>(names: [&str; N], values: [Value; N]) -> Value {
-    let properties: Map<_, _> = names.map(str::to_owned).into_iter().zip(values).collect();
-    json!({
-        "type": "object",
-        "properties": properties,
-        "required": names[..],
-        "additionalProperties": false,
-    })
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, bound = "'de: 'a", rename_all = "camelCase")]
+#[schemars(title = "multiagent rulebook")]
+pub(super) struct Rulebook<'a> {
+    #[serde(rename = "schemaVersion")]
+    #[schemars(extend("const" = VERSION))]
+    _version: Raw<'a>,
+    /// A title.
+    pub(super) name: Raw<'a, String>,
+    /// The rules, in prose.
+    pub(super) source: Raw<'a, String>,
+    pub(super) currency: Raw<'a, Currency<'a>>,
+    /// Items, stock, flags and counters. Each stays between 0 and its max.
+    pub(super) resources: Raw<'a, Vec<Resource<'a>>>,
+    /// How many actions there may be in all, or null for no limit.
+    #[schemars(extend("type" = ["integer", "null"], "minimum" = 0))]
+    pub(super) max_turns: Raw<'a>,
+    pub(super) actions: Raw<'a, Vec<Action<'a>>>,
+    /// What the rulebook takes for granted. While one is open, findings are provisional.
+    pub(super) assumptions: Raw<'a, Vec<Assumption<'a>>>,
 }
 
-fn array(items: Value) -> Value {
-    json!({ "type": "array", "items": items })
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, bound = "'de: 'a")]
+#[schemars(inline)]
+pub(super) struct Currency<'a> {
+    pub(super) id: Raw<'a, Id>,
+    /// The decimal places of the major unit: 2 if amounts are in cents.
+    #[schemars(extend("type" = "integer", "minimum" = 0, "maximum" = limits::DECIMALS))]
+    pub(super) decimals: Raw<'a>,
+    pub(super) initial: Raw<'a, Amount>,
 }
 
-fn named(definition: &str) -> Value {
-    json!({ "$ref": format!("#/$defs/{definition}") })
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, bound = "'de: 'a")]
+#[schemars(inline)]
+pub(super) struct Resource<'a> {
+    pub(super) id: Raw<'a, Id>,
+    pub(super) initial: Raw<'a, Amount>,
+    pub(super) max: Raw<'a, Amount>,
 }
 
-fn described(description: &str, mut schema: Value) -> Value {
-    schema["description"] = description.into();
-    schema
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, bound = "'de: 'a")]
+#[schemars(inline)]
+pub(super) struct Action<'a> {
+    pub(super) id: Raw<'a, Id>,
+    /// What the action adds to the currency and to each resource, by id.
+    #[schemars(extend("propertyNames" = { "$ref": "#/$defs/id" }))]
+    pub(super) effects: Raw<'a, BTreeMap<String, Change>>,
+    /// What must all be true beforehand.
+    pub(super) guards: Raw<'a, Vec<Guard<'a>>>,
+    #[schemars(length(min = 1))]
+    pub(super) clauses: Raw<'a, Vec<Quote>>,
+    #[doc = "What limits the action: a resource that it changes, or the quote that says that it \
+             never runs out. Null makes an open assumption."]
+    pub(super) supply: Raw<'a, Supply>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, bound = "'de: 'a")]
+#[schemars(inline)]
+pub(super) struct Guard<'a> {
+    pub(super) on: Raw<'a, Id>,
+    #[schemars(extend("enum" = ["gte", "lte", "eq"]))]
+    pub(super) op: Raw<'a>,
+    pub(super) value: Raw<'a, Amount>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, bound = "'de: 'a")]
+#[schemars(inline)]
+pub(super) struct Assumption<'a> {
+    pub(super) id: Raw<'a, Id>,
+    pub(super) text: Raw<'a, String>,
+    pub(super) resolved: Raw<'a, bool>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(untagged, deny_unknown_fields, inline)]
+#[expect(dead_code, reason = "it only describes a value")]
+pub(super) enum Supply {
+    Resource { resource: Id },
+    Unlimited { unlimited: Quote },
+    Null,
+}
+
+/// A name with no control character.
+#[derive(JsonSchema)]
+#[schemars(rename = "id", with = "String", extend("maxLength" = limits::NAME_BYTES))]
+#[schemars(extend("pattern" = r"^[^\u0000-\u001f\u007f-\u009f]+$"))]
+pub(super) enum Id {}
+
+/// A whole number of minor units.
+#[derive(JsonSchema)]
+#[schemars(rename = "amount", with = "String", extend("pattern" = digits("")))]
+pub(super) enum Amount {}
+
+/// A signed whole number of minor units.
+#[derive(JsonSchema)]
+#[schemars(rename = "change", with = "String", extend("pattern" = digits("-?")))]
+pub(super) enum Change {}
+
+/// Words that occur in the source, letter for letter.
+#[derive(JsonSchema)]
+#[schemars(rename = "quote", with = "String", extend("pattern" = r"\S"))]
+pub(super) enum Quote {}
+
+fn digits(sign: &str) -> String {
+    format!("^(0|{sign}[1-9][0-9]{{0,{}}})$", limits::DIGITS - 1)
 }

@@ -1,6 +1,6 @@
 //! The amounts of one table, which are read together since they share a decimal mark.
 
-use multiagent_model::{AmountError, Error, decimals_written};
+use multiagent_model::{AmountError, Error, Errors, decimals_written};
 
 use super::{
     cells::{Cell, Kind},
@@ -74,7 +74,7 @@ pub(super) fn settle(
     given: Option<DecimalMark>,
 ) -> Result<DecimalMark, Error> {
     let mark = decimal_mark(sheet, amounts, given)?;
-    for cell in amounts {
+    Errors::each(amounts, |cell| {
         let text = &*cell.text;
         if sheet.rows.may_split_numbers() && matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) {
             return Err(sheet.refuse(TableProblem::LeadingZero(text.into()), cell.span));
@@ -84,7 +84,8 @@ pub(super) fn settle(
             cell.text = Written::new(text, mark).ok_or_else(|| refuse(sheet, cell))?.plain().into();
             decimals_written(&cell.text).map_err(|it| Error::at(it, sheet.sources, cell.span))?;
         }
-    }
+        Ok(())
+    })?;
     Ok(mark)
 }
 

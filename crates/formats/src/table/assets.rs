@@ -14,10 +14,10 @@ use super::{
     signs, spelling, typos,
     unpriced::DeadEnds,
 };
-use crate::{Options, assembly::Assembly};
-
-/// The currency of a table that names none, in a model that declares none.
-pub(super) const MONEY: &str = "money";
+use crate::{
+    Options,
+    assembly::{Assembly, MONEY},
+};
 
 /// The fewest decimal places of a currency that has any. Zeros at the end of a number do not
 /// count, since a spreadsheet keeps none, so `2.50` would otherwise lose its cents.

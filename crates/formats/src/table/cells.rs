@@ -5,7 +5,7 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use multiagent_model::{Error, Sources, Span};
+use multiagent_model::{Error, Errors, Sources, Span};
 
 use super::{
     problem::TableProblem,
@@ -14,6 +14,8 @@ use super::{
 
 /// Columns in a table: as many as a spreadsheet has.
 pub(super) const COLUMNS: usize = 16_384;
+/// Rows that are looked at in search of the header.
+pub(super) const TITLE_ROWS: usize = 100;
 
 /// A cell, without its quotes and the spaces round it.
 #[derive(Clone, Debug)]
@@ -119,7 +121,8 @@ pub(super) struct Rows<'a> {
     in_workbook: bool,
     /// Where the first row starts.
     origin: usize,
-    at: usize,
+    /// Where the next row starts.
+    pub(super) at: usize,
     /// The number that a spreadsheet gives to the row that was last read.
     pub(super) number: usize,
 }
@@ -153,7 +156,24 @@ impl<'a> Rows<'a> {
         self.delimiter == b',' && !self.in_workbook
     }
 
-    /// Reads the next row that has anything in it, if there is one.
+    /// Visits each row that is left, and gives the faults of them all.
+    pub(super) fn each(
+        mut self,
+        mut visit: impl FnMut(&Self, &[Cell<'a>]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut row = Vec::new();
+        Errors::gather(|errors| {
+            loop {
+                match self.read(&mut row) {
+                    Ok(true) => errors.note(visit(&self, &row))?,
+                    Ok(false) => return Ok(()),
+                    Err(error) => errors.note(Err(error))?,
+                }
+            }
+        })
+    }
+
+    /// Reads the next row that has anything in it, if there is one. A fault skips its row.
     pub(super) fn read(&mut self, row: &mut Vec<Cell<'a>>) -> Result<bool, Error> {
         let text = self.sources.text(self.file).as_bytes();
         while self.at < text.len() {
@@ -220,7 +240,14 @@ impl<'a> Rows<'a> {
         if ends.all(u8::is_ascii_graphic) { cell } else { cell.part(0..text.len()) }
     }
 
-    fn refuse(&self, problem: TableProblem, bytes: Range<usize>) -> Error {
+    /// Moves on to the next line. Past a quote that runs over lines, no row can be told for sure.
+    fn refuse(&mut self, problem: TableProblem, bytes: Range<usize>) -> Error {
+        let text = self.sources.text(self.file);
+        let end = text[bytes.start..].find(['\n', '\r']).map(|length| bytes.start + length);
+        self.at = match end.filter(|&end| end >= bytes.end) {
+            Some(end) => end + if text[end..].starts_with("\r\n") { 2 } else { 1 },
+            None => text.len(),
+        };
         Error::at(problem, self.sources, Span::new(self.file, bytes))
     }
 }

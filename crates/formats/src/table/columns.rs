@@ -6,14 +6,11 @@ use multiagent_kernel::limits;
 use multiagent_model::{Error, Problem, Sources, Span, cell_name, nearest};
 
 use super::{
-    cells::{Cell, Kind, Rows, span_of},
+    cells::{Cell, Kind, Rows, TITLE_ROWS, span_of},
     number::{Clue, DecimalMark, Written, clue},
     workbook::MERGED,
 };
 use crate::{econ::Value, file::composed, limits::CELLS};
-
-/// Rows that are looked at in search of the header.
-const TITLE_ROWS: usize = 100;
 
 #[derive(Debug, thiserror::Error)]
 enum ColumnProblem {
@@ -176,14 +173,14 @@ impl<'a> Body<'a> {
         room: usize,
         mut take: impl FnMut(&Cell) -> Result<(), ColumnProblem>,
     ) -> Result<(), Error> {
-        let (mut rows, mut row, mut count) = (self.rows.clone(), Vec::new(), 0);
+        let mut count = 0;
         let width = self.header.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
-        while rows.read(&mut row)? {
+        self.rows.clone().each(|rows, row| {
             let repeats =
                 |&at: &usize| row.get(at).is_some_and(|it| it.text == self.header[at].text);
             let alone = row[1..].iter().all(Cell::is_empty) || row[0].text != "#";
-            if is_comment(&row) && alone || width > 1 && (0..width).all(|at| repeats(&at)) {
-                continue;
+            if is_comment(row) && alone || width > 1 && (0..width).all(|at| repeats(&at)) {
+                return Ok(());
             }
             let in_row = |problem, span| {
                 Error::at(problem, self.sources, span).within(&format!("row {}", rows.number))
@@ -195,14 +192,14 @@ impl<'a> Body<'a> {
             }
             count += self.columns.len();
             if count > room {
-                return Err(in_row(ColumnProblem::TooMany, span_of(&row)));
+                return Err(in_row(ColumnProblem::TooMany, span_of(row)));
             }
             let (last, sheet) = (&row[row.len() - 1], self.sources.sheet(row[0].span.file()));
             let absent = last.part(last.text.len()..last.text.len());
             for &at in self.columns.iter().flatten() {
                 // A sheet's rows stop at their last cell.
                 let cell = row.get(at).or(sheet.map(|_| &absent));
-                let cell = cell.ok_or_else(|| in_row(ColumnProblem::TooNarrow, span_of(&row)))?;
+                let cell = cell.ok_or_else(|| in_row(ColumnProblem::TooNarrow, span_of(row)))?;
                 let within = |error: Error| {
                     let name = cell_name(sheet.map(|it| it.1), rows.number, at);
                     error.within(&format!("cell {name} ({})", self.header[at].text))
@@ -213,8 +210,8 @@ impl<'a> Body<'a> {
                 take(cell)
                     .map_err(|problem| within(Error::at(problem, self.sources, cell.span)))?;
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// The mark that the first telling number has. Failing that, only where `;` parts the cells

@@ -4,7 +4,7 @@ use multiagent_evidence::{
     Digits, Pairs,
     document::{Good, Rate},
 };
-use multiagent_model::{Error, Side, Span, Word};
+use multiagent_model::{Error, Errors, Side, Span, Word};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -32,15 +32,18 @@ pub(crate) fn define(
     let tables = &tables;
     let rows = count_rows(tables, currencies, assembly)?;
     let shelves = Shelves::open(tables, assembly)?;
-    for offer in &tables.offers {
+    let offers = Errors::each(&tables.offers, |offer| {
         let currency = currencies.of(offer);
         let mut args = vec![("item", &*offer.item.text)];
         args.extend(offer.shop.as_ref().map(|shop| ("shop", &*shop.text)));
         args.extend((rows[&listing(offer)] > 1).then_some(("currency", currency)));
-        define_offer(offer, &args, currency, &shelves, assembly)?;
-    }
+        define_offer(offer, &args, currency, &shelves, assembly)
+    });
     let first_recipe = assembly.draft.document.rates.len();
-    recipes.into_iter().try_for_each(|recipe| define_recipe(&recipe, assembly))?;
+    Errors::gather(|errors| {
+        errors.note(offers)?;
+        Errors::each(recipes, |recipe| define_recipe(&recipe, assembly))
+    })?;
     tools::provide(first_recipe, assembly);
     assume_unlimited(tables, options, assembly)?;
     shelves.assume_restocking(tables, currencies, assembly)?;
@@ -84,7 +87,7 @@ fn count_rows<'a>(
     assembly: &Assembly,
 ) -> Result<FxHashMap<Listing<'a>, usize>, Error> {
     let (mut seen, mut rows) = (FxHashMap::default(), FxHashMap::default());
-    for offer in &tables.offers {
+    Errors::each(&tables.offers, |offer| {
         if let Some(first) = seen.insert((listing(offer), currencies.of(offer)), offer.item.span) {
             let (item, first) =
                 (offer.item.text.to_string(), assembly.draft.sources().locate(first));
@@ -93,7 +96,8 @@ fn count_rows<'a>(
                 .error(TableProblem::DuplicateRow { item, first }, offer.item.span));
         }
         *rows.entry(listing(offer)).or_default() += 1;
-    }
+        Ok(())
+    })?;
     Ok(rows)
 }
 

@@ -4,7 +4,7 @@ use multiagent_evidence::{
     Digits,
     document::{Asset, Holding},
 };
-use multiagent_kernel::{Quantity, limits};
+use multiagent_kernel::Quantity;
 use multiagent_model::{Error, format_amount, parse_amount};
 use rustc_hash::FxHashSet;
 
@@ -15,7 +15,10 @@ use super::{
     rows::{Offer, Tables},
     start::plain,
 };
-use crate::{Options, assembly::Assembly};
+use crate::{
+    Options,
+    assembly::{Assembly, ample},
+};
 
 /// The bare amount of `--start`.
 pub(super) fn start(options: &Options) -> Option<String> {
@@ -55,7 +58,7 @@ pub(super) fn open(
     if given.is_some() && unstated.is_empty() {
         return Err(Error::new(TableProblem::StartIsGiven));
     }
-    let start = given.clone().unwrap_or_else(|| ample(tables, everything));
+    let start = given.clone().unwrap_or_else(|| ample(most_digits(tables, everything)));
     let holding = |asset: &&Asset| {
         let mut amount =
             parse_amount(&start, asset.decimals).map_err(|it| Error::new(it).within("--start"))?;
@@ -91,13 +94,10 @@ pub(super) fn open(
     Ok(())
 }
 
-/// A power of ten that pays the highest price a million times, and is a billion at the least.
-/// With no prices, the inputs of recipes stand in for them.
-fn ample(tables: &Tables, by_inputs: bool) -> String {
+/// The whole digits of the highest price. With no prices, the inputs of recipes stand in for them.
+fn most_digits(tables: &Tables, by_inputs: bool) -> usize {
     let recipes = tables.recipes.iter().filter(|_| by_inputs);
     let inputs = recipes.flat_map(|it| &it.sums[0]).filter_map(|term| term.amount.as_ref());
     let amounts = tables.offers.iter().flat_map(Offer::prices).chain(inputs);
-    let digits = amounts.map(|it| it.text.find('.').unwrap_or(it.text.len())).max();
-    let zeros = (digits.unwrap_or(0) + 6).clamp(9, limits::DIGITS - limits::DECIMALS as usize - 1);
-    format!("1{}", "0".repeat(zeros))
+    amounts.map(|it| it.text.find('.').unwrap_or(it.text.len())).max().unwrap_or(0)
 }

@@ -4,14 +4,11 @@ use multiagent_kernel::limits;
 use multiagent_model::{Error, GridCell, Sources, Span, cell_name};
 
 use super::{
-    cells::{Cell, Rows, span_of},
+    cells::{Cell, Rows, TITLE_ROWS, span_of},
     header::{Columns, Fit, Header, PRICES, RECIPES, REQUIRED, split_sign},
     problem::TableProblem,
     unread::UnreadColumn,
 };
-
-/// Rows that are looked at in search of the header.
-const TITLE_ROWS: usize = 100;
 
 pub(super) struct Sheet<'a> {
     pub(super) sources: &'a Sources,
@@ -93,22 +90,21 @@ impl<'a> Sheet<'a> {
         let mut rest = Rest { rows: self.data_above(&columns), ..Rest::default() };
         columns.iter().flatten().for_each(|&at| self.sources.note_column(self.file(), at));
         let mut unread = Vec::new();
-        let (mut rows, mut row, mut count) = (self.rows.clone(), Vec::new(), 0);
-        let mut widths = Widths::default();
-        while rows.read(&mut row)? {
+        let (mut widths, mut count) = (Widths::default(), 0);
+        self.rows.clone().each(|rows, row| {
             count += 1;
             if count > limits::RATES {
                 return Err(self.refuse(TableProblem::TooLong, row[0].span));
             }
             if columns[0] == Some(0) && row[0].text.starts_with("# ") {
-                continue;
+                return Ok(());
             }
-            self.note_unread(&row, &columns, &mut unread);
-            if self.is_remark(&row, &columns)? {
-                continue;
+            self.note_unread(row, &columns, &mut unread);
+            if self.is_remark(row, &columns)? {
+                return Ok(());
             }
             if rows.may_split_numbers() {
-                self.check_width(&row, &mut widths)?;
+                self.check_width(row, &mut widths)?;
             }
             let read = row.iter().enumerate().filter(|(at, _)| columns.contains(&Some(*at)));
             let filled = read.filter(|(_, cell)| !cell.is_empty());
@@ -119,8 +115,8 @@ impl<'a> Sheet<'a> {
                 |at: usize| columns[at].map(|column| row.get(column).unwrap_or(&absent).clone());
             let required = std::array::from_fn(|at| cell(at).expect("the header has the column"));
             let all: [_; N] = std::array::from_fn(|at| if at < REQUIRED { None } else { cell(at) });
-            take(required, &all[REQUIRED..])?;
-        }
+            take(required, &all[REQUIRED..])
+        })?;
         rest.columns = unread.into_iter().flatten().filter(|it| !it.is_idle()).collect();
         Ok(rest)
     }
@@ -205,42 +201,59 @@ impl<'a> Sheet<'a> {
             widths.ragged |= row.len() != *widths.first.get_or_insert(row.len());
         }
         widths.overlong = widths.overlong.or((row.len() > width).then(|| span_of(row)));
-        let overlong = widths.overlong.filter(|_| widths.ragged);
-        overlong.map_or(Ok(()), |span| Err(self.refuse(TableProblem::ExtraCells, span)))
+        let Some(span) = widths.overlong.filter(|_| widths.ragged) else { return Ok(()) };
+        // The rows below are judged among themselves, so that this fault is not theirs too.
+        *widths = Widths::default();
+        Err(self.refuse(TableProblem::ExtraCells, span))
     }
 
     pub(super) fn refuse(&self, problem: TableProblem, span: Span) -> Error {
         Error::at(problem, self.sources, span)
     }
 
-    /// Opens an error's message with the cell that it points into, as a spreadsheet names it.
+    /// Opens each message with the cell that it points into, as a spreadsheet names it.
     pub(super) fn cite(&self, error: Error) -> Error {
-        let Some(span) = error.span().filter(|span| span.file() == self.file()) else {
-            return error;
-        };
-        let sheet = self.sources.sheet(self.file()).map(|(_, name)| name);
-        let in_row = |error: Error, number| match sheet {
-            Some(sheet) => error.within(&format!("sheet `{sheet}`, row {number}")),
-            None => error.within(&format!("row {number}")),
-        };
-        let (mut rows, mut row, span) = (self.rows.clone(), self.header.0.clone(), span.bytes());
-        let mut in_header = true;
-        while span_of(&row).bytes().end < span.start {
-            in_header = false;
-            if rows.read(&mut row) != Ok(true) {
-                return in_row(error, rows.number);
+        let top = (self.rows.clone(), self.header.0.clone());
+        let ((mut rows, mut row), mut reached) = (top.clone(), 0);
+        error.map_each(|error| {
+            let Some(span) = error.span().filter(|span| span.file() == self.file()) else {
+                return error;
+            };
+            // All but the first are in order, so the table is read twice at most.
+            let start = span.bytes().start;
+            if start < std::mem::replace(&mut reached, start) {
+                (rows, row) = top.clone();
             }
-        }
+            let mut end = if row.is_empty() { rows.at } else { span_of(&row).bytes().end + 1 };
+            while end <= start {
+                end = match rows.read(&mut row) {
+                    Ok(true) => span_of(&row).bytes().end + 1,
+                    // A row that cannot be read has no cells to name.
+                    faulty => {
+                        row.clear();
+                        if faulty.is_ok() { usize::MAX } else { rows.at }
+                    }
+                };
+            }
+            error.within(&self.place(span, &row, rows.number))
+        })
+    }
+
+    /// The name of the cell of a row that a span lies in, or else of the row.
+    fn place(&self, span: Span, row: &[Cell], number: usize) -> String {
+        let sheet = self.sources.sheet(self.file()).map(|(_, name)| name);
         let holds = |cell: &Cell| {
-            cell.span.bytes().start <= span.start && span.end <= cell.span.bytes().end
+            cell.span.bytes().start <= span.bytes().start
+                && span.bytes().end <= cell.span.bytes().end
         };
         let Some(column) = row.iter().position(holds) else {
-            return in_row(error, rows.number);
+            let sheet = sheet.map(|name| format!("sheet `{name}`, ")).unwrap_or_default();
+            return format!("{sheet}row {number}");
         };
-        let cell = format!("cell {}", cell_name(sheet, rows.number, column));
-        match self.header.0.get(column).filter(|header| !in_header && !header.is_empty()) {
-            Some(header) => error.within(&format!("{cell} ({})", header.text)),
-            None => error.within(&cell),
+        let cell = format!("cell {}", cell_name(sheet, number, column));
+        match self.header.0.get(column).filter(|it| number > self.rows.number && !it.is_empty()) {
+            Some(header) => format!("{cell} ({})", header.text),
+            None => cell,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The tables of all the files.
 
-use multiagent_model::{Error, Sources};
+use multiagent_model::{Error, Errors, Sources};
 
 use super::{
     Accepted, header::REQUIRED, problem::TableProblem, rows::Tables, sheet::Sheet, size,
@@ -85,7 +85,7 @@ impl<'a> Sheets<'a> {
         size::check(&self.tables)?;
         let mut tables =
             Tables { unread_sheets: self.unread.clone(), accepted, ..Tables::default() };
-        self.tables.iter().try_for_each(|sheet| tables.add(sheet, options.decimal))?;
+        Errors::each(&self.tables, |sheet| tables.add(sheet, options.decimal))?;
         Ok(tables)
     }
 

@@ -7,13 +7,13 @@ use multiagent_model::Error;
 use rustc_hash::FxHashMap;
 
 use super::{
-    assets::{Currencies, MONEY, Mentions},
+    assets::{Currencies, Mentions},
     cells::Cell,
     problem::TableProblem,
     rows::Tables,
     spelling::fold,
 };
-use crate::assembly::Assembly;
+use crate::assembly::{Assembly, MONEY};
 
 /// Signs that only one currency has, and its code.
 const CODES: [(&str, &str); 10] = [

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use multiagent_model::{Error, Place};
+use multiagent_model::{Error, Errors, Place};
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
@@ -33,11 +33,9 @@ pub(super) fn check(
     check_twins(mentions, assembly)?;
     let known = |name: &str| mentions.get(name).is_some() || assembly.asset(name).is_some();
     let doubtful = || mentions.all.iter().filter(|mention| !mention.listed && !mention.quoted);
-    if let Some(mention) = doubtful().find(|mention| hides_a_sum(mention.name, known)) {
-        return Err(assembly
-            .draft
-            .error(TableProblem::NotASum(mention.name.into()), mention.first));
-    }
+    Errors::each(doubtful().filter(|mention| hides_a_sum(mention.name, known)), |mention| {
+        Err(assembly.draft.error(TableProblem::NotASum(mention.name.into()), mention.first))
+    })?;
     check_splits(tables, mentions, assembly)
 }
 
@@ -57,16 +55,16 @@ fn check_twins(mentions: &Mentions, assembly: &Assembly) -> Result<(), Error> {
             Some((fold(&it.name), (&*it.name, assembly.draft.declared(Place::Asset(at))?)))
         })
         .collect();
-    for Mention { name, first, .. } in
-        mentions.all.iter().filter(|it| assembly.asset(it.name).is_none())
-    {
-        if let Some((twin, span)) = spellings.insert(fold(name), (name, *first)) {
+    let undeclared = mentions.all.iter().filter(|it| assembly.asset(it.name).is_none());
+    Errors::each(undeclared, |Mention { name, first, .. }| {
+        let (twin, span) = *spellings.entry(fold(name)).or_insert((name, *first));
+        if twin != *name {
             let (name, twin, at) =
                 ((*name).into(), twin.into(), assembly.draft.sources().locate(span));
             return Err(assembly.draft.error(TableProblem::Twin { name, twin, at }, *first));
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// Whether a name looks like a count or a list in some other notation: `3x wheat`, `wheat (3)`,
@@ -122,12 +120,12 @@ fn check_splits(tables: &Tables, mentions: &Mentions, assembly: &Assembly) -> Re
         pair.iter().all(|term| !term.is_quoted())
             && joined.contains(&(&*pair[0].item.text, &*pair[1].item.text))
     };
-    for sum in tables.recipes.iter().flat_map(|recipe| &recipe.sums) {
+    Errors::each(tables.recipes.iter().flat_map(|recipe| &recipe.sums), |sum| {
         if let Some(term) =
             sum.iter().find(is_counted).or(sum.windows(2).find(is_joined).map(|it| &it[0]))
         {
             return Err(assembly.draft.error(TableProblem::SplitName, term.item.span));
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }

@@ -2,9 +2,11 @@
 
 mod doubts;
 mod econ;
+mod encodings;
 mod files;
 mod mutation;
 mod pnml;
+mod recovery;
 mod rewrite;
 mod rulebook;
 mod saved;

@@ -1,4 +1,4 @@
-use multiagent_formats::{Change, File, Options, read, rewrite};
+use multiagent_formats::{Change, File, Options, read, rewrite, text_edit};
 use multiagent_model::{Built, Error, Side};
 
 use crate::{POTION_SHOP, PRICES, RECIPES, SHOP, read_texts, start};
@@ -26,7 +26,8 @@ fn text(name: &str, text: &str, wanted: &[Wanted]) -> Result<String, Error> {
     Ok(String::from_utf8(copy.bytes).unwrap())
 }
 
-/// Changes each amount that has a span, one at a time. The copy must differ in just that amount.
+/// Changes each amount that has a span, one at a time. The copy must differ in just that amount,
+/// and be what the text edit of the change makes.
 pub(crate) fn change_each_amount(files: &[File], options: &Options) -> usize {
     let (built, mut changed) = (read(files, options).unwrap(), 0);
     for (at, rate) in built.model.document().rates.iter().enumerate() {
@@ -44,7 +45,16 @@ pub(crate) fn change_each_amount(files: &[File], options: &Options) -> usize {
                 let goods =
                     if side == Side::Consume { &mut rate.consume } else { &mut rate.produce };
                 goods[place].amount.0 = change.amount.clone();
-                let copy = read(&rewrite(files, &built, &[change]).unwrap(), options).unwrap();
+                let edit = text_edit(&built, &change);
+                let copies = rewrite(files, &built, &[change]).unwrap();
+                if let Some((span, new)) = edit {
+                    let mut text = files[span.file()].text().unwrap();
+                    text.replace_range(span.bytes(), &new);
+                    assert_eq!(text, copies[span.file()].text().unwrap());
+                } else {
+                    assert!(files.iter().any(|file| file.bytes.starts_with(b"PK")));
+                }
+                let copy = read(&copies, options).unwrap();
                 let (copy, original) = (copy.model.document(), built.model.document());
                 assert_eq!(copy.rates, expected);
                 assert_eq!((&copy.assets, &copy.accounts), (&original.assets, &original.accounts));
@@ -61,6 +71,40 @@ fn a_copy_reads_as_the_model_with_just_that_amount_changed() {
     assert!(change_each_amount(&[file("a.econ", SHOP)], &Options::default()) > 8);
     assert!(change_each_amount(&[file("a.json", POTION_SHOP)], &Options::default()) > 4);
     assert!(change_each_amount(&[file("p.csv", PRICES), file("r.csv", RECIPES)], &start("9")) > 6);
+}
+
+#[test]
+fn a_text_edit_makes_the_same_text_as_a_copy() {
+    let cases = [
+        ("a.econ", "currency eur decimals 2\nasset \"é a\"\nrate r: \"é a\" -> 1.50 eur", 2),
+        ("p.csv", "item,buy,sell\n\"a, b\",\"2,50 €\",1\nc,\"1.200,5\",\"3\"", 4),
+        ("p.csv", "item;buy;sell\né;2,5;0,25", 2),
+        ("r.csv", "recipe,inputs,outputs\nr,\"\"\"7 up\"\" + 3 b\",c", 3),
+        ("shops.yml", "A:\n  '1':\n    id: EGG # é\n    buy-price: '2.50'\n    sell-price: 1", 2),
+    ];
+    for (name, text, amounts) in cases {
+        let files = [File { name: name.into(), bytes: text.into() }];
+        let options = if name == "a.econ" { Options::default() } else { start("9") };
+        assert_eq!(change_each_amount(&files, &options), amounts, "{text}");
+    }
+}
+
+/// A pass over this line for each edit would take minutes.
+#[test]
+fn an_edit_and_its_place_take_no_longer_in_a_long_line() {
+    let padding = "é".repeat(4 << 20);
+    let text = POTION_SHOP.replace('\n', " ").replacen("Potion shop", &padding, 1);
+    let built = read_texts(&[("a.json", &text)], &Options::default()).unwrap();
+    let column = text[..text.find("\"-10\"").unwrap()].chars().count() + 1;
+    let rate = built.model.names().rate("buy").unwrap();
+    let change =
+        Change { rate, side: Side::Consume, of: None, asset: "gold".into(), amount: 1u8.into() };
+    let started = std::time::Instant::now();
+    for _ in 0..20_000 {
+        let (span, _) = text_edit(&built, &change).unwrap();
+        assert_eq!(built.origins.sources().locate(span).column, column);
+        assert!(started.elapsed().as_secs() < 20);
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `account` and `group`.
 
 use multiagent_evidence::document::{self, Holding};
-use multiagent_model::{Error, Kind, Side, Span, Word, schema::Family};
+use multiagent_model::{Error, Errors, Kind, Side, Span, Word, schema::Family};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -23,10 +23,19 @@ pub(super) fn define<'s>(
     implied: impl Iterator<Item = &'s Name<'s>>,
     world: &mut World,
     target: &mut Target,
+    errors: &mut Errors,
 ) -> Result<(), Error> {
     let (mut families, mut groups) = (Families::default(), Groups::default());
     for account in accounts {
-        define_one(account, world, (&mut families, &mut groups), target)?;
+        let Err(error) = define_one(account, world, (&mut families, &mut groups), target) else {
+            continue;
+        };
+        // An empty account can stand in for one that other statements need only the name of.
+        if account.each.is_some() || !account.name.args.is_empty() || !account.caps.is_empty() {
+            return Err(error);
+        }
+        errors.note(Err(error))?;
+        add_empty(&account.name.name, target);
     }
     let mut taken: FxHashSet<_> =
         target.assembly.draft.document.accounts.iter().map(|it| it.name.clone()).collect();
@@ -34,8 +43,7 @@ pub(super) fn define<'s>(
         .filter(|name| !groups.contains_key(&*name.text) && !world.lets.contains_key(&*name.text))
     {
         if taken.insert(name.text.to_string()) {
-            let account = document::Account { name: name.text.to_string(), ..Default::default() };
-            target.assembly.add_account(account, name.span);
+            add_empty(name, target);
         }
     }
     target.assembly.provide_player();
@@ -43,6 +51,11 @@ pub(super) fn define<'s>(
     world.learn_words(families.values().flat_map(|family| &family.cells));
     (world.accounts, world.groups) = (families, groups);
     Ok(())
+}
+
+fn add_empty(name: &Name, target: &mut Target) {
+    let account = document::Account { name: name.text.to_string(), ..Default::default() };
+    target.assembly.add_account(account, name.span);
 }
 
 /// The names of all the accounts so far, which from now on are known.

@@ -12,7 +12,7 @@ mod target;
 
 use multiagent_evidence::document;
 use multiagent_kernel::limits;
-use multiagent_model::{Error, Location, Place, Sources, Span, schema::Caps};
+use multiagent_model::{Error, Errors, Location, Place, Sources, Span, schema::Caps};
 use rustc_hash::FxHashSet;
 
 use self::target::{Known, Target};
@@ -71,8 +71,8 @@ impl<'a> Program<'a> {
 
     fn read(&mut self, file: usize) -> Result<(), Error> {
         let sources = self.world.sources;
-        let (mut lexer, before) = (Lexer::new(sources.text(file), file), self.len());
-        while lexer.start_statement() {
+        let before = self.len();
+        for lexer in Lexer::statements(sources.text(file), file) {
             let (first, limit) = ({ lexer }.next(), limits::RATES + limits::SLOTS);
             if self.len() == limit {
                 let problem = EconProblem::TooMany { what: "statements", limit };
@@ -82,7 +82,6 @@ impl<'a> Program<'a> {
             } else {
                 self.statements.push(self.parse(lexer)?);
             }
-            lexer.skip_statement();
         }
         if self.len() == before {
             return Err(Error::in_file(EconProblem::Empty, sources.name(file)));
@@ -108,7 +107,7 @@ impl<'a> Program<'a> {
         let Self { statements, world, known, .. } = self;
         let (mut target, mut families) = (Target::new(assembly, known), Families::default());
         let (mut currency, mut turns) = (None, None);
-        for statement in &*statements {
+        Errors::each(&*statements, |statement| {
             match statement {
                 Statement::Currency(it) => {
                     once(&mut currency, it.names[0].span, EconProblem::SecondCurrency, world)?;
@@ -134,7 +133,8 @@ impl<'a> Program<'a> {
                 }
                 _ => {}
             }
-        }
+            Ok(())
+        })?;
         world.learn_words(families.values().flat_map(|family| &family.cells));
         world.assets = families;
         statements.retain(|statement| !matches!(statement, Statement::Assets(_)));
@@ -144,7 +144,22 @@ impl<'a> Program<'a> {
     /// The second pass, once the other files have declared their assets. If there are any such
     /// files, the model is `open`: they may still add accounts and assets.
     pub(crate) fn define(&mut self, open: bool, assembly: &mut Assembly) -> Result<(), Error> {
-        let Self { outline, statements, world, known, rates } = self;
+        Errors::gather(|errors| {
+            self.define_parties(open, assembly, errors)?;
+            errors.note(self.define_rates(assembly))?;
+            // No other file adds a name, so the last pass can tell its own faults too.
+            if errors.any() && !open { self.finish(assembly) } else { Ok(()) }
+        })
+    }
+
+    /// Accounts, groups, players and the names of invariants: all that a rate refers to.
+    fn define_parties(
+        &mut self,
+        open: bool,
+        assembly: &mut Assembly,
+        errors: &mut Errors,
+    ) -> Result<(), Error> {
+        let Self { statements, world, known, .. } = self;
         known.open = open;
         let target = &mut Target::new(assembly, known);
         let (groups, players) = (
@@ -159,49 +174,53 @@ impl<'a> Program<'a> {
             implied.map(|it| &it.name),
             world,
             target,
+            errors,
         )?;
         accounts::group(groups, world, target)?;
         accounts::group(players.clone(), world, target)?;
         players.into_iter().try_for_each(|players| play::enrol(players, world, target))?;
-        for invariant in each!(statements, Statement::Invariant(it) => it) {
-            sums::announce(invariant, world, target)?;
-        }
+        Errors::each(each!(statements, Statement::Invariant(it) => it), |invariant| {
+            sums::announce(invariant, world, target)
+        })
+    }
+
+    fn define_rates(&mut self, assembly: &mut Assembly) -> Result<(), Error> {
         let mut caps = None::<Caps>;
-        for start in std::mem::take(rates) {
-            if let Statement::Rate(rate) =
-                Parser::new(world.sources, start, &outline.lets).statement()?
-            {
-                rates::define(&rate, world, &mut caps, target)?;
-            }
-        }
-        Ok(())
+        Errors::each(std::mem::take(&mut self.rates), |start| {
+            let Statement::Rate(rate) = self.parse(start)? else { return Ok(()) };
+            rates::define(
+                &rate,
+                &self.world,
+                &mut caps,
+                &mut Target::new(assembly, &mut self.known),
+            )
+        })
     }
 
     /// The last pass, once every file has added its accounts.
-    pub(crate) fn finish(self, assembly: &mut Assembly) -> Result<(), Error> {
-        let Self { statements, mut world, mut known, .. } = self;
+    pub(crate) fn finish(&mut self, assembly: &mut Assembly) -> Result<(), Error> {
+        let Self { statements, world, known, .. } = self;
         known.open = false;
-        let target = &mut Target::new(assembly, &mut known);
+        let target = &mut Target::new(assembly, known);
         world.everyone = Some(accounts::everyone(target));
         let mut minimize = None;
-        for statement in &statements {
-            match statement {
-                Statement::Invariant(it) => sums::invariant(it, &world, target)?,
-                Statement::Goal(span, guards) => sums::goal(guards, *span, &world, target)?,
-                Statement::View(whose, seen) => play::view(whose, seen, &world, target)?,
-                Statement::Reward(whose, terms) => play::reward(whose, terms, &world, target)?,
-                Statement::End(ends) => play::end(ends, &world, target)?,
-                Statement::Policy(name, choices) => play::policy(name, choices, &world, target)?,
-                Statement::Minimize(span, costs) => {
-                    once(&mut minimize, *span, EconProblem::SecondMinimize, &world)?;
-                    costs.iter().try_for_each(|cost| sums::cost(cost, *span, &world, target))?;
-                }
-                _ => {}
+        Errors::each(&*statements, |statement| match statement {
+            Statement::Invariant(it) => sums::invariant(it, world, target),
+            Statement::Goal(span, guards) => sums::goal(guards, *span, world, target),
+            Statement::View(whose, seen) => play::view(whose, seen, world, target),
+            Statement::Reward(whose, terms) => play::reward(whose, terms, world, target),
+            Statement::End(ends) => play::end(ends, world, target),
+            Statement::Policy(name, choices) => play::policy(name, choices, world, target),
+            Statement::Minimize(span, costs) => {
+                once(&mut minimize, *span, EconProblem::SecondMinimize, world)?;
+                costs.iter().try_for_each(|cost| sums::cost(cost, *span, world, target))
             }
-        }
+            _ => Ok(()),
+        })?;
         sums::require_goal(each!(statements, Statement::Goal(span, _) => *span).next(), target)?;
-        each!(statements, Statement::Estimate(it) => it)
-            .try_for_each(|estimate| sums::estimate(estimate, &world, target))
+        Errors::each(each!(statements, Statement::Estimate(it) => it), |estimate| {
+            sums::estimate(estimate, world, target)
+        })
     }
 }
 

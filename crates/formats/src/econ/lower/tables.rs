@@ -1,6 +1,6 @@
 //! The rows of each `table`, from the statement or from its file.
 
-use multiagent_model::Error;
+use multiagent_model::{Error, Errors};
 
 use crate::{
     Options,
@@ -19,7 +19,7 @@ pub(super) fn fill(
     world: &mut World,
 ) -> Result<(), Error> {
     let (sources, mut room) = (world.sources, limits::CELLS);
-    for syntax::Table { name, columns, rows } in written {
+    let mut fill_one = |syntax::Table { name, columns, rows }: &syntax::Table| {
         let twice = |kind, name: &syntax::Name, first: &syntax::Name| {
             let first = Some(sources.locate(first.span));
             let problem = SchemaProblem::Duplicate { kind, name: name.text.to_string(), first };
@@ -62,6 +62,15 @@ pub(super) fn fill(
         })?;
         world.learn_words(&table.cells);
         world.tables.insert(name.text.to_string(), table);
-    }
-    Ok(())
+        Ok(())
+    };
+    Errors::gather(|errors| {
+        for table in written {
+            // A cell that is written in place may read a table that has failed.
+            if !errors.any() || matches!(table.rows, Rows::File(_)) {
+                errors.note(fill_one(table))?;
+            }
+        }
+        Ok(())
+    })
 }
