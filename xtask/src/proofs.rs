@@ -14,7 +14,7 @@ pub(crate) fn check() -> Result<()> {
     run(lake()?.arg("build").current_dir(&proofs))?;
 
     let oracle = proofs.join(format!(".lake/build/bin/oracle{}", env::consts::EXE_SUFFIX));
-    let test = "cargo test --locked --workspace --test soundness -- --ignored --nocapture lean::";
+    let test = "cargo test --locked --workspace --test audit -- --ignored --nocapture lean::";
     let models = env::var_os("MODELS").unwrap_or("1000".into());
     run(command(test)?.env("LEAN_ORACLE", oracle).env("MODELS", models))
 }

@@ -81,6 +81,10 @@ struct Shown<'a> {
     column: Option<usize>,
     #[serde(skip)]
     snippet: Option<(&'a str, Range<usize>)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    others: Vec<Shown<'a>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unlisted: bool,
 }
 
 impl Failure {
@@ -90,7 +94,11 @@ impl Failure {
         struct Wrapped<'a> {
             error: &'a Shown<'a>,
         }
-        let shown = self.parts();
+        let others: Vec<_> = match self {
+            Self::Library(error) => error.others().map(Self::Library).collect(),
+            _ => Vec::new(),
+        };
+        let shown = Shown { others: others.iter().map(Self::parts).collect(), ..self.parts() };
         // Standard output has exactly one line for each order.
         if !json
             || matches!(self, Self::BadLines(..))
@@ -119,6 +127,8 @@ impl Failure {
             line: None,
             column: None,
             snippet: None,
+others: Vec::new(),
+unlisted: false,
         };
         match self {
             Self::Library(error) => Shown {
@@ -126,6 +136,7 @@ impl Failure {
                 line: error.line(),
                 column: error.column(),
                 snippet: error.snippet(),
+                unlisted: error.has_unlisted(),
                 ..new(error.code(), None, error.help())
             },
             Self::InFile(file, error) => new(error.code(), Some(file), error.help()),
@@ -193,6 +204,10 @@ impl Shown<'_> {
         }
         if let Some(help) = self.help {
             _ = writeln!(text, "{margin} = {BOLD}help{BOLD:#}: {}", printable(help));
+        }
+        text.extend(self.others.iter().map(|other| format!("\n{}", other.to_text())));
+        if self.unlisted {
+            text += "\nThere are more errors than these.\n";
         }
         text
     }

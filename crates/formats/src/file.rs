@@ -118,8 +118,7 @@ impl File {
         if workbook::is_workbook(&self.bytes) {
             return Ok(sources.add(self.name.clone(), String::new()));
         }
-        let (encoding, mark) = encoding::detect(&self.bytes);
-        let (text, damaged) = encoding.decode_without_bom_handling(&self.bytes[mark..]);
+        let (text, encoding, damaged) = encoding::of(&self.bytes).decode(&self.bytes);
         if text.contains('\0') {
             return Err(refuse(FileProblem::Binary));
         }

@@ -89,6 +89,16 @@ impl Error {
         self.0.column()
     }
 
+    /// The further errors of the same files, in their order, up to a [limit](Self::has_unlisted).
+    pub fn others(&self) -> impl Iterator<Item = Self> {
+        self.0.others().iter().cloned().map(Self)
+    }
+
+    /// Whether the files have more errors than are listed.
+    pub fn has_unlisted(&self) -> bool {
+        self.0.unlisted()
+    }
+
     /// The text of the line, and the bytes of it that are at fault.
     pub fn snippet(&self) -> Option<(&str, Range<usize>)> {
         self.0.snippet().map(|snippet| (snippet.text.as_str(), snippet.underline.clone()))
@@ -113,13 +123,19 @@ impl std::error::Error for Error {}
 
 impl Serialize for Error {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(6))?;
+        let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("code", self.code())?;
         map.serialize_entry("message", self.message())?;
         map.serialize_entry("help", &self.help())?;
         map.serialize_entry("file", &self.file())?;
         map.serialize_entry("line", &self.line())?;
         map.serialize_entry("column", &self.column())?;
+        if self.others().next().is_some() {
+            map.serialize_entry("others", &self.others().collect::<Vec<_>>())?;
+        }
+        if self.has_unlisted() {
+            map.serialize_entry("unlisted", &true)?;
+        }
         map.end()
     }
 }

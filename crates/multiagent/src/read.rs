@@ -12,7 +12,8 @@ pub struct File(pub(crate) formats::File);
 
 impl File {
     /// The name is what errors and fixes cite. Its extension, if it is a known one, decides the
-    /// format. The bytes are a workbook, or text in UTF-8, UTF-16 or Windows-1252.
+    /// format. The bytes are a workbook, or text in UTF-8, in UTF-16 with a byte order mark, or in
+    /// a code page such as Windows-1252.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self(formats::File { name: name.into(), bytes: bytes.into() })
     }

@@ -126,3 +126,14 @@ fn no_control_character_of_a_user_reaches_the_terminal() {
         }
     }
 }
+
+#[test]
+fn every_error_of_a_file_is_shown_at_once() {
+    let desk = Desk::new();
+    desk.write("a.econ", "currency gold\nrate a: glod -> 2 gold\nrate b: gold -> gld\n");
+    let (code, report) = desk.json("check a.econ");
+    assert_eq!((code, &report["error"]["line"]), (2, &2.into()));
+    assert_eq!(report["error"]["others"][0]["line"], 3);
+    let stderr = desk.run("check a.econ").stderr;
+    assert!(stderr.contains("a.econ:2:9") && stderr.contains("a.econ:3:17"), "{stderr}");
+}

@@ -2,6 +2,7 @@
 
 mod accept;
 mod bad_input;
+mod cases;
 mod chance;
 mod constraints;
 mod convert;
@@ -9,6 +10,7 @@ mod evidence;
 mod exit_codes;
 mod explore;
 mod export;
+mod games;
 mod interpret;
 mod ledger;
 mod limits;

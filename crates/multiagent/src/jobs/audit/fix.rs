@@ -1,7 +1,6 @@
 //! A change of one price, and where in a file it is made.
 
 use multiagent_kernel::{Integer, RateId, SlotId};
-use multiagent_model::Span;
 use serde::Serialize;
 
 use crate::{Amount, Model, reprice::Price};
@@ -98,10 +97,8 @@ impl Edit {
     fn new(model: &Model, price: &Price, adds: &Integer) -> Option<Self> {
         let (span, text) = multiagent_formats::text_edit(model.built(), &price.change(adds))?;
         let (sources, bytes) = (model.origins().sources(), span.bytes());
-        let [start, end] = [bytes.start, bytes.end].map(|at| {
-            let place = sources.locate(Span::new(span.file(), at..at));
-            Position { line: place.line, column: place.column }
-        });
+        let places = [bytes.start, bytes.end].map(|byte| sources.position(span.file(), byte));
+        let [start, end] = places.map(|(line, column)| Position { line, column });
         Some(Self { file: sources.name(span.file()).to_owned(), start, end, text })
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use multiagent_kernel::{Budget, Integer, MoveId, Net, SlotId, limits};
 use multiagent_model::{Problem, Sources, Span};
 use multiagent_solve::cp::{self, Fault, Names, NoOrder, Unsuitable};
@@ -142,13 +141,7 @@ impl<'a> Named<'a> {
     }
 
     fn read(&self, file: &File) -> Result<Vec<(MoveId, u64)>, Error> {
-        let unmarked = match file.bytes() {
-            [_, 0, ..] => UTF_16LE,
-            [0, ..] => UTF_16BE,
-            _ => UTF_8,
-        };
-        let encoding = Encoding::for_bom(file.bytes()).map_or(unmarked, |(encoding, _)| encoding);
-        let text = encoding.decode(file.bytes()).0.replace("\r\n", "\n").replace('\r', "\n");
+        let text = encoding_rs::UTF_8.decode(file.bytes()).0.replace("\r\n", "\n").replace('\r', "\n");
         let moves: HashMap<_, _> = self.net.move_ids().map(|id| (self.of_move(id), id)).collect();
         cp::read_solution(&text, self.net, &|name| moves.get(name).copied()).map_err(|bad| {
             let mut lines = text.split('\n');

@@ -6,7 +6,6 @@ mod inquiry;
 mod solved;
 mod traced;
 
-use encoding_rs::{Encoding, UTF_8};
 use multiagent_claims::{Evidence, ReadError, Verified, VerifyError};
 use multiagent_model::{Built, Problem, printable};
 use serde::Serialize;
@@ -62,9 +61,8 @@ fn read(bytes: &[u8]) -> Result<Evidence, Unreadable> {
     if bytes.len() > Limits::MAX_EVIDENCE_BYTES {
         return Err(ReadError::TooLarge.into());
     }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
-    Ok(Evidence::from_json(&text.ok_or(Unreadable::Encoding(encoding.name()))?)?)
+    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if is_damaged { Err(Unreadable::Encoding(encoding.name())) } else { Ok(Evidence::from_json(&text)?) }
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -1,0 +1,9 @@
+//! The tests of this crate, in one binary so that it is linked once.
+
+mod chance;
+mod contract;
+mod evidence;
+mod ladder;
+mod random;
+mod soundness;
+mod survey;

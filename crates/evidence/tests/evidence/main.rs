@@ -1,0 +1,6 @@
+//! The tests of this crate, in one binary so that it is linked once.
+
+mod chance;
+mod model;
+mod players;
+mod witnesses;

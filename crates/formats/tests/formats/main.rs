@@ -1,0 +1,5 @@
+//! The tests of this crate, in one binary so that it is linked once.
+
+mod games;
+mod readers;
+mod schemas;

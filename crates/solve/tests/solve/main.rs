@@ -1,0 +1,5 @@
+//! The tests of this crate, in one binary so that it is linked once.
+
+mod cp;
+mod graph;
+mod play;

@@ -1,0 +1,4 @@
+//! The tests of this crate, in one binary so that it is linked once.
+
+mod reference;
+mod shapes;
