@@ -7,9 +7,12 @@ use multiagent_kernel::{Integer, MoveId, Quantity, SlotId, Stop, Term};
 use multiagent_solve::lp::Ratio;
 
 use crate::{
-    Fix, Lack, LoopNotes, Unplayed,
     effort::Task,
     mix,
+    notes::Fix,
+    notes::Lack,
+    notes::LoopNotes,
+    notes::Unplayed,
     play::{Counts, Play, Summary, nearest},
     program::{Answer, Flows, Rows},
     scope::{Scope, magnitude, raises},

@@ -6,7 +6,7 @@ use multiagent_evidence::{CheckedModel, Loop, document::Good};
 use multiagent_kernel::{Integer, Quantity, RateId, SlotId};
 use multiagent_solve::lp::Ratio;
 
-use crate::{notes::LoopNotes, report::Listed};
+use crate::notes::{Listed, LoopNotes};
 
 /// The accepted loops of one model.
 #[derive(Clone, Debug, Default)]

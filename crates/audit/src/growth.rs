@@ -10,7 +10,7 @@ use multiagent_solve::lp::Effort;
 
 use crate::{
     buyer::{sale, with_coin},
-    chance::Means,
+    means::Means,
     probe::{Probe, probe},
     program::Rows,
     scope::Scope,

@@ -11,18 +11,19 @@ use multiagent_solve::{End, Searched, lp::Effort};
 use tracing::info_span;
 
 use crate::{
-    LoopNotes, Unplayed,
     advice::{self, UNPLAYED},
     best_plan,
-    chance::Means,
     effort::Task,
     exhaust::{self, Part},
     loops::LoopSearch,
+    means::Means,
+    notes::LoopNotes,
+    notes::Unplayed,
     play::{Play, State, Summary},
     probe::{Probe, probe},
     program::{Answer, Flows, Rows},
     scope::{Scope, accepted},
-    setup,
+    setup, weightings,
 };
 
 /// What is asked about one slot.
@@ -177,7 +178,7 @@ impl Ladder<'_, '_, '_> {
         let mut proof = prices.map(|prices| Proof::Prices(self.scope.proof(prices)));
         if proof.is_none() {
             let mut rest = Scope::new(model, net, target, &without, budget)?;
-            rest.tighten()?;
+            weightings::tighten(&mut rest)?;
             let rest = self.means.map(|means| rest.averaged(means)).unwrap_or(rest);
             let (moves, rows) =
                 (self.search.candidates(&rest), Rows { levels: true, ..Rows::default() });
@@ -220,7 +221,7 @@ impl Ladder<'_, '_, '_> {
                 break;
             }
             if levels {
-                self.scope.tighten()?;
+                weightings::tighten(&mut self.scope)?;
             }
             if self.scope.has_ceiling(self.scope.target) {
                 self.prove(Proof::Prices(self.scope.proof(Prices::new())))?;

@@ -10,7 +10,7 @@ use multiagent_evidence::Range;
 use multiagent_kernel::Integer;
 use multiagent_solve::lp::Program;
 
-use crate::chance::Change;
+use crate::means::Change;
 
 /// The uses of rows by one column.
 type Uses = Vec<(usize, Integer)>;

@@ -12,7 +12,6 @@ mod advice;
 mod baseline;
 mod best_plan;
 mod buyer;
-mod chance;
 mod costs;
 mod effort;
 mod exhaust;
@@ -21,6 +20,7 @@ mod growth;
 mod ladder;
 mod levels;
 mod loops;
+mod means;
 mod mend;
 mod mix;
 mod nearby;
@@ -43,6 +43,6 @@ pub use crate::{
     growth::{Sorting, sort_slots},
     ladder::{Question, TargetAudit, audit_target},
     mend::{Mend, PriceChange, PriceList, mend},
-    notes::{Fix, Lack, LoopNotes, Unplayed},
-    report::{Allowance, Conclusion, Listed, Report, Request, Targets, audit},
+    notes::{Fix, Lack, Listed, LoopNotes, Unplayed},
+    report::{Allowance, Conclusion, Report, Request, Targets, audit},
 };

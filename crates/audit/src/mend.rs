@@ -13,7 +13,10 @@ use multiagent_kernel::{Budget, Integer, RateId, SlotId, Stop};
 use rustc_hash::FxHashMap;
 use tracing::info_span;
 
-use crate::report::{Listed, Report, Request, audit, ends_all_work, major_unit};
+use crate::{
+    notes::Listed,
+    report::{Report, Request, audit, ends_all_work, major_unit},
+};
 
 /// How many new audits there may be.
 const ROUNDS: usize = 24;

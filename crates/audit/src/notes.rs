@@ -1,5 +1,6 @@
 //! Advice that no verdict rests on: fixes, and what stands in the way of a mix.
 
+use multiagent_evidence::Loop;
 use multiagent_kernel::{Integer, Quantity, RateId, SlotId};
 use multiagent_solve::lp::Ratio;
 
@@ -70,4 +71,21 @@ pub struct Lack {
     pub needed: Integer,
     /// Its opening balance.
     pub held: Integer,
+}
+
+/// A loop in a report.
+#[derive(Clone, Debug)]
+pub struct Listed {
+    /// What it raises.
+    pub target: SlotId,
+    /// What the kernel has replayed.
+    pub found: Loop,
+    /// Its payer and its fixes.
+    pub notes: LoopNotes,
+    /// Whether no verdict speaks of it.
+    pub is_further: bool,
+    /// Whether the baseline accepts it.
+    pub is_accepted: bool,
+    /// Whether only limits make it end, and all that can be gained is within the allowed gain.
+    pub is_allowed: bool,
 }

@@ -10,7 +10,7 @@ use multiagent_evidence::{Price, Prices, Range};
 use multiagent_kernel::{Integer, MoveId, SlotId, Stop, Term};
 use multiagent_solve::lp::{Effort, Optimum, Program, Ratio, Solution};
 
-use crate::{chance::Change, levels::Levels, scope::Scope};
+use crate::{levels::Levels, means::Change, scope::Scope};
 
 /// What a program maximises, and what it takes into account.
 #[derive(Clone, Copy, Default)]

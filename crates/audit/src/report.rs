@@ -17,7 +17,7 @@ use crate::{
     further::{Accepts, Brief, Further, inquire},
     growth::{Sorting, sort_slots},
     ladder::{Question, TargetAudit, audit_target},
-    notes::LoopNotes,
+    notes::{Listed, LoopNotes},
 };
 
 /// What to audit a model for.
@@ -63,23 +63,6 @@ pub struct Report<'a> {
     pub allowance: Option<Allowance>,
     /// The limit that ended some of the work early.
     pub stop: Option<Stop>,
-}
-
-/// A loop in a report.
-#[derive(Clone, Debug)]
-pub struct Listed {
-    /// What it raises.
-    pub target: SlotId,
-    /// What the kernel has replayed.
-    pub found: Loop,
-    /// Its payer and its fixes.
-    pub notes: LoopNotes,
-    /// Whether no verdict speaks of it.
-    pub is_further: bool,
-    /// Whether the baseline accepts it.
-    pub is_accepted: bool,
-    /// Whether only limits make it end, and all that can be gained is within the allowed gain.
-    pub is_allowed: bool,
 }
 
 /// How the gain stands to what is allowed.

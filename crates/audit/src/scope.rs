@@ -8,9 +8,8 @@ use multiagent_evidence::{
 use multiagent_kernel::{Budget, Integer, MoveId, Net, RateId, SlotId, Stop, Term};
 
 use crate::{
-    chance::{Change, Means},
-    effort::Task,
-    ranges, weightings,
+    means::{Change, Means},
+    ranges,
 };
 
 pub(crate) struct Scope<'a> {
@@ -155,14 +154,8 @@ impl<'a> Scope<'a> {
         effects.filter(|effect| effect.slot == self.target).map(|effect| effect.delta()).sum()
     }
 
-    /// Narrows the scope with weightings, where that is affordable. It is done only once.
-    pub(crate) fn tighten(&mut self) -> Result<(), Stop> {
-        if std::mem::replace(&mut self.is_tightened, true) {
-            return Ok(());
-        }
-        let Some(ceilings) = weightings::find(self, &mut Task::Loop.effort())? else {
-            return Ok(());
-        };
+    /// Takes narrower ceilings, if they hold.
+    pub(crate) fn narrow(&mut self, ceilings: Ceilings) -> Result<(), Stop> {
         if let Some(reach) = accepted(ceilings.check(self.net, &self.live, self.budget))? {
             (self.ranges, self.live, self.ceilings) = (reach.ranges, reach.live, ceilings);
             (self.changers, self.by_name) = Default::default();

@@ -11,6 +11,7 @@ use multiagent_kernel::{Integer, MoveId, SlotId, Stop};
 use multiagent_solve::lp::Effort;
 
 use crate::{
+    effort::Task,
     program::{Answer, Flows, Rows},
     ranges,
     scope::Scope,
@@ -18,8 +19,16 @@ use crate::{
 
 type Weighting = BTreeMap<SlotId, Integer>;
 
+/// Narrows a scope with weightings, where that is affordable. It is done only once.
+pub(crate) fn tighten(scope: &mut Scope) -> Result<(), Stop> {
+    if std::mem::replace(&mut scope.is_tightened, true) {
+        return Ok(());
+    }
+    find(scope, &mut Task::Loop.effort())?.map_or(Ok(()), |ceilings| scope.narrow(ceilings))
+}
+
 /// Ceilings that hold for the live moves of a scope, unless the effort runs out.
-pub(crate) fn find(scope: &Scope, effort: &mut Effort) -> Result<Option<Ceilings>, Stop> {
+fn find(scope: &Scope, effort: &mut Effort) -> Result<Option<Ceilings>, Stop> {
     let net = scope.net;
     let (mut ranges, mut admitted) = (ranges::opening(net), Vec::new());
     let mut waiting = scope.live.clone();

@@ -127,8 +127,8 @@ impl Failure {
             line: None,
             column: None,
             snippet: None,
-others: Vec::new(),
-unlisted: false,
+            others: Vec::new(),
+            unlisted: false,
         };
         match self {
             Self::Library(error) => Shown {

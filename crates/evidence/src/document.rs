@@ -129,7 +129,7 @@ pub struct Rate {
     pub produce: Vec<Good>,
     /// If there are any, Nature follows each firing with one of them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<DrawOutcome>,
     /// What must be held on top of what is taken.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub keep: Vec<Good>,
@@ -156,7 +156,7 @@ pub struct Rate {
 /// One of the things that may come of a firing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Outcome {
+pub struct DrawOutcome {
     /// How likely it is, against the rate's other outcomes.
     pub weight: Digits<Quantity>,
     /// What it gives, on top of what every firing does.

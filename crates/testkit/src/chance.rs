@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use multiagent_evidence::{
     Digits, Document,
-    document::{Outcome, Rate},
+    document::{DrawOutcome, Rate},
 };
 
 /// Leaves some of what some rates give to chance. The first rate with a product always gets a draw.
@@ -18,7 +18,7 @@ pub fn with_chance(mut document: Document, seed: u64) -> Document {
         for _ in 0..rng.u8(1..=3) {
             let mut produce = prizes.clone();
             produce.iter_mut().for_each(|good| good.amount.0 *= rng.u8(0..=2));
-            rate.outcomes.push(Outcome { weight: Digits(rng.u8(1..=4).into()), produce });
+            rate.outcomes.push(DrawOutcome { weight: Digits(rng.u8(1..=4).into()), produce });
         }
         if rate.roles.is_empty() || rng.bool() {
             (rate.mints, rate.burns) = (invariants.clone(), invariants.clone());

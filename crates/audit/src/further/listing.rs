@@ -7,8 +7,9 @@ use multiagent_kernel::{Integer, RateId, SlotId, Stop};
 
 use super::Accepts;
 use crate::{
-    LoopNotes, TargetAudit,
+    ladder::TargetAudit,
     loops::{Fate, LoopList},
+    notes::LoopNotes,
     scope::{Scope, passed},
 };
 

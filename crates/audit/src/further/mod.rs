@@ -15,12 +15,14 @@ use tracing::info_span;
 
 use self::listing::Listing;
 use crate::{
-    LoopNotes, TargetAudit, Unplayed,
     advice::{self, UNPLAYED},
-    chance::Means,
     effort::Task,
     growth,
+    ladder::TargetAudit,
     loops::{LoopList, LoopSearch},
+    means::Means,
+    notes::LoopNotes,
+    notes::Unplayed,
     play::Play,
     probe::Probe,
     program::Rows,

@@ -10,9 +10,9 @@ use multiagent_kernel::{Integer, RateId, SlotId, Stop};
 
 use super::listing::Listing;
 use crate::{
-    LoopNotes,
     effort::Task,
     loops::{Fate, LoopList, LoopSearch},
+    notes::LoopNotes,
     play::Play,
     scope::Scope,
 };

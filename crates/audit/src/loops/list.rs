@@ -6,7 +6,7 @@ use multiagent_evidence::{Exemptions, Findings, Lasso};
 use multiagent_kernel::{Integer, RateId, SlotId, Stop};
 
 use crate::{
-    LoopNotes,
+    notes::LoopNotes,
     scope::{Scope, accepted},
 };
 

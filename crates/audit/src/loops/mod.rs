@@ -2,6 +2,7 @@
 //!
 //! Loops that need no luck come first. Then it goes round again, with each draw as its average.
 
+mod chance;
 mod imagined;
 mod list;
 mod realize;
@@ -13,18 +14,20 @@ use multiagent_kernel::{Integer, MoveId, Net, SlotId, Stop};
 use multiagent_solve::lp::Effort;
 
 pub(crate) use self::list::{Fate, LoopList};
-use self::{imagined::split_finds, realize::is_plainer};
+use self::{chance::Gamble, imagined::split_finds, realize::is_plainer};
 use crate::{
-    LoopNotes, advice,
-    chance::{self, Gamble, Means},
+    advice,
     effort::Task,
+    means::Means,
     mix,
     nearby::NearbyStates,
+    notes::LoopNotes,
     play::{Counts, Play, Summary},
     probe::{Probe, probe},
     program::Rows,
     scope::Scope,
     setup::Pass,
+    weightings,
 };
 
 /// A model with no more live moves than this is searched for its shortest loops.
@@ -123,7 +126,7 @@ impl LoopSearch {
                 continue;
             }
             if !scope.is_tightened {
-                scope.tighten()?;
+                weightings::tighten(scope)?;
             } else if list.has_enough() || !self.detour([scope, relaxed], list, &moves, mixes)? {
                 return Ok(None);
             }

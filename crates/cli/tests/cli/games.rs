@@ -144,7 +144,7 @@ fn the_review_command_that_a_report_prints_reviews_the_same_model() {
     let folder = bakery();
     let line = format!("audit worth.yml items.json recipes.json accepted.csv {OPENING} --markup 2");
     let (code, text) = run(folder.path(), &line);
-    let (_, rest) = text.split_once("run: multiagent ").unwrap();
+    let (_, rest) = text.split_once("with: multiagent ").unwrap();
     let (review, _) = rest.split_once(" Provisional").unwrap();
     assert_eq!((code, run(folder.path(), review).0, run(folder.path(), &line).0), (3, 0, 0));
 }

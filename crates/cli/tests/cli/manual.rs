@@ -147,3 +147,18 @@ fn each_shell_gets_completions_for_the_commands_and_their_flags() {
         format!("bash -c 'eval \"$(multiagent completions bash)\"; {typed}; echo $COMPREPLY'");
     assert_eq!(shell(&desk, &line).stdout, "--write-mended\n");
 }
+
+#[test]
+fn the_readme_shows_its_example_and_all_that_an_audit_of_it_prints() {
+    let readme = fs::read_to_string(root().join("README.md")).unwrap();
+    let blocks: Vec<_> = readme.split("```").skip(1).step_by(2).collect();
+    let rules = |text: &str| -> Vec<String> {
+        text.lines().filter(|it| !it.is_empty() && !it.starts_with('#')).map(Into::into).collect()
+    };
+    let example = fs::read_to_string(root().join("examples/shop.econ")).unwrap();
+    assert_eq!(rules(blocks[1]), rules(&example));
+
+    let (desk, [(line, printed)]) = (Desk::new(), commands(blocks[2]).try_into().unwrap());
+    copy(&root().join("examples"), &desk, "examples");
+    assert_eq!(shell(&desk, &line).stdout, printed);
+}

@@ -107,10 +107,10 @@ pub(super) struct Rate<'a> {
 /// `one of { … }`, with one outcome or more.
 pub(super) struct Draw<'a> {
     pub(super) span: Span,
-    pub(super) outcomes: Vec<Outcome<'a>>,
+    pub(super) outcomes: Vec<OutcomeLine<'a>>,
 }
 
-pub(super) struct Outcome<'a> {
+pub(super) struct OutcomeLine<'a> {
     /// `else` has none.
     pub(super) weight: Option<Expression<'a>>,
     pub(super) each: Option<Each<'a>>,

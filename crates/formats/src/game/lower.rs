@@ -7,7 +7,7 @@ use std::{collections::BTreeSet, ops::Range};
 
 use multiagent_evidence::{
     Digits, Pairs,
-    document::{Asset, Assumption, Good, Outcome, Rate},
+    document::{Asset, Assumption, DrawOutcome, Good, Rate},
 };
 use multiagent_kernel::{Quantity, limits};
 use multiagent_model::{Error, Side, Span, Word, decimals_written, nearest};
@@ -199,7 +199,7 @@ impl Lowering {
             };
             let (consume, produce) = (goods(&recipe.inputs)?, goods(&recipe.outputs)?);
             let outcome = |(weight, sum): &(Quantity, Sum)| {
-                Ok(Outcome { weight: Digits(weight.clone()), produce: goods(sum)? })
+                Ok(DrawOutcome { weight: Digits(weight.clone()), produce: goods(sum)? })
             };
             let outcomes = recipe.draws.iter().map(outcome).collect::<Result<_, Error>>()?;
             let name = recipe.name.clone();

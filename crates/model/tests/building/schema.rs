@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use multiagent_evidence::{
     Digits, Document,
-    document::{Account, Asset, Good, Guard, Holding, Outcome, Rate, Role},
+    document::{Account, Asset, DrawOutcome, Good, Guard, Holding, Rate, Role},
 };
 use multiagent_kernel::{AssetId, Comparison, Exchange, Quantity, RateId};
 use multiagent_model::{
@@ -197,7 +197,7 @@ fn an_amount_that_needs_a_cap_says_which() {
 
 #[test]
 fn up_to_leaves_room_for_the_top_prize_of_a_draw() {
-    let prize = |amount| Outcome {
+    let prize = |amount| DrawOutcome {
         weight: digits(1),
         produce: vec![Good { of: None, asset: "x".into(), amount: digits(amount) }],
     };

@@ -225,7 +225,7 @@ impl Rate {
         let guards = guards.iter().map(Condition::lower).collect::<Result<_, _>>();
         let guards = guards.map_err(refuse)?;
         let outcomes = outcomes.into_iter().map(|(weight, produce)| {
-            Ok(document::Outcome {
+            Ok(document::DrawOutcome {
                 weight: Digits(weight.quantity().map_err(refuse)?),
                 produce: goods(produce)?,
             })

@@ -2,15 +2,15 @@
 
 use multiagent_evidence::{
     Digits, Document,
-    document::{Account, Choice, Cost, Guard, Outcome, Player, Policy, Rate, Weight},
+    document::{Account, Choice, Cost, DrawOutcome, Guard, Player, Policy, Rate, Weight},
 };
 use multiagent_kernel::{Comparison, limits};
 use multiagent_model::{Cause, Fault, Kind, Place};
 
 use crate::model::{assert_fault, digits, edited};
 
-fn outcome(weight: u64) -> Outcome {
-    Outcome { weight: digits(weight), produce: vec![] }
+fn outcome(weight: u64) -> DrawOutcome {
+    DrawOutcome { weight: digits(weight), produce: vec![] }
 }
 
 fn guard(of: Option<String>) -> Guard {

@@ -2,7 +2,7 @@
 
 use dashu_base::Gcd;
 use dashu_ratio::RBig;
-use multiagent_evidence::{Digits, document::Outcome};
+use multiagent_evidence::{Digits, document::DrawOutcome};
 use multiagent_kernel::Quantity;
 use multiagent_model::{Error, Span};
 
@@ -49,7 +49,7 @@ impl<'m, 'w> Draw<'m, 'w> {
             compiler.scope.close(outer);
             Ok(Entry { walk, weight, goods })
         });
-        let is_chance = |it: &syntax::Outcome| {
+        let is_chance = |it: &syntax::OutcomeLine| {
             it.weight.as_ref().is_none_or(|it| matches!(it.form, Form::Percent(_)))
         };
         let has_chances = outcomes.iter().any(is_chance);
@@ -57,7 +57,11 @@ impl<'m, 'w> Draw<'m, 'w> {
     }
 
     /// Its outcomes for the values in hand, with the least whole weights that are not below theirs.
-    fn outcomes(&self, frame: &mut Frame<'w>, target: &mut Target) -> Result<Vec<Outcome>, Error> {
+    fn outcomes(
+        &self,
+        frame: &mut Frame<'w>,
+        target: &mut Target,
+    ) -> Result<Vec<DrawOutcome>, Error> {
         let (mut outcomes, mut sum, mut scale, mut size) =
             (Vec::new(), RBig::ZERO, Quantity::ONE, 0);
         for Entry { walk, weight, goods } in &self.entries {
@@ -94,7 +98,7 @@ impl<'m, 'w> Draw<'m, 'w> {
         }
         let whole = |(share, produce): (RBig, _)| {
             let (top, bottom) = share.into_parts();
-            Outcome { weight: Digits(top.into_parts().1 * (&scale / bottom)), produce }
+            DrawOutcome { weight: Digits(top.into_parts().1 * (&scale / bottom)), produce }
         };
         Ok(outcomes.into_iter().map(whole).collect())
     }
@@ -105,7 +109,7 @@ pub(super) fn outcomes<'w>(
     draws: &[Draw<'_, 'w>],
     frame: &mut Frame<'w>,
     target: &mut Target,
-) -> Result<Vec<Outcome>, Error> {
+) -> Result<Vec<DrawOutcome>, Error> {
     let Some((first, others)) = draws.split_first() else { return Ok(Vec::new()) };
     others.iter().try_fold(first.outcomes(frame, target)?, |earlier, draw| {
         let more = draw.outcomes(frame, target)?;
@@ -117,7 +121,7 @@ pub(super) fn outcomes<'w>(
         let both = pairs.map(|(one, other)| {
             let weight = &one.weight.0 * &other.weight.0;
             frame.admit_digits(&weight, draw.span)?;
-            Ok(Outcome {
+            Ok(DrawOutcome {
                 weight: Digits(weight),
                 produce: [&one.produce[..], &other.produce].concat(),
             })
@@ -127,7 +131,7 @@ pub(super) fn outcomes<'w>(
 }
 
 /// The weights and the goods in some outcomes.
-pub(super) fn size(outcomes: &[Outcome]) -> usize {
+pub(super) fn size(outcomes: &[DrawOutcome]) -> usize {
     outcomes.iter().map(|outcome| 1 + outcome.produce.len()).sum()
 }
 

@@ -5,7 +5,9 @@ use multiagent_model::Error;
 use super::{
     super::{
         problem::{EconProblem, Expected},
-        syntax::{Draw, Each, Group, Guards, Member, Outcome, Owner, Seen, Statement, Term, Whose},
+        syntax::{
+            Draw, Each, Group, Guards, Member, OutcomeLine, Owner, Seen, Statement, Term, Whose,
+        },
     },
     Parser,
 };
@@ -39,14 +41,14 @@ impl<'a> Parser<'a, '_> {
         Ok(Draw { span, outcomes })
     }
 
-    fn outcome(&mut self) -> Result<Outcome<'a>, Error> {
+    fn outcome(&mut self) -> Result<OutcomeLine<'a>, Error> {
         let outer = self.variables.len();
         let weight = (!self.take("else")).then(|| self.value()).transpose()?;
         let each = if weight.is_some() { self.each()? } else { None };
         self.expect(":", Expected::Weight)?;
         let goods = self.goods()?;
         self.variables.truncate(outer);
-        Ok(Outcome { weight, each, goods })
+        Ok(OutcomeLine { weight, each, goods })
     }
 
     /// Who fires a rate, if that is said here. `by payer in players` also declares a role.

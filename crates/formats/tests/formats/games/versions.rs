@@ -67,6 +67,7 @@ fn ids_that_have_shifted_suggest_two_versions() {
 fn a_recipe_for_no_air_is_passed_over() {
     let recipes = r#"{"0": [{"inShape": [[1, 2]], "result": {"id": 0, "count": 0}}],
                       "2": [{"ingredients": [1], "result": {"id": 2, "count": 1}}]}"#;
-    let read = attempt(&[crate::games::SHOPS, crate::games::ITEMS, ("r.json", recipes)], &options(None));
+    let read =
+        attempt(&[crate::games::SHOPS, crate::games::ITEMS, ("r.json", recipes)], &options(None));
     assert_eq!(read.unwrap().rates("craft"), ["craft_bread: 1 wheat -> 1 bread"]);
 }

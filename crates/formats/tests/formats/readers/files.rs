@@ -112,8 +112,8 @@ fn each_example_of_the_language_is_a_model() {
         let path = format!("{}/../../docs/{page}.md", env!("CARGO_MANIFEST_DIR"));
         let text = std::fs::read_to_string(path).unwrap();
         let blocks = text.split("```").filter_map(|block| block.strip_prefix("econ"));
-        let rates =
-            blocks.map(|it| crate::readers::document(&[("a.econ", it)], &Options::default()).rates.len());
+        let rates = blocks
+            .map(|it| crate::readers::document(&[("a.econ", it)], &Options::default()).rates.len());
         assert_eq!(rates.collect::<Vec<_>>(), expected, "{page}");
     }
 }

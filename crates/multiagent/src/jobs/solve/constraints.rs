@@ -141,7 +141,8 @@ impl<'a> Named<'a> {
     }
 
     fn read(&self, file: &File) -> Result<Vec<(MoveId, u64)>, Error> {
-        let text = encoding_rs::UTF_8.decode(file.bytes()).0.replace("\r\n", "\n").replace('\r', "\n");
+        let text =
+            encoding_rs::UTF_8.decode(file.bytes()).0.replace("\r\n", "\n").replace('\r', "\n");
         let moves: HashMap<_, _> = self.net.move_ids().map(|id| (self.of_move(id), id)).collect();
         cp::read_solution(&text, self.net, &|name| moves.get(name).copied()).map_err(|bad| {
             let mut lines = text.split('\n');

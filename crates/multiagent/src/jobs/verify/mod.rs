@@ -62,7 +62,11 @@ fn read(bytes: &[u8]) -> Result<Evidence, Unreadable> {
         return Err(ReadError::TooLarge.into());
     }
     let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-    if is_damaged { Err(Unreadable::Encoding(encoding.name())) } else { Ok(Evidence::from_json(&text)?) }
+    if is_damaged {
+        Err(Unreadable::Encoding(encoding.name()))
+    } else {
+        Ok(Evidence::from_json(&text)?)
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

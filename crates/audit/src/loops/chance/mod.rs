@@ -1,11 +1,10 @@
 //! Loops that pay on average.
 //!
-//! The programs see each draw as its [mean](Means). A mix that pays there becomes a finding in two
+//! The programs see each draw as its [mean](crate::means::Means). A mix that pays there becomes a finding in two
 //! steps: a [lucky pass](lucky) that gathers its stocks, and a [strategy](chain) that keeps it up.
 
 mod chain;
 mod lucky;
-mod means;
 
 use std::collections::BTreeSet;
 
@@ -14,7 +13,6 @@ use multiagent_kernel::{Integer, MoveId, Quantity, Stop};
 use multiagent_solve::lp::Effort;
 
 use self::lucky::LuckyPass;
-pub(crate) use self::means::{Change, Means};
 use crate::{
     loops::LoopSearch,
     play::{Counts, Play, State, Summary},
