@@ -30,10 +30,6 @@ impl Economy {
         }))
     }
 
-    fn turns_left(&self) -> Option<String> {
-        self.0.turns_left().map(|turns| turns.to_string())
-    }
-
     fn goal_holds(&self) -> Result<bool, Failure> {
         let goal = self.0.model().goal();
         Ok(!goal.is_empty() && self.0.matches(&goal)?)

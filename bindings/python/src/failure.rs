@@ -1,6 +1,6 @@
 //! Errors, on their way to the package's exception classes.
 
-use multiagent::{Error, Refusal, Stop};
+use multiagent::{Error, Refusal};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
@@ -22,13 +22,6 @@ impl From<Error> for Failure {
 impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
         Self(json!({ "code": "refused", "message": refusal.to_string(), "refusal": refusal }))
-    }
-}
-
-impl From<Stop> for Failure {
-    fn from(stop: Stop) -> Self {
-        let limit = json!(stop);
-        Self::new("stopped", format!("the limit {limit} was reached before there was an answer"))
     }
 }
 

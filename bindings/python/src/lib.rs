@@ -6,7 +6,7 @@ mod build;
 mod economy;
 mod environment;
 mod failure;
-mod jobs;
+mod front;
 mod model;
 mod shard;
 mod wait;
@@ -21,7 +21,7 @@ mod engine {
     use crate::{
         economy::Economy,
         environment::{Episodes, Stage},
-        jobs::{merge, run, verify},
+        front::{respell, respond},
         model::Model,
     };
 

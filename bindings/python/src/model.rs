@@ -6,12 +6,10 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use multiagent::{File, Format, ReadOptions, Reviews};
+use multiagent::{File, Reviews, front::Reading};
 use pyo3::{prelude::*, pybacked::PyBackedBytes};
-use serde::Deserialize;
-use serde_json::json;
 
-use crate::{build::build, failure::Failure, parse, to_json, wait::wait};
+use crate::{build::build, failure::Failure, parse, wait::wait};
 
 /// The name and the bytes of a file.
 type Named = (String, PyBackedBytes);
@@ -31,46 +29,6 @@ pub(crate) enum Read {
     Wants(Wanted),
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Mark {
-    Point,
-    Comma,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Stock {
-    Unlimited,
-}
-
-#[derive(Deserialize)]
-struct Options {
-    set: Vec<(String, String)>,
-    start: Option<String>,
-    /// Each is like `gold=200`.
-    #[serde(default)]
-    starts: Vec<String>,
-    markup: Option<String>,
-    stock: Option<Stock>,
-    decimal: Option<Mark>,
-}
-
-impl Options {
-    fn lower(self) -> ReadOptions {
-        let mut it =
-            self.set.into_iter().fold(ReadOptions::new(), |it, (name, value)| it.set(name, value));
-        it = self.start.into_iter().chain(self.starts).fold(it, ReadOptions::start);
-        it = self.markup.into_iter().fold(it, ReadOptions::markup);
-        it = self.stock.into_iter().fold(it, |it, Stock::Unlimited| it.unlimited_stock());
-        match self.decimal {
-            Some(Mark::Point) => it.decimal_point(),
-            Some(Mark::Comma) => it.decimal_comma(),
-            None => it,
-        }
-    }
-}
-
 fn file((name, bytes): &Named) -> File {
     File::new(name, bytes.to_vec())
 }
@@ -87,7 +45,7 @@ impl Model {
         py: Python<'_>,
         files: Vec<Named>,
         tables: HashMap<Wanted, Table>,
-        options: &str,
+        reading: &str,
     ) -> PyResult<Read> {
         let files: Vec<_> = files.iter().map(file).collect();
         let tables = tables.into_iter().map(|(wanted, table)| match table {
@@ -96,7 +54,8 @@ impl Model {
         });
         let (tables, wants): (HashMap<_, _>, _) = (tables.collect(), Arc::new(OnceLock::new()));
         let noted = Arc::clone(&wants);
-        let options = parse::<Options>(options)?.lower().tables(move |model, path| {
+        let options = parse::<Reading>(reading)?.options().map_err(Failure::from)?;
+        let options = options.tables(move |model, path| {
             let wanted = (model.to_owned(), path.to_owned());
             let table = tables.get(&wanted).cloned().unwrap_or_else(|| {
                 noted.get_or_init(|| wanted);
@@ -118,24 +77,21 @@ impl Model {
         wait(py, move |_| Ok(Self(build(parse(&calls)?)?)))
     }
 
-    /// The same model, marked as reviewed if any of some review files vouches for it.
-    fn under(&self, reviews: Vec<Named>) -> Result<Self, Failure> {
-        let reviews =
-            reviews.iter().map(|it| Reviews::read(&file(it))).collect::<Result<Vec<_>, _>>()?;
-        Ok(if reviews.iter().any(|it| it.vouches_for(&self.0)) {
-            self.reviewed()
-        } else {
-            Self(self.0.clone())
-        })
+    /// Whether a review file has this version.
+    fn is_recorded_in(&self, review: Named) -> Result<bool, Failure> {
+        Ok(Reviews::read(&file(&review))?.vouches_for(&self.0))
     }
 
     fn reviewed(&self) -> Self {
         Self(self.0.clone().reviewed())
     }
 
-    fn describe(&self) -> String {
-        let players: Vec<_> = self.0.players().collect();
-        to_json(&json!({ "check": multiagent::check(&self.0), "players": players }))
+    fn version(&self) -> &str {
+        self.0.version()
+    }
+
+    fn players(&self) -> Vec<&str> {
+        self.0.players().collect()
     }
 
     fn decimals(&self, slot: &str) -> Result<u32, Failure> {
@@ -144,9 +100,5 @@ impl Model {
 
     fn document(&self, py: Python<'_>) -> String {
         py.detach(|| self.0.to_json())
-    }
-
-    fn econ(&self, py: Python<'_>) -> Result<String, Failure> {
-        py.detach(|| Ok(multiagent::convert(&self.0, Format::Econ)?.text().to_owned()))
     }
 }

@@ -8,6 +8,7 @@ import pytest
 import multiagent_economy as me
 
 ROOT = Path(__file__).parents[3]
+BINARY = os.environ.get("MULTIAGENT", ROOT / "target/debug/multiagent")
 
 
 @pytest.fixture(scope="session")
@@ -28,11 +29,21 @@ def shop(example):
 @pytest.fixture(scope="session")
 def command():
     """The exit code and the JSON of the command line, in the folder of the examples."""
-    binary = os.environ.get("MULTIAGENT", ROOT / "target/debug/multiagent")
 
     def run(*words):
-        line = [binary, *map(str, words), "--json"]
+        line = [BINARY, *map(str, words), "--json"]
         done = subprocess.run(line, capture_output=True, cwd=ROOT / "examples", check=False)
         return done.returncode, json.loads(done.stdout)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def terminal():
+    """What the command line prints."""
+
+    def run(*words):
+        line = [BINARY, *map(str, words)]
+        return subprocess.run(line, capture_output=True, encoding="utf-8", check=False).stdout
 
     return run

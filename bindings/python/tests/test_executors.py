@@ -73,7 +73,7 @@ def test_a_sweep_finds_just_the_values_that_pay(local):
         pays = 5 * settings["refund"] + settings["reward"] > 50
         assert result.verdict == ("unbounded" if pays else "bounded")
     assert local.to_frame().query("refund == 8 and loops > 0")["reward"].min() == 12
-    assert "unbounded" in local._repr_html_()
+    assert "20 of 40" in local._repr_html_() and "Unlimited gold" in local.text(all=True)
 
 
 def test_a_cluster_gives_the_local_result(example, model, local, client):

@@ -45,14 +45,14 @@ def test_the_shop_has_its_loop_and_the_mended_one_its_bound(example, shop):
     mended = example("shop-mended.econ")
     assert (me.audit(mended).verdict, me.audit(mended).bound) == ("bounded", 16)
     over = me.audit(mended, max_gain=10)
-    assert over.conclusion == "finding" and "above 10" in str(over)
+    assert over.conclusion == "finding" and "10 gold" in str(over)
 
 
 def test_a_model_that_nobody_has_reviewed_gets_no_certificate(root):
     model = me.parse((root / "examples/shop.econ").read_text())
     result = me.audit(model)
     assert (result.status, result.loops[0].withheld) == ("provisional", ("unreviewed",))
-    assert repr(result).startswith("<Audit: Provisional.")
+    assert repr(result).startswith("<Audit: ") and "(provisional)" in repr(result)
     assert me.verify(result.evidence).verdict is None
     assert me.audit(model, reviewed=True).loops[0].certificate == "cycle"
 
@@ -60,7 +60,7 @@ def test_a_model_that_nobody_has_reviewed_gets_no_certificate(root):
 def test_with_no_currency_every_asset_is_audited():
     result = me.audit(me.parse("asset gold, gem\nrate dupe: nothing -> gem"), True)
     assert (result.verdict, result.loops[0].target) == ("unbounded", "gem")
-    assert "unbounded" in str(me.verify(result.evidence))
+    assert "gem is unlimited" in str(me.verify(result.evidence))
 
 
 def test_search_and_solve(example, shop):
@@ -74,7 +74,7 @@ def test_search_and_solve(example, shop):
     assert len(me.solve(example("planning/roads.econ"), pareto=True).front) == 4
     never = me.solve(me.parse("asset gem\ngoal gem >= 1"))
     assert (never.outcome, never.cost, never.steps) == ("unreachable", None, ())
-    assert "unreachable" in str(never)
+    assert "Unreachable" in str(never)
 
 
 def test_a_simulation_is_that_of_the_command(example, command):

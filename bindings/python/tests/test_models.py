@@ -130,6 +130,28 @@ def test_pickles_of_the_first_format_open_whole():
     assert (economy["gold"], economy["stamp"]) == (90, 1)
 
 
+def test_results_that_the_first_release_pickled_open_whole_and_show(shop):
+    old = pickle.loads((Path(__file__).parent / "samples/results-0.1.pickle").read_bytes())
+    (loop,) = old["audit"].loops
+    assert (loop.gain, loop.needs, loop.fixes[0].edit) == (5, {}, None) and repr(loop)
+    assert (old["audit"].mend, old["audit"].files, old["audit"].warnings) == (None, {}, [])
+    assert (old["search"].gain, old["solve"].cost, len(old["solve"].front)) == (5, 95, 4)
+    assert (old["verify"].verdict, old["simulate"].runs) == ("unbounded", 5)
+    assert old["sweep"].to_frame()["loops"].tolist() == [0, 1]
+    assert old["refusal"].obstacles and "stamp" in str(old["refusal"])
+    assert old["receipt"] == shop.open().apply("buy")
+    assert old["start"].open()[old["start"].currency] == 1125
+    assert (old["survey"].verdict, old["survey"].warnings) == ("unbounded", [])
+    for job in ("audit", "survey", "search", "solve", "verify"):
+        verification = me.verify(old[job].evidence)
+        assert verification.valid and old[job].text() == verification.text()
+    for job in ("audit", "search", "solve", "verify", "simulate", "sweep"):
+        assert repr(old[job]) and old[job].text(all=True) and old[job].html()
+    # The page of `verify` has no alerts, so its SARIF would look like an all-clear.
+    with pytest.raises(me.InputError, match="do the job again"):
+        old["audit"].sarif()
+
+
 def test_a_pickle_of_a_later_format_is_refused(shop):
     with pytest.raises(me.InputError, match="format 2"):
         object.__new__(me.Model).__setstate__((2, *shop.__getstate__()[1:]))

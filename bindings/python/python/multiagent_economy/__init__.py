@@ -5,17 +5,17 @@ Find the loops that make money from nothing, or prove that there are none. Every
 """
 
 from . import _engine
-from ._audit import Audit, Fix, Loop, Plan, audit
+from ._audit import Audit, Fix, Loop, Plan, accept, audit
 from ._builder import Builder
 from ._economy import Change, Economy, Receipt
 from ._environments import make_env, make_multi_env, make_vector_env
 from ._errors import Error, InputError, InternalError, Obstacle, Refused, Rejected, Stopped
 from ._evidence import Verification, confirm_loop, confirm_plan, replay, verify
-from ._jobs import Limits, Report
 from ._model import Model, from_tables, load, parse
-from ._search import Search, Solution, search, solve
+from ._request import Limits
+from ._search import Exploration, Search, Solution, explore, search, solve
 from ._simulate import Distribution, Mcts, Simulation, simulate
-from ._steps import Exchange, Repeat, Step
+from ._steps import Exchange, Repeat
 from ._sweep import Sweep, sweep
 
 __version__: str = _engine.VERSION
@@ -28,6 +28,7 @@ __all__ = [
     "Economy",
     "Error",
     "Exchange",
+    "Exploration",
     "Fix",
     "InputError",
     "InternalError",
@@ -41,17 +42,17 @@ __all__ = [
     "Refused",
     "Rejected",
     "Repeat",
-    "Report",
     "Search",
     "Simulation",
     "Solution",
-    "Step",
     "Stopped",
     "Sweep",
     "Verification",
+    "accept",
     "audit",
     "confirm_loop",
     "confirm_plan",
+    "explore",
     "from_tables",
     "load",
     "make_env",

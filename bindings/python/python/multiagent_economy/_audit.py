@@ -1,18 +1,17 @@
 """The audit."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
 
-from ._display import Page, counted, listed
-from ._economy import by_slot
-from ._frames import to_frame
-from ._jobs import Limits, Report, run
-from ._model import Model, vouched
-from ._numbers import amount, digits, major, optional
-from ._steps import Step, lift
-
-if TYPE_CHECKING:
-    import pandas as pd
+from ._frames import Frame, to_frame
+from ._model import Model, in_major_units
+from ._report import Revision
+from ._request import Input, Limits, attach
+from ._spelling import respell
+from ._steps import Steps
 
 Verdict = Literal["unbounded", "bounded", "fair", "unknown"]
 
@@ -22,7 +21,25 @@ class Plan:
     """Steps from the opening state, and what they gain."""
 
     gain: int
-    steps: tuple[Step, ...]
+    steps: Steps
+
+
+@dataclass(frozen=True)
+class Position:
+    """A place between two characters of a file. Both numbers are from 1."""
+
+    line: int
+    column: int
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`text` takes the place of the characters from `start` up to `end`."""
+
+    file: str
+    start: Position
+    end: Position
+    text: str
 
 
 @dataclass(frozen=True)
@@ -34,6 +51,17 @@ class Fix:
     at_most: int
     file: str | None
     line: int | None
+    edit: Edit | None = None
+
+
+@dataclass(frozen=True)
+class Mend:
+    """One set of changes for all the loops, and the verdict of a new audit with them made."""
+
+    changes: tuple[Fix, ...]
+    proved: bool
+    verdict: Verdict
+    stop: str | None
 
 
 @dataclass(frozen=True)
@@ -51,74 +79,52 @@ class Loop:
     """Why it has no certificate."""
     capital: int
     rates: tuple[str, ...]
-    setup: tuple[Step, ...]
-    steps: tuple[Step, ...]
+    setup: Steps
+    steps: Steps
     leftovers: dict[str, int]
     fixes: tuple[Fix, ...]
-    needs: dict[str, int] = field(default_factory=dict)
+    needs: dict[str, int]
     """The money or the items that are added to the start before the set-up."""
-    limited_by: dict[str, int] = field(default_factory=dict)
+    limited_by: dict[str, int]
     """What one pass uses up, such as time, stock or someone's money."""
+    accepted: bool = False
+    """Whether the baseline has it."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle of release 0.1 lacks these two."""
+        vars(self).update({"needs": {}, "limited_by": {}, **state})
 
 
-def _fix(it: dict[str, Any]) -> Fix:
-    return Fix(it["rate"], amount(it["from"]), amount(it["to"]), it.get("file"), it.get("line"))
-
-
-def _loop(it: dict[str, Any]) -> Loop:
-    return Loop(
-        **{name: it[name] for name in ("id", "target", "decimals", "basis", "certificate")},
-        gain=amount(it["gain"]),
-        withheld=tuple(it["withheld"]),
-        capital=amount(it["capital"]),
-        rates=tuple(it["rates"]),
-        setup=lift(it["setup"]),
-        steps=lift(it["steps"]),
-        leftovers=by_slot(it["leftovers"]),
-        fixes=tuple(map(_fix, it["fixes"])),
-        needs=by_slot(it["needs"]),
-        limited_by=by_slot(it["limitedBy"]),
-    )
-
-
-def _catch(loop: Loop) -> str:
-    """What stands between a loop and an endless gain from the start."""
-    needs = f" It needs more {listed(loop.needs)} than the start has." * bool(loop.needs)
-    return needs + f" It is held back only by {listed(loop.limited_by)}." * bool(loop.limited_by)
-
-
-def _advice(loop: Loop) -> str:
-    def words(fix: Fix) -> str:
-        pays = fix.now > 0 and fix.at_most >= 0
-        change = major(abs(fix.at_most), loop.decimals)
-        return f"let {fix.rate} {'pay at most' if pays else 'cost at least'} {change}"
-
-    return ", or ".join(map(words, loop.fixes[:2]))
-
-
-class Audit(Report):
+class Audit(Revision):
     """What an audit has shown. Amounts are in minor units of the target."""
 
-    def __init__(self, report: dict[str, Any], evidence: str) -> None:
-        super().__init__(report)
-        self.verdict: Verdict = report["verdict"]
-        self.loops = [_loop(it) for it in report["loops"]]
-        self.target: str | None = report["target"]
-        """It is `None` where several assets were audited, and the verdict is the worst of them."""
-        self.decimals: int = report["decimals"]
-        self.complete: bool = report["complete"]
-        """Whether no other loop is left, once these are mended."""
-        self.bound = optional(report.get("bound"))
-        """The target never rises more than this above its start."""
-        best = report.get("best")
-        self.best = Plan(amount(best["gain"]), lift(best["steps"])) if best else None
-        self.certificate: Literal["prices", "exhaustion"] | None = report.get("certificate")
-        self.warnings = [f"Warning: {it['message']}." for it in report["warnings"]]
-        """What could hide a loop."""
-        self.evidence = evidence
-        """The text of a file that `verify` checks."""
+    verdict: Verdict
+    loops: list[Loop]
+    target: str | None
+    """It is `None` where several assets were audited, and the verdict is the worst of them."""
+    decimals: int
+    complete: bool
+    """Whether no other loop is left, once these are mended."""
+    bound: int | None
+    """The target never rises more than this above its start."""
+    best: Plan | None
+    certificate: Literal["prices", "exhaustion"] | None
+    mend: Mend | None = None
 
-    def to_frame(self) -> "pd.DataFrame":
+    @cached_property
+    def warnings(self) -> list[str]:
+        """What could hide a loop."""
+        return [respell(it["message"]) for it in self.json["warnings"]]
+
+    def sarif(self) -> str:
+        """The findings, for code scanning."""
+        return self._output("sarif")
+
+    def write_baseline(self, path: str | os.PathLike[str]) -> None:
+        """Writes a file that accepts these loops, for `baseline` in later audits."""
+        Path(path).write_bytes(self._output("baseline").encode())
+
+    def to_frame(self) -> Frame:
         """A row for each loop."""
         heads = ["id", "target", "gain", "decimals", "capital", "basis", "certificate", "rates"]
         return to_frame(map(vars, self.loops), heads)
@@ -126,46 +132,6 @@ class Audit(Report):
     def _summary(self) -> dict[str, object]:
         answer = {"verdict": self.verdict, "loops": len(self.loops), "bound": self.bound}
         return {**answer, "status": self.status, **super()._summary()}
-
-    def _answer(self) -> str:
-        target = self.target or listed(dict.fromkeys(it.target for it in self.loops)) or "assets"
-        loops = counted(len(self.loops), "loop")
-        if self.verdict == "unbounded":
-            return f"Unlimited {target}: {loops}."
-        if self.loops:
-            first = self.loops[0]
-            gain = f"{major(first.gain, first.decimals)} {first.target}"
-            return f"{loops} can gain, the first {gain} in a pass.{_catch(first)}"
-        if self.verdict == "unknown":
-            return "Unknown: neither a loop nor a bound was shown. This is no all-clear."
-        if self.bound is not None:
-            return f"Bounded: at most {major(self.bound, self.decimals)} {target} can be gained."
-        if self.verdict == "fair":
-            luck = " or luck" if self.json.get("basis") == "expected" else ""
-            return f"Fair: only intended rates{luck} make {target} from nothing."
-        return "Bounded: no asset grows without end."
-
-    def _page(self) -> Page:
-        rows = [
-            (
-                f"+{major(it.gain, it.decimals)} {it.target}"
-                + " on average" * (it.basis != "certain"),
-                listed(it.steps if it.basis == "certain" else it.rates),
-                major(it.capital, it.decimals),
-                _advice(it),
-            )
-            for it in self.loops
-        ]
-        answer, notes = self._answer(), self.warnings[:5]
-        most = optional(self.json.get("maxGain"))
-        if most is not None and self.best and self.best.gain > most:
-            gains = (major(it, self.decimals) for it in (self.best.gain, most))
-            answer = "A plan gains {}, which is above {}. ".format(*gains) + answer
-        if self.status == "provisional":
-            answer = f"Provisional. {answer}"
-        if self.loops and not self.complete:
-            notes.append("There may be other loops.")
-        return self._paged(answer, ["a pass gains", "steps", "needs", "fix"], rows, *notes)
 
 
 def audit(
@@ -175,14 +141,28 @@ def audit(
     target: str | None = None,
     max_gain: int | None = None,
     closed: bool = False,
+    baseline: Input | None = None,
+    mend: bool = False,
     limits: Limits | None = None,
 ) -> Audit:
     """Finds the loops that make the target from nothing, or proves a bound.
 
     The target is each currency, or with none, every asset. `reviewed` vouches for the model, and a
     gain above `max_gain` is a finding too. With `closed`, the start is all there is, so no loop is
-    listed that needs more money or a found item.
+    listed that needs more money or a found item. A loop that `baseline` accepts is no finding.
+    With `mend`, the result has `files` with one set of changes made that ends every loop.
     """
-    most = None if max_gain is None else digits(max_gain)
-    engine = vouched(model, reviewed)
-    return Audit(*run(engine, "audit", limits, target=target, max_gain=most, closed=closed))
+    options = {
+        "target": target,
+        "maxGain": in_major_units(model, target, max_gain),
+        "closed": bool(closed),
+        "baseline": None if baseline is None else attach(baseline, "baseline"),
+        "mend": bool(mend),
+    }
+    outputs = ["mended"] if mend else []
+    return Audit(model, {"audit": options}, limits, *outputs, reviewed=reviewed)
+
+
+def accept(model: Model) -> Revision:
+    """Gives in `files` a table that accepts each name that the model's tables leave in doubt."""
+    return Revision(model, "accept", None)

@@ -3,17 +3,16 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from . import _engine
-from ._display import Page, Shown
-from ._frames import to_frame
-from ._numbers import amount, count, major, optional
+from ._display import Shown
+from ._frames import Frame, to_frame
+from ._json import by_slot
+from ._numbers import amount, count, digits
 from ._steps import Exchange, StepLike, lift_exchange, lower, lower_all
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from ._model import Model
 
 
@@ -35,10 +34,6 @@ class Receipt:
     """The firing, and then any outcome."""
     changes: tuple[Change, ...]
 
-    @property
-    def outcome(self) -> int | None:
-        return self.steps[-1].outcome
-
 
 def _receipt(text: str) -> Receipt:
     receipts = json.loads(text)
@@ -55,10 +50,6 @@ def _receipt(text: str) -> Receipt:
     )
 
 
-def by_slot(goods: Iterable[dict[str, Any]]) -> dict[str, int]:
-    return {f"{it['account']}.{it['asset']}": amount(it["amount"]) for it in goods}
-
-
 class Economy(Shown):
     """A model and its balances, which change by exchanges and in no other way."""
 
@@ -73,10 +64,6 @@ class Economy(Shown):
     def balances(self, player: str | None = None) -> dict[str, int]:
         """What each slot holds, or each that a player sees."""
         return by_slot(json.loads(self._native.balances(player)))
-
-    @property
-    def turns_left(self) -> int | None:
-        return optional(self._native.turns_left())
 
     @property
     def goal_holds(self) -> bool:
@@ -107,19 +94,16 @@ class Economy(Shown):
 
     __copy__ = fork
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> Frame:
         """A row for each slot."""
         goods = json.loads(self._native.balances(None))
         rows = ({**it, "amount": amount(it["amount"])} for it in goods)
         return to_frame(rows, ["account", "asset", "amount", "decimals"])
 
-    def _page(self) -> Page:
-        held = [it for it in json.loads(self._native.balances(None)) if it["amount"] != "0"]
-        rows = [
-            (it["account"], it["asset"], major(amount(it["amount"]), it["decimals"])) for it in held
-        ]
-        turns = "" if self.turns_left is None else f", with {self.turns_left} turns left"
-        return Page(f"Balances{turns}", ["account", "asset", "held"], rows)
+    def text(self, all: bool = False) -> str:
+        """Each slot that holds anything, or with `all`, each slot. It is in minor units."""
+        held = self.balances().items()
+        return ", ".join(f"{slot}: {digits(units)}" for slot, units in held if units or all)
 
     def __getstate__(self) -> tuple["Model", str]:
         return self.model, self._native.snapshot()

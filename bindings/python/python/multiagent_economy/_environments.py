@@ -36,11 +36,12 @@ def make_env(
     with _needing("gymnasium"):
         from gymnasium.envs.registration import EnvSpec
 
+        from ._stage import alone
         from .gymnasium import Env
-    env = Env(model, player, opponents, until, max_steps, render_mode)
+    env = Env(*alone(model, player, opponents, until, max_steps), render_mode)
     given = {"player": player, "opponents": opponents, "until": until, "max_steps": max_steps}
     kwargs = {"model": model, **given, "render_mode": render_mode}
-    env.spec = EnvSpec("Economy-v1", "multiagent_economy.gymnasium:Env", kwargs=kwargs)
+    env.spec = EnvSpec("Economy-v1", "multiagent_economy:make_env", kwargs=kwargs)
     return env
 
 
@@ -56,8 +57,9 @@ def make_vector_env(
 ) -> "VectorEnv":
     """Many copies of `make_env`, which step together in Rust. No result depends on `threads`."""
     with _needing("gymnasium"):
+        from ._stage import alone
         from .gymnasium import VectorEnv
-    return VectorEnv(model, num_envs, player, opponents, until, max_steps, threads)
+    return VectorEnv(*alone(model, player, opponents, until, max_steps), num_envs, threads)
 
 
 def make_multi_env(
@@ -69,5 +71,6 @@ def make_multi_env(
 ) -> "MultiEnv":
     """A PettingZoo environment, in which each player is an agent and they move in turn."""
     with _needing("pettingzoo"):
+        from ._stage import Stage
         from .pettingzoo import MultiEnv
-    return MultiEnv(model, until, max_steps, render_mode)
+    return MultiEnv(Stage(model, {}, until, max_steps), render_mode)

@@ -1,31 +1,35 @@
 """The exceptions."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from ._spelling import respell
 
+
+@dataclass(eq=False, repr=False)
 class Error(Exception):
     """Any error of this package. `code` is a short name that programs may rely on."""
 
-    def __init__(
-        self,
-        message: str,
-        code: str = "usage",
-        help: str | None = None,
-        file: str | None = None,
-        line: int | None = None,
-        column: int | None = None,
-    ) -> None:
-        super().__init__(message)
-        self.message, self.code, self.help = message, code, help
-        self.file, self.line, self.column = file, line, column
+    message: str
+    code: str = "usage"
+    help: str | None = None
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+    others: Sequence["Error"] = ()
+    """Further errors in the same input."""
+
+    def __post_init__(self) -> None:
+        super().__init__(self.message)
 
     def __str__(self) -> str:
         place = ":".join(str(it) for it in (self.file, self.line, self.column) if it is not None)
         text = f"{place}: {self.message}" if place else self.message
-        return f"{text} ({self.help})" if self.help else text
+        text = f"{text} ({self.help})" if self.help else text
+        return "\n".join([text, *map(str, self.others)])
 
 
 class InputError(Error, ValueError):
@@ -71,12 +75,17 @@ def _obstacle(it: dict[str, Any]) -> Obstacle:
     return Obstacle(it["kind"], it.get("account"), it.get("asset"), amounts)
 
 
-def from_json(text: str) -> Error:
-    fields = json.loads(text)
-    if refusal := fields.pop("refusal", None):
-        refused = Refused(**fields)
-        refused.kind = refusal["kind"]
-        refused.obstacles = tuple(map(_obstacle, refusal.get("obstacles", ())))
-        return refused
+def _error(it: dict[str, Any]) -> Error:
     kinds = {"internal": InternalError, "rejected": Rejected, "stopped": Stopped}
-    return kinds.get(fields["code"], InputError)(**fields)
+    kind = Refused if "refusal" in it else kinds.get(it["code"], InputError)
+    error = kind(respell(it["message"]), it["code"], it.get("help") and respell(it["help"]))
+    error.file, error.line, error.column = it.get("file"), it.get("line"), it.get("column")
+    error.others = tuple(map(_error, it.get("others", ())))
+    if isinstance(error, Refused):
+        error.kind = it["refusal"]["kind"]
+        error.obstacles = tuple(map(_obstacle, it["refusal"].get("obstacles", ())))
+    return error
+
+
+def from_json(text: str) -> Error:
+    return _error(json.loads(text))

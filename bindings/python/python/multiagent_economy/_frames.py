@@ -9,7 +9,11 @@ from ._errors import InputError
 from ._numbers import written
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from pandas import DataFrame as Frame
+else:
+    Frame = Any
+
+__all__ = ["Frame", "Table", "to_csv", "to_frame"]
 
 Table = Any
 """A pandas or Polars data frame, a dict of columns, or a list of dicts."""
@@ -61,7 +65,7 @@ def to_csv(table: Table, name: str) -> bytes:
     return text.getvalue().encode()
 
 
-def to_frame(rows: Iterable[Mapping[str, Any]], heads: Iterable[str]) -> "pd.DataFrame":
+def to_frame(rows: Iterable[Mapping[str, Any]], heads: Iterable[str]) -> Frame:
     """No int becomes a float: a column with a gap or a vast number holds Python's objects."""
     try:
         import pandas as pd

@@ -2,21 +2,20 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping
-from dataclasses import astuple
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import astuple, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from . import _engine, _source
-from ._display import Page, Shown, counted
+from ._display import Shown
 from ._economy import Economy
 from ._errors import InputError
-from ._frames import Table, to_csv, to_frame
-from ._numbers import Value, amount, optional, written
+from ._frames import Frame, Table, to_csv, to_frame
+from ._numbers import Value, amount, digits, major, optional, written
+from ._request import Job, Response, respond
 from ._source import File, Source
-
-if TYPE_CHECKING:
-    import pandas as pd
+from ._spelling import respell
 
 _PICKLE_FORMAT = 1
 
@@ -28,18 +27,27 @@ class Model(Shown):
     """
 
     def __init__(self, native: _engine.Model, source: Source, is_vouched: bool = False) -> None:
-        self._native = native.reviewed() if is_vouched else native
+        recorded = [review[0] for review in source.reviews if native.is_recorded_in(review)]
+        self._native = native.reviewed() if is_vouched or recorded else native
         self._source, self._is_vouched = source, is_vouched
+        self._review: object = "none"
+        """Where a review was found, as a page is told."""
+        if recorded:
+            self._review = {"recorded": recorded[0]}
+        elif source.reviews:
+            self._review = {"outdated": source.reviews[0][0]}
+
+    def _respond(self, job: Job, *outputs: str, detail: str = "brief") -> Response:
+        return respond(self._native, job, outputs, detail=detail, review=self._review)
 
     @cached_property
     def _facts(self) -> dict[str, Any]:
-        described = json.loads(self._native.describe())
-        return {**described["check"], "players": described["players"]}
+        return self._respond("check").report
 
     @property
     def version(self) -> str:
         """`sha256:` and a hash of its meaning. Comments, layout and the review are not in it."""
-        return str(self._facts["version"])
+        return self._native.version()
 
     @property
     def is_reviewed(self) -> bool:
@@ -53,7 +61,7 @@ class Model(Shown):
 
     @property
     def players(self) -> tuple[str, ...]:
-        return tuple(self._facts["players"])
+        return tuple(self._native.players())
 
     @property
     def turns(self) -> int | None:
@@ -63,7 +71,7 @@ class Model(Shown):
     @property
     def open_assumptions(self) -> dict[str, str]:
         """What it takes for granted and nobody has confirmed, by id."""
-        return {it["id"]: it["text"] for it in self._facts["openAssumptions"]}
+        return {it["id"]: respell(it["text"]) for it in self._facts["openAssumptions"]}
 
     def decimals(self, slot: str) -> int:
         """The decimal places of the major unit of an asset."""
@@ -78,15 +86,24 @@ class Model(Shown):
         settings = _written({**(values or {}), **more})
         return Model(*_source.make(_source.with_settings(self._source, settings)))
 
+    def repriced(self, prices: Iterable[tuple[str, str, int]]) -> "Model":
+        """The same files with other prices: each is a rate, a target, and what the rate adds."""
+        job = {"reprice": [(rate, target, digits(adds)) for rate, target, adds in prices]}
+        return with_files(self._source, self._respond(job).files)
+
     def open(self, seed: int = 0) -> Economy:
         """The opening state, with the seed that decides every draw."""
         return Economy(self, seed)
 
+    def convert(self, to: Literal["econ", "pnml", "mps"]) -> str:
+        """The model in another format. `mps` is the problem of `solve`, for an outside solver."""
+        return self._respond("mps" if to == "mps" else {"convert": to}, "model").outputs["model"]
+
     def to_econ(self) -> str:
         """The model as `.econ`, with every schema written out."""
-        return self._native.econ()
+        return self.convert("econ")
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> Frame:
         """A row for each amount that a rate consumes, produces or keeps for certain.
 
         `of` is the account or the role, where the rate names one.
@@ -99,13 +116,9 @@ class Model(Shown):
         )
         return to_frame(rows, ["rate", "side", "of", "asset", "amount"])
 
-    def _page(self) -> Page:
-        sizes = (counted(self._facts[f"{it}s"], it) for it in ("asset", "account", "rate"))
-        review = "Reviewed" if self.is_reviewed else "Not reviewed"
-        notes = [f"Open assumption: {text}" for text in self.open_assumptions.values()]
-        return Page(
-            ", ".join(sizes), notes=[*notes[:5], f"{review}, as version {self.version[7:13]}."]
-        )
+    def text(self, all: bool = False) -> str:
+        """What `multiagent check` prints."""
+        return self._respond("check", "text", detail="all" if all else "brief").outputs["text"]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Model):
@@ -129,8 +142,7 @@ class Model(Shown):
         source = Source(*parts)
         native = _source.remake(source)
         # A word for one version is none for another.
-        is_same = json.loads(native.describe())["check"]["version"] == version
-        Model.__init__(self, native, source, is_vouched and is_same)
+        Model.__init__(self, native, source, is_vouched and native.version() == version)
 
 
 def _written(values: Mapping[str, Value]) -> dict[str, str]:
@@ -155,9 +167,9 @@ def _read(
         raise InputError("a model needs at least one file or table")
     given: dict[str, object] = {name: written(it) for name, it in options.items() if it is not None}
     if isinstance(start, Mapping):
-        given["starts"] = sorted(f"{name}={_amount(it)}" for name, it in start.items())
+        given["start"] = sorted(f"{name}={_amount(it)}" for name, it in start.items())
     elif start is not None:
-        given["start"] = _amount(start)
+        given["start"] = [_amount(start)]
     text = json.dumps({"set": sorted(_written(settings or {}).items()), **given})
     return Model(*_source.make(Source(tuple(files), (), text, reviews), table))
 
@@ -216,7 +228,23 @@ def from_tables(
     return _read(files, _source.no_table, None, start=start, stock=stock, decimal="point")
 
 
-def vouched(model: Model, reviewed: bool) -> _engine.Model:
+def with_files(source: Source, files: Mapping[str, bytes]) -> Model:
+    """A model with some files in place of those of the same name, or beside them."""
+    if not files:
+        raise InputError("there are no new files for the model")
+    every = {**dict(source.files), **files}
+    return Model(*_source.make(replace(source, files=tuple(every.items()))))
+
+
+def vouched(model: Model, reviewed: bool = False) -> Model:
     if not isinstance(model, Model):
         raise TypeError(f"the model must be a Model, as from `load`, not {type(model).__name__}")
-    return model._native.reviewed() if reviewed else model._native
+    return model.reviewed() if reviewed else model
+
+
+def in_major_units(model: Model, target: str | None, gain: int | None) -> str | None:
+    """A gain as the options of a job have it. With no target, the job says what is missing."""
+    if gain is None:
+        return None
+    target = target or vouched(model).currency
+    return major(gain, vouched(model).decimals(target) if target else 0)

@@ -47,7 +47,7 @@ def optional(text: str | None) -> int | None:
 
 
 def major(minor: int, decimals: int) -> str:
-    text = digits(abs(minor)).zfill(decimals + 1)
+    text = digits(minor).lstrip("-").zfill(decimals + 1)
     return "-" * (minor < 0) + (f"{text[:-decimals]}.{text[-decimals:]}" if decimals else text)
 
 

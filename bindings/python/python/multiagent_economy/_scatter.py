@@ -4,7 +4,7 @@ import threading
 import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, ThreadPoolExecutor
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from . import _engine, _threads
 from ._errors import Error, InputError
@@ -18,36 +18,28 @@ class Executor(Protocol):
     def submit(self, function: Any, /, *args: Any) -> Any: ...
 
 
-class _Answer(NamedTuple, Generic[T]):
-    """A part's own error comes back as a value, so any that is raised is the executor's."""
-
-    value: T | None
-    error: Exception | None
-
-
-def _work(
-    part: Callable[[], T], engine: str, cancelled: threading.Event | None = None
-) -> _Answer[T]:
+def _as_part(part: Callable[[], T], cancelled: threading.Event) -> T:
+    token = _threads.cancellation.set(cancelled)
     try:
-        if engine != _engine.VERSION:
-            raise InputError(f"a worker has multiagent-economy {_engine.VERSION}, not {engine}")
-        with _threads.as_part(cancelled or threading.Event()):
-            return _Answer(part(), None)
+        return part()
+    finally:
+        _threads.cancellation.reset(token)
+
+
+def _remotely(part: Callable[[], T], engine: str) -> tuple[T | None, Exception | None]:
+    """A part's own error comes back as a value, so any that is raised is the executor's."""
+    if engine != _engine.VERSION:
+        return None, InputError(f"a worker has multiagent-economy {_engine.VERSION}, not {engine}")
+    try:
+        return _as_part(part, threading.Event()), None
     except Exception as error:  # noqa: BLE001
-        return _Answer(None, error)
-
-
-def _value(answer: _Answer[T]) -> Any:
-    if answer.error is not None:
-        raise answer.error
-    return answer.value
+        return None, error
 
 
 def _locally(parts: Sequence[Callable[[], T]]) -> list[T]:
     cancelled, pool = threading.Event(), ThreadPoolExecutor(_threads.available())
     try:
-        futures = [pool.submit(_work, part, _engine.VERSION, cancelled) for part in parts]
-        return [_value(future.result()) for future in futures]
+        return list(pool.map(lambda part: _as_part(part, cancelled), parts))
     finally:
         cancelled.set()
         pool.shutdown(wait=False, cancel_futures=True)
@@ -63,18 +55,19 @@ def scatter(parts: Sequence[Callable[[], T]], executor: Executor | None) -> list
     try:
         try:
             for part in parts:
-                futures.append(executor.submit(_work, part, _engine.VERSION))
+                futures.append(executor.submit(_remotely, part, _engine.VERSION))
         except BrokenExecutor as cause:
             loss = cause
         for at, future in enumerate(futures):
             try:
-                answer = future.result()
+                results[at], error = future.result()
             except (CancelledError, Error):
                 raise
             except Exception as cause:  # noqa: BLE001
                 loss = cause
             else:
-                results[at] = _value(answer)
+                if error is not None:
+                    raise error
     except BaseException:
         for future in futures:
             future.cancel()

@@ -1,84 +1,75 @@
-"""The jobs that give a plan."""
+"""The jobs that go through the states of a model."""
 
-from typing import TYPE_CHECKING, Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
-from ._display import Page, counted
-from ._frames import to_frame
-from ._jobs import Limits, Report, run
-from ._model import Model, vouched
-from ._numbers import amount, count, digits, major, optional
-from ._steps import Step, lift, rows
-
-if TYPE_CHECKING:
-    import pandas as pd
+from ._frames import Frame, to_frame
+from ._model import Model, in_major_units
+from ._numbers import amount, count
+from ._report import Report
+from ._request import Input, Limits, attach
+from ._steps import Steps, lift, rows
 
 
 class _Planned(Report):
-    def __init__(self, report: dict[str, Any], evidence: str) -> None:
-        super().__init__(report)
-        self.steps = lift(report["steps"])
-        self.states: int = report["states"]
-        self.evidence = evidence
-        """The text of a file that `verify` checks."""
+    steps: Steps
+    states: int
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> Frame:
         """A row for each step."""
         return to_frame(rows(self.steps), ["rate", "units", "passes", "roles"])
-
-    def _with_steps(self, answer: str) -> Page:
-        return self._paged(answer, ["", "step"], list(enumerate(self.steps, 1)))
 
 
 class Search(_Planned):
     """What a search has shown."""
 
-    def __init__(self, report: dict[str, Any], evidence: str) -> None:
-        super().__init__(report, evidence)
-        self.outcome: Literal["found", "exhausted", "stopped"] = report["outcome"]
-        self.target: str = report["target"]
-        self.gain = amount(report["gain"])
-        self.certificate: Literal["cycle", "surplus"] | None = report["certificate"]
+    outcome: Literal["found", "exhausted", "stopped"]
+    target: str
+    gain: int
+    certificate: Literal["cycle", "surplus"] | None
 
-    def _summary(self) -> dict[str, object]:
-        return {"outcome": self.outcome, "gain": self.gain, **super()._summary()}
-
-    def _page(self) -> Page:
-        gain = f"{major(self.gain, self.json['decimals'])} {self.target}"
-        depth = counted(self.json["depth"], "step")
-        restored = ", with all else restored" * self.json["restore"]
-        answers = {
-            "found": f"{gain} can be gained within {depth}{restored}.",
-            "exhausted": f"The highest gain within {depth} is {gain}{restored}.",
-        }
-        stopped = f"Stopped at a gain of {gain}, and more may be possible."
-        return self._with_steps(answers.get(self.outcome, stopped))
+    _GIST = ("outcome", "gain")
 
 
 class Solution(_Planned):
     """The best plan to a model's goal that was found, as the kernel has replayed it."""
 
-    def __init__(self, report: dict[str, Any], evidence: str) -> None:
-        super().__init__(report, evidence)
-        self.outcome: Literal["found", "unreachable", "stopped"] = report["outcome"]
-        self.cost = optional(report["cost"])
-        self.costs = tuple(map(amount, report["costs"] or ()))
-        self.optimal: bool = report["optimal"]
-        self.front: list[tuple[tuple[int, ...], tuple[Step, ...]]] = [
-            (tuple(map(amount, it["costs"])), lift(it["steps"])) for it in report["front"] or ()
-        ]
+    outcome: Literal["found", "unreachable", "stopped"]
+    cost: int | None
+    costs: tuple[int, ...]
+    optimal: bool
+
+    _GIST = ("outcome", "cost", "optimal")
+
+    @property
+    def front(self) -> list[tuple[tuple[int, ...], Steps]]:
         """With `pareto`, the costs and the steps of each plan that no other beats."""
+        plans = self.json["front"] or ()
+        return [(tuple(map(amount, it["costs"])), lift(it["steps"])) for it in plans]
 
-    def _summary(self) -> dict[str, object]:
-        answer = {"outcome": self.outcome, "cost": self.cost, "optimal": self.optimal}
-        return {**answer, **super()._summary()}
 
-    def _page(self) -> Page:
-        if self.cost is None:
-            never = self.outcome == "unreachable"
-            return self._with_steps("The goal is unreachable." if never else "No plan was found.")
-        cost = f"{major(self.cost, self.json['decimals'])} {self.json['minimize'][0]['name'] or 'steps'}"
-        proof = "the least" if self.optimal else "not shown to be the least"
-        return self._with_steps(f"The goal is reached for {cost}, which is {proof}.")
+@dataclass(frozen=True)
+class Counterexample:
+    """Steps from the opening state, and all that is held after them."""
+
+    steps: Steps
+    balances: dict[str, int]
+
+
+class Exploration(Report):
+    """What the reachable states have shown. `deadlock` and `holds` are `None` while in doubt."""
+
+    complete: bool
+    states: int
+    edges: int
+    deadlock: bool | None
+    to_deadlock: Counterexample | None
+    holds: bool | None
+    counterexample: Counterexample | None
+    highest: dict[str, int]
+    """The most that each slot was seen to hold."""
+
+    _GIST = ("complete", "states", "deadlock", "holds")
 
 
 def search(
@@ -95,13 +86,13 @@ def search(
 
     With `restore`, a gain counts only with every other slot as it opened.
     """
-    job = {
+    options = {
         "depth": count(depth, "depth"),
-        "min_gain": None if min_gain is None else digits(min_gain),
+        "minGain": in_major_units(model, target, min_gain),
         "restore": bool(restore),
         "target": target,
     }
-    return Search(*run(vouched(model, reviewed), "search", limits, **job))
+    return Search(model, {"search": options}, limits, reviewed=reviewed)
 
 
 def solve(
@@ -109,9 +100,27 @@ def solve(
     solver: Literal["bfs", "dijkstra", "astar", "cp"] = "astar",
     *,
     pareto: bool = False,
+    solution: Input | None = None,
     reviewed: bool = False,
     limits: Limits | None = None,
 ) -> Solution:
-    """Reaches the model's goal at the least cost, or with `bfs`, in the fewest steps."""
-    native = vouched(model, reviewed)
-    return Solution(*run(native, "solve", limits, solver=solver, pareto=bool(pareto)))
+    """Reaches the model's goal at the least cost, or with `bfs`, in the fewest steps.
+
+    `solution` is an outside solver's answer to `model.convert("mps")`, to be replayed instead.
+    """
+    file = None if solution is None else attach(solution, "solution")
+    options = {"solver": solver, "pareto": bool(pareto), "solution": file}
+    return Solution(model, {"solve": options}, limits, reviewed=reviewed)
+
+
+def explore(
+    model: Model,
+    *,
+    always: str | None = None,
+    depth: int | None = None,
+    reviewed: bool = False,
+    limits: Limits | None = None,
+) -> Exploration:
+    """Counts the reachable states, finds a deadlock, and checks that a condition `always` holds."""
+    options = {"always": always, "depth": None if depth is None else count(depth, "depth")}
+    return Exploration(model, {"explore": options}, limits, reviewed=reviewed)

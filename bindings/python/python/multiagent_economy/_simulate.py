@@ -1,22 +1,17 @@
 """The simulation."""
 
-import json
+import warnings
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
 
-from . import _engine
-from ._display import Page, counted
-from ._frames import to_frame
-from ._jobs import Limits, Report, run
+from ._frames import Frame, to_frame
 from ._model import Model, vouched
 from ._numbers import count
+from ._report import Report
+from ._request import Attachment, Limits, respond
 from ._scatter import Executor, scatter
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _PARTS = 64
 
@@ -49,25 +44,18 @@ class Distribution:
     """Whether the percentiles are not rounded."""
 
 
-def _distribution(it: dict[str, Any]) -> Distribution:
-    given = {field.name: it[field.name] for field in fields(Distribution)}
-    return Distribution(**{**given, "confidence": it["confidence"] and tuple(it["confidence"])})
-
-
 class Simulation(Report):
     """What came of the runs. Every figure covers all of them, finished or not."""
 
-    def __init__(self, report: dict[str, Any]) -> None:
-        super().__init__(report)
-        self.runs: int = report["runs"]
-        self.unfinished: int = report["unfinished"]
-        self.endings: dict[str, int] = report["endings"]
-        self.steps = _distribution(report["steps"])
-        self.balances = {slot: _distribution(it) for slot, it in report["balances"].items()}
-        """What each slot, such as `player.gold`, closed with."""
-        self.rewards = {player: _distribution(it) for player, it in report["rewards"].items()}
+    runs: int
+    unfinished: int
+    endings: dict[str, int]
+    steps: Distribution
+    balances: dict[str, Distribution]
+    """What each slot, such as `player.gold`, closed with."""
+    rewards: dict[str, Distribution]
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> Frame:
         """A row for each slot, which is the index."""
         rows = ({"slot": slot, **asdict(it)} for slot, it in self.balances.items())
         return to_frame(rows, ["slot", *(it.name for it in fields(Distribution))]).set_index("slot")
@@ -76,31 +64,25 @@ class Simulation(Report):
         means = {slot: it.mean for slot, it in self.balances.items()}
         return {"unfinished": self.unfinished, "steps": self.steps.mean, **means, "stop": self.stop}
 
-    def _page(self) -> Page:
-        rewards = ((f"reward of {player}", it) for player, it in self.rewards.items())
-        every = [("steps", self.steps), *rewards, *self.balances.items()]
-        rows = [
-            (name, it.mean, it.p10, it.median, it.p90) for name, it in every if it.max or it.min
-        ]
-        until = f" until {self.json['until']}" if self.json["until"] else ""
-        answer = f"{counted(self.runs, 'run')}{until}, {self.unfinished:,} unfinished."
-        return self._paged(answer, ["", "mean", "p10", "median", "p90"], rows)
+
+def _policies(policy: Policy | Mapping[str, Policy]) -> dict[str, object]:
+    """The options of the job that say how players choose. A policy with no player is everyone's."""
+    named, searches = [], []
+    for player, it in policy.items() if isinstance(policy, Mapping) else [(None, policy)]:
+        if isinstance(it, Mcts):
+            effort = count(it.iterations, "iterations", 1), count(it.look_ahead, "look_ahead", 1)
+            searches.append((player, *effort))
+        elif isinstance(it, str):
+            named.append(it if player is None else f"{player}={it}")
+        else:
+            raise TypeError(f"a policy must be a name or an Mcts, not {type(it).__name__}")
+    return {"policy": named, "searches": searches}
 
 
-def _way(policy: Policy) -> object:
-    if isinstance(policy, Mcts):
-        return [
-            count(policy.iterations, "iterations", 1),
-            count(policy.look_ahead, "look_ahead", 1),
-        ]
-    if not isinstance(policy, str):
-        raise TypeError(f"a policy must be a name or an Mcts, not {type(policy).__name__}")
-    return policy
-
-
-def _play(model: Model, limits: Limits | None, **job: object) -> tuple[str | None, str]:
-    report, totals = run(model._native, "simulate", limits, **job)
-    return report["stop"], totals
+def _totals(model: Model, limits: Limits | None, **job: object) -> tuple[str | None, Attachment]:
+    """The limit that some runs have reached, and their totals."""
+    response = respond(model._native, {"simulate": job}, ["totals"], limits)
+    return response.report["stop"], Attachment("totals", response.outputs["totals"])
 
 
 def simulate(
@@ -111,28 +93,39 @@ def simulate(
     steps: int | None = None,
     until: str | None = None,
     policy: Policy | Mapping[str, Policy] = "random",
+    target: str | None = None,
+    clock: str | None = None,
+    first_run: int = 0,
     executor: Executor | None = None,
     limits: Limits | None = None,
 ) -> Simulation:
     """Plays a model many times. `policy` is everyone's, or a dict by player.
 
+    The page leads with the balance `target`, and its charts count time in the balance `clock`.
     A run depends on the seed and its number alone, so an executor changes only the time.
     """
-    native, runs = vouched(model, False), count(runs, "runs", 1)
-    chosen = policy.items() if isinstance(policy, Mapping) else [(None, policy)]
+    model = vouched(model)
+    runs, first_run = count(runs, "runs", 1), count(first_run, "first_run")
     job = {
         "seed": count(seed, "the seed"),
         "steps": None if steps is None else count(steps, "steps"),
         "until": until,
-        "policies": [(player, _way(it)) for player, it in chosen],
+        "target": target,
+        "clock": clock,
+        **_policies(policy),
     }
     if executor is None:
-        return Simulation(run(native, "simulate", limits, runs=runs, first_run=0, **job)[0])
-    cuts = pairwise(sorted({runs * at // _PARTS for at in range(_PARTS + 1)}))
-    parts = [partial(_play, model, limits, first_run=a, runs=b - a, **job) for a, b in cuts]
+        return Simulation(model, {"simulate": {**job, "runs": runs, "firstRun": first_run}}, limits)
+    cuts = pairwise(sorted({first_run + runs * at // _PARTS for at in range(_PARTS + 1)}))
+    parts = [partial(_totals, model, limits, firstRun=a, runs=b - a, **job) for a, b in cuts]
     played = scatter(parts, executor)
     # As on one machine, a stop leaves the first so many runs.
     last = next((at for at, (stop, _) in enumerate(played) if stop), len(played) - 1)
-    report = json.loads(_engine.merge(native, [totals for _, totals in played[: last + 1]]))
-    stop = played[last][0]
-    return Simulation({**report, "stop": stop, "conclusion": "undecided"} if stop else report)
+    _, merged = _totals(model, None, parts=[totals for _, totals in played[: last + 1]])
+    result = Simulation(model, {"simulate": {"target": target, "parts": [merged]}}, None)
+    if stop := played[last][0]:
+        # Totals do not hold their stop, so the page cannot tell of it.
+        warnings.warn(f"a part reached the limit on {stop}", RuntimeWarning, stacklevel=2)
+        result.stop, result.conclusion = stop, "undecided"
+        result.json.update(stop=stop, conclusion="undecided")
+    return result

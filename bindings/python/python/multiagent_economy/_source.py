@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import stat
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -52,7 +53,11 @@ def make(
     if source.calls is not None:
         return _engine.Model.build(source.calls), source
     tables: dict[Wanted, File | str] = dict(source.tables)
-    while isinstance(read := _engine.Model.read(source.files, tables, source.options), tuple):
+    reading = json.loads(source.options)
+    if isinstance(reading.get("start"), str):
+        # A pickle of release 0.1 has one start, in which `1.125` has decimals and no thousands.
+        reading["start"] = [re.sub(r"^\d+\.\d{3}$", r"\g<0>0", reading["start"])]
+    while isinstance(read := _engine.Model.read(source.files, tables, json.dumps(reading)), tuple):
         try:
             tables[read] = load(*read)
         except InputError as cause:
@@ -60,7 +65,7 @@ def make(
         except (OSError, ValueError) as cause:
             tables[read] = getattr(cause, "strerror", None) or str(cause)
     loaded = tuple((wanted, it) for wanted, it in tables.items() if not isinstance(it, str))
-    return read.under(source.reviews), replace(source, tables=loaded)
+    return read, replace(source, tables=loaded)
 
 
 @lru_cache(maxsize=2)

@@ -36,7 +36,7 @@ class Seat:
         if not self.actions:
             raise InputError(f"`{name}` has no rate to fire", "no-action")
         if not described["rewarded"]:
-            warnings.warn(f"`{name}` has no reward: declare one, or a currency", stacklevel=5)
+            warnings.warn(f"`{name}` has no reward: declare one, or a currency", stacklevel=4)
         caps = [_HIGHEST if it is None else amount(it) for _, it in described["observed"]]
         highs = np.array([min(max(cap, 1), _HIGHEST) for cap in caps], np.int64)
         self.observation_space = spaces.Box(np.zeros_like(highs), highs, dtype=np.int64)
@@ -56,7 +56,7 @@ class Stage:
         self, model: Model, policies: Mapping[str, str], until: str | None, max_steps: int | None
     ) -> None:
         self.model = model
-        self._native = _engine.Stage(vouched(model, False), list(policies.items()), until)
+        self._native = _engine.Stage(vouched(model)._native, list(policies.items()), until)
         default = min((model.turns or 0) + _SPARE_STEPS, _HIGHEST)
         self._max_steps = default if max_steps is None else count(max_steps, "max_steps", 1)
         self._episodes: _engine.Episodes | None = None
@@ -128,7 +128,7 @@ def alone(
     max_steps: int | None,
 ) -> tuple[Stage, Seat]:
     """A stage on which every player but one follows a policy."""
-    vouched(model, False)
+    vouched(model)
     player = model.players[0] if player is None else player
     if player not in model.players:
         raise InputError(f"no player `{player}` is declared", "unknown-name")

@@ -17,19 +17,6 @@ class Exchange:
     """The account of each role."""
     outcome: int | None = None
     """Where this is no firing but Nature's answer to one, which outcome it is, from 1."""
-    args: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
-    """The parameters of the rate's schema, where the engine has listed it."""
-
-    def __str__(self) -> str:
-        if self.outcome is not None:
-            return f"outcome {self.outcome} of {self.rate}"
-        times = "" if self.units == 1 else f"{digits(self.units)} × "
-        return times + self.rate + "".join(f" {role}={it}" for role, it in self.roles.items())
-
-    def __repr__(self) -> str:
-        given = {"units": self.units != 1, "roles": self.roles, "outcome": self.outcome}
-        more = (f", {name}={getattr(self, name)!r}" for name, it in given.items() if it)
-        return f"Exchange({self.rate!r}{''.join(more)})"
 
 
 @dataclass(frozen=True)
@@ -39,11 +26,9 @@ class Repeat:
     times: int
     steps: tuple["Step", ...]
 
-    def __str__(self) -> str:
-        return f"{digits(self.times)} × ({', '.join(map(str, self.steps))})"
-
 
 Step = Exchange | Repeat
+Steps = tuple[Step, ...]
 StepLike = Step | str
 """A name stands for one firing of that rate."""
 
@@ -66,11 +51,10 @@ def lower_all(steps: Iterable[StepLike]) -> list[dict[str, Any]]:
 
 
 def lift_exchange(it: dict[str, Any]) -> Exchange:
-    roles, args = it.get("roles", {}), it.get("args", {})
-    return Exchange(it["rate"], amount(it["units"]), roles, it.get("outcome"), args)
+    return Exchange(it["rate"], amount(it["units"]), it.get("roles", {}), it.get("outcome"))
 
 
-def lift(steps: Iterable[dict[str, Any]]) -> tuple[Step, ...]:
+def lift(steps: Iterable[dict[str, Any]]) -> Steps:
     return tuple(
         Repeat(amount(it["repeat"]), lift(it["steps"])) if "repeat" in it else lift_exchange(it)
         for it in steps

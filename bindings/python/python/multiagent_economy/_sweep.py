@@ -4,24 +4,22 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice, product
-from typing import TYPE_CHECKING, Generic, TypeVar, overload
+from typing import Generic, TypeVar, overload
 
 from ._audit import Audit, audit
-from ._display import Page, Shown, counted
+from ._display import Shown, headline
 from ._errors import Error, InputError
-from ._frames import to_frame
-from ._jobs import Report
+from ._frames import Frame, to_frame
 from ._model import Model
 from ._numbers import Value
+from ._report import Report
 from ._scatter import Executor, scatter
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 T = TypeVar("T")
 Settings = dict[str, Value]
 
 _MOST = 100_000
+_BRIEF_ROWS = 20
 
 
 class Sweep(Shown, Generic[T]):
@@ -39,24 +37,20 @@ class Sweep(Shown, Generic[T]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sweep) and list(self) == list(other)
 
-    def _table(self) -> tuple[list[dict[str, object]], list[str]]:
+    def to_frame(self) -> Frame:
+        """A row for each combination, with the gist of its result."""
         rows: list[dict[str, object]] = []
         for settings, result in self:
             summary = result._summary() if isinstance(result, Report) else {"result": result}
             named = {f"{name}_" if name in settings else name: it for name, it in summary.items()}
             rows.append({**settings, **named})
-        return rows, list(dict.fromkeys(head for row in rows for head in row))
+        return to_frame(rows, dict.fromkeys(head for row in rows for head in row))
 
-    def to_frame(self) -> "pd.DataFrame":
-        """A row for each combination, with the gist of its result."""
-        return to_frame(*self._table())
-
-    def _page(self) -> Page:
-        rows, heads = self._table()
-        heads = [head for head in heads if any(row.get(head) is not None for row in rows)][:12]
-        return Page(
-            counted(len(self), "combination"), heads, [[*map(it.get, heads)] for it in rows]
-        )
+    def text(self, all: bool = False) -> str:
+        """The first combinations, or `all`, each with the headline of its result."""
+        shown = islice(self, None if all else _BRIEF_ROWS)
+        lines = [f"{settings}  {headline(result)}" for settings, result in shown]
+        return "\n".join([f"{len(lines):,} of {len(self):,} combinations", *lines])
 
 
 def _one(model: Model, settings: Settings, reviewed: bool, job: Callable[[Model], T]) -> T:

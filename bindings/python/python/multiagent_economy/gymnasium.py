@@ -1,6 +1,6 @@
 """Gymnasium environments, which `make_env` and `make_vector_env` give."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
@@ -12,9 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _threads
 from ._errors import Error, InputError
 from ._evidence import Verification
-from ._model import Model
 from ._numbers import count
-from ._stage import Mask, Words, alone, check_render_mode
+from ._stage import Mask, Seat, Stage, Words, check_render_mode
 
 __all__ = ["Env", "VectorEnv"]
 
@@ -31,17 +30,9 @@ class Env(gymnasium.Env[Words, np.int64]):
 
     metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012
 
-    def __init__(
-        self,
-        model: Model,
-        player: str | None = None,
-        opponents: str | Mapping[str, str] = "random",
-        until: str | None = None,
-        max_steps: int | None = None,
-        render_mode: str | None = None,
-    ) -> None:
-        self._stage, self._seat = alone(model, player, opponents, until, max_steps)
-        self.model, self.render_mode = model, check_render_mode(render_mode)
+    def __init__(self, stage: Stage, seat: Seat, render_mode: str | None) -> None:
+        self._stage, self._seat = stage, seat
+        self.model, self.render_mode = stage.model, check_render_mode(render_mode)
         self.actions = self._seat.actions
         """The exchange of each action."""
         self.slots = self._seat.slots
@@ -92,20 +83,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[Words, Words, NDArray[Any]]):
 
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
-    def __init__(
-        self,
-        model: Model,
-        num_envs: int,
-        player: str | None = None,
-        opponents: str | Mapping[str, str] = "random",
-        until: str | None = None,
-        max_steps: int | None = None,
-        threads: int | None = None,
-    ) -> None:
-        self.model, self.num_envs = model, count(num_envs, "num_envs", 1, 24)
+    def __init__(self, stage: Stage, seat: Seat, num_envs: int, threads: int | None) -> None:
+        self.model, self.num_envs = stage.model, count(num_envs, "num_envs", 1, 24)
         default = min(max(self.num_envs // _WORTH_A_THREAD, 1), _threads.available())
         self._threads = count(default if threads is None else threads, "threads", 1, 10)
-        self._stage, self._seat = alone(model, player, opponents, until, max_steps)
+        self._stage, self._seat = stage, seat
         self.actions, self.slots = self._seat.actions, self._seat.slots
         self.single_action_space = self._seat.action_space
         self.single_observation_space = self._seat.observation_space

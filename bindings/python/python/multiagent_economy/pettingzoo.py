@@ -7,7 +7,6 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from ._evidence import Verification
-from ._model import Model
 from ._stage import Stage, check_render_mode
 
 __all__ = ["MultiEnv"]
@@ -23,17 +22,11 @@ class MultiEnv(AECEnv[str, Observation, Any]):
 
     metadata = {"name": "economy_v1", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012
 
-    def __init__(
-        self,
-        model: Model,
-        until: str | None = None,
-        max_steps: int | None = None,
-        render_mode: str | None = None,
-    ) -> None:
+    def __init__(self, stage: Stage, render_mode: str | None) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self._stage = Stage(model, {}, until, max_steps)
-        self._seats = {player: self._stage.seat(player) for player in model.players}
-        self.model, self.render_mode = model, check_render_mode(render_mode)
+        self._stage = stage
+        self._seats = {player: stage.seat(player) for player in stage.model.players}
+        self.model, self.render_mode = stage.model, check_render_mode(render_mode)
         self.possible_agents = list(self._seats)
         self.actions = {player: seat.actions for player, seat in self._seats.items()}
         """The exchange of each action of each agent."""

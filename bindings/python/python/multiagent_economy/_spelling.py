@@ -1,0 +1,38 @@
+"""What Python calls each option that the library may point to."""
+
+import json
+import re
+
+from . import _engine
+
+SPELLING = {
+    "all": ".text(all=True)",
+    "clock": "clock={}",
+    "decimal": 'decimal="{}"',
+    "evidence": ".evidence",
+    "markup": "markup={}",
+    "max-digits": "Limits(digits={})",
+    "max-gain": "max_gain={}",
+    "max-memory": "Limits(memory={})",
+    "max-seconds": "Limits(seconds={})",
+    "max-states": "Limits(states={})",
+    "min-gain": "min_gain={}",
+    "review": "model.reviewed()",
+    "reviewed": "reviewed=True",
+    "set": "set={{}}",
+    "solution": "solution={}",
+    "start": "start={}",
+    "steps": "steps={}",
+    "stock": 'stock="{}"',
+    "target": "target={}",
+    "totals": "simulate()",
+    "until": "until={}",
+    "write-baseline": ".write_baseline({})",
+}
+
+
+def respell(text: str) -> str:
+    """An error or an assumption, with keywords in place of the command's flags."""
+    # The library looks for a flag between backticks, and an error may open with a bare one.
+    quoted = re.sub(r"^(--[a-z-]+):", r"`\1`:", text)
+    return _engine.respell(json.dumps(SPELLING), quoted)
