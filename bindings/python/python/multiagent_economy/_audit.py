@@ -142,7 +142,7 @@ def audit(
     max_gain: int | None = None,
     closed: bool = False,
     baseline: Input | None = None,
-    mend: bool = False,
+    mend: bool | None = None,
     limits: Limits | None = None,
 ) -> Audit:
     """Finds the loops that make the target from nothing, or proves a bound.
@@ -150,7 +150,8 @@ def audit(
     The target is each currency, or with none, every asset. `reviewed` vouches for the model, and a
     gain above `max_gain` is a finding too. With `closed`, the start is all there is, so no loop is
     listed that needs more money or a found item. A loop that `baseline` accepts is no finding.
-    With `mend`, the result has `files` with one set of changes made that ends every loop.
+    With `mend`, the result has `files` with one set of changes made that ends every loop. With
+    `mend=False`, no such set is sought, which saves time.
     """
     options = {
         "target": target,
@@ -158,6 +159,7 @@ def audit(
         "closed": bool(closed),
         "baseline": None if baseline is None else attach(baseline, "baseline"),
         "mend": bool(mend),
+        "skipMend": mend is False,
     }
     outputs = ["mended"] if mend else []
     return Audit(model, {"audit": options}, limits, *outputs, reviewed=reviewed)

@@ -1,7 +1,6 @@
 """What Python calls each option that the library may point to."""
 
 import json
-import re
 
 from . import _engine
 
@@ -33,6 +32,4 @@ SPELLING = {
 
 def respell(text: str) -> str:
     """An error or an assumption, with keywords in place of the command's flags."""
-    # The library looks for a flag between backticks, and an error may open with a bare one.
-    quoted = re.sub(r"^(--[a-z-]+):", r"`\1`:", text)
-    return _engine.respell(json.dumps(SPELLING), quoted)
+    return _engine.respell(json.dumps(SPELLING), text)

@@ -107,7 +107,7 @@ fn bad_input_names_its_cause() {
         ("--until eur>=", "condition:1"),
         ("--until gold>=1", "no asset `gold`"),
         ("--target dya", "did you mean `day`?"),
-        ("--html a.html --clock dya", "`--clock`: no asset"),
+        ("--html a.html --clock dya", "--clock: no asset"),
         ("--runs 0", "--runs"),
         ("--runs -1", "--runs"),
         ("--runs 99999999999999999999", "too large"),

@@ -393,7 +393,7 @@ fn audit(
     let is_small = model.checked().rules().rates().len() <= MENDED_UNASKED;
     let mend = if job.mend || outputs.contains(&Output::Mended) {
         report.mend(limits)?
-    } else if report.conclusion() == Conclusion::Finding && is_small {
+    } else if report.conclusion() == Conclusion::Finding && is_small && !job.skip_mend {
         // A file that cannot be rewritten must not cost the findings.
         report.mend(limits).unwrap_or_default()
     } else {

@@ -67,6 +67,10 @@ pub struct Audit {
     /// Look for one set of changes that ends every loop, also in a large model or for accepted loops
     #[arg(long)]
     pub mend: bool,
+    /// Whether to do without the set of changes that a small model with a finding otherwise gets.
+    #[arg(skip)]
+    #[cfg_attr(test, ts(skip))]
+    pub skip_mend: bool,
     /// The loops that are accepted.
     #[arg(skip)]
     pub baseline: Option<Bytes>,
@@ -80,7 +84,7 @@ impl Audit {
             options = options.target(target(model, &self.target)?);
         }
         if let Some(gain) = &self.max_gain {
-            options = options.max_gain(amount(model, &self.target, "`--max-gain`", gain)?);
+            options = options.max_gain(amount(model, &self.target, "--max-gain", gain)?);
         }
         let baseline = self.baseline.as_ref().map(|file| Baseline::read(&file.0)).transpose()?;
         Ok(baseline.into_iter().fold(options, AuditOptions::baseline))
@@ -111,7 +115,7 @@ impl Search {
     pub(super) fn min_gain(&self, model: &Model) -> Result<Option<Amount>, Error> {
         self.min_gain
             .as_ref()
-            .map(|gain| amount(model, &self.target, "`--min-gain`", gain))
+            .map(|gain| amount(model, &self.target, "--min-gain", gain))
             .transpose()
     }
 
@@ -207,7 +211,7 @@ fn target<'a>(model: &'a Model, named: &'a Option<String>) -> Result<&'a str, Er
         let in_file = |file| Error(multiagent_model::Error::in_file(Misuse::NoTarget, file));
         return Err(first.as_deref().map_or_else(|| Error::of(Misuse::NoTarget), in_file));
     };
-    model.decimals(target).map_err(|cause| cause.within("`--target`"))?;
+    model.decimals(target).map_err(|cause| cause.within("--target"))?;
     Ok(target)
 }
 

@@ -114,11 +114,11 @@ impl Simulate {
 
     /// The full name of the balance to lead with.
     pub(super) fn subject(&self, model: &Model) -> Result<Option<String>, Error> {
-        slot(model, "`--target`", &self.target)
+        slot(model, "--target", &self.target)
     }
 
     pub(super) fn clock(&self, model: &Model) -> Result<Option<String>, Error> {
-        slot(model, "`--clock`", &self.clock)
+        slot(model, "--clock", &self.clock)
     }
 }
 

@@ -52,16 +52,18 @@ impl Spelling {
 
     /// Puts the front's own words into a text of a reader, such as an error or an assumption.
     ///
-    /// Those name an option as `` `--start AMOUNT` ``. They cannot be reworded at their source, since
-    /// the text of an assumption is part of a model's version.
+    /// Those name an option as `--start`, or as `` `--start AMOUNT` ``. They cannot be reworded at
+    /// their source, since the text of an assumption is part of a model's version.
     pub fn respell(&self, text: &str) -> String {
-        let mut pieces = text.split("`--");
+        let mut pieces = text.split("--");
         let mut respelt = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
-            let Some((option, rest)) = self.own_option(piece) else {
-                respelt.extend(["`--", piece]);
+            let is_quoted = respelt.ends_with('`');
+            let Some((option, rest)) = self.own_option(piece, is_quoted) else {
+                respelt.extend(["--", piece]);
                 continue;
             };
+            respelt.truncate(respelt.len() - usize::from(is_quoted));
             // Only a flag is passed.
             for (verb, neutral) in [("Pass ", "Use "), ("pass ", "use "), ("give ", "use ")] {
                 if let Some(before) = respelt.strip_suffix(verb) {
@@ -73,13 +75,14 @@ impl Spelling {
         respelt
     }
 
-    /// The front's word for the option that a text starts with, and the text after its backtick.
-    fn own_option<'a>(&self, text: &'a str) -> Option<(String, &'a str)> {
-        let (quoted, rest) = text.split_once('`')?;
-        let (name, value) = quoted.split_once(' ').unwrap_or((quoted, ""));
+    /// The front's word for the option that a text starts with, and the text after it.
+    fn own_option<'a>(&self, text: &'a str, is_quoted: bool) -> Option<(String, &'a str)> {
+        let end = text.find(|c: char| !c.is_alphanumeric() && c != '-').unwrap_or(text.len());
+        let (name, rest) = text.split_at(end);
+        let (value, rest) = if is_quoted { rest.split_once('`')? } else { ("", rest) };
         let setting =
             Setting::deserialize(value::StrDeserializer::<value::Error>::new(name)).ok()?;
-        self.0.contains_key(&setting).then(|| (self.of(setting, value), rest))
+        self.0.contains_key(&setting).then(|| (self.of(setting, value.trim()), rest))
     }
 }
 
@@ -101,6 +104,7 @@ mod tests {
             python.respell(text),
             "Use start=AMOUNT to say how much, or pass `--stock unlimited`. start=…, `--x"
         );
+        assert_eq!(python.respell("--start: no --starter"), "start=…: no --starter");
         assert_eq!(Spelling::default().respell(text), text);
         assert_eq!(python.of(Setting::MaxGain, "N"), "--max-gain N");
     }
