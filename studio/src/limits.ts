@@ -1,4 +1,6 @@
-// The studio's own limits. docs/studio.md lists them.
+// The studio's own limits. docs/limits.md lists them.
+
+export const MIB = 1 << 20;
 
 /** Bytes in all the files of a draft. */
 export const DRAFT_BYTES = 32 << 20;
@@ -11,6 +13,11 @@ export const SNAPSHOT_BYTES = 32 << 20;
 /** Seconds that a worker gets to read a model, or to end after its time is up. */
 export const PATIENCE_SECONDS = 30;
 
-export const DEFAULT_CAPS = { seconds: 60, states: 10_000_000, megabytes: 1024 };
+export const DEFAULT_CAPS = { seconds: 60, states: 10_000_000, memory: 1024 * MIB };
 /** WebAssembly addresses 4 GiB, and states are not all that it holds. */
-export const MAX_CAPS = { seconds: 86_400, states: 250_000_000, megabytes: 2048 };
+export const MAX_CAPS = {
+  seconds: 86_400,
+  states: 250_000_000,
+  memory: 2048 * MIB,
+  digits: 1_000_000,
+};

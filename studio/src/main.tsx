@@ -1,4 +1,5 @@
 import "@fontsource-variable/inter/wght.css";
+import "../../crates/multiagent/src/page/draw/figure.css";
 import "./styles/base.css";
 import "./styles/frame.css";
 import "./styles/screens.css";

@@ -1,7 +1,6 @@
 // The studio's server, which a static host is not.
 
-import type { Problem } from "./engine/reports";
-import { Failure } from "./problem";
+import { Failure, type Problem } from "./problem";
 
 export interface Status {
   model: string | null;

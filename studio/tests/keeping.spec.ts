@@ -103,10 +103,10 @@ test("a draft and a link of format 1 open whole", async ({ page, server }) => {
   await page.goto(`${server.url}#/old/run`);
   await expect(standing(page)).toHaveText("Reviewed");
   await run(page);
-  await expect(result(page)).toContainText("Certified to repeat forever");
+  await expect(result(page)).toContainText("Replayed and certified");
   const before = await stored(page);
   await page.goto(`${server.url}#share=${sample("link-1.txt")}`);
-  await expect(page.getByTestId("verified")).toContainText("Unlimited gold");
+  await expect(page.getByTestId("verified")).toContainText("gold is unlimited");
   expect(await stored(page)).toEqual(before);
   await button(page, "Keep a copy").click();
   await expect(standing(page)).toHaveText("Not reviewed");
@@ -144,10 +144,10 @@ test("no claim in a link is taken on trust", async ({ page, server }) => {
   await run(page);
   const honest = unpack(await share(page));
   for (const [snapshot, message] of [
-    [honest, "Bounded: at most 16 gold"],
+    [honest, "at most 16 gold"],
     [
       { ...honest, evidence: honest.evidence.replace('"bound": "16"', '"bound": "0"') },
-      "This evidence is invalid",
+      "Invalid evidence",
     ],
     [
       { ...honest, files: [{ name: "shop.econ", text: example("shop.econ") }] },
@@ -179,7 +179,7 @@ test("names that hold HTML stay text on every screen", async ({ page }) => {
   await step(page, "Play");
   await isText();
   await run(page);
-  await expect(page.locator(".node.lit.is-rate")).toHaveCount(4);
+  await expect(page.locator(".graph :is(.rate, .payer)")).toHaveCount(4);
   await expect(page.getByRole("row", { name: /__proto__/ }).first()).toBeVisible();
   await isText();
   await page.goto(await share(page));
@@ -197,10 +197,13 @@ test("evidence that is valid says no more than it proves", async ({ page }, info
   ];
   for (const [words, title] of [
     [["explore", maze, "--always", "key <= 0"], "a state that breaks"],
-    [["explore", shop, "--max-states", "5"], "It proves nothing"],
-    [["solve", maze, "--max-states", "1"], "It proves nothing"],
-    [["solve", "../examples/planning/roads.econ"], "A plan for 95 driven and 10.50 paid"],
-    [["search", shop, "--depth", "200", "--highest", "--max-states", "5"], "more may be possible"],
+    [["explore", shop, "--max-states", "5"], "proves nothing"],
+    [["solve", maze, "--max-states", "1"], "proves nothing"],
+    [
+      ["solve", "../examples/planning/roads.econ"],
+      "reaches the goal with 95 driven and 10.50 paid",
+    ],
+    [["search", shop, "--depth", "200", "--highest", "--max-states", "5"], "and was stopped"],
   ] as const) {
     spawnSync(BINARY, [...words, "--evidence", file]);
     await page.locator("input[type=file]").setInputFiles(file);

@@ -1,52 +1,58 @@
-// The browser against the command line.
+// The WebAssembly module, in Node, against the command line.
 
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 
-import { BINARY, button, expect, home, result, ROOT, run, step, test } from "./studio";
+import { expect, test } from "@playwright/test";
 
-const SHARED = join(ROOT, "../shared");
-const CASES = existsSync(SHARED) ? join(SHARED, "cases") : join(ROOT, "crates/cli/tests/cases");
+import { Engine, initSync } from "../engine/engine.js";
+import { requestOf, SPELLING } from "../src/engine/request";
+import { BINARY, CASES, MINECRAFT, ROOT } from "./studio";
 
-async function expectSame(page, files: string[], flags: string[] = []) {
-  const { version, verdict } = JSON.parse(
-    String(
-      spawnSync(BINARY, ["audit", ...files, ...flags, "--json"], { maxBuffer: 1 << 28 }).stdout,
-    ),
-  );
-  await expect(result(page), files[0]).toHaveAttribute("data-version", version);
-  await expect(result(page), files[0]).toHaveAttribute("data-verdict", verdict);
+test.beforeAll(() => {
+  Object.assign(globalThis, { reportProgress: () => undefined });
+  initSync({ module: readFileSync(join(ROOT, "studio/engine/engine_bg.wasm")) });
+});
+
+function expectSame(paths: string[], reading = {}, flags: string[] = []) {
+  const files = paths.map((path) => ({
+    name: basename(path),
+    base64: readFileSync(path, "base64"),
+  }));
+  const engine = new Engine(JSON.stringify(SPELLING));
+  engine.read(JSON.stringify(files), JSON.stringify(reading));
+  const request = requestOf({ audit: { closed: false, mend: false } });
+  const { report, page } = JSON.parse(engine.respond(JSON.stringify(request)));
+  const { assumptions } = JSON.parse(engine.describe());
+  const command = spawnSync(BINARY, ["audit", ...paths, ...flags, "--json"], {
+    maxBuffer: 1 << 28,
+  });
+  const { version, verdict } = JSON.parse(String(command.stdout));
+  expect({ version: report.version, verdict: report.verdict }, paths[0]).toEqual({
+    version,
+    verdict,
+  });
+  expect(JSON.stringify([page, assumptions]), paths[0]).not.toMatch(/--[a-z]/);
+  for (const { replay } of page.sections.filter((section) => section.replay)) {
+    engine.respond(JSON.stringify(requestOf({ walk: replay })));
+  }
+  engine.free();
 }
 
-test("every case has the same version and verdict", async ({ page }) => {
+test("every case has the same version and verdict", () => {
   test.setTimeout(600_000);
   const cases = readdirSync(CASES).filter((name) => /\.(econ|json)$/.test(name));
   expect(cases.length).toBeGreaterThan(50);
-  for (const name of cases) {
-    await home(page);
-    await page.locator("input[type=file]").setInputFiles(join(CASES, name));
-    await run(page);
-    await expectSame(page, [join(CASES, name)]);
-    await expect(page.getByRole("alert"), name).toHaveCount(0);
-  }
+  for (const name of cases) expectSame([join(CASES, name)]);
 });
 
-test("the Minecraft tables are audited while the page goes on drawing", async ({ page }) => {
-  test.skip(!existsSync(SHARED), "needs ../shared");
-  const files = ["prices-100.csv", "recipes.csv"].map((name) =>
-    join(SHARED, "tables/minecraft-1.21", name),
-  );
-  await page.locator("input[type=file]").setInputFiles(files);
-  await page.getByLabel("Opening money").fill("1000000");
-  await page.getByLabel("Shops never run out").check();
-  await step(page, "Run");
-  // An engine on the page's own thread would need an instance there.
-  await page.evaluate(() => Object.assign(WebAssembly, { Instance: null, instantiate: null }));
-  await run(page);
-  await expectSame(page, files, ["--start", "1000000", "--stock", "unlimited"]);
-  await expect(result(page)).toContainText("23 loops pay");
-  await expect(result(page)).toContainText("rates: the loop and its surroundings");
-  await button(page, "Apply all, and run again").click();
-  await expect(result(page)).toHaveAttribute("data-verdict", "bounded");
+test("so have the Minecraft tables", () => {
+  test.skip(!MINECRAFT, "needs ../shared");
+  expectSame(MINECRAFT, { start: ["1000000"], stock: "unlimited" }, [
+    "--start",
+    "1000000",
+    "--stock",
+    "unlimited",
+  ]);
 });

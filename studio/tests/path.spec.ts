@@ -47,7 +47,7 @@ test("prose becomes a reviewed model, a certified loop, a link and a fix", async
   await expect(page.locator(".source mark.current")).toHaveText(ARCADE.actions[3].clauses[0]);
   await run(page);
   await expect(result(page)).toContainText(
-    "withheld because the model is not reviewed, and an assumption is still open",
+    /this model is not reviewed.*Assumed.*Provisional, with no certificate/,
   );
 
   await step(page, "Review");
@@ -62,13 +62,13 @@ test("prose becomes a reviewed model, a certified loop, a link and a fix", async
   await run(page);
   await expect(result(page)).toContainText("Unlimited coins");
   await expect(result(page)).toContainText("+1 coins every 10 steps");
-  await expect(result(page)).toContainText("Certified to repeat forever");
-  await expect(page.locator(".node.lit.is-rate")).toHaveCount(4);
+  await expect(result(page)).toContainText("Replayed and certified");
+  await expect(page.locator(".graph :is(.rate, .payer)")).toHaveCount(4);
   const stepper = page.getByRole("region", { name: "Step by step" });
   await expect(stepper.getByRole("row", { name: /coins/ })).toHaveText(/coins\s*20\s*−8\s*12/);
   await button(page, "Next").click();
   await expect(stepper.getByRole("row", { name: /ticket/ })).toHaveText(/ticket\s*0\s*\+24\s*24/);
-  await expect(stepper.locator("canvas")).toBeVisible();
+  await expect(page.locator(".plot svg")).toBeVisible();
 
   const evidence = await downloaded(page, "Export the evidence");
   writeFileSync(info.outputPath("evidence.json"), evidence);
@@ -76,21 +76,21 @@ test("prose becomes a reviewed model, a certified loop, a link and a fix", async
   const link = await share(page);
 
   await button(page, "Apply the fix to sell_crab, and run again").click();
-  await expect(result(page)).toContainText("Bounded: coins never rises");
+  await expect(result(page)).toContainText("Bounded");
   await expect(result(page)).toContainText("Provisional");
   await review(page);
   await run(page);
-  await expect(result(page)).toContainText("All clear");
+  await expect(result(page)).toContainText("Passed");
 
   const recipient = await browser.newPage();
   await recipient.goto(link);
-  await expect(recipient.getByTestId("verified")).toContainText("Unlimited coins");
+  await expect(recipient.getByTestId("verified")).toContainText("coins is unlimited");
   expect(await stored(recipient)).toEqual({});
   await button(recipient, "Keep a copy").click();
   await expect(standing(recipient)).toHaveText("Not reviewed");
   await home(recipient);
   await bring(recipient, { "evidence.json": evidence });
-  await expect(recipient.getByTestId("verified")).toContainText("Certified to repeat forever");
+  await expect(recipient.getByTestId("verified")).toContainText("certified to repeat forever");
   await recipient.close();
 });
 
@@ -184,12 +184,12 @@ test("dropped tables in any encoding are mended together, and that can be undone
   await page.getByLabel("Opening money").fill("100");
   await page.getByLabel("Shops never run out").check();
   await run(page);
-  await expect(result(page)).toContainText("2 loops pay");
+  await expect(result(page)).toContainText("2 loops");
   await button(page, "Apply all, and run again").click();
   await expect(result(page)).toHaveAttribute("data-verdict", "bounded");
   await button(page, "Undo").click();
   await run(page);
-  await expect(result(page)).toContainText("2 loops pay");
+  await expect(result(page)).toContainText("2 loops");
 });
 
 test("a table that a comment names is still a part of the model", async ({ page }) => {
@@ -234,16 +234,17 @@ test("search, solve and simulate give their answers", async ({ page }) => {
   await open(page, "Free to play");
   await step(page, "Run");
   await page.getByRole("radio", { name: "Simulate" }).check();
-  await page.getByLabel("Balance to chart").fill("day");
+  await page.getByLabel("Target").fill("day");
   await page.getByLabel("Play until").fill("sword >= 1");
-  await page.getByLabel("Policy").selectOption("casual");
+  await page.getByLabel("Policy").fill("casual");
   await run(page);
   const flags = ["--policy", "casual", "--until", "sword >= 1", "--steps", "1000", "--json"];
   const native = spawnSync(BINARY, ["simulate", "../examples/games/free-to-play.econ", ...flags]);
   expect(JSON.parse(String(await downloaded(page, "Export the report")))).toEqual(
     JSON.parse(String(native.stdout)),
   );
-  await expect(result(page).locator("canvas")).toHaveCount(2);
+  await expect(result(page).locator(".chart svg").first()).toBeVisible();
+  await expect(result(page).locator("progress").first()).toBeVisible();
 });
 
 test("a loop through chance is shown as an average, with no certificate", async ({ page }) => {
@@ -254,15 +255,15 @@ test("a loop through chance is shown as an average, with no certificate", async 
   await review(page);
   await run(page);
   await expect(result(page)).toContainText("+1 gold every 10 steps on average");
-  await expect(result(page)).toContainText("withheld because a step is a draw");
+  await expect(result(page)).toContainText("Averaged exactly, with no certificate");
 });
 
 test("playing by hand says what a refused move lacks", async ({ page }) => {
   await open(page, "Café deposit");
   await step(page, "Play");
-  await expect(page.getByText("Lacks 1 cup: it needs 1, and finds 0.")).toBeVisible();
+  await expect(page.getByText("player needs 1 cup, and lacks 1.")).toBeVisible();
   for (let times = 0; times < 3; times++) await button(page, "Play buy_coffee").click();
-  await expect(page.getByText("Lacks 2.80 eur: it needs 3.20, and finds 0.40.")).toBeVisible();
+  await expect(page.getByText("player needs 3.20 eur, and lacks 2.80.")).toBeVisible();
   await button(page, "Take back").click();
   await expect(page.getByRole("row", { name: /^eur/ })).toHaveText(/−6\.40\s*3\.60/);
 });

@@ -11,6 +11,7 @@ async function startEndless(page, seconds: string) {
   await step(page, "Run");
   await page.getByRole("radio", { name: "Simulate" }).check();
   await page.getByLabel("Runs").fill("1000000000");
+  await page.getByText("More options").click();
   await page.getByLabel("Seconds").fill(seconds);
   await button(page, /^Run the/).click();
   await expect(page.getByRole("region", { name: "Progress" })).toContainText(
@@ -49,7 +50,7 @@ test("a new run takes the place of one that is still going, and an edit clears i
   await step(page, "Write");
   await type(page, "#");
   await step(page, "Run");
-  await expect(page.getByRole("heading", { name: "The economy" })).toBeVisible();
+  await expect(page.getByText("Nothing has been run")).toBeVisible();
   await expect(result(page)).toHaveCount(0);
 });
 
@@ -57,8 +58,9 @@ test("a cap ends a run with what it has, and says so", async ({ page }) => {
   await bring(page, { "endless.econ": ENDLESS });
   await step(page, "Run");
   await page.getByRole("radio", { name: "Search" }).check();
+  await page.getByText("More options").click();
   await page.getByLabel("States").fill("5000");
   await run(page);
-  await expect(result(page)).toContainText("It reached the cap on states");
+  await expect(result(page)).toContainText("raise it with “States”");
   await expect(result(page)).toContainText("Undecided");
 });

@@ -5,7 +5,19 @@ import { env } from "node:process";
 
 import { AxeBuilder } from "@axe-core/playwright";
 
-import { button, expect, home, open, review, run, share, step, test, type } from "./studio";
+import {
+  button,
+  expect,
+  expectNoFlag,
+  home,
+  open,
+  review,
+  run,
+  share,
+  step,
+  test,
+  type,
+} from "./studio";
 
 for (const [colorScheme, width] of [
   ["light", 1280],
@@ -20,6 +32,7 @@ for (const [colorScheme, width] of [
     await page.setViewportSize({ width, height: 860 });
     const look = async (name: string) => {
       await expect(page.locator(".busy:not(h2)")).toHaveCount(0);
+      await expectNoFlag(page);
       const { violations } = await new AxeBuilder({ page })
         .setLegacyMode()
         .withTags(["wcag2a", "wcag2aa"])
@@ -50,7 +63,7 @@ for (const [colorScheme, width] of [
     await button(page, "This is right").click();
     await review(page);
     await run(page);
-    await expect(page.locator("canvas")).toBeVisible();
+    await expect(page.locator(".banner")).toBeVisible();
     await look("loop");
     await button(page, "Share").click();
     await look("share");
@@ -61,7 +74,7 @@ for (const [colorScheme, width] of [
     await expect(button(page, "Play play_skee_ball")).toBeEnabled();
     await look("play");
     await page.goto(link);
-    await expect(page.locator("canvas")).toBeVisible();
+    await expect(page.locator(".banner")).toBeVisible();
     await look("shared");
 
     await home(page);
@@ -78,11 +91,12 @@ for (const [colorScheme, width] of [
     await open(page, "Free to play");
     await step(page, "Run");
     await page.getByRole("radio", { name: "Simulate" }).check();
-    await page.getByLabel("Policy").selectOption("casual");
+    await page.getByLabel("Policy").fill("casual");
     await run(page);
     await look("simulation");
     await page.getByLabel("Runs").fill("1000000000");
     await button(page, /^Run the/).click();
+    await page.getByText("More options").click();
     await look("running");
     await button(page, "Cancel").click();
     await step(page, "Write");

@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -15,6 +15,11 @@ import { test as base, expect, type Page } from "@playwright/test";
 export { expect };
 export const ROOT = join(import.meta.dirname, "../..");
 export const BINARY = env.MULTIAGENT ?? join(ROOT, "target/debug/multiagent");
+const SHARED = [join(ROOT, "../shared")].find(existsSync);
+export const CASES = SHARED ? join(SHARED, "cases") : join(ROOT, "crates/cli/tests/cases");
+export const MINECRAFT =
+  SHARED &&
+  ["prices-100.csv", "recipes.csv"].map((name) => join(SHARED, "tables/minecraft-1.21", name));
 export const KEY = "sk-test-0123456789abcdef";
 export const example = (name: string) => readFileSync(join(ROOT, "examples", name), "utf8");
 
@@ -109,6 +114,12 @@ export async function run(page: Page) {
   await step(page, "Run");
   await button(page, /^Run the/).click();
   await expect(result(page)).toBeVisible({ timeout: 90_000 });
+  await expectNoFlag(page);
+}
+
+/** The studio has controls, so it must never tell of a flag of the command. */
+export async function expectNoFlag(page: Page) {
+  expect(await page.locator("body").textContent()).not.toMatch(/--[a-z]/);
 }
 
 export async function type(page: Page, line: string) {

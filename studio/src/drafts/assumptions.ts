@@ -4,8 +4,7 @@
 import type { SyntaxNode } from "@lezer/common";
 import { parser } from "@lezer/json";
 
-import type { Model, Rate } from "../engine/model";
-import type { Assumption } from "../engine/reports";
+import type { Assumption, Model, Rate } from "../engine/model";
 import type { Content, DraftFile } from "./draft";
 import { withFiles } from "./files";
 
@@ -44,7 +43,7 @@ export function resolutions(
       },
     ];
   }
-  return BY_NAME.includes(id) || ("coverage" in model.check && !IN_TABLE.includes(id))
+  return BY_NAME.includes(id) || (model.isOfGame && !IN_TABLE.includes(id))
     ? [{ label: "Accept this", change: { files: accepting(draft.files, id, claim) } }]
     : [];
 }

@@ -15,6 +15,7 @@ const OptionsSchema = v.strictObject({
   markup: v.string(),
   unlimitedStock: v.boolean(),
   decimal: v.picklist(["", "point", "comma"]),
+  set: v.optional(v.string()),
 });
 
 /** All that a draft shares. It has no place for a review. */

@@ -1,5 +1,6 @@
 // Files and their bytes.
 
+import type { Bytes } from "../engine/api";
 import type { DraftFile } from "./draft";
 
 export function toBase64(bytes: Uint8Array): string {
@@ -21,6 +22,11 @@ export function bytesOf(file: DraftFile): Uint8Array<ArrayBuffer> {
   return "text" in file ? new TextEncoder().encode(file.text) : fromBase64(file.base64);
 }
 
+/** A file as the engine takes it. */
+export function encoded(file: DraftFile): Bytes {
+  return { name: file.name, base64: toBase64(bytesOf(file)) };
+}
+
 export function sizeOf(file: DraftFile): number {
   return "text" in file ? file.text.length : (file.base64.length * 3) / 4;
 }
@@ -34,6 +40,10 @@ export function fileOf(name: string, bytes: Uint8Array): DraftFile {
     // It is not UTF-8.
   }
   return { name, base64: toBase64(bytes) };
+}
+
+export function decoded({ name, base64 }: Bytes): DraftFile {
+  return fileOf(name, fromBase64(base64));
 }
 
 /** The text of a file that is no model, and so is not the engine's to read. */

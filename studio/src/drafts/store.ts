@@ -3,8 +3,7 @@
 
 import { signal } from "@preact/signals";
 
-import type { Problem } from "../engine/reports";
-import { problemOf } from "../problem";
+import { problemOf, type Problem } from "../problem";
 import { type Draft, parseDraft } from "./draft";
 
 const PREFIX = "multiagent.draft.";

@@ -2,14 +2,16 @@
 
 import { batch, computed, signal } from "@preact/signals";
 
+import type { Exchange, Offer, Request, Response } from "../engine/api";
 import { Desk } from "../engine/desk";
 import { Lane } from "../engine/lane";
-import type { Caps, Job, Outcome, Price, Progress } from "../engine/protocol";
-import type { Exchange, Problem } from "../engine/reports";
-import { DEFAULT_CAPS } from "../limits";
-import { problemOf } from "../problem";
+import type { Progress } from "../engine/protocol";
+import { type JobKind, JOBS, requestFor } from "../jobs";
+import type { Values } from "../parts/controls";
+import { type Problem, problemOf } from "../problem";
 import { interpret } from "../server";
 import type { Content, Draft } from "./draft";
+import { decoded, withFiles } from "./files";
 import * as store from "./store";
 
 /** Milliseconds without a keystroke before the model is read again. */
@@ -22,16 +24,26 @@ export type Reading =
 
 export type Run =
   | { state: "idle" | "cancelled" | "stale" }
-  | { state: "running"; job: Job; started: number; caps: Caps; progress?: Progress }
+  | { state: "running"; request: Request; started: number; progress?: Progress }
   | { state: "failed"; problem: Problem }
-  | { state: "done"; id: number; outcome: Outcome; desk: Desk; seconds: number };
+  | {
+      state: "done";
+      id: number;
+      request: Request;
+      response: Response;
+      desk: Desk;
+      seconds: number;
+    };
 
 export class Workbench {
   readonly draft;
   readonly reading = signal<Reading>({ state: "empty" });
   readonly run = signal<Run>({ state: "idle" });
-  readonly job = signal<Job>({ kind: "audit", target: "" });
-  readonly caps = signal<Caps>(DEFAULT_CAPS);
+  readonly kind = signal<JobKind>(JOBS[0]);
+  /** What is in the controls of each job, by its name, and in the `common` ones. */
+  readonly settings = signal<Record<string, Values | undefined>>(
+    Object.fromEntries(JOBS.map((kind) => [kind.name, kind.initial])),
+  );
   /** The seed of the draws, and the moves that were made by hand. */
   readonly seed = signal(0);
   readonly moves = signal<Exchange[]>([]);
@@ -44,7 +56,7 @@ export class Workbench {
     this.reading.value.state === "read" ? this.reading.value.desk : null,
   );
   readonly isReviewed = computed(
-    () => this.desk.value?.model.check.version === this.draft.value.reviewed,
+    () => this.desk.value?.model.version === this.draft.value.reviewed,
   );
 
   readonly #reader = new Lane();
@@ -97,7 +109,7 @@ export class Workbench {
 
   review(isReviewed: boolean): void {
     this.undoable.value = [];
-    this.#save({ reviewed: (isReviewed && this.desk.value?.model.check.version) || null });
+    this.#save({ reviewed: (isReviewed && this.desk.value?.model.version) || null });
     this.#outdate();
   }
 
@@ -119,33 +131,32 @@ export class Workbench {
     return true;
   }
 
-  async start(): Promise<void> {
+  set(group: string, change: Values): void {
+    const all = this.settings.value;
+    this.settings.value = { ...all, [group]: { ...all[group], ...change } };
+  }
+
+  /** Runs what the form asks for, or another request. It gives the response, if that is shown. */
+  async start(request = this.#request()): Promise<Response | undefined> {
     this.#runner?.close();
-    const [id, job, caps, started] = [
-      ++this.#runs,
-      this.job.value,
-      this.caps.value,
-      performance.now(),
-    ];
-    const show = (run: Run): void => {
+    const [id, started] = [++this.#runs, performance.now()];
+    const show = (run: Run): undefined => {
       if (id === this.#runs) this.run.value = run;
     };
-    show({ state: "running", job, started, caps });
+    show({ state: "running", request, started });
     const revision = this.#revision;
     await this.#read;
     const desk = this.desk.value;
     if (!desk || id !== this.#runs) return show({ state: "idle" });
-    const lane = (this.#runner = new Lane((progress) =>
-      show({ state: "running", job, started, caps, progress }),
-    ));
+    const lane = new Lane((progress) => show({ state: "running", request, started, progress }));
+    this.#runner = lane;
     try {
-      const request = { job, caps, reviewed: this.draft.value.reviewed };
-      const outcome = await lane.ask(desk.subject, "run", request, caps.seconds);
-      const isFresh =
-        revision === this.#revision &&
-        outcome.report.version === this.desk.value?.model.check.version;
+      const input = { request, reviewed: this.draft.value.reviewed };
+      const response = await lane.ask(desk.subject, "respond", input, request.limits.seconds);
+      if (revision !== this.#revision || desk !== this.desk.value) return show({ state: "stale" });
       const seconds = (performance.now() - started) / 1000;
-      show(isFresh ? { state: "done", id, outcome, desk, seconds } : { state: "stale" });
+      show({ state: "done", id, request, response, desk, seconds });
+      return response;
     } catch (thrown) {
       show({ state: "failed", problem: problemOf(thrown) });
     } finally {
@@ -160,12 +171,25 @@ export class Workbench {
   }
 
   /** Changes some prices in the files, and runs again. */
-  async mend(prices: Price[], label: string): Promise<void> {
-    const [desk, revision] = [this.desk.value, this.#revision];
-    const files = await desk?.ask("reprice", prices);
-    if (!files || revision !== this.#revision) return;
-    this.edit({ files }, label);
-    await this.start();
+  async mend(fixes: Offer[], label: string): Promise<void> {
+    const [run, revision] = [this.run.value, this.#revision];
+    if (run.state !== "done") return;
+    try {
+      const { files } = await run.desk.ask({
+        reprice: fixes.map((it) => [it.rate, it.target, it.to]),
+      });
+      if (revision !== this.#revision) return;
+      this.edit({ files: withFiles(this.draft.value.files, files.map(decoded)) }, label);
+      await this.start(run.request);
+    } catch (thrown) {
+      if (revision === this.#revision)
+        this.run.value = { state: "failed", problem: problemOf(thrown) };
+    }
+  }
+
+  #request(): Request {
+    const [kind, settings] = [this.kind.value, this.settings.value];
+    return requestFor(kind, settings[kind.name] ?? {}, settings.common ?? {});
   }
 
   #save(change: Partial<Draft>): void {

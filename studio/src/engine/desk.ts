@@ -1,6 +1,8 @@
+import type { Job, Response } from "./api";
 import type { Lane } from "./lane";
 import { Model } from "./model";
-import type { Operations, Subject } from "./protocol";
+import type { Subject } from "./protocol";
+import { requestOf } from "./request";
 
 /** A model that has been read, and the worker that answers quick questions about it. */
 export class Desk {
@@ -11,11 +13,10 @@ export class Desk {
   ) {}
 
   static async open(lane: Lane, subject: Subject): Promise<Desk> {
-    const { check, document } = await lane.ask(subject, "describe", null);
-    return new Desk(lane, subject, new Model(check, document));
+    return new Desk(lane, subject, new Model(await lane.ask(subject, "describe", null)));
   }
 
-  ask<Name extends keyof Operations>(name: Name, input: Operations[Name][0]): Promise<Operations[Name][1]> {
-    return this.lane.ask(this.subject, name, input);
+  ask(job: Job): Promise<Response> {
+    return this.lane.ask(this.subject, "respond", { request: requestOf(job) });
   }
 }

@@ -2,9 +2,8 @@
 
 import url from "../../engine/engine_bg.wasm?url";
 import { PATIENCE_SECONDS } from "../limits";
-import { Failure } from "../problem";
+import { Failure, type Problem } from "../problem";
 import type { Message, Operations, Progress, Subject } from "./protocol";
-import type { Problem } from "./reports";
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
@@ -15,7 +14,10 @@ function engine(): Promise<WebAssembly.Module> {
     .then((bytes) => WebAssembly.compile(bytes))
     .catch((cause: unknown) => {
       compiled = undefined;
-      throw new Failure({ code: "no-engine", message: `the engine could not be loaded (${String(cause)})` });
+      throw new Failure({
+        code: "no-engine",
+        message: `the engine could not be loaded (${String(cause)})`,
+      });
     });
   return compiled;
 }
@@ -42,10 +44,19 @@ export class Lane {
   }
 
   /** `seconds` is the time that the engine itself keeps to. Reading a model is not in it. */
-  ask<Name extends keyof Operations>(subject: Subject, name: Name, input: Operations[Name][0], seconds = 0): Promise<Operations[Name][1]> {
+  ask<Name extends keyof Operations>(
+    subject: Subject,
+    name: Name,
+    input: Operations[Name][0],
+    seconds = 0,
+  ): Promise<Operations[Name][1]> {
     return new Promise((resolve, reject) => {
       const id = ++this.#requests;
-      const late = { code: "timed-out", message: "the engine did not answer in time", help: "the command line takes larger models" };
+      const late = {
+        code: "timed-out",
+        message: "the engine did not answer in time",
+        help: "the command line takes larger models",
+      };
       const timer = window.setTimeout(() => this.close(late), (seconds + PATIENCE_SECONDS) * 1000);
       this.#waiting.set(id, { resolve, reject, timer });
       engine().then(
@@ -53,7 +64,13 @@ export class Lane {
           if (!this.#waiting.has(id)) return;
           const isNew = subject !== this.#subject;
           this.#subject = subject;
-          (this.#worker ??= this.#start()).postMessage({ id, name, input, module, subject: isNew ? subject : undefined });
+          (this.#worker ??= this.#start()).postMessage({
+            id,
+            name,
+            input,
+            module,
+            subject: isNew ? subject : undefined,
+          });
         },
         (failure: Failure) => this.close(failure.problem),
       );
@@ -76,7 +93,8 @@ export class Lane {
 
   #start(): Worker {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-    worker.onerror = () => this.close({ code: "no-engine", message: "the engine could not be started" });
+    worker.onerror = () =>
+      this.close({ code: "no-engine", message: "the engine could not be started" });
     worker.onmessage = ({ data }: MessageEvent<Message>) => {
       if (worker !== this.#worker) return;
       if ("progress" in data) this.onProgress?.(data.progress);

@@ -1,6 +1,9 @@
 // A model by names, as evidence holds it. It is only ever shown.
 
-import type { Assumption, CheckReport, Slot } from "./reports";
+export interface Slot {
+  account: string;
+  asset: string;
+}
 
 export interface Part {
   /** An account or a role. The player's where it is absent. */
@@ -42,17 +45,41 @@ export interface Document {
   ends?: Guard[];
   minimize?: { weights: Part[] }[];
   policies?: { name: string }[];
-  assumptions?: (Assumption & { resolved: boolean })[];
+}
+
+export interface Assumption {
+  id: string;
+  text: string;
+  resolved: boolean;
+}
+
+/** What the engine says of a model. */
+export interface Description {
+  version: string;
+  /** Whether it was read from a game's own files. */
+  isOfGame: boolean;
+  assumptions: Assumption[];
+  /** The JSON of a `Document`. */
+  document: string;
 }
 
 export class Model {
+  readonly version: string;
+  readonly isOfGame: boolean;
+  readonly assumptions: Assumption[];
+  readonly document: Document;
   readonly #decimals: Map<string, number>;
 
-  constructor(
-    readonly check: CheckReport,
-    readonly document: Document,
-  ) {
-    this.#decimals = new Map(document.assets.map((it) => [it.name, it.decimals ?? 0]));
+  constructor(description: Description) {
+    this.version = description.version;
+    this.isOfGame = description.isOfGame;
+    this.assumptions = description.assumptions;
+    this.document = JSON.parse(description.document);
+    this.#decimals = new Map(this.document.assets.map((it) => [it.name, it.decimals ?? 0]));
+  }
+
+  get openAssumptions(): number {
+    return this.assumptions.filter((it) => !it.resolved).length;
   }
 
   decimals(asset: string): number {
@@ -68,9 +95,4 @@ export class Model {
   get hasChance(): boolean {
     return this.document.rates.some((rate) => rate.outcomes);
   }
-}
-
-/** All that a rate may give. */
-export function gifts(rate: Rate): Portion[] {
-  return [rate, ...(rate.outcomes ?? [])].flatMap((it) => it.produce ?? []);
 }

@@ -1,60 +1,45 @@
 // A worker holds one model, and answers requests about it in turn.
 
-import { Files, initSync, Loaded, Verified } from "../../engine/engine";
-import { bytesOf, fileOf } from "../drafts/files";
-import type { Message, Request, Subject } from "./protocol";
-import type { Problem } from "./reports";
+import { Engine, initSync } from "../../engine/engine";
+import { encoded } from "../drafts/files";
+import type { Problem } from "../problem";
+import type { Message, Question, Subject } from "./protocol";
+import { readingOf, requestOf, SPELLING } from "./request";
 
 const send = (message: Message): void => postMessage(message);
 const text = JSON.stringify;
 
 let subject: Subject | undefined;
-let held: { model?: Loaded; verified?: Verified } | undefined;
+/** `verified` is the page of the evidence that the model is from. */
+let held: { engine: Engine; verified?: string } | undefined;
 
 function load(from: Subject): NonNullable<typeof held> {
+  const engine = new Engine(text(SPELLING));
   if ("evidence" in from) {
-    const verified = new Verified(from.evidence, text(from.caps));
-    return { verified, model: verified.model() };
+    const verify = encoded({ name: "evidence.json", text: from.evidence });
+    return { engine, verified: engine.verify(text(requestOf({ verify }))) };
   }
-  const files = new Files();
-  for (const file of from.files) files.add(file.name, bytesOf(file));
-  return { model: new Loaded(files, text(from.options)) };
+  engine.read(text(from.files.map(encoded)), text(readingOf(from.options)));
+  return { engine };
 }
 
-function answer(request: Request): unknown {
-  initSync({ module: request.module });
-  if (request.subject) {
-    held?.model?.free();
-    held?.verified?.free();
-    [subject, held] = [request.subject, undefined];
+function answer(question: Question): string | undefined {
+  initSync({ module: question.module });
+  if (question.subject) {
+    held?.engine.free();
+    [subject, held] = [question.subject, undefined];
   }
   if (!subject) throw new Error("there is no model");
-  const { model, verified } = (held ??= load(subject));
-  if (request.name === "verify") return verified && JSON.parse(verified.report());
-  if (!model) throw new Error("there is no model");
-  switch (request.name) {
-    case "describe":
-      return JSON.parse(model.describe());
-    case "run": {
-      const { job, caps, reviewed } = request.input;
-      return { kind: job.kind, ...JSON.parse(model.run(text(job), text(caps), reviewed ?? "")) };
-    }
-    case "reprice": {
-      const changed = model.repriced(text(request.input));
-      return ("files" in subject ? subject.files : []).map((file) =>
-        fileOf(file.name, changed.bytes(file.name) ?? bytesOf(file)),
-      );
-    }
-    default:
-      return JSON.parse(model[request.name](text(request.input)));
-  }
+  const { engine, verified } = (held ??= load(subject));
+  if (question.name !== "respond") return question.name === "verify" ? verified : engine.describe();
+  return engine.respond(text(question.input.request), question.input.reviewed);
 }
 
 Object.assign(self, { reportProgress: (json: string) => send({ progress: JSON.parse(json) }) });
 
-addEventListener("message", ({ data: request }: MessageEvent<Request>) => {
+addEventListener("message", ({ data: question }: MessageEvent<Question>) => {
   try {
-    send({ id: request.id, output: answer(request) });
+    send({ id: question.id, output: JSON.parse(answer(question) ?? "null") });
   } catch (thrown) {
     // The library throws the JSON of an error. Anything else may have left its memory unsound.
     const isFatal = typeof thrown !== "string";
@@ -65,6 +50,6 @@ addEventListener("message", ({ data: request }: MessageEvent<Request>) => {
           help: "it may have run out of memory; the command line can use more",
         }
       : JSON.parse(thrown);
-    send({ id: request.id, problem, isFatal });
+    send({ id: question.id, problem, isFatal });
   }
 });

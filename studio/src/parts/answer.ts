@@ -1,7 +1,7 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 
-import type { Problem } from "../engine/reports";
-import { problemOf } from "../problem";
+import { Lane } from "../engine/lane";
+import { problemOf, type Problem } from "../problem";
 
 export interface Answer<T> {
   value?: T;
@@ -24,4 +24,11 @@ export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): Answer<T
     };
   }, inputs);
   return { ...answer, isOld: !answer || inputs.some((input, at) => input !== answer.inputs[at]) };
+}
+
+/** A worker that ends when the component goes. */
+export function useLane(): Lane {
+  const lane = useMemo(() => new Lane(), []);
+  useEffect(() => () => lane.close(), []);
+  return lane;
 }

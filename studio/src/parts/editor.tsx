@@ -15,7 +15,7 @@ import { tags } from "@lezer/highlight";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-import type { Problem } from "../engine/reports";
+import { allOf, type Problem } from "../problem";
 import { econ } from "./econ";
 
 const colours = HighlightStyle.define([
@@ -50,17 +50,17 @@ function diagnostic(text: Text, { line, column, message, help }: Problem): Diagn
 interface Props {
   name: string;
   text: string;
-  /** The error to mark in this file. */
+  /** The errors to mark, where they are in this file. */
   problem?: Problem;
-  /** Counts requests to go to the error. */
-  visits?: number;
+  /** The error to go to. Each new object is a new request. */
+  visit?: Problem;
   /** Where the undo history of each file is kept while the file is not shown. */
   histories?: Map<string, { text: string; state: unknown }>;
   /** Without it, the text is only shown. */
   onEdit?: (text: string) => void;
 }
 
-export function Editor({ name, text, problem, visits = 0, histories, onEdit }: Props): JSX.Element {
+export function Editor({ name, text, problem, visit, histories, onEdit }: Props): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView | null>(null);
   const latest = useRef({ text, onEdit });
@@ -114,18 +114,23 @@ export function Editor({ name, text, problem, visits = 0, histories, onEdit }: P
 
   useLayoutEffect(() => {
     const editor = view.current;
-    editor?.dispatch(
-      setDiagnostics(editor.state, problem ? diagnostic(editor.state.doc, problem) : []),
+    if (!editor) return;
+    const here = allOf(problem).filter((it) => it.file === name);
+    editor.dispatch(
+      setDiagnostics(
+        editor.state,
+        here.flatMap((it) => diagnostic(editor.state.doc, it)),
+      ),
     );
   }, [name, problem]);
 
   useLayoutEffect(() => {
     const editor = view.current;
-    const [place] = editor && problem && visits > 0 ? diagnostic(editor.state.doc, problem) : [];
+    const [place] = editor && visit ? diagnostic(editor.state.doc, visit) : [];
     if (!place) return;
     editor?.dispatch({ selection: { anchor: place.from, head: place.to }, scrollIntoView: true });
     editor?.focus();
-  }, [visits]);
+  }, [visit]);
 
   return <div class="editor" ref={parent} />;
 }

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 
 import type { DraftFile } from "../drafts/draft";
 import { sizeOf } from "../drafts/files";
-import { count } from "../wording";
+import { count } from "../text";
 import { Editor } from "./editor";
 
 type Props = Omit<Parameters<typeof Editor>[0], "name" | "text"> & {

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import type { Guard, Model, Part, Portion, Rate } from "../engine/model";
-import type { Slot } from "../engine/reports";
-import { COMPARISONS, major, rough, signed } from "../wording";
+import type { Guard, Model, Part, Portion, Rate, Slot } from "../engine/model";
+import { major, signed } from "../text";
 
 const SHOWN = 12;
+const COMPARISONS = { gte: "at least", lte: "at most", eq: "exactly" };
 
 /** Changes of balances, those that take first. */
 export function Changes({
@@ -23,7 +23,7 @@ export function Changes({
   return (
     <span class="goods">
       {sorted.slice(0, room).map((good, at) => (
-        <span key={at} class={`good ${takes(good) ? "taken" : "given"}`}>
+        <span key={at} class={`good ${takes(good) ? "taken" : ""}`}>
           <b>{signed(good.amount, model.decimals(good.asset))}</b> {model.label(good)}
         </span>
       ))}
@@ -54,7 +54,9 @@ export function Terms({ model, rate }: { model: Model; rate: Rate }): JSX.Elemen
   const outcomes = rate.outcomes ?? [];
   const total = outcomes.reduce((sum, it) => sum + BigInt(it.weight), 0n);
   const percent = (weight: string): string =>
-    rough(Number((BigInt(weight) * 10n ** 20n) / total) / 1e18);
+    (Number((BigInt(weight) * 10n ** 20n) / total) / 1e18).toLocaleString("en", {
+      maximumSignificantDigits: 4,
+    });
   const certain = [...taken, ...(rate.produce ?? [])];
   return (
     <div class="terms">

@@ -1,7 +1,7 @@
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import { count } from "../wording";
+import { count } from "../text";
 
 /** The first things of a list that may be long, and a button for more. */
 export function useSome<T>(things: T[], page: number, noun: string): [T[], JSX.Element | null] {
@@ -35,19 +35,4 @@ export function useFilter<T>(
     sought ? things.filter((it) => name(it).toLowerCase().includes(sought)) : things,
     things.length > 12 ? box : null,
   ];
-}
-
-/** A region that may scroll, and so must be in reach of the keyboard. */
-export function Scroller({
-  label,
-  children,
-}: {
-  label: string;
-  children: ComponentChildren;
-}): JSX.Element {
-  return (
-    <div class="scroller" role="group" aria-label={label} tabIndex={0}>
-      {children}
-    </div>
-  );
 }

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 
-import type { Problem } from "../engine/reports";
-import { sentence } from "../wording";
+import { allOf, type Problem } from "../problem";
+import { sentence } from "../text";
 
 export type Tone = "finding" | "clear" | "undecided" | "plain";
 
@@ -37,17 +37,18 @@ export function ProblemNotice({
   problem: Problem;
   children?: ComponentChildren;
 }): JSX.Element {
-  const place = [problem.file, problem.line, problem.column].filter(Boolean).join(":");
+  const place = (it: Problem): string => [it.file, it.line, it.column].filter(Boolean).join(":");
   return (
     <Notice tone="finding">
-      <p>
-        {place && <span class="place">{place}</span>} <Marked text={sentence(problem.message)} />{" "}
-        {problem.help && (
-          <span class="quiet">
-            <Marked text={sentence(problem.help)} />
-          </span>
-        )}
-      </p>
+      <div>
+        {allOf(problem).map((it, at) => (
+          <p key={at}>
+            {place(it) && <span class="place">{place(it)}</span>}{" "}
+            <Marked text={sentence(it.message)} />{" "}
+            <span class="quiet">{it.help && <Marked text={sentence(it.help)} />}</span>
+          </p>
+        ))}
+      </div>
       {children}
     </Notice>
   );

@@ -3,9 +3,8 @@ import { useRef, useState } from "preact/hooks";
 
 import { pack } from "../drafts/snapshot";
 import type { Workbench } from "../drafts/workbench";
-import type { Problem } from "../engine/reports";
-import { problemOf } from "../problem";
-import { count } from "../wording";
+import { problemOf, type Problem } from "../problem";
+import { count } from "../text";
 import { ProblemNotice } from "./notice";
 
 /** No link is made until the user has been told what it holds. */
@@ -14,7 +13,7 @@ export function Share({ bench }: { bench: Workbench }): JSX.Element {
   const [made, setMade] = useState<{ link?: string; problem?: Problem; copied?: boolean }>({});
   const [withEvidence, setWithEvidence] = useState(true);
   const run = bench.run.value;
-  const evidence = run.state === "done" ? run.outcome.evidence : undefined;
+  const evidence = run.state === "done" ? run.response.outputs.evidence : undefined;
 
   const make = (): void => {
     pack(bench.draft.value, (withEvidence && evidence) || null).then(

@@ -6,7 +6,7 @@ import type { Workbench } from "../drafts/workbench";
 import { Busy, Notice, ProblemNotice, type Tone } from "../parts/notice";
 import { Share } from "../parts/share";
 import { addressOf, type Screen, SCREENS } from "../route";
-import { count } from "../wording";
+import { count } from "../text";
 import { Play } from "./play";
 import { Prose } from "./prose";
 import { Review } from "./review";
@@ -25,7 +25,7 @@ function standing(bench: Workbench): [Tone, string] {
   if (reading.state === "failed") return ["finding", "Has an error"];
   if (reading.state !== "read")
     return ["plain", reading.state === "empty" ? "No model yet" : "Reading…"];
-  const open = reading.desk.model.check.openAssumptions.length;
+  const open = reading.desk.model.openAssumptions;
   if (!bench.isReviewed.value) return ["undecided", "Not reviewed"];
   return open > 0 ? ["undecided", count(open, "open assumption")] : ["clear", "Reviewed"];
 }

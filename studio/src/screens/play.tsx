@@ -1,20 +1,21 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 
 import type { Workbench } from "../drafts/workbench";
 import type { Desk } from "../engine/desk";
-import type { Model, Rate } from "../engine/model";
-import type { Table } from "../engine/protocol";
-import type { Exchange, Receipt, Slot } from "../engine/reports";
+import type { Exchange, Played } from "../engine/api";
+import type { Model, Rate, Slot } from "../engine/model";
 import { useAnswer } from "../parts/answer";
 import { Changes, Terms } from "../parts/goods";
 import { useFilter, useSome } from "../parts/lists";
 import { Notice, ProblemNotice } from "../parts/notice";
-import { count, lacks, major, signed, title } from "../wording";
+import { type Balance, Balances } from "../parts/table";
+import { count, title } from "../text";
 
 /** Rates that are asked about, so that those which can fire come first. */
 const ASKED = 3000;
 const LOGGED = 12;
+const BALANCES = 20;
 
 export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Element {
   const [{ model }, moves] = [desk, bench.moves.value];
@@ -28,11 +29,8 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
   const asked = matching.slice(0, ASKED);
   const question = asked.map((it) => it.name).join("\n");
   const { value, problem, isOld } = useAnswer(async () => {
-    const table = await desk.ask("play", {
-      seed: bench.seed.value,
-      moves,
-      offers: asked.map(offerOf),
-    });
+    const play = { seed: bench.seed.value, moves, offers: asked.map(offerOf) };
+    const table = (await desk.ask({ play })).report as Played;
     return { table, offers: asked.map((rate, at) => ({ rate, refusal: table.refusals[at] })) };
   }, [desk, moves, casts, question]);
   const offers = value?.offers ?? [];
@@ -86,12 +84,7 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
                       </select>
                     </label>
                   ))}
-                  {refusal &&
-                    lacks(model, refusal).map((lack) => (
-                      <p key={lack} class="bad">
-                        {lack}.
-                      </p>
-                    ))}
+                  {refusal && <p class="bad">Refused: {refusal}.</p>}
                 </div>
                 {/* It keeps the focus when it is refused, which a disabled button would not. */}
                 <button
@@ -117,7 +110,7 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
         </section>
       </div>
       <aside class="stack aside">
-        {value && <Balances model={model} table={value.table} />}
+        {value && <Holdings model={model} table={value.table} />}
         <section class="card stack">
           <div class="row spread">
             <h2>{count(moves.length, "move")}</h2>
@@ -166,65 +159,30 @@ function firstCast({ roles = [] }: Rate): Record<string, string> {
   return Object.fromEntries(cast);
 }
 
-function changes(receipts: Receipt[]): (Slot & { amount: string })[] {
+function changes(receipts: Played["receipts"][number]): (Slot & { amount: string })[] {
   return receipts
     .flatMap((it) => it.changes)
     .map((it) => ({ ...it, amount: String(BigInt(it.after) - BigInt(it.before)) }));
 }
 
-function Balances({ model, table }: { model: Model; table: Table }): JSX.Element {
-  const rows = useMemo(() => {
-    const held = new Map<string, { slot: Slot; opening: string; now: string }>();
-    const key = ({ account, asset }: Slot): string => JSON.stringify([account, asset]);
-    for (const { name, holds = [] } of model.document.accounts) {
-      for (const { asset, amount } of holds)
-        held.set(key({ account: name, asset }), {
-          slot: { account: name, asset },
-          opening: amount,
-          now: amount,
-        });
-    }
-    for (const change of table.receipts.flat().flatMap((it) => it.changes)) {
-      held.set(key(change), {
-        slot: change,
-        opening: held.get(key(change))?.opening ?? change.before,
-        now: change.after,
-      });
-    }
-    const all = [...held.values()];
-    return all.length > 20
-      ? all.sort((a, b) => Number(a.now === a.opening) - Number(b.now === b.opening))
-      : all;
-  }, [model, table]);
-  const [shown, more] = useSome(rows, 20, "balance");
+/** Each balance at the start and now. Of many, those that have changed come first. */
+function Holdings({ model, table }: { model: Model; table: Played }): JSX.Element {
+  const opening = model.document.accounts.flatMap(({ name, holds = [] }) =>
+    holds.map(({ asset, amount }) => ({ account: name, asset, before: amount, after: amount })),
+  );
+  const held = new Map<string, Balance>();
+  for (const change of [...opening, ...table.receipts.flat().flatMap((it) => it.changes)]) {
+    const key = JSON.stringify([change.account, change.asset]);
+    held.set(key, { ...change, before: (held.get(key) ?? change).before });
+  }
+  const all = [...held.values()];
+  if (all.length > BALANCES)
+    all.sort((a, b) => Number(a.before === a.after) - Number(b.before === b.after));
+  const [shown, more] = useSome(all, BALANCES, "balance");
   return (
     <section class="card balances" aria-live="polite">
       <h2>Balances</h2>
-      <table aria-label="Balances">
-        <thead class="unseen">
-          <tr>
-            <th>Asset</th>
-            <th>Since the start</th>
-            <th>Now</th>
-          </tr>
-        </thead>
-        <tbody>
-          {shown.map(({ slot, opening, now }) => {
-            const [change, decimals] = [BigInt(now) - BigInt(opening), model.decimals(slot.asset)];
-            return (
-              <tr key={model.label(slot)}>
-                <th scope="row">{model.label(slot)}</th>
-                <td class={`number ${change < 0n ? "bad" : "fine"}`}>
-                  {change !== 0n && signed(change, decimals)}
-                </td>
-                <td class="number">
-                  <b>{major(now, decimals)}</b>
-                </td>
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
+      <Balances model={model} balances={shown} />
       {more}
       {table.turnsLeft !== null && (
         <p class="quiet">{count(BigInt(table.turnsLeft), "turn")} left</p>

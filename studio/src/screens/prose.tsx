@@ -7,7 +7,7 @@ import { useAnswer } from "../parts/answer";
 import { Busy, Notice, ProblemNotice } from "../parts/notice";
 import { addressOf, go } from "../route";
 import { status } from "../server";
-import { sentence } from "../wording";
+import { sentence } from "../text";
 
 const HINT =
   "You start with 50 gold. An apple costs 3 gold, and the orchard never runs out. The baker pays 10 gold for 3 apples.";

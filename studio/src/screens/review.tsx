@@ -4,13 +4,12 @@ import { useMemo, useState } from "preact/hooks";
 import { resolutions } from "../drafts/assumptions";
 import type { Workbench } from "../drafts/workbench";
 import type { Desk } from "../engine/desk";
-import type { Model, Rate } from "../engine/model";
-import type { Assumption } from "../engine/reports";
+import type { Assumption, Model, Rate } from "../engine/model";
 import { Changes, condition, Terms } from "../parts/goods";
 import { useFilter, useSome } from "../parts/lists";
 import { Marked } from "../parts/notice";
 import { addressOf } from "../route";
-import { count, major, names, shortVersion } from "../wording";
+import { count, major, names, shortVersion } from "../text";
 import { quotesOf, Source } from "./source";
 
 export function Review({ bench, desk: { model } }: { bench: Workbench; desk: Desk }): JSX.Element {
@@ -110,8 +109,8 @@ function Opening({ model }: { model: Model }): JSX.Element {
 }
 
 function Assumptions({ bench, model }: { bench: Workbench; model: Model }): JSX.Element | null {
-  const all = model.document.assumptions ?? [];
-  const open = model.check.openAssumptions.length;
+  const all = model.assumptions;
+  const open = model.openAssumptions;
   const [shown, more] = useSome(
     all.toSorted((a, b) => Number(a.resolved) - Number(b.resolved)),
     20,
@@ -180,7 +179,7 @@ function Resolve({
 }
 
 function SignOff({ bench, model }: { bench: Workbench; model: Model }): JSX.Element {
-  const isOpen = model.check.openAssumptions.length > 0;
+  const isOpen = model.openAssumptions > 0;
   return (
     <section class="card sign-off">
       <div>
@@ -193,8 +192,7 @@ function SignOff({ bench, model }: { bench: Workbench; model: Model }): JSX.Elem
           <b>I have checked that this model says what the real rules say</b>
         </label>
         <p class="quiet">
-          That is for version <code>{shortVersion(model.check.version)}</code>, and any edit ends
-          it.{" "}
+          That is for version <code>{shortVersion(model.version)}</code>, and any edit ends it.{" "}
           {isOpen
             ? "Results stay provisional while an assumption is open, so resolve those first."
             : "Without it, results are provisional."}

@@ -1,14 +1,13 @@
 // A snapshot from a link. Nothing in it is taken on trust, and nothing is stored unless asked.
 
 import type { JSX } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 
 import { newDraft } from "../drafts/draft";
 import { type Snapshot, unpack } from "../drafts/snapshot";
 import * as store from "../drafts/store";
 import { Desk } from "../engine/desk";
-import { Lane } from "../engine/lane";
-import { useAnswer } from "../parts/answer";
+import { useAnswer, useLane } from "../parts/answer";
 import { FileView } from "../parts/file-view";
 import { Busy, Notice, ProblemNotice } from "../parts/notice";
 import { go } from "../route";
@@ -35,8 +34,7 @@ export function Shared({ packed }: { packed: string }): JSX.Element {
 
 function Opened({ snapshot }: { snapshot: Snapshot }): JSX.Element {
   const { name, prose, files, options, evidence } = snapshot;
-  const lane = useMemo(() => new Lane(), []);
-  useEffect(() => () => lane.close(), []);
+  const lane = useLane();
   const read = useAnswer(
     async () => (files.length > 0 ? Desk.open(lane, { files, options }) : undefined),
     [snapshot],
@@ -69,7 +67,7 @@ function Opened({ snapshot }: { snapshot: Snapshot }): JSX.Element {
         </Notice>
       )}
       {evidence !== null && !read.isOld && (
-        <Evidence evidence={evidence} version={read.value?.model.check.version ?? ""} />
+        <Evidence evidence={evidence} version={read.value?.model.version ?? ""} />
       )}
       {prose && !file && (
         <section class="card">

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 
 import type { Rate } from "../engine/model";
-import { count } from "../wording";
+import { count } from "../text";
 
 export function quotesOf(rate: Rate): string[] {
   return [...new Set([...(rate.clauses ?? []), rate.supply?.unlimited ?? []].flat())];

@@ -6,12 +6,11 @@ import { BLANK, EXAMPLES } from "../drafts/examples";
 import { download } from "../drafts/files";
 import { BACKUP, intake } from "../drafts/intake";
 import * as store from "../drafts/store";
-import type { Problem } from "../engine/reports";
 import { Notice, ProblemNotice } from "../parts/notice";
 import { Picker } from "../parts/picker";
-import { problemOf } from "../problem";
+import { problemOf, type Problem } from "../problem";
 import { addressOf, go, imported, route, type Screen } from "../route";
-import { names, sentence } from "../wording";
+import { names, sentence } from "../text";
 
 function begin(content: Partial<Content>, screen: Screen = "write"): void {
   go(store.add(newDraft(content)), screen);

@@ -6,13 +6,13 @@ import { bytesOf, download, withFiles } from "../drafts/files";
 import { modelFiles } from "../drafts/intake";
 import * as store from "../drafts/store";
 import type { Workbench } from "../drafts/workbench";
-import type { Problem } from "../engine/reports";
+import { type Control, Form } from "../parts/controls";
 import { FileView } from "../parts/file-view";
 import { ProblemNotice } from "../parts/notice";
 import { Picker } from "../parts/picker";
-import { problemOf } from "../problem";
+import { allOf, problemOf, type Problem } from "../problem";
 import { addressOf, go } from "../route";
-import { count, shortVersion } from "../wording";
+import { count, shortVersion } from "../text";
 
 const LANGUAGE: [string, string][] = [
   ["asset key, gem", "Name each thing."],
@@ -24,10 +24,24 @@ const LANGUAGE: [string, string][] = [
   ["intended rate pay: nothing -> 5 gold", "Fair income."],
 ];
 
+const READING: Record<keyof Options, Control> = {
+  start: {
+    label: "Opening money, or with recipes alone, of each item",
+    hint: "An amount, or gold=200, gems=5",
+  },
+  unlimitedStock: { label: "Shops never run out", kind: "flag" },
+  decimal: {
+    label: "Decimal mark",
+    choices: { "": "As the numbers show", point: "Point: 1,200.50", comma: "Comma: 1.200,50" },
+  },
+  markup: { label: "Markup, for worth.yml", hint: "2.1 buys at 210%" },
+  set: { label: "Other values, for each let", hint: "discount=50%, price=12" },
+};
+
 export function Write({ bench }: { bench: Workbench }): JSX.Element | null {
   const { files, options } = bench.draft.value;
   const [picked, pick] = useState<string>();
-  const [visits, setVisits] = useState(0);
+  const [visit, setVisit] = useState<Problem>();
   const [refusal, setRefusal] = useState<Problem>();
   const file = files.find((it) => it.name === picked) ?? files[0];
   if (!file) return null;
@@ -63,8 +77,8 @@ export function Write({ bench }: { bench: Workbench }): JSX.Element | null {
           files={files}
           file={file}
           onPick={pick}
-          problem={problem?.file === file.name ? problem : undefined}
-          visits={visits}
+          problem={problem}
+          visit={visit}
           histories={bench.histories}
           onEdit={(text) =>
             bench.edit({ files: withFiles(bench.draft.value.files, [{ name: file.name, text }]) })
@@ -89,27 +103,31 @@ export function Write({ bench }: { bench: Workbench }): JSX.Element | null {
             </button>
           )}
         </FileView>
-        {problem && (
-          <ProblemNotice problem={problem}>
+        {allOf(problem).map((problem, at) => (
+          <ProblemNotice key={at} problem={{ ...problem, others: [] }}>
             {problem.line && (
               <button
                 type="button"
                 class="small"
-                onClick={() => (pick(problem.file ?? picked), setVisits(visits + 1))}
+                onClick={() => (pick(problem.file ?? picked), setVisit({ ...problem }))}
               >
                 Go there
               </button>
             )}
           </ProblemNotice>
-        )}
+        ))}
       </div>
       <aside class="stack">
         <Summary bench={bench} />
-        {(hasOptions || (!isRulebook && files.some((it) => !/\.econ$/i.test(it.name)))) && (
-          <ReadingOptions
-            options={options}
-            onChange={(change) => bench.edit({ options: { ...options, ...change } })}
-          />
+        {(hasOptions || !isRulebook) && (
+          <details class="card" open={hasOptions || files.some((it) => !/\.econ$/i.test(it.name))}>
+            <summary>What the files do not say</summary>
+            <Form
+              controls={READING}
+              values={options}
+              onChange={(change) => bench.edit({ options: { ...options, ...change } })}
+            />
+          </details>
         )}
         {isRules && (
           <section class="card">
@@ -135,17 +153,17 @@ function Summary({ bench }: { bench: Workbench }): JSX.Element {
   const model = bench.desk.value?.model;
   const prose = model?.document.source;
   const facts = [
-    ["Rates", model?.check.rates],
-    ["Assets", model?.check.assets],
-    ["Accounts", model?.check.accounts],
+    ["Rates", model?.document.rates.length],
+    ["Assets", model?.document.assets.length],
+    ["Accounts", model?.document.accounts.length],
   ] as const;
   return (
     <section class="card">
       <div class="row spread">
         <h2>The model</h2>
         {model && (
-          <code data-testid="version" title={model.check.version}>
-            {shortVersion(model.check.version)}
+          <code data-testid="version" title={model.version}>
+            {shortVersion(model.version)}
           </code>
         )}
       </div>
@@ -167,58 +185,6 @@ function Summary({ bench }: { bench: Workbench }): JSX.Element {
           </button>
         )}
       </div>
-    </section>
-  );
-}
-
-function ReadingOptions({
-  options,
-  onChange,
-}: {
-  options: Options;
-  onChange: (change: Partial<Options>) => void;
-}): JSX.Element {
-  return (
-    <section class="card stack">
-      <h2>What the tables do not say</h2>
-      <label class="field">
-        <span>Opening money, or with recipes alone, of each item</span>
-        <input
-          placeholder="An amount, or gold=200, gems=5"
-          value={options.start}
-          onInput={(event) => onChange({ start: event.currentTarget.value })}
-        />
-      </label>
-      <label class="check">
-        <input
-          type="checkbox"
-          checked={options.unlimitedStock}
-          onChange={(event) => onChange({ unlimitedStock: event.currentTarget.checked })}
-        />
-        Shops never run out
-      </label>
-      <label class="field">
-        <span>Decimal mark</span>
-        <select
-          value={options.decimal}
-          onChange={(event) =>
-            onChange({ decimal: event.currentTarget.value as Options["decimal"] })
-          }
-        >
-          <option value="">As the numbers show</option>
-          <option value="point">Point: 1,200.50</option>
-          <option value="comma">Comma: 1.200,50</option>
-        </select>
-      </label>
-      <label class="field">
-        <span>Markup, for worth.yml</span>
-        <input
-          inputMode="decimal"
-          placeholder="2.1 buys at 210%"
-          value={options.markup}
-          onInput={(event) => onChange({ markup: event.currentTarget.value.trim() })}
-        />
-      </label>
     </section>
   );
 }

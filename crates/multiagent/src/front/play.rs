@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Misuse;
-use crate::{Amount, Error, Exchange, Model, Receipt, Refusal};
+use crate::{Amount, Error, Exchange, Model, Obstacle, Receipt, Refusal};
 
 /// The moves so far.
 #[derive(Debug, Deserialize)]
@@ -20,7 +20,11 @@ pub struct Moves {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Played {
     /// For each move, its receipt and that of any outcome.
-    #[cfg_attr(test, ts(type = "unknown[][]"))]
+    #[cfg_attr(
+        test,
+        ts(type = "{ exchange: Exchange, changes: \
+                   { account: string, asset: string, before: Amount, after: Amount }[] }[][]")
+    )]
     receipts: Vec<Vec<Receipt>>,
     /// For each offer, why it would be refused.
     refusals: Vec<Option<String>>,
@@ -39,7 +43,7 @@ impl Moves {
         });
         let receipts: Result<_, Refusal> = receipts.collect();
         let refusals =
-            self.offers.iter().map(|offer| Some(economy.assess(offer).err()?.to_string()));
+            self.offers.iter().map(|offer| Some(refused(model, economy.assess(offer).err()?)));
         Ok(Played {
             receipts: receipts.map_err(|refusal| Error::of(Misuse::Refused(refusal)))?,
             refusals: refusals.collect(),
@@ -47,4 +51,34 @@ impl Moves {
             goal_reached: !model.goal().is_empty() && economy.matches(&model.goal())?,
         })
     }
+}
+
+/// Why a move is refused. A [`Refusal`] itself counts in minor units, which no player knows.
+pub(super) fn refused(model: &Model, refusal: Refusal) -> String {
+    let Refusal::Blocked { obstacles } = &refusal else { return refusal.to_string() };
+    let in_major_units = |obstacle: &Obstacle| {
+        let (Obstacle::Shortfall { account, asset, .. }
+        | Obstacle::Guard { account, asset, .. }
+        | Obstacle::Cap { account, asset, .. }) = obstacle
+        else {
+            return obstacle.to_string();
+        };
+        let decimals = model.decimals((&**account, &**asset)).unwrap_or(0);
+        let major = |amount: &Amount| amount.to_major(decimals);
+        let (rule, found) = match obstacle {
+            Obstacle::Shortfall { needed, missing, .. } => {
+                (format!("needs {}", major(needed)), format!("lacks {}", major(missing)))
+            }
+            Obstacle::Guard { comparison, value, found, .. } => (
+                format!("must hold {comparison} {}", major(value)),
+                format!("would hold {}", major(found)),
+            ),
+            Obstacle::Cap { cap, reached, .. } => {
+                (format!("may hold {}", major(cap)), format!("would hold {}", major(reached)))
+            }
+            other => return other.to_string(),
+        };
+        format!("{account} {rule} {asset}, and {found}")
+    };
+    obstacles.iter().map(in_major_units).collect::<Vec<_>>().join("; ")
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::play::refused;
 use crate::{Amount, Economy, Error, Exchange, Loop, Model, Refusal, Step};
 
 /// Past this many frames, the rest of each list of steps is one leap.
@@ -77,7 +78,7 @@ impl Replay {
         walk.opening = walk.balances(&economy);
         let mut phases = self.phases.iter().enumerate();
         let played = phases.try_for_each(|(phase, (_, plan))| walk.play(&mut economy, phase, plan));
-        walk.refusal = played.err().map(|refusal| refusal.to_string());
+        walk.refusal = played.err().map(|refusal| refused(model, refusal));
         Ok(walk)
     }
 }

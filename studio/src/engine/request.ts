@@ -1,0 +1,68 @@
+// What the studio asks of the engine, and what it calls the engine's options.
+
+import type { Options } from "../drafts/draft";
+import { DEFAULT_CAPS } from "../limits";
+import type { Caps, Detail, Job, Output, Reading, Request, Setting } from "./api";
+
+/** How a page or an error names each option: by its control. A value takes the place of `{}`. */
+export const SPELLING: Record<Setting, string> = {
+  all: "“Show all”",
+  clock: "“Clock”",
+  decimal: "“Decimal mark: {}”",
+  evidence: "“Export the evidence”",
+  markup: "“Markup”",
+  "max-digits": "“Digits”",
+  "max-gain": "“Allowed gain”",
+  "max-memory": "“Memory”",
+  "max-seconds": "“Seconds”",
+  "max-states": "“States”",
+  "min-gain": "“Gain to look for”",
+  review: "“I have checked”, on the Review screen",
+  reviewed: "your review",
+  set: "“Other values: {}”",
+  solution: "the command line",
+  start: "“Opening money”",
+  steps: "“Most steps”",
+  stock: "“Shops never run out”",
+  target: "“Target: {}”",
+  totals: "“Export the totals”",
+  until: "“Play until”",
+  "write-baseline": "“Export a baseline”",
+};
+
+export function requestOf(
+  job: Job,
+  limits: Caps = DEFAULT_CAPS,
+  outputs: Output[] = [],
+  detail: Detail = "long",
+): Request {
+  return {
+    job,
+    limits,
+    outputs,
+    page: { detail, figures: true, spelling: SPELLING, review: "none" },
+  };
+}
+
+/** The entries of a field such as `gold=200, gems=5`. A comma that no name follows stays in its
+ * value, so `gold=1,000` is never read as 1, and `price=10,20` is one sweep. */
+export function entriesOf(field: string): string[] {
+  return field
+    .split(/,(?=[^,]*=)/)
+    .map((entry) => entry.trim())
+    .filter(Boolean);
+}
+
+export function readingOf({ start, set = "", markup, unlimitedStock, decimal }: Options): Reading {
+  const assignment = (entry: string): [string, string] => {
+    const [name = "", ...value] = entry.split("=");
+    return [name.trim(), value.join("=").trim()];
+  };
+  return {
+    set: entriesOf(set).map(assignment),
+    start: entriesOf(start),
+    stock: unlimitedStock ? "unlimited" : undefined,
+    decimal: decimal || undefined,
+    markup: markup.trim() || undefined,
+  };
+}

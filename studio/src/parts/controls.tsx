@@ -1,0 +1,114 @@
+// A form is a table of controls. This draws one, and turns what is typed into what the engine takes.
+
+import type { JSX } from "preact";
+
+import { toBase64 } from "../drafts/files";
+import type { Bytes } from "../engine/api";
+import { entriesOf } from "../engine/request";
+
+export interface Control {
+  label: string;
+  /** Without one, it is a text. */
+  kind?: "count" | "flag" | "entries" | "file" | "files";
+  /** What stands in the box while it is empty. */
+  hint?: string;
+  /** Each value that it may have, with its label. */
+  choices?: Record<string, string>;
+  /** The id of a `datalist`. */
+  list?: string;
+  /** The browser keeps a form from being sent while a number is out of range. */
+  min?: number;
+  max?: number;
+  required?: boolean;
+}
+export type Controls = Record<string, Control>;
+
+type Value = string | boolean | Bytes[] | undefined;
+export type Values = Record<string, Value>;
+
+/** The options that are given. An empty control gives none, so the engine's default holds. */
+export function parsed(controls: Controls, values: Values): Record<string, unknown> {
+  const parse = ({ kind }: Control, value: Value): unknown => {
+    if (Array.isArray(value)) return kind === "file" ? value[0] : value;
+    if (typeof value !== "string") return value;
+    if (!value.trim()) return undefined;
+    return kind === "count" ? Number(value) : kind === "entries" ? entriesOf(value) : value.trim();
+  };
+  const options = Object.entries(controls).map(([name, control]) => [
+    name,
+    parse(control, values[name]),
+  ]);
+  return Object.fromEntries(options.filter(([, option]) => option !== undefined));
+}
+
+interface Props {
+  controls: Controls;
+  values: Values;
+  onChange: (change: Values) => void;
+}
+
+export function Form({ controls, values, onChange }: Props): JSX.Element {
+  return (
+    <div class="fields">
+      {Object.entries(controls).map(([name, control]) => (
+        <label key={name} class={control.kind === "flag" ? "check" : "field"}>
+          <span>{control.label}</span>
+          {input(control, values[name], (value) => onChange({ [name]: value }))}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+function input(control: Control, value: Value, set: (value: Value) => void): JSX.Element {
+  const { kind, choices, hint, list, min = 0, max = Number.MAX_SAFE_INTEGER, required } = control;
+  if (kind === "flag")
+    return (
+      <input
+        type="checkbox"
+        checked={!!value}
+        onChange={(event) => set(event.currentTarget.checked)}
+      />
+    );
+  if (Array.isArray(value) && value.length > 0)
+    return (
+      <input
+        type="button"
+        value={`Remove ${value.map((file) => file.name).join(", ")}`}
+        onClick={() => set(undefined)}
+      />
+    );
+  if (kind === "file" || kind === "files")
+    return (
+      <input
+        type="file"
+        multiple={kind === "files"}
+        onChange={async (event) => set(await bytesOf(event.currentTarget.files))}
+      />
+    );
+  const text = {
+    value: String(value ?? ""),
+    onInput: (event: { currentTarget: { value: string } }) => set(event.currentTarget.value),
+  };
+  if (choices)
+    return (
+      <select {...text}>
+        {Object.entries(choices).map(([choice, label]) => (
+          <option key={choice} value={choice}>
+            {label}
+          </option>
+        ))}
+      </select>
+    );
+  if (kind === "count")
+    return <input type="number" placeholder={hint} {...{ min, max, required }} {...text} />;
+  return <input placeholder={hint} list={list} spellcheck={false} {...text} />;
+}
+
+function bytesOf(files: FileList | null): Promise<Bytes[]> {
+  const read = async (file: File): Promise<Bytes> => ({
+    name: file.name,
+    base64: toBase64(new Uint8Array(await file.arrayBuffer())),
+  });
+  return Promise.all([...(files ?? [])].map(read));
+}

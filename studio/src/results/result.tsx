@@ -1,0 +1,119 @@
+// The result of a run, with what can be done about it.
+
+import type { ComponentChildren, JSX } from "preact";
+
+import { decoded, download, fromBase64, withFiles } from "../drafts/files";
+import type { Run, Workbench } from "../drafts/workbench";
+import type { Field, Offer, Output, Section } from "../engine/api";
+import { addressOf } from "../route";
+import { count } from "../text";
+import { PageView } from "./page";
+
+/** The part of a report that the studio reads, besides its page. */
+interface Report {
+  verdict?: string;
+  mend?: { changes: Offer[] } | null;
+}
+
+export function Result({
+  bench,
+  run,
+}: {
+  bench: Workbench;
+  run: Run & { state: "done" };
+}): JSX.Element {
+  const { page, outputs, files } = run.response;
+  const report = run.response.report as Report;
+  const { job } = run.request;
+  const name = typeof job === "string" ? job : Object.keys(job)[0];
+
+  const actionOf = (field: Field, { blocks: [first] }: Section): ComponentChildren => {
+    const { fix, alert } = field;
+    if (alert?.rule === "unreviewed")
+      return (
+        <a class="button small" href={addressOf(bench.id, "review")}>
+          Review it
+        </a>
+      );
+    // The changes of a mend hold only together.
+    if (first?.kind === "field" && first.label === "Mend") {
+      const changes = report.mend?.changes ?? [];
+      const apply = (): Promise<void> =>
+        bench.mend(changes, `Changed ${count(changes.length, "price")}.`);
+      return field === first && button("Apply all, and run again", apply, "primary");
+    }
+    const apply = (offer: Offer): Promise<void> =>
+      bench.mend([offer], `Changed the price of ${offer.rate}.`);
+    return (
+      fix && (
+        <button
+          type="button"
+          class="small"
+          aria-label={`Apply the fix to ${fix.rate}, and run again`}
+          onClick={() => apply(fix)}
+        >
+          Apply
+        </button>
+      )
+    );
+  };
+  const exported = (what: string, output: Output, file: string): ComponentChildren =>
+    outputs[output] && button(`Export ${what}`, () => download(file, outputs[output] ?? ""));
+  // These two take audits of their own, so they are made only on request.
+  const exportBaseline = async (): Promise<void> => {
+    const response = await bench.start({
+      ...run.request,
+      outputs: [...run.request.outputs, "baseline"],
+    });
+    if (response?.outputs.baseline) download("baseline.json", response.outputs.baseline);
+  };
+  const exportMended = async (): Promise<void> => {
+    const response = await bench.start({
+      ...run.request,
+      outputs: [...run.request.outputs, "mended"],
+    });
+    for (const file of response?.files ?? []) download(file.name, fromBase64(file.base64));
+  };
+  const accept = (): void =>
+    bench.edit(
+      { files: withFiles(bench.draft.value.files, files.map(decoded)) },
+      "Added the accepted names.",
+    );
+
+  return (
+    <div
+      class="stack"
+      data-testid="result"
+      data-version={page.version}
+      data-verdict={report.verdict}
+    >
+      <PageView page={page} desk={run.desk} actionOf={actionOf} />
+      <footer class="row">
+        {job === "accept" &&
+          files.length > 0 &&
+          button("Add the table to the draft", accept, "primary")}
+        {typeof job === "object" &&
+          "convert" in job &&
+          exported("the model", "model", `model.${job.convert}`)}
+        {button("Export the report", () =>
+          download(`${name}.json`, JSON.stringify(report, null, 2)),
+        )}
+        {exported("the evidence", "evidence", "evidence.json")}
+        {exported("the totals", "totals", "totals.json")}
+        {exported("as HTML", "html", `${name}.html`)}
+        {exported("as SARIF", "sarif", `${name}.sarif`)}
+        {name === "audit" && button("Export a baseline", exportBaseline)}
+        {report.mend && button("Export the mended files", exportMended)}
+        <span class="quiet">Took {run.seconds.toFixed(2)} s</span>
+      </footer>
+    </div>
+  );
+}
+
+function button(label: string, onClick: () => void, kind = ""): JSX.Element {
+  return (
+    <button type="button" class={`small ${kind}`} onClick={onClick}>
+      {label}
+    </button>
+  );
+}

@@ -1,0 +1,136 @@
+// The rarer jobs and options.
+
+import { spawnSync } from "node:child_process";
+
+import {
+  BINARY,
+  bring,
+  button,
+  downloaded,
+  example,
+  expect,
+  expectNoFlag,
+  home,
+  MINECRAFT,
+  open,
+  result,
+  review,
+  run,
+  step,
+  test,
+} from "./studio";
+
+async function choose(page, job: string) {
+  await step(page, "Run");
+  await page.getByRole("radio", { name: job }).check();
+}
+
+test("an audit gives its files, and a baseline of it accepts its loop", async ({ page }) => {
+  await open(page, "Potion shop");
+  await review(page);
+  await run(page);
+  expect(String(await downloaded(page, "Export as HTML"))).toContain("<h1>Unlimited gold");
+  expect(
+    JSON.parse(String(await downloaded(page, "Export as SARIF"))).runs[0].results,
+  ).toHaveLength(1);
+  const mended = await downloaded(page, "Export the mended files");
+  const baseline = await downloaded(page, "Export a baseline");
+  await page.getByText("More options").click();
+  await bring(page, { "baseline.json": baseline });
+  await expect(page.getByLabel("Baseline of")).toHaveValue("Remove baseline.json");
+  await run(page);
+  await expect(result(page)).toContainText("it accepts 1 loop");
+  await home(page);
+  await bring(page, { "shop.econ": mended });
+  await run(page);
+  await expect(result(page)).toHaveAttribute("data-verdict", "bounded");
+});
+
+test("explore, a Pareto front and a conversion give what the command gives", async ({ page }) => {
+  const roads = "../examples/planning/roads.econ";
+  const headline = (...words: string[]) => String(spawnSync(BINARY, words).stdout).split("\n")[0];
+  await open(page, "Road trip");
+  await choose(page, "Solve");
+  await page.getByLabel("every trade-off").check();
+  await run(page);
+  await expect(page.locator(".banner h2")).toHaveText(headline("solve", roads, "--pareto"));
+  await choose(page, "Explore");
+  await page.getByLabel("Most steps").fill("3");
+  await run(page);
+  await expect(page.locator(".banner h2")).toHaveText(headline("explore", roads, "--depth", "3"));
+  const version = await result(page).getAttribute("data-version");
+  await choose(page, "Convert");
+  await button(page, "Convert it").click();
+  const converted = await downloaded(page, "Export the model");
+  await home(page);
+  await bring(page, { "model.econ": converted });
+  await expect(page.getByTestId("version")).toHaveAttribute("title", version);
+});
+
+test("a let can be set and swept", async ({ page }) => {
+  await bring(page, {
+    "a.econ": "let pay = 3\ncurrency gold\nturns 2\nrate work: nothing -> pay gold\n",
+  });
+  await choose(page, "Simulate");
+  await page.getByText("More options").click();
+  await page.getByLabel("Sweep").fill("pay=10,21");
+  await run(page);
+  await expect(result(page).getByRole("row", { name: /21/ })).toContainText("42");
+  await page.getByLabel("Sweep").fill("pay");
+  await button(page, /^Run the/).click();
+  await expect(page.getByRole("alert")).toHaveText(/^\s*Write a name and its values.*1\.\.5\.\s*$/);
+  await step(page, "Write");
+  await page.getByText("What the files do not say").click();
+  await page.getByLabel("Other values").fill("pay=7");
+  await page.reload();
+  await run(page);
+  await expect(result(page)).toContainText("at most 14 gold");
+});
+
+test("names in doubt are accepted by a table that joins the draft", async ({ page }) => {
+  await bring(page, {
+    "prices.csv": "item,buy,sell\napple,3,2\npie,,5\n",
+    "recipes.csv": "recipe,inputs,outputs\nbake,2 apple + salt,pie\n",
+  });
+  await choose(page, "Accept");
+  await button(page, "Accept the names").click();
+  await button(page, "Add the table to the draft").click();
+  await step(page, "Write");
+  await button(page, "accepted.csv").click();
+  await expect(page.locator(".cm-content")).toContainText("salt");
+});
+
+test("errors, assumptions and pages name a control, never a flag", async ({ page }) => {
+  const says = async (text: string) => {
+    await expect(page.locator("main")).toContainText(text);
+    await expectNoFlag(page);
+  };
+  await bring(page, { "prices.csv": example("smithy/prices.csv") });
+  await step(page, "Review");
+  await says("Use “Opening money”");
+  await run(page);
+  await says("use “Shops never run out”");
+  await page.getByText("More options").click();
+  await page.getByLabel("Allowed gain").fill("much");
+  await button(page, /^Run the/).click();
+  await expect(page.getByRole("alert")).toContainText("“Allowed gain”");
+  await expectNoFlag(page);
+  await step(page, "Write");
+  await page.getByLabel("Markup").fill("2");
+  await says("“Markup” applies only");
+});
+
+test("the Minecraft tables are audited while the page goes on drawing", async ({ page }) => {
+  test.skip(!MINECRAFT, "needs ../shared");
+  await page.locator("input[type=file]").setInputFiles(MINECRAFT);
+  await page.getByLabel("Opening money").fill("1000000");
+  await page.getByLabel("Shops never run out").check();
+  await step(page, "Run");
+  // An engine on the page's own thread would need an instance there.
+  await page.evaluate(() => Object.assign(WebAssembly, { Instance: null, instantiate: null }));
+  await run(page);
+  await expect(result(page)).toContainText("23 loops");
+  await expect(result(page).locator(".graph").first()).toBeVisible();
+  await button(page, "Apply all, and run again").click();
+  await expect(result(page)).toHaveAttribute("data-verdict", "bounded");
+});
