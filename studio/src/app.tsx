@@ -82,10 +82,7 @@ function Unsaved(): JSX.Element {
             will be lost when this tab closes. Download them
             {cause === "is full" && ", or delete another draft"}.
           </p>
-          <button
-            type="button"
-            onClick={() => download(draft.name + BACKUP, JSON.stringify(draft))}
-          >
+          <button onClick={() => download(draft.name + BACKUP, JSON.stringify(draft))}>
             Download the draft
           </button>
         </Notice>

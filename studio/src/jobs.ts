@@ -80,11 +80,11 @@ const SOLVE: JobKind<Solve> = {
   plain: {
     solver: {
       label: "Solver",
-      choices: {
+      choices: Object.entries({
         astar: "A*: least cost",
         dijkstra: "Dijkstra: least cost",
         bfs: "Breadth first: fewest steps",
-      },
+      }),
     },
     pareto: { label: "Find every trade-off between costs", kind: "flag" },
   },
@@ -120,7 +120,7 @@ const CONVERT: JobKind<{ to: Format }> = {
   name: "Convert",
   about: "Writes the model as one file, in another format.",
   start: "Convert it",
-  plain: { to: { label: "Format", choices: { econ: ".econ", pnml: "PNML" } } },
+  plain: { to: { label: "Format", choices: Object.entries({ econ: ".econ", pnml: "PNML" }) } },
   initial: { to: "econ" },
   job: ({ to }) => ({ convert: to }),
 };

@@ -22,7 +22,7 @@ import {
 
 async function choose(page, job: string) {
   await step(page, "Run");
-  await page.getByRole("radio", { name: job }).check();
+  await page.getByLabel("Kind of job").selectOption(job);
 }
 
 test("an audit gives its files, and a baseline of it accepts its loop", async ({ page }) => {
@@ -48,8 +48,10 @@ test("an audit gives its files, and a baseline of it accepts its loop", async ({
 
 test("explore, a Pareto front and a conversion give what the command gives", async ({ page }) => {
   const roads = "../examples/planning/roads.econ";
-  const headline = (...words: string[]) => String(spawnSync(BINARY, words).stdout).split("\n")[0];
+  const headline = (...words: string[]) =>
+    String(spawnSync(BINARY, [...words, "--reviewed"]).stdout).split("\n")[0];
   await open(page, "Road trip");
+  await review(page);
   await choose(page, "Solve");
   await page.getByLabel("every trade-off").check();
   await run(page);
@@ -58,13 +60,10 @@ test("explore, a Pareto front and a conversion give what the command gives", asy
   await page.getByLabel("Most steps").fill("3");
   await run(page);
   await expect(page.locator(".banner h2")).toHaveText(headline("explore", roads, "--depth", "3"));
-  const version = await result(page).getAttribute("data-version");
   await choose(page, "Convert");
   await button(page, "Convert it").click();
   const converted = await downloaded(page, "Export the model");
-  await home(page);
-  await bring(page, { "model.econ": converted });
-  await expect(page.getByTestId("version")).toHaveAttribute("title", version);
+  expect(String(converted)).toBe(String(spawnSync(BINARY, ["convert", roads]).stdout));
 });
 
 test("a let can be set and swept", async ({ page }) => {

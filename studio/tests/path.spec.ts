@@ -215,25 +215,25 @@ test("a price table that a statement reads too keeps its rates", async ({ page }
 test("search, solve and simulate give their answers", async ({ page }) => {
   await open(page, "Potion shop");
   await step(page, "Run");
-  await page.getByRole("radio", { name: "Search" }).check();
+  await page.getByLabel("Kind of job").selectOption("Search");
   await page.getByLabel("Gain to look for").fill("5");
   await run(page);
   await expect(result(page)).toContainText("5 gold can be gained in 11 steps");
-  await page.getByRole("radio", { name: "Solve" }).check();
+  await page.getByLabel("Kind of job").selectOption("Solve");
   await button(page, /^Run the/).click();
   await expect(page.getByRole("alert")).toContainText("no goal");
 
   await home(page);
   await open(page, "Road trip");
   await step(page, "Run");
-  await page.getByRole("radio", { name: "Solve" }).check();
+  await page.getByLabel("Kind of job").selectOption("Solve");
   await run(page);
   await expect(result(page)).toContainText("95 driven and 10.50 paid");
 
   await home(page);
   await open(page, "Free to play");
   await step(page, "Run");
-  await page.getByRole("radio", { name: "Simulate" }).check();
+  await page.getByLabel("Kind of job").selectOption("Simulate");
   await page.getByLabel("Target").fill("day");
   await page.getByLabel("Play until").fill("sword >= 1");
   await page.getByLabel("Policy").fill("casual");
@@ -296,4 +296,15 @@ test("the whole of it works by keyboard", async ({ page }) => {
   await press(page.getByRole("link", { name: "Play" }));
   await press(button(page, "Play buy"));
   await expect(page.getByRole("heading", { name: "1 move" })).toBeVisible();
+});
+
+test("a move is played by the accounts that are chosen for its roles", async ({ page }) => {
+  await bring(page, {
+    "a.econ":
+      "currency gold\naccount player\naccount ann\naccount bob\nrate earn(who in [ann, bob]): nothing -> who.gold\n",
+  });
+  await step(page, "Play");
+  await page.getByRole("combobox", { name: "who" }).selectOption("bob");
+  await button(page, "Play earn").click();
+  await expect(page.getByRole("row", { name: /^bob\.gold/ })).toHaveText(/0\s*\+1\s*1/);
 });

@@ -9,7 +9,7 @@ const ENDLESS =
 async function startEndless(page, seconds: string) {
   await bring(page, { "endless.econ": ENDLESS });
   await step(page, "Run");
-  await page.getByRole("radio", { name: "Simulate" }).check();
+  await page.getByLabel("Kind of job").selectOption("Simulate");
   await page.getByLabel("Runs").fill("1000000000");
   await page.getByText("More options").click();
   await page.getByLabel("Seconds").fill(seconds);
@@ -25,7 +25,7 @@ test("Cancel ends the worker, and the next run is its own", async ({ page }) => 
   await button(page, "Cancel").click();
   await expect(page.getByText("Cancelled. There is no result.")).toBeVisible();
   await expect.poll(() => page.workers().length).toBe(1);
-  await page.getByRole("radio", { name: "Audit" }).check();
+  await page.getByLabel("Kind of job").selectOption("Audit");
   await run(page);
   await expect(result(page)).toHaveAttribute("data-verdict", "unbounded");
 });
@@ -43,7 +43,7 @@ test("a new run takes the place of one that is still going, and an edit clears i
   page,
 }) => {
   await startEndless(page, "3");
-  await page.getByRole("radio", { name: "Audit" }).check();
+  await page.getByLabel("Kind of job").selectOption("Audit");
   await run(page);
   await page.waitForTimeout(4000);
   await expect(result(page)).toHaveAttribute("data-verdict", "unbounded");
@@ -57,7 +57,7 @@ test("a new run takes the place of one that is still going, and an edit clears i
 test("a cap ends a run with what it has, and says so", async ({ page }) => {
   await bring(page, { "endless.econ": ENDLESS });
   await step(page, "Run");
-  await page.getByRole("radio", { name: "Search" }).check();
+  await page.getByLabel("Kind of job").selectOption("Search");
   await page.getByText("More options").click();
   await page.getByLabel("States").fill("5000");
   await run(page);

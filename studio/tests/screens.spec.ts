@@ -90,7 +90,7 @@ for (const [colorScheme, width] of [
     await home(page);
     await open(page, "Free to play");
     await step(page, "Run");
-    await page.getByRole("radio", { name: "Simulate" }).check();
+    await page.getByLabel("Kind of job").selectOption("Simulate");
     await page.getByLabel("Policy").fill("casual");
     await run(page);
     await look("simulation");

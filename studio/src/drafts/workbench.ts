@@ -59,7 +59,7 @@ export class Workbench {
     () => this.desk.value?.model.version === this.draft.value.reviewed,
   );
 
-  readonly #reader = new Lane();
+  #reader?: Lane;
   readonly #unwatch: () => void;
   #runner?: Lane;
   #runs = 0;
@@ -81,7 +81,7 @@ export class Workbench {
     this.#unwatch();
     this.asking.value.request?.abort();
     this.#readings++;
-    this.#reader.close();
+    this.#reader?.close();
     this.cancel();
   }
 
@@ -148,11 +148,13 @@ export class Workbench {
     await this.#read;
     const desk = this.desk.value;
     if (!desk || id !== this.#runs) return show({ state: "idle" });
-    const lane = new Lane((progress) => show({ state: "running", request, started, progress }));
+    const lane = new Lane(desk.lane.subject, (progress) =>
+      show({ state: "running", request, started, progress }),
+    );
     this.#runner = lane;
     try {
       const input = { request, reviewed: this.draft.value.reviewed };
-      const response = await lane.ask(desk.subject, "respond", input, request.limits.seconds);
+      const response = await lane.ask("respond", input, request.limits.seconds);
       if (revision !== this.#revision || desk !== this.desk.value) return show({ state: "stale" });
       const seconds = (performance.now() - started) / 1000;
       show({ state: "done", id, request, response, desk, seconds });
@@ -220,14 +222,15 @@ export class Workbench {
   #reread(delay: number): void {
     this.#outdate();
     const [{ files, options }, turn] = [this.draft.value, ++this.#readings];
-    if (this.#reader.isBusy) this.#reader.close();
+    this.#reader?.close();
     this.moves.value = [];
     this.reading.value = { state: files.length > 0 ? "reading" : "empty" };
     if (files.length === 0) return;
     this.#read = (async () => {
       await new Promise((resolve) => setTimeout(resolve, delay));
       if (turn !== this.#readings) return;
-      const reading = await Desk.open(this.#reader, { files, options }).then(
+      this.#reader = new Lane({ files, options });
+      const reading = await Desk.open(this.#reader).then(
         (desk): Reading => ({ state: "read", desk }),
         (thrown): Reading => ({ state: "failed", problem: problemOf(thrown) }),
       );

@@ -23,6 +23,11 @@ function engine(): Promise<WebAssembly.Module> {
 }
 
 const CANCELLED: Problem = { code: "cancelled", message: "it was cancelled" };
+const LATE: Problem = {
+  code: "timed-out",
+  message: "the engine did not answer in time",
+  help: "the command line takes larger models",
+};
 
 interface Waiting {
   resolve: (output: never) => void;
@@ -30,48 +35,31 @@ interface Waiting {
   timer: number;
 }
 
-/** A worker that is started when it is needed, and can be thrown away at any moment. */
+/** A worker for one subject. It is started when it is needed, and can be thrown away at any moment. */
 export class Lane {
   #worker?: Worker;
-  #subject?: Subject;
-  #requests = 0;
-  readonly #waiting = new Map<number, Waiting>();
+  /** It answers in the order in which it is asked. */
+  readonly #waiting: Waiting[] = [];
 
-  constructor(readonly onProgress?: (progress: Progress) => void) {}
-
-  get isBusy(): boolean {
-    return this.#waiting.size > 0;
-  }
+  constructor(
+    readonly subject: Subject,
+    readonly onProgress?: (progress: Progress) => void,
+  ) {}
 
   /** `seconds` is the time that the engine itself keeps to. Reading a model is not in it. */
   ask<Name extends keyof Operations>(
-    subject: Subject,
     name: Name,
     input: Operations[Name][0],
     seconds = 0,
   ): Promise<Operations[Name][1]> {
     return new Promise((resolve, reject) => {
-      const id = ++this.#requests;
-      const late = {
-        code: "timed-out",
-        message: "the engine did not answer in time",
-        help: "the command line takes larger models",
-      };
-      const timer = window.setTimeout(() => this.close(late), (seconds + PATIENCE_SECONDS) * 1000);
-      this.#waiting.set(id, { resolve, reject, timer });
+      const timer = window.setTimeout(() => this.close(LATE), (seconds + PATIENCE_SECONDS) * 1000);
+      const waiting = { resolve, reject, timer };
+      this.#waiting.push(waiting);
       engine().then(
-        (module) => {
-          if (!this.#waiting.has(id)) return;
-          const isNew = subject !== this.#subject;
-          this.#subject = subject;
-          (this.#worker ??= this.#start()).postMessage({
-            id,
-            name,
-            input,
-            module,
-            subject: isNew ? subject : undefined,
-          });
-        },
+        (module) =>
+          this.#waiting.includes(waiting) &&
+          (this.#worker ??= this.#start(module)).postMessage({ name, input }),
         (failure: Failure) => this.close(failure.problem),
       );
     });
@@ -80,28 +68,27 @@ export class Lane {
   /** Ends the worker, and fails whatever was asked of it. */
   close(problem: Problem = CANCELLED): void {
     this.#worker?.terminate();
-    this.#worker = this.#subject = undefined;
-    for (const id of [...this.#waiting.keys()]) this.#take(id)?.reject(new Failure(problem));
+    this.#worker = undefined;
+    while (this.#waiting.length > 0) this.#take()?.reject(new Failure(problem));
   }
 
-  #take(id: number): Waiting | undefined {
-    const waiting = this.#waiting.get(id);
-    clearTimeout(waiting?.timer);
-    this.#waiting.delete(id);
-    return waiting;
+  #take(): Waiting | undefined {
+    clearTimeout(this.#waiting[0]?.timer);
+    return this.#waiting.shift();
   }
 
-  #start(): Worker {
+  #start(module: WebAssembly.Module): Worker {
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
     worker.onerror = () =>
       this.close({ code: "no-engine", message: "the engine could not be started" });
     worker.onmessage = ({ data }: MessageEvent<Message>) => {
       if (worker !== this.#worker) return;
       if ("progress" in data) this.onProgress?.(data.progress);
-      else if ("output" in data) this.#take(data.id)?.resolve(data.output as never);
+      else if ("output" in data) this.#take()?.resolve(data.output as never);
       else if (data.isFatal) this.close(data.problem);
-      else this.#take(data.id)?.reject(new Failure(data.problem));
+      else this.#take()?.reject(new Failure(data.problem));
     };
+    worker.postMessage({ module, subject: this.subject });
     return worker;
   }
 }

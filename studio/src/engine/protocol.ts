@@ -15,15 +15,18 @@ export interface Operations {
   respond: [{ request: Request; reviewed?: string | null }, Response];
 }
 
+/** The first message to a worker. All the others are questions. */
+export interface Opening {
+  module: WebAssembly.Module;
+  subject: Subject;
+}
 export type Question = {
-  [Name in keyof Operations]: { id: number; name: Name; input: Operations[Name][0] };
-}[keyof Operations] & { module: WebAssembly.Module; subject?: Subject };
+  [Name in keyof Operations]: { name: Name; input: Operations[Name][0] };
+}[keyof Operations];
 
 export interface Progress {
   phase: string;
   states: number;
 }
 export type Message =
-  | { progress: Progress }
-  | { id: number; output: unknown }
-  | { id: number; problem: Problem; isFatal: boolean };
+  { progress: Progress } | { output: unknown } | { problem: Problem; isFatal: boolean };

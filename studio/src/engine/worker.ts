@@ -3,43 +3,39 @@
 import { Engine, initSync } from "../../engine/engine";
 import { encoded } from "../drafts/files";
 import type { Problem } from "../problem";
-import type { Message, Question, Subject } from "./protocol";
+import type { Message, Opening, Question } from "./protocol";
 import { readingOf, requestOf, SPELLING } from "./request";
 
 const send = (message: Message): void => postMessage(message);
 const text = JSON.stringify;
 
-let subject: Subject | undefined;
+let opening: Opening;
 /** `verified` is the page of the evidence that the model is from. */
 let held: { engine: Engine; verified?: string } | undefined;
 
-function load(from: Subject): NonNullable<typeof held> {
+function load({ module, subject }: Opening): NonNullable<typeof held> {
+  initSync({ module });
   const engine = new Engine(text(SPELLING));
-  if ("evidence" in from) {
-    const verify = encoded({ name: "evidence.json", text: from.evidence });
+  if ("evidence" in subject) {
+    const verify = encoded({ name: "evidence.json", text: subject.evidence });
     return { engine, verified: engine.verify(text(requestOf({ verify }))) };
   }
-  engine.read(text(from.files.map(encoded)), text(readingOf(from.options)));
+  engine.read(text(subject.files.map(encoded)), text(readingOf(subject.options)));
   return { engine };
 }
 
-function answer(question: Question): string | undefined {
-  initSync({ module: question.module });
-  if (question.subject) {
-    held?.engine.free();
-    [subject, held] = [question.subject, undefined];
-  }
-  if (!subject) throw new Error("there is no model");
-  const { engine, verified } = (held ??= load(subject));
-  if (question.name !== "respond") return question.name === "verify" ? verified : engine.describe();
-  return engine.respond(text(question.input.request), question.input.reviewed);
+function answer({ name, input }: Question): string | undefined {
+  const { engine, verified } = (held ??= load(opening));
+  if (name === "respond") return engine.respond(text(input.request), input.reviewed);
+  return name === "verify" ? verified : engine.describe();
 }
 
 Object.assign(self, { reportProgress: (json: string) => send({ progress: JSON.parse(json) }) });
 
-addEventListener("message", ({ data: question }: MessageEvent<Question>) => {
+addEventListener("message", ({ data }: MessageEvent<Opening | Question>) => {
+  if ("subject" in data) return void (opening = data);
   try {
-    send({ id: question.id, output: JSON.parse(answer(question) ?? "null") });
+    send({ output: JSON.parse(answer(data) ?? "null") });
   } catch (thrown) {
     // The library throws the JSON of an error. Anything else may have left its memory unsound.
     const isFatal = typeof thrown !== "string";
@@ -50,6 +46,6 @@ addEventListener("message", ({ data: question }: MessageEvent<Question>) => {
           help: "it may have run out of memory; the command line can use more",
         }
       : JSON.parse(thrown);
-    send({ id: question.id, problem, isFatal });
+    send({ problem, isFatal });
   }
 });

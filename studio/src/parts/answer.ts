@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 
 import { Lane } from "../engine/lane";
+import type { Subject } from "../engine/protocol";
 import { problemOf, type Problem } from "../problem";
 
 export interface Answer<T> {
@@ -26,9 +27,9 @@ export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): Answer<T
   return { ...answer, isOld: !answer || inputs.some((input, at) => input !== answer.inputs[at]) };
 }
 
-/** A worker that ends when the component goes. */
-export function useLane(): Lane {
-  const lane = useMemo(() => new Lane(), []);
-  useEffect(() => () => lane.close(), []);
+/** A worker that ends when the component goes, or what its subject rests on changes. */
+export function useLane(subject: Subject, inputs: unknown[]): Lane {
+  const lane = useMemo(() => new Lane(subject), inputs);
+  useEffect(() => () => lane.close(), [lane]);
   return lane;
 }

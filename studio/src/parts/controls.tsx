@@ -1,6 +1,6 @@
 // A form is a table of controls. This draws one, and turns what is typed into what the engine takes.
 
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 
 import { toBase64 } from "../drafts/files";
 import type { Bytes } from "../engine/api";
@@ -12,8 +12,7 @@ export interface Control {
   kind?: "count" | "flag" | "entries" | "file" | "files";
   /** What stands in the box while it is empty. */
   hint?: string;
-  /** Each value that it may have, with its label. */
-  choices?: Record<string, string>;
+  choices?: [value: string, label: string][];
   /** The id of a `datalist`. */
   list?: string;
   /** The browser keeps a form from being sent while a number is out of range. */
@@ -50,26 +49,36 @@ interface Props {
 export function Form({ controls, values, onChange }: Props): JSX.Element {
   return (
     <div class="fields">
-      {Object.entries(controls).map(([name, control]) => (
-        <label key={name} class={control.kind === "flag" ? "check" : "field"}>
-          <span>{control.label}</span>
-          {input(control, values[name], (value) => onChange({ [name]: value }))}
-        </label>
-      ))}
+      {Object.entries(controls).map(([name, control]) => {
+        const set = (value: Value): void => onChange({ [name]: value });
+        return control.kind === "flag" ? (
+          <Check key={name} isOn={!!values[name]} set={set}>
+            {control.label}
+          </Check>
+        ) : (
+          <label key={name} class="field">
+            <span>{control.label}</span>
+            {input(control, values[name], set)}
+          </label>
+        );
+      })}
     </div>
+  );
+}
+
+type CheckProps = { isOn: boolean; set: (isOn: boolean) => void; children: ComponentChildren };
+
+export function Check({ isOn, set, children }: CheckProps): JSX.Element {
+  return (
+    <label class="check">
+      <input type="checkbox" checked={isOn} onChange={() => set(!isOn)} />
+      {children}
+    </label>
   );
 }
 
 function input(control: Control, value: Value, set: (value: Value) => void): JSX.Element {
   const { kind, choices, hint, list, min = 0, max = Number.MAX_SAFE_INTEGER, required } = control;
-  if (kind === "flag")
-    return (
-      <input
-        type="checkbox"
-        checked={!!value}
-        onChange={(event) => set(event.currentTarget.checked)}
-      />
-    );
   if (Array.isArray(value) && value.length > 0)
     return (
       <input
@@ -93,7 +102,7 @@ function input(control: Control, value: Value, set: (value: Value) => void): JSX
   if (choices)
     return (
       <select {...text}>
-        {Object.entries(choices).map(([choice, label]) => (
+        {choices.map(([choice, label]) => (
           <option key={choice} value={choice}>
             {label}
           </option>

@@ -17,15 +17,10 @@ type Props = Omit<Parameters<typeof Editor>[0], "name" | "text"> & {
 export function FileView({ files, file, onPick, children, ...editor }: Props): JSX.Element {
   return (
     <div class="card flush">
-      <div class="file-bar">
-        <div class="file-tabs" role="group" aria-label="Files">
+      <div class="row spread file-bar">
+        <div class="row file-tabs" role="group" aria-label="Files">
           {files.map(({ name }) => (
-            <button
-              key={name}
-              type="button"
-              aria-pressed={name === file.name}
-              onClick={() => onPick(name)}
-            >
+            <button key={name} aria-pressed={name === file.name} onClick={() => onPick(name)}>
               {name}
             </button>
           ))}

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 
 import type { Guard, Model, Part, Portion, Rate, Slot } from "../engine/model";
 import { major, signed } from "../text";
+import { useSome } from "./lists";
 
 const SHOWN = 12;
 const COMPARISONS = { gte: "at least", lte: "at most", eq: "exactly" };
@@ -15,23 +15,19 @@ export function Changes({
   model: Model;
   goods: ((Slot | Part) & { amount: string })[];
 }): JSX.Element {
-  const [room, setRoom] = useState(SHOWN);
   const takes = (good: { amount: string }): boolean => good.amount.startsWith("-");
   const sorted = goods
     .filter((it) => BigInt(it.amount) !== 0n)
     .sort((a, b) => Number(takes(b)) - Number(takes(a)));
+  const [shown, more] = useSome(sorted, SHOWN, "good");
   return (
     <span class="goods">
-      {sorted.slice(0, room).map((good, at) => (
+      {shown.map((good, at) => (
         <span key={at} class={`good ${takes(good) ? "taken" : ""}`}>
           <b>{signed(good.amount, model.decimals(good.asset))}</b> {model.label(good)}
         </span>
       ))}
-      {sorted.length > room && (
-        <button type="button" class="small" onClick={() => setRoom(room + 500)}>
-          and {sorted.length - room} more
-        </button>
-      )}
+      {more}
       {sorted.length === 0 && <span class="quiet">nothing</span>}
     </span>
   );
@@ -52,6 +48,7 @@ export function Terms({ model, rate }: { model: Model; rate: Rate }): JSX.Elemen
     ...(rate.guards ?? []).map((it) => condition(model, it)),
   ];
   const outcomes = rate.outcomes ?? [];
+  const [shown, more] = useSome(outcomes, SHOWN, "outcome");
   const total = outcomes.reduce((sum, it) => sum + BigInt(it.weight), 0n);
   const percent = (weight: string): string =>
     (Number((BigInt(weight) * 10n ** 20n) / total) / 1e18).toLocaleString("en", {
@@ -61,15 +58,13 @@ export function Terms({ model, rate }: { model: Model; rate: Rate }): JSX.Elemen
   return (
     <div class="terms">
       {(certain.length > 0 || outcomes.length === 0) && <Changes model={model} goods={certain} />}
-      {outcomes.slice(0, SHOWN).map((outcome, at) => (
+      {shown.map((outcome, at) => (
         <div key={at} class="outcome">
           <span class="quiet">{percent(outcome.weight)}%</span>{" "}
           <Changes model={model} goods={outcome.produce ?? []} />
         </div>
       ))}
-      {outcomes.length > SHOWN && (
-        <div class="quiet">and {outcomes.length - SHOWN} more outcomes</div>
-      )}
+      {more}
       {needs.length > 0 && <div class="quiet">Only with {needs.join(", and ")}</div>}
     </div>
   );

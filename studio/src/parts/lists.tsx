@@ -7,7 +7,7 @@ import { count } from "../text";
 export function useSome<T>(things: T[], page: number, noun: string): [T[], JSX.Element | null] {
   const [room, setRoom] = useState(page);
   const more = (
-    <button type="button" class="more" onClick={() => setRoom(room + Math.max(page, 50))}>
+    <button class="more" onClick={() => setRoom(room + Math.max(page, 50))}>
       Show more ({count(things.length - room, noun)} left)
     </button>
   );

@@ -31,11 +31,7 @@ export function Picker({ onFiles, class: kind = "", children }: Props): JSX.Elem
   };
   return (
     <>
-      <button
-        type="button"
-        class={`${kind} ${isOver ? "over" : ""}`}
-        onClick={() => input.current?.click()}
-      >
+      <button class={`${kind} ${isOver ? "over" : ""}`} onClick={() => input.current?.click()}>
         {children}
       </button>
       <input ref={input} type="file" multiple hidden onChange={picked} />

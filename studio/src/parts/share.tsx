@@ -5,6 +5,7 @@ import { pack } from "../drafts/snapshot";
 import type { Workbench } from "../drafts/workbench";
 import { problemOf, type Problem } from "../problem";
 import { count } from "../text";
+import { Check } from "./controls";
 import { ProblemNotice } from "./notice";
 
 /** No link is made until the user has been told what it holds. */
@@ -40,9 +41,7 @@ export function Share({ bench }: { bench: Workbench }): JSX.Element {
   const isLocal = ["127.0.0.1", "localhost"].includes(location.hostname);
   return (
     <>
-      <button type="button" onClick={() => dialog.current?.showModal()}>
-        Share
-      </button>
+      <button onClick={() => dialog.current?.showModal()}>Share</button>
       <dialog ref={dialog} aria-labelledby="share-title" onClose={() => setMade({})}>
         <h2 id="share-title">Share a snapshot</h2>
         <p>
@@ -57,14 +56,9 @@ export function Share({ bench }: { bench: Workbench }): JSX.Element {
           </p>
         )}
         {evidence ? (
-          <label class="check">
-            <input
-              type="checkbox"
-              checked={withEvidence}
-              onChange={(event) => (setWithEvidence(event.currentTarget.checked), setMade({}))}
-            />
+          <Check isOn={withEvidence} set={(isOn) => (setWithEvidence(isOn), setMade({}))}>
             Include the evidence of the last run
-          </label>
+          </Check>
         ) : (
           <p class="quiet">
             There is no evidence to include. An audit, a search or a plan makes some.
@@ -78,15 +72,8 @@ export function Share({ bench }: { bench: Workbench }): JSX.Element {
           </label>
         )}
         <div class="row end">
-          <button type="button" onClick={() => dialog.current?.close()}>
-            Close
-          </button>
-          <button
-            type="button"
-            class="primary"
-            aria-live="polite"
-            onClick={() => (link ? copy(link) : make())}
-          >
+          <button onClick={() => dialog.current?.close()}>Close</button>
+          <button class="primary" aria-live="polite" onClick={() => (link ? copy(link) : make())}>
             {copied ? "Copied" : link ? "Copy the link" : "Make the link"}
           </button>
         </div>

@@ -62,11 +62,20 @@ function SectionView({
     />
   );
   const [first, ...rest] = section.blocks.filter((it) => it.kind !== "figure").map(draw);
+  const figures = section.blocks.filter((it) => it.kind === "figure");
   const body = (
     <>
       {rest}
-      <div class="figures">{section.blocks.filter((it) => it.kind === "figure").map(draw)}</div>
-      {isOpen && desk && section.replay && <Stepper desk={desk} replay={section.replay} />}
+      {(figures.length > 0 || (desk && section.replay)) && (
+        <div class="figures">
+          {figures.filter((it) => it.class.includes("graph")).map(draw)}
+          {/* A graph is tall, so all the rest stands beside it. */}
+          <div class="beside">
+            {figures.filter((it) => !it.class.includes("graph")).map(draw)}
+            {isOpen && desk && section.replay && <Stepper desk={desk} replay={section.replay} />}
+          </div>
+        </div>
+      )}
     </>
   );
   const isNotes = section.blocks.every((it) => it.kind === "note");

@@ -47,7 +47,6 @@ export function Result({
     return (
       fix && (
         <button
-          type="button"
           class="small"
           aria-label={`Apply the fix to ${fix.rate}, and run again`}
           onClick={() => apply(fix)}
@@ -59,20 +58,16 @@ export function Result({
   };
   const exported = (what: string, output: Output, file: string): ComponentChildren =>
     outputs[output] && button(`Export ${what}`, () => download(file, outputs[output] ?? ""));
-  // These two take audits of their own, so they are made only on request.
-  const exportBaseline = async (): Promise<void> => {
+  // A baseline and mended files take audits of their own, so they wait to be asked for.
+  const exportAnew = async (output: Output): Promise<void> => {
     const response = await bench.start({
       ...run.request,
-      outputs: [...run.request.outputs, "baseline"],
+      outputs: [...run.request.outputs, output],
     });
-    if (response?.outputs.baseline) download("baseline.json", response.outputs.baseline);
-  };
-  const exportMended = async (): Promise<void> => {
-    const response = await bench.start({
-      ...run.request,
-      outputs: [...run.request.outputs, "mended"],
-    });
-    for (const file of response?.files ?? []) download(file.name, fromBase64(file.base64));
+    if (response?.outputs.baseline && output === "baseline")
+      download("baseline.json", response.outputs.baseline);
+    if (output === "mended")
+      response?.files.forEach((file) => download(file.name, fromBase64(file.base64)));
   };
   const accept = (): void =>
     bench.edit(
@@ -102,8 +97,8 @@ export function Result({
         {exported("the totals", "totals", "totals.json")}
         {exported("as HTML", "html", `${name}.html`)}
         {exported("as SARIF", "sarif", `${name}.sarif`)}
-        {name === "audit" && button("Export a baseline", exportBaseline)}
-        {report.mend && button("Export the mended files", exportMended)}
+        {name === "audit" && button("Export a baseline", () => exportAnew("baseline"))}
+        {report.mend && button("Export the mended files", () => exportAnew("mended"))}
         <span class="quiet">Took {run.seconds.toFixed(2)} s</span>
       </footer>
     </div>
@@ -112,7 +107,7 @@ export function Result({
 
 function button(label: string, onClick: () => void, kind = ""): JSX.Element {
   return (
-    <button type="button" class={`small ${kind}`} onClick={onClick}>
+    <button class={`small ${kind}`} onClick={onClick}>
       {label}
     </button>
   );

@@ -33,14 +33,13 @@ export function Stepper({ desk, replay }: { desk: Desk; replay: Replay }): JSX.E
     .sort((a, b) => Number(isTarget(b)) - Number(isTarget(a)));
   const last = walk.frames.length - 1;
   const button = (label: string, to: number): JSX.Element => (
-    <button type="button" class="small" aria-disabled={to === at} onClick={() => go(to)}>
+    <button class="small" aria-disabled={to === at} onClick={() => go(to)}>
       {label}
     </button>
   );
   return (
-    <section class="stepper" aria-label="Step by step">
+    <section class="stepper stack" aria-label="Step by step">
       <div class="row">
-        <h3>Step by step</h3>
         {button("Back", Math.max(at - 1, 0))}
         <input
           type="range"
@@ -56,11 +55,11 @@ export function Stepper({ desk, replay }: { desk: Desk; replay: Replay }): JSX.E
         <p class="eyebrow">
           {replay.phases[frame.phase]?.[0]} · {at + 1} of {last + 1}
         </p>
-        <h4>
+        <h3>
           {frame.exchange
             ? `${major(frame.exchange.units)} × ${title(frame.exchange)}`
             : `And so on, for ${count(BigInt(frame.firings), "step")}`}
-        </h4>
+        </h3>
         <Balances model={desk.model} balances={balances.slice(0, MOST_ROWS)} />
         {walk.refusal && at === last && (
           <p class="bad">The next step is refused: {walk.refusal}.</p>

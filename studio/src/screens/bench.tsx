@@ -72,9 +72,7 @@ export function BenchScreen({ bench, screen }: { bench: Workbench; screen: Scree
       {undoable && (
         <Notice tone="plain">
           <p>{undoable.label}</p>
-          <button type="button" onClick={() => bench.undo()}>
-            Undo
-          </button>
+          <button onClick={() => bench.undo()}>Undo</button>
         </Notice>
       )}
       <Body bench={bench} screen={screen} />

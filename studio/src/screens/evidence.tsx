@@ -26,21 +26,18 @@ export function Evidence({
   evidence: string;
   version?: string;
 }): JSX.Element {
-  const lane = useLane();
+  const lane = useLane({ evidence }, [evidence]);
   const { value, problem, isOld } = useAnswer(async () => {
-    const subject = { evidence };
-    const page = await lane.ask(subject, "verify", null, DEFAULT_CAPS.seconds);
+    const page = await lane.ask("verify", null, DEFAULT_CAPS.seconds);
     // Only valid evidence gives a model.
-    return { page, desk: page.version ? await Desk.open(lane, subject) : null };
+    return { page, desk: page.version ? await Desk.open(lane) : null };
   }, [evidence]);
   if (problem) return <ProblemNotice problem={problem} />;
   if (!value || isOld) {
     return (
       <div class="row">
         <Busy>Verifying the evidence…</Busy>
-        <button type="button" onClick={() => lane.close()}>
-          Cancel
-        </button>
+        <button onClick={() => lane.close()}>Cancel</button>
       </div>
     );
   }
@@ -58,7 +55,7 @@ export function Evidence({
           It was checked in this browser. That the model matches the real rules is the sender’s
           word.
         </p>
-        <button type="button" class="small" onClick={() => download("evidence.json", evidence)}>
+        <button class="small" onClick={() => download("evidence.json", evidence)}>
           Export the evidence
         </button>
       </Notice>

@@ -34,19 +34,15 @@ export function JobForm({ bench, model }: { bench: Workbench; model: Model }): J
       aria-label="Job"
       onSubmit={(event) => (event.preventDefault(), bench.start())}
     >
-      <div class="segments" role="radiogroup" aria-label="Kind of job">
+      <select
+        aria-label="Kind of job"
+        value={kind.name}
+        onChange={(event) => (bench.kind.value = JOBS[event.currentTarget.selectedIndex] ?? kind)}
+      >
         {JOBS.map((it) => (
-          <label key={it.name}>
-            <input
-              type="radio"
-              name="job"
-              checked={it === kind}
-              onChange={() => (bench.kind.value = it)}
-            />
-            {it.name}
-          </label>
+          <option key={it.name}>{it.name}</option>
         ))}
-      </div>
+      </select>
       <p class="quiet">{kind.about}</p>
       {form(kind.plain, kind.name)}
       <button class="primary">{kind.start}</button>

@@ -6,6 +6,7 @@ import type { Desk } from "../engine/desk";
 import type { Exchange, Played } from "../engine/api";
 import type { Model, Rate, Slot } from "../engine/model";
 import { useAnswer } from "../parts/answer";
+import { type Controls, Form, type Values } from "../parts/controls";
 import { Changes, Terms } from "../parts/goods";
 import { useFilter, useSome } from "../parts/lists";
 import { Notice, ProblemNotice } from "../parts/notice";
@@ -17,15 +18,17 @@ const ASKED = 3000;
 const LOGGED = 12;
 const BALANCES = 20;
 
+/** An account for each role. */
+type Cast = Record<string, string>;
+
 export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Element {
   const [{ model }, moves] = [desk, bench.moves.value];
-  const [casts, setCasts] = useState(new Map<Rate, Record<string, string>>());
+  const [casts, setCasts] = useState(new Map<Rate, Cast>());
   const [matching, filter] = useFilter(model.document.rates, (it) => it.name, "Find a move");
-  const offerOf = (rate: Rate): Exchange => ({
-    rate: rate.name,
-    units: "1",
-    roles: casts.get(rate) ?? firstCast(rate),
-  });
+  const castOf = (rate: Rate): Cast => casts.get(rate) ?? firstCast(rate);
+  const recast = (rate: Rate, change: Values): void =>
+    setCasts(new Map(casts).set(rate, { ...castOf(rate), ...(change as Cast) }));
+  const offerOf = (rate: Rate): Exchange => ({ rate: rate.name, units: "1", roles: castOf(rate) });
   const asked = matching.slice(0, ASKED);
   const question = asked.map((it) => it.name).join("\n");
   const { value, problem, isOld } = useAnswer(async () => {
@@ -46,11 +49,7 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
     <div class="split play">
       <div class="stack">
         {problem && <ProblemNotice problem={problem} />}
-        {value?.table.goalReached && (
-          <Notice tone="clear">
-            <p>The goal is reached.</p>
-          </Notice>
-        )}
+        {value?.table.goalReached && <Notice tone="clear">The goal is reached.</Notice>}
         <section class="card flush" aria-busy={isOld}>
           <div class="card-head row spread">
             <h2>Moves</h2>
@@ -62,33 +61,15 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
                 <div>
                   <h3>{rate.name}</h3>
                   <Terms model={model} rate={rate} />
-                  {rate.roles?.map(({ name, accounts }) => (
-                    <label key={name} class="role">
-                      {name}{" "}
-                      <select
-                        value={offerOf(rate).roles?.[name]}
-                        onChange={(event) =>
-                          setCasts(
-                            new Map(casts).set(rate, {
-                              ...offerOf(rate).roles,
-                              [name]: event.currentTarget.value,
-                            }),
-                          )
-                        }
-                      >
-                        {accounts.map((it) => (
-                          <option key={it} value={it}>
-                            {it}
-                          </option>
-                        ))}
-                      </select>
-                    </label>
-                  ))}
+                  <Form
+                    controls={roleControls(rate)}
+                    values={castOf(rate)}
+                    onChange={(change) => recast(rate, change)}
+                  />
                   {refusal && <p class="bad">Refused: {refusal}.</p>}
                 </div>
                 {/* It keeps the focus when it is refused, which a disabled button would not. */}
                 <button
-                  type="button"
                   aria-label={`Play ${rate.name}`}
                   aria-disabled={!!refusal || isOld}
                   class={refusal ? "" : "primary"}
@@ -115,18 +96,10 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
           <div class="row spread">
             <h2>{count(moves.length, "move")}</h2>
             <div class="row">
-              <button
-                type="button"
-                class="small"
-                onClick={() => (bench.moves.value = moves.slice(0, -1))}
-              >
+              <button class="small" onClick={() => (bench.moves.value = moves.slice(0, -1))}>
                 Take back
               </button>
-              <button
-                type="button"
-                class="small"
-                onClick={() => (bench.seed.value++, (bench.moves.value = []))}
-              >
+              <button class="small" onClick={() => (bench.seed.value++, (bench.moves.value = []))}>
                 Start over
               </button>
             </div>
@@ -151,8 +124,17 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
   );
 }
 
+function roleControls({ roles = [] }: Rate): Controls {
+  return Object.fromEntries(
+    roles.map(({ name, accounts }) => [
+      name,
+      { label: name, choices: accounts.map((it) => [it, it]) },
+    ]),
+  );
+}
+
 /** A different account for each role, where that is possible. */
-function firstCast({ roles = [] }: Rate): Record<string, string> {
+function firstCast({ roles = [] }: Rate): Cast {
   const cast = new Map<string, string>();
   for (const { name, accounts } of roles)
     cast.set(name, accounts.find((it) => ![...cast.values()].includes(it)) ?? accounts[0] ?? "");

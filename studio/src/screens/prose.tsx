@@ -58,7 +58,6 @@ export function Prose({ bench }: { bench: Workbench }): JSX.Element {
         )}
         <div class="row">
           <button
-            type="button"
             class={asking ? "" : "primary"}
             disabled={!server?.model || !prose.trim()}
             onClick={() => (asking ? asking.abort() : ask())}
@@ -68,9 +67,7 @@ export function Prose({ bench }: { bench: Workbench }): JSX.Element {
           {asking ? (
             <Busy>{server?.model} is drafting…</Busy>
           ) : (
-            <button type="button" onClick={byHand}>
-              Write the rules by hand
-            </button>
+            <button onClick={byHand}>Write the rules by hand</button>
           )}
           {server?.model && !asking && (
             <span class="quiet">The prose is sent to {server.model}.</span>

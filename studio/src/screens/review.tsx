@@ -5,6 +5,7 @@ import { resolutions } from "../drafts/assumptions";
 import type { Workbench } from "../drafts/workbench";
 import type { Desk } from "../engine/desk";
 import type { Assumption, Model, Rate } from "../engine/model";
+import { Check } from "../parts/controls";
 import { Changes, condition, Terms } from "../parts/goods";
 import { useFilter, useSome } from "../parts/lists";
 import { Marked } from "../parts/notice";
@@ -19,7 +20,7 @@ export function Review({ bench, desk: { model } }: { bench: Workbench; desk: Des
   const [matching, filter] = useFilter(rates, (it) => it.name, `Find ${noun}s`);
   const [shown, more] = useSome(matching, 30, noun);
   return (
-    <div class="review">
+    <div class="split review">
       <div class="stack aside">
         {source !== undefined && <Source source={source} rates={rates} current={current} />}
         <Opening model={model} />
@@ -31,7 +32,7 @@ export function Review({ bench, desk: { model } }: { bench: Workbench; desk: Des
             <h2>{count(rates.length, noun)}</h2>
             {filter}
           </div>
-          <ul class="actions">
+          <ul class="rows actions">
             {shown.map((rate) => (
               <li
                 key={rate.name}
@@ -75,32 +76,27 @@ function supply({ supply }: Rate): string {
 
 function Opening({ model }: { model: Model }): JSX.Element {
   const { accounts, assets, turns, goal = [], ends = [], minimize = [] } = model.document;
-  const others = {
-    Goal: goal.map((it) => condition(model, it)).join(", and "),
-    "Keeps low": minimize
-      .map((sum) => sum.weights.map((it) => model.label(it)).join(" + "))
-      .join(", then "),
-    "Ends at": ends.map((it) => condition(model, it)).join(", or "),
-  };
   const goods = accounts.flatMap(({ name, holds = [] }) =>
     holds.map((it) => ({ ...it, of: name })),
   );
   const caps = assets.flatMap(({ name, max, decimals }) =>
     max ? `${major(max, decimals)} ${name}` : [],
   );
+  const pairs = {
+    "Opens with": <Changes model={model} goods={goods} />,
+    "Holds at most": names(caps, 30) || "No asset has a cap",
+    Turns: turns ? major(turns) : "No limit",
+    Goal: goal.map((it) => condition(model, it)).join(", and "),
+    "Keeps low": minimize
+      .map((sum) => sum.weights.map((it) => model.label(it)).join(" + "))
+      .join(", then "),
+    "Ends at": ends.map((it) => condition(model, it)).join(", or "),
+  };
   return (
     <section class="card">
       <h2>The start, and the limits</h2>
       <dl class="pairs">
-        <dt>Opens with</dt>
-        <dd>
-          <Changes model={model} goods={goods} />
-        </dd>
-        <dt>Holds at most</dt>
-        <dd>{names(caps, 30) || "No asset has a cap"}</dd>
-        <dt>Turns</dt>
-        <dd>{turns ? major(turns) : "No limit"}</dd>
-        {Object.entries(others).flatMap(([name, text]) =>
+        {Object.entries(pairs).flatMap(([name, text]) =>
           text ? [<dt key={name}>{name}</dt>, <dd key={`${name}.`}>{text}</dd>] : [],
         )}
       </dl>
@@ -162,7 +158,6 @@ function Resolve({
       {ways.map(({ label, change }) => (
         <button
           key={label}
-          type="button"
           class="small"
           onClick={() =>
             bench.edit(change, `The draft now settles the assumption “${assumption.id}”.`)
@@ -181,16 +176,11 @@ function Resolve({
 function SignOff({ bench, model }: { bench: Workbench; model: Model }): JSX.Element {
   const isOpen = model.openAssumptions > 0;
   return (
-    <section class="card sign-off">
+    <section class="card row sign-off">
       <div>
-        <label class="check">
-          <input
-            type="checkbox"
-            checked={bench.isReviewed.value}
-            onChange={(event) => bench.review(event.currentTarget.checked)}
-          />
+        <Check isOn={bench.isReviewed.value} set={(isOn) => bench.review(isOn)}>
           <b>I have checked that this model says what the real rules say</b>
-        </label>
+        </Check>
         <p class="quiet">
           That is for version <code>{shortVersion(model.version)}</code>, and any edit ends it.{" "}
           {isOpen

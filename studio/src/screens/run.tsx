@@ -30,20 +30,16 @@ export function RunScreen({ bench, desk }: { bench: Workbench; desk: Desk }): JS
     <div class="split reversed">
       <JobForm bench={bench} model={desk.model} />
       <div class="stack" ref={results}>
-        {run.state === "cancelled" && (
-          <Notice tone="plain">
-            <p>Cancelled. There is no result.</p>
-          </Notice>
-        )}
+        {run.state === "cancelled" && <Notice tone="plain">Cancelled. There is no result.</Notice>}
         {run.state === "stale" && (
           <Notice tone="undecided">
-            <p>The draft changed during the run, so its result was thrown away. Run it again.</p>
+            The draft changed during the run, so its result was thrown away. Run it again.
           </Notice>
         )}
         {run.state === "failed" && <ProblemNotice problem={run.problem} />}
         {run.state === "running" && <Running run={run} onCancel={() => bench.cancel()} />}
         {run.state === "done" && <Result key={run.id} bench={bench} run={run} />}
-        {run.state === "idle" && <p class="empty quiet">Nothing has been run on this model yet.</p>}
+        {run.state === "idle" && <p class="card quiet">Nothing has been run on this model yet.</p>}
       </div>
     </div>
   );
@@ -70,9 +66,7 @@ function Running({
         <h2 class="busy">
           {isSimulation ? "Playing the runs" : (PHASES[run.progress?.phase ?? ""] ?? "Starting")}…
         </h2>
-        <button type="button" onClick={onCancel}>
-          Cancel
-        </button>
+        <button onClick={onCancel}>Cancel</button>
       </div>
       <label class="field">
         <span>

@@ -34,11 +34,8 @@ export function Shared({ packed }: { packed: string }): JSX.Element {
 
 function Opened({ snapshot }: { snapshot: Snapshot }): JSX.Element {
   const { name, prose, files, options, evidence } = snapshot;
-  const lane = useLane();
-  const read = useAnswer(
-    async () => (files.length > 0 ? Desk.open(lane, { files, options }) : undefined),
-    [snapshot],
-  );
+  const lane = useLane({ files, options }, [snapshot]);
+  const read = useAnswer(async () => (files.length > 0 ? Desk.open(lane) : undefined), [snapshot]);
   const [picked, pick] = useState<string>();
   const file = files.find((it) => it.name === picked) ?? files[0];
   return (
@@ -49,7 +46,6 @@ function Opened({ snapshot }: { snapshot: Snapshot }): JSX.Element {
           <h1>{name.slice(0, 200)}</h1>
         </div>
         <button
-          type="button"
           class="primary"
           onClick={() => go(store.add(newDraft(snapshot)), file ? "review" : "write")}
         >
@@ -63,7 +59,7 @@ function Opened({ snapshot }: { snapshot: Snapshot }): JSX.Element {
       {read.problem && <ProblemNotice problem={read.problem} />}
       {evidence === null && (
         <Notice tone="plain">
-          <p>It holds no evidence, so it shows nothing about its model. Keep a copy to run it.</p>
+          It holds no evidence, so it shows nothing about its model. Keep a copy to run it.
         </Notice>
       )}
       {evidence !== null && !read.isOld && (

@@ -32,13 +32,11 @@ export function Start({ missing = false }: { missing?: boolean }): JSX.Element {
     }
   };
   return (
-    <div class="start">
+    <div class="stack narrow start">
       {missing && (
         <Notice tone="undecided">
-          <p>
-            That draft cannot be opened. Drafts stay in the browser that made them; Share makes a
-            link for others.
-          </p>
+          That draft cannot be opened. Drafts stay in the browser that made them; Share makes a link
+          for others.
         </Notice>
       )}
       <section class="hero">
@@ -50,7 +48,7 @@ export function Start({ missing = false }: { missing?: boolean }): JSX.Element {
       </section>
       {problem && <ProblemNotice problem={problem} />}
       <section class="tiles ways" aria-label="Ways to start">
-        <button type="button" class="tile" onClick={() => begin({})}>
+        <button class="tile" onClick={() => begin({})}>
           <span class="glyph" aria-hidden>
             ¶
           </span>
@@ -58,7 +56,6 @@ export function Start({ missing = false }: { missing?: boolean }): JSX.Element {
           <span class="quiet">A language model drafts a rulebook, and you review it.</span>
         </button>
         <button
-          type="button"
           class="tile"
           onClick={() => begin({ files: [{ name: "rules.econ", text: BLANK }] })}
         >
@@ -85,7 +82,6 @@ export function Start({ missing = false }: { missing?: boolean }): JSX.Element {
           {EXAMPLES.map((example) => (
             <button
               key={example.name}
-              type="button"
               class="tile"
               onClick={() => begin(example, example.kind === "Prose" ? "review" : "write")}
             >
@@ -127,7 +123,6 @@ function Drafts(): JSX.Element | null {
               </div>
               <div class="row">
                 <button
-                  type="button"
                   class="small"
                   aria-label={`Download ${name}`}
                   onClick={() =>
@@ -140,7 +135,6 @@ function Drafts(): JSX.Element | null {
                   Download
                 </button>
                 <button
-                  type="button"
                   class="small"
                   aria-label={`Delete ${name}`}
                   onClick={() => confirm(`Delete “${name}” for good?`) && store.remove(entry.id)}

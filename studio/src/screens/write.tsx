@@ -12,7 +12,7 @@ import { ProblemNotice } from "../parts/notice";
 import { Picker } from "../parts/picker";
 import { allOf, problemOf, type Problem } from "../problem";
 import { addressOf, go } from "../route";
-import { count, shortVersion } from "../text";
+import { count, names, shortVersion } from "../text";
 
 const LANGUAGE: [string, string][] = [
   ["asset key, gem", "Name each thing."],
@@ -32,7 +32,11 @@ const READING: Record<keyof Options, Control> = {
   unlimitedStock: { label: "Shops never run out", kind: "flag" },
   decimal: {
     label: "Decimal mark",
-    choices: { "": "As the numbers show", point: "Point: 1,200.50", comma: "Comma: 1.200,50" },
+    choices: Object.entries({
+      "": "As the numbers show",
+      point: "Point: 1,200.50",
+      comma: "Comma: 1.200,50",
+    }),
   },
   markup: { label: "Markup, for worth.yml", hint: "2.1 buys at 210%" },
   set: { label: "Other values, for each let", hint: "discount=50%, price=12" },
@@ -87,12 +91,11 @@ export function Write({ bench }: { bench: Workbench }): JSX.Element | null {
           <Picker class="small" onFiles={add}>
             Add files
           </Picker>
-          <button type="button" class="small" onClick={() => download(file.name, bytesOf(file))}>
+          <button class="small" onClick={() => download(file.name, bytesOf(file))}>
             Download
           </button>
           {files.length > 1 && (
             <button
-              type="button"
               class="small"
               onClick={() =>
                 confirm(`Remove ${file.name} from the draft?`) &&
@@ -107,7 +110,6 @@ export function Write({ bench }: { bench: Workbench }): JSX.Element | null {
           <ProblemNotice key={at} problem={{ ...problem, others: [] }}>
             {problem.line && (
               <button
-                type="button"
                 class="small"
                 onClick={() => (pick(problem.file ?? picked), setVisit({ ...problem }))}
               >
@@ -152,13 +154,14 @@ export function Write({ bench }: { bench: Workbench }): JSX.Element | null {
 function Summary({ bench }: { bench: Workbench }): JSX.Element {
   const model = bench.desk.value?.model;
   const prose = model?.document.source;
-  const facts = [
-    ["Rates", model?.document.rates.length],
-    ["Assets", model?.document.assets.length],
-    ["Accounts", model?.document.accounts.length],
-  ] as const;
+  const { rates = [], assets = [], accounts = [] } = model?.document ?? {};
+  const sizes = [
+    count(rates.length, "rate"),
+    count(assets.length, "asset"),
+    count(accounts.length, "account"),
+  ];
   return (
-    <section class="card">
+    <section class="card stack">
       <div class="row spread">
         <h2>The model</h2>
         {model && (
@@ -167,20 +170,13 @@ function Summary({ bench }: { bench: Workbench }): JSX.Element {
           </code>
         )}
       </div>
-      <dl class="facts">
-        {facts.map(([name, number]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{number?.toLocaleString("en") ?? "–"}</dd>
-          </div>
-        ))}
-      </dl>
+      <p class="quiet">{model ? names(sizes) : "–"}</p>
       <div class="row">
         <a class="button primary" href={addressOf(bench.id, "review")}>
           Review it
         </a>
         {prose !== undefined && (
-          <button type="button" onClick={() => go(store.add(newDraft({ prose })), "write")}>
+          <button onClick={() => go(store.add(newDraft({ prose })), "write")}>
             New draft from its prose
           </button>
         )}
