@@ -66,7 +66,7 @@ export function Write({ bench }: { bench: Workbench }): JSX.Element | null {
       setRefusal(problemOf(thrown));
     }
   };
-  const hasOptions = Object.values(options).some(Boolean);
+  const hasOptions = Object.values(options).some(Boolean) || "set" in options;
   const isRules = files.some((it) => /\.econ$/i.test(it.name));
   const isRulebook =
     files.length === 1 &&
