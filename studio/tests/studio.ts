@@ -88,8 +88,13 @@ export const result = (page: Page) => page.getByTestId("result");
 export const standing = (page: Page) => page.getByTestId("standing");
 export const step = (page: Page, name: string) =>
   page.getByRole("navigation").getByRole("link", { name }).click();
-export const home = (page: Page) => page.getByRole("link", { name: "multiagent studio" }).click();
 export const stored = (page: Page) => page.evaluate(() => ({ ...localStorage }));
+
+/** It waits, since the screen that is left may have a file input of its own. */
+export async function home(page: Page) {
+  await page.getByRole("link", { name: "multiagent studio" }).click();
+  await expect(page.getByRole("heading", { name: "Examples" })).toBeVisible();
+}
 
 export async function open(page: Page, name: string) {
   await button(page, new RegExp(`^${name} `)).click();
