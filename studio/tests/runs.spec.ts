@@ -9,8 +9,9 @@ const ENDLESS =
 async function startEndless(page, seconds: string) {
   await bring(page, { "endless.econ": ENDLESS });
   await step(page, "Run");
-  await page.getByRole("radio", { name: "Simulate" }).check();
+  await page.getByLabel("Kind of job").selectOption("Simulate");
   await page.getByLabel("Runs").fill("1000000000");
+  await page.getByText("More options").click();
   await page.getByLabel("Seconds").fill(seconds);
   await button(page, /^Run the/).click();
   await expect(page.getByRole("region", { name: "Progress" })).toContainText(
@@ -24,7 +25,7 @@ test("Cancel ends the worker, and the next run is its own", async ({ page }) => 
   await button(page, "Cancel").click();
   await expect(page.getByText("Cancelled. There is no result.")).toBeVisible();
   await expect.poll(() => page.workers().length).toBe(1);
-  await page.getByRole("radio", { name: "Audit" }).check();
+  await page.getByLabel("Kind of job").selectOption("Audit");
   await run(page);
   await expect(result(page)).toHaveAttribute("data-verdict", "unbounded");
 });
@@ -42,23 +43,24 @@ test("a new run takes the place of one that is still going, and an edit clears i
   page,
 }) => {
   await startEndless(page, "3");
-  await page.getByRole("radio", { name: "Audit" }).check();
+  await page.getByLabel("Kind of job").selectOption("Audit");
   await run(page);
   await page.waitForTimeout(4000);
   await expect(result(page)).toHaveAttribute("data-verdict", "unbounded");
   await step(page, "Write");
   await type(page, "#");
   await step(page, "Run");
-  await expect(page.getByRole("heading", { name: "The economy" })).toBeVisible();
+  await expect(page.getByText("Nothing has been run")).toBeVisible();
   await expect(result(page)).toHaveCount(0);
 });
 
 test("a cap ends a run with what it has, and says so", async ({ page }) => {
   await bring(page, { "endless.econ": ENDLESS });
   await step(page, "Run");
-  await page.getByRole("radio", { name: "Search" }).check();
+  await page.getByLabel("Kind of job").selectOption("Search");
+  await page.getByText("More options").click();
   await page.getByLabel("States").fill("5000");
   await run(page);
-  await expect(result(page)).toContainText("It reached the cap on states");
+  await expect(result(page)).toContainText("raise it with “States”");
   await expect(result(page)).toContainText("Undecided");
 });

@@ -1,7 +1,8 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 
-import type { Problem } from "../engine/reports";
-import { problemOf } from "../problem";
+import { Lane } from "../engine/lane";
+import type { Subject } from "../engine/protocol";
+import { problemOf, type Problem } from "../problem";
 
 export interface Answer<T> {
   value?: T;
@@ -24,4 +25,11 @@ export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): Answer<T
     };
   }, inputs);
   return { ...answer, isOld: !answer || inputs.some((input, at) => input !== answer.inputs[at]) };
+}
+
+/** A worker that ends when the component goes, or what its subject rests on changes. */
+export function useLane(subject: Subject, inputs: unknown[]): Lane {
+  const lane = useMemo(() => new Lane(subject), inputs);
+  useEffect(() => () => lane.close(), [lane]);
+  return lane;
 }

@@ -3,9 +3,9 @@ import { useRef, useState } from "preact/hooks";
 
 import { pack } from "../drafts/snapshot";
 import type { Workbench } from "../drafts/workbench";
-import type { Problem } from "../engine/reports";
-import { problemOf } from "../problem";
-import { count } from "../wording";
+import { problemOf, type Problem } from "../problem";
+import { count } from "../text";
+import { Check } from "./controls";
 import { ProblemNotice } from "./notice";
 
 /** No link is made until the user has been told what it holds. */
@@ -14,7 +14,7 @@ export function Share({ bench }: { bench: Workbench }): JSX.Element {
   const [made, setMade] = useState<{ link?: string; problem?: Problem; copied?: boolean }>({});
   const [withEvidence, setWithEvidence] = useState(true);
   const run = bench.run.value;
-  const evidence = run.state === "done" ? run.outcome.evidence : undefined;
+  const evidence = run.state === "done" ? run.response.outputs.evidence : undefined;
 
   const make = (): void => {
     pack(bench.draft.value, (withEvidence && evidence) || null).then(
@@ -41,9 +41,7 @@ export function Share({ bench }: { bench: Workbench }): JSX.Element {
   const isLocal = ["127.0.0.1", "localhost"].includes(location.hostname);
   return (
     <>
-      <button type="button" onClick={() => dialog.current?.showModal()}>
-        Share
-      </button>
+      <button onClick={() => dialog.current?.showModal()}>Share</button>
       <dialog ref={dialog} aria-labelledby="share-title" onClose={() => setMade({})}>
         <h2 id="share-title">Share a snapshot</h2>
         <p>
@@ -58,14 +56,9 @@ export function Share({ bench }: { bench: Workbench }): JSX.Element {
           </p>
         )}
         {evidence ? (
-          <label class="check">
-            <input
-              type="checkbox"
-              checked={withEvidence}
-              onChange={(event) => (setWithEvidence(event.currentTarget.checked), setMade({}))}
-            />
+          <Check isOn={withEvidence} set={(isOn) => (setWithEvidence(isOn), setMade({}))}>
             Include the evidence of the last run
-          </label>
+          </Check>
         ) : (
           <p class="quiet">
             There is no evidence to include. An audit, a search or a plan makes some.
@@ -79,15 +72,8 @@ export function Share({ bench }: { bench: Workbench }): JSX.Element {
           </label>
         )}
         <div class="row end">
-          <button type="button" onClick={() => dialog.current?.close()}>
-            Close
-          </button>
-          <button
-            type="button"
-            class="primary"
-            aria-live="polite"
-            onClick={() => (link ? copy(link) : make())}
-          >
+          <button onClick={() => dialog.current?.close()}>Close</button>
+          <button class="primary" aria-live="polite" onClick={() => (link ? copy(link) : make())}>
             {copied ? "Copied" : link ? "Copy the link" : "Make the link"}
           </button>
         </div>

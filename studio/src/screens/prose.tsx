@@ -7,7 +7,7 @@ import { useAnswer } from "../parts/answer";
 import { Busy, Notice, ProblemNotice } from "../parts/notice";
 import { addressOf, go } from "../route";
 import { status } from "../server";
-import { sentence } from "../wording";
+import { sentence } from "../text";
 
 const HINT =
   "You start with 50 gold. An apple costs 3 gold, and the orchard never runs out. The baker pays 10 gold for 3 apples.";
@@ -58,7 +58,6 @@ export function Prose({ bench }: { bench: Workbench }): JSX.Element {
         )}
         <div class="row">
           <button
-            type="button"
             class={asking ? "" : "primary"}
             disabled={!server?.model || !prose.trim()}
             onClick={() => (asking ? asking.abort() : ask())}
@@ -68,9 +67,7 @@ export function Prose({ bench }: { bench: Workbench }): JSX.Element {
           {asking ? (
             <Busy>{server?.model} is drafting…</Busy>
           ) : (
-            <button type="button" onClick={byHand}>
-              Write the rules by hand
-            </button>
+            <button onClick={byHand}>Write the rules by hand</button>
           )}
           {server?.model && !asking && (
             <span class="quiet">The prose is sent to {server.model}.</span>

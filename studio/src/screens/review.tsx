@@ -4,13 +4,13 @@ import { useMemo, useState } from "preact/hooks";
 import { resolutions } from "../drafts/assumptions";
 import type { Workbench } from "../drafts/workbench";
 import type { Desk } from "../engine/desk";
-import type { Model, Rate } from "../engine/model";
-import type { Assumption } from "../engine/reports";
+import type { Assumption, Model, Rate } from "../engine/model";
+import { Check } from "../parts/controls";
 import { Changes, condition, Terms } from "../parts/goods";
 import { useFilter, useSome } from "../parts/lists";
 import { Marked } from "../parts/notice";
 import { addressOf } from "../route";
-import { count, major, names, shortVersion } from "../wording";
+import { count, major, names, shortVersion } from "../text";
 import { quotesOf, Source } from "./source";
 
 export function Review({ bench, desk: { model } }: { bench: Workbench; desk: Desk }): JSX.Element {
@@ -20,7 +20,7 @@ export function Review({ bench, desk: { model } }: { bench: Workbench; desk: Des
   const [matching, filter] = useFilter(rates, (it) => it.name, `Find ${noun}s`);
   const [shown, more] = useSome(matching, 30, noun);
   return (
-    <div class="review">
+    <div class="split review">
       <div class="stack aside">
         {source !== undefined && <Source source={source} rates={rates} current={current} />}
         <Opening model={model} />
@@ -32,7 +32,7 @@ export function Review({ bench, desk: { model } }: { bench: Workbench; desk: Des
             <h2>{count(rates.length, noun)}</h2>
             {filter}
           </div>
-          <ul class="actions">
+          <ul class="rows actions">
             {shown.map((rate) => (
               <li
                 key={rate.name}
@@ -76,32 +76,27 @@ function supply({ supply }: Rate): string {
 
 function Opening({ model }: { model: Model }): JSX.Element {
   const { accounts, assets, turns, goal = [], ends = [], minimize = [] } = model.document;
-  const others = {
-    Goal: goal.map((it) => condition(model, it)).join(", and "),
-    "Keeps low": minimize
-      .map((sum) => sum.weights.map((it) => model.label(it)).join(" + "))
-      .join(", then "),
-    "Ends at": ends.map((it) => condition(model, it)).join(", or "),
-  };
   const goods = accounts.flatMap(({ name, holds = [] }) =>
     holds.map((it) => ({ ...it, of: name })),
   );
   const caps = assets.flatMap(({ name, max, decimals }) =>
     max ? `${major(max, decimals)} ${name}` : [],
   );
+  const pairs = {
+    "Opens with": <Changes model={model} goods={goods} />,
+    "Holds at most": names(caps, 30) || "No asset has a cap",
+    Turns: turns ? major(turns) : "No limit",
+    Goal: goal.map((it) => condition(model, it)).join(", and "),
+    "Keeps low": minimize
+      .map((sum) => sum.weights.map((it) => model.label(it)).join(" + "))
+      .join(", then "),
+    "Ends at": ends.map((it) => condition(model, it)).join(", or "),
+  };
   return (
     <section class="card">
       <h2>The start, and the limits</h2>
       <dl class="pairs">
-        <dt>Opens with</dt>
-        <dd>
-          <Changes model={model} goods={goods} />
-        </dd>
-        <dt>Holds at most</dt>
-        <dd>{names(caps, 30) || "No asset has a cap"}</dd>
-        <dt>Turns</dt>
-        <dd>{turns ? major(turns) : "No limit"}</dd>
-        {Object.entries(others).flatMap(([name, text]) =>
+        {Object.entries(pairs).flatMap(([name, text]) =>
           text ? [<dt key={name}>{name}</dt>, <dd key={`${name}.`}>{text}</dd>] : [],
         )}
       </dl>
@@ -110,8 +105,8 @@ function Opening({ model }: { model: Model }): JSX.Element {
 }
 
 function Assumptions({ bench, model }: { bench: Workbench; model: Model }): JSX.Element | null {
-  const all = model.document.assumptions ?? [];
-  const open = model.check.openAssumptions.length;
+  const all = model.assumptions;
+  const open = model.openAssumptions;
   const [shown, more] = useSome(
     all.toSorted((a, b) => Number(a.resolved) - Number(b.resolved)),
     20,
@@ -163,7 +158,6 @@ function Resolve({
       {ways.map(({ label, change }) => (
         <button
           key={label}
-          type="button"
           class="small"
           onClick={() =>
             bench.edit(change, `The draft now settles the assumption “${assumption.id}”.`)
@@ -180,21 +174,15 @@ function Resolve({
 }
 
 function SignOff({ bench, model }: { bench: Workbench; model: Model }): JSX.Element {
-  const isOpen = model.check.openAssumptions.length > 0;
+  const isOpen = model.openAssumptions > 0;
   return (
-    <section class="card sign-off">
+    <section class="card row sign-off">
       <div>
-        <label class="check">
-          <input
-            type="checkbox"
-            checked={bench.isReviewed.value}
-            onChange={(event) => bench.review(event.currentTarget.checked)}
-          />
+        <Check isOn={bench.isReviewed.value} set={(isOn) => bench.review(isOn)}>
           <b>I have checked that this model says what the real rules say</b>
-        </label>
+        </Check>
         <p class="quiet">
-          That is for version <code>{shortVersion(model.check.version)}</code>, and any edit ends
-          it.{" "}
+          That is for version <code>{shortVersion(model.version)}</code>, and any edit ends it.{" "}
           {isOpen
             ? "Results stay provisional while an assumption is open, so resolve those first."
             : "Without it, results are provisional."}

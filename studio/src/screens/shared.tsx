@@ -1,14 +1,13 @@
 // A snapshot from a link. Nothing in it is taken on trust, and nothing is stored unless asked.
 
 import type { JSX } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 
 import { newDraft } from "../drafts/draft";
 import { type Snapshot, unpack } from "../drafts/snapshot";
 import * as store from "../drafts/store";
 import { Desk } from "../engine/desk";
-import { Lane } from "../engine/lane";
-import { useAnswer } from "../parts/answer";
+import { useAnswer, useLane } from "../parts/answer";
 import { FileView } from "../parts/file-view";
 import { Busy, Notice, ProblemNotice } from "../parts/notice";
 import { go } from "../route";
@@ -35,12 +34,8 @@ export function Shared({ packed }: { packed: string }): JSX.Element {
 
 function Opened({ snapshot }: { snapshot: Snapshot }): JSX.Element {
   const { name, prose, files, options, evidence } = snapshot;
-  const lane = useMemo(() => new Lane(), []);
-  useEffect(() => () => lane.close(), []);
-  const read = useAnswer(
-    async () => (files.length > 0 ? Desk.open(lane, { files, options }) : undefined),
-    [snapshot],
-  );
+  const lane = useLane({ files, options }, [snapshot]);
+  const read = useAnswer(async () => (files.length > 0 ? Desk.open(lane) : undefined), [snapshot]);
   const [picked, pick] = useState<string>();
   const file = files.find((it) => it.name === picked) ?? files[0];
   return (
@@ -51,7 +46,6 @@ function Opened({ snapshot }: { snapshot: Snapshot }): JSX.Element {
           <h1>{name.slice(0, 200)}</h1>
         </div>
         <button
-          type="button"
           class="primary"
           onClick={() => go(store.add(newDraft(snapshot)), file ? "review" : "write")}
         >
@@ -65,11 +59,11 @@ function Opened({ snapshot }: { snapshot: Snapshot }): JSX.Element {
       {read.problem && <ProblemNotice problem={read.problem} />}
       {evidence === null && (
         <Notice tone="plain">
-          <p>It holds no evidence, so it shows nothing about its model. Keep a copy to run it.</p>
+          It holds no evidence, so it shows nothing about its model. Keep a copy to run it.
         </Notice>
       )}
       {evidence !== null && !read.isOld && (
-        <Evidence evidence={evidence} version={read.value?.model.check.version ?? ""} />
+        <Evidence evidence={evidence} version={read.value?.model.version ?? ""} />
       )}
       {prose && !file && (
         <section class="card">

@@ -6,12 +6,11 @@ import { BLANK, EXAMPLES } from "../drafts/examples";
 import { download } from "../drafts/files";
 import { BACKUP, intake } from "../drafts/intake";
 import * as store from "../drafts/store";
-import type { Problem } from "../engine/reports";
 import { Notice, ProblemNotice } from "../parts/notice";
 import { Picker } from "../parts/picker";
-import { problemOf } from "../problem";
+import { problemOf, type Problem } from "../problem";
 import { addressOf, go, imported, route, type Screen } from "../route";
-import { names, sentence } from "../wording";
+import { names, sentence } from "../text";
 
 function begin(content: Partial<Content>, screen: Screen = "write"): void {
   go(store.add(newDraft(content)), screen);
@@ -33,13 +32,11 @@ export function Start({ missing = false }: { missing?: boolean }): JSX.Element {
     }
   };
   return (
-    <div class="start">
+    <div class="stack narrow start">
       {missing && (
         <Notice tone="undecided">
-          <p>
-            That draft cannot be opened. Drafts stay in the browser that made them; Share makes a
-            link for others.
-          </p>
+          That draft cannot be opened. Drafts stay in the browser that made them; Share makes a link
+          for others.
         </Notice>
       )}
       <section class="hero">
@@ -51,7 +48,7 @@ export function Start({ missing = false }: { missing?: boolean }): JSX.Element {
       </section>
       {problem && <ProblemNotice problem={problem} />}
       <section class="tiles ways" aria-label="Ways to start">
-        <button type="button" class="tile" onClick={() => begin({})}>
+        <button class="tile" onClick={() => begin({})}>
           <span class="glyph" aria-hidden>
             ¶
           </span>
@@ -59,7 +56,6 @@ export function Start({ missing = false }: { missing?: boolean }): JSX.Element {
           <span class="quiet">A language model drafts a rulebook, and you review it.</span>
         </button>
         <button
-          type="button"
           class="tile"
           onClick={() => begin({ files: [{ name: "rules.econ", text: BLANK }] })}
         >
@@ -86,7 +82,6 @@ export function Start({ missing = false }: { missing?: boolean }): JSX.Element {
           {EXAMPLES.map((example) => (
             <button
               key={example.name}
-              type="button"
               class="tile"
               onClick={() => begin(example, example.kind === "Prose" ? "review" : "write")}
             >
@@ -128,7 +123,6 @@ function Drafts(): JSX.Element | null {
               </div>
               <div class="row">
                 <button
-                  type="button"
                   class="small"
                   aria-label={`Download ${name}`}
                   onClick={() =>
@@ -141,7 +135,6 @@ function Drafts(): JSX.Element | null {
                   Download
                 </button>
                 <button
-                  type="button"
                   class="small"
                   aria-label={`Delete ${name}`}
                   onClick={() => confirm(`Delete “${name}” for good?`) && store.remove(entry.id)}
