@@ -66,8 +66,8 @@ async function ofDom(page: Page, headline: string, field: string): Promise<Words
 
 /** Python's text has the terminal's layout. */
 function python(folder: string, { file, maxGain }: Case): string {
-  const options = maxGain ? `baseline="baseline.json", max_gain="${maxGain}"` : "";
-  const script = `import multiagent_economy as ma; print(ma.load("${file}", reviewed=True).audit(${options}).text(all=True))`;
+  const options = maxGain ? `, baseline="baseline.json", max_gain=${maxGain}` : "";
+  const script = `import multiagent_economy as me; print(me.audit(me.load("${file}"), reviewed=True${options}).text(all=True))`;
   const { stdout, stderr } = spawnSync(env.MULTIAGENT_PYTHON, ["-X", "utf8", "-c", script], {
     cwd: folder,
     encoding: "utf8",

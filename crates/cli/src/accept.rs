@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use multiagent::{Conclusion, File, Limits, front::Answer};
 
 use crate::{
-    args::Args,
-    commands::show,
     failure::Failure,
+    flags::Style,
     input::{self, Inputs},
     output::Destination,
+    show::show,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -20,7 +20,7 @@ enum Obstacle {
     Pipe,
 }
 
-pub(crate) fn run(args: &Args, inputs: &Inputs) -> Result<Conclusion, Failure> {
+pub(crate) fn run(style: &Style, inputs: &Inputs) -> Result<Conclusion, Failure> {
     let (model, _) = input::model(inputs, Limits::COMMAND_TIME)?;
     let answer = Answer::of_accepting(&model, |table: &File| {
         // The table goes in place of the one that it adds to, or else beside the first file.
@@ -39,5 +39,5 @@ pub(crate) fn run(args: &Args, inputs: &Inputs) -> Result<Conclusion, Failure> {
         })?;
         Ok(path.display().to_string())
     })?;
-    show(args, &answer)
+    show(style, &answer)
 }

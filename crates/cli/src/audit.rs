@@ -11,8 +11,8 @@ use multiagent::{
 
 use self::copies::Copies;
 use crate::{
-    args::{Args, JobFlags},
     failure::Failure,
+    flags::{JobFlags, Style},
     job::{Paths, Run},
 };
 
@@ -39,7 +39,7 @@ pub(crate) struct Audit {
     job: JobFlags,
 }
 
-pub(crate) fn run(args: &Args, flags: &Audit) -> Result<Conclusion, Failure> {
+pub(crate) fn run(style: &Style, flags: &Audit) -> Result<Conclusion, Failure> {
     let files = &flags.job.model.inputs.files;
     let copies =
         flags.write_mended.as_ref().map(|folder| Copies::new(folder, files)).transpose()?;
@@ -49,7 +49,7 @@ pub(crate) fn run(args: &Args, flags: &Audit) -> Result<Conclusion, Failure> {
         (Output::Baseline, &flags.write_baseline),
     ];
     let mut run =
-        Run::of_job(args, &flags.job, Paths { outputs, others: vec![flags.baseline.clone()] })?;
+        Run::of_job(style, &flags.job, Paths { outputs, others: vec![flags.baseline.clone()] })?;
     let baseline =
         flags.baseline.as_ref().map(|path| run.load(path, Limits::MAX_FILE_BYTES)).transpose()?;
     if let (Some(path), None) = (&flags.baseline, &flags.write_baseline) {

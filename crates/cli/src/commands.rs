@@ -3,52 +3,55 @@
 use clap::CommandFactory;
 use multiagent::{
     Conclusion, Limits,
-    front::{Answer, Bytes, Detail, Job, PageOptions, Request, Setting, Spelling, draw},
+    front::{Answer, Bytes, Job, Request},
 };
 use tracing_subscriber::fmt::{format::FmtSpan, time};
 
 use crate::{
     accept,
-    args::{Args, Check, Command, Verify},
+    args::{Args, Command, Verify},
     audit, convert,
     failure::Failure,
+    flags::{Check, Style},
     input::{self, Inputs},
     interpret,
     job::{Paths, Run},
-    ledger, review, simulate, solve, studio, terminal,
+    ledger, review,
+    show::{show, show_with},
+    simulate, solve, studio, terminal,
     watch::Watch,
 };
 
 /// `name` is that of the command, as it was typed.
-pub(crate) fn run(args: &Args, name: &str) -> Result<Conclusion, Failure> {
-    if args.verbose {
+pub(crate) fn run(Args { command, style }: &Args, name: &str) -> Result<Conclusion, Failure> {
+    if style.verbose {
         let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_timer(time::uptime());
         let log = log.with_span_events(FmtSpan::NEW | FmtSpan::CLOSE);
         log.with_level(false).with_target(false).init();
     }
-    match dispatch(args) {
-        Err(Failure::Stopped(stop)) => show(args, &Answer::unread(name, stop)),
+    match dispatch(command, style) {
+        Err(Failure::Stopped(stop)) => show(style, &Answer::unread(name, stop)),
         ended => ended,
     }
 }
 
-fn dispatch(args: &Args) -> Result<Conclusion, Failure> {
-    match &args.command {
-        Command::Audit(flags) => audit::run(args, flags),
-        Command::Search(flags) => Run::of_job(args, &flags.job, Paths::default())?
+fn dispatch(command: &Command, style: &Style) -> Result<Conclusion, Failure> {
+    match command {
+        Command::Audit(flags) => audit::run(style, flags),
+        Command::Search(flags) => Run::of_job(style, &flags.job, Paths::default())?
             .finish(Job::Search(flags.options.clone())),
-        Command::Explore(flags) => Run::of_job(args, &flags.job, Paths::default())?
+        Command::Explore(flags) => Run::of_job(style, &flags.job, Paths::default())?
             .finish(Job::Explore(flags.options.clone())),
-        Command::Solve(flags) => solve::run(args, flags),
-        Command::Simulate(flags) => simulate::run(args, flags),
-        Command::Convert(flags) => convert::run(args, flags),
-        Command::Interpret(flags) => interpret::run(args, flags),
-        Command::Studio(flags) => studio::run(args, flags),
-        Command::Ledger(command) => ledger::run(args, command),
-        Command::Verify(flags) => verify(args, flags),
-        Command::Check(flags) => check(args, flags),
-        Command::Accept(inputs) => accept::run(args, inputs),
-        Command::Review(inputs) => review(args, inputs),
+        Command::Solve(flags) => solve::run(style, flags),
+        Command::Simulate(flags) => simulate::run(style, flags),
+        Command::Convert(flags) => convert::run(style, flags),
+        Command::Interpret(flags) => interpret::run(style, flags),
+        Command::Studio(flags) => studio::run(style, flags),
+        Command::Ledger(command) => ledger::run(style, command),
+        Command::Verify(flags) => verify(style, flags),
+        Command::Check(flags) => check(style, flags),
+        Command::Accept(inputs) => accept::run(style, inputs),
+        Command::Review(inputs) => review(style, inputs),
         Command::Schema => {
             terminal::print(&multiagent::rulebook_schema()).map(|()| Conclusion::Clear)
         }
@@ -60,7 +63,7 @@ fn dispatch(args: &Args) -> Result<Conclusion, Failure> {
     }
 }
 
-fn verify(args: &Args, Verify { evidence, limits }: &Verify) -> Result<Conclusion, Failure> {
+fn verify(style: &Style, Verify { evidence, limits }: &Verify) -> Result<Conclusion, Failure> {
     let watch = Watch::start(limits);
     let request =
         Request::of(Job::Verify(Bytes(watch.file(evidence, Limits::MAX_EVIDENCE_BYTES)?)));
@@ -69,37 +72,17 @@ fn verify(args: &Args, Verify { evidence, limits }: &Verify) -> Result<Conclusio
         Answer::new(None, &request, &limits).map_err(|cause| Failure::InFile(path, cause))
     })?;
     drop(watch);
-    show(args, &answer)
+    show(style, &answer)
 }
 
-fn check(args: &Args, flags: &Check) -> Result<Conclusion, Failure> {
+fn check(style: &Style, flags: &Check) -> Result<Conclusion, Failure> {
     let (model, _) = input::model(&flags.inputs, Limits::COMMAND_TIME)?;
     let (model, page) = review::look_up(model, flags)?;
-    show_with(args, &Answer::new(Some(&model), &Request::of(Job::Check), &Limits::new())?, page)
+    show_with(style, &Answer::new(Some(&model), &Request::of(Job::Check), &Limits::new())?, page)
 }
 
-fn review(args: &Args, inputs: &Inputs) -> Result<Conclusion, Failure> {
+fn review(style: &Style, inputs: &Inputs) -> Result<Conclusion, Failure> {
     let model = input::model(inputs, Limits::COMMAND_TIME)?.0.reviewed();
     let file = review::record(&model, inputs)?;
-    show(args, &Answer::of_review(&model, file.display().to_string()))
-}
-
-/// Prints an answer that says nothing of a review.
-pub(crate) fn show(args: &Args, answer: &Answer) -> Result<Conclusion, Failure> {
-    let spelling = Spelling([(Setting::Review, "`multiagent review`".to_owned())].into());
-    show_with(args, answer, PageOptions { spelling, ..PageOptions::default() })
-}
-
-pub(crate) fn show_with(
-    args: &Args,
-    answer: &Answer,
-    page: PageOptions,
-) -> Result<Conclusion, Failure> {
-    let detail = if args.all { Detail::All } else { Detail::Brief };
-    if args.json {
-        terminal::print_json(answer)?;
-    } else {
-        terminal::print(&draw::text(&answer.page(&PageOptions { detail, ..page }), true))?;
-    }
-    Ok(answer.conclusion())
+    show(style, &Answer::of_review(&model, file.display().to_string()))
 }

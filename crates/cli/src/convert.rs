@@ -9,11 +9,11 @@ use clap::ValueEnum;
 use multiagent::{Conclusion, Format, Limits, front::Answer};
 
 use crate::{
-    args::Args,
-    commands::show,
     failure::Failure,
+    flags::Style,
     input::{self, Inputs},
     output::Destination,
+    show::show,
     terminal::{self, printable},
 };
 
@@ -38,7 +38,7 @@ enum To {
     Pnml,
 }
 
-pub(crate) fn run(args: &Args, flags: &Convert) -> Result<Conclusion, Failure> {
+pub(crate) fn run(style: &Style, flags: &Convert) -> Result<Conclusion, Failure> {
     let (inputs, output) = (&flags.inputs, flags.output.as_deref());
     let format = match output.map_or(Ok(flags.to), |path| format_of(path, flags.to))? {
         Some(To::Pnml) => Format::Pnml,
@@ -54,9 +54,9 @@ pub(crate) fn run(args: &Args, flags: &Convert) -> Result<Conclusion, Failure> {
     }
     match output {
         Some(path) => {
-            return show(args, &Answer::of_conversion(report, path.display().to_string()));
+            return show(style, &Answer::of_conversion(report, path.display().to_string()));
         }
-        None if args.json => terminal::print_json(&report),
+        None if style.json => terminal::print_json(&report),
         None if io::stdout().is_terminal() => terminal::print(
             &report.text().lines().map(|it| printable(it) + "\n").collect::<String>(),
         ),

@@ -11,18 +11,18 @@ use multiagent::{
 };
 
 use crate::{
-    args::{Args, Check, JobFlags},
-    commands::show_with,
     failure::Failure,
+    flags::{Check, JobFlags, Style},
     input,
     output::{self, Destination},
     review,
+    show::show_with,
     watch::Watch,
 };
 
 /// A job that is being set up. Every flag is checked before the work, so that none is lost to a slip.
 pub(crate) struct Run<'a> {
-    args: &'a Args,
+    style: &'a Style,
     /// The files as they were typed.
     names: Vec<String>,
     pub(crate) model: Model,
@@ -69,7 +69,7 @@ impl Paths<'_> {
 impl<'a> Run<'a> {
     /// Reads the model.
     pub(crate) fn new(
-        args: &'a Args,
+        style: &'a Style,
         flags: &Check,
         watch: Watch,
         paths: &Paths,
@@ -82,17 +82,17 @@ impl<'a> Run<'a> {
         let destinations = paths.destinations(&inputs)?;
         let (model, page) = review::look_up(model, flags)?;
         let names = flags.inputs.files.iter().map(|file| file.display().to_string()).collect();
-        Ok(Self { args, names, model, watch, page, inputs, destinations })
+        Ok(Self { style, names, model, watch, page, inputs, destinations })
     }
 
     /// The same, for a job that may write evidence.
     pub(crate) fn of_job<'f>(
-        args: &'a Args,
+        style: &'a Style,
         flags: &'f JobFlags,
         mut paths: Paths<'f>,
     ) -> Result<Self, Failure> {
         paths.outputs.insert(0, (Output::Evidence, &flags.evidence));
-        Self::new(args, &flags.model, Watch::start(&flags.limits), &paths)
+        Self::new(style, &flags.model, Watch::start(&flags.limits), &paths)
     }
 
     /// Loads one more input.
@@ -117,7 +117,7 @@ impl<'a> Run<'a> {
     }
 
     pub(crate) fn write_files(&self, answer: &Answer) -> Result<(), Failure> {
-        let detail = if self.args.all { Detail::All } else { Detail::Brief };
+        let detail = if self.style.all { Detail::All } else { Detail::Brief };
         let page = PageOptions { detail, ..self.page.clone() };
         for (output, destination) in &self.destinations {
             let text = answer.output(*output, &page, &self.names, &uri);
@@ -131,7 +131,7 @@ impl<'a> Run<'a> {
         drop(self.watch);
         // The process is about to end, and freeing a large model piece by piece takes a while.
         std::mem::forget(self.model);
-        show_with(self.args, answer, self.page)
+        show_with(self.style, answer, self.page)
     }
 }
 

@@ -13,8 +13,8 @@ use multiagent::{
 };
 
 use crate::{
-    args::Check,
     failure::Failure,
+    flags::Check,
     input::{self, Inputs},
     output::Destination,
     terminal::printable,

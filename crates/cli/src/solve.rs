@@ -8,8 +8,8 @@ use multiagent::{
 };
 
 use crate::{
-    args::{Args, JobFlags},
     failure::Failure,
+    flags::{JobFlags, Style},
     job::{Paths, Run},
 };
 
@@ -35,9 +35,9 @@ pub(crate) struct Solve {
     job: JobFlags,
 }
 
-pub(crate) fn run(args: &Args, flags: &Solve) -> Result<Conclusion, Failure> {
+pub(crate) fn run(style: &Style, flags: &Solve) -> Result<Conclusion, Failure> {
     let (outputs, others) = (vec![(Output::Model, &flags.write_mps)], vec![flags.solution.clone()]);
-    let run = Run::of_job(args, &flags.job, Paths { outputs, others })?;
+    let run = Run::of_job(style, &flags.job, Paths { outputs, others })?;
     let solution =
         flags.solution.as_ref().map(|path| run.load(path, Limits::MAX_FILE_BYTES)).transpose()?;
     run.finish(match flags.write_mps {

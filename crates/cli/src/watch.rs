@@ -17,7 +17,7 @@ use indicatif::{HumanCount, ProgressBar};
 use multiagent::{File, Limits, Phase, Progress, Stop};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::{args::LimitArgs, failure::Failure, input};
+use crate::{failure::Failure, flags::LimitArgs, input};
 
 /// A job that is done sooner shows no progress.
 const QUIET: Duration = Duration::from_millis(250);

@@ -1,5 +1,5 @@
 // Generated from Rust by `UPDATE_TYPES=1 cargo test -p multiagent --lib`.
-export type Alert = { rule: Rule, isExcused: boolean, };
+export type Alert = { rule: Rule, conclusion: Conclusion, };
 export type Amount = string;
 export type Audit = { target?: string, maxGain?: string, closed: boolean, mend: boolean, baseline?: Bytes, };
 export type Bin = { label: string, runs: number, share: string, };
@@ -33,7 +33,7 @@ export type Response = { conclusion: Conclusion, report: unknown, page: Page, ou
 export type ReviewSource = "none" | { "recorded": string } | { "outdated": string };
 export type Rule = "loop" | "max-gain" | "undecided" | "stopped" | "hidden-loop" | "unreviewed" | "open-assumption";
 export type Search = { depth: number, minGain?: string, restore: boolean, target?: string, };
-export type Section = { blocks: Array<Block>, replay: Replay | null, };
+export type Section = { blocks: Array<Block>, replay: Replay | null, mend: Array<Offer>, };
 export type Setting = "all" | "clock" | "decimal" | "evidence" | "markup" | "max-digits" | "max-gain" | "max-memory" | "max-seconds" | "max-states" | "min-gain" | "review" | "reviewed" | "set" | "solution" | "start" | "steps" | "stock" | "target" | "totals" | "until" | "write-baseline";
 export type Simulate = { runs?: number, seed: number, steps?: number, until?: string, policy: Array<string>, iterations?: number, lookAhead?: number, searches: Array<[string | null, number, number]>, target?: string, sweep: Array<string>, clock?: string, firstRun: number, parts: Array<Bytes>, };
 export type Solve = { solver: Solver, pareto: boolean, solution?: Bytes, };

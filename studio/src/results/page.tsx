@@ -104,7 +104,7 @@ function BlockView({ block, action }: { block: Block; action: ComponentChildren 
       return <p class="quiet">{block.text}</p>;
     case "field":
       return (
-        <div class={`entry ${toneOf(block)}`}>
+        <div class={`entry ${block.alert?.conclusion ?? ""}`}>
           <b class="toned">{block.label}</b>
           <span>
             <Marked text={block.text} />
@@ -138,11 +138,6 @@ function BlockView({ block, action }: { block: Block; action: ComponentChildren 
         </figure>
       );
   }
-}
-
-function toneOf({ alert }: Field): string {
-  if (!alert || alert.isExcused) return "";
-  return alert.rule === "loop" || alert.rule === "max-gain" ? "finding" : "undecided";
 }
 
 function stepRow({ depth, times, name, changes }: StepRow, at: number): JSX.Element {

@@ -12,7 +12,7 @@ import { PageView } from "./page";
 /** The part of a report that the studio reads, besides its page. */
 interface Report {
   verdict?: string;
-  mend?: { changes: Offer[] } | null;
+  mend?: object | null;
 }
 
 export function Result({
@@ -27,7 +27,7 @@ export function Result({
   const { job } = run.request;
   const name = typeof job === "string" ? job : Object.keys(job)[0];
 
-  const actionOf = (field: Field, { blocks: [first] }: Section): ComponentChildren => {
+  const actionOf = (field: Field, { blocks: [first], mend }: Section): ComponentChildren => {
     const { fix, alert } = field;
     if (alert?.rule === "unreviewed")
       return (
@@ -35,12 +35,10 @@ export function Result({
           Review it
         </a>
       );
-    // The changes of a mend hold only together.
-    if (first?.kind === "field" && first.label === "Mend") {
-      const changes = report.mend?.changes ?? [];
+    if (mend.length > 0 && field === first) {
       const apply = (): Promise<void> =>
-        bench.mend(changes, `Changed ${count(changes.length, "price")}.`);
-      return field === first && button("Apply all, and run again", apply, "primary");
+        bench.mend(mend, `Changed ${count(mend.length, "price")}.`);
+      return button("Apply all, and run again", apply, "primary");
     }
     const apply = (offer: Offer): Promise<void> =>
       bench.mend([offer], `Changed the price of ${offer.rate}.`);

@@ -11,7 +11,8 @@ use std::{
 use serde_json::{Value, json};
 use ureq::{Agent, http::Uri};
 
-use super::{Setback, prompt::Ordered};
+use super::prompt::Ordered;
+use crate::setback::Setback;
 
 const DEFAULT_URL: &str = "https://api.openai.com/v1";
 const DEFAULT_MODEL: &str = "gpt-5";

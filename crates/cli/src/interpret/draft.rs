@@ -10,7 +10,8 @@ use multiagent::{File, Model, ReadOptions};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
 
-use super::{Chat, PROSE_BYTES, Patience, Setback, chat::Conversation, prompt};
+use super::{Chat, Patience, chat::Conversation, prompt};
+use crate::setback::{PROSE_BYTES, Setback};
 
 pub(crate) struct Draft {
     pub(crate) rulebook: String,

@@ -6,23 +6,20 @@
 mod chat;
 mod draft;
 mod prompt;
-mod setback;
 
 use std::{path::PathBuf, sync::atomic::AtomicBool, time::Duration};
 
 use multiagent::{Conclusion, File, Limits, front::Answer};
 
-pub(crate) use self::{chat::Chat, draft::draft, setback::Setback};
+pub(crate) use self::{chat::Chat, draft::draft};
 use crate::{
-    args::{Args, seconds},
-    commands::show,
     failure::Failure,
+    flags::{Style, seconds},
     input,
     output::Destination,
+    setback::Setback,
+    show::show,
 };
-
-/// The most bytes of prose.
-pub(crate) const PROSE_BYTES: usize = 64 << 10;
 
 pub(crate) const SETTINGS: &str = "\
 The language model is set in the environment:
@@ -55,7 +52,7 @@ pub(crate) struct Patience {
     pub(crate) max_tokens: u32,
 }
 
-pub(crate) fn run(args: &Args, flags: &Interpret) -> Result<Conclusion, Failure> {
+pub(crate) fn run(style: &Style, flags: &Interpret) -> Result<Conclusion, Failure> {
     let Interpret { rules, output, patience } = flags;
     let chat = Chat::from_environment().map_err(|it| Failure::Interpret(None, it))?;
     let bytes = input::read(rules, Limits::MAX_FILE_BYTES, Limits::COMMAND_TIME)?;
@@ -67,5 +64,5 @@ pub(crate) fn run(args: &Args, flags: &Interpret) -> Result<Conclusion, Failure>
     let drafted = draft(&chat, &prose, *patience, &AtomicBool::new(false));
     let drafted = drafted.map_err(|it| Failure::Interpret(Some(rules.clone()), it))?;
     destination.write(&drafted.rulebook)?;
-    show(args, &Answer::of_draft(&drafted.model, output.display().to_string(), drafted.attempts))
+    show(style, &Answer::of_draft(&drafted.model, output.display().to_string(), drafted.attempts))
 }

@@ -12,8 +12,8 @@ use multiagent::{
 
 use super::keys;
 use crate::{
-    args::LimitArgs,
     failure::Failure,
+    flags::LimitArgs,
     input::{self, Inputs},
     watch::Watch,
 };

@@ -8,10 +8,10 @@ use std::{
 
 use multiagent::{File, Limits, ledger::SecretKey};
 
-use crate::{args::Args, failure::Failure, input, terminal};
+use crate::{failure::Failure, flags::Style, input, terminal};
 
 /// Only its user may read the file, and it never replaces another.
-pub(super) fn generate(args: &Args, file: &Path) -> Result<(), Failure> {
+pub(super) fn generate(style: &Style, file: &Path) -> Result<(), Failure> {
     let (key, mut options) = (SecretKey::generate()?, fs::File::options());
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -22,7 +22,7 @@ pub(super) fn generate(args: &Args, file: &Path) -> Result<(), Failure> {
         .and_then(|mut it| it.write_all(key.to_text().as_bytes()).and_then(|()| it.sync_all()));
     written.map_err(|cause| Failure::Write(file.to_owned(), cause))?;
     let public = key.public().to_string();
-    if args.json {
+    if style.json {
         let engine = concat!("multiagent ", env!("CARGO_PKG_VERSION"));
         terminal::print_json(&serde_json::json!({
             "schemaVersion": 1, "engine": engine, "version": null, "stop": null, "key": public,

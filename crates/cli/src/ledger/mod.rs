@@ -19,7 +19,7 @@ use multiagent::{
 
 use self::charter::{Changes, Terms};
 use crate::{
-    args::Args, commands::show, failure::Failure, input::Inputs, output::Destination, terminal,
+    failure::Failure, flags::Style, input::Inputs, output::Destination, show::show, terminal,
 };
 
 pub(crate) const EXIT_CODES: &str = "\
@@ -114,8 +114,8 @@ pub(crate) enum Ledger {
     },
 }
 
-pub(crate) fn run(args: &Args, command: &Ledger) -> Result<Conclusion, Failure> {
-    let state = |statement| show(args, &Answer::of_statement(statement)).map(drop);
+pub(crate) fn run(style: &Style, command: &Ledger) -> Result<Conclusion, Failure> {
+    let state = |statement| show(style, &Answer::of_statement(statement)).map(drop);
     match command {
         Ledger::Init { terms, inputs } => state(terms.init(inputs)?.statement())?,
         Ledger::Migrate { terms, inputs, changes } => {
@@ -133,7 +133,7 @@ pub(crate) fn run(args: &Args, command: &Ledger) -> Result<Conclusion, Failure> 
         }
         Ledger::Show { dir, account: Some(account), .. } => {
             let line = |entry: Entry| {
-                if args.json { terminal::json_line(&entry) } else { ledger_line(&entry, account) }
+                if style.json { terminal::json_line(&entry) } else { ledger_line(&entry, account) }
             };
             let ledger = ledger::Ledger::read(dir)?;
             print_all(|out| {
@@ -146,15 +146,15 @@ pub(crate) fn run(args: &Args, command: &Ledger) -> Result<Conclusion, Failure> 
             state(ledger::Ledger::read(dir)?.statement_at(*at)?)?
         }
         Ledger::Show { dir, .. } => state(ledger::Ledger::read(dir)?.statement())?,
-        Ledger::Verify { dir, head } => return verify(args, dir, head.as_deref()),
-        Ledger::Export { dir, output } => export(args, dir, output)?,
+        Ledger::Verify { dir, head } => return verify(style, dir, head.as_deref()),
+        Ledger::Export { dir, output } => export(style, dir, output)?,
         Ledger::Import { dir, file: Some(file), head } => {
             state(ledger::Ledger::import(dir, lines(file)?, head.as_deref())?.statement())?
         }
         Ledger::Import { dir, head, .. } => {
             state(ledger::Ledger::import(dir, io::stdin().lock(), head.as_deref())?.statement())?
         }
-        Ledger::Keygen { file } => keys::generate(args, file)?,
+        Ledger::Keygen { file } => keys::generate(style, file)?,
         Ledger::Sign { dir, keys } => {
             let statement = ledger::Ledger::read(dir)?.statement();
             orders::sign(&statement, &keys::read(keys)?)?;
@@ -176,17 +176,17 @@ fn print_all(write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>) -> Resul
     }
 }
 
-fn verify(args: &Args, path: &Path, head: Option<&str>) -> Result<Conclusion, Failure> {
+fn verify(style: &Style, path: &Path, head: Option<&str>) -> Result<Conclusion, Failure> {
     let report = if path.is_dir() || !path.exists() {
         ledger::verify(path, head)?
     } else {
         ledger::verify_export(lines(path)?, head)
             .map_err(|cause| Failure::InFile(path.to_owned(), cause))?
     };
-    show(args, &Answer::of_verification(report, head.is_some()))
+    show(style, &Answer::of_verification(report, head.is_some()))
 }
 
-fn export(args: &Args, dir: &Path, output: &Option<PathBuf>) -> Result<(), Failure> {
+fn export(style: &Style, dir: &Path, output: &Option<PathBuf>) -> Result<(), Failure> {
     let ledger = ledger::Ledger::read(dir)?;
     let Some(destination) =
         Destination::of_flag(crate::output::Output::LedgerExport, output, &[], &[])?
@@ -204,5 +204,5 @@ fn export(args: &Args, dir: &Path, output: &Option<PathBuf>) -> Result<(), Failu
         })?;
         out.flush().map_err(failed)
     })?;
-    if args.json { terminal::print_json(&ledger.statement()) } else { Ok(()) }
+    if style.json { terminal::print_json(&ledger.statement()) } else { Ok(()) }
 }

@@ -11,8 +11,8 @@ use multiagent::{
 
 use self::trajectories::Trajectories;
 use crate::{
-    args::{Args, Check, LimitArgs},
     failure::Failure,
+    flags::{Check, LimitArgs, Style},
     job::{Paths, Run},
     watch::Watch,
 };
@@ -63,12 +63,12 @@ pub(crate) struct Simulate {
     limits: LimitArgs,
 }
 
-pub(crate) fn run(args: &Args, flags: &Simulate) -> Result<Conclusion, Failure> {
+pub(crate) fn run(style: &Style, flags: &Simulate) -> Result<Conclusion, Failure> {
     let outputs = vec![(Output::Totals, &flags.totals), (Output::Html, &flags.html)];
     let others =
         flags.merge.iter().cloned().map(Some).chain([flags.trajectories.clone()]).collect();
     let watch = Watch::start_doing(&flags.limits, Some("Simulating"));
-    let run = Run::new(args, &flags.model, watch, &Paths { outputs, others })?;
+    let run = Run::new(style, &flags.model, watch, &Paths { outputs, others })?;
     let parts = flags.merge.iter().map(|path| run.load(path, Limits::MAX_EVIDENCE_BYTES));
     let options =
         front::Simulate { parts: parts.collect::<Result<_, _>>()?, ..flags.options.clone() };

@@ -18,7 +18,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::gate::Pace;
-use crate::interpret::{Chat, Patience, Setback, draft};
+use crate::{
+    interpret::{Chat, Patience, draft},
+    setback::Setback,
+};
 
 pub(super) struct Interpreter {
     chat: Result<Chat, Setback>,

@@ -21,12 +21,7 @@ use axum::{
 use multiagent::Conclusion;
 
 use self::{api::Interpreter, gate::Gate};
-use crate::{
-    args::Args,
-    failure::Failure,
-    interpret::{PROSE_BYTES, Patience},
-    terminal,
-};
+use crate::{failure::Failure, flags::Style, interpret::Patience, setback::PROSE_BYTES, terminal};
 
 /// The files of the studio. It has no page if it was not built before this binary.
 static BUNDLE: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/bundle");
@@ -43,7 +38,7 @@ pub(crate) struct Studio {
     patience: Patience,
 }
 
-pub(crate) fn run(args: &Args, flags: &Studio) -> Result<Conclusion, Failure> {
+pub(crate) fn run(style: &Style, flags: &Studio) -> Result<Conclusion, Failure> {
     if !BUNDLE.contains("index.html") {
         return Err(Failure::NoStudio);
     }
@@ -52,7 +47,7 @@ pub(crate) fn run(args: &Args, flags: &Studio) -> Result<Conclusion, Failure> {
     listener.set_nonblocking(true).map_err(failed)?;
     let address = listener.local_addr().map_err(failed)?;
     let (url, interpreter) = (format!("http://{address}/"), Interpreter::new(flags.patience));
-    if args.json {
+    if style.json {
         terminal::print_json(&serde_json::json!({ "url": url }))?;
     } else {
         let remark = terminal::printable(&interpreter.remark());

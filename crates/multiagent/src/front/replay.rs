@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::play::refused;
-use crate::{Amount, Economy, Error, Exchange, Loop, Model, Refusal, Step};
+use crate::{Amount, Economy, Error, Exchange, Good, Model, Refusal, Step, page::refusal::refused};
 
 /// Past this many frames, the rest of each list of steps is one leap.
 const FRAMES: usize = 400;
@@ -54,16 +53,14 @@ impl Replay {
         Self { target: target.to_owned(), phases, needs: Vec::new() }
     }
 
-    pub(crate) fn of_loop(found: &Loop) -> Self {
-        let setup =
-            (!found.setup().is_empty()).then(|| ("Set-up".to_owned(), found.setup().to_vec()));
-        let passes = (1..=PASSES).map(|pass| (format!("Pass {pass}"), found.steps().to_vec()));
-        let needs = (found.needs().iter()).map(|good| {
+    pub(crate) fn of_passes(target: &str, needs: &[Good], setup: &[Step], pass: &[Step]) -> Self {
+        let setup = (!setup.is_empty()).then(|| ("Set-up".to_owned(), setup.to_vec()));
+        let passes = (1..=PASSES).map(|number| (format!("Pass {number}"), pass.to_vec()));
+        let needs = (needs.iter()).map(|good| {
             (good.account().to_owned(), good.asset().to_owned(), good.amount().clone())
         });
-        let (target, phases) =
-            (found.target().to_owned(), setup.into_iter().chain(passes).collect());
-        Self { target, phases, needs: needs.collect() }
+        let phases = setup.into_iter().chain(passes).collect();
+        Self { target: target.to_owned(), phases, needs: needs.collect() }
     }
 
     pub(super) fn walk(&self, model: &Model) -> Result<Walk, Error> {

@@ -12,6 +12,7 @@ pub(crate) mod ledger;
 pub(crate) mod model;
 mod phrases;
 mod plan;
+pub(crate) mod refusal;
 pub(crate) mod search;
 mod setting;
 pub(crate) mod simulate;
@@ -64,6 +65,8 @@ pub struct Section {
     pub blocks: Vec<Block>,
     /// The plan that it tells of, for a front that can step through one.
     pub replay: Option<Replay>,
+    /// The changes that it offers, which hold only together.
+    pub mend: Vec<Offer>,
 }
 
 /// One part of a section.
@@ -107,13 +110,12 @@ pub struct Field {
 
 /// A finding or a doubt, as code scanning tracks it.
 #[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Alert {
     /// Its kind.
     pub rule: Rule,
-    /// Whether a baseline accepts it, or the allowed gain covers it.
-    pub is_excused: bool,
+    /// It is clear where a baseline accepts it, or the allowed gain covers it.
+    pub conclusion: Conclusion,
     /// What tells it from others of its kind, and stays the same while prices change.
     #[serde(skip)]
     pub(crate) identity: Vec<String>,

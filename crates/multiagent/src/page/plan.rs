@@ -57,7 +57,7 @@ impl Plans<'_> {
     pub(super) fn played(&self, page: &mut Writer, steps: &[Step]) {
         self.table(page, steps);
         if !steps.is_empty() {
-            page.replay(Replay::once(self.unit.name, steps));
+            page.section.replay = Some(Replay::once(self.unit.name, steps));
         }
     }
 

@@ -127,9 +127,12 @@ impl Rule {
         Self::OpenAssumption,
     ];
 
-    /// Whether an alert of this kind is a finding, and no mere doubt.
-    pub(super) fn is_finding(self) -> bool {
-        matches!(self, Self::Loop | Self::MaxGain)
+    /// Whether an alert of this kind is a finding, or a mere doubt.
+    pub(super) fn conclusion(self) -> Conclusion {
+        match self {
+            Self::Loop | Self::MaxGain => Conclusion::Finding,
+            _ => Conclusion::Undecided,
+        }
     }
 
     /// Its title, and what it means.

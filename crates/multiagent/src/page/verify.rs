@@ -10,7 +10,7 @@ use super::{
     writer::Unit,
 };
 use crate::{
-    Good, Model, Outcome, Status, Verdict, VerifyReport, Withheld,
+    Conclusion, Coverage, Good, Model, Outcome, Status, Verdict, VerifyReport, Withheld,
     front::Replay,
     jobs::verify::{AuditClaim, Claim, InquiryClaim, LoopClaim, SearchClaim},
     page::plan::Plans,
@@ -49,7 +49,8 @@ pub(crate) fn write(page: &mut Writer, report: &VerifyReport) {
         0 => String::new(),
         loops => format!(", and it replays {}", count(loops, "further loop")),
     };
-    page.headline(report.conclusion(), format!("Valid evidence: {proved}{but}."));
+    page.headline(shown(claim, inquiry), format!("Valid evidence: {proved}{but}."));
+    page.page.outcome = "Verified".to_owned();
     page.gap();
     match claim {
         Claim::Audit(claim) => audit_parts(page, model, claim),
@@ -80,7 +81,10 @@ pub(crate) fn write(page: &mut Writer, report: &VerifyReport) {
         Claim::Search(claim) if claim.trace.gain > 0 => {
             let unit = Unit { name: &claim.target, decimals: claim.decimals };
             page.field("Plan", trace(page, unit, &claim.trace));
-            steps(page, Plans { model, unit }, &claim.trace, &[]);
+            if !page.is_brief() {
+                Plans { model, unit }
+                    .played(page, &[&claim.trace.setup[..], &claim.trace.steps].concat());
+            }
         }
         _ => {}
     }
@@ -96,6 +100,30 @@ pub(crate) fn write(page: &mut Writer, report: &VerifyReport) {
         );
     }
     scope(page, "Verified for", report.version());
+}
+
+/// What a claim shows of its model. Valid evidence of a loop must not look like an all-clear.
+fn shown(claim: &Claim, inquiry: Option<&InquiryClaim>) -> Conclusion {
+    let audits = match claim {
+        Claim::Audit(audit) => std::slice::from_ref(audit),
+        Claim::Survey(survey) => &survey.audits,
+        Claim::Search(search) if search.outcome == Outcome::Found => return Conclusion::Finding,
+        Claim::Explore(explored) if explored.coverage == Coverage::Broken => {
+            return Conclusion::Finding;
+        }
+        _ => return Conclusion::Clear,
+    };
+    let is_proved =
+        |audit: &AuditClaim| matches!(audit.verdict, Some(Verdict::Bounded | Verdict::Fair));
+    if audits.iter().any(|audit| !audit.loops.is_empty())
+        || inquiry.is_some_and(|it| !it.loops.is_empty())
+    {
+        Conclusion::Finding
+    } else if audits.iter().all(is_proved) && inquiry.is_some_and(|it| it.complete) {
+        Conclusion::Clear
+    } else {
+        Conclusion::Undecided
+    }
 }
 
 fn audit_answer(page: &Writer, claim: &AuditClaim) -> String {
@@ -195,9 +223,8 @@ fn search_answer(page: &Writer, claim: &SearchClaim) -> String {
 fn steps(page: &mut Writer, plans: Plans, found: &LoopClaim, needs: &[Good]) {
     if !page.is_brief() && !found.withheld.contains(&Withheld::Draw) {
         plans.table(page, &found.steps);
-        if needs.is_empty() {
-            page.replay(Replay::once(plans.unit.name, &[&found.setup[..], &found.steps].concat()));
-        }
+        page.section.replay =
+            Some(Replay::of_passes(plans.unit.name, needs, &found.setup, &found.steps));
         page.gap();
     }
 }

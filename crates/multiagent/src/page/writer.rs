@@ -4,7 +4,7 @@ use super::{
     Alert, Block, Detail, Field, Figure, Heading, Page, PageOptions, Rule, Section, Setting,
     phrases::{self, count},
 };
-use crate::{Amount, Conclusion, Model, front::Replay};
+use crate::{Amount, Conclusion, Model};
 
 /// Characters in the longest number that a brief page writes out.
 const LONGEST_NUMBER: usize = 48;
@@ -15,7 +15,7 @@ pub(crate) struct Writer<'a> {
     pub(super) options: &'a PageOptions,
     pub(super) page: Page,
     /// The section that is being written.
-    section: Section,
+    pub(super) section: Section,
 }
 
 impl<'a> Writer<'a> {
@@ -85,10 +85,6 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub(super) fn replay(&mut self, replay: Replay) {
-        self.section.replay = Some(replay);
-    }
-
     /// What the front calls an option.
     pub(super) fn option(&self, setting: Setting) -> String {
         self.options.spelling.of(setting, "")
@@ -150,7 +146,13 @@ impl Field {
     pub(super) fn alert(&mut self, rule: Rule, identity: &[&str]) -> &mut Alert {
         let identity = identity.iter().map(|&part| part.to_owned()).collect();
         let properties = serde_json::Value::Null;
-        self.alert.insert(Alert { rule, is_excused: false, identity, location: None, properties })
+        self.alert.insert(Alert {
+            rule,
+            conclusion: rule.conclusion(),
+            identity,
+            location: None,
+            properties,
+        })
     }
 }
 

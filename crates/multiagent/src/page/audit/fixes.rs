@@ -26,8 +26,8 @@ pub(super) fn sentence(page: &Writer, unit: Unit, fix: &Fix) -> String {
     format!("let {} {verb} {to}, not {from}{net}{}", fix.rate(), cited(fix.location()))
 }
 
-pub(super) fn offer(unit: Unit, fix: &Fix) -> Offer {
-    Offer { target: unit.name.to_owned(), fix: fix.clone() }
+pub(super) fn offer(target: &str, fix: &Fix) -> Offer {
+    Offer { target: target.to_owned(), fix: fix.clone() }
 }
 
 /// The one set of changes, each with the numbers of the loops that share its price.
@@ -56,9 +56,10 @@ pub(super) fn mend(page: &mut Writer, mend: &MendReport, loops: &[Loop]) {
             all if page.room(all, LOOPS) == all => format!("; it ends loops {}", ended.join(", ")),
             all => format!("; it ends {all} loops"),
         };
-        let text = sentence(page, unit, change.fix()) + &ends;
-        page.field("", text).fix = Some(offer(unit, change.fix()));
+        page.field("", sentence(page, unit, change.fix()) + &ends);
     });
+    let changes = mend.changes().iter();
+    page.section.mend = changes.map(|change| offer(change.target(), change.fix())).collect();
     if mend.model().open_assumptions().iter().any(|it| it.id() == "changed-cells") {
         page.prose(
             "Formulas",

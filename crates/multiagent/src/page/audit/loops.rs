@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{fixes, story};
 use crate::{
-    Amount, Basis, Certificate, Loop, Model, Step,
+    Amount, Basis, Certificate, Conclusion, Loop, Model, Step,
     front::Replay,
     page::{
         Field, Rule, Setting, Writer, figure,
@@ -70,7 +70,9 @@ fn first_line<'p>(
     let alert = field.alert(Rule::Loop, &[found.target(), found.id()]);
     let of_fix = || found.fixes().iter().find_map(|fix| fix.location());
     alert.location = found.location().or_else(of_fix).cloned();
-    alert.is_excused = !found.is_finding();
+    if !found.is_finding() {
+        alert.conclusion = Conclusion::Clear;
+    }
     alert.properties = json!({
         "target": found.target(),
         "gain": found.gain(),
@@ -92,7 +94,7 @@ fn in_a_line(page: &mut Writer, number: usize, found: &Loop) {
         (None, Some(fix)) => format!("+{gain}; {}", fixes::sentence(page, unit, fix)),
         (None, None) => format!("+{gain} from {payer}"),
     };
-    first_line(page, number, found, text).fix = fix.map(|fix| fixes::offer(unit, fix));
+    first_line(page, number, found, text).fix = fix.map(|fix| fixes::offer(unit.name, fix));
 }
 
 fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
@@ -119,7 +121,8 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
     if found.basis() == Basis::Expected {
         page.field("Chance", "each draw counts as its average; bad luck can end a run");
     } else {
-        page.replay(Replay::of_loop(found));
+        page.section.replay =
+            Some(Replay::of_passes(unit.name, found.needs(), found.setup(), found.steps()));
     }
     if !found.leftovers().is_empty() && found.rounded.is_none() {
         page.field("Leaves", plans.changes(page, found.leftovers()).join("  ") + " each time");
@@ -132,7 +135,7 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
     for (at, fix) in offered.iter().enumerate() {
         let (label, or) = if at == 0 { ("Fix", "") } else { ("", "or ") };
         let text = format!("{or}{}", fixes::sentence(page, unit, fix));
-        page.field(label, text).fix = Some(fixes::offer(unit, fix));
+        page.field(label, text).fix = Some(fixes::offer(unit.name, fix));
     }
 }
 

@@ -91,8 +91,7 @@ fn block(block: &Block) -> Markup {
 }
 
 fn field(Field { label, text, alert, .. }: &Field) -> Markup {
-    let tone = alert.as_ref().filter(|alert| !alert.is_excused);
-    let tone = tone.map(|alert| if alert.rule.is_finding() { "finding" } else { "undecided" });
+    let tone = alert.as_ref().map(|alert| word(&alert.conclusion));
     html! { p class={ "field " (tone.unwrap_or_default()) } { b { (label) } " " span { (Text(text)) } } }
 }
 

@@ -36,13 +36,17 @@ pub fn sarif(page: &Page, first: &str, uri: &dyn Fn(&str) -> String) -> String {
     let (mut alerts, others): (Vec<_>, Vec<_>) = passages.partition(|it| it[0].alert.is_some());
     // The gravest come first, since the list may have to be cut.
     alerts.sort_by_key(|fields| {
-        fields[0]
-            .alert
-            .as_ref()
-            .map(|it| (it.is_excused, !matches!(it.rule, Rule::Stopped | Rule::Unreviewed)))
+        fields[0].alert.as_ref().map(|it| {
+            (
+                it.conclusion == Conclusion::Clear,
+                !matches!(it.rule, Rule::Stopped | Rule::Unreviewed),
+            )
+        })
     });
-    let is_told =
-        alerts.first().and_then(|it| it[0].alert.as_ref()).is_some_and(|it| !it.is_excused);
+    let is_told = alerts
+        .first()
+        .and_then(|it| it[0].alert.as_ref())
+        .is_some_and(|it| it.conclusion != Conclusion::Clear);
     let mut results = Vec::new();
     if alerts.len() >= MOST_RESULTS {
         let text = format!("{} more results are left out.", alerts.len() + 2 - MOST_RESULTS);
@@ -109,7 +113,7 @@ fn prose(fields: &[&Field]) -> String {
 }
 
 fn level(rule: Rule) -> &'static str {
-    if rule.is_finding() { "error" } else { "warning" }
+    if rule.conclusion() == Conclusion::Finding { "error" } else { "warning" }
 }
 
 struct Log<'a> {
@@ -134,7 +138,7 @@ impl Log<'_> {
             "partialFingerprints": { "primaryLocationLineHash": fingerprint(alert) },
             "suppressions": [],
         });
-        if alert.is_excused {
+        if alert.conclusion == Conclusion::Clear {
             result["level"] = "note".into();
             result["suppressions"] = json!([{ "kind": "external", "status": "accepted" }]);
         }

@@ -1,6 +1,7 @@
 //! Why there is no draft.
 
-use super::PROSE_BYTES;
+/// The most bytes of prose.
+pub(crate) const PROSE_BYTES: usize = 64 << 10;
 
 /// No text in it holds the key.
 #[derive(Debug, thiserror::Error)]
