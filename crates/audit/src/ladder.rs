@@ -19,7 +19,7 @@ use crate::{
     means::Means,
     notes::LoopNotes,
     notes::Unplayed,
-    play::{Play, State, Summary},
+    play::{self, Play, State, Summary},
     probe::{Probe, probe},
     program::{Answer, Flows, Rows},
     scope::{Scope, accepted},
@@ -349,7 +349,7 @@ fn offer(scope: &Scope, findings: &mut Findings, plays: &[Play]) -> Result<(), S
         return Ok(());
     }
     let budget = Budget { watch: &Unwatched, ..scope.budget.clone() };
-    match findings.add_plan(Play::steps(scope.model, scope.net, plays), &budget) {
+    match findings.add_plan(play::steps(scope.model, scope.net, plays), &budget) {
         Err(Rejection::Stopped(Stop::Digits)) => Ok(()),
         checked => accepted(checked).map(drop),
     }

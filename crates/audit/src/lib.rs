@@ -42,7 +42,7 @@ pub use crate::{
     further::{Accepts, Brief, Further, inquire},
     growth::{Sorting, sort_slots},
     ladder::{Question, TargetAudit, audit_target},
-    mend::{Mend, PriceChange, PriceList, mend},
+    mend::{Mend, PriceChange, mend},
     notes::{Fix, Lack, Listed, LoopNotes, Unplayed},
     report::{Allowance, Conclusion, Report, Request, Targets, audit},
 };

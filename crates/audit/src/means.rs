@@ -5,8 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use dashu_base::Gcd;
 use multiagent_kernel::{Integer, Move, MoveId, Net, Term};
+use multiagent_solve::lp::common_factor;
 
 pub(crate) struct Means {
     pub(crate) net: Net,
@@ -90,8 +90,7 @@ impl Batch {
             }
             total += weight;
         }
-        let weights = odds.iter().flat_map(BTreeMap::values);
-        let common = weights.fold(total.clone(), |common, weight| common.gcd(weight).into());
+        let common = common_factor(odds.iter().flat_map(BTreeMap::values).chain([&total]));
         let reduced = |(delta, weight): (&Integer, Integer)| (delta.clone(), weight / &common);
         let odds = odds.into_iter().map(|odds| odds.into_iter().map(reduced).collect()).collect();
         Self { firings: total / &common, odds }

@@ -28,29 +28,8 @@ const STATES: u64 = 50_000;
 /// A price: a rate, and the slot that it gives or takes.
 type Price = (RateId, SlotId);
 
-/// Where the prices of a model are written. The audit knows no file, so its caller does the writing.
-pub trait PriceList {
-    /// A model with other prices.
-    type Model;
-    /// Why there is none.
-    type Error;
-
-    /// Whether a price is written where it can be changed. One that follows from another is not.
-    fn can_set(&self, rate: RateId, slot: SlotId) -> bool;
-
-    /// The model in which one firing of each of these rates adds so much to its slot, and what to
-    /// ask of it. It may have other ids, and other decimal places.
-    fn with(
-        &self,
-        prices: &BTreeMap<Price, Integer>,
-    ) -> Result<(Self::Model, Request), Self::Error>;
-
-    /// Its rules and names.
-    fn checked(model: &Self::Model) -> &CheckedModel;
-
-    /// The error for a flaw in an audit of such a model.
-    fn flawed(model: &Self::Model, flaw: Flaw) -> Self::Error;
-}
+/// Whether a price is written where it can be changed. One that follows from another is not.
+type CanSet<'a> = &'a dyn Fn(RateId, SlotId) -> bool;
 
 /// Changes of prices, and what a new audit says of them.
 #[derive(Debug)]
@@ -100,13 +79,20 @@ struct Choices {
 
 /// Looks for one small set of changes that ends every loop of a report. There is none where no loop
 /// has a price to change.
-pub fn mend<P: PriceList>(
+///
+/// The audit knows no file, so its caller does the writing. `with` gives the model in which one
+/// firing of each of some rates adds so much to its slot, and what to ask of it. That model may have
+/// other ids, and other decimal places. `flawed` words a flaw in its audit.
+pub fn mend<M, E>(
     report: &Report,
-    list: &P,
+    can_set: CanSet,
+    with: impl Fn(&BTreeMap<Price, Integer>) -> Result<(M, Request), E>,
+    checked: fn(&M) -> &CheckedModel,
+    flawed: fn(&M, &Flaw) -> E,
     budget: &Budget,
-) -> Result<Option<Mend<P::Model>>, P::Error> {
+) -> Result<Option<Mend<M>>, E> {
     let first = FirstModel::new(report.model);
-    let (mut round, mut mended, mut unsettled) = (first.round(report, list), None, 0);
+    let (mut round, mut mended, mut unsettled) = (first.round(report, can_set), None, 0);
     let (mut prices, mut ended) = (BTreeMap::new(), BTreeMap::<Price, Vec<String>>::new());
     let listed: BTreeSet<_> = report.loops.iter().map(|listed| listed.notes.id.as_str()).collect();
     for number in 1..=ROUNDS {
@@ -132,10 +118,10 @@ pub fn mend<P: PriceList>(
         }
         // The last copy goes before the next is read, since each is as large as the model.
         drop(mended.take());
-        let (model, request) = list.with(&prices)?;
+        let (model, request) = with(&prices)?;
         let again = |budget: &Budget| {
-            let report = audit(P::checked(&model), request.clone(), budget);
-            Ok(first.round(&report.map_err(|flaw| P::flawed(&model, flaw))?, list))
+            let report = audit(checked(&model), request.clone(), budget);
+            Ok(first.round(&report.map_err(|flaw| flawed(&model, &flaw))?, can_set))
         };
         round = again(&Budget { states: budget.states.min(STATES), ..budget.clone() })?;
         if round.stop == Some(Stop::States) && !round.has_loops && budget.states > STATES {
@@ -155,7 +141,7 @@ pub fn mend<P: PriceList>(
     let is_proved = !has_loops
         && is_settled
         && matches!(verdict, Verdict::Bounded | Verdict::Fair)
-        && P::checked(&model).open_assumptions().all(|doubt| doubts.contains(&doubt.id));
+        && checked(&model).open_assumptions().all(|doubt| doubts.contains(&doubt.id));
     Ok(Some(Mend { changes, model, is_proved, verdict, stop }))
 }
 
@@ -169,14 +155,13 @@ struct FirstModel<'a> {
 impl<'a> FirstModel<'a> {
     fn new(model: &'a CheckedModel) -> Self {
         let rates = model.rules().rate_ids().map(|rate| (model.rate(rate).name.as_str(), rate));
-        let slots = (0..model.rules().slots().len()).map(SlotId::new);
-        let slots = slots.map(|slot| (model.slot_name(slot), slot));
+        let slots = model.rules().slot_ids().map(|slot| (model.slot_name(slot), slot));
         Self { model, rates: rates.collect(), slots: slots.collect() }
     }
 
-    fn round(&self, report: &Report, list: &impl PriceList) -> Round {
+    fn round(&self, report: &Report, can_set: CanSet) -> Round {
         let loops =
-            report.loops.iter().filter_map(|listed| self.choices(report.model, listed, list));
+            report.loops.iter().filter_map(|listed| self.choices(report.model, listed, can_set));
         Round {
             loops: loops.collect(),
             has_loops: !report.loops.is_empty(),
@@ -187,19 +172,14 @@ impl<'a> FirstModel<'a> {
     }
 
     /// The fixes of a loop in some copy that can be made, and that are worth making.
-    fn choices(
-        &self,
-        copy: &CheckedModel,
-        listed: &Listed,
-        list: &impl PriceList,
-    ) -> Option<Choices> {
+    fn choices(&self, copy: &CheckedModel, listed: &Listed, can_set: CanSet) -> Option<Choices> {
         let slot = *self.slots.get(&copy.slot_name(listed.target))?;
         // A copy may have lost decimal places, since the prices that are written decide them.
         let scale =
             (major_unit(self.model, slot) / major_unit(copy, listed.target)).max(Integer::ONE);
         let settable = |rate| {
             let rate = *self.rates.get(copy.rate(rate).name.as_str())?;
-            (self.model.rate(rate).roles.is_empty() && list.can_set(rate, slot)).then_some(rate)
+            (self.model.rate(rate).roles.is_empty() && can_set(rate, slot)).then_some(rate)
         };
         let mut fixes = Vec::new();
         for fix in listed.notes.offered(|rate| settable(rate).is_some()) {

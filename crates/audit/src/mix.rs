@@ -5,13 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use dashu_base::Gcd;
 use multiagent_kernel::{Integer, MoveId, SlotId};
-use multiagent_solve::lp::Ratio;
+use multiagent_solve::lp::{self, Ratio};
 
 use crate::{
     play::Counts,
-    program::{Fractions, common_denominator},
+    program::Fractions,
     scope::{Scope, ceil_div},
 };
 
@@ -20,11 +19,7 @@ const EXACT_BONUS: u8 = 3;
 
 /// Firing counts that pay and use nothing up.
 pub(crate) fn whole(scope: &Scope, fractions: &Fractions) -> Counts {
-    let unit = common_denominator(fractions.iter().map(|(_, share)| share));
-    let scaled = fractions.iter().map(|(id, share)| (*id, (share * &unit).floor()));
-    let mut exact: Counts = scaled.collect();
-    let common = exact.values().fold(Integer::ZERO, |all, count| all.gcd(count).into());
-    exact.values_mut().for_each(|count| *count /= &common);
+    let exact: Counts = lp::whole(fractions).collect();
 
     let size = |counts: &Counts| counts.values().sum::<Integer>();
     let payer = payer(scope, &exact);

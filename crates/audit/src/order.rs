@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use multiagent_kernel::{Integer, MoveId, SlotId, Stop, Term};
+use multiagent_kernel::{SlotId, Stop, Term};
 pub(crate) use multiagent_solve::order::Pace;
 use multiagent_solve::order::{self, Manner, Ordered};
 
@@ -28,7 +28,7 @@ pub(crate) struct Order {
     pub(crate) summary: Summary,
     /// Between how many moves it could choose when it first took credit.
     pub(crate) choices: usize,
-    is_whole: bool,
+    pub(crate) is_whole: bool,
 }
 
 impl Order {
@@ -60,23 +60,10 @@ impl Order {
         };
         let Ordered { plays, is_whole, choices } =
             order::greedy(scope.net, &counts, &manner, scope.budget)?;
-        let plays = named(plays, &counts);
         let summary = Summary::of(scope.net, &plays);
         debug_assert!(summary.is_some(), "the supposed start allows the whole order");
         Ok(Self { plays, summary: summary.unwrap_or_default(), choices, is_whole })
     }
-
-    pub(crate) fn is_whole(&self) -> bool {
-        self.is_whole
-    }
-}
-
-fn named(plays: Vec<order::Play>, counts: &[(MoveId, Integer)]) -> Vec<Play> {
-    let name = |play| match play {
-        order::Play::Fire(at, units) => Play::Fire(counts[at].0, units),
-        order::Play::Repeat(times, pass) => Play::Repeat(times, named(pass, counts)),
-    };
-    plays.into_iter().map(name).collect()
 }
 
 /// What some moves ask of slots that none of them changes.

@@ -5,10 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use dashu_base::Gcd;
 use multiagent_evidence::{Price, Prices, Range};
 use multiagent_kernel::{Integer, MoveId, SlotId, Stop, Term};
-use multiagent_solve::lp::{Effort, Optimum, Program, Ratio, Solution};
+use multiagent_solve::lp::{Effort, Optimum, Program, Ratio, Solution, common_denominator};
 
 use crate::{levels::Levels, means::Change, scope::Scope};
 
@@ -184,12 +183,4 @@ impl<'a> Flows<'a> {
         prices.extend(self.rows.gain.map(|slot| (slot, Price { each: unit, ..Price::default() })));
         prices
     }
-}
-
-/// The least number that makes each of some fractions whole.
-pub(crate) fn common_denominator<'a>(fractions: impl IntoIterator<Item = &'a Ratio>) -> Integer {
-    fractions.into_iter().fold(Integer::ONE, |common, fraction| {
-        let denominator = fraction.denominator();
-        &common / (&common).gcd(denominator) * denominator
-    })
 }

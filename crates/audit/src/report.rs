@@ -143,7 +143,7 @@ impl Report<'_> {
             Err(Rejection::Stopped(stop)) => self.stop = Some(stop),
             Err(Rejection::Flawed(flaw)) => return Err(flaw),
         }
-        slots.extend((0..rules.slots().len()).map(SlotId::new));
+        slots.extend(rules.slot_ids());
         let mut done: BTreeSet<_> =
             self.clearance.iter().flat_map(Clearance::slots).copied().collect();
         slots.retain(|&slot| rules.is_declared(slot) && done.insert(slot));
@@ -225,7 +225,7 @@ impl Report<'_> {
         let _span = info_span!("without the profit of accepted loops").entered();
         let rest = baseline::at_break_even(self.model, &accepted);
         let name = self.model.slot_name(target);
-        let mut slots = (0..rest.rules().slots().len()).map(SlotId::new);
+        let mut slots = rest.rules().slot_ids();
         self.allowance = Some(Allowance::KeptBesidesAccepted);
         // A slot that no rate names any more can gain nothing.
         let Some(target) = slots.find(|&slot| rest.slot_name(slot) == name) else { return Ok(()) };

@@ -3,7 +3,7 @@
 use std::{cell::OnceCell, collections::BTreeSet};
 
 use multiagent_evidence::{
-    Ceilings, CheckedModel, Exemptions, Flaw, PriceProof, Prices, Range, Reach, Rejection, Setting,
+    Ceilings, CheckedModel, Exemptions, PriceProof, Prices, Range, Reach, Rejection, Setting,
 };
 use multiagent_kernel::{Budget, Integer, MoveId, Net, RateId, SlotId, Stop, Term};
 
@@ -79,25 +79,10 @@ impl<'a> Scope<'a> {
     where
         'a: 'b,
     {
-        let Self { model, budget, setting, is_tightened, .. } = *self;
         let (mut ranges, ceilings) = (self.ranges.clone(), self.ceilings.clone());
         ranges.resize(net.opening.len(), Range::default());
         let (ranks, means, (changers, by_name)) = (ranks(net, &live), None, Default::default());
-        Scope {
-            model,
-            net,
-            target,
-            budget,
-            setting,
-            is_tightened,
-            ranges,
-            live,
-            means,
-            ceilings,
-            changers,
-            by_name,
-            ranks,
-        }
+        Scope { net, target, ranges, live, means, ceilings, changers, by_name, ranks, ..*self }
     }
 
     /// The same, with each draw as its average.
@@ -254,7 +239,10 @@ pub(crate) fn accepted<T>(checked: Result<T, Rejection>) -> Result<Option<T>, St
     match checked {
         Ok(value) => Ok(Some(value)),
         Err(Rejection::Stopped(stop)) => Err(stop),
-        Err(Rejection::Flawed(flaw)) => Ok(overlook(&flaw)),
+        Err(Rejection::Flawed(flaw)) => {
+            debug_assert!(false, "the audit made a flawed proposal: {flaw:?}");
+            Ok(None)
+        }
     }
 }
 
@@ -264,11 +252,6 @@ pub(crate) fn passed<T>(checked: Result<T, Rejection>) -> Result<Option<T>, Stop
         Err(Rejection::Flawed(_)) => Ok(None),
         checked => accepted(checked),
     }
-}
-
-fn overlook<T>(flaw: &Flaw) -> Option<T> {
-    debug_assert!(false, "the audit made a flawed proposal: {flaw:?}");
-    None
 }
 
 /// `a / b`, rounded up, for a positive `b` and an `a` that is not negative.

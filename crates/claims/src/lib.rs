@@ -67,8 +67,6 @@ pub struct Evidence {
 pub struct Verified {
     /// The model that the claim is about.
     pub model: Model,
-    /// The engine that the evidence says it is from.
-    pub engine: String,
     /// Whether its author vouched for a model with no open assumption.
     pub status: Status,
     /// What holds.
@@ -231,7 +229,7 @@ impl Evidence {
         if actual != *self {
             return Err(self.difference(actual).into());
         }
-        Ok(Verified { model, engine: actual.engine, status: actual.status, claim: actual.claim })
+        Ok(Verified { model, status: actual.status, claim: actual.claim })
     }
 
     fn difference(&self, actual: Self) -> Invalid {

@@ -61,14 +61,17 @@ pub struct BoundRate {
 }
 
 impl Rules {
+    /// A rate, if there is an account for each of its roles that is not fixed.
+    fn law(&self, rate: RateId, accounts: &[AccountId]) -> Result<&Rate, Refusal> {
+        let law = self.rates().get(rate.index()).ok_or(Refusal::UnknownRate)?;
+        let (expected, given) = (law.bound_roles().count(), accounts.len());
+        if given == expected { Ok(law) } else { Err(Refusal::RoleCount { expected, given }) }
+    }
+
     /// About how many amounts one firing reads or changes, over all of its outcomes. This takes no
     /// arithmetic on any of them.
     pub fn work(&self, rate: RateId, accounts: &[AccountId]) -> Result<usize, Refusal> {
-        let law = self.rates().get(rate.index()).ok_or(Refusal::UnknownRate)?;
-        let expected = law.bound_roles().count();
-        if accounts.len() != expected {
-            return Err(Refusal::RoleCount { expected, given: accounts.len() });
-        }
+        let law = self.law(rate, accounts)?;
         let (mut given, mut terms) =
             (accounts.iter().copied().enumerate(), 1 + self.provided.len());
         for (at, role) in law.roles.iter().enumerate() {
@@ -87,11 +90,7 @@ impl Rules {
 
     /// Gives each role of a rate that is not fixed the next of `accounts`.
     pub fn bind(&self, rate: RateId, accounts: &[AccountId]) -> Result<BoundRate, Refusal> {
-        let law = self.rates().get(rate.index()).ok_or(Refusal::UnknownRate)?;
-        let expected = law.bound_roles().count();
-        if accounts.len() != expected {
-            return Err(Refusal::RoleCount { expected, given: accounts.len() });
-        }
+        let law = self.law(rate, accounts)?;
         let mut given = accounts.iter().copied().enumerate();
         let mut cast = Vec::with_capacity(law.roles.len());
         for (at, (role, assets)) in law.parts().enumerate() {

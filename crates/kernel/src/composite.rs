@@ -6,7 +6,7 @@
 
 use alloc::collections::BTreeMap;
 
-use crate::{Economy, Exchange, Integer, Quantity, Refusal, Rules, SlotId, Step, Term, net::fold};
+use crate::{Economy, Exchange, Integer, Refusal, Rules, SlotId, Step, Term, net::fold};
 
 /// What some exchanges in turn ask of a state, and do to it.
 ///
@@ -33,7 +33,7 @@ impl Composite {
                 Step::Repeat { times, .. } if times.is_zero() => return Err(Refusal::Empty),
                 Step::Repeat { times, steps } => {
                     let pass = Self::of_plan(rules, steps)?.0.map(BTreeMap::into_values);
-                    let passes = |term: Term| Some((term.slot, repeat(&term, times)?));
+                    let passes = |term: Term| Some((term.slot, term.repeated(times.clone())?));
                     Self(pass.and_then(|terms| terms.map(passes).collect()))
                 }
             }))
@@ -53,8 +53,7 @@ impl Composite {
         let is_certain = rules.rates()[rate.index()].outcomes.is_empty();
         let effects = if is_certain { bound.effects } else { rules.with_nature(&bound, *outcome) };
         let batches = effects.iter().map(|effect| {
-            let once = fold(rules, effect)?;
-            let Term { slot, least, most, delta } = repeat(&once, units)?;
+            let Term { slot, least, most, delta } = fold(rules, effect)?.repeated(units.clone())?;
             // A batch pays for all of its units at the start, and so cannot feed itself.
             let least = least.max((&effect.consume * units + &effect.keep).into());
             let term = Term { slot, least, most: most.into_iter().chain(cap(slot)).min(), delta };
@@ -74,8 +73,7 @@ impl Composite {
     pub fn then(self, next: &Self) -> Self {
         Self(self.0.zip(next.0.as_ref()).and_then(|(mut terms, next)| {
             for (slot, second) in next {
-                let both =
-                    terms.remove(slot).map_or(Some(second.clone()), |it| chain(&it, second))?;
+                let both = terms.remove(slot).map_or(Some(second.clone()), |it| it.then(second))?;
                 // Under a cap, a part that changes the slot leaves out some balance for good.
                 if !is_idle(&both, None) {
                     terms.insert(*slot, both);
@@ -97,17 +95,19 @@ impl Composite {
     }
 }
 
-/// Two terms on one slot in turn, or nothing where no balance would do. In Lean it is `andThen`.
-fn chain(first: &Term, second: &Term) -> Option<Term> {
-    let least = (&second.least - &first.delta).max(first.least.clone());
-    let most = second.most.iter().map(|most| most - &first.delta).chain(first.most.clone()).min();
-    let both = Term { slot: first.slot, least, most, delta: &first.delta + &second.delta };
-    both.admits(&both.least).then_some(both)
-}
+impl Term {
+    /// This term and then another on the same slot, unless no balance would do. In Lean it is `andThen`.
+    pub fn then(&self, next: &Self) -> Option<Self> {
+        let least = (&next.least - &self.delta).max(self.least.clone());
+        let most = next.most.iter().map(|most| most - &self.delta).chain(self.most.clone()).min();
+        let both = Self { slot: self.slot, least, most, delta: &self.delta + &next.delta };
+        both.admits(&both.least).then_some(both)
+    }
 
-/// A term once or more in a row: what the first time asks, and the last. In Lean it is `again`.
-fn repeat(term: &Term, times: &Quantity) -> Option<Term> {
-    chain(&Term { delta: &term.delta * (times - 1u8), ..term.clone() }, term)
+    /// Once or more in a row: what the first time asks, and the last. In Lean it is `again`.
+    pub fn repeated(&self, times: impl Into<Integer>) -> Option<Self> {
+        Self { delta: &self.delta * (times.into() - 1u8), ..self.clone() }.then(self)
+    }
 }
 
 fn is_idle(term: &Term, cap: Option<&Integer>) -> bool {

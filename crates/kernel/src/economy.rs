@@ -94,8 +94,7 @@ impl Economy {
 
     /// The whole state.
     pub fn snapshot(&self) -> Snapshot {
-        let slots = (0..self.rules.slots().len()).map(SlotId::new);
-        let held = slots.map(|slot| (slot, self.balance(slot).clone()));
+        let held = self.rules.slot_ids().map(|slot| (slot, self.balance(slot).clone()));
         Snapshot(held.filter(|(_, balance)| !balance.is_zero()).collect())
     }
 

@@ -223,6 +223,16 @@ impl Rules {
         &self.rates
     }
 
+    /// The id of every slot.
+    pub fn slot_ids(&self) -> impl Iterator<Item = SlotId> + use<> {
+        (0..self.slots.len()).map(SlotId::new)
+    }
+
+    /// The ids of those that are [declared](Self::is_declared).
+    pub fn declared_slots(&self) -> impl Iterator<Item = SlotId> + use<> {
+        (0..self.first_slots[self.accounts()]).map(SlotId::new)
+    }
+
     /// The id of every rate.
     pub fn rate_ids(&self) -> impl Iterator<Item = RateId> + use<> {
         (0..self.rates.len()).map(RateId::new)

@@ -4,7 +4,7 @@ use std::{fmt, ops::Range};
 
 use multiagent_evidence::{Flaw, Rejection};
 use multiagent_kernel::TooManyBindings;
-use multiagent_model::{Kind, Problem, nearest};
+use multiagent_model::{Kind, Problem, Sources, Span, nearest};
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use crate::{Amount, Model};
@@ -31,6 +31,17 @@ const INTERNAL: &str = "internal";
 impl Error {
     pub(crate) fn of(problem: impl Problem) -> Self {
         Self(multiagent_model::Error::new(problem))
+    }
+
+    pub(crate) fn in_file(problem: impl Problem, file: &str) -> Self {
+        Self(multiagent_model::Error::in_file(problem, file))
+    }
+
+    /// A problem with some bytes of a text that is no model.
+    pub(crate) fn at(problem: impl Problem, file: &str, text: &str, bytes: Range<usize>) -> Self {
+        let mut sources = Sources::default();
+        let span = Span::new(sources.add(file.to_owned(), text.to_owned()), bytes);
+        Self(multiagent_model::Error::at(problem, &sources, span))
     }
 
     /// Opens the message with what it is about, such as an option.

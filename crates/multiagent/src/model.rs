@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use multiagent_evidence::{self as evidence, Review};
 use multiagent_formats as formats;
-use multiagent_kernel::{AccountId, AssetId, RateId, SlotId};
+use multiagent_kernel::{AccountId, AssetId, Net, RateId, SlotId};
 use multiagent_model::{Built, Kind, Origins};
 use serde::Serialize;
 
@@ -115,6 +115,10 @@ impl Model {
 
     pub(crate) fn checked(&self) -> &multiagent_model::Model {
         &self.built.model
+    }
+
+    pub(crate) fn net(&self) -> Result<&Net, Error> {
+        self.checked().net().map_err(|cause| Error::of(Misuse::TooManyBindings(cause)))
     }
 
     pub(crate) fn built(&self) -> &Built {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use multiagent_model::{Problem, Sources, Span};
+use multiagent_model::Problem;
 
 use crate::{Error, File, Model};
 
@@ -33,10 +33,8 @@ impl Reviews {
     pub fn read(file: &File) -> Result<Self, Error> {
         let (text, ..) = encoding_rs::UTF_8.decode(file.bytes());
         parse(&text).map(Self).map_err(|(line, damage)| {
-            let mut sources = Sources::default();
             let start = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
-            let at = sources.add(file.name().to_owned(), text.to_string());
-            Error(multiagent_model::Error::at(damage, &sources, Span::new(at, start..start)))
+            Error::at(damage, file.name(), &text, start..start)
         })
     }
 

@@ -1,8 +1,8 @@
-//! Shows each reachable state to the caller, with its ancestors.
+//! Shows each reachable state to the caller, with its parent.
 
 use std::ops::ControlFlow;
 
-use multiagent_kernel::{Budget, Integer, MoveId, Net, Phase, SlotId};
+use multiagent_kernel::{Budget, Integer, Net, Phase};
 
 use crate::{
     End, StateId,
@@ -14,34 +14,17 @@ use crate::{
 pub struct Visited<'a> {
     net: &'a Net,
     space: &'a Space<'a>,
-    /// The first state at each depth.
-    layers: &'a [StateId],
 }
 
 impl Visited<'_> {
-    /// What a slot holds in a state.
-    pub fn balance(&self, id: StateId, slot: SlotId) -> Integer {
-        self.space.balance(id, slot)
-    }
-
     /// What each slot holds in a state.
     pub fn balances(&self, id: StateId) -> Vec<Integer> {
-        self.net.slot_ids().map(|slot| self.balance(id, slot)).collect()
+        self.net.slot_ids().map(|slot| self.space.balance(id, slot)).collect()
     }
 
     /// The state from which a state was first reached, unless it is the opening one.
     pub fn parent(&self, id: StateId) -> Option<StateId> {
         self.space.arena().arrival(id).map(|firing| firing.from)
-    }
-
-    /// The fewest moves that reach a state.
-    pub fn depth(&self, id: StateId) -> usize {
-        self.layers.partition_point(|&first| first <= id) - 1
-    }
-
-    /// The moves from the opening state to a state, by way of its ancestors.
-    pub fn path(&self, id: StateId) -> Vec<MoveId> {
-        self.space.arena().path(id)
     }
 }
 
@@ -58,13 +41,9 @@ pub fn visit(
         Ok(bfs) => bfs,
         Err(stop) => return (End::Stopped(stop), 0),
     };
-    let (mut layers, mut stopped) = (Vec::new(), None);
+    let mut stopped = None;
     let run = bfs.run(Key::Balances, u64::MAX, |space, id| {
-        let parent = space.arena().arrival(id).map(|firing| firing.from);
-        if parent >= layers.last().copied() {
-            layers.push(id);
-        }
-        visitor(&Visited { net, space, layers: &layers }, id)?;
+        visitor(&Visited { net, space }, id)?;
         stopped = budget.check(Phase::States, id.index() as u64 + 1).err();
         stopped.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
     });

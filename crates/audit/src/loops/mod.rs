@@ -22,7 +22,7 @@ use crate::{
     mix,
     nearby::NearbyStates,
     notes::LoopNotes,
-    play::{Counts, Play, Summary},
+    play::{self, Counts, Play, Summary},
     probe::{Probe, probe},
     program::Rows,
     scope::Scope,
@@ -323,7 +323,7 @@ impl LoopSearch {
         let Some([setup, pass]) = self.without_supplies(scope, plays, &mut strategy)? else {
             return Ok(false);
         };
-        let steps = |plays| Play::steps(scope.model, scope.net, plays);
+        let steps = |plays| play::steps(scope.model, scope.net, plays);
         let (needs, played) = split_finds(scope, &setup);
         let lasso = Lasso { setup: steps(played), steps: steps(&pass), strategy };
         let summary = Summary::of(scope.net, &pass).expect("some state allows the pass");

@@ -39,7 +39,7 @@ impl LoopSearch {
                 let order = Order::new(scope, State::open(scope.net), counts, manner, choice)?;
                 (choice, choices) =
                     (choice + 1, order.choices.min(if effort.spend(1) { 6 } else { 1 }));
-                if !order.is_whole() {
+                if !order.is_whole {
                     continue;
                 }
                 let needs: Vec<_> = order.summary.terms().cloned().collect();

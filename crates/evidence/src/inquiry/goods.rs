@@ -152,8 +152,7 @@ impl Goods {
             let is_wanted = ask != Ask::Limited || !is_own || !usage.traded;
             (lasts && is_wanted).then_some(Limit::Stock { renewed: usage.granted })
         };
-        let declared = net.slot_ids().filter(|&slot| rules.is_declared(slot));
-        declared.filter_map(|slot| Some((slot, limit(slot)?))).collect()
+        rules.declared_slots().filter_map(|slot| Some((slot, limit(slot)?))).collect()
     }
 
     /// Whether a limit lets a term fire only once in all.

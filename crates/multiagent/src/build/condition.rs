@@ -2,18 +2,18 @@
 
 use std::fmt;
 
-use multiagent_evidence::{Digits, document};
+use multiagent_evidence::document;
 use multiagent_kernel as kernel;
 use serde::Serialize;
 
-use crate::{Amount, Slot, error::Misuse};
+use crate::{Amount, Slot};
 
 /// A test of one balance.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Condition {
     pub(crate) slot: Slot,
-    comparison: kernel::Comparison,
-    value: Amount,
+    pub(crate) comparison: kernel::Comparison,
+    pub(crate) value: Amount,
 }
 
 impl Condition {
@@ -35,15 +35,6 @@ impl Condition {
     pub(crate) fn of(guard: &document::Guard) -> Self {
         let slot = Slot { of: guard.of.clone(), asset: guard.asset.clone() };
         Self { slot, comparison: guard.op, value: Amount::of(guard.value.0.clone()) }
-    }
-
-    pub(crate) fn guard(&self) -> Result<kernel::Guard, Misuse> {
-        Ok(kernel::Guard { comparison: self.comparison, value: self.value.quantity()? })
-    }
-
-    pub(super) fn lower(&self) -> Result<document::Guard, Misuse> {
-        let (Slot { of, asset }, value) = (self.slot.clone(), Digits(self.value.quantity()?));
-        Ok(document::Guard { of, asset, op: self.comparison, value })
     }
 }
 

@@ -8,6 +8,7 @@ mod rate;
 use std::{collections::HashMap, sync::Arc};
 
 use multiagent_evidence::{Digits, Document, document};
+use multiagent_kernel::Quantity;
 use multiagent_model::{Draft, Kind};
 
 use self::book::Book;
@@ -32,28 +33,23 @@ impl Model {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct ModelBuilder {
-    currency: Option<String>,
+    /// All but the assets, the accounts and the rates, which depend on each other.
+    document: Document,
     assets: Vec<String>,
     accounts: Vec<String>,
     decimals: Vec<(String, u32)>,
-    maxima: Vec<(Amount, String)>,
-    holdings: Vec<(Amount, Slot)>,
-    caps: Vec<(Amount, Slot)>,
-    turns: Option<Amount>,
+    maxima: Vec<(String, Digits<Quantity>)>,
+    holdings: Vec<document::Good>,
+    caps: Vec<document::Good>,
     book: Book,
-    invariants: Vec<document::Invariant>,
-    goal: Vec<Condition>,
-    minimize: Vec<document::Cost>,
-    estimates: Vec<(Amount, Vec<Condition>)>,
-    play: play::Play,
-    assumptions: Vec<document::Assumption>,
+    amounts: Amounts,
 }
 
 impl ModelBuilder {
     /// Declares the asset that is audited unless another is named. It may be among
     /// [`Self::assets`] too.
     pub fn currency(mut self, asset: impl Name) -> Self {
-        self.currency = Some(text(asset));
+        self.document.currency = Some(text(asset));
         self
     }
 
@@ -78,25 +74,25 @@ impl ModelBuilder {
 
     /// Adds to an opening balance.
     pub fn holds(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
-        self.holdings.push((amount.into(), slot.into()));
+        self.holdings.push(self.amounts.good(amount, slot));
         self
     }
 
     /// Lets no account hold more than this of an asset. Of several caps, the lowest holds.
     pub fn max(mut self, amount: impl Into<Amount>, asset: impl Name) -> Self {
-        self.maxima.push((amount.into(), text(asset)));
+        self.maxima.push((text(asset), self.amounts.take(amount)));
         self
     }
 
     /// Lets one slot hold no more than this.
     pub fn cap(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
-        self.caps.push((amount.into(), slot.into()));
+        self.caps.push(self.amounts.good(amount, slot));
         self
     }
 
     /// Allows only this many single firings in all.
     pub fn turns(mut self, turns: impl Into<Amount>) -> Self {
-        self.turns = Some(turns.into());
+        self.document.turns = Some(self.amounts.take(turns));
         self
     }
 
@@ -143,13 +139,13 @@ impl ModelBuilder {
 
     /// Adds an invariant.
     pub fn invariant(mut self, invariant: Invariant) -> Self {
-        self.invariants.push(invariant.0);
+        self.document.invariants.push(invariant.0);
         self
     }
 
     /// Adds a condition to the goal.
     pub fn goal(mut self, condition: Condition) -> Self {
-        self.goal.push(condition);
+        self.document.goal.push(self.amounts.guard(condition));
         self
     }
 
@@ -160,7 +156,7 @@ impl ModelBuilder {
         sum: impl IntoIterator<Item = (impl Into<Amount>, impl Into<Slot>)>,
     ) -> Self {
         let weights = sum.into_iter().map(|(weight, slot)| term(weight.into(), slot.into()));
-        self.minimize.push(document::Cost { weights: weights.collect() });
+        self.document.minimize.push(document::Cost { weights: weights.collect() });
         self
     }
 
@@ -171,7 +167,8 @@ impl ModelBuilder {
         amount: impl Into<Amount>,
         when: impl IntoIterator<Item = Condition>,
     ) -> Self {
-        self.estimates.push((amount.into(), when.into_iter().collect()));
+        let (guards, value) = (self.amounts.guards(when), self.amounts.take(amount));
+        self.document.estimates.push(document::Estimate { guards, value });
         self
     }
 
@@ -186,7 +183,11 @@ impl ModelBuilder {
     }
 
     fn assume(mut self, id: impl Name, claim: String, resolved: bool) -> Self {
-        self.assumptions.push(document::Assumption { id: text(id), text: claim, resolved });
+        self.document.assumptions.push(document::Assumption {
+            id: text(id),
+            text: claim,
+            resolved,
+        });
         self
     }
 
@@ -195,37 +196,23 @@ impl ModelBuilder {
         if self.accounts.is_empty() {
             self.accounts.push(PLAYER.to_owned());
         }
-        if let Some(currency) = self.currency.clone().filter(|it| !self.assets.contains(it)) {
+        if let Some(currency) =
+            self.document.currency.clone().filter(|it| !self.assets.contains(it))
+        {
             self.assets.insert(0, currency);
         }
-        let turns = self.turns.as_ref().map(|turns| turns.quantity().map(Digits)).transpose();
-        let goal: Result<_, _> = self.goal.iter().map(Condition::lower).collect();
+        self.amounts.check().map_err(Error::of)?;
+        let player = self.accounts.iter().find(|it| *it == PLAYER).unwrap_or(&self.accounts[0]);
         let document = Document {
-            turns: turns.map_err(Error::of)?,
+            format: document::FORMAT,
+            player: player.clone(),
             assets: self.lower_assets().map_err(Error::of)?,
             accounts: self.lower_accounts().map_err(Error::of)?,
-            goal: goal.map_err(Error::of)?,
-            estimates: self.lower_estimates().map_err(Error::of)?,
-            minimize: self.minimize,
-            currency: self.currency,
-            invariants: self.invariants,
-            assumptions: self.assumptions,
-            ..Document::new(
-                self.accounts.iter().find(|it| *it == PLAYER).unwrap_or(&self.accounts[0]),
-            )
+            ..self.document
         };
         let mut draft = Draft::new(document, Arc::default());
-        self.play.lower(&mut draft.document).map_err(Error::of)?;
         self.book.expand(&mut draft)?;
         draft.build().map(Model::new).map_err(Error)
-    }
-
-    fn lower_estimates(&self) -> Result<Vec<document::Estimate>, Misuse> {
-        let lower = |(amount, when): &(Amount, Vec<Condition>)| {
-            let guards = when.iter().map(Condition::lower).collect::<Result<_, _>>()?;
-            Ok(document::Estimate { guards, value: Digits(amount.quantity()?) })
-        };
-        self.estimates.iter().map(lower).collect()
     }
 
     fn lower_assets(&self) -> Result<Vec<document::Asset>, Misuse> {
@@ -235,9 +222,9 @@ impl ModelBuilder {
         for (name, places) in &self.decimals {
             assets[position(name)?].decimals = *places;
         }
-        for (amount, name) in &self.maxima {
+        for (name, amount) in &self.maxima {
             let max = &mut assets[position(name)?].max;
-            *max = max.take().into_iter().chain([Digits(amount.quantity()?)]).min();
+            *max = max.take().into_iter().chain([amount.clone()]).min();
         }
         Ok(assets)
     }
@@ -246,17 +233,44 @@ impl ModelBuilder {
         let empty = |name: &String| document::Account { name: name.clone(), ..Default::default() };
         let mut accounts: Vec<_> = self.accounts.iter().map(empty).collect();
         let position = positions(Kind::Account, &self.accounts);
-        let lower = |(amount, slot): &(Amount, Slot)| {
-            let (asset, amount) = (slot.asset.clone(), Digits(amount.quantity()?));
-            Ok((slot.of.as_deref().map_or(Ok(0), &position)?, document::Holding { asset, amount }))
+        let lower = |document::Good { of, asset, amount }| {
+            Ok((of.as_deref().map_or(Ok(0), &position)?, document::Holding { asset, amount }))
         };
         for holding in &self.holdings {
-            lower(holding).map(|(at, holding)| accounts[at].holds.push(holding))?;
+            lower(holding.clone()).map(|(at, holding)| accounts[at].holds.push(holding))?;
         }
         for cap in &self.caps {
-            lower(cap).map(|(at, cap)| accounts[at].caps.push(cap))?;
+            lower(cap.clone()).map(|(at, cap)| accounts[at].caps.push(cap))?;
         }
         Ok(accounts)
+    }
+}
+
+/// Takes amounts as they are declared, and remembers the first misuse until the model is built.
+#[derive(Clone, Debug, Default)]
+struct Amounts(Option<Misuse>);
+
+impl Amounts {
+    fn take(&mut self, amount: impl Into<Amount>) -> Digits<Quantity> {
+        let quantity = amount.into().quantity().map_err(|misuse| self.0.get_or_insert(misuse));
+        Digits(quantity.unwrap_or_default())
+    }
+
+    fn good(&mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> document::Good {
+        let Slot { of, asset } = slot.into();
+        document::Good { of, asset, amount: self.take(amount) }
+    }
+
+    fn guard(&mut self, Condition { slot, comparison, value }: Condition) -> document::Guard {
+        document::Guard { of: slot.of, asset: slot.asset, op: comparison, value: self.take(value) }
+    }
+
+    fn guards(&mut self, all: impl IntoIterator<Item = Condition>) -> Vec<document::Guard> {
+        all.into_iter().map(|condition| self.guard(condition)).collect()
+    }
+
+    fn check(&self) -> Result<(), Misuse> {
+        self.0.clone().map_or(Ok(()), Err)
     }
 }
 

@@ -1,9 +1,9 @@
 //! Players, the end of play and policies, as they are written in Rust.
 
-use multiagent_evidence::{Document, document};
+use multiagent_evidence::document;
 
 use super::{ModelBuilder, term};
-use crate::{Amount, Condition, Name, Slot, error::Misuse, name::text};
+use crate::{Amount, Condition, Name, Slot, name::text};
 
 /// An account that makes choices. It sees everything until it is told what it sees, and wants the
 /// currency until it is given a reward.
@@ -44,24 +44,16 @@ impl Player {
     }
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Play {
-    players: Vec<document::Player>,
-    ends: Vec<Condition>,
-    /// A policy, a rate, and the conditions.
-    choices: Vec<(String, String, Vec<Condition>)>,
-}
-
 impl ModelBuilder {
     /// Adds a player. Its rates may read only what it sees.
     pub fn player(mut self, player: Player) -> Self {
-        self.play.players.push(player.0);
+        self.document.players.push(player.0);
         self
     }
 
     /// Ends play once this holds, or any other that is given so. No rate fires after that.
     pub fn end_when(mut self, condition: Condition) -> Self {
-        self.play.ends.push(condition);
+        self.document.ends.push(self.amounts.guard(condition));
         self
     }
 
@@ -73,24 +65,12 @@ impl ModelBuilder {
         rate: impl Name,
         when: impl IntoIterator<Item = Condition>,
     ) -> Self {
-        self.play.choices.push((text(policy), text(rate), when.into_iter().collect()));
-        self
-    }
-}
-
-impl Play {
-    pub(super) fn lower(self, document: &mut Document) -> Result<(), Misuse> {
-        let guards =
-            |all: Vec<Condition>| all.iter().map(Condition::lower).collect::<Result<_, _>>();
-        (document.players, document.ends) = (self.players, guards(self.ends)?);
-        let policies = &mut document.policies;
-        for (name, rate, when) in self.choices {
-            let at = policies.iter().position(|policy| policy.name == name).unwrap_or_else(|| {
-                policies.push(document::Policy { name, choices: Vec::new() });
-                policies.len() - 1
-            });
-            policies[at].choices.push(document::Choice { rate, guards: guards(when)? });
+        let (name, policies) = (text(policy), &mut self.document.policies);
+        let choice = document::Choice { rate: text(rate), guards: self.amounts.guards(when) };
+        match policies.iter_mut().find(|policy| policy.name == name) {
+            Some(policy) => policy.choices.push(choice),
+            None => policies.push(document::Policy { name, choices: vec![choice] }),
         }
-        Ok(())
+        self
     }
 }

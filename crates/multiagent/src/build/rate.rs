@@ -7,29 +7,23 @@ use multiagent_model::{
     schema::{Caps, Flex, Flexible, Split, SplitError, instance_name, name_instance},
 };
 
+use super::Amounts;
 use crate::{Amount, Condition, Error, Name, Slot, error::Misuse, name::text};
 
 /// A law: which balances may become which others. Amounts are for one firing.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Rate {
-    /// Everything that holds no amount, and so cannot be wrong yet.
     declared: document::Rate,
-    consume: Vec<(Amount, Slot)>,
-    produce: Vec<(Amount, Slot)>,
-    keep: Vec<(Amount, Slot)>,
-    flexible: Vec<(Result<Flex, Misuse>, Slot)>,
-    outcomes: Vec<(Amount, Vec<(Amount, Slot)>)>,
-    guards: Vec<Condition>,
-    traders: Option<[String; 2]>,
+    flexible: Vec<Flexible>,
+    amounts: Amounts,
 }
 
 impl Rate {
     /// A rate that asks for nothing and does nothing yet.
     pub fn new(name: impl Name) -> Self {
         let declared = document::Rate { name: text(name), ..Default::default() };
-        let (consume, produce, keep, flexible, outcomes, guards) = Default::default();
-        Self { declared, consume, produce, keep, flexible, outcomes, guards, traders: None }
+        Self { declared, flexible: Vec::new(), amounts: Amounts::default() }
     }
 
     /// A trade between two parties, each with what it gives to the other. A party is an account or
@@ -45,8 +39,8 @@ impl Rate {
         seller: (impl Name, impl IntoIterator<Item = (impl Into<Amount>, impl Name)>),
     ) -> Self {
         let (one, other) = (text(buyer.0), text(seller.0));
-        let rate = Self::new(name).hand(&one, &other, buyer.1).hand(&other, &one, seller.1);
-        Self { traders: Some([one, other]), ..rate }
+        let amounts = Amounts((one == other).then(|| Misuse::TradesWithItself(one.clone())));
+        Self { amounts, ..Self::new(name) }.hand(&one, &other, buyer.1).hand(&other, &one, seller.1)
     }
 
     fn hand(
@@ -70,13 +64,13 @@ impl Rate {
 
     /// Takes this from a slot.
     pub fn consume(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
-        self.consume.push((amount.into(), slot.into()));
+        self.declared.consume.push(self.amounts.good(amount, slot));
         self
     }
 
     /// Gives this to a slot.
     pub fn produce(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
-        self.produce.push((amount.into(), slot.into()));
+        self.declared.produce.push(self.amounts.good(amount, slot));
         self
     }
 
@@ -85,33 +79,37 @@ impl Rate {
     /// Amounts are constant, so the rate becomes one for each amount that it may take, of which at
     /// most one applies in any state. The amount is a further argument of its name: `eat(2)`.
     pub fn consume_up_to(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
-        self.flexible.push((amount.into().quantity().map(Flex::TakeUpTo), slot.into()));
-        self
+        let Digits(most) = self.amounts.take(amount);
+        self.flex(Flex::TakeUpTo(most), slot.into())
     }
 
     /// Takes whatever a slot holds above the rate's fixed needs, even nothing. The slot needs a
     /// cap. The rate is split as by [`Self::consume_up_to`].
-    pub fn consume_all(mut self, slot: impl Into<Slot>) -> Self {
-        self.flexible.push((Ok(Flex::TakeAll), slot.into()));
-        self
+    pub fn consume_all(self, slot: impl Into<Slot>) -> Self {
+        self.flex(Flex::TakeAll, slot.into())
     }
 
     /// Gives this to a slot, or as much as fits under its cap, which it needs. The rate is split
     /// as by [`Self::consume_up_to`].
     pub fn produce_up_to(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
-        self.flexible.push((amount.into().quantity().map(Flex::GiveUpTo), slot.into()));
+        let Digits(most) = self.amounts.take(amount);
+        self.flex(Flex::GiveUpTo(most), slot.into())
+    }
+
+    fn flex(mut self, flex: Flex, Slot { of, asset }: Slot) -> Self {
+        self.flexible.push(Flexible { of, asset, flex });
         self
     }
 
     /// Needs a slot to hold this on top of what is taken, and leaves it there: a tool, or a permit.
     pub fn keep(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
-        self.keep.push((amount.into(), slot.into()));
+        self.declared.keep.push(self.amounts.good(amount, slot));
         self
     }
 
     /// Adds a guard, which must hold before each firing.
     pub fn when(mut self, condition: Condition) -> Self {
-        self.guards.push(condition);
+        self.declared.guards.push(self.amounts.guard(condition));
         self
     }
 
@@ -159,8 +157,9 @@ impl Rate {
         weight: impl Into<Amount>,
         goods: impl IntoIterator<Item = (impl Into<Amount>, impl Into<Slot>)>,
     ) -> Self {
-        let goods = goods.into_iter().map(|(amount, slot)| (amount.into(), slot.into()));
-        self.outcomes.push((weight.into(), goods.collect()));
+        let weight = self.amounts.take(weight);
+        let produce = goods.into_iter().map(|(amount, slot)| self.amounts.good(amount, slot));
+        self.declared.outcomes.push(document::DrawOutcome { weight, produce: produce.collect() });
         self
     }
 
@@ -201,37 +200,13 @@ impl Rate {
     }
 
     fn split(mut self, caps: &Caps) -> Result<Split, Error> {
-        let lower = |(flex, Slot { of, asset }): (Result<_, _>, _)| {
-            Ok(Flexible { of, asset, flex: flex.map_err(|it| refuse(&self.declared, it))? })
-        };
-        let flexible = std::mem::take(&mut self.flexible).into_iter().map(lower);
-        let (flexible, fixed) = (flexible.collect::<Result<_, Error>>()?, self.lower()?);
+        let (flexible, fixed) = (std::mem::take(&mut self.flexible), self.lower()?);
         Split::new(fixed.clone(), flexible, caps).map_err(|it| refuse(&fixed, Uncapped(it)))
     }
 
     fn lower(self) -> Result<document::Rate, Error> {
-        let Self { declared, consume, produce, keep, outcomes, guards, traders, .. } = self;
-        let refuse = |misuse: Misuse| refuse(&declared, misuse);
-        if let Some([party, _]) = traders.filter(|[one, other]| one == other) {
-            return Err(refuse(Misuse::TradesWithItself(party)));
-        }
-        let goods = |goods: Vec<(Amount, Slot)>| {
-            let goods = goods.into_iter().map(|(amount, Slot { of, asset })| {
-                Ok(document::Good { of, asset, amount: Digits(amount.quantity()?) })
-            });
-            goods.collect::<Result<_, _>>().map_err(refuse)
-        };
-        let (consume, produce, keep) = (goods(consume)?, goods(produce)?, goods(keep)?);
-        let guards = guards.iter().map(Condition::lower).collect::<Result<_, _>>();
-        let guards = guards.map_err(refuse)?;
-        let outcomes = outcomes.into_iter().map(|(weight, produce)| {
-            Ok(document::DrawOutcome {
-                weight: Digits(weight.quantity().map_err(refuse)?),
-                produce: goods(produce)?,
-            })
-        });
-        let outcomes = outcomes.collect::<Result<_, Error>>()?;
-        Ok(document::Rate { consume, produce, keep, outcomes, guards, ..declared })
+        self.amounts.check().map_err(|misuse| refuse(&self.declared, misuse))?;
+        Ok(self.declared)
     }
 }
 

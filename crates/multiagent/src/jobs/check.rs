@@ -1,6 +1,5 @@
 //! What there is to say of a model without playing it.
 
-use multiagent_kernel::SlotId;
 use multiagent_model::schema;
 use serde::Serialize;
 
@@ -21,7 +20,7 @@ pub fn check(model: &Model) -> CheckReport {
         turns: document.turns.as_ref().map(|turns| Amount::of(turns.0.clone())),
         assets: document.assets.len(),
         accounts: document.accounts.len(),
-        slots: (0..rules.slots().len()).filter(|&at| rules.is_declared(SlotId::new(at))).count(),
+        slots: rules.declared_slots().count(),
         rates: document.rates.len(),
         invariants: document.invariants.len(),
         players: document.players.len(),

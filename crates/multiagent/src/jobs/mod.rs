@@ -14,29 +14,9 @@ mod words;
 pub(crate) use multiagent_claims::ENGINE;
 use serde::Serialize;
 
-pub(crate) use self::simulate::{condition, exchanges, game};
-#[cfg(feature = "cp")]
-pub use self::solve::{Mps, replay_solution, to_mps};
 pub use self::{
-    attest::{Proposal, attest},
-    audit::{
-        AuditOptions, AuditReport, Baseline, Edit, Fix, Income, Location, Loop, MendReport, Plan,
-        Position, PriceChange, SurveyOptions, TargetReport, Warning, audit, survey,
-    },
-    check::{CheckReport, Expansion, check},
-    convert::{ConvertReport, Format, convert},
-    explore::{Counterexample, Coverage, ExploreOptions, ExploreReport, explore},
-    search::{SearchOptions, SearchReport, search},
-    simulate::{
-        Agent, Distribution, Ending, Mcts, Policy, SimulateOptions, SimulateReport, Trace, merge,
-        simulate, trace, trace_all,
-    },
-    solve::{
-        Algorithm, Lapse, Measure, Solution, SolveOptions, SolveOutcome, SolveReport, Solver,
-        UnprovedEstimate, solve, solve_with,
-    },
-    verify::{VerifyReport, verify},
-    words::{Basis, Certificate, Conclusion, Outcome, Status, Verdict, Withheld},
+    attest::*, audit::*, check::*, convert::*, explore::*, search::*, simulate::*, solve::*,
+    verify::*, words::*,
 };
 use crate::{Assumption, Model, Stop};
 

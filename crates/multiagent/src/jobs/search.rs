@@ -6,7 +6,7 @@ use multiagent_claims::Evidence;
 use multiagent_evidence::{Ending, Flaw, Objective, SearchFindings};
 use multiagent_kernel::{self as kernel, Budget, MoveId, Net, Quantity, Unwatched};
 use multiagent_solve::{self as solve, End, Query, Searched};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::{Head, Standing};
 use crate::{
@@ -69,7 +69,7 @@ pub fn search(model: &Model, options: &SearchOptions) -> Result<SearchReport, Er
     }
     let min_gain = options.min_gain.clone().map(|gain| gain.0);
     let wanted = min_gain.clone().map_or(solve::Objective::Highest, solve::Objective::MinGain);
-    let net = model.checked().net().map_err(|cause| Error::of_flaw(model, &cause.into()))?;
+    let net = model.net()?;
     options.limits.spend(|budget| {
         let Searched { end, gain, path, states } =
             solve::search(net, &Query { target, depth, objective: wanted, restore }, budget);
@@ -91,7 +91,7 @@ pub fn search(model: &Model, options: &SearchOptions) -> Result<SearchReport, Er
             return Err(Error::of_flaw(model, &Flaw::Objective));
         }
         let standing = Standing::of(model);
-        let body = Body {
+        Ok(SearchReport {
             head: Head::new(model.version(), stop),
             outcome: Outcome::of(ending),
             conclusion: match ending {
@@ -110,8 +110,8 @@ pub fn search(model: &Model, options: &SearchOptions) -> Result<SearchReport, Er
             states,
             certificate: trace.certificate.map(Certificate::of),
             withheld: trace.withheld.iter().map(Withheld::of).collect(),
-        };
-        Ok(SearchReport { body, replayed })
+            replayed,
+        })
     })
 }
 
@@ -140,14 +140,11 @@ self_cell::self_cell! {
 }
 
 /// What a [`search`] has shown. Amounts are in minor units.
-pub struct SearchReport {
-    body: Body,
-    replayed: Replayed,
-}
-
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Body {
+pub struct SearchReport {
+    #[serde(skip)]
+    replayed: Replayed,
     #[serde(flatten)]
     head: Head,
     outcome: Outcome,
@@ -169,23 +166,23 @@ struct Body {
 impl SearchReport {
     /// How it ended. A search for the highest gain is either exhausted or stopped.
     pub fn outcome(&self) -> Outcome {
-        self.body.outcome
+        self.outcome
     }
 
     /// A gain that was looked for and found is a finding. It is clear only where a definitive
     /// search was exhausted.
     pub fn conclusion(&self) -> Conclusion {
-        self.body.conclusion
+        self.conclusion
     }
 
     /// How far it can be relied on.
     pub fn status(&self) -> Status {
-        self.body.standing.status
+        self.standing.status
     }
 
     /// The limit that ended the search early.
     pub fn stop(&self) -> Option<Stop> {
-        self.body.head.stop
+        self.head.stop
     }
 
     /// The model that it is about.
@@ -195,37 +192,37 @@ impl SearchReport {
 
     /// What was to rise: an asset of the player's, or `account.asset`.
     pub fn target(&self) -> &str {
-        &self.body.target
+        &self.target
     }
 
     /// The decimal places of the target's major unit.
     pub fn decimals(&self) -> u32 {
-        self.body.decimals
+        self.decimals
     }
 
     /// The highest gain that was reached.
     pub fn gain(&self) -> &Amount {
-        &self.body.gain
+        &self.gain
     }
 
     /// A shortest way to it, one firing a step. Past 100,000 firings, it is written with repeats.
     pub fn steps(&self) -> &[Step] {
-        &self.body.steps
+        &self.steps
     }
 
     /// The distinct pairs of a turn and all balances that were stored, the start included.
     pub fn states(&self) -> u64 {
-        self.body.states
+        self.states
     }
 
     /// Why the steps repeat forever, if they do and that is not [withheld](Self::withheld).
     pub fn certificate(&self) -> Option<Certificate> {
-        self.body.certificate
+        self.certificate
     }
 
     /// Every reason that the steps have no certificate.
     pub fn withheld(&self) -> &[Withheld] {
-        &self.body.withheld
+        &self.withheld
     }
 
     /// The model and the result as JSON, which anyone can [`verify`](crate::verify).
@@ -234,14 +231,8 @@ impl SearchReport {
     }
 }
 
-impl Serialize for SearchReport {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.body.serialize(serializer)
-    }
-}
-
-impl fmt::Debug for SearchReport {
+impl fmt::Debug for Replayed {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_tuple("SearchReport").field(&self.body).finish()
+        self.borrow_owner().fmt(formatter)
     }
 }

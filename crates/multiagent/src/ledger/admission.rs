@@ -114,8 +114,7 @@ fn purses_of_others(model: &Model) -> HashSet<String> {
                 .asset_of(slot)
                 .is_some_and(|it| model.currencies().any(|name| name == it.name))
     };
-    let slots = (0..checked.rules().slots().len()).map(SlotId::new);
-    slots.filter(is_purse).map(|slot| model.label(slot)).collect()
+    checked.rules().slot_ids().filter(is_purse).map(|slot| model.label(slot)).collect()
 }
 
 /// The model of some books, but that it opens with their balances.

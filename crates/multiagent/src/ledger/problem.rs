@@ -33,12 +33,7 @@ pub(super) enum LedgerProblem {
 
 /// Makes an error that is about a folder.
 pub(super) fn blame(folder: &Path) -> impl Fn(Trouble) -> Error {
-    move |trouble| {
-        Error(multiagent_model::Error::in_file(
-            LedgerProblem::Trouble(trouble),
-            &folder.display().to_string(),
-        ))
-    }
+    move |trouble| Error::in_file(LedgerProblem::Trouble(trouble), &folder.display().to_string())
 }
 
 pub(super) fn random<const N: usize>() -> Result<[u8; N], Error> {

@@ -2,7 +2,6 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use multiagent_kernel::SlotId;
 use multiagent_ledger::{Books, Hash};
 use serde::{Serialize, Serializer};
 
@@ -45,7 +44,7 @@ impl Statement {
 
     /// Every balance.
     pub fn balances(&self) -> impl Iterator<Item = Good> {
-        self.slots().map(|slot| {
+        self.model.checked().rules().declared_slots().map(|slot| {
             Good::new(&self.model, slot, self.books.state.economy().balance(slot).clone())
         })
     }
@@ -98,11 +97,6 @@ impl Statement {
     pub fn charter(&self, model: &Model) -> Charter {
         Charter::after(&self.books.epoch, model)
     }
-
-    fn slots(&self) -> impl Iterator<Item = SlotId> {
-        let rules = self.model.checked().rules();
-        (0..rules.slots().len()).map(SlotId::new).filter(|&slot| rules.is_declared(slot))
-    }
 }
 
 impl Serialize for Statement {
@@ -136,12 +130,8 @@ impl Serialize for Statement {
             open: Names<'a>,
             migrator: Option<&'a str>,
         }
-        let balance = |slot| {
-            (
-                self.model.checked().slot_name(slot),
-                Amount::of(self.books.state.economy().balance(slot).clone()),
-            )
-        };
+        let (model, state) = (self.model.checked(), self.books.state.economy());
+        let balance = |slot| (model.slot_name(slot), Amount::of(state.balance(slot).clone()));
         let owner = |(account, key, nonce): (_, PublicKey, u64)| {
             (account, Owner { key: key.to_string(), nonce: nonce.to_string() })
         };
@@ -153,7 +143,7 @@ impl Serialize for Statement {
             state_hash: Hash(self.books.state.hash()).to_string(),
             exchanges: self.exchanges(),
             turns_left: self.economy().turns_left(),
-            balances: self.slots().map(balance).collect(),
+            balances: model.rules().declared_slots().map(balance).collect(),
             owners: self.owners().map(owner).collect(),
             format: self.format(),
             draw_key: self.draw_key().map(|key| key.to_string()),

@@ -98,9 +98,10 @@ impl Economy {
 
     /// Whether every condition holds, such as those of [`Model::goal`].
     pub fn matches(&self, conditions: &[Condition]) -> Result<bool, Error> {
-        let lower = |condition: &Condition| {
-            let (account, asset) = self.model.resolve(&condition.slot)?;
-            Ok(kernel::Condition { account, asset, guard: condition.guard().map_err(Error::of)? })
+        let lower = |&Condition { ref slot, comparison, ref value }| {
+            let (account, asset) = self.model.resolve(slot)?;
+            let value = value.quantity().map_err(Error::of)?;
+            Ok(kernel::Condition { account, asset, guard: kernel::Guard { comparison, value } })
         };
         Ok(self.state.matches(&conditions.iter().map(lower).collect::<Result<Vec<_>, Error>>()?))
     }

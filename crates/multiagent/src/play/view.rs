@@ -69,8 +69,7 @@ impl<'a> View<'a> {
     pub(crate) fn sight(&self) -> (&'a Model, usize, Vec<Integer>) {
         let (rules, seat) = (self.state.rules(), self.seat.unwrap_or(0));
         let seen = Self::of_seat(self.model, seat, |slot| self.state.balance(slot).clone()).state;
-        let slots = (0..rules.slots().len()).map(SlotId::new);
-        (self.model, seat, slots.map(|slot| seen.balance(slot).clone().into()).collect())
+        (self.model, seat, rules.slot_ids().map(|slot| seen.balance(slot).clone().into()).collect())
     }
 
     /// Whose view it is, unless it is of everything.
@@ -90,9 +89,10 @@ impl<'a> View<'a> {
     /// What each slot that it shows holds, in the order of the accounts.
     pub fn balances(&self) -> Vec<Good> {
         let rules = self.state.rules();
-        let slots = (0..).map(SlotId::new).zip(rules.slots());
-        let seen = slots
-            .filter(|(id, slot)| rules.is_declared(*id) && self.sees(slot.account, slot.asset));
+        let seen = rules
+            .declared_slots()
+            .zip(rules.slots())
+            .filter(|(_, it)| self.sees(it.account, it.asset));
         seen.map(|(id, _)| Good::new(self.model, id, self.state.balance(id).clone())).collect()
     }
 
@@ -130,7 +130,7 @@ impl<'a> View<'a> {
     pub fn sample(&self, seed: u64) -> Sample {
         let (model, rules) = (self.model, self.state.rules());
         if self.seat.is_none() && rules.nature().is_none() {
-            return Sample { model: model.clone(), state: self.state.fork() };
+            return Sample(Economy { model: model.clone(), state: self.state.fork() });
         }
         let imagined = self.seat.and_then(|player| {
             let question = Question { player, sight: &self.sight().2, seed, depth: 0 };
@@ -146,7 +146,7 @@ impl<'a> View<'a> {
             }
             (None, _) => self.state.balance(id).clone(),
         });
-        Sample { model: model.clone(), state }
+        Sample(Economy { model: model.clone(), state })
     }
 
     /// An exchange in the kernel's ids, if it is the player's to make.
@@ -171,7 +171,7 @@ impl<'a> View<'a> {
 /// The state with some balances, each of which is zero or one that its slot has held.
 fn holding(model: &Model, held: impl Fn(SlotId) -> Quantity) -> kernel::Economy {
     let rules = model.checked().rules();
-    let balances = (0..rules.slots().len()).map(SlotId::new).map(|slot| (slot, held(slot)));
+    let balances = rules.slot_ids().map(|slot| (slot, held(slot)));
     let snapshot = kernel::Snapshot(balances.filter(|it| !it.1.is_zero()).collect());
     kernel::Economy::resume(rules.clone(), &snapshot).expect("each balance is within its cap")
 }
@@ -185,30 +185,27 @@ impl fmt::Debug for View<'_> {
 /// A state to try exchanges on, which has no effect on the real one. A clone takes constant time.
 ///
 /// Samples of one model are equal if their balances are, so a search can keep them in a set.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[must_use]
-pub struct Sample {
-    model: Model,
-    state: kernel::Economy,
-}
+pub struct Sample(Economy);
 
 impl Sample {
     /// All of it, with every player's exchanges and the house's. While a draw is pending, the only
     /// one that applies is its outcome.
     pub fn view(&self) -> View<'_> {
-        View::new(&self.model, &self.state)
+        self.0.whole()
     }
 
     /// Commits an exchange whole, or changes nothing.
     pub fn apply(&mut self, exchange: &Exchange) -> Result<Receipt, Refusal> {
-        named(&self.model, self.state.apply(&exchange.lower(&self.model)?))
+        self.0.apply(exchange)
     }
 }
 
 impl PartialEq for Sample {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(self.state.rules(), other.state.rules())
-            && self.state.snapshot() == other.state.snapshot()
+        let (own, other) = (&self.0.state, &other.0.state);
+        Arc::ptr_eq(own.rules(), other.rules()) && own.snapshot() == other.snapshot()
     }
 }
 
@@ -216,12 +213,6 @@ impl Eq for Sample {}
 
 impl Hash for Sample {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.state.snapshot().hash(state);
-    }
-}
-
-impl fmt::Debug for Sample {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Sample").field("model", &self.model).finish_non_exhaustive()
+        self.0.state.snapshot().hash(state);
     }
 }

@@ -3,7 +3,6 @@
 //! Some of the bounds hold for every plan. The others hold for a plan that is the shortest of the
 //! cheapest, since they only rule out firings that could be struck from it.
 
-use dashu_base::DivRemEuclid;
 use multiagent_kernel::{Budget, Integer, Phase, Stop, limits};
 
 use super::{
@@ -171,9 +170,4 @@ fn by_weighting(rows: &[Row], bounds: &mut Bounds, budget: &Budget) -> Result<()
         }
     }
     Ok(())
-}
-
-/// A quotient, rounded down whatever the sign of the dividend. The divisor is above 0.
-pub(super) fn floor_div(dividend: &Integer, divisor: &Integer) -> Integer {
-    dividend.div_rem_euclid(divisor).0
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dashu_base::{Abs, Gcd};
+use dashu_base::DivEuclid;
 use multiagent_kernel::{Budget, Integer, Phase, Stop, limits};
 use pumpkin_core::{
     Solver,
@@ -16,12 +16,12 @@ use pumpkin_propagators::arithmetic::LinearLessOrEqualPropagatorArgs;
 
 use super::{
     at_most_one::AtMostOne,
-    bounds::floor_div,
     flows::Flow,
     program::{Program, Reason, Row},
     stages::{self, Stage},
     task::{Task, ZERO},
 };
+use crate::lp::common_factor;
 
 /// The bytes of the budget that pay for one move in the crossings of a flow.
 const CROSSING_BYTES: u64 = 256;
@@ -29,12 +29,6 @@ const CROSSING_BYTES: u64 = 256;
 /// A number that Pumpkin can add to another such without overflow.
 pub(super) fn small(number: &Integer) -> Option<i32> {
     i32::try_from(number).ok().filter(|number| number.unsigned_abs() <= limits::CP_AMOUNT)
-}
-
-/// The greatest common divisor of some numbers, or 1 if they are all 0.
-pub(super) fn divisor<'a>(numbers: impl Iterator<Item = &'a Integer>) -> Integer {
-    let numbers = numbers.filter(|number| *number != ZERO).map(|number| number.clone().abs());
-    numbers.reduce(|a, b| if a.is_one() { a } else { a.gcd(b).into() }).unwrap_or(Integer::ONE)
 }
 
 /// A row in its lowest terms, over the columns that can be above 0.
@@ -59,8 +53,8 @@ impl Scaled {
         if highest <= *limit || lowest > *limit {
             return Some(Self { terms: Vec::new(), limit: -i32::from(highest > *limit) });
         }
-        let divisor = divisor(terms.iter().map(|(_, each)| each));
-        let (lowest, limit) = (lowest / &divisor, floor_div(limit, &divisor));
+        let divisor = common_factor(terms.iter().map(|(_, each)| each));
+        let (lowest, limit) = (lowest / &divisor, limit.div_euclid(&divisor));
         // Pumpkin adds up what is spent in 64 bits, but not a single term, nor what is left.
         let too_much = &limit - &lowest + 1u8;
         let scale = |(at, each): &&(usize, Integer)| {

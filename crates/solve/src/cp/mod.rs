@@ -19,7 +19,7 @@ mod solution;
 mod stages;
 mod task;
 
-pub use mps::{Names, mps};
+pub use mps::mps;
 use multiagent_kernel::{Budget, Integer, MoveId, Net, SlotId, Stop};
 pub use solution::{BadSolution, Fault, read_solution};
 

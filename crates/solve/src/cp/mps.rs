@@ -14,18 +14,13 @@ use crate::Problem;
 /// The most characters of a name that a comment shows, since some readers limit a line.
 const NAME_CHARS: usize = 100;
 
-/// What users call the parts of a net.
-pub trait Names {
-    /// The name of a move.
-    fn of_move(&self, id: MoveId) -> String;
-    /// The name of a slot.
-    fn of_slot(&self, id: SlotId) -> String;
-}
+/// What users call each move or each slot of a net.
+type Names<'a, Id> = &'a dyn Fn(Id) -> String;
 
 /// The program for the first cost. Column `x7` is the firings of move 7.
 ///
 /// Its optimum is a lower bound, and is the cost of a plan if its counts can be ordered.
-pub fn mps(net: &Net, problem: &Problem, names: &dyn Names) -> String {
+pub fn mps(net: &Net, problem: &Problem, moves: Names<MoveId>, slots: Names<SlotId>) -> String {
     // Each step of the way is linear in the net, or has an allowance of its own.
     let budget = Budget::new(&Unwatched);
     let task = Task::new(net, problem);
@@ -35,12 +30,18 @@ pub fn mps(net: &Net, problem: &Problem, names: &dyn Names) -> String {
     // Where there is no plan, it is as true as anything that no plan fires a move.
     let bounds = bounds.unwrap_or_else(|| vec![Some(Integer::ZERO); task.moves.len()]);
     let mut text = String::new();
-    let written = write(&mut text, &task, &Program::new(&task, rows, bounds), names);
+    let written = write(&mut text, &task, &Program::new(&task, rows, bounds), moves, slots);
     written.expect("a string takes any text");
     text
 }
 
-fn write(out: &mut String, task: &Task, program: &Program, names: &dyn Names) -> std::fmt::Result {
+fn write(
+    out: &mut String,
+    task: &Task,
+    program: &Program,
+    moves: Names<MoveId>,
+    slots: Names<SlotId>,
+) -> std::fmt::Result {
     let column = |column: &Column| match *column {
         Column::Firings(at) => format!("x{}", task.ids[at].index()),
         Column::Fired(at) => format!("fired{}", task.ids[at].index()),
@@ -56,11 +57,11 @@ fn write(out: &mut String, task: &Task, program: &Program, names: &dyn Names) ->
 
     writeln!(out, "* multiagent MPS, format 1. Each x column is how often a rate fires.")?;
     for (name, &id) in columns.iter().zip(&task.ids) {
-        writeln!(out, "* {name} {}", comment(&names.of_move(id)))?;
+        writeln!(out, "* {name} {}", comment(&moves(id)))?;
     }
     for (name, row) in rows.iter().zip(&program.rows) {
         if let Reason::Floor(slot) | Reason::Ceiling(slot) = row.reason {
-            writeln!(out, "* {name} {}", comment(&names.of_slot(SlotId::new(slot))))?;
+            writeln!(out, "* {name} {}", comment(&slots(SlotId::new(slot))))?;
         }
     }
     // CBC reads fixed columns unless this line says otherwise. The others take it as a name.

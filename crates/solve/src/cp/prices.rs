@@ -4,7 +4,6 @@
 //! the cost and the priced rows also holds what is yet to be spent. Any prices that are not
 //! negative give a true row, so they may be rounded freely.
 
-use dashu_base::Gcd;
 use multiagent_kernel::{Budget, Integer, Stop};
 
 use super::{
@@ -52,9 +51,7 @@ pub(super) fn rows(
         Solution::GaveUp => return Ok(Vec::new()),
     };
     let prices: Vec<_> = prices.into_iter().filter(|(row, _)| *row < rows.len()).collect();
-    let exact = prices.iter().fold(Integer::ONE, |multiple, (_, price)| {
-        &multiple * price.denominator() / (&multiple).gcd(price.denominator())
-    });
+    let exact = lp::common_denominator(prices.iter().map(|(_, price)| price));
     let priced = |scale: Integer| {
         let weight = &scale * u8::from(is_bounded);
         let mut each: Vec<_> = cost.iter().map(|each| each * &weight).collect();

@@ -1,5 +1,6 @@
 //! Pumpkin, set up to propose counts of firings under a falling limit on one cost.
 
+use dashu_base::DivEuclid;
 use multiagent_kernel::{Budget, Integer, MoveId, Phase, SlotId, Stop, limits};
 use pumpkin_conflict_resolvers::resolvers::ResolutionResolver;
 use pumpkin_core::{
@@ -14,16 +15,16 @@ use pumpkin_core::{
 
 use super::{
     Halt, Unsuitable,
-    bounds::{floor_div, is_open},
+    bounds::is_open,
     branch::Thrifty,
     cuts::{Claim, Cut},
-    encode::{Encoder, Scaled, divisor, small},
+    encode::{Encoder, Scaled, small},
     flows::Flow,
     prices,
     program::{Program, Reason},
     task::{Task, ZERO},
 };
-use crate::lp::Effort;
+use crate::lp::{Effort, common_factor};
 
 /// About what Pumpkin holds for a column with its clauses, and for a term of a row, in bytes.
 const COLUMN_BYTES: u64 = 2_000;
@@ -84,7 +85,7 @@ impl Proposer {
         }
 
         let each = &task.costs[cost];
-        let step = divisor((0..moves).filter(|&at| most[at] > 0).map(|at| &each[at]));
+        let step = common_factor((0..moves).filter(|&at| most[at] > 0).map(|at| &each[at]));
         let reach = |up: bool| -> Integer {
             (0..moves).filter(|&at| (each[at] > *ZERO) == up).map(|at| &each[at] * most[at]).sum()
         };
@@ -93,7 +94,7 @@ impl Proposer {
         for row in program.rows.iter().filter(|row| row.reason == Reason::Cost(cost)) {
             highest = highest.min(row.limit.clone());
         }
-        let range = small(&floor_div(&(highest - &base), &step).max(Integer::ZERO));
+        let range = small(&(highest - &base).div_euclid(&step).max(Integer::ZERO));
         let most_steps = range.unwrap_or(limits::CP_AMOUNT as i32);
         let steps = encoder.column(most_steps);
         let bound = |weight: &Integer, each: &[Integer], rebate: &Integer, most: &[i32]| {
@@ -146,7 +147,7 @@ impl Proposer {
 
     /// The most steps that cost less than this.
     pub(super) fn steps_below(&self, cost: &Integer) -> i32 {
-        let steps = floor_div(&(cost - &self.base - 1u8), &self.step).max(Integer::NEG_ONE);
+        let steps = (cost - &self.base - 1u8).div_euclid(&self.step).max(Integer::NEG_ONE);
         small(&steps).map_or(self.most_steps, |steps| steps.min(self.most_steps))
     }
 

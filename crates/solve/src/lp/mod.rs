@@ -7,6 +7,7 @@
 
 mod simplex;
 
+use dashu_base::{Abs, Gcd};
 use multiagent_kernel::{Budget, Integer, Stop};
 
 /// An exact fraction.
@@ -63,6 +64,28 @@ impl Effort {
         self.0 = self.0.saturating_sub(units as u64);
         self.0 > 0
     }
+}
+
+/// The least number that makes each of some fractions whole.
+pub fn common_denominator<'a>(fractions: impl IntoIterator<Item = &'a Ratio>) -> Integer {
+    fractions.into_iter().fold(Integer::ONE, |common, fraction| {
+        let denominator = fraction.denominator();
+        &common / (&common).gcd(denominator) * denominator
+    })
+}
+
+/// The greatest common divisor of some numbers, or 1 if they are all 0.
+pub fn common_factor<'a>(numbers: impl IntoIterator<Item = &'a Integer>) -> Integer {
+    let numbers = numbers.into_iter().filter(|it| !it.is_zero()).map(|it| it.clone().abs());
+    numbers.reduce(|a, b| if a.is_one() { a } else { a.gcd(b).into() }).unwrap_or(Integer::ONE)
+}
+
+/// The least whole numbers that are in the proportions of some fractions.
+pub fn whole<K: Copy>(shares: &[(K, Ratio)]) -> impl Iterator<Item = (K, Integer)> {
+    let unit = common_denominator(shares.iter().map(|(_, share)| share));
+    let counts: Vec<_> = shares.iter().map(|(_, share)| (share * &unit).floor()).collect();
+    let common = common_factor(&counts);
+    shares.iter().zip(counts).map(move |((key, _), count)| (*key, count / &common))
 }
 
 impl Program {

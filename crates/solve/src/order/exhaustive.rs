@@ -61,9 +61,9 @@ pub(crate) fn arrange(
     let counts: Vec<_> = counts.iter().map(|&(id, count)| (id, count.into())).collect();
     let opening = |slot: SlotId| heeded(slot).then(|| net.opening[slot.index()].clone());
     let order = Order::new(net, &counts, opening);
-    let mut slots: Vec<_> = order.slots.iter().zip(&order.balances).map(Prospect::new).collect();
-    for (at, terms) in order.moves.iter().enumerate() {
-        for (position, term) in terms.iter().enumerate() {
+    let mut slots: Vec<_> = order.slots.iter().zip(&order.net.opening).map(Prospect::new).collect();
+    for at in 0..counts.len() {
+        for (position, term) in order.terms(at).iter().enumerate() {
             slots[term.slot.index()].admit((at, position), term, &order.left[at]);
         }
     }
@@ -77,7 +77,7 @@ pub(crate) fn arrange(
 
 fn firing(play: Play) -> (usize, Integer) {
     let Play::Fire(at, units) = play else { unreachable!("this search repeats no pattern") };
-    (at, units)
+    (at.index(), units)
 }
 
 /// What may yet become of a slot.
@@ -149,7 +149,7 @@ impl Search {
 
     /// Whole batches come first, for short paths, and then single firings, which miss nothing.
     fn choose(&mut self, from: usize) -> Option<(usize, usize, Integer)> {
-        let moves = self.order.moves.len();
+        let moves = self.order.left.len();
         self.effort.spend(moves);
         (from..2 * moves).find_map(|choice| {
             let (at, is_batch) = (choice % moves, choice < moves);
@@ -160,7 +160,7 @@ impl Search {
     }
 
     fn fire_harmless(&mut self, budget: &Budget) -> Result<(), Stop> {
-        let mut pending: Vec<_> = (0..self.order.moves.len()).rev().collect();
+        let mut pending: Vec<_> = (0..self.order.left.len()).rev().collect();
         let mut is_pending = vec![true; pending.len()];
         for tick in 0u64.. {
             if tick % 1024 == 0 {
@@ -168,7 +168,7 @@ impl Search {
             }
             let Some(at) = pending.pop() else { break };
             is_pending[at] = false;
-            if !self.effort.spend(1 + self.order.moves[at].len()) {
+            if !self.effort.spend(1 + self.order.terms(at).len()) {
                 return Err(Stop::States);
             }
             // Each step is stored twice over before it is replayed.
@@ -180,7 +180,7 @@ impl Search {
                 continue;
             }
             self.fire(at, units);
-            for term in &self.order.moves[at] {
+            for term in self.order.terms(at) {
                 let slot = &self.slots[term.slot.index()];
                 // A supply that suffices for all, such as the clock, has nobody waiting on it.
                 if slot.safe.admits(&slot.lowest)
@@ -201,12 +201,12 @@ impl Search {
 
     /// Whether any order of what is left would still do with this move brought to its front.
     fn is_harmless(&self, at: usize) -> bool {
-        let Order { moves, left, .. } = &self.order;
-        moves[at].iter().all(|term| {
+        let order @ Order { left, .. } = &self.order;
+        order.terms(at).iter().all(|term| {
             let slot = &self.slots[term.slot.index()];
             let others =
                 slot.users.iter().filter(|&&(user, _)| user != at && !left[user].is_zero());
-            let mut others = others.map(|&(user, position)| &moves[user][position]);
+            let mut others = others.map(|&(user, position)| &order.terms(user)[position]);
             if term.delta < *ZERO {
                 slot.lowest >= slot.safe.least || others.all(|it| it.least == *ZERO)
             } else {
@@ -219,12 +219,12 @@ impl Search {
 
     fn fire(&mut self, at: usize, units: Integer) {
         self.shift(at, &units);
-        self.order.plays.push(Play::Fire(at, units));
+        self.order.plays.push(Play::Fire(MoveId::new(at), units));
     }
 
     fn shift(&mut self, at: usize, units: &Integer) {
         self.order.shift(at, units);
-        for term in &self.order.moves[at] {
+        for term in self.order.terms(at) {
             let slot = &mut self.slots[term.slot.index()];
             *(if term.delta < *ZERO { &mut slot.highest } else { &mut slot.lowest }) +=
                 &term.delta * units;

@@ -2,12 +2,12 @@
 //!
 //! Where nothing can fire, it may take credit, by supposing that it had started with what is lacking.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use dashu_base::Abs;
 use multiagent_kernel::{Budget, Integer, MoveId, Net, Phase, SlotId, Stop, Term};
 
-use super::{Order, Play};
+use super::{Order, Play, Summary, nearest, times};
 use crate::Interval;
 
 /// How many plays an order may take, besides a few for each move.
@@ -59,7 +59,7 @@ pub fn greedy(
     let order = Order::new(net, counts, |slot| Some((manner.start)(slot)));
     let unplayed = |(at, &slot)| {
         let Interval { least, most, .. } = (manner.range)(slot);
-        Term { slot: SlotId::new(at), least, most, delta: Integer::ZERO }
+        Some(Term { slot: SlotId::new(at), least, most, delta: Integer::ZERO })
     };
     let whole = order.slots.iter().enumerate().map(unplayed).collect();
     let money = order.slots.binary_search(&manner.money).ok().map(SlotId::new);
@@ -71,20 +71,20 @@ pub fn greedy(
         let next = wanted.or_else(|| search.next(last)).or_else(|| search.borrow(manner.credit?));
         let Some((at, units)) = next else { break };
         last = Some(at);
-        search.push(Play::Fire(at, units));
+        search.push(Play::Fire(MoveId::new(at), units));
         // Running on with a pattern stocks up for later, which on demand is a last resort.
         if manner.pace == Pace::Batches || search.order.plays.len() > PLAYS / 2 {
             search.repeat_pattern();
         }
     }
     let is_whole = search.order.pending().next().is_none();
-    Ok(Ordered { plays: search.order.plays, is_whole, choices: search.choices })
+    Ok(Ordered { plays: named(search.order.plays, counts), is_whole, choices: search.choices })
 }
 
 struct Search {
     order: Order,
-    /// For each slot, the plays so far as one term: the starts within its range that allow them.
-    whole: Vec<Term>,
+    /// For each slot, the plays so far as one term: the starts within its range that allow them, if any.
+    whole: Vec<Option<Term>>,
     money: Option<SlotId>,
     choices: usize,
 }
@@ -107,8 +107,7 @@ impl Search {
     fn wanted(&self) -> Option<(usize, Integer)> {
         let order = &self.order;
         let delta = |at: usize, slot: Option<SlotId>| {
-            let term = order.moves[at].iter().find(|term| Some(term.slot) == slot);
-            term.map_or(Integer::ZERO, |term| term.delta.clone())
+            slot.map_or(Integer::ZERO, |slot| order.net.moves[at].delta(slot))
         };
         let sales = order.pending().filter(|&at| delta(at, self.money) > Integer::ZERO);
         let mut ready = sales.clone().map(|at| (at, order.admitted(at)));
@@ -125,25 +124,28 @@ impl Search {
             let enough = (gap.abs() - 1u8) / delta(at, Some(slot)).abs() + 1u8;
             units = enough.min(order.left[at].clone());
         }
-        Some((at, order.times(&order.moves[at], &units)))
+        Some((at, times(order.terms(at), |slot| order.balance(slot), &units)))
     }
 
     /// The slots other than money that hinder a move, each with how far it would have to change.
     fn lacks(&self, at: usize) -> impl Iterator<Item = (SlotId, Integer)> {
-        let goods = self.order.moves[at].iter().filter(|term| Some(term.slot) != self.money);
-        let gaps = goods.map(|term| (term.slot, gap(term, &self.order.balances)));
+        let goods = self.order.terms(at).iter().filter(|term| Some(term.slot) != self.money);
+        let gaps = goods.map(|term| (term.slot, self.gap(term)));
         gaps.filter(|(_, gap)| !gap.is_zero())
+    }
+
+    /// What has to be added to a balance for a term to admit it.
+    fn gap(&self, term: &Term) -> Integer {
+        nearest(term, self.order.balance(term.slot)) - self.order.balance(term.slot)
     }
 
     /// Supposes a start from which one more move can fire, preferring one that lacks least.
     fn borrow(&mut self, first_choice: usize) -> Option<(usize, Integer)> {
         let can_follow = |term: &Term| {
-            let mut whole = self.whole[term.slot.index()].clone();
-            append(&mut whole, term, &Integer::ONE);
-            whole.admits(&whole.least)
+            self.whole[term.slot.index()].as_ref().is_some_and(|whole| whole.then(term).is_some())
         };
         let possible =
-            self.order.pending().filter(|&at| self.order.moves[at].iter().all(can_follow));
+            self.order.pending().filter(|&at| self.order.terms(at).iter().all(can_follow));
         let debt = |at: usize| self.lacks(at).map(|(_, gap)| gap.abs()).sum::<Integer>();
         let mut options: Vec<_> = possible.map(|at| (debt(at), at)).collect();
         options.sort();
@@ -152,19 +154,20 @@ impl Search {
             (choice, self.choices) = (first_choice, options.len());
         }
         let &(_, at) = options.get(choice)?;
-        for term in &self.order.moves[at] {
-            let loan = gap(term, &self.order.balances);
-            self.order.balances[term.slot.index()] += loan;
+        let Net { opening, moves, .. } = &mut self.order.net;
+        for term in &moves[at].terms {
+            opening[term.slot.index()] = nearest(term, &opening[term.slot.index()]).clone();
         }
         Some((at, Integer::ONE))
     }
 
     fn push(&mut self, play: Play) {
-        let effect = Effect::of(std::slice::from_ref(&play), &self.order.moves);
-        for term in effect.terms.values() {
-            append(&mut self.whole[term.slot.index()], term, &Integer::ONE);
+        let played = std::slice::from_ref(&play);
+        for term in Summary::of(&self.order.net, played).iter().flat_map(Summary::terms) {
+            let whole = &mut self.whole[term.slot.index()];
+            *whole = whole.as_ref().and_then(|whole| whole.then(term));
         }
-        effect.counts.iter().for_each(|(&at, count)| self.order.shift(at, count));
+        Play::counts(played).iter().for_each(|(at, count)| self.order.shift(at.index(), count));
         self.order.plays.push(play);
     }
 
@@ -174,16 +177,17 @@ impl Search {
             (Play::Fire(a, _), Play::Fire(b, _)) => a == b,
             (a, b) => a == b,
         };
-        let Order { plays, moves, left, .. } = &self.order;
+        let order @ Order { plays, net, left, .. } = &self.order;
         for length in 1..=PATTERN.min(plays.len() / 2) {
             let (earlier, pattern) = plays[plays.len() - 2 * length..].split_at(length);
-            if !earlier.iter().zip(pattern).all(alike) || nesting(pattern) > 1 {
+            if !earlier.iter().zip(pattern).all(alike) || Play::nesting(pattern) > 1 {
                 continue;
             }
-            let Effect { terms, counts } = Effect::of(pattern, moves);
-            let passes = counts.iter().map(|(&at, count)| &left[at] / count).min();
-            let terms = Vec::from_iter(terms.into_values());
-            let times = self.order.times(&terms, &passes.unwrap_or_default());
+            let Some(pass) = Summary::of(net, pattern) else { continue };
+            let passes =
+                Play::counts(pattern).iter().map(|(at, count)| &left[at.index()] / count).min();
+            let times =
+                times(pass.terms(), |slot| order.balance(slot), &passes.unwrap_or_default());
             if times > Integer::ONE {
                 let (more, all) = (repeat(&times, pattern), repeat(&(&times + 1u8), pattern));
                 self.push(more);
@@ -195,52 +199,6 @@ impl Search {
     }
 }
 
-/// Some plays as a single move, and how often they fire each.
-#[derive(Default)]
-struct Effect {
-    terms: BTreeMap<SlotId, Term>,
-    counts: BTreeMap<usize, Integer>,
-}
-
-impl Effect {
-    fn of(plays: &[Play], moves: &[Vec<Term>]) -> Self {
-        let mut effect = Self::default();
-        for play in plays {
-            let (times, part) = match play {
-                Play::Fire(at, units) => {
-                    let terms = moves[*at].iter().map(|term| (term.slot, term.clone())).collect();
-                    (units, Self { terms, counts: [(*at, Integer::ONE)].into() })
-                }
-                Play::Repeat(times, pass) => (times, Self::of(pass, moves)),
-            };
-            for (slot, term) in part.terms {
-                let idle = Term { slot, least: Integer::ZERO, most: None, delta: Integer::ZERO };
-                append(effect.terms.entry(slot).or_insert(idle), &term, times);
-            }
-            for (at, count) in part.counts {
-                *effect.counts.entry(at).or_default() += count * times;
-            }
-        }
-        effect
-    }
-}
-
-/// Lets some firings of a term follow another term. The balance moves in a straight line, so only
-/// the first and the last of them can ask more of the start.
-fn append(whole: &mut Term, term: &Term, times: &Integer) {
-    let (first, last) = (&whole.delta, &whole.delta + &term.delta * (times - 1u8));
-    let most = term.most.as_ref().map(|most| most - first.max(&last));
-    whole.least = (&term.least - first.min(&last)).max(whole.least.clone());
-    whole.most = whole.most.take().into_iter().chain(most).min();
-    whole.delta = last + &term.delta;
-}
-
-/// What has to be added to a balance for a term to admit it.
-fn gap(term: &Term, balances: &[Integer]) -> Integer {
-    let balance = &balances[term.slot.index()];
-    term.most.iter().fold(balance.max(&term.least), Ord::min) - balance
-}
-
 fn repeat(times: &Integer, pattern: &[Play]) -> Play {
     match pattern {
         [Play::Fire(at, units)] => Play::Fire(*at, units * times),
@@ -248,11 +206,11 @@ fn repeat(times: &Integer, pattern: &[Play]) -> Play {
     }
 }
 
-/// How deeply repeats are nested.
-fn nesting(plays: &[Play]) -> usize {
-    let of_play = |play: &Play| match play {
-        Play::Fire(..) => 0,
-        Play::Repeat(_, pass) => 1 + nesting(pass),
+/// The plays of an [`Order`], with the moves numbered as in the whole net.
+fn named(plays: Vec<Play>, counts: &[(MoveId, Integer)]) -> Vec<Play> {
+    let name = |play| match play {
+        Play::Fire(at, units) => Play::Fire(counts[at.index()].0, units),
+        Play::Repeat(times, pass) => Play::Repeat(times, named(pass, counts)),
     };
-    plays.iter().map(of_play).max().unwrap_or(0)
+    plays.into_iter().map(name).collect()
 }

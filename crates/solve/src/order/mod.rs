@@ -7,26 +7,19 @@
 #[cfg(feature = "cp")]
 pub(crate) mod exhaustive;
 mod greedy;
+mod play;
 
 pub use greedy::{Manner, Ordered, Pace, greedy};
-use multiagent_kernel::{Integer, MoveId, Net, SlotId, Term};
-
-/// A part of an order.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Play {
-    /// The move at a position of the counts, so many times in a row.
-    Fire(usize, Integer),
-    /// So many passes of some plays.
-    Repeat(Integer, Vec<Play>),
-}
+use multiagent_kernel::{Integer, Move, MoveId, Net, SlotId, Term};
+pub use play::{Counts, Play, Summary, nearest, times};
 
 /// An order so far, in the net cut down to the moves that are counted and the slots that they name.
 /// Both are numbered afresh, so that a large net costs no more than a small one.
 struct Order {
     /// What the net calls each slot, in order.
     slots: Vec<SlotId>,
-    balances: Vec<Integer>,
-    moves: Vec<Vec<Term>>,
+    /// Its opening balances are the balances so far.
+    net: Net,
     /// How often each move is still to fire.
     left: Vec<Integer>,
     plays: Vec<Play>,
@@ -46,14 +39,20 @@ impl Order {
         let mut named: Vec<_> = counts.iter().flat_map(terms).map(|term| term.slot).collect();
         named.sort_unstable();
         named.dedup();
-        let (slots, balances): (Vec<_>, _) =
+        let (slots, opening): (Vec<_>, _) =
             named.into_iter().filter_map(|slot| Some((slot, start(slot)?))).unzip();
         let renumber = |term: &Term| {
             Some(Term { slot: SlotId::new(slots.binary_search(&term.slot).ok()?), ..term.clone() })
         };
-        let moves = counts.iter().map(|it| terms(it).iter().filter_map(renumber).collect());
+        let moves = counts.iter().map(|it| Move {
+            rate: net[it.0].rate,
+            accounts: Vec::new(),
+            terms: terms(it).iter().filter_map(renumber).collect(),
+            share: None,
+        });
+        let net = Net { opening, caps: Vec::new(), moves: moves.collect(), clock: None };
         let left = counts.iter().map(|(_, count)| count.clone()).collect();
-        Self { moves: moves.collect(), slots, balances, left, plays: Vec::new() }
+        Self { slots, net, left, plays: Vec::new() }
     }
 
     /// The moves that are still to fire.
@@ -63,30 +62,21 @@ impl Order {
 
     /// How many times in a row a move can fire now.
     fn admitted(&self, at: usize) -> Integer {
-        self.times(&self.moves[at], &self.left[at])
+        times(self.terms(at), |slot| self.balance(slot), &self.left[at])
     }
 
-    /// How many times in a row some terms can fire now, up to a limit.
-    fn times(&self, terms: &[Term], limit: &Integer) -> Integer {
-        let mut times = limit.clone();
-        for term in terms {
-            let balance = &self.balances[term.slot.index()];
-            if times.is_zero() || !term.admits(balance) {
-                return Integer::ZERO;
-            }
-            let end =
-                if term.delta < Integer::ZERO { Some(&term.least) } else { term.most.as_ref() };
-            if let Some(end) = end.filter(|_| !term.delta.is_zero() && !times.is_one()) {
-                times = times.min((end - balance) / &term.delta + 1u8);
-            }
-        }
-        times
+    fn terms(&self, at: usize) -> &[Term] {
+        &self.net.moves[at].terms
+    }
+
+    fn balance(&self, slot: SlotId) -> &Integer {
+        &self.net.opening[slot.index()]
     }
 
     /// Books some firings of a move, or takes them back if they are negative.
     fn shift(&mut self, at: usize, units: &Integer) {
-        for term in &self.moves[at] {
-            self.balances[term.slot.index()] += &term.delta * units;
+        for term in &self.net.moves[at].terms {
+            self.net.opening[term.slot.index()] += &term.delta * units;
         }
         self.left[at] -= units;
     }

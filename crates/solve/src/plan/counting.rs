@@ -11,7 +11,7 @@ use multiagent_kernel::{Integer, Move, SlotId, Stop};
 use super::guide::{FAR, Subject};
 use crate::{
     engine::{Meter, Space, StateId},
-    lp::{Effort, Program, Ratio, Solution},
+    lp::{Effort, Program, Ratio, Solution, common_denominator},
 };
 
 /// The most slots with a price, and moves that differ on them.
@@ -151,9 +151,7 @@ fn priced_slots(
 
 impl Count {
     fn new(columns: &[&Column], prices: &[(usize, Ratio)]) -> Self {
-        let widen =
-            |scale: Integer, (_, price): &(usize, Ratio)| (price * &scale).denominator() * scale;
-        let scale = prices.iter().fold(Integer::ONE, widen);
+        let scale = common_denominator(prices.iter().map(|(_, price)| price));
         let (mut base, mut weights) = (Integer::ZERO, BTreeMap::<_, Integer>::new());
         for (at, price) in prices {
             let weight = (price * &scale).numerator() * columns[*at].sign;

@@ -5,11 +5,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use dashu_base::Gcd;
 use multiagent_kernel::{Integer, MoveId, SlotId, Stop, Term};
-use multiagent_solve::lp::{Effort, Program, Solution};
+use multiagent_solve::lp::{Effort, Program, Solution, common_factor, whole};
 
-use crate::{effort::Task, program::common_denominator, scope::Scope};
+use crate::{effort::Task, scope::Scope};
 
 /// The most states, and the most programs for joining.
 const STATES: usize = 800;
@@ -218,14 +217,8 @@ impl<'a> Chain<'a> {
         let Solution::Ray(ray) = program.maximize(effort, self.scope.budget)? else {
             return Ok(None);
         };
-        let unit = common_denominator(ray.iter().map(|(_, share)| share));
         let mut counts = vec![Integer::ZERO; self.edges.len()];
-        ray.into_iter().for_each(|(at, share)| counts[at] = (share * &unit).floor());
-        let common = common_factor(counts.iter());
-        Ok(Some(counts.into_iter().map(|count| count / &common).collect()))
+        whole(&ray).for_each(|(at, count)| counts[at] = count);
+        Ok(Some(counts))
     }
-}
-
-fn common_factor<'a>(numbers: impl Iterator<Item = &'a Integer>) -> Integer {
-    numbers.filter(|it| !it.is_zero()).fold(Integer::ZERO, |common, it| common.gcd(it).into())
 }

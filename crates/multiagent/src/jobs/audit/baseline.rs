@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use multiagent_audit::{self as audit, Accepted, Ratio, Terms};
 use multiagent_evidence::Digits;
 use multiagent_formats::limits::FILE_BYTES;
-use multiagent_kernel::{Integer, SlotId, limits};
-use multiagent_model::{Problem, Sources, Span};
+use multiagent_kernel::{Integer, limits};
+use multiagent_model::Problem;
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 use super::Loop;
@@ -35,7 +35,7 @@ struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     margin: Option<Margin>,
     #[serde(default)]
-    gain: Whole,
+    gain: Digits<Integer>,
     #[serde(default)]
     decimals: u32,
     #[serde(default)]
@@ -44,33 +44,17 @@ struct Entry {
     endless: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(from = "Digits<Integer>", into = "Digits<Integer>")]
-struct Whole(Integer);
-
-impl From<Digits<Integer>> for Whole {
-    fn from(digits: Digits<Integer>) -> Self {
-        Self(digits.0)
-    }
-}
-
-impl From<Whole> for Digits<Integer> {
-    fn from(gain: Whole) -> Self {
-        Self(gain.0)
-    }
-}
-
 /// The most that the rates of a loop gain together, for so many firings of its payer.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Margin {
-    gain: Whole,
-    firings: Whole,
+    gain: Digits<Integer>,
+    firings: Digits<Integer>,
 }
 
 impl Margin {
     pub(super) fn of(margin: &Ratio) -> Self {
         let (gain, firings) = margin.clone().into_parts();
-        Self { gain: Whole(gain), firings: Whole(firings.into()) }
+        Self { gain: Digits(gain), firings: Digits(firings.into()) }
     }
 }
 
@@ -130,7 +114,7 @@ impl Baseline {
             id: found.id().to_owned(),
             rates: found.rates().map(str::to_owned).collect(),
             margin: Some(found.margin.clone()),
-            gain: Whole(found.gain().0.clone()),
+            gain: Digits(found.gain().0.clone()),
             decimals: found.decimals(),
             limited_by: (found.limited_by().iter())
                 .map(|it| Limit { account: it.account().to_owned(), asset: it.asset().to_owned() })
@@ -154,7 +138,7 @@ impl Baseline {
         struct Body {
             loops: BTreeSet<Entry>,
         }
-        let refuse = |problem| Error(multiagent_model::Error::in_file(problem, file.name()));
+        let refuse = |problem| Error::in_file(problem, file.name());
         if file.bytes().len() > FILE_BYTES {
             return Err(refuse(Unreadable::TooLarge));
         }
@@ -194,7 +178,7 @@ impl Baseline {
 
     /// The same on the ids of a model, without the loops whose target or payer is gone.
     pub(super) fn on(&self, model: &Model) -> audit::Baseline {
-        let slots = (0..model.checked().rules().slots().len()).map(SlotId::new);
+        let slots = model.checked().rules().slot_ids();
         let slots: HashMap<_, _> = slots.map(|slot| (model.label(slot), slot)).collect();
         let mut loops = BTreeMap::<_, Vec<_>>::new();
         for entry in &self.loops {
@@ -221,14 +205,9 @@ impl Baseline {
 
 fn misshapen(name: &str, text: &str, cause: &serde_json::Error) -> Error {
     let lines = text.split_inclusive('\n').take(cause.line().saturating_sub(1));
-    let mut at =
-        (lines.map(str::len).sum::<usize>() + cause.column().saturating_sub(1)).min(text.len());
-    while !text.is_char_boundary(at) {
-        at -= 1;
-    }
-    let mut sources = Sources::default();
-    let span = Span::new(sources.add(name.to_owned(), text.to_owned()), at..at);
+    let at = text
+        .floor_char_boundary(lines.map(str::len).sum::<usize>() + cause.column().saturating_sub(1));
     let message = cause.to_string();
     let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(what, _)| what);
-    Error(multiagent_model::Error::at(Unreadable::Shape(message.to_owned()), &sources, span))
+    Error::at(Unreadable::Shape(message.to_owned()), name, text, at..at)
 }

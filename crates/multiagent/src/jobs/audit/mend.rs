@@ -1,10 +1,6 @@
 //! One small set of price changes that ends every loop, made in copies of the model's files.
 
-use std::collections::BTreeMap;
-
-use multiagent_audit::{Mend, PriceList, Report, Request};
-use multiagent_evidence::{CheckedModel, Flaw};
-use multiagent_kernel::{Integer, RateId, SlotId};
+use multiagent_audit::{Mend, Report};
 use serde::Serialize;
 
 use super::{AuditOptions, Fix};
@@ -31,35 +27,6 @@ pub struct PriceChange {
     loops: Vec<String>,
 }
 
-/// A model's own files, and what is asked of each copy.
-struct Files<'a>(&'a Model, &'a AuditOptions);
-
-impl PriceList for Files<'_> {
-    type Model = Model;
-    type Error = Error;
-
-    fn can_set(&self, rate: RateId, slot: SlotId) -> bool {
-        self.0.can_set(rate, slot)
-    }
-
-    fn with(
-        &self,
-        prices: &BTreeMap<(RateId, SlotId), Integer>,
-    ) -> Result<(Model, Request), Error> {
-        let copy = self.0.with_prices(prices)?;
-        let request = self.1.request(&copy)?;
-        Ok((copy, request))
-    }
-
-    fn checked(model: &Model) -> &CheckedModel {
-        model.checked()
-    }
-
-    fn flawed(model: &Model, flaw: Flaw) -> Error {
-        Error::of_flaw(model, &flaw)
-    }
-}
-
 impl MendReport {
     pub(super) fn new(
         model: &Model,
@@ -67,8 +34,21 @@ impl MendReport {
         options: &AuditOptions,
         limits: &Limits,
     ) -> Result<Option<Self>, Error> {
-        let mend = limits
-            .spend(|budget| multiagent_audit::mend(report, &Files(model, options), budget))?;
+        let can_set = |rate, slot| model.can_set(rate, slot);
+        let with = |prices: &_| {
+            let copy = model.with_prices(prices)?;
+            options.request(&copy).map(|request| (copy, request))
+        };
+        let mend = limits.spend(|budget| {
+            multiagent_audit::mend(
+                report,
+                &can_set,
+                with,
+                |copy| copy.checked(),
+                Error::of_flaw,
+                budget,
+            )
+        })?;
         let Some(Mend { changes, model: mended, is_proved, verdict, stop }) = mend else {
             return Ok(None);
         };

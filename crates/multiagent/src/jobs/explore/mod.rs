@@ -7,13 +7,13 @@ use std::borrow::Cow;
 
 use multiagent_claims::{ExploreFindings, Extent, Question};
 use multiagent_evidence::{Census, Flaw, Rejection};
-use multiagent_formats::{File, write};
+use multiagent_formats::write;
 use multiagent_kernel::{self as kernel, Budget, Economy, Unwatched};
 use multiagent_solve::{self as solve, Exploration};
 
-use self::report::{Body, Replayed};
+use self::report::Replayed;
 pub use self::report::{Counterexample, Coverage, ExploreReport};
-use super::{Head, Standing, search::plan};
+use super::{Head, Standing, condition, search::plan};
 use crate::{Conclusion, Error, Good, Limits, Model, Step, Stop};
 
 /// What an exploration covers, and what it checks.
@@ -70,9 +70,8 @@ impl Default for ExploreOptions {
 /// ```
 pub fn explore(model: &Model, options: &ExploreOptions) -> Result<ExploreReport, Error> {
     let (checked, depth) = (model.checked(), options.depth);
-    let text = options.always.clone().map(|it| File { name: "condition".into(), bytes: it.into() });
-    let always = text.map(|text| text.condition(checked)).transpose().map_err(Error)?;
-    let net = checked.net().map_err(|cause| Error::of_flaw(model, &cause.into()))?;
+    let always = options.always.as_deref().map(|it| condition(model, it)).transpose()?;
+    let net = model.net()?;
     let (watched, until) = match &always {
         Some(always) => breach::breaches(net, always).map_err(Error::of)?,
         None => (Cow::Borrowed(net), Vec::new()),
@@ -104,7 +103,7 @@ pub fn explore(model: &Model, options: &ExploreOptions) -> Result<ExploreReport,
         };
         let complete = coverage == Coverage::Complete;
         let highest = net.slot_ids().zip(explored.highest).filter(|it| !model.is_clock(it.0));
-        let body = Body {
+        Ok(ExploreReport {
             head: Head::new(model.version(), stop),
             conclusion,
             standing: Standing::of(model),
@@ -120,8 +119,8 @@ pub fn explore(model: &Model, options: &ExploreOptions) -> Result<ExploreReport,
             counterexample: (extent == Extent::Broken)
                 .then(|| counterexample(model, &steps, replayed.borrow_dependent().end())),
             highest: highest.map(|(slot, most)| Good::new(model, slot, most)).collect(),
-        };
-        Ok(ExploreReport { body, replayed })
+            replayed,
+        })
     })
 }
 
@@ -140,8 +139,7 @@ fn deadlock(
 }
 
 fn counterexample(model: &Model, steps: &[kernel::Step], end: &Economy) -> Counterexample {
-    let slots = (0..end.rules().slots().len()).map(kernel::SlotId::new);
-    let held = slots.filter(|&slot| end.rules().is_declared(slot) && !end.balance(slot).is_zero());
+    let held = end.rules().declared_slots().filter(|&slot| !end.balance(slot).is_zero());
     Counterexample {
         steps: Step::of(model, steps),
         balances: held.map(|slot| Good::new(model, slot, end.balance(slot).clone())).collect(),

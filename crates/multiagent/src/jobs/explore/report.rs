@@ -3,7 +3,7 @@
 use std::fmt;
 
 use multiagent_claims::{Evidence, ExploreFindings, Extent};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::{
     Conclusion, Good, Model, Status, Step, Stop,
@@ -64,14 +64,11 @@ self_cell::self_cell! {
 }
 
 /// What [`explore`](crate::explore) has shown. Amounts are in minor units.
-pub struct ExploreReport {
-    pub(super) body: Body,
-    pub(super) replayed: Replayed,
-}
-
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Body {
+pub struct ExploreReport {
+    #[serde(skip)]
+    pub(super) replayed: Replayed,
     #[serde(flatten)]
     pub(super) head: Head,
     pub(super) conclusion: Conclusion,
@@ -96,22 +93,22 @@ impl ExploreReport {
     /// A broken condition is a finding, and a stop is undecided. Anything else is clear, even with
     /// a deadlock or an unreviewed model.
     pub fn conclusion(&self) -> Conclusion {
-        self.body.conclusion
+        self.conclusion
     }
 
     /// Which states the rest of the report speaks of.
     pub fn coverage(&self) -> Coverage {
-        self.body.coverage
+        self.coverage
     }
 
     /// Whether someone vouches for the model, and it has no open assumption.
     pub fn status(&self) -> Status {
-        self.body.standing.status
+        self.standing.status
     }
 
     /// The limit that ended the exploration early.
     pub fn stop(&self) -> Option<Stop> {
-        self.body.head.stop
+        self.head.stop
     }
 
     /// The model that it is about.
@@ -121,48 +118,48 @@ impl ExploreReport {
 
     /// The most single firings, if that was given.
     pub fn depth(&self) -> Option<u64> {
-        self.body.depth
+        self.depth
     }
 
     /// The distinct sets of balances that were stored, the opening one included.
     pub fn states(&self) -> u64 {
-        self.body.states
+        self.states
     }
 
     /// The single firings that those states allow. After an early end, not all are counted.
     pub fn edges(&self) -> u64 {
-        self.body.edges
+        self.edges
     }
 
     /// Whether some reachable state allows no firing. It is `None` where that is not known.
     pub fn has_deadlock(&self) -> Option<bool> {
-        self.body.deadlock
+        self.deadlock
     }
 
     /// A shortest way to such a state.
     pub fn to_deadlock(&self) -> Option<&Counterexample> {
-        self.body.to_deadlock.as_ref()
+        self.to_deadlock.as_ref()
     }
 
     /// The condition, as it was understood.
     pub fn always(&self) -> Option<&str> {
-        self.body.always.as_deref()
+        self.always.as_deref()
     }
 
     /// Whether the condition holds in every state, or every state within the depth. It is `None`
     /// with no condition, and after a stop.
     pub fn holds(&self) -> Option<bool> {
-        self.body.holds
+        self.holds
     }
 
     /// A shortest way to a state that breaks the condition.
     pub fn counterexample(&self) -> Option<&Counterexample> {
-        self.body.counterexample.as_ref()
+        self.counterexample.as_ref()
     }
 
     /// The highest balance of each slot in the states that were stored.
     pub fn highest(&self) -> &[Good] {
-        &self.body.highest
+        &self.highest
     }
 
     /// The model, and the counterexample or the counts, as JSON that anyone can
@@ -172,14 +169,8 @@ impl ExploreReport {
     }
 }
 
-impl Serialize for ExploreReport {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.body.serialize(serializer)
-    }
-}
-
-impl fmt::Debug for ExploreReport {
+impl fmt::Debug for Replayed {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_tuple("ExploreReport").field(&self.body).finish()
+        self.borrow_owner().fmt(formatter)
     }
 }

@@ -14,7 +14,7 @@ pub(crate) fn condition(model: &Model, text: &str) -> Result<Formula, Error> {
 
 pub(crate) fn game<'a>(model: &'a Model, until: Option<&Formula>) -> Result<Game<'a>, Error> {
     let checked = model.checked();
-    let net = checked.net().map_err(|cause| Error::of_flaw(model, &cause.into()))?;
+    let net = model.net()?;
     let seat = |player: &Player| Seat {
         sees: net.slot_ids().map(|slot| player.sees(checked.rules(), slot)).collect(),
         rewards: player.rewards.clone(),

@@ -13,11 +13,6 @@ use crate::{
     Error, Exchange, Model, Name, Refusal, View, error::Misuse, jobs::solve::intervals, name::text,
 };
 
-/// Games that a tree search plays out for each choice, unless told otherwise.
-const DEFAULT_ITERATIONS: u64 = 2_000;
-/// Single firings that it looks ahead, unless told otherwise.
-const DEFAULT_LOOK_AHEAD: u64 = 100;
-
 const RANDOM: &str = "random";
 const MCTS: &str = "mcts";
 
@@ -51,9 +46,9 @@ enum Way {
 
 impl Policy {
     /// The iterations for each choice of the policy `mcts`.
-    pub const MCTS_ITERATIONS: u64 = DEFAULT_ITERATIONS;
+    pub const MCTS_ITERATIONS: u64 = 2_000;
     /// The single firings that it looks ahead.
-    pub const MCTS_DEPTH: u64 = DEFAULT_LOOK_AHEAD;
+    pub const MCTS_DEPTH: u64 = 100;
 
     /// Any exchange that the player can make, each as likely as any other.
     pub fn random() -> Self {
@@ -129,9 +124,7 @@ impl Policy {
             }
         }
     }
-}
 
-impl Policy {
     pub(crate) fn lower_named(
         name: &str,
         model: &Model,

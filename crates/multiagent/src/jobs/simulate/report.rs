@@ -173,9 +173,8 @@ impl SimulateReport {
         rewarded.map(|(seat, _)| (self.model.seat_name(seat), self.reward_at(seat)))
     }
 
-    pub(super) fn slots(&self) -> impl Iterator<Item = SlotId> {
-        let rules = self.model.checked().rules();
-        (0..rules.slots().len()).map(SlotId::new).filter(|&slot| rules.is_declared(slot))
+    pub(super) fn slots(&self) -> impl Iterator<Item = SlotId> + use<> {
+        self.model.checked().rules().declared_slots()
     }
 
     fn closing(&self, slot: SlotId) -> Distribution<'_> {

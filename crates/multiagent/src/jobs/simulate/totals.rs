@@ -116,8 +116,7 @@ pub fn merge(model: &Model, totals: &[File]) -> Result<SimulateReport, Error> {
     let mut merged = None;
     for file in totals {
         let joined = read(model, file).and_then(|part| join(merged.take(), part));
-        let located = |cause| Error(multiagent_model::Error::in_file(cause, file.name()));
-        merged = Some(joined.map_err(located)?);
+        merged = Some(joined.map_err(|cause| Error::in_file(cause, file.name()))?);
     }
     merged.ok_or_else(|| Error::of(Unmergeable::Nothing))
 }
@@ -159,7 +158,7 @@ fn resolve(model: &Model, mut stored: Stored) -> Option<SimulateReport> {
             .collect::<Option<_>>()?,
     };
     let mut report = SimulateReport::new(model, stored.settings, stored.ranges, totals, None);
-    for slot in report.slots().collect::<Vec<_>>() {
+    for slot in report.slots() {
         let tally = stored.balances.remove(&model.checked().slot_name(slot))?;
         report.totals.closing[slot.index()] = tally.resolve(runs)?;
     }

@@ -91,8 +91,8 @@ impl Trace {
     /// in the order of [`SimulateReport::balances`].
     pub fn walk<E>(&self, mut visit: impl FnMut(&[Amount]) -> Result<(), E>) -> Result<(), E> {
         let (net, rules) = (self.net(), self.model.checked().rules());
-        let declared = net.slot_ids().filter(|&slot| rules.is_declared(slot));
-        let mut held: Vec<_> = declared.map(|it| Amount(net.opening[it.index()].clone())).collect();
+        let mut held: Vec<_> =
+            rules.declared_slots().map(|it| Amount(net.opening[it.index()].clone())).collect();
         visit(&held)?;
         for &id in &self.path {
             for term in net[id].terms.iter().filter(|term| rules.is_declared(term.slot)) {
@@ -121,8 +121,7 @@ impl Trace {
             }
             economy.apply(&exchange)?;
         }
-        let slots = (0..).map(kernel::SlotId::new).zip(&played.closing);
-        let mut declared = slots.filter(|(slot, _)| rules.is_declared(*slot));
+        let mut declared = rules.declared_slots().zip(&played.closing);
         let agrees =
             declared.all(|(slot, held)| Integer::from(economy.balance(slot).clone()) == *held);
         if agrees { Ok(()) } else { Err(Flaw::Objective.into()) }

@@ -2,7 +2,7 @@
 
 mod accounts;
 
-use multiagent_kernel::{Integer, Net, Quantity};
+use multiagent_kernel::{Integer, Quantity};
 use multiagent_solve::play::{Question, Statistics};
 
 use super::{game, policy::check_aim};
@@ -61,10 +61,6 @@ impl Mcts {
     /// The exchange that it has tried most. There is none before it has run, or with no choice.
     pub fn best(&self) -> Option<Exchange> {
         let best = self.statistics.best()?;
-        Some(Exchange::of(&self.model, &self.net().ok()?[best].exchange(Quantity::ONE)))
-    }
-
-    fn net(&self) -> Result<&Net, Error> {
-        self.model.checked().net().map_err(|cause| Error::of_flaw(&self.model, &cause.into()))
+        Some(Exchange::of(&self.model, &self.model.net().ok()?[best].exchange(Quantity::ONE)))
     }
 }

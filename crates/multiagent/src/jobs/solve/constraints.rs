@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use multiagent_kernel::{Budget, Integer, MoveId, Net, SlotId, limits};
-use multiagent_model::{Problem, Sources, Span};
-use multiagent_solve::cp::{self, Fault, Names, NoOrder, Unsuitable};
+use multiagent_model::Problem;
+use multiagent_solve::cp::{self, Fault, NoOrder, Unsuitable};
 use serde::Serialize;
 
 use super::{Answer, SolveReport, check_solvable, problem, steps};
@@ -27,7 +27,8 @@ pub fn to_mps(model: &Model) -> Result<Mps, Error> {
     check_solvable(model)?;
     let (problem, _) = problem::of(model.checked()).ok_or_else(|| Error::of(Unfit::NeverHeld))?;
     let named = Named::of(model)?;
-    Ok(Mps { head: Head::new(model.version(), None), text: cp::mps(named.net, &problem, &named) })
+    let text = cp::mps(named.net, &problem, &|id| named.of_move(id), &|slot| model.label(slot));
+    Ok(Mps { head: Head::new(model.version(), None), text })
 }
 
 /// What [`to_mps`] has written. As a report, it leaves out the text.
@@ -99,7 +100,7 @@ struct Named<'a> {
     net: &'a Net,
 }
 
-impl Names for Named<'_> {
+impl<'a> Named<'a> {
     fn of_move(&self, id: MoveId) -> String {
         let (name, accounts) = (self.model.rate_name(self.net[id].rate), &self.net[id].accounts);
         let accounts: Vec<_> =
@@ -107,35 +108,25 @@ impl Names for Named<'_> {
         if accounts.is_empty() { name } else { format!("{name} by {}", accounts.join(", ")) }
     }
 
-    fn of_slot(&self, id: SlotId) -> String {
-        self.model.label(id)
-    }
-}
-
-impl<'a> Named<'a> {
     fn of(model: &'a Model) -> Result<Self, Error> {
-        let net = model.checked().net().map_err(|cause| Error::of_flaw(model, &cause.into()))?;
-        Ok(Self { model, net })
+        Ok(Self { model, net: model.net()? })
     }
 
     fn closing(&self, slot: SlotId, balance: Integer) -> String {
         let balance = Amount(balance).to_major(self.model.decimals_of(slot));
-        format!("the counts leave `{}` at {balance}", self.of_slot(slot))
+        format!("the counts leave `{}` at {balance}", self.model.label(slot))
     }
 
     fn refusal(&self, why: Unsuitable) -> Error {
         let (unfit, id) = match why {
             Unsuitable::Unbounded(id) => (Unfit::Unbounded(self.of_move(id)), Some(id)),
             Unsuitable::ManyFirings(id) => (Unfit::ManyFirings(self.of_move(id)), Some(id)),
-            Unsuitable::LargeAmounts(slot) => (Unfit::LargeAmounts(self.of_slot(slot)), None),
+            Unsuitable::LargeAmounts(slot) => (Unfit::LargeAmounts(self.model.label(slot)), None),
             Unsuitable::LargeCosts => (Unfit::LargeCosts, None),
         };
         let origins = self.model.origins();
         match id.and_then(|id| origins.rate(self.net[id].rate)) {
-            Some(at) => Error(
-                multiagent_model::Error::in_file(unfit, &at.file)
-                    .within(&format!("line {}", at.line)),
-            ),
+            Some(at) => Error::in_file(unfit, &at.file).within(&format!("line {}", at.line)),
             None => Error::of(unfit),
         }
     }
@@ -148,9 +139,7 @@ impl<'a> Named<'a> {
             let mut lines = text.split('\n');
             let start = lines.by_ref().take(bad.line - 1).map(|line| line.len() + 1).sum();
             let bytes = start..start + lines.next().map_or(0, str::len);
-            let mut sources = Sources::default();
-            let span = Span::new(sources.add(file.name().to_owned(), text.clone()), bytes);
-            Error(multiagent_model::Error::at(Unfit::Solution(bad.fault), &sources, span))
+            Error::at(Unfit::Solution(bad.fault), file.name(), &text, bytes)
         })
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn answer(
     let Some((problem, positions)) = problem::of(model.checked()) else {
         return Ok(Answer::unreachable());
     };
-    let net = model.checked().net().map_err(|cause| Error::of_flaw(model, &cause.into()))?;
+    let net = model.net()?;
     let Planned { proposal, states, expanded, estimate, .. } =
         plan(net, &problem, strategy, pareto, budget);
     let unproved = match estimate {

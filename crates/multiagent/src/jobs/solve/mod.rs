@@ -120,7 +120,7 @@ fn check_solvable(model: &Model) -> Result<(), Error> {
     };
     let file = model.files.as_ref().and_then(|files| files.0.first());
     Err(match file {
-        Some(file) => Error(multiagent_model::Error::in_file(misuse, &file.name)),
+        Some(file) => Error::in_file(misuse, &file.name),
         None => Error::of(misuse),
     })
 }

@@ -1,11 +1,9 @@
 //! What a solver has shown, once the kernel has replayed it.
 
-use std::fmt;
-
 use multiagent_claims::{self as claims, Evidence};
 use multiagent_evidence::{Flaw, Rejection};
 use multiagent_kernel::{Budget, Unwatched};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::{Algorithm, Answer, Lapse, Measure, Solution, UnprovedEstimate};
 use crate::{
@@ -32,17 +30,9 @@ pub enum SolveOutcome {
 ///
 /// Every plan and every cost in it comes from a replay by the kernel. That no plan is cheaper, or
 /// that there is none, is the solver's word.
-pub struct SolveReport {
-    body: Body,
-    model: Model,
-    plans: Vec<Solution>,
-    replayed: Vec<claims::Solution>,
-    pareto: bool,
-}
-
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Body {
+pub struct SolveReport {
     #[serde(flatten)]
     head: Head,
     outcome: SolveOutcome,
@@ -63,6 +53,19 @@ struct Body {
     lower_bound: Option<Amount>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rejection: Option<String>,
+    /// These four are of the first plan.
+    cost: Option<Amount>,
+    decimals: u32,
+    costs: Vec<Amount>,
+    steps: Vec<Step>,
+    /// Every plan, where a Pareto front was asked for.
+    front: Option<Vec<Solution>>,
+    #[serde(skip)]
+    plans: Vec<Solution>,
+    #[serde(skip)]
+    replayed: Vec<claims::Solution>,
+    #[serde(skip)]
+    model: Model,
 }
 
 impl SolveReport {
@@ -93,13 +96,16 @@ impl SolveReport {
             (true, true) => (SolveOutcome::Unreachable, Conclusion::Finding),
             _ => return Err(Error::of_flaw(model, &Flaw::Objective)),
         };
-        let body = Body {
+        let plans: Vec<_> = replayed.iter().map(|it| Solution::of(model, it)).collect();
+        let (first, minimize) = (plans.first(), Measure::all_of(model));
+        Ok(Self {
             head: Head::new(model.version(), stop.map(Stop::of)),
             outcome,
             conclusion,
             standing: Standing::of(model),
             solver,
-            minimize: Measure::all_of(model),
+            decimals: minimize[0].decimals(),
+            minimize,
             optimal: answer.optimal && outcome == SolveOutcome::Found,
             states: answer.states,
             expanded: answer.expanded,
@@ -108,29 +114,34 @@ impl SolveReport {
             rejected_proposals: answer.cuts,
             lower_bound: answer.lower_bound,
             rejection: answer.rejection,
-        };
-        let plans = replayed.iter().map(|it| Solution::of(model, it)).collect();
-        Ok(Self { body, model: model.clone(), plans, replayed, pareto })
+            cost: first.and_then(|it| it.costs().first().cloned()),
+            costs: first.map_or(Vec::new(), |it| it.costs().to_vec()),
+            steps: first.map_or(Vec::new(), |it| it.steps().to_vec()),
+            front: pareto.then(|| plans.clone()),
+            plans,
+            replayed,
+            model: model.clone(),
+        })
     }
 
     /// How it ended.
     pub fn outcome(&self) -> SolveOutcome {
-        self.body.outcome
+        self.outcome
     }
 
     /// A goal that was reached is clear, whoever reviewed the model. One that cannot be is a finding.
     pub fn conclusion(&self) -> Conclusion {
-        self.body.conclusion
+        self.conclusion
     }
 
     /// How far it can be relied on.
     pub fn status(&self) -> Status {
-        self.body.standing.status
+        self.standing.status
     }
 
     /// The limit that ended the solver early.
     pub fn stop(&self) -> Option<Stop> {
-        self.body.head.stop
+        self.head.stop
     }
 
     /// The model that it is about.
@@ -140,7 +151,7 @@ impl SolveReport {
 
     /// What the costs of a plan count, the most important first.
     pub fn measures(&self) -> &[Measure] {
-        &self.body.minimize
+        &self.minimize
     }
 
     /// The best plan that was found, or those of the Pareto front from the lowest first cost up.
@@ -150,88 +161,58 @@ impl SolveReport {
 
     /// The first cost of the first plan, in minor units.
     pub fn cost(&self) -> Option<&Amount> {
-        self.plans.first()?.costs().first()
+        self.cost.as_ref()
     }
 
     /// The steps of the first plan. There are none without a plan, or if the goal holds at once.
     pub fn steps(&self) -> &[Step] {
-        self.plans.first().map_or(&[], Solution::steps)
+        &self.steps
     }
 
     /// Whether no plan is cheaper, or the front is whole. This speaks of cost even for
     /// [`Algorithm::Bfs`].
     pub fn is_optimal(&self) -> bool {
-        self.body.optimal
+        self.optimal
     }
 
     /// The states that were stored, the start included.
     pub fn states(&self) -> u64 {
-        self.body.states
+        self.states
     }
 
     /// The states whose successors were tried.
     pub fn expanded(&self) -> u64 {
-        self.body.expanded
+        self.expanded
     }
 
     /// An estimate of the model's that A* could not rely on.
     pub fn unproved_estimate(&self) -> Option<&UnprovedEstimate> {
-        self.body.unproved_estimate.as_ref()
+        self.unproved_estimate.as_ref()
     }
 
     /// What a user's [`Solver`](crate::Solver) did wrong.
     pub fn lapse(&self) -> Option<&Lapse> {
-        self.body.lapse.as_ref()
+        self.lapse.as_ref()
     }
 
     /// How many counts of firings the constraint solver proposed that were not put in order.
     pub fn rejected_proposals(&self) -> Option<u64> {
-        self.body.rejected_proposals
+        self.rejected_proposals
     }
 
     /// A first cost that the constraint solver has shown no plan to be below, in minor units.
     pub fn lower_bound(&self) -> Option<&Amount> {
-        self.body.lower_bound.as_ref()
+        self.lower_bound.as_ref()
     }
 
     /// Why an outside solution was [`SolveOutcome::Rejected`].
     pub fn rejection(&self) -> Option<&str> {
-        self.body.rejection.as_deref()
+        self.rejection.as_deref()
     }
 
     /// The model and the plans as JSON, which anyone can [`verify`](crate::verify). It proves that
     /// they reach the goal at their costs, and nothing about other plans.
     pub fn evidence(&self) -> String {
         Evidence::of_solutions(self.model.checked(), self.model.review, &self.replayed).to_json()
-    }
-}
-
-impl Serialize for SolveReport {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Shown<'a> {
-            #[serde(flatten)]
-            body: &'a Body,
-            cost: Option<&'a Amount>,
-            decimals: u32,
-            costs: &'a [Amount],
-            steps: &'a [Step],
-            front: Option<&'a [Solution]>,
-        }
-        let shown = Shown {
-            body: &self.body,
-            cost: self.cost(),
-            decimals: self.measures()[0].decimals(),
-            costs: self.plans.first().map_or(&[], Solution::costs),
-            steps: self.steps(),
-            front: self.pareto.then_some(&self.plans),
-        };
-        shown.serialize(serializer)
-    }
-}
-
-impl fmt::Debug for SolveReport {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_tuple("SolveReport").field(&self.body).field(&self.plans).finish()
     }
 }

@@ -33,10 +33,10 @@ fn replay(model: &Model, firings: &[MoveId]) -> BTreeMap<MoveId, u64> {
     counts
 }
 
-fn unroll(plays: &[Play], counts: &[(MoveId, Integer)]) -> Vec<MoveId> {
+fn unroll(plays: &[Play]) -> Vec<MoveId> {
     let firings = |play: &Play| match play {
-        Play::Fire(at, units) => vec![counts[*at].0; units.try_into().unwrap()],
-        Play::Repeat(times, pass) => unroll(pass, counts).repeat(times.try_into().unwrap()),
+        Play::Fire(id, units) => vec![*id; units.try_into().unwrap()],
+        Play::Repeat(times, pass) => unroll(pass).repeat(times.try_into().unwrap()),
     };
     plays.iter().flat_map(firings).collect()
 }
@@ -67,7 +67,7 @@ fn the_kernel_accepts_whatever_is_ordered_greedily() {
         let counts = Vec::from_iter(walked.iter().map(|(&id, &count)| (id, count.into())));
         for pace in [Pace::Batches, Pace::OnDemand] {
             let ordered = order(&model, &counts, pace, None);
-            let fired = replay(&model, &unroll(&ordered.plays, &counts));
+            let fired = replay(&model, &unroll(&ordered.plays));
             assert_eq!(ordered.is_whole, fired == walked, "seed {seed}");
             whole += usize::from(ordered.is_whole && walked.len() > 1);
         }
@@ -82,7 +82,8 @@ fn huge_counts_that_take_turns_become_a_repeat_and_credit_starts_them() {
     let counts = Vec::from_iter(model.net.move_ids().map(|id| (id, huge.clone())));
     assert!(order(&model, &counts, Pace::Batches, None).plays.is_empty());
     let Ordered { plays, is_whole, choices } = order(&model, &counts, Pace::Batches, Some(0));
-    let pass = vec![Play::Fire(0, Integer::ONE), Play::Fire(1, Integer::ONE)];
+    let pass =
+        vec![Play::Fire(MoveId::new(0), Integer::ONE), Play::Fire(MoveId::new(1), Integer::ONE)];
     assert_eq!((is_whole, choices), (true, 2));
     assert_eq!(plays, [&pass[..], &[Play::Repeat(huge - 1, pass.clone())]].concat());
 }

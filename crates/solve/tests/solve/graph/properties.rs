@@ -106,8 +106,6 @@ fn visit_shows_the_states_of_brute_force_in_its_order() {
                 let parent = visited.parent(id);
                 assert_eq!(id.index(), index, "seed {seed}");
                 assert_eq!(visited.balances(id), state.balances, "seed {seed}");
-                assert_eq!(visited.path(id), state.path, "seed {seed}");
-                assert_eq!(visited.depth(id), state.path.len(), "seed {seed}");
                 assert_eq!(parent.map(|parent| parent.index()), state.parent, "seed {seed}");
                 if let Some(parent) = parent {
                     assert_eq!(visited.balances(parent), plain.states[parent.index()].balances);

@@ -20,7 +20,7 @@ impl Mcts {
     /// All that it has learnt, as the opening state of a model with no rates. That can be
     /// [written as `.econ`](crate::convert) and read again like any other.
     pub fn statistics(&self) -> Result<Model, Error> {
-        let (model, net) = (self.model.checked(), self.net()?);
+        let (model, net) = (self.model.checked(), self.model.net()?);
         let position = |seat, depth: u64, sight: &mut dyn Iterator<Item = (SlotId, Integer)>| {
             let seen = sight.map(|(slot, held)| (format!("sees({})", model.slot_name(slot)), held));
             let player = (format!("player({})", self.model.seat_name(seat)), Integer::ONE);
@@ -61,7 +61,7 @@ impl Mcts {
     /// Takes up a search of a model from its [statistics](Self::statistics). It goes on exactly as
     /// if it had not stopped.
     pub fn resume(model: &Model, statistics: &Model) -> Result<Self, Error> {
-        let net = model.checked().net().map_err(|cause| Error::of_flaw(model, &cause.into()))?;
+        let net = model.net()?;
         let firsts =
             net.move_ids().filter(|&id| net[id].share.as_ref().is_none_or(|it| it.outcome == 0));
         let actions = firsts.map(|id| (name(model.checked(), &net[id]), id)).collect();
