@@ -15,41 +15,39 @@ pub const MAX_KEY_BYTES: usize = 256;
 
 /// A step, with what a ledger asks for besides. In JSON they are one object.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "Flat", into = "Flat")]
+#[serde(from = "Flat")]
 pub struct NamedOrder {
     /// The step.
+    #[serde(flatten)]
     pub step: NamedStep,
     /// What makes a retry safe.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
     /// The nonce of each signer.
+    #[serde(skip_serializing_if = "Pairs::is_empty")]
     pub nonces: Pairs,
     /// The signature of each.
+    #[serde(skip_serializing_if = "Pairs::is_empty")]
     pub signatures: Pairs,
 }
 
 /// Written out, since serde refuses no unknown field of a struct that is flattened.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = r#"a step, such as {"rate": "buy", "units": "3"}"#)]
+#[derive(Default, Deserialize)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = r#"a step, such as {"rate": "buy", "units": "3"}"#
+)]
 struct Flat {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     rate: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     units: Option<Digits<Quantity>>,
-    #[serde(default, skip_serializing_if = "Pairs::is_empty")]
     args: Pairs,
-    #[serde(default, skip_serializing_if = "Pairs::is_empty")]
     roles: Pairs,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     outcome: Option<std::num::NonZeroUsize>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     repeat: Option<Digits<Quantity>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     steps: Vec<NamedStep>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     key: Option<String>,
-    #[serde(default, skip_serializing_if = "Pairs::is_empty")]
     nonces: Pairs,
-    #[serde(default, skip_serializing_if = "Pairs::is_empty")]
     signatures: Pairs,
 }
 
@@ -61,13 +59,6 @@ impl From<Flat> for NamedOrder {
         (step.rate, step.units, step.args, step.roles) = (rate, units, args, roles);
         (step.outcome, step.repeat, step.steps) = (outcome, repeat, steps);
         Self { step, key, nonces, signatures }
-    }
-}
-
-impl From<NamedOrder> for Flat {
-    fn from(NamedOrder { step, key, nonces, signatures }: NamedOrder) -> Self {
-        let NamedStep { rate, units, args, roles, outcome, repeat, steps, .. } = step;
-        Self { rate, units, args, roles, outcome, repeat, steps, key, nonces, signatures }
     }
 }
 
@@ -156,7 +147,7 @@ impl NamedOrder {
 }
 
 /// An entry, as a receipt and an export show it. It has a `charter`, or else an `order` and the rest.
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an entry of a ledger")]
 pub struct Line {
     sequence: u64,
@@ -191,16 +182,7 @@ impl Line {
     /// The line of an entry.
     pub fn of(entry: &Entry) -> Self {
         let (sequence, hash, model) = (entry.sequence, entry.hash.to_string(), &entry.epoch.model);
-        let bare = Self {
-            sequence,
-            hash,
-            charter: None,
-            order: None,
-            cost: None,
-            outcome: None,
-            proof: None,
-            changes: None,
-        };
+        let bare = Self { sequence, hash, ..Self::default() };
         let posting = match &entry.record {
             Record::Charter(charter) => return Self { charter: Some(charter.clone()), ..bare },
             Record::Posting(posting) => posting,

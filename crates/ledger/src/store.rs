@@ -99,13 +99,10 @@ pub(crate) fn builder(access: Access) -> Builder {
 }
 
 impl Store {
-    pub(crate) fn start(database: Database) -> Result<Self, Trouble> {
-        let start = || -> Result<(), redb::Error> {
-            let writing = database.begin_write()?;
-            writing.open_table(KEYS)?;
-            Ok(writing.commit()?)
-        };
-        start().map_err(Trouble::of)?;
+    pub(crate) fn start(database: Database) -> Result<Self, redb::Error> {
+        let writing = database.begin_write()?;
+        writing.open_table(KEYS)?;
+        writing.commit()?;
         Ok(Self::Writer(database))
     }
 
@@ -145,11 +142,10 @@ impl Store {
 
     /// The file as it is now, whatever is committed later.
     pub(crate) fn view(&self) -> Result<View, Trouble> {
-        let reading = match self {
-            Self::Writer(database) => database.begin_read(),
-            Self::Reader(database) => database.begin_read(),
-        };
-        reading.map(View).map_err(Trouble::of)
+        Ok(View(match self {
+            Self::Writer(database) => database.begin_read().map_err(Trouble::of)?,
+            Self::Reader(database) => database.begin_read().map_err(Trouble::of)?,
+        }))
     }
 
     /// Returns once it is durable.
@@ -190,51 +186,32 @@ pub(crate) struct View(ReadTransaction);
 
 impl View {
     pub(crate) fn check_format(&self) -> Result<(), Trouble> {
-        let format =
-            || Ok::<_, redb::Error>(self.0.open_table(FORMATS)?.get(())?.map(|it| it.value()));
-        match format().map_err(Trouble::of)? {
-            Some(format) => crate::check_format(format),
+        match self.0.open_table(FORMATS).map_err(Trouble::of)?.get(()).map_err(Trouble::of)? {
+            Some(format) => crate::check_format(format.value()),
             None => Err(Trouble::Damaged("it states no format".to_owned())),
         }
     }
 
     /// The last snapshot that is not after an entry.
     pub(crate) fn snapshot(&self, sequence: u64) -> Result<(u64, Vec<u8>), Trouble> {
-        let last = || -> Result<_, redb::Error> {
-            let table = self.0.open_table(SNAPSHOTS)?;
-            Ok(table
-                .range(..=sequence)?
-                .next_back()
-                .transpose()?
-                .map(|(at, bytes)| (at.value(), bytes.value().to_vec())))
-        };
-        last()
-            .map_err(Trouble::of)?
-            .ok_or_else(|| Trouble::Damaged("it has no snapshot".to_owned()))
+        let table = self.0.open_table(SNAPSHOTS).map_err(Trouble::of)?;
+        let last = table.range(..=sequence).and_then(|mut it| it.next_back().transpose());
+        let last =
+            last.map_err(Trouble::of)?.map(|(at, bytes)| (at.value(), bytes.value().to_vec()));
+        last.ok_or_else(|| Trouble::Damaged("it has no snapshot".to_owned()))
     }
 
     /// The entries that have a snapshot.
-    pub(crate) fn snapshots(&self) -> Result<Vec<u64>, Trouble> {
-        let all = || -> Result<_, redb::Error> {
-            Ok(self
-                .0
-                .open_table(SNAPSHOTS)?
-                .iter()?
-                .map(|row| row.map(|(at, _)| at.value()))
-                .collect::<Result<_, _>>()?)
-        };
-        all().map_err(Trouble::of)
+    pub(crate) fn snapshots(&self) -> Result<Vec<u64>, redb::Error> {
+        self.0.open_table(SNAPSHOTS)?.iter()?.map(|row| Ok(row?.0.value())).collect()
     }
 
-    pub(crate) fn keyed(&self, key: &str) -> Result<Option<u64>, Trouble> {
-        let found = || {
-            Ok::<_, redb::Error>(self.0.open_table(KEYS)?.get(key.as_bytes())?.map(|it| it.value()))
-        };
-        found().map_err(Trouble::of)
+    pub(crate) fn keyed(&self, key: &str) -> Result<Option<u64>, redb::Error> {
+        Ok(self.0.open_table(KEYS)?.get(key.as_bytes())?.map(|it| it.value()))
     }
 
-    pub(crate) fn keys(&self) -> Result<u64, Trouble> {
-        self.0.open_table(KEYS).map_err(Trouble::of)?.len().map_err(Trouble::of)
+    pub(crate) fn keys(&self) -> Result<u64, redb::Error> {
+        Ok(self.0.open_table(KEYS)?.len()?)
     }
 
     /// Shows `visit` the number, the bytes and the hash of each entry from one on, for as long as it
@@ -245,11 +222,8 @@ impl View {
         mut visit: impl FnMut(u64, &[u8], Hash) -> Result<bool, E>,
     ) -> Result<(), E> {
         let table = self.0.open_table(BLOCKS).map_err(Trouble::of)?;
-        let first = table
-            .range(..=from)
-            .and_then(|mut it| it.next_back().transpose())
-            .map_err(Trouble::of)?;
-        let mut next = first.map_or(0, |(at, _)| at.value());
+        let first = table.range(..=from).and_then(|mut it| it.next_back().transpose());
+        let mut next = first.map_err(Trouble::of)?.map_or(0, |(at, _)| at.value());
         for row in table.range(next..).map_err(Trouble::of)? {
             let (at, block) = row.map_err(Trouble::of)?;
             if at.value() != next {

@@ -91,6 +91,12 @@ pub enum Trouble {
     Objection(#[from] Objection),
 }
 
+impl From<redb::Error> for Trouble {
+    fn from(error: redb::Error) -> Self {
+        Self::of(error)
+    }
+}
+
 impl Trouble {
     pub(crate) fn unsound(sequence: u64, why: impl ToString) -> Self {
         Self::Unsound(sequence, why.to_string())
