@@ -85,6 +85,9 @@ test("prose becomes a reviewed model, a certified loop, a link and a fix", async
   const recipient = await browser.newPage();
   await recipient.goto(link);
   await expect(recipient.getByTestId("verified")).toContainText("coins is unlimited");
+  // Valid evidence of a loop shows its steps, and must not look like an all-clear.
+  await expect(recipient.locator(".banner.finding")).toBeVisible();
+  await expect(recipient.getByTestId("verified").locator("table").first()).toContainText("×");
   expect(await stored(recipient)).toEqual({});
   await button(recipient, "Keep a copy").click();
   await expect(standing(recipient)).toHaveText("Not reviewed");
@@ -148,6 +151,9 @@ test("the editor marks an error in place, and any edit ends the review", async (
   await type(page, 'rate "🎲": potoin -> gold');
   await expect(page.locator(".cm-lintRange-error")).toHaveText("potoin");
   await expect(page.getByRole("alert")).toContainText("Did you mean potion?");
+  await type(page, "\nrate tip: nothing -> glod");
+  await expect(page.locator(".cm-lintRange-error")).toHaveText(["potoin", "glod"]);
+  await expect(page.getByRole("alert")).toContainText("Did you mean gold?");
 });
 
 test("an assumption of a .econ file or of a table is resolved in the draft", async ({ page }) => {
