@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::shell::{binary, command, in_repository, root, run, target};
 
-const PIP: &str = "pip install --quiet --disable-pip-version-check";
+const PIP: &str = "pip install --quiet --no-compile --disable-pip-version-check";
 const BUILD: &str = "maturin build --locked --manifest-path bindings/python/Cargo.toml";
 /// Runs the rest of its words where there is no network but loopback.
 const ISOLATED: [&str; 6] =

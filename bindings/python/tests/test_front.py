@@ -115,7 +115,7 @@ def test_every_setting_has_a_keyword():
 def test_no_page_names_a_flag(shop):
     tables = me.from_tables(PRICES, RECIPES)
     stopped = me.search(shop, 99, limits=me.Limits(states=5))
-    assert "start=AMOUNT" in str(tables) and "Limits(states=" in str(stopped)
+    assert 'start="AMOUNT"' in str(tables) and "Limits(states=" in str(stopped)
     texts = list(tables.open_assumptions.values())
     for result in (tables, me.audit(tables), me.accept(tables), stopped, me.simulate(shop, 2)):
         texts += [result.text(), result.text(all=True), result.html().split("</style>")[-1]]

@@ -258,8 +258,11 @@ impl Report<'_> {
     }
 
     /// Every loop, also those that are not listed because they share a payer with one that is.
-    pub fn every_loop(&self, budget: &Budget) -> Result<Vec<Listed>, Flaw> {
-        Ok(self.list(self.look_further(&|_, _, _| true, true, budget)?.as_ref()))
+    /// There is no such list where the time ran out, or the audit was interrupted.
+    pub fn every_loop(&self, budget: &Budget) -> Result<Option<Vec<Listed>>, Flaw> {
+        let further = self.look_further(&|_, _, _| true, true, budget)?;
+        let further = further.filter(|further| !ends_all_work(further.stop));
+        Ok(further.map(|further| self.list(Some(&further))))
     }
 
     /// The worst answer for any target: unbounded, then unknown, then fair, then bounded.

@@ -27,6 +27,7 @@ pub enum ErrorKind {
 }
 
 const INTERNAL: &str = "internal";
+pub(crate) const STOPPED: &str = "stopped";
 
 impl Error {
     pub(crate) fn of(problem: impl Problem) -> Self {
@@ -196,6 +197,8 @@ pub(crate) enum Misuse {
     PastCap(String),
     #[error("the composite is of another model, {0}")]
     CompositeOf(String),
+    #[error("the audit was stopped before it had listed every loop, so there is no baseline")]
+    Unlisted,
     #[error("a solver's answer was rejected, so there is no result: {0}")]
     Internal(String),
 }
@@ -228,6 +231,7 @@ impl Problem for Misuse {
             Self::TooManyBindings(_) | Self::Tangled(_) | Self::PastWords => "too-large",
             Self::SnapshotFormat(_) => "unknown-version",
             Self::SnapshotOf(_) | Self::SnapshotBalance(_) => "bad-snapshot",
+            Self::Unlisted => STOPPED,
             Self::PastCap(_) => "past-cap",
             Self::CompositeOf(_) => "other-model",
             Self::Internal(_) => INTERNAL,

@@ -6,6 +6,7 @@ import type { Caps, Detail, Job, Output, Reading, Request, Setting } from "./api
 
 /** How a page or an error names each option: by its control. A value takes the place of `{}`. */
 export const SPELLING: Record<Setting, string> = {
+  accept: "the job “Accept”",
   all: "“Show all”",
   clock: "“Clock”",
   decimal: "“Decimal mark: {}”",

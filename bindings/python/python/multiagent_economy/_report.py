@@ -65,6 +65,8 @@ class Report(Shown):
         if response.report != self.json:
             message = "the job was done again for this output, and its report is not the same"
             warnings.warn(message, RuntimeWarning, stacklevel=3)
+        if output not in response.outputs:
+            raise InputError(f"the job was stopped, so it has no {output}", help="raise its limits")
         return response.outputs[output]
 
     def _of_evidence(self, output: str, detail: str) -> str:

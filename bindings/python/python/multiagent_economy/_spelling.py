@@ -5,6 +5,7 @@ import json
 from . import _engine
 
 SPELLING = {
+    "accept": "accept(model)",
     "all": ".text(all=True)",
     "clock": "clock={}",
     "decimal": 'decimal="{}"',
@@ -20,7 +21,7 @@ SPELLING = {
     "reviewed": "reviewed=True",
     "set": "set={{}}",
     "solution": "solution={}",
-    "start": "start={}",
+    "start": 'start="{}"',
     "steps": "steps={}",
     "stock": 'stock="{}"',
     "target": "target={}",

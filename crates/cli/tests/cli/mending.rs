@@ -81,3 +81,32 @@ fn with_no_currency_every_asset_is_audited() {
     assert_eq!(desk.run("audit dupe.econ --reviewed").code, 0);
     assert_eq!(desk.run("audit dupe.econ").code, 3);
 }
+
+#[test]
+fn a_stopped_audit_leaves_the_baseline_as_it_was() {
+    let desk = Desk::new();
+    desk.run("audit shop.econ --write-baseline known.json");
+    let known = desk.read("known.json");
+    let ran = desk
+        .run("audit shop.econ --baseline known.json --write-baseline known.json --max-seconds 0");
+    assert_eq!((ran.code, desk.read("known.json")), (3, known));
+    assert!(ran.stdout.contains("none was written"), "{}", ran.stdout);
+}
+
+#[test]
+fn a_report_says_so_when_the_only_accepted_loop_has_grown() {
+    let desk = Desk::new();
+    desk.run("audit shop.econ --write-baseline known.json");
+    desk.write("shop.econ", desk.read("shop.econ").replace("8 gold", "9 gold"));
+    let ran = desk.run("audit shop.econ --baseline known.json");
+    assert!(ran.code == 1 && ran.stdout.contains("1 is new or has grown"), "{}", ran.stdout);
+}
+
+#[test]
+fn a_gain_past_what_is_allowed_leads_the_report() {
+    let desk = Desk::new();
+    desk.write("a.econ", "currency gold\nasset v\naccount player: 3 v\nrate x: v -> 50 gold\n");
+    let ran = desk.run("audit a.econ --reviewed --max-gain 10");
+    assert!(ran.stdout.starts_with("Too much: more than the allowed 10 gold can be gained."));
+    assert!(ran.code == 1 && !ran.stdout.contains("certified"), "{}", ran.stdout);
+}

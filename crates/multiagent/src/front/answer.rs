@@ -14,6 +14,7 @@ use crate::{
     AuditReport, Baseline, CheckReport, Conclusion, ConvertReport, Error, ExploreReport, File,
     Limits, MendReport, Model, Proposal, SearchReport, SimulateOptions, SimulateReport, Slot,
     SolveReport, Stop, VerifyReport,
+    error::STOPPED,
     jobs::{ENGINE, SCHEMA_VERSION},
     page::{
         self, Writer,
@@ -42,7 +43,7 @@ enum Report {
         report: Box<AuditReport>,
         mend: Option<MendReport>,
         #[serde(skip)]
-        baseline: Option<Baseline>,
+        baseline: Option<Result<Baseline, Error>>,
     },
     Search {
         #[serde(flatten)]
@@ -275,6 +276,11 @@ impl Answer {
     /// What the command's exit code says.
     pub fn conclusion(&self) -> Conclusion {
         match &self.report {
+            Report::Audit { report, baseline: Some(Err(_)), .. }
+                if report.conclusion() == Conclusion::Clear =>
+            {
+                Conclusion::Undecided
+            }
             Report::Audit { report, .. } => report.conclusion(),
             Report::Search { report, .. } => report.conclusion(),
             Report::Explore(report) => report.conclusion(),
@@ -294,7 +300,9 @@ impl Answer {
         let mut writer = Writer::new(options, self.model());
         let (page, model) = (&mut writer, || self.model().expect("this report is about a model"));
         match &self.report {
-            Report::Audit { report, mend, .. } => page::audit::write(page, report, mend.as_ref()),
+            Report::Audit { report, mend, baseline } => {
+                page::audit::write(page, report, mend.as_ref(), matches!(baseline, Some(Err(_))))
+            }
             Report::Search { report, asked } => page::search::write(page, report, asked),
             Report::Explore(report) => page::explore::write(page, report),
             Report::Solve { report, asked } => page::solve::write(page, report, asked),
@@ -356,7 +364,7 @@ impl Answer {
             (Output::Evidence, Report::Solve { report, .. }) => Some(report.evidence()),
             (Output::Evidence, Report::Verify { evidence, .. }) => evidence.clone(),
             (Output::Baseline, Report::Audit { baseline, .. }) => {
-                baseline.as_ref().map(Baseline::to_json)
+                baseline.as_ref()?.as_ref().ok().map(Baseline::to_json)
             }
             (Output::Totals, Report::Simulation { report, .. }) => Some(report.totals()),
             (Output::Model, Report::Convert { report, .. }) => Some(report.text().to_owned()),
@@ -400,7 +408,13 @@ fn audit(
         None
     };
     let baseline = outputs.contains(&Output::Baseline).then(|| report.baseline(limits));
-    Ok(Report::Audit { baseline: baseline.transpose()?, report: report.into(), mend })
+    // A limit is no error, and must not cost the findings.
+    if let Some(Err(error)) = &baseline
+        && error.code() != STOPPED
+    {
+        return Err(error.clone());
+    }
+    Ok(Report::Audit { baseline, report: report.into(), mend })
 }
 
 fn attest(model: &Model, proposal: &Proposal, limits: &Limits) -> Result<Report, Error> {

@@ -205,7 +205,7 @@ impl Problem for Misuse {
         match self {
             Self::NoTarget => "no-target",
             Self::Refused(_) => "refused",
-            Self::Stopped(_) => "stopped",
+            Self::Stopped(_) => crate::error::STOPPED,
             _ => "usage",
         }
     }

@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize, de::value};
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[expect(missing_docs, reason = "each is the flag of that name")]
 pub enum Setting {
+    /// The way to accept names in doubt, which is no flag.
+    Accept,
     All,
     Clock,
     Decimal,
@@ -55,6 +57,9 @@ impl Spelling {
     /// Those name an option as `--start`, or as `` `--start AMOUNT` ``. They cannot be reworded at
     /// their source, since the text of an assumption is part of a model's version.
     pub fn respell(&self, text: &str) -> String {
+        let accept = "`multiagent accept`";
+        let text =
+            text.replace(accept, self.0.get(&Setting::Accept).map_or(accept, String::as_str));
         let mut pieces = text.split("--");
         let mut respelt = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
@@ -105,6 +110,8 @@ mod tests {
             "Use start=AMOUNT to say how much, or pass `--stock unlimited`. start=…, `--x"
         );
         assert_eq!(python.respell("--start: no --starter"), "start=…: no --starter");
+        let studio = Spelling([(Setting::Accept, "Accept".to_owned())].into());
+        assert_eq!(studio.respell("`multiagent accept` writes it"), "Accept writes it");
         assert_eq!(Spelling::default().respell(text), text);
         assert_eq!(python.of(Setting::MaxGain, "N"), "--max-gain N");
     }

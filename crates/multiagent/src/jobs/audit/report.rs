@@ -11,6 +11,7 @@ use serde::{Serialize, Serializer};
 use super::{AuditOptions, Baseline, Loop, MendReport, Plan, TargetReport};
 use crate::{
     Amount, Assumption, Basis, Conclusion, Error, Limits, Model, Status, Stop, Verdict,
+    error::Misuse,
     jobs::{Head, Standing},
 };
 
@@ -194,6 +195,10 @@ impl AuditReport {
         self.audited.borrow_dependent()
     }
 
+    pub(crate) fn has_baseline(&self) -> bool {
+        self.options.baseline.is_some()
+    }
+
     /// The one target, unless this is a survey.
     pub(crate) fn only(&self) -> Option<&TargetReport> {
         if let Answer::One(target) = &self.body.answer { Some(target) } else { None }
@@ -293,10 +298,11 @@ impl AuditReport {
     }
 
     /// A baseline that accepts every loop, also those that are not listed because they share a payer
-    /// with one that is.
+    /// with one that is. It is the error `stopped` if the time ran out before they were all listed.
     pub fn baseline(&self, limits: &Limits) -> Result<Baseline, Error> {
         let loops = limits.spend(|budget| self.report().every_loop(budget));
         let loops = loops.map_err(|flaw| Error::of_flaw(self.model(), &flaw))?;
+        let loops = loops.ok_or_else(|| Error::of(Misuse::Unlisted))?;
         let loops: Vec<_> = loops.iter().map(|listed| Loop::new(self.model(), listed)).collect();
         Ok(Baseline::of(&loops))
     }

@@ -22,10 +22,17 @@ const FULL: usize = 3;
 /// Entries of any other list there.
 const ENTRIES: usize = 8;
 
-pub(crate) fn write(page: &mut Writer, report: &AuditReport, mend: Option<&MendReport>) {
+/// `lacks_baseline` says that a new baseline was wanted, and that there was no time to make it.
+pub(crate) fn write(
+    page: &mut Writer,
+    report: &AuditReport,
+    mend: Option<&MendReport>,
+    lacks_baseline: bool,
+) {
     let (model, answer) = (report.model(), verdict::of_all(page, report));
-    // The headline leads with a loop that the verdict does not tell of.
+    // The headline leads with a finding that the verdict does not tell of.
     let lead = story::lead(page, report).filter(|_| report.verdict() != Verdict::Unbounded);
+    let lead = lead.or_else(|| verdict::past_allowance(page, report));
     standing::headline(
         page,
         report.conclusion(),
@@ -41,6 +48,12 @@ pub(crate) fn write(page: &mut Writer, report: &AuditReport, mend: Option<&MendR
     baseline(page, report);
     only.iter().for_each(|target| allowance(page, report, target));
     stopped(page, report.stop());
+    if lacks_baseline {
+        page.prose(
+            "Baseline",
+            "none was written, since the audit was stopped before it had listed every loop",
+        );
+    }
 
     let is_mended = mend.is_some_and(MendReport::is_proved);
     match only {
@@ -98,7 +111,7 @@ fn baseline(page: &mut Writer, report: &AuditReport) {
     let accepted = report.loops().iter().filter(|found| found.is_accepted()).count();
     let new = report.loops().iter().filter(|found| found.is_finding()).count();
     page.gap();
-    if accepted > 0 {
+    if accepted > 0 || new > 0 && report.has_baseline() {
         let others = match (new, report.conclusion()) {
             (0, Conclusion::Clear) => "it is proved that there is no new one".to_owned(),
             (0, Conclusion::Finding) => "more can be gained besides".to_owned(),
@@ -149,7 +162,9 @@ fn done(report: &AuditReport) -> &'static str {
     let loops = report.loops();
     match report.verdict() {
         _ if report.conclusion() == Conclusion::Undecided => "This is no all-clear",
-        Verdict::Bounded | Verdict::Fair if loops.iter().any(Loop::is_finding) => "Replayed",
+        Verdict::Bounded | Verdict::Fair if report.conclusion() == Conclusion::Finding => {
+            "Replayed"
+        }
         Verdict::Bounded | Verdict::Fair => "Proved and certified",
         Verdict::Unbounded if loops.iter().all(|found| found.certificate().is_none()) => {
             "Averaged exactly, with no certificate,"

@@ -1,5 +1,7 @@
 //! The sentence for each verdict.
 
+use multiagent_audit::Allowance;
+
 use super::ENTRIES;
 use crate::{
     Amount, AuditReport, Basis, Loop, TargetReport, Verdict,
@@ -39,6 +41,16 @@ pub(super) fn of_all(page: &Writer, report: &AuditReport) -> String {
             format!("Unknown: it was not proved that no {kind} can grow from nothing")
         }
     }
+}
+
+/// Where no loop is a finding, that more can be gained than is allowed.
+pub(super) fn past_allowance(page: &Writer, report: &AuditReport) -> Option<String> {
+    let is_the_finding = report.body.allowance == Some(Allowance::Passed)
+        && !report.loops().iter().any(Loop::is_finding);
+    let (target, most) =
+        report.only().zip(report.body.max_gain.as_ref()).filter(|_| is_the_finding)?;
+    let unit = Unit { name: target.target(), decimals: target.decimals() };
+    Some(format!("Too much: more than the allowed {} can be gained", unit.of(page, most)))
 }
 
 const HIDDEN: &str = ", but a loop could be hidden";

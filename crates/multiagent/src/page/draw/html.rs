@@ -92,7 +92,14 @@ fn block(block: &Block) -> Markup {
 
 fn field(Field { label, text, alert, .. }: &Field) -> Markup {
     let tone = alert.as_ref().map(|alert| word(&alert.conclusion));
-    html! { p class={ "field " (tone.unwrap_or_default()) } { b { (label) } " " span { (Text(text)) } } }
+    html! { p class={ "field " (tone.unwrap_or_default()) } { b { (label) } " " span { (marked(text)) } } }
+}
+
+/// Text in which a pair of backticks marks code.
+fn marked(text: &str) -> Markup {
+    let is_paired = text.matches('`').count().is_multiple_of(2);
+    let pieces = text.split(|c| is_paired && c == '`').enumerate();
+    html! { @for (at, piece) in pieces { @if at % 2 == 1 { code { (Text(piece)) } } @else { (Text(piece)) } } }
 }
 
 fn steps(rows: &[StepRow]) -> Markup {
