@@ -58,6 +58,10 @@
 //! [`Limits`] ask for that, so it also runs in a browser.
 
 #![forbid(unsafe_code)]
+#![cfg_attr(
+    not(feature = "front"),
+    allow(dead_code, unused_imports, reason = "some parts of a report serve only its page")
+)]
 
 mod amount;
 mod build;
