@@ -145,7 +145,7 @@ def test_an_error_carries_the_others():
     other = {"code": "usage", "message": "second", "help": "give `--start N`", "line": 2}
     error = _errors.from_json(json.dumps({"code": "usage", "message": "first", "others": [other]}))
     for it in (error, pickle.loads(pickle.dumps(error))):
-        assert (it.others[0].line, str(it)) == (2, "first\n2: second (use start=N)")
+        assert (it.others[0].line, str(it)) == (2, 'first\n2: second (use start="N")')
 
 
 def test_a_notebook_is_not_restyled(shop):
