@@ -153,7 +153,7 @@ test("the editor marks an error in place, and any edit ends the review", async (
   await expect(page.getByRole("alert")).toContainText("Did you mean potion?");
   await type(page, "\nrate tip: nothing -> glod");
   await expect(page.locator(".cm-lintRange-error")).toHaveText(["potoin", "glod"]);
-  await expect(page.getByRole("alert")).toContainText("Did you mean gold?");
+  await expect(page.getByRole("alert").last()).toContainText("Did you mean gold?");
 });
 
 test("an assumption of a .econ file or of a table is resolved in the draft", async ({ page }) => {
