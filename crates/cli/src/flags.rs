@@ -7,7 +7,7 @@ use std::{
 };
 
 use clap::builder::RangedU64ValueParser;
-use multiagent::Limits;
+use multiagent::{Limits, front::Detail};
 
 use crate::input::Inputs;
 
@@ -23,6 +23,12 @@ pub(crate) struct Style {
     /// Say on stderr what is being tried, and how long it takes
     #[arg(short, long, global = true)]
     pub(crate) verbose: bool,
+}
+
+impl Style {
+    pub(crate) fn detail(&self) -> Detail {
+        if self.all { Detail::All } else { Detail::Brief }
+    }
 }
 
 #[derive(Debug, clap::Args)]

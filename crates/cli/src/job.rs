@@ -1,13 +1,14 @@
 //! One job on a model: from files to a request, and from its answer to files and the terminal.
 
 use std::{
+    cell::LazyCell,
     env, fs,
     path::{Path, PathBuf},
 };
 
 use multiagent::{
     Conclusion, Model,
-    front::{Answer, Bytes, Detail, Job, Output, PageOptions, Request, draw},
+    front::{Answer, Bytes, Job, Output, PageOptions, Request, draw},
 };
 
 use crate::{
@@ -117,10 +118,10 @@ impl<'a> Run<'a> {
     }
 
     pub(crate) fn write_files(&self, answer: &Answer) -> Result<(), Failure> {
-        let detail = if self.style.all { Detail::All } else { Detail::Brief };
-        let page = PageOptions { detail, ..self.page.clone() };
+        let page = PageOptions { detail: self.style.detail(), ..self.page.clone() };
+        let root = LazyCell::new(root);
         for (output, destination) in &self.destinations {
-            let text = answer.output(*output, &page, &self.names, &uri);
+            let text = answer.output(*output, &page, &self.names, &|file| uri(file, &root));
             text.map_or(Ok(()), |text| destination.write(&text))?;
         }
         Ok(())
@@ -135,11 +136,14 @@ impl<'a> Run<'a> {
     }
 }
 
-/// A reference to the file behind any link, from the repository that the command runs in, or else
-/// from its folder.
-fn uri(file: &str) -> String {
+/// The repository that the command runs in, or else its folder.
+fn root() -> PathBuf {
     let here = env::current_dir().and_then(fs::canonicalize).unwrap_or_default();
-    let root = here.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&here);
+    here.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&here).to_owned()
+}
+
+/// A relative reference to the file behind any link, which is the one that a repository holds.
+fn uri(file: &str, root: &Path) -> String {
     let real = fs::canonicalize(file).ok().and_then(|real| pathdiff::diff_paths(real, root));
     draw::uri(real.as_deref().unwrap_or(Path::new(file)))
 }

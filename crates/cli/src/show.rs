@@ -2,7 +2,7 @@
 
 use multiagent::{
     Conclusion,
-    front::{Answer, Detail, PageOptions, Setting, Spelling, draw},
+    front::{Answer, PageOptions, Setting, Spelling, draw},
 };
 
 use crate::{failure::Failure, flags::Style, terminal};
@@ -18,7 +18,7 @@ pub(crate) fn show_with(
     answer: &Answer,
     page: PageOptions,
 ) -> Result<Conclusion, Failure> {
-    let detail = if style.all { Detail::All } else { Detail::Brief };
+    let detail = style.detail();
     if style.json {
         terminal::print_json(answer)?;
     } else {

@@ -250,7 +250,7 @@ impl Snippet {
 }
 
 /// Whether a terminal would act on a character: a control, or a change of writing direction.
-fn steers(c: char) -> bool {
+pub fn steers(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

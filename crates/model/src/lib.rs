@@ -29,7 +29,7 @@ pub use amount::{AmountError, decimals_written, format_amount, parse_amount};
 pub use check::QUOTE_SEARCH;
 pub use costs::Cost;
 pub use draft::{Built, Draft, build};
-pub use error::{Error, Errors, Problem, Snippet, printable};
+pub use error::{Error, Errors, Problem, Snippet, printable, steers};
 pub use fault::{Cause, Fault, Kind, Place};
 pub use formula::{Formula, Relation};
 pub use grid::{Grid, GridCell, cell_name};

@@ -4,6 +4,8 @@ mod html;
 mod sarif;
 mod text;
 
+pub use multiagent_model::steers;
+
 pub use self::{
     html::{FIGURE_STYLE, html, html_opening},
     sarif::{sarif, uri},
@@ -17,9 +19,4 @@ pub fn printable(text: &str) -> String {
         if steers(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
     }
     safe
-}
-
-/// Whether a terminal would act on a character: a control, or a change of writing direction.
-pub fn steers(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
