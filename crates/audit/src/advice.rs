@@ -9,13 +9,10 @@ use multiagent_solve::lp::Ratio;
 use crate::{
     effort::Task,
     mix,
-    notes::Fix,
-    notes::Lack,
-    notes::LoopNotes,
-    notes::Unplayed,
+    notes::{Lack, LoopNotes, Unplayed},
     play::{Counts, Play, Summary, nearest},
     program::{Answer, Flows, Rows},
-    scope::{Scope, magnitude, raises},
+    scope::{Scope, raises},
 };
 
 /// How many mixes that could not be played are reported.
@@ -34,55 +31,28 @@ pub(crate) fn notes<'a>(
     let id = fingerprint(&(scope.model.slot_name(scope.target), names))["sha256:".len()..][..12]
         .to_owned();
 
-    let surpluses = surpluses(scope, &moves)?;
     let own = Ratio::from(mix::gain(scope, counts)) / (&counts[&paying] * scope.batch(paying));
-    let best = surpluses.iter().filter(|(id, _)| *id == paying).map(|(_, it)| it.clone());
-    let margin = best.fold(own, Ord::max);
-    let mut fixes: Vec<_> = surpluses.iter().filter_map(|(id, it)| fix(scope, *id, it)).collect();
-    fixes.sort_by_cached_key(|Fix { rate, from, to }| {
-        (*rate != payer, Ratio::from(from - to) / magnitude(from))
-    });
+    let margin = best_margin(scope, &moves, paying)?.into_iter().fold(own, Ord::max);
     let stakes = needs.filter(|term| term.slot == scope.target).map(|term| term.least.clone());
     let capital = stakes.max().unwrap_or_default();
-    Ok(LoopNotes { id, payer, capital, margin, fixes })
+    let counts = counts.iter().filter(|(id, _)| scope.is_real(**id));
+    let counts = counts.map(|(&id, count)| (id, count.clone())).collect();
+    let (also_pays, fixes) = Default::default();
+    Ok(LoopNotes { id, payer, cause: payer, also_pays, capital, margin, fixes, counts })
 }
 
-/// For each price in a loop, the most that its moves gain in any proportions, for one firing at that
-/// price. The shortest loop may sell only part of what it makes, so its own gain would say too
-/// little. There is none for a move without which they still pay.
-fn surpluses(scope: &Scope, moves: &[MoveId]) -> Result<Vec<(MoveId, Ratio)>, Stop> {
-    let (mut surpluses, mut effort) = (Vec::new(), Task::Advice.effort());
+/// The most that some moves gain in any proportions, for one firing of their payer. The shortest loop
+/// may sell only part of what it makes, so its own gain would say too little. There is none where
+/// they still pay without it.
+fn best_margin(scope: &Scope, moves: &[MoveId], payer: MoveId) -> Result<Option<Ratio>, Stop> {
     // Without levels, a pity counter would seem to pay more than it does.
     let levels = moves.iter().any(|&id| scope.is_mean(id));
-    let mut priced: Vec<_> = moves.iter().map(|&id| (scope.price(id), id)).collect();
-    priced.retain(|(pay, _)| !pay.is_zero());
-    priced.sort_by(|a, b| b.cmp(a));
-    for (_, id) in priced {
-        // Bindings of one rate share its price, so a change to one of them is no fix.
-        if moves.iter().any(|&other| other != id && scope.net[other].rate == scope.net[id].rate) {
-            continue;
-        }
-        if !effort.spend(0) {
-            break;
-        }
-        let quotas = &[(id, Integer::ONE)];
-        let rows =
-            Rows { gain: Some(scope.target), income: true, levels, quotas, ..Rows::default() };
-        if let Answer::Best(best) =
-            Flows::new(scope, &scope.ranges, moves, rows).solve(&mut effort)?
-        {
-            surpluses.push((id, best.gain));
-        }
-    }
-    Ok(surpluses)
-}
-
-/// The least change of a price that takes a surplus away, unless it would have to turn into a cost.
-fn fix(scope: &Scope, id: MoveId, surplus: &Ratio) -> Option<Fix> {
-    let from = scope.price(id);
-    let to = &from - surplus.ceil();
-    let is_sound = to < from && (from < Integer::ZERO || to >= Integer::ZERO);
-    is_sound.then(|| Fix { rate: scope.net[id].rate, from, to })
+    let quotas = &[(payer, Integer::ONE)];
+    let rows = Rows { gain: Some(scope.target), income: true, levels, quotas, ..Rows::default() };
+    Ok(match Flows::new(scope, &scope.ranges, moves, rows).solve(&mut Task::Extra.effort())? {
+        Answer::Best(best) => Some(best.gain),
+        Answer::Ray(_) | Answer::GaveUp => None,
+    })
 }
 
 pub(crate) fn unplayed(scope: &Scope, counts: &Counts, order: Option<&Summary>) -> Unplayed {

@@ -20,8 +20,10 @@ pub(crate) enum Task {
     Bound,
     /// Playing the mixes that one program has given.
     Loop,
-    /// What is welcome but not needed: fixes, a look at the first states, more loops of a failed audit.
+    /// What is welcome but not needed: a look at the first states, more loops of a failed audit.
     Advice,
+    /// What nobody waits for: a loop's further fixes, or a tighter bound on a large model.
+    Extra,
     /// One set-up, by plain backward planning.
     SetUp,
 }
@@ -33,6 +35,7 @@ impl Task {
             Self::Bound => 5,
             Self::Loop => 10,
             Self::Advice => 20,
+            Self::Extra => 64,
             Self::SetUp => 2_000,
         };
         Effort(BUDGET / parts)

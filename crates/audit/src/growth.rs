@@ -1,79 +1,83 @@
-//! One proof for every asset that cannot grow from nothing.
+//! Which goods can grow from nothing, and one proof for all the others.
 //!
-//! The [buyer](crate::buyer) takes any asset, so one search for prices sorts them all at once.
+//! An imagined buyer takes any good, so one search for prices sorts them all at once. A good that is
+//! seen to grow is free from then on, so what is made of it shows at the next look.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_evidence::{CheckedModel, Flaw, PriceProof, Rejection};
-use multiagent_kernel::{Budget, MoveId, SlotId, Stop};
-use multiagent_solve::lp::Effort;
+use multiagent_evidence::{Growth, Prices};
+use multiagent_kernel::{Integer, MoveId, SlotId, Stop};
+use multiagent_solve::lp::{self, Effort, Verdict};
 
 use crate::{
-    buyer::{sale, with_coin},
-    means::Means,
-    probe::{Probe, probe},
+    market::Market,
+    mix,
+    order::{Credit, Order, Pace},
+    play::{self, Counts, State},
     program::Rows,
-    scope::Scope,
+    scope::{Scope, passed},
 };
 
-const SORTED: &str = "any number of suspects was allowed";
-
-/// What is proposed about all the slots of a model.
-#[derive(Debug)]
-pub struct Sorting {
-    /// Ceilings and prices that should clear every slot but the suspects.
-    pub proof: PriceProof,
-    /// The slots that grow in the relaxation, those that take the fewest rates first.
-    pub suspects: Vec<SlotId>,
+/// What is proposed about some goods.
+pub(crate) struct Sorting {
+    /// They should clear every good but the suspects.
+    pub(crate) prices: Prices,
+    /// The goods that grow in the relaxation, those that others are made of first.
+    pub(crate) suspects: Vec<SlotId>,
+    /// Mixes that make them grow. Each uses up only what those before it make.
+    pub(crate) stages: Vec<Counts>,
 }
 
-/// Sorts the slots of a model into those that need an audit of their own, and the rest.
-pub fn sort_slots(model: &CheckedModel, budget: &Budget) -> Result<Sorting, Rejection> {
-    let net = model.net().map_err(Flaw::from)?;
-    // No slot is the target until there is a coin.
-    let scope = Scope::new(model, net, SlotId::new(net.opening.len()), &BTreeSet::new(), budget)?;
-    let goods = net.slot_ids().filter(|&slot| !scope.has_ceiling(slot)).collect();
-    let sort = |scope: &Scope, all_or_none| {
-        let moves = scope.by_name().iter().copied().filter(|&id| !scope.is_income(id));
-        sort(scope, &moves.collect::<Vec<_>>(), &goods, all_or_none)
-    };
-    let Some(means) = Means::of(net) else { return Ok(sort(&scope, false)?.expect(SORTED)) };
-    let sorting = sort(&scope.averaged(&means), false)?.expect(SORTED);
-    // A proof for every outcome says more, where there is one.
-    let sure = if sorting.suspects.is_empty() { sort(&scope, true)? } else { None };
-    Ok(sure.unwrap_or(sorting))
+/// The relaxation in which a buyer pays for each of some goods.
+pub(crate) fn market<'a>(scope: &'a Scope, moves: &'a [MoveId], goods: &'a [SlotId]) -> Market<'a> {
+    Market::new(scope, moves, Rows { bought: goods, ..Rows::default() }, &mut { Effort::UNLIMITED })
 }
 
-/// Sorts some goods by whether some moves make them grow. With `all_or_none`, it gives up at the first
-/// suspect.
-pub(crate) fn sort(
-    real: &Scope,
-    moves: &[MoveId],
-    goods: &BTreeSet<SlotId>,
-    all_or_none: bool,
-) -> Result<Option<Sorting>, Stop> {
-    let (mut net, coin) = with_coin(real.net, real.net.moves.clone());
-    let mut proof = real.proof(BTreeMap::new());
-    let mut sales = BTreeMap::new();
-    for &slot in goods {
-        sales.insert(MoveId::new(net.moves.len()), slot);
-        net.moves.push(sale([slot], coin));
-    }
-    let scope = real.over(&net, coin, real.live.iter().chain(sales.keys()).copied().collect());
-
-    let mut suspects = Vec::new();
+pub(crate) fn sort(market: &mut Market) -> Result<Sorting, Stop> {
+    let (mut suspects, mut stages, mut grown) = (Vec::new(), Vec::new(), BTreeSet::new());
     loop {
-        let moves: Vec<_> = moves.iter().chain(sales.keys()).copied().collect();
-        let mixes = match probe(&scope, &moves, Rows::default(), &mut { Effort::UNLIMITED })? {
-            Probe::Proved(prices) => break proof.prices = prices,
-            Probe::Mixes(_) if all_or_none => return Ok(None),
-            Probe::Mixes(mixes) => mixes,
+        let rays = match market.solve(&mut { Effort::UNLIMITED })? {
+            Verdict::Priced(prices) => {
+                market.set_free(BTreeSet::new());
+                return Ok(Sorting { prices, suspects, stages });
+            }
+            Verdict::Rays(rays) => rays,
+            Verdict::GaveUp => unreachable!("the effort was unlimited"),
         };
-        for mix in &mixes {
-            suspects.extend(mix.keys().filter_map(|id| sales.remove(id)).map(|it| (mix.len(), it)));
+        for ray in &rays {
+            let counts: Counts = lp::whole(&market.fractions(ray)).collect();
+            let known = suspects.len();
+            suspects
+                .extend(gains(market.scope, &counts).into_iter().filter(|&it| grown.insert(it)));
+            stages.extend((suspects.len() > known).then_some(counts));
+        }
+        market.set_free(grown.clone());
+    }
+}
+
+/// The goods that a mix leaves more of, those that it also takes first.
+pub(crate) fn gains(scope: &Scope, counts: &Counts) -> Vec<SlotId> {
+    let changes: BTreeMap<_, _> = mix::changes(scope, counts);
+    let mut goods =
+        Vec::from_iter(changes.into_iter().filter(|it| it.1 > Integer::ZERO).map(|it| it.0));
+    let is_taken = |slot| counts.keys().any(|&id| scope.net[id].delta(slot) < Integer::ZERO);
+    goods.sort_by_cached_key(|&slot| !is_taken(slot));
+    goods
+}
+
+/// Has the stages checked that can be played from the start, with plenty of what has grown before.
+pub(crate) fn play(scope: &Scope, stages: &[Counts]) -> Result<Growth, Stop> {
+    let (mut growth, plenty) = (Growth::default(), Integer::from(scope.budget.largest.clone()));
+    for counts in stages {
+        let mut state = State::open(scope.net);
+        let slots = counts.keys().flat_map(|&id| &scope.net[id].terms).map(|term| term.slot);
+        slots
+            .filter(|slot| growth.slots().contains(slot))
+            .for_each(|slot| state.set(slot, plenty.clone()));
+        let order = Order::new(scope, state, counts, (Pace::Batches, Credit::None), 0)?;
+        if order.is_whole {
+            passed(growth.add(scope.model, play::steps(scope.model, scope.net, &order.plays)))?;
         }
     }
-    proof.prices.remove(&coin);
-    suspects.sort_unstable();
-    Ok(Some(Sorting { proof, suspects: suspects.into_iter().map(|(_, slot)| slot).collect() }))
+    Ok(growth)
 }

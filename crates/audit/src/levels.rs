@@ -38,9 +38,8 @@ impl Levels {
                 .ok()
                 .filter(|top| *top <= most + 2 * changes.len())
         };
-        let guards = changes.iter().flat_map(|change @ Change { term, .. }| {
-            let asks_more = !term.least.is_zero() && change.jumps().all(|(it, _)| term.least > -it);
-            asks_more.then_some(&term.least).into_iter().chain(&term.most)
+        let guards = changes.iter().flat_map(|&change @ Change { term, .. }| {
+            Self::asks_more(change).then_some(&term.least).into_iter().chain(&term.most)
         });
         let past_guards = || guards.filter_map(|level| small(&(level + 1u8))).max();
         let top = range.ceiling.as_ref().and_then(small).or_else(past_guards)?;
@@ -54,6 +53,11 @@ impl Levels {
         let rows = (0..=top).map(|node| program.row(u8::from(Some(node) == start).into()));
         levels.first_row = rows.min()?;
         Some(levels)
+    }
+
+    /// Whether a change needs more of its slot than it takes.
+    pub(crate) fn asks_more(change @ Change { term, .. }: Change) -> bool {
+        !term.least.is_zero() && change.jumps().all(|(delta, _)| term.least > -delta)
     }
 
     fn node(&self, balance: &Integer) -> usize {

@@ -12,14 +12,17 @@ mod advice;
 mod baseline;
 mod best_plan;
 mod buyer;
-mod costs;
+mod causes;
 mod effort;
 mod exhaust;
+mod fixes;
 mod further;
 mod growth;
 mod ladder;
 mod levels;
+mod listing;
 mod loops;
+mod market;
 mod means;
 mod mend;
 mod mix;
@@ -27,20 +30,20 @@ mod nearby;
 mod notes;
 mod order;
 mod play;
-mod probe;
 mod program;
 mod ranges;
 mod report;
 mod scope;
 mod setup;
+mod survey;
 mod weightings;
 
 pub use multiagent_solve::lp::Ratio;
 
 pub use crate::{
     baseline::{Accepted, Baseline, Terms},
+    fixes::CanSet,
     further::{Accepts, Brief, Further, inquire},
-    growth::{Sorting, sort_slots},
     ladder::{Question, TargetAudit, audit_target},
     mend::{Mend, PriceChange, mend},
     notes::{Fix, Lack, Listed, LoopNotes, Unplayed},

@@ -1,7 +1,8 @@
-//! One small set of price changes that ends every loop.
+//! One least set of changes that ends every loop.
 //!
-//! It picks the change that ends most loops, again and again, and audits the result. That audit may
-//! list loops that the first ones hid, or that a changed price has made, so it goes round.
+//! It makes the changes that the [fixes](crate::fixes) of a report come to, and audits the result. That
+//! audit may list loops of another kind, or those that a price which follows from a changed one has
+//! made, so it goes round.
 
 use std::{
     cmp::Reverse,
@@ -10,12 +11,14 @@ use std::{
 
 use multiagent_evidence::{CheckedModel, Flaw, Verdict};
 use multiagent_kernel::{Budget, Integer, RateId, SlotId, Stop};
+use multiagent_solve::lp::Ratio;
 use rustc_hash::FxHashMap;
 use tracing::info_span;
 
 use crate::{
-    notes::Listed,
+    fixes::CanSet,
     report::{Report, Request, audit, ends_all_work, major_unit},
+    scope::magnitude,
 };
 
 /// How many new audits there may be.
@@ -27,9 +30,6 @@ const STATES: u64 = 50_000;
 
 /// A price: a rate, and the slot that it gives or takes.
 type Price = (RateId, SlotId);
-
-/// Whether a price is written where it can be changed. One that follows from another is not.
-type CanSet<'a> = &'a dyn Fn(RateId, SlotId) -> bool;
 
 /// Changes of prices, and what a new audit says of them.
 #[derive(Debug)]
@@ -61,8 +61,8 @@ pub struct PriceChange {
 
 /// What one audit has shown, in the terms of the first model.
 struct Round {
-    /// The loops that can be ended.
-    loops: Vec<Choices>,
+    /// The changes that its loops ask for.
+    changes: Vec<(Price, Integer)>,
     has_loops: bool,
     verdict: Verdict,
     stop: Option<Stop>,
@@ -70,15 +70,10 @@ struct Round {
     is_settled: bool,
 }
 
-/// The ways to end one loop, the best first.
-struct Choices {
-    id: String,
-    rates: usize,
-    fixes: Vec<(Price, Integer)>,
-}
-
 /// Looks for one small set of changes that ends every loop of a report. There is none where no loop
 /// has a price to change.
+///
+/// Each change goes a share further than break-even, which is the `margin`.
 ///
 /// The audit knows no file, so its caller does the writing. `with` gives the model in which one
 /// firing of each of some rates adds so much to its slot, and what to ask of it. That model may have
@@ -86,42 +81,31 @@ struct Choices {
 pub fn mend<M, E>(
     report: &Report,
     can_set: CanSet,
+    margin: &Ratio,
     with: impl Fn(&BTreeMap<Price, Integer>) -> Result<(M, Request), E>,
     checked: fn(&M) -> &CheckedModel,
     flawed: fn(&M, &Flaw) -> E,
     budget: &Budget,
 ) -> Result<Option<Mend<M>>, E> {
-    let first = FirstModel::new(report.model);
-    let (mut round, mut mended, mut unsettled) = (first.round(report, can_set), None, 0);
-    let (mut prices, mut ended) = (BTreeMap::new(), BTreeMap::<Price, Vec<String>>::new());
-    let listed: BTreeSet<_> = report.loops.iter().map(|listed| listed.notes.id.as_str()).collect();
+    let settable = |rate, slot| report.model.rate(rate).roles.is_empty() && can_set(rate, slot);
+    let changes = report.changes(&settable, budget);
+    let mut round =
+        Round::of(report, changes.iter().map(|(&price, (to, _))| (price, to.clone())).collect());
+    let (mut prices, mut mended, mut unsettled) = (BTreeMap::new(), None, 0);
     for number in 1..=ROUNDS {
         unsettled += usize::from(!round.is_settled);
-        if round.loops.is_empty() || unsettled > UNSETTLED || ends_all_work(round.stop) {
+        if round.changes.is_empty() || unsettled > UNSETTLED || ends_all_work(round.stop) {
             break;
         }
         let _span = info_span!("mend", round = number).entered();
-        if report.is_of_every_asset() {
-            // The other loops may only feed on the simplest.
-            round.loops.sort_by_key(|choices| choices.rates);
-            round.loops.truncate(1);
-        }
-        for (price, adds, ids) in cover(&round.loops) {
-            let lowest = prices.entry(price).or_insert(adds.clone());
-            *lowest = adds.min(lowest.clone());
-            let loops = ended.entry(price).or_default();
-            for id in ids.into_iter().filter(|id| listed.contains(id)) {
-                if !loops.iter().any(|known| known == id) {
-                    loops.push(id.to_owned());
-                }
-            }
-        }
+        prices.extend(round.changes.drain(..).map(|(price, to)| (price, with_room(to, margin))));
         // The last copy goes before the next is read, since each is as large as the model.
         drop(mended.take());
         let (model, request) = with(&prices)?;
         let again = |budget: &Budget| {
-            let report = audit(checked(&model), request.clone(), budget);
-            Ok(first.round(&report.map_err(|flaw| flawed(&model, &flaw))?, can_set))
+            let copy = audit(checked(&model), request.clone(), budget);
+            let copy = copy.map_err(|flaw| flawed(&model, &flaw))?;
+            Ok(Round::of(&copy, in_terms_of(report.model, &copy, &settable, budget)))
         };
         round = again(&Budget { states: budget.states.min(STATES), ..budget.clone() })?;
         if round.stop == Some(Stop::States) && !round.has_loops && budget.states > STATES {
@@ -131,10 +115,23 @@ pub fn mend<M, E>(
     }
 
     let Some(model) = mended else { return Ok(None) };
-    let changes = prices.into_iter().zip(ended.into_values());
-    let changes = changes.map(|(((rate, slot), to), loops)| PriceChange { rate, slot, to, loops });
-    let mut changes: Vec<_> = changes.collect();
-    changes.sort_by_key(|change| Reverse(change.loops.len()));
+    let mut ends = BTreeMap::<RateId, Vec<&str>>::new();
+    for listed in &report.loops {
+        let rates: BTreeSet<_> = listed.with_folded().flat_map(|it| it.found.rates()).collect();
+        rates.into_iter().for_each(|rate| ends.entry(rate).or_default().push(&listed.notes.id));
+    }
+    let change = |((rate, slot), to): (Price, Integer)| {
+        let ids = ends.get(changes.get(&(rate, slot)).map_or(&rate, |(_, cause)| cause));
+        PriceChange {
+            rate,
+            slot,
+            to,
+            loops: ids.into_iter().flatten().map(|&id| id.to_owned()).collect(),
+        }
+    };
+    let place = |id: &String| report.loops.iter().position(|listed| listed.notes.id == *id);
+    let mut changes: Vec<_> = prices.into_iter().map(change).collect();
+    changes.sort_by_cached_key(|it| (Reverse(it.loops.len()), it.loops.first().map(place)));
     let Round { has_loops, verdict, stop, is_settled, .. } = round;
     // A copy that raises a doubt of its own, as stale formulas do, may not be what was audited.
     let doubts: BTreeSet<_> = report.model.open_assumptions().map(|doubt| &doubt.id).collect();
@@ -145,85 +142,44 @@ pub fn mend<M, E>(
     Ok(Some(Mend { changes, model, is_proved, verdict, stop }))
 }
 
-/// The model that is being mended, with its ids by the names that its copies share.
-struct FirstModel<'a> {
-    model: &'a CheckedModel,
-    rates: FxHashMap<&'a str, RateId>,
-    slots: FxHashMap<String, SlotId>,
+/// An amount that is a share further from break-even. What was to give something still does.
+fn with_room(even: Integer, margin: &Ratio) -> Integer {
+    let lower = (Ratio::from(even.clone()) - margin * magnitude(&even)).floor();
+    if even > Integer::ZERO { lower.max(Integer::ONE) } else { lower }
 }
 
-impl<'a> FirstModel<'a> {
-    fn new(model: &'a CheckedModel) -> Self {
-        let rates = model.rules().rate_ids().map(|rate| (model.rate(rate).name.as_str(), rate));
-        let slots = model.rules().slot_ids().map(|slot| (model.slot_name(slot), slot));
-        Self { model, rates: rates.collect(), slots: slots.collect() }
-    }
-
-    fn round(&self, report: &Report, can_set: CanSet) -> Round {
-        let loops =
-            report.loops.iter().filter_map(|listed| self.choices(report.model, listed, can_set));
-        Round {
-            loops: loops.collect(),
-            has_loops: !report.loops.is_empty(),
-            verdict: report.verdict(),
-            stop: report.stop,
-            is_settled: report.is_further_complete(),
-        }
-    }
-
-    /// The fixes of a loop in some copy that can be made, and that are worth making.
-    fn choices(&self, copy: &CheckedModel, listed: &Listed, can_set: CanSet) -> Option<Choices> {
-        let slot = *self.slots.get(&copy.slot_name(listed.target))?;
-        // A copy may have lost decimal places, since the prices that are written decide them.
-        let scale =
-            (major_unit(self.model, slot) / major_unit(copy, listed.target)).max(Integer::ONE);
-        let settable = |rate| {
-            let rate = *self.rates.get(copy.rate(rate).name.as_str())?;
-            (self.model.rate(rate).roles.is_empty() && can_set(rate, slot)).then_some(rate)
-        };
-        let mut fixes = Vec::new();
-        for fix in listed.notes.offered(|rate| settable(rate).is_some()) {
-            let more_than_doubles = fix.from < Integer::ZERO && fix.to < &fix.from * 2;
-            if let Some(rate) =
-                settable(fix.rate).filter(|_| fixes.is_empty() || !more_than_doubles)
-            {
-                fixes.push(((rate, slot), &fix.to * &scale));
-            }
-        }
-        let (id, rates) = (listed.notes.id.clone(), listed.found.rates().len());
-        (!fixes.is_empty()).then_some(Choices { id, rates, fixes })
+impl Round {
+    fn of(report: &Report, changes: Vec<(Price, Integer)>) -> Self {
+        let (has_loops, is_settled) = (!report.loops.is_empty(), report.is_further_complete());
+        Self { changes, has_loops, verdict: report.verdict(), stop: report.stop, is_settled }
     }
 }
 
-/// Few prices that between them end all the loops, each with its new amount and its loops' ids.
-fn cover(offers: &[Choices]) -> Vec<(Price, Integer, Vec<&str>)> {
-    let mut sharers = BTreeMap::<Price, Vec<(usize, usize)>>::new();
-    for (at, Choices { fixes, .. }) in offers.iter().enumerate() {
-        (0..fixes.len())
-            .for_each(|rank| sharers.entry(fixes[rank].0).or_default().push((at, rank)));
+/// The changes that the loops of a copy ask for, on the ids of the model that it is a copy of.
+fn in_terms_of(
+    first: &CheckedModel,
+    copy: &Report,
+    can_set: CanSet,
+    budget: &Budget,
+) -> Vec<(Price, Integer)> {
+    if copy.loops.is_empty() {
+        return Vec::new();
     }
-    // Of prices that end equally many loops, the one that those loops offer first is the best.
-    let merit = |loops: &[(usize, usize)]| {
-        (loops.len(), Reverse(loops.iter().map(|it| it.1).sum::<usize>()))
+    let rates = first.rules().rate_ids().map(|rate| (first.rate(rate).name.as_str(), rate));
+    let slots = first.rules().slot_ids().map(|slot| (first.slot_name(slot), slot));
+    let (rates, slots): (FxHashMap<_, _>, FxHashMap<_, _>) = (rates.collect(), slots.collect());
+    let original = |rate, slot| {
+        let rate = rates.get(copy.model.rate(rate).name.as_str())?;
+        Some((*rate, *slots.get(&copy.model.slot_name(slot))?))
     };
-    let mut queue: BTreeSet<_> = sharers.iter().map(|(key, loops)| (merit(loops), *key)).collect();
-    let (mut ended, mut chosen) = (vec![false; offers.len()], Vec::new());
-    while let Some((stale, key)) = queue.pop_last() {
-        let loops = sharers.entry(key).or_default();
-        loops.retain(|(at, _)| !ended[*at]);
-        let Some(adds) = loops.iter().map(|&(at, rank)| &offers[at].fixes[rank].1).min() else {
-            continue;
-        };
-        if merit(loops) != stale {
-            queue.insert((merit(loops), key));
-            continue;
-        }
-        loops.iter().for_each(|(at, _)| ended[*at] = true);
-        chosen.push((
-            key,
-            adds.clone(),
-            loops.iter().map(|(at, _)| offers[*at].id.as_str()).collect(),
-        ));
-    }
-    chosen
+    let settable =
+        |rate, slot| original(rate, slot).is_some_and(|(rate, slot)| can_set(rate, slot));
+    let changes =
+        copy.changes(&settable, budget).into_iter().filter_map(|((rate, slot), (to, _))| {
+            let price = original(rate, slot)?;
+            // A copy may have lost decimal places, since the prices that are written decide them.
+            let scale = major_unit(first, price.1) / major_unit(copy.model, slot);
+            Some((price, to * scale.max(Integer::ONE)))
+        });
+    changes.collect()
 }

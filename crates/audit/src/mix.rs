@@ -3,9 +3,9 @@
 //! Scaling the fractions until they are whole can take 10^22 firings. Rounding the suppliers up and
 //! keeping the leftovers takes a handful, wherever the margin can bear the waste.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
-use multiagent_kernel::{Integer, MoveId, SlotId};
+use multiagent_kernel::{Integer, MoveId, SlotId, Term};
 use multiagent_solve::lp::{self, Ratio};
 
 use crate::{
@@ -29,6 +29,35 @@ pub(crate) fn whole(scope: &Scope, fractions: &Fractions) -> Counts {
     rounded.filter(|rounded| size(rounded) * EXACT_BONUS < size(&exact)).unwrap_or(exact)
 }
 
+/// Adds the best sale for money of each good that a mix leaves over, among some moves.
+pub(crate) fn sell_leftovers(
+    scope: &Scope,
+    counts: &mut Counts,
+    may_fire: impl Fn(MoveId) -> bool,
+) {
+    if !scope.is_money(scope.target) {
+        return;
+    }
+    for (slot, left) in changes(scope, counts).into_iter().filter(|it| it.1 > Integer::ZERO) {
+        let asks_no_more = |term: &Term| {
+            let taken = if term.slot == slot { -&term.delta } else { Integer::ZERO };
+            term.most.is_none() && term.least == taken
+        };
+        let sales = scope.changers(slot, false).iter().copied().filter(|&id| {
+            let mut terms =
+                scope.net[id].terms.iter().filter(|it| Some(it.slot) != scope.net.clock);
+            may_fire(id) && !scope.is_mean(id) && terms.all(asks_no_more)
+        });
+        let takings = sales.map(|id| {
+            let times = &left / -scope.net[id].delta(slot);
+            (scope.pay(id) * &times, counts.contains_key(&id), Reverse(scope.name(id)), id, times)
+        });
+        if let Some((.., id, times)) = takings.max().filter(|best| best.0 > Integer::ZERO) {
+            *counts.entry(id).or_default() += times;
+        }
+    }
+}
+
 /// The move that brings in most.
 pub(crate) fn payer(scope: &Scope, counts: &Counts) -> MoveId {
     let takings = counts.iter().map(|(&id, count)| (scope.pay(id) * count, scope.name(id), id));
@@ -40,7 +69,7 @@ pub(crate) fn gain(scope: &Scope, counts: &Counts) -> Integer {
 }
 
 /// The net change of everything but the target and the clock.
-fn changes(scope: &Scope, counts: &Counts) -> BTreeMap<SlotId, Integer> {
+pub(crate) fn changes(scope: &Scope, counts: &Counts) -> BTreeMap<SlotId, Integer> {
     let mut changes = BTreeMap::<_, Integer>::new();
     for (&id, count) in counts {
         scope

@@ -1,54 +1,55 @@
 //! Advice that no verdict rests on: fixes, and what stands in the way of a mix.
 
-use multiagent_evidence::Loop;
+use std::collections::BTreeSet;
+
+use multiagent_evidence::{Ask, Loop, Query};
 use multiagent_kernel::{Integer, Quantity, RateId, SlotId};
 use multiagent_solve::lp::Ratio;
+
+use crate::{play::Counts, scope::magnitude};
 
 /// Advice on one loop.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LoopNotes {
     /// A short hash of the names of its rates, which does not change with their prices.
     pub id: String,
-    /// The rate that pays at a profit, which was set aside to look for the next loop.
+    /// The rate that brings in most.
     pub payer: RateId,
+    /// The rate that is taken to be at fault, which was set aside to look for the next loop.
+    pub cause: RateId,
+    /// Other rates that pay because of that one.
+    pub also_pays: BTreeSet<RateId>,
     /// The least that the target must hold for a pass to start.
     pub capital: Integer,
     /// The most that its rates gain together, in any proportions, for one firing of the payer.
     pub margin: Ratio,
-    /// Changes of one price, any one of which ends the profit of this loop. The payer's is first,
-    /// and then the smallest.
+    /// Changes, any one of which ends every loop with its cause, once the report is
+    /// [advised](crate::Report::advise). The first is the one that a mend makes.
     pub fixes: Vec<Fix>,
+    /// How often a pass fires each move, with each draw as its average.
+    pub(crate) counts: Counts,
 }
 
-/// A cost that must rise more than this many times is offered only where nothing else would do.
-const ABSURD: u8 = 100;
-
-impl LoopNotes {
-    /// The fixes that are worth offering. `can_set` says whether the price of a rate is written
-    /// where it can be changed alone, which one that follows from another by a markup is not.
-    pub fn offered(&self, can_set: impl Fn(RateId) -> bool) -> Vec<&Fix> {
-        // A rate that seldom fires, such as the last pull before pity, would need an absurd price.
-        let is_sane = |fix: &Fix| fix.from > Integer::ZERO || fix.to >= &fix.from * ABSURD;
-        let sane = preferred(self.fixes.iter().collect(), is_sane);
-        preferred(sane, |fix| can_set(fix.rate))
-    }
-}
-
-/// The fixes that pass a test, or all of them if none does.
-fn preferred(fixes: Vec<&Fix>, test: impl Fn(&Fix) -> bool) -> Vec<&Fix> {
-    let passing: Vec<_> = fixes.iter().copied().filter(|fix| test(fix)).collect();
-    if passing.is_empty() { fixes } else { passing }
-}
-
-/// A change of how much of the target one rate gives or takes.
+/// A change of how much of a slot one rate gives or takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
     /// The rate.
     pub rate: RateId,
-    /// What one firing adds to the target now. It is negative for a cost.
+    /// The slot.
+    pub slot: SlotId,
+    /// What one firing adds to it now. It is negative for a cost.
     pub from: Integer,
     /// The most that it may add. It never has the opposite sign.
     pub to: Integer,
+    /// Other changes, without which this one ends nothing.
+    pub with: Vec<Fix>,
+}
+
+impl Fix {
+    /// By what share of itself the amount changes.
+    pub(crate) fn share(&self) -> Ratio {
+        Ratio::from(&self.from - &self.to) / magnitude(&self.from).max(Integer::ONE)
+    }
 }
 
 /// A mix of rates that pays in the relaxation.
@@ -88,4 +89,19 @@ pub struct Listed {
     pub is_accepted: bool,
     /// Whether only limits make it end, and all that can be gained is within the allowed gain.
     pub is_allowed: bool,
+    /// The other loops with its cause, once the report is [folded](crate::Report::fold).
+    pub folded: Vec<Listed>,
+    /// The kind of loop that was asked for.
+    pub(crate) ask: Ask,
+}
+
+impl Listed {
+    /// This loop, and then those that are folded into it.
+    pub fn with_folded(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.folded)
+    }
+
+    pub(crate) fn query(&self) -> Query {
+        Query { ask: self.ask, target: self.target }
+    }
 }

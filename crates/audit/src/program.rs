@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 
 use multiagent_evidence::{Price, Prices, Range};
 use multiagent_kernel::{Integer, MoveId, SlotId, Stop, Term};
-use multiagent_solve::lp::{Effort, Optimum, Program, Ratio, Solution, common_denominator};
+use multiagent_solve::lp::{self, Effort, Optimum, Program, Ratio, Solution};
+use rustc_hash::FxHashMap;
 
 use crate::{levels::Levels, means::Change, scope::Scope};
 
@@ -16,6 +17,8 @@ use crate::{levels::Levels, means::Change, scope::Scope};
 pub(crate) struct Rows<'a> {
     /// The slot whose rise is the gain. Nothing limits that slot itself.
     pub(crate) gain: Option<SlotId>,
+    /// Goods for each of which an imagined buyer pays 1, so that they gain exactly where they grow.
+    pub(crate) bought: &'a [SlotId],
     /// Whether turns run out.
     pub(crate) timed: bool,
     /// Whether small slots are followed from level to level.
@@ -61,8 +64,19 @@ pub(crate) struct Flows<'a> {
     rows: Rows<'a>,
     program: Program,
     /// The rows that keep a slot above its floor, and below its ceiling.
-    bounds: BTreeMap<SlotId, [Option<usize>; 2]>,
+    bounds: FxHashMap<SlotId, [Option<usize>; 2]>,
     levels: BTreeMap<SlotId, Levels>,
+    /// The column in which the buyer takes each good.
+    sales: FxHashMap<SlotId, usize>,
+}
+
+/// What the moves of a program do to one slot.
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    falls: bool,
+    rises: bool,
+    /// Whether any of them asks more of its balance than that there is enough to take.
+    is_read: bool,
 }
 
 impl<'a> Flows<'a> {
@@ -72,42 +86,59 @@ impl<'a> Flows<'a> {
         moves: &'a [MoveId],
         rows: Rows<'a>,
     ) -> Self {
-        let (program, bounds, levels) = Default::default();
-        let mut flows = Self { scope, ranges, moves, rows, program, bounds, levels };
-        let mut by_slot = BTreeMap::<_, Vec<_>>::new();
-        for change in moves.iter().flat_map(|&id| scope.changes(id)) {
-            if flows.counts(change.term.slot) {
-                by_slot.entry(change.term.slot).or_default().push(change);
+        let (program, bounds, levels, sales) = Default::default();
+        let mut flows = Self { scope, ranges, moves, rows, program, bounds, levels, sales };
+        let needs = rows.needs.iter().filter(|term| Some(term.slot) != scope.net.clock);
+        let changes = || {
+            let changes = moves.iter().flat_map(|&id| scope.changes(id));
+            let is_counted = move |slot| {
+                Some(slot) != rows.gain && (rows.timed || Some(slot) != scope.net.clock)
+            };
+            changes
+                .filter(move |it| is_counted(it.term.slot))
+                .chain(needs.clone().map(Change::certain))
+        };
+        let mut usages = FxHashMap::<_, Usage>::default();
+        for change @ Change { term, .. } in changes() {
+            let usage = usages.entry(term.slot).or_default();
+            usage.falls |= term.delta < Integer::ZERO;
+            usage.rises |= term.delta > Integer::ZERO;
+            usage.is_read |= term.most.is_some() || Levels::asks_more(change);
+        }
+        for slot in needs.clone().map(|term| term.slot).chain(rows.bought.iter().copied()) {
+            let usage = usages.entry(slot).or_default();
+            (usage.falls, usage.rises) = (true, true);
+        }
+
+        let mut followed = BTreeMap::<_, Vec<_>>::new();
+        if rows.levels {
+            let may_tell =
+                |slot: SlotId| usages[&slot].is_read || ranges[slot.index()].ceiling.is_some();
+            let changes = changes().filter(|it| Some(it.term.slot) != scope.net.clock);
+            for change in changes.filter(|change| may_tell(change.term.slot)) {
+                followed.entry(change.term.slot).or_default().push(change);
             }
         }
-        for term in rows.needs.iter().filter(|term| Some(term.slot) != scope.net.clock) {
-            by_slot.entry(term.slot).or_default().push(Change::certain(term));
-        }
-        for (slot, changes) in by_slot {
-            flows.add_rows(slot, &changes);
+        let mut usages = Vec::from_iter(usages);
+        usages.sort_unstable_by_key(|(slot, _)| *slot);
+        for (slot, usage) in usages {
+            flows.add_rows(slot, usage, followed.get(&slot));
         }
         flows.add_columns();
         flows
     }
 
-    fn counts(&self, slot: SlotId) -> bool {
-        Some(slot) != self.rows.gain && (self.rows.timed || Some(slot) != self.scope.net.clock)
-    }
-
-    fn add_rows(&mut self, slot: SlotId, changes: &[Change]) {
+    fn add_rows(&mut self, slot: SlotId, usage: Usage, followed: Option<&Vec<Change>>) {
         let (range, held) = (&self.ranges[slot.index()], self.scope.opening(slot));
-        let needed = self.rows.needs.iter().any(|term| term.slot == slot);
-        let falls = needed || changes.iter().any(|it| it.term.delta < Integer::ZERO);
-        let rises = needed || changes.iter().any(|it| it.term.delta > Integer::ZERO);
         // A proof that leans on the target's ceiling could not rule out loops.
         let ceiling = range.ceiling.as_ref().filter(|_| slot != self.scope.target);
         let pinned = self.rows.pinned.contains(&slot).then_some(Integer::ZERO);
         let room = pinned.or(ceiling.map(|ceiling| ceiling - held));
-        let limits = [falls.then(|| held - &range.floor), room.filter(|_| rises)];
+        let limits = [usage.falls.then(|| held - &range.floor), room.filter(|_| usage.rises)];
         let counted = u8::from(!self.rows.income);
         self.bounds
             .insert(slot, limits.map(|it| it.map(|limit| self.program.row(limit * counted))));
-        if self.rows.levels && Some(slot) != self.scope.net.clock {
+        if let Some(changes) = followed {
             let start = (!self.rows.income).then_some(held);
             let levels = Levels::new(&mut self.program, range, start, changes);
             self.levels.extend(levels.map(|levels| (slot, levels)));
@@ -119,7 +150,7 @@ impl<'a> Flows<'a> {
         let mut detours = Vec::new();
         for &id in self.moves {
             let step = &self.scope.net[id];
-            let mut uses = Vec::new();
+            let mut uses = Vec::with_capacity(step.terms.len());
             for change @ Change { term, .. } in self.scope.changes(id) {
                 let bounds = self.bounds.get(&term.slot).filter(|_| !term.delta.is_zero());
                 let [floor, ceiling] = bounds.copied().unwrap_or_default();
@@ -138,6 +169,35 @@ impl<'a> Flows<'a> {
         for uses in detours {
             self.program.column(Integer::ZERO, uses);
         }
+        for &good in self.rows.bought {
+            let [floor, ceiling] = self.rows_of(good);
+            let uses = [(floor, Integer::ONE), (ceiling, Integer::NEG_ONE)].into_iter();
+            let uses = uses.filter_map(|(row, each)| Some((row?, each))).collect();
+            self.sales.insert(good, self.program.column(Integer::ONE, uses));
+        }
+    }
+
+    /// Hands the program over, and keeps what its rows and columns stand for.
+    pub(crate) fn take_program(&mut self) -> Program {
+        std::mem::take(&mut self.program)
+    }
+
+    /// The rows that keep a slot above its floor, and below its ceiling.
+    pub(crate) fn rows_of(&self, slot: SlotId) -> [Option<usize>; 2] {
+        self.bounds.get(&slot).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn sale_of(&self, good: SlotId) -> Option<usize> {
+        self.sales.get(&good).copied()
+    }
+
+    pub(crate) fn is_gain(&self, slot: SlotId) -> bool {
+        self.rows.gain == Some(slot)
+    }
+
+    /// Whether a slot is the gain, or is used up and counted by its total alone.
+    pub(crate) fn is_plain(&self, slot: SlotId) -> bool {
+        self.is_gain(slot) || self.rows_of(slot)[0].is_some() && !self.levels.contains_key(&slot)
     }
 
     /// Makes the gain the share of the needs that can be met, so that below 1 they never are.
@@ -162,18 +222,17 @@ impl<'a> Flows<'a> {
             Solution::Optimal(Optimum { gain, amounts, prices }) => Answer::Best(Best {
                 gain,
                 plan: self.fractions(amounts),
-                prices: self.prices(&prices),
+                prices: self.prices(lp::Prices::of(&prices)),
             }),
         })
     }
 
-    fn fractions(&self, columns: Vec<(usize, Ratio)>) -> Fractions {
+    pub(crate) fn fractions(&self, columns: Vec<(usize, Ratio)>) -> Fractions {
         columns.into_iter().filter_map(|(at, share)| Some((*self.moves.get(at)?, share))).collect()
     }
 
-    fn prices(&self, duals: &[Ratio]) -> Prices {
-        let unit = common_denominator(duals);
-        let whole = |row: usize| duals[row].numerator() * (&unit / duals[row].denominator());
+    pub(crate) fn prices(&self, lp::Prices { unit, rows }: lp::Prices) -> Prices {
+        let whole = |row: usize| rows[row].clone();
         let prices = self.bounds.iter().map(|(slot, rows)| {
             let [floor, ceiling] = rows.map(|row| row.map_or(Integer::ZERO, whole));
             let levels = self.levels.get(slot).map(|it| it.bonuses(whole)).unwrap_or_default();

@@ -1,24 +1,21 @@
 //! One audit of a model, for one target or for many, and what it comes to.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-};
-
 use multiagent_evidence::{
-    CheckedModel, Clearance, Findings, Flaw, Loop, Premises, Query, Rejection, Review, Verdict,
+    Ask, CheckedModel, Clearance, Findings, Flaw, Growth, Loop, Premises, Query, Review, Verdict,
 };
 use multiagent_kernel::{Budget, Integer, SlotId, Stop};
-use multiagent_solve::lp::Ratio;
 use tracing::info_span;
 
 use crate::{
     baseline::{self, Baseline},
+    fixes::Changes,
     further::{Accepts, Brief, Further, inquire},
-    growth::{Sorting, sort_slots},
-    ladder::{Question, TargetAudit, audit_target},
+    ladder::{Question, TargetAudit, audit_target, climb},
     notes::{Listed, LoopNotes},
 };
+
+/// Up to so many targets times rates, each of several targets gets a ladder of its own.
+const EACH_ALONE: usize = 100_000;
 
 /// What to audit a model for.
 #[derive(Clone, Debug)]
@@ -53,12 +50,16 @@ pub struct Report<'a> {
     pub targets: Vec<TargetAudit<'a>>,
     /// The proof for the slots that needed no audit of their own.
     pub clearance: Option<Clearance>,
+    /// The proof for slots that grow with those of the audits.
+    pub growth: Growth,
     /// The targets that there was no time for.
     pub unaudited: Vec<SlotId>,
     /// What was found past the verdicts. There is none where there was no time to look.
     pub further: Option<Further>,
     /// The loops of every kind: those on money first, and then by their gain.
     pub loops: Vec<Listed>,
+    /// The changes that end them together, once the report is advised.
+    pub(crate) changes: Option<Changes>,
     /// How the gain stands to what is allowed, where that was asked.
     pub allowance: Option<Allowance>,
     /// The limit that ended some of the work early.
@@ -95,24 +96,35 @@ pub fn audit<'a>(
     request: Request,
     budget: &Budget,
 ) -> Result<Report<'a>, Flaw> {
-    let (targets, clearance, unaudited, further, loops, allowance, stop) = Default::default();
-    let mut report =
-        Report { model, request, targets, clearance, unaudited, further, loops, allowance, stop };
-    let (slots, max_gain) = match report.request.targets.clone() {
-        Targets::One(slot, max_gain) => (vec![slot], max_gain),
-        Targets::Each(slots) => (slots, None),
-        Targets::All => (report.clear_slots(budget)?, None),
+    let (targets, clearance, growth, unaudited, further) = Default::default();
+    let (loops, changes, allowance, stop) = Default::default();
+    let mut report = Report {
+        model,
+        request,
+        targets,
+        clearance,
+        growth,
+        unaudited,
+        further,
+        loops,
+        changes,
+        allowance,
+        stop,
     };
-    for target in slots {
-        if ends_all_work(report.stop) {
-            report.unaudited.push(target);
-            continue;
+    let size = model.rules().rates().len();
+    let mut max_gain = None;
+    match report.request.targets.clone() {
+        Targets::One(slot, allowed) => {
+            report.add_target(slot, allowed.clone(), budget)?;
+            max_gain = allowed;
         }
-        let question =
-            Question { target, review: report.request.review, max_gain: max_gain.clone() };
-        let audit = audit_target(model, &question, budget)?;
-        report.stop = audit.stop.or(report.stop);
-        report.targets.push(audit);
+        Targets::Each(slots) if slots.len() > 2 && slots.len() * size > EACH_ALONE => {
+            report.survey(Some(&slots), budget)?;
+        }
+        Targets::Each(slots) => {
+            slots.into_iter().try_for_each(|slot| report.add_target(slot, None, budget))?;
+        }
+        Targets::All => report.survey(None, budget)?,
     }
     let baseline = &report.request.baseline;
     let accepts = |target, found: &Loop, notes: &LoopNotes| baseline.accepts(target, found, notes);
@@ -131,23 +143,28 @@ pub(crate) fn ends_all_work(stop: Option<Stop>) -> bool {
 }
 
 impl Report<'_> {
-    /// Clears what one proof can, and gives the other slots, the likeliest to grow first.
-    fn clear_slots(&mut self, budget: &Budget) -> Result<Vec<SlotId>, Flaw> {
-        let _span = info_span!("one proof for every asset").entered();
-        let sorted = sort_slots(self.model, budget).and_then(|Sorting { proof, suspects }| {
-            Ok((Clearance::check(self.model, proof, budget)?, suspects))
-        });
-        let (rules, mut slots) = (self.model.rules(), Vec::new());
-        match sorted {
-            Ok((clearance, suspects)) => (self.clearance, slots) = (Some(clearance), suspects),
-            Err(Rejection::Stopped(stop)) => self.stop = Some(stop),
-            Err(Rejection::Flawed(flaw)) => return Err(flaw),
+    /// Climbs the ladder for one more target, if there is time.
+    pub(crate) fn add_target(
+        &mut self,
+        target: SlotId,
+        max_gain: Option<Integer>,
+        budget: &Budget,
+    ) -> Result<(), Flaw> {
+        if ends_all_work(self.stop) {
+            self.unaudited.push(target);
+            return Ok(());
         }
-        slots.extend(rules.slot_ids());
-        let mut done: BTreeSet<_> =
-            self.clearance.iter().flat_map(Clearance::slots).copied().collect();
-        slots.retain(|&slot| rules.is_declared(slot) && done.insert(slot));
-        Ok(slots)
+        let slots = self.model.rules().declared_slots();
+        let is_asked = |slot| self.request.premises.only == Some(slot);
+        let owner = |slot| self.model.rules().slot(slot).account;
+        let is_price =
+            |&slot: &SlotId| is_asked(slot) || owner(slot) == owner(target) && self.is_money(slot);
+        let money: Vec<_> = slots.filter(is_price).collect();
+        let question = Question { target, review: self.request.review, max_gain };
+        let audit = climb(self.model, &question, &money, budget)?;
+        self.stop = audit.stop.or(self.stop);
+        self.targets.push(audit);
+        Ok(())
     }
 
     fn look_further(
@@ -167,39 +184,31 @@ impl Report<'_> {
         inquire(self.model, brief, budget).map(Some)
     }
 
-    /// Puts money before goods, and then the greatest gain first. Goods stay in the order of their
-    /// first loops, since their gains cannot be compared.
     fn list(&self, further: Option<&Further>) -> Vec<Listed> {
-        let listed = |target, found: &Loop, notes: &LoopNotes, is_further| Listed {
+        let listed = |Query { ask, target }, found: &Loop, notes: &LoopNotes, is_further| Listed {
             target,
             found: found.clone(),
             notes: notes.clone(),
             is_further,
             is_accepted: self.request.baseline.accepts(target, found, notes),
             is_allowed: false,
+            folded: Vec::new(),
+            ask,
         };
         let mut loops = Vec::new();
         for TargetAudit { findings, notes, .. } in &self.targets {
-            let (target, own) = (findings.subject().2, findings.loops().iter().zip(notes));
-            loops.extend(own.map(|(found, notes)| listed(target, found, notes, false)));
+            let query = Query { ask: Ask::Endless, target: findings.subject().2 };
+            let own = findings.loops().iter().zip(notes);
+            loops.extend(own.map(|(found, notes)| listed(query, found, notes, false)));
         }
         let others = further.iter().flat_map(|it| it.inquiry.loops().iter().zip(&it.notes));
-        loops
-            .extend(others.map(|((query, found), notes)| listed(query.target, found, notes, true)));
+        loops.extend(others.map(|((query, found), notes)| listed(*query, found, notes, true)));
 
-        let mut places = BTreeMap::new();
-        for Listed { target, .. } in &loops {
-            let place = if self.is_money(*target) { 0 } else { places.len() + 1 };
-            places.entry(*target).or_insert(place);
-        }
-        loops.sort_by_cached_key(|Listed { target, found, .. }| {
-            let gain = Ratio::from(found.gain.clone()) / major_unit(self.model, *target);
-            (places[target], Reverse(gain), !found.is_endless())
-        });
+        self.order(&mut loops);
         loops
     }
 
-    fn is_money(&self, slot: SlotId) -> bool {
+    pub(crate) fn is_money(&self, slot: SlotId) -> bool {
         let currencies = &self.request.premises.currencies;
         self.model.asset_of(slot).is_some_and(|asset| {
             currencies.contains(&self.model.rules().slot(slot).asset)
@@ -270,7 +279,9 @@ impl Report<'_> {
         let audited = self.targets.iter().map(|audit| audit.findings.verdict());
         let cleared = self.clearance.iter().map(Clearance::verdict);
         let unaudited = self.unaudited.first().map(|_| Verdict::Unknown);
-        let all: Vec<_> = audited.chain(cleared).chain(unaudited).collect();
+        let grown = self.growth.slots().iter().find(|&&slot| self.is_target(slot));
+        let grown = grown.map(|_| Verdict::Unbounded);
+        let all: Vec<_> = audited.chain(cleared).chain(unaudited).chain(grown).collect();
         let mut by_gravity = [Verdict::Unbounded, Verdict::Unknown, Verdict::Fair].into_iter();
         by_gravity.find(|verdict| all.contains(verdict)).unwrap_or(Verdict::Bounded)
     }
@@ -324,8 +335,20 @@ impl Report<'_> {
             || self.further.as_ref().is_some_and(is_covered))
             && self.stop.is_none()
             && !self.request.baseline.is_outdated;
+        // Whatever grows must do so by a loop that is listed, and excused.
+        let is_settled =
+            is_settled && (self.verdict() != Verdict::Unbounded || !self.loops.is_empty());
         let rest = if is_settled { Conclusion::Clear } else { Conclusion::Undecided };
         self.targets.iter().map(|audit| self.conclusion_on(audit)).fold(rest, Ord::max)
+    }
+
+    /// Whether a slot is among those that get a verdict.
+    pub fn is_target(&self, slot: SlotId) -> bool {
+        match &self.request.targets {
+            Targets::One(target, _) => *target == slot,
+            Targets::Each(targets) => targets.contains(&slot),
+            Targets::All => true,
+        }
     }
 
     /// Whether every asset was a target, so that one loop may make many of them grow.

@@ -12,6 +12,9 @@ use crate::{
     ranges,
 };
 
+/// The live moves of a large model.
+const LARGE: usize = 2_000;
+
 pub(crate) struct Scope<'a> {
     pub(crate) model: &'a CheckedModel,
     pub(crate) net: &'a Net,
@@ -19,6 +22,8 @@ pub(crate) struct Scope<'a> {
     pub(crate) budget: &'a Budget<'a>,
     /// Where the net is that of a query, what its moves may be used for.
     pub(crate) setting: Option<&'a Setting>,
+    /// The slots that prices are written in, where there is no setting to say so.
+    pub(crate) money: &'a [SlotId],
     /// The range of each slot.
     pub(crate) ranges: Vec<Range>,
     /// The moves that may fire, each after some that make it possible.
@@ -52,6 +57,7 @@ impl<'a> Scope<'a> {
             target,
             budget,
             setting: None,
+            money: &[],
             is_tightened: false,
             ranges,
             live,
@@ -107,6 +113,11 @@ impl<'a> Scope<'a> {
         work(&Scope { means: self.means, ..self.over(&net, self.target, self.live.clone()) })
     }
 
+    /// Whether it has so many moves that a search of its states would get nowhere.
+    pub(crate) fn is_large(&self) -> bool {
+        self.live.len() > LARGE
+    }
+
     pub(crate) fn is_averaged(&self) -> bool {
         self.means.is_some()
     }
@@ -129,14 +140,48 @@ impl<'a> Scope<'a> {
         self.net[id].terms.iter().enumerate().map(change).filter(|change| change.stirs())
     }
 
-    /// What a firing adds to the target before any outcome, which is the price that a fix changes.
-    pub(crate) fn price(&self, id: MoveId) -> Integer {
+    /// What a firing adds to a slot before any outcome, which is the amount that a fix changes.
+    pub(crate) fn written(&self, id: MoveId, slot: SlotId) -> Integer {
         if !self.is_mean(id) {
-            return self.pay(id);
+            return self.net[id].delta(slot);
         }
         let bound = self.model.rules().bind(self.net[id].rate, &self.net[id].accounts);
         let effects = bound.iter().flat_map(|bound| &bound.effects);
-        effects.filter(|effect| effect.slot == self.target).map(|effect| effect.delta()).sum()
+        effects.filter(|effect| effect.slot == slot).map(|effect| effect.delta()).sum()
+    }
+
+    pub(crate) fn is_money(&self, slot: SlotId) -> bool {
+        self.setting.map_or_else(|| self.money.contains(&slot), |setting| setting.is_money(slot))
+    }
+
+    /// Whether a term takes or gives money.
+    pub(crate) fn is_price(&self, term: &Term) -> bool {
+        !term.delta.is_zero() && self.is_money(term.slot)
+    }
+
+    /// Whether a move only hands one asset from one account to another.
+    pub(crate) fn is_transfer(&self, id: MoveId) -> bool {
+        let rules = self.model.rules();
+        let terms = self.net[id].terms.iter().filter(|term| rules.is_declared(term.slot));
+        let mut changes = terms.filter(|term| !term.delta.is_zero());
+        let (Some(one), Some(other), None) = (changes.next(), changes.next(), changes.next())
+        else {
+            return false;
+        };
+        rules.slot(one.slot).asset == rules.slot(other.slot).asset && one.delta == -&other.delta
+    }
+
+    /// The first move of a rate that has any.
+    pub(crate) fn first_move(&self, rate: RateId) -> MoveId {
+        MoveId::new(self.net.moves.partition_point(|step| step.rate < rate))
+    }
+
+    /// Every move of the rate that a move is of. A find or a supply stands alone.
+    pub(crate) fn moves_of(&self, id: MoveId) -> impl Iterator<Item = MoveId> + use<> {
+        let rate = self.net[id].rate;
+        let all =
+            self.first_move(rate).index()..self.net.moves.partition_point(|it| it.rate <= rate);
+        if self.is_real(id) { all } else { id.index()..id.index() + 1 }.map(MoveId::new)
     }
 
     /// Takes narrower ceilings, if they hold.

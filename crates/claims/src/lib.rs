@@ -19,8 +19,8 @@ mod survey;
 mod trace;
 
 use multiagent_evidence::{
-    CheckedModel, Clearance, Document, Findings, Inquiry, Rejection, Review, SearchFindings,
-    Status, fingerprint,
+    CheckedModel, Clearance, Document, Findings, Growth, Inquiry, Rejection, Review,
+    SearchFindings, Status, fingerprint,
 };
 use multiagent_kernel::{Budget, SlotId, Stop};
 use multiagent_model::{Fault, Model};
@@ -33,7 +33,7 @@ pub use self::{
     inquiry::{FurtherLoop, Held, InquiryClaim},
     solution::{Solution, SolutionClaim, SolveClaim},
     steps::{NamedStep, StepError},
-    survey::{ClearedClaim, SurveyClaim},
+    survey::{ClearedClaim, GrownClaim, SurveyClaim},
     trace::{History, TraceClaim},
 };
 
@@ -143,16 +143,16 @@ impl Evidence {
         Self::new(ENGINE, model, review, Claim::Audit(claim.into()))
     }
 
-    /// The evidence of audits of one model for several targets, and of a proof for others.
+    /// The evidence of audits of one model for several targets, and of the proofs for others.
     pub fn of_survey(
         model: &CheckedModel,
         review: Review,
         audits: &[&Findings],
-        clearance: Option<&Clearance>,
+        proofs: (Option<&Clearance>, &Growth),
         inquiry: Option<&Inquiry>,
     ) -> Self {
         let inquiry = inquiry.map(|inquiry| InquiryClaim::of(model, review, inquiry));
-        let claim = SurveyClaim { inquiry, ..SurveyClaim::of(model, review, audits, clearance) };
+        let claim = SurveyClaim { inquiry, ..SurveyClaim::of(model, review, audits, proofs) };
         Self::new(ENGINE, model, review, Claim::Survey(claim.into()))
     }
 

@@ -15,6 +15,7 @@ pub mod document;
 mod ending;
 mod exhaustion;
 mod findings;
+mod growth;
 mod inquiry;
 mod json;
 mod loops;
@@ -32,6 +33,7 @@ pub use census::Census;
 pub use clearance::Clearance;
 pub use document::Document;
 pub use findings::{Ending, Findings, Objective, Review, SearchFindings, Status, Verdict};
+pub use growth::Growth;
 pub use inquiry::{
     Answer, Ask, Circles, Exemptions, Goods, Inquiry, Limit, Premises, Query, Setting, Trade,
     WAGE_FACTOR, downstream, phases,

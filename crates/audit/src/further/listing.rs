@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_evidence::{Ask, Exemptions, Inquiry, Lasso, Loop, Query};
+use multiagent_evidence::{Ask, CheckedModel, Exemptions, Inquiry, Lasso, Loop, Query};
 use multiagent_kernel::{Integer, RateId, SlotId, Stop};
 
 use super::Accepts;
@@ -22,6 +22,7 @@ pub(super) struct Listed {
 }
 
 pub(super) struct Listing<'a> {
+    model: &'a CheckedModel,
     pub(super) inquiry: Inquiry,
     pub(super) notes: Vec<LoopNotes>,
     pub(super) listed: Vec<Listed>,
@@ -31,53 +32,69 @@ pub(super) struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     pub(super) fn new(
-        inquiry: Inquiry,
+        (model, inquiry): (&'a CheckedModel, Inquiry),
         audits: &[&TargetAudit],
         accepts: Accepts<'a>,
         is_thorough: bool,
     ) -> Self {
-        let mut listed = Vec::new();
+        let mut listing =
+            Self { model, inquiry, notes: Vec::new(), listed: Vec::new(), accepts, is_thorough };
         for TargetAudit { findings, notes, .. } in audits {
             let query = Query { ask: Ask::Endless, target: findings.subject().2 };
-            let loops = findings.loops().iter().zip(notes);
-            listed.extend(loops.map(|(found, notes)| Listed::new(query, found, notes, accepts)));
+            for (found, notes) in findings.loops().iter().zip(notes) {
+                listing.add(query, found, notes);
+            }
         }
-        Self { inquiry, notes: Vec::new(), listed, accepts, is_thorough }
+        listing
     }
 
-    /// An audit sets every payer aside, so what it asked is asked again behind an accepted one.
+    /// Where a loop may yet be excused, only its payer is set aside, so that it hides the fewest.
+    fn add(&mut self, query: Query, found: &Loop, notes: &LoopNotes) -> Fate {
+        let fate = match (self.accepts)(query.target, found, notes) {
+            true => Fate::Levied(notes.payer, notes.margin.ceil()),
+            false => Fate::SetAside(if self.is_thorough { notes.payer } else { notes.cause }),
+        };
+        self.listed.push(Listed {
+            query,
+            payer: notes.payer,
+            rates: found.rates(),
+            fate: fate.clone(),
+        });
+        fate
+    }
+
+    /// An audit sets every cause aside, so what it asked is asked again behind an accepted loop.
     pub(super) fn accepted_queries(&self) -> impl Iterator<Item = Query> {
-        self.listed.iter().filter(|it| it.fate != Fate::SetAside).map(|it| it.query)
+        self.listed.iter().filter(|it| !it.fate.is_set_aside()).map(|it| it.query)
     }
 
-    /// A good that grows because of a listed loop is no new cause. Another player's money is.
+    /// Whether a loop on one slot accounts for those on another that share its cause. A good that
+    /// grows because of a listed loop is no new cause. Another player's money is.
+    pub(super) fn speaks_for(&self, listed: SlotId, other: SlotId) -> bool {
+        let (money, owner) = (self.inquiry.money(), |slot| self.model.rules().slot(slot).account);
+        listed == other
+            || !money.contains(&other)
+            || money.contains(&listed) && owner(listed) == owner(other) && !self.is_thorough
+    }
+
     pub(super) fn exemptions(&self, query: Query) -> Exemptions {
-        let is_money = self.inquiry.money().contains(&query.target);
         let mut exemptions = Exemptions::default();
-        for listed in self.listed.iter().filter(|it| !is_money || it.query.target == query.target) {
-            listed.fate.apply(listed.payer, listed.query.target, &mut exemptions);
+        for listed in self.listed.iter().filter(|it| self.speaks_for(it.query.target, query.target))
+        {
+            listed.fate.apply(listed.query.target, &mut exemptions);
         }
         exemptions
     }
 }
 
-impl Listed {
-    fn new(query: Query, found: &Loop, notes: &LoopNotes, accepts: Accepts) -> Self {
-        let is_accepted = accepts(query.target, found, notes);
-        let fate = if is_accepted { Fate::Levied(notes.margin.ceil()) } else { Fate::SetAside };
-        Self { query, payer: notes.payer, rates: found.rates(), fate }
-    }
-}
-
 impl LoopList for Listing<'_> {
     fn has_enough(&self) -> bool {
-        !self.is_thorough && self.listed.iter().any(|listed| listed.fate == Fate::SetAside)
+        !self.is_thorough && self.listed.iter().any(|listed| listed.fate.is_set_aside())
     }
 
     fn explains(&mut self, scope: &Scope, rates: &BTreeSet<RateId>) -> bool {
-        let is_money = self.inquiry.money().contains(&scope.target);
         let mut related =
-            self.listed.iter().filter(|it| !is_money || it.query.target == scope.target);
+            self.listed.iter().filter(|it| self.speaks_for(it.query.target, scope.target));
         related.any(|listed| rates.is_subset(&listed.rates))
     }
 
@@ -89,11 +106,8 @@ impl LoopList for Listing<'_> {
     ) -> Result<Option<Fate>, Stop> {
         let setting = scope.setting.expect("a query is asked in a setting");
         let added = self.inquiry.add_loop((scope.model, setting), needs, lasso, scope.budget);
-        let Some(found) = passed(added)? else { return Ok(None) };
-        let listed = Listed::new(setting.query(), found, notes, self.accepts);
-        let fate = listed.fate.clone();
-        self.listed.push(listed);
+        let Some(found) = passed(added)?.cloned() else { return Ok(None) };
         self.notes.push(notes.clone());
-        Ok(Some(fate))
+        Ok(Some(self.add(setting.query(), &found, notes)))
     }
 }

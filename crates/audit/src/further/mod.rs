@@ -20,17 +20,18 @@ use crate::{
     growth,
     ladder::TargetAudit,
     loops::{LoopList, LoopSearch},
+    market::Probe,
     means::Means,
-    notes::LoopNotes,
-    notes::Unplayed,
+    notes::{LoopNotes, Unplayed},
     play::Play,
-    probe::Probe,
     program::Rows,
     scope::{Scope, passed},
 };
 
 /// After so many queries with no answer, the others are not asked.
 const FAILURES: usize = 4;
+/// How many earlier proofs are tried on each query.
+const KNOWN: usize = 2;
 
 /// Whether a loop on some target is known and accepted.
 pub type Accepts<'a> = &'a dyn Fn(SlotId, &Loop, &LoopNotes) -> bool;
@@ -74,7 +75,7 @@ pub fn inquire(model: &CheckedModel, brief: Brief, budget: &Budget) -> Result<Fu
     let Brief { premises, review, audits, clearance, accepts, is_thorough } = brief;
     let findings: Vec<_> = audits.iter().map(|audit| &audit.findings).collect();
     let listing = Listing::new(
-        Inquiry::new(model, review, premises, &findings)?,
+        (model, Inquiry::new(model, review, premises, &findings)?),
         audits,
         accepts,
         is_thorough,
@@ -82,11 +83,18 @@ pub fn inquire(model: &CheckedModel, brief: Brief, budget: &Budget) -> Result<Fu
     let pending =
         listing.inquiry.open().iter().copied().chain(listing.accepted_queries()).collect();
     let passes = audits.iter().flat_map(|audit| &audit.lassos).cloned().collect();
+    let proofs = audits.iter().flat_map(|TargetAudit { findings, .. }| {
+        findings.rest().map(|(_, proof)| proof).or(findings.proof())
+    });
+    let proofs =
+        proofs.filter_map(|proof| if let Proof::Prices(it) = proof { Some(it) } else { None });
+    let known = proofs.chain(clearance.map(Clearance::proof)).take(KNOWN);
+    let known = known.map(|proof| proof.prices.clone()).collect();
     let (failed, underpriced, unplayed) = Default::default();
     let mut inquirer =
-        Inquirer { model, budget, listing, passes, pending, failed, underpriced, unplayed };
+        Inquirer { model, budget, listing, passes, known, pending, failed, underpriced, unplayed };
 
-    let stop = inquirer.reuse(audits, clearance).and_then(|()| inquirer.ask_all()).err();
+    let stop = inquirer.ask_all().err();
     let Inquirer { listing, pending, failed, underpriced, unplayed, .. } = inquirer;
     let Listing { inquiry, notes, .. } = listing;
     Ok(Further { inquiry, notes, underpriced, unsettled: &pending | &failed, unplayed, stop })
@@ -98,6 +106,8 @@ struct Inquirer<'a> {
     listing: Listing<'a>,
     /// The loops of the audits, which may pay for set-ups.
     passes: Vec<[Vec<Play>; 2]>,
+    /// Prices that have held elsewhere, the likeliest to hold again first.
+    known: Vec<Prices>,
     pending: BTreeSet<Query>,
     failed: BTreeSet<Query>,
     underpriced: BTreeSet<SlotId>,
@@ -109,33 +119,8 @@ impl Inquirer<'_> {
         self.listing.inquiry.setting(self.model, query).expect("the inquiry has such a query")
     }
 
-    /// The setting in which one proof can answer for every good, while any is still to be asked.
-    fn widest(&self) -> Option<Setting> {
-        let first = self.pending.first().filter(|query| query.ask <= Ask::Copying)?;
-        Some(self.setting(Query { ask: Ask::Endless, ..*first }))
-    }
-
     fn is_money(&self, query: &Query) -> bool {
         self.listing.inquiry.money().contains(&query.target)
-    }
-
-    /// Most often the prices that an audit has found still hold, and nothing else need be sought.
-    fn reuse(
-        &mut self,
-        audits: &[&TargetAudit],
-        clearance: Option<&Clearance>,
-    ) -> Result<(), Stop> {
-        let audited = audits.iter().filter(|audit| audit.notes.is_empty());
-        let audited = audited.filter_map(|audit| match audit.findings.proof()? {
-            Proof::Prices(proof) => Some(proof),
-            Proof::Exhaustion { .. } => None,
-        });
-        for proof in clearance.map(Clearance::proof).into_iter().chain(audited).take(FAILURES) {
-            let Some(setting) = self.widest() else { break };
-            let scope = Scope::within(self.model, &setting, self.budget)?;
-            self.offer(&scope, Exemptions::default(), BTreeSet::new(), vec![proof.prices.clone()])?;
-        }
-        Ok(())
     }
 
     /// Money comes first, since the goods that grow with it have the same cause.
@@ -145,8 +130,14 @@ impl Inquirer<'_> {
         if !self.failed.is_empty() && self.listing.has_enough() {
             return Ok(());
         }
-        self.widest().map_or(Ok(()), |setting| self.sort(&setting))?;
-        goods.into_iter().try_for_each(|query| self.settle(query))
+        // In the widest setting, one proof can answer for every good that does not grow.
+        let mut likeliest = Vec::new();
+        if let Some(&first) = self.pending.first().filter(|query| query.ask <= Ask::Copying) {
+            let setting = self.setting(Query { ask: Ask::Endless, ..first });
+            likeliest = self.clear(&Scope::within(self.model, &setting, self.budget)?)?;
+        }
+        let likeliest = likeliest.into_iter().map(|target| Query { ask: Ask::Copying, target });
+        likeliest.chain(goods).try_for_each(|query| self.settle(query))
     }
 
     fn settle(&mut self, query: Query) -> Result<(), Stop> {
@@ -156,9 +147,10 @@ impl Inquirer<'_> {
         let target = self.model.slot_name(query.target);
         let _span = info_span!("query", kind = ?query.ask, target).entered();
         let setting = self.setting(query);
-        self.sort(&setting)?;
+        let scope = Scope::within(self.model, &setting, self.budget)?;
+        self.clear(&scope)?;
         if self.pending.contains(&query) {
-            self.ask(&setting)?;
+            self.ask(&setting, scope)?;
         }
         if self.pending.remove(&query) {
             self.failed.insert(query);
@@ -166,27 +158,42 @@ impl Inquirer<'_> {
         Ok(())
     }
 
-    /// Answers with one proof for all the goods of a setting but those that grow in the relaxation.
-    fn sort(&mut self, setting: &Setting) -> Result<(), Stop> {
-        let goods = self.pending.iter().filter(|it| setting.serves(**it) && !self.is_money(it));
-        let goods: BTreeSet<_> = goods.map(|query| query.target).collect();
-        if goods.len() < 2 || self.is_money(&setting.query()) {
-            return Ok(());
+    /// Answers what it can in a setting without a search for loops. Most often, prices that were found
+    /// before still hold. Otherwise one proof clears all of its goods but those that grow in the
+    /// relaxation, which it gives.
+    fn clear(&mut self, scope: &Scope) -> Result<Vec<SlotId>, Stop> {
+        let setting = scope.setting.expect("a query is asked in a setting");
+        let exemptions = self.listing.exemptions(setting.query());
+        // Behind an accepted loop, the other ways to its payer must still be listed.
+        for at in (0..self.known.len()).filter(|_| exemptions.levies.is_empty()) {
+            if self.pending.iter().any(|&query| setting.serves(query)) {
+                self.offer(
+                    scope,
+                    exemptions.clone(),
+                    BTreeSet::new(),
+                    vec![self.known[at].clone()],
+                )?;
+            }
         }
-        let scope = Scope::within(self.model, setting, self.budget)?;
-        let (means, exemptions) = (Means::of(scope.net), self.listing.exemptions(setting.query()));
+        let goods = self.pending.iter().filter(|it| setting.serves(**it) && !self.is_money(it));
+        let goods = Vec::from_iter(BTreeSet::from_iter(goods.map(|query| query.target)));
+        if goods.len() < 2 || self.is_money(&setting.query()) {
+            return Ok(Vec::new());
+        }
+        let means = Means::of(scope.net);
         let averaged = means.as_ref().map(|means| scope.averaged(means));
-        let relaxed = averaged.as_ref().unwrap_or(&scope);
+        let relaxed = averaged.as_ref().unwrap_or(scope);
         let moves = LoopSearch::new(scope.net, &[], exemptions.clone()).candidates(relaxed);
-        let sorted = relaxed.levied(&exemptions, |it| growth::sort(it, &moves, &goods, false))?;
-        let prices = sorted.map(|sorting| sorting.proof.prices);
-        self.offer(&scope, exemptions, BTreeSet::new(), Vec::from_iter(prices))
+        let sort = |levied: &Scope| growth::sort(&mut growth::market(levied, &moves, &goods));
+        let sorting = relaxed.levied(&exemptions, sort)?;
+        self.offer(scope, exemptions, BTreeSet::new(), vec![sorting.prices])?;
+        Ok(sorting.suspects)
     }
 
-    fn ask(&mut self, setting: &Setting) -> Result<(), Stop> {
+    fn ask(&mut self, setting: &Setting, scope: Scope) -> Result<(), Stop> {
         let query = setting.query();
         let means = Means::of(setting.net());
-        let mut scope = Scope::within(self.model, setting, self.budget)?;
+        let mut scope = scope;
         let mut search = LoopSearch::new(scope.net, &self.passes, self.listing.exemptions(query));
         let prices = if query.ask == Ask::Wage {
             relaxation(&mut search, &scope, means.as_ref())?
@@ -200,6 +207,8 @@ impl Inquirer<'_> {
             None => phased::prove(&search, [&scope, relaxed])?,
         };
         if let Some((control, prices)) = proof {
+            self.known.splice(..0, prices.first().cloned());
+            self.known.truncate(KNOWN);
             self.offer(&scope, search.exemptions.clone(), control, prices)?;
         }
         if !self.pending.contains(&query) {
@@ -231,14 +240,12 @@ impl Inquirer<'_> {
     ) -> Result<(), Stop> {
         let setting = scope.setting.expect("a query is asked in a setting");
         let (query, ceilings) = (setting.query(), scope.proof(Prices::new()).ceilings);
-        // The payer of one player's loop may be part of a greater loop for another.
+        // The cause of one player's loop may be part of a greater loop for another.
         let is_whole = exemptions == Exemptions::default();
         let answer = Answer { query, exemptions, ceilings, control, prices };
-        let inquiry = &mut self.listing.inquiry;
-        if let Some(cleared) = passed(inquiry.add_answer(setting, answer, self.budget))? {
-            let is_told = |it: &Query| {
-                is_whole || it.target == query.target || !inquiry.money().contains(&it.target)
-            };
+        let listing = &mut self.listing;
+        if let Some(cleared) = passed(listing.inquiry.add_answer(setting, answer, self.budget))? {
+            let is_told = |it: &Query| is_whole || listing.speaks_for(query.target, it.target);
             self.pending
                 .retain(|it| !(setting.serves(*it) && cleared[it.target.index()] && is_told(it)));
         }

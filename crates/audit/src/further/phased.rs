@@ -8,7 +8,7 @@ use multiagent_kernel::{SlotId, Stop};
 use crate::{
     effort::Task,
     loops::LoopSearch,
-    probe::Probe,
+    market::Probe,
     program::Rows,
     scope::{Scope, passed},
 };

@@ -28,8 +28,10 @@ pub(super) fn list_others(
     let query = scope.setting.expect("a query is asked in a setting").query();
     let Exemptions { without, levies } = listing.exemptions(query);
     let payers: BTreeSet<_> = levies.keys().map(|(rate, _)| *rate).chain(without.clone()).collect();
-    let known =
-        listing.listed.iter().filter(|it| it.query == query && !without.contains(&it.payer));
+    let known = listing
+        .listed
+        .iter()
+        .filter(|it| it.query == query && !it.fate.is_set_aside() && !without.contains(&it.payer));
     let known: BTreeMap<_, _> = known.map(|it| (it.payer, it.rates.clone())).collect();
 
     let (mut effort, mut search) =
@@ -74,6 +76,6 @@ impl LoopList for Observer<'_, '_> {
         proposal: (BTreeMap<SlotId, Integer>, Lasso),
         notes: &LoopNotes,
     ) -> Result<Option<Fate>, Stop> {
-        Ok(self.listing.enter(scope, proposal, notes)?.map(|_| Fate::SetAside))
+        Ok(self.listing.enter(scope, proposal, notes)?.map(|_| Fate::SetAside(notes.payer)))
     }
 }

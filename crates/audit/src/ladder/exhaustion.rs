@@ -35,7 +35,7 @@ impl Ladder<'_, '_, '_> {
     }
 
     /// The least gain that is not allowed, while it is neither reached nor ruled out.
-    fn sought(&self) -> Option<Integer> {
+    pub(super) fn sought(&self) -> Option<Integer> {
         let allowed = self.max_gain.filter(|allowed| self.findings.best().gain <= **allowed)?;
         self.findings.bound().is_none_or(|bound| bound > allowed).then(|| allowed + 1u8)
     }

@@ -17,11 +17,10 @@ use crate::{
     effort::Task,
     exhaust::{self, Part},
     loops::LoopSearch,
+    market::{Probe, probe},
     means::Means,
-    notes::LoopNotes,
-    notes::Unplayed,
+    notes::{LoopNotes, Unplayed},
     play::{self, Play, State, Summary},
-    probe::{Probe, probe},
     program::{Answer, Flows, Rows},
     scope::{Scope, accepted},
     weightings,
@@ -58,7 +57,17 @@ pub struct TargetAudit<'a> {
 /// Climbs the ladder until a rung decides the verdict.
 pub fn audit_target<'a>(
     model: &'a CheckedModel,
+    question: &Question,
+    budget: &Budget,
+) -> Result<TargetAudit<'a>, Flaw> {
+    climb(model, question, &[question.target], budget)
+}
+
+/// The same, where prices are written in some slots.
+pub(crate) fn climb<'a>(
+    model: &'a CheckedModel,
     &Question { target, review, ref max_gain }: &Question,
+    money: &[SlotId],
     budget: &Budget,
 ) -> Result<TargetAudit<'a>, Flaw> {
     let _span = info_span!("audit", target = model.slot_name(target)).entered();
@@ -67,10 +76,11 @@ pub fn audit_target<'a>(
     let mut audit = TargetAudit { findings, stop, notes, unplayed, unobtainable, lassos };
     let net = model.net()?;
     let ceilings = || Scope::new(model, net, target, &BTreeSet::new(), budget);
-    let scope = match info_span!("ceilings").in_scope(ceilings) {
+    let mut scope = match info_span!("ceilings").in_scope(ceilings) {
         Ok(scope) => scope,
         Err(stop) => return Ok(TargetAudit { stop: Some(stop), ..audit }),
     };
+    scope.money = money;
     let (findings, max_gain, means) = (&mut audit.findings, max_gain.as_ref(), Means::of(net));
     let search = LoopSearch::new(net, &[], Exemptions::default());
     let mut ladder = Ladder { scope, means: means.as_ref(), search, findings, max_gain };
@@ -144,7 +154,7 @@ impl Ladder<'_, '_, '_> {
         self.findings.bound() == Some(&self.findings.best().gain)
     }
 
-    /// Shows that no loop is left without the payers. Where a mix is left that could not be played,
+    /// Shows that no loop is left without the causes. Where a mix is left that could not be played,
     /// that may be only because nothing pays for its set-up any more.
     fn prove_rest(&mut self, prices: Option<Prices>) -> Result<(), Stop> {
         let Scope { model, net, target, budget, .. } = self.scope;
@@ -189,9 +199,17 @@ impl Ladder<'_, '_, '_> {
 
     /// Lets every live move fire and the turns run out, and tries to reach what that gains in the relaxation.
     fn bound_by_relaxation(&mut self) -> Result<Option<PriceProof>, Stop> {
-        let (mut effort, mut proof) = (Task::Bound.effort(), None);
+        let task = if self.scope.is_large() && self.sought().is_none() {
+            Task::Extra
+        } else {
+            Task::Bound
+        };
+        let (mut effort, mut proof) = (task.effort(), None);
         for levels in [false, true] {
-            if self.is_tight() || !effort.spend(0) {
+            if self.is_tight()
+                || !effort.spend(0)
+                || levels && matches!(task, Task::Extra) && proof.is_some()
+            {
                 break;
             }
             if levels {
@@ -210,7 +228,7 @@ impl Ladder<'_, '_, '_> {
             offer(
                 scope,
                 self.findings,
-                &best_plan::from_fractions(scope, &best.plan, &mut Task::Bound.effort())?,
+                &best_plan::from_fractions(scope, &best.plan, &mut task.effort())?,
             )?;
             let prices = proof.insert(scope.proof(best.prices));
             self.prove(Proof::Prices(prices.clone()))?;

@@ -10,20 +10,24 @@ use crate::{
     scope::{Scope, accepted},
 };
 
-/// What becomes of the payer of a listed loop while the next is sought.
+/// What becomes of a rate of a listed loop while the next is sought.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fate {
-    SetAside,
+    SetAside(RateId),
     /// It counts as paying so much less.
-    Levied(Integer),
+    Levied(RateId, Integer),
 }
 
 impl Fate {
-    pub(crate) fn apply(&self, payer: RateId, target: SlotId, exemptions: &mut Exemptions) {
+    pub(crate) fn is_set_aside(&self) -> bool {
+        matches!(self, Self::SetAside(_))
+    }
+
+    pub(crate) fn apply(&self, target: SlotId, exemptions: &mut Exemptions) {
         match self {
-            Self::SetAside => drop(exemptions.without.insert(payer)),
-            Self::Levied(levy) => {
-                let most = exemptions.levies.entry((payer, target)).or_default();
+            Self::SetAside(rate) => drop(exemptions.without.insert(*rate)),
+            Self::Levied(payer, levy) => {
+                let most = exemptions.levies.entry((*payer, target)).or_default();
                 *most = levy.max(most).clone();
             }
         }
@@ -57,8 +61,8 @@ impl LoopList for Findings<'_> {
         &mut self,
         scope: &Scope,
         (_, lasso): (BTreeMap<SlotId, Integer>, Lasso),
-        _: &LoopNotes,
+        notes: &LoopNotes,
     ) -> Result<Option<Fate>, Stop> {
-        Ok(accepted(self.add_loop(lasso, scope.budget))?.map(|_| Fate::SetAside))
+        Ok(accepted(self.add_loop(lasso, scope.budget))?.map(|_| Fate::SetAside(notes.cause)))
     }
 }

@@ -1,4 +1,4 @@
-//! Lists a loop for each rate that pays at a profit, until prices prove that none is left.
+//! Lists the loops of each cause, and sets that cause aside, until prices prove that none is left.
 //!
 //! Loops that need no luck come first. Then it goes round again, with each draw as its average.
 
@@ -7,23 +7,24 @@ mod imagined;
 mod list;
 mod realize;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use multiagent_evidence::{Exemptions, Lasso, Prices, Strategy};
-use multiagent_kernel::{Integer, MoveId, Net, SlotId, Stop};
+use multiagent_kernel::{Integer, MoveId, Net, RateId, SlotId, Stop};
 use multiagent_solve::lp::Effort;
 
 pub(crate) use self::list::{Fate, LoopList};
 use self::{chance::Gamble, imagined::split_finds, realize::is_plainer};
 use crate::{
     advice,
+    causes::{self, Cause, Diagnosis},
     effort::Task,
+    market::{Probe, probe},
     means::Means,
     mix,
     nearby::NearbyStates,
     notes::LoopNotes,
     play::{self, Counts, Play, Summary},
-    probe::{Probe, probe},
     program::Rows,
     scope::Scope,
     setup::Pass,
@@ -34,11 +35,13 @@ use crate::{
 const SMALL: usize = 64;
 /// How many other mixes are tried when one cannot be played.
 const DETOURS: usize = 24;
+/// How many moves the loops of one cause may have in all. Past that, its payers are only named.
+const MOVES_OF_A_CAUSE: usize = 2_000;
 
 /// The loops that are listed so far on one target, and what helps to find the next.
 #[derive(Default)]
 pub(crate) struct LoopSearch {
-    /// What has become of the payers of the loops that are listed.
+    /// What has become of the causes of the loops that are listed.
     pub(crate) exemptions: Exemptions,
     /// How often those have changed.
     progress: usize,
@@ -48,6 +51,8 @@ pub(crate) struct LoopSearch {
     pub(crate) passes: Vec<Pass>,
     /// Mixes that were not played, each with what its likeliest order asks for.
     pub(crate) unplayed: Vec<(Counts, Option<Summary>)>,
+    /// The rates that the last diagnosis found at fault, each with those that pay because of it.
+    causes: BTreeMap<RateId, BTreeSet<RateId>>,
     /// Moves that no pass may use for now.
     barred: BTreeSet<MoveId>,
     nearby: [Option<NearbyStates>; 2],
@@ -72,7 +77,7 @@ impl LoopSearch {
         means: Option<&'a Means>,
         list: &mut dyn LoopList,
     ) -> Result<Option<Prices>, Stop> {
-        // Setting aside the payer of a loop with no certificate could hide a loop that has one.
+        // Setting aside the cause of a loop with no certificate could hide a loop that has one.
         let limiting: BTreeSet<_> =
             scope.live.iter().copied().filter(|&id| scope.limits_target(id)).collect();
         if !limiting.is_empty()
@@ -115,11 +120,16 @@ impl LoopSearch {
                 if scope.is_tightened { Task::Proof.effort() } else { Effort::UNLIMITED };
             let effort = if list.has_enough() { &mut spare } else { &mut ample };
             let rows = Rows { levels: scope.is_tightened, ..Rows::default() };
-            let mixes = match self.probe(relaxed, &moves, rows, effort)? {
-                Probe::Proved(prices) => return Ok(Some(prices)),
-                Probe::Mixes(mixes) => mixes,
-            };
-            self.try_all([scope, relaxed], list, &mixes)?;
+            let diagnose = |levied: &Scope| causes::diagnose(levied, &moves, rows, effort);
+            let Diagnosis { causes, prices } = relaxed.levied(&self.exemptions, diagnose)?;
+            self.causes = causes.iter().map(|it| (it.rate, it.payers.clone())).collect();
+            self.try_causes([scope, relaxed], list, &causes)?;
+            if prices.is_some()
+                && causes.iter().all(|it| self.exemptions.without.contains(&it.rate))
+            {
+                return Ok(prices);
+            }
+            let mixes = causes.into_iter().flat_map(|cause| cause.mixes).collect();
             if !spare.spend(0) {
                 return Ok(None);
             } else if self.progress > listed {
@@ -231,50 +241,92 @@ impl LoopSearch {
         }
     }
 
-    /// `relaxed` is the scope of the mixes, and `scope` the one that they are played in.
+    /// Lists a loop for each payer of each cause, so that a baseline can accept them all.
+    fn try_causes(
+        &mut self,
+        scopes @ [_, relaxed]: [&Scope; 2],
+        list: &mut dyn LoopList,
+        causes: &[Cause],
+    ) -> Result<(), Stop> {
+        let mut effort = Task::Loop.effort();
+        for Cause { rate, mixes, .. } in causes {
+            let (first, mut moves) = (self.notes.len(), 0);
+            for counts in mixes {
+                let payer = relaxed.net[mix::payer(relaxed, counts)].rate;
+                let listed = &self.notes[first..];
+                if moves > MOVES_OF_A_CAUSE || listed.iter().any(|notes| notes.payer == payer) {
+                    continue;
+                }
+                // A cause that one of these loops has set aside comes back for the next.
+                let is_repeat = listed.iter().any(|notes| notes.cause == *rate)
+                    && self.exemptions.without.remove(rate);
+                moves += if is_repeat { counts.len() } else { 0 };
+                let tried = self.try_mix(scopes, list, (counts, is_repeat), &mut effort);
+                self.exemptions.without.extend(is_repeat.then_some(*rate));
+                tried?;
+            }
+        }
+        Ok(())
+    }
+
     fn try_all(
         &mut self,
-        [scope, relaxed]: [&Scope; 2],
+        scopes: [&Scope; 2],
         list: &mut dyn LoopList,
         mixes: &[Counts],
     ) -> Result<(), Stop> {
         // With thousands of mixes out of reach, each gets only a glance.
         let mut effort = Task::Loop.effort();
-        for counts in mixes {
-            let real = counts.keys().filter(|&&id| scope.is_real(id));
-            if self.is_open(relaxed, counts)
-                && list.explains(scope, &real.map(|&id| scope.net[id].rate).collect())
+        mixes.iter().try_for_each(|counts| self.try_mix(scopes, list, (counts, false), &mut effort))
+    }
+
+    /// `relaxed` is the scope of the mix, and `scope` the one that it is played in. A mix whose cause
+    /// has a loop already is played as it is, or not at all.
+    fn try_mix(
+        &mut self,
+        [scope, relaxed]: [&Scope; 2],
+        list: &mut dyn LoopList,
+        (counts, is_repeat): (&Counts, bool),
+        effort: &mut Effort,
+    ) -> Result<(), Stop> {
+        let real = counts.keys().filter(|&&id| scope.is_real(id));
+        if self.is_open(relaxed, counts)
+            && list.explains(scope, &real.map(|&id| scope.net[id].rate).collect())
+            && !is_repeat
+        {
+            self.exemptions.without.insert(scope.net[mix::payer(relaxed, counts)].rate);
+            self.progress += 1;
+        }
+        let unplayed = self.unplayed.len();
+        if self.is_open(relaxed, counts) && counts.keys().any(|&id| relaxed.is_mean(id)) {
+            self.try_on_average([scope, relaxed], list, counts, effort)?;
+        }
+        while !relaxed.is_averaged() && self.is_open(scope, counts) {
+            if !mix::obstructive(scope, counts).is_empty() {
+                break;
+            }
+            let [mut setup, mut pass] = match self.realize(scope, counts, effort)? {
+                Ok(lasso) => lasso,
+                Err(likeliest) => {
+                    self.unplayed.push((counts.clone(), likeliest));
+                    break;
+                }
+            };
+            let length = usize::try_from(Play::firings(&setup) + Play::firings(&pass));
+            if scope.live.len() <= SMALL
+                && !is_repeat
+                && let Some(shorter) = self.shortest(scope, 0, length.unwrap_or(usize::MAX) - 1)?
+                && is_plainer(scope, &shorter.concat(), &[&setup[..], &pass].concat())
             {
-                self.exemptions.without.insert(scope.net[mix::payer(relaxed, counts)].rate);
-                self.progress += 1;
+                [setup, pass] = shorter;
             }
-            if self.is_open(relaxed, counts) && counts.keys().any(|&id| relaxed.is_mean(id)) {
-                self.try_on_average([scope, relaxed], list, counts, &mut effort)?;
+            if !self.list_certain(scope, list, setup, pass)? {
+                self.unplayed.push((counts.clone(), None));
+                break;
             }
-            while !relaxed.is_averaged() && self.is_open(scope, counts) {
-                if !mix::obstructive(scope, counts).is_empty() {
-                    break;
-                }
-                let [mut setup, mut pass] = match self.realize(scope, counts, &mut effort)? {
-                    Ok(lasso) => lasso,
-                    Err(likeliest) => {
-                        self.unplayed.push((counts.clone(), likeliest));
-                        break;
-                    }
-                };
-                let length = usize::try_from(Play::firings(&setup) + Play::firings(&pass));
-                if scope.live.len() <= SMALL
-                    && let Some(shorter) =
-                        self.shortest(scope, 0, length.unwrap_or(usize::MAX) - 1)?
-                    && is_plainer(scope, &shorter.concat(), &[&setup[..], &pass].concat())
-                {
-                    [setup, pass] = shorter;
-                }
-                if !self.list_certain(scope, list, setup, pass)? {
-                    self.unplayed.push((counts.clone(), None));
-                    break;
-                }
-            }
+        }
+        if is_repeat {
+            self.unplayed.truncate(unplayed);
         }
         Ok(())
     }
@@ -318,7 +370,7 @@ impl LoopSearch {
         list: &mut dyn LoopList,
         plays: [Vec<Play>; 2],
         mut strategy: Option<Strategy>,
-        notes: LoopNotes,
+        mut notes: LoopNotes,
     ) -> Result<bool, Stop> {
         let Some([setup, pass]) = self.without_supplies(scope, plays, &mut strategy)? else {
             return Ok(false);
@@ -327,8 +379,17 @@ impl LoopSearch {
         let (needs, played) = split_finds(scope, &setup);
         let lasso = Lasso { setup: steps(played), steps: steps(&pass), strategy };
         let summary = Summary::of(scope.net, &pass).expect("some state allows the pass");
+        let rates = notes.counts.keys().map(|&id| scope.net[id].rate);
+        let causes = rates.filter_map(|rate| self.causes.get_key_value(&rate));
+        if let Some((&cause, payers)) =
+            causes.max_by_key(|(_, payers)| payers.contains(&notes.payer))
+        {
+            let is_first = self.notes.last().is_none_or(|last| last.cause != cause);
+            notes.also_pays = if is_first { payers.clone() } else { BTreeSet::new() };
+            notes.cause = cause;
+        }
         let Some(fate) = list.enter(scope, (needs, lasso), &notes)? else { return Ok(false) };
-        fate.apply(notes.payer, scope.target, &mut self.exemptions);
+        fate.apply(scope.target, &mut self.exemptions);
         self.progress += 1;
         self.notes.push(notes);
         self.setups.push(setup);

@@ -1,5 +1,7 @@
 //! The report on a file of evidence. It says what was proved, and no more.
 
+use std::collections::BTreeSet;
+
 use super::{
     Writer,
     audit::verdict,
@@ -33,7 +35,9 @@ pub(crate) fn write(page: &mut Writer, report: &VerifyReport) {
     let proved = match claim {
         Claim::Audit(claim) => audit_answer(page, claim),
         Claim::Survey(claim) => {
-            format!("it speaks of {}", count(claim.audits.len() + claim.cleared.len(), "asset"))
+            let audited = claim.audits.iter().map(|audit| &audit.target);
+            let assets: BTreeSet<_> = audited.chain(&claim.cleared).chain(&claim.grows).collect();
+            format!("it speaks of {}", count(assets.len(), "asset"))
         }
         Claim::Search(claim) => search_answer(page, claim),
         Claim::Explore(claim) => explore::proved(claim),
@@ -58,6 +62,10 @@ pub(crate) fn write(page: &mut Writer, report: &VerifyReport) {
             page.some(&claim.audits, LOOPS, "audit", |page, audit| {
                 page.field("Audit", format!("of {}: {}", audit.target, audit_answer(page, audit)));
             });
+            if !claim.grows.is_empty() {
+                let assets = count(claim.grows.len(), "asset");
+                page.field("Grows", format!("{assets} can grow from nothing"));
+            }
             if !claim.cleared.is_empty() {
                 page.field(
                     "Cleared",
@@ -106,6 +114,7 @@ pub(crate) fn write(page: &mut Writer, report: &VerifyReport) {
 fn shown(claim: &Claim, inquiry: Option<&InquiryClaim>) -> Conclusion {
     let audits = match claim {
         Claim::Audit(audit) => std::slice::from_ref(audit),
+        Claim::Survey(survey) if !survey.grows.is_empty() => return Conclusion::Finding,
         Claim::Survey(survey) => &survey.audits,
         Claim::Search(search) if search.outcome == Outcome::Found => return Conclusion::Finding,
         Claim::Explore(explored) if explored.coverage == Coverage::Broken => {

@@ -3,12 +3,32 @@
 //! Every program here has the form: maximise `gain · x`, with `x ≥ 0`, where each row allows only
 //! so much use. No limit is negative, so doing nothing is always a solution to start from.
 //!
-//! Floats only choose which column to try next. Whatever is returned is exactly true.
+//! Floats only propose. Whatever is returned is exactly true.
 
+mod cone;
+mod costs;
+mod equations;
+mod exact;
+mod float;
+mod large;
+mod search;
 mod simplex;
+mod sketch;
+mod sparse;
+mod sweep;
+mod undoable;
 
 use dashu_base::{Abs, Gcd};
 use multiagent_kernel::{Budget, Integer, Stop};
+
+use self::sparse::{Sparse, add_scaled, entry};
+pub use self::{
+    cone::{Cone, Ray, Verdict},
+    exact::Prices,
+};
+
+/// With no more gains and uses than this, a program is quickest in the exact simplex.
+const SMALL: usize = 600;
 
 /// An exact fraction.
 pub type Ratio = dashu_ratio::RBig;
@@ -18,12 +38,40 @@ pub type Ratio = dashu_ratio::RBig;
 pub struct Program {
     limits: Vec<Integer>,
     columns: Vec<Column>,
+    /// How many gains and uses they have in all.
+    entries: usize,
 }
 
 #[derive(Clone, Debug)]
 struct Column {
     gain: Integer,
+    /// In the order of their rows.
     uses: Vec<(usize, Integer)>,
+}
+
+impl Column {
+    fn use_of(&self, row: usize) -> &Integer {
+        static NONE: Integer = Integer::ZERO;
+        self.uses.binary_search_by_key(&row, |it| it.0).map_or(&NONE, |at| &self.uses[at].1)
+    }
+}
+
+/// The use of a row, which is added as zero if there is none.
+fn place(uses: &mut Vec<(usize, Integer)>, row: usize) -> &mut Integer {
+    let at = uses.partition_point(|(other, _)| *other < row);
+    if uses.get(at).is_none_or(|(other, _)| *other != row) {
+        uses.insert(at, (row, Integer::ZERO));
+    }
+    &mut uses[at].1
+}
+
+/// The program of some columns of another.
+struct Part {
+    program: Program,
+    /// The row of the whole that each of its rows is.
+    rows: Vec<usize>,
+    /// What its gains were multiplied by, to make them whole.
+    scale: Integer,
 }
 
 /// What a program comes to.
@@ -70,6 +118,9 @@ impl Effort {
 pub fn common_denominator<'a>(fractions: impl IntoIterator<Item = &'a Ratio>) -> Integer {
     fractions.into_iter().fold(Integer::ONE, |common, fraction| {
         let denominator = fraction.denominator();
+        if (&common % denominator).is_zero() {
+            return common;
+        }
         &common / (&common).gcd(denominator) * denominator
     })
 }
@@ -97,14 +148,97 @@ impl Program {
     }
 
     /// Adds a column: what each unit of it gains, and uses of some rows. A negative use supplies.
-    pub fn column(&mut self, gain: Integer, uses: Vec<(usize, Integer)>) -> usize {
+    pub fn column(&mut self, gain: Integer, mut uses: Vec<(usize, Integer)>) -> usize {
+        uses.sort_by_key(|(row, _)| *row);
+        uses.dedup_by(|(row, each), (earlier, sum)| {
+            (row == earlier).then(|| *sum += &*each).is_some()
+        });
+        uses.retain(|(_, each)| !each.is_zero());
+        self.entries += 1 + uses.len();
         self.columns.push(Column { gain, uses });
         self.columns.len() - 1
     }
 
     /// Solves it.
     pub fn maximize(&self, effort: &mut Effort, budget: &Budget) -> Result<Solution, Stop> {
+        if self.is_small() {
+            self.simplex(effort, budget)
+        } else {
+            large::maximize(self, effort, budget)
+        }
+    }
+
+    /// The most that one unit of a column can leave over of a row, or with no row can gain, when the
+    /// other columns only help it, and nothing else falls. There is none where they need no help.
+    pub fn surplus(
+        &self,
+        (column, row): (usize, Option<usize>),
+        others: &[usize],
+        effort: &mut Effort,
+        budget: &Budget,
+    ) -> Result<Option<Ratio>, Stop> {
+        let mut columns: Vec<_> = others.iter().copied().filter(|&it| it != column).collect();
+        columns.push(column);
+        let Part { program: mut part, rows, .. } = self.part(&columns, &[]);
+        part.limits.fill(Integer::ZERO);
+        if let Some(row) = row.and_then(|row| rows.binary_search(&row).ok()) {
+            // The row and the gain change places.
+            for Column { gain, uses } in &mut part.columns {
+                let each = place(uses, row);
+                (*gain, *each) = (-&*each, -&*gain);
+                uses.retain(|(_, each)| !each.is_zero());
+            }
+        }
+        let once = part.row(Integer::ONE);
+        part.columns[columns.len() - 1].uses.push((once, Integer::ONE));
+        Ok(match large::at_once(&part, effort, budget)? {
+            Solution::Optimal(optimum) => Some(optimum.gain),
+            Solution::Ray(_) | Solution::GaveUp => None,
+        })
+    }
+
+    /// What some amounts gain, with the rows that have a given price paid for.
+    fn gain(&self, amounts: &Sparse, pins: &[(usize, Ratio)]) -> Ratio {
+        let columns: Vec<_> = amounts.iter().map(|(column, _)| *column).collect();
+        let Part { program, scale, .. } = self.part(&columns, pins);
+        let gains = program.columns.iter().zip(amounts).map(|(it, (_, amount))| amount * &it.gain);
+        gains.fold(Ratio::ZERO, |sum, gain| sum + gain) / scale
+    }
+
+    /// Whether the exact simplex is the quickest way to solve it.
+    pub fn is_small(&self) -> bool {
+        self.entries <= SMALL
+    }
+
+    fn simplex(&self, effort: &mut Effort, budget: &Budget) -> Result<Solution, Stop> {
         simplex::Simplex::new(self).run(effort, budget)
+    }
+
+    /// Rows with a given price are left out of it, and counted in its gains. Those come in order.
+    fn part(&self, columns: &[usize], pins: &[(usize, Ratio)]) -> Part {
+        let pin =
+            |row: usize| pins.binary_search_by_key(&row, |it| it.0).ok().map(|at| &pins[at].1);
+        let rows = columns.iter().flat_map(|&column| &self.columns[column].uses).map(|it| it.0);
+        let (mut pinned, mut rows): (Vec<_>, Vec<_>) = rows.partition(|&row| pin(row).is_some());
+        for rows in [&mut pinned, &mut rows] {
+            rows.sort_unstable();
+            rows.dedup();
+        }
+        let scale = common_denominator(pinned.iter().filter_map(|&row| pin(row)));
+        let limits = rows.iter().map(|&row| self.limits[row].clone()).collect();
+        let mut part = Self { limits, ..Self::default() };
+        for Column { gain, uses } in columns.iter().map(|&column| &self.columns[column]) {
+            let costs =
+                uses.iter().filter_map(|(row, each)| Some((pin(*row)? * &scale).floor() * each));
+            let kept = |(row, each): &(usize, Integer)| {
+                Some((rows.binary_search(row).ok()?, each.clone()))
+            };
+            part.column(
+                gain * &scale - costs.sum::<Integer>(),
+                uses.iter().filter_map(kept).collect(),
+            );
+        }
+        Part { program: part, rows, scale }
     }
 }
 

@@ -8,10 +8,7 @@ use std::cmp::Ordering;
 
 use multiagent_kernel::{Budget, Integer, Phase, Stop};
 
-use super::{Effort, Optimum, Program, Ratio, Solution};
-
-/// A vector that holds no zero, in the order of its positions.
-type Sparse = Vec<(usize, Ratio)>;
+use super::{Effort, Optimum, Program, Ratio, Solution, Sparse, add_scaled, entry};
 
 /// What an operation on fractions costs in effort, against a float's, and takes in memory.
 const FRACTION_EFFORT: usize = 4;
@@ -28,7 +25,7 @@ enum Variable {
 }
 
 /// A column in floats.
-struct Sketch {
+struct Rough {
     gain: f64,
     uses: Vec<(usize, f64)>,
     length: f64,
@@ -37,7 +34,7 @@ struct Sketch {
 
 pub(super) struct Simplex<'a> {
     program: &'a Program,
-    sketches: Vec<Sketch>,
+    roughs: Vec<Rough>,
     basis: Vec<Variable>,
     inverse: Vec<Sparse>,
     /// The value of each basic variable, and what the first infinitesimal adds to it.
@@ -49,17 +46,17 @@ pub(super) struct Simplex<'a> {
 impl<'a> Simplex<'a> {
     pub(super) fn new(program: &'a Program) -> Self {
         let rough = |number: &Integer| number.to_f64().value();
-        let sketches = program.columns.iter().map(|column| {
+        let roughs = program.columns.iter().map(|column| {
             let uses: Vec<_> = column.uses.iter().map(|(row, each)| (*row, rough(each))).collect();
             let length = uses.iter().fold(1.0, |length, (_, each)| each.hypot(length));
-            Sketch { gain: rough(&column.gain), uses, length, basic: false }
+            Rough { gain: rough(&column.gain), uses, length, basic: false }
         });
         let nudge = |row: usize| Ratio::from(1009 + row.wrapping_mul(7919) % 997);
         let limits = program.limits.iter().enumerate();
         let rows = 0..program.limits.len();
         Self {
             program,
-            sketches: sketches.collect(),
+            roughs: roughs.collect(),
             basis: rows.clone().map(Variable::Slack).collect(),
             inverse: rows.clone().map(|row| vec![(row, Ratio::ONE)]).collect(),
             values: limits.map(|(row, limit)| [limit.clone().into(), nudge(row)]).collect(),
@@ -69,7 +66,8 @@ impl<'a> Simplex<'a> {
     }
 
     pub(super) fn run(mut self, effort: &mut Effort, budget: &Budget) -> Result<Solution, Stop> {
-        let entries: usize = self.sketches.iter().map(|sketch| 1 + sketch.uses.len()).sum();
+        let entries: usize =
+            self.roughs.iter().map(|rough_column| 1 + rough_column.uses.len()).sum();
         let scan = 1 + entries / 8 + self.basis.len() / 2;
         let mut fractions = entries;
         while effort.spend(scan + FRACTION_EFFORT * fractions) {
@@ -88,17 +86,18 @@ impl<'a> Simplex<'a> {
     /// A variable that is worth raising, and by how much for each unit. None means that no float
     /// was in doubt about any of them without being overruled by fractions.
     fn entering(&self) -> Option<(Variable, Ratio)> {
-        let columns = self.sketches.iter().enumerate().filter(|(_, sketch)| !sketch.basic);
-        let columns = columns.filter_map(|(index, sketch)| {
-            let (mut profit, mut size) = (sketch.gain, sketch.gain.abs());
-            for &(row, each) in &sketch.uses {
+        let columns =
+            self.roughs.iter().enumerate().filter(|(_, rough_column)| !rough_column.basic);
+        let columns = columns.filter_map(|(index, rough_column)| {
+            let (mut profit, mut size) = (rough_column.gain, rough_column.gain.abs());
+            for &(row, each) in &rough_column.uses {
                 let cost = self.rough_prices[row] * each;
                 (profit, size) = (profit - cost, size + cost.abs());
             }
             let hopeless = size.is_normal() && profit < -DOUBT * size;
-            let idle = || sketch.uses.iter().all(|(row, _)| self.prices[*row].is_zero());
+            let idle = || rough_column.uses.iter().all(|(row, _)| self.prices[*row].is_zero());
             let hopeless = hopeless || (size == 0.0 && idle());
-            (!hopeless).then_some((Variable::Column(index), profit / sketch.length))
+            (!hopeless).then_some((Variable::Column(index), profit / rough_column.length))
         });
         let slacks = (0..self.prices.len()).filter(|&row| self.prices[row] < Ratio::ZERO);
         let slacks = slacks.map(|row| (Variable::Slack(row), -self.rough_prices[row]));
@@ -178,7 +177,7 @@ impl<'a> Simplex<'a> {
         }
         for (variable, basic) in [(self.basis[at], false), (entering, true)] {
             if let Variable::Column(index) = variable {
-                self.sketches[index].basic = basic;
+                self.roughs[index].basic = basic;
             }
         }
         self.basis[at] = entering;
@@ -207,25 +206,4 @@ fn columns_of(values: impl Iterator<Item = (Variable, Ratio)>) -> Sparse {
     let mut columns: Sparse = values.filter_map(column).collect();
     columns.sort_unstable_by_key(|(index, _)| *index);
     columns
-}
-
-fn entry(vector: &Sparse, at: usize) -> &Ratio {
-    static ZERO: Ratio = Ratio::ZERO;
-    vector.binary_search_by_key(&at, |it| it.0).map_or(&ZERO, |found| &vector[found].1)
-}
-
-/// `base + factor × more`
-fn add_scaled(base: Sparse, factor: &Ratio, more: &Sparse) -> Sparse {
-    let mut sum = Vec::with_capacity(base.len() + more.len());
-    let mut base = base.into_iter().peekable();
-    for (at, value) in more {
-        sum.extend(std::iter::from_fn(|| base.next_if(|it| it.0 < *at)));
-        let scaled = factor * value;
-        let total = base.next_if(|it| it.0 == *at).into_iter().fold(scaled, |sum, it| sum + it.1);
-        if !total.is_zero() {
-            sum.push((*at, total));
-        }
-    }
-    sum.extend(base);
-    sum
 }

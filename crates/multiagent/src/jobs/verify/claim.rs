@@ -30,11 +30,12 @@ impl Claim {
         match claim {
             claims::Claim::Audit(claim) => Self::Audit(AuditClaim::of(model, *claim)),
             claims::Claim::Survey(claim) => {
-                let claims::SurveyClaim { audits, cleared, inquiry } = *claim;
+                let claims::SurveyClaim { audits, cleared, grown, inquiry } = *claim;
                 let slots = cleared.iter().flat_map(|cleared| &cleared.slots);
                 Self::Survey(SurveyClaim {
                     audits: audits.into_iter().map(|audit| AuditClaim::of(model, audit)).collect(),
                     cleared: slots.map(|slot| subject(model, slot).0).collect(),
+                    grows: grown.slots.iter().map(|slot| subject(model, slot).0).collect(),
                     basis: Basis::of(cleared.as_ref().is_some_and(|it| it.on_average)),
                     inquiry: inquiry.map(|inquiry| InquiryClaim::of(model, &inquiry)),
                 })
@@ -80,7 +81,9 @@ pub(crate) struct SurveyClaim {
     pub(crate) audits: Vec<AuditClaim>,
     /// The assets that cannot grow from nothing, by one proof for them all.
     pub(crate) cleared: Vec<String>,
-    /// Whether that proof holds for every outcome, or only on average.
+    /// The assets that grow without end, by another.
+    pub(crate) grows: Vec<String>,
+    /// Whether the first proof holds for every outcome, or only on average.
     pub(crate) basis: Basis,
     /// What is shown of the loops that no verdict speaks of. Evidence of version 1 has none.
     pub(crate) inquiry: Option<InquiryClaim>,
