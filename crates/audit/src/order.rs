@@ -1,16 +1,22 @@
-//! The solver's greedy order for firing counts, from the start that the audit supposes.
+//! The solver's greedy order for firing counts, from the start that the audit supposes, and the
+//! shortest way to write a loop.
 
-use std::collections::BTreeSet;
+use std::{cmp::min_by_key, collections::BTreeSet};
 
 use multiagent_kernel::{SlotId, Stop, Term};
 pub(crate) use multiagent_solve::order::Pace;
 use multiagent_solve::order::{self, Manner, Ordered};
 
 use crate::{
+    effort::Task,
     play::{Counts, Play, State, Summary, nearest},
     ranges,
     scope::{Scope, magnitude},
+    setup::{self, Pass},
 };
+
+/// How many lines a pass may have besides one for each move, before it is worth a longer set-up.
+const SPARE_LINES: usize = 4;
 
 /// What an order may suppose about its start.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,6 +70,54 @@ impl Order {
         debug_assert!(summary.is_some(), "the supposed start allows the whole order");
         Ok(Self { plays, summary: summary.unwrap_or_default(), choices, is_whole })
     }
+}
+
+/// A loop with the same firings in its pass, in as few lines as can be found. It needs nothing more
+/// of the start, but its set-up may stock up, with the help of loops that are `known`.
+pub(crate) fn shorten(
+    scope: &Scope,
+    known: &[Pass],
+    [setup, mut pass]: [Vec<Play>; 2],
+) -> Result<[Vec<Play>; 2], Stop> {
+    let net = scope.net;
+    let counts = Play::counts(&pass);
+    let gather = |plays: &[Play], state: &State| {
+        // One repeat around moves that each stand once reads as well as whole batches.
+        if Play::lines(plays) <= Play::counts(plays).len() + 1 {
+            return plays.to_vec();
+        }
+        order::gather(net, plays, &|slot| state.get(slot).clone())
+    };
+    let setup = gather(&setup, &State::open(net));
+    if Play::lines(&pass) <= counts.len() + 1 {
+        return Ok([setup, pass]);
+    }
+
+    // The pass was ordered for the least that would do, and a set-up often leaves more.
+    let state = State::after(net, &setup);
+    pass = gather(&pass, &state);
+    let rounds = Order::new(scope, state.clone(), &counts, (Pace::Rounds, Credit::None), 0)?;
+    if rounds.is_whole {
+        pass = min_by_key(pass, gather(&rounds.plays, &state), |plays| Play::lines(plays));
+    }
+    // Where turns or goods run out, stocking up would cost passes.
+    let runs_out = net.clock.is_some() || scope.setting.is_some_and(|it| !it.limits().is_empty());
+    if runs_out || Play::lines(&pass) <= counts.len() + SPARE_LINES {
+        return Ok([setup, pass]);
+    }
+
+    let once = Order::new(scope, state.clone(), &counts, (Pace::Once, Credit::Sparing), 0)?;
+    if once.is_whole {
+        let needs: Vec<_> = once.summary.terms().cloned().collect();
+        let stocking = setup::find_from(state, scope, known, &needs, &mut Task::SetUp.effort())?;
+        if let Some(stocking) = stocking.filter(|plays| !Play::need_luck(net, plays)) {
+            let stocked =
+                [gather(&[&setup[..], &stocking].concat(), &State::open(net)), once.plays];
+            let lines = |[setup, pass]: &[Vec<Play>; 2]| Play::lines(setup) + Play::lines(pass);
+            return Ok(min_by_key([setup, pass], stocked, lines));
+        }
+    }
+    Ok([setup, pass])
 }
 
 /// What some moves ask of slots that none of them changes.

@@ -8,7 +8,7 @@ use multiagent_solve::lp::Effort;
 use super::{LoopSearch, SMALL, imagined::split_finds};
 use crate::{
     nearby::{NearbyStates, Test},
-    order::{Credit, Order, Pace},
+    order::{self, Credit, Order, Pace},
     play::{Counts, Play, State, Summary},
     scope::Scope,
     setup,
@@ -23,6 +23,24 @@ const MANNERS: [(Pace, Credit); 3] = [
     (Pace::Batches, Credit::Sparing),
     (Pace::OnDemand, Credit::Ample),
 ];
+/// For counts so large that those never come to an end.
+const LAST_RESORTS: [(Pace, Credit); 2] =
+    [(Pace::Rounds, Credit::Sparing), (Pace::Once, Credit::Sparing)];
+/// How many moves are tried as the first to be given credit.
+const CHOICES: usize = 6;
+/// Where an order has this many plays and is not whole, another first move seldom helps.
+const FAR: usize = 500;
+
+/// What has come of the orders that were tried for one mix.
+#[derive(Default)]
+struct Attempts {
+    /// The set-up and the pass that take least to reach.
+    nearest: Option<[Vec<Play>; 2]>,
+    /// What the likeliest order asks for.
+    likeliest: Option<Summary>,
+    /// What each order asks for, since several manners often come to the same.
+    sought: Vec<Vec<Term>>,
+}
 
 impl LoopSearch {
     /// Finds an order for a mix and a set-up for that order, or else what its likeliest order asks.
@@ -32,31 +50,57 @@ impl LoopSearch {
         counts: &Counts,
         effort: &mut Effort,
     ) -> Result<Result<[Vec<Play>; 2], Option<Summary>>, Stop> {
-        let (mut best, mut likeliest) = (None::<(_, [Vec<Play>; 2])>, None::<Summary>);
-        for manner in MANNERS {
-            let (mut choice, mut choices) = (0, 1);
-            while choice < choices {
+        let mut attempts = Attempts::default();
+        self.attempt(scope, counts, &MANNERS, &mut attempts, effort)?;
+        let likeliest = attempts.likeliest.take();
+        if attempts.nearest.is_none() {
+            self.attempt(scope, counts, &LAST_RESORTS, &mut attempts, effort)?;
+        }
+        Ok(match attempts.nearest {
+            Some(lasso) => Ok(order::shorten(scope, &self.passes, lasso)?),
+            None => Err(likeliest.or(attempts.likeliest)),
+        })
+    }
+
+    /// Orders a mix in some manners, until an order needs no set-up.
+    fn attempt(
+        &mut self,
+        scope: &Scope,
+        counts: &Counts,
+        manners: &[(Pace, Credit)],
+        attempts: &mut Attempts,
+        effort: &mut Effort,
+    ) -> Result<(), Stop> {
+        let distance = |setup: &[Play]| (split_finds(scope, setup).0.len(), Play::firings(setup));
+        for &manner in manners {
+            for choice in 0..CHOICES {
                 let order = Order::new(scope, State::open(scope.net), counts, manner, choice)?;
-                (choice, choices) =
-                    (choice + 1, order.choices.min(if effort.spend(1) { 6 } else { 1 }));
-                if !order.is_whole {
-                    continue;
-                }
+                let is_last = !effort.spend(1)
+                    || choice + 1 >= order.choices
+                    || !order.is_whole && order.plays.len() > FAR;
                 let needs: Vec<_> = order.summary.terms().cloned().collect();
-                if let Some(setup) = self.way_to(scope, &needs, effort)? {
-                    let length = (split_finds(scope, &setup).0.len(), Play::firings(&setup));
-                    if setup.is_empty() {
-                        return Ok(Ok([setup, order.plays]));
-                    } else if best.as_ref().is_none_or(|(shortest, _)| length < *shortest) {
-                        best = Some((length, [setup, order.plays]));
-                    }
+                if order.is_whole && (choice == 0 || attempts.likeliest.is_none()) {
+                    attempts.likeliest = Some(order.summary);
                 }
-                if choice == 1 || likeliest.is_none() {
-                    likeliest = Some(order.summary);
+                if order.is_whole && !attempts.sought.contains(&needs) {
+                    if let Some(setup) = self.way_to(scope, &needs, effort)? {
+                        let is_at_hand = setup.is_empty();
+                        let nearest = attempts.nearest.as_ref();
+                        if nearest.is_none_or(|[other, _]| distance(&setup) < distance(other)) {
+                            attempts.nearest = Some([setup, order.plays]);
+                        }
+                        if is_at_hand {
+                            return Ok(());
+                        }
+                    }
+                    attempts.sought.push(needs);
+                }
+                if is_last {
+                    break;
                 }
             }
         }
-        Ok(best.map(|(_, lasso)| lasso).ok_or(likeliest))
+        Ok(())
     }
 
     pub(crate) fn way_to(

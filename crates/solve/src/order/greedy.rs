@@ -2,12 +2,9 @@
 //!
 //! Where nothing can fire, it may take credit, by supposing that it had started with what is lacking.
 
-use std::collections::BTreeSet;
+use multiagent_kernel::{Budget, Integer, MoveId, Net, Phase, SlotId, Stop};
 
-use dashu_base::Abs;
-use multiagent_kernel::{Budget, Integer, MoveId, Net, Phase, SlotId, Stop, Term};
-
-use super::{Order, Play, Summary, nearest, times};
+use super::{Order, Play, Summary, agenda::Agenda, credit::Credit, demand::Demand, rounds, times};
 use crate::Interval;
 
 /// How many plays an order may take, besides a few for each move.
@@ -18,8 +15,12 @@ const PATTERN: usize = 24;
 /// Which move an order fires next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pace {
-    /// One that can fire all at once, which makes the shortest plan to read.
+    /// Only one that can fire all at once, so that each move stands once in the plan.
+    Once,
+    /// One that can fire all at once, or else each in turn as often as it can.
     Batches,
+    /// The same, but it repeats an equal share of every count where it can.
+    Rounds,
     /// One that the next sale is waiting for, which ties up the least money.
     OnDemand,
 }
@@ -56,118 +57,121 @@ pub fn greedy(
     manner: &Manner,
     budget: &Budget,
 ) -> Result<Ordered, Stop> {
-    let order = Order::new(net, counts, |slot| Some((manner.start)(slot)));
-    let unplayed = |(at, &slot)| {
-        let Interval { least, most, .. } = (manner.range)(slot);
-        Some(Term { slot: SlotId::new(at), least, most, delta: Integer::ZERO })
-    };
-    let whole = order.slots.iter().enumerate().map(unplayed).collect();
-    let money = order.slots.binary_search(&manner.money).ok().map(SlotId::new);
-    let mut search = Search { order, whole, money, choices: 0 };
-    let mut last = None;
+    let mut order = Order::new(net, counts, |slot| Some((manner.start)(slot)));
+    if manner.pace == Pace::Once && as_single_firings(&mut order).is_none() {
+        return Ok(Ordered { plays: Vec::new(), is_whole: false, choices: 0 });
+    }
+    let mut search = Search::new(order, manner);
     for _ in 0..PLAYS + 8 * counts.len() {
         budget.check(Phase::Loops, 0)?;
-        let wanted = (manner.pace == Pace::OnDemand).then(|| search.wanted()).flatten();
-        let next = wanted.or_else(|| search.next(last)).or_else(|| search.borrow(manner.credit?));
-        let Some((at, units)) = next else { break };
-        last = Some(at);
-        search.push(Play::Fire(MoveId::new(at), units));
+        let Some(play) = search.next(manner) else { break };
+        search.push(play);
         // Running on with a pattern stocks up for later, which on demand is a last resort.
-        if manner.pace == Pace::Batches || search.order.plays.len() > PLAYS / 2 {
+        if manner.pace != Pace::OnDemand || search.order.plays.len() > PLAYS / 2 {
             search.repeat_pattern();
         }
     }
     let is_whole = search.order.pending().next().is_none();
-    Ok(Ordered { plays: named(search.order.plays, counts), is_whole, choices: search.choices })
+    let plays = named(search.order.plays, counts, manner.pace);
+    Ok(Ordered { plays, is_whole, choices: search.credit.map_or(0, |credit| credit.choices) })
+}
+
+/// Makes all the firings of each move one firing, unless no balance would allow them in a row.
+fn as_single_firings(order: &mut Order) -> Option<()> {
+    for (step, left) in order.net.moves.iter_mut().zip(&mut order.left) {
+        for term in &mut step.terms {
+            *term = term.repeated(left.clone())?;
+        }
+        *left = left.signum();
+    }
+    Some(())
 }
 
 struct Search {
     order: Order,
-    /// For each slot, the plays so far as one term: the starts within its range that allow them, if any.
-    whole: Vec<Option<Term>>,
-    money: Option<SlotId>,
-    choices: usize,
+    /// Which moves can fire all that is left of them.
+    all_at_once: Agenda,
+    /// Which can fire at all.
+    at_all: Agenda,
+    demand: Option<Demand>,
+    credit: Option<Credit>,
+    /// The move after the last that fired.
+    turn: usize,
+    /// How many uneven batches are to fire before it looks for equal rounds again.
+    patience: usize,
 }
 
 impl Search {
-    /// The first move that can fire all at once, or else the next in turn that can fire at all.
-    fn next(&self, last: Option<usize>) -> Option<(usize, Integer)> {
-        let mut partial = Vec::new();
-        for at in self.order.pending() {
-            let times = self.order.admitted(at);
-            if times == self.order.left[at] {
-                return Some((at, times));
-            }
-            partial.extend((!times.is_zero()).then_some((at, times)));
+    fn new(order: Order, manner: &Manner) -> Self {
+        let money = order.slots.binary_search(&manner.money).ok().map(SlotId::new);
+        Self {
+            all_at_once: Agenda::new(order.pending(), order.slots.len()),
+            at_all: Agenda::new(order.pending(), order.slots.len()),
+            demand: (manner.pace == Pace::OnDemand).then(|| Demand::new(&order, money)),
+            credit: Credit::new(&order, money, manner),
+            turn: 0,
+            patience: 0,
+            order,
         }
-        partial.into_iter().min_by_key(|&(at, _)| Some(at) <= last)
     }
 
-    /// A sale that can be made now, or else the first thing that the last move in line waits for.
-    fn wanted(&self) -> Option<(usize, Integer)> {
-        let order = &self.order;
-        let delta = |at: usize, slot: Option<SlotId>| {
-            slot.map_or(Integer::ZERO, |slot| order.net.moves[at].delta(slot))
-        };
-        let sales = order.pending().filter(|&at| delta(at, self.money) > Integer::ZERO);
-        let mut ready = sales.clone().map(|at| (at, order.admitted(at)));
-        if let Some(sale) = ready.find(|(_, times)| !times.is_zero()) {
-            return Some(sale);
+    fn next(&mut self, manner: &Manner) -> Option<Play> {
+        let wanted = self.demand.as_mut().and_then(|demand| demand.wanted(&self.order));
+        let batch = wanted.or_else(|| self.whole_batch());
+        if batch.is_none()
+            && manner.pace == Pace::Rounds
+            && let Some(rounds) = self.rounds()
+        {
+            return Some(rounds);
         }
-        let best_sale = sales.max_by_key(|&at| delta(at, self.money) * &order.left[at]);
-        let (mut at, mut units) = (best_sale.or(order.pending().next_back())?, Integer::ONE);
-        let mut waiting = BTreeSet::from([at]);
-        while order.admitted(at).is_zero() {
-            let (slot, gap) = self.lacks(at).next()?;
-            let helps = |at: usize| delta(at, Some(slot)).signum() == gap.signum();
-            at = order.pending().find(|&at| helps(at) && waiting.insert(at))?;
-            let enough = (gap.abs() - 1u8) / delta(at, Some(slot)).abs() + 1u8;
-            units = enough.min(order.left[at].clone());
-        }
-        Some((at, times(order.terms(at), |slot| order.balance(slot), &units)))
+        let (at, units) = batch.or_else(|| self.partial_batch()).or_else(|| self.on_credit())?;
+        self.turn = at + 1;
+        Some(Play::Fire(MoveId::new(at), units))
     }
 
-    /// The slots other than money that hinder a move, each with how far it would have to change.
-    fn lacks(&self, at: usize) -> impl Iterator<Item = (SlotId, Integer)> {
-        let goods = self.order.terms(at).iter().filter(|term| Some(term.slot) != self.money);
-        let gaps = goods.map(|term| (term.slot, self.gap(term)));
-        gaps.filter(|(_, gap)| !gap.is_zero())
+    /// The first move that can fire all at once.
+    fn whole_batch(&mut self) -> Option<(usize, Integer)> {
+        let Order { net, left, .. } = &self.order;
+        self.all_at_once.first(0, &net.moves, &net.opening, |at| left[at].clone())
     }
 
-    /// What has to be added to a balance for a term to admit it.
-    fn gap(&self, term: &Term) -> Integer {
-        nearest(term, self.order.balance(term.slot)) - self.order.balance(term.slot)
+    /// The next move in turn that can fire at all.
+    fn partial_batch(&mut self) -> Option<(usize, Integer)> {
+        let Order { net, left, .. } = &self.order;
+        let first =
+            |from| self.at_all.first(from, &net.moves, &net.opening, |at| left[at].signum());
+        let (at, _) = [self.turn, 0].into_iter().find_map(first)?;
+        Some((at, self.order.admitted(at)))
     }
 
-    /// Supposes a start from which one more move can fire, preferring one that lacks least.
-    fn borrow(&mut self, first_choice: usize) -> Option<(usize, Integer)> {
-        let can_follow = |term: &Term| {
-            self.whole[term.slot.index()].as_ref().is_some_and(|whole| whole.then(term).is_some())
-        };
-        let possible =
-            self.order.pending().filter(|&at| self.order.terms(at).iter().all(can_follow));
-        let debt = |at: usize| self.lacks(at).map(|(_, gap)| gap.abs()).sum::<Integer>();
-        let mut options: Vec<_> = possible.map(|at| (debt(at), at)).collect();
-        options.sort();
-        let mut choice = 0;
-        if self.choices == 0 {
-            (choice, self.choices) = (first_choice, options.len());
+    /// Looking for rounds takes every move, so after a failure each gets a turn first.
+    fn rounds(&mut self) -> Option<Play> {
+        if self.patience > 0 {
+            self.patience -= 1;
+            return None;
         }
-        let &(_, at) = options.get(choice)?;
-        let Net { opening, moves, .. } = &mut self.order.net;
-        for term in &moves[at].terms {
-            opening[term.slot.index()] = nearest(term, &opening[term.slot.index()]).clone();
+        let rounds = rounds::repeat(&self.order);
+        if rounds.is_none() {
+            self.patience = self.order.left.len();
         }
-        Some((at, Integer::ONE))
+        rounds
+    }
+
+    fn on_credit(&mut self) -> Option<(usize, Integer)> {
+        Some((self.credit.as_mut()?.take(&mut self.order)?, Integer::ONE))
     }
 
     fn push(&mut self, play: Play) {
-        let played = std::slice::from_ref(&play);
-        for term in Summary::of(&self.order.net, played).iter().flat_map(Summary::terms) {
-            let whole = &mut self.whole[term.slot.index()];
-            *whole = whole.as_ref().and_then(|whole| whole.then(term));
+        for (id, count) in Play::counts(std::slice::from_ref(&play)) {
+            self.order.shift(id.index(), &count);
+            let sales = self.demand.as_mut().map(|demand| &mut demand.agenda);
+            for agenda in [&mut self.all_at_once, &mut self.at_all].into_iter().chain(sales) {
+                agenda.touch(id.index(), &self.order.net.moves, &self.order.net.opening);
+            }
         }
-        Play::counts(played).iter().for_each(|(at, count)| self.order.shift(at.index(), count));
+        if let Some(credit) = &mut self.credit {
+            credit.book(&self.order, &play);
+        }
         self.order.plays.push(play);
     }
 
@@ -177,12 +181,17 @@ impl Search {
             (Play::Fire(a, _), Play::Fire(b, _)) => a == b,
             (a, b) => a == b,
         };
-        let order @ Order { plays, net, left, .. } = &self.order;
-        for length in 1..=PATTERN.min(plays.len() / 2) {
+        for length in 1..=PATTERN.min(self.order.plays.len() / 2) {
+            let plays = &self.order.plays;
             let (earlier, pattern) = plays[plays.len() - 2 * length..].split_at(length);
-            if !earlier.iter().zip(pattern).all(alike) || Play::nesting(pattern) > 1 {
+            if !earlier.iter().zip(pattern).all(alike)
+                || Play::nesting(pattern) > 1
+                || self.is_stuck_within_two_passes(length)
+            {
                 continue;
             }
+            let order @ Order { plays, net, left, .. } = &self.order;
+            let pattern = &plays[plays.len() - length..];
             let Some(pass) = Summary::of(net, pattern) else { continue };
             let passes =
                 Play::counts(pattern).iter().map(|(at, count)| &left[at.index()] / count).min();
@@ -197,6 +206,27 @@ impl Search {
             }
         }
     }
+
+    /// Plays the last few batches again and takes them back. Most patterns fail at once, and this
+    /// finds that out for much less than their summary costs.
+    fn is_stuck_within_two_passes(&mut self, length: usize) -> bool {
+        let order = &mut self.order;
+        let pattern = order.plays.len() - length..order.plays.len();
+        let mut fired = Vec::new();
+        let mut is_stuck = false;
+        for place in pattern.clone().chain(pattern) {
+            let Play::Fire(id, units) = &order.plays[place] else { break };
+            let (at, units) = (id.index(), units.clone());
+            is_stuck = order.admitted(at) < units;
+            if is_stuck {
+                break;
+            }
+            order.shift(at, &units);
+            fired.push((at, units));
+        }
+        fired.into_iter().for_each(|(at, units)| order.shift(at, &-units));
+        is_stuck
+    }
 }
 
 fn repeat(times: &Integer, pattern: &[Play]) -> Play {
@@ -207,10 +237,13 @@ fn repeat(times: &Integer, pattern: &[Play]) -> Play {
 }
 
 /// The plays of an [`Order`], with the moves numbered as in the whole net.
-fn named(plays: Vec<Play>, counts: &[(MoveId, Integer)]) -> Vec<Play> {
+fn named(plays: Vec<Play>, counts: &[(MoveId, Integer)], pace: Pace) -> Vec<Play> {
     let name = |play| match play {
-        Play::Fire(at, units) => Play::Fire(counts[at.index()].0, units),
-        Play::Repeat(times, pass) => Play::Repeat(times, named(pass, counts)),
+        Play::Fire(at, units) => {
+            let (id, count) = &counts[at.index()];
+            Play::Fire(*id, if pace == Pace::Once { count.clone() } else { units })
+        }
+        Play::Repeat(times, pass) => Play::Repeat(times, named(pass, counts, pace)),
     };
     plays.into_iter().map(name).collect()
 }

@@ -3,12 +3,19 @@
 //! An `Order` holds what is left to fire and the balances so far, and two searches extend it.
 //! The [`greedy`] one never goes back, so it takes counts of any size, and may miss an order. The
 //! exhaustive one goes back until it has an order, or has shown that there is none.
+//! [`gather`] shortens an order that is known.
 
+mod agenda;
+mod credit;
+mod demand;
 #[cfg(feature = "cp")]
 pub(crate) mod exhaustive;
+mod gather;
 mod greedy;
 mod play;
+mod rounds;
 
+pub use gather::gather;
 pub use greedy::{Manner, Ordered, Pace, greedy};
 use multiagent_kernel::{Integer, Move, MoveId, Net, SlotId, Term};
 pub use play::{Counts, Play, Summary, nearest, times};
@@ -63,6 +70,15 @@ impl Order {
     /// How many times in a row a move can fire now.
     fn admitted(&self, at: usize) -> Integer {
         times(self.terms(at), |slot| self.balance(slot), &self.left[at])
+    }
+
+    /// The slots other than money that hinder a move, each with how far it would have to change.
+    fn lacks(&self, at: usize, money: Option<SlotId>) -> impl Iterator<Item = (SlotId, Integer)> {
+        let goods = self.terms(at).iter().filter(move |term| Some(term.slot) != money);
+        goods.filter(|term| !term.admits(self.balance(term.slot))).map(|term| {
+            let balance = self.balance(term.slot);
+            (term.slot, nearest(term, balance) - balance)
+        })
     }
 
     fn terms(&self, at: usize) -> &[Term] {
