@@ -186,15 +186,15 @@ fn no_box_or_label_of_a_graph_lies_on_another() {
 
 #[test]
 fn a_long_chain_keeps_its_ends_and_counts_the_rest() {
-    let links = (0..200).map(|n| format!("step{n}: p{n} -> p{}", n + 1));
-    let ends = ["buy: 10 gold -> p0", "sell: p200 -> 11 gold"].map(str::to_owned);
-    let chain = export(&model((0..=200).map(|n| format!("p{n}")), links.chain(ends)), "");
-    assert!(chain.texts("rest")[0].ends_with("198 more rates"));
+    let links = (0..400).map(|n| format!("step{n}: p{n} -> p{}", n + 1));
+    let ends = ["buy: 10 gold -> p0", "sell: p400 -> 11 gold"].map(str::to_owned);
+    let chain = export(&model((0..=400).map(|n| format!("p{n}")), links.chain(ends)), "");
+    assert!(chain.texts("rest")[0].ends_with("398 more rates"));
     assert_eq!(
         chain.texts("amount").iter().filter(|it| it.len() == 2).collect::<Vec<_>>(),
         ["10", "11"]
     );
-    assert!(chain.says("42 more lines"));
+    assert!(chain.says("82 more lines"));
 }
 
 #[test]

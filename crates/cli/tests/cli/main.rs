@@ -18,6 +18,7 @@ mod limits;
 mod manual;
 mod mending;
 mod outputs;
+mod passes;
 mod reports;
 mod reviews;
 mod schemas;

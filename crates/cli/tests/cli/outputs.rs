@@ -94,6 +94,17 @@ fn the_first_version_of_each_output_is_replaced() {
 }
 
 #[test]
+fn a_page_is_replaced_whether_or_not_it_has_a_script() {
+    let desk = Desk::new();
+    let mints: String = (0..4).map(|at| format!("rate mint{at}: nothing -> gold\n")).collect();
+    desk.write("mints.econ", format!("currency gold\n{mints}"));
+    for (model, has_script) in [("shop", false), ("mints", true), ("shop", false)] {
+        assert_eq!(desk.run(&format!("audit {model}.econ --html a.html")).code, 1);
+        assert_eq!(desk.read("a.html").contains("script"), has_script);
+    }
+}
+
+#[test]
 fn a_converted_model_is_kept_once_it_is_edited() {
     let desk = Desk::new();
     for name in ["a.econ", "a.pnml"] {

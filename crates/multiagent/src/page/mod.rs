@@ -5,6 +5,7 @@
 
 pub(crate) mod audit;
 pub mod draw;
+mod entry;
 pub(crate) mod explore;
 pub(crate) mod figure;
 #[cfg(feature = "ledger")]
@@ -24,7 +25,7 @@ mod writer;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use self::writer::Writer;
+pub(crate) use self::{entry::Entry, writer::Writer};
 pub use self::{
     phrases::count,
     setting::{Setting, Spelling},
@@ -106,6 +107,9 @@ pub struct Field {
     /// Whether a terminal may break it into lines. It must not break a place or a command.
     #[serde(skip)]
     pub(crate) is_prose: bool,
+    /// The loop that it is the first line of. Where that is shown in full, the section is all about it.
+    #[serde(skip)]
+    pub(crate) entry: Option<Entry>,
 }
 
 /// A finding or a doubt, as code scanning tracks it.

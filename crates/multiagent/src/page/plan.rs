@@ -1,7 +1,7 @@
 //! Steps as a table: how often, which rate, and what that does.
 
 use super::{
-    Block, Setting, StepRow, Writer,
+    Block, Detail, Setting, StepRow, Writer,
     phrases::{count, label},
     writer::Unit,
 };
@@ -9,8 +9,11 @@ use crate::{Amount, Exchange, Good, Model, Step, front::Replay};
 
 /// Rows of a plan on a brief page. The last quarter of them are from its end.
 const ROWS: usize = 16;
-/// Changes that a row lists there.
+/// Rows that the pass of a loop may take there, if each is of another rate.
+const RATES_OF_A_PASS: usize = 32;
+/// Changes that a row lists there, and on a long page.
 const CHANGES: usize = 6;
+const MOST_CHANGES: usize = 20;
 
 /// Writes the steps and the goods of one model, for one target.
 #[derive(Clone, Copy)]
@@ -44,13 +47,21 @@ impl Plans<'_> {
     pub(super) fn changes(&self, page: &Writer, goods: &[Good]) -> Vec<String> {
         let mut goods: Vec<_> = goods.iter().collect();
         goods.sort_by_cached_key(|good| (!self.is_target(good), *good.amount() > 0));
-        let (shown, rest) = goods.split_at(page.room(goods.len(), CHANGES));
-        let shown = shown.iter().map(|good| {
+        let all = goods.len();
+        let mut room = page.room(all, CHANGES);
+        if page.options.detail == Detail::Long && all > MOST_CHANGES + 1 {
+            room = MOST_CHANGES;
+        }
+        // However much a rate takes, half of the room is for what it gives.
+        let first_given = goods.partition_point(|good| self.is_target(good) || *good.amount() <= 0);
+        let given = (all - first_given).min(room / 2);
+        goods.drain(first_given.min(room - given)..first_given);
+        let shown = goods[..room].iter().map(|good| {
             let sign = if *good.amount() > 0 { "+" } else { "" };
             let amount = page.number(good.amount(), good.decimals());
             format!("{sign}{amount} {}", label(self.model, good))
         });
-        shown.chain((!rest.is_empty()).then(|| format!("and {} more", rest.len()))).collect()
+        shown.chain((room < all).then(|| format!("and {} more", all - room))).collect()
     }
 
     /// The table of a plan that is played once, from the start.
@@ -62,27 +73,84 @@ impl Plans<'_> {
     }
 
     pub(super) fn table(&self, page: &mut Writer, steps: &[Step]) {
-        let effect = effects(self.model, steps);
+        self.abridged(page, steps, ROWS, &[]);
+    }
+
+    /// The table of a loop's pass. However long that is, it shows each of the `key_rates`.
+    pub(super) fn table_of_pass(&self, page: &mut Writer, steps: &[Step], key_rates: &[&str]) {
+        self.abridged(page, steps, RATES_OF_A_PASS, key_rates);
+    }
+
+    fn abridged(&self, page: &mut Writer, steps: &[Step], most_rates: usize, key_rates: &[&str]) {
+        let remark = |name| StepRow { name, ..StepRow::default() };
+        let all = page.option(Setting::All);
         let mut rows = Vec::new();
         flatten(&Step::fold(steps), 0, &mut rows);
-        let room = page.room(rows.len(), ROWS);
-        let (cut, hidden) = (room - room / 4, rows.len() - room);
-        rows.drain(cut..cut + hidden);
-        let worded = rows.iter().map(|Row { depth, times, exchange }| StepRow {
+        let mut table = Vec::new();
+        if let Some(totals) = totals(page, steps, rows.len(), most_rates) {
+            table.push(remark(format!(
+                "In all, over {} lines; {all} shows their order",
+                rows.len()
+            )));
+            rows = totals;
+        }
+
+        let effect = effects(self.model, steps);
+        let worded = |Row { depth, times, exchange }: &Row| StepRow {
             depth: *depth,
             times: page.number(times, 0),
             name: exchange.as_ref().map_or("these, in turn:".to_owned(), title),
             changes: self.changes(page, &exchange.as_ref().map(&effect).unwrap_or_default()),
-        });
-        let mut rows: Vec<_> = worded.collect();
-        if hidden > 0 {
-            let name = format!("… {hidden} more lines; {} shows them", page.option(Setting::All));
-            rows.insert(cut, StepRow { name, ..StepRow::default() });
+        };
+        let is_shown = shown(&rows, page.room(rows.len(), most_rates), key_rates);
+        let marked: Vec<_> = rows.iter().zip(is_shown).collect();
+        for run in marked.chunk_by(|(_, is_shown), (_, is_next_shown)| is_shown == is_next_shown) {
+            match run {
+                [(_, false), _, ..] => {
+                    table.push(remark(format!("… {} more lines; {all} shows them", run.len())));
+                }
+                _ => table.extend(run.iter().map(|(row, _)| worded(row))),
+            }
         }
-        if !rows.is_empty() {
-            page.block(Block::Steps { rows });
+        if !table.is_empty() {
+            page.block(Block::Steps { rows: table });
         }
     }
+}
+
+/// How often each rate fires in all, where a plan has too many `lines` and that leaves out less.
+fn totals(page: &Writer, steps: &[Step], lines: usize, most_rates: usize) -> Option<Vec<Row>> {
+    if page.room(lines, ROWS) == lines {
+        return None;
+    }
+    let totals = Step::tally(steps);
+    let fits = |rows| page.room(rows, most_rates) == rows;
+    let is_worth_the_order = 2 * totals.len() <= lines || fits(totals.len()) && !fits(lines);
+    let row =
+        |total: Exchange| Row { depth: 0, times: total.units().clone(), exchange: Some(total) };
+    is_worth_the_order.then(|| totals.into_iter().map(row).collect())
+}
+
+/// Which rows to show: the first of each key rate, and both ends with the `room` that is left.
+fn shown(rows: &[Row], room: usize, key_rates: &[&str]) -> Vec<bool> {
+    let first_of = |&rate: &&str| {
+        rows.iter().position(|row| row.exchange.as_ref().is_some_and(|it| it.rate() == rate))
+    };
+    let mut is_shown = vec![false; rows.len()];
+    key_rates.iter().filter_map(first_of).for_each(|at| is_shown[at] = true);
+    let others: Vec<_> = (0..rows.len()).filter(|&at| !is_shown[at]).collect();
+    let room = room.saturating_sub(rows.len() - others.len());
+    let ends = others.iter().take(room - room / 4).chain(others.iter().rev().take(room / 4));
+    ends.for_each(|&at| is_shown[at] = true);
+
+    // A row would mislead without the heads of the repeats that it stands in.
+    let mut depth = 0;
+    for (row, is_shown) in rows.iter().zip(&mut is_shown).rev() {
+        if *is_shown || row.depth < depth {
+            (*is_shown, depth) = (true, row.depth);
+        }
+    }
+    is_shown
 }
 
 fn flatten(plan: &[Step], depth: usize, rows: &mut Vec<Row>) {

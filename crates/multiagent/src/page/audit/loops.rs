@@ -7,7 +7,7 @@ use crate::{
     Amount, Basis, Certificate, Conclusion, Loop, Model, Step,
     front::Replay,
     page::{
-        Field, Rule, Setting, Writer, figure,
+        Entry, Field, Rule, Setting, Writer, figure,
         phrases::{cited, obstacles, on_average},
         plan::{Plans, length},
         writer::Unit,
@@ -39,7 +39,7 @@ pub(super) fn list(page: &mut Writer, model: &Model, mut loops: Vec<(usize, &Loo
         }
     }
     page.gap();
-    page.some(brief, BRIEF, "loop", |page, &(number, found)| in_a_line(page, number, found));
+    page.some(brief, BRIEF, "loop", |page, &(number, found)| in_a_line(page, model, number, found));
     if !brief.is_empty() && page.room(brief.len(), BRIEF) == brief.len() {
         page.field("", format!("{} shows their steps", page.option(Setting::All)));
     }
@@ -62,11 +62,13 @@ fn excuse(found: &Loop) -> Option<&'static str> {
 
 fn first_line<'p>(
     page: &'p mut Writer,
+    model: &Model,
     number: usize,
     found: &Loop,
     text: String,
 ) -> &'p mut Field {
     let field = page.field(&format!("Loop {number}"), text);
+    field.entry = Some(Entry::of(model, found));
     let alert = field.alert(Rule::Loop, &[found.target(), found.id()]);
     let of_fix = || found.fixes().iter().find_map(|fix| fix.location());
     alert.location = found.location().or_else(of_fix).cloned();
@@ -85,7 +87,7 @@ fn first_line<'p>(
     field
 }
 
-fn in_a_line(page: &mut Writer, number: usize, found: &Loop) {
+fn in_a_line(page: &mut Writer, model: &Model, number: usize, found: &Loop) {
     let (unit, payer) = (unit(found), found.payer());
     let gain = unit.of(page, pass(found).0) + on_average(found.basis());
     let fix = found.fixes().first().filter(|_| found.is_finding());
@@ -94,7 +96,7 @@ fn in_a_line(page: &mut Writer, number: usize, found: &Loop) {
         (None, Some(fix)) => format!("+{gain}; {}", fixes::sentence(page, unit, fix)),
         (None, None) => format!("+{gain} from {payer}"),
     };
-    first_line(page, number, found, text).fix = fix.map(|fix| fixes::offer(unit.name, fix));
+    first_line(page, model, number, found, text).fix = fix.map(|fix| fixes::offer(unit.name, fix));
 }
 
 fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
@@ -107,7 +109,7 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
         summary += &format!(", needs {} to start", unit.of(page, &found.capital));
     }
     summary.extend(excuse(found).map(|excuse| format!("; {excuse}")));
-    first_line(page, number, found, summary);
+    first_line(page, model, number, found, summary);
     if !found.needs().is_empty() {
         let needs = story::goods(page, model, found.needs());
         page.prose("Needs", format!("{needs} more than the start has"));
@@ -117,7 +119,9 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
         plans.table(page, found.setup());
         page.field("Then", "again and again");
     }
-    plans.table(page, steps);
+    let offered = &found.fixes()[..page.room(found.fixes().len(), FIXES)];
+    let key_rates = offered.iter().map(|fix| fix.rate()).chain([found.payer()]);
+    plans.table_of_pass(page, steps, &Vec::from_iter(key_rates));
     if found.basis() == Basis::Expected {
         page.field("Chance", "each draw counts as its average; bad luck can end a run");
     } else {
@@ -131,7 +135,6 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
     if !page.is_brief() {
         provenance(page, found);
     }
-    let offered = &found.fixes()[..page.room(found.fixes().len(), FIXES)];
     for (at, fix) in offered.iter().enumerate() {
         let (label, or) = if at == 0 { ("Fix", "") } else { ("", "or ") };
         let text = format!("{or}{}", fixes::sentence(page, unit, fix));

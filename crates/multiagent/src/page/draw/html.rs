@@ -1,52 +1,70 @@
-//! A page as one HTML file, with no script and nothing to fetch.
+//! A page as one HTML file, with nothing to fetch.
 //!
-//! Every text goes through `maud`, which escapes it. Only the style sheets and the figures, which
-//! `maud` has made, are written as they are.
+//! Every text goes through `maud`, which escapes it. Only the style sheets, the fixed script of the
+//! [`finder`] and the figures, which `maud` has made, are written as they are.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::finder::{self, Part};
 use crate::{
     jobs::ENGINE,
-    page::{Block, Field, Figure, Histogram, Page, Section, StepRow, figure::Text, setting::word},
+    page::{
+        Block, Entry, Field, Figure, Histogram, Page, Section, StepRow, figure::Text, setting::word,
+    },
 };
 
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+/// A page with no more loops than this has nothing to search or sort them with, and so no script.
+const FEW_LOOPS: usize = 3;
 
 /// The style sheet of a [`Figure`]. It takes its colours from variables such as `--ink`.
 pub const FIGURE_STYLE: &str = include_str!("figure.css");
 
 /// The page as a file. `files` are those that it is about.
 pub fn html(page: &Page, files: &[String]) -> String {
+    let parts: Vec<_> = page.sections.iter().flat_map(parts).collect();
+    let has_finder = parts.iter().filter(|part| part.entry.is_some()).count() > FEW_LOOPS;
     let body = html! {
         header class=(word(&page.headline.conclusion)) {
             p.outcome { (page.outcome) }
             h1 { (Text(&page.headline.text)) }
             p.quiet { (Text(files.join(", "))) }
         }
-        main { @for it in &page.sections { (section(it)) } }
+        main {
+            @for run in parts.chunk_by(|part, next| part.entry.is_some() && next.entry.is_some()) {
+                @if run[0].entry.is_some() {
+                    (finder::list(run))
+                } @else {
+                    section.card[run[0].is_card] { (run[0].content) }
+                }
+            }
+        }
         footer.quiet {
             p { @if let Some(version) = &page.version { code { (version) } " " } (ENGINE) }
         }
     };
-    document(&page.headline.text, &body)
+    document(&page.headline.text, has_finder, &body)
 }
 
-/// How every such file begins, up to its title.
+/// How every such file begins, up to where its policy may allow a script.
 pub fn html_opening() -> String {
-    document("", &html! {}).split("</title>").take(1).collect()
+    document("", false, &html! {}).split_inclusive(POLICY).take(1).collect()
 }
 
-fn document(title: &str, body: &Markup) -> String {
+fn document(title: &str, has_finder: bool, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta http-equiv="Content-Security-Policy" content={
+                    (POLICY) @if has_finder { "; script-src " (finder::allowed()) }
+                };
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (Text(title)) }
                 style { (PreEscaped(include_str!("page.css"))) (PreEscaped(FIGURE_STYLE)) }
+                @if has_finder { (finder::controls()) }
             }
             body { (body) }
         }
@@ -54,17 +72,29 @@ fn document(title: &str, body: &Markup) -> String {
     page.into_string() + "\n"
 }
 
-/// A section with more than words in it stands on a card, with its figures side by side.
-fn section(Section { blocks, .. }: &Section) -> Markup {
+/// A section with more than words in it stands on a card, with its figures side by side. In any
+/// other, each line that tells of a loop is a part of its own.
+fn parts(Section { blocks, .. }: &Section) -> Vec<Part<'_>> {
     let is_words =
         |it: &Block| matches!(it, Block::Heading(_) | Block::Field(_) | Block::Note { .. });
-    let (figures, others): (Vec<_>, Vec<_>) =
-        blocks.iter().partition(|it| matches!(it, Block::Figure(_)));
-    html! {
-        section.card[!blocks.iter().all(is_words)] {
+    let is_card = !blocks.iter().all(is_words);
+    let runs = blocks.chunk_by(|it, next| is_card || entry(it).or(entry(next)).is_none());
+    let parts = runs.map(|blocks| {
+        let (figures, others): (Vec<_>, Vec<_>) =
+            blocks.iter().partition(|it| matches!(it, Block::Figure(_)));
+        let content = html! {
             @for it in others { (block(it)) }
             @if !figures.is_empty() { div.figures { @for it in figures { (block(it)) } } }
-        }
+        };
+        Part { entry: entry(&blocks[0]), is_card, content }
+    });
+    parts.collect()
+}
+
+fn entry(block: &Block) -> Option<&Entry> {
+    match block {
+        Block::Field(field) => field.entry.as_ref(),
+        _ => None,
     }
 }
 

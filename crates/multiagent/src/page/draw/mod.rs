@@ -1,5 +1,6 @@
 //! Draws a page as text, as HTML or as SARIF. Nothing here says anything of its own about a result.
 
+mod finder;
 mod html;
 mod sarif;
 mod text;
