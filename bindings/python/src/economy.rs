@@ -48,10 +48,12 @@ impl Economy {
         Ok(to_json(&[self.0.assess(&parse(exchange)?)?]))
     }
 
-    /// The receipt of a firing, and then that of its outcome if it is a draw.
+    /// The receipt of a firing, and then that of the outcome of each of its draws.
     fn apply(&mut self, exchange: &str) -> Result<String, Failure> {
         let mut receipts = vec![self.0.apply(&parse::<Exchange>(exchange)?)?];
-        receipts.extend(self.0.pending_outcome().map(|drawn| self.0.apply(&drawn)).transpose()?);
+        while let Some(drawn) = self.0.pending_outcome() {
+            receipts.push(self.0.apply(&drawn)?);
+        }
         Ok(to_json(&receipts))
     }
 
@@ -60,7 +62,9 @@ impl Economy {
         let mut economy = self.0.fork();
         wait(py, move |_| {
             economy.run(&parse::<Vec<Step>>(&plan)?)?;
-            economy.pending_outcome().map(|drawn| economy.apply(&drawn)).transpose()?;
+            while let Some(drawn) = economy.pending_outcome() {
+                economy.apply(&drawn)?;
+            }
             Ok(Self(economy))
         })
     }

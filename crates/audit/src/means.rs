@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use multiagent_kernel::{Integer, Move, MoveId, Net, Term};
+use multiagent_kernel::{Draws, Integer, Move, MoveId, Net, Term};
 use multiagent_solve::lp::common_factor;
 
 pub(crate) struct Means {
@@ -16,7 +16,8 @@ pub(crate) struct Means {
 struct Batch {
     firings: Integer,
     /// For each term, each amount that a firing may add, and in how many of the firings it does.
-    odds: Vec<Vec<(Integer, Integer)>>,
+    /// Where several draws give too many different sums, only their average is known.
+    odds: Vec<Option<Vec<(Integer, Integer)>>>,
 }
 
 /// What a move does to one slot, firing by firing.
@@ -54,14 +55,15 @@ impl Means {
         let mut batches = BTreeMap::new();
         let moves = real.move_ids().map(|id| {
             let (draw, Move { rate, accounts, .. }) = (real.draw(id), &real[id]);
-            let mut terms = draw.first().map(|it| it.terms.clone()).unwrap_or_default();
-            if draw.first().is_some_and(|it| it.share.is_some()) {
-                let batch = Batch::of(draw);
-                for (term, odds) in terms.iter_mut().zip(&batch.odds) {
-                    term.delta = odds.iter().map(|(delta, times)| delta * times).sum();
+            let terms = match draw {
+                [] => Vec::new(),
+                [certain @ Move { share: None, .. }] => certain.terms.clone(),
+                _ => {
+                    let (batch, terms) = Batch::of(Draws(draw));
+                    batches.insert(id, batch);
+                    terms
                 }
-                batches.insert(id, batch);
-            }
+            };
             Move { rate: *rate, accounts: accounts.clone(), terms, share: None }
         });
         let (opening, caps) = (real.opening.clone(), real.caps.clone());
@@ -75,24 +77,24 @@ impl Means {
     }
 
     pub(crate) fn change<'a>(&'a self, id: MoveId, at: usize, term: &'a Term) -> Change<'a> {
-        Change { term, odds: self.batches.get(&id).map(|batch| &batch.odds[at][..]) }
+        Change { term, odds: self.batches.get(&id).and_then(|batch| batch.odds[at].as_deref()) }
     }
 }
 
 impl Batch {
-    fn of(draw: &[Move]) -> Self {
-        let mut odds = vec![BTreeMap::<_, Integer>::new(); draw[0].terms.len()];
-        let mut total = Integer::ZERO;
-        for outcome in draw {
-            let weight = outcome.weight();
-            for (odds, term) in odds.iter_mut().zip(&outcome.terms) {
-                *odds.entry(&term.delta).or_default() += &weight;
-            }
-            total += weight;
-        }
-        let common = common_factor(odds.iter().flat_map(BTreeMap::values).chain([&total]));
-        let reduced = |(delta, weight): (&Integer, Integer)| (delta.clone(), weight / &common);
-        let odds = odds.into_iter().map(|odds| odds.into_iter().map(reduced).collect()).collect();
-        Self { firings: total / &common, odds }
+    /// The batch of a firing, and what it does.
+    fn of(draws: Draws) -> (Self, Vec<Term>) {
+        let total = draws.total();
+        let (odds, mut terms): (Vec<_>, Vec<_>) =
+            draws.swings().map(|swing| (swing.odds(), swing.term)).unzip();
+        let weights = odds.iter().flatten().flat_map(BTreeMap::values);
+        let sums = terms.iter().map(|term| &term.delta);
+        let common = common_factor(weights.chain(sums).chain([&total]));
+        terms.iter_mut().for_each(|term| term.delta /= &common);
+        let reduced = |odds: BTreeMap<_, Integer>| {
+            odds.into_iter().map(|(delta, weight)| (delta, weight / &common)).collect()
+        };
+        let odds = odds.into_iter().map(|odds| odds.map(reduced)).collect();
+        (Self { firings: total / &common, odds }, terms)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use multiagent_kernel::{SlotId, Stop, Term};
+use multiagent_evidence::Range;
+use multiagent_kernel::{Integer, SlotId, Stop, Term};
 pub(crate) use multiagent_solve::order::Pace;
 use multiagent_solve::order::{self, Manner, Ordered};
 
@@ -51,12 +52,19 @@ impl Order {
         }
         let mut counts = Vec::from_iter(counts.clone());
         counts.sort_by_key(|(id, _)| scope.rank(*id));
+        // No pass starts between the draws of a firing.
+        let at_rest = Range { floor: Integer::ZERO, ceiling: Some(Integer::ZERO) };
+        let pending = scope.model.rules().nature().map(|nature| nature.pending);
+        let range = |slot: SlotId| match Some(slot) == pending {
+            true => &at_rest,
+            false => &scope.ranges[slot.index()],
+        };
         let manner = Manner {
             pace,
             money: scope.target,
             start: &|slot| state.get(slot).clone(),
             credit: (credit != Credit::None).then_some(choice),
-            range: &|slot: SlotId| ranges::interval(slot, &scope.ranges[slot.index()]),
+            range: &|slot| ranges::interval(slot, range(slot)),
         };
         let Ordered { plays, is_whole, choices } =
             order::greedy(scope.net, &counts, &manner, scope.budget)?;

@@ -7,8 +7,22 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use multiagent_solve::order::{Counts, Play, Summary, nearest};
 
-/// The plan for the kernel.
+/// The plan for the kernel. If it stops between the draws of a firing, those are made too.
 pub(crate) fn steps(model: &CheckedModel, net: &Net, plays: &[Play]) -> Vec<Step> {
+    let left = draws_left(net, plays).into_iter().flat_map(|id| net[id].steps(Quantity::ONE));
+    exact_steps(model, net, plays).into_iter().chain(left).collect()
+}
+
+/// An outcome for each draw that is still pending after some plays.
+pub(crate) fn draws_left(net: &Net, plays: &[Play]) -> Vec<MoveId> {
+    match plays.last() {
+        Some(Play::Fire(id, _)) => net.draws_after(*id).collect(),
+        Some(Play::Repeat(_, pass)) => draws_left(net, pass),
+        None => Vec::new(),
+    }
+}
+
+fn exact_steps(model: &CheckedModel, net: &Net, plays: &[Play]) -> Vec<Step> {
     let count = |number: &Integer| Quantity::try_from(number.clone()).unwrap_or_default();
     let step = |play: &Play| match play {
         // A batch must hold all that it consumes at the start, which single firings need not.
@@ -17,7 +31,7 @@ pub(crate) fn steps(model: &CheckedModel, net: &Net, plays: &[Play]) -> Vec<Step
         }
         Play::Fire(id, units) => net[*id].steps(count(units)),
         Play::Repeat(times, plays) => {
-            vec![Step::Repeat { times: count(times), steps: steps(model, net, plays) }]
+            vec![Step::Repeat { times: count(times), steps: exact_steps(model, net, plays) }]
         }
     };
     Play::tidy(plays).iter().flat_map(step).collect()

@@ -205,8 +205,8 @@ impl State {
     fn fire(&mut self, exchange: &Exchange) -> Result<(Option<usize>, Vec<Movement>), Refusal> {
         let changes = self.economy.apply(exchange)?.changes;
         let drawn = self.economy.pending_outcome();
-        if let Some(drawn) = &drawn {
-            self.economy.apply(drawn).expect("a firing leaves room for each of its outcomes");
+        while let Some(next) = self.economy.pending_outcome() {
+            self.economy.apply(&next).expect("a firing leaves room for each of its outcomes");
         }
         Ok((
             drawn.and_then(|it| it.outcome),

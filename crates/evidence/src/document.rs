@@ -127,7 +127,7 @@ pub struct Rate {
     /// What one firing gives.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub produce: Vec<Good>,
-    /// If there are any, Nature follows each firing with one of them.
+    /// If there are any, Nature follows each firing with one of each draw, in the order of the draws.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub outcomes: Vec<DrawOutcome>,
     /// What must be held on top of what is taken.
@@ -157,7 +157,10 @@ pub struct Rate {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct DrawOutcome {
-    /// How likely it is, against the rate's other outcomes.
+    /// Which of the rate's independent draws it belongs to, from 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub draw: usize,
+    /// How likely it is, against the other outcomes of its draw.
     pub weight: Digits<Quantity>,
     /// What it gives, on top of what every firing does.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -324,6 +327,13 @@ pub struct Assumption {
     pub text: String,
     /// Whether someone has confirmed it.
     pub resolved: bool,
+}
+
+impl Rate {
+    /// The outcomes of each draw.
+    pub fn draws(&self) -> impl Iterator<Item = &[DrawOutcome]> {
+        self.outcomes.chunk_by(|one, next| one.draw == next.draw)
+    }
 }
 
 impl Document {

@@ -43,14 +43,17 @@ pub(crate) fn negate(
     Ok(Condition { guard: Guard { comparison, value: last }, ..end.clone() })
 }
 
-/// Each amount by which one firing and its outcome may change the slot of a condition.
+/// The least and the most by which one firing and its outcomes may change the slot of a condition.
 fn changes<'a>(rate: &'a Rate, end: &'a Condition) -> impl Iterator<Item = Integer> + 'a {
     let roles = rate.roles.iter().enumerate();
     let roles =
         roles.filter(|(_, role)| role.holder.accounts().binary_search(&end.account).is_ok());
     roles.flat_map(move |(at, role)| {
         let fixed = Integer::from(role.produce.get(end.asset)) - role.consume.get(end.asset);
-        let prizes = rate.outcomes.iter().map(move |it| it.produce[at].get(end.asset));
-        prizes.chain(rate.outcomes.is_empty().then_some(Quantity::ZERO)).map(move |it| &fixed + it)
+        let prize = |outcome: usize| rate.outcomes[outcome].produce[at].get(end.asset);
+        let draws = rate.draws().map(|outcomes| outcomes.map(prize));
+        let least: Quantity = draws.clone().filter_map(Iterator::min).sum();
+        let most: Quantity = draws.filter_map(Iterator::max).sum();
+        [&fixed + least, fixed + most]
     })
 }

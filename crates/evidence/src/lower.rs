@@ -157,17 +157,22 @@ impl<'a> Lowering<'a> {
             parts.entry(party(&guard.of)?).or_default().1.push(self.guard(guard)?);
         }
         let mut prizes = Vec::new();
-        for outcome in rate.outcomes.iter().filter(|outcome| !outcome.weight.0.is_zero()) {
-            let mut given = BTreeMap::<_, Vec<_>>::new();
-            for good in &outcome.produce {
-                let party = party(&good.of)?;
-                parts.entry(party).or_default();
-                given.entry(party).or_default().push(self.good(good)?);
+        let mut later_draws = Vec::new();
+        for (position, draw) in rate.draws().enumerate() {
+            let start = prizes.len();
+            for outcome in draw.iter().filter(|outcome| !outcome.weight.0.is_zero()) {
+                let mut given = BTreeMap::<_, Vec<_>>::new();
+                for good in &outcome.produce {
+                    let party = party(&good.of)?;
+                    parts.entry(party).or_default();
+                    given.entry(party).or_default().push(self.good(good)?);
+                }
+                prizes.push((outcome.weight.0.clone(), given));
             }
-            prizes.push((outcome.weight.0.clone(), given));
-        }
-        if prizes.is_empty() && !rate.outcomes.is_empty() {
-            return Err(Defect::Malformed);
+            if prizes.len() == start || draw[0].draw != position {
+                return Err(Defect::Malformed);
+            }
+            later_draws.extend((position > 0).then_some(start));
         }
         let outcomes = prizes.into_iter().map(|(weight, mut given)| {
             let produce =
@@ -189,7 +194,7 @@ impl<'a> Lowering<'a> {
         roles.extend(lowered);
         let invariant = |name: &String| self.invariants.find(name).map(InvariantId::new);
         let (mints, burns) = (all(&rate.mints, invariant)?, all(&rate.burns, invariant)?);
-        Ok(kernel::Rate { roles, outcomes, mints, burns })
+        Ok(kernel::Rate { roles, outcomes, later_draws, mints, burns })
     }
 }
 

@@ -101,10 +101,13 @@ impl CheckedModel {
         nature.chain(self.rules.clock().map(|clock| ("turns", clock)))
     }
 
-    /// `account.asset`, `turns`, `seed`, `draws` or `pending`.
+    /// `account.asset`, `turns`, `seed`, `draws`, `pending`, or `stage` and a number.
     /// A name with a dot or a quote in it is quoted as in JSON, so
     /// that no two slots have one name.
     pub fn slot_name(&self, slot: SlotId) -> String {
+        if let Some(stage) = self.rules.nature().and_then(|nature| nature.stage_of(slot)) {
+            return format!("stage {stage}");
+        }
         let Some(asset) = self.asset_of(slot) else {
             return self.unnamed().filter(|it| it.1 == slot).map(|it| it.0).collect();
         };

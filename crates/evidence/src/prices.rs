@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use multiagent_kernel::{Integer, Move, Net, SlotId};
+use multiagent_kernel::{Draws, Integer, Move, Net, SlotId, Term};
 
 use crate::{Range, Reach, rejection::Flaw};
 
@@ -38,11 +38,14 @@ impl Price {
         from.take_while(|level| range.contains(level))
     }
 
-    /// The most that some changes raise the value, each times its weight, from one balance in a range.
-    fn rise(&self, before: &Range, weights: &BTreeMap<&Integer, Integer>) -> Integer {
-        let (mut plain, mut bonuses) = (Integer::ZERO, BTreeMap::<_, Integer>::new());
-        for (&delta, weight) in weights {
-            plain += &self.each * delta * weight;
+    /// The most that some changes raise the bonus, each times its weight, from one balance in a range.
+    fn rise<'a>(
+        &self,
+        before: &Range,
+        changes: impl IntoIterator<Item = (&'a Integer, &'a Integer)>,
+    ) -> Integer {
+        let mut bonuses = BTreeMap::<_, Integer>::new();
+        for (delta, weight) in changes {
             for level in self.levels_in(before, delta) {
                 let gained = &self.levels[&(&level + delta)] * weight;
                 *bonuses.entry(level).or_default() += gained;
@@ -54,7 +57,13 @@ impl Price {
         }
         let all_special = before.ceiling == Some(&before.floor + bonuses.len() - 1u8);
         let bonuses = bonuses.into_values().chain((!all_special).then_some(Integer::ZERO));
-        plain + bonuses.max().expect("a range is never empty")
+        bonuses.max().expect("a range is never empty")
+    }
+
+    /// The most that any change at all raises the bonus.
+    fn widest_rise(&self) -> Integer {
+        let bonuses = self.levels.values();
+        bonuses.clone().fold(&Integer::ZERO, Ord::max) - bonuses.fold(&Integer::ZERO, Ord::min)
     }
 
     /// The least value in a range, unless it falls without end.
@@ -101,27 +110,54 @@ impl<'a> Valuation<'a> {
         Ok(Self { prices: dense, reach, unit, spare })
     }
 
-    /// The most value that one firing of a live move adds.
+    /// The most value that a move adds. Each slot may be at any level that its own term admits, so
+    /// the most is a sum over slots.
     pub(crate) fn added_by(&self, step: &Move) -> Integer {
-        self.weighted(std::slice::from_ref(step), |_| Integer::ONE)
-    }
-
-    /// The most value that one firing of a live draw adds on average, rounded up.
-    pub(crate) fn added_on_average(&self, draw: &[Move]) -> Integer {
-        let total: Integer = draw.iter().map(Move::weight).sum();
-        (self.weighted(draw, Move::weight).max(Integer::ZERO) + &total - 1u8) / total
-    }
-
-    /// Each slot may be at any level that its own term admits, so the most is a sum over slots.
-    fn weighted(&self, draw: &[Move], weight: impl Fn(&Move) -> Integer) -> Integer {
-        let rises = draw[0].terms.iter().enumerate().filter_map(|(at, term)| {
-            let price = self.prices[term.slot.index()]?;
-            let mut weights = BTreeMap::<_, Integer>::new();
-            draw.iter()
-                .for_each(|it| *weights.entry(&it.terms[at].delta).or_default() += weight(it));
-            let before = self.reach.ranges[term.slot.index()].admitted_by(term);
-            Some(price.rise(&before.expect("the move is live"), &weights))
+        let bonuses = step.terms.iter().filter_map(|term| {
+            let (price, before) = self.by_level(term)?;
+            Some(price.rise(&before, [(&term.delta, &Integer::ONE)]))
         });
-        rises.sum()
+        bonuses.fold(self.without_bonuses(step), |sum, bonus| sum + bonus)
+    }
+
+    /// The most value that a firing adds, with the best of luck.
+    pub(crate) fn added_at_best(&self, firing: &[Move]) -> Integer {
+        let best = |draw: &[Move]| draw.iter().map(|outcome| self.added_by(outcome)).max();
+        Draws(firing).each().filter_map(best).sum()
+    }
+
+    /// The most value that a firing adds on average, rounded up, and 0 at the least.
+    pub(crate) fn added_on_average(&self, firing: &[Move]) -> Integer {
+        if let [step] = firing {
+            return self.added_by(step).max(Integer::ZERO);
+        }
+        let draws = Draws(firing);
+        let total = draws.total();
+        let mut added = draws.sum(|outcome| self.without_bonuses(outcome));
+        if firing.iter().flat_map(|it| &it.terms).any(|term| self.with_levels(term).is_some()) {
+            for swing in draws.swings() {
+                let Some((price, before)) = self.by_level(&swing.term) else { continue };
+                added += match swing.odds() {
+                    Some(odds) => price.rise(&before, &odds),
+                    None => price.widest_rise() * &total,
+                };
+            }
+        }
+        (added.max(Integer::ZERO) + &total - 1u8) / total
+    }
+
+    fn without_bonuses(&self, step: &Move) -> Integer {
+        let value = |term: &Term| Some(&self.prices[term.slot.index()]?.each * &term.delta);
+        step.terms.iter().filter_map(value).sum()
+    }
+
+    fn with_levels(&self, term: &Term) -> Option<&Price> {
+        self.prices[term.slot.index()].filter(|price| !price.levels.is_empty())
+    }
+
+    /// A price that has levels, and the balances that a term may find. Where it finds none, the
+    /// firing never happens, and may count as adding anything.
+    fn by_level(&self, term: &Term) -> Option<(&Price, Range)> {
+        Some((self.with_levels(term)?, self.reach.ranges[term.slot.index()].admitted_by(term)?))
     }
 }

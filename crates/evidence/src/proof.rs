@@ -124,8 +124,8 @@ impl PriceProof {
             budget.check(Phase::Verifying, 0)?;
             let Some(step) = draw.first() else { continue };
             let added = valuation.added_on_average(draw);
-            on_average = on_average
-                || step.share.is_some() && draw.iter().any(|it| valuation.added_by(it) > added);
+            on_average =
+                on_average || step.share.is_some() && valuation.added_at_best(draw) > added;
             if added > Integer::ZERO {
                 if !model.rate(step.rate).intended {
                     return Err(Flaw::AddsValue(step.rate).into());

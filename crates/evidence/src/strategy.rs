@@ -6,13 +6,14 @@
 //! as it is left, then choosing at random by these counts makes them the long-run averages.
 //!
 //! Every other slot is a *stock*. It must not fall on average, and no choice may mind too much of
-//! it. Nor may a choice find too little, so a lucky pass must show that any amount can be had.
+//! it. Nor may a choice find too little, so a lucky pass must show that any amount can be had. What
+//! a choice can make of such stocks, with some luck, can then be had in any amount too.
 //! A stock that only breaks even may still run out, so this is a claim about averages alone.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_kernel::{
-    Budget, Economy, Exchange, Integer, Move, MoveId, Net, Phase, Quantity, SlotId,
+    Budget, Draws, Economy, Exchange, Integer, Move, MoveId, Net, Phase, Quantity, SlotId,
 };
 
 use crate::{Rejection, rejection::Flaw};
@@ -47,6 +48,15 @@ impl Strategy {
     ) -> Result<Drift, Rejection> {
         let rises = |slot: &SlotId| lucky.get(slot).is_some_and(|it| *it > Integer::ZERO);
         let is_barred = |slot: &SlotId| *slot == target || Some(*slot) == net.clock || rises(slot);
+        let is_stock = |slot: SlotId| {
+            economy.rules().is_declared(slot) && self.followed.binary_search(&slot).is_err()
+        };
+        let start: Vec<_> =
+            self.followed.iter().map(|&it| economy.balance(it).clone().into()).collect();
+        // The stocks that a choice needs and the lucky pass does not raise, and the choices that can
+        // be made again and again at the start.
+        let mut needed = BTreeSet::<SlotId>::new();
+        let mut makers = Vec::new();
         require(self.followed.is_sorted_by(|a, b| a < b) && !self.followed.iter().any(is_barred))?;
         let mut drift = Drift { changes: BTreeMap::new(), limits_target: false };
         let mut surplus = BTreeMap::<Vec<Integer>, Integer>::new();
@@ -56,54 +66,73 @@ impl Strategy {
             let draw = draw_of(net, exchange).ok_or(Flaw::Strategy)?;
             require(state.len() == self.followed.len())?;
             is_drawn |= draw[0].share.is_some();
-            for term in draw[0].terms.iter().filter(|term| Some(term.slot) != net.clock) {
+            budget.check(Phase::Verifying, 0)?;
+            let mut needs = Vec::new();
+            for term in draw[0].terms.iter().filter(|term| economy.rules().is_declared(term.slot)) {
                 match self.followed.binary_search(&term.slot) {
                     Ok(at) => require(term.admits(&state[at]))?,
                     Err(_) if term.slot == target => drift.limits_target |= term.most.is_some(),
                     Err(_) if is_limit(term.slot) => {}
                     Err(_) => {
-                        require(term.most.is_none() && (term.least.is_zero() || rises(&term.slot)))?
+                        require(term.most.is_none())?;
+                        let is_lacking = !term.least.is_zero() && !rises(&term.slot);
+                        needs.extend(is_lacking.then_some(term.slot));
                     }
                 }
             }
-            let (mut nexts, mut sums) =
-                (BTreeMap::<_, Integer>::new(), BTreeMap::<_, Integer>::new());
-            for outcome in draw {
-                budget.check(Phase::Verifying, 0)?;
-                let (mut next, weight) = (state.clone(), outcome.weight());
-                for term in outcome.terms.iter().filter(|term| Some(term.slot) != net.clock) {
-                    match self.followed.binary_search(&term.slot) {
-                        Ok(at) => next[at] += &term.delta,
-                        Err(_) => *sums.entry(term.slot).or_default() += &term.delta * &weight,
-                    }
-                }
-                *nexts.entry(next).or_default() += weight;
+            let draws = Draws(draw);
+            let total = draws.total();
+            let jumps = draws.jumps(&self.followed).ok_or(Flaw::Strategy)?;
+            needed.extend(&needs);
+            if *state == start && jumps.keys().flatten().all(Integer::is_zero) {
+                makers.push((needs, draws));
             }
-            let total: Integer = nexts.values().sum();
             let share = |sum: Integer| {
                 let all = sum * &exchange.units;
                 require((&all % &total).is_zero()).map(|()| all / &total)
             };
-            for (slot, sum) in sums {
-                *drift.changes.entry(slot).or_default() += share(sum)?;
+            for swing in draws.swings().filter(|swing| is_stock(swing.term.slot)) {
+                *drift.changes.entry(swing.term.slot).or_default() += share(swing.term.delta)?;
             }
             *surplus.entry(state.clone()).or_default() -= &exchange.units;
-            for (next, weight) in nexts {
+            for (jump, weight) in jumps {
+                let next: Vec<_> = state.iter().zip(jump).map(|(held, it)| held + it).collect();
                 *surplus.entry(next.clone()).or_default() += share(weight)?;
                 leads.entry(state).or_default().insert(next);
             }
         }
         require(is_drawn && surplus.values().all(Integer::is_zero))?;
+        require(needed.is_subset(&made_by(makers, budget)?))?;
 
         // As much enters each state as leaves it, so each that the start leads to leads back.
-        let start: Vec<_> =
-            self.followed.iter().map(|&it| economy.balance(it).clone().into()).collect();
         let mut pending = vec![start];
         while let Some(state) = pending.pop() {
             pending.extend(leads.remove(&state).into_iter().flatten());
         }
         require(leads.is_empty())?;
         Ok(drift)
+    }
+}
+
+/// The slots that some firings can pile up, each once the stocks that it needs are piled up.
+fn made_by(
+    mut makers: Vec<(Vec<SlotId>, Draws)>,
+    budget: &Budget,
+) -> Result<BTreeSet<SlotId>, Rejection> {
+    let mut made = BTreeSet::new();
+    loop {
+        budget.check(Phase::Verifying, 0)?;
+        let waiting = makers.len();
+        makers.retain(|(needs, draws)| {
+            let can_fire = needs.iter().all(|slot| made.contains(slot));
+            if can_fire {
+                made.extend(draws.terms().filter(|it| it.delta > Integer::ZERO).map(|it| it.slot));
+            }
+            !can_fire
+        });
+        if makers.len() == waiting {
+            return Ok(made);
+        }
     }
 }
 

@@ -6,8 +6,11 @@ use multiagent_kernel::limits::SHRINK;
 pub const FILE_BYTES: usize = 128 << 20;
 /// Levels of brackets in a file.
 pub const NESTING: usize = 32;
-/// Weights and goods in all outcomes of a file, with separate chances multiplied out.
+/// Weights and goods in all outcomes of a file, with separate chances multiplied out. The
+/// versions of models depend on this number, since a `.econ` file keeps its draws apart past it.
 pub(crate) const OUTCOME_GOODS: usize = 1_000_000 / SHRINK;
+/// The same together with the draws that are kept apart.
+pub(crate) const DRAWN_GOODS: usize = 2 * OUTCOME_GOODS;
 /// Columns of a `table`, arguments of a name, and flexible amounts of a rate.
 pub const COLUMNS: usize = 64;
 /// Cells in all the `table`s of a model.

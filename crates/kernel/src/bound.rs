@@ -1,6 +1,6 @@
 //! A rate with an account for each role, and so with an effect on each of its slots.
 
-use alloc::{vec, vec::Vec};
+use alloc::{collections::BTreeMap, vec, vec::Vec};
 
 use crate::{
     AccountId, AssetId, Guard, Holder, Integer, InvariantId, Quantity, Rate, RateId, Refusal, Role,
@@ -20,8 +20,19 @@ pub struct Effect {
     pub keep: Quantity,
     /// What must be true of it before the firing.
     pub guards: Vec<Guard>,
-    /// What each outcome of the rate then adds. It may be empty, where none adds anything.
-    pub prizes: Vec<Quantity>,
+    /// The outcomes of the rate that then add something, in order.
+    pub prizes: Vec<Prize>,
+}
+
+/// What one outcome adds to a slot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Prize {
+    /// The position of its draw.
+    pub draw: usize,
+    /// Its own, among all outcomes of the rate.
+    pub outcome: usize,
+    /// How much.
+    pub amount: Quantity,
 }
 
 impl Effect {
@@ -34,12 +45,19 @@ impl Effect {
     /// What an outcome adds to the slot.
     pub fn prize(&self, outcome: usize) -> &Quantity {
         static NOTHING: Quantity = Quantity::ZERO;
-        self.prizes.get(outcome).unwrap_or(&NOTHING)
+        let found = self.prizes.binary_search_by_key(&outcome, |prize| prize.outcome);
+        found.map_or(&NOTHING, |at| &self.prizes[at].amount)
     }
 
-    /// The most that any outcome adds. A firing has to leave room for it.
+    /// The most that its draws add together. A firing has to leave room for it.
     pub fn top_prize(&self) -> Quantity {
-        self.prizes.iter().max().cloned().unwrap_or_default()
+        self.prizes_by_draw().map(|(_, top)| top).sum()
+    }
+
+    /// The prizes of each draw that has any, and the most that one of them adds.
+    pub(crate) fn prizes_by_draw(&self) -> impl Iterator<Item = (&[Prize], &Quantity)> {
+        let draws = self.prizes.chunk_by(|one, next| one.draw == next.draw);
+        draws.filter_map(|draw| Some((draw, draw.iter().map(|prize| &prize.amount).max()?)))
     }
 
     /// By how much one firing changes the slot.
@@ -110,8 +128,15 @@ impl Rules {
                 produce: role.produce.get(asset),
                 keep: role.keep.get(asset),
                 guards: Vec::new(),
-                prizes: law.outcomes.iter().map(|it| it.produce[at].get(asset)).collect(),
+                prizes: Vec::new(),
             }));
+            for (outcome, chance) in law.outcomes.iter().enumerate() {
+                for (asset, amount) in chance.produce[at].iter() {
+                    let prize =
+                        Prize { draw: law.draw_of(outcome), outcome, amount: amount.clone() };
+                    effects[first + assets.partition_point(|a| *a < asset)].prizes.push(prize);
+                }
+            }
             for (asset, guard) in &role.guards {
                 effects[first + assets.partition_point(|a| a < asset)].guards.push(guard.clone());
             }
@@ -132,21 +157,25 @@ impl Rules {
     /// The effects of a firing that leaves a draw pending, or else of one of its outcomes.
     pub fn with_nature(&self, bound: &BoundRate, outcome: Option<usize>) -> Vec<Effect> {
         let nature = self.nature().expect("the rate has outcomes");
-        let (ticket, pending) =
-            (self.ticket(bound.rate, &bound.accounts), Effect::on(nature.pending));
+        let law = &self.rates()[bound.rate.index()];
+        let ticket = |draw| self.ticket(bound.rate, &bound.accounts, draw);
+        let pending = Effect::on(nature.pending);
         let mut effects: Vec<_> = match outcome {
             None => bound
                 .effects
                 .iter()
                 .cloned()
-                .chain([Effect { produce: ticket, ..pending }])
+                .chain([Effect { produce: ticket(0), ..pending }])
                 .collect(),
             Some(outcome) => {
                 let given = bound.effects.iter().map(|it| (it.slot, it.prize(outcome).clone()));
                 let given =
                     given.filter(|it| !it.1.is_zero()).chain([(nature.draws, Quantity::ONE)]);
                 let given = given.map(|(slot, produce)| Effect { produce, ..Effect::on(slot) });
-                given.chain([Effect { consume: ticket, ..pending }]).collect()
+                let draw = law.draw_of(outcome);
+                let is_last = draw == law.later_draws.len();
+                let produce = if is_last { Quantity::ZERO } else { ticket(draw + 1) };
+                given.chain([Effect { consume: ticket(draw), produce, ..pending }]).collect()
             }
         };
         effects.sort_by_key(|effect| effect.slot);
@@ -177,29 +206,32 @@ impl Rules {
         if !self.has_invariants {
             return 0;
         }
-        let of_role = |(role, assets): (&Role, Vec<AssetId>)| {
+        let of_role = |(at, (role, mut assets)): (usize, (&Role, Vec<AssetId>))| {
+            let prizes = rate.outcomes.iter().flat_map(|outcome| outcome.produce[at].iter());
+            assets.extend(prizes.map(|(asset, _)| asset));
             let of_account = |&account: &AccountId| -> usize {
                 let slots = assets.iter().filter_map(|&asset| self.slot_of(account, asset));
                 slots.map(|slot| self.slot(slot).weights.len()).sum()
             };
             role.holder.accounts().iter().map(of_account).max()
         };
-        let terms = rate.parts().filter_map(of_role).fold(0, usize::saturating_add);
-        terms.saturating_mul(rate.outcomes.len().max(1))
+        rate.parts().enumerate().filter_map(of_role).fold(0, usize::saturating_add)
     }
 
-    /// By how much one firing, with one of its outcomes, changes each invariant that it changes.
+    /// By how much one firing, with an outcome or with none, changes each invariant that it
+    /// changes. An outcome of a later draw counts alone.
     pub(crate) fn invariant_changes(
         &self,
         bound: &BoundRate,
-        outcome: usize,
+        outcome: Option<usize>,
     ) -> impl Iterator<Item = (InvariantId, Integer)> + use<> {
         let mut changes: Vec<(InvariantId, Integer)> = Vec::new();
+        let is_later = outcome.is_some_and(|it| self.rates()[bound.rate.index()].draw_of(it) > 0);
         for effect in &bound.effects {
             for (invariant, weight) in &self.slot(effect.slot).weights {
-                let mut change = effect.delta();
-                if let Some(prize) = effect.prizes.get(outcome) {
-                    change += prize;
+                let mut change = if is_later { Integer::ZERO } else { effect.delta() };
+                if let Some(outcome) = outcome {
+                    change += effect.prize(outcome);
                 }
                 changes.push((*invariant, if weight.is_one() { change } else { change * weight }));
             }
@@ -215,17 +247,36 @@ impl Rules {
         changes.into_iter().filter(|(_, change)| !change.is_zero())
     }
 
-    /// The changes of invariants that the rate has not declared, by the first outcome that has any.
+    /// The furthest that a firing may change each invariant in a way that its rate has not declared.
     pub(crate) fn broken_invariants(&self, bound: &BoundRate) -> Vec<(InvariantId, Integer)> {
+        if !self.has_invariants {
+            return Vec::new();
+        }
         let rate = &self.rates()[bound.rate.index()];
-        let is_undeclared = |(invariant, change): &(InvariantId, Integer)| {
-            let declared = if *change > Integer::ZERO { &rate.mints } else { &rate.burns };
-            declared.binary_search(invariant).is_err()
+        let mut drawn = BTreeMap::<_, BTreeMap<_, Integer>>::new();
+        for effect in &bound.effects {
+            for (invariant, weight) in &self.slot(effect.slot).weights {
+                for Prize { draw, outcome, amount } in &effect.prizes {
+                    let changes = drawn.entry((*invariant, *draw)).or_default();
+                    *changes.entry(outcome).or_default() += weight * amount;
+                }
+            }
+        }
+        let certain = self.invariant_changes(bound, None);
+        let mut ends: BTreeMap<_, _> = certain.map(|(id, it)| (id, [it.clone(), it])).collect();
+        for ((invariant, draw), changes) in drawn {
+            let blank = (changes.len() < rate.outcomes_of(draw).len()).then_some(Integer::ZERO);
+            let changes = changes.values().chain(&blank);
+            let [least, most] = ends.entry(invariant).or_default();
+            *least += changes.clone().min().expect("a draw has outcomes");
+            *most += changes.max().expect("a draw has outcomes");
+        }
+        let undeclared = |(id, [least, most]): (InvariantId, [Integer; 2])| {
+            let mints = most > Integer::ZERO && rate.mints.binary_search(&id).is_err();
+            let burns = least < Integer::ZERO && rate.burns.binary_search(&id).is_err();
+            (mints || burns).then_some((id, if mints { most } else { least }))
         };
-        let outcomes = 0..if self.has_invariants { rate.outcomes.len().max(1) } else { 0 };
-        let mut broken =
-            outcomes.map(|it| self.invariant_changes(bound, it).filter(is_undeclared).collect());
-        broken.find(|it: &Vec<_>| !it.is_empty()).unwrap_or_default()
+        ends.into_iter().filter_map(undeclared).collect()
     }
 }
 

@@ -43,6 +43,7 @@ impl Economy {
             let is_foreign = |nature: Nature| {
                 let is_pending = *id == nature.pending && !balance.is_zero();
                 is_pending && rules.ticket_holder(balance).is_none()
+                    || nature.stage_of(*id).is_some() && !balance.is_zero()
                     || *id == nature.seed && u128::try_from(balance).is_err()
             };
             if rules.nature().is_some_and(is_foreign) {
@@ -129,6 +130,7 @@ impl Economy {
     }
 
     /// A firing and its outcome change an invariant together, which the outcome's receipt states.
+    /// That of a later draw states what its own prize changes.
     fn assess_bound(
         &self,
         bound: BoundRate,
@@ -142,8 +144,8 @@ impl Economy {
             .filter_map(|effect| self.assess_effect(effect, units, &mut obstacles))
             .collect();
         let mut minted = Vec::new();
-        if let Some(settled) = outcome.or(is_certain.then_some(0)) {
-            let changes = self.rules.invariant_changes(&bound, settled);
+        if is_certain || outcome.is_some() {
+            let changes = self.rules.invariant_changes(&bound, outcome);
             minted.extend(changes.map(|(id, each)| (id, each * units)));
         }
         // A certain rate that changes no invariant can break none.
@@ -195,7 +197,7 @@ impl Economy {
             }
         }
         let after = after?;
-        let with_prize = effect.prizes.iter().max().map(|top| top + &after);
+        let with_prize = (!effect.prizes.is_empty()).then(|| effect.top_prize() + &after);
         obstacles.extend(self.excess(slot, with_prize.as_ref().unwrap_or(&after)));
         let (kept, before) = (effect.keep.clone(), before.clone());
         Some(Change { slot, consumed, produced, kept, before, after })

@@ -17,6 +17,8 @@ pub const SLOTS: usize = 1_000_000 / SHRINK;
 pub const RATES: usize = 2_000_000 / SHRINK;
 /// Roles in one rate that the exchange binds.
 pub const BOUND_ROLES: usize = 16;
+/// Independent draws in one rate.
+pub const DRAWS: usize = 100;
 /// Conditions that end play. Every firing is tested against each.
 pub const ENDS: usize = 64;
 /// Times that the rate book names a slot, where a role counts once for each account it may take.

@@ -1,8 +1,10 @@
 //! Chance. A rate with outcomes leaves a draw pending, and the next exchange must be its outcome.
+//! That leaves the rate's next draw pending, if it has one.
 //!
 //! All that decides an outcome is in the rate book and in Nature's account, so nobody picks one.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use crate::{AccountId, Dice, Economy, Exchange, Quantity, Rate, RateId, Refusal, Rules, SlotId};
 
@@ -13,18 +15,48 @@ pub struct Nature {
     pub seed: SlotId,
     /// How many outcomes there have been.
     pub draws: SlotId,
-    /// The firing that waits for its outcome, as a number. It is 0 where there is none.
+    /// The draw that waits for its outcome, as a number. It is 0 where there is none.
     pub pending: SlotId,
+    /// How many [stages](Self::stage_of) follow `pending`.
+    pub stages: usize,
+}
+
+impl Nature {
+    /// Which stage a slot is. There is one for each later draw of each rate, in order. Only a
+    /// [net](crate::Net) puts anything there.
+    pub fn stage_of(self, slot: SlotId) -> Option<usize> {
+        slot.index().checked_sub(self.pending.index() + 1).filter(|stage| *stage < self.stages)
+    }
 }
 
 impl Rate {
-    /// The outcome that a seed gives at a draw. The rate must have outcomes.
-    pub fn draw(&self, seed: u128, draw: u128) -> usize {
-        let total = self.outcomes.iter().map(|outcome| &outcome.weight).sum();
-        let (roll, mut passed) =
-            (Dice::new(seed, Dice::NATURE, draw).below(&total), Quantity::ZERO);
-        let drawn = self.outcomes.iter().position(|outcome| {
-            passed += &outcome.weight;
+    /// The positions of the outcomes of each draw.
+    pub fn draws(&self) -> impl Iterator<Item = Range<usize>> + Clone {
+        let count = self.later_draws.len() + usize::from(!self.outcomes.is_empty());
+        (0..count).map(|draw| self.outcomes_of(draw))
+    }
+
+    pub(crate) fn outcomes_of(&self, draw: usize) -> Range<usize> {
+        let start = draw.checked_sub(1).map_or(0, |earlier| self.later_draws[earlier]);
+        start..self.later_draws.get(draw).copied().unwrap_or(self.outcomes.len())
+    }
+
+    pub(crate) fn draw_of(&self, outcome: usize) -> usize {
+        self.later_draws.partition_point(|&start| start <= outcome)
+    }
+
+    /// The weight of some outcomes together.
+    pub fn weight_of(&self, outcomes: Range<usize>) -> Quantity {
+        self.outcomes[outcomes].iter().map(|outcome| &outcome.weight).sum()
+    }
+
+    /// The outcome that some dice give to a draw.
+    fn roll(&self, draw: usize, mut dice: Dice) -> usize {
+        let mut outcomes = self.outcomes_of(draw);
+        let roll = dice.below(&self.weight_of(outcomes.clone()));
+        let mut passed = Quantity::ZERO;
+        let drawn = outcomes.find(|&outcome| {
+            passed += &self.outcomes[outcome].weight;
             roll < passed
         });
         drawn.expect("the roll is below the total")
@@ -32,15 +64,18 @@ impl Rate {
 }
 
 impl Rules {
-    /// The number of a firing: its rate and then its accounts are the digits, lowest first.
-    pub(crate) fn ticket(&self, rate: RateId, accounts: &[AccountId]) -> Quantity {
-        let cast =
-            accounts.iter().rfold(Quantity::ZERO, |high, it| high * self.accounts() + it.index());
-        cast * self.rates().len() + rate.index() + 1u8
+    /// The number of a draw of a firing. Its digits, lowest first, are the rate, the accounts, and
+    /// the position of the draw.
+    pub(crate) fn ticket(&self, rate: RateId, accounts: &[AccountId], draw: usize) -> Quantity {
+        let digit = |high: Quantity, account: &AccountId| high * self.accounts() + account.index();
+        accounts.iter().rfold(draw.into(), digit) * self.rates().len() + rate.index() + 1u8
     }
 
-    /// The firing of a rate with outcomes that has this number.
-    pub(crate) fn ticket_holder(&self, ticket: &Quantity) -> Option<(RateId, Vec<AccountId>)> {
+    /// The firing and the draw that have this number.
+    pub(crate) fn ticket_holder(
+        &self,
+        ticket: &Quantity,
+    ) -> Option<(RateId, Vec<AccountId>, usize)> {
         let mut rest = (!ticket.is_zero()).then(|| ticket - 1u8)?;
         let mut digit = |base: usize| {
             let digit = &rest % base;
@@ -51,8 +86,8 @@ impl Rules {
         let law = &self.rates()[rate.index()];
         let accounts: Vec<_> =
             law.bound_roles().map(|_| AccountId::new(digit(self.accounts()))).collect();
-        let is_firing = rest.is_zero() && self.bind(rate, &accounts).is_ok();
-        (is_firing && !law.outcomes.is_empty()).then_some((rate, accounts))
+        let draw = usize::try_from(rest).ok().filter(|&draw| draw < law.draws().count())?;
+        self.bind(rate, &accounts).is_ok().then_some((rate, accounts, draw))
     }
 }
 
@@ -81,16 +116,18 @@ impl Economy {
     /// The outcome that the seed gives to the pending draw, if there is one.
     pub fn pending_outcome(&self) -> Option<Exchange> {
         let nature = self.rules().nature()?;
-        let (rate, accounts) = self.rules().ticket_holder(self.balance(nature.pending))?;
+        let (rate, accounts, draw) = self.rules().ticket_holder(self.balance(nature.pending))?;
         let [seed, draws] = [nature.seed, nature.draws].map(|slot| self.balance(slot) & u128::MAX);
-        let outcome = Some(self.rules().rates()[rate.index()].draw(seed, draws));
+        let dice = Dice::new(seed, Dice::NATURE, draws);
+        let outcome = Some(self.rules().rates()[rate.index()].roll(draw, dice));
         Some(Exchange { rate, accounts, units: Quantity::ONE, outcome })
     }
 
     /// Whether Nature lets an exchange of a declared rate be the next.
     pub(crate) fn ask_nature(&self, exchange: &Exchange) -> Result<(), Refusal> {
         let Exchange { rate, accounts, units, outcome } = exchange;
-        let outcomes = self.rules().rates()[rate.index()].outcomes.len();
+        let law = &self.rules().rates()[rate.index()];
+        let outcomes = law.outcomes.len();
         match (self.pending_outcome(), outcome) {
             (Some(_), None) => Err(Refusal::DrawPending),
             _ if outcomes > 0 && !units.is_one() => Err(Refusal::SeveralDraws),
@@ -99,6 +136,8 @@ impl Economy {
             (Some(drawn), &Some(outcome))
                 if self.is_supposing
                     && outcome < outcomes
+                    && drawn.outcome.map(|drawn| law.draw_of(drawn))
+                        == Some(law.draw_of(outcome))
                     && (drawn.rate, &drawn.accounts) == (*rate, accounts) =>
             {
                 Ok(())

@@ -4,14 +4,19 @@
 //! must lie in, and an amount that is added to each. Baskets, guards, caps, invariants and the
 //! clock are all folded into those.
 //!
-//! A firing and its outcome are one move, so no draw is ever pending in a net, and Nature's slots
-//! stand still. To a solver that ignores [`Move::share`], a net shows all that luck could bring.
+//! A firing and the outcome of its first draw are one move. To a solver that ignores
+//! [`Move::share`], a net shows all that luck could bring.
+//!
+//! An outcome of a later draw is a move of its own, so the draws of a rate are never multiplied
+//! out. A token goes from one [stage](crate::Nature::stage_of) of the rate to the next, and until
+//! the last draw is made, Nature's pending slot shuts out every other move. In a model with no
+//! later draws, Nature's slots stand still.
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
 use crate::{
-    AccountId, Comparison, Effect, Exchange, Integer, Quantity, RateId, Rules, SlotId, Step,
-    ids::dense_id, limits,
+    AccountId, BoundRate, Comparison, Effect, Exchange, Integer, Quantity, RateId, Rules, SlotId,
+    Step, ids::dense_id, limits,
 };
 
 dense_id! {
@@ -33,6 +38,16 @@ pub struct Term {
 }
 
 impl Term {
+    /// One that asks for nothing and does nothing.
+    pub(crate) fn idle(slot: SlotId) -> Self {
+        Self { slot, least: Integer::ZERO, most: None, delta: Integer::ZERO }
+    }
+
+    /// One that finds exactly one balance, and leaves another.
+    fn turning(slot: SlotId, from: Integer, to: Integer) -> Self {
+        Self { slot, delta: to - &from, most: Some(from.clone()), least: from }
+    }
+
     /// Whether the slot may hold this much beforehand.
     #[inline]
     pub fn admits(&self, balance: &Integer) -> bool {
@@ -53,15 +68,18 @@ pub struct Move {
     pub share: Option<Box<Share>>,
 }
 
-/// A move's part in a draw. The moves of a draw stand together in a net, in the order of their
-/// outcomes. They have terms on the same slots, and admit the same states.
+/// A move's part in a draw. The moves of a firing stand together in a net, in the order of their
+/// outcomes. Those of one draw admit the same reachable states. Each has a term for a prize only if
+/// it gives that prize, or if the firing reads or changes that slot anyway.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Share {
-    /// The position of the outcome.
+    /// The position of its draw among those of the rate.
+    pub draw: usize,
+    /// The position of the outcome, among all those of the rate.
     pub outcome: usize,
     /// Its weight.
     pub weight: Quantity,
-    /// The weight of all outcomes of the rate.
+    /// The weight of all outcomes of its draw.
     pub total: Quantity,
 }
 
@@ -76,7 +94,12 @@ impl Move {
         self.term(slot).map_or(Integer::ZERO, |term| term.delta.clone())
     }
 
-    /// Its weight among the moves of its [draw](Net::draw).
+    /// The position of its draw. At 0 it is a firing, and otherwise only an outcome.
+    pub fn draw(&self) -> usize {
+        self.share.as_ref().map_or(0, |share| share.draw)
+    }
+
+    /// Its weight among the moves of its draw.
     pub fn weight(&self) -> Integer {
         self.share.as_ref().map_or(Integer::ONE, |share| share.weight.clone().into())
     }
@@ -90,7 +113,8 @@ impl Move {
     pub fn steps(&self, times: Quantity) -> Vec<Step> {
         let Some(share) = &self.share else { return vec![Step::Exchange(self.exchange(times))] };
         let once = |outcome| Step::Exchange(Exchange { outcome, ..self.exchange(Quantity::ONE) });
-        let steps = vec![once(None), once(Some(share.outcome))];
+        let firing = (share.draw == 0).then(|| once(None));
+        let steps = firing.into_iter().chain([once(Some(share.outcome))]).collect();
         if times.is_one() { steps } else { vec![Step::Repeat { times, steps }] }
     }
 }
@@ -124,39 +148,42 @@ impl Net {
         let (mut bindings, mut mentions) = (0usize, 0usize);
         for rate in rules.rates() {
             let sets = rate.bound_roles().map(|role| role.holder.accounts().len());
-            let ways = sets.fold(rate.outcomes.len().max(1), usize::saturating_mul);
+            let ways = sets.fold(1, usize::saturating_mul);
             // Binding a rate takes time for each guard and each term of an invariant, too.
             let named = rate.parts().map(|(role, assets)| assets.len().max(role.guards.len()));
-            let named = named.chain([rules.provided.len()]);
+            let prizes = rate.outcomes.iter().flat_map(|outcome| &outcome.produce);
+            let prizes = prizes.map(|basket| basket.iter().count().max(1));
+            let named = named.chain(prizes).chain([rules.provided.len()]);
             let slots = named.fold(rules.invariant_terms(rate), usize::saturating_add);
-            bindings = bindings.saturating_add(ways);
+            bindings = bindings.saturating_add(ways.saturating_mul(rate.outcomes.len().max(1)));
             mentions = mentions.saturating_add(ways.saturating_mul(slots));
         }
         if bindings > limits::BINDINGS || mentions > limits::MENTIONS {
             return Err(TooManyBindings);
         }
         let mut moves = Vec::with_capacity(bindings);
-        for bound in rules.rate_ids().flat_map(|rate| rules.bindings(rate)) {
-            let mut terms = Vec::with_capacity(bound.effects.len());
-            terms.extend(bound.effects.iter().map_while(|effect| fold(rules, effect)));
-            if terms.len() < bound.effects.len() || !rules.broken_invariants(&bound).is_empty() {
-                continue;
-            }
-            let outcomes = &rules.rates()[bound.rate.index()].outcomes;
-            let firing = Move { rate: bound.rate, accounts: bound.accounts, terms, share: None };
-            if outcomes.is_empty() {
-                moves.push(firing);
-                continue;
-            }
-            let total: Quantity = outcomes.iter().map(|outcome| &outcome.weight).sum();
-            moves.extend(outcomes.iter().enumerate().map(|(outcome, chance)| {
-                let share = Share { outcome, weight: chance.weight.clone(), total: total.clone() };
-                let mut lucky = Move { share: Some(share.into()), ..firing.clone() };
-                for (term, effect) in lucky.terms.iter_mut().zip(&bound.effects) {
-                    term.delta += effect.prize(outcome);
+        let lock = rules.nature().filter(|nature| nature.stages > 0).map(|nature| nature.pending);
+        let mut stage = lock.map_or(0, |lock| lock.index() + 1);
+        let mut spare = limits::MENTIONS;
+        for (rate, law) in rules.rate_ids().zip(rules.rates()) {
+            for bound in rules.bindings(rate) {
+                let mut terms = Vec::with_capacity(bound.effects.len());
+                terms.extend(bound.effects.iter().map_while(|effect| fold(rules, effect)));
+                if terms.len() < bound.effects.len() || !rules.broken_invariants(&bound).is_empty()
+                {
+                    continue;
                 }
-                lucky
-            }));
+                let first = moves.len();
+                if law.outcomes.is_empty() {
+                    moves.push(Move { rate, accounts: bound.accounts, terms, share: None });
+                } else {
+                    moves.extend(outcomes(rules, &bound, terms, &mut spare)?);
+                }
+                if let Some(lock) = lock {
+                    moves[first..].iter_mut().for_each(|step| step.hold(rules, lock, stage));
+                }
+            }
+            stage += law.later_draws.len();
         }
         Ok(Self {
             opening: rules.slots().iter().map(|slot| slot.opening.clone().into()).collect(),
@@ -166,8 +193,9 @@ impl Net {
         })
     }
 
-    /// A move that is certain, or all the moves of the draw that it is the first of. There are none
-    /// for a later outcome, so each firing is met once among all the ids.
+    /// A move that is certain, or all the moves of the firing that it is the first of, for
+    /// [`Draws`](crate::Draws) to read. There are none for a later outcome, so each firing is met
+    /// once among all the ids.
     pub fn draw(&self, id: MoveId) -> &[Move] {
         let is_later = |it: &Move| it.share.as_ref().is_some_and(|share| share.outcome > 0);
         let from = &self.moves[id.index()..];
@@ -175,6 +203,14 @@ impl Net {
             return &[];
         }
         &from[..=from[1..].iter().take_while(|it| is_later(it)).count()]
+    }
+
+    /// The first move of each draw that has to follow a move.
+    pub fn draws_after(&self, id: MoveId) -> impl Iterator<Item = MoveId> {
+        let pairs = (id.index() + 1..).zip(self.moves[id.index()..].windows(2));
+        let is_later = |step: &Move| step.share.as_ref().is_some_and(|share| share.outcome > 0);
+        let within = pairs.take_while(move |(_, pair)| is_later(&pair[1]));
+        within.filter(|(_, pair)| pair[0].draw() < pair[1].draw()).map(|(at, _)| MoveId::new(at))
     }
 
     /// The id of every slot.
@@ -195,6 +231,68 @@ impl core::ops::Index<MoveId> for Net {
     fn index(&self, id: MoveId) -> &Move {
         &self.moves[id.index()]
     }
+}
+
+impl Move {
+    /// Adds the terms that keep the draws of a firing in turn, with nothing in between. `stage` is
+    /// the first of the rate's own.
+    fn hold(&mut self, rules: &Rules, lock: SlotId, stage: usize) {
+        let draw = self.draw();
+        let follows = draw > 0;
+        let leads = draw < rules.rates()[self.rate.index()].later_draws.len();
+        let ticket = |is_held: bool| match is_held {
+            true => rules.ticket(self.rate, &self.accounts, 0).into(),
+            false => Integer::ZERO,
+        };
+        let token = |at, from: u8, to: u8| Term::turning(SlotId::new(at), from.into(), to.into());
+        self.terms.push(Term::turning(lock, ticket(follows), ticket(leads)));
+        self.terms.extend(follows.then(|| token(stage + draw - 1, 1, 0)));
+        self.terms.extend(leads.then(|| token(stage + draw, 0, 1)));
+        self.terms.sort_by_key(|term| term.slot);
+    }
+}
+
+/// The move of each outcome of a firing that has these terms. `spare` is how many more terms may be
+/// copied from a firing to its outcomes.
+fn outcomes(
+    rules: &Rules,
+    bound: &BoundRate,
+    terms: Vec<Term>,
+    spare: &mut usize,
+) -> Result<Vec<Move>, TooManyBindings> {
+    let law = &rules.rates()[bound.rate.index()];
+    let mut moves = Vec::with_capacity(law.outcomes.len());
+    for (draw, outcomes) in law.draws().enumerate() {
+        let total = law.weight_of(outcomes.clone());
+        moves.extend(outcomes.map(|outcome| {
+            let weight = law.outcomes[outcome].weight.clone();
+            let share = Some(Box::new(Share { draw, outcome, weight, total: total.clone() }));
+            Move { rate: bound.rate, accounts: bound.accounts.clone(), terms: Vec::new(), share }
+        }));
+    }
+    let firings = law.outcomes_of(0).len();
+    for (term, effect) in terms.into_iter().zip(&bound.effects) {
+        let is_shared = term != Term::idle(term.slot) || !effect.guards.is_empty();
+        if is_shared {
+            *spare = spare.checked_sub(firings).ok_or(TooManyBindings)?;
+            for (outcome, step) in moves[..firings].iter_mut().enumerate() {
+                step.terms
+                    .push(Term { delta: &term.delta + effect.prize(outcome), ..term.clone() });
+            }
+        }
+        // The firing has left room, so this most stops no prize. It lets a proof see a ceiling.
+        let cap = rules.slot(term.slot).cap.clone().map(Integer::from);
+        let mut most = term.most.into_iter().chain(cap).min().map(|most| most + term.delta);
+        for (prizes, top) in effect.prizes_by_draw() {
+            for prize in prizes.iter().filter(|prize| prize.draw > 0 || !is_shared) {
+                let delta = prize.amount.clone().into();
+                let term = Term { most: most.clone(), delta, ..Term::idle(effect.slot) };
+                moves[prize.outcome].terms.push(term);
+            }
+            most = most.map(|most| most + top);
+        }
+    }
+    Ok(moves)
 }
 
 /// The term of an effect, or nothing where no balance would do.

@@ -91,7 +91,7 @@ impl Role {
 /// One of the outcomes of a rate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chance {
-    /// How likely it is, against the rate's other outcomes. It is above 0.
+    /// How likely it is, against the other outcomes of its draw. It is above 0.
     pub weight: Quantity,
     /// What it gives to each role, in the order of the roles.
     pub produce: Vec<Basket>,
@@ -102,8 +102,10 @@ pub struct Chance {
 pub struct Rate {
     /// The parties. Distinct roles take distinct accounts.
     pub roles: Vec<Role>,
-    /// If there are any, each firing is followed by one of them, and needs room for any of them.
+    /// A firing is followed by one outcome of each draw, and needs room for any that may come.
     pub outcomes: Vec<Chance>,
+    /// Where the outcomes of each draw after the first begin, in rising order.
+    pub later_draws: Vec<usize>,
     /// The invariants whose sum this rate may raise.
     pub mints: Vec<InvariantId>,
     /// The invariants whose sum this rate may lower.

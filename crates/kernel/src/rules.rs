@@ -48,7 +48,7 @@ pub enum RulesError {
     /// A role's accounts are none or out of order, or two roles are fixed to one account.
     #[error("a rate's roles cannot be given distinct accounts")]
     Roles(RateId),
-    /// An outcome has no weight, or not one basket for each role.
+    /// An outcome has no weight or not one basket for each role, or a draw has no outcome.
     #[error("an outcome of a rate is malformed")]
     Outcomes(RateId),
     /// A rate with fixed roles changes an invariant, and does not mint or burn it.
@@ -118,7 +118,9 @@ impl Rules {
         };
         let nature = blueprint.rates.iter().any(|rate| !rate.outcomes.is_empty()).then(|| {
             let [seed, draws, pending] = [Quantity::ZERO; 3].map(&mut unnamed);
-            Nature { seed, draws, pending }
+            let later_draws = blueprint.rates.iter().flat_map(|rate| &rate.later_draws);
+            let stages = later_draws.map(|_| unnamed(Quantity::ZERO)).count();
+            Nature { seed, draws, pending, stages }
         });
         let clock = blueprint.turns.map(unnamed);
 
@@ -251,9 +253,10 @@ fn check_sizes(blueprint: &Blueprint) -> Result<(), RulesError> {
     for rate in &blueprint.rates {
         within(rate.bound_roles().count(), limits::BOUND_ROLES, "bound roles in one rate")?;
         for (role, assets) in rate.parts() {
-            let ways = role.holder.accounts().len().max(rate.outcomes.len());
+            let ways = role.holder.accounts().len();
             mentions = mentions.saturating_add(ways.saturating_mul(assets.len().max(1)));
         }
+        within(rate.draws().count(), limits::DRAWS, "draws in one rate")?;
         mentions = mentions.saturating_add(blueprint.provided.len());
     }
     within(mentions, limits::MENTIONS, "mentions of slots in its rates")
@@ -264,6 +267,9 @@ fn check_rate(id: RateId, rate: &Rate, invariants: usize) -> Result<(), RulesErr
         return Err(RulesError::UnknownId);
     }
     if rate.outcomes.iter().any(|it| it.weight.is_zero() || it.produce.len() != rate.roles.len()) {
+        return Err(RulesError::Outcomes(id));
+    }
+    if rate.draws().any(|outcomes| outcomes.is_empty()) {
         return Err(RulesError::Outcomes(id));
     }
     let mut fixed = Vec::new();

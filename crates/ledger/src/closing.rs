@@ -72,7 +72,7 @@ fn mints(model: &Model, id: RateId) -> bool {
     !rate.mints.is_empty() || makes && (!uses_up || model.rate(id).intended)
 }
 
-/// What a firing adds to each asset over all accounts, on average, times the sum of its weights.
+/// What a firing adds to each asset over all accounts, on average, times the weight of each draw.
 fn average_changes(rate: &Rate) -> BTreeMap<AssetId, Integer> {
     let mut changes = BTreeMap::<_, Integer>::new();
     let mut add = |basket: &Basket, weight: Integer| {
@@ -80,14 +80,17 @@ fn average_changes(rate: &Rate) -> BTreeMap<AssetId, Integer> {
             *changes.entry(asset).or_default() += &weight * amount;
         }
     };
-    let weights: Quantity = rate.outcomes.iter().map(|outcome| &outcome.weight).sum();
-    let always = Integer::from(weights.max(Quantity::ONE));
+    let weights: Quantity = rate.draws().map(|draw| rate.weight_of(draw)).product();
+    let always = Integer::from(weights);
     for role in &rate.roles {
         add(&role.produce, always.clone());
         add(&role.consume, -&always);
     }
-    for outcome in &rate.outcomes {
-        outcome.produce.iter().for_each(|prize| add(prize, outcome.weight.clone().into()));
+    for draw in rate.draws() {
+        let scale = &always / rate.weight_of(draw.clone());
+        for outcome in &rate.outcomes[draw] {
+            outcome.produce.iter().for_each(|prize| add(prize, &scale * &outcome.weight));
+        }
     }
     changes
 }

@@ -172,8 +172,10 @@ impl<'a> Checker<'a> {
             let roles = rate.roles.iter().map(|role| &role.name);
             let parties: BTreeSet<_> = named.map(|of| self.party(of)).chain(roles).collect();
             let outcomes = rate.outcomes.iter().filter(|it| !it.weight.0.is_zero()).count();
-            if outcomes == 0 {
+            if rate.draws().any(|draw| draw.iter().all(|it| it.weight.0.is_zero())) {
                 return Err(Cause::NoOutcome);
+            } else if rate.draws().enumerate().any(|(at, draw)| draw[0].draw != at) {
+                return Err(Cause::DrawOrder);
             } else if outcomes.saturating_mul(parties.len()) > limits::MENTIONS {
                 let what = "for the outcomes of a rate times its accounts";
                 return Err(Cause::TooLarge { what, limit: limits::MENTIONS });

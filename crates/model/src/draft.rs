@@ -250,7 +250,7 @@ impl Problem for Explained {
             Cause::RoleIsAccount(_) | Cause::EmptyRole(_) => "bad-role",
             Cause::BreaksInvariant { .. } => "breaks-invariant",
             Cause::CostWeight | Cause::CostDecimals(..) => "bad-cost",
-            Cause::NoOutcome => "no-outcome",
+            Cause::NoOutcome | Cause::DrawOrder => "no-outcome",
             Cause::NothingOffered(_) => "bad-offer",
             Cause::ReadsHidden { .. } => "reads-hidden",
             Cause::EndsAtOnce | Cause::EndSkipped => "bad-end",

@@ -92,6 +92,8 @@ pub enum Cause {
     CostDecimals(String, String),
     #[error("every outcome has a weight of 0")]
     NoOutcome,
+    #[error("the outcomes are not in the order of draws that are numbered 0, 1, 2 and so on")]
+    DrawOrder,
     #[error("`{player}` fires `{rate}`, which depends on `{slot}`, and does not see that")]
     ReadsHidden { rate: String, player: String, slot: String },
     #[error("play would be over before it starts")]

@@ -169,6 +169,8 @@ pub(crate) enum Misuse {
     NeverHeld { account: String, asset: String },
     #[error("the model has chance, and no search or solver may pick an outcome")]
     HasChance,
+    #[error("the draws of `{0}` can fall together in too many ways to explore")]
+    SeveralDraws(String),
     #[error("`{player}` does not see `{slot}`")]
     Hidden { player: String, slot: String },
     #[error("the price of `{0}` is not written where it can be changed to that")]
@@ -221,7 +223,7 @@ impl Problem for Misuse {
             Self::Negative(_) => "negative-amount",
             Self::NotDigits(_) | Self::NoGain | Self::DividedByZero(_) => "bad-amount",
             Self::TradesWithItself(_) => "bad-role",
-            Self::HasChance => "has-chance",
+            Self::HasChance | Self::SeveralDraws(_) => "has-chance",
             Self::FixedPrice(_) => "fixed-price",
             Self::Hidden { .. } => "reads-hidden",
             Self::NoTarget => "no-target",
@@ -243,7 +245,9 @@ impl Problem for Misuse {
             Self::Unknown { nearest, .. } => {
                 nearest.as_ref().map(|nearest| format!("did you mean `{nearest}`?"))
             }
-            Self::HasChance => Some("use `simulate` to play it many times, or `audit`".into()),
+            Self::HasChance | Self::SeveralDraws(_) => {
+                Some("use `simulate` to play it many times, or `audit`".into())
+            }
             Self::NoTarget => Some("declare a currency, or name an asset as the target".into()),
             Self::NoGoal => Some("declare one, such as `goal potion >= 3`".into()),
             Self::NoFront => Some("use `dijkstra` or `astar`".into()),

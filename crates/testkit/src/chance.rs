@@ -18,7 +18,11 @@ pub fn with_chance(mut document: Document, seed: u64) -> Document {
         for _ in 0..rng.u8(1..=3) {
             let mut produce = prizes.clone();
             produce.iter_mut().for_each(|good| good.amount.0 *= rng.u8(0..=2));
-            rate.outcomes.push(DrawOutcome { weight: Digits(rng.u8(1..=4).into()), produce });
+            rate.outcomes.push(DrawOutcome {
+                draw: 0,
+                weight: Digits(rng.u8(1..=4).into()),
+                produce,
+            });
         }
         if rate.roles.is_empty() || rng.bool() {
             (rate.mints, rate.burns) = (invariants.clone(), invariants.clone());
@@ -39,4 +43,46 @@ pub fn with_outcomes_as_rates(document: &Document) -> Document {
         each.chain(rate.outcomes.is_empty().then(|| rate.clone())).collect::<Vec<_>>()
     };
     Document { rates: document.rates.iter().flat_map(split).collect(), ..document.clone() }
+}
+
+/// The same as [`with_chance`], but a rate may have up to three draws of the same kinds of prizes.
+pub fn with_several_draws(document: Document, seed: u64) -> Document {
+    let mut document = with_chance(document, seed);
+    let mut rng = Rng::with_seed(!seed);
+    for rate in document.rates.iter_mut().filter(|rate| !rate.outcomes.is_empty()) {
+        let kinds = [&rate.outcomes[0].produce[..], &rate.consume].concat();
+        for draw in 1..=rng.usize(1..=2) {
+            for _ in 0..rng.u8(1..=3) {
+                let produce = kinds.iter().filter(|_| rng.u8(..3) == 0).cloned().collect();
+                rate.outcomes.push(DrawOutcome {
+                    draw,
+                    weight: Digits(rng.u8(1..=4).into()),
+                    produce,
+                });
+            }
+        }
+        let invariants: Vec<_> = document.invariants.iter().map(|it| it.name.clone()).collect();
+        if rate.roles.is_empty() {
+            (rate.mints, rate.burns) = (invariants.clone(), invariants);
+        }
+    }
+    document
+}
+
+/// The model in which each way that the draws of a rate can fall is one outcome. The last draw
+/// turns fastest.
+pub fn multiplied_out(document: &Document) -> Document {
+    let mut product = document.clone();
+    for rate in &mut product.rates {
+        let both = |one: &DrawOutcome, other: &DrawOutcome| DrawOutcome {
+            draw: 0,
+            weight: Digits(&one.weight.0 * &other.weight.0),
+            produce: [&one.produce[..], &other.produce].concat(),
+        };
+        let outcomes = rate.draws().map(<[_]>::to_vec).reduce(|earlier, more| {
+            earlier.iter().flat_map(|one| more.iter().map(|other| both(one, other))).collect()
+        });
+        rate.outcomes = outcomes.unwrap_or_default();
+    }
+    product
 }

@@ -20,7 +20,7 @@ mod reference;
 
 pub use bridge::{exchange_of, firing_of, state_of};
 pub use brute::{Reach, Search};
-pub use chance::{with_chance, with_outcomes_as_rates};
+pub use chance::{multiplied_out, with_chance, with_outcomes_as_rates, with_several_draws};
 pub use econ::to_econ;
 pub use random::{Shape, random_document};
 pub use reference::{Firing, Reference, Slot, State, Touch};

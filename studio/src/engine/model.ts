@@ -26,7 +26,7 @@ export interface Rate {
   consume?: Portion[];
   produce?: Portion[];
   keep?: Portion[];
-  outcomes?: { weight: string; produce?: Portion[] }[];
+  outcomes?: { draw?: number; weight: string; produce?: Portion[] }[];
   guards?: Guard[];
   clauses?: string[];
   supply?: { resource?: string; unlimited?: string };

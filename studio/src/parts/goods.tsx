@@ -49,9 +49,10 @@ export function Terms({ model, rate }: { model: Model; rate: Rate }): JSX.Elemen
   ];
   const outcomes = rate.outcomes ?? [];
   const [shown, more] = useSome(outcomes, SHOWN, "outcome");
-  const total = outcomes.reduce((sum, it) => sum + BigInt(it.weight), 0n);
-  const percent = (weight: string): string =>
-    (Number((BigInt(weight) * 10n ** 20n) / total) / 1e18).toLocaleString("en", {
+  const totals: bigint[] = [];
+  for (const { draw = 0, weight } of outcomes) totals[draw] = (totals[draw] ?? 0n) + BigInt(weight);
+  const percent = (weight: string, draw = 0): string =>
+    (Number((BigInt(weight) * 10n ** 20n) / (totals[draw] ?? 1n)) / 1e18).toLocaleString("en", {
       maximumSignificantDigits: 4,
     });
   const certain = [...taken, ...(rate.produce ?? [])];
@@ -60,7 +61,8 @@ export function Terms({ model, rate }: { model: Model; rate: Rate }): JSX.Elemen
       {(certain.length > 0 || outcomes.length === 0) && <Changes model={model} goods={certain} />}
       {shown.map((outcome, at) => (
         <div key={at} class="outcome">
-          <span class="quiet">{percent(outcome.weight)}%</span>{" "}
+          {totals.length > 1 && <span class="quiet">Draw {(outcome.draw ?? 0) + 1}: </span>}
+          <span class="quiet">{percent(outcome.weight, outcome.draw)}%</span>{" "}
           <Changes model={model} goods={outcome.produce ?? []} />
         </div>
       ))}

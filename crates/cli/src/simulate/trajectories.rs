@@ -30,7 +30,7 @@ struct Row<'a> {
     run: u64,
     step: u64,
     firing: Option<Exchange>,
-    outcome: Option<usize>,
+    outcomes: Vec<usize>,
     slots: &'a [Column],
     held: &'a [Amount],
 }
@@ -62,9 +62,9 @@ impl Trajectories {
                 let (mut exchanges, mut step) = (trace.exchanges().peekable(), 0);
                 let walked = trace.walk(|held| {
                     let firing = exchanges.next_if(|_| step > 0);
-                    let drawn = exchanges.next_if(|it| it.outcome().is_some());
-                    let outcome = drawn.and_then(|it| it.outcome());
-                    let row = Row { run, step, firing, outcome, slots, held };
+                    let drawn = || exchanges.next_if(|it| it.outcome().is_some())?.outcome();
+                    let outcomes = std::iter::from_fn(drawn).collect();
+                    let row = Row { run, step, firing, outcomes, slots, held };
                     step += 1;
                     write(row)
                 });
@@ -108,7 +108,7 @@ impl Row<'_> {
             self.step.to_string(),
             inert(self.firing.as_ref().map_or("", Exchange::rate)),
             inert(&roles.join(" ")),
-            self.outcome.map(|it| it.to_string()).unwrap_or_default(),
+            Vec::from_iter(self.outcomes.iter().map(usize::to_string)).join(" "),
         ];
         let balances = self.held.iter().zip(self.slots).map(|(it, of)| it.to_major(of.decimals));
         first.into_iter().chain(balances)
@@ -122,15 +122,19 @@ impl Row<'_> {
             rate: Option<&'a str>,
             roles: BTreeMap<&'a str, &'a str>,
             outcome: Option<usize>,
+            #[serde(rename = "laterOutcomes", skip_serializing_if = "<[_]>::is_empty")]
+            later: &'a [usize],
             #[serde(serialize_with = "balances")]
             balances: &'a Row<'a>,
         }
         fn balances<S: Serializer>(row: &Row, serializer: S) -> Result<S::Ok, S::Error> {
             serializer.collect_map(row.slots.iter().map(|it| &it.name).zip(row.held))
         }
-        let Self { run, step, outcome, .. } = *self;
+        let Self { run, step, .. } = *self;
+        let outcome = self.outcomes.first().copied();
+        let later = self.outcomes.get(1..).unwrap_or_default();
         let roles = self.roles().collect();
         let rate = self.firing.as_ref().map(Exchange::rate);
-        Line { run, step, rate, roles, outcome, balances: self }
+        Line { run, step, rate, roles, outcome, later, balances: self }
     }
 }

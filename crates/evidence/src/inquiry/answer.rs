@@ -7,7 +7,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use multiagent_kernel::{Budget, Integer, MoveId, Net, Phase, RateId, SlotId};
+use multiagent_kernel::{Budget, Integer, Move, MoveId, Net, Phase, RateId, SlotId};
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
 use super::{Query, Setting};
@@ -111,7 +111,8 @@ pub fn phases(
     budget: &Budget,
 ) -> Result<Vec<Vec<MoveId>>, Rejection> {
     let control = Vec::from_iter(control.iter().copied());
-    let reads = |id: &MoveId| control.iter().any(|&slot| net[*id].term(slot).is_some());
+    let names = |step: &Move| control.iter().any(|&slot| step.term(slot).is_some());
+    let reads = |id: &MoveId| net.draw(*id).iter().any(names);
     let firsts = live.iter().copied().filter(|&id| !net.draw(id).is_empty());
     let (reading, mut free): (Vec<_>, Vec<_>) = firsts.partition(reads);
     free.retain(|&id| in_pass(id));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_kernel::{AccountId, Integer, Net, SlotId, Term};
+use multiagent_kernel::{AccountId, Draws, Integer, Net, SlotId, Term};
 
 use super::{
     Ask, Premises,
@@ -79,8 +79,8 @@ impl Goods {
 
         let mut usages = vec![Usage::default(); net.opening.len()];
         for trade in &trades {
-            for term in net.draw(trade.id).iter().flat_map(|outcome| &outcome.terms) {
-                usages[term.slot.index()].note(term, trade.intended);
+            for term in Draws(net.draw(trade.id)).terms() {
+                usages[term.slot.index()].note(&term, trade.intended);
             }
             if let [good] = trade.gives[..] {
                 usages[good.index()].sought |= !trade.intended;
@@ -193,9 +193,7 @@ impl Goods {
             if !is_own || !self.usages[good.index()].granted || self.money.contains(&good) {
                 continue;
             }
-            let total = |slot| -> Integer {
-                net.draw(trade.id).iter().map(|it| it.delta(slot) * it.weight()).sum()
-            };
+            let total = |slot| Draws(net.draw(trade.id)).sum(|outcome| outcome.delta(slot));
             let (count, pay) = (-total(good), total(target));
             let is_best = wages.get(&good).is_none_or(|best| &pay * &best.0 > &best.1 * &count);
             if count > Integer::ZERO && pay > Integer::ZERO && is_best {

@@ -1,11 +1,11 @@
 //! What each firing takes and gives, and which goods lead to which.
 
-use multiagent_kernel::{Integer, Move, MoveId, Net, SlotId};
+use multiagent_kernel::{Draws, Holder, Integer, Move, MoveId, Net, Rules, SlotId};
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
 use crate::CheckedModel;
 
-/// A certain move, or a whole draw.
+/// A certain move, or a firing with all of its outcomes.
 #[derive(Debug)]
 pub struct Trade {
     /// Its first move.
@@ -28,26 +28,37 @@ impl Trade {
     fn new(model: &CheckedModel, id: MoveId, draw: &[Move]) -> Self {
         let (rules, first) = (model.rules(), &draw[0]);
         let intended = model.rate(first.rate).intended;
-        let mut trade = Self { id, intended, takes: vec![], gives: vec![], resets: false };
-        let is_input = |slot| {
-            let bound = rules.bind(first.rate, &first.accounts);
-            bound
-                .iter()
-                .flat_map(|it| &it.effects)
-                .any(|it| it.slot == slot && !(it.consume.is_zero() && it.keep.is_zero()))
-        };
-        for (at, term) in first.terms.iter().enumerate().filter(|it| rules.is_declared(it.1.slot)) {
-            let deltas = draw.iter().map(|outcome| &outcome.terms[at].delta);
-            let rises = deltas.clone().any(|delta| *delta > Integer::ZERO);
-            let falls = deltas.clone().any(|delta| *delta < Integer::ZERO);
-            if falls || rises && !term.least.is_zero() && is_input(term.slot) {
-                trade.takes.push(term.slot);
-                trade.resets |= rises && term.most.as_ref() == Some(&term.least);
-            }
-            trade.gives.extend(rises.then_some(term.slot));
+        let mut takes = Vec::new();
+        let mut gives = Vec::new();
+        for term in Draws(draw).terms().filter(|term| rules.is_declared(term.slot)) {
+            let rises = term.delta > Integer::ZERO;
+            let feeds = rises && !term.least.is_zero() && is_input(rules, first, term.slot);
+            takes.extend((feeds || term.delta < Integer::ZERO).then_some(term.slot));
+            gives.extend(rises.then_some(term.slot));
         }
-        trade
+        for slots in [&mut takes, &mut gives] {
+            slots.sort_unstable();
+            slots.dedup();
+        }
+        let mut exact = first.terms.iter().filter(|term| term.most.as_ref() == Some(&term.least));
+        let has = |slots: &[SlotId], slot| slots.binary_search(slot).is_ok();
+        let resets = exact.any(|term| has(&takes, &term.slot) && has(&gives, &term.slot));
+        Self { id, intended, takes, gives, resets }
     }
+}
+
+/// Whether a firing consumes or keeps any of a slot.
+fn is_input(rules: &Rules, firing: &Move, slot: SlotId) -> bool {
+    let slot = rules.slot(slot);
+    let mut bound = firing.accounts.iter();
+    rules.rates()[firing.rate.index()].roles.iter().any(|role| {
+        let account = match &role.holder {
+            Holder::Fixed(account) => Some(account),
+            Holder::OneOf(_) => bound.next(),
+        };
+        account == Some(&slot.account)
+            && !(role.consume.get(slot.asset) + role.keep.get(slot.asset)).is_zero()
+    })
 }
 
 /// The slots that some sources lead to, those included. `fires` is asked whenever a trade has one

@@ -199,7 +199,7 @@ impl Lowering {
             };
             let (consume, produce) = (goods(&recipe.inputs)?, goods(&recipe.outputs)?);
             let outcome = |(weight, sum): &(Quantity, Sum)| {
-                Ok(DrawOutcome { weight: Digits(weight.clone()), produce: goods(sum)? })
+                Ok(DrawOutcome { draw: 0, weight: Digits(weight.clone()), produce: goods(sum)? })
             };
             let outcomes = recipe.draws.iter().map(outcome).collect::<Result<_, Error>>()?;
             let name = recipe.name.clone();

@@ -218,12 +218,10 @@ fn rate(model: &Model, rate: &Rate) -> String {
     if !produce.is_empty() || outcomes.is_empty() {
         parts.extend(sum("-> ", produce));
     }
-    if !outcomes.is_empty() {
-        parts.push(format!("{} one of {{", if produce.is_empty() { "->" } else { "+" }));
+    for (at, draw) in rate.draws().enumerate() {
+        parts.push(format!("{} one of {{", if at == 0 && produce.is_empty() { "->" } else { "+" }));
         parts.extend(listed(
-            outcomes
-                .iter()
-                .map(|it| format!("{}: {}", it.weight.0, sum("", &it.produce).join(" "))),
+            draw.iter().map(|it| format!("{}: {}", it.weight.0, sum("", &it.produce).join(" "))),
         ));
         parts.push("}".to_owned());
     }

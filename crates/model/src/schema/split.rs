@@ -209,7 +209,8 @@ impl Cases {
         };
         let [consumed, produced, kept] = [&rate.consume, &rate.produce, &rate.keep].map(sum);
         // The kernel refuses a firing unless each of its outcomes would fit.
-        let top_prize = rate.outcomes.iter().map(|it| sum(&it.produce)).max().unwrap_or_default();
+        let tops = rate.draws().filter_map(|draw| draw.iter().map(|it| sum(&it.produce)).max());
+        let top_prize: Integer = tops.sum();
         let (needed, added) = (&consumed + kept, produced + top_prize - consumed);
 
         let (mut take, mut give) = (Integer::ZERO, Integer::ZERO);

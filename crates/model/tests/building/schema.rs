@@ -198,6 +198,7 @@ fn an_amount_that_needs_a_cap_says_which() {
 #[test]
 fn up_to_leaves_room_for_the_top_prize_of_a_draw() {
     let prize = |amount| DrawOutcome {
+        draw: 0,
         weight: digits(1),
         produce: vec![Good { of: None, asset: "x".into(), amount: digits(amount) }],
     };

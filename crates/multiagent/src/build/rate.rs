@@ -159,7 +159,11 @@ impl Rate {
     ) -> Self {
         let weight = self.amounts.take(weight);
         let produce = goods.into_iter().map(|(amount, slot)| self.amounts.good(amount, slot));
-        self.declared.outcomes.push(document::DrawOutcome { weight, produce: produce.collect() });
+        self.declared.outcomes.push(document::DrawOutcome {
+            draw: 0,
+            weight,
+            produce: produce.collect(),
+        });
         self
     }
 

@@ -37,8 +37,9 @@ impl Moves {
         let mut economy = model.open_with_seed(self.seed.into());
         let receipts = self.moves.iter().map(|exchange| {
             let mut receipts = vec![economy.apply(exchange)?];
-            let outcome = economy.pending_outcome().map(|outcome| economy.apply(&outcome));
-            receipts.extend(outcome.transpose()?);
+            while let Some(outcome) = economy.pending_outcome() {
+                receipts.push(economy.apply(&outcome)?);
+            }
             Ok(receipts)
         });
         let receipts: Result<_, Refusal> = receipts.collect();

@@ -148,12 +148,15 @@ impl Model {
 
     /// The same for some firings together with their outcomes, on average, to the nearest minor unit.
     pub fn mean_effect(&self, exchange: &Exchange) -> Result<Vec<Good>, Refusal> {
+        let law = &self.checked().rules().rates()[exchange.lower(self)?.rate.index()];
+        let totals: Vec<_> = law.draws().map(|outcomes| law.weight_of(outcomes)).collect();
+        let total: Quantity = totals.iter().product();
         self.changes(exchange, |effect, exchange| {
-            let outcomes = &self.checked().rules().rates()[exchange.rate.index()].outcomes;
-            let total = outcomes.iter().map(|it| &it.weight).sum::<Quantity>().max(Quantity::ONE);
-            let prizes: Quantity =
-                (0..).zip(outcomes).map(|(at, it)| effect.prize(at) * &it.weight).sum();
-            effect.delta() * &exchange.units + (prizes * &exchange.units + &total / 2u8) / total
+            let scaled = |prize: &kernel::Prize| {
+                &prize.amount * &law.outcomes[prize.outcome].weight * (&total / &totals[prize.draw])
+            };
+            let prizes: Quantity = effect.prizes.iter().map(scaled).sum();
+            effect.delta() * &exchange.units + (prizes * &exchange.units + &total / 2u8) / &total
         })
     }
 

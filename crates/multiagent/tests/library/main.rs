@@ -2,6 +2,7 @@
 
 mod building;
 mod composing;
+mod drawing;
 mod exploring;
 mod games;
 mod hidden;

@@ -173,10 +173,7 @@ impl Arena {
         let (book, mut left) = (&self.table.book, limits::DEFAULT_STEPS);
         loop {
             if let Some(action) = chosen {
-                let drawn = book.draw(action, || Dice::new(*seed, Dice::NATURE, (*draws).into()));
-                *draws += u64::from(drawn.is_some());
-                path.push(drawn.unwrap_or(action));
-                book.fire(drawn.unwrap_or(action), state)?;
+                book.act(action, state, (*seed, &mut *draws), |step| path.push(step))?;
             }
             if book.is_reached(state)? {
                 return Ok(Some(Ending::Reached));

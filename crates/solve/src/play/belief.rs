@@ -5,12 +5,12 @@
 //! belief. A visible slot that moves only one way cuts off whatever has passed it, which keeps most
 //! games small enough for this to be exact. Where it does not, each layer is thinned by sampling.
 
-use multiagent_kernel::{Budget, Dice, Integer, MoveId, Phase};
+use multiagent_kernel::{Budget, Dice, Draws, Integer, MoveId, Phase};
 use rustc_hash::FxHashMap;
 
 use super::{
     Game, Seat,
-    book::Book,
+    book::{Book, is_action},
     number::{Halt, Number},
     sieve::Sieve,
 };
@@ -40,7 +40,7 @@ impl<N: Number> Belief<N> {
         budget: &Budget,
     ) -> Result<Self, Halt> {
         let (mut rises, mut falls) = (vec![false; sight.len()], vec![false; sight.len()]);
-        for term in game.net.moves.iter().flat_map(|step| &step.terms) {
+        for term in game.net.move_ids().flat_map(|id| Draws(game.net.draw(id)).terms()) {
             rises[term.slot.index()] |= term.delta > Integer::ZERO;
             falls[term.slot.index()] |= term.delta < Integer::ZERO;
         }
@@ -79,7 +79,10 @@ impl<N: Number> Belief<N> {
                     let mut after = state.clone();
                     book.fire(step, &mut after)?;
                     work += after.len() + 8;
-                    if work <= WORK && !seen.iter().any(|slot| has_passed(&after, slot)) {
+                    // A later draw may give back what its firing has taken.
+                    let is_lost = seen.iter().any(|slot| has_passed(&after, slot))
+                        && game.net.draws_after(step).next().is_none();
+                    if work <= WORK && !is_lost {
                         next.add(after, weight * chance);
                     }
                 }
@@ -158,21 +161,26 @@ fn fraction(dice: &mut Dice) -> f64 {
     (dice.word() >> 11) as f64 / (1u64 << 53) as f64
 }
 
-/// Whether the house moves next, and each move that may come next with its chance.
+/// Whether Nature or the house moves next, and each move that may come next with its chance.
 fn steps<N: Number>(game: &Game, book: &Book<N>, state: &[N]) -> (bool, Vec<(MoveId, f64)>) {
     let enabled = |sieve: &Sieve<N>| {
         let mut actions = Vec::new();
         sieve.sift(state, &mut actions);
         Some(actions).filter(|actions| !actions.is_empty())
     };
-    let house = book.house.as_ref().and_then(enabled);
+    let house = enabled(&book.later_draws).or_else(|| book.house.as_ref().and_then(enabled));
     let is_house = house.is_some();
     let movers: Vec<_> =
         house.map_or_else(|| book.seats.iter().filter_map(enabled).collect(), |it| vec![it]);
     let mut steps = Vec::new();
     for actions in &movers {
         let even = 1.0 / (movers.len() * actions.len()) as f64;
-        let outcomes = |&action: &MoveId| (action.index()..).take(game.net.draw(action).len());
+        let outcomes = |&action: &MoveId| {
+            let next_draw = book.next_draw(action);
+            let moves = game.net.moves[action.index() + 1..].iter();
+            let others = moves.take_while(|step| !is_action(step)).count();
+            action.index()..next_draw.map_or(action.index() + 1 + others, MoveId::index)
+        };
         for step in actions.iter().flat_map(outcomes).map(MoveId::new) {
             let odds = game.net[step].share.as_ref().map_or(1.0, |share| {
                 Ratio::from_parts(share.weight.clone().into(), share.total.clone()).to_f64().value()

@@ -1,6 +1,6 @@
 //! A game compiled for one kind of number: its actions, their odds, and who has which.
 
-use multiagent_kernel::{Budget, Dice, Integer, Move, MoveId, Quantity, SlotId};
+use multiagent_kernel::{Budget, Dice, Draws, Integer, Move, MoveId, Quantity, SlotId};
 
 use super::{
     Game, Test,
@@ -97,14 +97,18 @@ impl<N: Number> Check<N> {
 
 struct Compiled<N> {
     deltas: Box<[(usize, N)]>,
-    /// Only the first move of an action has them.
+    /// Only the first move of a draw has them.
     odds: Odds,
+    /// The same for the first move of the draw that follows.
+    next_draw: Option<MoveId>,
 }
 
 pub(super) struct Book<N> {
     pub(super) opening: Vec<N>,
     pub(super) house: Option<Sieve<N>>,
     pub(super) seats: Vec<Sieve<N>>,
+    /// The first move of each later draw of a rate.
+    pub(super) later_draws: Sieve<N>,
     moves: Vec<Compiled<N>>,
     ends: Vec<Need<N>>,
     until: Option<Check<N>>,
@@ -118,11 +122,25 @@ impl<N: Number> Book<N> {
         let compile = |id: MoveId| {
             let changed = net[id].terms.iter().filter(|term| !term.delta.is_zero());
             let deltas = changed.map(|term| Some((term.slot.index(), N::of(&term.delta)?)));
-            Some(Compiled { deltas: deltas.collect::<Option<_>>()?, odds: odds(net.draw(id)) })
+            Some(Compiled {
+                deltas: deltas.collect::<Option<_>>()?,
+                odds: Odds::Certain,
+                next_draw: None,
+            })
         };
+        let mut moves: Vec<_> = net.move_ids().map(compile).collect::<Option<_>>()?;
+        let mut later_draws = Vec::new();
         let mut actions = vec![Vec::new(); game.seats.len() + 1];
         for action in net.move_ids().filter(|&id| is_action(&net[id])) {
             actions[game.movers[action.index()].unwrap_or(game.seats.len())].push(action);
+            let mut first = action;
+            for draw in Draws(net.draw(action)).each() {
+                let next_draw = net.draws_after(first).next();
+                moves[first.index()].odds = odds(draw);
+                moves[first.index()].next_draw = next_draw;
+                later_draws.extend(next_draw);
+                first = next_draw.unwrap_or(first);
+            }
         }
         let has_house = !actions[game.seats.len()].is_empty();
         let mut seats: Vec<_> =
@@ -131,7 +149,8 @@ impl<N: Number> Book<N> {
             opening: net.opening.iter().map(N::of).collect::<Option<_>>()?,
             house: seats.pop().filter(|_| has_house),
             seats,
-            moves: net.move_ids().map(compile).collect::<Option<_>>()?,
+            later_draws: Self::sieve(game, &later_draws)?,
+            moves,
             ends: Need::all(&game.ends)?,
             until: game.until.as_ref().map_or(Some(None), |it| Check::new(it).map(Some))?,
             largest: N::largest(&budget.largest.clone().into()),
@@ -143,14 +162,31 @@ impl<N: Number> Book<N> {
         actions.iter().map(needs).collect::<Option<_>>().map(Sieve::new)
     }
 
-    /// The move that an action turns out to be, unless it has no draw.
+    /// Makes an enabled action, with the outcomes that Nature's seed gives from some count of draws
+    /// on. Each move is shown to `made`.
     #[inline(always)]
-    pub(super) fn draw(&self, action: MoveId, dice: impl FnOnce() -> Dice) -> Option<MoveId> {
-        let has_draw = !matches!(self.moves[action.index()].odds, Odds::Certain);
-        has_draw.then(|| self.roll(action, &mut dice()))
+    pub(super) fn act(
+        &self,
+        action: MoveId,
+        state: &mut [N],
+        (seed, draws): (u128, &mut u64),
+        mut made: impl FnMut(MoveId),
+    ) -> Result<(), Halt> {
+        let mut next = Some(action);
+        while let Some(first) = next {
+            let mut step = first;
+            if !matches!(self.moves[first.index()].odds, Odds::Certain) {
+                step = self.roll(first, &mut Dice::new(seed, Dice::NATURE, (*draws).into()));
+                *draws += 1;
+            }
+            made(step);
+            self.fire(step, state)?;
+            next = self.next_draw(first);
+        }
+        Ok(())
     }
 
-    /// The move that an action turns out to be.
+    /// The move that an action or a later draw turns out to be.
     #[inline]
     pub(super) fn roll(&self, action: MoveId, dice: &mut Dice) -> MoveId {
         let outcome = match &self.moves[action.index()].odds {
@@ -165,6 +201,12 @@ impl<N: Number> Book<N> {
             }
         };
         MoveId::new(action.index() + outcome)
+    }
+
+    /// The draw that follows an action or another draw, if any does.
+    #[inline(always)]
+    pub(super) fn next_draw(&self, first: MoveId) -> Option<MoveId> {
+        self.moves[first.index()].next_draw
     }
 
     /// Makes an enabled move.

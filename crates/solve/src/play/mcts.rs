@@ -217,7 +217,9 @@ impl<'a, N: Number> Tree<'a, N> {
                 }
                 None => pick(actions.len(), dice),
             };
-            book.fire(book.roll(actions[choice], dice), &mut state)?;
+            for first in std::iter::successors(Some(actions[choice]), |&it| book.next_draw(it)) {
+                book.fire(book.roll(first, dice), &mut state)?;
+            }
             left -= 1;
             if book.is_reached(&state)? {
                 spare = left.saturating_add(question.depth);

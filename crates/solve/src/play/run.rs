@@ -120,13 +120,9 @@ impl<'a> Simulation<'a> {
                     }
                 }
             };
-            let drawn = book.draw(action, || Dice::new(seed, Dice::NATURE, draws.into()));
-            let step = drawn.unwrap_or(action);
-            book.fire(step, &mut state)?;
-            (steps, draws) = (steps + 1, draws + u64::from(drawn.is_some()));
-            if let Some(path) = &mut path {
-                path.push(step);
-            }
+            let note = |step| path.iter_mut().for_each(|path| path.push(step));
+            book.act(action, &mut state, (seed, &mut draws), note)?;
+            steps += 1;
             if steps == watch_at {
                 watch_at += interval;
                 self.budget.check(Phase::States, 0)?;

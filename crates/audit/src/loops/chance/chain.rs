@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use multiagent_kernel::{Integer, MoveId, SlotId, Stop, Term};
+use multiagent_kernel::{Draws, Integer, MoveId, SlotId, Stop, Term};
 use multiagent_solve::lp::{Effort, Program, Solution, common_factor, whole};
 
 use crate::{effort::Task, scope::Scope};
@@ -27,11 +27,11 @@ enum Habit {
 }
 
 /// A draw, over the fewest firings that make its amounts whole.
-struct Law<'a> {
+struct Law {
     id: MoveId,
     firings: Integer,
-    /// Its terms on followed slots, by their positions.
-    reads: Vec<(usize, &'a Term)>,
+    /// What it asks of followed slots, by their positions.
+    reads: Vec<(usize, Term)>,
     /// What a firing may add to the followed slots, and how many do.
     jumps: BTreeMap<State, Integer>,
     /// What they all add to the other slots.
@@ -40,7 +40,7 @@ struct Law<'a> {
 
 struct Edge<'a> {
     from: usize,
-    law: &'a Law<'a>,
+    law: &'a Law,
     /// Where each of the law's jumps leads.
     to: Vec<usize>,
 }
@@ -60,7 +60,7 @@ pub(super) fn solve(
     followed: &[SlotId],
     start: State,
 ) -> Result<Option<Choices>, Stop> {
-    let laws: Vec<_> = draws.iter().map(|&id| Law::new(scope, id, followed)).collect();
+    let laws: Vec<_> = draws.iter().filter_map(|&id| Law::new(scope, id, followed)).collect();
     for habit in [Habit::Tidy, Habit::Thrifty, Habit::Any] {
         let chain = Chain::explore(scope, &laws, start.clone(), habit);
         if let Some(counts) = chain.paying(&mut Task::Proof.effort())? {
@@ -74,26 +74,23 @@ pub(super) fn solve(
     Ok(None)
 }
 
-impl<'a> Law<'a> {
-    fn new(scope: &Scope<'a>, id: MoveId, followed: &[SlotId]) -> Self {
-        let (mut jumps, mut changes) =
-            (BTreeMap::<_, Integer>::new(), BTreeMap::<_, Integer>::new());
-        for outcome in scope.net.draw(id) {
-            let weight = outcome.weight();
-            let is_stock =
-                |it: &&Term| !followed.contains(&it.slot) && Some(it.slot) != scope.net.clock;
-            for term in outcome.terms.iter().filter(is_stock) {
-                *changes.entry(term.slot).or_default() += &term.delta * &weight;
+impl Law {
+    /// There is none for draws that can change the state in too many ways.
+    fn new(scope: &Scope, id: MoveId, followed: &[SlotId]) -> Option<Self> {
+        let draws = Draws(scope.net.draw(id));
+        let mut jumps = draws.jumps(followed)?;
+        let mut reads = Vec::new();
+        let mut changes = BTreeMap::new();
+        for term in draws.swings().map(|swing| swing.term) {
+            if let Ok(at) = followed.binary_search(&term.slot) {
+                reads.push((at, term));
+            } else if Some(term.slot) != scope.net.clock && !term.delta.is_zero() {
+                changes.insert(term.slot, term.delta);
             }
-            *jumps
-                .entry(followed.iter().map(|&slot| outcome.delta(slot)).collect())
-                .or_default() += weight;
         }
-        changes.retain(|_, change| !change.is_zero());
         let common = common_factor(jumps.values().chain(changes.values()));
         jumps.values_mut().chain(changes.values_mut()).for_each(|it| *it /= &common);
-        let reads = (0..).zip(followed).filter_map(|(at, &it)| Some((at, scope.net[id].term(it)?)));
-        Self { id, firings: jumps.values().sum(), reads: reads.collect(), jumps, changes }
+        Some(Self { id, firings: jumps.values().sum(), reads, jumps, changes })
     }
 
     /// Whether it piles something up on average, and uses nothing that is followed for that.
@@ -110,7 +107,7 @@ impl<'a> Law<'a> {
 
 impl<'a> Chain<'a> {
     /// The states nearest to the start.
-    fn explore(scope: &'a Scope<'a>, laws: &'a [Law<'a>], start: State, habit: Habit) -> Self {
+    fn explore(scope: &'a Scope<'a>, laws: &'a [Law], start: State, habit: Habit) -> Self {
         let mut places = BTreeMap::from([(start.clone(), 0)]);
         let (mut states, mut edges) = (vec![start], Vec::new());
         for from in 0.. {

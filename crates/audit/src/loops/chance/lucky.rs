@@ -4,21 +4,26 @@
 
 use std::collections::BTreeSet;
 
-use multiagent_kernel::{Integer, MoveId, SlotId, Stop, Term};
+use multiagent_kernel::{Draws, Integer, MoveId, SlotId, Stop, Term};
 use multiagent_solve::lp::Effort;
 
+use super::prizes;
 use crate::{
     buyer::{sale, with_coin},
     effort::Task,
     loops::LoopSearch,
     mix,
-    play::{Counts, Play, Summary},
+    play::{self, Counts, Play, Summary},
     program::{Answer, Flows, Rows},
     scope::{Scope, raises},
 };
 
 /// How often a lucky pass may take in further moves, which have needs of their own.
 const WIDENINGS: usize = 3;
+/// A firing with more outcomes than this is first tried with only its best.
+const WIDE: usize = 16;
+/// How many outcomes of each draw those tries keep.
+const KEPT: [usize; 2] = [1, 8];
 
 pub(super) struct LuckyPass {
     pub(super) setup: Vec<Play>,
@@ -26,8 +31,8 @@ pub(super) struct LuckyPass {
     pub(super) roles: Roles,
 }
 
-/// The slots that some draws ask anything of, but for the target and the clock.
-#[derive(Default)]
+/// The slots that some draws ask anything of, but for the target, the clock and Nature's.
+#[derive(Clone, Default)]
 pub(super) struct Roles {
     pub(super) followed: BTreeSet<SlotId>,
     stocks: BTreeSet<SlotId>,
@@ -35,16 +40,14 @@ pub(super) struct Roles {
 
 impl Roles {
     fn asked<'a>(scope: &Scope<'a>, id: MoveId) -> impl Iterator<Item = &'a Term> + use<'a> {
-        let (target, clock) = (scope.target, scope.net.clock);
-        let others = scope.net[id]
-            .terms
-            .iter()
-            .filter(move |it| it.slot != target && Some(it.slot) != clock);
+        let (target, rules) = (scope.target, scope.model.rules());
+        let terms = scope.net[id].terms.iter();
+        let others = terms.filter(move |term| term.slot != target && rules.is_declared(term.slot));
         others.filter(|term| term.most.is_some() || !term.least.is_zero())
     }
 
     fn add(&mut self, scope: &Scope, draws: &BTreeSet<MoveId>) {
-        let terms = draws.iter().flat_map(|&id| scope.net.draw(id)).flat_map(|it| &it.terms);
+        let terms = draws.iter().flat_map(|&id| Draws(scope.net.draw(id)).terms());
         let made: BTreeSet<_> = terms.filter(|term| raises(term)).map(|term| term.slot).collect();
         for term in draws.iter().flat_map(|&id| Self::asked(scope, id)) {
             let piles =
@@ -60,6 +63,12 @@ impl Roles {
         Self::asked(scope, id).all(|term| self.followed.contains(&term.slot) || is_stock(term))
     }
 
+    /// Whether a firing may change what is followed.
+    pub(super) fn are_stirred_by(&self, scope: &Scope, id: MoveId) -> bool {
+        let mut terms = Draws(scope.net.draw(id)).terms();
+        terms.any(|term| !term.delta.is_zero() && self.followed.contains(&term.slot))
+    }
+
     /// Whether a pass that makes these changes is a lucky pass.
     fn admit(&self, change: &dyn Fn(SlotId) -> Integer) -> bool {
         self.followed.iter().all(|&slot| change(slot).is_zero())
@@ -70,18 +79,27 @@ impl Roles {
 /// Finds a lucky pass for some draws, and adds to them whatever else it fires.
 pub(super) fn find(
     search: &mut LoopSearch,
-    scope: &Scope,
+    [scope, relaxed]: [&Scope; 2],
     draws: &mut BTreeSet<MoveId>,
     effort: &mut Effort,
 ) -> Result<Option<LuckyPass>, Stop> {
+    if draws.iter().any(|&id| scope.net.draw(id).len() > WIDE)
+        && let Some(found) = with_best_prizes(search, [scope, relaxed], draws, effort)?
+    {
+        return Ok(Some(found));
+    }
     let mut roles = Roles::default();
     for _ in 0..WIDENINGS {
         roles.add(scope, draws);
-        let Some(counts) = relaxation(scope, draws, &mut roles)? else { return Ok(None) };
+        let outcomes = |id: &MoveId| (id.index()..).take(scope.net.draw(*id).len());
+        let moves: Vec<_> = draws.iter().flat_map(outcomes).map(MoveId::new).collect();
+        let Some(counts) = relaxation(scope, &moves, &mut roles)? else { return Ok(None) };
         let mut lasso = search.realize(scope, &counts, effort)?.ok();
         if lasso.is_none() && scope.is_tightened {
             lasso = search.lucky_lasso(scope, &|change| roles.admit(change))?;
         }
+        // A search may come upon a loop in between the draws of a firing, where none can start.
+        let lasso = lasso.filter(|[setup, _]| play::draws_left(scope.net, setup).is_empty());
         let Some([setup, pass]) = lasso else { return Ok(None) };
         let first = |id: MoveId| {
             MoveId::new(id.index() - scope.net[id].share.as_ref().map_or(0, |it| it.outcome))
@@ -97,16 +115,36 @@ pub(super) fn find(
     Ok(None)
 }
 
+/// A lucky pass that gathers only the stocks from which the draws make the others. That is enough
+/// where they leave all that is followed as it is.
+fn with_best_prizes(
+    search: &mut LoopSearch,
+    [scope, relaxed]: [&Scope; 2],
+    draws: &BTreeSet<MoveId>,
+    effort: &mut Effort,
+) -> Result<Option<LuckyPass>, Stop> {
+    let mut roles = Roles::default();
+    roles.add(scope, draws);
+    if draws.iter().any(|&id| roles.are_stirred_by(scope, id)) {
+        return Ok(None);
+    }
+    let stocks = prizes::seeds(scope, draws, &roles.stocks);
+    let seeds = Roles { stocks, ..roles.clone() };
+    for kept in KEPT {
+        let moves = prizes::best([scope, relaxed], draws, kept);
+        let Some(counts) = relaxation(scope, &moves, &mut seeds.clone())? else { continue };
+        let Ok([setup, pass]) = search.realize(scope, &counts, effort)? else { continue };
+        let summary = Summary::of(scope.net, &pass).expect("some state allows the pass");
+        if seeds.admit(&|slot| summary.delta(slot)) {
+            return Ok(Some(LuckyPass { setup, pass, roles }));
+        }
+    }
+    Ok(None)
+}
+
 /// The counts of a lucky pass. It imagines a buyer who pays a coin for one of each stock, and where no
 /// mix pays, the prices say which stocks are in truth limited.
-fn relaxation(
-    scope: &Scope,
-    draws: &BTreeSet<MoveId>,
-    roles: &mut Roles,
-) -> Result<Option<Counts>, Stop> {
-    let outcomes =
-        |id: &MoveId| (id.index()..id.index() + scope.net.draw(*id).len()).map(MoveId::new);
-    let ids: Vec<_> = draws.iter().flat_map(outcomes).collect();
+fn relaxation(scope: &Scope, ids: &[MoveId], roles: &mut Roles) -> Result<Option<Counts>, Stop> {
     let (mut net, coin) =
         with_coin(scope.net, ids.iter().map(|&id| scope.net[id].clone()).collect());
     loop {

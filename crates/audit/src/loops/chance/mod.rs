@@ -5,6 +5,7 @@
 
 mod chain;
 mod lucky;
+mod prizes;
 
 use std::collections::BTreeSet;
 
@@ -37,15 +38,12 @@ pub(crate) fn realize(
 ) -> Result<Option<Gamble>, Stop> {
     let mut draws = mix.keys().copied().collect();
     let Some(LuckyPass { mut setup, pass, roles }) =
-        lucky::find(search, scope, &mut draws, effort)?
+        lucky::find(search, [scope, relaxed], &mut draws, effort)?
     else {
         return Ok(None);
     };
     let followed: Vec<_> = roles.followed.iter().copied().collect();
-    let stirs = |id: &MoveId| {
-        let mut terms = scope.net.draw(*id).iter().flat_map(|outcome| &outcome.terms);
-        terms.any(|term| !term.delta.is_zero() && roles.followed.contains(&term.slot))
-    };
+    let stirs = |id: &MoveId| roles.are_stirred_by(scope, *id);
     let is_still = draws.len() == mix.len() && !draws.iter().any(stirs);
     // The lucky pass may do without some moves of the mix, and so start where they cannot fire.
     let asked = mix.keys().flat_map(|&id| &scope.net[id].terms);

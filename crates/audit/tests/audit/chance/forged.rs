@@ -52,13 +52,13 @@ fn tickets(cap: &str) -> Model {
 }
 
 #[test]
-fn a_stock_must_be_gathered_by_the_lucky_pass_and_not_fall_on_average() {
+fn a_stock_must_not_fall_on_average() {
     let (model, lucky) = (tickets(""), "gamble/0 gamble/0 sell");
     let with = |pass, gambles, sales| {
         check(&model, pass, &[], &[(&[], "gamble", gambles), (&[], "sell", sales)])
     };
     assert_eq!(with(lucky, 10, 1).unwrap().gain, 1.into());
-    assert_eq!(with("gamble/0 sell", 10, 1), Err(Flaw::Strategy.into()));
+    assert_eq!(with("gamble/0 sell", 10, 1).unwrap().gain, 1.into());
     assert_eq!(with(lucky, 10, 2), Err(Flaw::NoLoop(Withheld::NotRestored).into()));
     assert_eq!(with(lucky, 20, 1), Err(Flaw::NoLoop(Withheld::NoGain).into()));
     assert_eq!(with(lucky, 9, 1), Err(Flaw::Strategy.into()));
@@ -66,6 +66,19 @@ fn a_stock_must_be_gathered_by_the_lucky_pass_and_not_fall_on_average() {
     let gifted = check(&model, lucky, &[], &[(&[], "gamble", 10), (&[], "gift", 60)]);
     assert_eq!(gifted, Err(Flaw::NoLoop(Withheld::Intended).into()));
     assert_eq!(check(&model, lucky, &[], &[]), Err(Flaw::Strategy.into()));
+}
+
+#[test]
+fn a_stock_must_be_gathered_by_the_lucky_pass_or_made_of_what_is() {
+    let model = model(
+        "asset egg, hen; account player: 50 gold; rate buy: 100 gold -> egg;
+         rate gamble: 5 gold -> one of { 1: 50 gold, 9: nothing };
+         rate hatch: egg -> hen; rate lay: hen -> one of { 1: 2 egg + 500 gold, 1: nothing }",
+    );
+    let farm = [(&[][..], "hatch", 2), (&[], "lay", 2)];
+    assert_eq!(check(&model, "gamble/0", &[], &farm), Err(Flaw::Strategy.into()));
+    assert!(check(&model, "gamble/0 gamble/0 gamble/0 buy", &[], &farm).is_ok());
+    assert!(check(&model, "gamble/0", &[], &[farm[0], farm[1], (&[], "buy", 1)]).is_ok());
 }
 
 #[test]

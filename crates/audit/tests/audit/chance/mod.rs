@@ -2,6 +2,7 @@
 
 mod forged;
 mod random;
+mod several;
 mod worked;
 
 use multiagent_audit::{Question, TargetAudit, audit_target};

@@ -9,7 +9,7 @@ use crate::chance::{coin_toss, model, run};
 
 /// What the one loop of a model gains for each firing of the rates whose names end so.
 #[track_caller]
-fn average(model: &Model, ending: &str) -> Ratio {
+pub(super) fn average(model: &Model, ending: &str) -> Ratio {
     let audit = run(model);
     assert_eq!(audit.findings.verdict(), Verdict::Unbounded, "{:?}", audit.unplayed);
     let found = &audit.findings.loops()[0];
@@ -21,14 +21,14 @@ fn average(model: &Model, ending: &str) -> Ratio {
 }
 
 #[track_caller]
-fn assert_fair_on_average(model: &Model) {
+pub(super) fn assert_fair_on_average(model: &Model) {
     let audit = run(model);
     assert_eq!((audit.findings.verdict(), audit.findings.bound()), (Verdict::Fair, None));
     assert!(audit.findings.is_on_average() && audit.findings.is_complete());
     assert!(audit.findings.loops().is_empty());
 }
 
-fn ratio(top: i64, bottom: u64) -> Ratio {
+pub(super) fn ratio(top: i64, bottom: u64) -> Ratio {
     Ratio::from_parts(top.into(), bottom.into())
 }
 

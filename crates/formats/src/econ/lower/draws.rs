@@ -98,36 +98,64 @@ impl<'m, 'w> Draw<'m, 'w> {
         }
         let whole = |(share, produce): (RBig, _)| {
             let (top, bottom) = share.into_parts();
-            DrawOutcome { weight: Digits(top.into_parts().1 * (&scale / bottom)), produce }
+            DrawOutcome { draw: 0, weight: Digits(top.into_parts().1 * (&scale / bottom)), produce }
         };
         Ok(outcomes.into_iter().map(whole).collect())
     }
 }
 
-/// The outcomes of some independent draws: every way that they can fall together.
+/// The outcomes of some independent draws. While the file has room for them, those are every way
+/// that the draws can fall together, which is the form that the model's version covers.
 pub(super) fn outcomes<'w>(
     draws: &[Draw<'_, 'w>],
     frame: &mut Frame<'w>,
     target: &mut Target,
 ) -> Result<Vec<DrawOutcome>, Error> {
-    let Some((first, others)) = draws.split_first() else { return Ok(Vec::new()) };
-    others.iter().try_fold(first.outcomes(frame, target)?, |earlier, draw| {
-        let more = draw.outcomes(frame, target)?;
-        let goods = size(&earlier)
-            .saturating_mul(more.len())
-            .saturating_add(size(&more).saturating_mul(earlier.len()));
-        admit(&mut 0, goods, draw.span, frame)?;
-        let pairs = earlier.iter().flat_map(|one| more.iter().map(move |other| (one, other)));
-        let both = pairs.map(|(one, other)| {
-            let weight = &one.weight.0 * &other.weight.0;
-            frame.admit_digits(&weight, draw.span)?;
-            Ok(DrawOutcome {
-                weight: Digits(weight),
-                produce: [&one.produce[..], &other.produce].concat(),
-            })
+    let mut each = Vec::new();
+    let mut heaviest = Quantity::ONE;
+    let mut held = 0;
+    for draw in draws {
+        let outcomes = draw.outcomes(frame, target)?;
+        heaviest *= outcomes.iter().map(|it| &it.weight.0).max().expect("a draw has outcomes");
+        frame.admit_digits(&heaviest, draw.span)?;
+        held += size(&outcomes);
+        limit(held, draw.span, frame)?;
+        each.push(outcomes);
+    }
+    if draws.len() > 1
+        && let Some(multiplied) = multiplied_size(&each)
+        && target.known.outcomes + multiplied <= limits::OUTCOME_GOODS
+    {
+        let mut each = each.into_iter();
+        let first = each.next().unwrap_or_default();
+        return each.try_fold(first, |earlier, more| {
+            let both = multiply(&earlier, &more);
+            frame.spend(size(&both) as i64).map(|()| both)
         });
-        both.collect()
-    })
+    }
+    let numbered = each.into_iter().enumerate().flat_map(|(draw, outcomes)| {
+        outcomes.into_iter().map(move |outcome| DrawOutcome { draw, ..outcome })
+    });
+    Ok(numbered.collect())
+}
+
+/// The [`size`] of some draws once they are multiplied out, unless that is past the limit.
+fn multiplied_size(draws: &[Vec<DrawOutcome>]) -> Option<usize> {
+    let (ways, goods) = draws.iter().try_fold((1usize, 0usize), |(ways, goods), draw| {
+        let more = ways.checked_mul(size(draw) - draw.len())?;
+        Some((ways.checked_mul(draw.len())?, goods.checked_mul(draw.len())?.checked_add(more)?))
+    })?;
+    ways.checked_add(goods).filter(|size| *size <= limits::OUTCOME_GOODS)
+}
+
+fn multiply(earlier: &[DrawOutcome], more: &[DrawOutcome]) -> Vec<DrawOutcome> {
+    let pairs = earlier.iter().flat_map(|one| more.iter().map(move |other| (one, other)));
+    let both = pairs.map(|(one, other)| DrawOutcome {
+        draw: 0,
+        weight: Digits(&one.weight.0 * &other.weight.0),
+        produce: [&one.produce[..], &other.produce].concat(),
+    });
+    both.collect()
 }
 
 /// The weights and the goods in some outcomes.
@@ -143,9 +171,14 @@ pub(super) fn admit(
     frame: &mut Frame,
 ) -> Result<(), Error> {
     *count = count.saturating_add(more);
-    if *count > limits::OUTCOME_GOODS {
-        let (what, limit) = ("amounts in its outcomes", limits::OUTCOME_GOODS);
+    limit(*count, span, frame)?;
+    frame.spend(more as i64)
+}
+
+fn limit(count: usize, span: Span, frame: &mut Frame) -> Result<(), Error> {
+    if count > limits::DRAWN_GOODS {
+        let (what, limit) = ("amounts in its outcomes", limits::DRAWN_GOODS);
         return Err(frame.refuse_whole(SchemaProblem::TooMany { what, limit }, span));
     }
-    frame.spend(more as i64)
+    Ok(())
 }

@@ -71,6 +71,10 @@ impl Default for ExploreOptions {
 pub fn explore(model: &Model, options: &ExploreOptions) -> Result<ExploreReport, Error> {
     let (checked, depth) = (model.checked(), options.depth);
     let always = options.always.as_deref().map(|it| condition(model, it)).transpose()?;
+    // The net has states between the draws of such a rate, which are no states of play.
+    if let Some(rate) = checked.document().rates.iter().find(|rate| rate.draws().count() > 1) {
+        return Err(Error::of(crate::error::Misuse::SeveralDraws(rate.name.clone())));
+    }
     let net = model.net()?;
     let (watched, until) = match &always {
         Some(always) => breach::breaches(net, always).map_err(Error::of)?,

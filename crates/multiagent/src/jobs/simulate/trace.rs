@@ -87,15 +87,16 @@ impl Trace {
         self.lowered().map(|exchange| Exchange::of(&self.model, &exchange))
     }
 
-    /// Shows `visit` the balances at the start, and after each firing with its outcome. They are
+    /// Shows `visit` the balances at the start, and after each firing with its outcomes. They are
     /// in the order of [`SimulateReport::balances`].
     pub fn walk<E>(&self, mut visit: impl FnMut(&[Amount]) -> Result<(), E>) -> Result<(), E> {
         let (net, rules) = (self.net(), self.model.checked().rules());
         let mut held: Vec<_> =
             rules.declared_slots().map(|it| Amount(net.opening[it.index()].clone())).collect();
         visit(&held)?;
-        for &id in &self.path {
-            for term in net[id].terms.iter().filter(|term| rules.is_declared(term.slot)) {
+        for firing in self.path.chunk_by(|_, &next| net[next].draw() > 0) {
+            let terms = firing.iter().flat_map(|&id| &net[id].terms);
+            for term in terms.filter(|term| rules.is_declared(term.slot)) {
                 held[term.slot.index()].0 += &term.delta;
             }
             visit(&held)?;
@@ -134,6 +135,6 @@ pub(crate) fn exchanges(net: &Net, path: &[MoveId]) -> impl Iterator<Item = kern
         let firing = net[id].exchange(Quantity::ONE);
         let outcome = net[id].share.as_ref().map(|share| share.outcome);
         let answer = outcome.map(|_| kernel::Exchange { outcome, ..firing.clone() });
-        [firing].into_iter().chain(answer)
+        (net[id].draw() == 0).then_some(firing).into_iter().chain(answer)
     })
 }

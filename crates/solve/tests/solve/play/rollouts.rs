@@ -8,7 +8,7 @@ use multiagent_solve::{
     Interval,
     play::{Ending, Entry, Game, Policy, Run, Simulation, Test},
 };
-use multiagent_testkit::{Shape, random_document, with_chance};
+use multiagent_testkit::{Shape, random_document, with_chance, with_several_draws};
 
 use crate::play::alone;
 
@@ -17,8 +17,9 @@ const STEPS: u64 = 40;
 /// A random model with chance, in which some rates stand in rows that ask for exact balances.
 fn model(seed: u64) -> CheckedModel {
     let shape = if seed.is_multiple_of(2) { Shape::wild() } else { Shape::small() };
-    let (mut document, mut rng) =
-        (with_chance(random_document(seed, &shape), seed), fastrand::Rng::with_seed(seed));
+    let with_draws = if seed.is_multiple_of(3) { with_several_draws } else { with_chance };
+    let mut document = with_draws(random_document(seed, &shape), seed);
+    let mut rng = fastrand::Rng::with_seed(seed);
     let row = document.rates[0].clone();
     let assets = [0, 1].map(|_| document.assets[rng.usize(..document.assets.len())].name.clone());
     for at in 0..rng.u8(..60) {
@@ -78,7 +79,9 @@ fn plain(model: &CheckedModel, game: &Game, policies: &[Policy], seed: u128) -> 
         }
         let offer = &offers[pick(offers.len())];
         economy.apply(&offer[pick(offer.len())]).unwrap();
-        economy.pending_outcome().map(|outcome| economy.apply(&outcome).unwrap());
+        while let Some(outcome) = economy.pending_outcome() {
+            economy.apply(&outcome).unwrap();
+        }
         steps += 1;
     };
     let declared = |slot| model.rules().is_declared(slot) || Some(slot) == model.rules().clock();
