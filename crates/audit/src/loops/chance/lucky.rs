@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use multiagent_kernel::{Draws, Integer, MoveId, SlotId, Stop, Term};
 use multiagent_solve::lp::Effort;
 
-use super::prizes;
+use super::{is_wide, prizes};
 use crate::{
     buyer::{sale, with_coin},
     effort::Task,
@@ -20,9 +20,7 @@ use crate::{
 
 /// How often a lucky pass may take in further moves, which have needs of their own.
 const WIDENINGS: usize = 3;
-/// A firing with more outcomes than this is first tried with only its best.
-const WIDE: usize = 16;
-/// How many outcomes of each draw those tries keep.
+/// With how many of the best outcomes of each wide draw a lucky pass is first tried.
 const KEPT: [usize; 2] = [1, 8];
 
 pub(super) struct LuckyPass {
@@ -83,7 +81,7 @@ pub(super) fn find(
     draws: &mut BTreeSet<MoveId>,
     effort: &mut Effort,
 ) -> Result<Option<LuckyPass>, Stop> {
-    if draws.iter().any(|&id| scope.net.draw(id).len() > WIDE)
+    if draws.iter().any(|&id| is_wide(scope, id))
         && let Some(found) = with_best_prizes(search, [scope, relaxed], draws, effort)?
     {
         return Ok(Some(found));

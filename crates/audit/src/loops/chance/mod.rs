@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use multiagent_evidence::Strategy;
 use multiagent_kernel::{Integer, MoveId, Quantity, Stop};
-use multiagent_solve::lp::Effort;
+use multiagent_solve::lp::{Effort, common_factor};
 
 use self::lucky::LuckyPass;
 use crate::{
@@ -19,6 +19,9 @@ use crate::{
     play::{Counts, Play, State, Summary},
     scope::{Scope, ceil_div},
 };
+
+/// A firing with more outcomes than this is too wide to gather and to read prize by prize.
+const WIDE: usize = 16;
 
 /// A loop through chance, ready to be checked.
 pub(crate) struct Gamble {
@@ -72,9 +75,32 @@ pub(crate) fn realize(
     let mut counts = Counts::new();
     choices.iter().for_each(|(_, id, firings)| *counts.entry(*id).or_default() += firings);
     counts.iter_mut().for_each(|(&id, count)| *count = ceil_div(count, &relaxed.batch(id)));
+    if is_still && mix.keys().any(|&id| is_wide(scope, id)) {
+        shorten(relaxed, mix, &mut choices);
+        // A long list is shown by its two ends, so the greatest sales go last.
+        choices.sort_by_cached_key(|(_, id, firings)| {
+            let is_sale = scope.net[*id].share.is_none() && scope.pay(*id) > Integer::ZERO;
+            is_sale.then(|| scope.pay(*id) * firings)
+        });
+    }
     let choices = choices.into_iter().map(|(state, id, firings)| {
         (state, scope.net[id].exchange(Quantity::try_from(firings).unwrap_or_default()))
     });
     let strategy = Strategy { followed, choices: choices.collect() };
     Ok(Some(Gamble { setup, lucky_pass: pass, strategy, counts }))
+}
+
+fn is_wide(scope: &Scope, id: MoveId) -> bool {
+    scope.net.draw(id).len() > WIDE
+}
+
+/// Makes a pass the shortest in which the average of each choice is whole. The batch of a mean is
+/// longer, since each way for its draws to fall must come a whole number of times there.
+fn shorten(relaxed: &Scope, mix: &Counts, choices: &mut chain::Choices) {
+    let changes = mix
+        .iter()
+        .flat_map(|(&id, count)| relaxed.net[id].terms.iter().map(move |term| &term.delta * count));
+    let changes: Vec<_> = changes.collect();
+    let common = common_factor(choices.iter().map(|(.., firings)| firings).chain(&changes));
+    choices.iter_mut().for_each(|(.., firings)| *firings /= &common);
 }

@@ -69,6 +69,7 @@ fn twenty_draws_count_by_their_exact_averages() {
     // Each draw is worth 5.5.
     let priced = |price| crates(20, 10, price, "account player: 200 gold");
     assert_eq!(average(&priced("109 gold"), "crate"), ratio(1, 1));
+    assert_eq!(run(&priced("109 gold")).findings.loops()[0].gain, 1.into());
     assert_fair_on_average(&priced("110 gold"));
     assert_fair_on_average(&priced("199 gold"));
     assert_eq!(run(&priced("200 gold")).findings.bound(), Some(&0.into()));
