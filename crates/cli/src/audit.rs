@@ -57,7 +57,9 @@ pub(crate) fn run(style: &Style, flags: &Audit) -> Result<Conclusion, Failure> {
     }
     let mend = flags.options.mend || copies.is_some();
     let request = run.request(Job::Audit(front::Audit { baseline, mend, ..flags.options.clone() }));
-    let answer = Answer::new(Some(&run.model), &request, &run.watch.limits())?;
+    // The mend takes its share from the time that reading has left.
+    let limits = run.watch.limits().time(run.watch.time_left());
+    let answer = Answer::new(Some(&run.model), &request, &limits)?;
     run.write_files(&answer)?;
     copies.map_or(Ok(()), |copies| copies.write(answer.mend()))?;
     run.show(&answer)

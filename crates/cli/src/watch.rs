@@ -79,6 +79,10 @@ impl Watch {
         self.limits.clone()
     }
 
+    pub(crate) fn time_left(&self) -> Duration {
+        self.time.saturating_sub(self.started.elapsed())
+    }
+
     pub(crate) fn file(&self, path: &Path, limit: usize) -> Result<File, Failure> {
         let (path, patience) = (path.to_owned(), self.time);
         self.cover(move || input::file(&path, limit, patience))

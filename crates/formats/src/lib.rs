@@ -28,6 +28,6 @@ pub use file::File;
 pub use game::Coverage;
 pub use loader::Loader;
 pub use read::{Options, read, read_covered, table_files};
-pub use rewrite::{Change, rewrite, text_edit};
+pub use rewrite::{Change, Copies, Dial, DialKind, Dials, rewrite, text_edit};
 pub use rulebook::rulebook_schema;
 pub use table::{doubts::accept, number::DecimalMark};

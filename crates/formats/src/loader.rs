@@ -23,6 +23,14 @@ impl Loader {
     ) -> Self {
         Self(Arc::new(load))
     }
+
+    /// A loader that passes each file of this one through a function.
+    pub(crate) fn then(
+        self,
+        pass: impl Fn(File) -> File + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        Self::new(move |model, path| self.0(model, path).map(&pass))
+    }
 }
 
 impl PartialEq for Loader {

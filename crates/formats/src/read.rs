@@ -1,6 +1,6 @@
 //! From a set of files to one model.
 
-use std::{iter, sync::Arc};
+use std::{cell::RefCell, iter, rc::Rc, sync::Arc};
 
 use multiagent_model::{Built, Error, Errors, Problem, Sources};
 use rustc_hash::FxHashSet;
@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::{
     DecimalMark, File, Loader,
     assembly::Assembly,
-    econ::{self, Outline, Program},
+    econ::{self, Outline, Program, Trace},
     file::{self, Format},
     game::{Coverage, Game, Kind},
     loader::Shelf,
@@ -66,6 +66,15 @@ pub fn read(files: &[File], options: &Options) -> Result<Built, Error> {
 /// A given file that a `table` statement reads too is still a price or a recipe table, if it has
 /// their columns. Otherwise it is that statement's alone.
 pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<Coverage>), Error> {
+    read_traced(files, options, None)
+}
+
+/// As [`read_covered`], and fills in a trace if there is one.
+pub(crate) fn read_traced(
+    files: &[File],
+    options: &Options,
+    trace: Option<Rc<RefCell<Trace>>>,
+) -> Result<(Built, Option<Coverage>), Error> {
     if files.is_empty() {
         return Err(Error::new(UsageProblem::NoFile));
     }
@@ -75,6 +84,7 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
     let outline =
         Outline::new(&mut sources, programs.clone(), |model, path| shelf.load(model, path))
             .map_err(|first| with_others(first, &sources, &programs, &[], options))?;
+    let outline = outline.traced(trace);
     let (shared, own): (Vec<_>, Vec<_>) = (0..files.len()).partition(|&at| shelf.is_shared(at));
     if let Some(&at) = own.iter().find(|&&at| formats[at].is_none()) {
         return Err(files[at].unknown_format());

@@ -13,7 +13,7 @@ use std::{
 use multiagent_kernel::RateId;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::{Kind, Location, Place, Sources, Span};
+use crate::{Kind, Location, Notation, Place, Sources, Span};
 
 /// The list that an amount stands in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -110,6 +110,12 @@ impl Origins {
     ) -> Option<Span> {
         let mut spans = self.words(Place::Rate(rate.index()), Word::Amount(side, of, asset));
         spans.next().filter(|_| spans.next().is_none())
+    }
+
+    /// Whether a `.econ` statement declares a rate.
+    pub fn is_statement(&self, rate: RateId) -> bool {
+        let span = self.declaration(Place::Rate(rate.index()));
+        span.is_some_and(|span| self.sources.notation(span.file()) == Notation::Goods)
     }
 
     /// The texts that the spans point into.

@@ -9,6 +9,8 @@ use std::{
     },
 };
 
+use rustc_hash::FxHashSet;
+
 use crate::{Grid, cell_name};
 
 /// Bytes between two places of a text at which the count of its characters is kept.
@@ -104,6 +106,8 @@ struct Source {
     /// The position of the workbook that this is a sheet of, and the sheet's name.
     sheet: Option<(usize, String)>,
     stale: Option<Stale>,
+    /// The row and the column of each cell of a sheet that has a formula, from 0.
+    formulas: FxHashSet<(u32, u32)>,
     /// How many of its columns have been read, from the first to the last that is.
     width_read: AtomicUsize,
     grid: OnceLock<Grid>,
@@ -129,6 +133,25 @@ impl Sources {
         self.0[at].sheet = Some((workbook, sheet));
         self.0[at].stale = stale;
         at
+    }
+
+    /// Notes the row and the column of each cell of a sheet that has a formula, from 0.
+    pub fn set_formulas(&mut self, sheet: usize, cells: FxHashSet<(u32, u32)>) {
+        self.0[sheet].formulas = cells;
+    }
+
+    /// Whether any sheet has a formula.
+    pub fn has_formulas(&self) -> bool {
+        self.0.iter().any(|source| !source.formulas.is_empty())
+    }
+
+    /// Whether a span lies in a cell that a formula fills.
+    pub fn is_formula(&self, span: Span) -> bool {
+        let formulas = &self.0[span.file()].formulas;
+        !formulas.is_empty() && {
+            let Location { line, column, .. } = self.locate(span);
+            formulas.contains(&(line as u32 - 1, column as u32 - 1))
+        }
     }
 
     /// Notes how a file writes its amounts.

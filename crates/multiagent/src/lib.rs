@@ -93,8 +93,8 @@ pub use jobs::{
     MendReport, Outcome, Plan, Policy, Position, PriceChange, Proposal, SearchOptions,
     SearchReport, SimulateOptions, SimulateReport, Solution, SolveOptions, SolveOutcome,
     SolveReport, Solver, Status, SurveyOptions, TargetReport, Trace, UnprovedEstimate, Verdict,
-    VerifyReport, Warning, Withheld, attest, audit, check, convert, explore, merge, search,
-    simulate, solve, solve_with, survey, trace, trace_all, verify,
+    VerifyReport, Warning, Withheld, WrittenNumber, attest, audit, check, convert, explore, merge,
+    search, simulate, solve, solve_with, survey, trace, trace_all, verify,
 };
 #[cfg(feature = "cp")]
 pub use jobs::{Mps, replay_solution, to_mps};

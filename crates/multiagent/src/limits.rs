@@ -105,6 +105,16 @@ impl Limits {
         Self { watcher: Some(Arc::new(watcher)), ..self }
     }
 
+    /// Starts the clock. The function gives these limits with one in so many parts of the time
+    /// that is left by then.
+    pub(crate) fn countdown(&self) -> impl Fn(u32) -> Self {
+        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
+        move |parts| {
+            let left = deadline.map(|end| end.saturating_duration_since(Instant::now()));
+            Self { time: left.map(|left| left / parts), ..self.clone() }
+        }
+    }
+
     /// Runs one job under these limits.
     pub(crate) fn spend<T>(&self, job: impl FnOnce(&Budget) -> T) -> T {
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));

@@ -1,16 +1,34 @@
-//! A model with some of its prices changed.
+//! A model with some of its amounts changed, and which of them may be.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use multiagent_audit::Ratio;
 use multiagent_evidence::{
     Digits,
-    document::{Good, Weight},
+    document::{Good, Rate, Weight},
 };
-use multiagent_formats::{self as formats, Change};
+use multiagent_formats::{self as formats, Change, Dials};
 use multiagent_kernel::{Integer, Quantity, RateId, SlotId};
-use multiagent_model::{Kind, Side};
+use multiagent_model::{Kind, Side, Span, decimals_written, parse_amount};
 
 use crate::{Amount, Error, File, Model, ReadOptions, Slot, error::Misuse};
+
+#[derive(Debug, thiserror::Error)]
+#[error("the model has no such number to set to `{0}`")]
+struct NoNumber(String);
+
+impl multiagent_model::Problem for NoNumber {
+    fn code(&self) -> &'static str {
+        "usage"
+    }
+}
+
+/// The value of plain digits, with or without a point.
+pub(crate) fn decimal(text: &str) -> Option<Ratio> {
+    let places = decimals_written(text).ok()?;
+    let digits = parse_amount(text, places).ok()?;
+    Some(Ratio::from_parts(digits.into(), Quantity::from(10u8).pow(places as usize)))
+}
 
 /// How much of a slot a rate takes and gives, as it is written.
 pub(crate) struct Price {
@@ -38,6 +56,11 @@ impl Price {
         if self.gives > self.takes { Side::Produce } else { Side::Consume }
     }
 
+    /// Where it is written, if it has a place of its own.
+    fn span(&self, model: &Model) -> Option<Span> {
+        model.origins().amount_span(self.rate, self.side(), self.of.as_deref(), &self.asset)
+    }
+
     /// The change that makes one firing add so much.
     pub(crate) fn change(&self, adds: &Integer) -> Change {
         let side = self.side();
@@ -48,11 +71,18 @@ impl Price {
 }
 
 impl Model {
-    /// Whether a price is written where it can be changed. One that is derived from another is not.
+    /// Whether an amount is typed where it can be changed. One that is worked out is not, whether
+    /// by a statement, by a markup or by the formula of a workbook.
     pub(crate) fn can_set(&self, rate: RateId, slot: SlotId) -> bool {
+        let sources = self.origins().sources();
+        let is_formula =
+            || Price::new(self, rate, slot).span(self).is_some_and(|span| sources.is_formula(span));
+        self.can_overwrite(rate, slot) && !(sources.has_formulas() && is_formula())
+    }
+
+    /// As [`Self::can_set`], where a number may take the place of a workbook's formula.
+    pub(crate) fn can_overwrite(&self, rate: RateId, slot: SlotId) -> bool {
         let price = Price::new(self, rate, slot);
-        let written =
-            || self.origins().amount_span(rate, price.side(), price.of.as_deref(), &price.asset);
         // Changed alone, an amount would break an invariant that its rate keeps.
         let tied = || {
             let (checked, counts) =
@@ -63,7 +93,93 @@ impl Model {
                 !free && sum.weights.iter().any(counts)
             })
         };
-        price.takes != price.gives && (self.files.is_none() || written().is_some() && !tied())
+        price.takes != price.gives
+            && !self.is_transfer(rate)
+            && (self.files.is_none() || price.span(self).is_some() && !tied())
+    }
+
+    /// Whether a fix may name an amount at all, if only to cite it. One instance of a schema has no
+    /// amount of its own.
+    pub(crate) fn can_blame(&self, rate: RateId, slot: SlotId) -> bool {
+        let Rate { consume, produce, .. } = self.checked().rate(rate);
+        let (origins, asset) = (self.origins(), self.names_of(slot).1);
+        let is_cited = |side, goods: &[Good]| {
+            let mut goods = goods.iter().filter(|good| good.asset == asset);
+            goods.any(|good| origins.amount(rate, side, good.of.as_deref(), &asset).is_some())
+        };
+        !self.is_transfer(rate)
+            && (!origins.is_statement(rate)
+                || is_cited(Side::Consume, consume)
+                || is_cited(Side::Produce, produce))
+    }
+
+    /// Whether a rate only hands goods from one account to another.
+    pub(crate) fn is_transfer(&self, rate: RateId) -> bool {
+        let Rate { consume, produce, outcomes, .. } = self.checked().rate(rate);
+        let has_one_owner = |goods: &[Good]| goods.iter().all(|good| good.of == goods[0].of);
+        let are_alike = |(taken, given): (&Good, &Good)| {
+            (&taken.asset, &taken.amount) == (&given.asset, &given.amount)
+        };
+        !consume.is_empty()
+            && outcomes.is_empty()
+            && consume.len() == produce.len()
+            && consume.iter().zip(produce).all(are_alike)
+            && has_one_owner(consume)
+            && has_one_owner(produce)
+    }
+
+    /// Whether a `.econ` statement gives some of a slot, in an amount that it works out.
+    pub(crate) fn works_out_pay(&self, rate: RateId, slot: SlotId) -> bool {
+        self.origins().is_statement(rate) && {
+            let price = Price::new(self, rate, slot);
+            price.side() == Side::Produce && price.span(self).is_none()
+        }
+    }
+
+    /// The model in which some dials have other values. It is not reviewed.
+    pub(crate) fn turned(
+        &self,
+        dials: &Dials,
+        values: &BTreeMap<usize, Ratio>,
+    ) -> Result<Self, Error> {
+        if values.is_empty() {
+            return Ok(self.clone());
+        }
+        let copies = dials.turned(values).map_err(Error)?;
+        Self::read(copies.files.into_iter().map(File), &ReadOptions(copies.options))
+    }
+
+    /// Whether a copy differs only in what its rates take and give, so that it has the same ids.
+    pub(crate) fn has_rules_of(&self, copy: &Self) -> bool {
+        let (old, new) = (self.checked().document(), copy.checked().document());
+        let is_same = |(old, new): (&Rate, &Rate)| {
+            (&old.name, &old.roles, &old.keep, &old.guards)
+                == (&new.name, &new.roles, &new.keep, &new.guards)
+        };
+        // A rate that has come to break an invariant never fires, and so has no move.
+        let firing = |model: &Self| {
+            let moves = model.net().into_iter().flat_map(|net| &net.moves);
+            moves.map(|firing| firing.rate).collect::<BTreeSet<_>>()
+        };
+        (&old.assets, &old.accounts, &old.turns, &old.ends)
+            == (&new.assets, &new.accounts, &new.turns, &new.ends)
+            && self.checked().rules().slots() == copy.checked().rules().slots()
+            && old.rates.len() == new.rates.len()
+            && old.rates.iter().zip(&new.rates).all(is_same)
+            && (old.invariants.is_empty() || firing(self) == firing(copy))
+    }
+
+    /// The model with the dials of some [fixes](crate::Fix) turned: each is a position and a value.
+    pub(crate) fn renumbered(&self, numbers: &[(usize, &str)]) -> Result<Self, Error> {
+        let Some((files, options)) = self.files.as_deref().filter(|_| !numbers.is_empty()) else {
+            return Ok(self.clone());
+        };
+        let dials = Dials::find(files, options).map_err(Error)?;
+        let values = numbers.iter().map(|&(dial, text)| {
+            let value = decimal(text.trim_end_matches('%')).filter(|_| dial < dials.all().len());
+            Ok((dial, value.ok_or_else(|| Error::of(NoNumber(text.to_owned())))?))
+        });
+        self.turned(&dials, &values.collect::<Result<_, Error>>()?)
     }
 
     /// The model in which one firing of each of these rates adds so much to its slot. It is read
@@ -127,7 +243,10 @@ impl Model {
             let rate = rate.map_err(|_| Error::of(Misuse::unknown(Kind::Rate, name, [])))?;
             let pays = Price::new(self, rate, slot).side() == Side::Produce;
             let turns = !adds.is_zero() && pays != (adds > Integer::ZERO);
-            if turns || !self.checked().rate(rate).roles.is_empty() || !self.can_set(rate, slot) {
+            if turns
+                || !self.checked().rate(rate).roles.is_empty()
+                || !self.can_overwrite(rate, slot)
+            {
                 return Err(Error::of(Misuse::FixedPrice(name.to_owned())));
             }
             changes.insert((rate, slot), adds);

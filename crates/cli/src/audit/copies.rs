@@ -58,9 +58,12 @@ impl Copies {
             let (written, refuse) = (Path::new(table.name()), |path: &Path, why: Obstacle| {
                 Err(Failure::Write(path.to_owned(), io::Error::other(why)))
             });
-            if written.is_absolute() {
+            // A copy reads a table at an absolute path where it lies, which does only if it is unchanged.
+            if written.is_absolute() && fs::read(written).is_ok_and(|old| old == table.bytes()) {
                 continue;
-            } else if written.components().any(|part| part == Component::ParentDir) {
+            } else if written.is_absolute()
+                || written.components().any(|part| part == Component::ParentDir)
+            {
                 return refuse(written, Obstacle::TableOutside);
             }
             let path = self.folder.join(written);
@@ -76,7 +79,7 @@ impl Copies {
     /// Writes every copy or none, since some of them would read as another model.
     pub(super) fn write(&self, mend: Option<&MendReport>) -> Result<(), Failure> {
         let Some(mend) = mend else {
-            terminal::complain("No price was changed, so --write-mended wrote nothing.\n");
+            terminal::complain("No number was changed, so --write-mended wrote nothing.\n");
             return Ok(());
         };
         let (copies, mut made) = (self.with_tables(mend)?, Vec::new());

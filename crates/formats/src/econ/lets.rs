@@ -65,6 +65,10 @@ pub(super) fn evaluate(
             let own = Scope::new(world).constant(value)?;
             let given = set[at].map(|text| setting(&name.text, text, &own)).transpose();
             let given = given.map_err(Error::new)?;
+            // A value that is set from outside is in no file.
+            if given.is_none() {
+                world.trace(|trace| trace.note_let(&name.text, value, world.sources));
+            }
             world.learn_words(given.iter().chain([&own]));
             world.lets.insert(name.text.to_string(), given.unwrap_or(own));
         }

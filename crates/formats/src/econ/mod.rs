@@ -11,6 +11,7 @@ mod parser;
 mod problem;
 mod recovery;
 mod syntax;
+mod trace;
 
 pub(crate) use condition::RELATIONS;
 pub use condition::slot_names;
@@ -19,3 +20,4 @@ pub(crate) use lower::Program;
 pub(crate) use outline::Outline;
 pub(crate) use parser::starts_statement;
 pub(crate) use recovery::check_syntax;
+pub(crate) use trace::Trace;

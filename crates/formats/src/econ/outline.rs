@@ -1,12 +1,13 @@
 //! What must be known before any statement is read: the names of the `let`s, and the files that
 //! tables are in.
 
-use std::io;
+use std::{cell::RefCell, io, rc::Rc};
 
 use multiagent_model::{Error, Errors, Sources, Span};
 use rustc_hash::FxHashMap;
 
 use super::{
+    Trace,
     expand::SchemaProblem,
     lexer::Lexer,
     parser::{LetNames, Parser},
@@ -21,6 +22,8 @@ pub(crate) struct Outline {
     pub(super) lets: LetNames,
     /// For the path in each `table … from`, the position of its file.
     pub(super) tables: FxHashMap<Span, usize>,
+    /// Where to note what the amounts depend on, if that is wanted.
+    pub(super) trace: Option<Rc<RefCell<Trace>>>,
 }
 
 impl Outline {
@@ -67,6 +70,10 @@ impl Outline {
             Ok(())
         })?;
         Ok(outline)
+    }
+
+    pub(crate) fn traced(self, trace: Option<Rc<RefCell<Trace>>>) -> Self {
+        Self { trace, ..self }
     }
 
     pub(crate) fn has_table_files(&self) -> bool {

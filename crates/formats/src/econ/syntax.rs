@@ -272,21 +272,25 @@ impl<'a> Expression<'a> {
 
     /// Visits each name in it that could be a variable or a `let`.
     pub(super) fn words<'s>(&'s self, visit: &mut impl FnMut(&'s Name<'a>)) {
+        self.leaves(&mut |leaf| leaf.word().into_iter().for_each(&mut *visit));
+    }
+
+    /// Visits each number, name and `_` in it.
+    pub(super) fn leaves<'s>(&'s self, visit: &mut impl FnMut(&'s Self)) {
         match &self.form {
-            Form::Number(_) | Form::Percent(_) | Form::Blank => {}
-            Form::Name(_) => self.word().into_iter().for_each(visit),
+            Form::Number(_) | Form::Percent(_) | Form::Blank | Form::Name(_) => visit(self),
             Form::Call(_, parts) | Form::All(parts) | Form::Any(parts) => {
-                parts.iter().for_each(|part| part.words(visit));
+                parts.iter().for_each(|part| part.leaves(visit));
             }
             Form::Rounded(_, inner, step) => {
-                [inner].into_iter().chain(step).for_each(|part| part.words(visit));
+                [inner].into_iter().chain(step).for_each(|part| part.leaves(visit));
             }
-            Form::Negative(inner) | Form::Not(inner) => inner.words(visit),
+            Form::Negative(inner) | Form::Not(inner) => inner.leaves(visit),
             Form::Chain(first, rest) => {
-                first.words(visit);
-                rest.iter().for_each(|(_, part)| part.words(visit));
+                first.leaves(visit);
+                rest.iter().for_each(|(_, part)| part.leaves(visit));
             }
-            Form::Compare(left, _, right) => [left, right].iter().for_each(|it| it.words(visit)),
+            Form::Compare(left, _, right) => [left, right].iter().for_each(|it| it.leaves(visit)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Copies of a model's files, with some amounts changed and every other byte kept.
 
+mod dials;
 mod table;
 mod text;
 
@@ -8,6 +9,7 @@ use std::{collections::BTreeMap, ops::Range};
 use multiagent_kernel::{Quantity, RateId};
 use multiagent_model::{Built, Error, Problem, Side, Sources, Span, format_amount, parse_amount};
 
+pub use self::dials::{Copies, Dial, DialKind, Dials};
 use crate::{File, encoding, table::workbook};
 
 /// A new value for one amount of a rate.
@@ -151,12 +153,16 @@ impl Edit<'_> {
 
     /// The new amount in major units, with no fewer decimal places than this.
     fn plain(&self, places: usize) -> String {
-        let text = format_amount(&self.change.amount.clone().into(), self.decimals);
-        let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
-        match format!("{:0<places$}", fraction.trim_end_matches('0')) {
-            fraction if fraction.is_empty() => whole.to_owned(),
-            fraction => format!("{whole}.{fraction}"),
-        }
+        padded(&format_amount(&self.change.amount.clone().into(), self.decimals), places)
+    }
+}
+
+/// A plain decimal with the decimal places that it needs, and no fewer than this.
+fn padded(plain: &str, places: usize) -> String {
+    let (whole, fraction) = plain.split_once('.').unwrap_or((plain, ""));
+    match format!("{:0<places$}", fraction.trim_end_matches('0')) {
+        fraction if fraction.is_empty() => whole.to_owned(),
+        fraction => format!("{whole}.{fraction}"),
     }
 }
 

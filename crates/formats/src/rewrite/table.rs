@@ -76,6 +76,11 @@ fn is_quoted(sources: &Sources, cell: GridCell) -> bool {
     before.rsplit([delimiter, '\n', '\r']).next().is_some_and(|it| it.contains('"'))
 }
 
+/// In a sheet, whether a whole cell is text.
+pub(super) fn follows_quote(sources: &Sources, cell: Span) -> bool {
+    sources.text(cell.file())[..cell.bytes().start].ends_with('"')
+}
+
 fn new_text(
     sources: &Sources,
     cell: GridCell,
@@ -86,7 +91,9 @@ fn new_text(
     let pieces = edits.iter().map(|&(span, edit)| {
         let old = &text[span.bytes()];
         let new = match Written::new(old, mark) {
-            Some(written) if edit.was(&written.plain()) => restyled(old, &written, edit, mark),
+            Some(written) if edit.was(&written.plain()) => {
+                restyled(old, &edit.plain(written.fraction.len()), written.separator, mark)
+            }
             // The span of an implied 1 is the item's name.
             None if edit.was("1") => format!("{} {old}", styled(&edit.plain(0), None, mark)),
             _ => return Err(Error::at(edit.no_place(), sources, span)),
@@ -97,8 +104,13 @@ fn new_text(
 }
 
 /// The old number may be all that shows the file's decimal mark, so the new one must show it too.
-fn restyled(old: &str, written: &Written, edit: &Edit, mark: DecimalMark) -> String {
-    let new = styled(&edit.plain(written.fraction.len()), written.separator, mark);
+pub(super) fn restyled(
+    old: &str,
+    plain: &str,
+    separator: Option<char>,
+    mark: DecimalMark,
+) -> String {
+    let new = styled(plain, separator, mark);
     match (clue(old), clue(&new)) {
         (Some(Clue::Shows(_)), Some(Clue::Silent | Clue::Ambiguous)) => {
             format!("{new}{}00", mark.char())

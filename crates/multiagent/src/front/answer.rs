@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use multiagent_kernel::Phase;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
-    Audit, Detail, Job, Misuse, Output, Page, PageOptions, Request, ReviewSource, Simulate, draw,
-    play, replay,
+    Audit, Detail, Job, Misuse, Output, Page, PageOptions, Request, ReviewSource, Revision,
+    Simulate, draw, play, replay,
     sweep::{self, Swept},
 };
 use crate::{
@@ -15,15 +16,18 @@ use crate::{
     Limits, MendReport, Model, Proposal, SearchReport, SimulateOptions, SimulateReport, Slot,
     SolveReport, Stop, VerifyReport,
     error::STOPPED,
-    jobs::{ENGINE, SCHEMA_VERSION},
+    jobs::{
+        ENGINE, SCHEMA_VERSION,
+        audit::mend::{Mending, share},
+    },
     page::{
         self, Writer,
         simulate::{subject::Subject, timeline::Timeline},
     },
 };
 
-/// A model with more rates than this is mended only on request, since each try is a new audit.
-const MENDED_UNASKED: usize = 20_000;
+/// A mend that nobody asked for gets one in this many parts of the time that is left.
+const UNASKED_PARTS: u32 = 4;
 
 /// What a job has shown. It serializes to the JSON that the command prints.
 #[derive(Serialize)]
@@ -41,7 +45,8 @@ enum Report {
     Audit {
         #[serde(flatten)]
         report: Box<AuditReport>,
-        mend: Option<MendReport>,
+        #[serde(flatten)]
+        mending: Mending,
         #[serde(skip)]
         baseline: Option<Result<Baseline, Error>>,
     },
@@ -166,9 +171,8 @@ impl Answer {
             Job::Mps => Report::Mps(crate::to_mps(model)?),
             #[cfg(not(feature = "cp"))]
             Job::Mps => return Err(Error::of(Misuse::NoConstraints)),
-            Job::Reprice(prices) => {
-                let prices = prices.iter().map(|(rate, slot, to)| (&**rate, &**slot, to.clone()));
-                let model = model.repriced(prices)?;
+            Job::Reprice(revisions) => {
+                let model = revised(model, revisions)?;
                 return Ok(Self::of(&model, Report::Repriced(crate::check(&model))));
             }
             Job::Walk(replay) => Report::Walk(replay.walk(model)?),
@@ -276,11 +280,6 @@ impl Answer {
     /// What the command's exit code says.
     pub fn conclusion(&self) -> Conclusion {
         match &self.report {
-            Report::Audit { report, baseline: Some(Err(_)), .. }
-                if report.conclusion() == Conclusion::Clear =>
-            {
-                Conclusion::Undecided
-            }
             Report::Audit { report, .. } => report.conclusion(),
             Report::Search { report, .. } => report.conclusion(),
             Report::Explore(report) => report.conclusion(),
@@ -300,8 +299,8 @@ impl Answer {
         let mut writer = Writer::new(options, self.model());
         let (page, model) = (&mut writer, || self.model().expect("this report is about a model"));
         match &self.report {
-            Report::Audit { report, mend, baseline } => {
-                page::audit::write(page, report, mend.as_ref(), matches!(baseline, Some(Err(_))))
+            Report::Audit { report, mending, baseline } => {
+                page::audit::write(page, report, mending, matches!(baseline, Some(Err(_))))
             }
             Report::Search { report, asked } => page::search::write(page, report, asked),
             Report::Explore(report) => page::explore::write(page, report),
@@ -376,13 +375,15 @@ impl Answer {
 
     /// The one set of changes of an audit.
     pub fn mend(&self) -> Option<&MendReport> {
-        if let Report::Audit { mend, .. } = &self.report { mend.as_ref() } else { None }
+        if let Report::Audit { mending, .. } = &self.report { mending.mend.as_ref() } else { None }
     }
 
     pub(super) fn files(&self, outputs: &BTreeSet<Output>) -> Vec<File> {
         match &self.report {
-            Report::Audit { mend: Some(mend), .. } if outputs.contains(&Output::Mended) => {
-                mend.files()
+            Report::Audit { mending: Mending { mend: Some(mend), .. }, .. }
+                if outputs.contains(&Output::Mended) =>
+            {
+                [mend.files(), mend.changed_tables.clone()].concat()
             }
             Report::Repriced(_) => self.model().map(Model::files).unwrap_or_default(),
             Report::Accept { table, .. } => table.iter().cloned().collect(),
@@ -397,24 +398,44 @@ fn audit(
     outputs: &BTreeSet<Output>,
     limits: &Limits,
 ) -> Result<Report, Error> {
-    let report = crate::audit(model, &job.options(model, limits)?)?;
-    let is_small = model.checked().rules().rates().len() <= MENDED_UNASKED;
-    let mend = if job.mend || outputs.contains(&Output::Mended) {
-        report.mend(limits)?
-    } else if report.conclusion() == Conclusion::Finding && is_small && !job.skip_mend {
-        // A file that cannot be rewritten must not cost the findings.
-        report.mend(limits).unwrap_or_default()
-    } else {
-        None
-    };
+    let time_left = limits.countdown();
+    let mut report = crate::audit(model, &job.options(model, limits)?)?;
+    // The baseline comes first, so that a mend cannot take its time.
     let baseline = outputs.contains(&Output::Baseline).then(|| report.baseline(limits));
-    // A limit is no error, and must not cost the findings.
-    if let Some(Err(error)) = &baseline
-        && error.code() != STOPPED
-    {
-        return Err(error.clone());
+    match &baseline {
+        // A limit is no error, and must not cost the findings.
+        Some(Err(error)) if error.code() == STOPPED => {
+            let stop = limits.spend(|budget| budget.check(Phase::Loops, 0));
+            report.cut_short(stop.map_or_else(Stop::of, |()| Stop::Time));
+        }
+        Some(Err(error)) => return Err(error.clone()),
+        _ => {}
     }
-    Ok(Report::Audit { baseline, report: report.into(), mend })
+    let mending = if job.mend || outputs.contains(&Output::Mended) {
+        Mending::new(&report, &time_left(1), share::ASKED)?.or_error()?
+    } else if report.conclusion() == Conclusion::Finding && !job.skip_mend {
+        // A file that cannot be rewritten must not cost the findings.
+        Mending::new(&report, &time_left(UNASKED_PARTS), share::UNASKED)
+            .unwrap_or_else(Mending::failed)
+    } else {
+        Mending::default()
+    };
+    if let Some(mend) = &mending.mend {
+        report.adopt(mend);
+    }
+    Ok(Report::Audit { baseline, report: report.into(), mending })
+}
+
+/// The model with some fixes made.
+fn revised(model: &Model, revisions: &[Revision]) -> Result<Model, Error> {
+    let (mut prices, mut numbers) = (Vec::new(), Vec::new());
+    for revision in revisions {
+        match revision {
+            Revision::Price(rate, slot, to) => prices.push((&**rate, &**slot, to.clone())),
+            Revision::Number { dial, to } => numbers.push((*dial, &**to)),
+        }
+    }
+    model.renumbered(&numbers)?.repriced(prices)
 }
 
 fn attest(model: &Model, proposal: &Proposal, limits: &Limits) -> Result<Report, Error> {

@@ -1,11 +1,11 @@
 //! Each job with its options. The doc comments on the options are the text of the command's `--help`.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Bytes, Misuse, Replay, Simulate, play::Moves};
 use crate::{
     Algorithm, Amount, AuditOptions, Baseline, Error, ExploreOptions, Format, Limits, Model,
-    SearchOptions, SolveOptions, SolveReport, Step,
+    SearchOptions, SolveOptions, SolveReport, Step, jobs::audit::mend::margin,
 };
 
 /// What to do with a model.
@@ -26,8 +26,8 @@ pub enum Job {
     Accept,
     /// Writes the problem of `solve` for an outside solver.
     Mps,
-    /// Gives the model's files with some fixes made. Each is a rate, a target and its new amount.
-    Reprice(Vec<(String, String, Amount)>),
+    /// Gives the model's files with some fixes made.
+    Reprice(Vec<Revision>),
     /// Gives the balances along a plan.
     Walk(Replay),
     /// Makes some moves by hand.
@@ -49,6 +49,22 @@ pub enum Job {
     },
 }
 
+/// One change of a model's files.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Revision {
+    /// A rate, a slot, and what one firing is to add to it.
+    Price(String, String, Amount),
+    /// A number that amounts are worked out from, as an [`Offer`](super::Offer) gives it.
+    Number {
+        /// Its position among such numbers.
+        dial: usize,
+        /// Its new value.
+        to: String,
+    },
+}
+
 /// The options of an audit.
 #[derive(Clone, Debug, Default, Deserialize, clap::Args)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
@@ -64,10 +80,13 @@ pub struct Audit {
     /// Take the start to be all there is, and list no loop that needs more money or a found item
     #[arg(long)]
     pub closed: bool,
-    /// Look for one set of changes that ends every loop, also in a large model or for accepted loops
+    /// Look for one set of changes that ends every loop, for as long as it takes, and for accepted loops too
     #[arg(long)]
     pub mend: bool,
-    /// Whether to do without the set of changes that a small model with a finding otherwise gets.
+    /// Take each number that the mend changes this much further than break-even, such as 5%
+    #[arg(long, value_name = "PERCENT", allow_hyphen_values = true)]
+    pub margin: Option<String>,
+    /// Whether to do without the set of changes that a finding otherwise gets.
     #[arg(skip)]
     #[cfg_attr(test, ts(skip))]
     pub skip_mend: bool,
@@ -85,6 +104,10 @@ impl Audit {
         }
         if let Some(gain) = &self.max_gain {
             options = options.max_gain(amount(model, &self.target, "--max-gain", gain)?);
+        }
+        if let Some(text) = &self.margin {
+            margin::parse(text).map_err(|cause| cause.within("--margin"))?;
+            options = options.margin(text);
         }
         let baseline = self.baseline.as_ref().map(|file| Baseline::read(&file.0)).transpose()?;
         Ok(baseline.into_iter().fold(options, AuditOptions::baseline))

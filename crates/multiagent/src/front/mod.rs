@@ -26,7 +26,7 @@ use serde_json::value::RawValue;
 
 pub use self::{
     answer::Answer,
-    job::{Audit, Explore, Job, Search, Solve},
+    job::{Audit, Explore, Job, Revision, Search, Solve},
     reading::{Reading, setting},
     replay::Replay,
     simulation::Simulate,

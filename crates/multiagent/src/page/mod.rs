@@ -29,7 +29,10 @@ pub use self::{
     phrases::count,
     setting::{Setting, Spelling},
 };
-use crate::{Conclusion, Fix, Location, Status, front::Replay};
+use crate::{
+    Conclusion, Fix, Location, Status,
+    front::{Replay, Revision},
+};
 
 /// What a report says to a person. Its text may hold anything, so whatever draws it must escape it.
 #[derive(Clone, Debug, Serialize)]
@@ -146,8 +149,10 @@ pub enum Rule {
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Offer {
-    /// What the price is in.
+    /// What the loop raises.
     pub target: String,
+    /// What to ask for, to have it made together with the changes that it needs.
+    pub revisions: Vec<Revision>,
     /// The change, and the edit that makes it.
     #[serde(flatten)]
     pub fix: Fix,

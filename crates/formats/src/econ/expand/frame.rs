@@ -62,6 +62,12 @@ impl Frame<'_> {
         self.error(problem, cell.unwrap_or(code.span))
     }
 
+    /// The cell that the variable of this name has its value from.
+    pub(in crate::econ) fn cell_of(&self, name: &str) -> Option<Span> {
+        let is_it = |&at: &usize| self.values[at].is_some() && self.names[at] == name;
+        self.cells[(0..self.names.len()).find(is_it)?]
+    }
+
     /// A problem of the whole statement, and not of the instance in hand.
     pub(in crate::econ) fn refuse_whole(&mut self, problem: impl Problem, span: Span) -> Error {
         self.values.fill(None);

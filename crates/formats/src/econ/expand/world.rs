@@ -1,12 +1,15 @@
 //! What every statement can refer to.
 
-use std::{cell::Cell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use multiagent_model::Sources;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Table, Value};
-use crate::limits;
+use crate::{econ::Trace, limits};
 
 /// The members of families, by name and number of arguments.
 pub(in crate::econ) type Families = FxHashMap<(String, usize), Table>;
@@ -24,6 +27,7 @@ pub(in crate::econ) struct World<'a> {
     pub(in crate::econ) everyone: Option<Table>,
     /// The words that a variable could stand for. Any other in a comparison is a typo.
     pub(in crate::econ) words: FxHashSet<Rc<str>>,
+    pub(in crate::econ) trace: Option<&'a RefCell<Trace>>,
     /// How many more may be taken.
     steps: Cell<i64>,
 }
@@ -39,12 +43,21 @@ impl<'a> World<'a> {
             groups: FxHashMap::default(),
             everyone: None,
             words: FxHashSet::default(),
+            trace: None,
             steps: Cell::new(limits::EXPANSION_STEPS as i64),
         }
     }
 
     pub(in crate::econ) fn learn_words<'v>(&mut self, values: impl IntoIterator<Item = &'v Value>) {
         self.words.extend(values.into_iter().filter_map(Value::word).cloned());
+    }
+
+    /// Adds to the trace, if one is kept.
+    #[inline]
+    pub(in crate::econ) fn trace(&self, note: impl FnOnce(&mut Trace)) {
+        if let Some(trace) = self.trace {
+            note(&mut trace.borrow_mut());
+        }
     }
 
     /// Whether the steps were there to spend.

@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 
 use self::target::{Known, Target};
 use super::{
-    Outline,
+    Outline, Trace,
     expand::{Families, Scope, World},
     lets,
     lexer::Lexer,
@@ -52,7 +52,10 @@ impl<'a> Program<'a> {
         outline: &'a Outline,
         options: &Options,
     ) -> Result<Self, Error> {
-        let (world, known) = (World::new(sources), Known::default());
+        let (mut world, known) = (World::new(sources), Known::default());
+        world.trace = outline.trace.as_deref();
+        // The files may be read in a second way, if the first fails.
+        world.trace(|trace| *trace = Trace::default());
         let mut program = Self { outline, world, known, statements: Vec::new(), rates: Vec::new() };
         for &file in &outline.files {
             // A fault in an earlier rate comes first, and may be the cause.

@@ -284,8 +284,25 @@ impl Slot<'_> {
 }
 
 impl Good<'_, '_> {
+    /// Whether its amount is bare digits, which stand for this good alone.
+    pub(super) fn is_plain(&self) -> bool {
+        matches!(self.amount, Amount::Written(..)) && self.walk.is_single()
+    }
+
     /// The good for the values in hand. Its walk is for the caller to run.
     pub(super) fn one(
+        &self,
+        frame: &mut Frame,
+        target: &mut Target,
+    ) -> Result<document::Good, Error> {
+        if let Some(amount) = &self.written.amount {
+            frame.world.trace(|trace| trace.note_amount(amount, frame));
+        }
+        self.untraced(frame, target)
+    }
+
+    /// The same for a good whose amount no dial is to change.
+    pub(super) fn untraced(
         &self,
         frame: &mut Frame,
         target: &mut Target,

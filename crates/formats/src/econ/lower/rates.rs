@@ -9,7 +9,7 @@ use multiagent_model::{
 
 use super::{
     draws::{self, Draw},
-    parts::{self, Accounts, Amount, Compiler, Good, Guard},
+    parts::{self, Accounts, Compiler, Good, Guard},
     play,
     target::Target,
 };
@@ -89,6 +89,7 @@ fn add(
     target: &mut Target,
 ) -> Result<(), Error> {
     draws::admit(&mut target.known.outcomes, draws::size(&rate.outcomes), span, frame)?;
+    frame.world.trace(|trace| trace.end_rate(target.assembly.draft.document.rates.len()));
     target.assembly.add_rate(rate, span);
     Ok(())
 }
@@ -154,6 +155,13 @@ impl<'m, 'w> Schema<'m, 'w> {
         self.flexible || !self.walk.is_single()
     }
 
+    /// What is kept is a guard, `up to` is a domain, and a plain amount of one rate needs no dial.
+    fn has_dials(&self, side: Side, good: &Good) -> bool {
+        side != Side::Keep
+            && good.written.extent == Extent::Exactly
+            && (self.is_several() || !good.is_plain())
+    }
+
     fn lists(&self) -> Vec<&Walk<'w>> {
         let goods = self.goods.iter().flatten().map(|good| &good.walk);
         let roles = self.roles.iter().flatten().map(|accounts| &accounts.walk);
@@ -168,6 +176,7 @@ impl<'m, 'w> Schema<'m, 'w> {
         target: &mut Target,
     ) -> Result<document::Rate, Error> {
         let mut rate = document::Rate { intended: self.written.intended, ..Default::default() };
+        frame.world.trace(|trace| trace.begin_rate(self.name.base));
         rate.name = frame.name(&self.name)?;
         rate.args.0.reserve_exact(self.parameters.len());
         for (at, parameter) in &self.parameters {
@@ -184,7 +193,11 @@ impl<'m, 'w> Schema<'m, 'w> {
             list.reserve_exact(goods.len());
             for good in goods {
                 good.walk.run(frame, &mut |frame| {
-                    let lowered = good.one(frame, target)?;
+                    let lowered = if self.has_dials(side, good) {
+                        good.one(frame, target)?
+                    } else {
+                        good.untraced(frame, target)?
+                    };
                     if !self.is_several() {
                         mark(side, good, &lowered, target);
                     }
@@ -267,8 +280,5 @@ fn mark(side: Side, good: &Good, lowered: &document::Good, target: &mut Target) 
     let draft = &mut target.assembly.draft;
     let of = lowered.of.as_deref().filter(|&of| of != draft.document.player);
     let (word, span) = (Word::Amount(side, of, &lowered.asset), good.amount.span());
-    match good.amount {
-        Amount::Written(..) if good.walk.is_single() => draft.mark(word, span),
-        _ => draft.mark_derived(word, span),
-    }
+    if good.is_plain() { draft.mark(word, span) } else { draft.mark_derived(word, span) }
 }

@@ -48,12 +48,14 @@ pub(super) fn fill(
                 if table.cells.is_empty() {
                     return Err(Error::at(SchemaProblem::NoRows, sources, path.span));
                 }
+                world.trace(|trace| trace.note_file(&table, options.decimal, sources));
             }
             Rows::InPlace(cells) => {
                 for cell in cells {
                     table.cells.push(Scope::new(world).constant(cell)?);
                     table.spans.push(cell.span);
                 }
+                world.trace(|trace| trace.note_cells(&table, cells, sources));
             }
         }
         room = room.checked_sub(table.cells.len()).ok_or_else(|| {

@@ -96,13 +96,17 @@ pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
 /// A sheet is left out if it is empty, or if its name starts with `#`.
 pub(crate) fn unpack(bytes: &[u8], file: usize, sources: &mut Sources) -> Result<(), Error> {
     let sheets = sheets(bytes).map_err(|problem| Error::in_file(problem, sources.name(file)))?;
-    for (name, text, stale) in sheets {
-        sources.add_sheet(file, name, text, stale);
+    for (name, text, stale, formulas) in sheets {
+        let sheet = sources.add_sheet(file, name, text, stale);
+        sources.set_formulas(sheet, formulas);
     }
     Ok(())
 }
 
-fn sheets(bytes: &[u8]) -> Result<Vec<(String, String, Option<Stale>)>, WorkbookProblem> {
+/// Its name, its text, what is out of date in it, and its cells that have a formula.
+type Sheet = (String, String, Option<Stale>, FxHashSet<Position>);
+
+fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, WorkbookProblem> {
     let mut package = Package::open(bytes)?;
     let mut book = Book::new(Cursor::new(bytes))?;
     let (mut sheets, mut room) = (Vec::new(), limits::FILE_BYTES);
@@ -121,7 +125,7 @@ fn sheets(bytes: &[u8]) -> Result<Vec<(String, String, Option<Stale>)>, Workbook
                 .map(|column| Stale { column, after_change });
             let text = set_out(cells, room).ok_or(WorkbookProblem::Cells(sheet.name.clone()))?;
             room = room.saturating_sub(text.len());
-            sheets.extend((!text.is_empty()).then_some((sheet.name, text, stale)));
+            sheets.extend((!text.is_empty()).then_some((sheet.name, text, stale, formulas)));
         }
     }
     Ok(sheets)

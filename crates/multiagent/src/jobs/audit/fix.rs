@@ -1,51 +1,164 @@
-//! A change of one price, and where in a file it is made.
+//! A change of one number, and where in a file it is made.
 
+use multiagent_audit::Ratio;
+use multiagent_formats::{DialKind, Dials};
 use multiagent_kernel::{Integer, RateId, SlotId};
+use multiagent_model::{Sources, Span};
 use serde::Serialize;
 
 use crate::{Amount, Model, reprice::Price};
 
-/// A change of how much of the target one rate gives or takes.
+/// A change of how much one rate gives or takes, or of a [number](Self::number) that this is
+/// worked out from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Fix {
     rate: String,
+    asset: String,
+    pub(crate) decimals: u32,
     from: Amount,
     to: Amount,
-    /// Whether the rate both takes and gives the target, so that these are its net amounts.
+    /// Whether the rate both takes and gives the asset, so that these are its net amounts.
     pub(crate) net: bool,
     #[serde(flatten)]
     #[cfg_attr(test, ts(skip))]
     location: Option<Location>,
     edit: Option<Edit>,
+    number: Option<WrittenNumber>,
+    with: Vec<Fix>,
+    /// Whether there is a place in the files at which to make it.
+    #[serde(skip)]
+    pub(super) is_written: bool,
+}
+
+/// A `let`, a cell of a `table` or a number in a formula, and the value that it is to have.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct WrittenNumber {
+    pub(crate) kind: NumberKind,
+    name: String,
+    from: String,
+    to: String,
+    /// Its position among the dials of its model.
+    #[serde(skip)]
+    pub(crate) dial: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) enum NumberKind {
+    Let,
+    Cell,
+    Literal,
+}
+
+impl WrittenNumber {
+    /// The `let`, or the cell as in `price of torch`. For a number in a formula, it is the `let`,
+    /// the cell or the `rate` statement that holds it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its value now, as it is written: `0.50`, or `12%`.
+    pub fn from(&self) -> &str {
+        &self.from
+    }
+
+    /// Its new value.
+    pub fn to(&self) -> &str {
+        &self.to
+    }
 }
 
 impl Fix {
-    pub(super) fn new(model: &Model, target: SlotId, rate: RateId, to: Integer) -> Self {
-        let (price, origins) = (Price::new(model, rate, target), model.origins());
+    /// The change that makes one firing of a rate add so much to a slot.
+    pub(super) fn new(model: &Model, slot: SlotId, rate: RateId, to: Integer) -> Self {
+        let (price, origins) = (Price::new(model, rate, slot), model.origins());
+        let is_written = model.can_set(rate, slot);
         let place = origins.amount(rate, price.side(), price.of.as_deref(), &price.asset);
         // A price that is paid through a role shows only once the role is bound.
         let bound = || {
             let effects = model.checked().rules().bindings(rate).flat_map(|bound| bound.effects);
-            effects.filter(|it| it.slot == target).map(|it| it.delta()).find(|it| !it.is_zero())
+            effects.filter(|it| it.slot == slot).map(|it| it.delta()).find(|it| !it.is_zero())
         };
         let from = Some(&price.gives - &price.takes).filter(|it| !it.is_zero()).or_else(bound);
         Self {
             rate: model.rate_name(rate),
+            asset: model.label(slot),
+            decimals: model.decimals_of(slot),
             from: Amount(from.unwrap_or_default()),
-            edit: model.can_set(rate, target).then(|| Edit::new(model, &price, &to)).flatten(),
+            edit: is_written.then(|| Edit::of_price(model, &price, &to)).flatten(),
             to: Amount(to),
             net: !price.takes.is_zero() && !price.gives.is_zero(),
             location: place.or_else(|| origins.rate(rate)).map(Location::of),
+            number: None,
+            with: Vec::new(),
+            is_written,
         }
     }
 
-    /// The full name of the rate.
+    /// The change of a dial to a value, with what that does to one amount of one rate.
+    pub(super) fn of_dial(
+        model: &Model,
+        (rate, slot): (RateId, SlotId),
+        (from, to): (Integer, Integer),
+        (dials, position): (&Dials, usize),
+        value: &Ratio,
+    ) -> Self {
+        let (dial, sources) = (&dials.all()[position], dials.sources());
+        let number = WrittenNumber {
+            kind: match dial.kind {
+                DialKind::Let => NumberKind::Let,
+                DialKind::Cell => NumberKind::Cell,
+                DialKind::Literal => NumberKind::Literal,
+            },
+            name: dial.name.clone(),
+            from: dial.spell(&dial.value),
+            to: dial.spell(value),
+            dial: position,
+        };
+        Self {
+            rate: model.rate_name(rate),
+            asset: model.label(slot),
+            decimals: model.decimals_of(slot),
+            from: Amount(from),
+            to: Amount(to),
+            net: false,
+            location: Some(Location::of(sources.locate(dial.span))),
+            edit: dials.text_edit(position, value).map(|text| Edit::new(sources, dial.span, text)),
+            number: Some(number),
+            with: Vec::new(),
+            is_written: true,
+        }
+    }
+
+    pub(super) fn together_with(self, with: Vec<Self>) -> Self {
+        Self { with, ..self }
+    }
+
+    /// The full name of the rate. Where a [number](Self::number) changes, it is one of the rates
+    /// that change with it, and the amounts are one of its amounts or prizes.
     pub fn rate(&self) -> &str {
         &self.rate
     }
 
-    /// What one firing adds to the target now. It is negative for a cost.
+    /// What the amounts are in: an asset of the player's, or `account.asset`.
+    pub fn asset(&self) -> &str {
+        &self.asset
+    }
+
+    /// The number that is changed, unless that is the rate's own amount.
+    pub fn number(&self) -> Option<&WrittenNumber> {
+        self.number.as_ref()
+    }
+
+    /// The other changes without which this one ends nothing.
+    pub fn with(&self) -> &[Self] {
+        &self.with
+    }
+
+    /// What one firing adds to the asset now. It is negative for a cost.
     pub fn from(&self) -> &Amount {
         &self.from
     }
@@ -55,7 +168,7 @@ impl Fix {
         &self.to
     }
 
-    /// Where the price is written, or else its rate.
+    /// Where the number is written, or else its rate.
     pub fn location(&self) -> Option<&Location> {
         self.location.as_ref()
     }
@@ -94,12 +207,16 @@ pub struct Position {
 }
 
 impl Edit {
-    fn new(model: &Model, price: &Price, adds: &Integer) -> Option<Self> {
+    fn of_price(model: &Model, price: &Price, adds: &Integer) -> Option<Self> {
         let (span, text) = multiagent_formats::text_edit(model.built(), &price.change(adds))?;
-        let (sources, bytes) = (model.origins().sources(), span.bytes());
+        Some(Self::new(model.origins().sources(), span, text))
+    }
+
+    fn new(sources: &Sources, span: Span, text: String) -> Self {
+        let bytes = span.bytes();
         let places = [bytes.start, bytes.end].map(|byte| sources.position(span.file(), byte));
         let [start, end] = places.map(|(line, column)| Position { line, column });
-        Some(Self { file: sources.name(span.file()).to_owned(), start, end, text })
+        Self { file: sources.name(span.file()).to_owned(), start, end, text }
     }
 }
 

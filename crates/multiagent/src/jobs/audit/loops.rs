@@ -41,7 +41,7 @@ pub struct Loop {
     /// The least that the target must hold for a pass to start.
     pub(crate) capital: Amount,
     leftovers: Vec<Good>,
-    fixes: Vec<Fix>,
+    pub(super) fixes: Vec<Fix>,
     /// Whether no verdict speaks of it.
     #[serde(skip)]
     pub(crate) is_further: bool,
@@ -52,6 +52,7 @@ impl Loop {
         let &Listed { target, ref found, ref notes, .. } = listed;
         let mix = found.strategy.as_ref().map(average_pass);
         let fixes = notes.offered(|rate| model.can_set(rate, target)).into_iter();
+        let fixes = fixes.filter(|fix| model.can_blame(fix.rate, target));
         let goods = |amounts: &BTreeMap<SlotId, Integer>| {
             amounts.iter().map(|(&slot, it)| Good::new(model, slot, it.clone())).collect()
         };

@@ -3,22 +3,25 @@
 mod baseline;
 mod fix;
 mod loops;
-mod mend;
+pub(crate) mod mend;
 mod report;
 mod target;
 
-use multiagent_audit::{Request, Targets};
+use multiagent_audit::{Ratio, Request, Targets};
 use multiagent_evidence::Premises;
 use multiagent_kernel::SlotId;
 
-pub(crate) use self::target::{Lack, Unplayed};
 pub use self::{
     baseline::Baseline,
-    fix::{Edit, Fix, Location, Position},
+    fix::{Edit, Fix, Location, Position, WrittenNumber},
     loops::{Loop, Plan},
     mend::{MendReport, PriceChange},
     report::{AuditReport, Warning},
     target::{Income, TargetReport},
+};
+pub(crate) use self::{
+    fix::NumberKind,
+    target::{Lack, Unplayed},
 };
 use crate::{Amount, Error, Limits, Model, Slot};
 
@@ -32,6 +35,7 @@ pub struct AuditOptions {
     is_survey: bool,
     max_gain: Option<Amount>,
     baseline: Option<Baseline>,
+    margin: Option<String>,
     limits: Limits,
 }
 
@@ -66,13 +70,25 @@ impl AuditOptions {
         Self { baseline: Some(baseline), ..self }
     }
 
+    /// How much further than break-even a [mend](AuditReport::mend) takes each number that it
+    /// changes, as a percentage such as `5%`. There is none by default.
+    pub fn margin(self, percentage: impl Into<String>) -> Self {
+        Self { margin: Some(percentage.into()), ..self }
+    }
+
     /// What the audit may use.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
 
+    fn parsed_margin(&self) -> Result<Ratio, Error> {
+        self.margin.as_deref().map_or(Ok(Ratio::ZERO), mend::margin::parse)
+    }
+
     /// The same on the ids of a model.
     fn request(&self, model: &Model) -> Result<Request, Error> {
+        // A slip in it is told before the work, and whether or not there is a loop.
+        self.parsed_margin()?;
         let only = self.target.as_ref().map(|slot| model.target(Some(slot))).transpose()?;
         let currencies = model.currencies().map(|name| model.target(Some(&Slot::from(name))));
         let is_of_one =
@@ -130,6 +146,11 @@ impl SurveyOptions {
     /// The loops that are no finding.
     pub fn baseline(self, baseline: Baseline) -> Self {
         Self(self.0.baseline(baseline))
+    }
+
+    /// The room that a mend leaves. See [`AuditOptions::margin`].
+    pub fn margin(self, percentage: impl Into<String>) -> Self {
+        Self(self.0.margin(percentage))
     }
 
     /// What the survey may use. Its time is for all of its targets together.

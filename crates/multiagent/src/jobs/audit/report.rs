@@ -8,7 +8,10 @@ use multiagent_evidence::{Ask, Clearance, Inquiry, Query, WAGE_FACTOR};
 use multiagent_kernel::SlotId;
 use serde::{Serialize, Serializer};
 
-use super::{AuditOptions, Baseline, Loop, MendReport, Plan, TargetReport};
+use super::{
+    AuditOptions, Baseline, Loop, MendReport, Plan, TargetReport,
+    mend::{Mending, share},
+};
 use crate::{
     Amount, Assumption, Basis, Conclusion, Error, Limits, Model, Status, Stop, Verdict,
     error::Misuse,
@@ -28,7 +31,7 @@ self_cell::self_cell! {
 pub struct AuditReport {
     pub(crate) body: Body,
     audited: Audited,
-    options: AuditOptions,
+    pub(super) options: AuditOptions,
 }
 
 #[derive(Debug, Serialize)]
@@ -51,7 +54,7 @@ pub(crate) struct Body {
     /// The ids of the loops that the baseline accepts and that are gone.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) stale: Vec<String>,
-    loops: Vec<Loop>,
+    pub(super) loops: Vec<Loop>,
 }
 
 /// The verdict on one target stands at the top of the JSON. With many, `target` is null there.
@@ -191,8 +194,16 @@ impl AuditReport {
         Ok(Self { body, audited, options: options.clone() })
     }
 
-    fn report(&self) -> &Report<'_> {
+    pub(super) fn report(&self) -> &Report<'_> {
         self.audited.borrow_dependent()
+    }
+
+    /// Notes that more was asked of the audit than it had time for, so that it is no all-clear.
+    pub(crate) fn cut_short(&mut self, stop: Stop) {
+        self.body.head.stop.get_or_insert(stop);
+        if self.body.conclusion == Conclusion::Clear {
+            self.body.conclusion = Conclusion::Undecided;
+        }
     }
 
     pub(crate) fn has_baseline(&self) -> bool {
@@ -290,11 +301,10 @@ impl AuditReport {
         &self.body.warnings
     }
 
-    /// Looks for one small set of price changes that ends every loop, and audits the model again
-    /// with them made. There is none where no loop is listed, or no loop has a price to change.
+    /// Looks for one small set of changes that ends every loop, and audits the model again
+    /// with them made. There is none where no loop is listed, or no written number ends one.
     pub fn mend(&self, limits: &Limits) -> Result<Option<MendReport>, Error> {
-        let options = AuditOptions { max_gain: None, baseline: None, ..self.options.clone() };
-        MendReport::new(self.model(), self.report(), &options, limits)
+        Ok(Mending::new(self, limits, share::ASKED)?.or_error()?.mend)
     }
 
     /// A baseline that accepts every loop, also those that are not listed because they share a payer

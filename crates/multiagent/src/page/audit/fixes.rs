@@ -1,9 +1,11 @@
-//! Changes of prices, in words.
+//! Fixes and mends, in words.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, iter};
 
 use crate::{
     Fix, Loop, MendReport, Verdict,
+    front::Revision,
+    jobs::audit::{NumberKind, mend::Mending},
     page::{
         Offer, Writer,
         phrases::{cited, count},
@@ -14,24 +16,70 @@ use crate::{
 /// Changes that a brief page lists, and loops that it names for one change.
 const CHANGES: usize = 30;
 const LOOPS: usize = 10;
+/// Changes that it lists beside a fix that needs them.
+const OTHERS: usize = 4;
 
-/// `let sell pay at most 7 gold, not 8 (shop.econ:9)`.
+/// A fix, and then the changes that it needs.
 pub(super) fn sentence(page: &Writer, unit: Unit, fix: &Fix) -> String {
+    let others: Vec<_> = fix.with().iter().map(|other| clause(page, unit.name, other)).collect();
+    match clause(page, unit.name, fix) {
+        own if others.is_empty() => own,
+        own => format!("{own}, and also {}", page.names(&others, OTHERS)),
+    }
+}
+
+/// `let sell pay at most 7 gold, not 8 (shop.econ:9)`, or `set step to 0.01, not 1 (shop.econ:2)`.
+fn clause(page: &Writer, target: &str, fix: &Fix) -> String {
+    let place = cited(fix.location());
+    if let Some(number) = fix.number() {
+        let (name, from, to) = (number.name(), number.from(), number.to());
+        return match number.kind {
+            NumberKind::Let => format!("set {name} to {to}, not {from}{place}"),
+            NumberKind::Cell => format!("set the {name} to {to}, not {from}{place}"),
+            NumberKind::Literal => format!("set the {from} in {name} to {to}{place}"),
+        };
+    }
+    let unit = Unit { name: fix.asset(), decimals: fix.decimals };
+    let [gives, takes] = match unit.name == target {
+        true => ["pay at most", "cost at least"],
+        false => ["give at most", "take at least"],
+    };
     let (verb, from, to) = match (fix.from().clone(), fix.to().clone()) {
-        (from, to) if from > 0 && to >= 0 => ("pay at most", from, to),
-        (from, to) => ("cost at least", -from, -to),
+        (from, to) if from > 0 && to >= 0 => (gives, from, to),
+        (from, to) => (takes, -from, -to),
     };
     let (to, from) = (unit.of(page, &to), page.number(&from, unit.decimals));
     let net = if fix.net { ", on balance" } else { "" };
-    format!("let {} {verb} {to}, not {from}{net}{}", fix.rate(), cited(fix.location()))
+    format!("let {} {verb} {to}, not {from}{net}{place}", fix.rate())
 }
 
 pub(super) fn offer(target: &str, fix: &Fix) -> Offer {
-    Offer { target: target.to_owned(), fix: fix.clone() }
+    let revisions = iter::once(fix).chain(fix.with()).map(|fix| match fix.number() {
+        Some(number) => Revision::Number { dial: number.dial, to: number.to().to_owned() },
+        None => Revision::Price(fix.rate().to_owned(), fix.asset().to_owned(), fix.to().clone()),
+    });
+    Offer { target: target.to_owned(), revisions: revisions.collect(), fix: fix.clone() }
 }
 
-/// The one set of changes, each with the numbers of the loops that share its price.
-pub(super) fn mend(page: &mut Writer, mend: &MendReport, loops: &[Loop]) {
+/// The mend, and why there is none or it is not proved.
+pub(super) fn mending(
+    page: &mut Writer,
+    Mending { mend: found, unmended }: &Mending,
+    loops: &[Loop],
+) {
+    match found {
+        Some(found) => mend(page, found, loops),
+        None if unmended.is_some() => page.gap(),
+        None => {}
+    }
+    if let Some(reason) = unmended {
+        let label = if found.is_some() { "Unproved" } else { "No mend" };
+        page.prose(label, page.options.spelling.respell(&reason.to_string()));
+    }
+}
+
+/// The one set of changes, each with the numbers of the loops that share it.
+fn mend(page: &mut Writer, mend: &MendReport, loops: &[Loop]) {
     let result = match mend.verdict() {
         Verdict::Bounded if mend.is_proved() => "a new audit proves a bound, and lists no loop",
         _ if mend.is_proved() => "a new audit proves it fair, and lists no loop",
@@ -46,9 +94,10 @@ pub(super) fn mend(page: &mut Writer, mend: &MendReport, loops: &[Loop]) {
     page.field("Mend", format!("with {these}, {result}:"));
     let numbers: HashMap<_, _> = loops.iter().map(Loop::id).zip(1..).collect();
     page.some(mend.changes(), CHANGES, "change", |page, change| {
-        let unit = Unit { name: change.target(), decimals: change.decimals() };
         let ended = change.loops().iter().filter_map(|id| numbers.get(id.as_str()));
-        let ended: Vec<_> = ended.map(u32::to_string).collect();
+        let first = ended.clone().next().map(|&number: &usize| &loops[number - 1]);
+        let target = first.map_or(change.target(), Loop::target);
+        let ended: Vec<_> = ended.map(usize::to_string).collect();
         let ends = match ended.len() {
             0 => "; it ends a loop that shows after the others".to_owned(),
             _ if loops.len() == 1 => String::new(),
@@ -56,7 +105,7 @@ pub(super) fn mend(page: &mut Writer, mend: &MendReport, loops: &[Loop]) {
             all if page.room(all, LOOPS) == all => format!("; it ends loops {}", ended.join(", ")),
             all => format!("; it ends {all} loops"),
         };
-        page.field("", sentence(page, unit, change.fix()) + &ends);
+        page.field("", clause(page, target, change.fix()) + &ends);
     });
     let changes = mend.changes().iter();
     page.section.mend = changes.map(|change| offer(change.target(), change.fix())).collect();

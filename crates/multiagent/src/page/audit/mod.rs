@@ -15,7 +15,9 @@ use super::{
     phrases::{count, on_average},
     standing::{self, coverage, footer, stopped},
 };
-use crate::{AuditReport, Conclusion, Loop, MendReport, Verdict, Warning};
+use crate::{
+    AuditReport, Conclusion, Loop, MendReport, Verdict, Warning, jobs::audit::mend::Mending,
+};
 
 /// Targets that a brief page shows in full.
 const FULL: usize = 3;
@@ -26,13 +28,17 @@ const ENTRIES: usize = 8;
 pub(crate) fn write(
     page: &mut Writer,
     report: &AuditReport,
-    mend: Option<&MendReport>,
+    mending: &Mending,
     lacks_baseline: bool,
 ) {
     let (model, answer) = (report.model(), verdict::of_all(page, report));
     // The headline leads with a finding that the verdict does not tell of.
     let lead = story::lead(page, report).filter(|_| report.verdict() != Verdict::Unbounded);
     let lead = lead.or_else(|| verdict::past_allowance(page, report));
+    let is_cut_short =
+        lacks_baseline && matches!(report.verdict(), Verdict::Bounded | Verdict::Fair);
+    let lead =
+        lead.or(is_cut_short.then(|| "Undecided: there was no time for the baseline".into()));
     standing::headline(
         page,
         report.conclusion(),
@@ -55,7 +61,7 @@ pub(crate) fn write(
         );
     }
 
-    let is_mended = mend.is_some_and(MendReport::is_proved);
+    let is_mended = mending.mend.as_ref().is_some_and(MendReport::is_proved);
     match only {
         Some(target) => target.details(page, (1..).zip(report.loops()).collect(), is_mended),
         None => targets(page, report, is_mended),
@@ -65,9 +71,7 @@ pub(crate) fn write(
         let identity = [target, &format!("{warning}.")];
         page.prose("Warning", warning.to_string()).alert(Rule::HiddenLoop, &identity);
     });
-    if let Some(mend) = mend {
-        fixes::mend(page, mend, report.loops());
-    }
+    fixes::mending(page, mending, report.loops());
     if report.body.closed && model.currency().is_some() {
         page.gap();
         page.field("Closed", "the start is taken to be all there is");

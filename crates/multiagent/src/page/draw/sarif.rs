@@ -160,18 +160,23 @@ impl Log<'_> {
 
     /// There is none for a cell of a workbook, which is no text.
     fn fix(&self, field: &Field) -> Option<Value> {
-        let edit = field.fix.as_ref()?.fix.edit()?;
-        let region = json!({
-            "startLine": edit.start.line, "startColumn": edit.start.column,
-            "endLine": edit.end.line, "endColumn": edit.end.column,
+        let fix = &field.fix.as_ref()?.fix;
+        let mut by_file = std::collections::BTreeMap::<_, Vec<_>>::new();
+        for fix in std::iter::once(fix).chain(fix.with()) {
+            let edit = fix.edit()?;
+            let region = json!({
+                "startLine": edit.start.line, "startColumn": edit.start.column,
+                "endLine": edit.end.line, "endColumn": edit.end.column,
+            });
+            let replacement =
+                json!({ "deletedRegion": region, "insertedContent": { "text": edit.text } });
+            by_file.entry(&edit.file).or_default().push(replacement);
+        }
+        let changes = by_file.into_iter().map(|(file, replacements)| {
+            json!({ "artifactLocation": { "uri": (self.uri)(file) }, "replacements": replacements })
         });
-        Some(json!({
-            "description": message(&prose(&[field])),
-            "artifactChanges": [{
-                "artifactLocation": { "uri": (self.uri)(&edit.file) },
-                "replacements": [{ "deletedRegion": region, "insertedContent": { "text": edit.text } }],
-            }],
-        }))
+        let changes: Vec<_> = changes.collect();
+        Some(json!({ "description": message(&prose(&[field])), "artifactChanges": changes }))
     }
 
     fn location(&self, location: Option<&Location>) -> Value {

@@ -1,0 +1,96 @@
+//! A known loop, which can be tried on a copy of its model at far less cost than an audit.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use multiagent_audit::{Listed, Ratio};
+use multiagent_formats::Dials;
+use multiagent_kernel::{Effect, Exchange, Integer, Quantity, RateId, Rules, SlotId, Step};
+
+use crate::Model;
+
+/// What one pass of a loop fires.
+#[derive(Clone)]
+pub(super) struct Pass {
+    pub(super) id: String,
+    pub(super) target: SlotId,
+    pub(super) payer: RateId,
+    /// The dials that its rates depend on.
+    pub(super) dials: BTreeSet<usize>,
+    firings: Vec<Exchange>,
+    /// The slots that it may use up.
+    limits: BTreeSet<SlotId>,
+    /// How many slots its model has. An amount of 0 can take one away, and so shift the ids.
+    slots: usize,
+}
+
+impl Pass {
+    pub(super) fn new(model: &Model, listed: &Listed, dials: &Dials) -> Self {
+        let Listed { target, found, notes, .. } = listed;
+        let firings = match &found.strategy {
+            Some(strategy) => strategy.choices.iter().map(|(_, firing)| firing.clone()).collect(),
+            None => Step::totals(&found.pass.steps)
+                .into_iter()
+                .map(|(firing, units)| Exchange { units, ..firing.clone() })
+                .collect(),
+        };
+        let rates = found.rates().into_iter().filter(|&rate| !model.is_transfer(rate));
+        Self {
+            id: notes.id.clone(),
+            target: *target,
+            payer: notes.payer,
+            dials: rates.flat_map(|rate| dials.of_rate(rate)).copied().collect(),
+            firings,
+            limits: found.limited_by.keys().copied().collect(),
+            slots: model.checked().rules().slots().len(),
+        }
+    }
+
+    pub(super) fn rates(&self) -> impl Iterator<Item = RateId> {
+        self.firings.iter().map(|firing| firing.rate)
+    }
+
+    /// What the same firings gain in a copy, on average. It is 0 where they are no loop there.
+    pub(super) fn gain(&self, copy: &Model) -> Ratio {
+        let rules = copy.checked().rules();
+        if rules.slots().len() != self.slots {
+            return Ratio::ZERO;
+        }
+        let mut changes = BTreeMap::<SlotId, Ratio>::new();
+        for Exchange { rate, accounts, units, .. } in &self.firings {
+            for effect in rules.bind(*rate, accounts).into_iter().flat_map(|bound| bound.effects) {
+                *changes.entry(effect.slot).or_default() += average(rules, *rate, &effect) * units;
+            }
+        }
+        let runs_out = |(slot, change): (&SlotId, &Ratio)| {
+            *change < Ratio::ZERO && !self.limits.contains(slot)
+        };
+        if changes.iter().any(runs_out) {
+            return Ratio::ZERO;
+        }
+        changes.remove(&self.target).unwrap_or_default().max(Ratio::ZERO)
+    }
+
+    pub(super) fn pays(&self, copy: &Model) -> bool {
+        !self.gain(copy).is_zero()
+    }
+
+    /// Whether, in the second copy, one of its rates no longer gives something that it gave.
+    pub(super) fn loses_a_good(&self, before: &Model, after: &Model) -> bool {
+        let gifts = |copy: &Model, firing: &Exchange| {
+            let bound = copy.checked().rules().bind(firing.rate, &firing.accounts);
+            let effects = bound.into_iter().flat_map(|bound| bound.effects);
+            let amounts =
+                effects.flat_map(|effect| effect.prizes.into_iter().chain([effect.produce]));
+            amounts.filter(|amount| !amount.is_zero()).count()
+        };
+        self.firings.iter().any(|firing| gifts(after, firing) < gifts(before, firing))
+    }
+}
+
+/// What one firing adds to a slot, with each prize counted by its odds.
+fn average(rules: &Rules, rate: RateId, effect: &Effect) -> Ratio {
+    let weights = || rules.rates()[rate.index()].outcomes.iter().map(|outcome| &outcome.weight);
+    let won: Quantity = weights().zip(&effect.prizes).map(|(weight, prize)| weight * prize).sum();
+    let total = weights().sum::<Quantity>().max(Quantity::ONE);
+    Ratio::from_parts(Integer::from(won), total) + effect.delta()
+}
