@@ -172,13 +172,13 @@ export class Workbench {
     this.run.value = { state: "cancelled" };
   }
 
-  /** Changes some prices in the files, and runs again. */
+  /** Changes some numbers in the files, and runs again. */
   async mend(fixes: Offer[], label: string): Promise<void> {
     const [run, revision] = [this.run.value, this.#revision];
     if (run.state !== "done") return;
     try {
       const { files } = await run.desk.ask({
-        reprice: fixes.map((it) => [it.rate, it.target, it.to]),
+        reprice: fixes.flatMap((it) => it.revisions),
       });
       if (revision !== this.#revision) return;
       this.edit({ files: withFiles(this.draft.value.files, files.map(decoded)) }, label);

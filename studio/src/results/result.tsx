@@ -41,12 +41,12 @@ export function Result({
       return button("Apply all, and run again", apply, "primary");
     }
     const apply = (offer: Offer): Promise<void> =>
-      bench.mend([offer], `Changed the price of ${offer.rate}.`);
+      bench.mend([offer], `Changed ${offer.number?.name ?? `the price of ${offer.rate}`}.`);
     return (
       fix && (
         <button
           class="small"
-          aria-label={`Apply the fix to ${fix.rate}, and run again`}
+          aria-label={`Apply the fix to ${fix.number?.name ?? fix.rate}, and run again`}
           onClick={() => apply(fix)}
         >
           Apply

@@ -43,8 +43,18 @@ class Edit:
 
 
 @dataclass(frozen=True)
+class WrittenNumber:
+    """A `let`, a cell or a number in a formula. It is `now`, and is to be `to`."""
+
+    kind: Literal["let", "cell", "literal"]
+    name: str
+    now: str
+    to: str
+
+
+@dataclass(frozen=True)
 class Fix:
-    """A change that ends a loop: a rate adds `now` to the target, and may add `at_most`."""
+    """A change that ends a loop: a rate adds `now` to an asset, and may add `at_most`."""
 
     rate: str
     now: int
@@ -52,6 +62,11 @@ class Fix:
     file: str | None
     line: int | None
     edit: Edit | None = None
+    asset: str | None = None
+    number: WrittenNumber | None = None
+    """What is changed, unless that is the rate's own amount."""
+    together_with: "tuple[Fix, ...]" = ()
+    """The other changes without which this one ends nothing."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +131,12 @@ class Audit(Revision):
         """What could hide a loop."""
         return [respell(it["message"]) for it in self.json["warnings"]]
 
+    @cached_property
+    def unmended(self) -> str | None:
+        """Why a finding has no mend, or one that is not proved."""
+        reason = self.json.get("unmended")
+        return None if reason is None else respell(reason["message"])
+
     def sarif(self) -> str:
         """The findings, for code scanning."""
         return self._output("sarif")
@@ -143,6 +164,7 @@ def audit(
     closed: bool = False,
     baseline: Input | None = None,
     mend: bool | None = None,
+    margin: str | None = None,
     limits: Limits | None = None,
 ) -> Audit:
     """Finds the loops that make the target from nothing, or proves a bound.
@@ -151,7 +173,8 @@ def audit(
     gain above `max_gain` is a finding too. With `closed`, the start is all there is, so no loop is
     listed that needs more money or a found item. A loop that `baseline` accepts is no finding.
     With `mend`, the result has `files` with one set of changes made that ends every loop. With
-    `mend=False`, no such set is sought, which saves time.
+    `mend=False`, no such set is sought, which saves time. A `margin` such as `"5%"` takes each
+    changed number that much further than break-even.
     """
     options = {
         "target": target,
@@ -159,6 +182,7 @@ def audit(
         "closed": bool(closed),
         "baseline": None if baseline is None else attach(baseline, "baseline"),
         "mend": bool(mend),
+        "margin": margin,
         "skipMend": mend is False,
     }
     outputs = ["mended"] if mend else []

@@ -232,8 +232,10 @@ def with_files(source: Source, files: Mapping[str, bytes]) -> Model:
     """A model with some files in place of those of the same name, or beside them."""
     if not files:
         raise InputError("there are no new files for the model")
-    every = {**dict(source.files), **files}
-    return Model(*_source.make(replace(source, files=tuple(every.items()))))
+    tables = tuple((wanted, (name, files.get(name, old))) for wanted, (name, old) in source.tables)
+    loaded = {name for _, (name, _) in tables} - dict(source.files).keys()
+    every = {**dict(source.files), **{name: files[name] for name in files if name not in loaded}}
+    return Model(*_source.make(replace(source, files=tuple(every.items()), tables=tables)))
 
 
 def vouched(model: Model, reviewed: bool = False) -> Model:

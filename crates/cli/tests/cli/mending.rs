@@ -94,6 +94,16 @@ fn a_stopped_audit_leaves_the_baseline_as_it_was() {
 }
 
 #[test]
+fn a_finding_with_no_mend_says_why() {
+    let desk = Desk::new();
+    desk.write("a.econ", "currency gold\nrate tip(n) for n in 1..3: nothing -> n gold\n");
+    let (ran, (_, json)) = (desk.run("audit a.econ"), desk.json("audit a.econ"));
+    assert!(ran.stdout.contains("No mend  no amount that can be changed"), "{}", ran.stdout);
+    assert_eq!((&json["mend"], &json["unmended"]["kind"]), (&().into(), &"rules".into()));
+    assert_eq!(json["loops"][0]["fixes"], serde_json::json!([]));
+}
+
+#[test]
 fn a_report_says_so_when_the_only_accepted_loop_has_grown() {
     let desk = Desk::new();
     desk.run("audit shop.econ --write-baseline known.json");
@@ -109,4 +119,21 @@ fn a_gain_past_what_is_allowed_leads_the_report() {
     let ran = desk.run("audit a.econ --reviewed --max-gain 10");
     assert!(ran.stdout.starts_with("Too much: more than the allowed 10 gold can be gained."));
     assert!(ran.code == 1 && !ran.stdout.contains("certified"), "{}", ran.stdout);
+}
+
+#[test]
+fn the_formula_of_a_workbook_gives_way_only_if_nothing_else_can() {
+    let desk = Desk::new();
+    // Wheat sells for 1.00, by a formula.
+    desk.write("a.xlsx", include_bytes!("../../../formats/tests/samples/libreoffice/bakery.xlsx"));
+    for (rule, changed) in [
+        ("rate grow: 0.20 money -> wheat", "grow"),
+        ("rate grow(n) for n in 0.20, 0.30: n money -> wheat", "sell(wheat)"),
+    ] {
+        desk.write("a.econ", rule);
+        let (_, json) = desk.json("audit a.xlsx a.econ --start 100 --stock unlimited --closed");
+        let changes = json["mend"]["changes"].as_array().unwrap();
+        let wheat = changes.iter().filter(|it| it["rate"] == "grow" || it["rate"] == "sell(wheat)");
+        assert_eq!(wheat.map(|it| &it["rate"]).collect::<Vec<_>>(), [changed], "{json}");
+    }
 }

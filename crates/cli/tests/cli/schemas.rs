@@ -10,15 +10,24 @@ const SLIDING: &str = "let back = 90%\ncurrency gold\nasset sword\nasset stock m
     \x20 sword -> floor(back * floor(4000 / (n + 1))) gold + stock when stock == n\n";
 
 #[test]
-fn a_sliding_price_is_audited_and_its_line_is_never_rewritten() {
+fn a_sliding_price_is_mended_where_it_is_written() {
     let desk = Desk::new();
     desk.write("slide.econ", SLIDING);
     assert_eq!(desk.run("audit slide.econ --reviewed").code, 0);
     let (code, report) = desk.json("audit slide.econ --set back=101%");
     assert_eq!((code, &report["verdict"]), (1, &"unbounded".into()));
-    let ran = desk.run("audit slide.econ --set back=101% --write-mended out");
-    assert!(report["mend"].is_null() && !desk.path("out").exists());
-    assert!(ran.stdout.contains("slide.econ:7"), "{ran:?}");
+    // A value that is set from outside is in no file, so the formula changes instead.
+    assert_eq!(report["mend"]["changes"][0]["number"]["kind"], "literal");
+    desk.run("audit slide.econ --set back=101% --write-mended out");
+    assert_eq!(desk.run("audit out/slide.econ --set back=101% --reviewed").code, 0);
+
+    desk.write("slide.econ", SLIDING.replace("90%", "120%"));
+    let ran = desk.run("audit slide.econ --write-mended even");
+    assert!(ran.stdout.contains("Fix      set back to 100%, not 120% (slide.econ:1)"), "{ran:?}");
+    assert_eq!(desk.read("even/slide.econ"), SLIDING.replace("90%", "100%"));
+    desk.run("audit slide.econ --margin 10% --write-mended safe");
+    assert_eq!(desk.read("safe/slide.econ"), SLIDING);
+    assert_eq!(desk.run("audit slide.econ --margin 10").code, 2);
     assert_eq!(desk.run("audit slide.econ --set bak=1").code, 2);
 }
 
@@ -79,13 +88,36 @@ fn members_of_families_are_slots_however_they_are_spaced() {
 fn a_mend_of_a_price_table_reaches_the_statement_that_reads_it_too() {
     let desk = Desk::new();
     desk.write("prices.csv", "item,buy,sell\napple,10,9\n");
-    // The sale is always 2 below the selling price, so no change of the table ends the loop.
+    // The sale is always 2 below the selling price, so that 2 must change and not the table.
     desk.write(
         "rules/a.econ",
         "currency gold\naccount player: 99 gold\ntable t(item, sell) from \"../prices.csv\"\n\
          rate sale(item) for t(item, sell): (sell - 2) gold -> item\n",
     );
     let (code, report) = desk.json("audit rules/a.econ prices.csv --stock unlimited");
-    assert_eq!(code, 1);
-    assert_ne!(report["mend"]["proved"], true, "{report}");
+    let (changes, is_proved) = (&report["mend"]["changes"], &report["mend"]["proved"]);
+    assert_eq!((code, is_proved, &changes[1]), (1, &true.into(), &().into()), "{report}");
+    assert_eq!((&changes[0]["number"]["from"], &changes[0]["line"]), (&"2".into(), &4.into()));
+}
+
+#[test]
+fn a_mended_copy_has_the_changed_cell_of_a_table_that_it_names() {
+    let desk = Desk::new();
+    let goods = "item;cost;pay\r\negg;3,50;3,25\r\nham;8;9,75\r\n";
+    let rules = "table goods(item, cost, pay) from \"data/goods.csv\"\ncurrency gold decimals 2\n\
+        asset item for goods(item, _, _)\naccount player: 9 gold\n\
+        rate buy(item) for goods(item, cost, _): cost gold -> item\n\
+        rate sell(item) for goods(item, _, pay): item -> pay gold\n";
+    desk.write("game/data/goods.csv", goods);
+    desk.write("game/shop.econ", rules);
+    let ran = desk.run("audit game/shop.econ --write-mended out");
+    assert!(ran.stdout.contains("set the pay of ham to 8.00, not 9.75"), "{ran:?}");
+    assert_eq!(desk.read("out/data/goods.csv"), goods.replace("9,75", "8,00"));
+    assert_eq!([desk.read("out/shop.econ"), desk.read("game/data/goods.csv")], [rules, goods]);
+    assert_eq!(desk.run("audit out/shop.econ --reviewed").code, 0);
+
+    // A copy would still read the original.
+    let absolute = desk.path("game/data/goods.csv").display().to_string().replace('\\', "/");
+    desk.write("far.econ", rules.replace("data/goods.csv", &absolute));
+    assert_eq!(desk.run("audit far.econ --write-mended far").code, 2);
 }

@@ -2,6 +2,8 @@
 
 mod building;
 mod composing;
+#[cfg(feature = "front")]
+mod dials;
 mod exploring;
 mod games;
 mod hidden;

@@ -1,5 +1,6 @@
 //! The readers, from bytes to a model or an error.
 
+mod dials;
 mod doubts;
 mod econ;
 mod encodings;

@@ -123,14 +123,19 @@ impl Mender<'_> {
         }
         let mut search = Search::new(self, dials, report);
         let mut last = None::<Draft>;
-        for _ in 0..ROUNDS {
-            let unproved = last.as_ref().or(outcome.draft.as_ref());
-            if let Some(draft) = unproved.filter(|draft| !draft.proof.is_proved) {
-                search.learn_all(&draft.model)?;
+        for round in 0..ROUNDS {
+            match last.as_ref().or(outcome.draft.as_ref()) {
+                Some(draft) if !draft.proof.is_proved => search.learn_all(&draft.model)?,
+                // The plain fixes have made no mend, and so excuse no loop from the search.
+                None if round > 0 => search.learn_all(self.model)?,
+                _ => {}
             }
             let before = last.as_ref().map(|draft| draft.values.clone()).unwrap_or_default();
             let values = search.end_loops(before.clone())?;
             if values == before {
+                if round == 0 && outcome.draft.is_none() && search.any_has_price(report) {
+                    continue;
+                }
                 break;
             }
             let draft = last.insert(self.complete(&search, values)?);

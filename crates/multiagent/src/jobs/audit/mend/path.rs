@@ -51,6 +51,10 @@ impl Turn {
         Self { steps: &self.steps - last, ..self }
     }
 
+    pub(super) fn is_up(&self) -> bool {
+        self.grain > Ratio::ZERO
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.steps.is_zero()
     }

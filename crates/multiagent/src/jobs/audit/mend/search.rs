@@ -66,6 +66,10 @@ impl<'a> Search<'a> {
         fixes.any(|fix| !fix.to.is_zero() && self.mender.model.can_set(fix.rate, listed.target))
     }
 
+    pub(super) fn any_has_price(&self, report: &Report) -> bool {
+        report.loops.iter().any(|listed| self.has_price(listed))
+    }
+
     /// Whether a loop has no plain fix, or is paid by a `let`, which is there to be tuned.
     pub(super) fn needs_dial(&self, listed: &Listed) -> bool {
         let is_paid_by_let = |rate: RateId| {
@@ -225,7 +229,8 @@ impl<'a> Search<'a> {
             let least = Sizing::new(self, &path, Aim::Own).least()?;
             starts.extend(least.map(|least| (turn.harshness(&least), least, turn, path)));
         }
-        starts.sort_by(|one, other| one.0.cmp(&other.0));
+        // Under one factor, a cut is the smaller part of the number.
+        starts.sort_by_key(|(harshness, _, turn, _)| (harshness.clone(), turn.is_up()));
         let mut best = None::<Single>;
         for (harshness, least, turn, path) in starts {
             if best.as_ref().is_some_and(|best| !best.has_zero && best.harshness <= harshness) {

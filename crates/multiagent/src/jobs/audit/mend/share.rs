@@ -16,7 +16,7 @@ pub(crate) const ASKED: u64 = 1_000 * UNASKED;
 const AUDIT: u64 = 3;
 /// The least that a reading and an audit count for, however few the rates are.
 const LEAST_READING: u64 = 50;
-const LEAST_AUDIT: u64 = 5_000;
+const LEAST_AUDIT: u64 = 20_000;
 
 /// Why a mend did not go on.
 pub(super) enum Halt {

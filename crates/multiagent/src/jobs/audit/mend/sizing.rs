@@ -96,6 +96,8 @@ impl<'s, 'a> Sizing<'s, 'a> {
         for audits in 1.. {
             if self.probe(&position, Test::Audit)? == Sign::Enough {
                 return Ok(Some(position));
+            } else if audits == 1 && self.is_hopeless()? {
+                return Ok(None);
             } else if audits == CONFIRMATIONS {
                 break;
             }
@@ -112,6 +114,18 @@ impl<'s, 'a> Sizing<'s, 'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Whether an audit at the end of the path lists a loop that pays at its start too. An audit
+    /// lists few loops, so without this it could take many to learn that one never ends.
+    fn is_hopeless(&mut self) -> Result<bool, Halt> {
+        let (passes, known) = (self.passes.len(), self.search.known.len());
+        if let Aim::Own = self.aim {
+            self.probe(&self.path.length(), Test::Audit)?;
+        }
+        // The others that it lists were opened by going too far.
+        self.passes.truncate(passes);
+        Ok(self.search.known[known..].iter().any(|pass| self.concerns(pass)))
     }
 
     /// The first position after `near` that is not short, if it is enough.

@@ -24,7 +24,7 @@ pub(crate) enum Unmended {
     Assumption(String),
     #[error("the mend ran out of its share of the work; `--mend` lets it go on")]
     Share,
-    #[error("the mend ran out of its time; `--mend` gives it all that `--max-seconds` leaves")]
+    #[error("the mend ran out of its time, which `--mend` and `--max-seconds` raise")]
     Time,
     #[error("the mend was stopped, since {0}")]
     Stopped(Stop),
