@@ -11,9 +11,9 @@ use crate::{
 };
 
 impl Report<'_> {
-    /// Folds the loops with one cause into the plainest of them. `rule` gives the first rate that is
-    /// written in the same place as a rate, so the instances of a schema count as one cause.
-    pub fn fold(&mut self, rule: &dyn Fn(RateId) -> RateId) {
+    /// Folds the loops with one cause into the plainest of them. `rule` says where a rate is written,
+    /// so that the instances of a schema count as one cause.
+    pub fn fold<R: Ord>(&mut self, rule: impl Fn(RateId) -> R) {
         let mut groups = BTreeMap::<_, Vec<Listed>>::new();
         for listed in std::mem::take(&mut self.loops) {
             let owner = self.model.rules().slot(listed.target).account;

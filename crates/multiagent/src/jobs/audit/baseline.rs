@@ -10,7 +10,7 @@ use multiagent_model::Problem;
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 use super::Loop;
-use crate::{Error, File, Model};
+use crate::{Error, File, Good, Model};
 
 const SCHEMA_VERSION: u32 = 2;
 
@@ -26,7 +26,7 @@ pub struct Baseline {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Entry {
+pub(super) struct Entry {
     target: String,
     payer: String,
     id: String,
@@ -42,6 +42,9 @@ struct Entry {
     limited_by: Vec<Limit>,
     #[serde(default)]
     endless: bool,
+    /// Only a report has these: the other loops with the same cause.
+    #[serde(default, skip_serializing)]
+    folded: Vec<Entry>,
 }
 
 /// The most that the rates of a loop gain together, for so many firings of its payer.
@@ -65,6 +68,25 @@ struct Limit {
 }
 
 impl Entry {
+    pub(super) fn of(found: &Loop) -> Self {
+        let limit = |good: &Good| Limit {
+            account: good.account().to_owned(),
+            asset: good.asset().to_owned(),
+        };
+        Self {
+            target: found.target().to_owned(),
+            payer: found.payer().to_owned(),
+            id: found.id().to_owned(),
+            rates: found.rates().map(str::to_owned).collect(),
+            margin: Some(found.margin.clone()),
+            gain: Digits(found.gain().0.clone()),
+            decimals: found.decimals(),
+            limited_by: found.limited_by().iter().map(limit).collect(),
+            endless: found.is_endless(),
+            folded: Vec::new(),
+        }
+    }
+
     /// Prices may have other decimal places today.
     fn accepted(&self, decimals: u32) -> Accepted {
         let [then, today] =
@@ -108,20 +130,8 @@ impl Baseline {
     /// Accepts these loops. The baseline of a [report](crate::AuditReport::baseline) also has the
     /// loops that these hide, by sharing a payer with them.
     pub fn of<'a>(loops: impl IntoIterator<Item = &'a Loop>) -> Self {
-        let entry = |found: &Loop| Entry {
-            target: found.target().to_owned(),
-            payer: found.payer().to_owned(),
-            id: found.id().to_owned(),
-            rates: found.rates().map(str::to_owned).collect(),
-            margin: Some(found.margin.clone()),
-            gain: Digits(found.gain().0.clone()),
-            decimals: found.decimals(),
-            limited_by: (found.limited_by().iter())
-                .map(|it| Limit { account: it.account().to_owned(), asset: it.asset().to_owned() })
-                .collect(),
-            endless: found.is_endless(),
-        };
-        Self { loops: loops.into_iter().map(entry).collect(), is_outdated: false }
+        let entries = |found: &Loop| [&found.folded[..], &[Entry::of(found)]].concat();
+        Self { loops: loops.into_iter().flat_map(entries).collect(), is_outdated: false }
     }
 
     /// Reads what [`Self::to_json`] wrote, or the JSON report of an audit.
@@ -136,7 +146,7 @@ impl Baseline {
         #[derive(Deserialize)]
         #[serde(expecting = "a baseline, or the JSON report of an audit")]
         struct Body {
-            loops: BTreeSet<Entry>,
+            loops: Vec<Entry>,
         }
         let refuse = |problem| Error::in_file(problem, file.name());
         if file.bytes().len() > FILE_BYTES {
@@ -148,7 +158,10 @@ impl Baseline {
         if !(1..=SCHEMA_VERSION).contains(&schema_version) {
             return Err(refuse(Unreadable::Version(schema_version)));
         }
-        let Body { loops } = serde_json::from_str(&text).map_err(misshapen)?;
+        let Body { mut loops } = serde_json::from_str(&text).map_err(misshapen)?;
+        let folded: Vec<_> =
+            loops.iter_mut().flat_map(|it| std::mem::take(&mut it.folded)).collect();
+        let loops: BTreeSet<_> = loops.into_iter().chain(folded).collect();
         let is_sound = |entry: &&Entry| {
             entry.decimals <= limits::DECIMALS
                 && entry.margin.iter().all(|margin| margin.firings.0 > Integer::ZERO)
@@ -195,7 +208,8 @@ impl Baseline {
 
     /// The ids of its loops that are not among some, on the targets that were looked at.
     pub(super) fn stale(&self, loops: &[Loop], only: Option<&str>) -> Vec<String> {
-        let used: BTreeSet<_> = loops.iter().flat_map(Loop::rates).collect();
+        let used: BTreeSet<_> =
+            loops.iter().flat_map(|it| it.rates().chain(it.also_pays())).collect();
         let is_gone = |entry: &&Entry| {
             only.is_none_or(|target| target == entry.target) && !used.contains(&*entry.payer)
         };

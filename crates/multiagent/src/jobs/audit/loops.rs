@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use multiagent_audit::Listed;
+use multiagent_audit::{self as audit, Listed};
 use multiagent_evidence::{self as evidence, Played};
 use multiagent_kernel::{self as kernel, Integer, Quantity, SlotId};
 use serde::Serialize;
 
-use super::{Fix, Location, baseline::Margin};
+use super::{
+    Fix, Location,
+    baseline::{Entry, Margin},
+};
 use crate::{Amount, Basis, Certificate, Good, Model, Step, Withheld};
 
 /// An average pass with more firings than this is also given in round numbers.
@@ -36,12 +39,17 @@ pub struct Loop {
     withheld: Vec<Withheld>,
     endless: bool,
     payer: String,
+    cause: String,
+    also_pays: BTreeSet<String>,
     location: Option<Location>,
     rates: BTreeSet<String>,
     /// The least that the target must hold for a pass to start.
     pub(crate) capital: Amount,
     leftovers: Vec<Good>,
     pub(super) fixes: Vec<Fix>,
+    /// What a baseline needs of the other loops with its cause.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) folded: Vec<Entry>,
     /// Whether no verdict speaks of it.
     #[serde(skip)]
     pub(crate) is_further: bool,
@@ -51,8 +59,11 @@ impl Loop {
     pub(super) fn new(model: &Model, listed: &Listed) -> Self {
         let &Listed { target, ref found, ref notes, .. } = listed;
         let mix = found.strategy.as_ref().map(average_pass);
-        let fixes = notes.offered(|rate| model.can_set(rate, target)).into_iter();
-        let fixes = fixes.filter(|fix| model.can_blame(fix.rate, target));
+        let alone = |fix: &audit::Fix| Fix::new(model, fix.slot, fix.rate, fix.to.clone());
+        let fix = |fix: &audit::Fix| alone(fix).together_with(fix.with.iter().map(alone).collect());
+        let payers =
+            listed.with_folded().flat_map(|it| it.notes.also_pays.iter().chain([&it.notes.payer]));
+        let payers = payers.filter(|&&rate| rate != notes.payer);
         let goods = |amounts: &BTreeMap<SlotId, Integer>| {
             amounts.iter().map(|(&slot, it)| Good::new(model, slot, it.clone())).collect()
         };
@@ -77,11 +88,14 @@ impl Loop {
             withheld: found.withheld.iter().map(Withheld::of).collect(),
             endless: found.is_endless(),
             payer: model.rate_name(notes.payer),
+            cause: model.rate_name(notes.cause),
+            also_pays: payers.map(|&rate| model.rate_name(rate)).collect(),
             location: model.origins().rate(notes.payer).map(Location::of),
             rates: found.rates().into_iter().map(|rate| model.rate_name(rate)).collect(),
             capital: Amount(notes.capital.clone()),
             leftovers: goods(&found.leftovers),
-            fixes: fixes.map(|fix| Fix::new(model, target, fix.rate, fix.to.clone())).collect(),
+            fixes: notes.fixes.iter().map(fix).collect(),
+            folded: listed.folded.iter().map(|other| Entry::of(&Self::new(model, other))).collect(),
         }
     }
 
@@ -178,12 +192,22 @@ impl Loop {
         &self.payer
     }
 
+    /// The rate that is taken to be at fault. It is the payer, unless another explains more.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// The other rates that pay for the same cause, in the order of their names.
+    pub fn also_pays(&self) -> impl Iterator<Item = &str> {
+        self.also_pays.iter().map(String::as_str)
+    }
+
     /// What each pass leaves over, besides its gain.
     pub fn leftovers(&self) -> &[Good] {
         &self.leftovers
     }
 
-    /// Changes of one price, any one of which ends its profit. The payer's is first.
+    /// Changes, any one of which ends every loop with its cause. The first is the one that a mend makes.
     pub fn fixes(&self) -> &[Fix] {
         &self.fixes
     }

@@ -1,11 +1,11 @@
 //! What an audit has shown, by names.
 
-use std::fmt;
+use std::{collections::BTreeSet, fmt};
 
 use multiagent_audit::{self as audit, Allowance, Report, Targets};
 use multiagent_claims::Evidence;
 use multiagent_evidence::{Ask, Clearance, Inquiry, Query, WAGE_FACTOR};
-use multiagent_kernel::SlotId;
+use multiagent_kernel::{RateId, SlotId};
 use serde::{Serialize, Serializer};
 
 use super::{
@@ -68,6 +68,8 @@ enum Answer {
         decimals: u32,
         complete: bool,
         targets: Vec<TargetReport>,
+        /// The targets that can grow from nothing.
+        grows: Vec<String>,
         cleared: Vec<String>,
         basis: Basis,
         /// The targets that there was no time for.
@@ -125,6 +127,13 @@ impl Body {
         let targets =
             report.targets.iter().map(|it| TargetReport::new(model, report, it, &standing));
         let mut targets: Vec<_> = targets.collect();
+        let audited: BTreeSet<_> =
+            report.targets.iter().map(|it| it.findings.subject().2).collect();
+        let grown = report.growth.slots().difference(&audited).filter(|&&it| report.is_target(it));
+        targets.extend(grown.map(|&slot| TargetReport::grown(model, report, slot)));
+        let grows = targets.iter().filter(|target| target.verdict() == Verdict::Unbounded);
+        let grows = grows.map(|target| target.target().to_owned()).collect();
+        let cleared = report.clearance.iter().flat_map(Clearance::slots);
         let answer = match report.request().targets {
             Targets::One(..) => {
                 Answer::One(TargetReport { complete: report.is_complete(), ..targets.remove(0) })
@@ -135,7 +144,8 @@ impl Body {
                 decimals: 0,
                 complete: report.is_complete(),
                 targets,
-                cleared: labels(&mut report.clearance.iter().flat_map(Clearance::slots)),
+                grows,
+                cleared: labels(&mut cleared.filter(|&&slot| report.is_target(slot))),
                 basis: Basis::of(report.clearance.as_ref().is_some_and(Clearance::is_on_average)),
                 unsettled: labels(&mut report.unaudited.iter()),
             },
@@ -159,6 +169,12 @@ impl Body {
             loops,
         }
     }
+}
+
+/// A statement, which may be a schema of many rates, or else the one rate.
+fn rule(model: &Model, rate: RateId) -> Result<(String, usize, usize), RateId> {
+    let statement = model.origins().rate(rate).filter(|_| model.origins().is_statement(rate));
+    statement.map(|place| (place.file, place.line, place.column)).ok_or(rate)
 }
 
 fn warning(model: &Model, Query { ask, target }: Query) -> Warning {
@@ -186,8 +202,14 @@ impl AuditReport {
     pub(super) fn new(model: &Model, options: &AuditOptions) -> Result<Self, Error> {
         let request = options.request(model)?;
         let audited = Audited::try_new(model.clone(), |model| {
-            let report =
-                options.limits.spend(|budget| audit::audit(model.checked(), request, budget));
+            let report = options.limits.spend(|budget| {
+                let mut report = audit::audit(model.checked(), request, budget)?;
+                report.fold(|rate| rule(model, rate));
+                report.advise(&|rate, slot| model.can_set(rate, slot), budget);
+                // A price that follows from another is still worth naming, where no other will do.
+                report.advise(&|rate, slot| model.can_blame(rate, slot), budget);
+                Ok(report)
+            });
             report.map_err(|flaw| Error::of_flaw(model, &flaw))
         })?;
         let body = Body::new(model, audited.borrow_dependent(), options);
@@ -275,7 +297,12 @@ impl AuditReport {
         if let Answer::Many { cleared, .. } = &self.body.answer { cleared } else { &[] }
     }
 
-    /// The loops, the greatest gain first. The verdict speaks of one target from the given start, so
+    /// Where there are several targets, those that can grow from nothing.
+    pub fn grows(&self) -> &[String] {
+        if let Answer::Many { grows, .. } = &self.body.answer { grows } else { &[] }
+    }
+
+    /// One loop for each cause, the greatest gain first. The verdict speaks of one target from the given start, so
     /// a bounded or fair model may have some too.
     pub fn loops(&self) -> &[Loop] {
         &self.body.loops
@@ -319,7 +346,8 @@ impl AuditReport {
 
     /// The model and the findings as JSON, which anyone can [`verify`](crate::verify).
     pub fn evidence(&self) -> String {
-        let (model, Report { targets, clearance, further, .. }) = (self.model(), self.report());
+        let (model, Report { targets, clearance, growth, further, .. }) =
+            (self.model(), self.report());
         let inquiry = further.as_ref().map(|further| &further.inquiry);
         let findings: Vec<_> = targets.iter().map(|audit| &audit.findings).collect();
         let evidence = match self.only() {
@@ -328,7 +356,7 @@ impl AuditReport {
                 model.checked(),
                 model.review,
                 &findings,
-                clearance.as_ref(),
+                (clearance.as_ref(), growth),
                 inquiry,
             ),
         };

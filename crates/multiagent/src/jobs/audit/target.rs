@@ -1,7 +1,7 @@
 //! What an audit says of one target, besides its loops.
 
 use multiagent_audit::{Report, TargetAudit};
-use multiagent_kernel::Integer;
+use multiagent_kernel::{Integer, SlotId};
 use serde::Serialize;
 
 use super::Plan;
@@ -73,6 +73,24 @@ impl TargetReport {
                 .collect(),
             unobtainable: audit.unobtainable.iter().map(|&slot| model.label(slot)).collect(),
             conclusion: standing.conclusion(report.conclusion_on(audit)),
+        }
+    }
+
+    /// A target that grows with the loops of others, and so needed no audit of its own.
+    pub(super) fn grown(model: &Model, report: &Report, slot: SlotId) -> Self {
+        Self {
+            verdict: Verdict::Unbounded,
+            basis: None,
+            target: model.label(slot),
+            decimals: model.decimals_of(slot),
+            complete: report.is_complete(),
+            bound: None,
+            best: None,
+            certificate: None,
+            income: Vec::new(),
+            unplayed: Vec::new(),
+            unobtainable: Vec::new(),
+            conclusion: Conclusion::Finding,
         }
     }
 

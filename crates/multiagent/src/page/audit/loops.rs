@@ -8,7 +8,7 @@ use crate::{
     front::Replay,
     page::{
         Entry, Field, Rule, Setting, Writer, figure,
-        phrases::{cited, obstacles, on_average},
+        phrases::{cited, count, obstacles, on_average},
         plan::{Plans, length},
         writer::Unit,
     },
@@ -19,6 +19,8 @@ const FULL: usize = 3;
 const BRIEF: usize = 25;
 /// Fixes that it offers for one loop.
 const FIXES: usize = 2;
+/// Other payers that it names.
+const PAYERS: usize = 6;
 /// Loops that are drawn, however many a page shows.
 const DRAWN: usize = 40;
 
@@ -96,7 +98,15 @@ fn in_a_line(page: &mut Writer, model: &Model, number: usize, found: &Loop) {
         (None, Some(fix)) => format!("+{gain}; {}", fixes::sentence(page, unit, fix)),
         (None, None) => format!("+{gain} from {payer}"),
     };
+    let others = found.also_pays().count();
+    let text =
+        if others == 0 { text } else { format!("{text}; {} for the same cause", pay(others)) };
     first_line(page, model, number, found, text).fix = fix.map(|fix| fixes::offer(unit.name, fix));
+}
+
+/// `2 other rates pay`.
+fn pay(others: usize) -> String {
+    format!("{} pay{}", count(others, "other rate"), if others == 1 { "s" } else { "" })
 }
 
 fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
@@ -112,7 +122,8 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
     first_line(page, model, number, found, summary);
     if !found.needs().is_empty() {
         let needs = story::goods(page, model, found.needs());
-        page.prose("Needs", format!("{needs} more than the start has"));
+        let more = if needs.ends_with(" more") { "" } else { " more" };
+        page.prose("Needs", format!("{needs}{more} than the start has"));
     }
     if !found.setup().is_empty() {
         page.field("Set-up", format!("{}, once", length(page, found.setup())));
@@ -120,7 +131,7 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
         page.field("Then", "again and again");
     }
     let offered = &found.fixes()[..page.room(found.fixes().len(), FIXES)];
-    let key_rates = offered.iter().map(|fix| fix.rate()).chain([found.payer()]);
+    let key_rates = offered.iter().map(|fix| fix.rate()).chain([found.payer(), found.cause()]);
     plans.table_of_pass(page, steps, &Vec::from_iter(key_rates));
     if found.basis() == Basis::Expected {
         page.field("Chance", "each draw counts as its average; bad luck can end a run");
@@ -130,6 +141,11 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
     }
     if !found.leftovers().is_empty() && found.rounded.is_none() {
         page.field("Leaves", plans.changes(page, found.leftovers()).join("  ") + " each time");
+    }
+    let others: Vec<_> = found.also_pays().collect();
+    if !others.is_empty() {
+        let (names, cause) = (page.names(&others, PAYERS), found.cause());
+        page.prose("Also", format!("{} for the same cause, {cause}: {names}", pay(others.len())));
     }
     ending(page, model, found);
     if !page.is_brief() {

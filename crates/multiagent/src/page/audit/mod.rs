@@ -79,21 +79,26 @@ pub(crate) fn write(
     footer(page, model, report.open_assumptions(), done(report));
 }
 
-/// The loops that no verdict speaks of, then each of several targets, the findings first.
+/// The loops of all targets, what grows with them, and then each target that has more to say.
 fn targets(page: &mut Writer, report: &AuditReport, is_mended: bool) {
-    let loops_of = |target: Option<&str>| {
-        let is_of = |found: &Loop| Some(found.target()).filter(|_| !found.is_further) == target;
-        (1..).zip(report.loops()).filter(|(_, found)| is_of(found)).collect()
-    };
-    loops::list(page, report.model(), loops_of(None));
-    let mut targets: Vec<_> = report.targets().iter().collect();
+    loops::list(page, report.model(), (1..).zip(report.loops()).collect());
+    page.gap();
+    if report.grows().len() > verdict::NAMED {
+        page.prose("Grows", page.names(report.grows(), ENTRIES));
+    }
+    let (growing, mut targets): (Vec<_>, Vec<_>) =
+        report.targets().iter().partition(|target| target.verdict() == Verdict::Unbounded);
+    if let Some(worst) = growing.iter().min_by_key(|target| target.complete).filter(|_| !is_mended)
+    {
+        Target::new(report, worst).others(page, true);
+    }
     targets.sort_by_key(|target| target.conclusion != Conclusion::Finding);
     let (full, brief) = targets.split_at(page.room(targets.len(), FULL));
     for target in full {
         let text = verdict::of_one(page, report, target) + ".";
         page.gap();
         page.block(Block::Heading(Heading { conclusion: target.conclusion, text }));
-        Target::new(report, target).details(page, loops_of(Some(target.target())), is_mended);
+        Target::new(report, target).details(page, Vec::new(), is_mended);
     }
     page.gap();
     page.some(brief, ENTRIES, "audit", |page, target| {

@@ -122,7 +122,7 @@ impl<'a> Target<'a> {
         page.prose("Proof", proof);
     }
 
-    fn others(&self, page: &mut Writer, has_loops: bool) {
+    pub(super) fn others(&self, page: &mut Writer, has_loops: bool) {
         let is_unknown = self.report.verdict() == Verdict::Unknown;
         let (label, text) = match (has_loops, self.report.complete) {
             (true, true) => ("Others", "none without these rates; audit again after a fix"),

@@ -2,7 +2,6 @@
 
 use multiagent_audit::Allowance;
 
-use super::ENTRIES;
 use crate::{
     Amount, AuditReport, Basis, Loop, TargetReport, Verdict,
     page::{
@@ -11,6 +10,9 @@ use crate::{
         writer::Unit,
     },
 };
+
+/// The most targets that a headline names, and the most causes.
+pub(super) const NAMED: usize = 4;
 
 /// The verdict on the one target, or the worst of those on many.
 pub(super) fn of_all(page: &Writer, report: &AuditReport) -> String {
@@ -27,9 +29,16 @@ pub(super) fn of_all(page: &Writer, report: &AuditReport) -> String {
     let targets = report.targets().iter();
     match report.verdict() {
         Verdict::Unbounded => {
-            let growing = targets.filter(|target| target.verdict() == Verdict::Unbounded);
-            let names: Vec<_> = growing.map(TargetReport::target).collect();
-            format!("Unlimited: {} can grow from nothing", page.names(&names, ENTRIES))
+            let growing = match report.grows() {
+                few if few.len() <= NAMED => page.names(few, NAMED),
+                many if kind == "asset" => count(many.len(), kind),
+                many => format!("{} currencies", many.len()),
+            };
+            let causes: Vec<_> = report.loops().iter().map(Loop::cause).collect();
+            format!(
+                "Unlimited: {growing} can grow from nothing, through {}",
+                page.names(&causes, NAMED)
+            )
         }
         Verdict::Bounded => format!("Bounded: no {kind} can grow without end{but}"),
         Verdict::Fair => {

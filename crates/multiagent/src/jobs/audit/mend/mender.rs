@@ -195,9 +195,15 @@ impl Mender<'_> {
             Ok((mended, request))
         };
         let flawed = |mended: &Model, flaw: &_| Halt::Failed(Error::of_flaw(mended, flaw));
-        // The argument that `self.margin` is for goes here.
-        let mend =
-            audit::mend(report, can_set, with, |mended| mended.checked(), flawed, self.budget)?;
+        let mend = audit::mend(
+            report,
+            can_set,
+            &self.margin,
+            with,
+            |mended| mended.checked(),
+            flawed,
+            self.budget,
+        )?;
         Ok(mend.map(|mend| Draft {
             values: Values::new(),
             amounts: mend.changes,
@@ -220,7 +226,8 @@ impl Mender<'_> {
             self.for_dials.spend_audit()?;
             let budget = Budget { states, ..self.budget.clone() };
             let report = audit::audit(copy.checked(), self.options.request(copy)?, &budget);
-            let report = report.map_err(|flaw| Error::of_flaw(copy, &flaw))?;
+            let mut report = report.map_err(|flaw| Error::of_flaw(copy, &flaw))?;
+            report.advise(&|rate, slot| copy.can_set(rate, slot), &budget);
             self.go_on().map(|()| report)
         };
         let report = within(self.budget.states.min(STATES))?;

@@ -63,7 +63,7 @@ impl<'a> Search<'a> {
     /// Whether a plain amount ends a loop, and is not 0 afterwards.
     fn has_price(&self, listed: &Listed) -> bool {
         let mut fixes = listed.notes.fixes.iter();
-        fixes.any(|fix| !fix.to.is_zero() && self.mender.model.can_set(fix.rate, listed.target))
+        fixes.any(|fix| !fix.to.is_zero() && self.mender.model.can_set(fix.rate, fix.slot))
     }
 
     pub(super) fn any_has_price(&self, report: &Report) -> bool {
