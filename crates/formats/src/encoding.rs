@@ -1,7 +1,7 @@
 //! How the bytes of a file stand for its text.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, IBM866, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, IBM866, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::pnml;
 
@@ -12,6 +12,10 @@ const WESTERN: &[u8] = b"uk";
 /// byte order mark overrule it.
 pub(crate) fn of(bytes: &[u8]) -> &'static Encoding {
     pnml::encoding(bytes).unwrap_or_else(|| {
+        // The detector would say the same, but only after trying every other encoding too.
+        if str::from_utf8(bytes).is_ok() {
+            return UTF_8;
+        }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(bytes, true);
         // The library cannot be told to leave out DOS's Cyrillic, in which the no-break space and

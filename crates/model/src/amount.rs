@@ -63,12 +63,15 @@ pub fn parse_amount(text: &str, decimals: u32) -> Result<Quantity, AmountError> 
         return Err(AmountError::TooManyDecimals { text: text.to_owned(), decimals });
     };
     let digits = whole.bytes().chain(fraction.bytes()).chain(std::iter::repeat_n(b'0', padding));
-    let digits = digits.skip_while(|&digit| digit == b'0').map(|digit| digit - b'0');
-    match digits.clone().take(limits::DIGITS + 1).count() {
-        ..=19 => Ok(digits.fold(0, |sum, digit| sum * 10 + u64::from(digit)).into()),
-        20..=limits::DIGITS => Ok(digits.fold(Quantity::ZERO, |sum, digit| sum * 10u8 + digit)),
-        _ => Err(AmountError::TooManyDigits),
+    let digits = digits.map(|digit| digit - b'0');
+    if whole.len() + decimals as usize <= u64::MAX.ilog10() as usize {
+        return Ok(digits.fold(0, |sum, digit| sum * 10 + u64::from(digit)).into());
     }
+    let digits = digits.skip_while(|&digit| digit == 0);
+    if digits.clone().nth(limits::DIGITS).is_some() {
+        return Err(AmountError::TooManyDigits);
+    }
+    Ok(digits.fold(Quantity::ZERO, |sum, digit| sum * 10u8 + digit))
 }
 
 /// How many decimal places an amount is written with.
@@ -107,7 +110,11 @@ fn split(text: &str) -> Result<(&str, &str), AmountError> {
 }
 
 fn plain(text: &str) -> Option<(&str, &str)> {
-    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-    let digits = whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
-    (digits && !text.is_empty() && !text.ends_with('.')).then_some((whole, fraction))
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let (whole, rest) = text.split_at(digits(text));
+    if rest.is_empty() {
+        return (!whole.is_empty()).then_some((whole, rest));
+    }
+    let fraction = rest.strip_prefix('.')?;
+    (!fraction.is_empty() && digits(fraction) == fraction.len()).then_some((whole, fraction))
 }

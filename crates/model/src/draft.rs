@@ -72,6 +72,12 @@ impl Draft {
         Self { document, currencies, items, closed, expansions, unaccepted, origins }
     }
 
+    /// Makes room for so many more rates, with so many marked words in all.
+    pub fn reserve(&mut self, rates: usize, words: usize) {
+        self.document.rates.reserve(rates);
+        self.origins.reserve(rates, words);
+    }
+
     /// Notes where a word of the next declaration was written.
     pub fn mark(&mut self, word: Word, span: Span) {
         self.origins.mark(word, span);
@@ -115,7 +121,8 @@ impl Draft {
             self;
         currencies.retain(|name| Some(name) != document.currency.as_ref());
         currencies.splice(..0, document.currency.clone());
-        items.retain(|name| !currencies.contains(name));
+        let money: FxHashSet<_> = currencies.iter().collect();
+        items.retain(|name| !money.contains(name));
         let model =
             Model::check(document, |first, document| explain_all(first, document, &origins))?;
         Ok(Built { model, origins, currencies, items, closed, expansions, unaccepted })

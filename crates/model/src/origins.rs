@@ -121,6 +121,11 @@ impl Origins {
         self.words.push((FxBuildHasher.hash_one(word), span));
     }
 
+    pub(crate) fn reserve(&mut self, rates: usize, words: usize) {
+        self.rates.reserve(rates);
+        self.words.reserve(words);
+    }
+
     pub(crate) fn discard_marks(&mut self) {
         self.words.truncate(self.settled);
     }

@@ -4,7 +4,7 @@ use multiagent_model::{AmountError, Error, Errors, decimals_written};
 
 use super::{
     cells::{Cell, Kind},
-    number::{Clue, DecimalMark, Written, clue},
+    number::{Clue, DecimalMark, Written, clue, is_whole},
     problem::TableProblem,
     sheet::Sheet,
     signs,
@@ -17,7 +17,7 @@ pub(super) fn price<'a>(
 ) -> Result<(Cell<'a>, Option<Cell<'a>>), Error> {
     let text = &*cell.text;
     let digit = |c: char| c.is_ascii_digit();
-    if !text.is_empty() && text.chars().all(digit) {
+    if is_whole(text) {
         return Ok((cell.clone(), None));
     }
     let (Some(first), Some(last)) = (text.find(digit), text.rfind(digit)) else {
@@ -68,18 +68,20 @@ fn refuse(sheet: &Sheet, cell: &Cell) -> Error {
 }
 
 /// Makes each amount plain digits and a point, and gives the table's decimal mark.
-pub(super) fn settle(
+pub(super) fn settle<'a: 'b, 'b>(
     sheet: &Sheet,
-    amounts: &mut [&mut Cell],
+    amounts: impl Iterator<Item = &'b mut Cell<'a>>,
     given: Option<DecimalMark>,
 ) -> Result<DecimalMark, Error> {
-    let mark = decimal_mark(sheet, amounts, given)?;
+    let is_plain = |cell: &Cell| is_whole(&cell.text) && !cell.text.starts_with('0');
+    let amounts: Vec<_> = amounts.filter(|cell| !is_plain(cell)).collect();
+    let mark = decimal_mark(sheet, &amounts, given)?;
     Errors::each(amounts, |cell| {
         let text = &*cell.text;
         if sheet.rows.may_split_numbers() && matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) {
             return Err(sheet.refuse(TableProblem::LeadingZero(text.into()), cell.span));
         }
-        if !text.bytes().all(|byte| byte.is_ascii_digit()) {
+        if !is_whole(text) {
             let mark = if cell.kind == Kind::Value { DecimalMark::Point } else { mark };
             cell.text = Written::new(text, mark).ok_or_else(|| refuse(sheet, cell))?.plain().into();
             decimals_written(&cell.text).map_err(|it| Error::at(it, sheet.sources, cell.span))?;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use multiagent_evidence::document::Asset;
 use multiagent_model::{Error, Span, decimals_written};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     cells::Cell,
@@ -134,17 +134,17 @@ pub(crate) fn declare(
 
 fn currencies(tables: &Tables, assembly: &Assembly) -> Result<Currencies, Error> {
     let declared = assembly.draft.document.currency.as_deref();
-    let named: BTreeSet<&str> =
+    let named: FxHashSet<&str> =
         tables.offers.iter().filter_map(|it| Some(&*it.currency.as_ref()?.text)).collect();
     let mut all: BTreeSet<_> = named.iter().map(|&name| name.to_owned()).collect();
     let unnamed = declared.unwrap_or(MONEY).to_owned();
     if let Some(price) =
         tables.offers.iter().filter(|it| it.currency.is_none()).find_map(|it| it.prices().next())
     {
-        if let Some(other) = named.iter().find(|&&name| declared.is_none() && name != MONEY) {
+        if let Some(other) = all.iter().find(|&name| declared.is_none() && name != MONEY) {
             return Err(assembly
                 .draft
-                .error(TableProblem::WhichCurrency((*other).into()), price.span));
+                .error(TableProblem::WhichCurrency(other.clone()), price.span));
         }
         all.insert(unnamed.clone());
     }

@@ -47,9 +47,7 @@ impl<'a> Cell<'a> {
 
     /// These bytes of the text, trimmed.
     pub(super) fn part(&self, bytes: Range<usize>) -> Self {
-        let inner = self.text[bytes.clone()].trim_start_matches(is_blank);
-        let start = bytes.end - inner.len();
-        let bytes = start..start + inner.trim_end_matches(is_blank).len();
+        let bytes = trimmed(&self.text, bytes);
         let origin = self.span.bytes().start;
         let span = Span::new(self.span.file(), origin + bytes.start..origin + bytes.end);
         let text = match &self.text {
@@ -112,11 +110,28 @@ pub(super) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
 }
 
+/// Some bytes of a text, without the blanks at their ends.
+fn trimmed(text: &str, bytes: Range<usize>) -> Range<usize> {
+    let inner = text.as_bytes()[bytes.clone()].trim_ascii_start();
+    let start = bytes.end - inner.len();
+    let inner = inner.trim_ascii_end();
+    // Other blanks are rare, and finding them takes decoding.
+    if inner.first().is_none_or(u8::is_ascii_graphic)
+        && inner.last().is_none_or(u8::is_ascii_graphic)
+    {
+        return start..start + inner.len();
+    }
+    let inner = text[bytes.clone()].trim_start_matches(is_blank);
+    let start = bytes.end - inner.len();
+    start..start + inner.trim_end_matches(is_blank).len()
+}
+
 /// A place between two rows.
 #[derive(Clone)]
 pub(super) struct Rows<'a> {
     sources: &'a Sources,
     file: usize,
+    pub(super) text: &'a str,
     pub(super) delimiter: u8,
     in_workbook: bool,
     /// Where the first row starts.
@@ -134,6 +149,7 @@ impl<'a> Rows<'a> {
         let start = |delimiter, at| Self {
             sources,
             file,
+            text: sources.text(file),
             delimiter,
             in_workbook,
             origin: at,
@@ -175,7 +191,7 @@ impl<'a> Rows<'a> {
 
     /// Reads the next row that has anything in it, if there is one. A fault skips its row.
     pub(super) fn read(&mut self, row: &mut Vec<Cell<'a>>) -> Result<bool, Error> {
-        let text = self.sources.text(self.file).as_bytes();
+        let text = self.text.as_bytes();
         while self.at < text.len() {
             row.clear();
             self.number += 1;
@@ -203,7 +219,7 @@ impl<'a> Rows<'a> {
 
     /// Reads up to the next delimiter or line break that is outside quotes.
     fn cell(&mut self) -> Result<Cell<'a>, Error> {
-        let text = self.sources.text(self.file);
+        let text = self.text;
         let plain = self.plain();
         if !plain.text.starts_with('"') {
             return Ok(plain);
@@ -227,22 +243,20 @@ impl<'a> Rows<'a> {
     }
 
     fn plain(&mut self) -> Cell<'a> {
-        let (start, rest) = (self.at, &self.sources.text(self.file).as_bytes()[self.at..]);
+        let (start, rest) = (self.at, &self.text.as_bytes()[self.at..]);
         let ends = |&byte: &u8| byte == self.delimiter || byte == b'\n' || byte == b'\r';
         self.at += rest.iter().position(ends).unwrap_or(rest.len());
         self.slice(start..self.at, if self.in_workbook { Kind::Value } else { Kind::Plain })
     }
 
     fn slice(&self, bytes: Range<usize>, kind: Kind) -> Cell<'a> {
-        let text = &self.sources.text(self.file)[bytes.clone()];
-        let cell = Cell { text: text.into(), span: Span::new(self.file, bytes), kind };
-        let mut ends = text.as_bytes().first().into_iter().chain(text.as_bytes().last());
-        if ends.all(u8::is_ascii_graphic) { cell } else { cell.part(0..text.len()) }
+        let bytes = trimmed(self.text, bytes);
+        Cell { text: self.text[bytes.clone()].into(), span: Span::new(self.file, bytes), kind }
     }
 
     /// Moves on to the next line. Past a quote that runs over lines, no row can be told for sure.
     fn refuse(&mut self, problem: TableProblem, bytes: Range<usize>) -> Error {
-        let text = self.sources.text(self.file);
+        let text = self.text;
         let end = text[bytes.start..].find(['\n', '\r']).map(|length| bytes.start + length);
         self.at = match end.filter(|&end| end >= bytes.end) {
             Some(end) => end + if text[end..].starts_with("\r\n") { 2 } else { 1 },
@@ -261,4 +275,21 @@ fn declared_delimiter(text: &str) -> Option<(u8, usize)> {
     let rest = &text[line.len()..];
     let line_break = if rest.starts_with("\r\n") { 2 } else { rest.len().min(1) };
     key.eq_ignore_ascii_case("sep=").then_some((delimiter, line.len() + line_break))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_blank_is_trimmed_from_both_ends() {
+        let letters = [' ', '\t', '\u{b}', '\u{a0}', '\u{200b}', '\u{1}', 'a', '5', 'é'];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2_000 {
+            let inner: String =
+                (0..random.usize(..6)).filter_map(|_| random.choice(letters)).collect();
+            let text = format!("a {inner} b");
+            assert_eq!(&text[trimmed(&text, 2..2 + inner.len())], inner.trim_matches(is_blank));
+        }
+    }
 }

@@ -5,7 +5,7 @@ use multiagent_evidence::{
     document::{Good, Rate},
 };
 use multiagent_model::{Error, Errors, Side, Span, Word};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{
     assets::{Currencies, Declared},
@@ -30,13 +30,17 @@ pub(crate) fn define(
     // Each is dropped once it is a rate, which lowers the peak of memory.
     let recipes = std::mem::take(&mut tables.recipes);
     let tables = &tables;
-    let rows = count_rows(tables, currencies, assembly)?;
+    let in_several = in_several_currencies(tables, currencies, assembly)?;
     let shelves = Shelves::open(tables, assembly)?;
+    let prices = tables.offers.iter().flat_map(Offer::prices).count();
+    let terms: usize = recipes.iter().flat_map(|recipe| &recipe.sums).map(Vec::len).sum();
+    assembly.draft.reserve(prices + recipes.len(), prices + terms);
     let offers = Errors::each(&tables.offers, |offer| {
         let currency = currencies.of(offer);
-        let mut args = vec![("item", &*offer.item.text)];
+        let mut args = Vec::with_capacity(3);
+        args.push(("item", &*offer.item.text));
         args.extend(offer.shop.as_ref().map(|shop| ("shop", &*shop.text)));
-        args.extend((rows[&listing(offer)] > 1).then_some(("currency", currency)));
+        args.extend(in_several.contains(&listing(offer)).then_some(("currency", currency)));
         define_offer(offer, &args, currency, &shelves, assembly)
     });
     let first_recipe = assembly.draft.document.rates.len();
@@ -80,25 +84,27 @@ fn listing<'a>(offer: &'a Offer) -> Listing<'a> {
     (&offer.item.text, offer.shop.as_ref().map(|shop| &*shop.text))
 }
 
-/// How many currencies each listing is traded in. It may have one row for each.
-fn count_rows<'a>(
+/// The listings that are traded in more than one currency. Each may have one row for each.
+fn in_several_currencies<'a>(
     tables: &'a Tables,
     currencies: &Currencies,
     assembly: &Assembly,
-) -> Result<FxHashMap<Listing<'a>, usize>, Error> {
-    let (mut seen, mut rows) = (FxHashMap::default(), FxHashMap::default());
+) -> Result<FxHashSet<Listing<'a>>, Error> {
+    let mut firsts = FxHashMap::with_capacity_and_hasher(tables.offers.len(), FxBuildHasher);
+    // The rows of the few listings that have more than one.
+    let mut rows = FxHashMap::default();
     Errors::each(&tables.offers, |offer| {
-        if let Some(first) = seen.insert((listing(offer), currencies.of(offer)), offer.item.span) {
-            let (item, first) =
-                (offer.item.text.to_string(), assembly.draft.sources().locate(first));
-            return Err(assembly
-                .draft
-                .error(TableProblem::DuplicateRow { item, first }, offer.item.span));
+        let first = *firsts.entry(listing(offer)).or_insert(offer);
+        if first.item.span == offer.item.span {
+            return Ok(());
         }
-        *rows.entry(listing(offer)).or_default() += 1;
-        Ok(())
+        let key = |row| (listing(offer), currencies.of(row));
+        rows.entry(key(first)).or_insert(first.item.span);
+        let Some(twin) = rows.insert(key(offer), offer.item.span) else { return Ok(()) };
+        let (item, first) = (offer.item.text.to_string(), assembly.draft.sources().locate(twin));
+        Err(assembly.draft.error(TableProblem::DuplicateRow { item, first }, offer.item.span))
     })?;
-    Ok(rows)
+    Ok(rows.into_keys().map(|(listing, _)| listing).collect())
 }
 
 fn define_offer(
@@ -109,6 +115,7 @@ fn define_offer(
     assembly: &mut Assembly,
 ) -> Result<(), Error> {
     let unit = assembly.amount("1", &offer.item.text, offer.item.span)?.0;
+    let values = args.iter().map(|&(_, value)| value).collect::<Vec<_>>().join(", ");
     let trades = [
         ("buy", &offer.buy, Side::Consume, shelves.source(offer)),
         ("sell", &offer.sell, Side::Produce, shelves.sink(offer)),
@@ -122,13 +129,12 @@ fn define_offer(
             amount: Digits(unit.clone()),
         };
         // The shop's shelf moves with the money, against the player's item.
-        let mut paid = vec![good(money_side, currency, (&price.text, price.span), assembly)?];
-        paid.extend(shelf.map(|_| one(shelf)));
+        let money = good(money_side, currency, (&price.text, price.span), assembly)?;
+        let paid = if shelf.is_some() { vec![money, one(shelf)] } else { vec![money] };
         let held = vec![one(None)];
         let (consume, produce) =
             if money_side == Side::Consume { (paid, held) } else { (held, paid) };
-        let values: Vec<_> = args.iter().map(|&(_, value)| value).collect();
-        let name = format!("{verb}({})", values.join(", "));
+        let name = [verb, "(", &values, ")"].concat();
         let args = Pairs(args.iter().map(|&(key, value)| (key.into(), value.into())).collect());
         assembly.add_rate(Rate { name, args, consume, produce, ..Rate::default() }, price.span);
     }

@@ -89,8 +89,16 @@ pub(crate) enum Clue {
     Ambiguous,
 }
 
+/// Whether a text is nothing but digits, as most amounts are.
+pub(super) fn is_whole(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// `None` if the text is no number.
 pub(crate) fn clue(text: &str) -> Option<Clue> {
+    if is_whole(text) {
+        return Some(Clue::Silent);
+    }
     let fits = |mark| Written::new(text, mark).is_some();
     match (fits(DecimalMark::Point), fits(DecimalMark::Comma)) {
         (true, true) if text.contains(['.', ',']) => Some(Clue::Ambiguous),

@@ -113,9 +113,9 @@ impl<'a> Tables<'a> {
             Ok(())
         })?;
         let terms = self.recipes[recipes..].iter_mut().flat_map(|it| &mut it.sums).flatten();
-        let mut amounts: Vec<_> = terms.filter_map(|term| term.amount.as_mut()).collect();
-        amounts.extend(self.offers[offers..].iter_mut().flat_map(Offer::amounts));
-        let decimal_comma = amounts::settle(sheet, &mut amounts, mark)? == DecimalMark::Comma;
+        let counts = terms.filter_map(|term| term.amount.as_mut());
+        let amounts = counts.chain(self.offers[offers..].iter_mut().flat_map(Offer::amounts));
+        let decimal_comma = amounts::settle(sheet, amounts, mark)? == DecimalMark::Comma;
         if ends_in_total(&self.offers[offers..]) {
             self.offers.pop();
         }
@@ -259,7 +259,7 @@ fn sum<'a>(sheet: &Sheet, cell: &Cell<'a>) -> Result<Vec<Term<'a>>, Error> {
 fn term<'a>(sheet: &Sheet, cell: Cell<'a>) -> Result<Term<'a>, Error> {
     // A plain space ends the number, and a no-break one may part its thousands.
     let in_number = |c: char| c.is_ascii_digit() || c == '-' || c != ' ' && SEPARATORS.contains(&c);
-    let number = cell.text.split(|c| !in_number(c)).next().unwrap_or_default();
+    let number = &cell.text[..cell.text.find(|c| !in_number(c)).unwrap_or(cell.text.len())];
     let split = number.trim_end_matches(is_blank).len();
     let numeric = split > 0 && cell.text[split..].chars().next().is_none_or(is_blank);
     let split = if numeric { split } else { 0 };

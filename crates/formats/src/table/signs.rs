@@ -10,7 +10,7 @@ use super::{
     assets::{Currencies, Mentions},
     cells::Cell,
     problem::TableProblem,
-    rows::Tables,
+    rows::{Offer, Tables},
     spelling::fold,
 };
 use crate::assembly::{Assembly, MONEY};
@@ -87,6 +87,9 @@ pub(super) fn check(
     mentions: &Mentions,
     assembly: &Assembly,
 ) -> Result<(), Error> {
+    if tables.offers.iter().flat_map(Offer::signed_prices).all(|(_, sign)| sign.is_none()) {
+        return Ok(());
+    }
     let refuse = |problem, cell: &Cell| Err(assembly.draft.error(problem, cell.span));
     let (mut signs, mut bare) = (Vec::<(&str, &Cell)>::new(), FxHashMap::default());
     let mut positions = FxHashMap::default();
@@ -106,9 +109,6 @@ pub(super) fn check(
                 return refuse(TableProblem::TwoSigns { sign: this, other, at }, sign);
             }
         }
-    }
-    if signs.is_empty() {
-        return Ok(());
     }
     let declared = assembly.draft.document.assets.iter().map(|asset| &*asset.name);
     let assets: FxHashMap<_, _> = mentions

@@ -16,9 +16,12 @@ use super::{
 
 /// Tables with fewer bytes than this are quick to refuse at any stage, so they are read just once.
 const SMALL: usize = 3 * limits::SLOTS;
+/// So are tables with fewer bytes than this, if they have too few cells and terms to pass a limit.
+const MODEST: usize = 16 * limits::SLOTS;
 
 pub(super) fn check(sheets: &[Sheet]) -> Result<(), Error> {
-    if sheets.iter().map(|it| it.sources.text(it.file()).len()).sum::<usize>() < SMALL {
+    let bytes: usize = sheets.iter().map(|sheet| sheet.rows.text.len()).sum();
+    if bytes < SMALL || bytes < MODEST && sheets.iter().map(pieces).sum::<usize>() < limits::SLOTS {
         return Ok(());
     }
     let mut size = Size::default();
@@ -33,6 +36,12 @@ pub(super) fn check(sheets: &[Sheet]) -> Result<(), Error> {
         })?;
     }
     Ok(())
+}
+
+/// At least as many as a table has cells and terms. Each slot and each rate takes one of its own.
+fn pieces(sheet: &Sheet) -> usize {
+    let stops = [sheet.rows.delimiter, b'+', b'\n', b'\r'];
+    1 + sheet.rows.text.bytes().filter(|byte| stops.contains(byte)).count()
 }
 
 #[derive(Default)]

@@ -44,7 +44,15 @@ pub(super) fn check(
 pub(super) fn fold(name: &str) -> String {
     let name: Cow<str> = if name.is_ascii() { name.into() } else { name.nfkc().collect() };
     let words = name.trim_end_matches('.').split(|c| is_blank(c) || c == '_' || c == '-');
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ").to_lowercase()
+    let mut folded = String::with_capacity(name.len());
+    for word in words.filter(|word| !word.is_empty()) {
+        if !folded.is_empty() {
+            folded.push(' ');
+        }
+        folded.push_str(word);
+    }
+    folded.make_ascii_lowercase();
+    if folded.is_ascii() { folded } else { folded.to_lowercase() }
 }
 
 /// Refuses two spellings of one name, unless a `.econ` file declares both.
@@ -55,6 +63,7 @@ fn check_twins(mentions: &Mentions, assembly: &Assembly) -> Result<(), Error> {
             Some((fold(&it.name), (&*it.name, assembly.draft.declared(Place::Asset(at))?)))
         })
         .collect();
+    spellings.reserve(mentions.all.len());
     let undeclared = mentions.all.iter().filter(|it| assembly.asset(it.name).is_none());
     Errors::each(undeclared, |Mention { name, first, .. }| {
         let (twin, span) = *spellings.entry(fold(name)).or_insert((name, *first));
@@ -112,6 +121,9 @@ fn check_splits(tables: &Tables, mentions: &Mentions, assembly: &Assembly) -> Re
         let mut parts = name.split('+').map(str::trim);
         joined.extend(parts.next().zip(parts.next()));
     }
+    if counted.is_empty() && joined.is_empty() {
+        return Ok(());
+    }
     let is_counted = |term: &&Term| {
         let amount = term.amount.as_ref().filter(|_| !term.is_quoted());
         amount.is_some_and(|amount| counted.contains(&(&*amount.text, &*term.item.text)))
@@ -128,4 +140,22 @@ fn check_splits(tables: &Tables, mentions: &Mentions, assembly: &Assembly) -> Re
         }
         Ok(())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folded_name_is_its_words_in_lower_case() {
+        let letters = ['A', 'b', '7', ' ', '_', '-', 'É', 'Σ'];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2_000 {
+            let name: String =
+                (0..random.usize(..8)).filter_map(|_| random.choice(letters)).collect();
+            let spaced = name.replace(['_', '-'], " ");
+            let words: Vec<_> = spaced.split_whitespace().collect();
+            assert_eq!(fold(&name), words.join(" ").to_lowercase());
+        }
+    }
 }

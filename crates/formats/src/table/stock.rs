@@ -7,7 +7,7 @@
 
 use multiagent_evidence::document::{Account, Holding};
 use multiagent_model::{Error, Side, Word};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{
     assets::Currencies,
@@ -44,22 +44,23 @@ impl<'a> Shelves<'a> {
         counted.sort_by_key(|(offer, _)| shop(offer));
         let accounts = assembly.draft.document.accounts.iter().enumerate();
         let declared: FxHashMap<_, _> = accounts.map(|(at, it)| (it.name.clone(), at)).collect();
-        let mut shelves = FxHashMap::default();
+        let mut shelves = FxHashMap::with_capacity_and_hasher(counted.len(), FxBuildHasher);
         for rows in counted.chunk_by(|(one, _), (next, _)| shop(one) == shop(next)) {
             let (name, span) = (shop(rows[0].0), rows[0].0.shop.as_ref().unwrap_or(rows[0].1).span);
             if name == assembly.draft.document.player {
                 return Err(assembly.draft.error(TableProblem::ShopIsPlayer(name.into()), span));
             }
             let held = declared.get(name).map(|&at| &assembly.draft.document.accounts[at].holds);
-            let mut stocked: FxHashSet<_> =
+            let stated: FxHashSet<_> =
                 held.into_iter().flatten().map(|it| it.asset.clone()).collect();
             let mut account = Account { name: name.to_owned(), ..Account::default() };
+            account.holds.reserve(rows.len());
             for &(offer, count) in rows {
                 let asset = offer.item.text.to_string();
-                if !stocked.insert(asset.clone()) {
+                let earlier = shelves.insert((name, &*offer.item.text), offer);
+                if earlier.is_some() || stated.contains(&asset) {
                     return Err(assembly.draft.error(TableProblem::StockTwice(asset), count.span));
                 }
-                shelves.insert((name, &*offer.item.text), offer);
                 assembly.draft.mark(Word::Amount(Side::Holds, None, &asset), count.span);
                 let amount = assembly.amount(&count.text, &asset, count.span)?;
                 account.holds.push(Holding { asset, amount });
@@ -94,9 +95,8 @@ impl<'a> Shelves<'a> {
         assembly: &mut Assembly,
     ) -> Result<(), Error> {
         let mut guessed = Vec::new();
-        for offer in &tables.offers {
-            let shelf =
-                self.shelf(offer).filter(|shelf| offer.restocks.or(shelf.restocks).is_none());
+        for offer in tables.offers.iter().filter(|offer| offer.restocks.is_none()) {
+            let shelf = self.shelf(offer).filter(|shelf| shelf.restocks.is_none());
             let Some(shelf) = shelf else { continue };
             let (Some(buy), Some(sell)) = (&shelf.buy, &offer.sell) else { continue };
             let currency = currencies.of(offer);

@@ -3,9 +3,9 @@
 //! `emerlad` at one shop hides a loop with `emerald` at another. Both names of such a pair are
 //! listed, so a new slip is always a name that nobody has accepted.
 
-use std::{collections::BTreeMap, iter, ops::Range};
+use std::{cell::LazyCell, collections::BTreeMap, iter, ops::Range};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::{assets::Mentions, doubts::Doubt, rows::Tables, spelling::fold};
@@ -32,13 +32,8 @@ pub(super) fn check(tables: &Tables, mentions: &Mentions, assembly: &mut Assembl
     // Which of several near names is suggested must not depend on the order of the rows.
     listed.sort_unstable_by_key(|it| it.name);
     let names: Vec<_> = listed.iter().map(|it| it.name).collect();
-    let mut counters = FxHashMap::<&str, FxHashSet<_>>::default();
-    for offer in &tables.offers {
-        let shop = offer.shop.as_ref().map(|shop| &*shop.text);
-        let sides = [offer.buy.as_ref().map(|_| "buy"), offer.sell.as_ref().map(|_| "sell")];
-        let sides = sides.into_iter().flatten().map(|side| (shop, side));
-        counters.entry(&offer.item.text).or_default().extend(sides);
-    }
+    // Few tables have a pair that needs these.
+    let counters = LazyCell::new(|| counters(tables));
     // One shop has no two prices for one item, and a slip is not made in a recipe as well.
     let are_two_items = |one: usize, other: usize| {
         let both = counters.get(names[one]).zip(counters.get(names[other]));
@@ -61,6 +56,20 @@ pub(super) fn check(tables: &Tables, mentions: &Mentions, assembly: &mut Assembl
     tables.accepted.assume(Doubt::Spelling, doubted, |name| near.get(name).copied(), assembly);
 }
 
+/// Where an item is traded: a shop, and whether the player buys or sells there.
+type Counter<'a> = (Option<&'a str>, &'static str);
+
+fn counters<'a>(tables: &'a Tables) -> FxHashMap<&'a str, FxHashSet<Counter<'a>>> {
+    let mut counters = FxHashMap::<&str, FxHashSet<_>>::default();
+    for offer in &tables.offers {
+        let shop = offer.shop.as_ref().map(|shop| &*shop.text);
+        let sides = [offer.buy.as_ref().map(|_| "buy"), offer.sell.as_ref().map(|_| "sell")];
+        let sides = sides.into_iter().flatten().map(|side| (shop, side));
+        counters.entry(&offer.item.text).or_default().extend(sides);
+    }
+    counters
+}
+
 /// Pairs the positions of names, so that each name that is near any other is in some pair.
 pub(super) fn each_near_pair(names: &[&str], mut pair: impl FnMut(usize, usize, Slip)) {
     let unaccented = |name: &&str| match fold(name) {
@@ -68,7 +77,7 @@ pub(super) fn each_near_pair(names: &[&str], mut pair: impl FnMut(usize, usize, 
         name => name.nfd().filter(|&letter| !is_combining_mark(letter)).nfc().collect(),
     };
     let folded: Vec<_> = names.iter().map(unaccented).collect();
-    let mut positions = FxHashMap::default();
+    let mut positions = FxHashMap::with_capacity_and_hasher(names.len(), FxBuildHasher);
     for (at, name) in folded.iter().enumerate() {
         if let Some(other) = positions.insert(name.replace(' ', ""), at) {
             pair(at, other, Slip::Likely);
@@ -76,9 +85,13 @@ pub(super) fn each_near_pair(names: &[&str], mut pair: impl FnMut(usize, usize, 
     }
     let mut joined = String::new();
     for (at, name) in folded.iter().enumerate() {
+        let has_spaces = name.contains(' ');
         each_mending(name, |parts, slip| {
             joined.clear();
-            joined.extend(parts.iter().flat_map(|part| part.split(' ')));
+            joined.extend(parts.iter().copied());
+            if has_spaces {
+                joined.retain(|letter| letter != ' ');
+            }
             if let Some(&other) = positions.get(&joined).filter(|&&other| other != at) {
                 pair(at, other, slip);
             }
@@ -88,8 +101,10 @@ pub(super) fn each_near_pair(names: &[&str], mut pair: impl FnMut(usize, usize, 
     // Two names that differ in one letter are the same on both sides of it.
     let mut cursors: Vec<_> = folded.iter().map(|name| name.char_indices()).enumerate().collect();
     let mut earlier = vec![None; names.len()];
+    let mut latest = FxHashMap::with_capacity_and_hasher(names.len(), FxBuildHasher);
+    let mut digits = Vec::new();
     for _ in 0..LONGEST {
-        let (mut latest, mut digits) = (FxHashMap::default(), Vec::new());
+        latest.clear();
         cursors.retain_mut(|(at, letters)| {
             let Some((start, letter)) = letters.next() else { return false };
             let (name, bytes) = (&folded[*at], start..start + letter.len_utf8());
@@ -107,7 +122,7 @@ pub(super) fn each_near_pair(names: &[&str], mut pair: impl FnMut(usize, usize, 
             true
         });
         // A digit may stand for a letter, and never for another digit.
-        for (at, round, slip) in digits {
+        for (at, round, slip) in digits.drain(..) {
             latest.get(&round).into_iter().for_each(|&other| pair(at, other, slip));
         }
     }
