@@ -20,6 +20,11 @@ impl Basket {
         *self = core::mem::take(&mut self.0).into_iter().chain([(asset, quantity)]).collect();
     }
 
+    /// How many assets it has.
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// The contents, in the order of their assets.
     pub fn iter(&self) -> impl Iterator<Item = (AssetId, &Quantity)> {
         self.0.iter().map(|(asset, quantity)| (*asset, quantity))

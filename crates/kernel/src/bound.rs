@@ -101,7 +101,7 @@ impl Rules {
             return Err(Refusal::TwoRoles(pair[0].0));
         }
 
-        let mut effects = Vec::new();
+        let mut effects = Vec::with_capacity(cast.iter().map(|part| part.2.len()).sum());
         for (account, at, assets) in cast {
             let (role, first) = (&law.roles[at], effects.len());
             effects.extend(assets.iter().map(|&asset| Effect {

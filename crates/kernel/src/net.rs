@@ -207,8 +207,10 @@ pub(crate) fn fold(rules: &Rules, effect: &Effect) -> Option<Term> {
     let needed = Integer::from(&effect.consume + &effect.keep);
     let least = values(Comparison::AtMost).fold(needed, Ord::max);
     let cap = rules.slot(effect.slot).cap.as_ref();
-    let rise = &delta + effect.top_prize();
-    let room = cap.filter(|_| rise > Integer::ZERO).map(|cap| cap - &rise);
+    let room = cap.and_then(|cap| {
+        let rise = &delta + effect.top_prize();
+        (rise > Integer::ZERO).then(|| cap - rise)
+    });
     let most = values(Comparison::AtLeast).chain(room).min();
     let term = Term { slot: effect.slot, least, most, delta };
     let fits = cap.is_none_or(|cap| term.least <= Integer::from(cap.clone()));

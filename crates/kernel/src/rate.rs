@@ -123,8 +123,9 @@ impl Rate {
         self.roles.iter().enumerate().map(|(at, role)| {
             let prizes = self.outcomes.iter().map(|outcome| &outcome.produce[at]);
             let baskets = [&role.consume, &role.produce, &role.keep].into_iter().chain(prizes);
-            let held = baskets.flat_map(|basket| basket.iter().map(|entry| entry.0));
-            let mut assets: Vec<_> = held.chain(role.guards.iter().map(|entry| entry.0)).collect();
+            let mut assets = Vec::with_capacity(baskets.clone().map(Basket::len).sum());
+            baskets.for_each(|basket| assets.extend(basket.iter().map(|entry| entry.0)));
+            assets.extend(role.guards.iter().map(|entry| entry.0));
             assets.sort_unstable();
             assets.dedup();
             (role, assets)

@@ -100,10 +100,12 @@ impl Rules {
             check_rate(RateId::new(index), rate, blueprint.invariants.len())?;
         }
         check_sizes(&blueprint)?;
-        let mut slots = Vec::new();
+        let mentioned = mentioned_assets(&blueprint)?;
+        let declared = mentioned.iter().map(Vec::len).sum();
+        within(declared, limits::SLOTS, "slots")?;
+        let mut slots = Vec::with_capacity(declared);
         let mut first_slots = vec![0];
-        for (account, assets) in mentioned_assets(&blueprint)?.into_iter().enumerate() {
-            within(slots.len() + assets.len(), limits::SLOTS, "slots")?;
+        for (account, assets) in mentioned.into_iter().enumerate() {
             for asset in assets {
                 let cap = blueprint.asset_caps.get(asset.index()).ok_or(RulesError::UnknownId)?;
                 slots.push(Slot::empty(AccountId::new(account), asset, cap.clone()));
@@ -282,8 +284,14 @@ fn check_rate(id: RateId, rate: &Rate, invariants: usize) -> Result<(), RulesErr
 fn mentioned_assets(blueprint: &Blueprint) -> Result<Vec<Vec<AssetId>>, RulesError> {
     let mut mentioned = vec![Vec::new(); blueprint.accounts];
     let mut mention = |account: AccountId, assets: &[AssetId]| {
-        let known = mentioned.get_mut(account.index()).ok_or(RulesError::UnknownId);
-        known.map(|known| known.extend_from_slice(assets))
+        let known = mentioned.get_mut(account.index()).ok_or(RulesError::UnknownId)?;
+        for asset in assets {
+            // The player opens with every asset in order, so most mentions need not be sorted.
+            if known.get(asset.index()) != Some(asset) {
+                known.push(*asset);
+            }
+        }
+        Ok(())
     };
     for (account, asset, _) in blueprint.opening.iter().chain(&blueprint.slot_caps) {
         mention(*account, &[*asset])?;

@@ -32,8 +32,8 @@ struct Usage {
     traded: bool,
     /// Whether a rate that is not intended lowers it.
     spent: bool,
-    /// The lowest balance from which some rate can take from it twice.
-    twice: Option<Integer>,
+    /// The least that any rate takes from it, as a change below zero.
+    least_fall: Option<Integer>,
     /// Whether a rate that is not intended adds to it under a most, and whether any rate does.
     counted: bool,
     limited: bool,
@@ -59,10 +59,12 @@ pub struct Goods {
     pub items: BTreeSet<SlotId>,
     /// The circles of the rates that are not intended.
     pub(super) circles: Circles,
-    /// What money can buy, and what income alone turns into.
+    /// What money can buy, and what income alone turns into. Only income asks about the first.
     bought: Vec<bool>,
     earned: Vec<bool>,
     usages: Vec<Usage>,
+    /// The positions of the trades that take only one good, which is income and no money.
+    wage_sales: Vec<usize>,
 }
 
 impl Goods {
@@ -102,7 +104,9 @@ impl Goods {
         let links = trades.iter().filter(|trade| !trade.intended && !trade.resets);
         let links = links.map(|trade| (&trade.takes[..], &trade.gives[..]));
         let circles = Circles::new(usages.len(), links, |_| false);
-        let bought = trade::downstream(&trades, usages.len(), money.clone(), |trade, bought| {
+        let has_income = trades.iter().any(|trade| trade.intended);
+        let spent = money.iter().copied().filter(|_| has_income);
+        let bought = trade::downstream(&trades, usages.len(), spent, |trade, bought| {
             is_repeatable(trade, bought, &usages)
         });
         let income = trades.iter().filter(|trade| trade.intended || trade.takes.is_empty());
@@ -110,7 +114,10 @@ impl Goods {
         let earned = trade::downstream(&trades, usages.len(), income, |trade, earned| {
             trade.takes.iter().all(|slot| earned[slot.index()] && !money.contains(slot))
         });
-        Self { trades, players, money, items, circles, bought, earned, usages }
+        let is_wage = |good: SlotId| usages[good.index()].granted && !money.contains(&good);
+        let sells_wage = |at: &usize| matches!(trades[*at].takes[..], [good] if is_wage(good));
+        let wage_sales = (0..trades.len()).filter(sells_wage).collect();
+        Self { trades, players, money, items, circles, bought, earned, usages, wage_sales }
     }
 
     /// Whether a slot could be copied: it turns back into itself, and is no counter of steps.
@@ -131,12 +138,12 @@ impl Goods {
         ask: Ask,
     ) -> BTreeMap<SlotId, Limit> {
         let rules = model.rules();
-        let is_currency =
-            |slot| self.money.iter().any(|&it| rules.slot(it).asset == rules.slot(slot).asset);
+        let currencies: BTreeSet<_> = self.money.iter().map(|&it| rules.slot(it).asset).collect();
+        let is_currency = |slot| currencies.contains(&rules.slot(slot).asset);
         let limit = |slot: SlotId| {
             let (usage, opening) = (&self.usages[slot.index()], &net.opening[slot.index()]);
             let is_own = rules.slot(slot).account == owner;
-            if is_own && (self.money.contains(&slot) || self.items.contains(&slot) || usage.sold) {
+            if is_own && (usage.sold || self.money.contains(&slot) || self.items.contains(&slot)) {
                 return None;
             } else if !usage.spent {
                 return (usage.counted && !usage.read).then_some(Limit::Tally);
@@ -148,7 +155,7 @@ impl Goods {
             }
             let lasts = usage.granted
                 || !is_own && self.earned[slot.index()]
-                || usage.twice.as_ref().is_some_and(|twice| opening >= twice);
+                || usage.least_fall.as_ref().is_some_and(|fall| *opening >= fall * -2);
             let is_wanted = ask != Ask::Limited || !is_own || !usage.traded;
             (lasts && is_wanted).then_some(Limit::Stock { renewed: usage.granted })
         };
@@ -161,7 +168,7 @@ impl Goods {
         if term.delta < Integer::ZERO {
             !usage.granted && !usage.traded && opening + &term.delta < term.least
         } else {
-            usage.twice.is_none()
+            usage.least_fall.is_none()
                 && term.most.as_ref().is_some_and(|it| opening + &term.delta > *it)
         }
     }
@@ -187,10 +194,10 @@ impl Goods {
         target: SlotId,
     ) -> BTreeMap<SlotId, (Integer, Integer)> {
         let mut wages = BTreeMap::<_, (Integer, Integer)>::new();
-        for trade in self.trades.iter().filter(|trade| trade.gives.contains(&target)) {
-            let [good] = trade.takes[..] else { continue };
+        for trade in self.wage_sales.iter().map(|&at| &self.trades[at]) {
+            let good = trade.takes[0];
             let is_own = model.rules().slot(good).account == model.rules().slot(target).account;
-            if !is_own || !self.usages[good.index()].granted || self.money.contains(&good) {
+            if !is_own || !trade.gives.contains(&target) {
                 continue;
             }
             let total = |slot| -> Integer {
@@ -223,7 +230,9 @@ impl Usage {
             self.grows |= term.most.as_ref() != Some(&term.least);
         } else if term.delta < Integer::ZERO {
             self.spent |= !intended;
-            self.twice = self.twice.take().into_iter().chain([&term.delta * -2]).min();
+            if self.least_fall.as_ref().is_none_or(|fall| term.delta > *fall) {
+                self.least_fall = Some(term.delta.clone());
+            }
         }
         self.read |= !intended && !term.least.is_zero() && term.delta <= Integer::ZERO;
     }

@@ -120,17 +120,18 @@ impl Inquiry {
         let mut queries: BTreeSet<_> = endless.chain(copying).collect();
         let mut limits = BTreeMap::new();
         for &target in if money.is_empty() { &wares } else { &money } {
-            let [plain, all, filled] = &*limits.entry(owner(target)).or_insert_with(|| {
-                [Ask::Limited, Ask::Refilled, Ask::Filling]
-                    .map(|ask| goods.limits(whole, owner(target), ask))
+            let (plain, all, shelves) = &*limits.entry(owner(target)).or_insert_with(|| {
+                let [plain, all, filled] = [Ask::Limited, Ask::Refilled, Ask::Filling]
+                    .map(|ask| goods.limits(whole, owner(target), ask));
+                let shelves = filled.iter().filter(|it| all.get(it.0) != Some(it.1)).count();
+                (plain, all, shelves)
             });
             let count = |it: &BTreeMap<_, _>| it.len() - usize::from(it.contains_key(&target));
-            let shelves = filled.iter().filter(|it| all.get(it.0) != Some(it.1)).count();
             let asks = [
                 (Ask::Limited, count(plain) > 0),
                 (Ask::Refilled, count(all) > count(plain)),
-                (Ask::Filling, shelves > 0),
-                (Ask::Sliding, shelves > 1),
+                (Ask::Filling, *shelves > 0),
+                (Ask::Sliding, *shelves > 1),
                 (Ask::Wage, !money.is_empty() && !self.wages(whole, target).is_empty()),
             ];
             queries

@@ -40,9 +40,12 @@ impl Setting {
     ) -> Self {
         let Inquiry { goods, premises, .. } = inquiry;
         let Query { ask, target } = query;
+        // There is room for a find or a supply of each slot, so that the list is not copied again.
+        let mut moves = Vec::with_capacity(real.moves.len() + real.opening.len());
+        moves.extend_from_slice(&real.moves);
         let mut setting = Self {
             query,
-            net: real.clone(),
+            net: Net { moves, opening: real.opening.clone(), caps: real.caps.clone(), ..*real },
             repeats: vec![false; real.moves.len()],
             limits: BTreeMap::new(),
             finds: BTreeMap::new(),
@@ -88,14 +91,18 @@ impl Setting {
         let is_a_limit = limits.remove(&target).is_some();
         let wages = if ask == Ask::Wage { inquiry.wages(whole, target) } else { BTreeMap::new() };
 
-        let is_given = |slot: &SlotId| limits.contains_key(slot) || wages.contains_key(slot);
-        let fills_up = |it: &SlotId| matches!(limits.get(it), Some(Limit::Tally | Limit::Level));
+        // Each is looked up for every term of every move.
+        let mut by_slot = vec![None; real.opening.len()];
+        limits.iter().for_each(|(slot, &limit)| by_slot[slot.index()] = Some(limit));
+        let limit_of = |slot: &SlotId| by_slot[slot.index()];
+        let is_given = |slot: &SlotId| limit_of(slot).is_some() || wages.contains_key(slot);
+        let fills_up = |slot: &SlotId| matches!(limit_of(slot), Some(Limit::Tally | Limit::Level));
         let is_income = |trade: &&Trade| {
             let uses_a_limit = trade.takes.iter().any(is_given) || trade.gives.iter().any(fills_up);
             trade.takes.iter().all(is_given) || trade.intended && uses_a_limit
         };
         let is_held_back = |trade: &&Trade| {
-            real[trade.id].terms.iter().any(|term| match limits.get(&term.slot) {
+            real[trade.id].terms.iter().any(|term| match limit_of(&term.slot) {
                 Some(Limit::Level) => !goods.leads_away(real, term),
                 Some(_) => goods.allows_once(real, term),
                 None => false,
@@ -138,18 +145,21 @@ impl Setting {
     }
 
     /// Adds a move that is of no rate, unless a cap leaves it no room.
-    fn imagine(
+    fn imagine<const N: usize>(
         &mut self,
         model: &CheckedModel,
-        changes: impl IntoIterator<Item = (SlotId, Integer)>,
+        changes: [(SlotId, Integer); N],
         repeats: bool,
     ) -> Option<MoveId> {
         let term = |(slot, delta): (SlotId, Integer)| {
             let cap = self.net.caps[slot.index()].as_ref().filter(|_| delta > Integer::ZERO);
             let (least, most) = ((-&delta).max(Integer::ZERO), cap.map(|cap| cap - &delta));
-            Some(Term { slot, least, most, delta }).filter(|term| term.admits(&term.least))
+            Term { slot, least, most, delta }
         };
-        let mut terms = changes.into_iter().map(term).collect::<Option<Vec<_>>>()?;
+        let mut terms = Vec::from(changes.map(term));
+        if !terms.iter().all(|term| term.admits(&term.least)) {
+            return None;
+        }
         terms.sort_by_key(|term| term.slot);
         let rate = RateId::new(model.rules().rates().len());
         self.net.moves.push(Move { rate, accounts: Vec::new(), terms, share: None });

@@ -58,11 +58,14 @@ pub fn downstream(
     sources: impl IntoIterator<Item = SlotId>,
     fires: impl Fn(&Trade, &[bool]) -> bool,
 ) -> Vec<bool> {
+    let (mut reached, mut pending) = (vec![false; slots], Vec::from_iter(sources));
+    if pending.is_empty() {
+        return reached;
+    }
     let mut takers = vec![Vec::new(); slots];
     for trade in trades {
         trade.takes.iter().for_each(|slot| takers[slot.index()].push(trade));
     }
-    let (mut reached, mut pending) = (vec![false; slots], Vec::from_iter(sources));
     while let Some(slot) = pending.pop() {
         if !std::mem::replace(&mut reached[slot.index()], true) {
             let fired = takers[slot.index()].iter().filter(|trade| fires(trade, &reached));
@@ -83,7 +86,7 @@ impl Circles {
         links: impl Iterator<Item = (&'a [SlotId], &'a [SlotId])>,
         barred: impl Fn(SlotId) -> bool,
     ) -> Self {
-        let mut graph = DiGraph::<(), (), usize>::default();
+        let mut graph = DiGraph::<(), ()>::default();
         let nodes: Vec<_> = (0..slots).map(|_| graph.add_node(())).collect();
         for (takes, gives) in links {
             let link = graph.add_node(());
