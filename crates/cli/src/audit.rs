@@ -60,7 +60,8 @@ pub(crate) fn run(style: &Style, flags: &Audit) -> Result<Conclusion, Failure> {
     let answer = Answer::new(Some(&run.model), &request, &run.watch.limits())?;
     run.write_files(&answer)?;
     copies.map_or(Ok(()), |copies| copies.write(answer.mend()))?;
-    run.show(&answer)
+    // It holds the model and any mended copy, which need not be freed before the process ends.
+    run.show(&std::mem::ManuallyDrop::new(answer))
 }
 
 /// The command that brings a baseline up to date: this one, with one more flag.

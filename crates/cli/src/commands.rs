@@ -1,5 +1,7 @@
 //! Each command, from its flags to its conclusion.
 
+use std::mem::ManuallyDrop;
+
 use clap::CommandFactory;
 use multiagent::{
     Conclusion, Limits,
@@ -78,6 +80,8 @@ fn verify(style: &Style, Verify { evidence, limits }: &Verify) -> Result<Conclus
 fn check(style: &Style, flags: &Check) -> Result<Conclusion, Failure> {
     let (model, _) = input::model(&flags.inputs, Limits::COMMAND_TIME)?;
     let (model, page) = review::look_up(model, flags)?;
+    // The process is about to end, and freeing a large model piece by piece takes a while.
+    let model = ManuallyDrop::new(model);
     show_with(style, &Answer::new(Some(&model), &Request::of(Job::Check), &Limits::new())?, page)
 }
 

@@ -56,6 +56,8 @@ pub(crate) fn model(inputs: &Inputs, patience: Duration) -> Result<(Model, Vec<P
     let options = inputs.reading.options()?;
     let options = options.tables(move |model, path| table(model, path, &given).inspect(&note));
     let model = Model::read(files(inputs, patience)?, &options)?;
+    // Hashing cannot be asked to stop, so it is done here, where the time limit covers it.
+    model.version();
     Ok((model, paths.lock().expect("no holder panics").clone()))
 }
 
@@ -85,7 +87,8 @@ pub(crate) fn read(path: &Path, limit: usize, patience: Duration) -> Result<Vec<
 
 /// Reads no more than one byte past a limit.
 fn read_past(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    let file = fs::File::open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit as u64) as usize);
+    file.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

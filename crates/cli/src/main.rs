@@ -31,6 +31,10 @@ use multiagent::Conclusion;
 
 use crate::{args::Args, failure::Failure};
 
+/// A large model is millions of small blocks, which the system's allocator scatters and is slow to free.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     // A usage error comes before there are any parsed flags, and must be JSON too.
     let json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");

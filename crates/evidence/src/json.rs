@@ -10,9 +10,13 @@ use sha2::{Digest, Sha256};
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Digits<T>(pub T);
 
-impl<T: fmt::Display> Serialize for Digits<T> {
+impl<T: fmt::Display + Clone + TryInto<u64>> Serialize for Digits<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
+        // Nearly all are small, and a big integer's own way to print is several times slower.
+        match self.0.clone().try_into() {
+            Ok(small) => serializer.serialize_str(itoa::Buffer::new().format::<u64>(small)),
+            Err(_) => serializer.collect_str(&self.0),
+        }
     }
 }
 

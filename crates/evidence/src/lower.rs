@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use foldhash::fast::RandomState;
 use multiagent_kernel::{
     self as kernel, AccountId, AssetId, Blueprint, Condition, Holder, InvariantId, Quantity, Rules,
     RulesError,
@@ -30,11 +31,11 @@ pub enum Defect {
 }
 
 /// The position of each declaration of one kind.
-struct Index<'a>(HashMap<&'a str, usize>);
+struct Index<'a>(HashMap<&'a str, usize, RandomState>);
 
 impl<'a> Index<'a> {
     fn new<T>(items: &'a [T], name: fn(&T) -> &str) -> Result<Self, Defect> {
-        let positions: HashMap<_, _> = items.iter().map(name).zip(0..).collect();
+        let positions: HashMap<_, _, _> = items.iter().map(name).zip(0..).collect();
         if positions.len() == items.len() { Ok(Self(positions)) } else { Err(Defect::Malformed) }
     }
 
@@ -149,8 +150,12 @@ impl<'a> Lowering<'a> {
         let mut parts: BTreeMap<_, Part> =
             (0..holders.len()).map(|at| (Party::Bound(at), Part::default())).collect();
         for (side, goods) in [&rate.consume, &rate.produce, &rate.keep].into_iter().enumerate() {
-            for good in goods {
-                parts.entry(party(&good.of)?).or_default().0[side].push(self.good(good)?);
+            for run in goods.chunk_by(|one, next| one.of == next.of) {
+                let lowered = all(run, |good| self.good(good))?;
+                match &mut parts.entry(party(&run[0].of)?).or_default().0[side] {
+                    basket if basket.is_empty() => *basket = lowered,
+                    basket => basket.extend(lowered),
+                }
             }
         }
         for guard in &rate.guards {
@@ -194,5 +199,10 @@ impl<'a> Lowering<'a> {
 }
 
 fn all<T, U>(items: &[T], lower: impl Fn(&T) -> Result<U, Defect>) -> Result<Vec<U>, Defect> {
-    items.iter().map(lower).collect()
+    // Collecting results would grow the list step by step, and leave room to spare in it.
+    let mut lowered = Vec::with_capacity(items.len());
+    for item in items {
+        lowered.push(lower(item)?);
+    }
+    Ok(lowered)
 }

@@ -21,7 +21,8 @@ use crate::{
 #[derive(Debug)]
 pub struct CheckedModel {
     document: Document,
-    version: String,
+    /// Hashing takes as long as lowering, and nobody asks for the version of a mended copy.
+    version: OnceLock<String>,
     rules: Arc<Rules>,
     player: AccountId,
     /// The player, and every account that makes choices.
@@ -30,13 +31,13 @@ pub struct CheckedModel {
 }
 
 impl CheckedModel {
-    /// Lowers a document and hashes it, as it is spelt. One that has no rules is given back.
+    /// Lowers a document, as it is spelt. One that has no rules is given back.
     pub fn new(document: Document) -> Result<Self, (Defect, Box<Document>)> {
         let lowered =
             Lowering::new(&document).and_then(|it| Ok((it.rules()?, it.player, it.players())));
         match lowered {
             Ok((rules, player, players)) => {
-                let (version, rules) = (document.version(), Arc::new(rules));
+                let (version, rules) = (OnceLock::new(), Arc::new(rules));
                 Ok(Self { document, version, rules, player, players, net: OnceLock::new() })
             }
             Err(defect) => Err((defect, Box::new(document))),
@@ -50,7 +51,7 @@ impl CheckedModel {
 
     /// `sha256:` and the hash of the canonical JSON.
     pub fn version(&self) -> &str {
-        &self.version
+        self.version.get_or_init(|| self.document.version())
     }
 
     /// The kernel's form of the model.

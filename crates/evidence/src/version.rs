@@ -8,6 +8,9 @@ impl Document {
         let mut estimates = self.estimates.clone();
         estimates.sort();
         estimates.dedup();
+        // With its name beside it, a rate is not fetched for each comparison.
+        let mut rates: Vec<_> = self.rates.iter().map(|rate| (rate.name.as_str(), rate)).collect();
+        rates.sort_by_key(|&(name, _)| name);
         // No `..` here: a new field must not be able to stay out of the version.
         fingerprint(&Document {
             format: self.format,
@@ -18,7 +21,7 @@ impl Document {
             turns: self.turns.clone(),
             assets: by_name(self.assets.clone(), |asset| &asset.name),
             accounts: by_name(self.accounts.clone(), |account| &account.name),
-            rates: by_name(self.rates.iter().collect(), |rate| &rate.name),
+            rates: rates.into_iter().map(|(_, rate)| rate).collect(),
             invariants: by_name(self.invariants.clone(), |invariant| &invariant.name),
             goal: self.goal.clone(),
             minimize: self.minimize.clone(),

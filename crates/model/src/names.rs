@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use foldhash::fast::RandomState;
 use multiagent_evidence::Document;
 use multiagent_kernel::{AccountId, AssetId, InvariantId, RateId, limits};
 
@@ -11,7 +12,7 @@ use crate::{Cause, Fault, Kind, Place};
 #[derive(Debug)]
 struct Index {
     kind: Kind,
-    positions: HashMap<Box<str>, usize>,
+    positions: HashMap<Box<str>, usize, RandomState>,
 }
 
 impl Index {
@@ -20,7 +21,7 @@ impl Index {
         place: fn(usize) -> Place,
         names: impl ExactSizeIterator<Item = &'a String>,
     ) -> Result<Self, Fault> {
-        let mut positions = HashMap::with_capacity(names.len());
+        let mut positions = HashMap::with_capacity_and_hasher(names.len(), RandomState::default());
         for (at, name) in names.enumerate() {
             check_name(kind, name).map_err(|cause| cause.at(place(at)))?;
             if positions.insert(name.as_str().into(), at).is_some() {

@@ -17,3 +17,10 @@ fn a_key_comes_once() {
     let error = serde_json::from_str::<Pairs>(r#"{"a": "1", "a": "2"}"#).unwrap_err();
     assert!(error.to_string().contains("duplicate key"), "{error}");
 }
+
+#[test]
+fn a_number_of_any_size_is_written_as_its_digits() {
+    for text in ["0", "7", "-7", "18446744073709551615", "18446744073709551616", &"9".repeat(60)] {
+        assert_eq!(json!(Digits(text.parse::<Integer>().unwrap())), json!(text));
+    }
+}
