@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_audit::{Listed, Ratio};
 use multiagent_formats::Dials;
-use multiagent_kernel::{Effect, Exchange, Integer, Quantity, RateId, Rules, SlotId, Step};
+use multiagent_kernel::{Effect, Exchange, Prize, Quantity, RateId, Rules, SlotId, Step};
 
 use crate::Model;
 
@@ -79,9 +79,7 @@ impl Pass {
         let gifts = |copy: &Model, firing: &Exchange| {
             let bound = copy.checked().rules().bind(firing.rate, &firing.accounts);
             let effects = bound.into_iter().flat_map(|bound| bound.effects);
-            let amounts =
-                effects.flat_map(|effect| effect.prizes.into_iter().chain([effect.produce]));
-            amounts.filter(|amount| !amount.is_zero()).count()
+            effects.map(|effect| effect.prizes.len() + usize::from(!effect.produce.is_zero())).sum::<usize>()
         };
         self.firings.iter().any(|firing| gifts(after, firing) < gifts(before, firing))
     }
@@ -89,8 +87,12 @@ impl Pass {
 
 /// What one firing adds to a slot, with each prize counted by its odds.
 fn average(rules: &Rules, rate: RateId, effect: &Effect) -> Ratio {
-    let weights = || rules.rates()[rate.index()].outcomes.iter().map(|outcome| &outcome.weight);
-    let won: Quantity = weights().zip(&effect.prizes).map(|(weight, prize)| weight * prize).sum();
-    let total = weights().sum::<Quantity>().max(Quantity::ONE);
-    Ratio::from_parts(Integer::from(won), total) + effect.delta()
+    let outcomes = &rules.rates()[rate.index()].outcomes;
+    let of_draw = |prizes: &[Prize]| {
+        let rivals = outcomes.iter().filter(|outcome| outcome.draw == prizes[0].draw);
+        let won = prizes.iter().map(|prize| &outcomes[prize.outcome].weight * &prize.amount);
+        Ratio::from_parts(won.sum::<Quantity>().into(), rivals.map(|it| &it.weight).sum())
+    };
+    let draws = effect.prizes.chunk_by(|one, next| one.draw == next.draw);
+    draws.map(of_draw).fold(effect.delta().into(), |sum: Ratio, won| sum + won)
 }
