@@ -41,7 +41,7 @@ impl Rate {
         start..self.later_draws.get(draw).copied().unwrap_or(self.outcomes.len())
     }
 
-    pub(crate) fn draw_of(&self, outcome: usize) -> usize {
+    pub fn draw_of(&self, outcome: usize) -> usize {
         self.later_draws.partition_point(|&start| start <= outcome)
     }
 

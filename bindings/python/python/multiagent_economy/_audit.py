@@ -104,6 +104,10 @@ class Loop:
     """What one pass uses up, such as time, stock or someone's money."""
     accepted: bool = False
     """Whether the baseline has it."""
+    cause: str | None = None
+    """The rate that is taken to be at fault."""
+    also_pays: tuple[str, ...] = ()
+    """The other rates that pay for the same cause."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A pickle of release 0.1 lacks these two."""
@@ -125,6 +129,11 @@ class Audit(Revision):
     best: Plan | None
     certificate: Literal["prices", "exhaustion"] | None
     mend: Mend | None = None
+
+    @cached_property
+    def grows(self) -> list[str]:
+        """Where several assets were audited, those that can grow from nothing."""
+        return list(self.json.get("grows", []))
 
     @cached_property
     def warnings(self) -> list[str]:

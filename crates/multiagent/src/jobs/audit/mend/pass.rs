@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_audit::{Listed, Ratio};
 use multiagent_formats::Dials;
-use multiagent_kernel::{Effect, Exchange, Prize, Quantity, RateId, Rules, SlotId, Step};
+use multiagent_kernel::{Effect, Exchange, Prize, Quantity, Rate, RateId, Rules, SlotId, Step};
 
 use crate::Model;
 
@@ -87,11 +87,11 @@ impl Pass {
 
 /// What one firing adds to a slot, with each prize counted by its odds.
 fn average(rules: &Rules, rate: RateId, effect: &Effect) -> Ratio {
-    let outcomes = &rules.rates()[rate.index()].outcomes;
+    let law @ Rate { outcomes, .. } = &rules.rates()[rate.index()];
     let of_draw = |prizes: &[Prize]| {
-        let rivals = outcomes.iter().filter(|outcome| outcome.draw == prizes[0].draw);
+        let rivals = (0..outcomes.len()).filter(|&at| law.draw_of(at) == prizes[0].draw);
         let won = prizes.iter().map(|prize| &outcomes[prize.outcome].weight * &prize.amount);
-        Ratio::from_parts(won.sum::<Quantity>().into(), rivals.map(|it| &it.weight).sum())
+        Ratio::from_parts(won.sum::<Quantity>().into(), rivals.map(|at| &outcomes[at].weight).sum())
     };
     let draws = effect.prizes.chunk_by(|one, next| one.draw == next.draw);
     draws.map(of_draw).fold(effect.delta().into(), |sum: Ratio, won| sum + won)
