@@ -1,7 +1,8 @@
 //! A rate with more independent draws than can be multiplied out.
 
 use multiagent::{
-    Exchange, ExploreOptions, Model, Refusal, SimulateOptions, explore, simulate, trace,
+    Exchange, ExploreOptions, File, Model, ReadOptions, Refusal, SimulateOptions, explore,
+    simulate, trace,
 };
 
 use crate::simulating::read;
@@ -55,4 +56,12 @@ fn draws_that_fit_are_one_draw_and_only_those_are_explored() {
     assert!(explore(&dice(2), &ExploreOptions::new()).is_ok());
     let refused = explore(&dice(7), &ExploreOptions::new()).unwrap_err();
     assert!(refused.to_string().contains("the draws of `roll`"), "{refused}");
+}
+
+#[test]
+fn a_rate_has_at_most_a_hundred_draws() {
+    let draws = ["one of { 1: pip, 1: nothing }"; 101].join(" + ");
+    let file = File::new("a.econ", format!("asset pip\nrate roll: nothing -> {draws}\n"));
+    let refused = Model::read([file], &ReadOptions::new()).unwrap_err();
+    assert!(refused.to_string().contains("100 draws in one rate"), "{refused}");
 }

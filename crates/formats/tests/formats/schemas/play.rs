@@ -105,10 +105,6 @@ fn errors_point_at_the_word() {
         ("negative-amount", "rate r(n) for n in 1..3: gold -> one of { «2 - n»: hero, 1: gold }"),
         ("unknown-name", "rate r: gold -> one of { 0: «heor», 1: gold }"),
         ("too-large", "rate r: gold -> one of { 1 «for n in 1..10^12»: n gold }"),
-        (
-            "too-large",
-            "rate r: gold -> one of { 1 for n in 1..900: n gold } + «one of» { 1 for n in 1..900: n hero }",
-        ),
         ("syntax", "rate r: gold -> «one of» { else: hero, 1: gold }"),
         ("syntax", "rate r: «one» of { 1: gold } -> hero"),
         ("syntax", "rate r: gold -> one of { 1: «one» of { 1: gold } }"),
