@@ -87,13 +87,17 @@ pub(crate) fn diagnose(
     let cause = |(&id, mut symptoms): (&MoveId, Vec<(usize, &Symptom)>)| {
         // A mix that no other cause has a part in shows this one best.
         symptoms.sort_by_key(|(causes, symptom)| (*causes, symptom.ray.mix.len()));
-        Cause {
+        let mixes = symptoms.iter().take(MIXES).map(|(_, it)| market.whole(&it.ray));
+        Ok(Cause {
             rate: scope.net[id].rate,
-            mixes: symptoms.iter().take(MIXES).map(|(_, it)| market.whole(&it.ray)).collect(),
+            mixes: mixes.collect::<Result<_, Stop>>()?,
             payers: symptoms.iter().map(|(_, it)| scope.net[it.payer].rate).collect(),
-        }
+        })
     };
-    Ok(Diagnosis { causes: chosen.iter().zip(explained).map(cause).collect(), prices })
+    Ok(Diagnosis {
+        causes: chosen.iter().zip(explained).map(cause).collect::<Result<_, Stop>>()?,
+        prices,
+    })
 }
 
 impl Symptom {

@@ -22,7 +22,7 @@ pub(crate) enum Task {
     Loop,
     /// What is welcome but not needed: a look at the first states, more loops of a failed audit.
     Advice,
-    /// What nobody waits for: a loop's further fixes, or a tighter bound on a large model.
+    /// What nobody waits for: a loop's further fixes, its margin and its best form.
     Extra,
     /// One set-up, by plain backward planning.
     SetUp,

@@ -10,6 +10,7 @@ use multiagent_solve::lp::{Cone, Effort, Ratio, Ray, Verdict};
 use rustc_hash::FxHashMap;
 
 use crate::{
+    effort::Task,
     mix,
     play::Counts,
     program::{Flows, Fractions, Rows},
@@ -33,7 +34,9 @@ pub(crate) fn probe(
     let mut market = Market::new(scope, moves, Rows { gain: Some(scope.target), ..rows }, effort);
     Ok(match market.solve(effort)? {
         Verdict::Priced(prices) if rows.pinned.is_empty() => Probe::Proved(prices),
-        Verdict::Rays(rays) => Probe::Mixes(rays.iter().map(|ray| market.whole(ray)).collect()),
+        Verdict::Rays(rays) => {
+            Probe::Mixes(rays.iter().map(|ray| market.whole(ray)).collect::<Result<_, _>>()?)
+        }
         Verdict::Priced(_) | Verdict::GaveUp => Probe::Mixes(Vec::new()),
     })
 }
@@ -148,7 +151,7 @@ impl<'a> Market<'a> {
             if let Some(most) =
                 self.cone.program().surplus(place, columns, effort, self.scope.budget)?
             {
-                return Ok(Some(most / self.scope.batch(id)));
+                return Ok(Some(most.gain / self.scope.batch(id)));
             }
         }
         Ok(None)
@@ -159,11 +162,28 @@ impl<'a> Market<'a> {
         self.flows.fractions(ray.mix.clone())
     }
 
-    /// A ray in whole firings that pay, with what it leaves over sold.
-    pub(crate) fn whole(&self, ray: &Ray) -> Counts {
-        let mut counts = mix::whole(self.scope, &self.fractions(ray));
+    /// A ray in whole firings that pay, with what it leaves over put to use or sold.
+    pub(crate) fn whole(&self, ray: &Ray) -> Result<Counts, Stop> {
+        let fractions = self.best_form(ray)?.unwrap_or_else(|| self.fractions(ray));
+        let mut counts = mix::whole(self.scope, &fractions);
         let is_in_play = |id| self.columns.get(&id).is_some_and(|(_, is_in_play)| *is_in_play);
-        mix::sell_leftovers(self.scope, &mut counts, is_in_play);
-        counts
+        mix::sell_leftovers(self.scope, (&fractions, &mut counts), is_in_play);
+        Ok(counts)
+    }
+
+    /// The proportions in which the columns of a ray gain most for what it spends most on.
+    fn best_form(&self, ray: &Ray) -> Result<Option<Fractions>, Stop> {
+        let (scope, mix) = (self.scope, self.fractions(ray));
+        let costs = mix.iter().map(|(id, share)| (share * scope.pay(*id), *id));
+        let spender = costs.min().filter(|(cost, _)| *cost < Ratio::ZERO);
+        let Some((_, spender)) = spender.filter(|_| !mix::leftovers(scope, &mix).is_empty()) else {
+            return Ok(None);
+        };
+        let own: Vec<_> = ray.mix.iter().map(|(column, _)| *column).collect();
+        let (place, mut effort) = ((self.columns[&spender].0, None), Task::Extra.effort());
+        let best = self.cone.program().surplus(place, &own, &mut effort, scope.budget)?;
+        // A form that does without some of its moves is another loop.
+        let best = best.filter(|best| best.amounts.len() == own.len());
+        Ok(best.map(|best| self.flows.fractions(best.amounts)))
     }
 }

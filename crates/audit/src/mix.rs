@@ -3,7 +3,10 @@
 //! Scaling the fractions until they are whole can take 10^22 firings. Rounding the suppliers up and
 //! keeping the leftovers takes a handful, wherever the margin can bear the waste.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use multiagent_kernel::{Integer, MoveId, SlotId, Term};
 use multiagent_solve::lp::{self, Ratio};
@@ -29,12 +32,20 @@ pub(crate) fn whole(scope: &Scope, fractions: &Fractions) -> Counts {
     rounded.filter(|rounded| size(rounded) * EXACT_BONUS < size(&exact)).unwrap_or(exact)
 }
 
-/// Adds the best sale for money of each good that a mix leaves over, among some moves.
+/// The goods that a mix leaves over.
+pub(crate) fn leftovers(scope: &Scope, fractions: &Fractions) -> BTreeSet<SlotId> {
+    let changes = changes(scope, &lp::whole(fractions).collect()).into_iter();
+    changes.filter(|(_, change)| *change > Integer::ZERO).map(|(slot, _)| slot).collect()
+}
+
+/// Adds to the whole counts of a mix the best sale for money of each good that it leaves over, among
+/// some moves. What only rounding has left is sold only if it brings in a tenth of the gain.
 pub(crate) fn sell_leftovers(
     scope: &Scope,
-    counts: &mut Counts,
+    (fractions, counts): (&Fractions, &mut Counts),
     may_fire: impl Fn(MoveId) -> bool,
 ) {
+    let (by_products, crumbs) = (leftovers(scope, fractions), gain(scope, counts) / 10u8);
     if !scope.is_money(scope.target) {
         return;
     }
@@ -52,7 +63,8 @@ pub(crate) fn sell_leftovers(
             let times = &left / -scope.net[id].delta(slot);
             (scope.pay(id) * &times, counts.contains_key(&id), Reverse(scope.name(id)), id, times)
         });
-        if let Some((.., id, times)) = takings.max().filter(|best| best.0 > Integer::ZERO) {
+        let least = if by_products.contains(&slot) { &Integer::ZERO } else { &crumbs };
+        if let Some((.., id, times)) = takings.max().filter(|best| best.0 > *least) {
             *counts.entry(id).or_default() += times;
         }
     }

@@ -39,7 +39,7 @@ pub struct Fix {
     pub slot: SlotId,
     /// What one firing adds to it now. It is negative for a cost.
     pub from: Integer,
-    /// The most that it may add. It never has the opposite sign.
+    /// The most that it may add. It has the opposite sign only where the rate also takes some.
     pub to: Integer,
     /// Other changes, without which this one ends nothing.
     pub with: Vec<Fix>,

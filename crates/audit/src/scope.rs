@@ -5,7 +5,7 @@ use std::{cell::OnceCell, collections::BTreeSet};
 use multiagent_evidence::{
     Ceilings, CheckedModel, Exemptions, PriceProof, Prices, Range, Reach, Rejection, Setting,
 };
-use multiagent_kernel::{Budget, Integer, MoveId, Net, RateId, SlotId, Stop, Term};
+use multiagent_kernel::{Budget, Effect, Integer, MoveId, Net, RateId, SlotId, Stop, Term};
 
 use crate::{
     means::{Change, Means},
@@ -145,9 +145,17 @@ impl<'a> Scope<'a> {
         if !self.is_mean(id) {
             return self.net[id].delta(slot);
         }
-        let bound = self.model.rules().bind(self.net[id].rate, &self.net[id].accounts);
-        let effects = bound.iter().flat_map(|bound| &bound.effects);
-        effects.filter(|effect| effect.slot == slot).map(|effect| effect.delta()).sum()
+        self.effect(id, slot).map_or(Integer::ZERO, |effect| effect.delta())
+    }
+
+    /// What it gives of a slot before any outcome, whatever it also takes.
+    pub(crate) fn given(&self, id: MoveId, slot: SlotId) -> Integer {
+        self.effect(id, slot).map_or(Integer::ZERO, |effect| effect.produce.into())
+    }
+
+    fn effect(&self, id: MoveId, slot: SlotId) -> Option<Effect> {
+        let bound = self.model.rules().bind(self.net[id].rate, &self.net[id].accounts).ok()?;
+        bound.effects.into_iter().find(|effect| effect.slot == slot)
     }
 
     pub(crate) fn is_money(&self, slot: SlotId) -> bool {

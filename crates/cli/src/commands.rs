@@ -7,6 +7,7 @@ use multiagent::{
     Conclusion, Limits,
     front::{Answer, Bytes, Job, Request},
 };
+use tracing_subscriber::filter::LevelFilter;
 use tracing_subscriber::fmt::{format::FmtSpan, time};
 
 use crate::{
@@ -29,7 +30,7 @@ pub(crate) fn run(Args { command, style }: &Args, name: &str) -> Result<Conclusi
     if style.verbose {
         let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_timer(time::uptime());
         let log = log.with_span_events(FmtSpan::NEW | FmtSpan::CLOSE);
-        log.with_level(false).with_target(false).init();
+        log.with_max_level(LevelFilter::DEBUG).with_level(false).with_target(false).init();
     }
     match dispatch(command, style) {
         Err(Failure::Stopped(stop)) => show(style, &Answer::unread(name, stop)),

@@ -41,6 +41,7 @@ impl Rate {
         start..self.later_draws.get(draw).copied().unwrap_or(self.outcomes.len())
     }
 
+    /// The position of the draw that an outcome is of.
     pub fn draw_of(&self, outcome: usize) -> usize {
         self.later_draws.partition_point(|&start| start <= outcome)
     }

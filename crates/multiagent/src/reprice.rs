@@ -241,8 +241,11 @@ impl Model {
             let slot = self.target(Some(&slot.into()))?;
             let rate = self.checked().names().rate(name);
             let rate = rate.map_err(|_| Error::of(Misuse::unknown(Kind::Rate, name, [])))?;
-            let pays = Price::new(self, rate, slot).side() == Side::Produce;
-            let turns = !adds.is_zero() && pays != (adds > Integer::ZERO);
+            let price = Price::new(self, rate, slot);
+            let turns = match price.side() {
+                Side::Produce => adds < -price.takes,
+                _ => adds > price.gives,
+            };
             if turns
                 || !self.checked().rate(rate).roles.is_empty()
                 || !self.can_overwrite(rate, slot)

@@ -215,11 +215,13 @@ impl<'a> Sizer<'a> {
             let more = surplus.ceil().max(Integer::ONE);
             let by = self.cuts.get(&amount).map_or(more.clone(), |cut| &cut.by + more);
             let from = scope.written(id, slot);
-            let (to, cut) = (&from - &by, Cut { by, cause });
-            if if from > Integer::ZERO { to > Integer::ZERO } else { to >= &from * ABSURD } {
+            let left = scope.given(id, slot) - &by;
+            let (is_cost, is_absurd) = (from < Integer::ZERO, &from - &by < &from * ABSURD);
+            let cut = Cut { by, cause };
+            if is_cost && !is_absurd || !is_cost && left > Integer::ZERO {
                 self.set(amount, Some(cut));
                 return Ok(true);
-            } else if from < Integer::ZERO || to.is_zero() {
+            } else if is_cost || left.is_zero() {
                 last_resort.get_or_insert((amount, cut));
             }
         }

@@ -123,6 +123,9 @@ impl Ladder<'_, '_, '_> {
             return Ok(());
         }
         let bounding_prices = info_span!("prices").in_scope(|| self.prices(fair_prices))?;
+        if self.is_enough() {
+            return Ok(());
+        }
         info_span!("exhaustion").in_scope(|| self.exhaustion(bounding_prices))
     }
 
@@ -143,6 +146,13 @@ impl Ladder<'_, '_, '_> {
         }
         fair.map_or(Ok(()), |prices| self.prove_fair(prices))?;
         self.bound_by_relaxation()
+    }
+
+    /// Whether a large model has its verdict, so that a better bound is worth only so much work.
+    fn is_enough(&self) -> bool {
+        self.scope.is_large()
+            && self.findings.verdict() != Verdict::Unknown
+            && self.sought().is_none()
     }
 
     fn prove(&mut self, proof: Proof) -> Result<(), Stop> {
@@ -199,16 +209,10 @@ impl Ladder<'_, '_, '_> {
 
     /// Lets every live move fire and the turns run out, and tries to reach what that gains in the relaxation.
     fn bound_by_relaxation(&mut self) -> Result<Option<PriceProof>, Stop> {
-        let task = if self.scope.is_large() && self.sought().is_none() {
-            Task::Extra
-        } else {
-            Task::Bound
-        };
+        let task = if self.is_enough() { Task::Advice } else { Task::Bound };
         let (mut effort, mut proof) = (task.effort(), None);
         for levels in [false, true] {
-            if self.is_tight()
-                || !effort.spend(0)
-                || levels && matches!(task, Task::Extra) && proof.is_some()
+            if self.is_tight() || !effort.spend(0) || levels && self.is_enough() && proof.is_some()
             {
                 break;
             }

@@ -109,34 +109,44 @@ impl Cone {
 
     fn search(&mut self, aim: Aim, effort: &mut Effort, budget: &Budget) -> Result<Found, Stop> {
         let Self { program, sketch, in_play, pins, memory } = self;
-        let mut columns: Vec<_> = (0..in_play.len()).filter(|&column| in_play[column]).collect();
-        if let Some(sketch) = sketch {
-            let mut rough_pins = vec![None; sketch.rows];
-            pins.iter().for_each(|(row, price)| rough_pins[*row] = Some(price.to_f64_fast()));
-            let core = Core::new(sketch, in_play, rough_pins);
-            let costs = &Costs::new(&core);
-            let mut search = Search { program, costs, pins, aim, effort, budget };
-            if let Some(found) = search.run(memory)? {
-                return Ok(found);
-            }
+        let exactly = |effort: &mut Effort| by_simplex((program, in_play), pins, effort, budget);
+        let Some(sketch) = sketch else { return exactly(effort) };
+        let mut rough_pins = vec![None; sketch.rows];
+        pins.iter().for_each(|(row, price)| rough_pins[*row] = Some(price.to_f64_fast()));
+        let core = Core::new(sketch, in_play, rough_pins);
+        let mut search = Search { program, costs: &Costs::new(&core), pins, aim, effort, budget };
+        if let Some(rays) = search.by_costs()? {
+            return Ok(rays);
         }
-        tracing::debug!("  EXACT {}", columns.len());
-        let Part { program: part, rows, scale } = program.part(&columns, pins);
-        Ok(match part.simplex(effort, budget)? {
-            Solution::GaveUp => Verdict::GaveUp,
-            Solution::Ray(mix) => {
-                let mix: Sparse = mix.into_iter().map(|(at, share)| (columns[at], share)).collect();
-                if !program.is_small() {
-                    columns = mix.iter().map(|(column, _)| *column).collect();
-                }
-                Verdict::Rays(vec![Ray { mix, nearby: columns }])
-            }
-            Solution::Optimal(optimum) => {
-                let mut all = vec![Ratio::ZERO; program.limits.len()];
-                rows.iter().zip(optimum.prices).for_each(|(&row, price)| all[row] = price / &scale);
-                pins.iter().for_each(|(row, price)| all[*row] = price.clone());
-                Verdict::Priced(Some(Prices::of(&all)))
-            }
-        })
+        match program.briefly(search.effort, exactly)? {
+            Some(Verdict::GaveUp) | None if !program.is_small() => {}
+            found => return Ok(found.unwrap_or(Verdict::GaveUp)),
+        }
+        search.at_length(memory)?.map_or_else(|| exactly(effort), Ok)
     }
+}
+
+fn by_simplex(
+    (program, in_play): (&Program, &[bool]),
+    pins: &[(usize, Ratio)],
+    effort: &mut Effort,
+    budget: &Budget,
+) -> Result<Found, Stop> {
+    let columns: Vec<_> = (0..in_play.len()).filter(|&column| in_play[column]).collect();
+    let Part { program: part, rows, scale } = program.part(&columns, pins);
+    Ok(match part.simplex(effort, budget)? {
+        Solution::GaveUp => Verdict::GaveUp,
+        Solution::Ray(mix) => {
+            let mix: Sparse = mix.into_iter().map(|(at, share)| (columns[at], share)).collect();
+            let own = || mix.iter().map(|(column, _)| *column).collect();
+            let nearby = if program.is_small() { columns } else { own() };
+            Verdict::Rays(vec![Ray { mix, nearby }])
+        }
+        Solution::Optimal(optimum) => {
+            let mut all = vec![Ratio::ZERO; program.limits.len()];
+            rows.iter().zip(optimum.prices).for_each(|(&row, price)| all[row] = price / &scale);
+            pins.iter().for_each(|(row, price)| all[*row] = price.clone());
+            Verdict::Priced(Some(Prices::of(&all)))
+        }
+    })
 }

@@ -14,9 +14,12 @@ use super::sketch::{Core, DOUBT, power_of_two};
 /// In how many rounds a bound may move. One that goes on and on is in a cycle that multiplies goods.
 const ROUNDS: u8 = 10;
 
+/// Bounds are narrowed only to less than this share of the room between them.
+const NARROWER: f64 = 0.99;
 /// How many times the known prices a guess is.
 const HIGH: f64 = 1024.0;
 
+#[derive(Clone)]
 pub(super) struct Costs<'a> {
     pub(super) core: &'a Core<'a>,
     pub(super) least: Vec<f64>,
@@ -131,6 +134,41 @@ impl<'a> Costs<'a> {
         (0..self.most.len()).map(price).collect()
     }
 
+    /// The size of a row's price, or 1 where nothing tells.
+    pub(super) fn magnitude(&self, row: usize) -> f64 {
+        let bounds = [self.limit(row), self.least[row]].into_iter();
+        bounds.filter(|bound| bound.is_normal()).map(power_of_two).next().unwrap_or(1.0)
+    }
+
+    /// Narrower bounds: no price of a column can be further from its best case than the column has
+    /// slack. Along a route that barely breaks even, that leaves a sweep nothing to get wrong.
+    pub(super) fn narrowed(&self) -> Self {
+        let (mut costs, mut rounds) = (self.clone(), Rounds::new(self.core));
+        let sketch = self.core.sketch;
+        while let Some(column) = rounds.next() {
+            let (slack, size) = costs.slack(column);
+            if slack < -DOUBT * size || !sketch.inputs(column).all(|row| self.is_firm[row]) {
+                continue;
+            }
+            for &(row, each) in sketch.uses(column).iter().filter(|it| self.is_firm[it.0 as usize])
+            {
+                let (row, room) = (row as usize, slack.max(0.0) / each.abs());
+                if room + DOUBT * size / each.abs()
+                    >= NARROWER * (costs.most[row] - costs.least[row])
+                {
+                    continue;
+                } else if each > 0.0 && rounds.admit(row, sketch.makers(row)) {
+                    costs.least[row] = costs.most[row] - room;
+                    costs.buyers[row].get_or_insert([column as u32; 2])[1] = column as u32;
+                } else if each < 0.0 && rounds.admit(row, sketch.users(row)) {
+                    costs.most[row] = costs.least[row] + room;
+                    costs.makers[row] = Some(column as u32);
+                }
+            }
+        }
+        costs
+    }
+
     /// A column with one input shows what that input can be sold for.
     fn raise(&mut self) {
         let Core { sketch, pins, .. } = self.core;
@@ -226,7 +264,8 @@ impl<'a> Costs<'a> {
         suspects
     }
 
-    fn own_suspects(&self, mut room: usize) -> Vec<Vec<usize>> {
+    /// The same, from these bounds alone.
+    pub(super) fn own_suspects(&self, mut room: usize) -> Vec<Vec<usize>> {
         let Core { sketch, columns, .. } = self.core;
         let pays = |&&column: &&usize| {
             let (slack, size) = self.slack(column);

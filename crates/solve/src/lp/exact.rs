@@ -97,7 +97,6 @@ pub(super) fn prices(
     let is_open = |row: usize| proposed[row] > 0.0 && core.pins[row].is_none();
     for _ in 0..TRIES {
         let (knot, eased) = untie(core, &is_tight, is_open);
-        tracing::debug!("  tight {} + {}", knot.len(), eased.len());
         let pin = |row| pins.binary_search_by_key(&row, |it| it.0).ok().map(|at| &pins[at].1);
         let equation = |&column: &usize| {
             let column = &program.columns[column];
@@ -125,7 +124,6 @@ pub(super) fn prices(
             core.peeled.iter().rev().for_each(|&(column, row)| prices.ease(program, column, row));
             return Ok(Ok(prices));
         }
-        tracing::debug!("  gaining {}", gaining.len());
         if gaining.iter().all(|&column| is_tight[column]) {
             break;
         }

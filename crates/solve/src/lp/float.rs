@@ -66,8 +66,7 @@ pub(super) fn solve(
     }
     let Core { sketch, pins, .. } = costs.core;
     // Counted by their worth, amounts are of one size, however deep the chain that makes them.
-    let worth =
-        |row: usize| Some(costs.limit(row)).filter(|it| it.is_normal()).map_or(1.0, power_of_two);
+    let worth = |row: usize| costs.magnitude(row);
     let batch = |column: usize| {
         let values =
             sketch.uses(column).iter().map(|&(row, each)| each.abs() * worth(row as usize));
@@ -109,11 +108,10 @@ pub(super) fn solve(
     }
     let options = Options::default().threads(1).warm_start(start.basis.clone());
     let options = options.iteration_limit((effort.0 / pivot as u64).min(PIVOTS * size as u64));
-    let t0 = std::time::Instant::now();
     let solution = match watched(&model, options, budget)? {
         Ok(Outcome::Optimal(solution)) => solution,
         other => {
-            tracing::debug!("  library {size} {other:?} {:?}", t0.elapsed());
+            tracing::debug!(size, "the simplex in floats has found no optimum");
             let is_spent = matches!(other, Ok(Outcome::Stopped { .. }));
             let pivots = if is_spent { PIVOTS as usize * size } else { rows.len() / 4 };
             effort.spend(pivots.saturating_mul(pivot));
@@ -121,10 +119,9 @@ pub(super) fn solve(
         }
     };
     tracing::debug!(
-        "  library {size} {} its {:?} obj {}",
-        solution.stats().iterations,
-        t0.elapsed(),
-        solution.objective()
+        size,
+        pivots = solution.stats().iterations,
+        "the simplex in floats has an optimum"
     );
     effort.spend(solution.stats().iterations as usize * pivot);
     let (Some(duals), Some(basis)) = (solution.duals(), solution.basis()) else { return Ok(None) };

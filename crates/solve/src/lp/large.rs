@@ -65,7 +65,11 @@ fn by_parts(
         let used = optimum.amounts.iter().flat_map(|(at, _)| &program.columns[columns[*at]].uses);
         let pinned: BTreeSet<_> = used.map(|(row, _)| *row).chain(limited.clone()).collect();
         cone.pin(pinned.into_iter().map(|row| (row, price(row))).collect());
-        tracing::debug!(" part {} gain {}", columns.len(), optimum.gain.to_f64_fast());
+        tracing::debug!(
+            columns = columns.len(),
+            gain = optimum.gain.to_f64_fast(),
+            "a part is solved"
+        );
         match cone.solve(effort, budget)? {
             Verdict::Priced(prices) => {
                 let (amounts, prices) = (named(optimum.amounts), prices.into_ratios());
@@ -100,7 +104,6 @@ fn by_library(
     let limit = |row: usize| Some(program.limits[row].clone());
     let amounts = exact::amounts(program, &vertex, limit, effort, budget)?;
     let prices = exact::prices((program, &core), &[], &vertex.prices, effort, budget)?.ok();
-    tracing::debug!("  AT ONCE {} {}", amounts.is_some(), prices.is_some());
     let Some((amounts, prices)) = amounts.zip(prices) else { return Ok(None) };
     let worth: Integer = prices.rows.iter().zip(&program.limits).map(|(a, b)| a * b).sum();
     let gain = program.gain(&amounts, &[]);

@@ -29,6 +29,8 @@ pub use self::{
 
 /// With no more gains and uses than this, a program is quickest in the exact simplex.
 const SMALL: usize = 600;
+/// With no more than this, a few of its pivots cost no more than setting floats up.
+const MIDDLING: usize = 20_000;
 
 /// An exact fraction.
 pub type Ratio = dashu_ratio::RBig;
@@ -161,22 +163,42 @@ impl Program {
 
     /// Solves it.
     pub fn maximize(&self, effort: &mut Effort, budget: &Budget) -> Result<Solution, Stop> {
-        if self.is_small() {
-            self.simplex(effort, budget)
-        } else {
-            large::maximize(self, effort, budget)
+        match self.briefly(effort, |effort| self.simplex(effort, budget))? {
+            Some(Solution::GaveUp) | None if !self.is_small() => {
+                large::maximize(self, effort, budget)
+            }
+            solution => Ok(solution.unwrap_or(Solution::GaveUp)),
         }
     }
 
+    /// Gives the exact simplex its turn: a whole one in a small program, a few pivots in a middling
+    /// one, where those are often enough, and none in a large one.
+    fn briefly<T>(
+        &self,
+        effort: &mut Effort,
+        simplex: impl FnOnce(&mut Effort) -> Result<T, Stop>,
+    ) -> Result<Option<T>, Stop> {
+        if self.entries > MIDDLING {
+            return Ok(None);
+        }
+        let allowance =
+            if self.is_small() { effort.0 } else { effort.0.min(20 * self.entries as u64) };
+        let mut share = Effort(allowance);
+        let answer = simplex(&mut share)?;
+        effort.spend((allowance - share.0) as usize);
+        Ok(Some(answer))
+    }
+
     /// The most that one unit of a column can leave over of a row, or with no row can gain, when the
-    /// other columns only help it, and nothing else falls. There is none where they need no help.
+    /// other columns only help it, and nothing else falls. It has no prices, and there is
+    /// none where the others need no help.
     pub fn surplus(
         &self,
         (column, row): (usize, Option<usize>),
         others: &[usize],
         effort: &mut Effort,
         budget: &Budget,
-    ) -> Result<Option<Ratio>, Stop> {
+    ) -> Result<Option<Optimum>, Stop> {
         let mut columns: Vec<_> = others.iter().copied().filter(|&it| it != column).collect();
         columns.push(column);
         let Part { program: mut part, rows, .. } = self.part(&columns, &[]);
@@ -192,7 +214,10 @@ impl Program {
         let once = part.row(Integer::ONE);
         part.columns[columns.len() - 1].uses.push((once, Integer::ONE));
         Ok(match large::at_once(&part, effort, budget)? {
-            Solution::Optimal(optimum) => Some(optimum.gain),
+            Solution::Optimal(Optimum { gain, amounts, .. }) => {
+                let amounts = amounts.into_iter().map(|(at, amount)| (columns[at], amount));
+                Some(Optimum { gain, amounts: amounts.collect(), prices: Vec::new() })
+            }
             Solution::Ray(_) | Solution::GaveUp => None,
         })
     }

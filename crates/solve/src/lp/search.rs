@@ -45,24 +45,28 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    pub(super) fn run(&mut self, memory: &mut Memory) -> Result<Option<Found>, Stop> {
+    /// The rays that propagation shows.
+    pub(super) fn by_costs(&mut self) -> Result<Option<Found>, Stop> {
+        self.effort.spend(4 * self.costs.core.size());
+        self.rays(self.costs.suspects(100_000 + self.costs.core.size()))
+    }
+
+    /// By sweeps, or else by the simplex in floats.
+    pub(super) fn at_length(&mut self, memory: &mut Memory) -> Result<Option<Found>, Stop> {
         let costs @ Costs { core, .. } = self.costs;
-        self.effort.spend(4 * core.size());
-        if let Some(rays) = self.rays(costs.suspects(100_000 + core.size()))? {
-            return Ok(Some(rays));
-        } else if self.program.is_small() {
-            return Ok(None);
-        }
         // Where the sweeps have failed once, they most likely would again.
         if !memory.for_prices.is_warm() {
-            let prices = &mut memory.prices;
+            let (costs, prices) = (&costs.narrowed(), &mut memory.prices);
+            if let Some(rays) = self.rays(costs.own_suspects(core.size()))? {
+                return Ok(Some(rays));
+            }
             if let Some(found) = self.by_sweeps((costs, None), Manner::FALLING, &[20], prices)? {
                 return Ok(Some(found));
             }
             self.effort.spend(20 * core.size());
             let substitution = Substitution::of(core);
             let reduced = substitution.as_ref().map(|it| core.over(&it.sketch));
-            let reduced = reduced.as_ref().map(Costs::new);
+            let reduced = reduced.as_ref().map(|core| Costs::new(core).narrowed());
             let swept = (reduced.as_ref().unwrap_or(costs), substitution.as_ref());
             if let Some(found) = self.by_sweeps(swept, Manner::BOTH_WAYS, &[20, 100], prices)? {
                 return Ok(Some(found));
@@ -85,6 +89,7 @@ impl Search<'_> {
             let mut share = Effort(allowance);
             let settled = sweep::settle(costs, &mut next, manner, &mut share, self.budget)?;
             self.effort.spend((allowance - share.0) as usize);
+            tracing::debug!(sweeps, settled = settled.is_ok(), "prices were swept");
             let Err(strained) = settled else {
                 substitution.inspect(|it| it.restore(&mut next));
                 *prices = next;

@@ -46,12 +46,6 @@ pub(super) fn settle(
     let mut weights = Vec::new();
     for looked in 0u64.. {
         let Some(column) = queue.pop_front() else {
-            tracing::debug!(
-                "  swept {} looks of {} {}",
-                looked,
-                core.columns.len(),
-                manner.raising
-            );
             return Ok(Ok(()));
         };
         if looked.is_multiple_of(4096) {
@@ -97,6 +91,9 @@ pub(super) fn settle(
                 // A price above zero also shows that its row cannot grow, so it is given up slowly.
                 false => (price - step * weight).max(costs.least[row]).max(price / 16.0).min(price),
             };
+            if prices[row] != price {
+                effort.spend(sketch.degree(row) as usize / 16);
+            }
             if prices[row] > price {
                 sketch.makers(row).for_each(&mut wake);
             } else if prices[row] < price {

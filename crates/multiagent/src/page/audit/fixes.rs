@@ -44,11 +44,12 @@ fn clause(page: &Writer, target: &str, fix: &Fix) -> String {
         true => ["pay at most", "cost at least"],
         false => ["give at most", "take at least"],
     };
-    let (verb, from, to) = match (fix.from().clone(), fix.to().clone()) {
-        (from, to) if from > 0 && to >= 0 => (gives, from, to),
-        (from, to) => (takes, -from, -to),
+    let (verb, from, to, turn) = match (fix.from().clone(), fix.to().clone()) {
+        (from, to) if from > 0 && to >= 0 => (gives, from, to, ""),
+        (from, to) if from > 0 => (takes, from, -to, "give "),
+        (from, to) => (takes, -from, -to, ""),
     };
-    let (to, from) = (unit.of(page, &to), page.number(&from, unit.decimals));
+    let (to, from) = (unit.of(page, &to), turn.to_owned() + &page.number(&from, unit.decimals));
     let net = if fix.net { ", on balance" } else { "" };
     format!("let {} {verb} {to}, not {from}{net}{place}", fix.rate())
 }

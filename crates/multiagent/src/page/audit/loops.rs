@@ -142,10 +142,13 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
     if !found.leftovers().is_empty() && found.rounded.is_none() {
         page.field("Leaves", plans.changes(page, found.leftovers()).join("  ") + " each time");
     }
+    if found.cause() != found.payer() {
+        page.field("Cause", found.cause());
+    }
     let others: Vec<_> = found.also_pays().collect();
     if !others.is_empty() {
-        let (names, cause) = (page.names(&others, PAYERS), found.cause());
-        page.prose("Also", format!("{} for the same cause, {cause}: {names}", pay(others.len())));
+        let names = page.names(&others, PAYERS);
+        page.prose("Also", format!("{} for the same cause: {names}", pay(others.len())));
     }
     ending(page, model, found);
     if !page.is_brief() {

@@ -79,7 +79,9 @@ impl Pass {
         let gifts = |copy: &Model, firing: &Exchange| {
             let bound = copy.checked().rules().bind(firing.rate, &firing.accounts);
             let effects = bound.into_iter().flat_map(|bound| bound.effects);
-            effects.map(|effect| effect.prizes.len() + usize::from(!effect.produce.is_zero())).sum::<usize>()
+            effects
+                .map(|effect| effect.prizes.len() + usize::from(!effect.produce.is_zero()))
+                .sum::<usize>()
         };
         self.firings.iter().any(|firing| gifts(after, firing) < gifts(before, firing))
     }
