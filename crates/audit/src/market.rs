@@ -122,7 +122,9 @@ impl<'a> Market<'a> {
 
     /// Whether what a move adds to a slot can be changed here.
     pub(crate) fn can_change(&self, id: MoveId, slot: SlotId) -> bool {
-        self.columns.contains_key(&id) && self.flows.is_plain(slot)
+        self.columns.contains_key(&id)
+            && self.scope.model.rules().is_declared(slot)
+            && self.flows.is_plain(slot)
     }
 
     /// Has each firing of a move add so much less to a slot than it does in the model.

@@ -75,7 +75,8 @@ pub(crate) struct Flows<'a> {
 struct Usage {
     falls: bool,
     rises: bool,
-    /// Whether any of them asks more of its balance than that there is enough to take.
+    /// Whether any of them asks more of its balance than that there is enough to take. Where the
+    /// start counts for nothing, any least can be met.
     is_read: bool,
 }
 
@@ -103,7 +104,7 @@ impl<'a> Flows<'a> {
             let usage = usages.entry(term.slot).or_default();
             usage.falls |= term.delta < Integer::ZERO;
             usage.rises |= term.delta > Integer::ZERO;
-            usage.is_read |= term.most.is_some() || Levels::asks_more(change);
+            usage.is_read |= term.most.is_some() || !rows.income && Levels::asks_more(change);
         }
         for slot in needs.clone().map(|term| term.slot).chain(rows.bought.iter().copied()) {
             let usage = usages.entry(slot).or_default();

@@ -1,25 +1,29 @@
 //! An audit of many targets at once: one proof for those that cannot grow, one for those that do,
 //! and a ladder of their own only for the few that show why, or that neither proof covers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_evidence::{Clearance, Flaw, Loop, Rejection};
-use multiagent_kernel::{Budget, SlotId};
+use multiagent_evidence::{Clearance, Flaw, Loop, Proof, Rejection};
+use multiagent_kernel::{Budget, Quantity, SlotId, Term};
 use multiagent_solve::lp::{self, Effort, Verdict};
 use tracing::info_span;
 
 use crate::{
     growth::{self, Sorting},
+    ladder::TargetAudit,
     means::Means,
     report::{Report, ends_all_work},
-    scope::Scope,
+    scope::{Scope, passed, raises},
 };
 
 impl Report<'_> {
     /// Settles some slots, or else every slot that has no ceiling.
     pub(crate) fn survey(&mut self, slots: Option<&[SlotId]>, budget: &Budget) -> Result<(), Flaw> {
         let mut suspects = Vec::new();
-        match self.sort(slots, &mut suspects, budget) {
+        let sorted = self.follow_the_first(slots.unwrap_or_default(), budget).and_then(|is_done| {
+            if is_done { Ok(()) } else { self.sort(slots, &mut suspects, budget) }
+        });
+        match sorted {
             Ok(()) => {}
             Err(Rejection::Stopped(stop)) => self.stop = Some(stop),
             Err(Rejection::Flawed(flaw)) => return Err(flaw),
@@ -34,6 +38,50 @@ impl Report<'_> {
         left.collect::<Vec<_>>()
             .into_iter()
             .try_for_each(|slot| self.add_target(slot, None, budget))
+    }
+
+    /// Where currencies change into each other, the audit of the most used one settles them all: its
+    /// prices clear the others, or its loops make them grow. This says whether it has.
+    fn follow_the_first(
+        &mut self,
+        currencies: &[SlotId],
+        budget: &Budget,
+    ) -> Result<bool, Rejection> {
+        let (model, net) = (self.model, self.model.net().map_err(Flaw::from)?);
+        let mut uses: BTreeMap<_, usize> = currencies.iter().map(|&slot| (slot, 0)).collect();
+        for term in net.moves.iter().flat_map(|step| &step.terms) {
+            uses.entry(term.slot).and_modify(|count| *count += 1);
+        }
+        let Some((&first, _)) = uses.iter().rev().max_by_key(|(_, count)| **count) else {
+            return Ok(false);
+        };
+        self.add_target(first, None, budget)?;
+        let Some(TargetAudit { findings, .. }) = self.targets.last() else { return Ok(true) };
+        if let Some(Proof::Prices(proof)) = findings.proof() {
+            self.clearance = passed(Clearance::check(model, proof.clone(), budget))?;
+        }
+        for found in findings.loops() {
+            passed(self.growth.add(model, found.pass.steps.clone()))?;
+        }
+        let is_currency = |term: &Term| term.delta.is_zero() || uses.contains_key(&term.slot);
+        let exchanges =
+            Vec::from_iter(net.moves.iter().filter(|it| it.terms.iter().all(is_currency)));
+        let mut known = 0;
+        while self.growth.slots().len() > std::mem::replace(&mut known, self.growth.slots().len()) {
+            for exchange in &exchanges {
+                if exchange
+                    .terms
+                    .iter()
+                    .any(|it| raises(it) && !self.growth.slots().contains(&it.slot))
+                {
+                    passed(self.growth.add(model, exchange.steps(Quantity::ONE)))?;
+                }
+            }
+        }
+        let is_cleared = |slot| self.clearance.iter().any(|it| it.slots().contains(slot));
+        Ok(currencies
+            .iter()
+            .all(|it| *it == first || is_cleared(it) || self.growth.slots().contains(it)))
     }
 
     fn sort(
@@ -72,7 +120,8 @@ impl Report<'_> {
         drop(span);
 
         // Each audit sets the causes of its loops aside, until nothing grows without them.
-        let mut audited = BTreeSet::new();
+        let mut audited: BTreeSet<_> =
+            self.targets.iter().map(|it| it.findings.subject().2).collect();
         while !suspects.is_empty() && !ends_all_work(self.stop) {
             let Verdict::Rays(rays) = market.test(&mut { Effort::UNLIMITED })? else { break };
             let counts = lp::whole(&market.fractions(&rays[0])).collect();
@@ -82,7 +131,7 @@ impl Report<'_> {
             };
             self.add_target(target, None, budget)?;
             market.stop_buying(target);
-            let audit = self.targets.last().expect("one was just added");
+            let Some(audit) = self.targets.last() else { break };
             let loops = audit.findings.loops().iter().zip(&audit.notes);
             for (_, notes) in loops.filter(|(found, _)| Loop::is_endless(found)) {
                 market.set_in_play(scope.first_move(notes.cause), false);

@@ -8,7 +8,7 @@ mod sizing;
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_evidence::{Ask, Query};
-use multiagent_kernel::{Budget, Integer, RateId, SlotId, Stop};
+use multiagent_kernel::{Budget, Integer, MoveId, RateId, SlotId, Stop};
 use multiagent_solve::lp::{Effort, Ratio};
 use tracing::info_span;
 
@@ -48,10 +48,11 @@ impl Report<'_> {
 
     /// The changes that end the loops together, as far as some amounts can.
     pub(crate) fn changes(&self, can_set: CanSet, budget: &Budget) -> Changes {
+        let is_settable = |fix: &Fix| can_set(fix.rate, fix.slot);
+        let has_fix = |listed: &Listed| listed.notes.fixes.first().is_some_and(is_settable);
         let suffice = |changes: &&Changes| {
-            let causes: BTreeSet<_> = changes.values().map(|(_, cause)| cause).collect();
             changes.keys().all(|&(rate, slot)| can_set(rate, slot))
-                && self.loops.iter().all(|listed| causes.contains(&listed.notes.cause))
+                && self.loops.iter().all(has_fix)
         };
         let anew = || self.sized(self.loops.iter().collect(), can_set, Effort(0), budget).1;
         self.changes.as_ref().filter(suffice).map_or_else(anew, Changes::clone)
@@ -66,6 +67,15 @@ impl Report<'_> {
         extra: Effort,
         budget: &Budget,
     ) -> (BTreeMap<String, Vec<Fix>>, Changes) {
+        let can_change = |&id: &MoveId| {
+            let Ok(net) = self.model.net() else { return false };
+            let mut terms =
+                net[id].terms.iter().filter(|it| self.model.rules().is_declared(it.slot));
+            terms.any(|term| can_set(net[id].rate, term.slot))
+        };
+        waiting.retain(|listed| {
+            listed.with_folded().flat_map(|it| it.notes.counts.keys()).any(can_change)
+        });
         let (fixes, changes) = Default::default();
         let mut adviser = Adviser { can_set, extra, fixes, changes };
         while let Some((first, Further { inquiry, .. })) =
@@ -113,7 +123,7 @@ impl Adviser<'_> {
         let moves =
             Vec::from_iter(scope.by_name().iter().copied().filter(|&id| !scope.is_income(id)));
         let gain = goods.is_empty().then_some(scope.target);
-        let rows = Rows { gain, bought: goods, levels: true, ..Rows::default() };
+        let rows = Rows { gain, bought: goods, income: true, levels: true, ..Rows::default() };
         let mut effort = Task::Bound.effort();
         let market = Market::new(scope, &moves, rows, &mut effort);
 

@@ -13,10 +13,12 @@ use super::{
 
 /// A column with less slack than this share of its terms is taken to break even.
 const TIGHT: f64 = 1e-11;
+/// A row is a slight part of a column below this share of its terms.
+const SLIGHT: f64 = 0.05;
 /// The binary digits that a rounded price keeps.
 const BITS: usize = 48;
 /// How often the columns that still gain are added to the equations.
-const TRIES: usize = 3;
+const TRIES: usize = 8;
 
 /// A price for each row, at which no column gains more than it uses.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,7 +98,7 @@ pub(super) fn prices(
     }
     let is_open = |row: usize| proposed[row] > 0.0 && core.pins[row].is_none();
     for _ in 0..TRIES {
-        let (knot, eased) = untie(core, &is_tight, is_open);
+        let (knot, eased) = untie((core, proposed), &is_tight, is_open);
         let pin = |row| pins.binary_search_by_key(&row, |it| it.0).ok().map(|at| &pins[at].1);
         let equation = |&column: &usize| {
             let column = &program.columns[column];
@@ -135,28 +137,34 @@ pub(super) fn prices(
 /// Splits off the tight columns that can be given slack, each with the row whose price does that: one
 /// that the others only supply, or only use. Those that are left come first.
 fn untie(
-    core: &Core,
+    (core, proposed): (&Core, &[f64]),
     is_tight: &[bool],
     is_open: impl Fn(usize) -> bool,
 ) -> (Vec<usize>, Vec<(usize, usize)>) {
     let (sketch, mut is_left, mut eased) = (core.sketch, is_tight.to_vec(), Vec::new());
-    let mut sides = vec![[0u32; 2]; sketch.rows];
-    let entries = |column| sketch.uses(column).iter().filter(|entry| entry.1 != 0.0);
-    for &(row, each) in core.columns.iter().filter(|&&it| is_tight[it]).flat_map(|&it| entries(it))
-    {
-        sides[row as usize][usize::from(each > 0.0)] += 1;
-    }
+    // For each row: how many columns supply it, use it, or have so little of it that it would have
+    // to move far to give them slack.
+    let mut counts = vec![[0u32; 3]; sketch.rows];
+    let kinds = |column: usize| {
+        let slight = SLIGHT * sketch.profit(column, proposed).1;
+        sketch.uses(column).iter().filter(|entry| entry.1 != 0.0).map(move |&(row, each)| {
+            let is_slight = each.abs() * proposed[row as usize] < slight;
+            (row as usize, if is_slight { 2 } else { usize::from(each > 0.0) })
+        })
+    };
+    let tight = core.columns.iter().filter(|&&column| is_tight[column]);
+    tight.flat_map(|&column| kinds(column)).for_each(|(row, kind)| counts[row][kind] += 1);
     let mut pending: Vec<_> = (0..sketch.rows).collect();
     while let Some(row) = pending.pop() {
-        if !matches!(sides[row], [0, (1..)] | [(1..), 0]) || !is_open(row) {
+        if !matches!(counts[row], [0, (1..), 0] | [(1..), 0, 0]) || !is_open(row) {
             continue;
         }
         for column in sketch.users(row).chain(sketch.makers(row)) {
             if std::mem::take(&mut is_left[column]) {
                 eased.push((column, row));
-                for &(other, each) in entries(column) {
-                    sides[other as usize][usize::from(each > 0.0)] -= 1;
-                    pending.push(other as usize);
+                for (other, kind) in kinds(column) {
+                    counts[other][kind] -= 1;
+                    pending.push(other);
                 }
             }
         }

@@ -145,7 +145,9 @@ impl Body {
                 complete: report.is_complete(),
                 targets,
                 grows,
-                cleared: labels(&mut cleared.filter(|&&slot| report.is_target(slot))),
+                cleared: labels(
+                    &mut cleared.filter(|it| report.is_target(**it) && !audited.contains(it)),
+                ),
                 basis: Basis::of(report.clearance.as_ref().is_some_and(Clearance::is_on_average)),
                 unsettled: labels(&mut report.unaudited.iter()),
             },
