@@ -248,7 +248,10 @@ impl Report<'_> {
 
     /// What was found past the verdicts, where nothing graver makes it beside the point.
     pub fn further_of_concern(&self) -> Option<&Further> {
-        self.further.as_ref().filter(|_| !self.has_finding() && self.verdict() != Verdict::Unknown)
+        let has_stockpile =
+            self.targets.iter().any(|audit| audit.findings.has_unlisted_stockpile());
+        let is_grave = self.has_finding() || has_stockpile || self.verdict() == Verdict::Unknown;
+        self.further.as_ref().filter(|_| !is_grave)
     }
 
     /// The queries that were asked to the end, and left open.
@@ -299,6 +302,7 @@ impl Report<'_> {
             {
                 Conclusion::Finding
             }
+            _ if findings.has_unlisted_stockpile() => Conclusion::Finding,
             Some(Allowance::Passed) => Conclusion::Finding,
             Some(Allowance::Open) => Conclusion::Undecided,
             // Behind an accepted loop there is no bound to prove, but only that no other loop pays.

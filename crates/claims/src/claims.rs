@@ -13,8 +13,8 @@ use multiagent_model::Model;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ExploreClaim, InquiryClaim, Invalid, NamedStep, SolveClaim, SurveyClaim, TraceClaim,
-    VerifyError, is_default, proofs::NamedProof, slot_named, strategy::NamedStrategy,
+    ExploreClaim, InquiryClaim, Invalid, NamedStep, SolveClaim, StockpileClaim, SurveyClaim,
+    TraceClaim, VerifyError, is_default, proofs::NamedProof, slot_named, strategy::NamedStrategy,
 };
 
 /// What evidence says.
@@ -49,6 +49,9 @@ pub struct AuditClaim {
     pub on_average: bool,
     /// The loops.
     pub loops: Vec<LoopClaim>,
+    /// Growth without end that no loop shows.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stockpile: Option<StockpileClaim>,
     /// Whether no other loop is left.
     pub complete: bool,
     /// The most that the target ever rises.
@@ -163,6 +166,7 @@ impl AuditClaim {
             verdict: certified.map(Findings::verdict),
             on_average: certified.is_some_and(Findings::is_on_average),
             loops: findings.loops().iter().map(|found| LoopClaim::of(model, found)).collect(),
+            stockpile: findings.stockpile().map(|stockpile| StockpileClaim::of(model, stockpile)),
             complete: certified.is_some_and(Findings::is_complete),
             bound: certified.and_then(Findings::bound).cloned().map(Digits),
             best: PlanClaim {
@@ -202,6 +206,11 @@ impl AuditClaim {
             let lasso = found.lasso(model)?;
             findings.add_loop(lasso, budget).map_err(at(model, &format!("loop {number}")))?;
         }
+        if let Some(stockpile) = &self.stockpile {
+            findings
+                .add_stockpile(stockpile.resolve(model)?, budget)
+                .map_err(at(model, "the stockpile"))?;
+        }
         findings.add_plan(plan(&self.best.steps)?, budget).map_err(at(model, "the best plan"))?;
         if let Some(proof) = &self.proof {
             findings.add_proof(proof.resolve(model)?, budget).map_err(at(model, "the proof"))?;
@@ -218,6 +227,7 @@ impl AuditClaim {
 
     fn plans(&self) -> impl Iterator<Item = &[NamedStep]> {
         let loops = self.loops.iter().flat_map(LoopClaim::plans);
+        let loops = loops.chain(self.stockpile.iter().flat_map(StockpileClaim::plans));
         loops.chain([&self.best.steps[..]]).chain(self.inquiry.iter().flat_map(InquiryClaim::plans))
     }
 }

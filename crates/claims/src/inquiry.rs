@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_evidence::{
-    Answer, Ask, CheckedModel, Digits, Exemptions, Findings, Inquiry, Premises, Query, Review,
-    Setting, Status,
+    Answer, Ask, CheckedModel, Control, Digits, Exemptions, Findings, Inquiry, Premises, Query,
+    Review, Setting, Status,
 };
 use multiagent_kernel::{AssetId, Budget, Integer, RateId};
 use multiagent_model::Model;
@@ -14,6 +14,7 @@ use crate::{
     Invalid, LoopClaim, NamedStep, VerifyError,
     claims::at,
     is_default,
+    outline::NamedJoint,
     proofs::{NamedCeilings, NamedPrice},
     slot_named,
 };
@@ -81,6 +82,8 @@ struct NamedAnswer {
     ceilings: NamedCeilings,
     #[serde(default, skip_serializing_if = "is_default")]
     control: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    joints: Vec<NamedJoint>,
     prices: Vec<Vec<NamedPrice>>,
 }
 
@@ -179,13 +182,20 @@ impl NamedAnswer {
             slot: model.slot_name(*slot),
             amount: Digits(amount.clone()),
         });
+        let (control, joints) = match control {
+            Control::Phases(slots) => {
+                (slots.iter().map(|&slot| model.slot_name(slot)).collect(), Vec::new())
+            }
+            Control::Joints(joints) => (Vec::new(), NamedJoint::all(model, joints)),
+        };
         Self {
             kind: query.ask,
             target: model.slot_name(query.target),
             without: exemptions.without.iter().map(name).collect(),
             levies: levies.collect(),
             ceilings: NamedCeilings::of(model, ceilings),
-            control: control.iter().map(|&slot| model.slot_name(slot)).collect(),
+            control,
+            joints,
             prices: prices.iter().map(|prices| NamedPrice::all(model, prices)).collect(),
         }
     }
@@ -196,6 +206,10 @@ impl NamedAnswer {
             Ok(((rate(&levy.rate)?, slot_named(model, &levy.slot)?), levy.amount.0.clone()))
         });
         let control = self.control.iter().map(|name| slot_named(model, name));
+        let control = match &self.joints[..] {
+            [] => Control::Phases(control.collect::<Result<_, _>>()?),
+            joints => Control::Joints(NamedJoint::resolve(model, joints)?),
+        };
         let prices = self.prices.iter().map(|prices| NamedPrice::resolve(model, prices));
         Ok(Answer {
             query: Query { ask: self.kind, target: slot_named(model, &self.target)? },
@@ -204,7 +218,7 @@ impl NamedAnswer {
                 levies: levies.collect::<Result<_, Invalid>>()?,
             },
             ceilings: self.ceilings.resolve(model)?,
-            control: control.collect::<Result<_, _>>()?,
+            control,
             prices: prices.collect::<Result<_, _>>()?,
         })
     }

@@ -11,9 +11,11 @@
 mod claims;
 mod exploration;
 mod inquiry;
+mod outline;
 mod proofs;
 mod solution;
 mod steps;
+mod stockpile;
 mod strategy;
 mod survey;
 mod trace;
@@ -33,6 +35,7 @@ pub use self::{
     inquiry::{FurtherLoop, Held, InquiryClaim},
     solution::{Solution, SolutionClaim, SolveClaim},
     steps::{NamedStep, StepError},
+    stockpile::{StageClaim, StockpileClaim},
     survey::{ClearedClaim, SurveyClaim},
     trace::{History, TraceClaim},
 };

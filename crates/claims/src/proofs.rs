@@ -9,12 +9,24 @@ use multiagent_kernel::{Integer, SlotId};
 use multiagent_model::Model;
 use serde::{Deserialize, Serialize};
 
-use crate::{Invalid, slot_named};
+use crate::{
+    Invalid,
+    outline::{NamedGauge, NamedJoint},
+    slot_named,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "lowercase")]
 pub(crate) enum NamedProof {
     Prices(NamedPrices),
+    Joint {
+        plain: NamedPrices,
+        joints: Vec<NamedJoint>,
+    },
+    Outline {
+        states: u64,
+        gauges: Vec<NamedGauge>,
+    },
     Exhaustion {
         states: u64,
         ignored: Vec<String>,
@@ -56,7 +68,7 @@ struct NamedRange {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Weight {
+pub(crate) struct Weight {
     slot: String,
     weight: Digits<Integer>,
 }
@@ -81,6 +93,13 @@ impl NamedProof {
     pub(crate) fn of(model: &CheckedModel, proof: &Proof) -> Self {
         match proof {
             Proof::Prices(proof) => Self::Prices(NamedPrices::of(model, proof)),
+            Proof::Joint(plain, joints) => Self::Joint {
+                plain: NamedPrices::of(model, plain),
+                joints: NamedJoint::all(model, joints),
+            },
+            Proof::Outline { gauges, states } => {
+                Self::Outline { states: *states, gauges: NamedGauge::all(model, gauges) }
+            }
             Proof::Exhaustion { states, ignored, pruning } => Self::Exhaustion {
                 states: *states,
                 ignored: ignored.iter().map(|&slot| model.slot_name(slot)).collect(),
@@ -95,6 +114,12 @@ impl NamedProof {
     pub(crate) fn resolve(&self, model: &Model) -> Result<Proof, Invalid> {
         Ok(match self {
             Self::Prices(proof) => Proof::Prices(proof.resolve(model)?),
+            Self::Joint { plain, joints } => {
+                Proof::Joint(plain.resolve(model)?, NamedJoint::resolve(model, joints)?)
+            }
+            Self::Outline { states, gauges } => {
+                Proof::Outline { gauges: NamedGauge::resolve(model, gauges)?, states: *states }
+            }
             Self::Exhaustion { states, ignored, pruning } => {
                 let ignored = ignored.iter().map(|name| slot_named(model, name));
                 let pruning = pruning.as_ref().map(|NamedPruning { gain, proof }| {
@@ -127,10 +152,9 @@ impl NamedCeilings {
             floor: digits(&range.floor),
             ceiling: range.ceiling.as_ref().map(digits),
         };
-        let weight = |(slot, weight)| Weight { slot: name(slot), weight: digits(weight) };
         Self {
             ranges: ranges.iter().map(range).collect(),
-            weightings: weightings.iter().map(|it| it.iter().map(weight).collect()).collect(),
+            weightings: weightings.iter().map(|sum| Weight::all(model, sum)).collect(),
         }
     }
 
@@ -158,6 +182,20 @@ impl NamedPrice {
     }
 }
 
+impl Weight {
+    pub(crate) fn all(model: &CheckedModel, sum: &BTreeMap<SlotId, Integer>) -> Vec<Self> {
+        let named = |(&slot, weight)| Self { slot: model.slot_name(slot), weight: digits(weight) };
+        sum.iter().map(named).collect()
+    }
+
+    pub(crate) fn resolve(
+        model: &Model,
+        sum: &[Self],
+    ) -> Result<BTreeMap<SlotId, Integer>, Invalid> {
+        by_slot(model, sum, |term| (&term.slot, term.weight.0.clone()))
+    }
+}
+
 fn digits(number: &Integer) -> Digits<Integer> {
     Digits(number.clone())
 }
@@ -170,9 +208,8 @@ fn ceilings(
     let ranges = by_slot(model, ranges, |NamedRange { slot, floor, ceiling }| {
         (slot, Range { floor: floor.0.clone(), ceiling: ceiling.clone().map(|it| it.0) })
     })?;
-    let weightings = (weightings.iter())
-        .map(|sum| by_slot(model, sum, |term| (&term.slot, term.weight.0.clone())))
-        .collect::<Result<_, _>>()?;
+    let weightings =
+        (weightings.iter()).map(|sum| Weight::resolve(model, sum)).collect::<Result<_, _>>()?;
     Ok(Ceilings { ranges, weightings })
 }
 

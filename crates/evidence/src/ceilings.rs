@@ -11,7 +11,7 @@ use multiagent_kernel::{Budget, Integer, Move, MoveId, Net, Phase, SlotId, Stop,
 use crate::{Rejection, rejection::Flaw};
 
 /// The balances from a floor to a ceiling, both included.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Range {
     /// The least.
     pub floor: Integer,

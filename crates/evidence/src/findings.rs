@@ -6,8 +6,8 @@ use multiagent_kernel::{Budget, Integer, Quantity, RateId, SlotId, Step};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    CheckedModel, Lasso, Loop, Played, Proof, Proved, Rejection, exhaustion::Graph, play::open,
-    rejection::Flaw,
+    CheckedModel, Lasso, Loop, Played, Proof, Proved, Rejection, Stage, Stockpile,
+    exhaustion::Graph, play::open, rejection::Flaw,
 };
 
 /// Whether someone vouches for this version of the model.
@@ -42,7 +42,7 @@ impl Status {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
-    /// A loop repeats forever, or pays on average and has nothing to stop it.
+    /// A loop repeats forever, or pays on average and has nothing to stop it, or there is a stockpile.
     Unbounded,
     /// The target never passes a bound.
     Bounded,
@@ -59,6 +59,7 @@ pub struct Findings<'a> {
     review: Review,
     target: SlotId,
     loops: Vec<Loop>,
+    stockpile: Option<Stockpile>,
     best: Played,
     proof: Option<(Proof, Proved)>,
     rest: Option<(BTreeSet<RateId>, Proof)>,
@@ -69,7 +70,7 @@ impl<'a> Findings<'a> {
     pub fn new(model: &'a CheckedModel, review: Review, target: SlotId) -> Result<Self, Flaw> {
         check_target(model, target)?;
         let (loops, best) = Default::default();
-        Ok(Self { model, review, target, loops, best, proof: None, rest: None })
+        Ok(Self { model, review, target, loops, stockpile: None, best, proof: None, rest: None })
     }
 
     /// Lists a loop.
@@ -80,6 +81,20 @@ impl<'a> Findings<'a> {
         }
         self.loops.push(found);
         Ok(&self.loops[self.loops.len() - 1])
+    }
+
+    /// Keeps stages that gain as much as one likes.
+    pub fn add_stockpile(
+        &mut self,
+        stages: Vec<Stage<Vec<Step>>>,
+        budget: &Budget,
+    ) -> Result<(), Rejection> {
+        let stockpile = Stockpile::check(self.model, self.target, stages, budget)?;
+        if self.proof.is_some() {
+            return Err(Flaw::Contradiction.into());
+        }
+        self.stockpile = Some(stockpile);
+        Ok(())
     }
 
     /// Keeps a plan if it gains more than the best so far.
@@ -98,7 +113,7 @@ impl<'a> Findings<'a> {
     pub fn add_proof(&mut self, proof: Proof, budget: &Budget) -> Result<(), Rejection> {
         let proved = proof.check(self.model, self.target, &BTreeSet::new(), budget)?;
         let passed = proved.bound.as_ref().is_some_and(|bound| self.best.gain > *bound);
-        if passed || self.loops.iter().any(Loop::is_endless) {
+        if passed || self.verdict() == Verdict::Unbounded {
             return Err(Flaw::Contradiction.into());
         }
         let lower = |new: &Integer| self.bound().is_none_or(|old| new < old);
@@ -136,6 +151,7 @@ impl<'a> Findings<'a> {
         match &self.proof {
             Some((_, Proved { bound: Some(_), .. })) => Verdict::Bounded,
             Some(_) => Verdict::Fair,
+            None if self.stockpile.is_some() => Verdict::Unbounded,
             None if self.loops.iter().any(Loop::is_endless) => Verdict::Unbounded,
             None => Verdict::Unknown,
         }
@@ -165,6 +181,20 @@ impl<'a> Findings<'a> {
     /// The loops, in the order in which they were added.
     pub fn loops(&self) -> &[Loop] {
         &self.loops
+    }
+
+    /// The stages behind a verdict of `unbounded` that no loop shows.
+    pub fn stockpile(&self) -> Option<&Stockpile> {
+        self.stockpile.as_ref()
+    }
+
+    /// Whether there is a stockpile that no listed loop accounts for, since they share no rate.
+    pub fn has_unlisted_stockpile(&self) -> bool {
+        let listed: BTreeSet<_> = self.loops.iter().flat_map(Loop::rates).collect();
+        self.stockpile.as_ref().is_some_and(|stockpile| {
+            let passes = stockpile.stages.iter().map(|stage| &stage.pass.steps[..]);
+            passes.flat_map(Step::totals).all(|(exchange, _)| !listed.contains(&exchange.rate))
+        })
     }
 
     /// The plan with the highest gain, which is the empty plan at the least.

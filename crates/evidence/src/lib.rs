@@ -16,14 +16,17 @@ mod ending;
 mod exhaustion;
 mod findings;
 mod inquiry;
+mod joint;
 mod json;
 mod loops;
 mod lower;
 mod model;
+mod outline;
 mod play;
 mod prices;
 mod proof;
 mod rejection;
+mod stockpile;
 mod strategy;
 mod version;
 
@@ -33,15 +36,18 @@ pub use clearance::Clearance;
 pub use document::Document;
 pub use findings::{Ending, Findings, Objective, Review, SearchFindings, Status, Verdict};
 pub use inquiry::{
-    Answer, Ask, Circles, Exemptions, Goods, Inquiry, Limit, Premises, Query, Setting, Trade,
-    WAGE_FACTOR, downstream, phases,
+    Answer, Ask, Circles, Control, Exemptions, Goods, Inquiry, Limit, Premises, Query, Setting,
+    Trade, WAGE_FACTOR, downstream, phases,
 };
+pub use joint::{Joint, Origin, Unfolded};
 pub use json::{Digits, Pairs, fingerprint};
 pub use loops::{Certificate, Lasso, Loop, Withheld};
 pub use lower::Defect;
 pub use model::CheckedModel;
+pub use outline::{Gauge, Outline};
 pub use play::{Played, open, replay};
 pub use prices::{Price, Prices};
 pub use proof::{PriceProof, Proof, Proved, Pruning};
 pub use rejection::{Flaw, Rejection};
+pub use stockpile::{Stage, Stockpile};
 pub use strategy::Strategy;

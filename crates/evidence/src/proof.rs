@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use multiagent_kernel::{Budget, Integer, MoveId, Net, Phase, RateId, SlotId, Term};
 
 use crate::{
-    Ceilings, CheckedModel, Prices, Rejection, exhaustion::Graph, prices::Valuation,
-    rejection::Flaw,
+    Ceilings, CheckedModel, Gauge, Joint, Outline, Prices, Reach, Rejection, exhaustion::Graph,
+    joint::Flattened, prices::Valuation, rejection::Flaw,
 };
 
 /// A solver's reason why a target cannot grow without end.
@@ -14,6 +14,15 @@ use crate::{
 pub enum Proof {
     /// Only intended rates add value, on average.
     Prices(PriceProof),
+    /// The same, with further prices that depend on the states of some outlines.
+    Joint(PriceProof, Vec<Joint>),
+    /// An outline has only so many states, and the target has a ceiling in each.
+    Outline {
+        /// What it reads.
+        gauges: Vec<Gauge>,
+        /// How many states, the start included.
+        states: u64,
+    },
     /// There are only so many states.
     Exhaustion {
         /// How many, the start included.
@@ -43,7 +52,7 @@ pub struct Pruning {
     pub gain: Integer,
 }
 
-/// What a proof shows. It has a bound, or else some income or luck, and no loop.
+/// What a proof shows. It has a bound, or else some income or luck.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proved {
     /// The most that the target ever rises above its start.
@@ -68,8 +77,31 @@ impl Proof {
     ) -> Result<Proved, Rejection> {
         let net = model.net().map_err(Flaw::from)?;
         let moves: Vec<_> = net.move_ids().filter(|&id| !without.contains(&net[id].rate)).collect();
+        let limits = |&id: &MoveId| net[id].term(target).is_some_and(|term| term.most.is_some());
+        let opening = &net.opening[target.index()];
+        // With nothing to hold it back, a loop would pass any bound.
+        let bounded = |highest: Integer, is_timeless: bool| Proved {
+            bound: Some(highest - opening),
+            income: BTreeMap::new(),
+            on_average: false,
+            no_loop: is_timeless && !moves.iter().any(limits),
+        };
         let (states, ignored, pruning) = match self {
-            Self::Prices(proof) => return proof.check(model, net, &moves, target, budget),
+            Self::Prices(proof) => {
+                let reach = proof.ceilings.check(net, &moves, budget)?;
+                return proof.conclude(model, (net, &reach), target, budget);
+            }
+            Self::Joint(proof, joints) => {
+                return proof.check_joints(model, (net, &moves), joints, target, budget);
+            }
+            Self::Outline { gauges, states } => {
+                let outline = Outline::new(net, gauges)?;
+                let (counted, highest) = outline.highest(&moves, target, *states, budget)?;
+                if counted != *states {
+                    return Err(Flaw::StateCount.into());
+                }
+                return Ok(bounded(highest, net.clock.is_none_or(|clock| !outline.reads(clock))));
+            }
             Self::Exhaustion { states, ignored, pruning } => (*states, ignored, pruning.as_ref()),
         };
         if ignored.contains(&target) {
@@ -80,33 +112,48 @@ impl Proof {
             Some((net, _)) => Graph::new(net, &net.move_ids().collect::<Vec<_>>(), ignored),
             None => Graph::new(net, &moves, ignored),
         };
-        let opening = &net.opening[target.index()];
         let mut highest = pruning.map_or(opening.clone(), |pruning| opening + &pruning.gain);
         graph.enumerate(None, states, budget, |balances| {
             if balances[target.index()] > highest {
                 highest = balances[target.index()].clone();
             }
         })?;
-        // With nothing to hold it back, a loop would have made states without end.
-        let limits = |&id: &MoveId| net[id].term(target).is_some_and(|term| term.most.is_some());
-        let timeless = net.clock.is_none_or(|clock| ignored.contains(&clock));
-        let no_loop = timeless && pruning.is_none() && !moves.iter().any(limits);
-        let bound = Some(highest - opening);
-        Ok(Proved { bound, income: BTreeMap::new(), on_average: false, no_loop })
+        let is_timeless = net.clock.is_none_or(|clock| ignored.contains(&clock));
+        Ok(bounded(highest, is_timeless && pruning.is_none()))
     }
 }
 
 impl PriceProof {
-    fn check(
+    fn check_joints(
         &self,
         model: &CheckedModel,
-        net: &Net,
-        moves: &[MoveId],
+        (net, moves): (&Net, &[MoveId]),
+        joints: &[Joint],
+        target: SlotId,
+        budget: &Budget,
+    ) -> Result<Proved, Rejection> {
+        let carried = joints.iter().flat_map(|joint| &joint.carried).copied();
+        let followed: BTreeSet<_> = joints.iter().flat_map(Joint::read).chain(carried).collect();
+        if net.clock.is_some_and(|clock| followed.contains(&clock)) {
+            return Err(Flaw::LoopsLeft.into());
+        }
+        let reach = self.ceilings.check(net, moves, budget)?;
+        let flat = Flattened::new(net, &reach, &self.prices, joints, budget)?;
+        flat.check_carries(target, |_| true, budget)?;
+        let plain = Self { ceilings: self.ceilings.clone(), prices: flat.prices };
+        let proved = plain.conclude(model, (&flat.unfolded.net, &flat.reach), target, budget)?;
+        Ok(Proved { no_loop: proved.no_loop && !followed.contains(&target), ..proved })
+    }
+
+    /// What the prices show of a net that stays within the reach of the ceilings.
+    fn conclude(
+        &self,
+        model: &CheckedModel,
+        (net, reach): (&Net, &Reach),
         target: SlotId,
         budget: &Budget,
     ) -> Result<Proved, Rejection> {
         let Self { ceilings, prices } = self;
-        let reach = ceilings.check(net, moves, budget)?;
         let ceiling = reach.ranges[target.index()].ceiling.as_ref();
         let room = ceiling.map(|ceiling| ceiling - &net.opening[target.index()]);
         if prices.is_empty() {
@@ -118,7 +165,7 @@ impl PriceProof {
                 no_loop: false,
             });
         }
-        let valuation = Valuation::new(net, &reach, target, prices)?;
+        let valuation = Valuation::new(net, reach, target, prices)?;
         let (mut income, mut on_average) = (BTreeMap::<_, Integer>::new(), false);
         for draw in reach.live.iter().map(|&id| net.draw(id)) {
             budget.check(Phase::Verifying, 0)?;

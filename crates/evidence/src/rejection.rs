@@ -35,6 +35,18 @@ pub enum Flaw {
     NoLoop(Withheld),
     #[error("the strategy cannot be kept up")]
     Strategy,
+    #[error("a pass of the stockpile is intended income or a draw")]
+    IncomeOrLuck(RateId),
+    #[error("with more passes, a slot runs out or passes a most")]
+    DoesNotScale(SlotId),
+    #[error("more passes gain no more")]
+    NoGain,
+    #[error("a gauge's weights, stride and width must be positive")]
+    Gauge,
+    #[error("a joint follows a rate that makes several draws")]
+    SeveralDraws,
+    #[error("the value of a state is negative")]
+    NegativeValue,
     #[error("a slot opens outside its stated range")]
     OpensOutside(SlotId),
     #[error("a rate can take a slot out of its stated range")]

@@ -148,10 +148,12 @@ impl Model {
             Flaw::OpensOutside(slot)
             | Flaw::NoCeiling(slot)
             | Flaw::NotFound(slot)
+            | Flaw::DoesNotScale(slot)
             | Flaw::OnlyOnce(slot) => (None, Some(slot)),
-            Flaw::RaisesWeighting(it) | Flaw::AddsValue(it) | Flaw::NotInLoop(it) => {
-                (Some(it), None)
-            }
+            Flaw::RaisesWeighting(it)
+            | Flaw::AddsValue(it)
+            | Flaw::IncomeOrLuck(it)
+            | Flaw::NotInLoop(it) => (Some(it), None),
             _ => return flaw.to_string(),
         };
         // A find or a supply is of no rate.

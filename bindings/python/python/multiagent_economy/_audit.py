@@ -108,7 +108,7 @@ class Audit(Revision):
     bound: int | None
     """The target never rises more than this above its start."""
     best: Plan | None
-    certificate: Literal["prices", "exhaustion"] | None
+    certificate: Literal["prices", "exhaustion", "stockpile"] | None
     mend: Mend | None = None
 
     @cached_property

@@ -7,8 +7,8 @@ mod ways;
 use std::collections::BTreeSet;
 
 use multiagent_evidence::{
-    Answer, Ask, CheckedModel, Clearance, Exemptions, Flaw, Inquiry, Loop, Premises, Prices, Proof,
-    Query, Review, Setting,
+    Answer, Ask, CheckedModel, Clearance, Control, Exemptions, Flaw, Inquiry, Loop, Premises,
+    Prices, Proof, Query, Review, Setting,
 };
 use multiagent_kernel::{Budget, Integer, SlotId, Stop};
 use tracing::info_span;
@@ -128,12 +128,17 @@ impl Inquirer<'_> {
         let audited = audits.iter().filter(|audit| audit.notes.is_empty());
         let audited = audited.filter_map(|audit| match audit.findings.proof()? {
             Proof::Prices(proof) => Some(proof),
-            Proof::Exhaustion { .. } => None,
+            _ => None,
         });
         for proof in clearance.map(Clearance::proof).into_iter().chain(audited).take(FAILURES) {
             let Some(setting) = self.widest() else { break };
             let scope = Scope::within(self.model, &setting, self.budget)?;
-            self.offer(&scope, Exemptions::default(), BTreeSet::new(), vec![proof.prices.clone()])?;
+            self.offer(
+                &scope,
+                Exemptions::default(),
+                Control::default(),
+                vec![proof.prices.clone()],
+            )?;
         }
         Ok(())
     }
@@ -180,7 +185,7 @@ impl Inquirer<'_> {
         let moves = LoopSearch::new(scope.net, &[], exemptions.clone()).candidates(relaxed);
         let sorted = relaxed.levied(&exemptions, |it| growth::sort(it, &moves, &goods, false))?;
         let prices = sorted.map(|sorting| sorting.proof.prices);
-        self.offer(&scope, exemptions, BTreeSet::new(), Vec::from_iter(prices))
+        self.offer(&scope, exemptions, Control::default(), Vec::from_iter(prices))
     }
 
     fn ask(&mut self, setting: &Setting) -> Result<(), Stop> {
@@ -196,7 +201,7 @@ impl Inquirer<'_> {
         let averaged = means.as_ref().map(|means| scope.averaged(means));
         let relaxed = averaged.as_ref().unwrap_or(&scope);
         let proof = match prices {
-            Some(prices) => Some((BTreeSet::new(), vec![prices])),
+            Some(prices) => Some((Control::default(), vec![prices])),
             None => phased::prove(&search, [&scope, relaxed])?,
         };
         if let Some((control, prices)) = proof {
@@ -226,7 +231,7 @@ impl Inquirer<'_> {
         &mut self,
         scope: &Scope,
         exemptions: Exemptions,
-        control: BTreeSet<SlotId>,
+        control: Control,
         prices: Vec<Prices>,
     ) -> Result<(), Stop> {
         let setting = scope.setting.expect("a query is asked in a setting");

@@ -1,12 +1,13 @@
-//! Prices for each phase, where a mix pays in the relaxation only because its rates shut each other out.
+//! Prices that follow some slots, where a mix pays in the relaxation and cannot be played.
 
 use std::collections::BTreeSet;
 
-use multiagent_evidence::{Prices, phases};
+use multiagent_evidence::{Control, Prices, phases};
 use multiagent_kernel::{SlotId, Stop};
 
 use crate::{
     effort::Task,
+    ladder::{JointPrices, Reply},
     loops::LoopSearch,
     probe::Probe,
     program::Rows,
@@ -14,13 +15,26 @@ use crate::{
 };
 
 /// The control slots, and the prices of their phases.
-pub(super) type Phased = (BTreeSet<SlotId>, Vec<Prices>);
+pub(super) type Phased = (Control, Vec<Prices>);
 
-/// Follows the bounded slots that the unplayed mixes read, and those that change along with them.
+/// Phases are enough where rates shut each other out, and take far smaller programs than joints.
 pub(super) fn prove(
     search: &LoopSearch,
     [scope, relaxed]: [&Scope; 2],
 ) -> Result<Option<Phased>, Stop> {
+    if let Some(phased) = by_phases(search, [scope, relaxed])? {
+        return Ok(Some(phased));
+    }
+    if search.unplayed.is_empty() {
+        return Ok(None);
+    }
+    let Reply::Proved(found) = JointPrices::find(scope, search)? else { return Ok(None) };
+    let (prices, joints) = found.into_parts(scope);
+    Ok(Some((Control::Joints(joints), vec![prices])))
+}
+
+/// Follows the bounded slots that the unplayed mixes read, and those that change along with them.
+fn by_phases(search: &LoopSearch, [scope, relaxed]: [&Scope; 2]) -> Result<Option<Phased>, Stop> {
     let net = scope.net;
     let is_bounded = |slot: &SlotId| {
         scope.has_ceiling(*slot) && *slot != scope.target && Some(*slot) != net.clock
@@ -46,5 +60,5 @@ pub(super) fn prove(
             Probe::Mixes(_) => return Ok(None),
         }
     }
-    Ok(Some((control, all)))
+    Ok(Some((Control::Phases(control), all)))
 }

@@ -20,6 +20,15 @@ impl Ladder<'_, '_, '_> {
         if self.findings.verdict() == Verdict::Unknown || self.is_only_lucky() {
             self.glance(&whole)?;
         }
+        // Each of these decides models that have more states than can be counted.
+        for attempt in [Self::stockpile, Self::outline, Self::joint_prices] {
+            if self.findings.verdict() == Verdict::Unknown {
+                attempt(self)?;
+            }
+        }
+        if self.findings.verdict() == Verdict::Unbounded {
+            return Ok(());
+        }
         for gain in self.findings.bound().cloned().into_iter().chain(self.sought()) {
             self.aim_for(gain)?;
         }

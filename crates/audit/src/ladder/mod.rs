@@ -1,6 +1,11 @@
 //! The ladder: ceilings, loops, prices and exhaustion, until a rung decides the verdict on a target.
 
 mod exhaustion;
+mod gauges;
+mod joint;
+mod karp_miller;
+mod outline;
+mod stockpile;
 
 use std::collections::BTreeSet;
 
@@ -11,6 +16,7 @@ use multiagent_kernel::{Budget, Integer, SlotId, Stop, Unwatched};
 use multiagent_solve::{End, lp::Effort};
 use tracing::info_span;
 
+pub(crate) use self::joint::{JointPrices, Reply};
 use crate::{
     advice::{self, UNPLAYED},
     best_plan,

@@ -279,7 +279,7 @@ impl LoopSearch {
         Ok(())
     }
 
-    fn try_on_average(
+    pub(crate) fn try_on_average(
         &mut self,
         [scope, relaxed]: [&Scope; 2],
         list: &mut dyn LoopList,
@@ -299,7 +299,7 @@ impl LoopSearch {
         Ok(())
     }
 
-    fn list_certain(
+    pub(crate) fn list_certain(
         &mut self,
         scope: &Scope,
         list: &mut dyn LoopList,

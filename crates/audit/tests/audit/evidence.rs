@@ -9,12 +9,15 @@ use multiagent_model::Model;
 use serde_json::{Value, json};
 
 /// Each kind, with a place in its claim that only evidence of that kind fills so.
-const KINDS: [(&str, &str, &str); 10] = [
+const KINDS: [(&str, &str, &str); 13] = [
     ("cycle", "/audit/loops/0/certificate", "cycle"),
     ("surplus", "/audit/loops/0/certificate", "surplus"),
     ("prices", "/audit/proof/prices", "\"levels\""),
     ("exhaustion", "/audit/proof/exhaustion/pruning", "null"),
     ("pruned", "/audit/proof/exhaustion/pruning", "gain"),
+    ("stockpile", "/audit/stockpile", "stages"),
+    ("outline", "/audit/proof/outline", "gauges"),
+    ("joint", "/audit/proof/joint", "carried"),
     ("fair", "/audit/verdict", "fair"),
     ("provisional", "/audit/loops/0/withheld", "unreviewed"),
     ("found", "/search/outcome", "found"),
@@ -85,6 +88,17 @@ fn fresh(kind: &str) -> Evidence {
         "pruned" => {
             "asset ore, bar; account player: 30 gold; account shop: 7 ore; \
             rate buy: 10 gold + shop.ore -> ore; rate smelt: 3 ore -> bar; rate sell: bar -> 37 gold"
+        }
+        "stockpile" => "asset gem; rate beg: nothing -> gem when gold <= 0; rate sell: gem -> gold",
+        "outline" => {
+            "asset ore, curse; account player: ore; rate sell: ore -> 9 gold when curse == 0; \
+            rate conjure: nothing -> ore + curse; rate worsen: curse -> 2 curse"
+        }
+        "joint" => {
+            "asset open, won, lost, chip; account player: 5 gold + open; \
+            rate bet: gold -> chip keep open; rate toss: open -> one of { 1: won, 1: lost }; \
+            rate cash: chip -> 2 gold keep won; rate rake: chip -> nothing keep lost; \
+            rate again: won -> open when chip == 0; rate retry: lost -> open when chip == 0"
         }
         "fair" => "asset ore; intended rate mine: nothing -> 3 ore; rate sell: ore -> 4 gold",
         "provisional" => return audited(TRADE, Review::Unreviewed),

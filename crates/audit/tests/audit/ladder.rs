@@ -133,18 +133,89 @@ fn a_loop_with_a_certificate_is_not_hidden_by_one_without() {
 
 #[test]
 fn a_mix_out_of_reach_is_no_finding_and_says_what_it_lacks() {
-    // Either guild may be joined, which no weighting tells from both, and the states are too many.
+    // Either guild may be joined, which no weighting tells from both, and no state may be counted.
     let model = model(
         "asset free, smith, trader, axe, bread, salt; account player: 1000000000 gold + free;
         rate join_smiths: free -> smith; rate join_traders: free -> trader;
         rate buy_cheap: 10 gold -> axe keep smith; rate buy: 20 gold -> axe;
         rate sell_dear: axe -> 15 gold keep trader",
     );
-    let audit = run(&model);
+    let audit = run_with(&model, None, &Budget { states: 1, ..Budget::new(&Unwatched) });
     assert_eq!((audit.findings.verdict(), audit.stop), (Verdict::Unknown, Some(Stop::States)));
     let lacks = audit.unplayed[0].lacks.iter().map(|lack| model.slot_name(lack.slot));
     assert_eq!(lacks.collect::<Vec<_>>(), ["player.smith", "player.trader"]);
     assert!(audit.findings.loops().is_empty() && !audit.findings.is_complete());
+    assert_highest(&run(&model), 0);
+}
+
+#[test]
+fn a_grant_for_the_poor_that_is_parked_in_goods_has_no_bound() {
+    let rules =
+        "asset gem; rate grant: nothing -> 5 gold when gold <= 10; rate buy: 10 gold -> gem";
+    let parked = model(&format!("{rules}; rate sell: gem -> 7 gold"));
+    let findings = run(&parked).findings;
+    assert_eq!(findings.verdict(), Verdict::Unbounded);
+    assert_eq!(findings.stockpile().unwrap().gain, 7.into());
+    assert!(!findings.has_unlisted_stockpile());
+    assert_highest(&run(&model(&format!("{rules}; rate sell: gem -> 7 gold when gold <= 20"))), 27);
+}
+
+#[test]
+fn goods_that_grow_only_before_a_choice_are_a_stockpile_and_no_loop() {
+    let model = model(
+        "asset seed, city; account player: seed;
+        rate farm: seed -> 2 seed when city == 0; rate leave: nothing -> city; rate sell: seed -> 3 gold keep city",
+    );
+    let findings = run(&model).findings;
+    assert_eq!(findings.stockpile().unwrap().gain, 3.into());
+    assert!(findings.loops().is_empty() && findings.has_unlisted_stockpile());
+}
+
+#[test]
+fn a_stockpile_is_found_where_its_pass_takes_a_million_firings() {
+    let model = model(
+        "asset gem; account player: 2000000 gold;
+        rate buy: 1000000 gold -> 2 gem when gold <= 4000000; rate sell: gem -> 1000001 gold",
+    );
+    assert!(run(&model).findings.stockpile().is_some());
+}
+
+#[test]
+fn a_good_that_never_comes_down_again_is_bounded_by_an_outline() {
+    let model = model(
+        "asset ore, curse; account player: 2 ore; rate sell: ore -> 9 gold when curse == 0;
+        rate conjure: nothing -> ore + curse; rate worsen: curse -> 2 curse",
+    );
+    let audit = run(&model);
+    assert_highest(&audit, 18);
+    assert!(matches!(audit.findings.proof(), Some(Proof::Outline { .. })));
+}
+
+#[test]
+fn a_loop_that_whole_lots_put_out_of_reach_is_ruled_out_however_money_is_spent() {
+    // A chair costs 600 in parts, but those come in lots that cost 1,000 together.
+    let shop = |gold: u32| {
+        model(&format!(
+            "asset wood, nail, glue, wax, chair; account player: {gold} gold;
+            rate buy_wood: 500 gold -> 5 wood; rate buy_nails: 200 gold -> 2 nail;
+            rate buy_glue: gold -> glue; rate buy_wax: gold -> wax;
+            rate build: wood + 2 nail + 150 glue + 150 wax -> chair; rate sell: chair -> 601 gold"
+        ))
+    };
+    assert_highest(&run(&shop(999)), 0);
+    assert_eq!(run(&shop(2_000)).findings.verdict(), Verdict::Unbounded);
+}
+
+#[test]
+fn a_reward_that_only_income_can_line_up_is_fair() {
+    let model = model(
+        "asset token; asset gem max 12; account player: 12 token; rate drop: 2 gem -> nothing;
+        rate find: nothing -> 3 token keep 3 gem; rate trade: 3 token -> 4 gem;
+        intended rate quest: 2 token -> gem; rate claim: token + 2 gem -> 5 gold when token == 1",
+    );
+    let findings = run(&model).findings;
+    assert_eq!(findings.verdict(), Verdict::Fair);
+    assert!(findings.is_complete());
 }
 
 #[test]

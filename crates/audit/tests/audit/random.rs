@@ -2,7 +2,7 @@
 
 use multiagent_audit::{Question, TargetAudit, audit_target};
 use multiagent_claims::Evidence;
-use multiagent_evidence::{Document, Review, Verdict};
+use multiagent_evidence::{Document, Played, Proof, Review, Stage, Verdict};
 use multiagent_kernel::{Budget, Integer, Step, Unwatched};
 use multiagent_model::Model;
 use multiagent_testkit::{Reference, Shape, State, firing_of, random_document, to_econ};
@@ -64,6 +64,19 @@ fn check(
             assert_eq!(held(&state) - before, found.pass.gain);
         }
     }
+    let is_brief =
+        |stage: &Stage<Played>| is_short(&stage.setup.steps) && is_short(&stage.pass.steps);
+    if let Some(stockpile) = findings.stockpile().filter(|it| it.stages.iter().all(is_brief)) {
+        let closing = |passes: u8| {
+            let mut state = machine.opening();
+            for Stage { setup, pass } in &stockpile.stages {
+                unroll(model, &machine, &mut state, &setup.steps);
+                (0..passes).for_each(|_| unroll(model, &machine, &mut state, &pass.steps));
+            }
+            held(&state)
+        };
+        assert_eq!(closing(13) - closing(1), &stockpile.gain * 12u8);
+    }
     let best = findings.best();
     if is_short(&best.steps) {
         let mut state = machine.opening();
@@ -72,12 +85,17 @@ fn check(
     }
     match findings.verdict() {
         Verdict::Unbounded => {
-            assert!(findings.loops().iter().any(|found| found.certificate.is_some()));
+            let is_certified = findings.loops().iter().any(|found| found.certificate.is_some());
+            assert!(is_certified != findings.stockpile().is_some());
             tally.unbounded += 1;
             tally.incomplete += u64::from(!findings.is_complete());
         }
         Verdict::Bounded => {
-            let (reach, bound) = (machine.reach(currency, 400, &[]), findings.bound().unwrap());
+            // An outline is used only where the states are many, so the first few would tell little.
+            let is_outlined =
+                matches!(findings.proof(), Some(Proof::Outline { .. } | Proof::Joint(..)));
+            let reach = machine.reach(currency, if is_outlined { 5_000 } else { 400 }, &[]);
+            let bound = findings.bound().unwrap();
             assert!(reach.highest <= *bound && stop.is_none());
             if reach.complete {
                 assert_eq!((&best.gain, bound), (&reach.highest, &reach.highest));
@@ -112,7 +130,7 @@ fn run(model: &Model) -> TargetAudit<'_> {
 
 fn audit_all(shape: &Shape, seeds: std::ops::Range<u64>) -> Tally {
     let mut tally = Tally::default();
-    for seed in seeds {
+    for seed in seeds.clone() {
         let document = random_document(seed, shape);
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
             let model = Model::new(document.clone()).unwrap();
@@ -124,6 +142,7 @@ fn audit_all(shape: &Shape, seeds: std::ops::Range<u64>) -> Tally {
         assert!(outcome.is_ok(), "seed {seed}:\n{}", to_econ(&document));
     }
     println!("{tally:?}");
+    assert!(tally.unknown <= seeds.end.div_ceil(2_000), "{tally:?}");
     tally
 }
 
@@ -131,7 +150,6 @@ fn audit_all(shape: &Shape, seeds: std::ops::Range<u64>) -> Tally {
 fn small_models_get_true_verdicts_and_few_are_unknown() {
     let seeds = models(1_000);
     let tally = audit_all(&Shape::small(), seeds.clone());
-    assert!(tally.unknown * 100 <= 3 * seeds.end, "{tally:?}");
     assert!(tally.unbounded.min(tally.bounded) * 10 >= seeds.end, "{tally:?}");
 }
 
@@ -139,7 +157,6 @@ fn small_models_get_true_verdicts_and_few_are_unknown() {
 fn shops_get_true_verdicts_and_few_are_unknown() {
     let seeds = models(300);
     let tally = audit_all(&Shape::shop(), seeds.clone());
-    assert!(tally.unknown * 100 <= 3 * seeds.end, "{tally:?}");
     assert!(tally.unbounded.min(tally.bounded) * 10 >= seeds.end, "{tally:?}");
 }
 

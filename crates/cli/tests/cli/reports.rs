@@ -53,6 +53,26 @@ fn an_unknown_verdict_shows_what_an_unplayed_mix_lacks() {
 }
 
 #[test]
+fn a_stockpile_is_a_finding_with_no_loop_and_its_evidence_says_so() {
+    let desk = Desk::new();
+    let farm = "currency gold\nasset seed, city\naccount player: seed\n\
+                rate farm: seed -> 2 seed when city == 0\nrate leave: nothing -> city\n\
+                rate sell: seed -> 3 gold keep city\n";
+    desk.write("farm.econ", farm);
+    let lines = ["audit farm.econ --reviewed --target gold --evidence e.json", "verify e.json"];
+    let shown = transcript(&desk, &lines);
+    for line in [
+        "Unlimited gold: goods can be piled up without end, and sold afterwards.",
+        "for any N, these stages gain N × 3 gold",
+        "Replayed and certified",
+        "[exit 1]",
+        "Valid evidence: gold is unlimited.",
+    ] {
+        assert!(shown.contains(line), "{line}\n{shown}");
+    }
+}
+
+#[test]
 fn a_search_says_what_it_covered() {
     let lines = [
         "search shop.econ --reviewed --depth 11 --min-gain 5",

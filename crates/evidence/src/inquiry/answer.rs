@@ -4,14 +4,18 @@
 //! Where rates shut each other out, as two guilds do that nobody can both join, it follows a few
 //! *control* slots. A pass ends with those as they began, so it stays within one *phase*: a set of
 //! their states that all lead to each other. Each phase then has prices of its own.
+//! Where what a good is worth depends on such slots, as with a bet, the prices are [joint](Joint).
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use multiagent_kernel::{Budget, Integer, MoveId, Net, Phase, RateId, SlotId};
+use multiagent_kernel::{Budget, Integer, Move, MoveId, Net, Phase, RateId, SlotId};
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
 use super::{Query, Setting};
-use crate::{Ceilings, Prices, Reach, Rejection, prices::Valuation, rejection::Flaw};
+use crate::{
+    Ceilings, Joint, Price, Prices, Reach, Rejection, Unfolded, joint::Flattened,
+    prices::Valuation, rejection::Flaw,
+};
 
 /// The most states that the control slots may have.
 const CONTROL_STATES: usize = 4_096;
@@ -28,6 +32,21 @@ pub struct Exemptions {
     pub levies: BTreeMap<(RateId, SlotId), Integer>,
 }
 
+/// The slots that a proof follows, and how.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Control {
+    /// Each of their phases has its own prices. With no slot, there is one phase.
+    Phases(BTreeSet<SlotId>),
+    /// There is one set of prices, and these add to it.
+    Joints(Vec<Joint>),
+}
+
+impl Default for Control {
+    fn default() -> Self {
+        Self::Phases(BTreeSet::new())
+    }
+}
+
 /// A solver's proposal of why there is no loop.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Answer {
@@ -37,8 +56,8 @@ pub struct Answer {
     pub exemptions: Exemptions,
     /// What every state is within, whatever is found or supplied.
     pub ceilings: Ceilings,
-    /// The slots that are followed. With none, there is one phase.
-    pub control: BTreeSet<SlotId>,
+    /// The slots that are followed.
+    pub control: Control,
     /// The prices of each of the [phases](phases), in order.
     pub prices: Vec<Prices>,
 }
@@ -50,41 +69,68 @@ impl Answer {
         let is_timed = |slot: &SlotId| Some(*slot) == net.clock;
         let (weighted, priced) =
             (ceilings.weightings.iter().flatten(), self.prices.iter().flatten());
-        if weighted.clone().any(|it| is_timed(it.0)) || priced.clone().any(|it| is_timed(it.0)) {
+        let (followed, carried): (BTreeSet<_>, BTreeSet<_>) = match control {
+            Control::Phases(slots) => (slots.clone(), BTreeSet::new()),
+            Control::Joints(joints) => (
+                joints.iter().flat_map(Joint::read).collect(),
+                joints.iter().flat_map(|joint| &joint.carried).copied().collect(),
+            ),
+        };
+        if weighted.clone().any(|it| is_timed(it.0))
+            || priced.clone().any(|it| is_timed(it.0))
+            || followed.union(&carried).any(is_timed)
+        {
             return Err(Flaw::LoopsLeft.into());
         }
         let reach = ceilings.check(net, &net.move_ids().collect::<Vec<_>>(), budget)?;
         let in_pass =
             |id: MoveId| setting.repeats(id) && !exemptions.without.contains(&net[id].rate);
-        let phases = phases(net, &reach.live, in_pass, control, budget)?;
-        if phases.len() != self.prices.len() {
-            return Err(Flaw::Phases.into());
-        }
         // A loop on a slot whose own ceiling the proof leans on would go unseen.
         let mut cleared = vec![true; net.opening.len()];
-        let leant_on = weighted.filter(|it| *it.1 < Integer::ZERO).map(|it| it.0).chain(control);
+        let leant_on = weighted.filter(|it| *it.1 < Integer::ZERO).map(|it| it.0).chain(&followed);
         leant_on.for_each(|slot| cleared[slot.index()] = false);
-        for (moves, prices) in phases.iter().zip(&self.prices) {
-            self.check_prices(net, &reach, moves, prices, budget)?;
-            let terms = moves.iter().flat_map(|&id| net.draw(id)).flat_map(|it| &it.terms);
-            for term in terms.filter(|term| term.delta > Integer::ZERO) {
-                cleared[term.slot.index()] &= prices.get(&term.slot).is_some_and(|it| it.is_unit());
+        match (control, &self.prices[..]) {
+            (Control::Phases(control), _) => {
+                let phases = phases(net, &reach.live, in_pass, control, budget)?;
+                if phases.len() != self.prices.len() {
+                    return Err(Flaw::Phases.into());
+                }
+                for (moves, prices) in phases.iter().zip(&self.prices) {
+                    self.check_prices((net, &reach), moves, prices, budget)?;
+                    for (_, slot) in rises(net, moves) {
+                        cleared[slot.index()] &= prices.get(&slot).is_some_and(Price::is_unit);
+                    }
+                }
             }
+            (Control::Joints(joints), [prices]) => {
+                let flat = Flattened::new(net, &reach, prices, joints, budget)?;
+                flat.check_carries(unit(prices).ok_or(Flaw::TargetPrice)?, in_pass, budget)?;
+                let Unfolded { net, origins } = &flat.unfolded;
+                let counts =
+                    |id: &MoveId| !net.draw(*id).is_empty() && in_pass(origins[id.index()].id);
+                let moves: Vec<_> = net.move_ids().filter(counts).collect();
+                self.check_prices((net, &flat.reach), &moves, &flat.prices, budget)?;
+                for (step, slot) in rises(net, &moves) {
+                    if let Some(cleared) = cleared.get_mut(slot.index()) {
+                        *cleared &= prices
+                            .get(&slot)
+                            .map_or_else(|| flat.values_result(step, slot), Price::is_unit);
+                    }
+                }
+            }
+            (Control::Joints(_), _) => return Err(Flaw::Phases.into()),
         }
         Ok(cleared)
     }
 
     fn check_prices(
         &self,
-        net: &Net,
-        reach: &Reach,
+        (net, reach): (&Net, &Reach),
         moves: &[MoveId],
         prices: &Prices,
         budget: &Budget,
     ) -> Result<(), Rejection> {
-        let Some((&unit, _)) = prices.iter().find(|(_, price)| price.is_unit()) else {
-            return Ok(());
-        };
+        let Some(unit) = unit(prices) else { return Ok(()) };
         let valuation = Valuation::new(net, reach, unit, prices)?;
         let mut allowed = BTreeMap::<_, Integer>::new();
         for ((rate, slot), levy) in &self.exemptions.levies {
@@ -100,6 +146,19 @@ impl Answer {
         }
         Ok(())
     }
+}
+
+/// Each outcome of some draws, with each slot that it raises.
+fn rises<'a>(net: &'a Net, draws: &[MoveId]) -> impl Iterator<Item = (&'a Move, SlotId)> {
+    draws.iter().flat_map(|&id| net.draw(id)).flat_map(|step| {
+        let raised = step.terms.iter().filter(|term| term.delta > Integer::ZERO);
+        raised.map(move |term| (step, term.slot))
+    })
+}
+
+/// A slot that the other prices can be given in.
+fn unit(prices: &Prices) -> Option<SlotId> {
+    prices.iter().find(|(_, price)| price.is_unit()).map(|(&slot, _)| slot)
 }
 
 /// For each phase, the moves that a pass can make in it. A draw is given by its first move.

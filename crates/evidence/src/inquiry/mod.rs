@@ -15,7 +15,7 @@ use multiagent_kernel::{AssetId, Budget, Integer, Net, RateId, SlotId};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    answer::{Answer, Exemptions, phases},
+    answer::{Answer, Control, Exemptions, phases},
     goods::{Goods, Limit},
     setting::{Setting, WAGE_FACTOR},
     trade::{Circles, Trade, downstream},
@@ -100,7 +100,12 @@ impl Inquiry {
         // With nothing to find and no income to buy, an audit has asked just the same.
         let mut intended = inquiry.goods.trades.iter().filter(|trade| trade.intended);
         if inquiry.premises.closed && !intended.any(|trade| inquiry.goods.is_repeatable(trade)) {
-            for audit in audits.iter().filter(|it| it.verdict() != Verdict::Unknown) {
+            let is_settled = |audit: &&&Findings| match audit.verdict() {
+                Verdict::Unbounded | Verdict::Bounded => true,
+                Verdict::Fair => audit.is_complete(),
+                Verdict::Unknown => false,
+            };
+            for audit in audits.iter().filter(is_settled) {
                 inquiry.open.remove(&Query { ask: Ask::Endless, target: audit.subject().2 });
             }
         }

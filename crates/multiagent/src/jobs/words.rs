@@ -115,8 +115,10 @@ pub enum Certificate {
     Surplus,
     /// Each slot has a value, and only intended rates raise the total.
     Prices,
-    /// Every state was counted.
+    /// Every state was counted, or an outline that covers them all.
     Exhaustion,
+    /// Goods can be gathered for as long as one likes, and then turned into the target.
+    Stockpile,
 }
 
 impl Certificate {
@@ -129,8 +131,10 @@ impl Certificate {
 
     pub(super) fn of_proof(proof: &evidence::Proof) -> Self {
         match proof {
-            evidence::Proof::Prices { .. } => Self::Prices,
-            evidence::Proof::Exhaustion { .. } => Self::Exhaustion,
+            evidence::Proof::Prices(..) | evidence::Proof::Joint(..) => Self::Prices,
+            evidence::Proof::Exhaustion { .. } | evidence::Proof::Outline { .. } => {
+                Self::Exhaustion
+            }
         }
     }
 }

@@ -115,7 +115,7 @@ fn shown(claim: &Claim, inquiry: Option<&InquiryClaim>) -> Conclusion {
     };
     let is_proved =
         |audit: &AuditClaim| matches!(audit.verdict, Some(Verdict::Bounded | Verdict::Fair));
-    if audits.iter().any(|audit| !audit.loops.is_empty())
+    if audits.iter().any(|audit| !audit.loops.is_empty() || audit.stockpile_gain.is_some())
         || inquiry.is_some_and(|it| !it.loops.is_empty())
     {
         Conclusion::Finding
@@ -129,7 +129,10 @@ fn shown(claim: &Claim, inquiry: Option<&InquiryClaim>) -> Conclusion {
 fn audit_answer(page: &Writer, claim: &AuditClaim) -> String {
     let unit = Unit { name: &claim.target, decimals: claim.decimals };
     match (claim.verdict, claim.bound.as_ref()) {
-        (Some(Verdict::Unbounded), _) if claim.loops.iter().all(|it| it.certificate.is_none()) => {
+        (Some(Verdict::Unbounded), _)
+            if claim.stockpile_gain.is_none()
+                && claim.loops.iter().all(|it| it.certificate.is_none()) =>
+        {
             format!("{} grows without end, on average", unit.name)
         }
         (Some(Verdict::Unbounded), _) => format!("{} is unlimited", unit.name),
@@ -147,6 +150,9 @@ fn audit_parts(page: &mut Writer, model: &Model, claim: &AuditClaim) {
         page.field(&format!("Loop {number}"), trace(page, unit, found));
         steps(page, Plans { model, unit }, found, &[]);
     });
+    if let Some(gain) = &claim.stockpile_gain {
+        page.field("Stockpile", format!("for any N, its stages gain N × {}", unit.of(page, gain)));
+    }
     if claim.gain > 0 {
         let exact =
             if claim.bound.as_ref() == Some(&claim.gain) { ", the exact maximum" } else { "" };

@@ -1,5 +1,6 @@
 //! The audit of models with chance.
 
+mod bets;
 mod forged;
 mod random;
 mod worked;

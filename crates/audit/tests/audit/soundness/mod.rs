@@ -5,6 +5,8 @@
 
 mod inquiry;
 mod lean;
+mod outlines;
+mod stockpiles;
 mod witnesses;
 
 use std::collections::BTreeSet;
@@ -56,8 +58,8 @@ fn every_proof_that_is_accepted_is_true() {
                 );
                 with_loops += u64::from(has_loop);
                 *match &proof {
-                    Proof::Prices(_) => &mut priced,
-                    Proof::Exhaustion { pruning: None, .. } => &mut counted,
+                    Proof::Prices(_) | Proof::Joint(..) => &mut priced,
+                    Proof::Exhaustion { pruning: None, .. } | Proof::Outline { .. } => &mut counted,
                     Proof::Exhaustion { .. } => &mut pruned,
                 } += 1;
                 // What is accepted is changed further, and so drifts far from the audit's own.

@@ -96,7 +96,8 @@ impl Dice<'_> {
                 let pruning = Some(Pruning { proof: prices.clone(), gain: self.number() });
                 *proof = Proof::Exhaustion { states: 1, ignored: BTreeSet::new(), pruning };
             }
-            Proof::Prices(prices) => self.change_prices(prices),
+            Proof::Prices(prices) | Proof::Joint(prices, _) => self.change_prices(prices),
+            Proof::Outline { gauges, .. } => gauges[0].top += self.number(),
             Proof::Exhaustion { states, ignored, pruning } => match (self.rng.u8(..4), pruning) {
                 (0, _) => drop(ignored.insert(self.slot())),
                 (1, Some(pruning)) => pruning.gain += self.number(),

@@ -1,12 +1,14 @@
 //! What an audit says of one target, besides its loops.
 
 use multiagent_audit::{Report, TargetAudit};
+use multiagent_evidence as evidence;
 use multiagent_kernel::Integer;
 use serde::Serialize;
 
 use super::Plan;
 use crate::{
-    Amount, Basis, Certificate, Conclusion, Exchange, Good, Model, Status, Verdict, jobs::Standing,
+    Amount, Basis, Certificate, Conclusion, Exchange, Good, Model, Status, Step, Verdict,
+    jobs::Standing,
 };
 
 /// The verdict on one target, from the given start.
@@ -23,7 +25,10 @@ pub struct TargetReport {
     pub(super) bound: Option<Amount>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) best: Option<Plan>,
-    /// The proof behind a definitive verdict of bounded or fair.
+    /// How the target grows without end, where no loop shows that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) stockpile: Option<Stockpile>,
+    /// The proof behind a definitive verdict that rests on no loop.
     pub(crate) certificate: Option<Certificate>,
     pub(super) income: Vec<Income>,
     pub(crate) unplayed: Vec<Unplayed>,
@@ -45,7 +50,9 @@ impl TargetReport {
         // Under a fair verdict, the best plan is of interest only as what passes the allowed gain.
         let has_best = matches!(verdict, Verdict::Bounded | Verdict::Unknown)
             || verdict == Verdict::Fair && report.allowance.is_some();
-        let certified = findings.proof().filter(|_| standing.status == Status::Definitive);
+        let stockpile = findings.stockpile().map(|stockpile| Stockpile::new(model, stockpile));
+        let certificate = findings.proof().map(Certificate::of_proof);
+        let certificate = certificate.or(stockpile.as_ref().map(|_| Certificate::Stockpile));
         let income = findings.income().into_iter().flat_map(|worth| {
             let intended = checked.rules().rate_ids().filter(|&rate| checked.rate(rate).intended);
             intended.map(|rate| Income {
@@ -63,7 +70,8 @@ impl TargetReport {
             complete: findings.is_complete(),
             bound: findings.bound().cloned().map(Amount),
             best: has_best.then(|| Plan::new(model, findings.best())),
-            certificate: certified.map(Certificate::of_proof),
+            stockpile,
+            certificate: certificate.filter(|_| standing.status == Status::Definitive),
             income: income.collect(),
             unplayed: audit
                 .unplayed
@@ -106,6 +114,30 @@ impl TargetReport {
     /// Where the verdict is fair, what each intended rate is worth.
     pub fn income(&self) -> &[Income] {
         &self.income
+    }
+}
+
+/// Stages that gain as much as one likes, when the `steps` of each are played that much more often.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Stockpile {
+    pub(crate) stages: Vec<Stage>,
+    /// What one more pass of each stage gains.
+    pub(crate) gain: Amount,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Stage {
+    pub(crate) setup: Vec<Step>,
+    pub(crate) steps: Vec<Step>,
+}
+
+impl Stockpile {
+    fn new(model: &Model, stockpile: &evidence::Stockpile) -> Self {
+        let stages = stockpile.stages.iter().map(|stage| Stage {
+            setup: Step::of(model, &stage.setup.steps),
+            steps: Step::of(model, &stage.pass.steps),
+        });
+        Self { stages: stages.collect(), gain: Amount(stockpile.gain.clone()) }
     }
 }
 

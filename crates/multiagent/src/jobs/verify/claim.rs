@@ -99,6 +99,9 @@ pub(crate) struct AuditClaim {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) basis: Option<Basis>,
     pub(crate) loops: Vec<LoopClaim>,
+    /// Where a stockpile is shown, what one more pass of each of its stages gains.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) stockpile_gain: Option<Amount>,
     /// Whether, with those loops mended, no other is left.
     pub(crate) complete: bool,
     /// The target never rises more than this above its start.
@@ -122,6 +125,7 @@ impl AuditClaim {
             basis: (claim.verdict == Some(evidence::Verdict::Fair))
                 .then(|| Basis::of(claim.on_average)),
             loops: claim.loops.iter().map(|found| LoopClaim::of(model, found)).collect(),
+            stockpile_gain: claim.stockpile.map(|stockpile| Amount(stockpile.gain.0)),
             complete: claim.complete,
             bound: claim.bound.map(|bound| Amount(bound.0)),
             best: steps(model, &claim.best.steps),

@@ -166,6 +166,9 @@ fn done(report: &AuditReport) -> &'static str {
             "Replayed"
         }
         Verdict::Bounded | Verdict::Fair => "Proved and certified",
+        Verdict::Unbounded if report.targets().iter().any(|target| target.stockpile.is_some()) => {
+            "Replayed and certified"
+        }
         Verdict::Unbounded if loops.iter().all(|found| found.certificate().is_none()) => {
             "Averaged exactly, with no certificate,"
         }

@@ -45,6 +45,7 @@ impl<'a> Target<'a> {
     pub(super) fn details(&self, page: &mut Writer, loops: Vec<(usize, &Loop)>, is_mended: bool) {
         let has_loops = !loops.is_empty();
         loops::list(page, self.plans.model, loops);
+        self.stockpile(page, has_loops);
         self.best(page);
         self.income(page);
         page.gap();
@@ -61,6 +62,26 @@ impl<'a> Target<'a> {
         if !self.report.unobtainable.is_empty() {
             let names = page.names(&self.report.unobtainable, ENTRIES);
             page.prose("Unused", format!("some rates never fire, as nothing gives {names}"));
+        }
+    }
+
+    /// It is a result of its own only where no loop stands for it.
+    fn stockpile(&self, page: &mut Writer, has_loops: bool) {
+        let Some(stockpile) = &self.report.stockpile else { return };
+        let gain = self.plans.unit.of(page, &stockpile.gain);
+        page.gap();
+        let text = format!("gather first and sell last: for any N, these stages gain N × {gain}");
+        let field = page.prose("Stockpile", text);
+        if !has_loops {
+            field.alert(Rule::Loop, &[self.plans.unit.name, "stockpile"]);
+        }
+        for stage in &stockpile.stages {
+            for (label, steps) in [("Once", &stage.setup), ("N times", &stage.steps)] {
+                if !steps.is_empty() {
+                    page.field(label, length(page, steps));
+                    self.plans.table(page, steps);
+                }
+            }
         }
     }
 
@@ -110,7 +131,7 @@ impl<'a> Target<'a> {
             }
             (Verdict::Unbounded, _) | (_, None) => return,
             (_, Some(Certificate::Exhaustion)) => {
-                "every state that can be reached was counted".to_owned()
+                "every state that can be reached was counted, alone or in a group".to_owned()
             }
             (verdict, Some(_)) => format!(
                 "each good, and any limited turn, was given a value, and it was checked exactly \
@@ -127,7 +148,7 @@ impl<'a> Target<'a> {
         let (label, text) = match (has_loops, self.report.complete) {
             (true, true) => ("Others", "none without these rates; audit again after a fix"),
             (true, false) => ("Others", "there may be more loops; audit again after a fix"),
-            (false, false) if !is_unknown => {
+            (false, false) if !is_unknown && self.report.stockpile.is_none() => {
                 ("Loops", "none was found, but the proof does not rule them out")
             }
             (false, _) => return,

@@ -74,6 +74,9 @@ pub(super) fn of_one(page: &Writer, report: &AuditReport, target: &TargetReport)
         many => format!(", but {many} loops pay"),
     };
     match (target.verdict(), target.bound()) {
+        (Verdict::Unbounded, _) if target.stockpile.is_some() => {
+            format!("Unlimited {name}: goods can be piled up without end, and sold afterwards")
+        }
         (Verdict::Unbounded, _) => {
             let is_told = |found: &&Loop| {
                 found.is_endless() && found.target() == name && found.needs().is_empty()
