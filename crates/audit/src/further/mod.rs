@@ -7,8 +7,8 @@ mod ways;
 use std::collections::BTreeSet;
 
 use multiagent_evidence::{
-    Answer, Ask, CheckedModel, Clearance, Exemptions, Flaw, Inquiry, Loop, Premises, Prices, Proof,
-    Query, Review, Setting,
+    Answer, Ask, CheckedModel, Clearance, Control, Exemptions, Flaw, Inquiry, Loop, Premises,
+    Prices, Proof, Query, Review, Setting,
 };
 use multiagent_kernel::{Budget, Integer, SlotId, Stop};
 use tracing::info_span;
@@ -170,7 +170,7 @@ impl Inquirer<'_> {
                 self.offer(
                     scope,
                     exemptions.clone(),
-                    BTreeSet::new(),
+                    Control::default(),
                     vec![self.known[at].clone()],
                 )?;
             }
@@ -186,7 +186,7 @@ impl Inquirer<'_> {
         let moves = LoopSearch::new(scope.net, &[], exemptions.clone()).candidates(relaxed);
         let sort = |levied: &Scope| growth::sort(&mut growth::market(levied, &moves, &goods));
         let sorting = relaxed.levied(&exemptions, sort)?;
-        self.offer(scope, exemptions, BTreeSet::new(), vec![sorting.prices])?;
+        self.offer(scope, exemptions, Control::default(), vec![sorting.prices])?;
         Ok(sorting.suspects)
     }
 
@@ -203,7 +203,7 @@ impl Inquirer<'_> {
         let averaged = means.as_ref().map(|means| scope.averaged(means));
         let relaxed = averaged.as_ref().unwrap_or(&scope);
         let proof = match prices {
-            Some(prices) => Some((BTreeSet::new(), vec![prices])),
+            Some(prices) => Some((Control::default(), vec![prices])),
             None => phased::prove(&search, [&scope, relaxed])?,
         };
         if let Some((control, prices)) = proof {
@@ -235,7 +235,7 @@ impl Inquirer<'_> {
         &mut self,
         scope: &Scope,
         exemptions: Exemptions,
-        control: BTreeSet<SlotId>,
+        control: Control,
         prices: Vec<Prices>,
     ) -> Result<(), Stop> {
         let setting = scope.setting.expect("a query is asked in a setting");

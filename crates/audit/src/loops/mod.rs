@@ -331,7 +331,7 @@ impl LoopSearch {
         Ok(())
     }
 
-    fn try_on_average(
+    pub(crate) fn try_on_average(
         &mut self,
         [scope, relaxed]: [&Scope; 2],
         list: &mut dyn LoopList,
@@ -351,7 +351,7 @@ impl LoopSearch {
         Ok(())
     }
 
-    fn list_certain(
+    pub(crate) fn list_certain(
         &mut self,
         scope: &Scope,
         list: &mut dyn LoopList,

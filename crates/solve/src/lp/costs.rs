@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::sketch::{Core, DOUBT, power_of_two};
 
 /// In how many rounds a bound may move. One that goes on and on is in a cycle that multiplies goods.
-const ROUNDS: u8 = 10;
+const ROUNDS: u8 = 8;
 
 /// Bounds are narrowed only to less than this share of the room between them.
 const NARROWER: f64 = 0.99;
@@ -33,6 +33,8 @@ pub(super) struct Costs<'a> {
     buyers: Vec<Option<[u32; 2]>>,
     /// Whether some most was still falling when its rounds were over.
     is_restless: bool,
+    /// How often a column was looked at.
+    pub(super) looks: usize,
 }
 
 /// How far low costs are passed on.
@@ -98,7 +100,7 @@ impl<'a> Costs<'a> {
     }
 
     /// The costs if by-products were worth nothing. They show every sale that pays in a plain way.
-    fn plain(core: &'a Core) -> Self {
+    pub(super) fn plain(core: &'a Core) -> Self {
         let mut costs = Self::unbounded(core);
         costs.lower(&mut Rounds::new(core), Flow::Everywhere);
         costs.is_firm = costs.most.iter().map(|most| most.is_finite()).collect();
@@ -117,6 +119,7 @@ impl<'a> Costs<'a> {
             makers: vec![None; rows],
             buyers: vec![None; rows],
             is_restless: false,
+            looks: 0,
         }
     }
 
@@ -199,6 +202,7 @@ impl<'a> Costs<'a> {
     fn lower(&mut self, rounds: &mut Rounds, flow: Flow) {
         let Core { sketch, pins, .. } = self.core;
         while let Some(column) = rounds.next() {
+            self.looks += 1;
             let (slack, size) = self.slack(column);
             if flow == Flow::UpToConflicts && slack < -DOUBT * size {
                 continue;
@@ -256,16 +260,7 @@ impl<'a> Costs<'a> {
     }
 
     /// Sets of columns that probably hold a ray, until they are so many columns in all.
-    pub(super) fn suspects(&self, room: usize) -> Vec<Vec<usize>> {
-        let mut suspects = self.own_suspects(room);
-        if !suspects.is_empty() {
-            suspects.extend(Self::plain(self.core).own_suspects(room));
-        }
-        suspects
-    }
-
-    /// The same, from these bounds alone.
-    pub(super) fn own_suspects(&self, mut room: usize) -> Vec<Vec<usize>> {
+    pub(super) fn suspects(&self, mut room: usize) -> Vec<Vec<usize>> {
         let Core { sketch, columns, .. } = self.core;
         let pays = |&&column: &&usize| {
             let (slack, size) = self.slack(column);
@@ -273,7 +268,7 @@ impl<'a> Costs<'a> {
         };
         let conflicts = columns.iter().filter(pays).map(|&column| vec![column]);
         let mut suspects = Vec::new();
-        for seeds in self.cycles().into_iter().chain(conflicts) {
+        for seeds in self.cycles().into_iter().chain(self.round_trips()).chain(conflicts) {
             if room == 0 {
                 break;
             }
@@ -282,6 +277,26 @@ impl<'a> Costs<'a> {
             suspects.push(suspect);
         }
         suspects
+    }
+
+    /// Each pair of a stock's one user and its one maker that leaves more of something and less of
+    /// nothing, as buying from a shop does that pays more to take it back. Bounds are too coarse for those.
+    fn round_trips(&self) -> impl Iterator<Item = Vec<usize>> {
+        let Core { sketch, has, pins, .. } = self.core;
+        let only = |columns: &mut dyn Iterator<Item = usize>| {
+            columns.next().filter(|&column| has[column] && columns.next().is_none())
+        };
+        let each = |column: usize, row: u32| {
+            sketch.uses(column).iter().find(|entry| entry.0 == row).map_or(0.0, |entry| entry.1)
+        };
+        sketch.stocks.iter().filter(|&&row| pins[row].is_none()).filter_map(move |&row| {
+            let (user, maker) = (only(&mut sketch.users(row))?, only(&mut sketch.makers(row))?);
+            let times = each(user, row as u32) / -each(maker, row as u32);
+            let rows = sketch.uses(user).iter().chain(sketch.uses(maker)).map(|entry| entry.0);
+            let uses = rows.map(|row| each(user, row) + times * each(maker, row));
+            let mut uses = uses.chain([-sketch.gains[user] - times * sketch.gains[maker]]);
+            (uses.clone().all(|it| it <= 0.0) && uses.any(|it| it < 0.0)).then(|| vec![user, maker])
+        })
     }
 
     /// The columns of each circle of rows that are the cheapest way to each other.

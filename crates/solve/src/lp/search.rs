@@ -47,8 +47,14 @@ pub(super) struct Search<'a> {
 impl Search<'_> {
     /// The rays that propagation shows.
     pub(super) fn by_costs(&mut self) -> Result<Option<Found>, Stop> {
-        self.effort.spend(4 * self.costs.core.size());
-        self.rays(self.costs.suspects(100_000 + self.costs.core.size()))
+        let costs @ Costs { core, looks, .. } = self.costs;
+        self.effort.spend(2 * core.size() + looks);
+        let room = if self.aim == Aim::Proof { 100_000 + core.size() } else { 10_000 };
+        let mut suspects = costs.suspects(room);
+        if self.aim == Aim::Proof && !suspects.is_empty() {
+            suspects.extend(Costs::plain(core).suspects(room));
+        }
+        self.rays(suspects)
     }
 
     /// By sweeps, or else by the simplex in floats.
@@ -57,7 +63,7 @@ impl Search<'_> {
         // Where the sweeps have failed once, they most likely would again.
         if !memory.for_prices.is_warm() {
             let (costs, prices) = (&costs.narrowed(), &mut memory.prices);
-            if let Some(rays) = self.rays(costs.own_suspects(core.size()))? {
+            if let Some(rays) = self.rays(costs.suspects(core.size()))? {
                 return Ok(Some(rays));
             }
             if let Some(found) = self.by_sweeps((costs, None), Manner::FALLING, &[20], prices)? {
@@ -203,7 +209,7 @@ impl Search<'_> {
             };
             let is_new = |mix: &Sparse| seen.insert(Vec::from_iter(mix.iter().map(|it| it.0)));
             rays.extend(mix.filter(is_new).map(|mix| Ray { mix, nearby }));
-            if self.effort.0 <= enough {
+            if self.effort.0 <= enough || self.aim == Aim::Rays && rays.len() == FEW {
                 break;
             }
         }
