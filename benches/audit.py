@@ -1,102 +1,135 @@
-"""Times whole audits of price and recipe tables beside HiGHS on the bare linear program.
+"""Times whole audits of real games and hard economies beside HiGHS on the bare linear program.
 
-Usage: python3 benches/audit.py [ITEMS ...]
+Usage: python3 benches/audit.py [--seed N] [--runs N] [games] [ITEMS ...]
 
-It needs SciPy, a release build, and `../shared`. With no argument it audits the Minecraft tables.
-Each ITEMS adds a generated economy of that size, once with no loop and once with ten.
+It needs SciPy, a release build, and `../shared`. `games` audits the tables of the real games, and
+each ITEMS the five hard shapes at that size: safe and with three planted prices, with unlimited and
+with counted stock. It fails if an audit is undecided, or disagrees with what is known of its input.
 """
 
-import csv
+import argparse
 import json
+import math
 import os
 import subprocess
 import sys
 import tempfile
-import time
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
+
+import highs
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
-RUNS = 5
+COMMAND = os.environ.get("MULTIAGENT", str(ROOT / "target/release/multiagent"))
+SHAPES = ["byproducts", "recycling", "barter", "deep", "tight"]
+UNLIMITED = ["--stock", "unlimited"]
 
 
 @dataclass
-class Audit:
-    """One run of the command: reading, solving and the exact proof."""
+class Case:
+    name: str
+    files: list[Path]
+    money: str | None
+    has_loops: bool
+    flags: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Run:
+    """One run of the command: reading, solving, the exact proof, the mend and its audit."""
 
     seconds: float
     megabytes: float
-    answer: str
+    report: dict[str, Any]
 
 
-def audit(prices: Path, recipes: Path) -> Audit:
-    command = [str(ROOT / "target/release/multiagent"), "audit", str(prices), str(recipes)]
-    command += ["--start", "1000000000", "--stock", "unlimited", "--reviewed", "--json"]
+def games() -> Iterator[Case]:
+    tables = SHARED / "games/tables"
+    for name in ["cataclysm", "krastorio", "sea-block", "space-exploration"]:
+        yield Case(name, [tables / name / "recipes.csv"], None, name != "space-exploration")
+    flags = ["--start", "1000000", *UNLIMITED]
+    for name, money in [("minecraft-server", "money"), ("ragnarok", "zeny"), ("tibia", "gold")]:
+        files = [tables / name / "prices.csv", tables / name / "recipes.csv"]
+        yield Case(name, files, money, True, flags)
+    names = ["prices-with-box.csv", "recipes.csv", "boxes.econ"]
+    yield Case("ragnarok, with a box", [tables / "ragnarok" / it for it in names], "zeny", True, flags)
+
+
+def hard(items: int, seed: int) -> Iterator[Case]:
+    for shape in SHAPES:
+        for planted in [0, 3]:
+            with tempfile.TemporaryDirectory() as folder:
+                writer = [sys.executable, str(SHARED / "tools/hard-economy"), shape, folder]
+                subprocess.run([*writer, str(items), str(seed), str(planted)], check=True)
+                for stock, prices in [("unlimited", "prices"), ("counted", "prices-counted")]:
+                    name = f"{shape}, {stock}, {planted} planted"
+                    files = [Path(folder, f"{prices}.csv"), Path(folder, "recipes.csv")]
+                    flags = ["--start", str(10**15), *(UNLIMITED if stock == "unlimited" else [])]
+                    yield Case(name, files, "money", planted > 0, flags)
+
+
+def audit(case: Case) -> Run:
+    command = [COMMAND, "audit", *map(str, case.files), *case.flags, "--reviewed", "--json"]
     with tempfile.TemporaryFile() as output:
         _, _, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
         output.seek(0)
-        report = json.load(output)
-    answer = f"{report['verdict']}, {len(report['loops'])} loops"
-    return Audit(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, answer)
+        return Run(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, json.load(output))
 
 
-def highs_seconds(prices: Path, recipes: Path) -> float:
-    """CPU time to find the best mix of at most one firing of each rate. Reading is not counted."""
-    from scipy.optimize import linprog
-    from scipy.sparse import coo_array
-
-    items: dict[str, int] = {}
-    uses: list[tuple[float, int, int]] = []
-    costs: list[float] = []
-
-    def use(item: str, amount: float) -> None:
-        uses.append((amount, items.setdefault(item, len(items)), len(costs)))
-
-    for row in csv.DictReader(prices.read_text().splitlines()):
-        for column, sign in [("buy", 1), ("sell", -1)]:
-            if row[column]:
-                use(row["item"], -sign)
-                costs.append(sign * float(row[column]))
-    for row in csv.DictReader(recipes.read_text().splitlines()):
-        for column, sign in [("inputs", 1), ("outputs", -1)]:
-            for good in row[column].split("+"):
-                *count, item = good.split()
-                use(item, sign * float(count[0] if count else 1))
-        costs.append(0)
-    amounts, rows, columns = zip(*uses, strict=True)
-    matrix = coo_array((amounts, (rows, columns)), shape=(len(items), len(costs))).tocsr()
-    start = time.process_time()
-    result = linprog(costs, matrix, [0] * len(items), bounds=(0, 1), method="highs-ipm")
-    if not result.success:
-        sys.exit(f"HiGHS failed: {result.message}")
-    return time.process_time() - start
+def faults(case: Case, report: dict[str, Any], optimum: float) -> Iterator[str]:
+    if report["verdict"] == "unknown" or report["stop"] or not report["complete"]:
+        yield "it is undecided"
+    if bool(report["loops"]) != case.has_loops or len(report["loops"]) > 30:
+        yield f"it lists {len(report['loops'])} loops"
+    if case.has_loops and not (report["mend"] or {}).get("proved"):
+        yield "it has no proved mend"
+    if not case.has_loops and report.get("bound", "0") != "0":
+        yield f"its bound is {report['bound']}"
+    if case.money is None and len(report["grows"]) != round(optimum):
+        yield f"{len(report['grows'])} assets grow, and {round(optimum)} for HiGHS"
 
 
-def compare(name: str, prices: Path, recipes: Path) -> None:
-    ours = min((audit(prices, recipes) for _ in range(RUNS)), key=lambda run: run.seconds)
-    # A child's peak memory starts at its parent's, so SciPy stays out of this process.
-    with ProcessPoolExecutor(1) as pool:
-        theirs = min(pool.submit(highs_seconds, prices, recipes).result() for _ in range(2))
-    figures = f"{ours.seconds:.3f} | {ours.megabytes:.0f} | {theirs:.3f}"
-    print(f"| {name} | {ours.answer} | {figures} | {ours.seconds / theirs:.2f} |", flush=True)
+def compare(title: str, cases: Iterator[Case], runs: int) -> bool:
+    """Prints a table, and says whether every answer was right."""
+    print(f"\n| {title} | verdict | loops | audit, CPU s | MB | HiGHS, CPU s | ratio |")
+    print("|---|---|---|---|---|---|---|")
+    ratios, is_right = [], True
+    for case in cases:
+        ours = min((audit(case) for _ in range(runs)), key=lambda run: run.seconds)
+        tables = [file for file in case.files if file.suffix == ".csv"]
+        # A child's peak memory starts at its parent's, so SciPy stays out of this process.
+        with ProcessPoolExecutor(1) as pool:
+            theirs, optimum = pool.submit(highs.solve, tables, case.money).result()
+        ratios.append(ours.seconds / theirs)
+        answer = f"{ours.report['verdict']} | {len(ours.report['loops'])}"
+        figures = f"{ours.seconds:.2f} | {ours.megabytes:.0f} | {theirs:.2f} | {ratios[-1]:.2f}"
+        print(f"| {case.name} | {answer} | {figures} |", flush=True)
+        for fault in faults(case, ours.report, optimum):
+            print(f"{case.name}: {fault}", file=sys.stderr)
+            is_right = False
+    mean = math.exp(sum(map(math.log, ratios)) / len(ratios))
+    print(f"| geometric mean | | | | | | {mean:.2f} |")
+    return is_right
 
 
-def main(sizes: list[str]) -> None:
-    print("| tables | answer | audit, CPU s | MB | HiGHS, CPU s | ratio |")
-    print("|---|---|---|---|---|---|")
-    tables = SHARED / "tables/minecraft-1.21"
-    for prices in sorted(tables.glob("prices-*.csv")):
-        compare(f"Minecraft, `{prices.name}`", prices, tables / "recipes.csv")
-    for size in sizes:
-        for loops in ["0", "10"]:
-            with tempfile.TemporaryDirectory() as folder:
-                writer = str(SHARED / "tools/big-economy")
-                subprocess.run([sys.executable, writer, folder, size, "1", loops], check=True)
-                files = Path(folder, "prices.csv"), Path(folder, "recipes.csv")
-                compare(f"{int(size):,} items, {loops} planted", *files)
+def main() -> None:
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("sets", nargs="*", default=["games"])
+    asked = parser.parse_args()
+    tables = [
+        compare("game", games(), asked.runs)
+        if name == "games"
+        else compare(f"{int(name):,} items", hard(int(name), asked.seed), asked.runs)
+        for name in asked.sets
+    ]
+    sys.exit(not all(tables))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

@@ -105,7 +105,8 @@ impl Ladder<'_, '_, '_> {
             terms.map(|term| term.slot).filter(|&slot| slot != scope.target)
         };
         let its_goods: BTreeSet<_> = mix.iter().flat_map(|&id| goods(id)).collect();
-        let is_other_stake = |id: &MoveId| !mix.contains(id) && relaxed.price(*id) < Integer::ZERO;
+        let is_other_stake =
+            |id: &MoveId| !mix.contains(id) && relaxed.written(*id, relaxed.target) < Integer::ZERO;
         let (stakes, mut moves): (Vec<_>, Vec<_>) =
             search.candidates(&relaxed).into_iter().partition(is_other_stake);
         moves.retain(|&id| goods(id).any(|slot| its_goods.contains(&slot)));

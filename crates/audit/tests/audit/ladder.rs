@@ -9,7 +9,7 @@ use multiagent_formats::{File, Options, read};
 use multiagent_kernel::{Budget, Integer, Progress, Step, Stop, Unwatched, Watch};
 use multiagent_model::Model;
 
-fn model(rules: &str) -> Model {
+pub(crate) fn model(rules: &str) -> Model {
     let lines: Vec<_> = rules.split(';').map(str::trim).collect();
     let bytes = format!("currency gold\n{}\n", lines.join("\n")).into_bytes();
     read(&[File { name: "test.econ".into(), bytes }], &Options::default()).unwrap().model
@@ -41,30 +41,17 @@ fn payers<'a>(model: &'a Model, audit: &TargetAudit) -> Vec<&'a str> {
     names
 }
 
-const STAMPS: &str = "asset potion, stamp; account player: 100 gold;
+pub(crate) const STAMPS: &str = "asset potion, stamp; account player: 100 gold;
     rate buy: 10 gold -> potion + stamp; rate sell: potion -> 8 gold; rate redeem: 5 stamp -> 15 gold";
 
 #[test]
-fn a_loop_comes_with_its_capital_and_a_fix_for_each_price() {
+fn a_loop_comes_with_its_capital() {
     let model = model(STAMPS);
     let audit = run(&model);
     let (found, notes) = (&audit.findings.loops()[0], &audit.notes[0]);
     assert_eq!((found.certificate, &found.pass.gain), (Some(Certificate::Cycle), &5.into()));
     assert_eq!((Step::firings(&found.pass.steps), &notes.capital), (11u8.into(), &50.into()));
-    let fixes = notes.fixes.iter().map(|it| format!("{} {}", model.rate(it.rate).name, it.to));
-    assert_eq!(fixes.collect::<Vec<_>>(), ["sell 7", "buy -11", "redeem 10"]);
     assert!(audit.findings.is_complete());
-}
-
-#[test]
-fn a_fix_allows_for_what_the_shortest_loop_leaves_unsold() {
-    let model = model(
-        "asset board; account player: 35 gold; rate print: 35 gold -> 2 board; rate sell: board -> 61 gold",
-    );
-    let audit = run(&model);
-    assert_eq!(audit.findings.loops()[0].pass.gain, 26.into());
-    let fixes: Vec<_> = audit.notes[0].fixes.iter().map(|fix| fix.to.clone()).collect();
-    assert_eq!(fixes, [17.into(), (-122).into()]);
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod outputs;
 mod passes;
 mod reports;
 mod reviews;
+mod scale;
 mod schemas;
 mod simulate;
 mod simulate_files;

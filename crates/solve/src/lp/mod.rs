@@ -16,6 +16,8 @@ mod simplex;
 mod sketch;
 mod sparse;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod undoable;
 
 use dashu_base::{Abs, Gcd};
@@ -264,100 +266,5 @@ impl Program {
             );
         }
         Part { program: part, rows, scale }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use multiagent_kernel::Unwatched;
-
-    use super::*;
-
-    fn solve(program: &Program) -> Solution {
-        program.maximize(&mut Effort::UNLIMITED.clone(), &Budget::new(&Unwatched)).unwrap()
-    }
-
-    fn program(limits: &[i64], columns: &[(i64, &[i64])]) -> Program {
-        let mut program = Program::default();
-        limits.iter().for_each(|&limit| _ = program.row(limit.into()));
-        for (gain, uses) in columns {
-            program.column((*gain).into(), uses.iter().map(|&it| it.into()).enumerate().collect());
-        }
-        program
-    }
-
-    /// What some columns gain, and use of each row.
-    fn totals(program: &Program, amounts: &[(usize, Ratio)]) -> (Ratio, Vec<Ratio>) {
-        let (mut gain, mut used) = (Ratio::ZERO, vec![Ratio::ZERO; program.limits.len()]);
-        for (column, amount) in amounts {
-            assert!(*amount > Ratio::ZERO);
-            gain += amount * &program.columns[*column].gain;
-            for (row, each) in &program.columns[*column].uses {
-                used[*row] += amount * each;
-            }
-        }
-        (gain, used)
-    }
-
-    #[test]
-    fn every_answer_comes_with_its_own_proof() {
-        let (mut optima, mut rays) = (0, 0);
-        for seed in 0..1500 {
-            let mut rng = fastrand::Rng::with_seed(seed);
-            // Past what a float can hold, or so large that it cannot tell neighbours apart.
-            let size = Integer::from(10).pow([0, 0, 18, 400][seed as usize % 4]);
-            let number = |rng: &mut fastrand::Rng| &size * rng.i32(-4..=6) + rng.i32(-1..=1);
-            let mut program = Program::default();
-            let rows = rng.usize(0..7);
-            (0..rows).for_each(|_| _ = program.row(rng.i32(-9..9).max(0).into()));
-            for _ in 0..rng.usize(0..9) {
-                let used: Vec<_> = (0..rows).filter(|_| rng.u8(0..4) > 0).collect();
-                let uses = used.into_iter().map(|row| (row, number(&mut rng))).collect();
-                program.column(number(&mut rng), uses);
-            }
-            match solve(&program) {
-                Solution::Ray(ray) => {
-                    let (gain, used) = totals(&program, &ray);
-                    assert!(gain > Ratio::ZERO && used.iter().all(|it| *it <= Ratio::ZERO));
-                    rays += 1;
-                }
-                Solution::Optimal(Optimum { gain, amounts, prices }) => {
-                    let (reached, used) = totals(&program, &amounts);
-                    let mut worth = Ratio::ZERO;
-                    for ((used, limit), price) in used.iter().zip(&program.limits).zip(&prices) {
-                        assert!(*used <= limit.clone().into() && *price >= Ratio::ZERO);
-                        worth += price * limit;
-                    }
-                    assert_eq!((&reached, &worth), (&gain, &gain), "seed {seed}");
-                    for column in &program.columns {
-                        let uses = column.uses.iter().map(|(row, each)| &prices[*row] * each);
-                        let cost = uses.fold(Ratio::ZERO, |sum, it| sum + it);
-                        assert!(cost >= column.gain.clone().into(), "seed {seed}");
-                    }
-                    optima += 1;
-                }
-                Solution::GaveUp => panic!("the effort was unlimited"),
-            }
-        }
-        assert!(optima > 400 && rays > 400, "{optima} optima and {rays} rays");
-    }
-
-    #[test]
-    fn beales_example_does_not_cycle() {
-        let columns: [(i64, &[i64]); 4] = [
-            (75, &[25, 50, 0]),
-            (-15000, &[-6000, -9000, 0]),
-            (2, &[-4, -2, 1]),
-            (-600, &[900, 300, 0]),
-        ];
-        let Solution::Optimal(optimum) = solve(&program(&[0, 0, 1], &columns)) else { panic!() };
-        assert_eq!(optimum.gain, Ratio::from(5));
-    }
-
-    #[test]
-    fn it_gives_up_when_the_effort_is_spent() {
-        let solution =
-            program(&[1], &[(1, &[1])]).maximize(&mut Effort(1), &Budget::new(&Unwatched));
-        assert_eq!(solution, Ok(Solution::GaveUp));
     }
 }

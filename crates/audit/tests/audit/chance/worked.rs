@@ -43,8 +43,8 @@ fn a_one_in_ten_prize_is_a_loop_only_above_ten_stakes() {
     let paying = gamble("51 gold", "");
     assert_eq!(average(&paying, "gamble"), ratio(1, 10));
     let audit = run(&paying);
-    let (notes, fix) = (&audit.notes[0], &audit.notes[0].fixes[0]);
-    assert_eq!([&notes.capital, &fix.from, &fix.to], [&5.into(), &(-5).into(), &(-6).into()]);
+    assert_eq!(audit.notes[0].capital, 5.into());
+    assert_eq!(crate::causes::fixes(&paying), ["gamble -6 gold"]);
     assert!(audit.findings.is_complete());
     assert_fair_on_average(&gamble("50 gold", ""));
     assert_fair_on_average(&gamble("49 gold", ""));
@@ -121,8 +121,7 @@ fn a_pity_counter_counts_with_its_true_odds() {
         assert_fair_on_average(&gacha(limit, &even));
         let paying = gacha(limit, &(&even + 1));
         assert_eq!(average(&paying, "sell"), Ratio::from(&even + 1) - pulls * ratio(100, 1));
-        let audit = run(&paying);
-        assert_eq!(audit.notes[0].fixes[0].to, even);
+        assert_eq!(crate::causes::fixes(&paying)[0], format!("sell {even} gold"));
     }
 }
 

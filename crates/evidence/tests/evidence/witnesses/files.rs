@@ -82,7 +82,13 @@ fn a_provisional_survey_clears_nothing() {
     let model = model(STOCK);
     let cleared = Clearance::check(&model, priced(&model, &[("gold", 1), ("ore", 5)]), &budget());
     let clears = |review| {
-        let file = written(&Evidence::of_survey(&model, review, &[], cleared.as_ref().ok(), None));
+        let file = written(&Evidence::of_survey(
+            &model,
+            review,
+            &[],
+            (cleared.as_ref().ok(), &Default::default()),
+            None,
+        ));
         !file["claim"]["survey"]["cleared"].is_null()
     };
     assert_eq!([Review::Reviewed, Review::Unreviewed].map(clears), [true, false]);

@@ -86,8 +86,10 @@ fn targets(page: &mut Writer, report: &AuditReport, is_mended: bool) {
     if report.grows().len() > verdict::NAMED {
         page.prose("Grows", page.names(report.grows(), ENTRIES));
     }
-    let (growing, mut targets): (Vec<_>, Vec<_>) =
-        report.targets().iter().partition(|target| target.verdict() == Verdict::Unbounded);
+    let (growing, mut targets): (Vec<_>, Vec<_>) = report
+        .targets()
+        .iter()
+        .partition(|it| it.verdict() == Verdict::Unbounded && it.stockpile.is_none());
     if let Some(worst) = growing.iter().min_by_key(|target| target.complete).filter(|_| !is_mended)
     {
         Target::new(report, worst).others(page, true);

@@ -35,10 +35,9 @@ pub(super) fn of_all(page: &Writer, report: &AuditReport) -> String {
                 many => format!("{} currencies", many.len()),
             };
             let causes: Vec<_> = report.loops().iter().map(Loop::cause).collect();
-            format!(
-                "Unlimited: {growing} can grow from nothing, through {}",
-                page.names(&causes, NAMED)
-            )
+            let through = if causes.is_empty() { "" } else { ", through " };
+            let causes = if causes.is_empty() { String::new() } else { page.names(&causes, NAMED) };
+            format!("Unlimited: {growing} can grow from nothing{through}{causes}")
         }
         Verdict::Bounded => format!("Bounded: no {kind} can grow without end{but}"),
         Verdict::Fair => {
