@@ -3,7 +3,7 @@
 //! An imagined buyer takes any good, so one search for prices sorts them all at once. A good that is
 //! seen to grow is free from then on, so what is made of it shows at the next look.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use multiagent_evidence::{Growth, Prices};
 use multiagent_kernel::{Integer, MoveId, SlotId, Stop};
@@ -57,7 +57,8 @@ pub(crate) fn sort(market: &mut Market) -> Result<Sorting, Stop> {
 
 /// The goods that a mix leaves more of, those that it also takes first.
 pub(crate) fn gains(scope: &Scope, counts: &Counts) -> Vec<SlotId> {
-    let changes: BTreeMap<_, _> = mix::changes(scope, counts);
+    let mut changes = mix::changes(scope, counts);
+    changes.insert(scope.target, mix::gain(scope, counts));
     let mut goods =
         Vec::from_iter(changes.into_iter().filter(|it| it.1 > Integer::ZERO).map(|it| it.0));
     let is_taken = |slot| counts.keys().any(|&id| scope.net[id].delta(slot) < Integer::ZERO);

@@ -19,6 +19,9 @@ use crate::{
 
 /// A mix with no waste is easier to follow, and is preferred until it is this many times longer.
 const EXACT_BONUS: u8 = 3;
+/// A mix with more firings than this is worth so many more steps of rounding.
+const HUGE: u32 = 100_000;
+const PATIENCE: usize = 20_000;
 
 /// Firing counts that pay and use nothing up.
 pub(crate) fn whole(scope: &Scope, fractions: &Fractions) -> Counts {
@@ -27,8 +30,15 @@ pub(crate) fn whole(scope: &Scope, fractions: &Fractions) -> Counts {
     let size = |counts: &Counts| counts.values().sum::<Integer>();
     let payer = payer(scope, &exact);
     let sales = std::iter::successors(Some(Integer::ONE), |n| Some(n + n / 4u8 + 1u8));
-    let mut sales = sales.take(200).take_while(|sales| *sales < exact[&payer]);
-    let rounded = sales.find_map(|sales| round(scope, &exact, payer, &sales));
+    let sales = sales.take(200).take_while(|sales| *sales < exact[&payer]);
+    let attempt = |steps| move |sales: Integer| (sales, steps);
+    let brief = sales.clone().map(attempt(100 + 50 * exact.len()));
+    // Where a circle that barely gains feeds the others, each shortage is made good only slowly.
+    let patient =
+        sales.step_by(8).take(8).map(attempt(PATIENCE)).filter(|_| size(&exact) > HUGE.into());
+    let rounded = brief
+        .chain(patient)
+        .find_map(|(sales, steps)| round(scope, &exact, (payer, &sales), steps));
     rounded.filter(|rounded| size(rounded) * EXACT_BONUS < size(&exact)).unwrap_or(exact)
 }
 
@@ -104,7 +114,12 @@ pub(crate) fn obstructive(scope: &Scope, counts: &Counts) -> Vec<SlotId> {
 
 /// The mix scaled down to so many firings of its payer, with each shortage then made good by its
 /// main supplier, if that still pays.
-fn round(scope: &Scope, exact: &Counts, payer: MoveId, sales: &Integer) -> Option<Counts> {
+fn round(
+    scope: &Scope,
+    exact: &Counts,
+    (payer, sales): (MoveId, &Integer),
+    steps: usize,
+) -> Option<Counts> {
     let scale = Ratio::from(sales.clone()) / &exact[&payer];
     let mut counts: Counts = exact.iter().map(|(&id, n)| (id, (&scale * n).floor())).collect();
     let mut suppliers = BTreeMap::new();
@@ -117,7 +132,7 @@ fn round(scope: &Scope, exact: &Counts, payer: MoveId, sales: &Integer) -> Optio
     }
     let mut changes = changes(scope, &counts);
     let mut suspects: Vec<_> = changes.keys().copied().collect();
-    for _ in 0..100 + 50 * exact.len() {
+    for _ in 0..steps {
         let Some(slot) = suspects.pop() else {
             counts.retain(|_, count| !count.is_zero());
             let pays = gain(scope, &counts) > Integer::ZERO;

@@ -40,7 +40,7 @@ impl Report<'_> {
             .try_for_each(|slot| self.add_target(slot, None, budget))
     }
 
-    /// Where currencies change into each other, the audit of the most used one settles them all: its
+    /// Where currencies change into each other, the audit of the most exchanged one settles them all: its
     /// prices clear the others, or its loops make them grow. This says whether it has.
     fn follow_the_first(
         &mut self,
@@ -49,7 +49,10 @@ impl Report<'_> {
     ) -> Result<bool, Rejection> {
         let (model, net) = (self.model, self.model.net().map_err(Flaw::from)?);
         let mut uses: BTreeMap<_, usize> = currencies.iter().map(|&slot| (slot, 0)).collect();
-        for term in net.moves.iter().flat_map(|step| &step.terms) {
+        let is_currency = |term: &Term| term.delta.is_zero() || uses.contains_key(&term.slot);
+        let exchanges =
+            Vec::from_iter(net.moves.iter().filter(|it| it.terms.iter().all(is_currency)));
+        for term in exchanges.iter().flat_map(|step| &step.terms) {
             uses.entry(term.slot).and_modify(|count| *count += 1);
         }
         let Some((&first, _)) = uses.iter().rev().max_by_key(|(_, count)| **count) else {
@@ -63,9 +66,6 @@ impl Report<'_> {
         for found in findings.loops() {
             passed(self.growth.add(model, found.pass.steps.clone()))?;
         }
-        let is_currency = |term: &Term| term.delta.is_zero() || uses.contains_key(&term.slot);
-        let exchanges =
-            Vec::from_iter(net.moves.iter().filter(|it| it.terms.iter().all(is_currency)));
         let mut known = 0;
         while self.growth.slots().len() > std::mem::replace(&mut known, self.growth.slots().len()) {
             for exchange in &exchanges {

@@ -143,7 +143,9 @@ impl<'a> Sizer<'a> {
                 scope.net[*id].terms.iter().filter(|it| self.market.can_change(*id, it.slot))
             {
                 let is_price = scope.is_price(term) || term.slot == scope.target;
-                if (is_price || engine.contains(id)) && is_alone(*id) {
+                // Where a draw pays too much, its prizes are at fault, and not what it takes.
+                let is_recipe = engine.contains(id) && (raises(term) || !scope.is_mean(*id));
+                if (is_price || is_recipe) && is_alone(*id) {
                     let part = std::cmp::Reverse(share * magnitude(&term.delta));
                     ranked
                         .push(((!is_price, rate != cause, !raises(term), part), (*id, term.slot)));

@@ -251,19 +251,24 @@ impl LoopSearch {
         let mut effort = Task::Loop.effort();
         for Cause { rate, mixes, .. } in causes {
             let (first, mut moves) = (self.notes.len(), 0);
-            for counts in mixes {
+            let mut queue = VecDeque::from_iter(mixes);
+            while let Some(counts) = queue.pop_front() {
                 let payer = relaxed.net[mix::payer(relaxed, counts)].rate;
                 let listed = &self.notes[first..];
                 if moves > MOVES_OF_A_CAUSE || listed.iter().any(|notes| notes.payer == payer) {
                     continue;
                 }
                 // A cause that one of these loops has set aside comes back for the next.
-                let is_repeat = listed.iter().any(|notes| notes.cause == *rate)
-                    && self.exemptions.without.remove(rate);
-                moves += if is_repeat { counts.len() } else { 0 };
+                let is_repeat = listed.iter().any(|notes| notes.cause == *rate);
+                let was_aside = is_repeat && self.exemptions.without.remove(rate);
+                moves += if was_aside { counts.len() } else { 0 };
                 let tried = self.try_mix(scopes, list, (counts, is_repeat), &mut effort);
-                self.exemptions.without.extend(is_repeat.then_some(*rate));
+                self.exemptions.without.extend(was_aside.then_some(*rate));
                 tried?;
+                // A shorter loop may have taken its place.
+                if !is_repeat && self.notes[first..].iter().any(|notes| notes.cause == *rate) {
+                    queue.push_front(counts);
+                }
             }
         }
         Ok(())

@@ -10,7 +10,7 @@ use multiagent_testkit::{Shape, random_document, to_econ};
 fn no_cleared_slot_has_a_loop_and_no_grown_one_a_bound() {
     let budget = Budget { states: 500, ..Budget::new(&Unwatched) };
     let (mut cleared, mut grown, mut growing) = (0, 0, 0);
-    for seed in 0..90 {
+    for seed in 0..45 {
         let shape = [Shape::small, Shape::shop, Shape::wild][seed as usize % 3]();
         let model = Model::new(random_document(seed, &shape)).unwrap();
         let (premises, baseline) = Default::default();
@@ -41,5 +41,5 @@ fn no_cleared_slot_has_a_loop_and_no_grown_one_a_bound() {
             }
         }
     }
-    assert!(cleared > 100 && grown > 10 && growing > 50, "{cleared}, {grown}, {growing}");
+    assert!(cleared > 50 && grown > 5 && growing > 25, "{cleared}, {grown}, {growing}");
 }

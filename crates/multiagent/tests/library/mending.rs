@@ -33,8 +33,11 @@ fn loops_that_share_a_faulty_price_are_mended_by_one_change() {
     let [gem, chair] = mend.changes() else { panic!("{:?}", mend.changes()) };
     assert_eq!(
         (gem.fix().rate(), gem.fix().location().map(|at| at.line()), gem.loops().len()),
-        ("buy(gem)", Some(2), 3)
+        ("buy(gem)", Some(2), 1)
     );
+    let [gems, _] = report.loops() else { panic!("{:?}", report.loops()) };
+    assert_eq!((gems.cause(), gems.payer()), ("buy(gem)", "sell(crown)"));
+    assert_eq!(gems.also_pays().collect::<Vec<_>>(), ["sell(ring)", "sell(staff)"]);
     assert!(*gem.fix().to() == -110 && *chair.fix().to() == 8);
     assert!(mend.is_proved() && mend.verdict() == Verdict::Bounded);
     let expected = PRICES.replace("gem,100", "gem,110").replace(",,9", ",,8");
@@ -220,7 +223,11 @@ fn surveyed(model: &Model) -> AuditReport {
     let verified = verify(report.evidence(), &Limits::new()).unwrap();
     let claim = &serde_json::json!(verified)["claim"];
     assert_eq!(claim["cleared"], serde_json::json!(report.cleared()));
-    assert_eq!(claim["audits"].as_array().unwrap().len(), report.targets().len());
+    let audited = claim["audits"].as_array().unwrap().iter().map(|audit| &audit["target"]);
+    let shown: Vec<_> = audited.chain(claim["grows"].as_array().unwrap()).collect();
+    assert!(
+        report.targets().iter().all(|target| shown.iter().any(|name| *name == target.target()))
+    );
     report
 }
 

@@ -267,8 +267,8 @@ impl<'a> Costs<'a> {
             slack < -DOUBT * size && sketch.inputs(column).all(|row| self.is_firm[row])
         };
         let conflicts = columns.iter().filter(pays).map(|&column| vec![column]);
-        let mut suspects = Vec::new();
-        for seeds in self.cycles().into_iter().chain(self.round_trips()).chain(conflicts) {
+        let mut suspects = Vec::from_iter(self.round_trips().take(room));
+        for seeds in self.cycles().into_iter().chain(conflicts) {
             if room == 0 {
                 break;
             }
@@ -295,7 +295,23 @@ impl<'a> Costs<'a> {
             let rows = sketch.uses(user).iter().chain(sketch.uses(maker)).map(|entry| entry.0);
             let uses = rows.map(|row| each(user, row) + times * each(maker, row));
             let mut uses = uses.chain([-sketch.gains[user] - times * sketch.gains[maker]]);
-            (uses.clone().all(|it| it <= 0.0) && uses.any(|it| it < 0.0)).then(|| vec![user, maker])
+            if !(uses.clone().all(|it| it <= 0.0) && uses.any(|it| it < 0.0)) {
+                return None;
+            }
+            // What is left over goes the shortest way to a gain.
+            let is_left =
+                |row: &usize| each(user, *row as u32) + times * each(maker, *row as u32) < 0.0;
+            let mut rows: Vec<_> =
+                sketch.outputs(user).chain(sketch.outputs(maker)).filter(is_left).collect();
+            let mut trip = vec![user, maker];
+            while let Some(row) = rows.pop() {
+                let first = self.buyers[row].map(|[first, _]| first as usize);
+                if let Some(buyer) = first.filter(|buyer| !trip.contains(buyer)) {
+                    trip.push(buyer);
+                    rows.extend(sketch.outputs(buyer));
+                }
+            }
+            Some(trip)
         })
     }
 

@@ -14,6 +14,9 @@ use super::{
     sketch::{Core, DOUBT},
 };
 
+/// A price takes no part in a step where it would do less than this share of what another does.
+const SLIGHT: f64 = 0.01;
+
 /// How a step is made.
 #[derive(Clone, Copy)]
 pub(super) struct Manner {
@@ -72,9 +75,16 @@ pub(super) fn settle(
         let uses = sketch.uses(column);
         weights.clear();
         weights.extend(uses.iter().map(weight));
-        let all: f64 =
-            uses.iter().zip(&weights).map(|(entry, weight)| entry.1.abs() * weight).sum();
-        if !all.is_normal() {
+        // A price that would hardly move stays, so that the columns which depend on it may rest.
+        let parts = || uses.iter().map(|entry| entry.1.abs());
+        let greatest =
+            parts().zip(&weights).map(|(each, weight)| each * weight).fold(0.0, f64::max);
+        let mut all = 0.0;
+        for (each, weight) in parts().zip(&mut weights) {
+            *weight = if each * *weight < SLIGHT * greatest { 0.0 } else { *weight };
+            all += each * *weight;
+        }
+        if !f64::is_normal(all) {
             hits[column] = u32::MAX;
             break;
         }
