@@ -1,6 +1,7 @@
 //! Plans that gain as much as they can, to set beside a bound.
 
-use multiagent_kernel::{Integer, Stop};
+use multiagent_evidence::{Findings, Loop};
+use multiagent_kernel::{Budget, Integer, Quantity, Step, Stop};
 use multiagent_solve::lp::Effort;
 
 use crate::{
@@ -72,4 +73,18 @@ pub(crate) fn from_loop(scope: &Scope, setup: &[Play], known: &Pass) -> Vec<Play
     let state = State::after(scope.net, setup);
     let times = state.times(known.summary.terms(), &scope.budget.largest.clone().into());
     [setup, &Play::repeat(&times, &known.plays)].concat()
+}
+
+/// Offers a limited loop as a plan, with ever more passes until its limits run out.
+pub(crate) fn repeat(findings: &mut Findings, found: &Loop, budget: &Budget) {
+    for doublings in 0..64 {
+        let passes =
+            Step::Repeat { times: Quantity::ONE << doublings, steps: found.pass.steps.clone() };
+        let is_below = findings.bound().is_some_and(|bound| findings.best().gain < *bound);
+        if !is_below
+            || findings.add_plan([&found.setup.steps[..], &[passes]].concat(), budget).is_err()
+        {
+            return;
+        }
+    }
 }

@@ -8,6 +8,7 @@ use tracing::info_span;
 
 use crate::{
     baseline::{self, Baseline},
+    best_plan,
     fixes::Changes,
     further::{Accepts, Brief, Further, inquire},
     ladder::{Question, TargetAudit, audit_target, climb},
@@ -131,6 +132,12 @@ pub fn audit<'a>(
     report.further = report.look_further(&accepts, max_gain.is_some(), budget)?;
     report.stop = report.stop.or(report.further.as_ref().and_then(|further| further.stop));
     report.loops = report.list(report.further.as_ref());
+    for Listed { target, found, .. } in
+        report.loops.iter().filter(|it| it.found.needs.is_empty()).take(8)
+    {
+        let audits = report.targets.iter_mut().filter(|it| it.findings.subject().2 == *target);
+        audits.for_each(|audit| best_plan::repeat(&mut audit.findings, found, budget));
+    }
     if let Some(max_gain) = max_gain {
         report.weigh(max_gain, budget)?;
     }

@@ -22,7 +22,7 @@ impl Growth {
     pub fn add(&mut self, model: &CheckedModel, pass: Vec<Step>) -> Result<(), Rejection> {
         let (rules, whole) = (model.rules(), Composite::of_plan(model.rules(), &pass)?);
         for (exchange, _) in Step::totals(&pass) {
-            Composite::of(rules, &exchange)?;
+            Composite::of(rules, exchange)?;
             if model.rate(exchange.rate).intended {
                 return Err(Flaw::NoLoop(Withheld::Intended).into());
             }

@@ -5,7 +5,10 @@
 
 mod sizing;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use multiagent_evidence::{Ask, Query};
 use multiagent_kernel::{Budget, Integer, MoveId, RateId, SlotId, Stop};
@@ -76,8 +79,12 @@ impl Report<'_> {
         waiting.retain(|listed| {
             listed.with_folded().flat_map(|it| it.notes.counts.keys()).any(can_change)
         });
+        // A kind that may use up limits asks most of a price, so it goes first, and for every cause.
+        waiting.sort_by_key(|listed| Reverse(listed.ask));
+        let causes =
+            waiting.iter().flat_map(|it| it.with_folded()).map(|it| it.notes.cause).collect();
         let (fixes, changes) = Default::default();
-        let mut adviser = Adviser { can_set, extra, fixes, changes };
+        let mut adviser = Adviser { can_set, causes, extra, fixes, changes };
         while let Some((first, Further { inquiry, .. })) =
             waiting.first().zip(self.further.as_ref())
         {
@@ -110,6 +117,7 @@ fn goods(scope: &Scope, loops: &[&Listed], is_of_every_asset: bool) -> Vec<SlotI
 
 struct Adviser<'a> {
     can_set: CanSet<'a>,
+    causes: BTreeSet<RateId>,
     extra: Effort,
     fixes: BTreeMap<String, Vec<Fix>>,
     changes: Changes,
@@ -135,8 +143,7 @@ impl Adviser<'_> {
         let earlier = earlier.filter(|&((id, slot), _)| market.can_change(id, slot)).collect();
         let mut sizer = Sizer::new(market, self.can_set);
         sizer.restore(earlier);
-        let causes = loops.iter().flat_map(|listed| listed.with_folded()).map(|it| it.notes.cause);
-        sizer.mend(&causes.collect(), &mut effort)?;
+        sizer.mend(&self.causes, &mut effort)?;
         let mut by_cause = BTreeMap::<_, Vec<_>>::new();
         for (&amount, cut) in &sizer.cuts {
             let Fix { rate, slot, to, .. } = sizer.fix(amount, &[]);

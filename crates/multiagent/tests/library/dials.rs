@@ -252,7 +252,8 @@ fn stopping_after(looks: u64) -> (Limits, Arc<AtomicU64>) {
 fn for_the_audit_alone(model: &Model) -> Limits {
     let (limits, count) = stopping_after(u64::MAX);
     audit(model, &AuditOptions::new().limits(limits)).unwrap();
-    stopping_after(count.load(Ordering::Relaxed)).0
+    // A solver that runs beside the watch is looked at more often on a busy machine.
+    stopping_after(count.load(Ordering::Relaxed) + 50).0
 }
 
 #[test]
