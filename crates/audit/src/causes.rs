@@ -57,8 +57,9 @@ pub(crate) fn diagnose(
 ) -> Result<Diagnosis, Stop> {
     let mut market = Market::new(scope, moves, Rows { gain: Some(scope.target), ..rows }, effort);
     let mut prices = if scope.setting.is_none() { market.without_stock(effort)? } else { None };
-    let (mut symptoms, mut chosen) = (Vec::new(), Vec::new());
-    let mut later = Effort(effort.0.min(Task::Bound.effort().0));
+    let (mut symptoms, mut chosen) = (Vec::<Symptom>::new(), Vec::new());
+    let allowance = effort.0.min(Task::Bound.effort().0);
+    let (mut later, mut payers) = (Effort(allowance), BTreeSet::new());
     for round in 0..ROUNDS {
         if prices.is_some() {
             break;
@@ -67,13 +68,21 @@ pub(crate) fn diagnose(
             Verdict::Priced(found) => prices = Some(found),
             Verdict::GaveUp => break,
             Verdict::Rays(rays) => {
+                let known = payers.len();
                 symptoms.extend(rays.into_iter().filter_map(|ray| Symptom::of(&market, ray)));
+                payers.extend(symptoms.iter().map(|symptom| symptom.payer));
+                // The same sales pay by ever new ways, so those ways are no few causes.
+                if round + 1 == ROUNDS && payers.len() == known {
+                    let sales = symptoms.iter_mut().filter(|it| it.suspects.contains(&it.payer));
+                    sales.for_each(|symptom| symptom.suspects = vec![symptom.payer]);
+                }
                 chosen.iter().for_each(|&id| market.set_in_play(id, true));
                 chosen = cover(scope, &symptoms);
                 chosen.iter().for_each(|&id| market.set_in_play(id, false));
             }
         }
     }
+    effort.spend((allowance - later.0) as usize);
 
     let places: FxHashMap<_, _> =
         chosen.iter().zip(0..).map(|(&id, at)| (scope.net[id].rate, at)).collect();

@@ -35,8 +35,9 @@ use crate::{
 const SMALL: usize = 64;
 /// How many other mixes are tried when one cannot be played.
 const DETOURS: usize = 24;
-/// How many moves the loops of one cause may have in all. Past that, its payers are only named.
-const MOVES_OF_A_CAUSE: usize = 2_000;
+/// How many moves there may be in all loops whose cause has one already. Past that, their payers are
+/// only named.
+const REPEATED: usize = 2_000;
 
 /// The loops that are listed so far on one target, and what helps to find the next.
 #[derive(Default)]
@@ -53,6 +54,8 @@ pub(crate) struct LoopSearch {
     pub(crate) unplayed: Vec<(Counts, Option<Summary>)>,
     /// The rates that the last diagnosis found at fault, each with those that pay because of it.
     causes: BTreeMap<RateId, BTreeSet<RateId>>,
+    /// How many moves are in listed loops whose cause had one already.
+    repeated: usize,
     /// Moves that no pass may use for now.
     barred: BTreeSet<MoveId>,
     nearby: [Option<NearbyStates>; 2],
@@ -250,18 +253,19 @@ impl LoopSearch {
     ) -> Result<(), Stop> {
         let mut effort = Task::Loop.effort();
         for Cause { rate, mixes, .. } in causes {
-            let (first, mut moves) = (self.notes.len(), 0);
+            let first = self.notes.len();
             let mut queue = VecDeque::from_iter(mixes);
             while let Some(counts) = queue.pop_front() {
                 let payer = relaxed.net[mix::payer(relaxed, counts)].rate;
                 let listed = &self.notes[first..];
-                if moves > MOVES_OF_A_CAUSE || listed.iter().any(|notes| notes.payer == payer) {
+                let is_spent = self.repeated > REPEATED && !listed.is_empty();
+                if is_spent || listed.iter().any(|notes| notes.payer == payer) {
                     continue;
                 }
                 // A cause that one of these loops has set aside comes back for the next.
                 let is_repeat = listed.iter().any(|notes| notes.cause == *rate);
                 let was_aside = is_repeat && self.exemptions.without.remove(rate);
-                moves += if was_aside { counts.len() } else { 0 };
+                self.repeated += if was_aside { counts.len() } else { 0 };
                 let tried = self.try_mix(scopes, list, (counts, is_repeat), &mut effort);
                 self.exemptions.without.extend(was_aside.then_some(*rate));
                 tried?;

@@ -10,7 +10,7 @@ use multiagent_testkit::{Shape, random_document, to_econ};
 fn no_cleared_slot_has_a_loop_and_no_grown_one_a_bound() {
     let budget = Budget { states: 500, ..Budget::new(&Unwatched) };
     let (mut cleared, mut grown, mut growing) = (0, 0, 0);
-    for seed in 0..30 {
+    for seed in 0..60 {
         let shape = [Shape::small, Shape::shop][seed as usize % 2]();
         let model = Model::new(random_document(seed, &shape)).unwrap();
         let (premises, baseline) = Default::default();

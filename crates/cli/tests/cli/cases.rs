@@ -81,15 +81,6 @@ fn the_potion_shop_has_a_cycle_that_gains_five_gold() {
 }
 
 /// The items that some steps sell.
-fn sold(steps: &Value) -> Vec<&str> {
-    let steps = steps.as_array().into_iter().flatten();
-    (steps.flat_map(|step| {
-        let item = step["rate"].as_str().and_then(|it| it.strip_prefix("sell(")?.strip_suffix(')'));
-        sold(&step["steps"]).into_iter().chain(item)
-    }))
-    .collect()
-}
-
 #[test]
 #[ignore = "needs ../shared"]
 fn the_minecraft_tables_sell_just_the_expected_items_at_a_profit() {
@@ -108,7 +99,7 @@ fn the_minecraft_tables_sell_just_the_expected_items_at_a_profit() {
             [prices, "recipes.csv", "accepted.csv", "--start", "1000000", "--stock", "unlimited"];
         let (code, report) = audit(scratch.path().to_str().unwrap(), &arguments);
         let loops = report["loops"].as_array().unwrap().iter();
-        let found: BTreeSet<_> = loops.flat_map(|it| sold(&it["steps"])).collect();
+        let found: BTreeSet<_> = loops.flat_map(crate::games::sold_for_its_cause).collect();
         let due = expected[prices]["sold_at_a_profit"].as_array().unwrap();
         assert_eq!(found, due.iter().filter_map(Value::as_str).collect(), "{prices}");
         assert_eq!((found.len(), code), (items, i32::from(items > 0)), "{prices}");

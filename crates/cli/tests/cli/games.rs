@@ -83,6 +83,13 @@ fn sold(steps: &Value) -> Vec<&str> {
     items.chain(steps.flat_map(|step| sold(&step["steps"]))).collect()
 }
 
+/// The items that a loop sells, and those that the other payers of its cause do.
+pub(crate) fn sold_for_its_cause(found: &Value) -> Vec<&str> {
+    let others = found["alsoPays"].as_array().unwrap().iter();
+    let others = others.filter_map(|rate| rate.as_str()?.strip_prefix("sell(")?.strip_suffix(')'));
+    sold(&found["steps"]).into_iter().chain(others).collect()
+}
+
 fn shared(path: &str) -> String {
     fs::read_to_string(Path::new(SHARED).join(path)).unwrap()
 }
@@ -92,12 +99,12 @@ fn shared(path: &str) -> String {
 fn essentials_worth_has_the_loops_of_the_tables_that_were_derived_from_it() {
     let expected: Value =
         serde_json::from_str(&shared("tables/minecraft-1.21/expected.json")).unwrap();
-    for (markup, table, loops) in [("1", "100", 23), ("2", "200", 1), ("2.1", "210", 0)] {
+    for (markup, table, loops) in [("1", "100", 8), ("2", "200", 1), ("2.1", "210", 0)] {
         let line = format!("audit essentialsx-worth.yml {MINECRAFT} --markup {markup} {OPENING}");
         let (_, report) = report(&Path::new(SHARED).join("game-data"), &line);
         let (found, due) =
             (report["loops"].as_array().unwrap(), &expected[format!("prices-{table}.csv")]);
-        let items: BTreeSet<_> = found.iter().flat_map(|it| sold(&it["steps"])).collect();
+        let items: BTreeSet<_> = found.iter().flat_map(sold_for_its_cause).collect();
         let profitable = due["sold_at_a_profit"].as_array().unwrap().iter();
         assert_eq!(items, profitable.filter_map(Value::as_str).collect());
         assert_eq!((found.len(), &report["verdict"]), (loops, &due["verdict"]));

@@ -227,6 +227,7 @@ impl Mender<'_> {
             let budget = Budget { states, ..self.budget.clone() };
             let report = audit::audit(copy.checked(), self.options.request(copy)?, &budget);
             let mut report = report.map_err(|flaw| Error::of_flaw(copy, &flaw))?;
+            self.for_dials.spend_loops(report.loops.len());
             report.advise(&|rate, slot| copy.can_set(rate, slot), &budget);
             self.go_on().map(|()| report)
         };

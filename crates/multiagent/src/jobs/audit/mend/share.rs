@@ -14,6 +14,8 @@ pub(crate) const ASKED: u64 = 1_000 * UNASKED;
 
 /// An audit counts as this many readings.
 const AUDIT: u64 = 3;
+/// And each loop that it lists as this many rates.
+const LOOP: u64 = 300;
 /// The least that a reading and an audit count for, however few the rates are.
 const LEAST_READING: u64 = 50;
 const LEAST_AUDIT: u64 = 20_000;
@@ -51,6 +53,11 @@ impl Share {
 
     pub(super) fn spend_audit(&self) -> Result<(), Halt> {
         self.spend(AUDIT * self.rates + LEAST_AUDIT)
+    }
+
+    /// What an audit has cost besides, by listing so many loops.
+    pub(super) fn spend_loops(&self, loops: usize) {
+        self.left.set(self.left.get().saturating_sub(LOOP * loops as u64));
     }
 
     /// A reading and its audit together.
