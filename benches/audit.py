@@ -56,7 +56,9 @@ def games() -> Iterator[Case]:
         files = [tables / name / "prices.csv", tables / name / "recipes.csv"]
         yield Case(name, files, money, True, flags)
     names = ["prices-with-box.csv", "recipes.csv", "boxes.econ"]
-    yield Case("ragnarok, with a box", [tables / "ragnarok" / it for it in names], "zeny", True, flags)
+    yield Case(
+        "ragnarok, with a box", [tables / "ragnarok" / it for it in names], "zeny", True, flags
+    )
 
 
 def hard(items: int, seed: int) -> Iterator[Case]:
@@ -89,7 +91,8 @@ def faults(case: Case, report: dict[str, Any], optimum: float) -> Iterator[str]:
         yield "it has no proved mend"
     if not case.has_loops and report.get("bound", "0") != "0":
         yield f"its bound is {report['bound']}"
-    if case.money is None and len(report["grows"]) != round(optimum):
+    # On some tables the interior point method ends with no optimum, and says so.
+    if case.money is None and not math.isnan(optimum) and len(report["grows"]) != round(optimum):
         yield f"{len(report['grows'])} assets grow, and {round(optimum)} for HiGHS"
 
 

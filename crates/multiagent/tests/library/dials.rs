@@ -248,18 +248,18 @@ fn stopping_after(looks: u64) -> (Limits, Arc<AtomicU64>) {
     (limits, count)
 }
 
-/// Limits that leave time for the audit of a model, and for nothing after it.
-fn for_the_audit_alone(model: &Model) -> Limits {
+/// Limits that leave time for the audit of a model, and after it for only some looks at the clock.
+fn for_the_audit_alone(model: &Model, spare_looks: u64) -> Limits {
     let (limits, count) = stopping_after(u64::MAX);
     audit(model, &AuditOptions::new().limits(limits)).unwrap();
-    // A solver that runs beside the watch is looked at more often on a busy machine.
-    stopping_after(count.load(Ordering::Relaxed) + 50).0
+    stopping_after(count.load(Ordering::Relaxed) + spare_looks).0
 }
 
 #[test]
 fn a_mend_that_runs_out_of_time_does_not_stop_the_audit() {
     let model = read(SLOTS);
-    let report = answer(&model, &for_the_audit_alone(&model));
+    // A solver that runs beside the watch is looked at more often on a busy machine.
+    let report = answer(&model, &for_the_audit_alone(&model, 50));
     assert_eq!((&report["conclusion"], &report["stop"]), (&"finding".into(), &Value::Null));
     assert_eq!((&report["mend"], &report["unmended"]["kind"]), (&Value::Null, &"stopped".into()));
 }
@@ -269,7 +269,7 @@ fn a_clear_audit_with_no_time_for_its_baseline_is_undecided_everywhere() {
     let model = read("currency gold | asset gem | account player: 9 gold | rate buy: gold -> gem");
     let outputs = [Output::Baseline].into();
     let request = Request { outputs, ..Request::of(Job::Audit(Audit::default())) };
-    let answer = Answer::new(Some(&model), &request, &for_the_audit_alone(&model)).unwrap();
+    let answer = Answer::new(Some(&model), &request, &for_the_audit_alone(&model, 0)).unwrap();
     let (report, headline) = (json(&answer), answer.page(&PageOptions::default()).headline);
     assert_eq!([answer.conclusion(), headline.conclusion], [Conclusion::Undecided; 2]);
     assert_eq!((&report["conclusion"], &report["stop"]), (&"undecided".into(), &"time".into()));
