@@ -128,7 +128,7 @@ test("the Minecraft tables are audited while the page goes on drawing", async ({
   // An engine on the page's own thread would need an instance there.
   await page.evaluate(() => Object.assign(WebAssembly, { Instance: null, instantiate: null }));
   await run(page);
-  await expect(result(page)).toContainText("23 loops");
+  await expect(result(page)).toContainText("8 loops");
   await expect(result(page).locator(".graph").first()).toBeVisible();
   await button(page, "Apply all, and run again").click();
   await expect(result(page)).toHaveAttribute("data-verdict", "bounded");

@@ -168,11 +168,13 @@ impl Adviser<'_> {
         let (cause, mix) = (listed.notes.cause, mix(listed));
         let choices = sizer.choices(&mix, cause);
         let in_loop = sizer.cuts.keys().filter(|(id, _)| listed.notes.counts.contains_key(id));
-        let undone: Vec<_> = own.iter().chain(in_loop).copied().collect();
-        // Where the changes for another cause end it too, one of those is its fix.
-        let own = if own.is_empty() { &undone[..undone.len().min(1)] } else { own };
-        let first = choices.iter().find(|amount| own.contains(amount)).or(own.first());
-        let first = first.map(|&amount| sizer.fix(amount, own));
+        // Its own changes were sized with those that other causes make in it, so a fix has both.
+        let undone: Vec<_> =
+            own.iter().chain(in_loop.filter(|it| !own.contains(it))).copied().collect();
+        let likeliest = |among: &[Amount]| choices.iter().copied().find(|it| among.contains(it));
+        let first = likeliest(own).or_else(|| likeliest(&undone)).or(undone.first().copied());
+        let own = Vec::from_iter(own.iter().copied().chain(first));
+        let first = first.map(|amount| sizer.fix(amount, &undone));
 
         // Where a price will do, recipes are left alone.
         let is_price = |(_, slot): &Amount| *slot == scope.target || scope.is_money(*slot);

@@ -23,6 +23,8 @@ const ABSURD: u8 = 100;
 /// How many amounts of one mix are tried, and how many offers of the same goods may change together.
 const CHOICES: usize = 12;
 const TOGETHER: usize = 64;
+/// With no more live moves than this, every change is sized once more when all are known.
+const SMALL: usize = 256;
 
 /// What one firing of a move adds to a slot.
 pub(super) type Amount = (MoveId, SlotId);
@@ -64,7 +66,7 @@ impl<'a> Sizer<'a> {
         effort: &mut Effort,
     ) -> Result<(), Stop> {
         let mut verdict = self.market.solve(effort)?.map(drop);
-        let mut shared = BTreeSet::new();
+        let (mut met, mut shared) = (Vec::new(), BTreeSet::<Amount>::new());
         while let Verdict::Rays(mut rays) = verdict {
             rays.sort_by_cached_key(|ray| self.cuts_in(ray).len());
             let before = self.cuts.len();
@@ -76,12 +78,14 @@ impl<'a> Sizer<'a> {
                 } else if !self.end(ray, Choice::Best(causes), at == 0, effort)? {
                     self.leave_out(ray, causes);
                 }
-                shared.extend(
-                    Some(self.cuts_in(ray)).filter(|all| all.len() > 1).into_iter().flatten(),
-                );
+                met.push(ray.clone());
             }
             verdict = self.market.test(effort)?;
         }
+        if self.cuts.len() > 1 && self.market.scope.live.len() <= SMALL {
+            shared.extend(self.cuts.keys());
+        }
+        shared.extend(met.iter().map(|ray| self.cuts_in(ray)).filter(|it| it.len() > 1).flatten());
         // Of two changes in one mix, the later may have made the earlier harsher than it need be.
         for amount in shared {
             let (before, cause) = (self.cuts.clone(), self.cuts[&amount].cause);

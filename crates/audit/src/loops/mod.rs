@@ -14,7 +14,11 @@ use multiagent_kernel::{Integer, MoveId, Net, RateId, SlotId, Stop};
 use multiagent_solve::lp::Effort;
 
 pub(crate) use self::list::{Fate, LoopList};
-use self::{chance::Gamble, imagined::split_finds, realize::is_plainer};
+use self::{
+    chance::Gamble,
+    imagined::split_finds,
+    realize::{is_plainer, skips_sales},
+};
 use crate::{
     advice,
     causes::{self, Cause, Diagnosis},
@@ -326,6 +330,7 @@ impl LoopSearch {
                 && !is_repeat
                 && let Some(shorter) = self.shortest(scope, 0, length.unwrap_or(usize::MAX) - 1)?
                 && is_plainer(scope, &shorter.concat(), &[&setup[..], &pass].concat())
+                && !skips_sales(scope, &shorter[1], &pass)
             {
                 [setup, pass] = shorter;
             }

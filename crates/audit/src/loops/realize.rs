@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use multiagent_kernel::{Stop, Term};
+use multiagent_kernel::{Integer, Stop, Term};
 use multiagent_solve::lp::Effort;
 
 use super::{LoopSearch, SMALL, imagined::split_finds};
@@ -10,7 +10,7 @@ use crate::{
     nearby::{NearbyStates, Test},
     order::{self, Credit, Order, Pace},
     play::{Counts, Play, State, Summary},
-    scope::Scope,
+    scope::{Scope, raises},
     setup,
 };
 
@@ -172,4 +172,21 @@ impl LoopSearch {
 pub(super) fn is_plainer(scope: &Scope, shortest: &[Play], other: &[Play]) -> bool {
     Play::need_luck(scope.net, shortest) <= Play::need_luck(scope.net, other)
         && (Play::firings(shortest) <= 16.into() || Play::lines(shortest) <= Play::lines(other))
+}
+
+/// Whether a short pass is only a part of another, which sells goods that the short one leaves over.
+pub(super) fn skips_sales(scope: &Scope, short: &[Play], other: &[Play]) -> bool {
+    let left_over = |pass| -> Vec<_> {
+        let Some(summary) = Summary::of(scope.net, pass) else { return Vec::new() };
+        let terms = summary.terms().filter(|term| raises(term));
+        terms.map(|term| term.slot).collect()
+    };
+    let (moves, left) = (Play::counts(other), left_over(other));
+    let is_sold = |slot| {
+        let mut takers = scope.changers(slot, false).iter();
+        !left.contains(&slot)
+            && takers.any(|&id| moves.contains_key(&id) && scope.pay(id) > Integer::ZERO)
+    };
+    Play::counts(short).keys().all(|id| moves.contains_key(id))
+        && left_over(short).into_iter().any(is_sold)
 }

@@ -137,3 +137,17 @@ fn the_formula_of_a_workbook_gives_way_only_if_nothing_else_can() {
         assert_eq!(wheat.map(|it| &it["rate"]).collect::<Vec<_>>(), [changed], "{json}");
     }
 }
+
+/// The report on a shop with no end of stock, whose rows are set apart by semicolons.
+fn shop_report(offers: &str, recipes: &str) -> serde_json::Value {
+    let desk = Desk::new();
+    desk.write("prices.csv", format!("item,buy,sell;{offers}").replace(';', "\n"));
+    desk.write("recipes.csv", format!("recipe,inputs,outputs;{recipes}").replace(';', "\n"));
+    desk.json("audit prices.csv recipes.csv --start 1000 --stock unlimited --reviewed").1
+}
+
+#[test]
+fn a_short_loop_sells_what_it_leaves_over() {
+    let report = shop_report("ore,26,;gem,,51", "cut,ore,2 gem");
+    assert_eq!(report["loops"][0]["gain"], (2 * 51 - 26).to_string());
+}

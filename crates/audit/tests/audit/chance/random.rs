@@ -65,7 +65,6 @@ impl<'a> Table<'a> {
 
     /// With its stocks gathered, a strategy is never refused, and gains about what it states.
     fn play(&self, found: &Loop, seed: u64) {
-        const FIRINGS: u32 = 2_000;
         let strategy = found.strategy.as_ref().unwrap();
         let mut economy = self.model.open().supposing();
         economy.run(&found.setup.steps).unwrap();
@@ -86,7 +85,11 @@ impl<'a> Table<'a> {
         let (mut rng, target) =
             (fastrand::Rng::with_seed(seed), self.slot(self.model.currency().unwrap()));
         let (mut gained, mut largest) = (0.0, 0.0f64);
-        for _ in 0..FIRINGS {
+        let stated =
+            found.gain.to_f64().value() / menus.values().flatten().map(|it| it.0).sum::<f64>();
+        // With many states, it takes long to visit each as often as its share.
+        let firings = (200 * menus.len().pow(2)).clamp(2_000, 100_000) as u32;
+        for _ in 0..firings {
             let at: Vec<_> =
                 strategy.followed.iter().map(|&it| state.balance(self.slot(it))).collect();
             let firing = pick(&mut rng, menus[&at].clone());
@@ -97,9 +100,7 @@ impl<'a> Table<'a> {
             let next = pick(&mut rng, outcomes.into_iter().map(|(n, it)| (n as f64, it)).collect());
             (gained, state) = (gained + gain(&next), next);
         }
-        let stated =
-            found.gain.to_f64().value() / menus.values().flatten().map(|it| it.0).sum::<f64>();
-        assert!((gained / f64::from(FIRINGS) - stated).abs() <= largest / 8.0, "{gained} {stated}");
+        assert!((gained / f64::from(firings) - stated).abs() <= largest / 8.0, "{gained} {stated}");
     }
 }
 
