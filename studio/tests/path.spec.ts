@@ -190,12 +190,12 @@ test("dropped tables in any encoding are mended together, and that can be undone
   await page.getByLabel("Opening money").fill("100");
   await page.getByLabel("Shops never run out").check();
   await run(page);
-  await expect(result(page)).toContainText("2 loops");
+  await expect(result(page)).toContainText("1 loop");
   await button(page, "Apply all, and run again").click();
   await expect(result(page)).toHaveAttribute("data-verdict", "bounded");
   await button(page, "Undo").click();
   await run(page);
-  await expect(result(page)).toContainText("2 loops");
+  await expect(result(page)).toContainText("1 loop");
 });
 
 test("a table that a comment names is still a part of the model", async ({ page }) => {

@@ -151,3 +151,21 @@ fn a_short_loop_sells_what_it_leaves_over() {
     let report = shop_report("ore,26,;gem,,51", "cut,ore,2 gem");
     assert_eq!(report["loops"][0]["gain"], (2 * 51 - 26).to_string());
 }
+
+#[test]
+fn a_fix_names_the_changes_that_another_cause_makes_in_its_loop() {
+    let recipes = "fuse,husk,gem;split,3 nut,husk + oil;press,4 oil,2 husk";
+    let report = shop_report("gem,45,46;nut,17,8;husk,21,14;oil,58,53", recipes);
+    let fix = &report["loops"][0]["fixes"][0];
+    let [oil, gem] = [fix, &fix["with"][0]].map(|it| [&it["rate"], &it["to"]]);
+    assert_eq!([oil, gem], [["sell(oil)", "30"], ["sell(gem)", "21"]]);
+}
+
+#[test]
+fn a_price_is_eased_once_a_recipe_in_its_loop_is_mended() {
+    let recipes = "r0,a,2 b;r1,4 b,d + 2 a;r2,3 b + c,a;r3,3 b,c + 2 d;r4,c + 4 d,2 b";
+    let report = shop_report("a,41,35;b,62,59;c,59,57;d,55,51", recipes);
+    let changes = report["mend"]["changes"].as_array().unwrap().iter();
+    let changes: Vec<_> = changes.map(|it| [&it["rate"], &it["to"]]).collect();
+    assert_eq!(changes, [["buy(a)", "-59"], ["r0", "1"]]);
+}
