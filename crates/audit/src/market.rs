@@ -147,7 +147,7 @@ impl<'a> Market<'a> {
         effort: &mut Effort,
     ) -> Result<Option<Ratio>, Stop> {
         let place = (self.columns[&id].0, self.flows.rows_of(slot)[0]);
-        let own: Vec<_> = ray.mix.iter().map(|(column, _)| *column).collect();
+        let own = columns_of(ray);
         // Those near it may pay even without that move.
         for columns in [&ray.nearby, &own] {
             if let Some(most) =
@@ -181,11 +181,15 @@ impl<'a> Market<'a> {
         let Some((_, spender)) = spender.filter(|_| !mix::leftovers(scope, &mix).is_empty()) else {
             return Ok(None);
         };
-        let own: Vec<_> = ray.mix.iter().map(|(column, _)| *column).collect();
+        let own = columns_of(ray);
         let (place, mut effort) = ((self.columns[&spender].0, None), Task::Extra.effort());
         let best = self.cone.program().surplus(place, &own, &mut effort, scope.budget)?;
         // A form that does without some of its moves is another loop.
         let best = best.filter(|best| best.amounts.len() == own.len());
         Ok(best.map(|best| self.flows.fractions(best.amounts)))
     }
+}
+
+fn columns_of(ray: &Ray) -> Vec<usize> {
+    ray.mix.iter().map(|(column, _)| *column).collect()
 }

@@ -66,26 +66,27 @@ impl<'a> Sizer<'a> {
         effort: &mut Effort,
     ) -> Result<(), Stop> {
         let mut verdict = self.market.solve(effort)?.map(drop);
-        let (mut met, mut shared) = (Vec::new(), BTreeSet::<Amount>::new());
+        let mut met = Vec::new();
         while let Verdict::Rays(mut rays) = verdict {
             rays.sort_by_cached_key(|ray| self.cuts_in(ray).len());
             let before = self.cuts.len();
-            for (at, ray) in rays.iter().enumerate() {
-                let cuts = self.cuts_in(ray);
+            for (at, ray) in rays.into_iter().enumerate() {
+                let cuts = self.cuts_in(&ray);
                 // A mix that a new change has a part in most likely pays no more.
                 if at > 0 && self.cuts.len() > before && !cuts.is_empty() || !effort.spend(0) {
                     continue;
-                } else if !self.end(ray, Choice::Best(causes), at == 0, effort)? {
-                    self.leave_out(ray, causes);
+                } else if !self.end(&ray, Choice::Best(causes), at == 0, effort)? {
+                    self.leave_out(&ray, causes);
                 }
-                met.push(ray.clone());
+                met.push(ray);
             }
             verdict = self.market.test(effort)?;
         }
-        if self.cuts.len() > 1 && self.market.scope.live.len() <= SMALL {
-            shared.extend(self.cuts.keys());
-        }
-        shared.extend(met.iter().map(|ray| self.cuts_in(ray)).filter(|it| it.len() > 1).flatten());
+        let shared: BTreeSet<_> = if self.cuts.len() > 1 && self.market.scope.live.len() <= SMALL {
+            self.cuts.keys().copied().collect()
+        } else {
+            met.iter().map(|ray| self.cuts_in(ray)).filter(|it| it.len() > 1).flatten().collect()
+        };
         // Of two changes in one mix, the later may have made the earlier harsher than it need be.
         for amount in shared {
             let (before, cause) = (self.cuts.clone(), self.cuts[&amount].cause);
