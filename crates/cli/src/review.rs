@@ -102,6 +102,9 @@ fn arguments(mut files: Vec<String>, reading: &Reading) -> String {
     let start = start.into_iter().flat_map(|start| ["--start", start]);
     let stock = reading.stock.iter().flat_map(|_| ["--stock", "unlimited"]);
     let decimal = mark.iter().flat_map(|mark| ["--decimal", mark.get_name()]);
+    let columns: Vec<_> =
+        reading.column.iter().map(|(header, role)| format!("{header}={role}")).collect();
+    let columns = columns.iter().flat_map(|column| ["--column", column]);
     let markup = reading.markup.iter().flat_map(|markup| ["--markup", markup]);
     let set = set.iter().flat_map(|setting| ["--set", setting]);
     let quote = |word: &str| {
@@ -114,5 +117,5 @@ fn arguments(mut files: Vec<String>, reading: &Reading) -> String {
     };
     let words =
         files.iter().map(String::as_str).chain(start).chain(stock).chain(decimal).chain(markup);
-    words.chain(set).map(quote).collect::<Vec<_>>().join(" ")
+    words.chain(columns).chain(set).map(quote).collect::<Vec<_>>().join(" ")
 }

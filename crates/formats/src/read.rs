@@ -27,6 +27,8 @@ pub struct Options {
     pub unlimited_stock: bool,
     /// `--decimal`: the decimal mark of a table whose numbers leave it in doubt.
     pub decimal: Option<DecimalMark>,
+    /// `--column`: a table's header as it is typed, and its role, such as `buy` or `ignore`.
+    pub columns: Vec<(String, String)>,
     /// `--markup`: the buying price in `worth.yml`, as a factor of the selling price.
     pub markup: Option<String>,
     /// `--set`: the name of a `let`, and the value that takes the place of its own.
@@ -108,7 +110,8 @@ pub(crate) fn read_traced(
     let tables =
         shared.iter().filter(|&&at| formats[at].take_if(|it| *it == Format::Table).is_some());
     let tables: Vec<_> = tables.map(|&at| files[at].clone()).collect();
-    let alone = read(&tables, &Options { decimal: options.decimal, ..Options::default() });
+    let (decimal, columns) = (options.decimal, options.columns.clone());
+    let alone = read(&tables, &Options { decimal, columns, ..Options::default() });
     let without = alone.ok().and_then(|alone| {
         let without = read_as(&sources, &formats, &outline, options).ok()?;
         rate_names(&alone).is_subset(&rate_names(&without.0)).then_some(without)

@@ -101,6 +101,13 @@ impl ReadOptions {
         self
     }
 
+    /// Says what the column with this header holds: a role such as `item`, `buy` or `inputs`, or
+    /// `ignore`. It applies to every table that has the header, in any letter case.
+    pub fn column(mut self, header: impl Into<String>, role: impl Into<String>) -> Self {
+        self.0.columns.push((header.into(), role.into()));
+        self
+    }
+
     /// What the player pays for an item of EssentialsX's `worth.yml`, as an exact factor of its
     /// selling price: `2.1` is 210%. Without it, nothing there can be bought.
     pub fn markup(mut self, factor: impl Into<String>) -> Self {

@@ -66,6 +66,7 @@ export function readingOf({ start, set = "", markup, unlimitedStock, decimal }: 
     start: entriesOf(start),
     stock: unlimitedStock ? "unlimited" : undefined,
     decimal: decimal || undefined,
+    column: [],
     markup: markup.trim() || undefined,
   };
 }

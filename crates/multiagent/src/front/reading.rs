@@ -24,6 +24,9 @@ pub struct Reading {
     /// The decimal mark, where numbers such as 1,200 leave it in doubt
     #[arg(long, value_name = "MARK", help_heading = "Tables")]
     pub decimal: Option<DecimalMark>,
+    /// Say what a column holds, as in "Shop pays=sell" or Weight=ignore. It may be repeated
+    #[arg(long, value_name = "HEADER=ROLE", value_parser = column, help_heading = "Tables")]
+    pub column: Vec<(String, String)>,
     /// The buying price in worth.yml, as a factor of the selling price: 2.1 is 210%
     #[arg(long, value_name = "X", allow_negative_numbers = true, help_heading = "Game files")]
     pub markup: Option<String>,
@@ -53,6 +56,15 @@ pub fn setting(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().to_owned(), value.trim().to_owned()))
 }
 
+/// Splits `Shop pays=sell`. A header may have `=` in it, and a role has none.
+fn column(text: &str) -> Result<(String, String), &'static str> {
+    let (header, role) = text.rsplit_once('=').unwrap_or_default();
+    if header.trim().is_empty() || role.trim().is_empty() {
+        return Err("write a header and its role, as in Kaufpreis=buy");
+    }
+    Ok((header.trim().to_owned(), role.trim().to_owned()))
+}
+
 impl Reading {
     /// The same as the library takes it. It cannot load the file of a `table` statement yet.
     pub fn options(&self) -> Result<ReadOptions, Error> {
@@ -62,6 +74,9 @@ impl Reading {
         let mut options = ReadOptions::new();
         options = self.set.iter().fold(options, |options, (name, value)| options.set(name, value));
         options = self.start.iter().fold(options, ReadOptions::start);
+        for (header, role) in &self.column {
+            options = options.column(header, role);
+        }
         options = self.markup.iter().fold(options, ReadOptions::markup);
         if let Some(Stock::Unlimited) = self.stock {
             options = options.unlimited_stock();
