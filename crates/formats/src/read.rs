@@ -224,11 +224,13 @@ fn assemble(
     }
     let mut assembly = Assembly::new(sources.clone());
     program.declare(&mut assembly)?;
+    assembly.keep_decimals();
     let mut start = Start::new(options, &assembly)?;
     let mut game = game.map(|game| game.declare(&mut assembly));
     let declared = table::declare(&tables, options, &mut assembly)?;
     game.iter_mut().try_for_each(|game| game.match_items(options, &mut assembly))?;
     start.widen(&mut assembly)?;
+    assembly.settle()?;
     program.define(others, &mut assembly)?;
     start.open(&mut assembly)?;
     let define_tables =
@@ -239,6 +241,7 @@ fn assemble(
     };
     start.finish(&mut assembly);
     table::stale::assume(&mut assembly);
+    assembly.finish()?;
     program.finish(&mut assembly)?;
     Ok((assembly, coverage))
 }

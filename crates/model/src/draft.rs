@@ -1,13 +1,13 @@
 //! A document that remembers where it was written, and the step from it to a model.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use multiagent_evidence::Document;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Cause, Error, Fault, Kind, Model, Names, Origins, Place, Problem, Side, Sources, Span, Word,
-    check::Checker, error::LISTED, nearest, schema::Expansion,
+    Cause, Error, Fault, Kind, Model, Modified, Names, Origins, Place, Problem, Sets, Side,
+    Sources, Span, Word, check::Checker, error::LISTED, nearest, schema::Expansion,
 };
 
 /// A checked model, and where it was written.
@@ -27,6 +27,12 @@ pub struct Built {
     pub expansions: Vec<Expansion>,
     /// Each name that tables leave in doubt, after the id of the open assumption that lists it.
     pub unaccepted: Vec<(&'static str, String)>,
+    /// Which assets are sets, and which rates turn members into them.
+    pub sets: Sets,
+    /// What reports call an asset, by its name.
+    pub labels: BTreeMap<String, String>,
+    /// The rates that modifiers added, in their order.
+    pub modified: Vec<Modified>,
 }
 
 /// A model that no file was read for.
@@ -34,7 +40,19 @@ impl From<Model> for Built {
     fn from(model: Model) -> Self {
         let currencies = model.document().currency.iter().cloned().collect();
         let (origins, items, closed, expansions, unaccepted) = Default::default();
-        Self { model, origins, currencies, items, closed, expansions, unaccepted }
+        let (sets, labels, modified) = Default::default();
+        Self {
+            model,
+            origins,
+            currencies,
+            items,
+            closed,
+            expansions,
+            unaccepted,
+            sets,
+            labels,
+            modified,
+        }
     }
 }
 
@@ -61,6 +79,12 @@ pub struct Draft {
     pub expansions: Vec<Expansion>,
     /// See [`Built::unaccepted`].
     pub unaccepted: Vec<(&'static str, String)>,
+    /// See [`Built::sets`].
+    pub sets: Sets,
+    /// See [`Built::labels`]. Names that are no assets need not be left out.
+    pub labels: BTreeMap<String, String>,
+    /// See [`Built::modified`].
+    pub modified: Vec<Modified>,
     origins: Origins,
 }
 
@@ -69,7 +93,19 @@ impl Draft {
     pub fn new(document: Document, sources: Arc<Sources>) -> Self {
         let origins = Origins::new(sources);
         let (currencies, items, closed, expansions, unaccepted) = Default::default();
-        Self { document, currencies, items, closed, expansions, unaccepted, origins }
+        let (sets, labels, modified) = Default::default();
+        Self {
+            document,
+            currencies,
+            items,
+            closed,
+            expansions,
+            unaccepted,
+            sets,
+            labels,
+            modified,
+            origins,
+        }
     }
 
     /// Makes room for so many more rates, with so many marked words in all.
@@ -105,6 +141,11 @@ impl Draft {
         self.origins.declaration(place)
     }
 
+    /// Where a word of a declaration was first marked.
+    pub fn marked(&self, place: Place, word: Word) -> Option<Span> {
+        self.origins.word(place, word)
+    }
+
     /// A problem at a place in the sources.
     pub fn error(&self, problem: impl Problem, span: Span) -> Error {
         Error::at(problem, &self.origins.sources, span)
@@ -117,15 +158,27 @@ impl Draft {
 
     /// Checks the document.
     pub fn build(self) -> Result<Built, Error> {
-        let Self { document, mut currencies, mut items, closed, expansions, unaccepted, origins } =
-            self;
+        let Self { document, mut currencies, mut items, mut labels, origins, .. } = self;
+        let Self { closed, expansions, unaccepted, sets, modified, .. } = self;
         currencies.retain(|name| Some(name) != document.currency.as_ref());
         currencies.splice(..0, document.currency.clone());
         let money: FxHashSet<_> = currencies.iter().collect();
-        items.retain(|name| !money.contains(name));
+        items.retain(|name| !money.contains(name) && !sets.assets.contains(name));
         let model =
             Model::check(document, |first, document| explain_all(first, document, &origins))?;
-        Ok(Built { model, origins, currencies, items, closed, expansions, unaccepted })
+        labels.retain(|name, _| model.names().asset(name).is_ok());
+        Ok(Built {
+            model,
+            origins,
+            currencies,
+            items,
+            closed,
+            expansions,
+            unaccepted,
+            sets,
+            labels,
+            modified,
+        })
     }
 }
 

@@ -29,9 +29,10 @@ pub(super) fn open(
 ) -> Result<(), Error> {
     let document = &assembly.draft.document;
     let (assets, what): (Vec<_>, _) = match listings {
-        [] if document.accounts[assembly.player()].holds.is_empty() => {
-            (document.assets.iter().collect(), "of every item")
-        }
+        [] if document.accounts[assembly.player()].holds.is_empty() => (
+            document.assets.iter().filter(|it| !assembly.is_set(&it.name)).collect(),
+            "of every item",
+        ),
         [_, ..] if !is_stated(currency, assembly) => {
             (assembly.asset(currency).into_iter().collect(), currency)
         }

@@ -52,7 +52,7 @@ pub(super) fn open(
     } else {
         currencies.all.iter().filter_map(|name| assembly.asset(name)).collect()
     };
-    unstated.retain(|asset| !stated.contains(&asset.name));
+    unstated.retain(|asset| !stated.contains(&asset.name) && !assembly.is_set(&asset.name));
     unstated.sort_by_key(|asset| &asset.name);
     let given = start(options);
     if given.is_some() && unstated.is_empty() {

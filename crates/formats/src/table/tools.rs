@@ -49,6 +49,8 @@ pub(super) fn provide(first: usize, assembly: &mut Assembly) {
     });
     let holdings =
         needs.into_iter().map(|(asset, amount)| Holding { asset, amount: Digits(amount) });
+    let holdings =
+        holdings.map(|it| assembly.stand_in(it)).filter(|it| !assembly.is_set(&it.asset));
     assembly.add_holdings(assembly.player(), holdings.collect());
 }
 

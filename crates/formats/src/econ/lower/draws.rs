@@ -1,6 +1,5 @@
 //! `one of`: the outcomes of a rate.
 
-use dashu_base::Gcd;
 use dashu_ratio::RBig;
 use multiagent_evidence::{Digits, document::DrawOutcome};
 use multiagent_kernel::Quantity;
@@ -11,6 +10,7 @@ use super::{
     target::Target,
 };
 use crate::{
+    assembly::draws::{apart, common_scale, size, whole},
     econ::{
         expand::{Code, Frame, SchemaProblem, Value, Walk},
         syntax::{self, Form},
@@ -75,7 +75,7 @@ impl<'m, 'w> Draw<'m, 'w> {
                         frame.blame(SchemaProblem::Negative(Value::from(share).to_string()), code)
                     );
                 }
-                scale = share.denominator() / (&scale).gcd(share.denominator()) * &scale;
+                scale = common_scale(&scale, &share);
                 frame.admit_digits(&scale, self.span)?;
                 let mut produce = Vec::new();
                 admit(&mut size, 1, self.span, frame)?;
@@ -96,11 +96,7 @@ impl<'m, 'w> Draw<'m, 'w> {
         } else if sum.is_zero() {
             return Err(frame.error(SchemaProblem::NoOutcome, self.span));
         }
-        let whole = |(share, produce): (RBig, _)| {
-            let (top, bottom) = share.into_parts();
-            DrawOutcome { draw: 0, weight: Digits(top.into_parts().1 * (&scale / bottom)), produce }
-        };
-        Ok(outcomes.into_iter().map(whole).collect())
+        Ok(whole(outcomes))
     }
 }
 
@@ -133,10 +129,7 @@ pub(super) fn outcomes<'w>(
             frame.spend(size(&both) as i64).map(|()| both)
         });
     }
-    let numbered = each.into_iter().enumerate().flat_map(|(draw, outcomes)| {
-        outcomes.into_iter().map(move |outcome| DrawOutcome { draw, ..outcome })
-    });
-    Ok(numbered.collect())
+    Ok(apart(each))
 }
 
 /// The [`size`] of some draws once they are multiplied out, unless that is past the limit.
@@ -156,11 +149,6 @@ fn multiply(earlier: &[DrawOutcome], more: &[DrawOutcome]) -> Vec<DrawOutcome> {
         produce: [&one.produce[..], &other.produce].concat(),
     });
     both.collect()
-}
-
-/// The weights and the goods in some outcomes.
-pub(super) fn size(outcomes: &[DrawOutcome]) -> usize {
-    outcomes.iter().map(|outcome| 1 + outcome.produce.len()).sum()
 }
 
 /// Counts more of them, and refuses too many.

@@ -14,6 +14,7 @@ use super::{
     target::Target,
 };
 use crate::{
+    assembly::draws::size,
     econ::{
         expand::{Frame, Naming, SchemaProblem, Scope, Walk, World},
         syntax::{Extent, Rate},
@@ -88,7 +89,7 @@ fn add(
     frame: &mut Frame,
     target: &mut Target,
 ) -> Result<(), Error> {
-    draws::admit(&mut target.known.outcomes, draws::size(&rate.outcomes), span, frame)?;
+    draws::admit(&mut target.known.outcomes, size(&rate.outcomes), span, frame)?;
     frame.world.trace(|trace| trace.end_rate(target.assembly.draft.document.rates.len()));
     target.assembly.add_rate(rate, span);
     Ok(())

@@ -1,5 +1,10 @@
 //! One model that several files add to.
 
+pub(crate) mod draws;
+mod modifiers;
+mod problem;
+mod sets;
+
 use std::sync::Arc;
 
 use multiagent_evidence::{
@@ -7,8 +12,14 @@ use multiagent_evidence::{
     document::{Account, Asset, Holding, Rate},
 };
 use multiagent_kernel::{Quantity, limits};
-use multiagent_model::{AmountError, Draft, Error, Place, Problem, Sources, Span, parse_amount};
+use multiagent_model::{AmountError, Draft, Error, Place, Sources, Span, parse_amount};
 use rustc_hash::FxHashMap;
+
+use self::{modifiers::Modifiers, problem::AssemblyProblem, sets::Sets};
+pub(crate) use self::{
+    modifiers::{Modifier, Rounding},
+    sets::{Member, Portion},
+};
 
 /// The account that a model gets if it declares none.
 pub(crate) const PLAYER: &str = "player";
@@ -21,18 +32,30 @@ pub(crate) fn ample(digits: usize) -> String {
     format!("1{}", "0".repeat(zeros))
 }
 
+/// The minor units in one major unit.
+fn unit(decimals: u32) -> Quantity {
+    Quantity::from(10u8).pow(decimals as usize)
+}
+
 /// A draft, with its assets by name: an amount in major units needs its asset's decimal places.
 pub(crate) struct Assembly {
     pub(crate) draft: Draft,
     assets: FxHashMap<String, usize>,
     /// Only those that are not 0. There are few, so the look-up for each amount stays in the cache.
     decimals: FxHashMap<String, u32>,
+    /// The assets before this position keep the decimal places that they have.
+    settled: usize,
+    sets: Sets,
+    modifiers: Modifiers,
+    /// The weights and goods in all [outcomes](Self::outcomes) so far.
+    drawn: usize,
 }
 
 impl Assembly {
     pub(crate) fn new(sources: Arc<Sources>) -> Self {
         let draft = Draft::new(Document::new(PLAYER), sources);
-        Self { draft, assets: FxHashMap::default(), decimals: FxHashMap::default() }
+        let (assets, decimals, settled, sets, modifiers, drawn) = Default::default();
+        Self { draft, assets, decimals, settled, sets, modifiers, drawn }
     }
 
     pub(crate) fn asset(&self, name: &str) -> Option<&Asset> {
@@ -59,6 +82,46 @@ impl Assembly {
         let asset = &mut self.draft.document.assets[self.assets[name]];
         asset.decimals = asset.decimals.max(decimals);
         self.decimals.insert(name.to_owned(), asset.decimals);
+    }
+
+    /// Declares an item unless it is there, and gives it these decimal places if it may get more.
+    pub(crate) fn provide(&mut self, name: &str, decimals: u32, span: Span) {
+        if self.asset(name).is_none() {
+            self.add_asset(Asset { name: name.to_owned(), decimals, max: None }, span);
+            self.draft.items.push(name.to_owned());
+        } else if decimals > self.decimals(name) && self.may_widen(name) {
+            self.widen(name, decimals);
+        }
+    }
+
+    /// Keeps the decimal places of the assets so far, as a `.econ` file has declared them.
+    pub(crate) fn keep_decimals(&mut self) {
+        self.settled = self.draft.document.assets.len();
+    }
+
+    fn may_widen(&self, name: &str) -> bool {
+        self.assets.get(name).is_some_and(|&at| at >= self.settled)
+    }
+
+    /// Says what reports call an asset, unless that has been said.
+    pub(crate) fn label(&mut self, name: &str, label: &str) {
+        let label = label.split_whitespace().collect::<Vec<_>>().join(" ");
+        if !label.is_empty() && label != name {
+            self.draft.labels.entry(name.to_owned()).or_insert(label);
+        }
+    }
+
+    /// Ends the declarations: every asset now has its decimal places, and amounts can be read.
+    pub(crate) fn settle(&mut self) -> Result<(), Error> {
+        self.provide_members();
+        self.widen_currencies();
+        self.define_members()
+    }
+
+    /// Does what concerns the rates of all files, once each has added its own.
+    pub(crate) fn finish(&mut self) -> Result<(), Error> {
+        self.finish_sets()?;
+        self.apply_modifiers()
     }
 
     /// The first account is the player, until [another is](Self::provide_player).
@@ -113,31 +176,11 @@ impl Assembly {
                 Ok(Quantity::ONE)
             }
             Err(cause @ AmountError::TooManyDecimals { .. }) => {
-                return Err(self.draft.error(TooFine { cause, asset }, span));
+                let problem = AssemblyProblem::TooFine { cause, asset: asset.to_owned() };
+                return Err(self.draft.error(problem, span));
             }
             amount => amount,
         };
         amount.map(Digits).map_err(|problem| self.draft.error(problem, span))
-    }
-}
-
-/// An amount with more decimal places than its asset has.
-#[derive(Debug, thiserror::Error)]
-#[error("{cause}")]
-struct TooFine<'a> {
-    cause: AmountError,
-    asset: &'a str,
-}
-
-impl Problem for TooFine<'_> {
-    fn code(&self) -> &'static str {
-        self.cause.code()
-    }
-
-    fn help(&self) -> Option<String> {
-        Some(format!(
-            "nothing is rounded; `decimals N` in the declaration of `{}` gives it more",
-            self.asset
-        ))
     }
 }

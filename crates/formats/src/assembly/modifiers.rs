@@ -1,0 +1,252 @@
+//! Ranks, perks and sales, which scale the prices of every file.
+//!
+//! Players can hand goods to each other, so each price may get the mix that suits it best. A loop
+//! under any allowed mix is then a loop under these, and one more rate for each price is enough.
+
+use std::collections::BTreeMap;
+
+use dashu_ratio::RBig;
+use multiagent_evidence::document::{Good, Rate};
+use multiagent_kernel::{Integer, Quantity, limits};
+use multiagent_model::{Error, Errors, Modified, Place, Side, Span, Word};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Assembly, problem::AssemblyProblem, sets::shortened, unit};
+
+/// Factors on what the player pays and gets.
+#[derive(Clone, Debug)]
+pub(crate) struct Modifier {
+    pub(crate) name: String,
+    pub(crate) buy: Option<RBig>,
+    pub(crate) sell: Option<RBig>,
+    /// Only one of a group applies to a price. The default is the modifier's name.
+    pub(crate) group: Option<String>,
+    pub(crate) shop: Option<String>,
+    pub(crate) item: Option<String>,
+    /// To a whole number of major units.
+    pub(crate) round: Option<Rounding>,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rounding {
+    Down,
+    Up,
+    /// A half goes up.
+    Nearest,
+}
+
+/// The modifiers so far.
+#[derive(Default)]
+pub(super) struct Modifiers {
+    all: Vec<Modifier>,
+    /// The positions of the rates that none changes.
+    fixed: FxHashSet<usize>,
+}
+
+/// The shop and the item that a modifier is confined to.
+type Reach<'a> = (Option<&'a str>, Option<&'a str>);
+
+/// A rate that buys or sells.
+struct Price<'a> {
+    /// Where the money stands: a purchase consumes it.
+    side: Side,
+    money: &'a Good,
+    shop: Option<&'a str>,
+    item: Option<&'a str>,
+}
+
+impl Modifier {
+    fn reach(&self) -> Reach<'_> {
+        (self.shop.as_deref(), self.item.as_deref())
+    }
+
+    fn group(&self) -> &str {
+        self.group.as_ref().unwrap_or(&self.name)
+    }
+
+    fn factor(&self, side: Side) -> Option<&RBig> {
+        if side == Side::Consume { self.buy.as_ref() } else { self.sell.as_ref() }
+    }
+
+    /// A price in major units, as this changes it.
+    fn apply(&self, side: Side, price: &RBig) -> Option<RBig> {
+        let scaled = price * self.factor(side)?;
+        Some(match self.round {
+            Some(Rounding::Down) => scaled.floor().into(),
+            Some(Rounding::Up) => scaled.ceil().into(),
+            Some(Rounding::Nearest) => scaled.round().into(),
+            None => scaled,
+        })
+    }
+
+    /// The decimal places that it can add to a price.
+    fn places(&self, side: Side) -> u32 {
+        let taken = |factor: &&RBig| self.round.is_none() && is_better(side, factor, &RBig::ONE);
+        let Some(factor) = self.factor(side).filter(taken) else { return 0 };
+        let fits = |places: &u32| (unit(*places) % factor.denominator()).is_zero();
+        (0..limits::DECIMALS).find(fits).unwrap_or(limits::DECIMALS)
+    }
+}
+
+fn is_better(side: Side, price: &RBig, than: &RBig) -> bool {
+    if side == Side::Consume { price < than } else { price > than }
+}
+
+impl Modifiers {
+    /// The most decimal places that any one mix can add to a price.
+    fn places(&self, side: Side) -> u32 {
+        let mut groups = FxHashMap::<(Reach, &str), u32>::default();
+        for modifier in &self.all {
+            let most = groups.entry((modifier.reach(), modifier.group())).or_default();
+            *most = modifier.places(side).max(*most);
+        }
+        let mut reaches = FxHashMap::<Reach, u32>::default();
+        for ((reach, _), places) in groups {
+            *reaches.entry(reach).or_default() += places;
+        }
+        // A price lies within one reach of each kind.
+        let mut kinds = [0; 4];
+        for ((shop, item), places) in reaches {
+            let most = &mut kinds[usize::from(shop.is_some()) * 2 + usize::from(item.is_some())];
+            *most = places.max(*most);
+        }
+        kinds.iter().sum()
+    }
+}
+
+/// The modifiers of each reach, each after the position of its group among the groups.
+struct Index<'a>(FxHashMap<Reach<'a>, Vec<(usize, &'a Modifier)>>);
+
+impl<'a> Index<'a> {
+    fn new(all: &'a [Modifier]) -> Self {
+        let (mut groups, mut index) = (FxHashMap::default(), Self(FxHashMap::default()));
+        for (at, modifier) in all.iter().enumerate() {
+            let group = *groups.entry(modifier.group()).or_insert(at);
+            index.0.entry(modifier.reach()).or_default().push((group, modifier));
+        }
+        index
+    }
+
+    /// The best that a price can become, and through which modifiers. None turns a better
+    /// price into a worse one, so the best of each group in turn is the best of all.
+    fn best(&self, price: &Price<'a>, mut amount: RBig) -> (RBig, Vec<&'a Modifier>) {
+        let Price { side, shop, item, .. } = *price;
+        let mut groups = BTreeMap::<usize, Vec<&Modifier>>::new();
+        for reach in [(None, None), (shop, None), (None, item), (shop, item)] {
+            for &(group, modifier) in self.0.get(&reach).into_iter().flatten() {
+                groups.entry(group).or_default().push(modifier);
+            }
+        }
+        let mut mix = Vec::new();
+        for group in groups.into_values() {
+            let (before, mut taken) = (amount.clone(), None);
+            for modifier in group {
+                let changed = modifier.apply(side, &before);
+                if let Some(better) = changed.filter(|it| is_better(side, it, &amount)) {
+                    (amount, taken) = (better, Some(modifier));
+                }
+            }
+            mix.extend(taken);
+        }
+        (amount, mix)
+    }
+}
+
+impl Assembly {
+    pub(crate) fn add_modifier(&mut self, modifier: Modifier) {
+        self.modifiers.all.push(modifier);
+    }
+
+    /// Exempts the rate at a position from every modifier.
+    pub(crate) fn fix_price(&mut self, rate: usize) {
+        self.modifiers.fixed.insert(rate);
+    }
+
+    /// Gives the currencies the decimal places that modified prices need.
+    pub(super) fn widen_currencies(&mut self) {
+        let more = self.modifiers.places(Side::Consume).max(self.modifiers.places(Side::Produce));
+        let money = self.draft.document.currency.iter().chain(&self.draft.currencies);
+        let money: FxHashSet<_> = money.filter(|name| self.may_widen(name)).cloned().collect();
+        for name in money.iter().filter(|_| more > 0) {
+            self.widen(name, (self.decimals(name) + more).min(limits::DECIMALS));
+        }
+    }
+
+    /// Adds a rate beside each price that some mix of modifiers makes better for the player.
+    pub(super) fn apply_modifiers(&mut self) -> Result<(), Error> {
+        let Modifiers { mut all, fixed } = std::mem::take(&mut self.modifiers);
+        // Rounding comes last, and the order in the files must not change the model.
+        all.sort_by_cached_key(|it| (it.round.is_some(), it.group().to_owned(), it.name.clone()));
+        let index = Index::new(&all);
+        let rates = if all.is_empty() { 0 } else { self.draft.document.rates.len() };
+        Errors::each((0..rates).filter(|at| !fixed.contains(at)), |plain| {
+            let rate = &self.draft.document.rates[plain];
+            let Some(price) = self.price(rate) else { return Ok(()) };
+            let unit = unit(self.decimals(&price.money.asset));
+            let amount = RBig::from_parts(price.money.amount.0.clone().into(), unit.clone());
+            let (amount, mix) = index.best(&price, amount);
+            let Some(last) = mix.last() else { return Ok(()) };
+            let modifiers: Vec<_> = mix.iter().map(|it| it.name.clone()).collect();
+            let name =
+                format!("{}, with {})", &rate.name[..rate.name.len() - 1], modifiers.join(" + "));
+            let (minor, asset) = (amount * RBig::from(unit), price.money.asset.clone());
+            if !minor.is_int() && !self.may_widen(&asset) {
+                let problem = AssemblyProblem::PriceTooFine { rate: name, asset };
+                return Err(self.draft.error(problem, last.span));
+            }
+            // An item that serves as money cannot be split, so the player gets the odd part.
+            let minor: Integer =
+                if price.side == Side::Consume { minor.floor() } else { minor.ceil() };
+            let mut rate = repriced(rate, price.money, &minor.into_parts().1);
+            rate.name = shortened(name, limits::NAME_BYTES);
+            rate.args.0.push(("with".to_owned(), modifiers.join(" + ")));
+            let (money, span) = (Word::Amount(price.side, None, &asset), last.span);
+            let modified = Modified { rate: self.draft.document.rates.len(), plain, modifiers };
+            self.add_modified(rate, modified, money, span);
+            Ok(())
+        })
+    }
+
+    /// The new price is cited where the plain one is written, or else at `span`.
+    fn add_modified(&mut self, rate: Rate, modified: Modified, money: Word, span: Span) {
+        let plain = Place::Rate(modified.plain);
+        let declared = self.draft.declared(plain).unwrap_or(span);
+        self.draft.mark_derived(money, self.draft.marked(plain, money).unwrap_or(declared));
+        self.draft.modified.push(modified);
+        self.add_rate(rate, declared);
+    }
+
+    fn price<'a>(&self, rate: &'a Rate) -> Option<Price<'a>> {
+        let (side, paid, traded) = match rate.name.strip_suffix(')')?.split_once('(')?.0 {
+            "buy" => (Side::Consume, &rate.consume, &rate.produce),
+            "sell" => (Side::Produce, &rate.produce, &rate.consume),
+            _ => return None,
+        };
+        let document = &self.draft.document;
+        let is_own = |good: &&Good| {
+            let is_role = |of: &String| rate.roles.iter().any(|role| role.name == *of);
+            good.of.as_ref().is_none_or(|of| *of == document.player || is_role(of))
+        };
+        let is_money = |good: &&Good| {
+            document.currency.iter().chain(&self.draft.currencies).any(|it| *it == good.asset)
+        };
+        let mut own = paid.iter().filter(is_own);
+        let money =
+            own.clone().find(is_money).or_else(|| own.next().filter(|_| own.next().is_none()))?;
+        let arg = |name| rate.args.0.iter().find(|(key, _)| key == name).map(|(_, it)| &**it);
+        let item = arg("item").or_else(|| traded.iter().find(is_own).map(|good| &*good.asset));
+        Some(Price { side, money, shop: arg("shop"), item })
+    }
+}
+
+/// A rate at another price. A shop whose purse takes or pays the price does so at the new one.
+fn repriced(rate: &Rate, money: &Good, amount: &Quantity) -> Rate {
+    let mut rate = rate.clone();
+    for good in rate.consume.iter_mut().chain(&mut rate.produce) {
+        if good.asset == money.asset && good.amount == money.amount {
+            good.amount.0.clone_from(amount);
+        }
+    }
+    rate
+}

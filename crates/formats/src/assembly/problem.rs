@@ -1,0 +1,56 @@
+//! What can be wrong with sets, draws and modifiers, in whichever file they are written.
+
+use multiagent_model::{AmountError, Problem};
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum AssemblyProblem {
+    #[error("{cause}")]
+    TooFine { cause: AmountError, asset: String },
+    #[error("there are more than {limit} {what}")]
+    TooMany { what: &'static str, limit: usize },
+    #[error("no number is at least {least} and at most {most}")]
+    EmptyRange { least: u64, most: u64 },
+    #[error("a member of `{0}` has a count of 0")]
+    ZeroCount(String),
+    #[error("the set `{0}` is among its own members")]
+    Ring(String),
+    #[error("`{rate}` gives `{set}`, which is a set")]
+    SetIsGiven { rate: String, set: String },
+    #[error("`{account}` starts with `{set}`, which is a set")]
+    SetIsHeld { account: String, set: String },
+    #[error("`{0}` is a set, and cannot be a currency")]
+    SetIsMoney(String),
+    #[error("the price in `{rate}` has more decimal places than `{asset}`")]
+    PriceTooFine { rate: String, asset: String },
+}
+
+impl Problem for AssemblyProblem {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::TooFine { cause, .. } => cause.code(),
+            Self::TooMany { .. } => "too-large",
+            Self::EmptyRange { .. } => "bad-amount",
+            Self::ZeroCount(_)
+            | Self::Ring(_)
+            | Self::SetIsGiven { .. }
+            | Self::SetIsHeld { .. }
+            | Self::SetIsMoney(_) => "bad-set",
+            Self::PriceTooFine { .. } => "too-many-decimals",
+        }
+    }
+
+    fn help(&self) -> Option<String> {
+        Some(match self {
+            Self::TooFine { asset, .. } => format!(
+                "nothing is rounded; `decimals N` in the declaration of `{asset}` gives it more"
+            ),
+            Self::SetIsGiven { .. } | Self::SetIsHeld { .. } => {
+                "a set stands only for what is taken or kept; name one of its members".to_owned()
+            }
+            Self::PriceTooFine { asset, .. } => format!(
+                "say how the modifier rounds, or write `decimals N` in the declaration of `{asset}`"
+            ),
+            _ => return None,
+        })
+    }
+}
