@@ -69,7 +69,7 @@ impl Engine {
         self.respell(&mut assumptions);
         Ok(Some(to_json(&json!({
             "version": model.version(),
-            "isOfGame": json!(multiagent::check(model)).get("coverage").is_some(),
+            "isOfGame": json!(multiagent::check(model)).pointer("/coverage/prices").is_some(),
             "assumptions": assumptions,
             // As text, since a large model is slow to turn into a tree.
             "document": document,

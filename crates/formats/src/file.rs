@@ -145,6 +145,19 @@ impl Format {
             .or_else(|| by_extension(&extension))
             .or_else(|| by_content(text))
     }
+
+    /// Who coverage says has read a file of prices, recipes or rules.
+    pub(crate) fn reader(self) -> Option<&'static str> {
+        use game::Kind::{Factorio, Items, Recipes, Settings, Yaml};
+        match self {
+            Self::Econ => Some(".econ"),
+            Self::Table => Some("tables"),
+            Self::Game(Yaml | Settings) => Some("EssentialsX and GUIShop"),
+            Self::Game(Items | Recipes) => Some("minecraft-data"),
+            Self::Game(Factorio) => Some("Factorio"),
+            _ => None,
+        }
+    }
 }
 
 fn by_extension(extension: &str) -> Option<Format> {

@@ -9,6 +9,7 @@
 #![forbid(unsafe_code)]
 
 mod assembly;
+pub mod coverage;
 mod econ;
 mod encoding;
 mod file;
@@ -23,9 +24,9 @@ mod rulebook;
 mod table;
 pub mod write;
 
+pub use coverage::Coverage;
 pub use econ::slot_names;
 pub use file::File;
-pub use game::Coverage;
 pub use loader::Loader;
 pub use read::{Options, read, read_covered, table_files};
 pub use rewrite::{Change, Copies, Dial, DialKind, Dials, rewrite, text_edit};

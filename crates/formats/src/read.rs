@@ -6,11 +6,11 @@ use multiagent_model::{Built, Error, Errors, Problem, Sources};
 use rustc_hash::FxHashSet;
 
 use crate::{
-    DecimalMark, File, Loader,
+    Coverage, DecimalMark, File, Loader,
     assembly::Assembly,
     econ::{self, Outline, Program, Trace},
     file::{self, Format},
-    game::{Coverage, Game, Kind},
+    game::{Game, Kind},
     loader::Shelf,
     pnml, rulebook,
     table::{self, Accepted, Sheets, Start},
@@ -63,7 +63,7 @@ pub fn read(files: &[File], options: &Options) -> Result<Built, Error> {
     read_covered(files, options).map(|(built, _)| built)
 }
 
-/// As [`read`], and says how much of a game's own files the model holds, if any was given.
+/// As [`read`], and says how much of the files the model holds, if any could be left out.
 ///
 /// A given file that a `table` statement reads too is still a price or a recipe table, if it has
 /// their columns. Otherwise it is that statement's alone.
@@ -192,8 +192,21 @@ fn read_as(
         return Ok((pnml::read(sources)?, None));
     }
     assemble(sources, program, &sheets, accepted, game, options)
-        .and_then(|(assembly, coverage)| Ok((assembly.draft.build()?, coverage)))
+        .and_then(|assembly| build(assembly, formats))
         .map_err(|error| sheets.cite(error))
+}
+
+/// A `.econ` file is read whole or refused, so a model of those alone has no coverage.
+fn build(
+    Assembly { draft, mut tally, .. }: Assembly,
+    formats: &[Option<Format>],
+) -> Result<(Built, Option<Coverage>), Error> {
+    for (file, format) in formats.iter().enumerate() {
+        format.and_then(Format::reader).into_iter().for_each(|reader| tally.read(file, reader));
+    }
+    let is_whole = formats.iter().flatten().all(|format| *format == Format::Econ);
+    let coverage = (!is_whole).then(|| tally.finish(&draft));
+    Ok((draft.build()?, coverage))
 }
 
 /// The files that the `table` statements of a model name, each under its path as it is written.
@@ -216,7 +229,7 @@ fn assemble(
     accepted: Accepted,
     game: Option<Game>,
     options: &Options,
-) -> Result<(Assembly, Option<Coverage>), Error> {
+) -> Result<Assembly, Error> {
     let tables = sheets.read(accepted, options)?;
     let others = !tables.is_empty() || game.is_some();
     if program.is_empty() && !others {
@@ -235,13 +248,13 @@ fn assemble(
     start.open(&mut assembly)?;
     let define_tables =
         |options: &Options, assembly: &mut _| table::define(tables, declared, options, assembly);
-    let coverage = match game {
-        Some(game) => Some(game.define(options, &mut assembly, define_tables)?),
-        None => define_tables(options, &mut assembly).map(|()| None)?,
-    };
+    match game {
+        Some(game) => game.define(options, &mut assembly, define_tables)?,
+        None => define_tables(options, &mut assembly)?,
+    }
     start.finish(&mut assembly);
     table::stale::assume(&mut assembly);
     assembly.finish()?;
     program.finish(&mut assembly)?;
-    Ok((assembly, coverage))
+    Ok(assembly)
 }

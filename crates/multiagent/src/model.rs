@@ -108,7 +108,7 @@ impl Model {
         self.files.iter().flat_map(|read| &read.0).cloned().map(File).collect()
     }
 
-    /// How much of a game's own files it holds, if it was read from any.
+    /// How much of its files it holds, unless those are read whole or refused.
     pub(crate) fn coverage(&self) -> Option<&Coverage> {
         self.coverage.as_deref()
     }

@@ -69,7 +69,8 @@ fn check_and_audit_give_the_coverage() {
     });
     for command in ["check", "audit"] {
         let line = format!("{command} worth.yml items.json recipes.json --markup 2");
-        assert_eq!(report(folder.path(), &line).1["coverage"], due);
+        let coverage = &report(folder.path(), &line).1["coverage"];
+        due.as_object().unwrap().iter().for_each(|(field, due)| assert_eq!(&coverage[field], due));
         let text = run(folder.path(), &line).1;
         assert!(text.contains("Coverage 2 of 3 prices matched an item; 1 recipe"), "{text}");
     }

@@ -20,6 +20,7 @@ pub(crate) use self::{
     modifiers::{Modifier, Rounding},
     sets::{Member, Portion},
 };
+use crate::coverage::Tally;
 
 /// The account that a model gets if it declares none.
 pub(crate) const PLAYER: &str = "player";
@@ -40,6 +41,7 @@ fn unit(decimals: u32) -> Quantity {
 /// A draft, with its assets by name: an amount in major units needs its asset's decimal places.
 pub(crate) struct Assembly {
     pub(crate) draft: Draft,
+    pub(crate) tally: Tally,
     assets: FxHashMap<String, usize>,
     /// Only those that are not 0. There are few, so the look-up for each amount stays in the cache.
     decimals: FxHashMap<String, u32>,
@@ -54,8 +56,8 @@ pub(crate) struct Assembly {
 impl Assembly {
     pub(crate) fn new(sources: Arc<Sources>) -> Self {
         let draft = Draft::new(Document::new(PLAYER), sources);
-        let (assets, decimals, settled, sets, modifiers, drawn) = Default::default();
-        Self { draft, assets, decimals, settled, sets, modifiers, drawn }
+        let (tally, assets, decimals, settled, sets, modifiers, drawn) = Default::default();
+        Self { draft, tally, assets, decimals, settled, sets, modifiers, drawn }
     }
 
     pub(crate) fn asset(&self, name: &str) -> Option<&Asset> {

@@ -14,7 +14,7 @@ use multiagent_model::{Error, Side, Span, Word, decimals_written, nearest};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Coverage, Game,
+    Game,
     crafting::Sum,
     doubts::{Doubt, EVERY},
     gaps,
@@ -29,6 +29,7 @@ use super::{
 use crate::{
     Options,
     assembly::{Assembly, MONEY},
+    coverage::GameCoverage,
 };
 
 /// Servers count in hundredths, and a mended price should be able to as well.
@@ -148,7 +149,7 @@ impl Lowering {
         options: &Options,
         assembly: &mut Assembly,
         define_tables: impl FnOnce(&Options, &mut Assembly) -> Result<(), Error>,
-    ) -> Result<Coverage, Error> {
+    ) -> Result<(), Error> {
         self.add_rates(assembly)?;
         let (start, listings) = (options.start.as_deref(), &self.game.listings.all);
         // Price tables open the currencies that they have prices in, which may include the game's.
@@ -161,11 +162,11 @@ impl Lowering {
                 opening::open(&self.currency, start, listings, assembly)?;
             }
         }
-        let coverage = self.coverage();
+        assembly.tally.game = Some(self.coverage());
         self.add_further_sales(assembly)?;
         self.note_gaps(assembly);
         self.finish(assembly);
-        Ok(coverage)
+        Ok(())
     }
 
     /// The rates that trade get no name yet.
@@ -325,14 +326,14 @@ impl Lowering {
         }
     }
 
-    fn coverage(&self) -> Coverage {
+    fn coverage(&self) -> GameCoverage {
         let Game { listings, crafting, .. } = &self.game;
         // The data values of one key lie together, and are one price.
         let key = |ware: &Ware| listings.all[ware.listing].span;
         let prices = || self.wares.chunk_by(|one, next| key(one) == key(next));
         let unmatched = self.wares.iter().filter(|ware| !ware.matched);
         let unmatched: BTreeSet<_> = unmatched.map(|it| &listings.all[it.listing].label).collect();
-        Coverage {
+        GameCoverage {
             prices: prices().count(),
             matched: prices().filter(|wares| wares.iter().all(|ware| ware.matched)).count(),
             buyable: prices().filter(|it| listings.all[it[0].listing].buy.is_some()).count(),

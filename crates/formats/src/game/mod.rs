@@ -3,7 +3,6 @@
 //! They were not written to fit together, and say less than the game does. Whatever is guessed or
 //! left out on the way to a model is named in an open assumption.
 
-mod coverage;
 mod crafting;
 mod doubts;
 mod factorio;
@@ -24,7 +23,6 @@ mod variant;
 mod worth;
 mod yaml;
 
-pub use coverage::Coverage;
 pub(crate) use kind::Kind;
 use multiagent_model::{Error, Sources};
 

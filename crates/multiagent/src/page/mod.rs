@@ -4,6 +4,7 @@
 //! only [draws](draw) it. Each leads with the answer, in the user's own names and units.
 
 pub(crate) mod audit;
+mod coverage;
 pub mod draw;
 mod entry;
 pub(crate) mod explore;

@@ -2,8 +2,9 @@
 
 use super::{
     Setting, Writer,
+    coverage::coverage,
     phrases::{cited, count, short},
-    standing::{assumptions, coverage, reviewer, scope},
+    standing::{assumptions, reviewer, scope},
 };
 use crate::{CheckReport, Conclusion, Model};
 

@@ -2,9 +2,10 @@
 
 use super::{
     Writer,
+    coverage::coverage,
     phrases::count,
     plan::{Plans, length},
-    standing::{self, coverage, footer, stopped},
+    standing::{self, footer, stopped},
     writer::Unit,
 };
 use crate::{Amount, Measure, SolveOutcome, SolveReport, jobs::verify::SolveClaim};

@@ -1,9 +1,6 @@
-//! What any answer rests on: the review, the assumptions, the files' coverage and the limits.
+//! What any answer rests on: the review, the assumptions and the limits.
 
-use super::{
-    ReviewSource, Rule, Setting, Writer,
-    phrases::{count, short},
-};
+use super::{ReviewSource, Rule, Setting, Writer, phrases::short};
 use crate::{Assumption, Conclusion, Model, Status, Stop};
 
 /// Names with no price that a brief page lists.
@@ -57,21 +54,6 @@ pub(super) fn reviewer(page: &mut Writer, model: &Model) {
         page.field("", "Check that it says what the real rules say, then record that with:");
         page.field("", format!("  {}", page.option(Setting::Review)));
     }
-}
-
-/// How much of a game's own files the answer speaks of.
-pub(super) fn coverage(page: &mut Writer, model: &Model) {
-    let Some(coverage) = model.coverage() else { return };
-    let mut parts = Vec::new();
-    if coverage.prices > 0 {
-        let (matched, prices) = (coverage.matched, count(coverage.prices, "price"));
-        parts.push(format!("{matched} of {prices} matched an item"));
-        parts.extend((coverage.buyable == 0).then(|| "nothing can be bought".to_owned()));
-    }
-    parts.extend((coverage.disabled > 0).then(|| format!("{} switched off", coverage.disabled)));
-    parts.push(count(coverage.recipes, "recipe"));
-    page.gap();
-    page.prose("Coverage", parts.join("; "));
 }
 
 pub(super) fn assumptions(page: &mut Writer, open: &[Assumption]) {

@@ -9,7 +9,7 @@ mod together;
 mod versions;
 
 use multiagent_evidence::{Document, document::Good};
-use multiagent_formats::{Coverage, File, Options, read_covered};
+use multiagent_formats::{File, Options, coverage::GameCoverage, read_covered};
 use multiagent_model::{Built, Error};
 
 type Text<'a> = (&'a str, &'a str);
@@ -28,7 +28,7 @@ fn options(markup: Option<&str>) -> Options {
 fn attempt(files: &[Text], options: &Options) -> Result<Read, Error> {
     let file = |&(name, text): &Text| File { name: name.into(), bytes: text.into() };
     let (built, coverage) = read_covered(&files.iter().map(file).collect::<Vec<_>>(), options)?;
-    Ok(Read { built, coverage: coverage.expect("a game file") })
+    Ok(Read { built, coverage: coverage.and_then(|it| it.game).expect("a game file") })
 }
 
 /// These files with the sample items and recipes.
@@ -46,7 +46,7 @@ fn shop(entries: &[&str]) -> String {
 #[derive(Debug)]
 struct Read {
     built: Built,
-    coverage: Coverage,
+    coverage: GameCoverage,
 }
 
 impl Read {

@@ -22,7 +22,7 @@ fn money_has_two_places_at_the_least_and_a_negative_worth_is_not_traded() {
         read.rates("sell"),
         ["sell(bread): 1 bread -> ", "sell(wheat): 1 wheat -> 200 money"]
     );
-    let Coverage { prices, matched, buyable, disabled, recipes, .. } = read.coverage;
+    let GameCoverage { prices, matched, buyable, disabled, recipes, .. } = read.coverage;
     assert_eq!([prices, matched, buyable, disabled, recipes], [2, 2, 0, 2, 6]);
 }
 

@@ -12,8 +12,9 @@ pub(super) use self::loops::pass;
 use self::target::Target;
 use super::{
     Block, Heading, Rule, Setting, Writer,
+    coverage::coverage,
     phrases::{count, on_average},
-    standing::{self, coverage, footer, stopped},
+    standing::{self, footer, stopped},
 };
 use crate::{
     AuditReport, Conclusion, Loop, MendReport, Verdict, Warning, jobs::audit::mend::Mending,
