@@ -96,14 +96,14 @@ fn arguments(mut files: Vec<String>, reading: &Reading) -> String {
     let mut set: Vec<_> =
         reading.set.iter().map(|(name, value)| format!("{name}={value}")).collect();
     set.sort();
+    let columns: Vec<_> =
+        reading.column.iter().map(|(header, role)| format!("{header}={role}")).collect();
     let mark = reading.decimal.and_then(|mark| mark.to_possible_value());
     let mut start: Vec<_> = reading.start.iter().collect();
     start.sort();
     let start = start.into_iter().flat_map(|start| ["--start", start]);
     let stock = reading.stock.iter().flat_map(|_| ["--stock", "unlimited"]);
     let decimal = mark.iter().flat_map(|mark| ["--decimal", mark.get_name()]);
-    let columns: Vec<_> =
-        reading.column.iter().map(|(header, role)| format!("{header}={role}")).collect();
     let columns = columns.iter().flat_map(|column| ["--column", column]);
     let markup = reading.markup.iter().flat_map(|markup| ["--markup", markup]);
     let set = set.iter().flat_map(|setting| ["--set", setting]);
@@ -117,5 +117,6 @@ fn arguments(mut files: Vec<String>, reading: &Reading) -> String {
     };
     let words =
         files.iter().map(String::as_str).chain(start).chain(stock).chain(decimal).chain(markup);
-    words.chain(columns).chain(set).map(quote).collect::<Vec<_>>().join(" ")
+    let words: Vec<_> = words.chain(columns).chain(set).map(quote).collect();
+    words.join(" ")
 }
