@@ -122,7 +122,12 @@ impl Symptom {
 /// only pass on what the others make from nothing are not at fault.
 pub(crate) fn suspects(scope: &Scope, mix: &Fractions) -> Vec<MoveId> {
     let real = mix.iter().map(|(id, _)| *id).filter(|&id| scope.is_real(id));
-    let moves = preferred(engine(scope, real.collect()), |id| !scope.is_transfer(id));
+    let mut moves = engine(scope, real.clone().collect());
+    if moves.iter().all(|&id| scope.is_of_set(id)) {
+        moves = real.collect();
+    }
+    let moves = preferred(moves, |id| !scope.is_of_set(id));
+    let moves = preferred(moves, |id| !scope.is_transfer(id));
     let moves = preferred(moves, |id| scope.net[id].terms.iter().any(|it| scope.is_price(it)));
     preferred(moves, |id| !is_renaming(scope, id))
 }
@@ -147,7 +152,7 @@ pub(crate) fn engine(scope: &Scope, moves: Vec<MoveId>) -> Vec<MoveId> {
     }
 }
 
-/// Whether a move turns one of a good into one of another, as for a set of alternatives.
+/// Whether a move turns one of a good into one of another, as a set that is written as recipes does.
 fn is_renaming(scope: &Scope, id: MoveId) -> bool {
     let deltas = scope.net[id].terms.iter().map(|term| &term.delta).filter(|it| !it.is_zero());
     matches!(deltas.collect::<Vec<_>>()[..], [a, b] if (a * b) == Integer::NEG_ONE)

@@ -1,5 +1,7 @@
 //! One audit of a model, for one target or for many, and what it comes to.
 
+use std::collections::BTreeSet;
+
 use multiagent_evidence::{
     Ask, CheckedModel, Clearance, Findings, Flaw, Growth, Loop, Premises, Query, Review, Verdict,
 };
@@ -38,7 +40,7 @@ pub enum Targets {
     One(SlotId, Option<Integer>),
     /// Each of these.
     Each(Vec<SlotId>),
-    /// Every slot. One proof clears most of them.
+    /// Every slot but those of sets. One proof clears most of them.
     All,
 }
 
@@ -47,6 +49,7 @@ pub enum Targets {
 pub struct Report<'a> {
     pub(crate) model: &'a CheckedModel,
     request: Request,
+    sets: BTreeSet<SlotId>,
     /// The verdict on each target that is not cleared.
     pub targets: Vec<TargetAudit<'a>>,
     /// The proof for the slots that needed no audit of their own.
@@ -99,9 +102,12 @@ pub fn audit<'a>(
 ) -> Result<Report<'a>, Flaw> {
     let (targets, clearance, growth, unaudited, further) = Default::default();
     let (loops, changes, allowance, stop) = Default::default();
+    let is_set = |&slot: &SlotId| request.premises.sets.contains(&model.rules().slot(slot).asset);
+    let sets = model.rules().declared_slots().filter(is_set).collect();
     let mut report = Report {
         model,
         request,
+        sets,
         targets,
         clearance,
         growth,
@@ -168,7 +174,7 @@ impl Report<'_> {
             |&slot: &SlotId| is_asked(slot) || owner(slot) == owner(target) && self.is_money(slot);
         let money: Vec<_> = slots.filter(is_price).collect();
         let question = Question { target, review: self.request.review, max_gain };
-        let audit = climb(self.model, &question, &money, budget)?;
+        let audit = climb(self.model, &question, &money, &self.sets, budget)?;
         self.stop = audit.stop.or(self.stop);
         self.targets.push(audit);
         Ok(())
@@ -358,7 +364,7 @@ impl Report<'_> {
         match &self.request.targets {
             Targets::One(target, _) => *target == slot,
             Targets::Each(targets) => targets.contains(&slot),
-            Targets::All => true,
+            Targets::All => !self.sets.contains(&slot),
         }
     }
 

@@ -14,6 +14,7 @@ use crate::{
 
 /// The live moves of a large model.
 const LARGE: usize = 2_000;
+static NO_SETS: BTreeSet<SlotId> = BTreeSet::new();
 
 pub(crate) struct Scope<'a> {
     pub(crate) model: &'a CheckedModel,
@@ -24,6 +25,8 @@ pub(crate) struct Scope<'a> {
     pub(crate) setting: Option<&'a Setting>,
     /// The slots that prices are written in, where there is no setting to say so.
     pub(crate) money: &'a [SlotId],
+    /// The slots that only stand for their members.
+    pub(crate) sets: &'a BTreeSet<SlotId>,
     /// The range of each slot.
     pub(crate) ranges: Vec<Range>,
     /// The moves that may fire, each after some that make it possible.
@@ -58,6 +61,7 @@ impl<'a> Scope<'a> {
             budget,
             setting: None,
             money: &[],
+            sets: &NO_SETS,
             is_tightened: false,
             ranges,
             live,
@@ -77,7 +81,7 @@ impl<'a> Scope<'a> {
     ) -> Result<Self, Stop> {
         let scope =
             Self::new(model, setting.net(), setting.query().target, &BTreeSet::new(), budget)?;
-        Ok(Self { setting: Some(setting), ..scope })
+        Ok(Self { setting: Some(setting), sets: setting.sets(), ..scope })
     }
 
     /// The same ceilings, over other moves. Any further slot has none.
@@ -177,6 +181,11 @@ impl<'a> Scope<'a> {
             return false;
         };
         rules.slot(one.slot).asset == rules.slot(other.slot).asset && one.delta == -&other.delta
+    }
+
+    /// Whether a move turns a member into its set.
+    pub(crate) fn is_of_set(&self, id: MoveId) -> bool {
+        self.net[id].terms.iter().any(|term| raises(term) && self.sets.contains(&term.slot))
     }
 
     /// The first move of a rate that has any.

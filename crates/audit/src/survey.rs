@@ -30,8 +30,8 @@ impl Report<'_> {
         }
         let mut done: BTreeSet<_> = self.targets.iter().map(|it| it.findings.subject().2).collect();
         done.extend(self.clearance.iter().flat_map(Clearance::slots).chain(self.growth.slots()));
-        let all =
-            slots.map_or_else(|| self.model.rules().declared_slots().collect(), <[_]>::to_vec);
+        let targets = self.model.rules().declared_slots().filter(|&slot| self.is_target(slot));
+        let all = slots.map_or_else(|| targets.collect(), <[_]>::to_vec);
         let asked = BTreeSet::from_iter(all.iter().copied());
         let left =
             suspects.into_iter().chain(all).filter(|it| asked.contains(it) && done.insert(*it));
@@ -95,7 +95,10 @@ impl Report<'_> {
         // No slot is the target here.
         let scope =
             Scope::new(model, net, SlotId::new(net.opening.len()), &BTreeSet::new(), budget)?;
-        let mut goods = slots.map_or_else(|| net.slot_ids().collect(), <[_]>::to_vec);
+        let mut goods = slots.map_or_else(
+            || net.slot_ids().filter(|&it| self.is_target(it)).collect(),
+            <[_]>::to_vec,
+        );
         goods.retain(|&slot| !scope.has_ceiling(slot));
         let moves = |scope: &Scope| {
             Vec::from_iter(scope.by_name().iter().copied().filter(|&id| !scope.is_income(id)))

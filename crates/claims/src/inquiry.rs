@@ -28,6 +28,8 @@ pub struct InquiryClaim {
     pub only: Option<String>,
     currencies: Vec<String>,
     items: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    sets: Vec<String>,
     /// Whether the start was taken to be all there is.
     pub closed: bool,
     /// The loops.
@@ -89,7 +91,7 @@ struct NamedAnswer {
 
 impl InquiryClaim {
     pub(crate) fn of(model: &CheckedModel, review: Review, inquiry: &Inquiry) -> Self {
-        let Premises { only, currencies, items, closed } = inquiry.premises();
+        let Premises { only, currencies, items, sets, closed } = inquiry.premises();
         let assets = |assets: &BTreeSet<AssetId>| {
             assets.iter().map(|it| model.document().assets[it.index()].name.clone()).collect()
         };
@@ -113,6 +115,7 @@ impl InquiryClaim {
             only: only.map(|slot| model.slot_name(slot)),
             currencies: assets(currencies),
             items: assets(items),
+            sets: assets(sets),
             closed: *closed,
             loops: loops.collect(),
             complete: certified && inquiry.open().is_empty(),
@@ -134,6 +137,7 @@ impl InquiryClaim {
             only: self.only.as_ref().map(|name| slot_named(model, name)).transpose()?,
             currencies: assets(&self.currencies)?,
             items: assets(&self.items)?,
+            sets: assets(&self.sets)?,
             closed: self.closed,
         };
         let inquiry = Inquiry::new(model, review, premises, audits);

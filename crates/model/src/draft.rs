@@ -131,6 +131,11 @@ impl Draft {
         self.origins.declare(place, span);
     }
 
+    /// Notes where an asset was written, and leaves the marked words to the next declaration.
+    pub fn declare_asset(&mut self, at: usize, span: Span) {
+        self.origins.declare_aside(Place::Asset(at), span);
+    }
+
     /// Forgets the words that were marked since the last declaration.
     pub fn discard_marks(&mut self) {
         self.origins.discard_marks();

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 /// The assets that stand for any of their members, such as "any planks".
 #[derive(Clone, Debug, Default)]
 pub struct Sets {
-    /// Every set.
+    /// Every set. One that was written in place is named in brackets: `(2 duck_egg or egg)`.
     pub assets: BTreeSet<String>,
-    /// Those that were written in place, as `egg or 2 duck_egg`, and have no name of their own.
-    pub inline: BTreeSet<String>,
-    /// The positions of the member rates. Each gives one set, and no other rate gives any.
+    /// Those of them that only note which member of a kept set the player may take back.
+    pub loans: BTreeSet<String>,
+    /// The positions of the rates that turn a member into its set, or take it back. No other rate
+    /// gives a set.
     pub rates: BTreeSet<usize>,
 }
 

@@ -148,6 +148,11 @@ impl Origins {
         }
     }
 
+    /// The same for a declaration with no words, in the midst of another.
+    pub(crate) fn declare_aside(&mut self, place: Place, span: Span) {
+        self.others.insert(place, Declaration { span, words: 0..0 });
+    }
+
     fn get(&self, place: Place) -> Option<&Declaration> {
         match place {
             Place::Rate(at) => self.rates.get(at)?.as_ref(),

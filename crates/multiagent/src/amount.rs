@@ -200,6 +200,15 @@ impl Good {
         Self { account, asset, amount: Amount::of(amount), decimals: model.decimals_of(slot) }
     }
 
+    /// Another amount of the same good, in minor units. A fraction gets a few more decimal places.
+    pub(crate) fn with(&self, amount: &multiagent_audit::Ratio) -> Self {
+        let (mut amount, mut decimals) = (amount.clone(), self.decimals);
+        while !amount.is_int() && (decimals < self.decimals + 3 || amount.round().is_zero()) {
+            (amount, decimals) = (amount * Integer::from(10), decimals + 1);
+        }
+        Self { amount: Amount(amount.round()), decimals, ..self.clone() }
+    }
+
     #[cfg(feature = "ledger")]
     pub(crate) fn named(
         account: &str,

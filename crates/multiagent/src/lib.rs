@@ -71,6 +71,7 @@ mod error;
 #[doc(hidden)]
 pub mod front;
 mod jobs;
+mod labels;
 #[cfg(feature = "ledger")]
 pub mod ledger;
 mod limits;

@@ -1,6 +1,6 @@
 //! A checked model, and the way from its names to the kernel's ids and back.
 
-use std::{fmt, sync::Arc};
+use std::{collections::HashMap, fmt, sync::Arc};
 
 use multiagent_evidence::{self as evidence, Review};
 use multiagent_formats as formats;
@@ -17,6 +17,8 @@ use multiagent_formats::Coverage;
 #[derive(Clone)]
 pub struct Model {
     built: Arc<Built>,
+    /// The labels that pages show in place of ids.
+    pub(crate) labels: Arc<HashMap<String, String>>,
     coverage: Option<Arc<Coverage>>,
     pub(crate) review: Review,
     /// What it was read from, so that a mended copy can be read in the same way.
@@ -25,7 +27,14 @@ pub struct Model {
 
 impl Model {
     pub(crate) fn new(built: Built) -> Self {
-        Self { built: Arc::new(built), coverage: None, review: Review::Unreviewed, files: None }
+        let labels = Arc::new(crate::labels::unique(&built));
+        Self {
+            built: Arc::new(built),
+            labels,
+            coverage: None,
+            review: Review::Unreviewed,
+            files: None,
+        }
     }
 
     pub(crate) fn covering(self, coverage: Option<Coverage>) -> Self {

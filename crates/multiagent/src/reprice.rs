@@ -108,6 +108,7 @@ impl Model {
             goods.any(|good| origins.amount(rate, side, good.of.as_deref(), &asset).is_some())
         };
         !self.is_transfer(rate)
+            && !self.built().sets.rates.contains(&rate.index())
             && (!origins.is_statement(rate)
                 || is_cited(Side::Consume, consume)
                 || is_cited(Side::Produce, produce))

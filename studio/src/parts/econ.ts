@@ -3,9 +3,9 @@
 import { StreamLanguage } from "@codemirror/language";
 
 const STATEMENTS =
-  /^(?:let|table|currency|asset|turns|account|group|assume|invariant|goal|minimize|estimate|players|view|reward|end|policy|intended\s+rate|rate)\b/;
+  /^(?:let|table|currency|asset|any|label|modifier|turns|account|group|assume|invariant|goal|minimize|estimate|players|view|reward|end|policy|intended\s+rate|rate)\b/;
 const CLAUSES =
-  /^(?:for|in|where|when|and|or|keep|max|decimals|from|by|one\s+of|up\s+to|all|nothing|else|sum|mints?|burns?|offered|resolved)\b(?![(_])/;
+  /^(?:for|in|where|when|and|or|keep|max|decimals|from|by|one\s+of|up\s+to|all|nothing|else|sum|mints?|burns?|offered|resolved|as|leaving)\b(?![(_])/;
 const WORD = /^[\p{L}_][\p{L}\p{N}_]*/u;
 
 export const econ = StreamLanguage.define<{ isNameNext: boolean }>({
@@ -21,7 +21,7 @@ export const econ = StreamLanguage.define<{ isNameNext: boolean }>({
     if (stream.match(/^"(?:[^"\\]|\\.)*"?/)) return "string";
     if (stream.match(/^\d[\d_]*(?:\.\d+)?%?/)) return "number";
     if (isFirst && stream.match(STATEMENTS)) {
-      state.isNameNext = /rate|let|table|account|policy|invariant/.test(stream.current());
+      state.isNameNext = /rate|let|table|any|modifier|account|policy|invariant/.test(stream.current());
       return "keyword";
     }
     if (!wasNameNext && stream.match(CLAUSES)) return "keyword";

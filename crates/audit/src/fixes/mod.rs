@@ -109,7 +109,11 @@ fn goods(scope: &Scope, loops: &[&Listed], is_of_every_asset: bool) -> Vec<SlotI
     let mut goods: BTreeSet<_> =
         loops.iter().flat_map(|it| it.with_folded()).map(|it| it.target).collect();
     if ask == Ask::Copying || ask == Ask::Endless && is_of_every_asset {
-        let slots = scope.model.rules().declared_slots().filter(|&slot| !scope.has_ceiling(slot));
+        let slots = scope
+            .model
+            .rules()
+            .declared_slots()
+            .filter(|&slot| !scope.has_ceiling(slot) && !scope.sets.contains(&slot));
         goods.extend(slots.filter(|&target| setting.serves(Query { ask, target })));
     }
     if goods.len() == 1 { Vec::new() } else { goods.into_iter().collect() }

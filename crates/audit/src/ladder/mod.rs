@@ -66,14 +66,15 @@ pub fn audit_target<'a>(
     question: &Question,
     budget: &Budget,
 ) -> Result<TargetAudit<'a>, Flaw> {
-    climb(model, question, &[question.target], budget)
+    climb(model, question, &[question.target], &BTreeSet::new(), budget)
 }
 
-/// The same, where prices are written in some slots.
+/// The same, where prices are written in some slots, and others are sets.
 pub(crate) fn climb<'a>(
     model: &'a CheckedModel,
     &Question { target, review, ref max_gain }: &Question,
     money: &[SlotId],
+    sets: &BTreeSet<SlotId>,
     budget: &Budget,
 ) -> Result<TargetAudit<'a>, Flaw> {
     let _span = info_span!("audit", target = model.slot_name(target)).entered();
@@ -86,7 +87,7 @@ pub(crate) fn climb<'a>(
         Ok(scope) => scope,
         Err(stop) => return Ok(TargetAudit { stop: Some(stop), ..audit }),
     };
-    scope.money = money;
+    (scope.money, scope.sets) = (money, sets);
     let (findings, max_gain, means) = (&mut audit.findings, max_gain.as_ref(), Means::of(net));
     let search = LoopSearch::new(net, &[], Exemptions::default());
     let mut ladder = Ladder { scope, means: means.as_ref(), search, findings, max_gain };

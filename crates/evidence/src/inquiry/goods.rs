@@ -57,6 +57,7 @@ pub struct Goods {
     pub money: BTreeSet<SlotId>,
     /// The players' slots for what can be found.
     pub items: BTreeSet<SlotId>,
+    pub(super) sets: BTreeSet<SlotId>,
     /// The circles of the rates that are not intended.
     pub(super) circles: Circles,
     /// What money can buy, and what income alone turns into. Only income asks about the first.
@@ -77,6 +78,7 @@ impl Goods {
             pairs.filter_map(|(owner, asset)| rules.slot_of(owner, asset)).collect()
         };
         let (mut money, items) = (held(&premises.currencies), held(&premises.items));
+        let sets = held(&premises.sets);
         money.extend(premises.only);
 
         let mut usages = vec![Usage::default(); net.opening.len()];
@@ -117,12 +119,12 @@ impl Goods {
         let is_wage = |good: SlotId| usages[good.index()].granted && !money.contains(&good);
         let sells_wage = |at: &usize| matches!(trades[*at].takes[..], [good] if is_wage(good));
         let wage_sales = (0..trades.len()).filter(sells_wage).collect();
-        Self { trades, players, money, items, circles, bought, earned, usages, wage_sales }
+        Self { trades, players, money, items, sets, circles, bought, earned, usages, wage_sales }
     }
 
     /// Whether a slot could be copied: it turns back into itself, and is no counter of steps.
     pub(super) fn may_be_copied(&self, slot: SlotId) -> bool {
-        self.circles.has(slot) && self.usages[slot.index()].grows
+        self.circles.has(slot) && self.usages[slot.index()].grows && !self.sets.contains(&slot)
     }
 
     /// Whether a loop may use a trade: it is no income, or else money alone repeats it.

@@ -6,6 +6,7 @@
 
 mod answer;
 mod goods;
+mod sets;
 mod setting;
 mod trade;
 
@@ -31,6 +32,8 @@ pub struct Premises {
     pub currencies: BTreeSet<AssetId>,
     /// The assets that a player may come by in ways that the model does not show.
     pub items: BTreeSet<AssetId>,
+    /// The assets that only stand for their members, such as "any planks". None is a target.
+    pub sets: BTreeSet<AssetId>,
     /// Whether the start is all there is, so that no more money or item is ever found.
     pub closed: bool,
 }

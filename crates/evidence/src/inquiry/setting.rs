@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use multiagent_kernel::{Integer, Move, MoveId, Net, RateId, SlotId, Term};
 
 use super::{
-    Ask, Inquiry, Query,
+    Ask, Goods, Inquiry, Query,
     goods::Limit,
     trade::{Circles, Trade},
 };
@@ -28,6 +28,7 @@ pub struct Setting {
     pub(super) limits: BTreeMap<SlotId, Limit>,
     finds: BTreeMap<SlotId, MoveId>,
     money: BTreeSet<SlotId>,
+    sets: BTreeSet<SlotId>,
     /// The circle of the target, whose other goods would get the same setting.
     pub(super) circle: BTreeSet<SlotId>,
 }
@@ -50,6 +51,7 @@ impl Setting {
             limits: BTreeMap::new(),
             finds: BTreeMap::new(),
             money: goods.money.clone(),
+            sets: goods.sets.clone(),
             circle: BTreeSet::from([target]),
         };
         let trades = goods.trades.iter();
@@ -57,7 +59,7 @@ impl Setting {
             Ask::Endless => setting.allow(trades.filter(|trade| goods.is_repeatable(trade))),
             Ask::Copying => {
                 let trades = trades.filter(|trade| !trade.intended && !trade.resets);
-                setting.allow_within(&goods.circles, trades);
+                setting.allow_within(goods, &goods.circles, trades);
             }
             Ask::Limited | Ask::Refilled | Ask::Filling | Ask::Sliding | Ask::Wage => {
                 setting.free_limits(inquiry, (model, real))
@@ -79,9 +81,16 @@ impl Setting {
     }
 
     /// A loop must spend what it gains, so nothing may feed the target's circle from outside.
-    fn allow_within<'a>(&mut self, circles: &Circles, trades: impl Iterator<Item = &'a Trade>) {
+    fn allow_within<'a>(
+        &mut self,
+        goods: &Goods,
+        circles: &Circles,
+        trades: impl Iterator<Item = &'a Trade>,
+    ) {
         let target = self.query.target;
-        self.allow(trades.filter(|trade| !circles.is_fed_by(target, trade)));
+        let open = goods.sets_beside(|_, slot| circles.join(target, slot));
+        let is_open = |trade: &Trade| trade.gives.iter().any(|set| open.contains(set));
+        self.allow(trades.filter(|trade| !circles.is_fed_by(target, trade) || is_open(trade)));
         self.circle = self.net.slot_ids().filter(|&slot| circles.join(target, slot)).collect();
     }
 
@@ -96,10 +105,14 @@ impl Setting {
         limits.iter().for_each(|(slot, &limit)| by_slot[slot.index()] = Some(limit));
         let limit_of = |slot: &SlotId| by_slot[slot.index()];
         let is_given = |slot: &SlotId| limit_of(slot).is_some() || wages.contains_key(slot);
+        let given_sets = goods.sets_of_only(is_given);
+        let is_given = |slot: &SlotId| is_given(slot) || given_sets.contains(slot);
+        let traded = goods.sets_beside(|trade, slot| !trade.intended && !is_given(&slot));
         let fills_up = |slot: &SlotId| matches!(limit_of(slot), Some(Limit::Tally | Limit::Level));
         let is_income = |trade: &&Trade| {
             let uses_a_limit = trade.takes.iter().any(is_given) || trade.gives.iter().any(fills_up);
-            trade.takes.iter().all(is_given) || trade.intended && uses_a_limit
+            let is_traded = trade.gives.iter().any(|set| traded.contains(set));
+            trade.takes.iter().all(is_given) && !is_traded || trade.intended && uses_a_limit
         };
         let is_held_back = |trade: &&Trade| {
             real[trade.id].terms.iter().any(|term| match limit_of(&term.slot) {
@@ -113,7 +126,7 @@ impl Setting {
         let trades: Vec<_> = trades.collect();
         let links = trades.iter().map(|trade| (&trade.takes[..], &trade.gives[..]));
         let circles = Circles::new(real.opening.len(), links, |slot| is_given(&slot));
-        self.allow_within(&circles, trades.into_iter());
+        self.allow_within(goods, &circles, trades.into_iter());
         if is_a_limit || ask == Ask::Wage {
             self.circle = BTreeSet::from([target]);
         } else {
@@ -180,6 +193,11 @@ impl Setting {
     /// Whether a slot holds a player's money.
     pub fn is_money(&self, slot: SlotId) -> bool {
         self.money.contains(&slot)
+    }
+
+    /// The slots that only stand for their members.
+    pub fn sets(&self) -> &BTreeSet<SlotId> {
+        &self.sets
     }
 
     /// Whether a pass may use a move. Any real one may be in a set-up.

@@ -1,6 +1,7 @@
 //! One model that several files add to.
 
 pub(crate) mod draws;
+mod loans;
 mod modifiers;
 mod problem;
 mod sets;
@@ -76,7 +77,7 @@ impl Assembly {
             self.decimals.insert(asset.name.clone(), asset.decimals);
         }
         self.draft.document.assets.push(asset);
-        self.draft.declare(Place::Asset(at), span);
+        self.draft.declare_asset(at, span);
     }
 
     /// Gives a declared asset at least these decimal places, before any amount of it is read.
@@ -123,6 +124,7 @@ impl Assembly {
     /// Does what concerns the rates of all files, once each has added its own.
     pub(crate) fn finish(&mut self) -> Result<(), Error> {
         self.finish_sets()?;
+        self.lend_kept_members();
         self.apply_modifiers()
     }
 

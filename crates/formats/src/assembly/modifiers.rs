@@ -8,10 +8,13 @@ use std::collections::BTreeMap;
 use dashu_ratio::RBig;
 use multiagent_evidence::document::{Good, Rate};
 use multiagent_kernel::{Integer, Quantity, limits};
-use multiagent_model::{Error, Errors, Modified, Place, Side, Span, Word};
+use multiagent_model::{Error, Errors, Modified, Notation, Place, Side, Span, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Assembly, problem::AssemblyProblem, sets::shortened, unit};
+
+/// Where the money stands in a purchase, and in a sale.
+const SIDES: [Side; 2] = [Side::Consume, Side::Produce];
 
 /// Factors on what the player pays and gets.
 #[derive(Clone, Debug)]
@@ -54,6 +57,13 @@ struct Price<'a> {
     money: &'a Good,
     shop: Option<&'a str>,
     item: Option<&'a str>,
+}
+
+impl<'a> Price<'a> {
+    /// The reaches that it lies within.
+    fn reaches(&self) -> [Reach<'a>; 4] {
+        [(None, None), (self.shop, None), (None, self.item), (self.shop, self.item)]
+    }
 }
 
 impl Modifier {
@@ -131,9 +141,9 @@ impl<'a> Index<'a> {
     /// The best that a price can become, and through which modifiers. None turns a better
     /// price into a worse one, so the best of each group in turn is the best of all.
     fn best(&self, price: &Price<'a>, mut amount: RBig) -> (RBig, Vec<&'a Modifier>) {
-        let Price { side, shop, item, .. } = *price;
+        let side = price.side;
         let mut groups = BTreeMap::<usize, Vec<&Modifier>>::new();
-        for reach in [(None, None), (shop, None), (None, item), (shop, item)] {
+        for reach in price.reaches() {
             for &(group, modifier) in self.0.get(&reach).into_iter().flatten() {
                 groups.entry(group).or_default().push(modifier);
             }
@@ -178,18 +188,21 @@ impl Assembly {
         let Modifiers { mut all, fixed } = std::mem::take(&mut self.modifiers);
         // Rounding comes last, and the order in the files must not change the model.
         all.sort_by_cached_key(|it| (it.round.is_some(), it.group().to_owned(), it.name.clone()));
+        self.refuse_idle(&all)?;
         let index = Index::new(&all);
         let rates = if all.is_empty() { 0 } else { self.draft.document.rates.len() };
         Errors::each((0..rates).filter(|at| !fixed.contains(at)), |plain| {
             let rate = &self.draft.document.rates[plain];
-            let Some(price) = self.price(rate) else { return Ok(()) };
+            let Some(price) = self.price(plain) else { return Ok(()) };
             let unit = unit(self.decimals(&price.money.asset));
             let amount = RBig::from_parts(price.money.amount.0.clone().into(), unit.clone());
             let (amount, mix) = index.best(&price, amount);
             let Some(last) = mix.last() else { return Ok(()) };
             let modifiers: Vec<_> = mix.iter().map(|it| it.name.clone()).collect();
-            let name =
-                format!("{}, with {})", &rate.name[..rate.name.len() - 1], modifiers.join(" + "));
+            let name = match rate.name.strip_suffix(')') {
+                Some(open) => format!("{open}, with {})", modifiers.join(" + ")),
+                None => format!("{}(with {})", rate.name, modifiers.join(" + ")),
+            };
             let (minor, asset) = (amount * RBig::from(unit), price.money.asset.clone());
             if !minor.is_int() && !self.may_widen(&asset) {
                 let problem = AssemblyProblem::PriceTooFine { rate: name, asset };
@@ -217,13 +230,20 @@ impl Assembly {
         self.add_rate(rate, declared);
     }
 
-    fn price<'a>(&self, rate: &'a Rate) -> Option<Price<'a>> {
-        let (side, paid, traded) = match rate.name.strip_suffix(')')?.split_once('(')?.0 {
+    /// The price in the rate at a position, if that buys or sells.
+    fn price(&self, at: usize) -> Option<Price<'_>> {
+        let (document, rate) = (&self.draft.document, &self.draft.document.rates[at]);
+        // A `.econ` file writes its trades by hand, as `buy` or `sell_potion`.
+        let is_statement = self.draft.declared(Place::Rate(at)).is_some_and(|it| self.is_econ(it));
+        let verb = match rate.name.split_once(['(', '_']) {
+            _ if !is_statement => rate.name.split_once('(')?.0,
+            parts => parts.map_or(&*rate.name, |(verb, _)| verb),
+        };
+        let (side, paid, traded) = match verb {
             "buy" => (Side::Consume, &rate.consume, &rate.produce),
             "sell" => (Side::Produce, &rate.produce, &rate.consume),
             _ => return None,
         };
-        let document = &self.draft.document;
         let is_own = |good: &&Good| {
             let is_role = |of: &String| rate.roles.iter().any(|role| role.name == *of);
             good.of.as_ref().is_none_or(|of| *of == document.player || is_role(of))
@@ -231,12 +251,37 @@ impl Assembly {
         let is_money = |good: &&Good| {
             document.currency.iter().chain(&self.draft.currencies).any(|it| *it == good.asset)
         };
-        let mut own = paid.iter().filter(is_own);
-        let money =
-            own.clone().find(is_money).or_else(|| own.next().filter(|_| own.next().is_none()))?;
+        let own: Vec<_> = paid.iter().filter(is_own).collect();
+        let only = own.first().filter(|_| own.len() == 1);
+        let money = own.iter().find(|good| is_money(good)).or(only)?;
         let arg = |name| rate.args.0.iter().find(|(key, _)| key == name).map(|(_, it)| &**it);
-        let item = arg("item").or_else(|| traded.iter().find(is_own).map(|good| &*good.asset));
-        Some(Price { side, money, shop: arg("shop"), item })
+        let ware = traded.iter().filter(is_own).find(|good| good.asset != money.asset);
+        let item = arg("item").or(ware.map(|good| &*good.asset));
+        let other = || paid.iter().chain(traded).find(|good| !is_own(good))?.of.as_deref();
+        Some(Price { side, money, shop: arg("shop").or_else(other), item })
+    }
+
+    fn is_econ(&self, span: Span) -> bool {
+        self.draft.sources().notation(span.file()) == Notation::Goods
+    }
+
+    /// A `modifier` statement that meets no price is most likely a slip, and would hide loops.
+    fn refuse_idle(&self, all: &[Modifier]) -> Result<(), Error> {
+        let mut statements = BTreeMap::<Span, Vec<_>>::new();
+        for modifier in all.iter().filter(|it| self.is_econ(it.span)) {
+            statements.entry(modifier.span).or_default().push(modifier);
+        }
+        let rates = (0..self.draft.document.rates.len()).filter(|_| !statements.is_empty());
+        let prices = rates.filter_map(|at| self.price(at));
+        let met: FxHashSet<_> =
+            prices.flat_map(|it| it.reaches().map(|to| (it.side, to))).collect();
+        let meets = |it: &&Modifier| {
+            SIDES.iter().any(|&side| it.factor(side).is_some() && met.contains(&(side, it.reach())))
+        };
+        Errors::each(statements, |(span, modifiers)| match modifiers.iter().any(meets) {
+            true => Ok(()),
+            false => Err(self.draft.error(AssemblyProblem::Idle(modifiers[0].name.clone()), span)),
+        })
     }
 }
 

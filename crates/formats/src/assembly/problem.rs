@@ -20,6 +20,14 @@ pub(super) enum AssemblyProblem {
     SetIsHeld { account: String, set: String },
     #[error("`{0}` is a set, and cannot be a currency")]
     SetIsMoney(String),
+    #[error("the set `{0}` stands in a rate with `by`, or among another account's goods")]
+    SetOfAnother(String),
+    #[error("a guard tests `{0}`, which is a set")]
+    SetIsTested(String),
+    #[error("a model with sets cannot count its turns")]
+    SetsTakeTurns,
+    #[error("the modifier `{0}` applies to no price")]
+    Idle(String),
     #[error("the price in `{rate}` has more decimal places than `{asset}`")]
     PriceTooFine { rate: String, asset: String },
 }
@@ -34,7 +42,11 @@ impl Problem for AssemblyProblem {
             | Self::Ring(_)
             | Self::SetIsGiven { .. }
             | Self::SetIsHeld { .. }
-            | Self::SetIsMoney(_) => "bad-set",
+            | Self::SetIsMoney(_)
+            | Self::SetOfAnother(_)
+            | Self::SetIsTested(_)
+            | Self::SetsTakeTurns => "bad-set",
+            Self::Idle(_) => "bad-modifier",
             Self::PriceTooFine { .. } => "too-many-decimals",
         }
     }
@@ -50,6 +62,10 @@ impl Problem for AssemblyProblem {
             Self::PriceTooFine { asset, .. } => format!(
                 "say how the modifier rounds, or write `decimals N` in the declaration of `{asset}`"
             ),
+            Self::SetOfAnother(_) => "only one player has sets; write a rate for each member".to_owned(),
+            Self::SetIsTested(set) => format!("to ask that the player holds some, write `keep {set}`"),
+            Self::SetsTakeTurns => "using a member would take a turn of its own; count the turns with an asset that each rate takes".to_owned(),
+            Self::Idle(_) => "a price is a rate that is named like `buy(potion)` or `sell_potion`; check also the modifier's shop and item".to_owned(),
             _ => return None,
         })
     }

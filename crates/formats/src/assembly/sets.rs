@@ -94,6 +94,11 @@ impl Assembly {
         self.sets.rates.contains_key(name)
     }
 
+    /// The positions of the rates that give a set. Any other asset has none.
+    pub(super) fn member_rates(&self, set: &str) -> &[usize] {
+        self.sets.rates.get(set).map_or(&[], Vec::as_slice)
+    }
+
     /// Makes a name a set, even if it gets no member.
     pub(crate) fn declare_set(&mut self, name: &str, span: Span) {
         if !self.is_set(name) {
@@ -125,7 +130,6 @@ impl Assembly {
         let name = shortened(format!("({})", phrases.join(" or ")), INLINE_NAME_BYTES);
         if !self.is_set(&name) {
             self.declare_set(&name, span);
-            self.draft.sets.inline.insert(name.clone());
             members.into_iter().for_each(|member| self.add_member(&name, member));
         }
         name
@@ -213,6 +217,9 @@ impl Assembly {
                 Place::Asset(self.assets[set]),
             );
         }
+        if document.turns.is_some() {
+            return refuse(AssemblyProblem::SetsTakeTurns, Place::Turns);
+        }
         if let Some((set, rate)) = self.ring() {
             return refuse(AssemblyProblem::Ring(set.to_owned()), Place::Rate(rate));
         }
@@ -226,9 +233,20 @@ impl Assembly {
             let own = usize::from(self.draft.sets.rates.contains(&at));
             let prizes = rate.outcomes.iter().flat_map(|outcome| &outcome.produce);
             let mut given = rate.produce.iter().skip(own).chain(prizes);
-            let Some(good) = given.find(|good| self.is_set(&good.asset)) else { return Ok(()) };
-            let (rate, set) = (rate.name.clone(), good.asset.clone());
-            refuse(AssemblyProblem::SetIsGiven { rate, set }, Place::Rate(at))
+            let mut used = rate.consume.iter().chain(&rate.keep);
+            let is_foreign = |good: &Good| {
+                rate.by.is_some() || good.of.as_ref().is_some_and(|of| *of != document.player)
+            };
+            let problem = if let Some(good) = given.find(|good| self.is_set(&good.asset)) {
+                AssemblyProblem::SetIsGiven { rate: rate.name.clone(), set: good.asset.clone() }
+            } else if let Some(good) = used.find(|it| is_foreign(it) && self.is_set(&it.asset)) {
+                AssemblyProblem::SetOfAnother(good.asset.clone())
+            } else if let Some(guard) = rate.guards.iter().find(|it| self.is_set(&it.asset)) {
+                AssemblyProblem::SetIsTested(guard.asset.clone())
+            } else {
+                return Ok(());
+            };
+            refuse(problem, Place::Rate(at))
         })
     }
 

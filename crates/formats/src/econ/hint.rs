@@ -36,6 +36,8 @@ pub(super) enum Hint {
     For,
     #[error("`where` goes with `for`; a test of a balance starts with `when`")]
     Where,
+    #[error("alternatives stand in brackets, as in `(egg or 2 duck_egg)`")]
+    Alternatives,
     #[error("join two comparisons with `and`")]
     Chained,
 }
@@ -66,6 +68,8 @@ pub(super) fn hint(
         (Test, "!=" | "≠") | (GuardEnd, "or" | "||") => Some(Hint::SplitRate),
         (Bracket | ConditionEnd, "||" | "|") => Some(Hint::Write("or")),
         (GuardEnd | Bracket | ConditionEnd, "," | "&&" | "&") => Some(Hint::Write("and")),
+        (Arrow | GoodsEnd, "or" | "|") => Some(Hint::Alternatives),
+        (EndEnd | AlternativesEnd, "," | "|" | "||") => Some(Hint::Write("or")),
         (Equals, "==" | ":") => Some(Hint::Write("=")),
         (_, "%") => Some(Hint::Percent),
         (Arrow | GoodsEnd | AccountEnd | TermsEnd | CostEnd, "for") => Some(Hint::For),

@@ -31,6 +31,8 @@ pub(super) enum EconProblem {
     RepeatedClause(&'static str),
     #[error("the model has a second currency")]
     SecondCurrency(Location),
+    #[error("`{0}` is declared both as an asset and as a set")]
+    SetIsAsset(String),
     #[error("`turns` is given twice")]
     SecondTurns(Location),
     #[error("an account opens only with its own assets")]
@@ -157,6 +159,14 @@ pub(super) enum Expected {
     EndWhen,
     #[error("`or` or the end of the statement")]
     EndEnd,
+    #[error("`or` or `)`")]
+    AlternativesEnd,
+    #[error("`buy at`, `sell at`, `group`, `shop`, `item` or `round`")]
+    ModifierPart,
+    #[error("`at` and a share of the price, as in `buy at 90%`")]
+    Factor,
+    #[error("`down`, `up` or `nearest`")]
+    Rounding,
     #[error("the name of a rate")]
     Choice,
 }
@@ -166,7 +176,10 @@ impl Problem for EconProblem {
         match self {
             Self::Empty => "empty",
             Self::NumberWithLetters(_) => "bad-amount",
-            Self::SecondCurrency(_) | Self::SecondTurns(_) | Self::SecondMinimize(_) => "duplicate",
+            Self::SetIsAsset(_)
+            | Self::SecondCurrency(_)
+            | Self::SecondTurns(_)
+            | Self::SecondMinimize(_) => "duplicate",
             Self::BelowZero => "bad-guard",
             Self::TooManyDecimals => "too-many-decimals",
             Self::TooMany { .. } => "too-large",

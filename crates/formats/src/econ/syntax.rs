@@ -25,6 +25,9 @@ pub(super) enum Statement<'a> {
     Table(Table<'a>),
     Currency(Assets<'a>),
     Assets(Assets<'a>),
+    Set(Set<'a>),
+    Label(Label<'a>),
+    Modifier(Box<Modifier<'a>>),
     Turns(Expression<'a>),
     Account(Account<'a>),
     Group(Group<'a>),
@@ -72,6 +75,46 @@ pub(super) struct Assets<'a> {
     pub(super) each: Option<Each<'a>>,
     pub(super) decimals: Option<Expression<'a>>,
     pub(super) max: Option<Expression<'a>>,
+}
+
+/// `any planks: oak_planks or 2 bamboo`
+pub(super) struct Set<'a> {
+    pub(super) name: Member<'a>,
+    pub(super) decimals: Option<Expression<'a>>,
+    pub(super) each: Option<Each<'a>>,
+    pub(super) members: Vec<Alternative<'a>>,
+}
+
+/// `lava_bucket as 100 leaving bucket`
+pub(super) struct Alternative<'a> {
+    pub(super) span: Span,
+    /// `nothing` has none.
+    pub(super) takes: Option<Portion<'a>>,
+    pub(super) gives: Option<Expression<'a>>,
+    pub(super) returns: Vec<Portion<'a>>,
+}
+
+/// So many of an asset of the player's.
+pub(super) struct Portion<'a> {
+    pub(super) count: Option<Expression<'a>>,
+    pub(super) asset: Member<'a>,
+}
+
+pub(super) struct Label<'a> {
+    pub(super) asset: Member<'a>,
+    pub(super) each: Option<Each<'a>>,
+    pub(super) text: Expression<'a>,
+}
+
+pub(super) struct Modifier<'a> {
+    pub(super) name: Member<'a>,
+    pub(super) each: Option<Each<'a>>,
+    pub(super) buy: Option<Expression<'a>>,
+    pub(super) sell: Option<Expression<'a>>,
+    pub(super) group: Option<Member<'a>>,
+    pub(super) shop: Option<Member<'a>>,
+    pub(super) item: Option<Member<'a>>,
+    pub(super) round: Option<crate::assembly::Rounding>,
 }
 
 pub(super) struct Account<'a> {
@@ -168,6 +211,8 @@ pub(super) struct Term<'a> {
     pub(super) extent: Extent,
     pub(super) amount: Option<Expression<'a>>,
     pub(super) slot: Slot<'a>,
+    /// Those of `(egg or 2 duck_egg)`. The slot then has only their place, and an empty name.
+    pub(super) alternatives: Vec<Alternative<'a>>,
     /// Whether it starts with `sum`.
     pub(super) summed: bool,
     pub(super) each: Option<Each<'a>>,

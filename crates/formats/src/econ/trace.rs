@@ -2,7 +2,7 @@
 //!
 //! An ordinary reading keeps none of this. A mend that needs it has the model read once more.
 
-use multiagent_model::{Sources, Span};
+use multiagent_model::{Modified, Sources, Span};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -100,6 +100,13 @@ impl Trace {
         self.pending.dedup();
         if !self.pending.is_empty() {
             self.of_rates.insert(rate, self.pending.clone());
+        }
+    }
+
+    /// Gives a modified price the dials of its plain one.
+    pub(super) fn share(&mut self, modified: &Modified) {
+        if let Some(dials) = self.of_rates.get(&modified.plain).cloned() {
+            self.of_rates.insert(modified.rate, dials);
         }
     }
 

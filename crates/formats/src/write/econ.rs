@@ -1,5 +1,7 @@
 //! A model as `.econ`. Its title, source, clauses and supplies become comments.
 
+use std::collections::BTreeMap;
+
 use multiagent_evidence::{
     Document,
     document::{
@@ -8,7 +10,7 @@ use multiagent_evidence::{
     },
 };
 use multiagent_kernel::{Comparison, Integer, Quantity};
-use multiagent_model::{Error, Model};
+use multiagent_model::{Built, Error, Model, Sets};
 
 use super::{
     readable,
@@ -18,8 +20,9 @@ use super::{
 /// Characters in a line, where it can be broken to fit.
 const WIDTH: usize = 100;
 
-/// The text of a `.econ` file with the same rules, opening state and assumptions.
-pub fn econ(model: &Model) -> Result<String, Error> {
+/// The text of a `.econ` file with the same rules, opening state, assumptions, sets and labels.
+/// A modified price is written out as a rate of its own.
+pub fn econ(Built { model, sets, labels, .. }: &Built) -> Result<String, Error> {
     // No `..` here: a new field must not be able to stay out of the file.
     let Document {
         format: _,
@@ -45,13 +48,20 @@ pub fn econ(model: &Model) -> Result<String, Error> {
         return Err(Error::new(super::Unwritable::OtherPlayer(player.clone())));
     }
     let turns = turns.iter().map(|turns| format!("turns {}\n", turns.0));
-    let paragraphs: [String; 9] = [
+    let goods = Vec::from_iter(assets.iter().filter(|it| !sets.assets.contains(&it.name)).cloned());
+    let rates = rates.iter().enumerate().filter(|(at, _)| !sets.rates.contains(at));
+    let paragraphs: [String; 11] = [
         title.iter().map(|it| comment(it)).collect(),
         source.iter().map(|it| comment(it)).collect(),
         assumptions.iter().map(assumption).collect(),
-        declarations(assets, currency.as_ref()).chain(turns).collect(),
+        declarations(&goods, currency.as_ref()).chain(turns).collect(),
+        self::sets(model, sets),
+        labels
+            .iter()
+            .map(|(id, it)| format!("label {}: {}\n", name(id), quoted(&one_line(it))))
+            .collect(),
         first.into_iter().chain(others).map(|it| account(model, it)).collect(),
-        rates.iter().map(|it| rate(model, it)).collect(),
+        rates.map(|(_, it)| rate(model, it)).collect(),
         invariants.iter().map(|it| invariant(model, it)).collect(),
         aims(model, goal, minimize, estimates),
         play(model, players, ends, policies),
@@ -99,6 +109,36 @@ fn declarations(assets: &[Asset], currency: Option<&String>) -> impl Iterator<It
             .chain(max.iter().map(|max| format!("max {}", spelling::amount(&max.0, *decimals))));
         statement(if is_currency(last) { "currency" } else { "asset" }.to_owned(), parts)
     })
+}
+
+/// Each set with its members. What lets a kept member be taken back comes of reading them.
+fn sets(model: &Model, sets: &Sets) -> String {
+    let is_loan = |good: &Good| sets.loans.contains(&good.asset);
+    let mut members: BTreeMap<_, _> =
+        sets.assets.difference(&sets.loans).map(|set| (set, Vec::new())).collect();
+    let rates = sets.rates.iter().map(|&at| &model.document().rates[at]);
+    for Rate { consume, produce, .. } in rates.filter(|it| !it.consume.iter().any(is_loan)) {
+        let (given, returns): (Vec<_>, Vec<_>) = produce
+            .iter()
+            .filter(|it| !is_loan(it))
+            .partition(|it| members.contains_key(&it.asset));
+        let (set, portion) = (given[0], |it: &Good| good(model, None, &it.asset, &it.amount.0));
+        let gives = amount(model, &set.asset, &set.amount.0);
+        let mut text = consume.first().map_or("nothing".to_owned(), portion);
+        if !consume.is_empty() && gives != "1" {
+            text += &format!(" as {gives}");
+        }
+        text.extend(joined(" leaving ", " + ", returns.into_iter().map(portion)));
+        members.entry(&set.asset).or_default().push(text);
+    }
+    let set = |(set, members): (&String, Vec<String>)| {
+        let places = Some(decimals(model, set)).filter(|places| *places > 0);
+        let places = places.map(|places| format!(" decimals {places}")).unwrap_or_default();
+        let head =
+            format!("any {}{places}{}", name(set), if members.is_empty() { "" } else { ":" });
+        statement(head, joined("", "or ", members.into_iter()))
+    };
+    members.into_iter().map(set).collect()
 }
 
 fn account(model: &Model, Account { name: id, holds, caps }: &Account) -> String {

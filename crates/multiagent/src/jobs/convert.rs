@@ -7,6 +7,7 @@ use multiagent_evidence::{
 };
 use multiagent_formats::write;
 use multiagent_kernel::Integer;
+use multiagent_model::Built;
 use serde::Serialize;
 
 use super::{Head, Standing};
@@ -37,7 +38,7 @@ pub enum Format {
 pub fn convert(model: &Model, format: Format) -> Result<ConvertReport, Error> {
     let (version, model) = (model.version(), with_losses_assumed(model)?);
     let text = match format {
-        Format::Econ => write::econ(model.checked()),
+        Format::Econ => write::econ(model.built()),
         Format::Pnml => write::pnml(model.checked()),
     };
     let text = write::sealed(&text.map_err(Error)?);
@@ -60,7 +61,9 @@ fn with_losses_assumed(model: &Model) -> Result<Model, Error> {
         }
         document.assumptions.push(Assumption { id, text, resolved: false });
     }
-    multiagent_model::build(document).map(Model::new).map_err(Error)
+    let Built { sets, labels, .. } = model.built();
+    let built = multiagent_model::build(document).map_err(Error)?;
+    Ok(Model::new(Built { sets: sets.clone(), labels: labels.clone(), ..built }))
 }
 
 /// A file names one currency, and its audit looks at no other. One that names none has every asset

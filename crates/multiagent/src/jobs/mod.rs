@@ -11,6 +11,8 @@ mod solve;
 pub(crate) mod verify;
 mod words;
 
+use std::collections::BTreeMap;
+
 pub(crate) use multiagent_claims::ENGINE;
 use serde::Serialize;
 
@@ -46,6 +48,8 @@ struct Standing {
     status: Status,
     reviewed: bool,
     open_assumptions: Vec<Assumption>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    labels: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     coverage: Option<multiagent_formats::Coverage>,
 }
@@ -57,6 +61,7 @@ impl Standing {
             status,
             reviewed,
             open_assumptions: model.open_assumptions(),
+            labels: model.built().labels.clone(),
             coverage: model.coverage().cloned(),
         }
     }

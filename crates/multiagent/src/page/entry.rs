@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{audit::pass, phrases::label, plan::effects};
+use super::{audit::pass, phrases::label, plan::effects, sets};
 use crate::{Amount, Loop, Model, Step};
 
 /// A loop as an entry of a list.
@@ -22,15 +22,16 @@ impl Entry {
     pub(super) fn of(model: &Model, found: &Loop) -> Self {
         let (gain, steps) = pass(found);
         let place = found.location().map(|place| (place.file().to_owned(), place.line()));
-        let exchanges = Step::tally(steps);
+        let exchanges = Step::tally(&sets::folded(model, steps));
         let goods = exchanges.iter().flat_map(effects(model, steps));
-        let mut names: BTreeSet<_> = goods.map(|good| label(model, &good)).collect();
-        names.extend(found.rates().map(str::to_owned));
+        let mut names: BTreeSet<_> = goods.map(|it| label(model, &it.good)).collect();
+        let rates = found.rates().filter(|rate| !model.is_of_set(rate));
+        names.extend(rates.map(|rate| model.called_with_ids(rate).into_owned()));
         names.extend(place.iter().map(|(file, _)| file.clone()));
         Self {
             gain: gain.to_major(found.decimals()),
-            steps: Step::firings(steps),
-            payer: found.payer().to_owned(),
+            steps: sets::firings(model, steps),
+            payer: model.called(found.payer()).into_owned(),
             place,
             names,
         }

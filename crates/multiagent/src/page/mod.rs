@@ -16,6 +16,7 @@ mod phrases;
 mod plan;
 pub(crate) mod refusal;
 pub(crate) mod search;
+mod sets;
 mod setting;
 pub(crate) mod simulate;
 pub(crate) mod solve;

@@ -42,9 +42,13 @@ pub(super) fn on_average(basis: impl Into<Option<Basis>>) -> &'static str {
     if basis.into() == Some(Basis::Expected) { " on average" } else { "" }
 }
 
-/// `potion`, or `shop.potion`.
+/// `potion`, or `shop.potion`, with the asset's label if it has one.
 pub(super) fn label(model: &Model, good: &Good) -> String {
-    let (account, asset) = (good.account(), good.asset());
+    slot(model, good.account(), &model.called(good.asset()))
+}
+
+/// The same from an account and any name.
+pub(super) fn slot(model: &Model, account: &str, asset: &str) -> String {
     if account == model.player() { asset.to_owned() } else { format!("{account}.{asset}") }
 }
 

@@ -2,7 +2,8 @@
 
 use super::{
     Block, Detail, Setting, StepRow, Writer,
-    phrases::{count, label},
+    phrases::{count, slot},
+    sets::{Blends, Change, folded},
     writer::Unit,
 };
 use crate::{Amount, Exchange, Good, Model, Step, front::Replay};
@@ -31,35 +32,40 @@ struct Row {
 
 /// `11 steps`.
 pub(super) fn length(page: &Writer, steps: &[Step]) -> String {
-    count(page.number(&Step::firings(steps), 0), "step")
+    count(page.number(&page.firings(steps), 0), "step")
 }
 
 impl Plans<'_> {
     pub(super) fn is_target(&self, good: &Good) -> bool {
         // A target in another account may have its two parts quoted.
         let bare = |text: &str| text.replace(['"', '\\'], "");
-        let name = label(self.model, good);
+        let name = slot(self.model, good.account(), good.asset());
         name == self.unit.name
             || good.account() != self.model.player() && bare(&name) == bare(self.unit.name)
     }
 
+    /// What a plan leaves over.
+    pub(super) fn leftovers(&self, page: &Writer, plan: &[Step], goods: &[Good]) -> Vec<String> {
+        self.worded(page, Blends::of(self.model, plan).leftovers(goods))
+    }
+
     /// `-50 gold` and `+5 potion`: the target, then what is taken, then what is given.
-    pub(super) fn changes(&self, page: &Writer, goods: &[Good]) -> Vec<String> {
-        let mut goods: Vec<_> = goods.iter().collect();
-        goods.sort_by_cached_key(|good| (!self.is_target(good), *good.amount() > 0));
+    fn worded(&self, page: &Writer, mut goods: Vec<Change>) -> Vec<String> {
+        goods.sort_by_cached_key(|Change { good, .. }| (!self.is_target(good), *good.amount() > 0));
         let all = goods.len();
         let mut room = page.room(all, CHANGES);
         if page.options.detail == Detail::Long && all > MOST_CHANGES + 1 {
             room = MOST_CHANGES;
         }
         // However much a rate takes, half of the room is for what it gives.
-        let first_given = goods.partition_point(|good| self.is_target(good) || *good.amount() <= 0);
+        let first_given = goods
+            .partition_point(|Change { good, .. }| self.is_target(good) || *good.amount() <= 0);
         let given = (all - first_given).min(room / 2);
         goods.drain(first_given.min(room - given)..first_given);
-        let shown = goods[..room].iter().map(|good| {
+        let shown = goods[..room].iter().map(|change @ Change { good, .. }| {
             let sign = if *good.amount() > 0 { "+" } else { "" };
             let amount = page.number(good.amount(), good.decimals());
-            format!("{sign}{amount} {}", label(self.model, good))
+            format!("{sign}{amount} {}", change.name(self.model))
         });
         shown.chain((room < all).then(|| format!("and {} more", all - room))).collect()
     }
@@ -84,6 +90,8 @@ impl Plans<'_> {
     fn abridged(&self, page: &mut Writer, steps: &[Step], most_rates: usize, key_rates: &[&str]) {
         let remark = |name| StepRow { name, ..StepRow::default() };
         let all = page.option(Setting::All);
+        let effect = effects(self.model, steps);
+        let steps = &folded(self.model, steps);
         let mut rows = Vec::new();
         flatten(&Step::fold(steps), 0, &mut rows);
         let mut table = Vec::new();
@@ -95,12 +103,13 @@ impl Plans<'_> {
             rows = totals;
         }
 
-        let effect = effects(self.model, steps);
         let worded = |Row { depth, times, exchange }: &Row| StepRow {
             depth: *depth,
             times: page.number(times, 0),
-            name: exchange.as_ref().map_or("these, in turn:".to_owned(), title),
-            changes: self.changes(page, &exchange.as_ref().map(&effect).unwrap_or_default()),
+            name: exchange
+                .as_ref()
+                .map_or("these, in turn:".to_owned(), |it| titled(&page.called(it.rate()), it)),
+            changes: self.worded(page, exchange.as_ref().map(&effect).unwrap_or_default()),
         };
         let is_shown = shown(&rows, page.room(rows.len(), most_rates), key_rates);
         let marked: Vec<_> = rows.iter().zip(is_shown).collect();
@@ -170,19 +179,20 @@ fn flatten(plan: &[Step], depth: usize, rows: &mut Vec<Row>) {
 }
 
 /// `gamble draws outcome 2`, or `pay [payer: ann, payee: bob]`.
-pub(crate) fn title(exchange: &Exchange) -> String {
+pub(super) fn titled(rate: &str, exchange: &Exchange) -> String {
     let outcome = exchange.outcome().map(|outcome| format!(" draws outcome {outcome}"));
     let roles: Vec<_> = exchange.roles().map(|(role, it)| format!("{role}: {it}")).collect();
     let roles = if roles.is_empty() { String::new() } else { format!(" [{}]", roles.join(", ")) };
-    format!("{}{}{roles}", exchange.rate(), outcome.unwrap_or_default())
+    format!("{rate}{}{roles}", outcome.unwrap_or_default())
 }
 
 /// What an exchange of a plan does. A plan that names no outcome counts each draw as its average.
 pub(super) fn effects<'a>(
     model: &'a Model,
     plan: &[Step],
-) -> impl Fn(&Exchange) -> Vec<Good> + use<'a> {
+) -> impl Fn(&Exchange) -> Vec<Change> + use<'a> {
     let names_outcomes = Step::tally(plan).iter().any(|exchange| exchange.outcome().is_some());
     let effect = if names_outcomes { Model::effect } else { Model::mean_effect };
-    move |exchange| effect(model, exchange).unwrap_or_default()
+    let blends = Blends::of(model, plan);
+    move |exchange| blends.changes(exchange, effect(model, exchange).unwrap_or_default())
 }

@@ -1,10 +1,13 @@
 //! Builds a page from the top down, and abridges its lists and numbers.
 
+use std::borrow::Cow;
+
 use super::{
     Alert, Block, Detail, Field, Figure, Heading, Page, PageOptions, Rule, Section, Setting,
     phrases::{self, count},
+    sets,
 };
-use crate::{Amount, Conclusion, Model};
+use crate::{Amount, Conclusion, Model, Step};
 
 /// Characters in the longest number that a brief page writes out.
 const LONGEST_NUMBER: usize = 48;
@@ -13,6 +16,7 @@ const LONG: usize = 10;
 
 pub(crate) struct Writer<'a> {
     pub(super) options: &'a PageOptions,
+    model: Option<Model>,
     pub(super) page: Page,
     /// The section that is being written.
     pub(super) section: Section,
@@ -27,7 +31,7 @@ impl<'a> Writer<'a> {
             version: model.map(|model| model.version().to_owned()),
             status: None,
         };
-        Self { options, page, section: Section::default() }
+        Self { options, model: model.cloned(), page, section: Section::default() }
     }
 
     pub(crate) fn finish(mut self) -> Page {
@@ -127,7 +131,23 @@ impl<'a> Writer<'a> {
 
     /// `a, b and 3 more`.
     pub(super) fn names(&self, names: &[impl AsRef<str>], most: usize) -> String {
-        phrases::names(names, self.room(names.len(), most))
+        let names: Vec<_> = names.iter().map(|name| self.called(name.as_ref())).collect();
+        phrases::names(&names, self.room(names.len(), most))
+    }
+
+    /// An asset or a rate, with labels in place of ids.
+    pub(super) fn called<'n>(&'n self, name: &'n str) -> Cow<'n, str> {
+        self.model.as_ref().map_or(name.into(), |model| model.called(name))
+    }
+
+    /// The same with the ids too.
+    pub(super) fn called_with_ids<'n>(&'n self, name: &'n str) -> Cow<'n, str> {
+        self.model.as_ref().map_or(name.into(), |model| model.called_with_ids(name))
+    }
+
+    /// How many steps a player takes in a plan.
+    pub(super) fn firings(&self, plan: &[Step]) -> Amount {
+        self.model.as_ref().map_or_else(|| Step::firings(plan), |it| sets::firings(it, plan))
     }
 
     /// An amount in major units.
@@ -166,6 +186,6 @@ pub(super) struct Unit<'a> {
 impl Unit<'_> {
     /// `12.50 gold`.
     pub(super) fn of(&self, page: &Writer, amount: &Amount) -> String {
-        format!("{} {}", page.number(amount, self.decimals), self.name)
+        format!("{} {}", page.number(amount, self.decimals), page.called(self.name))
     }
 }

@@ -18,6 +18,8 @@ mod proposing;
 #[cfg(feature = "cp")]
 mod scheduling;
 mod schemas;
+#[cfg(feature = "front")]
+mod sets;
 mod simulating;
 mod solving;
 mod stored;

@@ -31,7 +31,7 @@ fn an_episode_is_the_one_that_the_kernel_plays() {
             document.rates.push(rate);
             document.rates.last_mut().unwrap().name = format!("copy{copy}");
         }
-        let text = write::econ(&multiagent_model::Model::new(document).unwrap()).unwrap();
+        let text = write::econ(&multiagent_model::build(document).unwrap()).unwrap();
         let model = Model::read([File::new("random.econ", text)], &ReadOptions::new()).unwrap();
         let Ok(environment) = Environment::new(&model, &Options::new()) else { continue };
         let (actions, mut rng): (Vec<_>, _) =

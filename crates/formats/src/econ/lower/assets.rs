@@ -49,7 +49,7 @@ pub(super) fn declare(
     Ok(())
 }
 
-fn places(amount: &Amount, frame: &mut Frame) -> Result<u32, Error> {
+pub(super) fn places(amount: &Amount, frame: &mut Frame) -> Result<u32, Error> {
     match u32::try_from(amount.with(0, frame)?.0) {
         Ok(places @ ..=limits::DECIMALS) => Ok(places),
         _ => Err(frame.error(EconProblem::TooManyDecimals, amount.span())),

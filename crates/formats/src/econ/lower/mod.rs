@@ -3,9 +3,11 @@
 mod accounts;
 mod assets;
 mod draws;
+mod modifiers;
 mod parts;
 mod play;
 mod rates;
+mod sets;
 mod sums;
 mod tables;
 mod target;
@@ -141,7 +143,11 @@ impl<'a> Program<'a> {
         world.learn_words(families.values().flat_map(|family| &family.cells));
         world.assets = families;
         statements.retain(|statement| !matches!(statement, Statement::Assets(_)));
-        Ok(())
+        Errors::each(&*statements, |statement| match statement {
+            Statement::Set(it) => sets::declare(it, world, &mut target),
+            Statement::Modifier(it) => modifiers::declare(it, world, &mut target),
+            _ => Ok(()),
+        })
     }
 
     /// The second pass, once the other files have declared their assets. If there are any such
@@ -149,7 +155,9 @@ impl<'a> Program<'a> {
     pub(crate) fn define(&mut self, open: bool, assembly: &mut Assembly) -> Result<(), Error> {
         Errors::gather(|errors| {
             self.define_parties(open, assembly, errors)?;
+            errors.note(self.define_sets(assembly))?;
             errors.note(self.define_rates(assembly))?;
+            errors.note(assembly.define_members())?;
             // No other file adds a name, so the last pass can tell its own faults too.
             if errors.any() && !open { self.finish(assembly) } else { Ok(()) }
         })
@@ -187,6 +195,13 @@ impl<'a> Program<'a> {
         })
     }
 
+    fn define_sets(&mut self, assembly: &mut Assembly) -> Result<(), Error> {
+        let target = &mut Target::new(assembly, &mut self.known);
+        Errors::each(each!(self.statements, Statement::Set(it) => it), |set| {
+            sets::define(set, &self.world, target)
+        })
+    }
+
     fn define_rates(&mut self, assembly: &mut Assembly) -> Result<(), Error> {
         let mut caps = None::<Caps>;
         Errors::each(std::mem::take(&mut self.rates), |start| {
@@ -204,11 +219,13 @@ impl<'a> Program<'a> {
     pub(crate) fn finish(&mut self, assembly: &mut Assembly) -> Result<(), Error> {
         let Self { statements, world, known, .. } = self;
         known.open = false;
+        world.trace(|trace| assembly.draft.modified.iter().for_each(|it| trace.share(it)));
         let target = &mut Target::new(assembly, known);
         world.everyone = Some(accounts::everyone(target));
         let mut minimize = None;
         Errors::each(&*statements, |statement| match statement {
             Statement::Invariant(it) => sums::invariant(it, world, target),
+            Statement::Label(it) => sets::label(it, world, target),
             Statement::Goal(span, guards) => sums::goal(guards, *span, world, target),
             Statement::View(whose, seen) => play::view(whose, seen, world, target),
             Statement::Reward(whose, terms) => play::reward(whose, terms, world, target),

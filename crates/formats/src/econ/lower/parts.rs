@@ -4,7 +4,10 @@ use multiagent_evidence::{Digits, document};
 use multiagent_kernel::{Comparison, Quantity};
 use multiagent_model::{Error, Kind, Relation, Span, parse_amount};
 
-use super::target::Target;
+use super::{
+    sets::{self, Alternative},
+    target::Target,
+};
 use crate::econ::{
     expand::{Code, Frame, Naming, SchemaProblem, Scope, Walk, World},
     problem::EconProblem,
@@ -43,6 +46,14 @@ impl<'m> Amount<'m> {
         }
     }
 
+    /// As plain digits. A fraction such as `1/3` is refused where those are read.
+    pub(super) fn text(&self, frame: &mut Frame) -> Result<String, Error> {
+        match self {
+            Self::Written(text, _) => Ok((*text).to_owned()),
+            Self::Computed(code) => frame.number(code).map(|value| value.to_string()),
+        }
+    }
+
     fn of(
         &self,
         asset: &str,
@@ -62,6 +73,8 @@ pub(super) struct Compiler<'c, 'w> {
     pub(super) target: &'c Target<'c>,
     /// The roles of the rate, if it is one.
     pub(super) roles: &'c [Group<'c>],
+    /// Whether a term may have alternatives.
+    pub(super) may_choose: bool,
 }
 
 pub(super) struct Slot<'m> {
@@ -76,6 +89,8 @@ pub(super) struct Term<'m, 'w, A> {
     pub(super) written: &'m syntax::Term<'m>,
     pub(super) amount: A,
     pub(super) slot: Slot<'m>,
+    /// If there are any, their set is the asset.
+    alternatives: Vec<Alternative<'m>>,
 }
 
 pub(super) type Good<'m, 'w> = Term<'m, 'w, Amount<'m>>;
@@ -105,7 +120,7 @@ pub(super) struct Accounts<'m, 'w> {
 
 impl<'c, 'w> Compiler<'c, 'w> {
     pub(super) fn new(scope: Scope<'w>, target: &'c Target<'c>) -> Self {
-        Self { scope, target, roles: &[] }
+        Self { scope, target, roles: &[], may_choose: false }
     }
 
     pub(super) fn misplaced(&self, rule: &'static str, span: Span) -> Error {
@@ -207,16 +222,21 @@ impl<'c, 'w> Compiler<'c, 'w> {
         {
             return Err(self.scope.error(SchemaProblem::OpenSum(text.to_string()), *span));
         }
+        if !written.alternatives.is_empty() && !self.may_choose {
+            let rule = "alternatives stand only in what a rate takes or keeps; for a chance, write `one of`";
+            return Err(self.misplaced(rule, written.span));
+        }
         let outer = self.scope.open();
         let mut walk = self.scope.walk(written.each.as_ref(), false)?;
         let several = written.summed || matches!(written.slot.owner, Owner::Every(_));
         let slot = self.slot(&written.slot, several.then_some(&mut walk))?;
         let amount = amount(written.amount.as_ref(), &mut self.scope)?;
+        let alternatives = Alternative::all(&written.alternatives, self)?;
         self.scope.close(outer);
         if written.summed && walk.is_single() {
             return Err(self.misplaced("a `sum` needs a `for`, a `_` or a group", written.span));
         }
-        Ok(Term { walk, written, amount, slot })
+        Ok(Term { walk, written, amount, slot, alternatives })
     }
 
     /// Only what a rate takes or gives may be `flexible`.
@@ -239,6 +259,18 @@ impl<'c, 'w> Compiler<'c, 'w> {
             })
         });
         goods.collect()
+    }
+
+    /// What a rate takes or keeps, which may have alternatives.
+    pub(super) fn inputs<'m>(
+        &mut self,
+        terms: &'m [syntax::Term<'m>],
+        flexible: bool,
+    ) -> Result<Vec<Good<'m, 'w>>, Error> {
+        self.may_choose = true;
+        let goods = self.goods(terms, flexible);
+        self.may_choose = false;
+        goods
     }
 
     pub(super) fn refuse_flexible(&self, term: &syntax::Term) -> Result<(), Error> {
@@ -307,7 +339,10 @@ impl Good<'_, '_> {
         frame: &mut Frame,
         target: &mut Target,
     ) -> Result<document::Good, Error> {
-        let (of, asset) = self.slot.names(frame, target)?;
+        let (of, asset) = match &self.alternatives[..] {
+            [] => self.slot.names(frame, target)?,
+            all => (None, sets::inline(all, self.slot.asset.span, frame, target)?),
+        };
         Ok(document::Good { amount: self.amount.of(&asset, frame, target)?, of, asset })
     }
 }

@@ -130,9 +130,9 @@ impl<'m, 'w> Schema<'m, 'w> {
                 .map(|role| compiler.group(role))
                 .collect::<Result<_, _>>()?,
             goods: [
-                compiler.goods(&written.consume, true)?,
+                compiler.inputs(&written.consume, true)?,
                 compiler.goods(&written.produce, true)?,
-                compiler.goods(&written.keep, false)?,
+                compiler.inputs(&written.keep, false)?,
             ],
             by: written.by.as_ref().map(|by| compiler.reference(Kind::Account, by)).transpose()?,
             draws: written

@@ -88,7 +88,7 @@ pub(super) fn each_weight<'w>(
     target: &mut Target,
     mut visit: impl FnMut(&mut Frame, &Target, Weight, RBig, Span) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    for Term { walk, written, amount, slot } in terms {
+    for Term { walk, written, amount, slot, .. } in terms {
         walk.run(frame, &mut |frame| {
             let (of, asset) = slot.names(frame, target)?;
             let size =

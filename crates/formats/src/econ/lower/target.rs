@@ -20,6 +20,8 @@ pub(super) struct Known {
     pub(super) players: FxHashMap<String, usize>,
     /// The weights and the goods in all outcomes so far.
     pub(super) outcomes: usize,
+    /// The members of all sets so far.
+    pub(super) members: usize,
     /// Whether other files may still declare names.
     pub(super) open: bool,
     /// The goods, guards, terms and accounts of roles that have been counted.

@@ -8,7 +8,9 @@ use super::{
         hint::Hint,
         lexer::{Kind, Token},
         problem::{EconProblem, Expected},
-        syntax::{Expression, Extent, FUNCTIONS, Form, Guard, Guards, Member, Owner, Slot, Term},
+        syntax::{
+            Expression, Extent, FUNCTIONS, Form, Guard, Guards, Member, Name, Owner, Slot, Term,
+        },
     },
     Parser, touch,
 };
@@ -89,16 +91,41 @@ impl<'a> Parser<'a, '_> {
                 self.advance();
                 (Extent::All, None)
             }
-            _ => (Extent::Exactly, self.at_amount(in_sum).then(|| self.amount()).transpose()?),
+            _ if self.at_alternatives() => (Extent::Exactly, None),
+            _ => (Extent::Exactly, self.count(in_sum)?),
         };
         let bare = amount.is_none() && extent == Extent::Exactly;
-        let slot = self.slot(if bare { Expected::Goods } else { Expected::Asset })?;
+        let (slot, alternatives) = if extent == Extent::Exactly && self.at_alternatives() {
+            let (bracket, alternatives) = (self.token.span, self.alternatives()?);
+            let name = Name { text: "".into(), span: self.since(bracket), quoted: true };
+            let asset = Member { span: name.span, name, args: Vec::new() };
+            (Slot { owner: Owner::Implied, asset }, alternatives)
+        } else {
+            (self.slot(if bare { Expected::Goods } else { Expected::Asset })?, Vec::new())
+        };
         let span = self.since(start);
-        Ok(Term { span, negative: false, extent, amount, slot, summed: false, each: None })
+        Ok(Term {
+            span,
+            negative: false,
+            extent,
+            amount,
+            slot,
+            alternatives,
+            summed: false,
+            each: None,
+        })
+    }
+
+    /// The amount before an asset or some alternatives, if one is written.
+    fn count(&mut self, in_sum: bool) -> Result<Option<Expression<'a>>, Error> {
+        match self.named_count()? {
+            None => self.at_amount(in_sum).then(|| self.amount()).transpose(),
+            named => Ok(named),
+        }
     }
 
     /// The variables of a sum are bound only after its term.
-    fn at_amount(&self, in_sum: bool) -> bool {
+    pub(super) fn at_amount(&self, in_sum: bool) -> bool {
         if self.token.kind != Kind::Word {
             return self.token.kind == Kind::Number || self.token.text == "(";
         }
@@ -121,7 +148,7 @@ impl<'a> Parser<'a, '_> {
             && (call || in_sum || self.has_value(self.token) || misspelt())
     }
 
-    fn amount(&mut self) -> Result<Expression<'a>, Error> {
+    pub(super) fn amount(&mut self) -> Result<Expression<'a>, Error> {
         let amount = self.atom()?;
         if matches!(amount.form, Form::Number(_)) {
             self.refuse_comma()?;

@@ -6,7 +6,9 @@
 mod each;
 mod expression;
 mod goods;
+mod modifier;
 mod play;
+mod sets;
 mod statement;
 mod table;
 

@@ -7,15 +7,15 @@ use super::{
         lexer::{Kind, unquote},
         problem::{EconProblem, Expected},
         syntax::{
-            Account, Assets, Assumption, Estimate, Expression, Form, Group, Invariant, Let, Member,
-            Name, Rate, Statement,
+            Account, Assets, Assumption, Estimate, Expression, Form, Group, Invariant, Label, Let,
+            Member, Name, Rate, Statement,
         },
     },
     Parser,
 };
 use crate::limits;
 
-pub(in crate::econ) const STATEMENTS: [&str; 19] = [
+pub(in crate::econ) const STATEMENTS: [&str; 22] = [
     "currency",
     "asset",
     "account",
@@ -35,6 +35,9 @@ pub(in crate::econ) const STATEMENTS: [&str; 19] = [
     "reward",
     "end",
     "policy",
+    "any",
+    "label",
+    "modifier",
 ];
 /// Words that go on with a statement, and so are out of place at the start of one.
 const CLAUSES: [&str; 13] = [
@@ -59,6 +62,9 @@ impl<'a> Parser<'a, '_> {
             "table" => (Statement::Table(self.table()?), Expected::End),
             "currency" => (Statement::Currency(self.assets(false)?), Expected::AssetEnd),
             "asset" => (Statement::Assets(self.assets(true)?), Expected::AssetEnd),
+            "any" => (Statement::Set(self.set()?), Expected::EndEnd),
+            "label" => (self.label()?, Expected::End),
+            "modifier" => (Statement::Modifier(self.modifier()?.into()), Expected::ListEnd),
             "turns" => (Statement::Turns(self.value()?), Expected::End),
             "account" => (self.account()?, Expected::AccountEnd),
             "group" => (self.group()?, Expected::ListEnd),
@@ -114,6 +120,12 @@ impl<'a> Parser<'a, '_> {
                 return Err(self.error(EconProblem::SharedLimit(keyword), value.span));
             }
         }
+    }
+
+    fn label(&mut self) -> Parsed<'a> {
+        let (asset, each) = (self.asset(Expected::Asset)?, self.each()?);
+        self.expect(":", Expected::Colon)?;
+        Ok(Statement::Label(Label { asset, each, text: self.value()? }))
     }
 
     fn account(&mut self) -> Parsed<'a> {

@@ -69,8 +69,9 @@ fn econ_reads_back_with_the_same_version() {
             let guards = document.goal.iter().take(count as usize).cloned().collect();
             document.estimates.push(Estimate { guards, value: Digits(seed.into()) });
         }
-        let model = model(document);
-        let text = write::econ(&model).unwrap_or_else(|error| panic!("{seed}: {error}"));
+        let built = model(document).into();
+        let text = write::econ(&built).unwrap_or_else(|error| panic!("{seed}: {error}"));
+        let model = built.model;
         let back = read_texts(&[("a.econ", &text)], &Options::default()).unwrap();
         assert_eq!(back.model.version(), model.version(), "{text}");
         let original = model.document();
@@ -144,8 +145,9 @@ fn tables_and_rulebooks_keep_their_open_assumptions() {
         [document(&[("p.csv", "item,buy,sell\negg,3,2")], &start("5")), read("a.json", &unsupplied)]
     {
         assert!(!open_assumptions(&original).is_empty());
-        let model = model(original.clone());
-        for (name, text) in [("a.econ", write::econ(&model)), ("a.pnml", write::pnml(&model))] {
+        let built = model(original.clone()).into();
+        for (name, text) in [("a.econ", write::econ(&built)), ("a.pnml", write::pnml(&built.model))]
+        {
             assert_eq!(open_assumptions(&read(name, &text.unwrap())), open_assumptions(&original));
         }
     }
@@ -155,11 +157,11 @@ fn tables_and_rulebooks_keep_their_open_assumptions() {
 fn the_written_forms_stay_readable() {
     let stored = read("a.pnml", include_str!("../../samples/notes-1.pnml"));
     assert_eq!(
-        write::econ(&model(stored)).unwrap(),
+        write::econ(&model(stored).into()).unwrap(),
         "assume pay: \"wages never end\"\n\ncurrency \"gold coin\" decimals 2\n\n\
          account player: 1.50 \"gold coin\"\n\nintended rate wages: nothing -> 5.00 \"gold coin\"\n"
     );
-    insta::assert_snapshot!(write::econ(&model(read("a.json", POTION_SHOP))).unwrap());
+    insta::assert_snapshot!(write::econ(&model(read("a.json", POTION_SHOP)).into()).unwrap());
 }
 
 #[test]

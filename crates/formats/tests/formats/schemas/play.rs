@@ -91,7 +91,7 @@ fn games_are_written_so_that_they_read_back() {
     );
     for text in texts.iter().chain([&awkward]) {
         let model = built(text);
-        assert_eq!(flat(&built(&write::econ(&model.model).unwrap())), flat(&model));
+        assert_eq!(flat(&built(&write::econ(&model).unwrap())), flat(&model));
         assert_eq!(write::pnml(&model.model).unwrap_err().code(), "not-convertible");
     }
 }

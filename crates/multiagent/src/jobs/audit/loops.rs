@@ -43,6 +43,8 @@ pub struct Loop {
     also_pays: BTreeSet<String>,
     location: Option<Location>,
     rates: BTreeSet<String>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    modifiers: BTreeSet<String>,
     /// The least that the target must hold for a pass to start.
     pub(crate) capital: Amount,
     leftovers: Vec<Good>,
@@ -67,7 +69,9 @@ impl Loop {
         let goods = |amounts: &BTreeMap<SlotId, Integer>| {
             amounts.iter().map(|(&slot, it)| Good::new(model, slot, it.clone())).collect()
         };
+        let modified = found.rates().into_iter().filter_map(|rate| model.modified(rate.index()));
         Self {
+            modifiers: modified.flat_map(|it| it.modifiers.iter().cloned()).collect(),
             id: notes.id.clone(),
             target: model.label(target),
             decimals: model.decimals_of(target),
@@ -143,6 +147,11 @@ impl Loop {
     /// The rates that one pass fires, in the order of their names.
     pub fn rates(&self) -> impl Iterator<Item = &str> {
         self.rates.iter().map(String::as_str)
+    }
+
+    /// The ranks, perks and sales that its prices are with, in the order of their names.
+    pub fn modifiers(&self) -> impl Iterator<Item = &str> {
+        self.modifiers.iter().map(String::as_str)
     }
 
     /// Where its payer is written.

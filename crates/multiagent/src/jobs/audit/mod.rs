@@ -116,7 +116,8 @@ impl Model {
         let assets =
             |all: &[String]| all.iter().filter_map(|name| names.asset(name).ok()).collect();
         let (currencies, items) = (assets(&built.currencies), assets(&built.items));
-        Premises { only, currencies, items, closed: closed || built.closed }
+        let sets = built.sets.assets.iter().filter_map(|name| names.asset(name).ok()).collect();
+        Premises { only, currencies, items, sets, closed: closed || built.closed }
     }
 }
 

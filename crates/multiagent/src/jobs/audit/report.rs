@@ -173,8 +173,10 @@ impl Body {
     }
 }
 
-/// A statement, which may be a schema of many rates, or else the one rate.
+/// A statement, which may be a schema of many rates, or else the one rate. A modified price is
+/// written where the plain one is.
 fn rule(model: &Model, rate: RateId) -> Result<(String, usize, usize), RateId> {
+    let rate = model.modified(rate.index()).map_or(rate, |it| RateId::new(it.plain));
     let statement = model.origins().rate(rate).filter(|_| model.origins().is_statement(rate));
     statement.map(|place| (place.file, place.line, place.column)).ok_or(rate)
 }

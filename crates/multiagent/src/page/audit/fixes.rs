@@ -49,9 +49,10 @@ fn clause(page: &Writer, target: &str, fix: &Fix) -> String {
         (from, to) if from > 0 => (takes, from, -to, "give "),
         (from, to) => (takes, -from, -to, ""),
     };
-    let (to, from) = (unit.of(page, &to), turn.to_owned() + &page.number(&from, unit.decimals));
+    let to = format!("{} {}", page.number(&to, unit.decimals), page.called_with_ids(unit.name));
+    let from = turn.to_owned() + &page.number(&from, unit.decimals);
     let net = if fix.net { ", on balance" } else { "" };
-    format!("let {} {verb} {to}, not {from}{net}{place}", fix.rate())
+    format!("let {} {verb} {to}, not {from}{net}{place}", page.called_with_ids(fix.rate()))
 }
 
 pub(super) fn offer(target: &str, fix: &Fix) -> Offer {

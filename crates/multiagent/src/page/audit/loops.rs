@@ -4,12 +4,13 @@ use serde_json::json;
 
 use super::{fixes, story};
 use crate::{
-    Amount, Basis, Certificate, Conclusion, Loop, Model, Step,
+    Amount, Basis, Certificate, Conclusion, Exchange, Loop, Model, Step,
     front::Replay,
     page::{
         Entry, Field, Rule, Setting, Writer, figure,
         phrases::{cited, count, obstacles, on_average},
         plan::{Plans, length},
+        sets::folded,
         writer::Unit,
     },
 };
@@ -90,7 +91,7 @@ fn first_line<'p>(
 }
 
 fn in_a_line(page: &mut Writer, model: &Model, number: usize, found: &Loop) {
-    let (unit, payer) = (unit(found), found.payer());
+    let (unit, payer) = (unit(found), page.called(found.payer()));
     let gain = unit.of(page, pass(found).0) + on_average(found.basis());
     let fix = found.fixes().first().filter(|_| found.is_finding());
     let text = match (excuse(found), fix) {
@@ -125,7 +126,7 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
         let more = if needs.ends_with(" more") { "" } else { " more" };
         page.prose("Needs", format!("{needs}{more} than the start has"));
     }
-    if !found.setup().is_empty() {
+    if !folded(model, found.setup()).is_empty() {
         page.field("Set-up", format!("{}, once", length(page, found.setup())));
         plans.table(page, found.setup());
         page.field("Then", "again and again");
@@ -139,11 +140,13 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
         page.section.replay =
             Some(Replay::of_passes(unit.name, found.needs(), found.setup(), found.steps()));
     }
-    if !found.leftovers().is_empty() && found.rounded.is_none() {
-        page.field("Leaves", plans.changes(page, found.leftovers()).join("  ") + " each time");
+    let leftovers = plans.leftovers(page, steps, found.leftovers());
+    if !leftovers.is_empty() && found.rounded.is_none() {
+        page.field("Leaves", leftovers.join("  ") + " each time");
     }
+    modifiers(page, plans, found);
     if found.cause() != found.payer() {
-        page.field("Cause", found.cause());
+        page.field("Cause", model.called(found.cause()));
     }
     let others: Vec<_> = found.also_pays().collect();
     if !others.is_empty() {
@@ -159,6 +162,44 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
         let text = format!("{or}{}", fixes::sentence(page, unit, fix));
         page.field(label, text).fix = Some(fixes::offer(unit.name, fix));
     }
+}
+
+/// The ranks, perks and sales that a loop has, and whether it needs them.
+fn modifiers(page: &mut Writer, plans: Plans, found: &Loop) {
+    let names: Vec<_> = found.modifiers().collect();
+    if names.is_empty() {
+        return;
+    }
+    let verdict = match plain_gain(plans, found) {
+        Some(gain) if gain > 0 => {
+            format!("; at plain prices these steps still gain {}", plans.unit.of(page, &gain))
+        }
+        Some(_) => "; at plain prices these steps gain nothing".to_owned(),
+        None => String::new(),
+    };
+    page.prose(
+        "With",
+        format!(
+            "the prices that {} give{}{verdict}",
+            page.names(&names, PAYERS),
+            if names.len() == 1 { "s" } else { "" }
+        ),
+    );
+}
+
+/// What a pass would gain with no modifier, if they change only its target.
+fn plain_gain(plans: Plans, found: &Loop) -> Option<Amount> {
+    let (model, (gain, steps)) = (plans.model, pass(found));
+    Step::tally(steps).iter().try_fold(gain.clone(), |gain, exchange| {
+        let rate = model.checked().names().rate(exchange.rate()).ok()?;
+        let Some(modified) = model.modified(rate.index()) else { return Some(gain) };
+        let plain = Exchange::new(&model.checked().document().rates[modified.plain].name);
+        let paid = |exchange: &Exchange| {
+            let goods = model.effect(exchange).ok()?;
+            goods.iter().find(|good| plans.is_target(good)).map(|good| good.amount().clone())
+        };
+        Some(gain + paid(&plain.times(exchange.units()))? - paid(exchange).unwrap_or_default())
+    })
 }
 
 /// What keeps a loop from repeating forever.
@@ -179,14 +220,19 @@ fn ending(page: &mut Writer, model: &Model, found: &Loop) {
 
 /// Where a loop comes from, and why it can be believed.
 fn provenance(page: &mut Writer, found: &Loop) {
-    page.field("Paid by", format!("{}{}", found.payer(), cited(found.location())));
+    page.field(
+        "Paid by",
+        format!("{}{}", page.called_with_ids(found.payer()), cited(found.location())),
+    );
     page.field("Id", found.id());
     let rest = match found.certificate() {
         Some(Certificate::Cycle) => "puts everything else back as it was",
         Some(_) => "uses nothing up, and what it leaves over is never in the way",
         None => return,
     };
-    let proof =
-        format!("a pass raises {} and {rest}, so another can always follow", found.target());
+    let proof = format!(
+        "a pass raises {} and {rest}, so another can always follow",
+        page.called(found.target())
+    );
     page.prose("Proof", proof);
 }

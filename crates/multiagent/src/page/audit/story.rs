@@ -2,7 +2,7 @@
 
 use super::{loops::pass, verdict::more_loops};
 use crate::{
-    Amount, AuditReport, Good, Loop, Model, Step,
+    Amount, AuditReport, Good, Loop, Model,
     page::{
         Writer,
         phrases::{count, label, names, on_average},
@@ -35,8 +35,8 @@ fn story(page: &Writer, model: &Model, found: &Loop) -> String {
         "gains {}{} {} {}",
         if found.rounded.is_some() { "about " } else { "" },
         grouped(page, gain, found.decimals()),
-        found.target(),
-        pace(found, count(grouped(page, &Step::firings(steps), 0), "step")),
+        page.called(found.target()),
+        pace(found, count(grouped(page, &page.firings(steps), 0), "step")),
     );
     let opening =
         |good: &Good| model.open().balance((good.account(), good.asset())).unwrap_or_default();

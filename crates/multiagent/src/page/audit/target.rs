@@ -115,7 +115,8 @@ impl<'a> Target<'a> {
         income.sort_by(|a, b| b.worth().cmp(a.worth()));
         page.gap();
         page.some(&income, ENTRIES, "intended rate", |page, income| {
-            let (rate, worth) = (income.rate(), self.plans.unit.of(page, income.worth()));
+            let (rate, worth) =
+                (page.called(income.rate()), self.plans.unit.of(page, income.worth()));
             let how = on_average(self.report.basis);
             page.field("Income", format!("{rate} is worth at most {worth} each time{how}"));
         });

@@ -73,6 +73,7 @@ pub(super) fn of_one(page: &Writer, report: &AuditReport, target: &TargetReport)
     let (name, is_alone) = (target.target(), report.only().is_some());
     let is_its = |found: &&Loop| is_alone || found.target() == name && !found.is_further;
     let loops: Vec<_> = report.loops().iter().filter(is_its).collect();
+    let called = page.called(name);
     let but = match loops.len() {
         _ if loops.iter().any(|found| found.is_finding()) => String::new(),
         0 if is_alone && is_doubted(report) => HIDDEN.to_owned(),
@@ -83,14 +84,14 @@ pub(super) fn of_one(page: &Writer, report: &AuditReport, target: &TargetReport)
     };
     match (target.verdict(), target.bound()) {
         (Verdict::Unbounded, _) if target.stockpile.is_some() => {
-            format!("Unlimited {name}: goods can be piled up without end, and sold afterwards")
+            format!("Unlimited {called}: goods can be piled up without end, and sold afterwards")
         }
         (Verdict::Unbounded, _) => {
             let is_told = |found: &&Loop| {
                 found.is_endless() && found.target() == name && found.needs().is_empty()
             };
             let (told, others): (Vec<_>, Vec<_>) = loops.into_iter().partition(is_told);
-            format!("Unlimited {name}: {}{}", repeating(&told), more_loops(others.len()))
+            format!("Unlimited {called}: {}{}", repeating(&told), more_loops(others.len()))
         }
         (Verdict::Bounded, Some(bound)) => {
             let unit = Unit { name, decimals: target.decimals() };
@@ -98,18 +99,18 @@ pub(super) fn of_one(page: &Writer, report: &AuditReport, target: &TargetReport)
         }
         (Verdict::Fair, _) => {
             let has_income = target.income().iter().any(|income| *income.worth() > 0);
-            format!("Fair: {}{but}", fair(name, target.basis, has_income))
+            format!("Fair: {}{but}", fair(&called, target.basis, has_income))
         }
         _ if loops.is_empty() => {
-            format!("Unknown: no loop was found, and no bound on {name} was proved")
+            format!("Unknown: no loop was found, and no bound on {called} was proved")
         }
-        _ => format!("Unknown: no bound on {name} was proved{but}"),
+        _ => format!("Unknown: no bound on {called} was proved{but}"),
     }
 }
 
 pub(in crate::page) fn bounded(page: &Writer, unit: Unit, bound: &Amount) -> String {
     if *bound == 0 {
-        format!("{} never rises above its start", unit.name)
+        format!("{} never rises above its start", page.called(unit.name))
     } else {
         format!("at most {} can be gained", unit.of(page, bound))
     }

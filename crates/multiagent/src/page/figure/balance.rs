@@ -9,6 +9,7 @@ use crate::{
         Figure,
         phrases::{compact, count},
         plan::Plans,
+        sets::firings,
     },
 };
 
@@ -54,7 +55,7 @@ pub(in crate::page) fn of_loop(plans: Plans, found: &Loop) -> Option<Figure> {
 }
 
 pub(in crate::page) fn of_plan(plans: Plans, plan: &Plan) -> Option<Figure> {
-    let name = count(compact(&Step::firings(plan.steps()), 0), "step");
+    let name = count(compact(&firings(plans.model, plan.steps()), 0), "step");
     plot(plans, Amount::default(), &[(name, &gaining(plans, plan.steps(), plan.gain())?)], "")
 }
 

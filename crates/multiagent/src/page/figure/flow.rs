@@ -10,7 +10,8 @@ use crate::{
     page::{
         audit::pass,
         phrases::{count, label},
-        plan::{Plans, effects, title},
+        plan::{Plans, effects, titled},
+        sets::{Change, folded},
     },
 };
 
@@ -153,14 +154,17 @@ impl Flow {
 fn firings(plans: Plans, found: &Loop) -> Vec<Firing> {
     let (_, pass) = pass(found);
     let effect = effects(plans.model, pass);
-    let firings = Step::tally(pass).into_iter().map(|exchange| {
-        let changes = effect(&exchange).into_iter().map(|good| {
+    let firings = Step::tally(&folded(plans.model, pass)).into_iter().map(|exchange| {
+        let changes = effect(&exchange).into_iter().map(|Change { good, .. }| {
             let (name, account) = (label(plans.model, &good), good.account().to_owned());
             let (decimals, is_target) = (good.decimals(), plans.is_target(&good));
             (Holding { name, account, decimals, is_target }, good.amount().clone())
         });
         let kind = if exchange.rate() == found.payer() { Kind::Payer } else { Kind::Rate };
-        let (name, times) = (title(&exchange), Some(exchange.units().clone()));
+        let (name, times) = (
+            titled(&plans.model.called(exchange.rate()), &exchange),
+            Some(exchange.units().clone()),
+        );
         Firing { node: Node { kind, name, times, layer: 0 }, changes: changes.collect() }
     });
     firings.collect()

@@ -1,0 +1,58 @@
+//! `modifier`.
+
+use dashu_ratio::RBig;
+use multiagent_model::{Error, schema::Family};
+
+use super::target::Target;
+use crate::{
+    assembly::Modifier,
+    econ::{
+        expand::{Code, Frame, Naming, SchemaProblem, Scope, World},
+        syntax,
+    },
+};
+
+/// It comes with the declarations, since it may give the currency more decimal places.
+pub(super) fn declare(
+    written: &syntax::Modifier,
+    world: &World,
+    target: &mut Target,
+) -> Result<(), Error> {
+    let (mut scope, span) = (Scope::new(world), written.name.span);
+    let walk = scope.walk(written.each.as_ref(), true)?;
+    let name = scope.declaration(&written.name)?;
+    let [buy, sell] =
+        [&written.buy, &written.sell].map(|it| it.as_ref().map(|it| scope.number(it)).transpose());
+    let [group, shop, item] = [&written.group, &written.shop, &written.item]
+        .map(|it| it.as_ref().map(|it| scope.declaration(it)).transpose());
+    let (buy, sell, group, shop, item) = (buy?, sell?, group?, shop?, item?);
+    scope.run(span, |frame| {
+        target.admit((Family::Rate, name.base, span), &walk, frame)?;
+        walk.run(frame, &mut |frame| {
+            let (buy, sell) = (factor(&buy, frame)?, factor(&sell, frame)?);
+            let mut named = |it: &Option<Naming>| it.as_ref().map(|it| frame.name(it)).transpose();
+            let (group, shop, item) = (named(&group)?, named(&shop)?, named(&item)?);
+            let (name, round) = (frame.name(&name)?, written.round);
+            target.assembly.add_modifier(Modifier {
+                name,
+                buy,
+                sell,
+                group,
+                shop,
+                item,
+                round,
+                span,
+            });
+            Ok(())
+        })
+    })
+}
+
+fn factor(code: &Option<Code>, frame: &mut Frame) -> Result<Option<RBig>, Error> {
+    let Some(code) = code else { return Ok(None) };
+    let value = frame.number(code)?;
+    if value.ratio() < RBig::ZERO {
+        return Err(frame.blame(SchemaProblem::Negative(value.to_string()), code));
+    }
+    Ok(Some(value.ratio()))
+}
