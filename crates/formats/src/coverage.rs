@@ -110,7 +110,6 @@ impl Tally {
     }
 
     /// Notes something that matched no rule.
-    #[allow(dead_code, reason = "no reader skips anything yet")]
     pub(crate) fn skip(&mut self, why: &str, name: &str, span: impl Into<Option<Span>>) {
         self.skipped.entry(why.to_owned()).or_default().push((span.into(), name.to_owned()));
     }

@@ -5,7 +5,11 @@ use std::borrow::Cow;
 use multiagent_model::{Error, Errors, Notation, Problem, Sources, Span};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::{econ, encoding, game, limits, table::workbook};
+use crate::{
+    econ, encoding, game, limits,
+    reader::{self, archive::is_archive},
+    table::workbook,
+};
 
 /// A file that the caller has loaded.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +25,10 @@ pub(crate) enum Format {
     Econ,
     Game(game::Kind),
     Pnml,
+    /// A jq program.
+    Reader,
+    /// A file that a reader takes, or an archive of such.
+    Rows,
     Rulebook,
     Table,
 }
@@ -68,7 +76,11 @@ impl Problem for FileProblem {
 pub(crate) fn open_all(files: &[File]) -> Result<(Sources, Vec<Option<Format>>), Error> {
     let (mut sources, mut formats) = (Sources::default(), Vec::new());
     Errors::each(files, |file| file.open(&mut sources).map(|format| formats.push(format)))?;
-    for (at, file) in files.iter().enumerate().filter(|(_, it)| workbook::is_workbook(&it.bytes)) {
+    for (at, file) in files
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| workbook::is_workbook(&it.bytes) && !is_archive(&it.name))
+    {
         workbook::unpack(&file.bytes, at, &mut sources)?;
     }
     Ok((sources, formats))
@@ -86,8 +98,11 @@ impl File {
     fn open(&self, sources: &mut Sources) -> Result<Option<Format>, Error> {
         let file = self.decode(sources)?;
         let text = sources.text(file);
-        let format =
-            if text.is_empty() { Some(Format::Table) } else { Format::of(&self.name, text) };
+        let format = match text {
+            _ if reader::is_program(&self.name) => Some(Format::Reader),
+            "" => Some(Format::Table).filter(|_| !is_archive(&self.name)),
+            _ => Format::of(&self.name, text),
+        };
         match format {
             Some(Format::Econ) => sources.set_notation(file, Notation::Goods),
             Some(Format::Rulebook) => sources.set_notation(file, Notation::Effects),
@@ -109,13 +124,13 @@ impl File {
         Ok(file)
     }
 
-    /// Adds the text of the file, which is empty only for a workbook, and gives its position.
-    fn decode(&self, sources: &mut Sources) -> Result<usize, Error> {
+    /// Adds the text of the file, which is empty only for a workbook or an archive, and gives its position.
+    pub(crate) fn decode(&self, sources: &mut Sources) -> Result<usize, Error> {
         let refuse = |problem| Error::in_file(problem, &self.name);
         if self.bytes.len() > limits::FILE_BYTES {
             return Err(refuse(FileProblem::TooLarge));
         }
-        if workbook::is_workbook(&self.bytes) {
+        if workbook::is_workbook(&self.bytes) || is_archive(&self.name) {
             return Ok(sources.add(self.name.clone(), String::new()));
         }
         let (text, encoding, damaged) = encoding::of(&self.bytes).decode(&self.bytes);
@@ -148,13 +163,12 @@ impl Format {
 
     /// Who coverage says has read a file of prices, recipes or rules.
     pub(crate) fn reader(self) -> Option<&'static str> {
-        use game::Kind::{Factorio, Items, Recipes, Settings, Yaml};
+        use game::Kind::{Items, Recipes, Settings, Yaml};
         match self {
             Self::Econ => Some(".econ"),
             Self::Table => Some("tables"),
             Self::Game(Yaml | Settings) => Some("EssentialsX and GUIShop"),
             Self::Game(Items | Recipes) => Some("minecraft-data"),
-            Self::Game(Factorio) => Some("Factorio"),
             _ => None,
         }
     }

@@ -25,3 +25,15 @@ pub(crate) const WORKING_DIGITS: usize = 10_000;
 pub(crate) const COUNTING_STEPS: usize = 150_000_000 / SHRINK;
 /// Steps to count and to expand all the schemas of a model.
 pub(crate) const EXPANSION_STEPS: usize = 500_000_000 / SHRINK;
+/// Lines and values in one file that a reader takes.
+pub(crate) const VALUES: usize = 10_000_000 / SHRINK;
+/// Bytes in the program of a reader.
+pub(crate) const READER_BYTES: usize = 64 << 10;
+/// Steps of a reader, whatever its files. Making or comparing a small value is one.
+pub(crate) const READER_STEPS: usize = 30_000_000 / SHRINK;
+/// Its further steps, for each byte of its files.
+pub(crate) const READER_STEPS_PER_BYTE: usize = 30;
+/// Levels of lists and maps in a value of a reader.
+pub(crate) const VALUE_DEPTH: u16 = 600;
+/// Bytes that readers take from one archive, once they are unpacked.
+pub(crate) const UNPACKED_BYTES: usize = 256 << 20;

@@ -12,7 +12,9 @@ use crate::{
     file::{self, Format},
     game::{Game, Kind},
     loader::Shelf,
-    pnml, rulebook,
+    pnml,
+    reader::{self, rows::Rows},
+    rulebook,
     table::{self, Accepted, Sheets, Start},
 };
 
@@ -47,6 +49,8 @@ enum UsageProblem {
     NetNotAlone,
     #[error("the table has no price and no recipe")]
     NoRows,
+    #[error("there is no `let` and no setting called `{0}`; the settings are `{known}`", known = .1.join("`, `"))]
+    NoSetting(String, Vec<String>),
 }
 
 impl Problem for UsageProblem {
@@ -54,6 +58,7 @@ impl Problem for UsageProblem {
         match self {
             Self::NoFile | Self::RulebookNotAlone | Self::NetNotAlone => "bad-files",
             Self::NoRows => "empty",
+            Self::NoSetting(..) => "unknown-name",
         }
     }
 }
@@ -81,6 +86,7 @@ pub(crate) fn read_traced(
         return Err(Error::new(UsageProblem::NoFile));
     }
     let (mut sources, mut formats) = file::open_all(files)?;
+    let rows = reader::read(files, &mut sources, &mut formats, options)?;
     let mut shelf = Shelf::new(files, options.loader.as_ref());
     let programs = positions(&formats, Format::Econ);
     let outline =
@@ -91,18 +97,21 @@ pub(crate) fn read_traced(
     if let Some(&at) = own.iter().find(|&&at| formats[at].is_none()) {
         return Err(files[at].unknown_format());
     }
-    let has_game = own.iter().any(|&at| matches!(formats[at], Some(Format::Game(_))));
+    let has_game =
+        rows.is_some() || own.iter().any(|&at| matches!(formats[at], Some(Format::Game(_))));
     for &at in &shared {
         formats[at].take_if(|format| match format {
             Format::Table => !Sheets::open(&sources, iter::once(at)).is_ok_and(|it| it.any_fits()),
             Format::Game(_) => !has_game,
+            Format::Rows => false,
             _ => true,
         });
     }
     let sources = Arc::new(sources);
     let sheets = positions(&formats, Format::Table);
     let complete = |first| with_others(first, &sources, &programs, &sheets, options);
-    let whole = read_as(&sources, &formats, &outline, options);
+    let options = &without_settings(options, rows.as_ref(), &outline)?;
+    let whole = read_as(&sources, &formats, &outline, rows.as_ref(), options);
     if !whole.as_ref().is_err_and(|error| error.code() == "duplicate") {
         return whole.map_err(complete);
     }
@@ -113,10 +122,29 @@ pub(crate) fn read_traced(
     let (decimal, columns) = (options.decimal, options.columns.clone());
     let alone = read(&tables, &Options { decimal, columns, ..Options::default() });
     let without = alone.ok().and_then(|alone| {
-        let without = read_as(&sources, &formats, &outline, options).ok()?;
+        let without = read_as(&sources, &formats, &outline, rows.as_ref(), options).ok()?;
         rate_names(&alone).is_subset(&rate_names(&without.0)).then_some(without)
     });
     without.map_or(whole, Ok).map_err(complete)
+}
+
+/// The options without what `--set` gives to readers alone. The rest is for `let`s.
+fn without_settings(
+    options: &Options,
+    rows: Option<&Rows>,
+    outline: &Outline,
+) -> Result<Options, Error> {
+    let mut options = options.clone();
+    let Some(Rows { settings, .. }) = rows.filter(|rows| !rows.settings.is_empty()) else {
+        return Ok(options);
+    };
+    let is_unknown = |name: &&String| !settings.contains(*name) && !outline.has_let(name);
+    if let Some(name) = options.set.iter().map(|(name, _)| name).find(is_unknown) {
+        let known = settings.iter().cloned().collect();
+        return Err(Error::new(UsageProblem::NoSetting(name.clone(), known)).within("--set"));
+    }
+    options.set.retain(|(name, _)| outline.has_let(name));
+    Ok(options)
 }
 
 /// Reading stops after the first stage that has a fault. This adds the faults of single statements
@@ -159,6 +187,7 @@ fn read_as(
     sources: &Arc<Sources>,
     formats: &[Option<Format>],
     outline: &Outline,
+    rows: Option<&Rows>,
     options: &Options,
 ) -> Result<(Built, Option<Coverage>), Error> {
     let of = |format| positions(formats, format).into_iter();
@@ -175,10 +204,13 @@ fn read_as(
     };
     let mut game_files: Vec<_> = formats.iter().enumerate().filter_map(of_game).collect();
     // A table of accepted assumptions goes with price and recipe tables too, and makes no game.
-    if !sheets.is_empty() && game_files.iter().all(|&(_, kind)| kind == Kind::Accepted) {
+    if rows.is_none()
+        && !sheets.is_empty()
+        && game_files.iter().all(|&(_, kind)| kind == Kind::Accepted)
+    {
         game_files.clear();
     }
-    let game = Game::read(sources, &game_files, options)?;
+    let game = Game::read(sources, &game_files, rows.cloned(), options)?;
     let mut unused = game.as_ref().map_or_else(|| options.clone(), |game| game.unused(options));
     let accepted = Accepted::read(sources, of(Format::Game(Kind::Accepted)), game.is_some())?;
     unused.start_of.retain(|_| game.is_none());

@@ -151,6 +151,11 @@ impl Draft {
         self.origins.word(place, word)
     }
 
+    /// Where a word of a declaration was marked, if that was done just once.
+    pub fn own_place(&self, place: Place, word: Word) -> Option<Span> {
+        self.origins.only_word(place, word)
+    }
+
     /// A problem at a place in the sources.
     pub fn error(&self, problem: impl Problem, span: Span) -> Error {
         Error::at(problem, &self.origins.sources, span)

@@ -108,8 +108,7 @@ impl Origins {
         of: Option<&str>,
         asset: &str,
     ) -> Option<Span> {
-        let mut spans = self.words(Place::Rate(rate.index()), Word::Amount(side, of, asset));
-        spans.next().filter(|_| spans.next().is_none())
+        self.only_word(Place::Rate(rate.index()), Word::Amount(side, of, asset))
     }
 
     /// Whether a `.econ` statement declares a rate.
@@ -166,6 +165,11 @@ impl Origins {
 
     pub(crate) fn word(&self, place: Place, word: Word) -> Option<Span> {
         self.words(place, word).next()
+    }
+
+    pub(crate) fn only_word(&self, place: Place, word: Word) -> Option<Span> {
+        let mut spans = self.words(place, word);
+        spans.next().filter(|_| spans.next().is_none())
     }
 
     fn words(&self, place: Place, word: Word) -> impl Iterator<Item = Span> {

@@ -198,6 +198,11 @@ impl Sources {
         self.0[file].grid.get()
     }
 
+    /// How many there are, which is the position of the next.
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     /// The name of the file at this position.
     pub fn name(&self, file: usize) -> &str {
         &self.0[file].name
@@ -206,6 +211,16 @@ impl Sources {
     /// The text of the file at this position.
     pub fn text(&self, file: usize) -> &str {
         &self.0[file].text
+    }
+
+    /// Each line of the file at this position, without its line break.
+    pub fn lines(&self, file: usize) -> impl Iterator<Item = Span> {
+        let text = self.text(file);
+        let starts = line_starts(text.as_bytes()).into_iter().map(|start| start as usize);
+        starts.filter(|&start| start < text.len()).map(move |start| {
+            let length = text[start..].find(['\n', '\r']).unwrap_or(text.len() - start);
+            Span::new(file, start..start + length)
+        })
     }
 
     /// The name of the file, if there is just one.

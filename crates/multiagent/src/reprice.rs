@@ -30,6 +30,9 @@ pub(crate) fn decimal(text: &str) -> Option<Ratio> {
     Some(Ratio::from_parts(digits.into(), Quantity::from(10u8).pow(places as usize)))
 }
 
+/// A rate, a slot, and what one firing is to add to it.
+pub(crate) type NewPrice<'a> = (RateId, SlotId, &'a Integer);
+
 /// How much of a slot a rate takes and gives, as it is written.
 pub(crate) struct Price {
     rate: RateId,
@@ -59,6 +62,13 @@ impl Price {
     /// Where it is written, if it has a place of its own.
     fn span(&self, model: &Model) -> Option<Span> {
         model.origins().amount_span(self.rate, self.side(), self.of.as_deref(), &self.asset)
+    }
+
+    /// Of two changes to one number, the lesser by this is the one that pays the player less.
+    fn leniency(&self, adds: &Integer) -> Ratio {
+        let Change { side, amount, .. } = self.change(adds);
+        let old = if side == Side::Produce { &self.gives } else { &-&self.takes };
+        Ratio::from(amount) / Ratio::from(if old.is_zero() { -Integer::ONE } else { old.clone() })
     }
 
     /// The change that makes one firing add so much.
@@ -189,20 +199,30 @@ impl Model {
         &self,
         prices: &BTreeMap<(RateId, SlotId), Integer>,
     ) -> Result<Self, Error> {
-        let changes =
-            prices.iter().map(|(&(rate, slot), adds)| Price::new(self, rate, slot).change(adds));
-        let mut changes: Vec<_> = changes.collect();
-        let Some((files, options)) = self.files.as_deref() else { return self.rebuilt(changes) };
-        // Where one number is the price of several rates, the change that pays least holds for all.
-        changes.sort_by_cached_key(|it| {
-            Integer::from(it.amount.clone()) * if it.side == Side::Produce { 1 } else { -1 }
-        });
-        let (origins, mut seen) = (self.origins(), BTreeSet::new());
-        changes.retain(|it| {
-            seen.insert(origins.amount_span(it.rate, it.side, it.of.as_deref(), &it.asset))
-        });
+        let prices: Vec<_> = prices.iter().map(|(&(rate, slot), adds)| (rate, slot, adds)).collect();
+        let change = |&(rate, slot, adds): &NewPrice| Price::new(self, rate, slot).change(adds);
+        let Some((files, options)) = self.files.as_deref() else {
+            return self.rebuilt(prices.iter().map(change).collect());
+        };
+        let made = BTreeSet::from_iter(self.strictest(&prices));
+        let changes: Vec<_> = made.into_iter().map(|at| change(&prices[at])).collect();
         let copies = formats::rewrite(files, self.built(), &changes).map_err(Error)?;
         Model::read(copies.into_iter().map(File), &ReadOptions(options.clone()))
+    }
+
+    /// One number may be the price of several rates. For each new price, this is the position of the
+    /// one that asks most of its number, and so holds for all of them.
+    pub(crate) fn strictest(&self, prices: &[NewPrice]) -> Vec<usize> {
+        let asked = prices.iter().enumerate().map(|(at, &(rate, slot, adds))| {
+            let price = Price::new(self, rate, slot);
+            (price.span(self), (price.leniency(adds), at))
+        });
+        let asked: Vec<_> = asked.collect();
+        let mut least = BTreeMap::new();
+        for (span, rank) in &asked {
+            least.entry(span).and_modify(|it: &mut &_| *it = rank.min(*it)).or_insert(rank);
+        }
+        asked.iter().map(|(span, (_, at))| span.map_or(*at, |_| least[span].1)).collect()
     }
 
     fn rebuilt(&self, changes: Vec<Change>) -> Result<Self, Error> {

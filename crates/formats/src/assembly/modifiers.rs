@@ -211,23 +211,29 @@ impl Assembly {
             // An item that serves as money cannot be split, so the player gets the odd part.
             let minor: Integer =
                 if price.side == Side::Consume { minor.floor() } else { minor.ceil() };
+            let is_free = minor.is_zero();
             let mut rate = repriced(rate, price.money, &minor.into_parts().1);
             rate.name = shortened(name, limits::NAME_BYTES);
             rate.args.0.push(("with".to_owned(), modifiers.join(" + ")));
             let (money, span) = (Word::Amount(price.side, None, &asset), last.span);
             let modified = Modified { rate: self.draft.document.rates.len(), plain, modifiers };
-            self.add_modified(rate, modified, money, span);
+            self.cite_modified(plain, money, is_free, span);
+            self.draft.modified.push(modified);
+            self.add_rate(rate, self.draft.declared(Place::Rate(plain)).unwrap_or(span));
             Ok(())
         })
     }
 
-    /// The new price is cited where the plain one is written, or else at `span`.
-    fn add_modified(&mut self, rate: Rate, modified: Modified, money: Word, span: Span) {
-        let plain = Place::Rate(modified.plain);
-        let declared = self.draft.declared(plain).unwrap_or(span);
-        self.draft.mark_derived(money, self.draft.marked(plain, money).unwrap_or(declared));
-        self.draft.modified.push(modified);
-        self.add_rate(rate, declared);
+    /// The new price is cited where the plain one is written, and is changed there in proportion.
+    fn cite_modified(&mut self, plain: usize, money: Word, is_free: bool, otherwise: Span) {
+        let plain = Place::Rate(plain);
+        match self.draft.own_place(plain, money).filter(|_| !is_free) {
+            Some(digits) => self.draft.mark(money, digits),
+            None => {
+                let span = self.draft.marked(plain, money).or(self.draft.declared(plain));
+                self.draft.mark_derived(money, span.unwrap_or(otherwise));
+            }
+        }
     }
 
     /// The price in the rate at a position, if that buys or sells.

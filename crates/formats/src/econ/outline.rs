@@ -76,6 +76,10 @@ impl Outline {
         Self { trace, ..self }
     }
 
+    pub(crate) fn has_let(&self, name: &str) -> bool {
+        self.lets.contains(name)
+    }
+
     pub(crate) fn has_table_files(&self) -> bool {
         !self.tables.is_empty()
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use multiagent_kernel::{Quantity, limits};
+use multiagent_kernel::limits;
 use multiagent_model::{Error, Sources, Span};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, de};
@@ -45,8 +45,6 @@ pub(super) struct Recipe {
     pub(super) span: Span,
     pub(super) inputs: Sum,
     pub(super) outputs: Sum,
-    /// If there are any, one of these is made as well, by its weight.
-    pub(super) draws: Vec<(Quantity, Sum)>,
 }
 
 /// How many of each item.
@@ -120,7 +118,7 @@ pub(super) fn read(
             if let Some(full) = inputs.keys().find(|it| is_filled(it) && outputs.len() == 1) {
                 doubts.raise(Doubt::Containers, &name, full);
             }
-            all.push(Recipe { name, span: json.span(), inputs, outputs, draws: Vec::new() });
+            all.push(Recipe { name, span: json.span(), inputs, outputs });
             if all.len() > limits::RATES {
                 return Err(json.refuse(GameProblem::TooManyRates));
             }

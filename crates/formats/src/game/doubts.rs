@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use multiagent_evidence::document::Assumption;
 
 use super::names::fold;
+use crate::reader::rows::Assumed;
 
 /// One kind of assumption, in the order that they are listed in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,12 +28,16 @@ pub(super) enum Doubt {
     MissingRecipes,
     Smelting,
     Containers,
-    Machines,
     Stock,
+    /// As `Crafting`, for the prices of readers.
+    ReadCrafting,
+    /// As `Stock`, for the same.
+    ReadStock,
 }
 
 impl Doubt {
-    pub(super) const ALL: [Self; 17] = [
+    /// One for each id.
+    pub(super) const ALL: [Self; 16] = [
         Self::Markup,
         Self::Multipliers,
         Self::Unmatched,
@@ -48,7 +53,6 @@ impl Doubt {
         Self::MissingRecipes,
         Self::Smelting,
         Self::Containers,
-        Self::Machines,
         Self::Stock,
     ];
 
@@ -64,7 +68,8 @@ impl Doubt {
                 | Self::Multipliers
                 | Self::Crafting
                 | Self::Smelting
-                | Self::Machines
+                | Self::ReadCrafting
+                | Self::ReadStock
                 | Self::Stock
         )
     }
@@ -158,12 +163,16 @@ impl Doubt {
                 "These recipes are taken to use up the bucket or bottle that the game hands back",
                 "Add each again in a recipe table, with the container among its outputs",
             ],
-            Self::Machines => [
-                "machines",
-                "Recipes, plants and spoilage are taken to need no machine, power, time or planet, \
-                 and to have no productivity bonus and no quality. Mining, pumping, asteroids and \
-                 burning fuel are taken not to exist",
-                "Add what matters in a .econ file",
+            Self::ReadCrafting => [
+                "crafting",
+                "The files have prices and no recipes. Nothing is taken to be crafted, but for the \
+                 recipes in tables and .econ files",
+                "Pass the game's recipes too, such as Minecraft's data pack or jar",
+            ],
+            Self::ReadStock => [
+                "stock",
+                "The files give no stock, so their shops are taken never to run out",
+                "Pass `--stock unlimited`",
             ],
             Self::Stock => [
                 "stock",
@@ -174,59 +183,91 @@ impl Doubt {
     }
 }
 
-/// For each doubt, its names and a note on each.
+/// For each id, what is assumed under it. Several readers may share an id.
 #[derive(Default)]
-pub(super) struct Doubts(BTreeMap<Doubt, BTreeMap<String, String>>);
+pub(super) struct Doubts(BTreeMap<String, BTreeMap<Wording, Names>>);
 
-/// The rows of the tables of accepted assumptions, with their names folded.
-pub(super) type Accepted = BTreeSet<(Doubt, String)>;
+/// What is assumed, and what to do if that is wrong.
+type Wording = (String, Option<String>);
+/// What it is about, with a note on each. An assumption about the whole model has one empty name.
+type Names = BTreeMap<String, String>;
+
+/// The rows of the tables of accepted assumptions: an id, and a folded name.
+pub(super) type Accepted = BTreeSet<(String, String)>;
 
 /// The name that stands for all of an assumption.
-pub(super) const EVERY: &str = "*";
+const EVERY: &str = "*";
 
 impl Doubts {
+    fn names(&mut self, id: &str, claim: &str, remedy: Option<&str>) -> &mut Names {
+        let wording = (claim.to_owned(), remedy.map(str::to_owned));
+        self.0.entry(id.to_owned()).or_default().entry(wording).or_default()
+    }
+
     pub(super) fn raise(&mut self, doubt: Doubt, name: &str, note: impl Into<String>) {
-        self.0.entry(doubt).or_default().insert(name.to_owned(), note.into());
+        let [id, claim, remedy] = doubt.wording();
+        self.names(id, claim, Some(remedy)).insert(name.to_owned(), note.into());
+    }
+
+    pub(super) fn raise_whole(&mut self, doubt: Doubt) {
+        self.raise(doubt, "", "");
+    }
+
+    /// Raises a reader's own.
+    pub(super) fn assume(&mut self, Assumed { id, text, remedy, name, note }: &Assumed) {
+        let remedy = remedy.as_deref().map(|remedy| remedy.trim_end_matches('.'));
+        let [name, note] = [name, note].map(|text| text.clone().unwrap_or_default());
+        self.names(id, text.trim_end_matches('.'), remedy).insert(name, note);
     }
 
     /// Adds to the note on a name, if the doubt is about it.
     pub(super) fn remark(&mut self, doubt: Doubt, name: &str, remark: &str) {
-        let note = self.0.get_mut(&doubt).and_then(|names| names.get_mut(name));
-        if let Some(note) = note.filter(|note| !note.ends_with(remark)) {
-            note.extend([if note.is_empty() { "" } else { "; " }, remark]);
+        let claims = self.0.get_mut(doubt.id()).into_iter().flat_map(BTreeMap::values_mut);
+        for note in claims.filter_map(|names| names.get_mut(name)) {
+            if !note.ends_with(remark) {
+                note.extend([if note.is_empty() { "" } else { "; " }, remark]);
+            }
         }
-    }
-
-    pub(super) fn raise_whole(&mut self, doubt: Doubt) {
-        self.raise(doubt, EVERY, "");
     }
 
     /// What is accepted stays in the model as a resolved assumption, so that evidence shows it.
     pub(super) fn assumptions(&self, accepted: &Accepted) -> Vec<Assumption> {
+        let mut doubts: Vec<_> = self.0.iter().collect();
+        doubts.sort_by_key(|(id, _)| Doubt::ALL.iter().position(|doubt| doubt.id() == *id));
         let mut assumptions = Vec::new();
-        for (&doubt, names) in &self.0 {
-            let [id, claim, remedy] = doubt.wording();
-            let accepts = |name: &str| accepted.contains(&(doubt, fold(name)));
-            let (settled, open): (Vec<_>, Vec<_>) =
-                names.iter().partition(|(name, _)| accepts(EVERY) || accepts(name));
-            let state = |names: Vec<_>| match doubt.has_names() {
-                true => format!("{claim}: {}.", list(names)),
-                false => format!("{claim}."),
-            };
-            if !open.is_empty() {
-                let accept = match doubt {
-                    Doubt::Markup | Doubt::Stock => "",
-                    _ => ", or accept this in a table with the columns `assumption,name`",
-                };
-                let text = format!("{} {remedy}{accept}.", state(open));
-                assumptions.push(Assumption { id: id.to_owned(), text, resolved: false });
+        for (id, claims) in doubts {
+            let accepts = |name: &str| accepted.contains(&(id.clone(), fold(name)));
+            let (mut open, mut settled) = (Vec::new(), Vec::new());
+            for ((claim, remedy), names) in claims {
+                let (granted, left): (Vec<_>, Vec<_>) =
+                    names.iter().partition(|(name, _)| accepts(EVERY) || accepts(name));
+                if !left.is_empty() {
+                    open.push(format!("{} {}.", state(claim, left), advice(id, remedy.as_deref())));
+                }
+                settled.extend((!granted.is_empty()).then(|| state(claim, granted)));
             }
-            if !settled.is_empty() {
-                let (id, text) = (format!("{id}-accepted"), state(settled));
-                assumptions.push(Assumption { id, text, resolved: true });
+            for (id, texts, resolved) in
+                [(id.clone(), open, false), (format!("{id}-accepted"), settled, true)]
+            {
+                let text = texts.join(" ");
+                assumptions.extend((!text.is_empty()).then_some(Assumption { id, text, resolved }));
             }
         }
         assumptions
+    }
+}
+
+fn state(claim: &str, mut names: Vec<(&String, &String)>) -> String {
+    names.retain(|(name, _)| !name.is_empty());
+    if names.is_empty() { format!("{claim}.") } else { format!("{claim}: {}.", list(names)) }
+}
+
+fn advice(id: &str, remedy: Option<&str>) -> String {
+    let how = "this in a table with the columns `assumption,name`";
+    match remedy {
+        Some(remedy) if [Doubt::Markup.id(), Doubt::Stock.id()].contains(&id) => remedy.to_owned(),
+        Some(remedy) => format!("{remedy}, or accept {how}"),
+        None => format!("Accept {how}"),
     }
 }
 

@@ -5,7 +5,7 @@ use multiagent_model::{Error, Sources, Span};
 use rustc_hash::FxHashMap;
 
 use super::{
-    doubts::{Accepted, Doubt, EVERY},
+    doubts::{Accepted, Doubt},
     names::fold,
     problem::GameProblem,
 };
@@ -101,17 +101,24 @@ pub(super) fn aliases(sources: &Sources, file: usize, aliases: &mut Aliases) -> 
     })
 }
 
-pub(super) fn accepted(sources: &Sources, file: usize, all: &mut Accepted) -> Result<(), Error> {
+/// Readers have ids of their own, which a row may still name once its cause is gone.
+pub(super) fn accepted(
+    sources: &Sources,
+    file: usize,
+    has_readers: bool,
+    all: &mut Accepted,
+) -> Result<(), Error> {
     for_each(sources, file, ACCEPTED, |[id, name], _| {
         if table::Doubt::of(id).is_some() {
             return Ok(());
         }
-        let doubt = Doubt::ALL.into_iter().find(|doubt| doubt.id().eq_ignore_ascii_case(id));
-        let doubt = doubt.ok_or_else(|| GameProblem::UnknownAssumption(id.to_owned()))?;
-        if doubt.has_names() && name.is_empty() {
-            return Err(GameProblem::EmptyCell(ACCEPTED[1]));
-        }
-        all.insert((doubt, fold(if name.is_empty() { EVERY } else { name })));
+        match Doubt::ALL.into_iter().find(|doubt| doubt.id().eq_ignore_ascii_case(id)) {
+            Some(doubt) if doubt.has_names() && name.is_empty() => {
+                return Err(GameProblem::EmptyCell(ACCEPTED[1]));
+            }
+            None if !has_readers => return Err(GameProblem::UnknownAssumption(id.to_owned())),
+            _ => all.insert((id.to_lowercase(), fold(name))),
+        };
         Ok(())
     })
 }

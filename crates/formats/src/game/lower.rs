@@ -6,23 +6,24 @@
 use std::{collections::BTreeSet, ops::Range};
 
 use multiagent_evidence::{
-    Digits, Pairs,
-    document::{Asset, Assumption, DrawOutcome, Good, Rate},
+    Pairs,
+    document::{Assumption, Good, Rate},
 };
-use multiagent_kernel::{Quantity, limits};
+use multiagent_kernel::limits;
 use multiagent_model::{Error, Side, Span, Word, decimals_written, nearest};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Game,
     crafting::Sum,
-    doubts::{Doubt, EVERY},
+    doubts::Doubt,
     gaps,
     listing::{Form, Listing},
     names::{Matcher, Ware},
     opening,
     price::Price,
     problem::GameProblem,
+    rows::{self, RowLowering},
     sales,
     supply::{self, Flow},
 };
@@ -30,6 +31,7 @@ use crate::{
     Options,
     assembly::{Assembly, MONEY},
     coverage::GameCoverage,
+    reader::rows::{Offer, Rows},
 };
 
 /// Servers count in hundredths, and a mended price should be able to as well.
@@ -40,9 +42,13 @@ const SUGGESTED: usize = 100;
 /// A game on its way into a model.
 pub(crate) struct Lowering {
     game: Game,
+    rows: RowLowering,
+    /// That of the listings, and of a row that names none.
     currency: String,
-    /// Whether a `.econ` file declares the currency, and so fixes its decimal places.
-    currency_is_fixed: bool,
+    /// Every currency that the game has prices in.
+    money: Vec<String>,
+    /// Whether a table has prices.
+    has_priced_tables: bool,
     /// The assets from here on were declared by tables.
     tables_from: usize,
     wares: Vec<Ware>,
@@ -65,27 +71,55 @@ struct Trade {
 
 impl Game {
     /// Declares each item of `items.json` that no `.econ` file has.
-    pub(crate) fn declare(self, assembly: &mut Assembly) -> Lowering {
+    pub(crate) fn declare(mut self, assembly: &mut Assembly) -> Lowering {
         let currency = assembly.draft.document.currency.as_deref().unwrap_or(MONEY).to_owned();
-        let currency_is_fixed = assembly.asset(&currency).is_some();
-        if self.has_prices() {
-            assembly.draft.document.currency = Some(currency.clone());
+        self.question_names(assembly);
+        let rows = RowLowering::declare(std::mem::take(&mut self.rows), &currency, assembly);
+        let mut money = rows.money.clone();
+        if !self.listings.all.is_empty() && !money.contains(&currency) {
+            money.push(currency.clone());
+        }
+        // To audit one of several currencies unasked would pass over the loops in the others.
+        if let [only] = &money[..] {
+            assembly.draft.document.currency.get_or_insert_with(|| only.clone());
         }
         for (name, span) in self.crafting.iter().flat_map(|crafting| &crafting.items) {
-            provide(name, *span, assembly);
+            assembly.provide(name, 0, *span);
         }
         let (wares, trades, as_plain, recipes) = Default::default();
         let tables_from = assembly.draft.document.assets.len();
         Lowering {
             game: self,
             currency,
-            currency_is_fixed,
+            rows,
+            money,
+            has_priced_tables: false,
             tables_from,
             wares,
             trades,
             as_plain,
             recipes,
         }
+    }
+
+    /// Counts the prices of readers, and questions those whose items may be slips.
+    fn question_names(&mut self, assembly: &mut Assembly) {
+        let Rows { offers, recipes, .. } = &self.rows;
+        let mut slips = BTreeSet::new();
+        for (item, near) in rows::unmatched(&self.rows, self.crafting.as_ref()) {
+            let note = near.map(|near| format!("{near}?")).unwrap_or_default();
+            self.listings.doubts.raise(Doubt::Unmatched, &item.text, note);
+            assembly.tally.skip("it is traded, and is no known item", &item.text, item.span);
+            slips.insert(item.text.clone());
+        }
+        assembly.tally.game = Some(GameCoverage {
+            prices: offers.len(),
+            matched: offers.iter().filter(|offer| !slips.contains(&offer.item.text)).count(),
+            buyable: offers.iter().filter(|offer| offer.buy.is_some()).count(),
+            disabled: 0,
+            recipes: recipes.len(),
+            unmatched: slips.into_iter().collect(),
+        });
     }
 }
 
@@ -102,10 +136,11 @@ impl Lowering {
         let is_item = |name: &&str| *name != self.currency;
         let known =
             catalogue.clone().chain(assets.iter().map(|it| it.name.as_str()).filter(is_item));
-        let (complete, sources) = (crafting.is_some(), assembly.draft.sources());
+        let complete = crafting.is_some() || self.rows.rows.has_catalogue;
+        let sources = assembly.draft.sources();
         self.wares = Matcher::new(known, complete, glossary, sources, &mut listings.doubts)
             .wares(&listings.all)?;
-        if complete {
+        if crafting.is_some() {
             let traded: FxHashSet<_> = self.wares.iter().map(|ware| &*ware.item).collect();
             let is_money = |name: &&str| assembly.draft.currencies.iter().any(|it| it == name);
             let extra = assets[self.tables_from..].iter().map(|it| &*it.name).filter(is_item);
@@ -123,24 +158,39 @@ impl Lowering {
                     let problem = GameProblem::ItemIsCurrency(name.clone());
                     return Err(assembly.draft.error(problem, span));
                 }
-                provide(name, span, assembly);
+                assembly.provide(name, 0, span);
             }
         }
         self.declare_currency(options, assembly)
     }
 
-    fn declare_currency(&self, options: &Options, assembly: &mut Assembly) -> Result<(), Error> {
+    fn declare_currency(
+        &mut self,
+        options: &Options,
+        assembly: &mut Assembly,
+    ) -> Result<(), Error> {
+        self.has_priced_tables = !assembly.draft.currencies.is_empty();
+        assembly.draft.currencies.retain(|name| !self.money.contains(name));
+        assembly.draft.currencies.extend(self.money.iter().cloned());
         let listings = &self.game.listings.all;
-        let Some(first) = listings.first().filter(|_| !self.currency_is_fixed) else {
-            return Ok(());
-        };
-        let start = options.start.as_deref().map(decimals_written).transpose();
-        let start = start.map_err(|problem| Error::new(problem).within("--start"))?;
-        let places = listings.iter().flat_map(Listing::prices).map(|price| price.value.places);
-        let decimals = places.chain(start).fold(LEAST_DECIMALS, u32::max).min(limits::DECIMALS);
-        provide(&self.currency, first.span, assembly);
-        assembly.widen(&self.currency, decimals);
+        if let Some(first) = listings.first() {
+            let places = listings.iter().flat_map(Listing::prices).map(|price| price.value.places);
+            let decimals = places.fold(LEAST_DECIMALS, u32::max).min(limits::DECIMALS);
+            assembly.provide(&self.currency, decimals, first.span);
+        }
+        for (money, start) in self.money.iter().zip(options.start.iter().cycle()) {
+            let places = decimals_written(start).map_err(|it| Error::new(it).within("--start"))?;
+            assembly.provide(money, places.min(limits::DECIMALS), Span::new(0, 0..0));
+        }
         Ok(())
+    }
+
+    /// The whole digits of the highest price.
+    fn dearest(&self) -> usize {
+        let listed = self.game.listings.all.iter().flat_map(Listing::prices);
+        let read = self.rows.rows.offers.iter().flat_map(Offer::prices).map(|it| &it.value).max();
+        let read = read.map(|price| price.trunc().to_string().len());
+        listed.map(|price| price.value.magnitude()).chain(read).max().unwrap_or(0)
     }
 
     /// Adds all the rest, and has the tables add theirs, once the player's account is declared.
@@ -151,18 +201,20 @@ impl Lowering {
         define_tables: impl FnOnce(&Options, &mut Assembly) -> Result<(), Error>,
     ) -> Result<(), Error> {
         self.add_rates(assembly)?;
-        let (start, listings) = (options.start.as_deref(), &self.game.listings.all);
+        self.rows.add_rates(assembly)?;
+        let (start, dearest) = (options.start.as_deref(), self.dearest());
         // Price tables open the currencies that they have prices in, which may include the game's.
-        if assembly.draft.currencies.is_empty() {
-            opening::open(&self.currency, start, listings, assembly)?;
+        if !self.has_priced_tables {
+            opening::open(&self.money, start, dearest, assembly)?;
             define_tables(&Options { start: None, ..options.clone() }, assembly)?;
         } else {
             define_tables(options, assembly)?;
-            if self.game.has_prices() && !opening::is_stated(&self.currency, assembly) {
-                opening::open(&self.currency, start, listings, assembly)?;
+            if !self.money.iter().all(|money| opening::is_stated(money, assembly)) {
+                opening::open(&self.money, start, dearest, assembly)?;
             }
         }
-        assembly.tally.game = Some(self.coverage());
+        assembly.tally.game = assembly.tally.game.take().map(|of_rows| self.coverage(of_rows));
+        self.rows.add_gathering(assembly);
         self.add_further_sales(assembly)?;
         self.note_gaps(assembly);
         self.finish(assembly);
@@ -199,15 +251,8 @@ impl Lowering {
                 sum.iter().map(|(it, n)| good(it, &n.to_string(), recipe.span, assembly)).collect()
             };
             let (consume, produce) = (goods(&recipe.inputs)?, goods(&recipe.outputs)?);
-            let outcome = |(weight, sum): &(Quantity, Sum)| {
-                Ok(DrawOutcome { draw: 0, weight: Digits(weight.clone()), produce: goods(sum)? })
-            };
-            let outcomes = recipe.draws.iter().map(outcome).collect::<Result<_, Error>>()?;
             let name = recipe.name.clone();
-            assembly.add_rate(
-                Rate { name, consume, produce, outcomes, ..Rate::default() },
-                recipe.span,
-            );
+            assembly.add_rate(Rate { name, consume, produce, ..Rate::default() }, recipe.span);
         }
         self.recipes = self.as_plain.end..assembly.draft.document.rates.len();
         Ok(())
@@ -279,6 +324,7 @@ impl Lowering {
 
     /// Names the trades and states the assumptions, once every other rate is there.
     fn finish(mut self, assembly: &mut Assembly) {
+        self.rows.name_trades(assembly);
         self.name_trades(assembly);
         let document = &mut assembly.draft.document;
         let is_spare = |good: &Good| good.asset == self.currency || good.of.is_some();
@@ -286,7 +332,7 @@ impl Lowering {
             |rate: &Rate| rate.consume.iter().all(is_spare) && !rate.produce.iter().all(is_spare);
         if !document.rates.iter().any(gives) {
             // With no way to get anything, an all-clear would say nothing.
-            self.game.accepted.remove(&(Doubt::Markup, EVERY.to_owned()));
+            self.game.accepted.retain(|(id, _)| id != Doubt::Markup.id());
         }
         for assumed in self.game.listings.doubts.assumptions(&self.game.accepted) {
             // A price table may have assumed the same of its own shops.
@@ -326,29 +372,25 @@ impl Lowering {
         }
     }
 
-    fn coverage(&self) -> GameCoverage {
+    /// Adds the listings to the coverage of the rows.
+    fn coverage(&self, rows: GameCoverage) -> GameCoverage {
         let Game { listings, crafting, .. } = &self.game;
         // The data values of one key lie together, and are one price.
         let key = |ware: &Ware| listings.all[ware.listing].span;
         let prices = || self.wares.chunk_by(|one, next| key(one) == key(next));
         let unmatched = self.wares.iter().filter(|ware| !ware.matched);
-        let unmatched: BTreeSet<_> = unmatched.map(|it| &listings.all[it.listing].label).collect();
+        let unmatched: BTreeSet<_> =
+            unmatched.map(|it| &listings.all[it.listing].label).chain(&rows.unmatched).collect();
         GameCoverage {
-            prices: prices().count(),
-            matched: prices().filter(|wares| wares.iter().all(|ware| ware.matched)).count(),
-            buyable: prices().filter(|it| listings.all[it[0].listing].buy.is_some()).count(),
+            prices: rows.prices + prices().count(),
+            matched: rows.matched
+                + prices().filter(|wares| wares.iter().all(|ware| ware.matched)).count(),
+            buyable: rows.buyable
+                + prices().filter(|it| listings.all[it[0].listing].buy.is_some()).count(),
             disabled: listings.disabled,
-            recipes: crafting.as_ref().map_or(0, |crafting| crafting.recipes.len()),
+            recipes: rows.recipes + crafting.as_ref().map_or(0, |crafting| crafting.recipes.len()),
             unmatched: unmatched.into_iter().cloned().collect(),
         }
-    }
-}
-
-/// Declares an asset, unless it is there.
-fn provide(name: &str, span: Span, assembly: &mut Assembly) {
-    if assembly.asset(name).is_none() {
-        assembly.add_asset(Asset { name: name.to_owned(), ..Asset::default() }, span);
-        assembly.draft.items.push(name.to_owned());
     }
 }
 

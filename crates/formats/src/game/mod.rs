@@ -1,11 +1,11 @@
-//! Files as games and their plugins ship them: EssentialsX, GUIShop, minecraft-data and Factorio.
+//! Files as games and their plugins ship them: the rows of readers, and EssentialsX, GUIShop and
+//! minecraft-data, whose names must be matched with those of every other file.
 //!
 //! They were not written to fit together, and say less than the game does. Whatever is guessed or
 //! left out on the way to a model is named in an open assumption.
 
 mod crafting;
 mod doubts;
-mod factorio;
 mod gaps;
 mod kind;
 mod listing;
@@ -15,13 +15,13 @@ mod names;
 mod opening;
 mod price;
 mod problem;
+mod rows;
 mod sales;
 mod settings;
 mod shops;
 mod supply;
 mod variant;
 mod worth;
-mod yaml;
 
 pub(crate) use kind::Kind;
 use multiagent_model::{Error, Sources};
@@ -35,7 +35,7 @@ use self::{
     problem::GameProblem,
     worth::Factors,
 };
-use crate::Options;
+use crate::{Options, reader::rows::Rows, tree::yaml};
 
 /// What all the game files say.
 #[derive(Default)]
@@ -43,6 +43,7 @@ pub(crate) struct Game {
     listings: Listings,
     crafting: Option<Crafting>,
     glossary: Glossary,
+    rows: Rows,
     accepted: Accepted,
 }
 
@@ -51,11 +52,13 @@ impl Game {
     pub(crate) fn read(
         sources: &Sources,
         files: &[(usize, Kind)],
+        rows: Option<Rows>,
         options: &Options,
     ) -> Result<Option<Self>, Error> {
         let markup = options.markup.as_deref().map(markup).transpose()?;
-        check_company(sources, files)?;
-        let mut game = Self::default();
+        let has_rows = rows.is_some();
+        check_company(sources, files, rows.as_ref())?;
+        let mut game = Self { rows: rows.unwrap_or_default(), ..Self::default() };
         let find = |kind| files.iter().find(|it| it.1 == kind).map(|it| it.0);
         let settings = find(Kind::Settings);
         let multipliers = settings.map(|file| settings::read(sources, file)).transpose()?;
@@ -66,10 +69,7 @@ impl Game {
                 Kind::Flattening => game.glossary.flattening = crafting::flattening(sources, file)?,
                 Kind::Numbers => game.glossary.numbers = lists::numbers(sources, file)?,
                 Kind::Aliases => lists::aliases(sources, file, &mut game.glossary.aliases)?,
-                Kind::Accepted => lists::accepted(sources, file, &mut game.accepted)?,
-                Kind::Factorio => {
-                    game.crafting = Some(factorio::read(sources, file, &mut game.listings.doubts)?)
-                }
+                Kind::Accepted => lists::accepted(sources, file, has_rows, &mut game.accepted)?,
                 Kind::Items | Kind::Recipes | Kind::Settings => {}
             }
         }
@@ -94,10 +94,29 @@ impl Game {
         }
         match find(Kind::Items).zip(find(Kind::Recipes)) {
             Some(pair) => game.crafting = Some(crafting::read(sources, pair.into(), doubts)?),
-            None if game.crafting.is_none() => doubts.raise_whole(Doubt::Crafting),
+            None if !has_rows => doubts.raise_whole(Doubt::Crafting),
             None => {}
         }
-        Ok((!files.is_empty()).then_some(game))
+        game.question_rows(options);
+        Ok((has_rows || !files.is_empty()).then_some(game))
+    }
+
+    /// Raises what readers assume, and what their rows leave open.
+    fn question_rows(&mut self, options: &Options) {
+        rows::apply_aliases(&mut self.rows, &self.glossary.aliases);
+        let (has_prices, Rows { files, offers, recipes, assumptions, .. }) =
+            (self.has_prices(), &self.rows);
+        let doubts = &mut self.listings.doubts;
+        assumptions.iter().for_each(|assumed| doubts.assume(assumed));
+        if !options.unlimited_stock && offers.iter().any(|it| it.buy.is_some() && !it.is_unlimited)
+        {
+            doubts.raise_whole(Doubt::ReadStock);
+        }
+        // A shop's reader makes those by itself.
+        let has_recipes = recipes.iter().any(|recipe| !recipe.name.text.starts_with("as_plain("));
+        if !files.is_empty() && has_prices && !has_recipes && self.crafting.is_none() {
+            doubts.raise_whole(Doubt::ReadCrafting);
+        }
     }
 
     /// The options that it has no use for, which only a table can then give a meaning to.
@@ -107,7 +126,7 @@ impl Game {
     }
 
     fn has_prices(&self) -> bool {
-        !self.listings.all.is_empty()
+        !self.listings.all.is_empty() || !self.rows.offers.is_empty()
     }
 }
 
@@ -117,18 +136,18 @@ fn markup(text: &str) -> Result<Decimal, Error> {
 }
 
 /// Refuses a file that would have no effect, and two that would contradict each other.
-fn check_company(sources: &Sources, files: &[(usize, Kind)]) -> Result<(), Error> {
+fn check_company(
+    sources: &Sources,
+    files: &[(usize, Kind)],
+    rows: Option<&Rows>,
+) -> Result<(), Error> {
     for (at, &(file, kind)) in files.iter().enumerate() {
         let refuse = |problem| Err(Error::in_file(problem, sources.name(file)));
         let is_absent = |any: &&&[Kind]| !files.iter().any(|(_, it)| any.contains(it));
-        if let Some(any) = kind.needs().iter().find(is_absent) {
+        let serves_rows = rows.is_some() && matches!(kind, Kind::Aliases | Kind::Accepted);
+        if let Some(any) = kind.needs().iter().find(is_absent).filter(|_| !serves_rows) {
             let (given, needed) = (kind.description(), any[0].description());
             return refuse(GameProblem::Alone { given, needed });
-        }
-        if kind == Kind::Factorio
-            && files.iter().any(|it| !matches!(it.1, Kind::Factorio | Kind::Accepted))
-        {
-            return refuse(GameProblem::TwoGames);
         }
         let is_single = !matches!(kind, Kind::Yaml | Kind::Aliases | Kind::Accepted);
         if is_single && files[..at].iter().any(|it| it.1 == kind) {
@@ -145,7 +164,7 @@ fn read_prices(
     listings: &mut Listings,
 ) -> Result<(), Error> {
     let before = listings.all.len();
-    if let Some(root) = yaml::parse(sources, file)? {
+    if let Some(root) = yaml::parse(sources, file, yaml::Twice::Refused)? {
         match root.members().filter(|it| it.iter().any(|member| worth::is_root(&member.key))) {
             Some(members) => worth::read(members, factors, sources, listings)?,
             None => shops::read(&root, sources, listings)?,

@@ -7,7 +7,7 @@ use multiagent_evidence::{
 use multiagent_kernel::Quantity;
 use multiagent_model::{Error, parse_amount};
 
-use super::{listing::Listing, problem::GameProblem};
+use super::problem::GameProblem;
 use crate::assembly::{Assembly, ample};
 
 pub(super) fn is_stated(currency: &str, assembly: &Assembly) -> bool {
@@ -17,29 +17,31 @@ pub(super) fn is_stated(currency: &str, assembly: &Assembly) -> bool {
         .any(|holding| holding.asset == currency)
 }
 
-/// Opens the player with `--start`, or else with an amount that is ample, and assumes so.
+/// Opens the player with `--start`, or else with an amount that is ample, and assumes so. `dearest`
+/// is the whole digits of the highest price.
 ///
 /// With recipes alone, a player who held nothing could make nothing, and every audit would pass.
 /// The player then gets that much of every asset.
 pub(super) fn open(
-    currency: &str,
+    money: &[String],
     start: Option<&str>,
-    listings: &[Listing],
+    dearest: usize,
     assembly: &mut Assembly,
 ) -> Result<(), Error> {
     let document = &assembly.draft.document;
-    let (assets, what): (Vec<_>, _) = match listings {
+    let unstated: Vec<_> =
+        money.iter().filter(|it| !is_stated(it, assembly)).map(String::as_str).collect();
+    let (assets, what): (Vec<_>, _) = match money {
         [] if document.accounts[assembly.player()].holds.is_empty() => (
             document.assets.iter().filter(|it| !assembly.is_set(&it.name)).collect(),
-            "of every item",
+            "of every item".to_owned(),
         ),
-        [_, ..] if !is_stated(currency, assembly) => {
-            (assembly.asset(currency).into_iter().collect(), currency)
+        _ if !unstated.is_empty() => {
+            (unstated.iter().filter_map(|it| assembly.asset(it)).collect(), unstated.join(" and "))
         }
         _ => return start.map_or(Ok(()), |_| Err(Error::new(GameProblem::StartIsGiven))),
     };
-    let dearest = listings.iter().flat_map(Listing::prices).map(|it| it.value.magnitude()).max();
-    let (ample, mut holdings) = (ample(dearest.unwrap_or(0)), Vec::new());
+    let (ample, mut holdings) = (ample(dearest), Vec::new());
     for asset in assets {
         let mut amount = parse_amount(start.unwrap_or(&ample), asset.decimals)
             .map_err(|problem| Error::new(problem).within("--start"))?;

@@ -7,7 +7,8 @@ use multiagent_model::{
     AmountError, Error, Sources, Span, decimals_written, format_amount, parse_amount,
 };
 
-use super::{problem::GameProblem, yaml::Node};
+use super::problem::GameProblem;
+use crate::tree::yaml::{Node, has_leading_zero};
 
 /// A number of 0 or more, with no zero at the end of its decimal places.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -106,7 +107,7 @@ pub(super) fn read(node: &Node, sources: &Sources) -> Result<Option<Price>, Erro
     let refuse = |problem| Error::at(problem, sources, node.span);
     let text = node.text().ok_or_else(|| refuse(GameProblem::Expected("a price")))?;
     let number = text.strip_prefix(['-', '+']).unwrap_or(text);
-    if matches!(number.as_bytes(), [b'0', b'0'..=b'9', ..]) {
+    if has_leading_zero(text) {
         return Err(refuse(GameProblem::LeadingZero(text.to_owned())));
     }
     let value = Decimal::parse_scientific(number.strip_suffix('.').unwrap_or(number))

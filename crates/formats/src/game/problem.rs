@@ -3,38 +3,20 @@
 use multiagent_kernel::limits;
 use multiagent_model::{Location, Problem};
 
-use super::{doubts::Doubt, yaml};
-use crate::limits::{NESTING, OUTCOME_GOODS};
+use super::doubts::Doubt;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum GameProblem {
-    #[error("this is not valid YAML: {0}")]
-    Syntax(String),
-    #[error("missing field `{0}`")]
-    MissingField(String),
     #[error("expected {0}")]
     Expected(&'static str),
     #[error("the key `{key}` comes twice")]
     DuplicateKey { key: String, first: Location },
-    #[error("the file nests more than {} levels deep", NESTING)]
-    Deep,
-    #[error("with its aliases written out, the file has more than {} values", yaml::NODES)]
-    Vast,
     #[error("the keys that lead here are longer than {} bytes", limits::NAME_BYTES)]
     LongPath,
     #[error("the files make more than {} rates", limits::RATES)]
     TooManyRates,
     #[error("one item has too many variants to work out which the shop takes for which")]
     TooManyVariants,
-    #[error(
-        "the products can fall in so many ways that they come to more than {} amounts",
-        OUTCOME_GOODS
-    )]
-    TooManyOutcomes,
-    #[error("these are Factorio's recipes, and another file is Minecraft's")]
-    TwoGames,
-    #[error("a second YAML document starts here")]
-    SecondDocument,
     #[error("the file has no price that EssentialsX or GUIShop would trade at")]
     NoPrices,
     #[error("YAML reads `{0}` as octal or as text, for its leading zero")]
@@ -57,6 +39,8 @@ pub(super) enum GameProblem {
     Metadata,
     #[error("no item is called `{name}`")]
     UnknownItem { name: String, near: Option<String> },
+    #[error("no row of loot is in a table called `{name}`")]
+    UnknownLoot { name: String, near: Option<String> },
     #[error("`{0}` is not an assumption about game files")]
     UnknownAssumption(String),
     #[error("the row has no `{0}`")]
@@ -74,24 +58,19 @@ pub(super) enum GameProblem {
 impl Problem for GameProblem {
     fn code(&self) -> &'static str {
         match self {
-            Self::Syntax(_) | Self::SecondDocument => "syntax",
-            Self::MissingField(_) | Self::Expected(_) | Self::NoId => "bad-value",
+            Self::Expected(_) | Self::NoId => "bad-value",
             Self::EmptyCell(_) | Self::ExtraCell => "bad-row",
             Self::DuplicateKey { .. } => "duplicate",
-            Self::Deep
-            | Self::Vast
-            | Self::LongPath
-            | Self::TooManyRates
-            | Self::TooManyVariants
-            | Self::TooManyOutcomes => "too-large",
+            Self::LongPath | Self::TooManyRates | Self::TooManyVariants => "too-large",
             Self::NoPrices => "empty",
             Self::LeadingZero(_) => "ambiguous-amount",
             Self::NegativeBuy => "negative-amount",
             Self::ItemIsCurrency(_) => "bad-name",
-            Self::Alone { .. } | Self::Twice(_) | Self::Blocks | Self::TwoGames => "bad-files",
-            Self::UnknownId(_) | Self::UnknownItem { .. } | Self::UnknownAssumption(_) => {
-                "unknown-name"
-            }
+            Self::Alone { .. } | Self::Twice(_) | Self::Blocks => "bad-files",
+            Self::UnknownId(_)
+            | Self::UnknownItem { .. }
+            | Self::UnknownLoot { .. }
+            | Self::UnknownAssumption(_) => "unknown-name",
             Self::Metadata => "not-supported",
             Self::Markup(_) | Self::NoWorth | Self::StartIsGiven => "bad-option",
         }
@@ -100,7 +79,8 @@ impl Problem for GameProblem {
     fn help(&self) -> Option<String> {
         let help = match self {
             Self::DuplicateKey { first, .. } => &format!("the first is at {first}"),
-            Self::UnknownItem { near: Some(near), .. } => &format!("did you mean `{near}`?"),
+            Self::UnknownItem { near: Some(near), .. }
+            | Self::UnknownLoot { near: Some(near), .. } => &format!("did you mean `{near}`?"),
             Self::UnknownItem { .. } => "to keep a key as an item of its own, alias it to itself",
             Self::UnknownAssumption(_) => {
                 &format!("they are {}", Doubt::ALL.map(Doubt::id).join(", "))

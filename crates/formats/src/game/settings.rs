@@ -8,8 +8,8 @@ use multiagent_model::{Error, Sources};
 use super::{
     price::{self, Decimal},
     problem::GameProblem,
-    yaml::{self, Member},
 };
+use crate::tree::yaml::{self, Member};
 
 const MULTIPLIERS: &str = "sell-multipliers";
 
@@ -27,7 +27,7 @@ pub(super) fn is_root(key: &str) -> bool {
 }
 
 pub(super) fn read(sources: &Sources, file: usize) -> Result<Multipliers, Error> {
-    let root = yaml::parse(sources, file)?;
+    let root = yaml::parse(sources, file, yaml::Twice::Refused)?;
     let section = root.as_ref().and_then(|root| yaml::field(root.members()?, MULTIPLIERS));
     let Some(section) = section else { return Ok(Multipliers::default()) };
     let expected = |what, span| Error::at(GameProblem::Expected(what), sources, span);

@@ -13,8 +13,8 @@ use super::{
     price::{self, Price},
     problem::GameProblem,
     variant::{TRAITS, Variant},
-    yaml::{Member, Node, Value, field},
 };
+use crate::tree::yaml::{Member, Node, Value, field};
 
 /// Fields that say what is traded, and for how much.
 const TERMS: [&str; 6] = ["id", "buy-price", "sell-price", "type", "commands", "permission"];

@@ -22,6 +22,13 @@ impl<'a> Flow<'a> {
         Self { takes, gives, converts }
     }
 
+    /// A rate that waits for all that it takes, even what it gives back.
+    pub(super) fn strict(rate: &'a Rate) -> Self {
+        let mut flow = Self::of(rate, true);
+        flow.gives.retain(|item| !flow.takes.contains(item));
+        flow
+    }
+
     /// What anyone holds at the start.
     pub(super) fn opening(document: &'a Document) -> Self {
         let held = document.accounts.iter().flat_map(|account| &account.holds);

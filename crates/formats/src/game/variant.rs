@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha256};
 
-use super::yaml::{Member, Node, Value, field};
+use crate::tree::yaml::{Member, Node, Value, field};
 
 /// The fields that make an item special.
 pub(super) const TRAITS: [&str; 6] =

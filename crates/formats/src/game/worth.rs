@@ -12,8 +12,8 @@ use super::{
     price::{self, Decimal, Price},
     problem::GameProblem,
     settings::Multipliers,
-    yaml::{Member, Node},
 };
+use crate::tree::yaml::{Member, Node};
 
 /// What turns an item's worth into its prices.
 pub(super) struct Factors {

@@ -7,8 +7,8 @@ mod labels;
 mod lower;
 mod notes;
 mod objects;
-mod problem;
-mod xml;
+pub(crate) mod problem;
+pub(crate) mod xml;
 
 use std::sync::Arc;
 

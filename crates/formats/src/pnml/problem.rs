@@ -5,10 +5,10 @@ use multiagent_model::{AmountError, Problem, Span};
 use crate::limits;
 
 /// A problem, and where it is.
-pub(super) type Fault = (PnmlProblem, Span);
+pub(crate) type Fault = (PnmlProblem, Span);
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum PnmlProblem {
+pub(crate) enum PnmlProblem {
     #[error("the file is not well-formed XML: {0}")]
     Xml(String),
     #[error("elements are nested more than {} deep", limits::NESTING)]

@@ -28,12 +28,12 @@ pub(crate) fn encoding(bytes: &[u8]) -> Option<&'static Encoding> {
 
 /// XML allows no blank line before its declaration, but people leave one. Such a declaration is
 /// made an instruction of the same length, which the parser skips.
-pub(super) fn lenient(text: &str) -> Cow<'_, str> {
+pub(crate) fn lenient(text: &str) -> Cow<'_, str> {
     let is_late = !text.starts_with('<') && text.trim_start().starts_with("<?xml");
     if is_late { text.replacen("<?xml", "<?old", 1).into() } else { text.into() }
 }
 
-pub(super) fn parse(text: &str) -> Result<Document<'_>, Fault> {
+pub(crate) fn parse(text: &str) -> Result<Document<'_>, Fault> {
     check_size(text)?;
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     Document::parse_with_options(text, options).map_err(|error| {

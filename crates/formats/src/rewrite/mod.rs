@@ -6,11 +6,17 @@ mod text;
 
 use std::{collections::BTreeMap, ops::Range};
 
+use dashu_base::Abs;
+use dashu_ratio::RBig;
 use multiagent_kernel::{Quantity, RateId};
 use multiagent_model::{Built, Error, Problem, Side, Sources, Span, format_amount, parse_amount};
 
 pub use self::dials::{Copies, Dial, DialKind, Dials};
-use crate::{File, encoding, table::workbook};
+use crate::{File, encoding, table::workbook, tree::number};
+
+/// A number that an amount is in proportion to gets no further decimal place once it is within one
+/// part in so many of its exact value.
+const CLOSE: u8 = 100;
 
 /// A new value for one amount of a rate.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +64,8 @@ type Edits<'a> = BTreeMap<Span, Edit<'a>>;
 /// Copies the files that a model was read from, in their order, with these amounts changed.
 ///
 /// Each amount needs a [span of its own](multiagent_model::Origins::amount_span). Amounts that
-/// share a span all change with it.
+/// share a span all change with it. Where the number there is not the amount itself, as for a price
+/// with a rank, it changes in proportion, and is rounded against the player.
 pub fn rewrite(files: &[File], built: &Built, changes: &[Change]) -> Result<Vec<File>, Error> {
     let sources = built.origins.sources();
     let mut copies = files.to_vec();
@@ -100,6 +107,16 @@ pub fn text_edit(built: &Built, change: &Change) -> Option<(Span, String)> {
     Some((Span::new(source, bytes), text))
 }
 
+/// The number that is written for an amount, and the one that a change makes of it, where that number
+/// is only in proportion to the amount.
+pub fn rescaled(built: &Built, change: &Change) -> Option<(String, String)> {
+    let sources = built.origins.sources();
+    let (_, edits) = edits(built, std::slice::from_ref(change)).ok()?.pop_first()?;
+    let (&span, edit) = edits.first_key_value()?;
+    let old = table::plain_at(sources, span).filter(|old| !edit.was(old))?;
+    edit.replacing(&old).map(|new| (old, new))
+}
+
 fn pieces(sources: &Sources, source: usize, edits: &Edits) -> Result<Vec<Piece>, Error> {
     match sources.grid(source) {
         Some(_) => table::pieces(sources, source, edits),
@@ -129,9 +146,9 @@ fn edits<'a>(built: &'a Built, changes: &'a [Change]) -> Result<BTreeMap<usize, 
         };
         let span = built.origins.amount_span(change.rate, change.side, of, &change.asset);
         let span = span.ok_or_else(|| Error::new(edit.no_place()))?;
-        let new = edit.plain(0);
+        let (new, factor) = (edit.plain(0), edit.factor());
         if let Some(other) = edits.entry(span.file()).or_default().insert(span, edit)
-            && other.plain(0) != new
+            && factor.map_or(other.plain(0) != new, |factor| other.factor() != Some(factor))
         {
             let problem = RewriteProblem::Conflict(other.plain(0), new);
             return Err(Error::at(problem, built.origins.sources(), span));
@@ -145,10 +162,33 @@ impl Edit<'_> {
         RewriteProblem::NoPlace { rate: self.rate.to_owned(), asset: self.change.asset.clone() }
     }
 
-    /// Whether a plain decimal is the amount as the model has it. If a reader has worked the
-    /// amount out from what was written, it is not, and writing the new one there would be wrong.
+    fn factor(&self) -> Option<RBig> {
+        let Self { change, old, .. } = self;
+        (!old.is_zero()).then(|| RBig::from_parts(change.amount.clone().into(), old.clone()))
+    }
+
+    /// Whether a plain decimal is the amount as the model has it.
     fn was(&self, plain: &str) -> bool {
         parse_amount(plain, self.decimals).as_ref() == Ok(&self.old)
+    }
+
+    /// The plain decimal that takes the place of another, with at least as many decimal places.
+    fn replacing(&self, plain: &str) -> Option<String> {
+        let written = plain.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+        if self.was(plain) {
+            return Some(self.plain(written));
+        }
+        let exact = number::parse(plain)? * self.factor()?;
+        let rounded = |places| {
+            let unit = Quantity::from(10u8).pow(places);
+            let units = &exact * &unit;
+            let is_given = self.change.side == Side::Produce;
+            RBig::from_parts(if is_given { units.floor() } else { units.ceil() }, unit)
+        };
+        let most = written.max(self.decimals as usize);
+        let is_close = |number: &RBig| (number - &exact).abs() * RBig::from(CLOSE) <= exact;
+        let new = (written..most).map(rounded).find(is_close).unwrap_or_else(|| rounded(most));
+        Some(padded(&number::spell(&new), written))
     }
 
     /// The new amount in major units, with no fewer decimal places than this.

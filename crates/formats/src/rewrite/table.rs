@@ -3,7 +3,7 @@
 use multiagent_model::{Error, GridCell, Sources, Span};
 use rustc_hash::FxHashMap;
 
-use super::{Edit, Edits, Piece, splice};
+use super::{Edit, Edits, Piece, padded, splice};
 use crate::table::{
     number::{Clue, DecimalMark, Written, clue},
     workbook::Value,
@@ -32,11 +32,13 @@ pub(super) fn values(
             let text = new_text(sources, cell, &edits, mark(sources, file))?;
             Value::Text(text.replace("\"\"", "\""))
         } else {
-            let number = edits[0].1.plain(0);
+            let (span, edit) = edits[0];
+            let number = plain_at(sources, span).and_then(|old| edit.replacing(&old));
+            let number = padded(&number.unwrap_or_else(|| edit.plain(0)), 0);
             if Value::fits(&number) {
                 Value::Number(number)
             } else {
-                let bytes = edits[0].0.bytes().end..cell.span.bytes().end;
+                let bytes = span.bytes().end..cell.span.bytes().end;
                 let sign = &sources.text(file)[bytes];
                 Value::Text(styled(&number, None, mark(sources, file)) + sign)
             }
@@ -44,6 +46,12 @@ pub(super) fn values(
         Ok(((cell.row() as u32 - 1, cell.column() as u32), value))
     });
     cells.collect()
+}
+
+/// The number at a span, as a plain decimal.
+pub(super) fn plain_at(sources: &Sources, span: Span) -> Option<String> {
+    let digits = &sources.text(span.file())[span.bytes()];
+    Written::new(digits, mark(sources, span.file())).map(|written| written.plain())
 }
 
 type CellEdits<'a> = Vec<(Span, &'a Edit<'a>)>;
@@ -91,13 +99,13 @@ fn new_text(
     let pieces = edits.iter().map(|&(span, edit)| {
         let old = &text[span.bytes()];
         let new = match Written::new(old, mark) {
-            Some(written) if edit.was(&written.plain()) => {
-                restyled(old, &edit.plain(written.fraction.len()), written.separator, mark)
-            }
+            Some(written) => edit
+                .replacing(&written.plain())
+                .map(|new| restyled(old, &new, written.separator, mark)),
             // The span of an implied 1 is the item's name.
-            None if edit.was("1") => format!("{} {old}", styled(&edit.plain(0), None, mark)),
-            _ => return Err(Error::at(edit.no_place(), sources, span)),
+            None => edit.was("1").then(|| format!("{} {old}", styled(&edit.plain(0), None, mark))),
         };
+        let new = new.ok_or_else(|| Error::at(edit.no_place(), sources, span))?;
         Ok((span.bytes().start - origin..span.bytes().end - origin, new))
     });
     Ok(splice(&text[cell.span.bytes()], pieces.collect::<Result<Vec<_>, _>>()?))

@@ -4,7 +4,10 @@ use multiagent_model::{Error, Notation, Side, Sources};
 use unicode_ident::is_xid_continue;
 
 use super::{Edit, Edits, Piece};
-use crate::table::number::{DecimalMark, Written};
+use crate::{
+    table::number::{DecimalMark, Written},
+    tree::number,
+};
 
 pub(super) fn pieces(sources: &Sources, edits: &Edits) -> Result<Vec<Piece>, Error> {
     let pieces = edits.iter().map(|(&span, edit)| {
@@ -14,7 +17,7 @@ pub(super) fn pieces(sources: &Sources, edits: &Edits) -> Result<Vec<Piece>, Err
             Notation::Effects if old.starts_with('"') => Some((bytes, effect(edit))),
             Notation::Goods if !old.starts_with(|c: char| c.is_ascii_digit()) => {
                 let start = slot_start(&text[..bytes.start]);
-                Some((start..start, format!("{} ", edit.plain(0))))
+                edit.replacing("1").map(|new| (start..start, new + " "))
             }
             _ => number(old, edit).map(|new| (bytes, new)),
         };
@@ -32,8 +35,9 @@ fn effect(Edit { change, .. }: &Edit) -> String {
 /// It keeps its quotes, if it has any, and as many decimal places as it had.
 fn number(old: &str, edit: &Edit) -> Option<String> {
     let digits = old.trim_matches(['"', '\'']);
-    let written = Written::new(digits, DecimalMark::Point).filter(|it| edit.was(&it.plain()))?;
-    Some(old.replace(digits, &edit.plain(written.fraction.len())))
+    let plain = Written::new(digits, DecimalMark::Point).map(|written| written.plain());
+    let plain = plain.or_else(|| number::parse(digits).map(|value| number::spell(&value)))?;
+    Some(old.replace(digits, &edit.replacing(&plain)?))
 }
 
 /// Where `shop.potion` starts, given the text before `potion`.

@@ -1,7 +1,9 @@
 //! A change of one number, and where in a file it is made.
 
-use multiagent_audit::Ratio;
-use multiagent_formats::{DialKind, Dials};
+use std::iter;
+
+use multiagent_audit::{self as audit, Ratio};
+use multiagent_formats::{DialKind, Dials, rescaled};
 use multiagent_kernel::{Integer, RateId, SlotId};
 use multiagent_model::{Sources, Span};
 use serde::Serialize;
@@ -29,6 +31,9 @@ pub struct Fix {
     /// Whether there is a place in the files at which to make it.
     #[serde(skip)]
     pub(super) is_written: bool,
+    /// The number in the file and its new value, where that is only in proportion to the amount.
+    #[serde(skip)]
+    pub(crate) rescaled: Option<(String, String)>,
 }
 
 /// A `let`, a cell of a `table` or a number in a formula, and the value that it is to have.
@@ -89,6 +94,7 @@ impl Fix {
             decimals: model.decimals_of(slot),
             from: Amount(from.unwrap_or_default()),
             edit: is_written.then(|| Edit::of_price(model, &price, &to)).flatten(),
+            rescaled: is_written.then(|| rescaled(model.built(), &price.change(&to))).flatten(),
             to: Amount(to),
             net: !price.takes.is_zero() && !price.gives.is_zero(),
             location: place.or_else(|| origins.rate(rate)).map(Location::of),
@@ -96,6 +102,16 @@ impl Fix {
             with: Vec::new(),
             is_written,
         }
+    }
+
+    /// A fix with the changes that it needs, less those that another makes at the same number.
+    pub(super) fn of(model: &Model, fix: &audit::Fix) -> Self {
+        let all = iter::once(fix).chain(&fix.with);
+        let prices: Vec<_> = all.map(|it| (it.rate, it.slot, &it.to)).collect();
+        let strictest = model.strictest(&prices);
+        let alone = |at: usize| Self::new(model, prices[at].1, prices[at].0, prices[at].2.clone());
+        let others = (0..prices.len()).filter(|&at| strictest[at] == at && at != strictest[0]);
+        alone(strictest[0]).together_with(others.map(alone).collect())
     }
 
     /// The change of a dial to a value, with what that does to one amount of one rate.
@@ -130,6 +146,7 @@ impl Fix {
             number: Some(number),
             with: Vec::new(),
             is_written: true,
+            rescaled: None,
         }
     }
 

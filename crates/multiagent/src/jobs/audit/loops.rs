@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use multiagent_audit::{self as audit, Listed};
+use multiagent_audit::Listed;
 use multiagent_evidence::{self as evidence, Played};
 use multiagent_kernel::{self as kernel, Integer, Quantity, SlotId};
 use serde::Serialize;
@@ -61,8 +61,6 @@ impl Loop {
     pub(super) fn new(model: &Model, listed: &Listed) -> Self {
         let &Listed { target, ref found, ref notes, .. } = listed;
         let mix = found.strategy.as_ref().map(average_pass);
-        let alone = |fix: &audit::Fix| Fix::new(model, fix.slot, fix.rate, fix.to.clone());
-        let fix = |fix: &audit::Fix| alone(fix).together_with(fix.with.iter().map(alone).collect());
         let payers =
             listed.with_folded().flat_map(|it| it.notes.also_pays.iter().chain([&it.notes.payer]));
         let payers = payers.filter(|&&rate| rate != notes.payer);
@@ -98,7 +96,7 @@ impl Loop {
             rates: found.rates().into_iter().map(|rate| model.rate_name(rate)).collect(),
             capital: Amount(notes.capital.clone()),
             leftovers: goods(&found.leftovers),
-            fixes: notes.fixes.iter().map(fix).collect(),
+            fixes: notes.fixes.iter().map(|fix| Fix::of(model, fix)).collect(),
             folded: listed.folded.iter().map(|other| Entry::of(&Self::new(model, other))).collect(),
         }
     }

@@ -52,7 +52,9 @@ fn clause(page: &Writer, target: &str, fix: &Fix) -> String {
     let to = format!("{} {}", page.number(&to, unit.decimals), page.called_with_ids(unit.name));
     let from = turn.to_owned() + &page.number(&from, unit.decimals);
     let net = if fix.net { ", on balance" } else { "" };
-    format!("let {} {verb} {to}, not {from}{net}{place}", page.called_with_ids(fix.rate()))
+    let how = fix.rescaled.as_ref().map(|(old, new)| format!(", by changing {old} to {new}"));
+    let (rate, how) = (page.called_with_ids(fix.rate()), how.unwrap_or_default());
+    format!("let {rate} {verb} {to}, not {from}{net}{how}{place}")
 }
 
 pub(super) fn offer(target: &str, fix: &Fix) -> Offer {

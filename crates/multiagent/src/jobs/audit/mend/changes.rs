@@ -1,6 +1,6 @@
 //! The changes of a mend, by names.
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::{cmp::Reverse, collections::{BTreeMap, BTreeSet}};
 
 use multiagent_audit::Report;
 use multiagent_formats::Dials;
@@ -22,10 +22,17 @@ pub(super) fn of(
     };
     // After a dial was turned, the amounts are those of another audit, with loops of its own.
     let listed: BTreeSet<_> = report.loops.iter().map(|listed| &listed.notes.id).collect();
-    for change in &draft.amounts {
-        let fix = Fix::new(model, change.slot, change.rate, change.to.clone());
-        let loops = change.loops.iter().filter(|id| listed.contains(id));
-        changes.push(PriceChange::new(fix, loops.cloned().collect()));
+    let prices: Vec<_> = draft.amounts.iter().map(|it| (it.rate, it.slot, &it.to)).collect();
+    let mut made = BTreeMap::<usize, Vec<String>>::new();
+    for (change, strictest) in draft.amounts.iter().zip(model.strictest(&prices)) {
+        let loops = made.entry(strictest).or_default();
+        for id in change.loops.iter().filter(|id| listed.contains(id)) {
+            loops.extend((!loops.contains(id)).then(|| id.clone()));
+        }
+    }
+    for (at, loops) in made {
+        let (rate, slot, to) = prices[at];
+        changes.push(PriceChange::new(Fix::new(model, slot, rate, to.clone()), loops));
     }
     changes.sort_by_key(|change| Reverse(change.loops.len()));
     Ok(changes)

@@ -13,7 +13,7 @@ use multiagent_model::{Error, Sources, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 
-use super::problem::GameProblem;
+use super::{self as tree, problem::TreeProblem};
 use crate::limits;
 
 /// Nodes in a file, with its aliases written out.
@@ -22,51 +22,51 @@ pub(super) const NODES: usize = 4_000_000;
 const NODE_BYTES: usize = 32;
 
 #[derive(Clone)]
-pub(super) struct Node {
+pub(crate) struct Node {
     /// For a text on one line with no escape, just its characters, without any quotes.
-    pub(super) span: Span,
-    pub(super) value: Value,
+    pub(crate) span: Span,
+    pub(crate) value: Value,
     size: usize,
     depth: usize,
 }
 
 #[derive(Clone)]
-pub(super) enum Value {
+pub(crate) enum Value {
     Text { text: Rc<str>, quoted: bool },
     List(Rc<[Node]>),
     Map(Rc<[Member]>),
 }
 
 #[derive(Clone)]
-pub(super) struct Member {
-    pub(super) key: Rc<str>,
-    pub(super) span: Span,
-    pub(super) node: Node,
+pub(crate) struct Member {
+    pub(crate) key: Rc<str>,
+    pub(crate) span: Span,
+    pub(crate) node: Node,
 }
 
 impl Node {
-    pub(super) fn text(&self) -> Option<&str> {
+    pub(crate) fn text(&self) -> Option<&str> {
         if let Value::Text { text, .. } = &self.value { Some(text) } else { None }
     }
 
-    pub(super) fn members(&self) -> Option<&[Member]> {
+    pub(crate) fn members(&self) -> Option<&[Member]> {
         if let Value::Map(members) = &self.value { Some(members) } else { None }
     }
 
-    pub(super) fn is_quoted(&self) -> bool {
+    pub(crate) fn is_quoted(&self) -> bool {
         matches!(self.value, Value::Text { quoted: true, .. })
     }
 
-    pub(super) fn is_null(&self) -> bool {
+    pub(crate) fn is_null(&self) -> bool {
         self.is_one_of(&["", "~", "null"])
     }
 
     /// The plugins read YAML 1.1, which has three words for it.
-    pub(super) fn is_false(&self) -> bool {
+    pub(crate) fn is_false(&self) -> bool {
         self.is_one_of(&["false", "no", "off"])
     }
 
-    pub(super) fn is_true(&self) -> bool {
+    pub(crate) fn is_true(&self) -> bool {
         self.is_one_of(&["true", "yes", "on"])
     }
 
@@ -76,7 +76,7 @@ impl Node {
 }
 
 /// The value of a key in any letter case, unless it is null.
-pub(super) fn field<'a>(fields: &'a [Member], name: &str) -> Option<&'a Node> {
+pub(crate) fn field<'a>(fields: &'a [Member], name: &str) -> Option<&'a Node> {
     let member = fields.iter().find(|member| member.key.eq_ignore_ascii_case(name));
     member.map(|member| &member.node).filter(|node| !node.is_null())
 }
@@ -88,8 +88,48 @@ struct Open {
     children: Vec<Node>,
 }
 
+/// What becomes of a key that comes twice in one map.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Twice {
+    Refused,
+    Kept,
+}
+
+impl tree::Parser<'_> {
+    pub(super) fn yaml(&mut self, file: usize) -> Result<tree::Value, Error> {
+        let root = parse(self.sources, file, Twice::Kept)?;
+        Ok(root.map(|root| self.yaml_value(&root)).unwrap_or_default())
+    }
+
+    fn yaml_value(&mut self, node: &Node) -> tree::Value {
+        let value = match &node.value {
+            Value::Text { text, quoted } if *quoted || has_leading_zero(text) => {
+                return self.text(text, node.span);
+            }
+            _ if node.is_null() => tree::Value::default(),
+            _ if node.is_true() || node.is_false() => node.is_true().into(),
+            Value::Text { text, .. } => return self.number(text, node.span),
+            Value::List(nodes) => nodes.iter().map(|node| self.yaml_value(node)).collect(),
+            Value::Map(members) => {
+                let entries = members
+                    .iter()
+                    .map(|it| (self.text(&it.key, it.span), self.yaml_value(&it.node)));
+                let entries = entries.collect();
+                self.map(entries, node.span)
+            }
+        };
+        value.cited_at(Some(node.span))
+    }
+}
+
+/// YAML 1.1 reads `010` as 8, and YAML 1.2 as 10.
+pub(crate) fn has_leading_zero(text: &str) -> bool {
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..])
+}
+
 /// The one document of a file, unless it holds only comments.
-pub(super) fn parse(sources: &Sources, file: usize) -> Result<Option<Node>, Error> {
+pub(crate) fn parse(sources: &Sources, file: usize, twice: Twice) -> Result<Option<Node>, Error> {
     let source = sources.text(file);
     let refuse = |problem, span| Error::at(problem, sources, span);
     let mut cursor = Cursor { source, chars: 0, bytes: 0 };
@@ -98,7 +138,7 @@ pub(super) fn parse(sources: &Sources, file: usize) -> Result<Option<Node>, Erro
     for event in Parser::new_from_iter(source.chars()) {
         let (event, place) = event.map_err(|error| {
             let at = cursor.seek(*error.marker());
-            refuse(GameProblem::Syntax(error.info().into()), Span::new(file, at..at))
+            refuse(TreeProblem::Syntax("YAML", error.info().into()), Span::new(file, at..at))
         })?;
         let start = cursor.seek(place.start);
         let span = Span::new(file, start..cursor.seek(place.end).max(start));
@@ -110,12 +150,12 @@ pub(super) fn parse(sources: &Sources, file: usize) -> Result<Option<Node>, Erro
             }
             Event::Alias(anchor) => {
                 // An anchor that has not ended yet would hold itself.
-                let node = anchors.get(&anchor).ok_or_else(|| refuse(GameProblem::Vast, span))?;
+                let node = anchors.get(&anchor).ok_or_else(|| refuse(TreeProblem::Vast, span))?;
                 (node.clone(), 0, node.size)
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 if open.len() == limits::NESTING {
-                    return Err(refuse(GameProblem::Deep, span));
+                    return Err(refuse(TreeProblem::Deep, span));
                 }
                 open.push(Open { span, anchor, children: Vec::new() });
                 continue;
@@ -125,7 +165,7 @@ pub(super) fn parse(sources: &Sources, file: usize) -> Result<Option<Node>, Erro
                 let size = 1 + children.iter().map(|child| child.size).sum::<usize>();
                 let depth = 1 + children.iter().map(|child| child.depth).max().unwrap_or(0);
                 let value = match event {
-                    Event::MappingEnd => Value::Map(members(&children, sources)?.into()),
+                    Event::MappingEnd => Value::Map(members(&children, twice, sources)?.into()),
                     _ => Value::List(children.into()),
                 };
                 (Node { span, value, size, depth }, anchor, 1)
@@ -134,10 +174,10 @@ pub(super) fn parse(sources: &Sources, file: usize) -> Result<Option<Node>, Erro
         };
         nodes += added;
         if nodes > NODES {
-            return Err(refuse(GameProblem::Vast, span));
+            return Err(refuse(TreeProblem::Vast, span));
         }
         if open.len() + node.depth > limits::NESTING {
-            return Err(refuse(GameProblem::Deep, span));
+            return Err(refuse(TreeProblem::Deep, span));
         }
         if anchor > 0 {
             anchors.insert(anchor, node.clone());
@@ -145,7 +185,7 @@ pub(super) fn parse(sources: &Sources, file: usize) -> Result<Option<Node>, Erro
         match open.last_mut() {
             Some(parent) => parent.children.push(node),
             None if node.is_null() => {}
-            None if root.is_some() => return Err(refuse(GameProblem::SecondDocument, node.span)),
+            None if root.is_some() => return Err(refuse(TreeProblem::SecondDocument, node.span)),
             None => root = Some(node),
         }
     }
@@ -162,16 +202,17 @@ fn scalar(text: Cow<str>, style: ScalarStyle, source: &str, span: Span) -> Node 
 }
 
 /// Pairs keys with values. What `<<` merges in comes last, and yields to the map's own keys.
-fn members(children: &[Node], sources: &Sources) -> Result<Vec<Member>, Error> {
+fn members(children: &[Node], twice: Twice, sources: &Sources) -> Result<Vec<Member>, Error> {
     let refuse = |problem, span| Error::at(problem, sources, span);
     let (mut members, mut merged, mut seen) = (Vec::new(), Vec::new(), FxHashMap::default());
     for [key, node] in children.as_chunks().0 {
         let Value::Text { text, quoted } = &key.value else {
-            return Err(refuse(GameProblem::Expected("a name as the key"), key.span));
+            return Err(refuse(TreeProblem::Expected("a name as the key"), key.span));
         };
-        if let Some(first) = seen.insert(text.clone(), key.span) {
+        if let Some(first) = seen.insert(text.clone(), key.span).filter(|_| twice == Twice::Refused)
+        {
             let (key, first, span) = (text.to_string(), sources.locate(first), key.span);
-            return Err(refuse(GameProblem::DuplicateKey { key, first }, span));
+            return Err(refuse(TreeProblem::DuplicateKey { key, first }, span));
         }
         match &node.value {
             _ if *quoted || &**text != "<<" => {
@@ -184,7 +225,7 @@ fn members(children: &[Node], sources: &Sources) -> Result<Vec<Member>, Error> {
     let mut taken = FxHashSet::default();
     for map in merged {
         let more = map.members();
-        let more = more.ok_or_else(|| refuse(GameProblem::Expected("a map to merge"), map.span))?;
+        let more = more.ok_or_else(|| refuse(TreeProblem::Expected("a map to merge"), map.span))?;
         let is_new = |it: &&Member| !seen.contains_key(&it.key) && taken.insert(it.key.clone());
         members.extend(more.iter().filter(is_new).cloned());
     }

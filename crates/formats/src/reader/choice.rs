@@ -1,0 +1,160 @@
+//! Which reader takes which file.
+
+use std::{borrow::Cow, sync::LazyLock};
+
+use multiagent_model::{Error, Sources};
+
+use super::{
+    archive, header::Header, is_program, meter, problem::ReaderProblem, program::Program,
+    shipped::SHIPPED,
+};
+use crate::{File, encoding, limits};
+
+/// A user's own readers, and then those that come with the product.
+pub struct Readers {
+    own: Vec<Reader>,
+}
+
+pub(super) struct Reader {
+    pub(super) header: Header,
+    origin: Origin,
+}
+
+enum Origin {
+    /// The position of a file among the model's.
+    Given(usize),
+    Shipped {
+        path: &'static str,
+        text: &'static str,
+    },
+}
+
+/// A file that a reader takes.
+pub(super) struct Claim {
+    /// The position of the file, or of its archive.
+    pub(super) given: usize,
+    /// The file, if it lies in an archive.
+    pub(super) packed: Option<File>,
+    /// A position among [all the readers](Readers::all).
+    pub(super) reader: usize,
+    pub(super) group: usize,
+}
+
+static BUILT_IN: LazyLock<Vec<Reader>> = LazyLock::new(|| {
+    let reader = |&(path, text): &(&'static str, &'static str)| {
+        let header = header(&File { name: path.into(), bytes: text.into() });
+        Reader {
+            header: header.expect("a test reads each"),
+            origin: Origin::Shipped { path, text },
+        }
+    };
+    SHIPPED.iter().map(reader).collect()
+});
+
+fn header(file: &File) -> Result<Header, Error> {
+    let mut sources = Sources::default();
+    let file = file.decode(&mut sources)?;
+    meter::with_stack(|| Header::of(Program { sources: &sources, file }))
+}
+
+impl Readers {
+    /// The user's own are the `.jq` files among these.
+    pub fn new(files: &[File]) -> Result<Self, Error> {
+        let programs = files.iter().enumerate().filter(|(_, file)| is_program(&file.name));
+        let own = programs
+            .map(|(at, file)| Ok(Reader { header: header(file)?, origin: Origin::Given(at) }));
+        Ok(Self { own: own.collect::<Result<_, Error>>()? })
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &Reader> {
+        self.own.iter().chain(BUILT_IN.iter())
+    }
+
+    /// Whether a file is worth loading, by its path alone.
+    pub fn may_read(&self, path: &str) -> bool {
+        let path = path.replace('\\', "/");
+        let mut groups = self.all().flat_map(|reader| &reader.header.groups);
+        archive::is_archive(&path) || groups.any(|group| group.matches(&path))
+    }
+
+    /// For each file, the name of the reader that takes it or a file in it. A damaged archive has none.
+    pub fn claims(&self, files: &[File]) -> Vec<Option<String>> {
+        let unpacked = files.iter().map(|file| self.unpack(file).unwrap_or_default());
+        let (readers, mut names) = (Vec::from_iter(self.all()), vec![None; files.len()]);
+        for Claim { given, reader, .. } in self.share_out(files, unpacked.collect()) {
+            names[given].get_or_insert_with(|| readers[reader].header.name.clone());
+        }
+        names
+    }
+
+    pub(super) fn choose(&self, files: &[File]) -> Result<Vec<Claim>, Error> {
+        let unpacked = files.iter().map(|file| self.unpack(file));
+        Ok(self.share_out(files, unpacked.collect::<Result<_, _>>()?))
+    }
+
+    /// The files of an archive that some reader might take.
+    fn unpack(&self, file: &File) -> Result<Vec<File>, Error> {
+        match archive::is_archive(&file.name) {
+            true => archive::unpack(file, &|path| self.may_read(path)),
+            false => Ok(Vec::new()),
+        }
+    }
+
+    /// A file goes to the first reader that needs it, or else to the first that runs and can use it.
+    fn share_out(&self, files: &[File], unpacked: Vec<Vec<File>>) -> Vec<Claim> {
+        let readers = Vec::from_iter(self.all());
+        let is_needed =
+            |&(reader, group): &(usize, usize)| !readers[reader].header.groups[group].is_optional;
+        let (mut offers, mut is_running) = (Vec::new(), vec![false; readers.len()]);
+        for (given, (file, unpacked)) in files.iter().zip(unpacked).enumerate() {
+            let is_plain = !archive::is_archive(&file.name) && !is_program(&file.name);
+            for packed in unpacked.into_iter().map(Some).chain(is_plain.then_some(None)) {
+                let mut takers = self.takers(packed.as_ref().unwrap_or(file));
+                if let Some(first) = takers.iter().copied().find(is_needed) {
+                    (is_running[first.0], takers) = (true, vec![first]);
+                }
+                offers.extend((!takers.is_empty()).then_some((given, packed, takers)));
+            }
+        }
+        let claim = |(given, packed, takers): (_, _, Vec<(usize, usize)>)| {
+            let (reader, group) = takers.into_iter().find(|&(reader, _)| is_running[reader])?;
+            Some(Claim { given, packed, reader, group })
+        };
+        offers.into_iter().filter_map(claim).collect()
+    }
+
+    /// Each reader whose header matches a file, with the group that does.
+    fn takers(&self, file: &File) -> Vec<(usize, usize)> {
+        if !self.may_read(&file.name) || file.bytes.len() > limits::FILE_BYTES {
+            return Vec::new();
+        }
+        let path = file.name.replace('\\', "/");
+        let text: Cow<str> = encoding::of(&file.bytes).decode(&file.bytes).0;
+        // The prose of a rulebook may hold any word that a game's files do.
+        let asked = match text.trim() {
+            "" => 0,
+            text if text.starts_with('{') && text.contains("\"schemaVersion\"") => self.own.len(),
+            _ => usize::MAX,
+        };
+        let readers = self.all().enumerate().take(asked);
+        readers.filter_map(|(at, reader)| Some((at, reader.header.group(&path, &text)?))).collect()
+    }
+}
+
+impl Reader {
+    /// The position of its text among the sources.
+    pub(super) fn source(&self, sources: &mut Sources) -> usize {
+        match self.origin {
+            Origin::Given(file) => file,
+            Origin::Shipped { path, text } => sources.add(path.into(), text.into()),
+        }
+    }
+
+    /// Refuses a user's reader that has no file, since the rest alone could then be all clear.
+    pub(super) fn may_rest(&self, sources: &Sources) -> Result<(), Error> {
+        let Origin::Given(file) = self.origin else { return Ok(()) };
+        let needed = self.header.groups.iter().filter(|group| !group.is_optional);
+        let globs = needed.map(|group| group.glob.clone()).collect();
+        Err(Error::in_file(ReaderProblem::NoFiles(globs), sources.name(file)))
+    }
+}
