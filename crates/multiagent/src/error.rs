@@ -167,6 +167,8 @@ pub(crate) enum Misuse {
     NoTarget,
     #[error("nothing in the model gives `{account}` any `{asset}`")]
     NeverHeld { account: String, asset: String },
+    #[error("`{0}` is a set, so the target must be one of its members")]
+    SetAsTarget(String),
     #[error("the model has chance, and no search or solver may pick an outcome")]
     HasChance,
     #[error("the draws of `{0}` can fall together in too many ways to explore")]
@@ -229,7 +231,7 @@ impl Problem for Misuse {
             Self::NoTarget => "no-target",
             Self::NoGoal => "no-goal",
             Self::NoFront => "usage",
-            Self::NeverHeld { .. } => "bad-target",
+            Self::NeverHeld { .. } | Self::SetAsTarget(_) => "bad-target",
             Self::TooManyBindings(_) | Self::Tangled(_) | Self::PastWords => "too-large",
             Self::SnapshotFormat(_) => "unknown-version",
             Self::SnapshotOf(_) | Self::SnapshotBalance(_) => "bad-snapshot",

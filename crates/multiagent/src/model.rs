@@ -192,9 +192,13 @@ impl Model {
             return model.currency().ok_or_else(|| Error::of(Misuse::NoTarget));
         };
         let (account, asset) = self.resolve(named)?;
+        let name = &model.document().assets[asset.index()].name;
+        if self.is_set(name) {
+            return Err(Error::of(Misuse::SetAsTarget(name.clone())));
+        }
         model.rules().slot_of(account, asset).ok_or_else(|| {
-            let asset = model.document().assets[asset.index()].name.clone();
-            Error::of(Misuse::NeverHeld { account: model.account_name(account).to_owned(), asset })
+            let account = model.account_name(account).to_owned();
+            Error::of(Misuse::NeverHeld { account, asset: name.clone() })
         })
     }
 

@@ -5,20 +5,21 @@
 
 use multiagent_evidence::{
     Digits,
-    document::{Good, Rate},
+    document::{Good, Holding, Rate},
 };
 use multiagent_kernel::{Quantity, limits::NAME_BYTES};
 use multiagent_model::Place;
 use rustc_hash::FxHashSet;
 
-use super::{Assembly, sets::shortened};
+use super::{Assembly, sets::shortened, unit};
+
+/// More of an item than all the sets that keep it could want.
+const PLENTY: u32 = 1_000;
 
 impl Assembly {
     pub(super) fn lend_kept_members(&mut self) {
         let document = &self.draft.document;
-        // With recipes alone any item can be found, so that a tool which is gone holds up no loop.
-        let has_money = document.currency.is_some() || !self.draft.currencies.is_empty();
-        if !has_money && self.settled == 0 {
+        if self.has_plenty_of_all() {
             return;
         }
         let kept = document.rates.iter().flat_map(|rate| &rate.keep);
@@ -32,6 +33,17 @@ impl Assembly {
             seen.insert(asset);
         }
         lent.into_iter().for_each(|at| self.lend(at));
+    }
+
+    /// With recipes alone the player starts with much of every item, and never misses a tool. Such
+    /// games have thousands of tools, each of which would add an asset and a rate.
+    fn has_plenty_of_all(&self) -> bool {
+        let document = &self.draft.document;
+        let is_plenty = |it: &&Holding| it.amount.0 >= unit(self.decimals(&it.asset)) * PLENTY;
+        let plenty = document.accounts[self.player()].holds.iter().filter(is_plenty);
+        let plenty: FxHashSet<_> = plenty.map(|holding| &holding.asset).collect();
+        document.currency.is_none()
+            && document.assets.iter().all(|it| plenty.contains(&it.name) || self.is_set(&it.name))
     }
 
     fn lend(&mut self, member: usize) {

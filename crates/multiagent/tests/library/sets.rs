@@ -109,6 +109,8 @@ fn a_fix_never_changes_what_a_member_counts_as() {
     );
     let report = run(&model);
     assert_eq!(report.grows(), ["copper", "pipe"]);
+    let refusal = multiagent::audit(&model, &AuditOptions::new().target("metal")).unwrap_err();
+    assert!(refusal.to_string().contains("`metal` is a set"));
     let [found] = report.loops() else { panic!("{:?}", report.loops()) };
     assert!(!found.fixes().is_empty());
     let blamed = found.fixes().iter().map(|fix| fix.rate()).chain([found.cause()]);
@@ -117,10 +119,24 @@ fn a_fix_never_changes_what_a_member_counts_as() {
 }
 
 #[test]
-fn a_mend_writes_a_count_before_alternatives() {
-    let model = read("asset a, b; account player: a; rate one: (a or b) -> b + a");
-    let mend = run(&model).mend(&Limits::new()).unwrap().unwrap();
-    assert!(mend.is_proved(), "{:?}", mend.files());
+fn a_fix_writes_a_count_before_alternatives() {
+    let report = run(&read("asset a, b; account player: 2 a; rate one: (a or b) -> 2 a"));
+    let fix = report.loops()[0].fixes().iter().find(|fix| fix.asset() == "(a or b)");
+    let edit = fix.and_then(|fix| fix.edit()).unwrap();
+    assert_eq!((edit.start.column, edit.end.column, &*edit.text), (11, 11, "2 "));
+}
+
+#[test]
+fn the_only_hammer_serves_in_two_sets() {
+    let files = [
+        File::new("tools.econ", "any blunt: hammer\nany heavy: hammer"),
+        File::new(
+            "recipes.csv",
+            "recipe,inputs,outputs,tools\nsplit,log,2 plank,blunt\npress,plank,log,heavy\nscrap,hammer,nothing,\n",
+        ),
+    ];
+    let model = Model::read(files, &ReadOptions::new().start("1")).unwrap();
+    assert_eq!(audited(&model, &AuditOptions::new().closed(true)).grows(), ["log", "plank"]);
 }
 
 #[test]
