@@ -8,8 +8,13 @@ macro_rules! readers {
 
 /// The path and the text of each.
 pub(super) const SHIPPED: &[(&str, &str)] = readers![
-    // Minecraft
-
-    // Other games
+    "economyshopgui.jq",
+    "shopguiplus.jq",
+    "minecraft.jq",
+    "rathena.jq",
+    "cataclysm.jq",
+    "factorio.jq",
+    "factoriolab.jq",
+    "satisfactory.jq",
     "factorio-calculator.jq",
 ];
