@@ -9,6 +9,7 @@ def expect(test; $what): if isnumber and test then . else fail(.; "expected \($w
 def amount: expect(. >= 0; "a number of 0 or more");
 def whole: amount | expect(. == floor; "a whole number");
 def chance: expect(. >= 0 and . <= 1; "a chance from 0 to 1");
+def few($ways): if $ways > 2000 then fail(.; "the products can fall in so many ways that they cannot be listed") end;
 
 # Each number that a product may come in, with its weight. 1.25 is 1, and one more a quarter of the time.
 def counts:
@@ -17,7 +18,8 @@ def counts:
   | (.probability // 1 | chance) as $probability
   | if .amount == null and .amount_min then
       (.amount_min | whole) as $least
-      | {count: range($least; ([$least, (need("amount_max") | whole)] | max) + 1), weight: 1, $extra}
+      | ([$least, (need("amount_max") | whole)] | max) as $most
+      | few($most - $least) | {count: range($least; $most + 1), weight: 1, $extra}
     else
       # Recycling recipes state the fraction in both fields, and the game counts it once.
       need("amount") | amount | {count: floor, weight: 1, extra: (if $extra > 0 then $extra else . - floor end)}
@@ -27,7 +29,8 @@ def counts:
 # Every way in which some products can fall together.
 def ways:
   reduce .[] as $product ([{goods: {}, weight: 1}];
-    [.[] as $way | $product | need("name") as $item | counts as {$count, $weight}
+    (length * ([$product | counts] | length)) as $ways
+    | [.[] as $way | $product | few($ways) | need("name") as $item | counts as {$count, $weight}
       | $way | .weight *= $weight | if $count > 0 then .goods[$item] += $count end]
     | group_by(.goods) | map({goods: .[0].goods, weight: (map(.weight) | add)}));
 

@@ -158,7 +158,7 @@ impl Format {
         let extension = name.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
         (game::Kind::of(&extension, text).map(Self::Game))
             .or_else(|| by_extension(&extension))
-            .or_else(|| by_content(text))
+            .or_else(|| by_content(text).filter(|_| !matches!(&*extension, "yml" | "yaml")))
     }
 
     /// Who coverage says has read a file of prices, recipes or rules.

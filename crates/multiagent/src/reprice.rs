@@ -199,7 +199,8 @@ impl Model {
         &self,
         prices: &BTreeMap<(RateId, SlotId), Integer>,
     ) -> Result<Self, Error> {
-        let prices: Vec<_> = prices.iter().map(|(&(rate, slot), adds)| (rate, slot, adds)).collect();
+        let prices: Vec<_> =
+            prices.iter().map(|(&(rate, slot), adds)| (rate, slot, adds)).collect();
         let change = |&(rate, slot, adds): &NewPrice| Price::new(self, rate, slot).change(adds);
         let Some((files, options)) = self.files.as_deref() else {
             return self.rebuilt(prices.iter().map(change).collect());

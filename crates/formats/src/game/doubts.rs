@@ -233,7 +233,10 @@ impl Doubts {
     /// What is accepted stays in the model as a resolved assumption, so that evidence shows it.
     pub(super) fn assumptions(&self, accepted: &Accepted) -> Vec<Assumption> {
         let mut doubts: Vec<_> = self.0.iter().collect();
-        doubts.sort_by_key(|(id, _)| Doubt::ALL.iter().position(|doubt| doubt.id() == *id));
+        // The order is part of a version. Readers' own come last, but for the stock.
+        let position = |id: &str| Doubt::ALL.iter().position(|doubt| doubt.id() == id);
+        doubts
+            .sort_by_key(|(id, _)| (*id == Doubt::Stock.id(), position(id).unwrap_or(usize::MAX)));
         let mut assumptions = Vec::new();
         for (id, claims) in doubts {
             let accepts = |name: &str| accepted.contains(&(id.clone(), fold(name)));

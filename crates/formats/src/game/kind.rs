@@ -8,7 +8,7 @@ use super::{lists, settings, worth};
 
 /// A field of GUIShop's, or the root of a `worth.yml` that is written on one line.
 static PRICE_KEY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?i-u)((buy|sell)-price|\A\s*\{\s*['"]?worth)['"]?\s*:"#)
+    Regex::new(r#"(?i-u)(\b(buy|sell)-price|\A\s*\{\s*['"]?worth)['"]?\s*:"#)
         .expect("it is constant")
 });
 

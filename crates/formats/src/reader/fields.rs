@@ -301,7 +301,8 @@ impl<'a> Field<'a> {
         let digits = &self.program.sources.text(self.span.file())[self.span.bytes()];
         let is_written = self.value.is_written
             && self.span.file() < self.packed_from
-            && number::parse(digits).is_some_and(|it| it == value || it.min(value.clone()) > RBig::ZERO);
+            && number::parse(digits)
+                .is_some_and(|it| it == value || it.min(value.clone()) > RBig::ZERO);
         Ok(Amount { value, places, span: self.span, is_written })
     }
 

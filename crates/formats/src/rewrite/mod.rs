@@ -113,8 +113,9 @@ pub fn rescaled(built: &Built, change: &Change) -> Option<(String, String)> {
     let sources = built.origins.sources();
     let (_, edits) = edits(built, std::slice::from_ref(change)).ok()?.pop_first()?;
     let (&span, edit) = edits.first_key_value()?;
-    let old = table::plain_at(sources, span).filter(|old| !edit.was(old))?;
-    edit.replacing(&old).map(|new| (old, new))
+    let old = table::number_at(sources, span).filter(|old| !edit.was(&old.plain()))?;
+    let places = old.fraction.len();
+    edit.replacing(&old.plain(), places).map(|new| (padded(&old.plain(), places), new))
 }
 
 fn pieces(sources: &Sources, source: usize, edits: &Edits) -> Result<Vec<Piece>, Error> {
@@ -172,9 +173,8 @@ impl Edit<'_> {
         parse_amount(plain, self.decimals).as_ref() == Ok(&self.old)
     }
 
-    /// The plain decimal that takes the place of another, with at least as many decimal places.
-    fn replacing(&self, plain: &str) -> Option<String> {
-        let written = plain.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    /// The plain decimal that takes the place of another, which was written with so many places.
+    fn replacing(&self, plain: &str, written: usize) -> Option<String> {
         if self.was(plain) {
             return Some(self.plain(written));
         }

@@ -3,7 +3,7 @@
 use multiagent_model::{Error, GridCell, Sources, Span};
 use rustc_hash::FxHashMap;
 
-use super::{Edit, Edits, Piece, padded, splice};
+use super::{Edit, Edits, Piece, splice};
 use crate::table::{
     number::{Clue, DecimalMark, Written, clue},
     workbook::Value,
@@ -33,8 +33,8 @@ pub(super) fn values(
             Value::Text(text.replace("\"\"", "\""))
         } else {
             let (span, edit) = edits[0];
-            let number = plain_at(sources, span).and_then(|old| edit.replacing(&old));
-            let number = padded(&number.unwrap_or_else(|| edit.plain(0)), 0);
+            let number = number_at(sources, span).and_then(|old| edit.replacing(&old.plain(), 0));
+            let number = number.unwrap_or_else(|| edit.plain(0));
             if Value::fits(&number) {
                 Value::Number(number)
             } else {
@@ -48,10 +48,9 @@ pub(super) fn values(
     cells.collect()
 }
 
-/// The number at a span, as a plain decimal.
-pub(super) fn plain_at(sources: &Sources, span: Span) -> Option<String> {
+pub(super) fn number_at(sources: &Sources, span: Span) -> Option<Written<'_>> {
     let digits = &sources.text(span.file())[span.bytes()];
-    Written::new(digits, mark(sources, span.file())).map(|written| written.plain())
+    Written::new(digits, mark(sources, span.file()))
 }
 
 type CellEdits<'a> = Vec<(Span, &'a Edit<'a>)>;
@@ -100,7 +99,7 @@ fn new_text(
         let old = &text[span.bytes()];
         let new = match Written::new(old, mark) {
             Some(written) => edit
-                .replacing(&written.plain())
+                .replacing(&written.plain(), written.fraction.len())
                 .map(|new| restyled(old, &new, written.separator, mark)),
             // The span of an implied 1 is the item's name.
             None => edit.was("1").then(|| format!("{} {old}", styled(&edit.plain(0), None, mark))),

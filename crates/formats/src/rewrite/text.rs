@@ -17,7 +17,7 @@ pub(super) fn pieces(sources: &Sources, edits: &Edits) -> Result<Vec<Piece>, Err
             Notation::Effects if old.starts_with('"') => Some((bytes, effect(edit))),
             Notation::Goods if !old.starts_with(|c: char| c.is_ascii_digit()) => {
                 let start = slot_start(&text[..bytes.start]);
-                edit.replacing("1").map(|new| (start..start, new + " "))
+                edit.replacing("1", 0).map(|new| (start..start, new + " "))
             }
             _ => number(old, edit).map(|new| (bytes, new)),
         };
@@ -35,9 +35,11 @@ fn effect(Edit { change, .. }: &Edit) -> String {
 /// It keeps its quotes, if it has any, and as many decimal places as it had.
 fn number(old: &str, edit: &Edit) -> Option<String> {
     let digits = old.trim_matches(['"', '\'']);
-    let plain = Written::new(digits, DecimalMark::Point).map(|written| written.plain());
-    let plain = plain.or_else(|| number::parse(digits).map(|value| number::spell(&value)))?;
-    Some(old.replace(digits, &edit.replacing(&plain)?))
+    let new = match Written::new(digits, DecimalMark::Point) {
+        Some(written) => edit.replacing(&written.plain(), written.fraction.len()),
+        None => edit.replacing(&number::spell(&number::parse(digits)?), 0),
+    };
+    Some(old.replace(digits, &new?))
 }
 
 /// Where `shop.potion` starts, given the text before `potion`.

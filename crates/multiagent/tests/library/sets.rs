@@ -136,7 +136,7 @@ fn the_only_hammer_serves_in_two_sets() {
         ),
     ];
     let model = Model::read(files, &ReadOptions::new().start("1")).unwrap();
-    assert_eq!(audited(&model, &AuditOptions::new().closed(true)).grows(), ["log", "plank"]);
+    assert_eq!(audited(&model, &AuditOptions::new().closed(true)).grows(), ["plank", "log"]);
 }
 
 #[test]

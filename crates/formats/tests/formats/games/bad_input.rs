@@ -47,6 +47,7 @@ fn yaml_that_would_blow_up_is_refused() {
     let chain = format!("a0: &a0 x\n{}", (0..1000).map(link).collect::<String>());
     let (deep, own) = ("- ".repeat(100_000), "worth: &a { egg: *a }".to_owned());
     for text in [wide, chain, deep, own] {
+        let text = format!("worth-1: 1\nx:\n  {}", text.replace('\n', "\n  "));
         let error = attempt(&[("f.yml", &text)], &Options::default()).unwrap_err();
         assert_eq!(error.code(), "too-large", "{error}");
     }
@@ -65,7 +66,12 @@ fn recipe_errors_point_at_the_recipe() {
     ] {
         refused(&[ITEMS], "r.json", code, text);
     }
-    refused(&[RECIPES], "b.json", "bad-files", r#"[«{"id": 0, "name": "air", "boundingBox": ""}]"#);
+    refused(
+        &[RECIPES],
+        "b.json",
+        "bad-files",
+        r#"[«{"id": 0, "name": "air", "stackSize": 0, "boundingBox": ""}]"#,
+    );
 }
 
 #[test]
@@ -91,7 +97,7 @@ fn a_file_or_an_option_that_would_have_no_effect_is_refused() {
     assert!(message(&[WORTH, ITEMS], None).contains("together with minecraft-data's recipes.json"));
     assert!(message(&[WORTH, ITEMS, RECIPES, ITEMS], None).contains("an earlier file"));
     assert!(message(&[WORTH, ("i.csv", "EGG,1")], None).contains("legacy.json"));
-    assert!(message(&[("config.yml", "debug: true")], None).contains("has no price"));
+    assert!(message(&[("config.yml", "debug: true")], None).contains("not in a known format"));
     assert!(message(&[SHOPS], Some("2")).contains("applies only to EssentialsX's worth.yml"));
     for markup in ["0", "-1", "210%", "2,1", ""] {
         assert!(message(&[WORTH], Some(markup)).contains("is not a factor above 0"));

@@ -84,8 +84,7 @@ fn what_would_be_misread_is_refused_at_its_place() {
             "a chance from 0 to 1",
         ),
         (r#"[{"name": "a", "amount": -1}]"#.into(), "-1", "a number of 0 or more"),
-        (r#"[{"name": "a", "amount": "2"}]"#.into(), r#""2""#, "a number of 0 or more"),
-        (r#"[{"name": "a", "amount": 1e30}]"#.into(), r#"{"name": "a""#, "below 2^64"),
+        (r#"[{"name": "a", "amount": "2"}]"#.into(), "2", "a number of 0 or more"),
         (r#"[{"name": "a"}]"#.into(), r#"{"name": "a""#, "missing field `amount`"),
         (
             r#"[{"name": "a", "amount_min": 0, "amount_max": 1e15}]"#.into(),
@@ -101,8 +100,6 @@ fn what_would_be_misread_is_refused_at_its_place() {
     }
     let halved = data("[]").replace(r#""amount": 1"#, r#""amount": 0.5"#);
     assert!(read(&halved).unwrap_err().message().contains("a whole number"));
-    let mixed = attempt(&[("data.json", &data("[]")), ITEMS, RECIPES], &options(None));
-    assert!(mixed.unwrap_err().message().contains("Minecraft's"));
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! The changes of a mend, by names.
 
-use std::{cmp::Reverse, collections::{BTreeMap, BTreeSet}};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use multiagent_audit::Report;
 use multiagent_formats::Dials;
