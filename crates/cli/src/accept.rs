@@ -1,4 +1,4 @@
-//! `accept`: writing down each name that tables leave in doubt. No row is ever lost.
+//! `accept`: writing down each name that is left in doubt. No row is ever lost.
 
 use std::io::{self, Write};
 
@@ -7,7 +7,7 @@ use multiagent::{Conclusion, File, Limits, front::Answer};
 use crate::{
     failure::Failure,
     flags::Style,
-    input::{self, Inputs},
+    input::{self, Inputs, Loaded},
     output::Destination,
     show::show,
 };
@@ -21,12 +21,12 @@ enum Obstacle {
 }
 
 pub(crate) fn run(style: &Style, inputs: &Inputs) -> Result<Conclusion, Failure> {
-    let (model, _) = input::model(inputs, Limits::COMMAND_TIME)?;
+    let Loaded { model, files, .. } = input::model(inputs, Limits::COMMAND_TIME)?;
     let answer = Answer::of_accepting(&model, |table: &File| {
-        // The table goes in place of the one that it adds to, or else beside the first file.
+        // The table goes in place of the one that it adds to, or else where a review would.
         let extended = model.files().iter().rposition(|old| table.extends(old));
-        let beside = || inputs.files[0].with_file_name(table.name());
-        let path = extended.map_or_else(beside, |at| inputs.files[at].clone());
+        let beside = || files.reviews()[0].with_file_name(table.name());
+        let path = extended.map_or_else(beside, |at| files.paths().swap_remove(at));
         let refuse = |why: Obstacle| Err(Failure::Write(path.clone(), io::Error::other(why)));
         match extended {
             Some(_) if !path.is_file() => return refuse(Obstacle::Pipe),

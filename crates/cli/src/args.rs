@@ -54,11 +54,11 @@ pub(crate) enum Command {
     Simulate(Simulate),
     /// Check a file that --evidence wrote, trusting nothing in it
     Verify(Verify),
-    /// Validate a model, and print its version, its sizes and its open assumptions
-    Check(Check),
-    /// Accept each name that tables leave in doubt, in accepted.csv beside the first file
+    /// Validate a model, and print its version, its sizes, what was read and its open assumptions
+    Check(Inspect),
+    /// Accept each name and unread file that is in doubt, in multiagent.toml, or else in accepted.csv
     Accept(Inputs),
-    /// Mark this version of a model as reviewed, in FILE.review beside the first file
+    /// Mark this version of a model as reviewed, in FILE.review beside the first file, or in a folder's multiagent.review
     Review(Inputs),
     /// Write a model as .econ or as PNML
     Convert(Convert),
@@ -100,6 +100,15 @@ pub(crate) struct Explore {
     pub(crate) options: front::Explore,
     #[command(flatten)]
     pub(crate) job: JobFlags,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Inspect {
+    /// Print each rate that takes or gives this item, with the line that it is written in
+    #[arg(long, value_name = "ITEM")]
+    pub(crate) show: Option<String>,
+    #[command(flatten)]
+    pub(crate) model: Check,
 }
 
 #[derive(Debug, clap::Args)]

@@ -26,7 +26,7 @@ pub(crate) struct Audit {
     /// Write the loops that are found to a file for --baseline
     #[arg(long, value_name = "FILE")]
     write_baseline: Option<PathBuf>,
-    /// Write copies of the files with the changes of --mend made
+    /// Write copies of the files with the changes of --mend made. Those of a folder keep their paths within it
     #[arg(long, value_name = "FOLDER")]
     write_mended: Option<PathBuf>,
     /// Write the report as one self-contained page, with each loop drawn
@@ -40,9 +40,6 @@ pub(crate) struct Audit {
 }
 
 pub(crate) fn run(style: &Style, flags: &Audit) -> Result<Conclusion, Failure> {
-    let files = &flags.job.model.inputs.files;
-    let copies =
-        flags.write_mended.as_ref().map(|folder| Copies::new(folder, files)).transpose()?;
     let outputs = vec![
         (Output::Html, &flags.html),
         (Output::Sarif, &flags.sarif),
@@ -50,18 +47,23 @@ pub(crate) fn run(style: &Style, flags: &Audit) -> Result<Conclusion, Failure> {
     ];
     let mut run =
         Run::of_job(style, &flags.job, Paths { outputs, others: vec![flags.baseline.clone()] })?;
-    let baseline =
-        flags.baseline.as_ref().map(|path| run.load(path, Limits::MAX_FILE_BYTES)).transpose()?;
-    if let (Some(path), None) = (&flags.baseline, &flags.write_baseline) {
+    let copies = flags.write_mended.as_ref().map(|it| Copies::new(it, &run.files)).transpose()?;
+    // A project may name its baseline before the first one is written.
+    let of_project =
+        run.files.baseline().filter(|it| flags.write_baseline.is_none() || it.exists());
+    let path = flags.baseline.as_deref().or(of_project).map(Path::to_owned);
+    let baseline = path.as_ref().map(|path| run.load(path, Limits::MAX_FILE_BYTES)).transpose()?;
+    if let (Some(path), None) = (&path, &flags.write_baseline) {
         run.page.spelling.0.insert(Setting::WriteBaseline, renewal(path));
     }
+    let to_copy = baseline.clone().filter(|_| flags.baseline.is_none()).map(|it| it.0);
     let mend = flags.options.mend || copies.is_some();
     let request = run.request(Job::Audit(front::Audit { baseline, mend, ..flags.options.clone() }));
     // The mend takes its share from the time that reading has left.
     let limits = run.watch.limits().time(run.watch.time_left());
     let answer = Answer::new(Some(&run.model), &request, &limits)?;
     run.write_files(&answer)?;
-    copies.map_or(Ok(()), |copies| copies.write(answer.mend()))?;
+    copies.map_or(Ok(()), |copies| copies.write(&run.files, answer.mend(), to_copy))?;
     // It holds the model and any mended copy, which need not be freed before the process ends.
     run.show(&std::mem::ManuallyDrop::new(answer))
 }

@@ -12,11 +12,11 @@ use tracing_subscriber::fmt::{format::FmtSpan, time};
 
 use crate::{
     accept,
-    args::{Args, Command, Verify},
+    args::{Args, Command, Inspect, Verify},
     audit, convert,
     failure::Failure,
-    flags::{Check, Style},
-    input::{self, Inputs},
+    flags::Style,
+    input::{self, Inputs, Loaded},
     interpret,
     job::{Paths, Run},
     ledger, review,
@@ -78,16 +78,21 @@ fn verify(style: &Style, Verify { evidence, limits }: &Verify) -> Result<Conclus
     show(style, &answer)
 }
 
-fn check(style: &Style, flags: &Check) -> Result<Conclusion, Failure> {
-    let (model, _) = input::model(&flags.inputs, Limits::COMMAND_TIME)?;
-    let (model, page) = review::look_up(model, flags)?;
+fn check(style: &Style, flags: &Inspect) -> Result<Conclusion, Failure> {
+    let Loaded { model, files, .. } = input::model(&flags.model.inputs, Limits::COMMAND_TIME)?;
+    let (model, page) = review::look_up(model, &files, &flags.model)?;
     // The process is about to end, and freeing a large model piece by piece takes a while.
     let model = ManuallyDrop::new(model);
-    show_with(style, &Answer::new(Some(&model), &Request::of(Job::Check), &Limits::new())?, page)
+    let answer = match &flags.show {
+        Some(item) => Answer::of_item(&model, item)?,
+        None => Answer::new(Some(&model), &Request::of(Job::Check), &Limits::new())?,
+    };
+    show_with(style, &answer, page)
 }
 
 fn review(style: &Style, inputs: &Inputs) -> Result<Conclusion, Failure> {
-    let model = input::model(inputs, Limits::COMMAND_TIME)?.0.reviewed();
-    let file = review::record(&model, inputs)?;
+    let Loaded { model, files, .. } = input::model(inputs, Limits::COMMAND_TIME)?;
+    let model = model.reviewed();
+    let file = review::record(&model, &files, inputs)?;
     show(style, &Answer::of_review(&model, file.display().to_string()))
 }

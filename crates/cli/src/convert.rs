@@ -11,7 +11,7 @@ use multiagent::{Conclusion, Format, Limits, front::Answer};
 use crate::{
     failure::Failure,
     flags::Style,
-    input::{self, Inputs},
+    input::{self, Inputs, Loaded},
     output::Destination,
     show::show,
     terminal::{self, printable},
@@ -44,13 +44,11 @@ pub(crate) fn run(style: &Style, flags: &Convert) -> Result<Conclusion, Failure>
         Some(To::Pnml) => Format::Pnml,
         Some(To::Econ) | None => Format::Econ,
     };
-    let model = input::model(inputs, Limits::COMMAND_TIME)?.0;
+    let Loaded { model, paths, .. } = input::model(inputs, Limits::COMMAND_TIME)?;
     let report = multiagent::convert(&model, format)?;
     if let Some(path) = output {
-        Destination::of_model(path, &inputs.files, |old| {
-            multiagent::ConvertReport::may_replace(&old)
-        })?
-        .write(report.text())?;
+        Destination::of_model(path, &paths, |old| multiagent::ConvertReport::may_replace(&old))?
+            .write(report.text())?;
     }
     match output {
         Some(path) => {

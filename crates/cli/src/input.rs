@@ -9,7 +9,10 @@ use std::{
     time::Duration,
 };
 
-use multiagent::{File, Limits, Model, front::Reading};
+use multiagent::{
+    File, Limits, Model,
+    front::{Files, LocalDisk, Reading},
+};
 
 use crate::failure::Failure;
 
@@ -18,11 +21,18 @@ const LEAST_PATIENCE: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct Inputs {
-    /// The model: .econ, a .json rulebook, a .pnml net, .csv, .tsv or .xlsx tables, or game files. Several make one model
-    #[arg(required = true, value_name = "FILE")]
+    /// The model: .econ, a .json rulebook, a .pnml net, tables, game files, .jq readers, or folders of them. Several make one model [default: multiagent.toml, or else this folder]
+    #[arg(value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
     #[command(flatten)]
     pub(crate) reading: Reading,
+}
+
+impl Inputs {
+    /// The files and folders, with `.` in place of none.
+    pub(crate) fn typed(&self) -> Vec<PathBuf> {
+        if self.files.is_empty() { vec![".".into()] } else { self.files.clone() }
+    }
 }
 
 /// The file of a `table` statement. Its path starts at the folder of the model that names it.
@@ -40,25 +50,42 @@ fn table(model: &str, path: &str, given: &[PathBuf]) -> io::Result<File> {
     Ok(File::new(name, read_past(&path, Limits::MAX_FILE_BYTES)?))
 }
 
-fn files(inputs: &Inputs, patience: Duration) -> Result<Vec<File>, Failure> {
-    inputs.files.iter().map(|path| file(path, Limits::MAX_FILE_BYTES, patience)).collect()
+/// A model, and what it was read from.
+pub(crate) struct Loaded {
+    pub(crate) model: Model,
+    pub(crate) files: Files,
+    /// Every file that was read, those of its `table` statements too.
+    pub(crate) paths: Vec<PathBuf>,
+}
+
+pub(crate) fn files(inputs: &Inputs, patience: Duration) -> Result<Files, Failure> {
+    let given = inputs.files.iter().map(|path| {
+        let loaded = (!path.is_dir()).then(|| file(path, Limits::MAX_FILE_BYTES, patience));
+        Ok((path.clone(), loaded.transpose()?))
+    });
+    Ok(Files::gather(given.collect::<Result<_, Failure>>()?, &inputs.reading, &LocalDisk)?)
 }
 
 pub(crate) fn file(path: &Path, limit: usize, patience: Duration) -> Result<File, Failure> {
     Ok(File::new(path.display().to_string(), read(path, limit, patience)?))
 }
 
-/// A model, and every file that it was read from, those of its `table` statements too.
-pub(crate) fn model(inputs: &Inputs, patience: Duration) -> Result<(Model, Vec<PathBuf>), Failure> {
-    let (given, paths) = (inputs.files.clone(), Arc::new(Mutex::new(inputs.files.clone())));
+pub(crate) fn model(inputs: &Inputs, patience: Duration) -> Result<Loaded, Failure> {
+    model_of(files(inputs, patience)?, &inputs.reading)
+}
+
+pub(crate) fn model_of(mut files: Files, reading: &Reading) -> Result<Loaded, Failure> {
+    let (contents, reading) = files.take(reading)?;
+    let (given, paths) = (files.paths(), Arc::new(Mutex::new(files.paths())));
     let noted = Arc::clone(&paths);
     let note = move |file: &File| noted.lock().expect("no holder panics").push(file.name().into());
-    let options = inputs.reading.options()?;
+    let options = reading.options()?;
     let options = options.tables(move |model, path| table(model, path, &given).inspect(&note));
-    let model = Model::read(files(inputs, patience)?, &options)?;
+    let model = Model::read(contents, &options)?;
     // Hashing cannot be asked to stop, so it is done here, where the time limit covers it.
     model.version();
-    Ok((model, paths.lock().expect("no holder panics").clone()))
+    let paths = paths.lock().expect("no holder panics").clone();
+    Ok(Loaded { model, files, paths })
 }
 
 /// The bytes of a file, or of a pipe that ends in time.

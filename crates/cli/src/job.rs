@@ -8,13 +8,13 @@ use std::{
 
 use multiagent::{
     Conclusion, Model,
-    front::{Answer, Bytes, Job, Output, PageOptions, Request, draw},
+    front::{Answer, Bytes, Files, Job, Output, PageOptions, Request, draw},
 };
 
 use crate::{
     failure::Failure,
     flags::{Check, JobFlags, Style},
-    input,
+    input::{self, Loaded},
     output::{self, Destination},
     review,
     show::show_with,
@@ -24,9 +24,10 @@ use crate::{
 /// A job that is being set up. Every flag is checked before the work, so that none is lost to a slip.
 pub(crate) struct Run<'a> {
     style: &'a Style,
-    /// The files as they were typed.
+    /// What a drawing of the page is about: the files and folders as they were typed.
     names: Vec<String>,
     pub(crate) model: Model,
+    pub(crate) files: Files,
     pub(crate) watch: Watch,
     pub(crate) page: PageOptions,
     /// Every file that is read.
@@ -78,12 +79,13 @@ impl<'a> Run<'a> {
         paths.destinations(&flags.inputs.files)?;
         let (owned, patience) = (flags.inputs.clone(), watch.time);
         let read = || watch.cover(move || input::model(&owned, patience));
-        let (model, inputs) = tracing::info_span!("reading").in_scope(read)?;
+        let Loaded { model, files, paths: inputs } =
+            tracing::info_span!("reading").in_scope(read)?;
         // Only now are the files of its `table` statements known.
         let destinations = paths.destinations(&inputs)?;
-        let (model, page) = review::look_up(model, flags)?;
-        let names = flags.inputs.files.iter().map(|file| file.display().to_string()).collect();
-        Ok(Self { style, names, model, watch, page, inputs, destinations })
+        let (model, page) = review::look_up(model, &files, flags)?;
+        let names = flags.inputs.typed().iter().map(|file| file.display().to_string()).collect();
+        Ok(Self { style, names, model, files, watch, page, inputs, destinations })
     }
 
     /// The same, for a job that may write evidence.

@@ -9,7 +9,7 @@ use std::{
 use clap::ValueEnum;
 use multiagent::{
     File, Model, Reviews,
-    front::{PageOptions, Reading, ReviewSource, Setting, Spelling},
+    front::{Files, PageOptions, Reading, ReviewSource, Setting, Spelling},
 };
 
 use crate::{
@@ -21,21 +21,28 @@ use crate::{
 };
 
 /// The model, marked as reviewed if it is so beside any of its files, and what a page needs to say so.
-pub(crate) fn look_up(model: Model, flags: &Check) -> Result<(Model, PageOptions), Failure> {
+pub(crate) fn look_up(
+    model: Model,
+    files: &Files,
+    flags: &Check,
+) -> Result<(Model, PageOptions), Failure> {
     let typed = flags.inputs.files.iter().map(|file| file.display().to_string()).collect();
     let command = format!("multiagent review {}", arguments(typed, &flags.inputs.reading));
-    let ((model, review), spelling) =
-        (source(model, flags)?, Spelling([(Setting::Review, command)].into()));
+    let mut spelling = Spelling([(Setting::Review, command.trim_end().to_owned())].into());
+    if files.is_vouched() && !flags.reviewed {
+        spelling.0.insert(Setting::Reviewed, "`reviewed = true` in the project".to_owned());
+    }
+    let (model, review) = source(model, files, flags)?;
     Ok((model, PageOptions { spelling, review, ..PageOptions::default() }))
 }
 
-fn source(model: Model, flags: &Check) -> Result<(Model, ReviewSource), Failure> {
-    if flags.reviewed {
+fn source(model: Model, files: &Files, flags: &Check) -> Result<(Model, ReviewSource), Failure> {
+    if flags.reviewed || files.is_vouched() {
         return Ok((model.reviewed(), ReviewSource::None));
     }
     let inputs = &flags.inputs;
     let (mut reviewed, mut changed) = (None, None);
-    for file in inputs.files.iter().map(|file| beside(file)) {
+    for file in files.reviews().iter().cloned() {
         let reviews = load(&file)?;
         if reviews.vouches_for(&model) {
             reviewed.get_or_insert(file);
@@ -51,22 +58,16 @@ fn source(model: Model, flags: &Check) -> Result<(Model, ReviewSource), Failure>
     })
 }
 
-/// Writes the review beside the first file, in place of any older one of the same files.
-pub(crate) fn record(model: &Model, inputs: &Inputs) -> Result<PathBuf, Failure> {
-    if let Some(pipe) = inputs.files.iter().find(|file| !file.is_file()) {
+/// Writes the review beside the first file or in the first folder, in place of any older one of the same files.
+pub(crate) fn record(model: &Model, files: &Files, inputs: &Inputs) -> Result<PathBuf, Failure> {
+    if let Some(pipe) = inputs.files.iter().find(|file| !file.is_file() && !file.is_dir()) {
         return Err(Failure::Unreviewable(pipe.clone()));
     }
-    let file = beside(&inputs.files[0]);
+    let file = files.reviews()[0].clone();
     let mut reviews = load(&file)?;
     reviews.record(model, subject(inputs, &file));
     Destination::new(&file)?.write(&reviews.to_string())?;
     Ok(file)
-}
-
-fn beside(file: &Path) -> PathBuf {
-    let mut name = file.as_os_str().to_owned();
-    name.push(".review");
-    name.into()
 }
 
 fn load(file: &Path) -> Result<Reviews, Failure> {
@@ -81,9 +82,14 @@ fn load(file: &Path) -> Result<Reviews, Failure> {
 fn subject(inputs: &Inputs, review: &Path) -> String {
     let folder = |file: &Path| fs::canonicalize(std::path::absolute(file).ok()?.parent()?).ok();
     let relative = |file: &Path| {
+        if file.is_dir() {
+            let path = pathdiff::diff_paths(fs::canonicalize(file).ok()?, folder(review)?)?;
+            return Some(if path.as_os_str().is_empty() { ".".into() } else { path });
+        }
         Some(pathdiff::diff_paths(folder(file)?, folder(review)?)?.join(file.file_name()?))
     };
-    let names = inputs.files.iter().map(|file| relative(file).unwrap_or_else(|| file.clone()));
+    let typed = inputs.typed();
+    let names = typed.iter().map(|file| relative(file).unwrap_or_else(|| file.clone()));
     let mut names: Vec<_> =
         names.map(|name| name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")).collect();
     names.sort();

@@ -24,6 +24,8 @@ pub struct Coverage {
     pub idle: Vec<String>,
     /// What lies in the folders, and was not read.
     pub unread: Vec<Unread>,
+    /// The project file, if there is one.
+    pub project: Option<String>,
     /// What was read and matched no rule, the most frequent reason first.
     pub skipped: Vec<Skipped>,
 }
@@ -98,6 +100,8 @@ pub struct Omission {
 #[derive(Default)]
 pub(crate) struct Tally {
     pub(crate) game: Option<GameCoverage>,
+    pub(crate) unread: Vec<Unread>,
+    pub(crate) project: Option<String>,
     /// By the position of the file.
     readers: BTreeMap<usize, String>,
     skipped: BTreeMap<String, Vec<(Option<Span>, String)>>,
@@ -129,7 +133,8 @@ impl Tally {
             priced_in_recipes: priced.intersection(&crafted).count(),
             read,
             idle,
-            unread: Vec::new(),
+            unread: self.unread,
+            project: self.project,
             skipped,
         }
     }

@@ -6,8 +6,9 @@ use multiagent_model::{Error, Errors, Notation, Problem, Sources, Span};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::{
-    econ, encoding, game, limits,
+    econ, encoding, game, limits, project,
     reader::{self, archive::is_archive},
+    rulebook,
     table::workbook,
 };
 
@@ -25,6 +26,7 @@ pub(crate) enum Format {
     Econ,
     Game(game::Kind),
     Pnml,
+    Project,
     /// A jq program.
     Reader,
     /// A file that a reader takes, or an archive of such.
@@ -63,8 +65,9 @@ impl Problem for FileProblem {
             Self::Binary => "save it as UTF-8 text, or as an .xlsx workbook",
             Self::Encoding(_) => "save the file as UTF-8",
             Self::UnknownFormat => {
-                "a model is a .econ file, a .json rulebook, a .pnml net, .csv, .tsv or .xlsx \
-                 tables, or game files such as worth.yml"
+                "a model is .econ, tables, a rulebook, a .pnml net, or files that a reader takes. \
+                 Give the game's whole folder, or run `multiagent init` there: it shows the \
+                 records that it sees, and drafts a reader for them"
             }
         };
         Some(help.to_owned())
@@ -156,9 +159,10 @@ impl Format {
     /// The format of a file of text.
     pub(crate) fn of(name: &str, text: &str) -> Option<Self> {
         let extension = name.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
-        (game::Kind::of(&extension, text).map(Self::Game))
+        (project::is_project(name).then_some(Self::Project))
+            .or_else(|| game::Kind::of(&extension, text).map(Self::Game))
             .or_else(|| by_extension(&extension))
-            .or_else(|| by_content(text).filter(|_| !matches!(&*extension, "yml" | "yaml")))
+            .or_else(|| by_content(&extension, text))
     }
 
     /// Who coverage says has read a file of prices, recipes or rules.
@@ -174,17 +178,24 @@ impl Format {
     }
 }
 
+/// Files in which games keep their data. A comma in one does not make it a table.
+const GAME_DATA: [&str; 9] = ["yml", "yaml", "toml", "xml", "lua", "ini", "cfg", "conf", "json5"];
+
 fn by_extension(extension: &str) -> Option<Format> {
     match extension {
         "econ" => Some(Format::Econ),
         "pnml" => Some(Format::Pnml),
-        "json" => Some(Format::Rulebook),
         "csv" | "tsv" | "xlsx" | "xls" => Some(Format::Table),
         _ => None,
     }
 }
 
-fn by_content(text: &str) -> Option<Format> {
+fn by_content(extension: &str, text: &str) -> Option<Format> {
+    if extension == "json" {
+        return rulebook::resembles(text).then_some(Format::Rulebook);
+    } else if GAME_DATA.contains(&extension) && !text.trim_start().starts_with(['{', '<']) {
+        return None;
+    }
     let mut lines = text.split(['\n', '\r']).map(str::trim);
     let Some(first) = lines.find(|line| !line.is_empty() && !line.starts_with('#')) else {
         return Some(Format::Econ);
@@ -192,9 +203,9 @@ fn by_content(text: &str) -> Option<Format> {
     // `currency` also heads a column, but then a delimiter follows it.
     let (word, rest) = first.split_once(' ').unwrap_or((first, ""));
     if first.starts_with(['{', '[']) {
-        Some(Format::Rulebook)
+        rulebook::resembles(text).then_some(Format::Rulebook)
     } else if first.starts_with('<') {
-        Some(Format::Pnml)
+        text.contains("pnml").then_some(Format::Pnml)
     } else if econ::starts_statement(word)
         && !rest.trim_start_matches(' ').starts_with([',', ';', '\t'])
     {

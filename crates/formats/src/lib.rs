@@ -18,6 +18,7 @@ mod json;
 pub mod limits;
 mod loader;
 mod pnml;
+pub mod project;
 mod read;
 pub mod reader;
 mod rewrite;

@@ -8,11 +8,13 @@ use rustc_hash::FxHashSet;
 use crate::{
     Coverage, DecimalMark, File, Loader,
     assembly::Assembly,
+    coverage::Unread,
     econ::{self, Outline, Program, Trace},
     file::{self, Format},
     game::{Game, Kind},
     loader::Shelf,
     pnml,
+    project::{Project, unread},
     reader::{self, rows::Rows},
     rulebook,
     table::{self, Accepted, Sheets, Start},
@@ -35,6 +37,8 @@ pub struct Options {
     pub markup: Option<String>,
     /// `--set`: the name of a `let`, and the value that takes the place of its own.
     pub set: Vec<(String, String)>,
+    /// What lies in the folders that the files were found in, if any, and is not read.
+    pub unread: Option<Vec<Unread>>,
     /// Loads the files that `table` statements name, where they are not among those given.
     pub loader: Option<Loader>,
 }
@@ -78,6 +82,17 @@ pub fn read_covered(files: &[File], options: &Options) -> Result<(Built, Option<
 
 /// As [`read_covered`], and fills in a trace if there is one.
 pub(crate) fn read_traced(
+    files: &[File],
+    options: &Options,
+    trace: Option<Rc<RefCell<Trace>>>,
+) -> Result<(Built, Option<Coverage>), Error> {
+    let Some(project) = Project::among(files)? else { return read_with(files, options, trace) };
+    read_with(files, &project.overruled_by(options), trace)
+        .map_err(|error| project.cite_reading(error, options))
+}
+
+/// The options are all there are: a project file among the files only accepts assumptions.
+fn read_with(
     files: &[File],
     options: &Options,
     trace: Option<Rc<RefCell<Trace>>>,
@@ -191,63 +206,78 @@ fn read_as(
     options: &Options,
 ) -> Result<(Built, Option<Coverage>), Error> {
     let of = |format| positions(formats, format).into_iter();
-    if let Some(file) = of(Format::Rulebook).next().filter(|_| formats.len() > 1) {
+    let models = formats.strip_suffix(&[Some(Format::Project)]).unwrap_or(formats);
+    if let Some(file) = of(Format::Rulebook).next().filter(|_| models.len() > 1) {
         return Err(Error::in_file(UsageProblem::RulebookNotAlone, sources.name(file)));
     }
-    if let Some(file) = of(Format::Pnml).next().filter(|_| formats.len() > 1) {
+    if let Some(file) = of(Format::Pnml).next().filter(|_| models.len() > 1) {
         return Err(Error::in_file(UsageProblem::NetNotAlone, sources.name(file)));
     }
     let sheets = Sheets::open(sources, of(Format::Table))?;
     let of_game = |(at, format): (usize, &Option<Format>)| match format {
         Some(Format::Game(kind)) => Some((at, *kind)),
+        Some(Format::Project) => Some((at, Kind::Accepted)),
         _ => None,
     };
     let mut game_files: Vec<_> = formats.iter().enumerate().filter_map(of_game).collect();
     // A table of accepted assumptions goes with price and recipe tables too, and makes no game.
-    if rows.is_none()
-        && !sheets.is_empty()
-        && game_files.iter().all(|&(_, kind)| kind == Kind::Accepted)
+    let has_other_use = !sheets.is_empty() || options.unread.is_some() || models != formats;
+    if rows.is_none() && has_other_use && game_files.iter().all(|&(_, kind)| kind == Kind::Accepted)
     {
         game_files.clear();
     }
     let game = Game::read(sources, &game_files, rows.cloned(), options)?;
     let mut unused = game.as_ref().map_or_else(|| options.clone(), |game| game.unused(options));
-    let accepted = Accepted::read(sources, of(Format::Game(Kind::Accepted)), game.is_some())?;
+    let accepted = Accepted::read(sources, accepting(formats), game.is_some())?;
     unused.start_of.retain(|_| game.is_none());
     unused.decimal.take_if(|_| outline.has_table_files());
     sheets.check(&unused)?;
     let program = Program::new(sources, outline, options)?;
-    if formats == [Some(Format::Rulebook)] {
+    if models == [Some(Format::Rulebook)] {
         return Ok((rulebook::read(sources)?, None));
     }
-    if formats == [Some(Format::Pnml)] {
+    if models == [Some(Format::Pnml)] {
         return Ok((pnml::read(sources)?, None));
     }
     assemble(sources, program, &sheets, accepted, game, options)
-        .and_then(|assembly| build(assembly, formats))
+        .and_then(|assembly| build(assembly, formats, options))
         .map_err(|error| sheets.cite(error))
+}
+
+/// The positions of the files that accept assumptions.
+fn accepting(formats: &[Option<Format>]) -> impl Iterator<Item = usize> {
+    [Format::Game(Kind::Accepted), Format::Project]
+        .into_iter()
+        .flat_map(|it| positions(formats, it))
 }
 
 /// A `.econ` file is read whole or refused, so a model of those alone has no coverage.
 fn build(
-    Assembly { draft, mut tally, .. }: Assembly,
+    mut assembly: Assembly,
     formats: &[Option<Format>],
+    options: &Options,
 ) -> Result<(Built, Option<Coverage>), Error> {
+    let unread = options.unread.as_deref().unwrap_or_default();
+    assembly.tally.unread = unread::assume(unread, accepting(formats), &mut assembly)?;
+    let Assembly { draft, mut tally, .. } = assembly;
+    let project = positions(formats, Format::Project).pop();
+    tally.project = project.map(|file| draft.sources().name(file).to_owned());
     for (file, format) in formats.iter().enumerate() {
         format.and_then(Format::reader).into_iter().for_each(|reader| tally.read(file, reader));
     }
     let is_whole = formats.iter().flatten().all(|format| *format == Format::Econ);
-    let coverage = (!is_whole).then(|| tally.finish(&draft));
+    let coverage = (!is_whole || options.unread.is_some()).then(|| tally.finish(&draft));
     Ok((draft.build()?, coverage))
 }
 
-/// The files that the `table` statements of a model name, each under its path as it is written.
-pub fn table_files(files: &[File], options: &Options) -> Result<Vec<File>, Error> {
+/// The files that the `table` statements of a model name, each under its path as it is written,
+/// and after the name of the file that has the statement.
+pub fn table_files(files: &[File], options: &Options) -> Result<Vec<(String, File)>, Error> {
     let (mut sources, formats) = file::open_all(files)?;
     let (mut shelf, mut tables) = (Shelf::new(files, options.loader.as_ref()), Vec::new());
     Outline::new(&mut sources, positions(&formats, Format::Econ), |model, path| {
         let file = shelf.load(model, path)?;
-        tables.push(File { name: path.to_owned(), ..file.clone() });
+        tables.push((model.to_owned(), File { name: path.to_owned(), ..file.clone() }));
         Ok(file)
     })?;
     Ok(tables)

@@ -231,7 +231,8 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 impl Snippet {
-    fn new(sources: &Sources, span: Span) -> Self {
+    /// The line that a span starts in.
+    pub fn new(sources: &Sources, span: Span) -> Self {
         let (_, bytes) = sources.line(span);
         let line = sources.text(span.file())[bytes.clone()].trim_end_matches(['\r', '\n']);
         let [start, end] =

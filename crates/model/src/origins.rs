@@ -159,7 +159,8 @@ impl Origins {
         }
     }
 
-    pub(crate) fn declaration(&self, place: Place) -> Option<Span> {
+    /// The span of a declaration.
+    pub fn declaration(&self, place: Place) -> Option<Span> {
         self.get(place).map(|declaration| declaration.span)
     }
 

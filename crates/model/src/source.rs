@@ -208,6 +208,11 @@ impl Sources {
         &self.0[file].name
     }
 
+    /// The name of each file, and that of its workbook for each sheet.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|source| source.name.as_str())
+    }
+
     /// The text of the file at this position.
     pub fn text(&self, file: usize) -> &str {
         &self.0[file].text

@@ -122,6 +122,11 @@ impl Model {
         self.coverage.as_deref()
     }
 
+    /// Whether its files were found by looking through a folder.
+    pub(crate) fn is_from_folder(&self) -> bool {
+        self.files.as_deref().is_some_and(|(_, options)| options.unread.is_some())
+    }
+
     pub(crate) fn checked(&self) -> &multiagent_model::Model {
         &self.built.model
     }

@@ -179,6 +179,12 @@ impl Model {
         Self::read(files, &ReadOptions(options.unwrap_or_default()))
     }
 
+    /// The file that stands for the whole model: its project file, or else its first.
+    pub(crate) fn chief_file(&self) -> Option<String> {
+        let project = self.coverage().and_then(|coverage| coverage.project.clone());
+        project.or_else(|| Some(self.files.as_deref()?.0.first()?.name.clone()))
+    }
+
     pub(crate) fn file_names(&self) -> Vec<String> {
         self.files.iter().flat_map(|read| &read.0).map(|file| file.name.clone()).collect()
     }

@@ -95,7 +95,7 @@ impl Terms {
     }
 
     fn model(&self, inputs: &Inputs) -> Result<Model, Failure> {
-        Ok(input::model(inputs, self.limits.max_seconds)?.0)
+        Ok(input::model(inputs, self.limits.max_seconds)?.model)
     }
 
     fn add_to(&self, mut charter: Charter, watch: &Watch) -> Result<Charter, Failure> {

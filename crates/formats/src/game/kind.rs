@@ -90,7 +90,7 @@ impl Kind {
     }
 
     /// The kinds that it is of no use without: any one of each list.
-    pub(super) fn needs(self) -> &'static [&'static [Self]] {
+    pub(crate) fn needs(self) -> &'static [&'static [Self]] {
         match self {
             Self::Yaml => &[],
             Self::Items => &[&[Self::Recipes]],

@@ -9,7 +9,10 @@ use super::{
     names::fold,
     problem::GameProblem,
 };
-use crate::table;
+use crate::{
+    project::{self, Project, unread},
+    table,
+};
 
 pub(super) const ALIASES: [&str; 2] = ["alias", "item"];
 pub(super) const ACCEPTED: [&str; 2] = ["assumption", "name"];
@@ -67,12 +70,44 @@ fn line(sources: &Sources, file: usize, start: usize) -> Span {
     Span::new(file, start..start + rest.find(['\r', '\n']).unwrap_or(rest.len()))
 }
 
+/// Each row of a list, but for those that accept unread files, which no reader knows of.
 fn for_each(
     sources: &Sources,
     file: usize,
     names: [&'static str; 2],
     mut take: impl FnMut([&str; 2], Span) -> Result<(), GameProblem>,
 ) -> Result<(), Error> {
+    for_every(sources, file, names, |cells, span| {
+        let is_apart = names == ACCEPTED && cells[0].eq_ignore_ascii_case(unread::ID);
+        if is_apart { Ok(()) } else { take(cells, span) }
+    })
+}
+
+/// The unread files that a table of accepted assumptions or a project file names.
+pub(crate) fn accepted_files(sources: &Sources, file: usize) -> Result<Vec<String>, Error> {
+    let mut names = Vec::new();
+    for_every(sources, file, ACCEPTED, |[id, name], _| match name {
+        _ if !id.eq_ignore_ascii_case(unread::ID) => Ok(()),
+        "" => Err(GameProblem::Expected("the name of each file that is accepted")),
+        _ => {
+            names.push(name.to_owned());
+            Ok(())
+        }
+    })?;
+    Ok(names)
+}
+
+fn for_every(
+    sources: &Sources,
+    file: usize,
+    names: [&'static str; 2],
+    mut take: impl FnMut([&str; 2], Span) -> Result<(), GameProblem>,
+) -> Result<(), Error> {
+    if project::is_project(sources.name(file)) {
+        return Project::read(sources, file)?.accepted.iter().try_for_each(|([id, name], span)| {
+            take([id, name], *span).map_err(|problem| Error::at(problem, sources, *span))
+        });
+    }
     let text = sources.text(file);
     let Some(header) = header(text, names) else { return Ok(()) };
     for (start, row) in rows(text.as_bytes(), header.delimiter).skip(header.row + 1) {

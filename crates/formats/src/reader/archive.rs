@@ -18,18 +18,36 @@ pub(crate) fn is_archive(path: &str) -> bool {
 
 /// The files in an archive whose paths are wanted. Each path starts with the archive's own.
 pub(super) fn unpack(archive: &File, is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<File>, Error> {
-    let mut unpacker = Unpacker { is_wanted, room: limits::UNPACKED_BYTES, files: Vec::new() };
-    unpacker.open(archive, 1)?;
-    Ok(unpacker.files)
+    Unpacker::run(archive, is_wanted, true)
+}
+
+/// As [`unpack`], but an archive in it is a file like any other.
+pub(crate) fn unpack_top(
+    archive: &File,
+    is_wanted: &dyn Fn(&str) -> bool,
+) -> Result<Vec<File>, Error> {
+    Unpacker::run(archive, is_wanted, false)
 }
 
 struct Unpacker<'a> {
     is_wanted: &'a dyn Fn(&str) -> bool,
+    opens_inner: bool,
     room: usize,
     files: Vec<File>,
 }
 
 impl Unpacker<'_> {
+    fn run(
+        archive: &File,
+        is_wanted: &dyn Fn(&str) -> bool,
+        opens_inner: bool,
+    ) -> Result<Vec<File>, Error> {
+        let mut unpacker =
+            Unpacker { is_wanted, opens_inner, room: limits::UNPACKED_BYTES, files: Vec::new() };
+        unpacker.open(archive, 1)?;
+        Ok(unpacker.files)
+    }
+
     fn open(&mut self, archive: &File, level: usize) -> Result<(), Error> {
         let refuse = |problem| Error::in_file(problem, &archive.name);
         let damaged = |cause: &dyn ToString| refuse(ReaderProblem::Archive(cause.to_string()));
@@ -38,10 +56,10 @@ impl Unpacker<'_> {
             let inner =
                 zip.name_for_index(at).and_then(Result::ok).unwrap_or_default().replace('\\', "/");
             let name = format!("{}/{inner}", archive.name.replace('\\', "/"));
-            let is_wanted =
-                if is_archive(&name) { level < LEVELS } else { (self.is_wanted)(&name) };
+            let is_inner = self.opens_inner && is_archive(&name);
+            let is_wanted = || if is_inner { level < LEVELS } else { (self.is_wanted)(&name) };
             // macOS adds a file of its own for each that it packs.
-            if !is_wanted || inner.starts_with("__MACOSX/") || inner.ends_with('/') {
+            if inner.starts_with("__MACOSX/") || inner.ends_with('/') || !is_wanted() {
                 continue;
             }
             let mut file = File { name, bytes: Vec::new() };
@@ -49,7 +67,7 @@ impl Unpacker<'_> {
             let read = entry.take(self.room as u64 + 1).read_to_end(&mut file.bytes);
             let room = self.room.checked_sub(read.map_err(|it| damaged(&it))?);
             self.room = room.ok_or_else(|| refuse(ReaderProblem::Unpacked))?;
-            if is_archive(&file.name) {
+            if is_inner {
                 self.open(&file, level + 1)?;
             } else {
                 self.files.push(file);

@@ -8,7 +8,7 @@ use super::{
     archive, header::Header, is_program, meter, problem::ReaderProblem, program::Program,
     shipped::SHIPPED,
 };
-use crate::{File, encoding, limits};
+use crate::{File, encoding, limits, project::is_project};
 
 /// A user's own readers, and then those that come with the product.
 pub struct Readers {
@@ -77,17 +77,19 @@ impl Readers {
         archive::is_archive(&path) || groups.any(|group| group.matches(&path))
     }
 
-    /// For each file, the name of the reader that takes it or a file in it. A damaged archive has none.
-    pub fn claims(&self, files: &[File]) -> Vec<Option<String>> {
-        let unpacked = files.iter().map(|file| self.unpack(file).unwrap_or_default());
-        let (readers, mut names) = (Vec::from_iter(self.all()), vec![None; files.len()]);
-        for Claim { given, reader, .. } in self.share_out(files, unpacked.collect()) {
-            names[given].get_or_insert_with(|| readers[reader].header.name.clone());
-        }
-        names
+    /// Whether a reader might take a file, or a file in it, beside the right others.
+    pub(crate) fn could_take(&self, file: &File) -> bool {
+        archive::is_archive(&file.name) || !self.takers(file).is_empty()
     }
 
-    pub(super) fn choose(&self, files: &[File]) -> Result<Vec<Claim>, Error> {
+    /// For each file, whether a reader takes it or a file in it.
+    pub(crate) fn claims(&self, files: &[&File]) -> Result<Vec<bool>, Error> {
+        let mut claims = vec![false; files.len()];
+        self.choose(files)?.into_iter().for_each(|claim| claims[claim.given] = true);
+        Ok(claims)
+    }
+
+    pub(super) fn choose(&self, files: &[&File]) -> Result<Vec<Claim>, Error> {
         let unpacked = files.iter().map(|file| self.unpack(file));
         Ok(self.share_out(files, unpacked.collect::<Result<_, _>>()?))
     }
@@ -101,13 +103,15 @@ impl Readers {
     }
 
     /// A file goes to the first reader that needs it, or else to the first that runs and can use it.
-    fn share_out(&self, files: &[File], unpacked: Vec<Vec<File>>) -> Vec<Claim> {
+    fn share_out(&self, files: &[&File], unpacked: Vec<Vec<File>>) -> Vec<Claim> {
         let readers = Vec::from_iter(self.all());
         let is_needed =
             |&(reader, group): &(usize, usize)| !readers[reader].header.groups[group].is_optional;
         let (mut offers, mut is_running) = (Vec::new(), vec![false; readers.len()]);
         for (given, (file, unpacked)) in files.iter().zip(unpacked).enumerate() {
-            let is_plain = !archive::is_archive(&file.name) && !is_program(&file.name);
+            let is_plain = !archive::is_archive(&file.name)
+                && !is_program(&file.name)
+                && !is_project(&file.name);
             for packed in unpacked.into_iter().map(Some).chain(is_plain.then_some(None)) {
                 let mut takers = self.takers(packed.as_ref().unwrap_or(file));
                 if let Some(first) = takers.iter().copied().find(is_needed) {

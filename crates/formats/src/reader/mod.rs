@@ -57,13 +57,15 @@ pub(crate) fn read(
     options: &Options,
 ) -> Result<Option<Rows>, Error> {
     // Only a user's own reader looks at these, so most models never load the others.
-    let is_ours = |format: &Option<Format>| matches!(format, Some(Format::Econ | Format::Table));
+    let is_ours = |format: &Option<Format>| {
+        matches!(format, Some(Format::Econ | Format::Table | Format::Project))
+    };
     if formats.iter().all(is_ours) {
         return Ok(None);
     }
     let (readers, packed_from) = (Readers::new(files)?, sources.count());
     let mut inputs: Vec<Vec<Input>> = readers.all().map(|_| Vec::new()).collect();
-    for Claim { given, packed, reader, group } in readers.choose(files)? {
+    for Claim { given, packed, reader, group } in readers.choose(&Vec::from_iter(files))? {
         formats[given] = Some(Format::Rows);
         let file = packed.map_or(Ok(given), |packed| packed.decode(sources))?;
         inputs[reader].push(Input { file, group });
@@ -80,8 +82,10 @@ pub(crate) fn read(
         meter::with_stack(|| run(reader, program, &inputs, packed_from, options, &mut rows))?;
     }
     let Some((first, _)) = rows.files.first() else { return Ok(None) };
-    let has_others =
-        formats.iter().flatten().any(|it| !matches!(it, Format::Rows | Format::Reader));
+    let has_others = formats
+        .iter()
+        .flatten()
+        .any(|it| !matches!(it, Format::Rows | Format::Reader | Format::Project));
     if rows.offers.is_empty() && rows.recipes.is_empty() && !has_others {
         return Err(Error::in_file(ReaderProblem::NoRows, sources.name(*first)));
     }

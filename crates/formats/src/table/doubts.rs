@@ -13,6 +13,7 @@ use crate::{
     encoding,
     file::{Format, composed},
     game::{Kind, lists},
+    project::{self, Project},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -126,16 +127,22 @@ impl Accepted {
 }
 
 /// The table of accepted assumptions, with a row added for each name that a model's tables leave in
-/// doubt, unless there is none. It is the last such table of its files, or a new `accepted.csv`.
+/// doubt, unless there is none. It is the project file, or else the last such table of its files,
+/// or a new `accepted.csv`.
 pub fn accept(files: &[File], built: &Built) -> Option<File> {
     if built.unaccepted.is_empty() {
         return None;
     }
     let sources = built.origins.sources();
     let mut texts = files.iter().enumerate().map(|(at, file)| (file, sources.text(at)));
-    let old = texts
-        .rfind(|(file, text)| Format::of(&file.name, text) == Some(Format::Game(Kind::Accepted)));
-    let text = lists::with_accepted(old.map(|(_, text)| text), &built.unaccepted);
+    let project = texts.clone().find(|(file, _)| project::is_project(&file.name));
+    let old = project.or_else(|| {
+        texts.rfind(|(it, text)| Format::of(&it.name, text) == Some(Format::Game(Kind::Accepted)))
+    });
+    let text = match project {
+        Some((_, text)) => Project::with_accepted(text, &built.unaccepted),
+        None => lists::with_accepted(old.map(|(_, text)| text), &built.unaccepted),
+    };
     Some(match old {
         Some((old, _)) => {
             File { name: old.name.clone(), bytes: encoding::encode_like(&text, &old.bytes) }

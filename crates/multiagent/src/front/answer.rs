@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 
 use super::{
     Audit, Detail, Job, Misuse, Output, Page, PageOptions, Request, ReviewSource, Revision,
-    Simulate, draw, play, replay,
+    Simulate, draw, play,
+    project::Defaults,
+    replay,
     sweep::{self, Swept},
 };
 use crate::{
@@ -19,6 +21,7 @@ use crate::{
     jobs::{
         ENGINE, SCHEMA_VERSION,
         audit::mend::{Mending, share},
+        item::ItemReport,
     },
     page::{
         self, Writer,
@@ -82,6 +85,11 @@ enum Report {
         evidence: Option<String>,
     },
     Check(CheckReport),
+    Item {
+        #[serde(flatten)]
+        report: CheckReport,
+        show: ItemReport,
+    },
     Review {
         #[serde(flatten)]
         report: CheckReport,
@@ -140,15 +148,22 @@ impl Answer {
         }
         let model = model.ok_or(Error::of(Misuse::NoModel))?;
         let report = match &request.job {
-            Job::Audit(job) => audit(model, job, &request.outputs, limits)?,
-            Job::Search(job) => Report::Search {
-                report: crate::search(model, &job.options(model, limits)?)?.into(),
-                asked: page::search::Asked {
-                    depth: job.depth,
-                    min_gain: job.min_gain(model)?,
-                    restore: job.restore,
-                },
-            },
+            Job::Audit(job) => {
+                let project = Defaults::of(model)?;
+                audit(model, &project.audit(job), &request.outputs, limits)
+                    .map_err(|error| project.cite(error, job))?
+            }
+            Job::Search(job) => {
+                let job = Defaults::of(model)?.search(job);
+                Report::Search {
+                    report: crate::search(model, &job.options(model, limits)?)?.into(),
+                    asked: page::search::Asked {
+                        depth: job.depth,
+                        min_gain: job.min_gain(model)?,
+                        restore: job.restore,
+                    },
+                }
+            }
             Job::Explore(job) => {
                 Report::Explore(crate::explore(model, &job.options(limits))?.into())
             }
@@ -225,6 +240,12 @@ impl Answer {
         let after = table.as_ref().map_or(Ok(before.clone()), |table| before.read_with(table))?;
         let (report, accepted) = (crate::check(&after), table.as_ref().map(keep).transpose()?);
         Ok(Self::of(&after, Report::Accept { report, accepted, before: before.clone(), table }))
+    }
+
+    /// Each rate that takes or gives an item, which is named by its id or its label.
+    pub fn of_item(model: &Model, item: &str) -> Result<Self, Error> {
+        let (report, show) = (crate::check(model), ItemReport::new(model, item)?);
+        Ok(Self::of(model, Report::Item { report, show }))
     }
 
     /// A review that has been written to a file.
@@ -315,6 +336,7 @@ impl Answer {
             Report::Check(report) | Report::Repriced(report) => {
                 page::model::check(page, model(), report)
             }
+            Report::Item { show, .. } => page::item::write(page, model(), show),
             Report::Review { review, .. } => page::model::review(page, model(), review),
             Report::Accept { before, accepted, .. } => {
                 page::model::accepted(page, before, model(), accepted.as_deref())
@@ -354,7 +376,7 @@ impl Answer {
             (Output::Html, _) => Some(draw::html(&page(Detail::Long, true), files)),
             (Output::Sarif, _) => Some(draw::sarif(
                 &page(Detail::All, false),
-                files.first().map_or("", String::as_str),
+                &self.model().and_then(Model::chief_file).unwrap_or_default(),
                 uri,
             )),
             (Output::Evidence, Report::Audit { report, .. }) => Some(report.evidence()),

@@ -5,8 +5,11 @@
 //! release.
 
 mod answer;
+mod disk;
+mod files;
 mod job;
 mod play;
+mod project;
 mod reading;
 mod replay;
 mod simulation;
@@ -20,12 +23,15 @@ use std::{
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+pub use multiagent_formats::project::{Disk, Entry};
 use multiagent_model::Problem;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 pub use self::{
     answer::Answer,
+    disk::LocalDisk,
+    files::Files,
     job::{Audit, Explore, Job, Revision, Search, Solve},
     reading::{Reading, setting},
     replay::Replay,

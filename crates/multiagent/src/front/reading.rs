@@ -1,5 +1,6 @@
 //! What a model's files do not say for themselves. The doc comments are the text of `--help`.
 
+use multiagent_formats::coverage::Unread;
 use serde::Deserialize;
 
 use super::Misuse;
@@ -30,6 +31,10 @@ pub struct Reading {
     /// The buying price in worth.yml, as a factor of the selling price: 2.1 is 210%
     #[arg(long, value_name = "X", allow_negative_numbers = true, help_heading = "Game files")]
     pub markup: Option<String>,
+    /// What else lies in the folders that the files were found in.
+    #[arg(skip)]
+    #[cfg_attr(test, ts(skip))]
+    pub unread: Option<Vec<Unread>>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, clap::ValueEnum)]
@@ -72,6 +77,7 @@ impl Reading {
             return Err(Error::of(Misuse::StartTwice));
         }
         let mut options = ReadOptions::new();
+        options.0.unread.clone_from(&self.unread);
         options = self.set.iter().fold(options, |options, (name, value)| options.set(name, value));
         options = self.start.iter().fold(options, ReadOptions::start);
         for (header, role) in &self.column {

@@ -5,6 +5,7 @@ pub(crate) mod audit;
 mod check;
 mod convert;
 mod explore;
+pub(crate) mod item;
 mod search;
 mod simulate;
 mod solve;

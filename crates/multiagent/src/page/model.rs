@@ -51,7 +51,9 @@ pub(crate) fn check(page: &mut Writer, model: &Model, report: &CheckReport) {
 
 /// `before` and `after` are the model without and with what was written to the file, if anything.
 pub(crate) fn accepted(page: &mut Writer, before: &Model, after: &Model, file: Option<&str>) {
+    let is_found = page.project().is_some() || after.is_from_folder();
     let headline = match file {
+        Some(file) if is_found => format!("Accepted: commit {file} with the model."),
         Some(file) => format!("Accepted: give {file} with the other files, and commit it."),
         None => "No name in a table is in doubt, so nothing was written.".to_owned(),
     };
@@ -66,7 +68,7 @@ pub(crate) fn accepted(page: &mut Writer, before: &Model, after: &Model, file: O
     assumptions(page, &open);
     if file.is_some() {
         page.gap();
-        page.note("Read each name: a slip that is accepted can hide a loop. To take one back, delete its row.");
+        page.note("Read each name: a slip that is accepted can hide a loop. To take one back, delete its line.");
     }
 }
 

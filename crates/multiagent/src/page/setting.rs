@@ -93,6 +93,20 @@ impl Spelling {
     }
 }
 
+/// The text of an assumption, for a model whose options are set in a project file.
+pub(super) fn for_project(text: &str, file: &str) -> String {
+    let keys = [
+        (Setting::Start, "start = {}"),
+        (Setting::Stock, "stock = \"{}\""),
+        (Setting::Markup, "markup = {}"),
+        (Setting::Decimal, "decimal = \"{}\""),
+    ];
+    let spelling =
+        Spelling(keys.map(|(setting, key)| (setting, format!("`{key}` in {file}"))).into());
+    let under = format!("under `[[accept]]` in {file}");
+    spelling.respell(text).replace("in a table with the columns `assumption,name`", &under)
+}
+
 /// The name that a plain variant has in JSON.
 pub(super) fn word(variant: &impl Serialize) -> String {
     serde_json::json!(variant).as_str().unwrap_or_default().to_owned()

@@ -1,10 +1,12 @@
 //! What any answer rests on: the review, the assumptions and the limits.
 
-use super::{ReviewSource, Rule, Setting, Writer, phrases::short};
+use super::{ReviewSource, Rule, Setting, Writer, phrases::short, setting::for_project};
 use crate::{Assumption, Conclusion, Model, Status, Stop};
 
 /// Names with no price that a brief page lists.
 const NAMES: usize = 60;
+/// Unread files that it lists.
+const FILES: usize = 6;
 /// Open assumptions that it lists.
 const ASSUMPTIONS: usize = 20;
 
@@ -58,17 +60,23 @@ pub(super) fn reviewer(page: &mut Writer, model: &Model) {
 
 pub(super) fn assumptions(page: &mut Writer, open: &[Assumption]) {
     page.some(open, ASSUMPTIONS, "open assumption", |page, assumption| {
-        let (id, text) = (assumption.id(), page.options.spelling.respell(assumption.text()));
-        let text = if id == "unpriced" { abridged(page, &text) } else { text };
+        let (id, text) = (assumption.id(), assumption.text());
+        let text = page.project().map_or(text.to_owned(), |file| for_project(text, file));
+        let text = page.options.spelling.respell(&text);
+        let text = match id {
+            "unpriced" => abridged(page, &text, NAMES),
+            "unread" => abridged(page, &text, FILES),
+            _ => text,
+        };
         page.prose("Assumed", format!("{id}: {text}")).alert(Rule::OpenAssumption, &[id]);
     });
 }
 
 /// A real game has hundreds of names with no price, which would push the answer off the screen.
-fn abridged(page: &Writer, text: &str) -> String {
+fn abridged(page: &Writer, text: &str, most: usize) -> String {
     let (list, remedy) = text.rsplit_once(". ").unwrap_or((text, ""));
     let names: Vec<_> = list.split(", `").collect();
-    match names.split_at(page.room(names.len(), NAMES)) {
+    match names.split_at(page.room(names.len(), most)) {
         (_, []) => text.to_owned(),
         (shown, rest) => {
             let (shown, all) = (shown.join(", `"), page.option(Setting::All));

@@ -39,6 +39,11 @@ impl<'a> Writer<'a> {
         self.page
     }
 
+    /// The project file of the model, in which its options are set.
+    pub(super) fn project(&self) -> Option<&str> {
+        self.model.as_ref()?.coverage()?.project.as_deref()
+    }
+
     /// The answer.
     pub(super) fn headline(&mut self, conclusion: Conclusion, text: impl Into<String>) {
         self.page.headline = Heading { conclusion, text: text.into() };

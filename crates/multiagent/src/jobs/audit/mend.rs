@@ -166,7 +166,7 @@ impl MendReport {
     pub fn tables(&self) -> Result<Vec<File>, Error> {
         let Some((files, options)) = self.model.files.as_deref() else { return Ok(Vec::new()) };
         let tables = multiagent_formats::table_files(files, options).map_err(Error)?;
-        Ok(tables.into_iter().map(File).collect())
+        Ok(tables.into_iter().map(|(_, table)| File(table)).collect())
     }
 }
 
