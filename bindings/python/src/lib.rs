@@ -6,6 +6,7 @@ mod build;
 mod economy;
 mod environment;
 mod failure;
+mod files;
 mod front;
 mod model;
 mod shard;
@@ -21,6 +22,7 @@ mod engine {
     use crate::{
         economy::Economy,
         environment::{Episodes, Stage},
+        files::gather,
         front::{respell, respond},
         model::Model,
     };

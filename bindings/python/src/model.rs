@@ -12,7 +12,7 @@ use pyo3::{prelude::*, pybacked::PyBackedBytes};
 use crate::{build::build, failure::Failure, parse, wait::wait};
 
 /// The name and the bytes of a file.
-type Named = (String, PyBackedBytes);
+pub(crate) type Named = (String, PyBackedBytes);
 /// The `.econ` file of a `table` statement, and the path that it writes.
 type Wanted = (String, String);
 
@@ -29,7 +29,7 @@ pub(crate) enum Read {
     Wants(Wanted),
 }
 
-fn file((name, bytes): &Named) -> File {
+pub(crate) fn file((name, bytes): &Named) -> File {
     File::new(name, bytes.to_vec())
 }
 

@@ -9,6 +9,7 @@ use crate::{
     audit::Audit,
     convert::Convert,
     flags::{Check, JobFlags, LimitArgs, Style},
+    init::Init,
     input::Inputs,
     interpret::{self, Interpret},
     ledger::{self, Ledger},
@@ -54,6 +55,8 @@ pub(crate) enum Command {
     Simulate(Simulate),
     /// Check a file that --evidence wrote, trusting nothing in it
     Verify(Verify),
+    /// Write multiagent.toml for the files in a folder, so that no command needs arguments there
+    Init(Init),
     /// Validate a model, and print its version, its sizes, what was read and its open assumptions
     Check(Inspect),
     /// Accept each name and unread file that is in doubt, in multiagent.toml, or else in accepted.csv

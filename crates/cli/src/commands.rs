@@ -16,6 +16,7 @@ use crate::{
     audit, convert,
     failure::Failure,
     flags::Style,
+    init,
     input::{self, Inputs, Loaded},
     interpret,
     job::{Paths, Run},
@@ -45,6 +46,7 @@ fn dispatch(command: &Command, style: &Style) -> Result<Conclusion, Failure> {
             .finish(Job::Search(flags.options.clone())),
         Command::Explore(flags) => Run::of_job(style, &flags.job, Paths::default())?
             .finish(Job::Explore(flags.options.clone())),
+        Command::Init(flags) => init::run(style, flags),
         Command::Solve(flags) => solve::run(style, flags),
         Command::Simulate(flags) => simulate::run(style, flags),
         Command::Convert(flags) => convert::run(style, flags),

@@ -21,7 +21,7 @@ const LEAST_PATIENCE: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct Inputs {
-    /// The model: .econ, a .json rulebook, a .pnml net, tables, game files, .jq readers, or folders of them. Several make one model [default: multiagent.toml, or else this folder]
+    /// The model: .econ, a .json rulebook, a .pnml net, tables, game files, .jq readers, or folders of them. Several make one model [default: multiagent.toml]
     #[arg(value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
     #[command(flatten)]

@@ -10,6 +10,7 @@ mod complaint;
 mod convert;
 mod failure;
 mod flags;
+mod init;
 mod input;
 mod interpret;
 mod job;

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from ._frames import Frame, to_frame
 from ._model import Model, in_major_units
 from ._report import Revision
-from ._request import Input, Limits, attach
+from ._request import Attachment, Input, Limits, attach
 from ._spelling import respell
 from ._steps import Steps
 
@@ -183,13 +183,16 @@ def audit(
     listed that needs more money or a found item. A loop that `baseline` accepts is no finding.
     With `mend`, the result has `files` with one set of changes made that ends every loop. With
     `mend=False`, no such set is sought, which saves time. A `margin` such as `"5%"` takes each
-    changed number that much further than break-even.
+    changed number that much further than break-even. What is not given is as the model's
+    `multiagent.toml` has it.
     """
+    of_project = vouched(model)._source.baseline
+    known = None if of_project is None else Attachment(*of_project)
     options = {
         "target": target,
         "maxGain": in_major_units(model, target, max_gain),
         "closed": bool(closed),
-        "baseline": None if baseline is None else attach(baseline, "baseline"),
+        "baseline": known if baseline is None else attach(baseline, "baseline"),
         "mend": bool(mend),
         "margin": margin,
         "skipMend": mend is False,

@@ -1,4 +1,4 @@
-from typing import Final, final
+from typing import Any, Final, final
 
 from typing_extensions import Buffer
 
@@ -11,6 +11,7 @@ __all__ = [
     "Episodes",
     "Model",
     "Stage",
+    "gather",
     "respell",
     "respond",
 ]
@@ -70,5 +71,6 @@ class Episodes:
     def seed(self, lane: int) -> int: ...
     def exchanges(self, lane: int) -> str: ...
 
+def gather(given: list[tuple[str, tuple[str, bytes] | None]], reading: str) -> dict[str, Any]: ...
 def respond(model: Model | None, request: str) -> tuple[str, list[tuple[str, bytes]]]: ...
 def respell(spelling: str, text: str) -> str: ...

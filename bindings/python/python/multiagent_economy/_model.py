@@ -155,45 +155,46 @@ def _amount(value: Value) -> str:
     return f"{text}0" if not isinstance(value, str) and len(text.partition(".")[2]) == 3 else text
 
 
-def _read(
-    files: list[File],
-    table: Callable[[str, str], File],
-    settings: Mapping[str, Value] | None,
-    reviews: tuple[File, ...] = (),
+def _reading(
+    settings: Mapping[str, Value] | None = None,
     start: Value | Mapping[str, Value] | None = None,
     **options: Value | None,
-) -> Model:
-    if not files:
-        raise InputError("a model needs at least one file or table")
+) -> dict[str, object]:
     given: dict[str, object] = {name: written(it) for name, it in options.items() if it is not None}
     if isinstance(start, Mapping):
         given["start"] = sorted(f"{name}={_amount(it)}" for name, it in start.items())
     elif start is not None:
         given["start"] = [_amount(start)]
-    text = json.dumps({"set": sorted(_written(settings or {}).items()), **given})
-    return Model(*_source.make(Source(tuple(files), (), text, reviews), table))
+    return {"set": sorted(_written(settings or {}).items()), **given}
+
+
+def _read(
+    files: list[File], table: Callable[[str, str], File], reading: Mapping[str, object]
+) -> Model:
+    if not files:
+        raise InputError("a model needs at least one file or table")
+    return Model(*_source.make(Source(tuple(files), (), json.dumps(reading)), table))
 
 
 def load(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] = "multiagent.toml",
     *more: str | os.PathLike[str],
     set: Mapping[str, Value] | None = None,
     start: Value | Mapping[str, Value] | None = None,
     stock: Literal["unlimited"] | None = None,
     markup: Value | None = None,
     decimal: Literal["point", "comma"] | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> Model:
-    """Reads files as one model, in any format that the command reads.
+    """Reads files, folders or a `multiagent.toml` as one model, just as the command does.
 
     The options are the command's flags, so `start` is in major units, and `{"gold": 200}` names
-    its currency. A `.review` file beside any of them counts, as it does there.
+    its currency. A review counts where it does there.
     """
-    paths = [os.fsdecode(it) for it in (path, *more)]
-    files = [_source.read_file(it, _engine.MAX_FILE_BYTES) for it in paths]
-    beside = filter(os.path.exists, (f"{it}.review" for it in paths))
-    reviews = tuple(_source.read_file(it, _engine.MAX_REVIEW_BYTES) for it in beside)
-    options = {"stock": stock, "markup": markup, "decimal": decimal}
-    return _read(files, _source.table_beside, set, reviews, start, **options)
+    reading = _reading(set, start, stock=stock, markup=markup, decimal=decimal)
+    reading["column"] = list((columns or {}).items())
+    source, is_vouched = _source.gather([os.fsdecode(it) for it in (path, *more)], reading)
+    return Model(*_source.make(source, _source.table_beside), is_vouched)
 
 
 def parse(
@@ -214,7 +215,7 @@ def parse(
             return _source.no_table(model, path)
         return path if path.lower().endswith(".csv") else f"{path}.csv", given[path]
 
-    return _read([(name, text.encode())], table, set)
+    return _read([(name, text.encode())], table, _reading(set))
 
 
 def from_tables(
@@ -225,7 +226,7 @@ def from_tables(
     """Reads data frames of prices and recipes as one model. Their headers tell them apart."""
     names = [f"table{number}.csv" for number in range(1, len(tables) + 1)]
     files = [(name, to_csv(table, name)) for name, table in zip(names, tables, strict=True)]
-    return _read(files, _source.no_table, None, start=start, stock=stock, decimal="point")
+    return _read(files, _source.no_table, _reading(start=start, stock=stock, decimal="point"))
 
 
 def with_files(source: Source, files: Mapping[str, bytes]) -> Model:
@@ -248,5 +249,5 @@ def in_major_units(model: Model, target: str | None, gain: int | None) -> str | 
     """A gain as the options of a job have it. With no target, the job says what is missing."""
     if gain is None:
         return None
-    target = target or vouched(model).currency
+    target = target or vouched(model)._source.target or model.currency
     return major(gain, vouched(model).decimals(target) if target else 0)

@@ -25,6 +25,10 @@ class Source:
     reviews: tuple[File, ...] = ()
     calls: str | None = None
     """Those of a builder, in place of files."""
+    baseline: File | None = None
+    """That of the project, if it has been written."""
+    target: str | None = None
+    """That of the project."""
 
 
 def read_file(path: str, limit: int) -> File:
@@ -36,6 +40,23 @@ def read_file(path: str, limit: int) -> File:
         raise InputError(f"the file has more than {limit} bytes", "too-large", file=path)
     with open(path, "rb") as file:
         return os.fsencode(path).decode(errors="replace"), file.read(limit + 1)
+
+
+def gather(paths: list[str], reading: dict[str, object]) -> tuple[Source, bool]:
+    """What some files and folders stand for, and whether a project among them vouches for it."""
+    most = _engine.MAX_FILE_BYTES
+    given = [(it, None if os.path.isdir(it) else read_file(it, most)) for it in paths]
+    found = _engine.gather(given, json.dumps(reading))
+    reviews = map(str, filter(os.path.exists, found["reviews"]))
+    baseline = found["baseline"]
+    source = Source(
+        files=tuple(found["files"]),
+        options=json.dumps({**reading, "unread": json.loads(found["unread"])}),
+        reviews=tuple(read_file(it, _engine.MAX_REVIEW_BYTES) for it in reviews),
+        baseline=read_file(str(baseline), most) if baseline and baseline.exists() else None,
+        target=found["target"],
+    )
+    return source, found["vouched"]
 
 
 def table_beside(model: str, path: str) -> File:

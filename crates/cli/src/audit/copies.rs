@@ -1,8 +1,7 @@
 //! Mended copies of the input files. No file that exists is ever replaced.
 
 use std::{
-    fs,
-    io::{self, Write},
+    fs, io,
     path::{Path, PathBuf},
 };
 
@@ -11,7 +10,7 @@ use multiagent::{
     front::{Files, LocalDisk},
 };
 
-use crate::{failure::Failure, terminal};
+use crate::{failure::Failure, output::create_all, terminal};
 
 #[derive(Debug, thiserror::Error)]
 enum Obstacle {
@@ -48,25 +47,13 @@ impl Copies {
             terminal::complain("No number was changed, so --write-mended wrote nothing.\n");
             return Ok(());
         };
-        let (mut copies, mut made) = (files.copies(mend, baseline, &LocalDisk)?, Vec::new());
+        let mut copies = files.copies(mend, baseline, &LocalDisk)?;
         // A folder that has other files in it must not be passed over.
         let is_new = !fs::read_dir(&self.0).is_ok_and(|mut entries| entries.next().is_some());
         let real = fs::create_dir_all(&self.0).and_then(|()| fs::canonicalize(&self.0));
         let real = real.map_err(|cause| Failure::Write(self.0.clone(), cause))?;
         let mark = files.mark_of_copies(&real).filter(|_| is_new);
         copies.extend(mark.map(|mark| (mark.name().into(), mark)));
-        for (place, file) in &copies {
-            let path = self.0.join(place);
-            let folder = fs::create_dir_all(path.parent().unwrap_or(&self.0));
-            let written = folder.and_then(|()| fs::File::create_new(&path)).and_then(|mut copy| {
-                made.push(path.clone());
-                copy.write_all(file.bytes())
-            });
-            if let Err(cause) = written {
-                made.iter().for_each(|path| _ = fs::remove_file(path));
-                return Err(Failure::Write(path, cause));
-            }
-        }
-        Ok(())
+        create_all(copies.iter().map(|(place, file)| (self.0.join(place), file.bytes())))
     }
 }

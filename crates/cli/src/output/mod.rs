@@ -137,3 +137,22 @@ fn draft_of(file: &Path) -> io::Result<NamedTempFile> {
     let folder = file.parent().ok_or(io::ErrorKind::InvalidInput)?;
     tempfile::Builder::new().prefix(".multiagent-").make_in(folder, |it| fs::File::create_new(it))
 }
+
+/// Makes every one of some new files, with their folders, or else none of them.
+pub(crate) fn create_all<'a>(
+    files: impl Iterator<Item = (PathBuf, &'a [u8])>,
+) -> Result<(), Failure> {
+    let mut made = Vec::new();
+    for (path, bytes) in files {
+        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+        let written = folder.and_then(|()| fs::File::create_new(&path)).and_then(|mut file| {
+            made.push(path.clone());
+            file.write_all(bytes)
+        });
+        if let Err(cause) = written {
+            made.iter().for_each(|path| _ = fs::remove_file(path));
+            return Err(Failure::Write(path, cause));
+        }
+    }
+    Ok(())
+}

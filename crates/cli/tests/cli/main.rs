@@ -10,7 +10,9 @@ mod evidence;
 mod exit_codes;
 mod explore;
 mod export;
+mod folders;
 mod games;
+mod init;
 mod interpret;
 mod ledger;
 mod limits;
@@ -19,6 +21,7 @@ mod manual;
 mod mending;
 mod outputs;
 mod passes;
+mod project;
 mod reports;
 mod reviews;
 mod scale;
@@ -29,7 +32,7 @@ mod solve;
 
 use std::{
     fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, Output, Stdio},
 };
 
@@ -91,6 +94,16 @@ impl Desk {
     /// The exit code and the JSON, which must be all that is printed.
     fn json(&self, line: &str) -> (i32, Value) {
         self.run(&format!("{line} --json")).json()
+    }
+}
+
+/// Puts a file or a folder on a desk.
+fn copy(from: &Path, desk: &Desk, to: &str) {
+    match fs::read_dir(from) {
+        Ok(entries) => entries.map(Result::unwrap).for_each(|entry| {
+            copy(&entry.path(), desk, &format!("{to}/{}", entry.file_name().to_string_lossy()));
+        }),
+        Err(_) => desk.write(to, fs::read(from).unwrap()),
     }
 }
 

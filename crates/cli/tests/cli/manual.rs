@@ -6,7 +6,7 @@ use std::{
     process::Command,
 };
 
-use crate::{Desk, Ran};
+use crate::{Desk, Ran, copy};
 
 /// The files that a page takes the reader to have, and what stands in for each.
 const READERS_OWN: &[(&str, &str)] = &[
@@ -45,15 +45,6 @@ fn pages() -> Vec<(PathBuf, String)> {
     let pages = docs.chain(["README.md", "examples/README.md"].map(|it| root().join(it)));
     let pages = pages.filter(|path| path.extension().is_some_and(|it| it == "md"));
     pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
-}
-
-fn copy(from: &Path, desk: &Desk, to: &str) {
-    match fs::read_dir(from) {
-        Ok(entries) => entries.map(Result::unwrap).for_each(|entry| {
-            copy(&entry.path(), desk, &format!("{to}/{}", entry.file_name().to_string_lossy()));
-        }),
-        Err(_) => desk.write(to, fs::read(from).unwrap()),
-    }
 }
 
 fn shell(desk: &Desk, line: &str) -> Ran {

@@ -190,6 +190,8 @@ impl Reader<'_> {
             "baseline" => project.baseline = Some(self.path(value)?),
             "start" if value.get_ref().is_table() => {
                 options.start_of = self.pairs(value, Self::amount)?;
+                let others = options.start_of.extract_if(.., |(name, _)| name == "*").last();
+                options.start = others.map(|(_, amount)| amount);
             }
             "start" => options.start = Some(self.amount(value)?),
             "stock" if value.get_ref().as_str() == Some("unlimited") => {

@@ -69,6 +69,8 @@ pub struct Gathered {
     pub folders: Vec<PathBuf>,
     /// Why the files cannot be all that was meant: a folder has none that is known.
     pub lack: Option<Error>,
+    /// The files that a new reader might take: those in doubt, or if none is read, all with data.
+    pub(super) strangers: Vec<Input>,
     /// Whether all that the project names lies in its folder, so that a copy of it finds copies.
     pub(super) is_self_contained: bool,
 }
@@ -89,16 +91,17 @@ enum Part {
     Folder(Root),
 }
 
-/// Finds the files that some paths stand for. With no path, that is the current folder.
+/// Finds the files that some paths stand for. With no path, the current folder must have a project.
 pub fn gather(
     mut given: Vec<Given>,
     options: &Options,
     disk: &dyn Disk,
 ) -> Result<Gathered, Error> {
+    let mut gathering = Gathering::new(disk);
     if given.is_empty() {
+        disk.look(FILE_NAME.as_ref()).map_err(|_| Error::new(ProjectProblem::NoInput))?;
         given.push(Given::Folder(PathBuf::new()));
     }
-    let mut gathering = Gathering::new(disk);
     given.into_iter().try_for_each(|given| gathering.add(given))?;
     gathering.finish(options)
 }
@@ -333,6 +336,17 @@ impl<'a> Gathering<'a> {
                 Err(why) => passed.push((&roots[at], found, inner, why)),
             }
         }
+        let is_stranger = |path: &Path, why: &Why| match why {
+            Why::Unknown => read.is_empty() && is_data(&path.to_string_lossy()),
+            _ => matches!(why, Why::Priced | Why::Beside),
+        };
+        let strangers = passed.iter().filter(|(_, found, _, why)| is_stranger(&found.path, why));
+        let strangers = strangers.map(|(_, found, inner, _)| Input {
+            path: found.path.clone(),
+            inner: inner.clone(),
+            home: None,
+        });
+        self.gathered.strangers = strangers.collect();
         let unread = self.listed(passed);
         let is_barren =
             |(_, walk): &(_, &Vec<Found>)| !walk.iter().any(|it| read.contains(&it.real));
@@ -374,6 +388,13 @@ impl<'a> Gathering<'a> {
 const NOTHING_READ: &str = "no reader takes anything in it";
 
 impl Gathered {
+    /// The error for a folder in which nothing is known, and nothing to draft a reader from.
+    pub fn no_records(&self, folder: &Path) -> Error {
+        let doubted = self.unread.iter().flatten().find(|it| it.doubt.is_some());
+        let closest = doubted.map(|it| (it.path.clone(), it.why.clone()));
+        Error::in_file(ProjectProblem::NoRecords { closest }, &folder.display().to_string())
+    }
+
     fn push(&mut self, file: File, input: Input) {
         self.files.push(file);
         self.inputs.push(input);

@@ -5,11 +5,13 @@
 mod choice;
 mod copies;
 mod disk;
+mod draft;
 mod file;
 mod gather;
 mod looks;
 mod packs;
 mod problem;
+mod template;
 pub(crate) mod unread;
 mod walk;
 mod why;
@@ -18,8 +20,10 @@ mod zipped;
 pub use self::{
     copies::MARK_OF_COPIES,
     disk::{Disk, Entry},
+    draft::{Draft, Records},
     file::{Project, ProjectAudit},
     gather::{Gathered, Given, Input, gather},
+    template::template,
 };
 
 /// What a project file is called.

@@ -9,6 +9,8 @@ use crate::limits;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum ProjectProblem {
+    #[error("no file is given, and this folder has no {FILE_NAME}")]
+    NoInput,
     #[error("the project file is not valid TOML: {0}")]
     Syntax(String),
     #[error("the project file does not say its `version`")]
@@ -33,6 +35,8 @@ pub(super) enum ProjectProblem {
     TwoProjects(String),
     #[error("no file in this folder is in a known format")]
     NothingKnown { closest: Option<(String, String)> },
+    #[error("no file in this folder is in a known format, or has records to draft a reader from")]
+    NoRecords { closest: Option<(String, String)> },
     /// What is wrong with an option, said at its line of the project file.
     #[error("{message}")]
     Option { code: &'static str, message: String, help: Option<String> },
@@ -41,12 +45,13 @@ pub(super) enum ProjectProblem {
 impl Problem for ProjectProblem {
     fn code(&self) -> &'static str {
         match self {
+            Self::NoInput => "usage",
             Self::Newer(_) => "unknown-version",
             Self::Unreadable(..) | Self::NoMatch(_) => "unreadable",
             Self::NotFile(_) => "not-a-file",
             Self::TooLarge(_) => "too-large",
             Self::TwoProjects(_) => "bad-files",
-            Self::NothingKnown { .. } => "unknown-format",
+            Self::NothingKnown { .. } | Self::NoRecords { .. } => "unknown-format",
             Self::Option { code, .. } => code,
             _ => "bad-project",
         }
@@ -55,6 +60,9 @@ impl Problem for ProjectProblem {
     fn help(&self) -> Option<String> {
         const DRAFT: &str = "`multiagent init` shows the records that it sees, and drafts a reader";
         Some(match self {
+            Self::NoInput => {
+                "name files or folders, such as `.`, or run `multiagent init`".to_owned()
+            }
             Self::NoVersion => format!("write `version = {VERSION}` on its first line"),
             Self::Newer(_) => "upgrade multiagent".to_owned(),
             Self::UnknownKey { help, .. } => help.clone(),
@@ -63,6 +71,13 @@ impl Problem for ProjectProblem {
             Self::NothingKnown { closest: None } => DRAFT.to_owned(),
             Self::NothingKnown { closest: Some((file, why)) } => {
                 format!("`{file}` is not read: {why}. {DRAFT}")
+            }
+            Self::NoRecords { closest: None } => {
+                "give a folder with tables, .econ files, or a game's JSON, YAML, TOML or XML"
+                    .to_owned()
+            }
+            Self::NoRecords { closest: Some((file, why)) } => {
+                format!("`{file}` is not read: {why}. Give it to `multiagent check` to see more")
             }
             Self::Option { help, .. } => help.clone()?,
             _ => return None,

@@ -99,7 +99,9 @@ impl Walk<'_> {
                 _ if is_folder && self.root.starts_with(&real) => continue,
                 (Rule::Exclude, _) => Some(Why::Excluded),
                 (_, Ok(Entry::Other)) => Some(Why::Unknown),
-                _ => by_name(&name.to_string_lossy().to_lowercase(), is_folder),
+                // A link that leads nowhere may have led to a folder of shops.
+                (_, entry) => by_name(&name.to_string_lossy().to_lowercase(), is_folder)
+                    .or(entry.err().map(|cause| Why::Unreadable(plain(&cause)))),
             };
             let found = Found { path, real, is_folder, passed };
             match found {

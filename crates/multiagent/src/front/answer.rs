@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
-    Audit, Detail, Job, Misuse, Output, Page, PageOptions, Request, ReviewSource, Revision,
-    Simulate, draw, play,
+    Audit, Detail, Job, Misuse, NewProject, Output, Page, PageOptions, Request, ReviewSource,
+    Revision, Simulate, draw, play,
     project::Defaults,
     replay,
     sweep::{self, Swept},
@@ -89,6 +89,12 @@ enum Report {
         #[serde(flatten)]
         report: CheckReport,
         show: ItemReport,
+    },
+    Init {
+        #[serde(flatten)]
+        report: Value,
+        #[serde(flatten)]
+        new: NewProject,
     },
     Review {
         #[serde(flatten)]
@@ -248,6 +254,19 @@ impl Answer {
         Ok(Self::of(model, Report::Item { report, show }))
     }
 
+    /// A project that has been written, with its model, or else why its draft gives none.
+    pub fn of_new_project(mut new: NewProject, model: Result<Model, Error>) -> Self {
+        let report = match &model {
+            Ok(model) => json!(crate::check(model)),
+            Err(_) => json!({
+                "schemaVersion": SCHEMA_VERSION, "engine": ENGINE, "version": null, "stop": null,
+                "coverage": { "unread": new.unread },
+            }),
+        };
+        new.draft_error = model.as_ref().err().map(Error::to_string);
+        Self { report: Report::Init { report, new }, model: model.ok() }
+    }
+
     /// A review that has been written to a file.
     pub fn of_review(model: &Model, review: String) -> Self {
         Self::of(model, Report::Review { report: crate::check(model), review })
@@ -337,6 +356,7 @@ impl Answer {
                 page::model::check(page, model(), report)
             }
             Report::Item { show, .. } => page::item::write(page, model(), show),
+            Report::Init { new, .. } => page::init::write(page, self.model(), new),
             Report::Review { review, .. } => page::model::review(page, model(), review),
             Report::Accept { before, accepted, .. } => {
                 page::model::accepted(page, before, model(), accepted.as_deref())

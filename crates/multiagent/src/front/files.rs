@@ -34,7 +34,7 @@ impl Problem for Obstacle {
 
 impl Files {
     /// Each path is a folder, or comes with the file that the front has loaded from it. With no
-    /// path, the current folder is meant.
+    /// path, the project of the current folder is meant.
     pub fn gather(
         given: Vec<(PathBuf, Option<File>)>,
         reading: &Reading,

@@ -7,6 +7,7 @@
 mod answer;
 mod disk;
 mod files;
+mod init;
 mod job;
 mod play;
 mod project;
@@ -32,6 +33,7 @@ pub use self::{
     answer::Answer,
     disk::LocalDisk,
     files::Files,
+    init::NewProject,
     job::{Audit, Explore, Job, Revision, Search, Solve},
     reading::{Reading, setting},
     replay::Replay,

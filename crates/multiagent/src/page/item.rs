@@ -33,7 +33,9 @@ pub(crate) fn write(page: &mut Writer, model: &Model, ItemReport { items, rates 
             page.field(if at == 0 { label } else { "" }, text);
             if let Some(source) = &found.source {
                 let place = cited(found.location.as_ref());
-                page.field("", format!("  {}  {source}", place.trim_start()));
+                // The first line of a JSON file says nothing.
+                let source = if source.contains(char::is_alphanumeric) { source } else { "" };
+                page.field("", format!("  {}  {source}", place.trim_start()).trim_end());
             }
         }
     }

@@ -9,6 +9,7 @@ pub mod draw;
 mod entry;
 pub(crate) mod explore;
 pub(crate) mod figure;
+pub(crate) mod init;
 pub(crate) mod item;
 #[cfg(feature = "ledger")]
 pub(crate) mod ledger;
