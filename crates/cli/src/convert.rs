@@ -18,7 +18,8 @@ use crate::{
 };
 
 /// Files of these kinds are read as something else. `-o a.csv b.csv` has lost a word.
-const OTHER_KINDS: [&str; 7] = ["json", "csv", "tsv", "xlsx", "yml", "yaml", "review"];
+const OTHER_KINDS: [&str; 9] =
+    ["json", "csv", "tsv", "xlsx", "xls", "ods", "yml", "yaml", "review"];
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Convert {

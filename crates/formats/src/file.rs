@@ -185,7 +185,7 @@ fn by_extension(extension: &str) -> Option<Format> {
     match extension {
         "econ" => Some(Format::Econ),
         "pnml" => Some(Format::Pnml),
-        "csv" | "tsv" | "xlsx" | "xls" => Some(Format::Table),
+        "csv" | "tsv" | "xlsx" | "xls" | "ods" => Some(Format::Table),
         _ => None,
     }
 }

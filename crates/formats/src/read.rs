@@ -104,9 +104,12 @@ fn read_with(
     let rows = reader::read(files, &mut sources, &mut formats, options)?;
     let mut shelf = Shelf::new(files, options.loader.as_ref());
     let programs = positions(&formats, Format::Econ);
-    let outline =
-        Outline::new(&mut sources, programs.clone(), |model, path| shelf.load(model, path))
-            .map_err(|first| with_others(first, &sources, &programs, &[], options))?;
+    let outline = match Outline::new(&mut sources, programs.clone(), |model, path| {
+        shelf.load(model, path)
+    }) {
+        Ok(outline) => outline,
+        Err(first) => return Err(with_others(first, &Arc::new(sources), &programs, &[], options)),
+    };
     let outline = outline.traced(trace);
     let (shared, own): (Vec<_>, Vec<_>) = (0..files.len()).partition(|&at| shelf.is_shared(at));
     if let Some(&at) = own.iter().find(|&&at| formats[at].is_none()) {
@@ -116,7 +119,8 @@ fn read_with(
         rows.is_some() || own.iter().any(|&at| matches!(formats[at], Some(Format::Game(_))));
     for &at in &shared {
         formats[at].take_if(|format| match format {
-            Format::Table => !Sheets::open(&sources, iter::once(at)).is_ok_and(|it| it.any_fits()),
+            Format::Table => !Sheets::open(&sources, iter::once(at), &options.columns)
+                .is_ok_and(|it| it.any_is_whole()),
             Format::Game(_) => !has_game,
             Format::Rows => false,
             _ => true,
@@ -166,7 +170,7 @@ fn without_settings(
 /// and rows that later stages would have met, in the `.econ` files and tables at these positions.
 fn with_others(
     first: Error,
-    sources: &Sources,
+    sources: &Arc<Sources>,
     programs: &[usize],
     tables: &[usize],
     options: &Options,
@@ -176,15 +180,18 @@ fn with_others(
         let syntax = econ::check_syntax(sources, programs);
         let is_sound = syntax.is_ok();
         errors.note(syntax)?;
-        Errors::each(tables, |&file| match Sheets::open(sources, iter::once(file)) {
-            Ok(sheets) if is_sound || sheets.any_fits() => sheets
-                .read(Accepted::default(), options)
-                .map(drop)
-                .map_err(|error| sheets.cite(error)),
-            Err(error) if is_sound => Err(error),
-            // It may be the file of a `table` statement that has a fault.
-            _ => Ok(()),
-        })
+        let mut readable = Vec::new();
+        for &file in tables {
+            match Sheets::open(sources, iter::once(file), &options.columns) {
+                Ok(sheets) if is_sound || sheets.any_is_whole() => readable.push(file),
+                Err(error) if is_sound => errors.note(Err(error))?,
+                // It may be the file of a `table` statement that has a fault.
+                _ => {}
+            }
+        }
+        let sheets = Sheets::open(sources, readable.into_iter(), &options.columns)?;
+        let read = sheets.read(Accepted::default(), options, &Assembly::new(sources.clone()));
+        read.map(drop).map_err(|error| sheets.cite(error))
     });
     all.expect_err("the first was noted")
 }
@@ -213,7 +220,7 @@ fn read_as(
     if let Some(file) = of(Format::Pnml).next().filter(|_| models.len() > 1) {
         return Err(Error::in_file(UsageProblem::NetNotAlone, sources.name(file)));
     }
-    let sheets = Sheets::open(sources, of(Format::Table))?;
+    let sheets = Sheets::open(sources, of(Format::Table), &options.columns)?;
     let of_game = |(at, format): (usize, &Option<Format>)| match format {
         Some(Format::Game(kind)) => Some((at, *kind)),
         Some(Format::Project) => Some((at, Kind::Accepted)),
@@ -292,17 +299,18 @@ fn assemble(
     game: Option<Game>,
     options: &Options,
 ) -> Result<Assembly, Error> {
-    let tables = sheets.read(accepted, options)?;
-    let others = !tables.is_empty() || game.is_some();
-    if program.is_empty() && !others {
-        return Err(Error::in_file(UsageProblem::NoRows, sources.name(0)));
-    }
+    let has_game = game.is_some();
     let mut assembly = Assembly::new(sources.clone());
     program.declare(&mut assembly)?;
     assembly.keep_decimals();
     let mut start = Start::new(options, &assembly)?;
     let mut game = game.map(|game| game.declare(&mut assembly));
-    let declared = table::declare(&tables, options, &mut assembly)?;
+    let mut tables = sheets.read(accepted, options, &assembly)?;
+    let others = !tables.is_empty() || has_game;
+    if program.is_empty() && !others {
+        return Err(Error::in_file(UsageProblem::NoRows, sources.name(0)));
+    }
+    let declared = table::declare(&mut tables, options, &mut assembly)?;
     game.iter_mut().try_for_each(|game| game.match_items(options, &mut assembly))?;
     start.widen(&mut assembly)?;
     assembly.settle()?;

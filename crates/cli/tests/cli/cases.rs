@@ -163,3 +163,18 @@ fn a_real_template_that_is_only_found_is_copied_at_a_profit() {
     assert!(payers(&report)[0].contains(TEMPLATE), "{report}");
     assert_eq!(report["loops"][0]["needs"][0]["asset"], TEMPLATE);
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_typed_table_has_the_loop_of_the_clean_one() {
+    let table = fs::read_to_string(format!("{SHARED}/typed/expected.tsv")).unwrap();
+    for row in rows(&table) {
+        let arguments: Vec<_> = row[1].split(' ').collect();
+        let (code, report) = audit(&format!("{SHARED}/typed/{}", row[0]), &arguments);
+        assert_eq!((code, report["status"].as_str()), (1, Some("definitive")), "{row:?}");
+        let [found] = &report["loops"].as_array().unwrap()[..] else { panic!("{row:?}") };
+        let steps = found["steps"].as_array().unwrap();
+        assert!(steps.iter().any(|step| step["rate"] == "sell(cake)"), "{row:?}");
+        assert!(found["gain"] == "3" || row[0] == "price-for-a-stack", "{row:?}");
+    }
+}

@@ -50,7 +50,8 @@ pub(super) fn like_trade(text: &str) -> bool {
 pub(super) fn like_table(file: &File, options: &Options) -> bool {
     let mut sources = Sources::default();
     match file.open_table(&mut sources) {
-        Ok(at) => Sheets::open(&sources, iter::once(at)).is_ok_and(|sheets| sheets.any_fits()),
+        Ok(at) => Sheets::open(&sources, iter::once(at), &options.columns)
+            .is_ok_and(|sheets| sheets.any_fits()),
         Err(error) => error.code() != "empty" && !file.name.ends_with("sv"),
     }
 }

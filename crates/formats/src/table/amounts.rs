@@ -1,5 +1,6 @@
-//! The amounts of one table, which are read together since they share a decimal mark.
+//! The amounts of a table. Those of one file are settled together, since they share a decimal mark.
 
+use dashu_ratio::RBig;
 use multiagent_model::{AmountError, Error, Errors, decimals_written};
 
 use super::{
@@ -9,6 +10,72 @@ use super::{
     sheet::Sheet,
     signs,
 };
+use crate::assembly::{Assembly, draws::ratio};
+
+/// What people type for no price, besides a dash. `?` is not among them, since a price is to come.
+const UNTRADED: &str = "na nan no nil null none false _ ∅ x × ✗ ✘ ❌ / unavailable unsellable unbuyable \
+    untradable untradeable notsold notbought nottraded notforsale notavailable notapplicable \
+    notsellable notbuyable notpurchasable nottradable nottradeable cannotbuy cannotsell cantbuy \
+    cantsell cannotbesold cannotbebought cantbesold cantbebought";
+
+/// What stands between a price and how many it is for.
+pub(super) const PER: &[&str] = &["per", "(/"];
+
+/// How many there are of some goods.
+pub(super) enum Count<'a> {
+    Amount(Cell<'a>),
+    /// `1-3`.
+    Range(u64, u64),
+}
+
+/// A chance, a weight or a factor: `0.25`, `25%`, `1/4` or `1 in 4`.
+#[derive(Clone)]
+pub(super) struct Share<'a> {
+    pub(super) number: Cell<'a>,
+    out_of: u64,
+}
+
+impl Share<'_> {
+    /// Its value, once its number is settled.
+    pub(super) fn value(&self, assembly: &Assembly) -> Result<RBig, Error> {
+        let number =
+            ratio(&self.number.text).map_err(|it| assembly.draft.error(it, self.number.span));
+        Ok(number? / RBig::from(self.out_of))
+    }
+
+    pub(super) fn is_percent(&self) -> bool {
+        self.out_of == 100
+    }
+}
+
+pub(super) fn is_untraded(cell: &Cell) -> bool {
+    let word = || cell.text.to_lowercase().replace([' ', '.', '\'', '’', '(', ')'], "");
+    cell.is_nothing() || !cell.opens_with_digit() && signs::is_among(&word(), UNTRADED)
+}
+
+pub(super) fn is_number(cell: &Cell) -> bool {
+    cell.text.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == ',')
+        && clue(&cell.text).is_some()
+}
+
+/// Whether an amount is the same under either decimal mark, and needs no settling.
+pub(super) fn is_plain(cell: &Cell) -> bool {
+    is_whole(&cell.text) && !cell.text.starts_with('0')
+}
+
+/// Parts `5 per 64` or `Buy (per 64)` into what comes before one of some words, and the number.
+pub(super) fn split_per<'a>(cell: &Cell<'a>, words: &[&str]) -> (Cell<'a>, Option<Cell<'a>>) {
+    let text = cell.text.trim_end_matches([')', ']']).to_ascii_lowercase();
+    let one = ["unit", "item", "piece"].into_iter().find_map(|word| text.strip_suffix(word));
+    let head = one.unwrap_or(text.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let rest = words.iter().find_map(|word| head.trim_end().strip_suffix(word));
+    match rest.map(|rest| rest.trim_end_matches([' ', '_', '(', '['])) {
+        Some(rest) if head.len() < text.len() && !rest.is_empty() => {
+            (cell.part(0..rest.len()), one.is_none().then(|| cell.part(head.len()..text.len())))
+        }
+        _ => (cell.clone(), None),
+    }
+}
 
 /// Parts a price into its number and its currency sign.
 pub(super) fn price<'a>(
@@ -44,9 +111,42 @@ pub(super) fn price<'a>(
     Ok((number, sign))
 }
 
-/// Checks an amount that has no sign.
-pub(super) fn count<'a>(sheet: &Sheet, cell: Cell<'a>) -> Result<Cell<'a>, Error> {
-    if clue(&cell.text).is_some() { Ok(cell) } else { Err(refuse(sheet, &cell)) }
+/// A number with no sign but that for times: `3`, `x3` or `3×`.
+pub(super) fn number<'a>(sheet: &Sheet, cell: &Cell<'a>) -> Result<Cell<'a>, Error> {
+    const TIMES: [char; 4] = ['x', 'X', '×', '*'];
+    let start = cell.text.len() - cell.text.trim_start_matches(TIMES).len();
+    let number = cell.part(start..cell.text.trim_end_matches(TIMES).len().max(start));
+    match clue(&number.text) {
+        Some(_) => Ok(number),
+        // What a workbook shows beside a count is only its format.
+        None if cell.kind == Kind::Value => price(sheet, cell).map(|(number, _)| number),
+        None => Err(refuse(sheet, cell)),
+    }
+}
+
+pub(super) fn count<'a>(sheet: &Sheet, cell: &Cell<'a>) -> Result<Count<'a>, Error> {
+    let ends = cell.text.split_once(['-', '–']).map(|(least, most)| [least, most].map(str::trim));
+    match ends.map(|ends| ends.map(str::parse)) {
+        Some([Ok(least), Ok(most)]) => Ok(Count::Range(least, most)),
+        _ => number(sheet, cell).map(Count::Amount),
+    }
+}
+
+/// `in_percent` says that a bare number is a percentage.
+pub(super) fn share<'a>(
+    sheet: &Sheet,
+    cell: &Cell<'a>,
+    in_percent: bool,
+) -> Result<Share<'a>, Error> {
+    let text = &*cell.text;
+    let fraction = text.split_once('/').or(text.split_once(" in "));
+    let fraction = fraction.and_then(|(top, bottom)| Some((top, bottom.trim().parse().ok()?)));
+    let (top, out_of) = match (text.strip_suffix('%'), fraction) {
+        (Some(top), _) => (top, 100),
+        (None, Some((top, bottom @ 1..))) => (top, bottom),
+        _ => (text, if in_percent { 100 } else { 1 }),
+    };
+    Ok(Share { number: number(sheet, &cell.part(0..top.len()))?, out_of })
 }
 
 /// Why a cell is not an amount.
@@ -68,13 +168,12 @@ fn refuse(sheet: &Sheet, cell: &Cell) -> Error {
 }
 
 /// Makes each amount plain digits and a point, and gives the table's decimal mark.
-pub(super) fn settle<'a: 'b, 'b>(
+pub(super) fn settle(
     sheet: &Sheet,
-    amounts: impl Iterator<Item = &'b mut Cell<'a>>,
+    mut amounts: Vec<&mut Cell>,
     given: Option<DecimalMark>,
 ) -> Result<DecimalMark, Error> {
-    let is_plain = |cell: &Cell| is_whole(&cell.text) && !cell.text.starts_with('0');
-    let amounts: Vec<_> = amounts.filter(|cell| !is_plain(cell)).collect();
+    amounts.sort_by_key(|cell| cell.span);
     let mark = decimal_mark(sheet, &amounts, given)?;
     Errors::each(amounts, |cell| {
         let text = &*cell.text;

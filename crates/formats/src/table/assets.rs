@@ -1,22 +1,17 @@
 //! The assets that tables name. No table declares one, so this is worked out from every mention.
 
-use std::collections::BTreeSet;
+use std::{cell::LazyCell, collections::BTreeSet};
 
-use multiagent_evidence::document::Asset;
-use multiagent_model::{Error, Span, decimals_written};
+use multiagent_model::{Error, Side, Span, decimals_written};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    cells::Cell,
-    opening,
-    problem::TableProblem,
-    rows::{Offer, Tables},
-    signs, spelling, typos,
-    unpriced::DeadEnds,
+    cells::Cell, modifiers, opening, prices::Offer, problem::TableProblem, rows::Tables, signs,
+    spelling, sum::Term, typos, unpriced::DeadEnds,
 };
 use crate::{
     Options,
-    assembly::{Assembly, MONEY},
+    assembly::{Assembly, MONEY, Member, Portion},
 };
 
 /// The fewest decimal places of a currency that has any. Zeros at the end of a number do not
@@ -79,6 +74,21 @@ impl<'a> Mentions<'a> {
 
 /// Declares each asset that no `.econ` file has, with the decimal places that its amounts need.
 pub(crate) fn declare(
+    tables: &mut Tables,
+    options: &Options,
+    assembly: &mut Assembly,
+) -> Result<Declared, Error> {
+    let is_alone = assembly.draft.document.assets.is_empty();
+    let declared = declare_items(tables, options, assembly)?;
+    declare_sets(tables, assembly);
+    for [item, label] in &tables.labels {
+        assembly.label(&item.text, &label.text);
+    }
+    modifiers::declare(tables, is_alone, assembly)?;
+    Ok(declared)
+}
+
+fn declare_items(
     tables: &Tables,
     options: &Options,
     assembly: &mut Assembly,
@@ -98,30 +108,47 @@ pub(crate) fn declare(
             return Err(assembly.draft.error(problem, offer.item.span));
         }
         mentions.note(&offer.item.text, offer.item.span, None).listed = true;
+        for quantity in offer.quantities().into_iter().flatten() {
+            mentions.note(&offer.item.text, offer.item.span, Some(quantity));
+        }
     }
-    for (side, sum) in tables.recipes.iter().flat_map(|recipe| recipe.sums.iter().enumerate()) {
-        for term in sum {
+    for row in &tables.sets {
+        mentions.note(&row.set.text, row.set.span, None).listed = true;
+    }
+    let loot: FxHashSet<_> = tables.loot.iter().map(|row| &*row.loot.text).collect();
+    for (side, term) in
+        tables.terms().flat_map(|(side, it)| it.leaves().iter().map(move |it| (side, it)))
+    {
+        if side != Side::Produce || !loot.contains(&*term.item.text) {
             let mention = mentions.note(&term.item.text, term.item.span, term.amount.as_ref());
             mention.quoted |= term.is_quoted();
-            *(if side == 1 { &mut mention.made } else { &mut mention.used }) = true;
+            *(if side == Side::Produce { &mut mention.made } else { &mut mention.used }) = true;
+        }
+    }
+    for row in &tables.loot {
+        let name = &*row.loot.text;
+        if mentions.get(name).is_some() || assembly.asset(name).is_some() {
+            return Err(assembly.draft.error(TableProblem::LootIsItem(name.into()), row.loot.span));
+        } else if let Some(term) = row.prizes.iter().find(|it| loot.contains(&*it.item.text)) {
+            return Err(assembly.draft.error(TableProblem::DrawInLoot, term.written));
         }
     }
     mentions.all.iter_mut().for_each(|it| it.listed |= assembly.asset(it.name).is_some());
-    for name in &tables.untraded {
-        if let Some(&at) = mentions.positions.get(&*name.text) {
-            mentions.all[at].listed = true;
-        }
+    let untraded = LazyCell::new(|| {
+        tables.untraded.iter().map(|it| spelling::fold(&it.text)).collect::<FxHashSet<_>>()
+    });
+    for mention in mentions.all.iter_mut().filter(|it| !it.listed && !tables.untraded.is_empty()) {
+        mention.listed = untraded.contains(&spelling::fold(mention.name));
     }
     signs::check(tables, &currencies, &mentions, assembly)?;
-    spelling::check(tables, &mentions, assembly)?;
+    spelling::check(&mentions, assembly)?;
     typos::check(tables, &mentions, assembly);
     let dead_ends = DeadEnds::of(&mentions);
     for Mention { name, first, decimals, .. } in mentions.all {
         let in_cents = decimals > 0 && currencies.all.contains(name);
         let decimals = if in_cents { decimals.max(CENTS) } else { decimals };
         if assembly.asset(name).is_none() {
-            assembly.add_asset(Asset { name: name.to_owned(), decimals, max: None }, first);
-            assembly.draft.items.push(name.to_owned());
+            assembly.provide(name, decimals, first);
         }
     }
     // To audit one of several currencies unasked would pass over the loops in the others.
@@ -130,6 +157,29 @@ pub(crate) fn declare(
     }
     assembly.draft.currencies.extend(currencies.all.iter().cloned());
     Ok(Declared { currencies, dead_ends })
+}
+
+/// Declares the sets, and puts a set in the place of each choice.
+fn declare_sets(tables: &mut Tables, assembly: &mut Assembly) {
+    let portion = |term: &Term| {
+        let (count, span) = term.amount();
+        Portion { item: term.item.text.to_string(), count: count.to_owned(), span }
+    };
+    let member = |term: &Term| Member::from(portion(term));
+    let recipes = tables.recipes.iter_mut().flat_map(|recipe| &mut recipe.sums);
+    let sums = recipes.chain(tables.sets.iter_mut().map(|row| &mut row.members));
+    for term in sums.flatten().filter(|term| !term.choice().is_empty()) {
+        let set = assembly.any_of(term.choice().iter().map(member).collect(), term.written);
+        assembly.provide(&set, decimals_written(term.amount().0).unwrap_or(0), term.written);
+        (term.item.text, term.more) = (set.into(), None);
+    }
+    for row in &tables.sets {
+        for takes in row.members.iter().map(portion) {
+            let gives = row.gives.as_ref().map_or("1", |count| &count.text).to_owned();
+            let returns = row.returns.iter().map(portion).collect();
+            assembly.add_member(&row.set.text, Member { takes, gives, returns });
+        }
+    }
 }
 
 fn currencies(tables: &Tables, assembly: &Assembly) -> Result<Currencies, Error> {

@@ -9,13 +9,17 @@ use multiagent_model::{Error, Errors, Sources, Span};
 
 use super::{
     problem::TableProblem,
-    workbook::{MERGED, UNCOMPUTED},
+    sheet::Sheet,
+    workbook::{LINE_BREAK, MERGED, UNCOMPUTED},
 };
+use crate::file::composed;
 
 /// Columns in a table: as many as a spreadsheet has.
 pub(super) const COLUMNS: usize = 16_384;
 /// Rows that are looked at in search of the header.
 pub(super) const TITLE_ROWS: usize = 100;
+
+pub(super) const LINE_BREAKS: [char; 3] = ['\n', '\r', LINE_BREAK];
 
 /// A cell, without its quotes and the spaces round it.
 #[derive(Clone, Debug)]
@@ -38,6 +42,54 @@ pub(super) enum Kind {
 impl<'a> Cell<'a> {
     pub(super) fn is_empty(&self) -> bool {
         self.text.is_empty()
+    }
+
+    /// Whether it is empty, or a merged cell covers it.
+    pub(super) fn is_unfilled(&self) -> bool {
+        self.is_empty() || self.text == MERGED
+    }
+
+    /// Whether it is empty, or says so: a dash, `none` or `n/a`.
+    pub(super) fn is_nothing(&self) -> bool {
+        let is_dash = |c| matches!(c, '-' | '\u{2010}'..='\u{2015}' | '−' | '－');
+        self.text.chars().all(is_dash)
+            || ["none", "n/a", "n.a."].iter().any(|word| self.text.eq_ignore_ascii_case(word))
+    }
+
+    pub(super) fn is_zero(&self) -> bool {
+        self.text.starts_with('0') && self.text.chars().all(|c| "0.,".contains(c))
+    }
+
+    pub(super) fn opens_with_digit(&self) -> bool {
+        self.text.starts_with(|c: char| c.is_ascii_digit())
+    }
+
+    /// The name that it holds, with one kind of space and of accent.
+    pub(super) fn into_name(mut self, sheet: &Sheet) -> Result<Self, Error> {
+        const SPACES: [char; 3] = ['\u{a0}', '\u{202f}', LINE_BREAK];
+        let date = || self.kind == Kind::Value && self.is_date();
+        let problem = (self.is_empty().then_some(TableProblem::NoName).or_else(|| self.fault()))
+            .or_else(|| date().then(|| TableProblem::Date(self.text.to_string())));
+        if let Some(problem) = problem {
+            return Err(sheet.refuse(problem, self.span));
+        }
+        if self.kind == Kind::Quoted && self.text.contains('"') {
+            self.text = self.text.replace("\"\"", "\"").into();
+        }
+        if !self.text.is_ascii() && self.text.contains(SPACES) {
+            self.text = self.text.replace(SPACES, " ").into();
+        }
+        Ok(Self { text: composed(self.text), ..self })
+    }
+
+    pub(super) fn yes_or_no(&self, sheet: &Sheet) -> Result<bool, Error> {
+        match &*self.text.to_lowercase() {
+            "yes" | "y" | "true" | "1" | "x" | "✓" | "✔" => Ok(true),
+            "no" | "n" | "false" | "0" => Ok(false),
+            word => {
+                Err(sheet.refuse(TableProblem::Expected("`yes` or `no`", word.into()), self.span))
+            }
+        }
     }
 
     /// How a quote is written in it.

@@ -8,7 +8,7 @@ use multiagent_model::{Error, Problem, Sources, Span, cell_name, nearest};
 use super::{
     cells::{Cell, Kind, Rows, TITLE_ROWS, span_of},
     number::{Clue, DecimalMark, Written, clue},
-    workbook::MERGED,
+    workbook::{LINE_BREAK, MERGED},
 };
 use crate::{econ::Value, file::composed, limits::CELLS};
 
@@ -93,7 +93,7 @@ pub(crate) fn columns(
 
 /// Case, and whether words are parted by a space, a `-` or a `_`, make no difference to a header.
 fn key(name: &str) -> String {
-    composed(name.into()).to_lowercase().replace([' ', '-'], "_")
+    composed(name.into()).to_lowercase().replace([' ', '-', LINE_BREAK], "_")
 }
 
 fn is_comment(row: &[Cell]) -> bool {
@@ -266,7 +266,7 @@ fn value(cell: &Cell, mark: Option<DecimalMark>) -> Result<Value, ColumnProblem>
         return Ok(number);
     }
     let text = match cell.kind {
-        Kind::Quoted => Cow::Owned(cell.text.replace("\"\"", "\"")),
+        Kind::Quoted => Cow::Owned(cell.text.replace("\"\"", "\"").replace(LINE_BREAK, " ")),
         _ => Cow::Borrowed(&*cell.text),
     };
     Ok(Value::Word(composed(text).into()))

@@ -21,10 +21,12 @@ pub(crate) enum Doubt {
     Unpriced,
     Spelling,
     Columns,
+    Comments,
 }
 
 impl Doubt {
-    pub(super) const ALL: [Self; 3] = [Self::Unpriced, Self::Spelling, Self::Columns];
+    pub(super) const ALL: [Self; 4] =
+        [Self::Unpriced, Self::Spelling, Self::Columns, Self::Comments];
 
     pub(crate) fn of(id: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|doubt| doubt.id().eq_ignore_ascii_case(id))
@@ -53,6 +55,12 @@ impl Doubt {
                 "These columns hold numbers or items and are not read, so they are taken to change \
                  no price or recipe",
                 "Move what matters into columns that are read",
+            ],
+            Self::Comments => [
+                "comments",
+                "These rows have a price and open with `# `, so they are taken to be comments, and \
+                 are not read",
+                "Take the `# ` off an item's name, or delete the row",
             ],
         }
     }
@@ -84,6 +92,10 @@ impl Accepted {
             }
         }
         Ok(accepted)
+    }
+
+    pub(super) fn unpriced(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(|(doubt, _)| *doubt == Doubt::Unpriced).map(|(_, name)| &**name)
     }
 
     pub(super) fn has(&self, doubt: Doubt, name: &str) -> bool {

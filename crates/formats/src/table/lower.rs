@@ -9,9 +9,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{
     assets::{Currencies, Declared},
-    assume, opening,
+    assume, comments, opening,
+    outputs::Loot,
+    prices::Offer,
     problem::TableProblem,
-    rows::{Offer, Recipe, Tables, Term},
+    recipes::{Recipe, SIDES},
+    rows::Tables,
     stock::{Shelves, assume_unlimited},
     tools, unread,
 };
@@ -46,7 +49,8 @@ pub(crate) fn define(
     let first_recipe = assembly.draft.document.rates.len();
     Errors::gather(|errors| {
         errors.note(offers)?;
-        Errors::each(recipes, |recipe| define_recipe(&recipe, assembly))
+        let loot = Loot::new(&tables.loot, assembly)?;
+        Errors::each(recipes, |recipe| define_recipe(&recipe, &loot, assembly))
     })?;
     tools::provide(first_recipe, assembly);
     assume_unlimited(tables, options, assembly)?;
@@ -57,7 +61,16 @@ pub(crate) fn define(
 
 fn assume_unread(tables: &Tables, assembly: &mut Assembly) {
     unread::assume(tables, assembly);
-    assume(assembly, "rows", tables.unread_rows.iter().map(String::as_str).collect(), |rows| {
+    comments::assume(tables, assembly);
+    let mut noted = FxHashSet::default();
+    // Prices and recipes may share a row.
+    for (what, name) in tables.rest.skipped.iter().filter(|(_, name)| noted.insert(name.span)) {
+        assembly.tally.skip(&format!("a row that is taken for {what}"), &name.text, name.span);
+    }
+    for sheet in &tables.unread_sheets {
+        assembly.tally.skip("a sheet that is no table", sheet, None);
+    }
+    assume(assembly, "rows", tables.rest.above.iter().map(String::as_str).collect(), |rows| {
         format!(
             "A row above a header is taken to be a title, and is not read: {rows}. Move it below \
              the header, or put `#` before its name."
@@ -84,27 +97,39 @@ fn listing<'a>(offer: &'a Offer) -> Listing<'a> {
     (&offer.item.text, offer.shop.as_ref().map(|shop| &*shop.text))
 }
 
-/// The listings that are traded in more than one currency. Each may have one row for each.
+/// The listings that are traded in more than one currency. Each may have one buying price and one
+/// selling price in each.
 fn in_several_currencies<'a>(
     tables: &'a Tables,
     currencies: &Currencies,
     assembly: &Assembly,
 ) -> Result<FxHashSet<Listing<'a>>, Error> {
     let mut firsts = FxHashMap::with_capacity_and_hasher(tables.offers.len(), FxBuildHasher);
-    // The rows of the few listings that have more than one.
-    let mut rows = FxHashMap::default();
+    // The prices of the few listings that have more than one row.
+    let (mut prices, mut several) = (FxHashMap::default(), FxHashSet::default());
     Errors::each(&tables.offers, |offer| {
         let first = *firsts.entry(listing(offer)).or_insert(offer);
         if first.item.span == offer.item.span {
             return Ok(());
         }
-        let key = |row| (listing(offer), currencies.of(row));
-        rows.entry(key(first)).or_insert(first.item.span);
-        let Some(twin) = rows.insert(key(offer), offer.item.span) else { return Ok(()) };
-        let (item, first) = (offer.item.text.to_string(), assembly.draft.sources().locate(twin));
-        Err(assembly.draft.error(TableProblem::DuplicateRow { item, first }, offer.item.span))
+        several.extend((currencies.of(first) != currencies.of(offer)).then(|| listing(offer)));
+        for row in [first, offer] {
+            for side in (0..2).filter(|&side| [&row.buy, &row.sell][side].is_some()) {
+                let twin = *prices
+                    .entry((listing(row), currencies.of(row), side))
+                    .or_insert(row.item.span);
+                if twin != row.item.span {
+                    let (item, first) =
+                        (row.item.text.to_string(), assembly.draft.sources().locate(twin));
+                    return Err(assembly
+                        .draft
+                        .error(TableProblem::DuplicateRow { item, first }, row.item.span));
+                }
+            }
+        }
+        Ok(())
     })?;
-    Ok(rows.into_keys().map(|(listing, _)| listing).collect())
+    Ok(several)
 }
 
 fn define_offer(
@@ -114,15 +139,16 @@ fn define_offer(
     shelves: &Shelves,
     assembly: &mut Assembly,
 ) -> Result<(), Error> {
-    let unit = assembly.amount("1", &offer.item.text, offer.item.span)?.0;
     let values = args.iter().map(|&(_, value)| value).collect::<Vec<_>>().join(", ");
     let trades = [
         ("buy", &offer.buy, Side::Consume, shelves.source(offer)),
         ("sell", &offer.sell, Side::Produce, shelves.sink(offer)),
     ];
-    for (verb, price, money_side, shelf) in trades {
+    for ((verb, price, money_side, shelf), quantity) in trades.into_iter().zip(offer.quantities()) {
         let Some(price) = price else { continue };
-        // A row writes no amount of its item, so there is none to mark.
+        // A fix changes the price, and never how many it is for, so that amount is not marked.
+        let (quantity, span) = quantity.map_or(("1", offer.item.span), |it| (&it.text, it.span));
+        let unit = assembly.amount(quantity, &offer.item.text, span)?.0;
         let one = |of: Option<&str>| Good {
             of: of.map(str::to_owned),
             asset: offer.item.text.to_string(),
@@ -136,27 +162,36 @@ fn define_offer(
             if money_side == Side::Consume { (paid, held) } else { (held, paid) };
         let name = [verb, "(", &values, ")"].concat();
         let args = Pairs(args.iter().map(|&(key, value)| (key.into(), value.into())).collect());
+        if offer.is_fixed {
+            assembly.fix_price(assembly.draft.document.rates.len());
+        }
         assembly.add_rate(Rate { name, args, consume, produce, ..Rate::default() }, price.span);
     }
     Ok(())
 }
 
-fn define_recipe(Recipe { name, sums }: &Recipe, assembly: &mut Assembly) -> Result<(), Error> {
-    let mut goods = |terms: &[Term], side| {
-        let mut goods = Vec::with_capacity(terms.len());
-        for Term { amount, item, written } in terms {
-            let amount = amount.as_ref().map_or(("1", *written), |it| (&it.text, it.span));
-            goods.push(good(side, &item.text, amount, assembly)?);
+fn define_recipe(recipe: &Recipe, loot: &Loot, assembly: &mut Assembly) -> Result<(), Error> {
+    let Recipe { name, sums, is_intended, .. } = recipe;
+    let (mut drawn, mut lists) = (Vec::new(), <[Vec<Good>; 3]>::default());
+    for ((side, terms), goods) in SIDES.into_iter().zip(sums).zip(&mut lists) {
+        goods.reserve_exact(terms.len());
+        for term in terms {
+            if side == Side::Produce && loot.is_drawn(term, assembly)? {
+                drawn.push(term);
+                continue;
+            }
+            if !term.has_place {
+                assembly
+                    .draft
+                    .mark_derived(Word::Amount(side, None, &term.item.text), term.amount().1);
+            }
+            goods.push(good(side, &term.item.text, term.amount(), assembly)?);
         }
-        Ok::<_, Error>(goods)
-    };
-    let rate = Rate {
-        name: name.text.to_string(),
-        consume: goods(&sums[0], Side::Consume)?,
-        produce: goods(&sums[1], Side::Produce)?,
-        keep: goods(&sums[2], Side::Keep)?,
-        ..Rate::default()
-    };
+    }
+    let [consume, produce, keep] = lists;
+    let outcomes = assembly.outcomes(loot.draws(&drawn, assembly)?, name.span)?;
+    let (text, intended) = (name.text.to_string(), *is_intended);
+    let rate = Rate { name: text, consume, produce, keep, outcomes, intended, ..Rate::default() };
     assembly.add_rate(rate, name.span);
     Ok(())
 }

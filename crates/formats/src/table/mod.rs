@@ -1,18 +1,32 @@
-//! Price and recipe tables.
+//! Tables of prices, recipes, sets, loot and modifiers.
+//!
+//! `cells` cuts a text into rows, `sheet` finds its headers, and `layout` gives each column a role.
+//! `reshape` brings every layout of recipes to one shape, and `sum` is the grammar of its cells.
+//! `rows` gathers what they all say, `assets` declares the names, and `lower` makes the rates.
 //!
 //! A table says less than a model must. Where the reader has to fill a gap, it takes the reading
 //! that allows the player more, so that no loop is hidden, and adds an open assumption.
 
 mod amounts;
 mod assets;
+mod body;
 mod cells;
 mod columns;
+mod comments;
 pub(crate) mod doubts;
 mod header;
+mod layout;
 mod lower;
+mod modifiers;
+mod names;
 pub(crate) mod number;
 mod opening;
+mod outputs;
+mod prices;
 mod problem;
+mod recipes;
+mod reshape;
+mod role;
 mod rows;
 mod sheet;
 mod sheets;
@@ -22,6 +36,8 @@ mod spelling;
 pub(crate) mod stale;
 mod start;
 mod stock;
+mod sum;
+mod summary;
 mod tools;
 mod typos;
 mod unpriced;

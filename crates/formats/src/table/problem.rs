@@ -3,10 +3,10 @@
 use multiagent_kernel::limits;
 use multiagent_model::{Location, Problem};
 
-use super::{Doubt, cells::COLUMNS};
+use super::{Doubt, cells::COLUMNS, role::Role};
 
-pub(super) const HEADERS: &str = "a price table has `item`, `buy` and `sell`; a recipe table has \
-    `recipe`, `inputs` and `outputs`";
+pub(super) const HEADERS: &str = "a price table has `item`, and `buy` or `sell`; a recipe table has \
+    `recipe`, `inputs` and `outputs`; `--column HEADER=ROLE` says what any other header means";
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum TableProblem {
@@ -76,8 +76,52 @@ pub(super) enum TableProblem {
     NoSign(String),
     #[error("`{0}` is not a stock")]
     Stock(String),
-    #[error("expected `yes` or `no`, found `{0}`")]
-    YesOrNo(String),
+    #[error("a stock is a number of items, and this one is less than the price is for")]
+    StockBelowStack,
+    #[error("expected {0}, found `{1}`")]
+    Expected(&'static str, String),
+    #[error("`{0}` could be what the player pays, or what the player gets")]
+    WhichPrice(String),
+    #[error("`{0}` could count the inputs or the outputs")]
+    WhoseCount(String),
+    #[error("`{role}` is not the role of a column")]
+    UnknownRole { role: String, near: Option<&'static str> },
+    #[error("the goods beside this count have a count of their own, or are several")]
+    CountedTwice,
+    #[error("a price cannot be for none")]
+    ZeroQuantity,
+    #[error("this row may add an output to `{0}`, or be another recipe")]
+    OtherOutput(String),
+    #[error("`{item}` is an input of `{recipe}` already, so this may be another recipe")]
+    InputTwice { recipe: String, item: String },
+    #[error("this row may add an ingredient to `{0}`, or be another way to make it")]
+    ProductAgain(String),
+    #[error("no table has the header `{header}`")]
+    UnknownHeader { header: String, near: Option<String> },
+    #[error("an earlier row of `{0}` has another number here")]
+    RowsDisagree(String),
+    #[error("it is not clear which of these goods are alternatives")]
+    LooseChoice,
+    #[error("outputs cannot be a choice")]
+    ChoiceOfOutputs,
+    #[error("only an output may have a range of counts")]
+    RangeOfInputs,
+    #[error("a chance of `{0}` is more than certain")]
+    NotAChance(String),
+    #[error("the chances of this loot table come to more than 100%")]
+    ChancesAboveOne,
+    #[error("an entry of a loot table cannot hold another draw")]
+    DrawInLoot,
+    #[error("a recipe makes a whole number of draws, and {} at most", limits::DRAWS)]
+    NotDraws,
+    #[error("the loot has more than {} outcomes", crate::limits::DRAWN_GOODS)]
+    TooManyDraws,
+    #[error("loot table `{0}` has the name of an item")]
+    LootIsItem(String),
+    #[error("`{0}%` may be the new price, or a change to the old one")]
+    NotAFactor(String),
+    #[error("no price is for the {what} `{name}`")]
+    NotTraded { what: &'static str, name: String },
     #[error("`{item}` has a second row")]
     DuplicateRow { item: String, first: Location },
     #[error("the shop's stock of `{0}` is given twice")]
@@ -88,12 +132,8 @@ pub(super) enum TableProblem {
     ShopIsPlayer(String),
     #[error("this table names no currency, and another one has prices in `{0}`")]
     WhichCurrency(String),
-    #[error("`{name}` may or may not be the same as `{twin}`")]
-    Twin { name: String, twin: String, at: Location },
     #[error("`{0}` may be one item, or a count or a list of them")]
     NotASum(String),
-    #[error("this may be part of a sum, or of an item's name that has a number or a `+` in it")]
-    SplitName,
     #[error("`--stock unlimited` does not apply, since every row gives its stock")]
     StockIsGiven,
     #[error(
@@ -119,30 +159,52 @@ pub(super) enum TableProblem {
 impl Problem for TableProblem {
     fn code(&self) -> &'static str {
         match self {
-            Self::UnclosedQuote | Self::TextAfterQuote | Self::NoItem => "syntax",
+            Self::UnclosedQuote
+            | Self::TextAfterQuote
+            | Self::NoItem
+            | Self::ChoiceOfOutputs
+            | Self::DrawInLoot => "syntax",
             Self::TooWide
             | Self::TooLong
             | Self::LongSum
             | Self::TooManyNames
             | Self::TooManyRates
+            | Self::TooManyDraws
             | Self::LongName => "too-large",
-            Self::UnknownStart { .. } | Self::NotAcceptable(_) => "unknown-name",
+            Self::UnknownStart { .. } | Self::NotAcceptable(_) | Self::NotTraded { .. } => {
+                "unknown-name"
+            }
             Self::NoHeader => "unknown-format",
             Self::MissingColumn(_) => "missing-column",
             Self::NearColumn { .. } => "unknown-column",
+            Self::WhichPrice(_) | Self::WhoseCount(_) => "ambiguous-column",
+            Self::OtherOutput(_)
+            | Self::InputTwice { .. }
+            | Self::RowsDisagree(_)
+            | Self::ProductAgain(_) => "ambiguous-row",
             Self::NoColumn | Self::ExtraCells | Self::OneCell(_) => "bad-row",
             Self::NoName | Self::NoOutputs => "empty-cell",
             Self::LeadingZero(_)
             | Self::Ambiguous(_)
             | Self::AmbiguousStart(_)
             | Self::TwoMarks { .. }
+            | Self::CountedTwice
+            | Self::NotAFactor(_)
+            | Self::StockBelowStack
             | Self::OtherMark(_) => "ambiguous-amount",
-            Self::Stock(_) | Self::NotAnAmount(_) | Self::Percentage(_) => "bad-amount",
+            Self::Stock(_)
+            | Self::NotAnAmount(_)
+            | Self::Percentage(_)
+            | Self::ZeroQuantity
+            | Self::RangeOfInputs
+            | Self::NotAChance(_)
+            | Self::ChancesAboveOne
+            | Self::NotDraws => "bad-amount",
             Self::TwoSigns { .. }
             | Self::OtherCurrency { .. }
             | Self::SignIsAsset { .. }
             | Self::NoSign(_) => "ambiguous-currency",
-            Self::YesOrNo(_)
+            Self::Expected(..)
             | Self::Date(_)
             | Self::ErrorValue(_)
             | Self::Uncomputed
@@ -152,13 +214,14 @@ impl Problem for TableProblem {
             | Self::DuplicateRow { .. }
             | Self::StockTwice(_)
             | Self::StartTwice(_) => "duplicate",
-            Self::ItemIsCurrency(_) | Self::ShopIsPlayer(_) => "bad-name",
-            Self::WhichCurrency(_) | Self::Twin { .. } | Self::NotASum(_) | Self::SplitName => {
-                "ambiguous-name"
-            }
-            Self::StockIsGiven | Self::StartIsGiven | Self::NoTable(_) | Self::NoPriceTable => {
-                "bad-option"
-            }
+            Self::ItemIsCurrency(_) | Self::ShopIsPlayer(_) | Self::LootIsItem(_) => "bad-name",
+            Self::WhichCurrency(_) | Self::NotASum(_) | Self::LooseChoice => "ambiguous-name",
+            Self::StockIsGiven
+            | Self::StartIsGiven
+            | Self::NoTable(_)
+            | Self::NoPriceTable
+            | Self::UnknownHeader { .. }
+            | Self::UnknownRole { .. } => "bad-option",
         }
     }
 
@@ -168,10 +231,53 @@ impl Problem for TableProblem {
                 "put the whole cell in quotes, and double each quote inside it"
             }
             Self::NoHeader | Self::MissingColumn(_) => HEADERS,
-            Self::NearColumn { near, .. } => {
+            Self::NearColumn { name, near } => {
                 return Some(format!(
-                    "did you mean `{near}`? If not, put `#` before it to leave it unread"
+                    "did you mean `{near}`? Say so with `--column \"{name}={near}\"`, or put `#` \
+                     before it to leave it unread"
                 ));
+            }
+            Self::DuplicateColumn(_) => {
+                "put `#` before one, or give it a role with `--column HEADER=ROLE`"
+            }
+            Self::WhichPrice(name) => {
+                return Some(format!(
+                    "give `--column \"{name}=buy\"` or `--column \"{name}=sell\"`"
+                ));
+            }
+            Self::WhoseCount(name) => {
+                return Some(format!(
+                    "give `--column \"{name}=input-count\"` or `--column \"{name}=output-count\"`"
+                ));
+            }
+            Self::UnknownRole { near: Some(near), .. } => {
+                return Some(format!("did you mean `{near}`?"));
+            }
+            Self::UnknownRole { .. } => {
+                return Some(format!("they are {}", Role::names().collect::<Vec<_>>().join(", ")));
+            }
+            Self::CountedTwice => "give each count once",
+            Self::StockBelowStack => "if it counts stacks, multiply it by their size",
+            Self::OtherOutput(_) | Self::InputTwice { .. } | Self::RowsDisagree(_) => {
+                "give each recipe a name of its own in a `recipe` column; in one recipe, list the \
+                 outputs in one cell"
+            }
+            Self::ProductAgain(_) => {
+                "name each row's recipe in a `recipe` column; rows that follow each other also make \
+                 one recipe with `--column HEADER=ingredient`"
+            }
+            Self::LooseChoice => {
+                "use `+`, `or` and brackets, as in `3 (wheat or rye)` or `egg + (3 wheat or 2 rye)`"
+            }
+            Self::ChoiceOfOutputs => {
+                "write a recipe for each if the player picks, and a loot table if chance does"
+            }
+            Self::NotAChance(_) => "write it like `25%`, `0.25` or `1/4`",
+            Self::ChancesAboveOne => "if they are weights, call the column `weight`",
+            Self::DrawInLoot => "give each outcome a row of its own",
+            Self::LootIsItem(_) => "rename the loot table, so that outputs tell the two apart",
+            Self::NotAFactor(_) => {
+                "write a factor such as `0.9`, or a change such as `-10%` or `+10%`"
             }
             Self::NoColumn => {
                 "give its column a header, or else look for a comma in a number or a name"
@@ -192,7 +298,7 @@ impl Problem for TableProblem {
             Self::TwoMarks { .. } => "use one decimal mark in the whole table",
             Self::OtherMark(_) => "leave the flag out, or use one decimal mark in all the tables",
             Self::NotAnAmount(_) => {
-                "write a number such as `1200` or `12.50`; an empty price means not traded"
+                "write a number such as `1200` or `12.50`; an empty price or `-` means not traded"
             }
             Self::Percentage(_) => "write the price itself, or work it out with a formula",
             Self::Date(_) => "format the cell as a number or as text, and type its value again",
@@ -218,21 +324,16 @@ impl Problem for TableProblem {
                 "rename the item, or name the currency in a `currency` column"
             }
             Self::WhichCurrency(_) => "give this table a `currency` column too",
-            Self::Twin { at, .. } => {
-                return Some(format!(
-                    "the other is at {at}; spell them alike, or make them differ in a letter"
-                ));
-            }
             Self::NotASum(_) => {
                 "a sum reads like `3 wheat + egg + 5 money`, or is `nothing`; if this is one item, \
                  give it a row in the price table"
             }
-            Self::SplitName => "put each name in double quotes, as in `2 \"7 up\"`",
             Self::AmbiguousStart(text) => {
                 let whole = text.replace('.', "");
                 return Some(format!("write `{whole}`, or `{text}0` if it has decimals"));
             }
-            Self::UnknownStart { near: Some(near), .. } => {
+            Self::UnknownStart { near: Some(near), .. }
+            | Self::UnknownHeader { near: Some(near), .. } => {
                 return Some(format!("did you mean `{near}`?"));
             }
             Self::NameByName(_) => "give each name a row; `multiagent accept` writes them",

@@ -1,75 +1,133 @@
 //! The tables of all the files.
 
-use multiagent_model::{Error, Errors, Sources};
+use std::cell::OnceCell;
+
+use multiagent_model::{Error, Errors, Sources, nearest};
+use rustc_hash::FxHashSet;
 
 use super::{
-    Accepted, header::REQUIRED, problem::TableProblem, rows::Tables, sheet::Sheet, size,
+    Accepted,
+    header::{Given, PRICES},
+    layout::{Layout, layouts},
+    problem::TableProblem,
+    role::Role,
+    rows::Tables,
+    sheet::Sheet,
+    spelling::fold,
     workbook::WorkbookProblem,
 };
-use crate::Options;
+use crate::{Options, assembly::Assembly};
 
+#[derive(Default)]
 pub(crate) struct Sheets<'a> {
-    tables: Vec<Sheet<'a>>,
+    all: Vec<Sheet<'a>>,
     /// The sheets of workbooks that hold something, and are no table.
     unread: Vec<&'a str>,
+    items: OnceCell<FxHashSet<String>>,
 }
 
 impl<'a> Sheets<'a> {
-    /// Finds the header of each file, and of each sheet of a workbook.
+    /// Finds the headers of each file, and of each sheet of a workbook.
     pub(crate) fn open(
         sources: &'a Sources,
         files: impl Iterator<Item = usize>,
+        columns: Given,
     ) -> Result<Self, Error> {
-        let mut sheets = Self { tables: Vec::new(), unread: Vec::new() };
+        if let Some((_, role)) = columns.iter().find(|(_, role)| Role::named(role).is_none()) {
+            let near = nearest(role, Role::names());
+            return Err(Error::new(TableProblem::UnknownRole { role: role.clone(), near })
+                .within("--column"));
+        }
+        let (mut sheets, mut workbooks) = (Self::default(), Vec::new());
         for file in files {
             // A workbook has no text of its own.
-            if sources.text(file).is_empty() {
-                sheets.open_workbook(sources, file)?;
-            } else {
-                sheets.tables.push(Sheet::open(sources, file)?);
+            if !sources.text(file).is_empty() {
+                sheets.all.extend(Sheet::open(sources, file, columns)?);
+                continue;
+            }
+            workbooks.push(file);
+            for (file, name) in sources.sheets(file) {
+                match Sheet::open(sources, file, columns) {
+                    Ok(tables) => sheets.all.extend(tables),
+                    Err(_) => sheets.unread.push(name),
+                }
             }
         }
+        workbooks.into_iter().try_for_each(|workbook| sheets.sift(sources, workbook))?;
         Ok(sheets)
     }
 
-    fn open_workbook(&mut self, sources: &'a Sources, workbook: usize) -> Result<(), Error> {
-        let (before, mut closest) = (self.tables.len(), None);
-        for (file, name) in sources.sheets(workbook) {
-            match Sheet::open(sources, file) {
-                Ok(sheet) if sheet.fit.resembled == REQUIRED && sheet.fit.named > 0 => {
-                    self.tables.push(sheet);
-                }
-                other => {
-                    closest = closest.or(other.ok().filter(|it| it.fit.named > 1));
-                    self.unread.push(name);
-                }
-            }
-        }
-        if self.tables.len() == before {
+    /// Sets aside the sheets of a workbook that are no table.
+    fn sift(&mut self, sources: &'a Sources, workbook: usize) -> Result<(), Error> {
+        let name = |sheet: &Sheet| sources.sheet(sheet.file()).filter(|it| it.0 == workbook);
+        let is_table = |sheet: &Sheet<'a>| {
+            sheet.is_nearly_whole()
+                || sheet.fit.is_enough && sheet.header.has(Role::Inputs)
+                || layouts(sheet, &|| self.items(), &Accepted::default()).is_ok()
+        };
+        let own = (0..self.all.len()).filter(|&at| name(&self.all[at]).is_some());
+        let (tables, mut others): (Vec<_>, Vec<_>) = own.partition(|&at| is_table(&self.all[at]));
+        if tables.is_empty() {
             // Reading it will say which column it lacks.
+            let closest = others.iter().position(|&at| self.all[at].fit.named > 1);
             let no_table = || Error::in_file(WorkbookProblem::NoTable, sources.name(workbook));
-            self.tables.push(closest.ok_or_else(no_table)?);
+            others.remove(closest.ok_or_else(no_table)?);
+        }
+        for at in others.into_iter().rev() {
+            self.unread.extend(name(&self.all.remove(at)).map(|(_, name)| name));
         }
         Ok(())
     }
 
-    /// Whether any has, or nearly has, all the columns of a price or a recipe table.
+    /// The folded names of the items that the tables list or make.
+    fn items(&self) -> &FxHashSet<String> {
+        self.items.get_or_init(|| {
+            let mut items = FxHashSet::default();
+            for sheet in &self.all {
+                let roles = [Role::Item, Role::Id, Role::Outputs, Role::Recipe, Role::Set];
+                let cells = sheet.scan(roles.map(|role| sheet.header.position(role))).flatten();
+                for cell in cells.filter(|cell| !cell.is_empty()) {
+                    let counted = cell.text.split_once(' ').filter(|_| cell.opens_with_digit());
+                    items.extend(
+                        counted.map(|(_, item)| item).into_iter().chain([&*cell.text]).map(fold),
+                    );
+                }
+            }
+            items
+        })
+    }
+
+    /// Whether any has the columns of some kind of table, or nearly has.
     pub(crate) fn any_fits(&self) -> bool {
-        self.tables.iter().any(|sheet| sheet.fit.resembled == REQUIRED)
+        let has_recipes = |sheet: &Sheet| sheet.header.0.iter().any(|it| it.key == "recipe");
+        self.all.iter().any(|it| it.fit.is_enough || it.is_nearly_whole() || has_recipes(it))
+    }
+
+    /// Whether any has, or nearly has, all three columns of a price or a recipe table.
+    pub(crate) fn any_is_whole(&self) -> bool {
+        self.all.iter().any(|sheet| sheet.fit.resembled == PRICES.len())
     }
 
     /// Refuses an option that no table is there to use.
     pub(crate) fn check(&self, options: &Options) -> Result<(), Error> {
+        let headers = || self.all.iter().flat_map(|it| &it.header.0).map(|it| &*it.cell.text);
+        let is_there = |header: &str| headers().any(|it| fold(it) == fold(header));
+        if let Some((header, _)) = options.columns.iter().find(|(header, _)| !is_there(header)) {
+            let (header, near) = (header.clone(), nearest(header, headers()).map(str::to_owned));
+            return Err(Error::new(TableProblem::UnknownHeader { header, near }).within("--column"));
+        }
+        let has_prices =
+            |it: &Sheet| it.header.has(Role::Buy) || it.header.has(Role::Sell) || !it.fit.is_enough;
         let problem = match options {
             Options { start, start_of, .. }
-                if self.tables.is_empty() && (start.is_some() || !start_of.is_empty()) =>
+                if self.is_empty() && (start.is_some() || !start_of.is_empty()) =>
             {
                 TableProblem::NoTable("--start")
             }
-            Options { decimal: Some(_), .. } if self.tables.is_empty() => {
+            Options { decimal: Some(_), .. } if self.is_empty() => {
                 TableProblem::NoTable("--decimal")
             }
-            _ if options.unlimited_stock && !self.tables.iter().any(|it| it.holds_prices) => {
+            _ if options.unlimited_stock && !self.all.iter().any(has_prices) => {
                 TableProblem::NoPriceTable
             }
             _ => return Ok(()),
@@ -78,19 +136,31 @@ impl<'a> Sheets<'a> {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.tables.is_empty()
+        self.all.is_empty()
     }
 
-    pub(crate) fn read(&self, accepted: Accepted, options: &Options) -> Result<Tables<'a>, Error> {
-        size::check(&self.tables)?;
+    /// Reads their rows, once the other files have declared their names.
+    pub(crate) fn read(
+        &self,
+        accepted: Accepted,
+        options: &Options,
+        assembly: &Assembly,
+    ) -> Result<Tables<'a>, Error> {
+        let mut all = Vec::<Layout>::new();
         let mut tables =
             Tables { unread_sheets: self.unread.clone(), accepted, ..Tables::default() };
-        Errors::each(&self.tables, |sheet| tables.add(sheet, options.decimal))?;
+        Errors::gather(|errors| {
+            for sheet in &self.all {
+                let layouts = layouts(sheet, &|| self.items(), &tables.accepted);
+                errors.note(layouts.map(|layouts| all.extend(layouts)))?;
+            }
+            tables.read(&all, options.decimal, assembly)
+        })?;
         Ok(tables)
     }
 
     /// Names the cell of an error that points into a table.
     pub(crate) fn cite(&self, error: Error) -> Error {
-        self.tables.iter().fold(error, |error, sheet| sheet.cite(error))
+        self.all.iter().fold(error, |error, sheet| sheet.cite(error))
     }
 }

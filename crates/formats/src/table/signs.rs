@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use super::{
     assets::{Currencies, Mentions},
     cells::Cell,
+    prices::Offer,
     problem::TableProblem,
-    rows::{Offer, Tables},
+    rows::Tables,
     spelling::fold,
 };
 use crate::assembly::{Assembly, MONEY};

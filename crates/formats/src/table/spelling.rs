@@ -1,42 +1,34 @@
 //! Names that may not be the item that they seem to be.
 //!
-//! A table declares nothing, so `Wheat` or `wheat x3` in a recipe would be a new item that nobody
+//! A table declares nothing, so `Wheat` or `2 kg wheat` in a recipe would be a new item that nobody
 //! sells. The recipe could then never be made, and a loop through it would pass unseen.
 
 use std::borrow::Cow;
 
-use multiagent_model::{Error, Errors, Place};
-use rustc_hash::{FxHashMap, FxHashSet};
+use multiagent_model::{Error, Errors};
+use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    assets::{Mention, Mentions},
-    cells::is_blank,
+    assets::Mentions,
+    cells::{Cell, is_blank},
     problem::TableProblem,
-    rows::{Tables, Term},
+    rows::Tables,
     signs,
 };
-use crate::assembly::Assembly;
+use crate::assembly::{Assembly, MONEY};
 
 /// What people put between a count and an item.
 const UNITS: [&str; 12] =
     ["g", "kg", "l", "lb", "lbs", "ml", "oz", "pcs", "stack", "stacks", "unit", "units"];
 
-pub(super) fn check(
-    tables: &Tables,
-    mentions: &Mentions,
-    assembly: &Assembly,
-) -> Result<(), Error> {
-    if mentions.all.is_empty() {
-        return Ok(());
-    }
-    check_twins(mentions, assembly)?;
+/// Refuses each name that nothing lists, and that the grammar has left in doubt.
+pub(super) fn check(mentions: &Mentions, assembly: &Assembly) -> Result<(), Error> {
     let known = |name: &str| mentions.get(name).is_some() || assembly.asset(name).is_some();
-    let doubtful = || mentions.all.iter().filter(|mention| !mention.listed && !mention.quoted);
-    Errors::each(doubtful().filter(|mention| hides_a_sum(mention.name, known)), |mention| {
+    let doubtful = mentions.all.iter().filter(|mention| !mention.listed && !mention.quoted);
+    Errors::each(doubtful.filter(|mention| hides_a_sum(mention.name, known)), |mention| {
         Err(assembly.draft.error(TableProblem::NotASum(mention.name.into()), mention.first))
-    })?;
-    check_splits(tables, mentions, assembly)
+    })
 }
 
 /// A name without what a reader would overlook: case, width, a closing stop, and whether its words
@@ -55,29 +47,76 @@ pub(super) fn fold(name: &str) -> String {
     if folded.is_ascii() { folded } else { folded.to_lowercase() }
 }
 
-/// Refuses two spellings of one name, unless a `.econ` file declares both.
-fn check_twins(mentions: &Mentions, assembly: &Assembly) -> Result<(), Error> {
-    let declared = assembly.draft.document.assets.iter().enumerate();
-    let mut spellings: FxHashMap<_, _> = declared
-        .filter_map(|(at, it)| {
-            Some((fold(&it.name), (&*it.name, assembly.draft.declared(Place::Asset(at))?)))
-        })
-        .collect();
-    spellings.reserve(mentions.all.len());
-    let undeclared = mentions.all.iter().filter(|it| assembly.asset(it.name).is_none());
-    Errors::each(undeclared, |Mention { name, first, .. }| {
-        let (twin, span) = *spellings.entry(fold(name)).or_insert((name, *first));
-        if twin != *name {
-            let (name, twin, at) =
-                ((*name).into(), twin.into(), assembly.draft.sources().locate(span));
-            return Err(assembly.draft.error(TableProblem::Twin { name, twin, at }, *first));
-        }
-        Ok(())
-    })
+/// Who spells a name. The last has the most say.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Speller {
+    Sum,
+    Table,
+    OtherFile,
 }
 
-/// Whether a name looks like a count or a list in some other notation: `3x wheat`, `wheat (3)`,
-/// `wheat, egg`, `wheat or egg`, `2 kg wheat`, `$5`, `none`.
+/// Gives each item one spelling, and puts items in the place of their ids.
+pub(super) fn unify(tables: &mut Tables, assembly: &Assembly) {
+    let mut spellers = FxHashMap::<Cow<str>, Speller>::default();
+    each_name(tables, |name, speller| {
+        let known = spellers.entry(name.text.clone()).or_insert(speller);
+        *known = speller.max(*known);
+    });
+    if spellers.is_empty() {
+        return;
+    }
+    let document = &assembly.draft.document;
+    let has_money =
+        document.currency.is_none() && tables.offers.iter().any(|it| it.currency.is_none());
+    let declared = document.assets.iter().map(|it| &*it.name).chain(has_money.then_some(MONEY));
+    spellers.extend(declared.map(|name| (name.into(), Speller::OtherFile)));
+    // A tie goes to lower case, and not to the first, so the order of the files changes nothing.
+    let (mut best, mut has_twins) = (FxHashMap::default(), false);
+    best.reserve(spellers.len());
+    for (name, &speller) in &spellers {
+        let known = best.entry(fold(name)).or_insert((speller, &**name));
+        has_twins |= known.1 != name;
+        *known = (speller, &**name).max(*known);
+    }
+    // An id that two items have names neither.
+    let mut ids = FxHashMap::default();
+    for [item, id] in &tables.ids {
+        let known = ids.entry(fold(&id.text)).or_insert(Some(&*item.text));
+        known.take_if(|known| fold(known) != fold(&item.text));
+    }
+    if !has_twins && ids.is_empty() {
+        return;
+    }
+    let respelt = spellers.iter().filter(|(_, speller)| **speller < Speller::OtherFile);
+    let respelt = respelt.filter_map(|(name, _)| {
+        let (speller, own) = best[&fold(name)];
+        let item = ids.get(&fold(name)).copied().flatten().filter(|_| speller == Speller::Sum);
+        let new = item.map_or(own, |item| best.get(&fold(item)).map_or(item, |it| it.1));
+        (new != name).then(|| (name.to_string(), new.to_owned()))
+    });
+    let respelt: FxHashMap<_, _> = respelt.collect();
+    let respell = |name: &mut Cell| {
+        respelt.get(&*name.text).into_iter().for_each(|new| name.text = new.clone().into());
+    };
+    each_name(tables, |name, _| respell(name));
+    tables.labels.iter_mut().for_each(|[item, _]| respell(item));
+}
+
+fn each_name<'a>(tables: &mut Tables<'a>, mut visit: impl FnMut(&mut Cell<'a>, Speller)) {
+    let Tables { offers, recipes, sets, loot, modifiers, .. } = tables;
+    let priced = offers.iter_mut().flat_map(|it| it.currency.iter_mut().chain([&mut it.item]));
+    let own =
+        sets.iter_mut().map(|row| &mut row.set).chain(loot.iter_mut().map(|row| &mut row.loot));
+    priced.chain(own).for_each(|name| visit(name, Speller::Table));
+    let mut in_sum = |name: &mut Cell<'a>| visit(name, Speller::Sum);
+    modifiers.iter_mut().filter_map(|row| row.item.as_mut()).for_each(&mut in_sum);
+    let sums = (recipes.iter_mut().flat_map(|recipe| &mut recipe.sums))
+        .chain(sets.iter_mut().flat_map(|row| [&mut row.members, &mut row.returns]))
+        .chain(loot.iter_mut().map(|row| &mut row.prizes));
+    sums.flatten().for_each(|term| term.each_name(&mut in_sum));
+}
+
+/// Whether a name still looks like a count or a list: `2 kg wheat`, `wheat 2 egg`, `a | b`, `$5`.
 fn hides_a_sum(name: &str, known: impl Fn(&str) -> bool) -> bool {
     let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
     let times = |text: &str| {
@@ -89,57 +128,16 @@ fn hides_a_sum(name: &str, known: impl Fn(&str) -> bool) -> bool {
             || (starts_with_digit(rest) || rest.starts_with("and ") || rest.starts_with("or "))
                 && known(name[..at].trim_end())
     };
-    let is_price = || {
-        let bare = name.trim_end_matches(|c: char| c.is_ascii_digit() || ",. ".contains(c));
-        let sign = if name.ends_with(|c: char| c.is_ascii_digit()) { bare } else { name };
-        !sign.contains(char::is_alphabetic) && signs::is_money(sign)
-    };
+    let sign = name.trim_end_matches(|c: char| c.is_ascii_digit() || ",. ".contains(c));
     let is_measured = |(unit, rest): (&str, &str)| {
         UNITS.contains(&unit) && known(rest.strip_prefix("of ").unwrap_or(rest))
     };
-    name.contains([',', ';', '*', '×', '&', '|', '"', '='])
+    name.contains([',', ';', '*', '×', '&', '|', '"', '=', '+'])
         || starts_with_digit(name)
         || ["-", "none", "n/a"].iter().any(|it| it.eq_ignore_ascii_case(name))
-        || is_price()
+        || !sign.contains(char::is_alphabetic) && signs::is_money(sign)
         || name.split_once(' ').is_some_and(is_measured)
-        || name.split_once('/').is_some_and(|(a, b)| known(a.trim()) && known(b.trim()))
-        || name
-            .split_once(' ')
-            .is_some_and(|(first, _)| first.eq_ignore_ascii_case("x") || times(first))
         || name.match_indices([' ', ':', '(']).take(8).any(counted)
-}
-
-/// Refuses a sum that spells out a listed name, such as `7 up` or `salt + pepper`.
-fn check_splits(tables: &Tables, mentions: &Mentions, assembly: &Assembly) -> Result<(), Error> {
-    let declared = assembly.draft.document.assets.iter().map(|asset| asset.name.as_str());
-    let untraded = tables.untraded.iter().map(|cell| &*cell.text);
-    let (mut counted, mut joined) = (FxHashSet::default(), FxHashSet::default());
-    for name in
-        mentions.all.iter().filter(|it| it.listed).map(|it| it.name).chain(declared).chain(untraded)
-    {
-        counted.extend(name.split_once(' ').filter(|(first, _)| first.parse::<f64>().is_ok()));
-        let mut parts = name.split('+').map(str::trim);
-        joined.extend(parts.next().zip(parts.next()));
-    }
-    if counted.is_empty() && joined.is_empty() {
-        return Ok(());
-    }
-    let is_counted = |term: &&Term| {
-        let amount = term.amount.as_ref().filter(|_| !term.is_quoted());
-        amount.is_some_and(|amount| counted.contains(&(&*amount.text, &*term.item.text)))
-    };
-    let is_joined = |pair: &&[Term]| {
-        pair.iter().all(|term| !term.is_quoted())
-            && joined.contains(&(&*pair[0].item.text, &*pair[1].item.text))
-    };
-    Errors::each(tables.recipes.iter().flat_map(|recipe| &recipe.sums), |sum| {
-        if let Some(term) =
-            sum.iter().find(is_counted).or(sum.windows(2).find(is_joined).map(|it| &it[0]))
-        {
-            return Err(assembly.draft.error(TableProblem::SplitName, term.item.span));
-        }
-        Ok(())
-    })
 }
 
 #[cfg(test)]

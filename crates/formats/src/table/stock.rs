@@ -13,8 +13,9 @@ use super::{
     assets::Currencies,
     assume,
     cells::Cell,
+    prices::{Offer, Stock},
     problem::TableProblem,
-    rows::{Offer, Stock, Tables},
+    rows::Tables,
 };
 use crate::{Options, assembly::Assembly};
 
@@ -63,6 +64,11 @@ impl<'a> Shelves<'a> {
                 }
                 assembly.draft.mark(Word::Amount(Side::Holds, None, &asset), count.span);
                 let amount = assembly.amount(&count.text, &asset, count.span)?;
+                if let Some(stack) = offer.quantities()[0].filter(|_| !amount.0.is_zero())
+                    && amount < assembly.amount(&stack.text, &asset, stack.span)?
+                {
+                    return Err(assembly.draft.error(TableProblem::StockBelowStack, count.span));
+                }
                 account.holds.push(Holding { asset, amount });
             }
             match declared.get(name) {
@@ -100,9 +106,18 @@ impl<'a> Shelves<'a> {
             let Some(shelf) = shelf else { continue };
             let (Some(buy), Some(sell)) = (&shelf.buy, &offer.sell) else { continue };
             let currency = currencies.of(offer);
-            let price = |cell: &Cell| assembly.amount(&cell.text, currency, cell.span);
+            // Each price is weighed by how many the other is for.
+            let price = |cell: &Cell, other: Option<&Cell>| {
+                let (text, span) = other.map_or(("1", cell.span), |it| (&it.text, it.span));
+                let weight = assembly.amount(text, &offer.item.text, span)?.0;
+                Ok::<_, Error>(assembly.amount(&cell.text, currency, cell.span)?.0 * weight)
+            };
+            let (bought, sold) = (shelf.quantities()[0], offer.quantities()[1]);
             let capped = assembly.asset(&offer.item.text).is_some_and(|item| item.max.is_some());
-            if capped || currency != currencies.of(shelf) || price(sell)? > price(buy)? {
+            if capped
+                || currency != currencies.of(shelf)
+                || price(sell, bought)? > price(buy, sold)?
+            {
                 guessed.push(&*offer.item.text);
             }
         }

@@ -5,13 +5,19 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use super::{
-    cells::Cell, doubts::Doubt, rows::Tables, signs::is_among, spelling::fold, workbook::MERGED,
+    cells::Cell,
+    doubts::Doubt,
+    rows::Tables,
+    signs::is_among,
+    spelling::fold,
+    workbook::{LINE_BREAK, MERGED},
 };
 use crate::{assembly::Assembly, file::composed};
 
 /// What parts the entries of a list in one cell, or an entry from its count.
-const STOPS: [char; 19] = [
-    '+', ',', ';', '&', '|', '\n', '\r', ':', '=', '(', ')', '[', ']', '{', '}', '*', '×', '>', '→',
+const STOPS: [char; 20] = [
+    '+', ',', ';', '&', '|', '\n', '\r', ':', '=', '(', ')', '[', ']', '{', '}', '*', '×', '>',
+    '→', LINE_BREAK,
 ];
 /// Amounts that are written as a word.
 const AMOUNTS: &str = "free half double pair dozen stack two three four five six seven eight nine \
@@ -33,10 +39,9 @@ pub(super) struct UnreadColumn<'a> {
 }
 
 impl<'a> UnreadColumn<'a> {
-    /// `None` for a column whose header starts with `#`.
-    pub(super) fn new(position: usize, header: Option<&Cell>) -> Option<Self> {
-        let header = header.map(|it| &*it.text).filter(|it| !it.is_empty() && *it != MERGED);
-        header.is_none_or(|it| !it.starts_with('#')).then(|| Self {
+    pub(super) fn new(position: usize, header: Option<&Cell>) -> Self {
+        let header = header.filter(|it| !it.is_unfilled()).map(|it| &*it.text);
+        Self {
             header: header.map_or("(no header)".to_owned(), |it| {
                 composed(it.into()).split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
             }),
@@ -46,7 +51,7 @@ impl<'a> UnreadColumn<'a> {
             // Programs save the numbers of the rows in a first column with no header.
             next_number: (position == 0 && header.is_none()).then_some([0, 1]),
             repeats_names: true,
-        })
+        }
     }
 
     /// Notes a cell that is not empty, beside the name of its row.
@@ -82,7 +87,7 @@ fn has_number(cell: &Cell) -> bool {
 
 /// Whether a text is a name, or a list with a name in it. Inside a sentence, a name counts only
 /// after an amount: `needs 3 wheat` does, and `smells of wheat` does not.
-fn has_name(text: &str, known: &FxHashSet<String>) -> bool {
+pub(super) fn has_name(text: &str, known: &FxHashSet<String>) -> bool {
     let is_known = |name: &str| {
         known.contains(name) || name.strip_suffix('s').is_some_and(|it| known.contains(it))
     };
@@ -110,13 +115,13 @@ fn has_name(text: &str, known: &FxHashSet<String>) -> bool {
 /// Asks about each column that could matter, once every asset is declared.
 pub(super) fn assume(tables: &Tables, assembly: &mut Assembly) {
     let mut known = FxHashSet::default();
-    if tables.unread_columns.iter().any(|column| !column.has_number) {
+    if tables.rest.columns.iter().any(|column| !column.has_number) {
         known.extend(assembly.draft.document.assets.iter().map(|asset| fold(&asset.name)));
         known.remove("");
     }
     let could_matter = |column: &&UnreadColumn| {
         column.has_number || column.texts.iter().any(|text| has_name(text, &known))
     };
-    let headers = tables.unread_columns.iter().filter(could_matter).map(|it| &*it.header).collect();
+    let headers = tables.rest.columns.iter().filter(could_matter).map(|it| &*it.header).collect();
     tables.accepted.assume(Doubt::Columns, headers, |_| None, assembly);
 }

@@ -1,4 +1,4 @@
-//! Workbooks in the XLSX format.
+//! Workbooks. Those in the XLSX format can be changed too.
 //!
 //! Each sheet is set out as comma-separated text, and read like any other table. A cell of text is
 //! always quoted there. Any other cell is bare, and a bare number has a decimal point, whatever the
@@ -6,10 +6,12 @@
 
 mod format;
 mod merged;
+mod ods;
 mod package;
 mod patch;
 mod references;
 mod value;
+mod xls;
 
 use std::io::Cursor;
 
@@ -33,14 +35,17 @@ pub(super) const MERGED: &str = "#MERGED";
 /// Stands for a formula whose value was not saved.
 pub(super) const UNCOMPUTED: &str = "#FORMULA";
 
+/// Stands for a line break in a cell, since each line is a row. It is a space that nobody types.
+pub(crate) const LINE_BREAK: char = '\u{205f}';
+
 /// A row and a column, each from 0.
 type Position = (u32, u32);
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum WorkbookProblem {
-    #[error("the workbook is not in the XLSX format, or has a password")]
-    NotXlsx,
+    #[error("the file is no .xlsx, .ods or .xls workbook, or has a password")]
+    NotAWorkbook,
     #[error("the workbook is damaged: {0}")]
     Damaged(String),
     #[error("the workbook unpacks to more than {} MiB", UNPACKED >> 20)]
@@ -49,27 +54,34 @@ pub(crate) enum WorkbookProblem {
     Sheets,
     #[error("sheet `{0}` reaches over too many cells")]
     Cells(String),
+    #[error("the sheets reach over too many cells")]
+    AllCells,
     #[error("no sheet holds a price table or a recipe table")]
     NoTable,
     #[error("cell {0} is part of an array formula, so it cannot be changed alone")]
     Array(String),
+    #[error("a copy of an .ods or .xls workbook cannot be changed")]
+    ReadOnly,
 }
 
 impl Problem for WorkbookProblem {
     fn code(&self) -> &'static str {
         match self {
-            Self::NotXlsx | Self::NoTable => "unknown-format",
+            Self::NotAWorkbook | Self::NoTable => "unknown-format",
             Self::Damaged(_) => "bad-workbook",
-            Self::Unpacked | Self::Sheets | Self::Cells(_) => "too-large",
-            Self::Array(_) => "cannot-rewrite",
+            Self::Unpacked | Self::Sheets | Self::Cells(_) | Self::AllCells => "too-large",
+            Self::Array(_) | Self::ReadOnly => "cannot-rewrite",
         }
     }
 
     fn help(&self) -> Option<String> {
         let help = match self {
-            Self::NotXlsx => "save it as .xlsx with no password, or save each sheet as CSV",
+            Self::NotAWorkbook => "save it as .xlsx with no password, or save each sheet as CSV",
             Self::Damaged(_) => "open it in a spreadsheet program, and save it again",
-            Self::Cells(_) => "delete stray cells and formats that lie far from the table",
+            Self::ReadOnly => "make the changes by hand, or save it as .xlsx and give that",
+            Self::Cells(_) | Self::AllCells => {
+                "delete stray cells and formats that lie far from the table"
+            }
             Self::NoTable => super::problem::HEADERS,
             _ => return None,
         };
@@ -107,6 +119,11 @@ pub(crate) fn unpack(bytes: &[u8], file: usize, sources: &mut Sources) -> Result
 type Sheet = (String, String, Option<Stale>, FxHashSet<Position>);
 
 fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, WorkbookProblem> {
+    if !bytes.starts_with(b"PK") {
+        return xls::sheets(bytes);
+    } else if ods::is_ods(bytes) {
+        return ods::sheets(bytes);
+    }
     let mut package = Package::open(bytes)?;
     let mut book = Book::new(Cursor::new(bytes))?;
     let (mut sheets, mut room) = (Vec::new(), limits::FILE_BYTES);

@@ -33,21 +33,8 @@ pub(super) struct Calculation {
 }
 
 impl<'a> Package<'a> {
-    /// Refuses an archive that unpacks to too much, whatever sizes it claims.
     pub(super) fn open(bytes: &'a [u8]) -> Result<Self, WorkbookProblem> {
-        if !bytes.starts_with(b"PK") {
-            return Err(WorkbookProblem::NotXlsx);
-        }
-        let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-        let mut room = UNPACKED;
-        for at in 0..archive.len() {
-            let part = archive.by_index(at).map_err(damaged)?;
-            if part.size() > room {
-                return Err(WorkbookProblem::Unpacked);
-            }
-            let size = io::copy(&mut part.take(room + 1), &mut io::sink()).map_err(damaged)?;
-            room = room.checked_sub(size).ok_or(WorkbookProblem::Unpacked)?;
-        }
+        let archive = archive(bytes)?;
         let (sheets, relations, main, calculation) = Default::default();
         let mut package = Self { archive, sheets, relations, main, calculation };
         package.list_sheets()?;
@@ -55,13 +42,14 @@ impl<'a> Package<'a> {
     }
 
     fn list_sheets(&mut self) -> Result<(), WorkbookProblem> {
-        let root = self.text("_rels/.rels", LIST_BYTES).map_err(|_| WorkbookProblem::NotXlsx)?;
+        let root =
+            self.text("_rels/.rels", LIST_BYTES).map_err(|_| WorkbookProblem::NotAWorkbook)?;
         let root = parse(&root)?;
         let main = elements(&root, "Relationship")
             .find(|it| it.attribute("Type").is_some_and(|it| it.ends_with("/officeDocument")))
             .and_then(|it| it.attribute("Target"))
             .filter(|path| path.ends_with("workbook.xml"))
-            .ok_or(WorkbookProblem::NotXlsx)?
+            .ok_or(WorkbookProblem::NotAWorkbook)?
             .trim_start_matches('/');
         let folder = main.trim_end_matches("workbook.xml");
         self.relations = format!("{folder}_rels/workbook.xml.rels");
@@ -128,6 +116,21 @@ impl<'a> Package<'a> {
         }
         io::read_to_string(part.take(most)).map_err(damaged)
     }
+}
+
+/// Refuses an archive that unpacks to too much, whatever sizes it claims.
+pub(super) fn archive(bytes: &[u8]) -> Result<ZipArchive<Cursor<&[u8]>>, WorkbookProblem> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    let mut room = UNPACKED;
+    for at in 0..archive.len() {
+        let part = archive.by_index(at).map_err(damaged)?;
+        if part.size() > room {
+            return Err(WorkbookProblem::Unpacked);
+        }
+        let size = io::copy(&mut part.take(room + 1), &mut io::sink()).map_err(damaged)?;
+        room = room.checked_sub(size).ok_or(WorkbookProblem::Unpacked)?;
+    }
+    Ok(archive)
 }
 
 /// The parser recurses, so the depth is checked first.

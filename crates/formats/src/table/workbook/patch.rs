@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 use super::{
-    Book, Position, UNPACKED, WorkbookProblem, damaged,
+    Book, LINE_BREAK, Position, UNPACKED, WorkbookProblem, damaged, ods,
     package::{Package, elements, parse},
     references,
     value::PRECISION,
@@ -44,6 +44,9 @@ impl Value {
 }
 
 pub(crate) fn patch(bytes: &[u8], patch: &Patch) -> Result<Vec<u8>, WorkbookProblem> {
+    if !bytes.starts_with(b"PK") || ods::is_ods(bytes) {
+        return Err(WorkbookProblem::ReadOnly);
+    }
     let mut package = Package::open(bytes)?;
     let mut book = Book::new(Cursor::new(bytes))?;
     let mut parts = FxHashMap::default();
@@ -193,7 +196,7 @@ fn write_cell(cell: Node, prefix: &str, value: &Value) -> String {
         Value::Number(number) => format!("<{p}c{kept}><{p}v>{number}</{p}v></{p}c>"),
         Value::Text(text) => format!(
             "<{p}c{kept} t=\"inlineStr\"><{p}is><{p}t>{}</{p}t></{p}is></{p}c>",
-            partial_escape(text)
+            partial_escape(text.replace(LINE_BREAK, "\n"))
         ),
     }
 }

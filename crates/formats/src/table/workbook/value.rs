@@ -2,7 +2,7 @@
 
 use calamine::DataRef;
 
-use super::format::label;
+use super::{LINE_BREAK, format::label};
 
 /// The digits that a spreadsheet keeps of a typed number.
 pub(super) const PRECISION: usize = 15;
@@ -11,7 +11,10 @@ pub(super) const PRECISION: usize = 15;
 pub(super) fn show(value: &DataRef, format: &str, computed: bool) -> String {
     let quoted = |text: &str| match text.trim() {
         "" => String::new(),
-        text => format!("\"{}\"", text.replace('"', "\"\"").replace(['\r', '\n'], " ")),
+        text => format!(
+            "\"{}\"",
+            text.replace('"', "\"\"").replace(['\r', '\n'], &LINE_BREAK.to_string())
+        ),
     };
     let bare = |text: &str| text.replace([',', '"', '\r', '\n'], "");
     match value {

@@ -88,8 +88,8 @@ fn each_row_has_its_own_fault_and_names_its_cell() {
 fn rows_that_disagree_with_others_are_all_reported() {
     refused(&[("p.csv", "item,buy,sell\na,5,3\na,5,4#!\nb,1,1\nb,1,2#!")]);
     refused(&[("p.csv", "item,buy,sell\na,5,3\nb,1,000,#!\nc,5,3\nd,5,3\ne,2,000,#!")]);
-    refused(&[("r.csv", "recipe,inputs,outputs\nr,egg,ham\ns,Egg,pie#!\nt,Ham,pie#!")]);
-    refused(&[("a.csv", "item,buy#!\na,5"), ("b.csv", "item,buy,sell\na,x,#!")]);
+    refused(&[("r.csv", "recipe,inputs,outputs\nr,egg,ham\ns,2 kg egg,pie#!\nt,2 kg ham,pie#!")]);
+    refused(&[("a.csv", "item,price#!\na,5"), ("b.csv", "item,buy,sell\na,?,#!")]);
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn fifty_errors_are_listed_and_no_more() {
     let kinds = [
         ("a.econ", "", "rate\n"),
         ("a.econ", "", "rate r: x -> x\n"),
-        ("p.csv", "item,buy,sell\n", "a,x,\n"),
+        ("p.csv", "item,buy,sell\n", "a,?,\n"),
     ];
     for (name, head, line) in kinds {
         for (count, unlisted) in [(50, false), (51, true), (100_000, true)] {

@@ -150,7 +150,7 @@ fn data_that_is_not_read_is_an_assumption() {
     let cases = [
         ("apple,1,2\nitem,buy,sell\npear,5,3", "rows"),
         ("item;buy;sell\npear;5;3;64", "columns"),
-        ("item,buy,sell,,recipe,inputs,outputs\npear,5,3,,grow,pear,2 pear", "columns"),
+        ("item,buy,sell,,before,after\npear,5,3,,pear,2 pear", "columns"),
     ];
     for (table, id) in cases {
         assert_eq!(open_assumptions(&document(&[("p.csv", table)], &options)), [id], "{table}");

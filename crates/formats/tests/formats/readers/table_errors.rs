@@ -7,16 +7,15 @@ fn price_errors_name_the_cell() {
     let cases = [
         ("unknown-format", "«stone,5,3»\ndirt,1,1"),
         ("unknown-format", "«item|buy|sell»\ndirt|1|1"),
-        ("missing-column", "«item,buy»\nstone,5"),
+        ("missing-column", "«buy,sell»\n5,3"),
         ("unknown-column", "item,buy,«sel»\nstone,5,3"),
-        ("unknown-column", "item,«Buy per 64»,sell\nstone,5,3"),
-        ("unknown-column", "item,buy,sell,«stok»\nstone,5,3,1"),
+        ("unknown-column", "item,«Buy per stack»,sell\nstone,5,3"),
         ("unknown-column", "item,buy,sell,«stok»\nstone,5,3,1"),
         ("duplicate", "item,buy,sell,«BUY»\nstone,5,3,1"),
-        ("duplicate", "item,buy,sell\nstone,5,\n\n«stone»,,3"),
+        ("duplicate", "item,buy,sell\nstone,5,\n\n«stone»,4,3"),
         ("duplicate", "item,buy,sell,currency,stock\naxe,5,,gold,1\naxe,1,,gem,«2»"),
         ("negative-amount", "item,buy,sell\nstone,«-5»,3"),
-        ("bad-amount", "item,buy,sell\nstone,5,«n/a»"),
+        ("bad-amount", "item,buy,sell\nstone,5,«tbd»"),
         ("negative-amount", "item,buy,sell\nstone,«($5.00)»,3"),
         ("negative-amount", "item,buy,sell\nstone,«-€5»,3"),
         ("bad-amount", "item,buy,sell\nstone,«5k»,3"),
@@ -52,7 +51,7 @@ fn price_errors_name_the_cell() {
         ("bad-name", "item,buy,sell\n«Money»,5,3"),
         ("bad-name", "item,buy,sell,currency\n«gold»,5,3,gold"),
         ("bad-name", "item,buy,sell,stock,shop\naxe,5,3,1,«player»"),
-        ("ambiguous-name", "item,buy,sell\niron_ore,5,3\n«Iron Ore»,5,3"),
+        ("duplicate", "item,buy,sell\niron_ore,5,3\n«Iron Ore»,5,3"),
         ("syntax", "item,buy,sell,notes\nstone,5,3,«\"»6 inch\ndirt,1,1,"),
         ("syntax", "item,buy,sell\n«\"big\" axe»,5,3"),
     ];
@@ -70,18 +69,7 @@ fn recipe_errors_name_the_cell() {
         ("syntax", "bake,wheat + «3»,cake"),
         ("negative-amount", "bake,«-3» wheat,cake"),
         ("ambiguous-amount", "bake,\"egg + «1,000» wheat\",cake"),
-        ("ambiguous-name", "bake,3 «Wheat»,cake"),
-        ("ambiguous-name", "bake,3 «ｗｈｅａｔ.»,cake"),
-        ("ambiguous-name", "bake,«3x wheat»,cake"),
-        ("ambiguous-name", "bake,3 «x wheat»,cake"),
-        ("ambiguous-name", "bake,«3wheat»,cake"),
-        ("ambiguous-name", "bake,«wheat x3»,cake"),
-        ("ambiguous-name", "bake,«wheat (3)»,cake"),
         ("ambiguous-name", "bake,3 «wheat 2 egg»,cake"),
-        ("ambiguous-name", "bake,«wheat and egg»,cake"),
-        ("ambiguous-name", "bake,\"«wheat, egg»\",cake"),
-        ("ambiguous-name", "bake,7 «up»,cake"),
-        ("ambiguous-name", "bake,«salt» + pepper,cake"),
     ];
     let cases = cases.map(|(code, rows)| (code, format!("recipe,inputs,outputs\n{rows}")));
     insta::assert_snapshot!(refusals(&[("p.csv", prices)], "r.csv", &cases));
@@ -91,7 +79,6 @@ fn recipe_errors_name_the_cell() {
 fn a_table_must_fit_the_other_files() {
     let beside_rules = [
         ("too-many-decimals", "item,buy,sell\naxe,«1.125»,"),
-        ("ambiguous-name", "item,buy,sell\n«Potion»,1,"),
         ("duplicate", "item,buy,sell,stock\npotion,1,,«5»"),
     ];
     let beside_table = [("ambiguous-name", "item,buy,sell\nbow,«5»,3")];

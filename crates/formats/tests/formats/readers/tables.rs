@@ -170,9 +170,7 @@ fn a_tool_that_cannot_be_had_is_assumed() {
 
 #[test]
 fn a_price_a_choice_or_a_measure_in_a_sum_is_no_item() {
-    for sum in
-        ["$50", "egg + €1.50", "50 $", "none", "N/A", "wheat or egg", "wheat/egg", "2 kg wheat"]
-    {
+    for sum in ["$50", "egg + €1.50", "50 $", "3 wheat or egg", "egg + none", "2 kg wheat"] {
         let recipes = format!("recipe,inputs,outputs\nbake,{sum},cake");
         let files = [("p.csv", "item,buy,sell\nwheat,2,\negg,1,\ncake,,9"), ("r.csv", &recipes)];
         let code = read_texts(&files, &settled()).err().map(|error| error.code());

@@ -108,8 +108,23 @@ fn a_sheet_that_is_no_table_is_named() {
     );
     let code = |sheets: &[_]| read(&workbook(sheets), &settled()).unwrap_err().code();
     assert_eq!(code(&[("Read me", "Hello")]), "unknown-format");
-    assert_eq!(code(&[("P", "item|buy\na|5")]), "missing-column");
+    assert_eq!(code(&[("P", "buy|sell\n5|3")]), "missing-column");
     assert_eq!(code(&[prices, ("Q", "item|buy|sel\nb|5|3")]), "unknown-column");
+}
+
+#[test]
+fn a_sheet_that_only_shares_words_with_a_table_is_not_read() {
+    let others = [
+        "action|item|qty|chance\nchop|a|6|0.9",
+        "from|to|miles\nashby|brook|30",
+        "perk|cost|effect\nhaggler|2000|cheaper",
+        "seed|crop|yield\na|b|3",
+    ];
+    for other in others {
+        let book = workbook(&[("P", "item|buy|sell\na|5|3"), ("Other", other)]);
+        let built = read(&book, &settled()).unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!(open_assumptions(built.model.document()), ["sheets"], "{other}");
+    }
 }
 
 #[test]
@@ -278,7 +293,10 @@ fn a_format_never_changes_what_a_number_is_taken_for() {
     ] {
         assert_eq!(shown_as(format), Ok("1500 money -> 1 a".to_owned()), "{format}");
     }
-    for format in [r#"0" per 64""#, r#"0"/64""#, r#"0"000""#, r#"0"K""#, r#"[=0]0;0" per 64""#] {
+    for format in [r#"0" per 64""#, r#"0"/64""#, r#"[=0]0;0" per 64""#] {
+        assert_eq!(shown_as(format), Ok("1500 money -> 64 a".to_owned()), "{format}");
+    }
+    for format in [r#"0"000""#, r#"0"K""#, r#"0" for 2 or 3""#] {
         assert_eq!(shown_as(format), Err("bad-amount"), "{format}");
     }
 }

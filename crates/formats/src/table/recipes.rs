@@ -1,0 +1,185 @@
+//! What the rows of recipes, of sets and of loot tables say.
+
+use multiagent_model::{Error, Errors, Side};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    amounts::{self, Share},
+    body::Row,
+    cells::Cell,
+    layout::{Kind, Layout},
+    problem::TableProblem,
+    reshape::{Entry, Part},
+    role::Role,
+    rows::Tables,
+    size::Size,
+    sum::{Grammar, Term},
+};
+
+/// The sides of [`Recipe::sums`].
+pub(super) const SIDES: [Side; 3] = [Side::Consume, Side::Produce, Side::Keep];
+
+pub(super) struct Recipe<'a> {
+    pub(super) name: Cell<'a>,
+    /// Whether it has the name of its product, as another recipe may.
+    is_unnamed: bool,
+    /// Inputs, outputs and tools.
+    pub(super) sums: [Vec<Term<'a>>; 3],
+    pub(super) is_intended: bool,
+}
+
+pub(super) struct SetRow<'a> {
+    pub(super) set: Cell<'a>,
+    pub(super) members: Vec<Term<'a>>,
+    /// How many of the set each counts as.
+    pub(super) gives: Option<Cell<'a>>,
+    pub(super) returns: Vec<Term<'a>>,
+}
+
+impl<'a> SetRow<'a> {
+    pub(super) fn amounts(&mut self) -> impl Iterator<Item = &mut Cell<'a>> {
+        let terms = self.members.iter_mut().chain(&mut self.returns);
+        terms.flat_map(Term::amounts).chain(&mut self.gives)
+    }
+}
+
+/// One entry of a loot table.
+pub(super) struct LootRow<'a> {
+    pub(super) loot: Cell<'a>,
+    pub(super) prizes: Vec<Term<'a>>,
+    pub(super) weight: Share<'a>,
+    /// Whether its weight is a chance, so that what the rows leave of 100% gives nothing.
+    pub(super) is_chance: bool,
+}
+
+impl<'a> LootRow<'a> {
+    pub(super) fn amounts(&mut self) -> impl Iterator<Item = &mut Cell<'a>> {
+        self.prizes.iter_mut().flat_map(Term::amounts).chain([&mut self.weight.number])
+    }
+}
+
+pub(super) fn read<'a>(
+    layout: &Layout<'_, 'a>,
+    grammar: &Grammar<'_, 'a>,
+    tables: &mut Tables<'a>,
+    size: &mut Size,
+) -> Result<(), Error> {
+    let Tables { recipes, sets, loot, rest, .. } = tables;
+    let sheet = layout.sheet;
+    if layout.kind == Kind::Recipes {
+        let mut entries = Vec::new();
+        return Errors::gather(|errors| {
+            errors.note(layout.reshape(rest, &mut entries))?;
+            Errors::each(entries, |entry| {
+                let Some(recipe) = recipe(layout, grammar, entry)? else { return Ok(()) };
+                size.add_recipe(&recipe).map_err(|it| sheet.refuse(it, recipe.name.span))?;
+                recipes.push(recipe);
+                Ok(())
+            })
+        });
+    }
+    // A name that is left out, or merged, is that of the row above.
+    let mut above = None;
+    layout.each_row(rest, |row| {
+        let key = Some(row.key()).filter(|key| !key.is_unfilled()).or(above.take());
+        let name = above.insert(key.unwrap_or(row.key())).clone().into_name(sheet)?;
+        if layout.kind == Kind::Sets {
+            let members = grammar.part(&part(row, Side::Consume))?;
+            size.add_terms(members.len(), members.iter())
+                .map_err(|it| sheet.refuse(it, name.span))?;
+            let gives =
+                row.filled(Role::Gives).map(|it| amounts::number(sheet, &it)).transpose()?;
+            let returns = returns(row, layout, grammar)?;
+            sets.extend((!members.is_empty()).then_some(SetRow {
+                set: name,
+                members,
+                gives,
+                returns,
+            }));
+            return Ok(());
+        }
+        let prizes = grammar.part(&part(row, Side::Produce))?;
+        let at = layout.column(Role::Weight).or(layout.column(Role::Chance)).unwrap_or_default();
+        if !prizes.is_empty() || !row.at(at).is_empty() {
+            let in_percent = sheet.header.0[at].cell.text.contains('%');
+            let weight = amounts::share(sheet, &row.at(at), in_percent)?;
+            size.add_terms(1, prizes.iter()).map_err(|it| sheet.refuse(it, name.span))?;
+            let is_chance = layout.column(Role::Weight).is_none();
+            loot.push(LootRow { loot: name, prizes, weight, is_chance });
+        }
+        Ok(())
+    })
+}
+
+fn part<'a>(row: &Row<'_, 'a>, side: Side) -> Part<'a> {
+    let goods = row.get(Role::Inputs).unwrap_or(row.key().part(0..0));
+    Part { side, goods, count: row.filled(Role::Quantity), chance: None, has_place: false }
+}
+
+/// What a member of a set gives back, which is never left to chance.
+fn returns<'a>(
+    row: &Row<'_, 'a>,
+    layout: &Layout,
+    grammar: &Grammar<'_, 'a>,
+) -> Result<Vec<Term<'a>>, Error> {
+    let Some(goods) = row.filled(Role::Returns) else { return Ok(Vec::new()) };
+    let terms = grammar.part(&Part { goods, count: None, ..part(row, Side::Produce) })?;
+    match terms.iter().find(|term| term.more.is_some()) {
+        Some(term) => {
+            let problem = TableProblem::Expected("a fixed count", term.item.text.to_string());
+            Err(layout.sheet.refuse(problem, term.written))
+        }
+        None => Ok(terms),
+    }
+}
+
+/// `None` for a heading, and for a product that is listed with no ingredients.
+fn recipe<'a>(
+    layout: &Layout<'_, 'a>,
+    grammar: &Grammar<'_, 'a>,
+    Entry { key, name, parts, outputs, intended }: Entry<'a>,
+) -> Result<Option<Recipe<'a>>, Error> {
+    let sheet = layout.sheet;
+    let is_intended = intended.map(|cell| cell.yes_or_no(sheet)).transpose()?.unwrap_or(false);
+    let has_inputs = parts.iter().any(|it| it.side == Side::Consume && !it.goods.is_nothing());
+    let is_raw = layout.is_keyed_by_product() && !has_inputs && !is_intended;
+    if is_raw || parts.iter().all(|part| part.side == Side::Keep) {
+        return Ok(None);
+    }
+    if !parts.iter().any(|part| part.side == Side::Produce) {
+        return Err(sheet.refuse(TableProblem::NoOutputs, outputs));
+    }
+    let mut sums: [Vec<Term>; 3] = Default::default();
+    for part in &parts {
+        let sum = &mut sums[SIDES.iter().position(|side| *side == part.side).unwrap_or_default()];
+        match grammar.part(part)? {
+            terms if sum.is_empty() => *sum = terms,
+            terms => sum.extend(terms),
+        }
+    }
+    let is_unnamed = name.is_none();
+    let name = match (name, sums[1].first()) {
+        (None, Some(product)) => product.item.clone(),
+        (name, _) => name.unwrap_or(key).into_name(sheet)?,
+    };
+    Ok(Some(Recipe { name, is_unnamed, sums, is_intended }))
+}
+
+/// Names each recipe that has no name after its product. Later ones get `_v2`, `_v3` and so on.
+pub(super) fn name_apart(recipes: &mut [Recipe]) {
+    if !recipes.iter().any(|recipe| recipe.is_unnamed) {
+        return;
+    }
+    let named = recipes.iter().filter(|recipe| !recipe.is_unnamed);
+    let mut taken: FxHashSet<_> = named.map(|recipe| recipe.name.text.clone()).collect();
+    let mut versions = FxHashMap::default();
+    for Recipe { name, sums, .. } in recipes.iter_mut().filter(|recipe| recipe.is_unnamed) {
+        sums[1].iter().take(1).for_each(|product| name.text.clone_from(&product.item.text));
+        let product = name.text.clone();
+        let version = versions.entry(product.clone()).or_insert(1);
+        while !taken.insert(name.text.clone()) {
+            *version += 1;
+            name.text = format!("{product}_v{version}").into();
+        }
+    }
+}

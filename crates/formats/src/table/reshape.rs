@@ -1,0 +1,202 @@
+//! From any layout of recipes to one shape: a name, and the cells that list its goods.
+//!
+//! A recipe may spread over numbered columns, over a column for each ingredient, or over a row for
+//! each. No text is copied, so every amount still knows its cell.
+
+use multiagent_model::{Error, Side, Span};
+use rustc_hash::FxHashMap;
+
+use super::{
+    body::{Rest, Row},
+    cells::{Cell, LINE_BREAKS},
+    layout::{Goods, Layout},
+    problem::TableProblem,
+    role::Role,
+    signs::is_among,
+    spelling::fold,
+};
+
+/// Parts of a recipe among which a repeat is looked for, so that a huge one is quick.
+const COMPARED: usize = 256;
+
+/// One recipe, as it is typed.
+pub(super) struct Entry<'a> {
+    /// Its name, or else its product.
+    pub(super) key: Cell<'a>,
+    pub(super) name: Option<Cell<'a>>,
+    pub(super) parts: Vec<Part<'a>>,
+    /// Where its first row has its outputs, or would have them.
+    pub(super) outputs: Span,
+    pub(super) intended: Option<Cell<'a>>,
+}
+
+/// A cell of goods, and the cells that go with it.
+pub(super) struct Part<'a> {
+    pub(super) side: Side,
+    pub(super) goods: Cell<'a>,
+    pub(super) count: Option<Cell<'a>>,
+    /// The cell, and whether its header says that it is in percent.
+    pub(super) chance: Option<(Cell<'a>, bool)>,
+    /// Whether its counts can be changed here alone. One that each row repeats cannot, and nor can
+    /// the 1 that a row's name implies.
+    pub(super) has_place: bool,
+}
+
+/// The side that a word such as `output` names.
+pub(super) fn side(cell: &Cell) -> Option<Side> {
+    let words = [
+        (Side::Consume, "in input ingredient material consume consumed"),
+        (Side::Produce, "out output product result produce produced byproduct"),
+        (Side::Keep, "tool catalyst keep"),
+    ];
+    words.into_iter().find(|(_, words)| is_among(&cell.text, words)).map(|(side, _)| side)
+}
+
+/// Whether a cell seems to list several goods.
+pub(super) fn is_list(cell: &Cell) -> bool {
+    cell.text.contains(['+', ',', ';']) || cell.text.contains(LINE_BREAKS)
+}
+
+impl<'a> Layout<'_, 'a> {
+    /// Adds the recipes of the rows that can be read, and gives the faults of the others.
+    pub(super) fn reshape(
+        &self,
+        rest: &mut Rest<'a>,
+        entries: &mut Vec<Entry<'a>>,
+    ) -> Result<(), Error> {
+        let (mut positions, mut last) = (FxHashMap::default(), None);
+        let is_counted = self.goods.iter().any(|it| it.side == Side::Consume && it.count.is_some());
+        self.each_row(rest, |row| {
+            let key = row.key();
+            // A row that lists several inputs is a whole recipe, whatever its header says.
+            let has_list = row.get(Role::Inputs).is_some_and(|it| is_list(&it)) && !is_counted;
+            let may_go_on = self.is_tall && !has_list;
+            let has_outputs = row.get(Role::Outputs).is_some_and(|it| !it.is_unfilled());
+            let earlier = match key.is_unfilled() {
+                true if last.is_none() || has_list || has_outputs && !self.is_tall => {
+                    return Err(self.sheet.refuse(TableProblem::NoName, key.span));
+                }
+                true => last,
+                false if may_go_on => positions.get(&fold(&key.text)).copied(),
+                false => None,
+            };
+            // A product that comes again further down, or beside an `input`, may have two recipes.
+            let is_sure = key.is_unfilled() || earlier == last && !self.lists_inputs();
+            if earlier.is_some() && self.is_keyed_by_product() && !is_sure {
+                return Err(self
+                    .sheet
+                    .refuse(TableProblem::ProductAgain(key.text.into()), key.span));
+            }
+            let at = earlier.unwrap_or(entries.len());
+            if earlier.is_none() {
+                positions.extend(may_go_on.then(|| (fold(&key.text), at)));
+                let name = row.get(Role::Recipe).filter(|name| !name.is_empty());
+                let outputs = row.get(Role::Outputs).map_or(key.span, |cell| cell.span);
+                entries.push(Entry { key, name, parts: Vec::new(), outputs, intended: None });
+            }
+            last = (!has_list).then_some(at);
+            let entry = &mut entries[at];
+            entry.intended = entry.intended.take().or(row.filled(Role::Intended));
+            let added = self.goods.iter().try_for_each(|goods| {
+                match (self.part(row, goods, earlier.is_some())?, earlier) {
+                    (part, Some(_)) => self.extend(entry, part, row),
+                    (part, None) if part.goods.is_empty() => self.check_unused(&part),
+                    (part, None) => {
+                        entry.parts.push(part);
+                        Ok(())
+                    }
+                }
+            });
+            added.inspect_err(|_| entry.parts.clear())
+        })
+    }
+
+    /// Whether the table parts goods by rows or by columns, or some cell does with a usual sign.
+    pub(super) fn has_lists(&self) -> bool {
+        let inputs = self.goods.iter().filter(|goods| goods.side == Side::Consume);
+        let mut cells = self.sheet.scan([self.column(Role::Inputs)]);
+        self.is_tall || inputs.count() > 1 || cells.any(|[cell]| is_list(&cell))
+    }
+
+    fn lists_inputs(&self) -> bool {
+        self.column(Role::Inputs).is_some_and(|at| self.sheet.header.0[at].key.starts_with("input"))
+    }
+
+    /// What a row has in a column of goods. Its goods are empty if it has none.
+    fn part(&self, row: &Row<'_, 'a>, column: &Goods, goes_on: bool) -> Result<Part<'a>, Error> {
+        // A cell that is merged down from another recipe stays, and is refused when it is read.
+        let is_filled = |cell: &Cell| !cell.is_nothing() && !(goes_on && cell.is_unfilled());
+        let count = column.count.map(|at| row.at(at)).filter(is_filled);
+        let in_percent = |at: usize| self.sheet.header.0[at].cell.text.contains('%');
+        let chance =
+            column.chance.map(|at| (row.at(at), in_percent(at))).filter(|it| is_filled(&it.0));
+        let mut goods = row.at(column.at);
+        let is_zero = count.as_ref().is_some_and(Cell::is_zero);
+        let is_matrix = self.roles[column.at] == Some(Role::Matrix);
+        if goes_on && goods.is_unfilled() || is_matrix && (count.is_none() || is_zero) {
+            goods = goods.part(0..0);
+        } else if is_matrix {
+            goods = self.sheet.header.0[column.at].cell.clone();
+        }
+        let count = count.filter(|_| !(is_zero && (goods.is_nothing() || is_matrix)));
+        let mut side = column.side;
+        if let Some(cell) =
+            row.get(Role::Side).filter(|_| side == Side::Consume && !goods.is_empty())
+        {
+            let problem =
+                TableProblem::Expected("`input`, `output` or `tool`", cell.text.to_string());
+            side = self::side(&cell).ok_or_else(|| self.sheet.refuse(problem, cell.span))?;
+        }
+        if let Some(count) =
+            column.count.map(|at| row.at(at)).filter(|_| side == Side::Consume && !goods.is_empty())
+        {
+            count.fault().map_or(Ok(()), |fault| Err(self.sheet.refuse(fault, count.span)))?;
+        }
+        let has_place = column.at != self.key || count.is_some();
+        Ok(Part { side, goods, count, chance, has_place })
+    }
+
+    /// Refuses a count or a chance that has no goods beside it.
+    fn check_unused(&self, part: &Part) -> Result<(), Error> {
+        match part.count.as_ref().or(part.chance.as_ref().map(|(cell, _)| cell)) {
+            Some(_) => Err(self.sheet.refuse(TableProblem::NoName, part.goods.span)),
+            None => Ok(()),
+        }
+    }
+
+    /// Adds what a later row says of a recipe. Its outputs and tools may be repeated or left out.
+    fn extend(&self, entry: &mut Entry<'a>, part: Part<'a>, row: &Row) -> Result<(), Error> {
+        let refuse = |problem, cell: &Cell| Err(self.sheet.refuse(problem, cell.span));
+        let (recipe, name) = (entry.key.text.to_string(), fold(&part.goods.text));
+        let mut alike =
+            entry.parts.iter_mut().take(COMPARED).filter(|it| it.side == part.side).peekable();
+        let has_others = alike.peek().is_some();
+        let is_left_out = name.is_empty() && part.side != Side::Consume;
+        let Some(first) = alike.find(|it| is_left_out || fold(&it.goods.text) == name) else {
+            // With its name again, a row with another product may as well be another recipe.
+            let is_by_product =
+                self.is_tall && row.key().is_unfilled() || self.column(Role::Side).is_some();
+            if part.goods.is_nothing() {
+                return self.check_unused(&part);
+            } else if part.side == Side::Produce && has_others && !is_by_product {
+                return refuse(TableProblem::OtherOutput(recipe), &part.goods);
+            }
+            entry.parts.push(part);
+            return Ok(());
+        };
+        if part.side == Side::Consume && !name.is_empty() {
+            return refuse(
+                TableProblem::InputTwice { recipe, item: part.goods.text.to_string() },
+                &part.goods,
+            );
+        }
+        let chances = [&first.chance, &part.chance].map(|it| it.as_ref().map(|(cell, _)| cell));
+        for [old, new] in [[first.count.as_ref(), part.count.as_ref()], chances] {
+            if let Some(new) = new.filter(|new| old.map_or("1", |old| &old.text) != new.text) {
+                return refuse(TableProblem::RowsDisagree(recipe), new);
+            }
+        }
+        first.has_place &= part.count.is_none() && (is_left_out || first.count.is_some());
+        Ok(())
+    }
+}
