@@ -35,14 +35,18 @@ pub(super) fn coverage(page: &mut Writer, model: &Model) {
 
 fn summary(coverage: &Coverage) -> Option<String> {
     let mut parts = Vec::new();
+    // A game's counts leave out what tables and .econ files add.
+    let others = || coverage.read.iter().filter(|it| matches!(&*it.reader, "tables" | ".econ"));
     if let Some(game) = &coverage.game {
         if game.prices > 0 {
             let (matched, prices) = (game.matched, count(game.prices, "price"));
             parts.push(format!("{matched} of {prices} matched an item"));
-            parts.extend((game.buyable == 0).then(|| "nothing can be bought".to_owned()));
+            let is_unbuyable = game.buyable == 0 && others().all(|it| it.prices == 0);
+            parts.extend(is_unbuyable.then(|| "nothing can be bought".to_owned()));
         }
         parts.extend((game.disabled > 0).then(|| format!("{} switched off", game.disabled)));
-        parts.push(count(game.recipes, "recipe"));
+        let is_telling = game.recipes > 0 || others().all(|it| it.recipes == 0);
+        parts.extend(is_telling.then(|| count(game.recipes, "recipe")));
     }
     if coverage.priced_items > 0 {
         let (meeting, all) = (coverage.priced_in_recipes, coverage.priced_items);
