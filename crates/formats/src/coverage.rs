@@ -149,7 +149,10 @@ impl Tally {
             let Some(span) = draft.declared(Place::Rate(at)) else { continue };
             let file = sources.sheet(span.file()).map_or(span.file(), |(workbook, _)| workbook);
             let Some(share) = files.get_mut(&file) else { continue };
-            let follows_its_twin = at > 0 && rates[at - 1].args == rate.args;
+            let follows_its_twin = at > 0
+                && rates[at - 1].args == rate.args
+                && rates[at - 1].name.starts_with("buy(")
+                && rate.name.starts_with("sell(");
             share.rates += 1;
             match traded(rate) {
                 _ if draft.sets.rates.contains(&at) || modified.contains(&at) => {}

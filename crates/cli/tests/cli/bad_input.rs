@@ -30,7 +30,7 @@ fn bad_usage_exits_2_and_is_json_when_asked() {
         ("audit shop.econ --target glod", "unknown-name"),
         ("audit bare.econ --max-gain 1", "no-target"),
         ("audit missing.econ", "unreadable"),
-        ("check .", "not-a-file"),
+        ("verify .", "not-a-file"),
     ] {
         let (code, report) = desk.json(line);
         assert_eq!((code, &report["error"]["code"]), (2, &json!(due)), "{line}");

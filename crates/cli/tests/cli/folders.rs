@@ -125,6 +125,13 @@ fn one_shop_that_its_reader_does_not_take_is_in_doubt() {
 }
 
 #[test]
+fn two_entries_for_one_item_are_two_prices() {
+    let stall = "wares: [{name: egg, ask: 4, bid: 1}, {name: egg, ask: 5, bid: 2}]";
+    let desk = desk(&[("stalls/ann.yml", stall), ("stalls.jq", READER)]);
+    assert_eq!(desk.json("check .").1["coverage"]["read"][0]["prices"], 2);
+}
+
+#[test]
 fn a_folder_or_a_file_that_is_unknown_says_how_to_bring_it_in() {
     let desk = smithy();
     desk.write("other/items.json", r#"[{"id": "pipe", "type": "TOOLS", "price": 5}]"#);

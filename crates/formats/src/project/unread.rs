@@ -36,8 +36,8 @@ pub(crate) fn assume(
     let draft = &mut assembly.draft;
     if !open.is_empty() {
         let text = format!(
-            "{CLAIM}: {}. Give a table by name to see what it lacks, and draft a reader for any other \
-             file with `multiagent init`, or else accept each in a table with the columns `assumption,name`, which `multiagent accept` \
+            "{CLAIM}: {}. Give a table by name to see what it lacks, and write a reader for any other \
+             file, or else accept each in a table with the columns `assumption,name`, which `multiagent accept` \
              writes.",
             listed(open.iter().copied())
         );

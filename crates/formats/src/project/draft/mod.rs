@@ -6,7 +6,7 @@
 mod records;
 mod rows;
 
-use std::path::Path;
+use std::{cmp::Reverse, path::Path};
 
 use serde::Serialize;
 
@@ -28,7 +28,7 @@ const UNGUESSED: usize = 8;
 pub struct Draft {
     /// The jq program.
     pub text: String,
-    /// The records that it has a statement or a comment for.
+    /// All the records that were seen: those with a guess first, and then the most.
     pub records: Vec<Records>,
 }
 
@@ -59,7 +59,10 @@ impl Gathered {
     pub fn draft(&self, disk: &dyn Disk) -> Option<Draft> {
         let mut families = families(&self.strangers, disk);
         // A pattern matches the end of a path, and a file goes to the first that does.
-        families.sort_by_key(|family| std::cmp::Reverse(family.paths[0].iter().count()));
+        families.sort_by_key(|family| Reverse(family.paths[0].iter().count()));
+        let records = families.iter().flat_map(|family| family.records(&self.strangers));
+        let mut records: Vec<_> = records.collect();
+        records.sort_by_key(|it| (it.guess.is_empty(), Reverse(it.count)));
         let has_guess = |shape: &Shape| !rows::guess(shape).is_empty();
         if families.iter().any(|family| family.shapes.all().any(has_guess)) {
             families.retain(|family| family.shapes.all().any(has_guess));
@@ -68,7 +71,7 @@ impl Gathered {
         } else {
             families.truncate(UNGUESSED);
         }
-        (!families.is_empty()).then(|| write(&families, &self.strangers))
+        (!families.is_empty()).then(|| Draft { text: write(&families, &self.strangers), records })
     }
 }
 
@@ -95,6 +98,18 @@ fn is_beside(one: &Path, other: &Path) -> bool {
 }
 
 impl Family<'_> {
+    fn records(&self, all: &[Input]) -> Vec<Records> {
+        let files = self.glob(all);
+        let records = self.shapes.all().map(|shape| Records {
+            files: files.clone(),
+            path: shape.path(),
+            count: shape.count,
+            fields: shape.names().into_iter().map(str::to_owned).collect(),
+            guess: rows::guess(shape).iter().map(|row| row.kind).collect(),
+        });
+        records.collect()
+    }
+
     /// With `*` where it has a folder to itself, so that a file which comes later is read too.
     fn glob(&self, all: &[Input]) -> String {
         let first = self.paths[0];
@@ -131,33 +146,25 @@ impl Family<'_> {
     }
 }
 
-fn write(families: &[Family], all: &[Input]) -> Draft {
+fn write(families: &[Family], all: &[Input]) -> String {
     let (mut variables, mut globs, mut body) = (Vec::new(), Vec::new(), String::new());
-    let (mut records, mut unguessed) = (Vec::new(), 0..UNGUESSED);
+    let mut unguessed = 0..UNGUESSED;
     let is_xml = |family: &Family| extension(family.paths[0]) == "xml";
     for family in families {
         let (variable, glob) = (family.variable(&variables), family.glob(all));
         let source = format!("${variable}[].data{}", if is_xml(family) { " | plain" } else { "" });
         for shape in family.shapes.all() {
             let guess = rows::guess(shape);
-            if guess.is_empty() && unguessed.next().is_none() {
-                continue;
+            if !guess.is_empty() || unguessed.next().is_some() {
+                body += &rows::statement(&source, shape, &guess);
             }
-            body += &rows::statement(&source, shape, &guess);
-            records.push(Records {
-                files: glob.clone(),
-                path: shape.path(),
-                count: shape.count,
-                fields: shape.names().into_iter().map(str::to_owned).collect(),
-                guess: guess.iter().map(|row| row.kind).collect(),
-            });
         }
         globs.push(format!("    {variable}: {}", quoted(&glob)));
         variables.push(variable);
     }
     let (globs, plain) = (globs.join(",\n"), if families.iter().any(is_xml) { PLAIN } else { "" });
     let header = format!("module {{\n  name: \"My game\",\n  files: {{\n{globs}\n  }}\n}};\n");
-    Draft { text: [OPENING, &header, plain, &body, CLOSING].concat(), records }
+    [OPENING, &header, plain, &body, CLOSING].concat()
 }
 
 const OPENING: &str = "\

@@ -5,6 +5,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
+use super::rows;
 use crate::{
     File,
     project::{choice::text_of, file::quoted, looks},
@@ -184,7 +185,7 @@ fn is_keyed(map: &Map<String, Value>, steps: &[Step]) -> bool {
     };
     let is_section = |key: &String| {
         let key = key.to_lowercase();
-        SECTIONS.iter().any(|section| key.ends_with(section))
+        SECTIONS.iter().any(|section| key.ends_with(section)) || rows::is_side(&key)
     };
     let is_flat = |record: &&Map<_, _>| !record.values().all(Value::is_object);
     let is_wrapper = steps.is_empty() && records.len() == 1;

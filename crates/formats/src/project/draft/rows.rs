@@ -36,6 +36,11 @@ pub(super) fn guess(shape: &Shape) -> Vec<Row> {
     [fields.price(name.as_deref()), fields.recipe(name.as_deref())].into_iter().flatten().collect()
 }
 
+/// Whether a key names what a recipe takes or gives.
+pub(super) fn is_side(key: &str) -> bool {
+    [INPUTS, OUTPUTS].concat().contains(&&*bare(key))
+}
+
 /// A map from items to numbers, under a key such as `sell_prices`.
 fn price_list(name: &str) -> Option<Row> {
     let is_one_of = |words: &[&str]| words.iter().any(|word| bare(name).starts_with(word));
