@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ._frames import Frame, to_frame
-from ._model import Model, in_major_units
+from ._model import Model, in_major_units, vouched
 from ._report import Revision
 from ._request import Attachment, Input, Limits, attach
 from ._spelling import respell
