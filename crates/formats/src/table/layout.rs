@@ -194,17 +194,16 @@ impl<'s, 'a, 'i> Casting<'s, 'a, 'i> {
             (self.roles[id], item) = (Some(Role::Item), id);
         }
         let inputs = self.inputs_beside_prices();
-        let is_stack =
-            |at: &usize| inputs.is_none_or(|inputs| at + 1 < inputs || *at < inputs.min(item + 2));
         let is_plain = |&at: &usize| {
             let heading = &self.header.0[at];
             // `Number` may well be that of the row.
             let is_serial = heading.key.starts_with("num") && !heading.is_given();
             self.is_extra(at) && heading.number.is_none() && !is_serial
         };
-        let stack = self.candidates(Role::Quantity).filter(is_plain).find(is_stack);
-        if let Some(at) = stack {
-            self.roles[at] = Some(Role::Quantity);
+        for at in self.candidates(Role::Quantity).filter(is_plain).collect::<Vec<_>>() {
+            if self.column(Role::Quantity).is_none() && (inputs.is_none() || self.is_stack(at)?) {
+                self.roles[at] = Some(Role::Quantity);
+            }
         }
         if inputs.is_none() {
             return Ok(vec![self.layout(Kind::Prices, item)]);
@@ -220,6 +219,31 @@ impl<'s, 'a, 'i> Casting<'s, 'a, 'i> {
         }
         let both = [self.layout(Kind::Prices, item), recipes];
         Ok(both.map(|layout| Layout { is_shared: true, ..layout }).into())
+    }
+
+    /// Whether a count beside both prices and recipes is what the prices are for. It is if it says
+    /// something in a row with no recipe.
+    fn is_stack(&self, at: usize) -> Result<bool, Error> {
+        let inputs: Vec<_> = self.columns(Role::Inputs).chain(self.columns(Role::Matrix)).collect();
+        let counts =
+            self.sheet.scan([Some(at)]).map(|[count]| count.is_numeric() && count.text != "1");
+        let mut alone: Vec<_> = counts.collect();
+        let is_idle = !alone.contains(&true);
+        for &input in &inputs {
+            let cells = alone.iter_mut().zip(self.sheet.scan([Some(input)]));
+            cells.for_each(|(is_alone, [goods])| *is_alone &= goods.is_nothing());
+        }
+        let Heading { cell, .. } = &self.header.0[at];
+        match () {
+            () if self.header.0[at].is_given() || alone.contains(&true) => Ok(true),
+            () if inputs.iter().any(|&it| it.abs_diff(at) == 1 && self.is_singular(it)) => {
+                Ok(false)
+            }
+            () if is_idle => Ok(true),
+            () => {
+                Err(self.sheet.refuse(TableProblem::StackOrCount(cell.text.to_string()), cell.span))
+            }
+        }
     }
 
     /// With one price, no other column may look like the second, and the one must say which it is.
@@ -374,9 +398,13 @@ impl<'s, 'a, 'i> Casting<'s, 'a, 'i> {
         for (count, owner) in self.owners(&loose, &goods, key)? {
             goods.iter_mut().filter(|it| it.at == owner).for_each(|it| it.count = Some(count));
         }
+        let has_sides = self.column(Role::Side).is_some();
         let chances: Vec<_> =
             self.candidates(Role::Chance).filter(|&at| self.is_extra(at)).collect();
-        let mut outputs: Vec<_> = goods.iter_mut().filter(|it| it.side == Side::Produce).collect();
+        let mut outputs: Vec<_> = goods
+            .iter_mut()
+            .filter(|it| it.side == Side::Produce || has_sides && it.side == Side::Consume)
+            .collect();
         for &at in &chances {
             self.roles[at] = Some(Role::Chance);
             // With several columns of outputs, it is that of the last one before it.

@@ -84,6 +84,8 @@ pub(super) enum TableProblem {
     WhichPrice(String),
     #[error("`{0}` could count the inputs or the outputs")]
     WhoseCount(String),
+    #[error("`{0}` could be how many a price is for, or a count of the recipe")]
+    StackOrCount(String),
     #[error("`{role}` is not the role of a column")]
     UnknownRole { role: String, near: Option<&'static str> },
     #[error("the goods beside this count have a count of their own, or are several")]
@@ -177,7 +179,7 @@ impl Problem for TableProblem {
             Self::NoHeader => "unknown-format",
             Self::MissingColumn(_) => "missing-column",
             Self::NearColumn { .. } => "unknown-column",
-            Self::WhichPrice(_) | Self::WhoseCount(_) => "ambiguous-column",
+            Self::WhichPrice(_) | Self::WhoseCount(_) | Self::StackOrCount(_) => "ambiguous-column",
             Self::OtherOutput(_)
             | Self::InputTwice { .. }
             | Self::RowsDisagree(_)
@@ -243,6 +245,11 @@ impl Problem for TableProblem {
             Self::WhichPrice(name) => {
                 return Some(format!(
                     "give `--column \"{name}=buy\"` or `--column \"{name}=sell\"`"
+                ));
+            }
+            Self::StackOrCount(name) => {
+                return Some(format!(
+                    "give `--column \"{name}=ROLE\"`, with `quantity`, `output-count` or `input-count`"
                 ));
             }
             Self::WhoseCount(name) => {

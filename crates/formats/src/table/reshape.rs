@@ -152,6 +152,14 @@ impl<'a> Layout<'_, 'a> {
         {
             count.fault().map_or(Ok(()), |fault| Err(self.sheet.refuse(fault, count.span)))?;
         }
+        let is_certain = |(cell, _): &(Cell, bool)| ["1", "100", "100%"].contains(&&*cell.text);
+        if let Some((cell, _)) =
+            chance.as_ref().filter(|it| side != Side::Produce && !is_certain(it))
+        {
+            let problem =
+                TableProblem::Expected("a chance only for an output", cell.text.to_string());
+            return Err(self.sheet.refuse(problem, cell.span));
+        }
         let has_place = column.at != self.key || count.is_some();
         Ok(Part { side, goods, count, chance, has_place })
     }

@@ -63,6 +63,7 @@ fn a_chance_may_stand_in_a_column_or_in_the_sum() {
         "recipe,inputs,outputs,chance\ncut,oak,2 gem,25%",
         "recipe,inputs,outputs,Chance (%)\ncut,oak,2 gem,25",
         "recipe,inputs,outputs,Probability\ncut,oak,2 gem,1/4",
+        "recipe,item,qty,type,chance\ncut,oak,1,input,\ncut,gem,2,output,25%",
         "recipe,inputs,outputs\ncut,oak,25% 2 gem",
         "recipe,inputs,outputs\ncut,oak,2 gem (25%)",
     ];

@@ -188,6 +188,22 @@ fn prices_and_recipes_may_share_a_sheet() {
 }
 
 #[test]
+fn a_count_in_a_shared_sheet_is_judged_by_its_cells() {
+    let clean = ["item,quantity,buy,sell\nwheat,64,128,\ncake,,,12", "item,inputs\ncake,3 wheat"];
+    let shared = [
+        "item,quantity,buy,sell,recipe\nwheat,64,128,,\ncake,1,,12,3 wheat",
+        "recipe,quantity,sell,buy,item\n,64,,128,wheat\n3 wheat,1,12,,cake",
+        "item,qty,buy,sell,ingredient,amount\nwheat,64,128,,,\ncake,1,,12,wheat,3",
+    ];
+    read_alike(&clean, shared.map(|text| vec![text]));
+    let unclear = "item,qty,buy,sell,recipe\nwheat,1,2,,\ncake,4,,12,3 wheat";
+    let error = read_texts(&[("p.csv", unclear)], &settled()).unwrap_err();
+    assert_eq!(error.code(), "ambiguous-column");
+    let document = document(&[("p.csv", unclear)], &with_columns(&[("qty", "output-count")]));
+    assert_eq!(rate(&document, "cake"), "3 wheat -> 4 cake");
+}
+
+#[test]
 fn notes_and_summaries_are_left_out_and_counted() {
     let rows = [
         ("\nNotes:,check the price of eggs", "a note", "Notes:"),
