@@ -94,8 +94,8 @@ def test_what_is_no_file_is_refused_at_once(tmp_path):
     with pytest.raises(FileNotFoundError):
         me.load(tmp_path / "none.econ")
     os.mkfifo(tmp_path / "pipe.econ")
-    for path in (tmp_path, tmp_path / "pipe.econ"):
-        with pytest.raises(me.InputError, match="not a plain file"):
+    for path, cause in ((tmp_path, "known format"), (tmp_path / "pipe.econ", "not a plain file")):
+        with pytest.raises(me.InputError, match=cause):
             me.load(path)
     with pytest.raises(TypeError, match="must be a Model"):
         me.audit("shop.econ")
