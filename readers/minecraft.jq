@@ -5,9 +5,9 @@ module {
   files: {
     recipes: {
       glob: "*.json",
-      has: "\\A\\s*\\{[\\s\\S]*\"type\"\\s*:\\s*\"(minecraft:)?(crafting_(shaped|shapeless|transmute|special_\\w+)|smelting|blasting|smoking|campfire_cooking|stonecutting|smithing(_transform)?)\""
+      has: "\\A(\\s|//.*)*\\{[\\s\\S]*\"type\"\\s*:\\s*\"(minecraft:)?(crafting_(shaped|shapeless|transmute|special_\\w+)|smelting|blasting|smoking|campfire_cooking|stonecutting|smithing(_transform)?)\""
     },
-    other_recipes: {glob: "data/*/{recipe,recipes}/**/*.json", has: "\\A\\s*\\{", optional: true},
+    other_recipes: {glob: "data/*/{recipe,recipes}/**/*.json", has: "\\A(\\s|//.*)*\\{", optional: true},
     tag_files: {glob: "tags/{item,items}/**/*.json", has: "\"(values|remove)\"", optional: true}
   }
 };
@@ -47,7 +47,7 @@ def container:
   elif endswith("_bucket") and test("^(milk|water|lava)_|:") then "bucket"
   else empty end;
 
-# Items that are in no recipe or tag, so that only a name which the game lacks is unmatched.
+# Items that some version has in no recipe or tag, so that only a name which the game lacks is unmatched.
 def uncrafted:
   "\(colors)_concrete",
   ("{,dead_}{tube,brain,bubble,fire,horn}_coral{,_block,_fan} {crimson,warped}_{nylium,roots} {weeping,twisting}_vines
@@ -58,18 +58,21 @@ def uncrafted:
     music_disc_{creator,creator_music_box,otherside,relic,pigstep,precipice} {globe,piglin,flow,guster}_banner_pattern
     {,ominous_}trial_key bedrock bee_nest calcite chorus_plant cobweb diamond_horse_armor dirt_path dragon_breath
     end_portal_frame farmland frogspawn glow_lichen goat_horn hanging_roots lily_pad mushroom_stem name_tag nether_sprouts
-    phantom_membrane poisonous_potato rabbit_foot reinforced_deepslate saddle shroomlight suspicious_gravel totem_of_undying" | words);
+    phantom_membrane poisonous_potato rabbit_foot reinforced_deepslate saddle shroomlight suspicious_gravel totem_of_undying
+    {beetroot,wheat}_seeds {dragon,player,zombie}_head chorus_flower crimson_fungus grass_block mycelium podzol rotten_flesh
+    seagrass skeleton_skull spore_blossom sweet_berries tuff warped_wart_block" | words);
 
 # ---- Files
 
 def id: ltrimstr("minecraft:") | if startswith("#minecraft:") then "#" + .[11:] end;
 
-# A file, with the pack that it is in and the id that its path gives it.
+# A file, with the pack that it is in and the id that its path gives it. Pack and recipe may have any name, even `recipes`.
 def located:
-  (.path | capture("^(?<pack>.*?)(data/)?((?<space>[^/]+)/)?(?<folder>recipes?|tags/items?)/(?<name>.+)\\.[^.]+$")
-   // {pack: ""}) as $at
-  | ($at.space // "minecraft") as $space
-  | {data, $space, pack: $at.pack, folder: $at.folder, id: ("\($space):\($at.name // .name)" | id)};
+  (.path | first(scan("^(.*/|)data/([^/]+)/(recipes?|tags/items?)/(.+)\\.[^.]+$"),
+                 scan("^(.*/|)([^/]+)/(recipes?|tags/items?)/(.+)\\.[^.]+$"),
+                 scan("^()()(recipes?|tags/items?)/(.+)\\.[^.]+$"), ["", ""])) as [$pack, $space, $folder, $name]
+  | (if $space == "" then "minecraft" else $space end) as $space
+  | {data, $space, $pack, $folder, id: (if $space == "minecraft" then "" else $space + ":" end + ($name // .name))};
 
 def index_by(key; value): group_by(key) | map({key: (.[0] | key), value: value}) | from_entries;
 
@@ -82,7 +85,7 @@ def index_by(key; value): group_by(key) | map({key: (.[0] | key), value: value})
 | def is_original: ($sizes[.space] // {}) as $packs | $packs[.pack] == ([$packs[], 1] | max);
   def overridden(overrides):
     group_by([.id, .folder])[]
-    | if any(.[]; overrides and (is_original | not)) then .[] | select(is_original | not) else .[] end;
+    | if length > 1 and any(.[]; overrides and (is_original | not)) then .[] | select(is_original | not) else .[] end;
 
 # ---- Tags
 
@@ -119,14 +122,14 @@ def index_by(key; value): group_by(key) | map({key: (.[0] | key), value: value})
     elif .tag then "#" + (.tag | ltrimstr("#")) | id
     else .item // .items // .base // .children // .ingredients // error | choices end;
 
-  def slots: [.[] | [choices] | unique | if . == [] then error end] | group_by(.) | map({choices: .[0], count: length});
+  def slots: group_by(.) | map({choices: ([.[0] | choices] | if length > 1 then unique elif . == [] then error end), count: length});
   def times($count): range($count) as $_ | .;
 
   # An item with components is an item of its own, named as the shops' readers name it where it is a potion.
   def product:
     if type == "string" then {item: id, count: 1}
-    else {item: (.id // .item | id), count: (.count // 1), traits: (.components // .nbt | select(. != {}) // null)} end
-    | if .count | type != "number" or . < 1 or . != floor then error end
+    else {item: (.id // .item | id), count: (.count // 1 | tonumber), traits: (.components // .nbt | select(. != {}) // null)} end
+    | if .count | . < 1 or . != floor then error end
     | .traits |= if . then (.["minecraft:potion_contents"]? | .potion? // strings | id) // "custom" end;
 
   def crafted(ingredients; result): {slots: ([ingredients] | slots), product: (result | product), grid: true};
@@ -136,7 +139,7 @@ def index_by(key; value): group_by(key) | map({key: (.[0] | key), value: value})
   # Each way to use a recipe. Up to 1.21.11 the special ones have no fields, so the game's are the defaults.
   def ways:
     (.type | id | ltrimstr("crafting_") | ltrimstr("special_")) as $type
-    | if $type == "shaped" then crafted(.key[.pattern[] | split("")[] | select(. != " ")]; .result)
+    | if $type == "shaped" then crafted(.key[(.pattern | add | split("") - [" "])[]]; .result)
       elif $type == "shapeless" then crafted(.ingredients[]; .result)
       elif $type == "smelting" then cooked(200)
       elif $type == "blasting" or $type == "smoking" then cooked(100)
@@ -169,7 +172,8 @@ def index_by(key; value): group_by(key) | map({key: (.[0] | key), value: value})
       else {skipped: "a type of recipe that is not known", unknown: .type} end;
 
   # Other conditions depend on the server's mods and settings, so they are taken to hold.
-  def is_off: any(.["conditions", "neoforge:conditions"][]?; .type? | IN("forge:false", "neoforge:false", "neoforge:never"));
+  def is_off:
+    (.conditions // .["neoforge:conditions"]) | . and any(.[]?; .type? | IN("forge:false", "neoforge:false", "neoforge:never"));
 
   [[$files | overridden(true)] | unique_by([.id, .data])[] | .id as $id | .data
    | try (

@@ -42,7 +42,7 @@ fn source(model: Model, files: &Files, flags: &Check) -> Result<(Model, ReviewSo
     }
     let inputs = &flags.inputs;
     let (mut reviewed, mut changed) = (None, None);
-    for file in files.reviews().iter().cloned() {
+    for file in files.reviews().iter().filter(|file| file.exists()).cloned() {
         let reviews = load(&file)?;
         if reviews.vouches_for(&model) {
             reviewed.get_or_insert(file);

@@ -1,0 +1,3 @@
+economy-provider: VAULT
+enable-discounts: false
+enable-sell-multipliers: false

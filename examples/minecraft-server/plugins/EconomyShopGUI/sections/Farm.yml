@@ -1,0 +1,2 @@
+enable: true
+slot: 10
