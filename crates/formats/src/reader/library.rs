@@ -116,8 +116,9 @@ fn own() -> Vec<Filter<RunPtr<Types>>> {
             Box::new(std::iter::empty())
         }),
         ("fail", v(2), |mut cv| {
-            let message = cv.0.pop_var();
-            meter::look_at(cv.0.pop_var().any_place());
+            // The error carries its place, since jaq may look at other values before it stops.
+            let mut message = cv.0.pop_var();
+            (message.place, message.is_written) = (cv.0.pop_var().any_place(), false);
             bome(Err(Error::new(message)))
         }),
         ("setting", v(2), |cv| bome(setting(cv))),

@@ -149,7 +149,7 @@ impl<'s> Program<'s> {
                     let cause =
                         exception.get_err().map(jaq_core::Error::into_val).unwrap_or_default();
                     let message = cause.text().map_or_else(|| cause.to_string(), str::to_owned);
-                    self.failure(ReaderProblem::Failed(message), None)
+                    self.failure(ReaderProblem::Failed(message), cause.place)
                 })?)
             })
         });
