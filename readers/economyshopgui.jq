@@ -6,9 +6,12 @@ module {
     old_sections: {glob: "sections.{yml,yaml}", has: "^ShopSections:", optional: true},
     sections: {glob: "sections/**/*.{yml,yaml}", has: "^(enable|slot|sub-section|economy):", optional: true},
     examples: {glob: "{ExampleSection.yml,Example items.txt}", as: "lines", optional: true},
+    old_shops: {glob: "shops.{yml,yaml}", has: "[\\s{,]material:[\\s\\S]*[\\s{,](buy|sell):\\s*[\"']?-?[\\d.]"},
+    # Other plugins use some of these words too, so it takes the layout, a material and a price.
     shops: {
       glob: "*.{yml,yaml}",
-      has: "[\\s{,]material:[\\s\\S]*[\\s{,](buy|sell)(:\\s*[\"']?-?[\\d.]|-prices:)|[\\s{,](buy|sell):\\s*-?[\\d.][\\s\\S]*[\\s{,]material:"
+      has: "(?xs) (^|\\{) (pages|items): .* ( [\\s{,]material: .* ( [\\s{,](buy|sell):\\s*[\"']?-?[\\d.] | -prices: .* \\w::[\\d.] )
+                                          | [\\s{,](buy|sell):\\s*-?[\\d.] .* [\\s{,]material: )"
     },
     other_shops: {glob: "EconomyShopGUI*/shops/**/*.{yml,yaml}", optional: true}
   }
@@ -121,7 +124,7 @@ def located:
   . + ((select(.name | IN("config", "shops", "sections", "ExampleShop") | not).path | capture("^(?<home>(.*/)?)(?<folder>shops|sections)/"))
        // (.path | capture("^(?<home>(.*/)?)")));
 
-($shops + $other_shops | map(located)) as $files
+($old_shops + $shops + $other_shops | map(located)) as $files
 | ($configs | map(located) | INDEX(.home)) as $config_at
 | ($sections | map(located) | INDEX(.home + .name)) as $section_at
 | ($old_sections | map(located) | INDEX(.home)) as $old_sections_at

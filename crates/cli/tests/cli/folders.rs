@@ -24,7 +24,7 @@ fn smithy() -> Desk {
     desk(&[("game/prices.csv", FAIR), ("game/craft/recipes.csv", RECIPES)])
 }
 
-fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub(crate) fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();

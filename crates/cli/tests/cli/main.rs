@@ -19,6 +19,7 @@ mod limits;
 #[cfg(unix)]
 mod manual;
 mod mending;
+mod minecraft;
 mod outputs;
 mod passes;
 mod project;
