@@ -9,7 +9,7 @@ def expect(test; $what): if isnumber and test then . else fail(.; "expected \($w
 def amount: expect(. >= 0; "a number of 0 or more");
 def whole: amount | expect(. == floor; "a whole number");
 def chance: expect(. >= 0 and . <= 1; "a chance from 0 to 1");
-def few($ways): if $ways > 2000 then fail(.; "the products can fall in so many ways that they cannot be listed") end;
+def few($ways): if $ways > 10000 then fail(.; "the products can fall in so many ways that they cannot be listed") end;
 
 # Each number that a product may come in, with its weight. 1.25 is 1, and one more a quarter of the time.
 def counts:
@@ -32,14 +32,14 @@ def ways:
     (length * ([$product | counts] | length)) as $ways
     | [.[] as $way | $product | few($ways) | need("name") as $item | counts as {$count, $weight}
       | $way | .weight *= $weight | if $count > 0 then .goods[$item] += $count end]
-    | group_by(.goods) | map({goods: .[0].goods, weight: (map(.weight) | add)}));
+    | group_by([.goods | keys[] as $item | [$item, .[$item]]]) | map({goods: .[0].goods, weight: (map(.weight) | add)}));
 
 def stacks: [to_entries[] | select(.value > 0) | {item: .key, count: .value}];
 
 # What comes in any case is no part of the draw.
 def recipe($name; $inputs):
   need("results") | ways as $ways
-  | ($ways[0].goods | with_entries(.key as $item | .value = ([$ways[].goods[$item] // 0] | min))) as $sure
+  | ($ways[0].goods | with_entries(.key as $item | .value = ([$ways[] | .goods[$item] // 0] | min))) as $sure
   | [$ways[] | select($ways | length > 1)
       | {loot: $name, weight, outputs: (.goods | with_entries(.value -= ($sure[.key] // 0)) | stacks)}] as $loot
   | {recipe: $name, $inputs, outputs: (($sure | stacks) + [$loot[:1][] | {loot}])}, $loot[];

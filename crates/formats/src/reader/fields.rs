@@ -54,7 +54,8 @@ pub(super) struct Field<'a> {
 
 impl<'a> Field<'a> {
     pub(super) fn row(program: Program<'a>, packed_from: usize, value: &'a Value) -> Self {
-        let span = value.children().find_map(Value::any_place).unwrap_or_else(|| program.reached());
+        let place = value.children().find_map(Value::any_place).or(value.place);
+        let span = place.unwrap_or_else(|| program.reached());
         Self { program, packed_from, name: "", value, span }
     }
 

@@ -1,4 +1,4 @@
-//! One tree for JSON, YAML, TOML, XML and lines of text, whose values remember their place.
+//! One tree for JSON, YAML, TOML, XML and plain text, whose values remember their place.
 
 mod json;
 pub(crate) mod number;
@@ -23,6 +23,7 @@ pub(crate) enum Syntax {
     Toml,
     Xml,
     Lines,
+    Text,
 }
 
 impl Syntax {
@@ -61,6 +62,7 @@ impl<'a> Parser<'a> {
             Syntax::Yaml => self.yaml(file),
             Syntax::Toml => self.toml(file),
             Syntax::Xml => self.xml(file),
+            Syntax::Text => Ok(self.text(text, Span::new(file, 0..text.len()))),
             Syntax::Lines => {
                 let lines = self.sources.lines(file);
                 Ok(lines.map(|line| self.text(&text[line.bytes()], line)).collect())

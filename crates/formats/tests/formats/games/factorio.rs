@@ -5,7 +5,7 @@ use multiagent_evidence::document::{Good, Rate};
 use multiagent_kernel::Quantity;
 use serde_json::Value;
 
-use crate::games::{ITEMS, RECIPES, attempt, options};
+use crate::games::{attempt, options};
 
 /// A file with one recipe, which makes these of one ore.
 fn data(results: &str) -> String {
@@ -37,6 +37,10 @@ fn products_are_drawn_independently_and_exactly() {
     for (results, expected) in [
         (r#"[{"name": "a", "amount": 2.0, "probability": 1}]"#, " 2 a"),
         (r#"{ }"#, ""),
+        (
+            r#"[{"name": "c", "amount": 2}, {"name": "a", "amount": 1, "probability": 0.05}]"#,
+            " 2 c | 1: 1 a | 19:",
+        ),
         (r#"[{"name": "a", "amount": 1.25}]"#, " 1 a | 3: | 1: 1 a"),
         (r#"[{"name": "a", "amount": 1, "extra_count_fraction": 2.5e-1}]"#, " 1 a | 3: | 1: 1 a"),
         (r#"[{"name": "a", "amount": 1.25, "extra_count_fraction": 0.25}]"#, " 1 a | 3: | 1: 1 a"),
