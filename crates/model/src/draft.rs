@@ -25,8 +25,8 @@ pub struct Built {
     pub closed: bool,
     /// How far each schema and family expanded.
     pub expansions: Vec<Expansion>,
-    /// Each name that tables leave in doubt, after the id of the open assumption that lists it.
-    pub unaccepted: Vec<(&'static str, String)>,
+    /// Each name that tables or a game's files leave in doubt, after the id of the open assumption that lists it.
+    pub unaccepted: Vec<(String, String)>,
     /// Which assets are sets, and which rates turn members into them.
     pub sets: Sets,
     /// What reports call an asset, by its name.
@@ -78,7 +78,7 @@ pub struct Draft {
     /// How far each schema and family has expanded.
     pub expansions: Vec<Expansion>,
     /// See [`Built::unaccepted`].
-    pub unaccepted: Vec<(&'static str, String)>,
+    pub unaccepted: Vec<(String, String)>,
     /// See [`Built::sets`].
     pub sets: Sets,
     /// See [`Built::labels`]. Names that are no assets need not be left out.

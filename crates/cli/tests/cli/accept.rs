@@ -62,3 +62,21 @@ fn a_long_list_of_names_is_abridged_until_all_is_asked_for() {
     let names = |line| desk.run(&format!("{line} {TABLES}")).stdout.matches("`herb").count();
     assert_eq!([names("check"), names("check --all"), names("accept")], [60, 100, 100]);
 }
+
+#[test]
+fn the_names_of_a_reader_are_accepted_and_what_it_assumes_of_the_whole_game_is_not() {
+    let desk = Desk::new();
+    desk.write("game/shop.json", r#"{"egg": 2}"#);
+    desk.write(
+        "game/shop.jq",
+        r#"module {files: {shops: "shop.json"}}; {item: "egg", sell: $shops[0].data.egg},
+        {assumption: "quests", name: range(30), text: "These quests pay nothing"},
+        {assumption: "drops", text: "Monsters drop nothing"}"#,
+    );
+    let checked = desk.run("check game --start 1").stdout.replace(['\n', ' '], "");
+    assert!(checked.contains("and10more;--allliststhem.Accept"), "{checked}");
+    assert_eq!(desk.run("accept game --start 1").code, 0);
+    let (_, report) = desk.json("check game --start 1");
+    let open = report["assumptions"].as_array().unwrap().iter().map(|it| &it["id"]);
+    assert_eq!(open.collect::<Vec<_>>(), ["drops"]);
+}

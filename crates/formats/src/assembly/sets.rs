@@ -51,10 +51,6 @@ pub(super) struct Sets {
 }
 
 impl Portion {
-    pub(crate) fn one(item: impl Into<String>, span: Span) -> Self {
-        Self { item: item.into(), count: "1".to_owned(), span }
-    }
-
     fn places(&self) -> u32 {
         decimals_written(trimmed(&self.count)).unwrap_or(0)
     }

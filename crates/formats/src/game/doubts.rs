@@ -230,6 +230,14 @@ impl Doubts {
         }
     }
 
+    /// Each name that is still in doubt, after its id. An assumption about the whole model has none.
+    pub(super) fn unaccepted(&self, accepted: &Accepted) -> BTreeSet<(String, String)> {
+        let names = self.0.iter().flat_map(|(id, claims)| {
+            claims.values().flat_map(Names::keys).map(move |name| (id.clone(), name.clone()))
+        });
+        names.filter(|(id, name)| !name.is_empty() && !accepts(accepted, id, name)).collect()
+    }
+
     /// What is accepted stays in the model as a resolved assumption, so that evidence shows it.
     pub(super) fn assumptions(&self, accepted: &Accepted) -> Vec<Assumption> {
         let mut doubts: Vec<_> = self.0.iter().collect();
@@ -239,11 +247,10 @@ impl Doubts {
             .sort_by_key(|(id, _)| (*id == Doubt::Stock.id(), position(id).unwrap_or(usize::MAX)));
         let mut assumptions = Vec::new();
         for (id, claims) in doubts {
-            let accepts = |name: &str| accepted.contains(&(id.clone(), fold(name)));
             let (mut open, mut settled) = (Vec::new(), Vec::new());
             for ((claim, remedy), names) in claims {
                 let (granted, left): (Vec<_>, Vec<_>) =
-                    names.iter().partition(|(name, _)| accepts(EVERY) || accepts(name));
+                    names.iter().partition(|(name, _)| accepts(accepted, id, name));
                 if !left.is_empty() {
                     open.push(format!("{} {}.", state(claim, left), advice(id, remedy.as_deref())));
                 }
@@ -258,6 +265,10 @@ impl Doubts {
         }
         assumptions
     }
+}
+
+fn accepts(accepted: &Accepted, id: &str, name: &str) -> bool {
+    [EVERY, name].into_iter().any(|name| accepted.contains(&(id.to_owned(), fold(name))))
 }
 
 fn state(claim: &str, mut names: Vec<(&String, &String)>) -> String {

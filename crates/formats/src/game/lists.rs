@@ -172,7 +172,7 @@ pub(crate) fn accepted_rows(
 }
 
 /// A table of accepted assumptions with more rows, in its own layout, or else a new table.
-pub(crate) fn with_accepted(text: Option<&str>, rows: &[(&str, String)]) -> String {
+pub(crate) fn with_accepted(text: Option<&str>, rows: &[(String, String)]) -> String {
     let text = text.unwrap_or("assumption,name,why\n");
     let header = header(text, ACCEPTED).expect("the header has told the file's kind");
     let (line_break, terminator) = match text.contains("\r\n") {

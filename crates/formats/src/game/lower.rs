@@ -18,7 +18,7 @@ use super::{
     crafting::Sum,
     doubts::Doubt,
     gaps,
-    listing::{Form, Listing},
+    listing::{Form, Listing, Listings},
     names::{Matcher, Ware},
     opening,
     price::Price,
@@ -334,7 +334,9 @@ impl Lowering {
             // With no way to get anything, an all-clear would say nothing.
             self.game.accepted.retain(|(id, _)| id != Doubt::Markup.id());
         }
-        for assumed in self.game.listings.doubts.assumptions(&self.game.accepted) {
+        let Game { listings: Listings { doubts, .. }, accepted, .. } = &self.game;
+        assembly.draft.unaccepted.extend(doubts.unaccepted(accepted));
+        for assumed in doubts.assumptions(accepted) {
             // A price table may have assumed the same of its own shops.
             let is_twin = |it: &&mut Assumption| it.id == Doubt::Stock.id() && it.id == assumed.id;
             match document.assumptions.iter_mut().filter(|it| !it.resolved).find(is_twin) {

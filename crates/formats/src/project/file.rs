@@ -147,11 +147,11 @@ impl Project {
     }
 
     /// The text of a project file with more names accepted, each after the id of its assumption.
-    pub(crate) fn with_accepted(text: &str, rows: &[(impl AsRef<str>, String)]) -> String {
+    pub(crate) fn with_accepted(text: &str, rows: &[(String, String)]) -> String {
         let mut more = String::from(if text.ends_with('\n') { "" } else { "\n" });
-        for rows in rows.chunk_by(|one, next| one.0.as_ref() == next.0.as_ref()) {
+        for rows in rows.chunk_by(|one, next| one.0 == next.0) {
             let names: Vec<_> = rows.iter().map(|(_, name)| name.as_str()).collect();
-            more += &format!("\n{}", acceptance(rows[0].0.as_ref(), &names));
+            more += &format!("\n{}", acceptance(&rows[0].0, &names));
         }
         text.to_owned() + &if text.contains("\r\n") { more.replace('\n', "\r\n") } else { more }
     }

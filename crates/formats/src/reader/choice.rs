@@ -1,7 +1,8 @@
 //! Which reader takes which file.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::sync::LazyLock;
 
+use encoding_rs::UTF_8;
 use multiagent_model::{Error, Sources};
 
 use super::{
@@ -133,7 +134,10 @@ impl Readers {
             return Vec::new();
         }
         let path = file.name.replace('\\', "/");
-        let text: Cow<str> = encoding::of(&file.bytes).decode(&file.bytes).0;
+        // It takes long to tell a code page, and they all agree on ASCII.
+        let is_ascii = self.own.iter().all(|reader| reader.header.asks_for_ascii());
+        let encoding = if is_ascii { UTF_8 } else { encoding::of(&file.bytes) };
+        let text = encoding.decode(&file.bytes).0;
         // The prose of a rulebook may hold any word that a game's files do.
         let asked = match text.trim() {
             "" => 0,

@@ -70,6 +70,11 @@ impl Header {
         Ok(Self { name, groups, is_catalogue: written.catalogue })
     }
 
+    /// Whether each `has` is in ASCII.
+    pub(super) fn asks_for_ascii(&self) -> bool {
+        self.groups.iter().flat_map(|group| &group.has).all(|has| has.as_str().is_ascii())
+    }
+
     /// The first group that a file belongs to.
     pub(super) fn group(&self, path: &str, text: &str) -> Option<usize> {
         let holds = |group: &Group| group.has.as_ref().is_none_or(|has| has.is_match(text));

@@ -134,11 +134,11 @@ impl Accepted {
             let text = format!("{claim}: `{}`.", settled.join("`, `"));
             assumptions.push(Assumption { id: format!("{id}-accepted"), text, resolved: true });
         }
-        assembly.draft.unaccepted.extend(open.into_iter().map(|name| (id, name.to_owned())));
+        assembly.draft.unaccepted.extend(open.into_iter().map(|name| (id.to_owned(), name.to_owned())));
     }
 }
 
-/// The table of accepted assumptions, with a row added for each name that a model's tables leave in
+/// The table of accepted assumptions, with a row added for each name that a model's files leave in
 /// doubt, unless there is none. It is the project file, or else the last such table of its files,
 /// or a new `accepted.csv`.
 pub fn accept(files: &[File], built: &Built) -> Option<File> {

@@ -55,7 +55,7 @@ pub(crate) fn accepted(page: &mut Writer, before: &Model, after: &Model, file: O
     let headline = match file {
         Some(file) if is_found => format!("Accepted: commit {file} with the model."),
         Some(file) => format!("Accepted: give {file} with the other files, and commit it."),
-        None => "No name in a table is in doubt, so nothing was written.".to_owned(),
+        None => "No name is in doubt, so nothing was written.".to_owned(),
     };
     page.headline(Conclusion::Clear, headline);
     page.gap();

@@ -3,8 +3,10 @@
 use super::{ReviewSource, Rule, Setting, Writer, phrases::short, setting::for_project};
 use crate::{Assumption, Conclusion, Model, Status, Stop};
 
-/// Names with no price that a brief page lists.
-const NAMES: usize = 60;
+/// Names of one assumption that a brief page lists.
+const NAMES: usize = 20;
+/// Names with no price that it lists.
+const UNPRICED: usize = 60;
 /// Unread files that it lists.
 const FILES: usize = 6;
 /// Open assumptions that it lists.
@@ -63,24 +65,24 @@ pub(super) fn assumptions(page: &mut Writer, open: &[Assumption]) {
         let (id, text) = (assumption.id(), assumption.text());
         let text = page.project().map_or(text.to_owned(), |file| for_project(text, file));
         let text = page.options.spelling.respell(&text);
-        let text = match id {
-            "unpriced" => abridged(page, &text, NAMES),
-            "unread" => abridged(page, &text, FILES),
-            _ => text,
+        let most = match id {
+            "unpriced" => UNPRICED,
+            "unread" => FILES,
+            _ => NAMES,
         };
+        let text: String = text.split_inclusive(". ").map(|it| abridged(page, it, most)).collect();
         page.prose("Assumed", format!("{id}: {text}")).alert(Rule::OpenAssumption, &[id]);
     });
 }
 
-/// A real game has hundreds of names with no price, which would push the answer off the screen.
-fn abridged(page: &Writer, text: &str, most: usize) -> String {
-    let (list, remedy) = text.rsplit_once(". ").unwrap_or((text, ""));
-    let names: Vec<_> = list.split(", `").collect();
+/// A real game has hundreds of names in one sentence, which would push the answer off the screen.
+fn abridged(page: &Writer, sentence: &str, most: usize) -> String {
+    let names: Vec<_> = sentence.split(", `").collect();
     match names.split_at(page.room(names.len(), most)) {
-        (_, []) => text.to_owned(),
+        (_, []) => sentence.to_owned(),
         (shown, rest) => {
             let (shown, all) = (shown.join(", `"), page.option(Setting::All));
-            format!("{shown} and {} more; {all} lists them. {remedy}", rest.len())
+            format!("{shown} and {} more; {all} lists them. ", rest.len())
         }
     }
 }
