@@ -10,7 +10,7 @@ if $dumps[1] then fail($dumps[1].data; "this is a second dump of Factorio: audit
 else $dumps[0].data end
 | . as $raw
 | [.[][]? | objects | select(.stack_size)] as $items
-| ($items | map({(.name): true}) | add // {}) as $is_item
+| ($items | INDEX(.name)) as $is_item
 | (setting("difficulty"; "normal")
    | if . == "normal" or . == "expensive" then .
      else error("difficulty must be normal or expensive") end) as $difficulty
@@ -48,18 +48,19 @@ else $dumps[0].data end
   # Before 2.0, a recipe or a technology may have a form for each difficulty.
   def at_difficulty: . + (.[$difficulty] // .normal // .expensive // {});
 
-  ([.technology[]? | at_difficulty | .effects[]? | select(.recipe) | {(.recipe): true}] | add // {})
-    as $unlocked
+  def is_recycling: IN(.category, .categories[]?; "recycling");
+
+  INDEX(.technology[]? | at_difficulty | .effects[]?.recipe | values; .) as $unlocked
 
 | ($items[], (.fluid[]? | .type = "fluid") | select(.parameter | not) | {item: id}),
 
   ( .recipe[] | at_difficulty
     | if .parameter then {skipped: "a blueprint's parameter, which is no recipe", name}
-      elif .hidden and .enabled == false and ($unlocked[.name] | not) and .category != "recycling" then
+      elif .hidden and .enabled == false and ($unlocked[.name] | not) and (is_recycling | not) then
         {skipped: "a hidden recipe that no technology unlocks", name},
         { assumption: "hidden-recipes", name,
           text: "No script unlocks these hidden recipes",
-          remedy: "Add any that players can use in a recipe table, then accept this" }
+          remedy: "Add any that players can use in a recipe table" }
       else
         [.ingredients[]? | ingredient | select(.count != 0)] as $inputs
         | {recipe: .name, inputs: $inputs, outputs: products, intended: ($inputs == [])}
@@ -85,4 +86,4 @@ else $dumps[0].data end
 
   { assumption: "machines",
     text: "No machine, power, rocket, temperature or planet is needed, and there is no productivity, quality, boiler or script",
-    remedy: "Add what matters in a recipe table, then accept this" }
+    remedy: "Add what matters in a recipe table" }

@@ -6,7 +6,7 @@ module {
 
 # An amount is a number, or a text such as "5", "1/3" or "1 1/3".
 def number:
-  if type == "number" then .
+  if isnumber then .
   else (capture("^ *((?<whole>\\d+) +)?(?<above>-?[\\d.]+)( */ *(?<below>[1-9]\\d*))? *$")?
         | (.above | tonumber) / (.below // 1 | tonumber) + (.whole // 0 | tonumber))
        // fail(.; "an amount must be a number or a fraction")
@@ -16,7 +16,9 @@ def number:
 # a fair trade. So a recipe is run as often as it takes to make its amounts short decimals.
 def rounded($unit): (. * $unit | round) / $unit;
 def is_short: . - rounded(1000000) | -0.00000000001 < . and . < 0.00000000001;
-def batch: first(range(1; 1000) as $runs | select(all(. * $runs | is_short)) | $runs) // 1;
+def batch:
+  map(select(. != floor))
+  | first(range(1; 1000) as $runs | select(all(. * $runs | is_short)) | $runs) // 1;
 
 # The layouts of 2022, 2023 and today each mark a kind of recipe in their own way.
 def flagged($flag): any(.flags[]?; . == $flag);
@@ -33,7 +35,7 @@ def folder: if .name == "data" then .path | split("/")[-2] // "data" else .name 
      else .path + "/" end) as $game
   | def id: if $game == "" then . else $game + . end;
     .data
-  | ([.items[]? | select(.factory.mining or .machine.mining) | {(.id): true}] | add // {}) as $drills
+  | INDEX(.items[]? | select(.factory.mining or .machine.mining); .id) as $drills
   | (.items[]? | select(.technology | not) | {item: (.id | id), label: .name}),
 
     ( .recipes[]
@@ -44,7 +46,7 @@ def folder: if .name == "data" then .path | split("/")[-2] // "data" else .name 
           ( select(.out != {})
             | { assumption: "burnt-fuel", name: .id,
                 text: "These recipes, whose amounts are written as 0, give no spent fuel",
-                remedy: "Add them in a recipe table, then accept this" } )
+                remedy: "Add them in a recipe table" } )
         else
           ((.in // {}) | map_values(number)) as $in
           | ((.out // {(.id): 1}) | map_values(number)) as $out
@@ -63,4 +65,4 @@ def folder: if .name == "data" then .path | split("/")[-2] // "data" else .name 
 
 { assumption: "machines",
   text: "No machine, power or time is needed, there is no productivity or quality, and a product that comes by chance comes as its average",
-  remedy: "Add what matters in a recipe table, then accept this" }
+  remedy: "Add what matters in a recipe table" }

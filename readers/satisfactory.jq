@@ -8,7 +8,7 @@ module {
   # Several files are several versions of the game, whose items must not mix.
   | (if ($versions | length) == 1 then "" else .path | sub("\\.\\w+$"; "/") end) as $version
   | def id: if $version == "" then . else $version + . end;
-    def goods: map({item: (.item | id), count: .amount});
+    def goods: map({item: (.item | id), count: (.amount | tonumber)});
     .data
   | ((.items, .buildings)[]? | {item: (.className | id), label: .name}),
     ( .recipes[]
@@ -20,4 +20,4 @@ module {
 
 { assumption: "machines",
   text: "No machine, power or time is needed, no Somersloop doubles a product, and no generator leaves waste",
-  remedy: "Add what matters in a recipe table, then accept this" }
+  remedy: "Add what matters in a recipe table" }

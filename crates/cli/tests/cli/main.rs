@@ -20,6 +20,7 @@ mod limits;
 mod manual;
 mod mending;
 mod minecraft;
+mod other_games;
 mod outputs;
 mod passes;
 mod project;
