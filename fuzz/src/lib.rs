@@ -31,6 +31,7 @@ pub const TARGETS: &[Target] = &[
     Target { name: "tables", run: models::files, seeds: seeds::tables },
     Target { name: "workbook", run: models::workbook, seeds: seeds::workbook },
     Target { name: "games", run: models::files, seeds: seeds::games },
+    Target { name: "readers", run: models::files, seeds: seeds::readers },
     Target { name: "pnml", run: models::files, seeds: seeds::pnml },
     Target { name: "verifier", run: stored::evidence, seeds: seeds::evidence },
     Target { name: "stored", run: stored::others, seeds: seeds::stored },

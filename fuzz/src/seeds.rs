@@ -117,6 +117,27 @@ pub(crate) fn games() -> Vec<Vec<u8>> {
     seeds
 }
 
+pub(crate) fn readers() -> Vec<Vec<u8>> {
+    let npc = named("npcs/mira.lua", &file("examples/lua-shops/npcs/mira.lua"));
+    let mut seeds = vec![join(&[file("examples/lua-shops/shops.jq"), npc])];
+    let entries = "to_entries[] | {item: .key, buy: .value, quantity: 2}";
+    let rows = r#"[{"item": "ore", "buy": 2}, {"item": "gem", "sell": 9.5, "shop": "inn"},
+        {"recipe": "cut", "inputs": [{"any": ["ore", "rock"], "count": 2}], "chance": 0.5,
+         "outputs": [{"item": "gem", "min": 1, "max": 2}, {"loot": "dust"}]},
+        {"loot": "dust", "weight": 3, "item": "ore"}, {"set": "rock", "item": "gem", "gives": 2},
+        {"modifier": "king", "buy": 0.76, "round": "down"}]"#;
+    for (name, text, body) in [
+        ("a.json", rows, ".[]"),
+        ("a.yml", "egg: &price 2.50\nham: *price", entries),
+        ("a.toml", "egg = 2.50\nham = 1_000", entries),
+        ("a.xml", "<a><egg>2</egg></a>", ".children[] | {item: .tag, sell: (.text | tonumber)}"),
+    ] {
+        let reader = format!("module {{files: {{all: \"{name}\"}}}}; $all[].data | {body}");
+        seeds.push(join(&[File::new("a.jq", reader), File::new(name, text)]));
+    }
+    seeds
+}
+
 pub(crate) fn pnml() -> Vec<Vec<u8>> {
     let written = all(&["examples"], ".econ").into_iter().filter_map(|file| {
         let model = Model::read([file], &ReadOptions::new()).ok()?;

@@ -177,9 +177,9 @@ fn in_terms_of(
     let changes =
         copy.changes(&settable, budget).into_iter().filter_map(|((rate, slot), (to, _))| {
             let price = original(rate, slot)?;
-            // A copy may have lost decimal places, since the prices that are written decide them.
-            let scale = major_unit(first, price.1) / major_unit(copy.model, slot);
-            Some((price, to * scale.max(Integer::ONE)))
+            // A copy may have other decimal places, since the prices that are written decide them.
+            let major = Ratio::from(to) / major_unit(copy.model, slot);
+            Some((price, (major * major_unit(first, price.1)).floor()))
         });
     changes.collect()
 }

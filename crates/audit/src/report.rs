@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use multiagent_evidence::{
     Ask, CheckedModel, Clearance, Findings, Flaw, Growth, Loop, Premises, Query, Review, Verdict,
 };
-use multiagent_kernel::{Budget, Integer, SlotId, Stop};
+use multiagent_kernel::{Budget, Integer, RateId, SlotId, Stop};
 use tracing::info_span;
 
 use crate::{
@@ -64,6 +64,8 @@ pub struct Report<'a> {
     pub loops: Vec<Listed>,
     /// The changes that end them together, once the report is advised.
     pub(crate) changes: Option<Changes>,
+    /// The rates whose price is a number that other rates have too. A fix changes those last.
+    pub sharing: BTreeSet<RateId>,
     /// How the gain stands to what is allowed, where that was asked.
     pub allowance: Option<Allowance>,
     /// The limit that ended some of the work early.
@@ -101,7 +103,7 @@ pub fn audit<'a>(
     budget: &Budget,
 ) -> Result<Report<'a>, Flaw> {
     let (targets, clearance, growth, unaudited, further) = Default::default();
-    let (loops, changes, allowance, stop) = Default::default();
+    let (loops, changes, sharing, allowance, stop) = Default::default();
     let is_set = |&slot: &SlotId| request.premises.sets.contains(&model.rules().slot(slot).asset);
     let sets = model.rules().declared_slots().filter(is_set).collect();
     let mut report = Report {
@@ -115,6 +117,7 @@ pub fn audit<'a>(
         further,
         loops,
         changes,
+        sharing,
         allowance,
         stop,
     };

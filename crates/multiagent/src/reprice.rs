@@ -124,6 +124,25 @@ impl Model {
                 || is_cited(Side::Produce, produce))
     }
 
+    /// The rates with an amount that is written where another's is. A price and its modified form
+    /// count as one.
+    pub(crate) fn sharing(&self) -> BTreeSet<RateId> {
+        let mut users = Vec::new();
+        for id in self.checked().rules().rate_ids() {
+            let Rate { consume, produce, .. } = self.checked().rate(id);
+            let plain = self.modified(id.index()).map_or(id.index(), |modified| modified.plain);
+            for (side, goods) in [(Side::Consume, consume), (Side::Produce, produce)] {
+                let span =
+                    |it: &Good| self.origins().amount_span(id, side, it.of.as_deref(), &it.asset);
+                users.extend(goods.iter().filter_map(span).map(|span| (span, plain, id)));
+            }
+        }
+        users.sort_unstable();
+        let places = users.chunk_by(|one, next| one.0 == next.0);
+        let shared = places.filter(|users| users.iter().any(|user| user.1 != users[0].1));
+        shared.flatten().map(|&(_, _, id)| id).collect()
+    }
+
     /// Whether a rate only hands goods from one account to another.
     pub(crate) fn is_transfer(&self, rate: RateId) -> bool {
         let Rate { consume, produce, outcomes, .. } = self.checked().rate(rate);

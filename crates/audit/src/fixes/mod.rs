@@ -84,7 +84,8 @@ impl Report<'_> {
         let causes =
             waiting.iter().flat_map(|it| it.with_folded()).map(|it| it.notes.cause).collect();
         let (fixes, changes) = Default::default();
-        let mut adviser = Adviser { can_set, causes, extra, fixes, changes };
+        let mut adviser =
+            Adviser { can_set, sharing: &self.sharing, causes, extra, fixes, changes };
         while let Some((first, Further { inquiry, .. })) =
             waiting.first().zip(self.further.as_ref())
         {
@@ -121,6 +122,7 @@ fn goods(scope: &Scope, loops: &[&Listed], is_of_every_asset: bool) -> Vec<SlotI
 
 struct Adviser<'a> {
     can_set: CanSet<'a>,
+    sharing: &'a BTreeSet<RateId>,
     causes: BTreeSet<RateId>,
     extra: Effort,
     fixes: BTreeMap<String, Vec<Fix>>,
@@ -145,7 +147,7 @@ impl Adviser<'_> {
             ((id, slot), Cut { by: scope.written(id, slot) - to, cause: *cause })
         });
         let earlier = earlier.filter(|&((id, slot), _)| market.can_change(id, slot)).collect();
-        let mut sizer = Sizer::new(market, self.can_set);
+        let mut sizer = Sizer::new(market, self.can_set, self.sharing);
         sizer.restore(earlier);
         sizer.mend(&self.causes, &mut effort)?;
         let mut by_cause = BTreeMap::<_, Vec<_>>::new();

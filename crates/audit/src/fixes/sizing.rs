@@ -50,12 +50,17 @@ enum Choice<'a> {
 pub(super) struct Sizer<'a> {
     market: Market<'a>,
     can_set: CanSet<'a>,
+    sharing: &'a BTreeSet<RateId>,
     pub(super) cuts: Cuts,
 }
 
 impl<'a> Sizer<'a> {
-    pub(super) fn new(market: Market<'a>, can_set: CanSet<'a>) -> Self {
-        Self { market, can_set, cuts: Cuts::new() }
+    pub(super) fn new(
+        market: Market<'a>,
+        can_set: CanSet<'a>,
+        sharing: &'a BTreeSet<RateId>,
+    ) -> Self {
+        Self { market, can_set, sharing, cuts: Cuts::new() }
     }
 
     /// Ends every mix that has one of some causes, as far as written amounts can. The others are
@@ -132,8 +137,9 @@ impl<'a> Sizer<'a> {
         Fix { with: others.map(|&other| alone(other)).collect(), ..alone(amount) }
     }
 
-    /// The amounts of a mix that could be changed, the likeliest first: prices before recipes, those
-    /// of the cause before others, and what is given before what is taken.
+    /// The amounts of a mix that could be changed, the likeliest first: prices before recipes, a
+    /// rate's own number before a shared one, the cause before others, and what is given before what
+    /// is taken.
     pub(super) fn choices(&self, mix: &Fractions, cause: RateId) -> Vec<Amount> {
         let scope = self.market.scope;
         let real: Vec<_> = mix.iter().map(|it| it.0).filter(|&id| scope.is_real(id)).collect();
@@ -152,8 +158,9 @@ impl<'a> Sizer<'a> {
                 let is_recipe = engine.contains(id) && (raises(term) || !scope.is_mean(*id));
                 if (is_price || is_recipe) && is_alone(*id) {
                     let part = std::cmp::Reverse(share * magnitude(&term.delta));
-                    ranked
-                        .push(((!is_price, rate != cause, !raises(term), part), (*id, term.slot)));
+                    let is_shared = self.sharing.contains(&rate);
+                    let rank = (!is_price, is_shared, rate != cause, !raises(term), part);
+                    ranked.push((rank, (*id, term.slot)));
                 }
             }
         }

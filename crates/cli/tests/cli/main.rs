@@ -24,6 +24,7 @@ mod other_games;
 mod outputs;
 mod passes;
 mod project;
+mod readers;
 mod reports;
 mod reviews;
 mod scale;

@@ -4,11 +4,9 @@ use std::sync::LazyLock;
 
 use encoding_rs::UTF_8;
 use multiagent_model::{Error, Sources};
+use multiagent_readers::SHIPPED;
 
-use super::{
-    archive, header::Header, is_program, meter, problem::ReaderProblem, program::Program,
-    shipped::SHIPPED,
-};
+use super::{archive, header::Header, is_program, meter, problem::ReaderProblem, program::Program};
 use crate::{File, encoding, limits, project::is_project};
 
 /// A user's own readers, and then those that come with the product.

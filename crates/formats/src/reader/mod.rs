@@ -17,7 +17,6 @@ mod patterns;
 mod problem;
 mod program;
 pub(crate) mod rows;
-mod shipped;
 
 use std::collections::BTreeSet;
 
@@ -57,10 +56,12 @@ pub(crate) fn read(
     options: &Options,
 ) -> Result<Option<Rows>, Error> {
     // Only a user's own reader looks at these, so most models never load the others.
-    let is_ours = |format: &Option<Format>| {
-        matches!(format, Some(Format::Econ | Format::Table | Format::Project))
+    let is_ours = |(file, format): (&File, &Option<Format>)| match format {
+        // Lines with tabs in them look like a table.
+        Some(Format::Table) => !file.name.to_ascii_lowercase().ends_with(".txt"),
+        format => matches!(format, Some(Format::Econ | Format::Project)),
     };
-    if formats.iter().all(is_ours) {
+    if files.iter().zip(&*formats).all(is_ours) {
         return Ok(None);
     }
     let (readers, packed_from) = (Readers::new(files)?, sources.count());

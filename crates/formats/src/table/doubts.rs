@@ -134,7 +134,10 @@ impl Accepted {
             let text = format!("{claim}: `{}`.", settled.join("`, `"));
             assumptions.push(Assumption { id: format!("{id}-accepted"), text, resolved: true });
         }
-        assembly.draft.unaccepted.extend(open.into_iter().map(|name| (id.to_owned(), name.to_owned())));
+        assembly
+            .draft
+            .unaccepted
+            .extend(open.into_iter().map(|name| (id.to_owned(), name.to_owned())));
     }
 }
 

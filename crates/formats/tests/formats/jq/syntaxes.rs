@@ -114,9 +114,13 @@ fn a_damaged_file_is_read_or_refused_and_never_panics() {
 #[test]
 fn a_header_finds_its_words_in_a_code_page() {
     for has in ["egg", "Käse"] {
-        let program = format!("module {{files: {{a: {{glob: \"*.yml\", has: \"{has}\"}}}}}}; $a[].data | {ENTRIES}");
+        let program = format!(
+            "module {{files: {{a: {{glob: \"*.yml\", has: \"{has}\"}}}}}}; $a[].data | {ENTRIES}"
+        );
         let mut files = files(&[("game.jq", &program), ("a.yml", "")]);
         files[1].bytes = b"egg: 1\nK\xe4se: 2".to_vec();
-        assert!(read(&files, &Options::default()).unwrap().model.names().rate("sell(Käse)").is_ok());
+        assert!(
+            read(&files, &Options::default()).unwrap().model.names().rate("sell(Käse)").is_ok()
+        );
     }
 }

@@ -209,6 +209,9 @@ impl AuditReport {
             let report = options.limits.spend(|budget| {
                 let mut report = audit::audit(model.checked(), request, budget)?;
                 report.fold(|rate| rule(model, rate));
+                if !report.loops.is_empty() {
+                    report.sharing = model.sharing();
+                }
                 report.advise(&|rate, slot| model.can_set(rate, slot), budget);
                 // A price that follows from another is still worth naming, where no other will do.
                 report.advise(&|rate, slot| model.can_blame(rate, slot), budget);
