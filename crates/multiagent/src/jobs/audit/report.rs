@@ -1,6 +1,9 @@
 //! What an audit has shown, by names.
 
-use std::{collections::BTreeSet, fmt};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
 use multiagent_audit::{self as audit, Allowance, Report, Targets};
 use multiagent_claims::Evidence;
@@ -16,6 +19,7 @@ use crate::{
     Amount, Assumption, Basis, Conclusion, Error, Limits, Model, Status, Stop, Verdict,
     error::Misuse,
     jobs::{Head, Standing},
+    reprice::Price,
 };
 
 self_cell::self_cell! {
@@ -181,6 +185,24 @@ fn rule(model: &Model, rate: RateId) -> Result<(String, usize, usize), RateId> {
     statement.map(|place| (place.file, place.line, place.column)).ok_or(rate)
 }
 
+/// A purchase is blamed where several sales pay after it. A price and its modified form are one sale.
+fn blame_lone_sales(model: &Model, loops: &mut [audit::Listed]) {
+    let plain = |rate: &RateId| model.modified(rate.index()).map_or(rate.index(), |it| it.plain);
+    let mut sales = BTreeMap::<RateId, BTreeSet<usize>>::new();
+    for audit::Listed { notes, .. } in loops.iter() {
+        let payers = notes.also_pays.iter().chain([&notes.payer]);
+        sales.entry(notes.cause).or_default().extend(payers.map(plain));
+    }
+    for audit::Listed { notes, target, .. } in loops {
+        let Price { takes, gives, .. } = Price::new(model, notes.cause, *target);
+        let is_modified = model.modified(notes.payer.index()).is_some();
+        if is_modified && takes > gives && sales[&notes.cause].len() == 1 {
+            notes.cause = notes.payer;
+            notes.also_pays.clear();
+        }
+    }
+}
+
 fn warning(model: &Model, Query { ask, target }: Query) -> Warning {
     let target = model.label(target);
     match ask {
@@ -208,6 +230,7 @@ impl AuditReport {
         let audited = Audited::try_new(model.clone(), |model| {
             let report = options.limits.spend(|budget| {
                 let mut report = audit::audit(model.checked(), request, budget)?;
+                blame_lone_sales(model, &mut report.loops);
                 report.fold(|rate| rule(model, rate));
                 if !report.loops.is_empty() {
                     report.sharing = model.sharing();
