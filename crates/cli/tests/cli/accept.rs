@@ -78,5 +78,5 @@ fn the_names_of_a_reader_are_accepted_and_what_it_assumes_of_the_whole_game_is_n
     assert_eq!(desk.run("accept game --start 1").code, 0);
     let (_, report) = desk.json("check game --start 1");
     let open = report["openAssumptions"].as_array().unwrap().iter().map(|it| &it["id"]);
-    assert_eq!(open.collect::<Vec<_>>(), ["drops"]);
+    assert_eq!(open.collect::<Vec<_>>(), ["crafting", "drops"]);
 }

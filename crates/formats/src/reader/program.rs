@@ -28,6 +28,8 @@ pub(super) struct Program<'s> {
     pub(super) file: usize,
 }
 
+type Tokens<'s> = Vec<Token<&'s str>>;
+
 /// What a program is run on.
 pub(super) struct Run<'a> {
     /// Each variable, with its `$`.
@@ -53,7 +55,7 @@ impl<'s> Program<'s> {
     }
 
     /// The tokens of the header, if there is one, and those of the rest.
-    fn tokens(self) -> Result<(Vec<Token<&'s str>>, Vec<Token<&'s str>>), Error> {
+    fn tokens(self) -> Result<(Tokens<'s>, Tokens<'s>), Error> {
         if self.text().len() > limits::READER_BYTES {
             return Err(Error::in_file(ReaderProblem::Long, self.sources.name(self.file)));
         }
@@ -114,7 +116,7 @@ impl<'s> Program<'s> {
         definitions.iter_mut().for_each(markers::mark_recursion);
         definitions.push(Def { name: "_reader", args: Vec::new(), body });
         let main = load::File { code: "_reader", path: () };
-        let modules = Loader::new(definitions).load(&arena, main).ok().expect("it is one word");
+        let modules = Loader::new(definitions).load(&arena, main).expect("it is one word");
         let compiler = Compiler::default().with_funs(library::natives());
         compiler.with_global_vars(variables.iter().copied()).compile(modules).map_err(|errors| {
             let (name, kind) = &errors[0].1[0];

@@ -188,17 +188,17 @@ fn rule(model: &Model, rate: RateId) -> Result<(String, usize, usize), RateId> {
 /// A purchase is blamed where several sales pay after it. A price and its modified form are one sale.
 fn blame_lone_sales(model: &Model, loops: &mut [audit::Listed]) {
     let plain = |rate: &RateId| model.modified(rate.index()).map_or(rate.index(), |it| it.plain);
-    let mut sales = BTreeMap::<RateId, BTreeSet<usize>>::new();
+    let mut sales = BTreeMap::<usize, BTreeSet<RateId>>::new();
     for audit::Listed { notes, .. } in loops.iter() {
         let payers = notes.also_pays.iter().chain([&notes.payer]);
-        sales.entry(notes.cause).or_default().extend(payers.map(plain));
+        sales.entry(plain(&notes.cause)).or_default().extend(payers);
     }
     for audit::Listed { notes, target, .. } in loops {
         let Price { takes, gives, .. } = Price::new(model, notes.cause, *target);
-        let is_modified = model.modified(notes.payer.index()).is_some();
-        if is_modified && takes > gives && sales[&notes.cause].len() == 1 {
+        let sales = &sales[&plain(&notes.cause)];
+        let is_lone = sales.iter().all(|sale| plain(sale) == plain(&notes.payer));
+        if takes > gives && is_lone && sales.len() > 1 {
             notes.cause = notes.payer;
-            notes.also_pays.clear();
         }
     }
 }
