@@ -9,6 +9,7 @@ use super::{
     problem::TableProblem,
     sheet::Sheet,
     signs,
+    words::is_among,
 };
 use crate::assembly::{Assembly, draws::ratio};
 
@@ -50,12 +51,7 @@ impl Share<'_> {
 
 pub(super) fn is_untraded(cell: &Cell) -> bool {
     let word = || cell.text.to_lowercase().replace([' ', '.', '\'', '’', '(', ')'], "");
-    cell.is_nothing() || !cell.opens_with_digit() && signs::is_among(&word(), UNTRADED)
-}
-
-pub(super) fn is_number(cell: &Cell) -> bool {
-    cell.text.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == ',')
-        && clue(&cell.text).is_some()
+    cell.is_nothing() || !cell.opens_with_digit() && is_among(&word(), UNTRADED)
 }
 
 /// Whether an amount is the same under either decimal mark, and needs no settling.
@@ -64,14 +60,22 @@ pub(super) fn is_plain(cell: &Cell) -> bool {
 }
 
 /// Parts `5 per 64` or `Buy (per 64)` into what comes before one of some words, and the number.
+/// That of `5 each` and of `5 per unit` is 1.
 pub(super) fn split_per<'a>(cell: &Cell<'a>, words: &[&str]) -> (Cell<'a>, Option<Cell<'a>>) {
+    if is_whole(&cell.text) {
+        return (cell.clone(), None);
+    }
     let text = cell.text.trim_end_matches([')', ']']).to_ascii_lowercase();
-    let one = ["unit", "item", "piece"].into_iter().find_map(|word| text.strip_suffix(word));
+    let one =
+        ["unit", "item", "piece", "each"].into_iter().find_map(|word| text.strip_suffix(word));
     let head = one.unwrap_or(text.trim_end_matches(|c: char| c.is_ascii_digit()));
     let rest = words.iter().find_map(|word| head.trim_end().strip_suffix(word));
+    let rest = rest.or(text.strip_suffix("each").filter(|it| it.ends_with([' ', '_', '(', '['])));
     match rest.map(|rest| rest.trim_end_matches([' ', '_', '(', '['])) {
         Some(rest) if head.len() < text.len() && !rest.is_empty() => {
-            (cell.part(0..rest.len()), one.is_none().then(|| cell.part(head.len()..text.len())))
+            let per = cell.part(head.len()..text.len());
+            let text = if one.is_some() { "1".into() } else { per.text };
+            (cell.part(0..rest.len()), Some(Cell { text, ..per }))
         }
         _ => (cell.clone(), None),
     }

@@ -6,8 +6,8 @@ use multiagent_model::{Error, Side, Span, decimals_written};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    cells::Cell, modifiers, opening, prices::Offer, problem::TableProblem, rows::Tables, signs,
-    spelling, sum::Term, typos, unpriced::DeadEnds,
+    cells::Cell, modifiers, opening, prices::Offer, problem::TableProblem, signs, tables::Tables,
+    term::Term, typos, unparsed, unpriced::DeadEnds, words::fold,
 };
 use crate::{
     Options,
@@ -103,7 +103,7 @@ fn declare_items(
             let currency = mentions.note(currencies.of(offer), span, Some(price));
             (currency.listed, currency.decimals) = (true, currency.decimals.max(start));
         }
-        if spelling::fold(&offer.item.text) == spelling::fold(currencies.of(offer)) {
+        if fold(&offer.item.text) == fold(currencies.of(offer)) {
             let problem = TableProblem::ItemIsCurrency(offer.item.text.to_string());
             return Err(assembly.draft.error(problem, offer.item.span));
         }
@@ -134,14 +134,13 @@ fn declare_items(
         }
     }
     mentions.all.iter_mut().for_each(|it| it.listed |= assembly.asset(it.name).is_some());
-    let untraded = LazyCell::new(|| {
-        tables.untraded.iter().map(|it| spelling::fold(&it.text)).collect::<FxHashSet<_>>()
-    });
+    let untraded =
+        LazyCell::new(|| tables.untraded.iter().map(|it| fold(&it.text)).collect::<FxHashSet<_>>());
     for mention in mentions.all.iter_mut().filter(|it| !it.listed && !tables.untraded.is_empty()) {
-        mention.listed = untraded.contains(&spelling::fold(mention.name));
+        mention.listed = untraded.contains(&fold(mention.name));
     }
     signs::check(tables, &currencies, &mentions, assembly)?;
-    spelling::check(&mentions, assembly)?;
+    unparsed::check(&mentions, assembly)?;
     typos::check(tables, &mentions, assembly);
     let dead_ends = DeadEnds::of(&mentions);
     for Mention { name, first, decimals, .. } in mentions.all {

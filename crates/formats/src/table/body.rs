@@ -4,25 +4,20 @@ use multiagent_kernel::limits;
 use multiagent_model::{Error, GridCell, Span};
 
 use super::{
-    amounts::{self, PER},
     cells::{Cell, span_of},
     comments::Comment,
-    layout::{Kind, Layout},
+    layout::Layout,
     problem::TableProblem,
-    role::Role,
-    signs::is_among,
+    remarks::Gap,
+    role::{Kind, Role},
+    summary::SUMMARY,
     unread::UnreadColumn,
 };
 
-/// What opens a line such as `Version, 3` above a table.
-const TITLES: &str = "author date exported generated patch revision season updated version year";
-/// What opens a note below a table, besides those.
-const NOTES: &str = "note nb ps todo comment remark reminder source legend";
-
 /// A row that says something.
 pub(super) struct Row<'r, 'a> {
-    layout: &'r Layout<'r, 'a>,
-    cells: &'r [Cell<'a>],
+    pub(super) layout: &'r Layout<'r, 'a>,
+    pub(super) cells: &'r [Cell<'a>],
 }
 
 /// What is left to say of the tables, once their rows are handed over.
@@ -70,18 +65,10 @@ impl<'a> Row<'_, 'a> {
     }
 
     /// The cells with prices, factors or goods.
-    fn main(&self) -> impl Iterator<Item = &Cell<'a>> + Clone {
+    pub(super) fn main(&self) -> impl Iterator<Item = &Cell<'a>> + Clone {
         let main = self.cells.iter().enumerate().filter(|&(at, _)| self.layout.is_main(at));
         main.map(|(_, cell)| cell).filter(|cell| !cell.is_unfilled())
     }
-}
-
-/// What stands between the last row that was read and this one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Gap {
-    None,
-    EmptyRow,
-    Note,
 }
 
 impl<'a> Layout<'_, 'a> {
@@ -114,10 +101,13 @@ impl<'a> Layout<'_, 'a> {
                 let first = cells.iter().find(|cell| !cell.is_empty());
                 rest.skipped.extend(first.map(|cell| ("a note", cell.clone())));
                 return Ok(());
+            } else if self.is_summary(cells) {
+                rest.skipped.extend(self.filled(cells).next().map(|(_, it)| (SUMMARY, it.clone())));
+                return Ok(());
             } else if checks {
                 self.note_unread(&row, &mut unread);
             }
-            if self.is_remark(cells)? {
+            if self.is_heading(cells)? {
                 return Ok(());
             }
             if row.main().next().is_some() {
@@ -134,87 +124,11 @@ impl<'a> Layout<'_, 'a> {
         Ok(())
     }
 
-    fn filled<'r>(
+    pub(super) fn filled<'r>(
         &'r self,
         cells: &'r [Cell<'a>],
     ) -> impl Iterator<Item = (usize, &'r Cell<'a>)> + Clone {
         cells.iter().enumerate().filter(|(at, cell)| self.is_read(*at) && !cell.is_empty())
-    }
-
-    /// A row that opens with `# `. One with a price or goods is noted, and is not lost unseen.
-    fn is_comment(&self, row: &Row<'_, 'a>, rest: &mut Rest<'a>) -> bool {
-        let Some(name) = row.cells[0].text.strip_prefix("# ").filter(|_| self.key == 0) else {
-            return false;
-        };
-        let text = self.sheet.rows.text;
-        // In `# Ana, 2024` the comma is part of the sentence.
-        let is_sentence = |cell: &Cell| {
-            row.cells.len() < self.roles.len() && text[..cell.span.bytes().start].ends_with(", ")
-        };
-        let number = |cell: &Cell<'a>| {
-            amounts::price(self.sheet, &amounts::split_per(cell, PER).0).ok().map(|it| it.0)
-        };
-        let is_data = |cell: &Cell<'a>| {
-            !is_sentence(cell) && (self.kind != Kind::Prices || number(cell).is_some())
-        };
-        if !row.main().any(is_data) {
-            return true;
-        } else if name.starts_with("of ") {
-            // `# of arrows` is a number of them.
-            return false;
-        }
-        rest.skipped.push(("a comment", row.key()));
-        if self.kind == Kind::Prices {
-            let prices = [Role::Buy, Role::Sell].map(|role| number(&row.get(role)?));
-            rest.comments.push(Comment { name: row.key(), prices });
-        }
-        true
-    }
-
-    /// A row such as `Notes:,check the eggs`, whose words stand where amounts would.
-    fn is_note(&self, row: &Row, gap: Gap) -> bool {
-        let Some(first) = row.cells.iter().find(|cell| !cell.is_empty()) else { return false };
-        let (is_prices, has_colon) = (self.kind == Kind::Prices, first.text.ends_with(':'));
-        let may_be_note = gap > Gap::None || has_colon || is_prices && is_among(&first.text, NOTES);
-        if !may_be_note || row.main().next().is_none() {
-            return false;
-        }
-        let word = first.text.trim_end_matches(':').rsplit(' ').next().unwrap_or_default();
-        let is_labelled = is_among(word, NOTES) || is_among(word, TITLES);
-        let is_amount = |cell: &Cell| {
-            cell.is_numeric()
-                || cell.opens_with_digit() && !cell.is_date() && !(is_labelled && has_colon)
-                || cell.fault().is_some()
-        };
-        let is_prose = |cell: &Cell| {
-            cell.text.split_whitespace().count() > 2
-                && !cell.text.contains(|c: char| c.is_numeric() || c == '+')
-                && !amounts::is_untraded(cell)
-        };
-        // `music note,paper + ink,scroll` is a recipe, and so is `note,paper` under `item,inputs`.
-        let lacks_outputs =
-            !self.is_tall && row.get(Role::Outputs).is_some_and(|it| it.is_unfilled());
-        let cannot_be_data =
-            is_prices || if row.key().is_empty() { gap == Gap::Note } else { lacks_outputs };
-        !row.main().any(is_amount)
-            && (is_labelled && (cannot_be_data || has_colon)
-                || cannot_be_data && row.main().all(is_prose))
-    }
-
-    /// Whether a row is the header again, or a lone cell that is no name and no amount.
-    fn is_remark(&self, cells: &[Cell<'a>]) -> Result<bool, Error> {
-        let mut filled = self.filled(cells);
-        if filled.clone().all(|(at, it)| it.is_unfilled() || self.sheet.is_heading(at, &it.text)) {
-            return Ok(true);
-        }
-        let (Some((at, cell)), None) = (filled.next(), filled.next()) else { return Ok(false) };
-        let is_first = self.sheet.header.0[..at].iter().all(|it| it.cell.is_empty());
-        if (is_first || at == self.key) && cell.holds_a_row() {
-            let delimiter = self.sheet.rows.delimiter.into();
-            return Err(self.sheet.refuse(TableProblem::OneCell(delimiter), cell.span));
-        }
-        let is_data = self.is_main(at) && (!is_first || cell.is_numeric());
-        Ok(at != self.key && !self.is_tall && !is_data)
     }
 
     /// Shows each cell that is not read to its column. A row that has no other counts too.
@@ -230,27 +144,6 @@ impl<'a> Layout<'_, 'a> {
                 column.note(cell, name);
             }
         }
-    }
-
-    /// Sorting a sheet can carry rows above its header.
-    fn data_above(&self) -> Vec<String> {
-        let (mut rows, mut cells, mut names) = (self.sheet.rows.rewound(), Vec::new(), Vec::new());
-        let header = self.sheet.header.0.iter().map(|it| it.cell.span.bytes().start).min();
-        while self.sheet.start == 0 && rows.read(&mut cells) == Ok(true) && Some(rows.at) <= header
-        {
-            let row = Row { layout: self, cells: &cells };
-            let is_data = match self.kind {
-                Kind::Prices => row.main().next().is_some() && row.main().all(Cell::is_numeric),
-                _ => row.main().count() > usize::from(!self.is_keyed_by_product()),
-            };
-            let name = row.key().text.to_lowercase();
-            let is_title = name.starts_with('#')
-                || name.ends_with(':')
-                || name.contains(": ")
-                || name.split(' ').any(|word| TITLES.split(' ').any(|it| it == word));
-            names.extend((is_data && !is_title && !name.is_empty()).then(|| row.key().text.into()));
-        }
-        names
     }
 
     /// A comma in a number widens its row, where padding widens every row alike.

@@ -6,7 +6,8 @@ use multiagent_kernel::limits;
 use multiagent_model::{Error, Problem, Sources, Span, cell_name, nearest};
 
 use super::{
-    cells::{Cell, Kind, Rows, TITLE_ROWS, span_of},
+    cells::{Cell, Kind, span_of},
+    delimited::{Rows, TITLE_ROWS},
     number::{Clue, DecimalMark, Written, clue},
     workbook::{LINE_BREAK, MERGED},
 };

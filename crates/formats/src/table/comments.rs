@@ -7,8 +7,8 @@ use super::{
     cells::Cell,
     doubts::Doubt,
     number::{DecimalMark, Written},
-    rows::Tables,
-    spelling::fold,
+    tables::Tables,
+    words::fold,
 };
 use crate::assembly::{Assembly, draws::ratio};
 

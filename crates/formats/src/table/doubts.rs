@@ -6,7 +6,7 @@ use multiagent_evidence::document::Assumption;
 use multiagent_model::{Built, Error, Sources};
 use rustc_hash::FxHashSet;
 
-use super::{problem::TableProblem, spelling::fold};
+use super::{problem::TableProblem, words::fold};
 use crate::{
     File,
     assembly::Assembly,

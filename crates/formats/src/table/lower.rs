@@ -14,8 +14,8 @@ use super::{
     prices::Offer,
     problem::TableProblem,
     recipes::{Recipe, SIDES},
-    rows::Tables,
     stock::{Shelves, assume_unlimited},
+    tables::Tables,
     tools, unread,
 };
 use crate::{Options, assembly::Assembly};

@@ -1,8 +1,15 @@
 //! Tables of prices, recipes, sets, loot and modifiers.
 //!
-//! `cells` cuts a text into rows, `sheet` finds its headers, and `layout` gives each column a role.
-//! `reshape` brings every layout of recipes to one shape, and `sum` is the grammar of its cells.
-//! `rows` gathers what they all say, `assets` declares the names, and `lower` makes the rates.
+//! | step | modules |
+//! |---|---|
+//! | a text is cut into rows | `workbook`, `delimited`, `cells` |
+//! | its headers are found | `sheet`, `header`, `heading`, and the words in `role` |
+//! | each column gets a role | `layout` |
+//! | rows for people are set aside | `body`, `remarks`, `summary` |
+//! | every layout of recipes gets one shape | `reshape` |
+//! | the cells are read | `tables`, `prices`, `recipes`, `modifiers`, `sum`, `amounts` |
+//! | names are declared, and rates made | `assets`, `spelling`, `lower` |
+//! | what is in doubt is asked about | `doubts`, `typos`, `unparsed`, `unpriced`, `unread`, `comments` |
 //!
 //! A table says less than a model must. Where the reader has to fill a gap, it takes the reading
 //! that allows the player more, so that no loop is hidden, and adds an open assumption.
@@ -13,8 +20,10 @@ mod body;
 mod cells;
 mod columns;
 mod comments;
+mod delimited;
 pub(crate) mod doubts;
 mod header;
+mod heading;
 mod layout;
 mod lower;
 mod modifiers;
@@ -25,9 +34,9 @@ mod outputs;
 mod prices;
 mod problem;
 mod recipes;
+mod remarks;
 mod reshape;
 mod role;
-mod rows;
 mod sheet;
 mod sheets;
 mod signs;
@@ -38,10 +47,14 @@ mod start;
 mod stock;
 mod sum;
 mod summary;
+mod tables;
+mod term;
 mod tools;
 mod typos;
+mod unparsed;
 mod unpriced;
 mod unread;
+mod words;
 pub(crate) mod workbook;
 
 pub(crate) use assets::declare;

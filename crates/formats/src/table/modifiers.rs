@@ -10,9 +10,9 @@ use super::{
     cells::Cell,
     problem::TableProblem,
     role::Role,
-    rows::Tables,
     sheet::Sheet,
-    spelling::fold,
+    tables::Tables,
+    words::fold,
 };
 use crate::assembly::{Assembly, Modifier, Rounding};
 

@@ -7,7 +7,7 @@ use std::{
 
 use rustc_hash::FxHashSet;
 
-use super::spelling::fold;
+use super::words::fold;
 
 /// The most parts of a sum that are put together again to spell one name.
 const PARTS: usize = 8;

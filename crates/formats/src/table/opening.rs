@@ -9,7 +9,7 @@ use multiagent_model::{Error, format_amount, parse_amount};
 use rustc_hash::FxHashSet;
 
 use super::{
-    assets::Currencies, assume, prices::Offer, problem::TableProblem, rows::Tables, start::plain,
+    assets::Currencies, assume, prices::Offer, problem::TableProblem, start::plain, tables::Tables,
 };
 use crate::{
     Options,

@@ -6,7 +6,7 @@ use multiagent_kernel::limits::DRAWS;
 use multiagent_model::{Error, Errors, Span};
 use rustc_hash::FxHashMap;
 
-use super::{amounts::Share, problem::TableProblem, recipes::LootRow, sum::Term};
+use super::{amounts::Share, problem::TableProblem, recipes::LootRow, term::Term};
 use crate::{
     assembly::{
         Assembly,

@@ -131,7 +131,7 @@ fn quantity<'a>(sheet: &Sheet, said: [Option<Cell<'a>>; 3]) -> Result<Option<Cel
     let mut said = said.into_iter().flatten();
     let Some(first) = said.next() else { return Ok(None) };
     if said.any(|other| other.text != first.text) {
-        return Err(sheet.refuse(TableProblem::CountedTwice, first.span));
+        return Err(sheet.refuse(TableProblem::TwoQuantities, first.span));
     } else if first.is_zero() {
         return Err(sheet.refuse(TableProblem::ZeroQuantity, first.span));
     }

@@ -3,7 +3,7 @@
 use multiagent_kernel::limits;
 use multiagent_model::{Location, Problem};
 
-use super::{Doubt, cells::COLUMNS, role::Role};
+use super::{Doubt, delimited::COLUMNS, role::Role};
 
 pub(super) const HEADERS: &str = "a price table has `item`, and `buy` or `sell`; a recipe table has \
     `recipe`, `inputs` and `outputs`; `--column HEADER=ROLE` says what any other header means";
@@ -90,6 +90,8 @@ pub(super) enum TableProblem {
     UnknownRole { role: String, near: Option<&'static str> },
     #[error("the goods beside this count have a count of their own, or are several")]
     CountedTwice,
+    #[error("the row and the price do not agree on how many the price is for")]
+    TwoQuantities,
     #[error("a price cannot be for none")]
     ZeroQuantity,
     #[error("this row may add an output to `{0}`, or be another recipe")]
@@ -191,6 +193,7 @@ impl Problem for TableProblem {
             | Self::AmbiguousStart(_)
             | Self::TwoMarks { .. }
             | Self::CountedTwice
+            | Self::TwoQuantities
             | Self::NotAFactor(_)
             | Self::StockBelowStack
             | Self::OtherMark(_) => "ambiguous-amount",
@@ -264,6 +267,7 @@ impl Problem for TableProblem {
                 return Some(format!("they are {}", Role::names().collect::<Vec<_>>().join(", ")));
             }
             Self::CountedTwice => "give each count once",
+            Self::TwoQuantities => "if the column counts something else, put `#` before its header",
             Self::StockBelowStack => "if it counts stacks, multiply it by their size",
             Self::OtherOutput(_) | Self::InputTwice { .. } | Self::RowsDisagree(_) => {
                 "give each recipe a name of its own in a `recipe` column; in one recipe, list the \

@@ -7,13 +7,14 @@ use super::{
     amounts::{self, Share},
     body::Row,
     cells::Cell,
-    layout::{Kind, Layout},
+    layout::Layout,
     problem::TableProblem,
     reshape::{Entry, Part},
-    role::Role,
-    rows::Tables,
+    role::{Kind, Role},
     size::Size,
-    sum::{Grammar, Term},
+    sum::Grammar,
+    tables::Tables,
+    term::Term,
 };
 
 /// The sides of [`Recipe::sums`].
@@ -101,8 +102,7 @@ pub(super) fn read<'a>(
         let prizes = grammar.part(&part(row, Side::Produce))?;
         let at = layout.column(Role::Weight).or(layout.column(Role::Chance)).unwrap_or_default();
         if !prizes.is_empty() || !row.at(at).is_empty() {
-            let in_percent = sheet.header.0[at].cell.text.contains('%');
-            let weight = amounts::share(sheet, &row.at(at), in_percent)?;
+            let weight = amounts::share(sheet, &row.at(at), sheet.header.0[at].is_in_percent())?;
             size.add_terms(1, prizes.iter()).map_err(|it| sheet.refuse(it, name.span))?;
             let is_chance = layout.column(Role::Weight).is_none();
             loot.push(LootRow { loot: name, prizes, weight, is_chance });
@@ -112,7 +112,7 @@ pub(super) fn read<'a>(
 }
 
 fn part<'a>(row: &Row<'_, 'a>, side: Side) -> Part<'a> {
-    let goods = row.get(Role::Inputs).unwrap_or(row.key().part(0..0));
+    let goods = row.get(Role::Item).unwrap_or(row.key().part(0..0));
     Part { side, goods, count: row.filled(Role::Quantity), chance: None, has_place: false }
 }
 

@@ -8,12 +8,11 @@ use rustc_hash::FxHashMap;
 
 use super::{
     body::{Rest, Row},
-    cells::{Cell, LINE_BREAKS},
+    cells::Cell,
     layout::{Goods, Layout},
     problem::TableProblem,
     role::Role,
-    signs::is_among,
-    spelling::fold,
+    words::{fold, is_among},
 };
 
 /// Parts of a recipe among which a repeat is looked for, so that a huge one is quick.
@@ -52,11 +51,6 @@ pub(super) fn side(cell: &Cell) -> Option<Side> {
     words.into_iter().find(|(_, words)| is_among(&cell.text, words)).map(|(side, _)| side)
 }
 
-/// Whether a cell seems to list several goods.
-pub(super) fn is_list(cell: &Cell) -> bool {
-    cell.text.contains(['+', ',', ';']) || cell.text.contains(LINE_BREAKS)
-}
-
 impl<'a> Layout<'_, 'a> {
     /// Adds the recipes of the rows that can be read, and gives the faults of the others.
     pub(super) fn reshape(
@@ -69,7 +63,7 @@ impl<'a> Layout<'_, 'a> {
         self.each_row(rest, |row| {
             let key = row.key();
             // A row that lists several inputs is a whole recipe, whatever its header says.
-            let has_list = row.get(Role::Inputs).is_some_and(|it| is_list(&it)) && !is_counted;
+            let has_list = row.get(Role::Inputs).is_some_and(|it| it.is_list()) && !is_counted;
             let may_go_on = self.is_tall && !has_list;
             let has_outputs = row.get(Role::Outputs).is_some_and(|it| !it.is_unfilled());
             let earlier = match key.is_unfilled() {
@@ -115,11 +109,11 @@ impl<'a> Layout<'_, 'a> {
     pub(super) fn has_lists(&self) -> bool {
         let inputs = self.goods.iter().filter(|goods| goods.side == Side::Consume);
         let mut cells = self.sheet.scan([self.column(Role::Inputs)]);
-        self.is_tall || inputs.count() > 1 || cells.any(|[cell]| is_list(&cell))
+        self.is_tall || inputs.count() > 1 || cells.any(|[cell]| cell.is_list())
     }
 
     fn lists_inputs(&self) -> bool {
-        self.column(Role::Inputs).is_some_and(|at| self.sheet.header.0[at].key.starts_with("input"))
+        self.column(Role::Inputs).is_some_and(|at| self.sheet.header.0[at].says("input"))
     }
 
     /// What a row has in a column of goods. Its goods are empty if it has none.
@@ -127,9 +121,10 @@ impl<'a> Layout<'_, 'a> {
         // A cell that is merged down from another recipe stays, and is refused when it is read.
         let is_filled = |cell: &Cell| !cell.is_nothing() && !(goes_on && cell.is_unfilled());
         let count = column.count.map(|at| row.at(at)).filter(is_filled);
-        let in_percent = |at: usize| self.sheet.header.0[at].cell.text.contains('%');
-        let chance =
-            column.chance.map(|at| (row.at(at), in_percent(at))).filter(|it| is_filled(&it.0));
+        let chance = column
+            .chance
+            .map(|at| (row.at(at), self.sheet.header.0[at].is_in_percent()))
+            .filter(|it| is_filled(&it.0));
         let mut goods = row.at(column.at);
         let is_zero = count.as_ref().is_some_and(Cell::is_zero);
         let is_matrix = self.roles[column.at] == Some(Role::Matrix);

@@ -44,9 +44,50 @@ pub(super) enum Role {
     Ignore,
 }
 
+/// What a price table is built round.
+pub(super) const PRICES: [Role; 3] = [Role::Item, Role::Buy, Role::Sell];
+/// What a recipe table is built round.
+pub(super) const RECIPES: [Role; 3] = [Role::Recipe, Role::Inputs, Role::Outputs];
+
+/// What a table lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Prices,
+    Recipes,
+    Sets,
+    Loot,
+    Modifiers,
+}
+
+impl Kind {
+    /// The roles that a header alone gives a column, whatever its cells hold. The first names a row.
+    pub(super) fn roles(self) -> &'static [Role] {
+        use Role::*;
+        match self {
+            Self::Prices => &[Item, Buy, Sell, Stock, Currency, Restocks, Shop],
+            Self::Recipes => &[Recipe, Inputs, Outputs, Tools],
+            Self::Sets => &[Set, Item, Quantity, Gives, Returns],
+            Self::Loot => &[Loot, Item, Quantity, Weight],
+            Self::Modifiers => &[Modifier, Buy, Sell, Item, Shop, Group, Round],
+        }
+    }
+
+    /// The usual header.
+    pub(super) fn header(self) -> &'static str {
+        match self {
+            Self::Prices => "item,buy,sell",
+            Self::Recipes => "recipe,inputs,outputs",
+            Self::Sets => "set,item",
+            Self::Loot => "loot,item,weight",
+            Self::Modifiers => "modifier,buy,sell",
+        }
+    }
+}
+
 /// Each role in the order of [`Role`]: its own name, and then its other words, best first.
 ///
-/// Of two columns for one role the better is read, so a new word goes last.
+/// Of two columns for one role the better is read, so a new word goes last. A word with a `?` often
+/// means something else, so it has the role only where the rest of the table bears that out.
 const WORDS: [(Role, &str); Role::COUNT] = [
     (
         Role::Item,
@@ -56,8 +97,8 @@ const WORDS: [(Role, &str); Role::COUNT] = [
     (
         Role::Buy,
         "buy buyprice buyingprice buying buycost buyfor buyat pricebuy pricetobuy costtobuy \
-         purchaseprice purchase cost price buyprices buyvalue buysfor boughtfor tobuy buyingcost \
-         purchasecost costprice costs unitcost playerpays unitprice shopprice storeprice",
+         purchaseprice purchase cost price? buyprices buyvalue buysfor boughtfor tobuy buyingcost \
+         purchasecost costprice costs unitcost playerpays unitprice? shopprice? storeprice?",
     ),
     (
         Role::Sell,
@@ -68,7 +109,7 @@ const WORDS: [(Role, &str); Role::COUNT] = [
     ),
     (
         Role::Quantity,
-        "quantity qty count amount amt number num per bundlesize packsize lotsize quantities \
+        "quantity qty count amount amt number? num? per bundlesize packsize lotsize quantities \
          units pieces pcs howmany bundle pack",
     ),
     (
@@ -76,20 +117,20 @@ const WORDS: [(Role, &str); Role::COUNT] = [
         "stock instock stocklevel stockcount stockquantity stockqty quantityinstock shopstock \
          inventory",
     ),
-    (Role::Shop, "shop shopname vendor merchant store seller trader npc market"),
+    (Role::Shop, "shop shopname vendor? merchant? store? seller? trader? npc? market?"),
     (Role::Currency, "currency"),
     (Role::Restocks, "restocks restock"),
     (Role::Fixed, "fixed"),
     (Role::Id, "id itemid"),
     (Role::Label, "label displayname"),
-    (Role::Recipe, "recipe recipes recipename name recipeid craft process blueprint action"),
+    (Role::Recipe, "recipe recipes recipename name? recipeid craft? process? blueprint? action?"),
     (
         Role::Inputs,
         "inputs input ingredients ingredient inputitems materials consumes material components \
          component reagents reagent mats requires needs uses madefrom craftedfrom madeof \
          requirements ingredientlist craftingrecipe craftingmaterials requiredmaterials \
-         requireditems from craftedwith madewith materialsneeded ingredientsneeded \
-         requiredingredients crafting ing mat in",
+         requireditems from? craftedwith madewith materialsneeded ingredientsneeded \
+         requiredingredients crafting ing mat in?",
     ),
     (
         Role::Outputs,
@@ -98,7 +139,11 @@ const WORDS: [(Role, &str); Role::COUNT] = [
     ),
     (Role::Tools, "tools tool requiredtools toolsrequired toolsneeded"),
     (Role::InputCount, "input-count quantityneeded qtyneeded amountneeded quantityrequired needed"),
-    (Role::OutputCount, "output-count quantitymade qtymade amountmade quantityproduced batchsize"),
+    (
+        Role::OutputCount,
+        "output-count quantitymade qtymade amountmade quantityproduced batchsize \
+         yield? yields? makes? produces? output?",
+    ),
     (Role::Matrix, "matrix"),
     (Role::Side, "side direction inout inputoutput io role type kind"),
     (Role::Chance, "chance probability successchance successrate dropchance"),
@@ -114,9 +159,24 @@ const WORDS: [(Role, &str); Role::COUNT] = [
     (Role::Ignore, "ignore"),
 ];
 
-/// A role that a word may mean, and how well: the lower, the better.
-pub(super) type Sense = (Role, usize);
+/// A role that a word may mean.
+#[derive(Clone, Copy)]
+pub(super) struct Sense {
+    pub(super) role: Role,
+    /// The lower, the better the word.
+    pub(super) rank: usize,
+    /// Whether the word has no `?`.
+    pub(super) is_sure: bool,
+}
 
+impl Sense {
+    pub(super) fn new(role: Role, rank: usize) -> Self {
+        Self { role, rank, is_sure: true }
+    }
+}
+
+/// The rank of what `--column` or a `#` says, which beats any word.
+pub(super) const GIVEN: usize = 0;
 /// The rank of a word that is put together, which any plain word beats.
 pub(super) const COMPOUND: usize = 100;
 
@@ -124,7 +184,8 @@ static SENSES: LazyLock<FxHashMap<String, Vec<Sense>>> = LazyLock::new(|| {
     let mut senses = FxHashMap::<_, Vec<_>>::default();
     for (role, words) in WORDS {
         for (rank, word) in words.split(' ').enumerate() {
-            senses.entry(key(word)).or_default().push((role, rank + 1));
+            let sense = Sense { role, rank: rank + 1, is_sure: !word.ends_with('?') };
+            senses.entry(key(word)).or_default().push(sense);
         }
     }
     senses
@@ -138,16 +199,16 @@ impl Role {
     }
 
     fn words(self) -> impl Iterator<Item = &'static str> {
-        WORDS[self as usize].1.split(' ')
+        WORDS[self as usize].1.split(' ').map(|word| word.trim_end_matches('?'))
     }
 
     pub(super) fn names() -> impl Iterator<Item = &'static str> {
-        WORDS.iter().map(|(role, _)| role.name())
+        WORDS.iter().map(|(role, _)| role.name()).chain(["ingredient"])
     }
 
     /// The role that `--column` means by a word.
     pub(super) fn named(word: &str) -> Option<Self> {
-        plain(&key(word)).iter().min_by_key(|(_, rank)| rank).map(|&(role, _)| role)
+        plain(&key(word)).iter().min_by_key(|it| (!it.is_sure, it.rank)).map(|it| it.role)
     }
 }
 
@@ -167,11 +228,13 @@ pub(super) fn senses(key: &str) -> Vec<Sense> {
         return senses;
     }
     for (goods, count) in [(Role::Inputs, Role::InputCount), (Role::Outputs, Role::OutputCount)] {
-        let is_goods = |rest: &str| plain(rest).iter().any(|&(role, _)| role == goods);
+        let is_goods = |rest: &str| plain(rest).iter().any(|it| it.role == goods);
         let counts = |word| key.strip_suffix(word).or(key.strip_prefix(word)).is_some_and(is_goods);
         let names = |word| key.strip_suffix(word).is_some_and(is_goods);
-        senses.extend(Role::Quantity.words().any(counts).then_some((count, COMPOUND)));
-        senses.extend(["item", "name", "id"].into_iter().any(names).then_some((goods, COMPOUND)));
+        senses.extend(Role::Quantity.words().any(counts).then_some(Sense::new(count, COMPOUND)));
+        senses.extend(
+            ["item", "name", "id"].into_iter().any(names).then_some(Sense::new(goods, COMPOUND)),
+        );
     }
     senses
 }

@@ -3,11 +3,13 @@
 use multiagent_model::{Error, Sources, Span, cell_name};
 
 use super::{
-    cells::{Cell, Rows, TITLE_ROWS, span_of},
-    header::{Fit, Given, Header, PRICES, names_a_column},
+    cells::{Cell, span_of},
+    delimited::{Rows, TITLE_ROWS},
+    header::{Fit, Header},
+    heading::{Given, names_a_column},
     problem::TableProblem,
-    role::Role,
-    spelling::fold,
+    role::{PRICES, Role},
+    words::fold,
 };
 
 pub(super) struct Sheet<'a> {
@@ -172,6 +174,11 @@ impl<'a> Sheet<'a> {
             };
             (rows.read(&mut row) == Ok(true)).then(|| columns.map(|at| cell(&row, at)))
         })
+    }
+
+    /// The cells of a column that hold something.
+    pub(super) fn cells(&self, at: usize) -> impl Iterator<Item = Cell<'a>> + use<'a> {
+        self.scan([Some(at)]).map(|[cell]| cell).filter(|cell| !cell.is_nothing())
     }
 
     pub(super) fn refuse(&self, problem: TableProblem, span: Span) -> Error {

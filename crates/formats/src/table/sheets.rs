@@ -7,13 +7,13 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Accepted,
-    header::{Given, PRICES},
+    heading::Given,
     layout::{Layout, layouts},
     problem::TableProblem,
-    role::Role,
-    rows::Tables,
+    role::{PRICES, Role},
     sheet::Sheet,
-    spelling::fold,
+    tables::Tables,
+    words::fold,
     workbook::WorkbookProblem,
 };
 use crate::{Options, assembly::Assembly};
@@ -99,7 +99,7 @@ impl<'a> Sheets<'a> {
 
     /// Whether any has the columns of some kind of table, or nearly has.
     pub(crate) fn any_fits(&self) -> bool {
-        let has_recipes = |sheet: &Sheet| sheet.header.0.iter().any(|it| it.key == "recipe");
+        let has_recipes = |sheet: &Sheet| sheet.header.0.iter().any(|it| it.is("recipe"));
         self.all.iter().any(|it| it.fit.is_enough || it.is_nearly_whole() || has_recipes(it))
     }
 

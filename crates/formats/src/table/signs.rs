@@ -11,8 +11,8 @@ use super::{
     cells::Cell,
     prices::Offer,
     problem::TableProblem,
-    rows::Tables,
-    spelling::fold,
+    tables::Tables,
+    words::{fold, is_among},
 };
 use crate::assembly::{Assembly, MONEY};
 
@@ -66,12 +66,6 @@ pub(super) fn is_word(text: &str) -> bool {
 /// Whether a text is like `K` or `Mio.`.
 pub(super) fn is_magnitude(text: &str) -> bool {
     is_among(text.trim_end_matches('.'), MAGNITUDES)
-}
-
-/// Whether a text is one of some words, or its plural.
-pub(super) fn is_among(text: &str, words: &str) -> bool {
-    let word = text.to_lowercase();
-    words.split(' ').any(|it| it == word || word.strip_suffix('s') == Some(it))
 }
 
 /// One spelling for a sign, for its code, and for its plural.

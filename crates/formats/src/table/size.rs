@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{
     cells::Cell, layout::Layout, prices::Offer, problem::TableProblem, recipes::Recipe, stock,
-    sum::Term,
+    term::Term,
 };
 
 /// Tables with fewer bytes than this are quick to refuse at any stage, so nothing is counted.

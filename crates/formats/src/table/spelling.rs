@@ -1,51 +1,11 @@
-//! Names that may not be the item that they seem to be.
-//!
-//! A table declares nothing, so `Wheat` or `2 kg wheat` in a recipe would be a new item that nobody
-//! sells. The recipe could then never be made, and a loop through it would pass unseen.
+//! One spelling for each item, so that `Wheat` in a recipe is the `wheat` that has a price.
 
 use std::borrow::Cow;
 
-use multiagent_model::{Error, Errors};
 use rustc_hash::FxHashMap;
-use unicode_normalization::UnicodeNormalization;
 
-use super::{
-    assets::Mentions,
-    cells::{Cell, is_blank},
-    problem::TableProblem,
-    rows::Tables,
-    signs,
-};
+use super::{cells::Cell, tables::Tables, words::fold};
 use crate::assembly::{Assembly, MONEY};
-
-/// What people put between a count and an item.
-const UNITS: [&str; 12] =
-    ["g", "kg", "l", "lb", "lbs", "ml", "oz", "pcs", "stack", "stacks", "unit", "units"];
-
-/// Refuses each name that nothing lists, and that the grammar has left in doubt.
-pub(super) fn check(mentions: &Mentions, assembly: &Assembly) -> Result<(), Error> {
-    let known = |name: &str| mentions.get(name).is_some() || assembly.asset(name).is_some();
-    let doubtful = mentions.all.iter().filter(|mention| !mention.listed && !mention.quoted);
-    Errors::each(doubtful.filter(|mention| hides_a_sum(mention.name, known)), |mention| {
-        Err(assembly.draft.error(TableProblem::NotASum(mention.name.into()), mention.first))
-    })
-}
-
-/// A name without what a reader would overlook: case, width, a closing stop, and whether its words
-/// are parted by spaces, underscores or hyphens.
-pub(super) fn fold(name: &str) -> String {
-    let name: Cow<str> = if name.is_ascii() { name.into() } else { name.nfkc().collect() };
-    let words = name.trim_end_matches('.').split(|c| is_blank(c) || c == '_' || c == '-');
-    let mut folded = String::with_capacity(name.len());
-    for word in words.filter(|word| !word.is_empty()) {
-        if !folded.is_empty() {
-            folded.push(' ');
-        }
-        folded.push_str(word);
-    }
-    folded.make_ascii_lowercase();
-    if folded.is_ascii() { folded } else { folded.to_lowercase() }
-}
 
 /// Who spells a name. The last has the most say.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -114,46 +74,4 @@ fn each_name<'a>(tables: &mut Tables<'a>, mut visit: impl FnMut(&mut Cell<'a>, S
         .chain(sets.iter_mut().flat_map(|row| [&mut row.members, &mut row.returns]))
         .chain(loot.iter_mut().map(|row| &mut row.prizes));
     sums.flatten().for_each(|term| term.each_name(&mut in_sum));
-}
-
-/// Whether a name still looks like a count or a list: `2 kg wheat`, `wheat 2 egg`, `a | b`, `$5`.
-fn hides_a_sum(name: &str, known: impl Fn(&str) -> bool) -> bool {
-    let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-    let times = |text: &str| {
-        text.strip_prefix(['x', 'X']).is_some_and(|it| starts_with_digit(it.trim_start()))
-    };
-    let counted = |(at, _): (usize, &str)| {
-        let rest = name[at + 1..].trim_start();
-        times(rest)
-            || (starts_with_digit(rest) || rest.starts_with("and ") || rest.starts_with("or "))
-                && known(name[..at].trim_end())
-    };
-    let sign = name.trim_end_matches(|c: char| c.is_ascii_digit() || ",. ".contains(c));
-    let is_measured = |(unit, rest): (&str, &str)| {
-        UNITS.contains(&unit) && known(rest.strip_prefix("of ").unwrap_or(rest))
-    };
-    name.contains([',', ';', '*', '×', '&', '|', '"', '=', '+'])
-        || starts_with_digit(name)
-        || ["-", "none", "n/a"].iter().any(|it| it.eq_ignore_ascii_case(name))
-        || !sign.contains(char::is_alphabetic) && signs::is_money(sign)
-        || name.split_once(' ').is_some_and(is_measured)
-        || name.match_indices([' ', ':', '(']).take(8).any(counted)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_folded_name_is_its_words_in_lower_case() {
-        let letters = ['A', 'b', '7', ' ', '_', '-', 'É', 'Σ'];
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..2_000 {
-            let name: String =
-                (0..random.usize(..8)).filter_map(|_| random.choice(letters)).collect();
-            let spaced = name.replace(['_', '-'], " ");
-            let words: Vec<_> = spaced.split_whitespace().collect();
-            assert_eq!(fold(&name), words.join(" ").to_lowercase());
-        }
-    }
 }

@@ -15,7 +15,7 @@ use super::{
     cells::Cell,
     prices::{Offer, Stock},
     problem::TableProblem,
-    rows::Tables,
+    tables::Tables,
 };
 use crate::{Options, assembly::Assembly};
 

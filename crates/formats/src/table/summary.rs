@@ -1,13 +1,17 @@
-//! Last rows such as `Total` and `Average`. A `Total` that is no sum is an item.
+//! Rows such as `Total` and `Average`. Among prices, a `Total` that is no sum is an item.
 
 use dashu_ratio::RBig;
 
-use super::{cells::Cell, prices::Offer, signs::is_among};
+use super::{cells::Cell, prices::Offer, words::is_among};
 use crate::assembly::draws::ratio;
+
+/// What the report's coverage calls such a row.
+pub(super) const SUMMARY: &str = "a summary";
 
 #[derive(Clone, Copy)]
 pub(super) enum Summary {
     Total,
+    Subtotal,
     Average,
     Least,
     Most,
@@ -16,48 +20,72 @@ pub(super) enum Summary {
 impl Summary {
     /// The one that a name such as `Grand total:` or `Average price` stands for.
     pub(super) fn named(name: &Cell) -> Option<Self> {
-        let name = name.text.trim_end_matches([':', '.', 's', 'S']).to_lowercase();
-        let word = name
-            .trim_start_matches("grand ")
-            .trim_start_matches("overall ")
-            .trim_end_matches(" price");
         let words = [
             (Self::Total, "total sum summe gesamt"),
+            (Self::Subtotal, "subtotal sub-total"),
             (Self::Average, "average avg mean median durchschnitt mittelwert"),
             (Self::Least, "min minimum lowest"),
             (Self::Most, "max maximum highest"),
         ];
+        if name.text.bytes().any(|byte| byte.is_ascii_digit() || byte == b'_') {
+            return None;
+        }
+        let all = name.text.trim_end_matches([':', '.']).split(' ');
+        let mut telling = all.filter(|word| !is_among(word, "grand overall price"));
+        let (Some(word), None) = (telling.next(), telling.next()) else { return None };
         words.into_iter().find(|(_, words)| is_among(word, words)).map(|(summary, _)| summary)
     }
 
-    /// An average may be rounded, weighted, or count empty cells, and no item has such a name.
-    fn fits(self, value: &RBig, [total, least, most]: &[RBig; 3]) -> bool {
+    /// An average may be rounded, and a subtotal may be of any rows. No item has either name.
+    fn fits(self, value: &RBig, figures: &Figures) -> bool {
         match self {
-            Self::Total => value == total,
-            Self::Average => true,
-            Self::Least => value == least,
-            Self::Most => value == most,
+            Self::Total => *value == figures.total,
+            Self::Average | Self::Subtotal => true,
+            Self::Least => value == figures.least.as_ref().unwrap_or(&RBig::ZERO),
+            Self::Most => *value == figures.most,
         }
     }
 }
 
-/// The positions of the last rows of a table that only sum up the others.
-pub(super) fn positions(offers: &[Offer]) -> Vec<usize> {
-    let last: Vec<_> = offers.iter().rev().map_while(|it| Summary::named(&it.item)).collect();
-    if last.is_empty() {
-        return Vec::new();
+/// What some prices of one column come to.
+#[derive(Default)]
+struct Figures {
+    total: RBig,
+    least: Option<RBig>,
+    most: RBig,
+}
+
+impl Figures {
+    fn add(&mut self, price: &RBig) {
+        self.total += price;
+        self.least = self.least.iter().chain([price]).min().cloned();
+        self.most = price.max(&self.most).clone();
     }
-    let items = offers.len() - last.len();
-    let value =
-        |offer: &Offer, side: usize| ratio(&[&offer.buy, &offer.sell][side].as_ref()?.text).ok();
-    let figures = [0, 1].map(|side| {
-        let column = || offers[..items].iter().filter_map(|offer| value(offer, side));
-        let total = column().fold(RBig::ZERO, |total, price| total + price);
-        [total, column().min().unwrap_or_default(), column().max().unwrap_or_default()]
-    });
-    let fits = |&(at, summary): &(usize, Summary)| {
-        (0..2)
-            .all(|side| value(&offers[at], side).is_none_or(|it| summary.fits(&it, &figures[side])))
-    };
-    (items..).zip(last.into_iter().rev()).filter(fits).map(|(at, _)| at).collect()
+}
+
+/// The positions of the rows that only sum up all those above them, or those since the last summary.
+pub(super) fn positions(offers: &[Offer]) -> Vec<usize> {
+    let names: Vec<_> = offers.iter().map(|offer| Summary::named(&offer.item)).collect();
+    let end = names.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+    let (mut table, mut section) = <([Figures; 2], [Figures; 2])>::default();
+    let mut positions = Vec::new();
+    for (at, offer) in offers[..end].iter().enumerate() {
+        let prices = [&offer.buy, &offer.sell].map(|it| ratio(&it.as_ref()?.text).ok());
+        let prices = || (0..2).filter_map(|side| Some((side, prices[side].as_ref()?)));
+        let fits = |summary: Summary| {
+            let mut spans = [&table, &section].into_iter();
+            spans.any(|figures| prices().all(|(side, it)| summary.fits(it, &figures[side])))
+        };
+        if names[at].is_some_and(fits) {
+            positions.push(at);
+            continue;
+        } else if positions.last().is_some_and(|last| last + 1 == at) {
+            section = Default::default();
+        }
+        for (side, price) in prices() {
+            table[side].add(price);
+            section[side].add(price);
+        }
+    }
+    positions
 }

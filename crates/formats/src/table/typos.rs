@@ -8,7 +8,7 @@ use std::{cell::LazyCell, collections::BTreeMap, iter, ops::Range};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use super::{assets::Mentions, doubts::Doubt, rows::Tables, spelling::fold};
+use super::{assets::Mentions, doubts::Doubt, number::is_whole, tables::Tables, words::fold};
 use crate::assembly::Assembly;
 
 /// Letters in the longest name whose every letter is tried.
@@ -132,12 +132,16 @@ fn slip_in(letters: usize) -> Slip {
     if letters >= WORD { Slip::Likely } else { Slip::Possible }
 }
 
-/// What a name may have been meant to be, in parts: itself without a namespace, a plural's ending
-/// or one of its letters, or with two letters or its two words swapped.
+/// What a name may have been meant to be, in parts: itself without a namespace, a count, a plural's
+/// ending or one of its letters, or with two letters or its two words swapped.
 fn each_mending(name: &str, mut take: impl FnMut(&[&str], Slip)) {
     let mut likely = |parts: &[&str]| take(parts, Slip::Likely);
     let bare = name.split_once(':').map(|(_, bare)| bare).filter(|it| !it.starts_with(' '));
     bare.into_iter().for_each(|it| likely(&[it]));
+    if let Some(goods) = uncounted(name) {
+        likely(&[goods]);
+        likely(&[goods.trim_end_matches('s')]);
+    }
     let words =
         name.split_once(' ').filter(|(first, second)| first.len() > 2 && !second.contains(' '));
     words.into_iter().for_each(|(first, second)| likely(&[second, first]));
@@ -156,6 +160,17 @@ fn each_mending(name: &str, mut take: impl FnMut(&[&str], Slip)) {
             take(&[head, next, &name[start..end], rest], Slip::Likely);
         }
     }
+}
+
+/// The goods of a name such as `10 arrows`, `10x arrow` or `wheat (x64)`.
+fn uncounted(name: &str) -> Option<&str> {
+    let (first, rest) = name.split_once(' ')?;
+    if is_whole(first.trim_end_matches(['x', '×'])) {
+        return Some(rest);
+    }
+    let (goods, last) = name.rsplit_once(' ')?;
+    let count = last.trim_matches(['(', ')']).strip_prefix(['x', '×'])?;
+    is_whole(count).then_some(goods)
 }
 
 /// How many letters of the same word stand before these bytes, and how many after them.

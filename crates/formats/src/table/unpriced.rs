@@ -11,7 +11,7 @@ use multiagent_evidence::document::Rate;
 use super::{
     assets::Mentions,
     doubts::Doubt,
-    rows::Tables,
+    tables::Tables,
     typos::{Slip, each_near_pair},
 };
 use crate::assembly::Assembly;

@@ -7,9 +7,8 @@ use rustc_hash::FxHashSet;
 use super::{
     cells::Cell,
     doubts::Doubt,
-    rows::Tables,
-    signs::is_among,
-    spelling::fold,
+    tables::Tables,
+    words::{fold, is_among},
     workbook::{LINE_BREAK, MERGED},
 };
 use crate::{assembly::Assembly, file::composed};

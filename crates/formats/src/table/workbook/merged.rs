@@ -6,7 +6,7 @@ use multiagent_kernel::limits;
 use rustc_hash::FxHashSet;
 
 use super::{MERGED, Position};
-use crate::table::{header::names_a_column, signs::is_word};
+use crate::table::{heading::names_a_column, signs::is_word};
 
 type Cells = Vec<(Position, String)>;
 

@@ -12,12 +12,12 @@ mod patch;
 mod references;
 mod value;
 mod xls;
+mod xlsx;
 
 use std::io::Cursor;
 
-use calamine::{DataRef, Reader, SheetType, Xlsx, XlsxError};
+use calamine::{Dimensions, Xlsx, XlsxError};
 use multiagent_model::{Error, Problem, Sources, Stale};
-use package::{Calculation, Package};
 pub(crate) use patch::{Patch, Value, patch};
 use rustc_hash::FxHashSet;
 
@@ -108,89 +108,62 @@ pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
 /// A sheet is left out if it is empty, or if its name starts with `#`.
 pub(crate) fn unpack(bytes: &[u8], file: usize, sources: &mut Sources) -> Result<(), Error> {
     let sheets = sheets(bytes).map_err(|problem| Error::in_file(problem, sources.name(file)))?;
-    for (name, text, stale, formulas) in sheets {
+    for Sheet { name, text, stale, formulas } in sheets.done {
         let sheet = sources.add_sheet(file, name, text, stale);
         sources.set_formulas(sheet, formulas);
     }
     Ok(())
 }
 
-/// Its name, its text, what is out of date in it, and its cells that have a formula.
-type Sheet = (String, String, Option<Stale>, FxHashSet<Position>);
+struct Sheet {
+    name: String,
+    text: String,
+    stale: Option<Stale>,
+    formulas: FxHashSet<Position>,
+}
 
-fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, WorkbookProblem> {
+/// What any format gives of one sheet.
+#[derive(Default)]
+struct Contents {
+    name: String,
+    /// Those that hold something.
+    cells: Vec<(Position, String)>,
+    merged: Vec<Dimensions>,
+    formulas: FxHashSet<Position>,
+    stale: Option<Stale>,
+}
+
+/// The sheets that are set out so far.
+#[derive(Default)]
+struct Sheets {
+    done: Vec<Sheet>,
+    bytes: usize,
+}
+
+impl Sheets {
+    fn add(&mut self, contents: Contents) -> Result<(), WorkbookProblem> {
+        let Contents { name, mut cells, merged, formulas, stale } = contents;
+        if self.done.len() == SHEETS {
+            return Err(WorkbookProblem::Sheets);
+        }
+        cells.sort_by_key(|&(at, _)| at);
+        let room = limits::FILE_BYTES - self.bytes;
+        let text = merged::cover(cells, &merged).and_then(|cells| set_out(cells, room));
+        let text = text.ok_or_else(|| WorkbookProblem::Cells(name.clone()))?;
+        self.bytes += text.len();
+        self.done.extend((!text.is_empty()).then_some(Sheet { name, text, stale, formulas }));
+        Ok(())
+    }
+}
+
+fn sheets(bytes: &[u8]) -> Result<Sheets, WorkbookProblem> {
     if !bytes.starts_with(b"PK") {
-        return xls::sheets(bytes);
+        xls::sheets(bytes)
     } else if ods::is_ods(bytes) {
-        return ods::sheets(bytes);
+        ods::sheets(bytes)
+    } else {
+        xlsx::sheets(bytes)
     }
-    let mut package = Package::open(bytes)?;
-    let mut book = Book::new(Cursor::new(bytes))?;
-    let (mut sheets, mut room) = (Vec::new(), limits::FILE_BYTES);
-    let mut cells_left = CELLS;
-    for sheet in book.sheets_metadata().to_vec() {
-        if sheet.typ == SheetType::WorkSheet && !sheet.name.starts_with('#') {
-            let formulas = formulas(&mut book, &sheet.name, &mut cells_left)?;
-            let Calculation { is_requested, is_unfinished } = package.calculation;
-            let is_requested = is_requested
-                || !formulas.is_empty() && package.sheet_requests_calculation(&sheet.name)?;
-            let cells = cells(&mut book, &sheet.name, &formulas, is_requested && !is_unfinished)?;
-            let after_change = is_requested && is_unfinished;
-            let column = formulas.iter().map(|&(_, column)| column as usize).min();
-            let stale = column
-                .filter(|_| is_requested || is_unfinished)
-                .map(|column| Stale { column, after_change });
-            let text = set_out(cells, room).ok_or(WorkbookProblem::Cells(sheet.name.clone()))?;
-            room = room.saturating_sub(text.len());
-            sheets.extend((!text.is_empty()).then_some((sheet.name, text, stale, formulas)));
-        }
-    }
-    Ok(sheets)
-}
-
-/// The cells that have a formula. No more cells than are `left` are looked at.
-fn formulas(
-    book: &mut Book,
-    sheet: &str,
-    left: &mut usize,
-) -> Result<FxHashSet<Position>, WorkbookProblem> {
-    let mut formulas = FxHashSet::default();
-    let mut reader = book.worksheet_cells_reader(sheet)?;
-    while let Some(cell) = reader.next_cell_with_formula_metadata()? {
-        *left = left.checked_sub(1).ok_or_else(|| WorkbookProblem::Cells(sheet.to_owned()))?;
-        formulas.extend(cell.formula.map(|_| cell.pos));
-    }
-    Ok(formulas)
-}
-
-/// The cells that hold something, in order. They are streamed, so the gaps cost nothing.
-fn cells(
-    book: &mut Book,
-    sheet: &str,
-    formulas: &FxHashSet<Position>,
-    never_calculated: bool,
-) -> Result<Vec<(Position, String)>, WorkbookProblem> {
-    let too_many = || WorkbookProblem::Cells(sheet.to_owned());
-    let (mut cells, mut bytes) = (Vec::new(), 0);
-    let mut reader = book.worksheet_cells_reader(sheet)?;
-    while let Some((cell, style)) = reader.next_cell_with_style_id()? {
-        let format = reader.styles().get(style).and_then(|it| it.number_format.as_ref());
-        let computed = formulas.contains(&cell.get_position());
-        let text = match cell.get_value() {
-            DataRef::Empty if computed => UNCOMPUTED.to_owned(),
-            // Some programs that cannot calculate save a 0, and ask for it to be worked out.
-            DataRef::Float(0.0) if computed && never_calculated => UNCOMPUTED.to_owned(),
-            value => value::show(value, format.map_or("", |it| &it.format_code), computed),
-        };
-        bytes += text.len();
-        if bytes > limits::FILE_BYTES {
-            return Err(too_many());
-        }
-        cells.extend((!text.is_empty()).then_some((cell.get_position(), text)));
-    }
-    drop(reader);
-    cells.sort_by_key(|&(at, _)| at);
-    merged::cover(cells, &book.merge_cells_by_sheet_name(sheet)?).ok_or_else(too_many)
 }
 
 /// `None` if the text would be longer than `room`.

@@ -13,11 +13,9 @@ use quick_xml::{
     escape::unescape,
     events::{BytesStart, Event},
 };
-use rustc_hash::FxHashSet;
 
 use super::{
-    CELLS, Position, SHEETS, Sheet, UNCOMPUTED, WorkbookProblem, damaged, merged, package, set_out,
-    value,
+    CELLS, Contents, Position, Sheets, UNCOMPUTED, WorkbookProblem, damaged, package, value,
 };
 use crate::{limits, table::number::SEPARATORS};
 
@@ -31,7 +29,7 @@ pub(super) fn is_ods(bytes: &[u8]) -> bool {
     })
 }
 
-pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, WorkbookProblem> {
+pub(super) fn sheets(bytes: &[u8]) -> Result<Sheets, WorkbookProblem> {
     let mut archive = package::archive(bytes)?;
     let content = BufReader::new(archive.by_name("content.xml").map_err(damaged)?);
     let mut reader = quick_xml::Reader::from_reader(content);
@@ -59,7 +57,7 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, WorkbookProblem> {
 
 #[derive(Default)]
 struct Book {
-    sheets: Vec<Sheet>,
+    sheets: Sheets,
     table: Option<Table>,
     cell: Cell,
     /// The filled cells of all sheets so far, and their bytes.
@@ -70,13 +68,10 @@ struct Book {
 /// The sheet in hand.
 #[derive(Default)]
 struct Table {
-    name: String,
+    contents: Contents,
     /// The rows and the columns that the cell in hand stands for, since a file may repeat it.
     rows: Range<u64>,
     columns: Range<u64>,
-    cells: Vec<(Position, String)>,
-    formulas: FxHashSet<Position>,
-    merged: Vec<Dimensions>,
 }
 
 #[derive(Default)]
@@ -103,7 +98,10 @@ impl Book {
         match (element.name().0, &mut self.table) {
             ("table:table", None) => {
                 let name = text("table:name").unwrap_or_default();
-                self.table = Some(Table { name, ..Table::default() });
+                self.table = Some(Table {
+                    contents: Contents { name, ..Contents::default() },
+                    ..Table::default()
+                });
             }
             ("table:table-row", Some(table)) => {
                 table.rows = next(&table.rows, "table:number-rows-repeated");
@@ -140,7 +138,7 @@ impl Book {
         match element {
             "text:p" | "text:h" => self.cell.is_in_paragraph = false,
             "table:table-cell" | "table:covered-table-cell" => self.add_cell()?,
-            "table:table" => self.add_sheet()?,
+            "table:table" => self.table.take().map_or(Ok(()), |it| self.sheets.add(it.contents))?,
             _ => {}
         }
         Ok(())
@@ -148,10 +146,10 @@ impl Book {
 
     fn add_cell(&mut self) -> Result<(), WorkbookProblem> {
         let (cell, text) = (&self.cell, self.cell.text());
-        let table = self.table.as_mut().filter(|it| !text.is_empty() && !it.name.starts_with('#'));
-        let Some(Table { name, rows, columns, cells, formulas, merged }) = table else {
-            return Ok(());
-        };
+        let table =
+            self.table.as_mut().filter(|it| !text.is_empty() && !it.contents.name.starts_with('#'));
+        let Some(Table { contents, rows, columns }) = table else { return Ok(()) };
+        let Contents { name, cells, formulas, merged, .. } = contents;
         let copies = (rows.end - rows.start).saturating_mul(columns.end - columns.start);
         self.cells = self.cells.saturating_add(copies.max(rows.end - rows.start));
         self.bytes = self.bytes.saturating_add(copies.saturating_mul(text.len() as u64));
@@ -167,22 +165,6 @@ impl Book {
                 cells.push((start, text.clone()));
             }
         }
-        Ok(())
-    }
-
-    fn add_sheet(&mut self) -> Result<(), WorkbookProblem> {
-        let Some(Table { name, mut cells, formulas, merged, .. }) = self.table.take() else {
-            return Ok(());
-        };
-        if self.sheets.len() == SHEETS {
-            return Err(WorkbookProblem::Sheets);
-        }
-        cells.sort_by_key(|&(at, _)| at);
-        let used: usize = self.sheets.iter().map(|(_, text, ..)| text.len()).sum();
-        let text =
-            merged::cover(cells, &merged).and_then(|it| set_out(it, limits::FILE_BYTES - used));
-        let text = text.ok_or_else(|| WorkbookProblem::Cells(name.clone()))?;
-        self.sheets.extend((!text.is_empty()).then_some((name, text, None, formulas)));
         Ok(())
     }
 }

@@ -12,8 +12,7 @@ use std::{
 use calamine::{Data, DataRef, Reader, SheetType, Xls, XlsError, XlsOptions};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{CELLS, Position, SHEETS, Sheet, WorkbookProblem, damaged, merged, set_out, value};
-use crate::limits;
+use super::{CELLS, Contents, Position, SHEETS, Sheets, WorkbookProblem, damaged, value};
 
 const BEGIN: u16 = 0x0809;
 const END: u16 = 0x000a;
@@ -26,7 +25,7 @@ const ROW_OF_NUMBERS: u16 = 0x00bd;
 /// The formats that show a percentage without being spelt out.
 const PERCENTAGES: [u16; 2] = [9, 10];
 
-pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, WorkbookProblem> {
+pub(super) fn sheets(bytes: &[u8]) -> Result<Sheets, WorkbookProblem> {
     let mut options = XlsOptions::default();
     options.max_cells = CELLS;
     // `calamine` does some sums on a damaged record before it checks them.
@@ -45,7 +44,7 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, WorkbookProblem> {
     if starts.len() > SHEETS {
         return Err(WorkbookProblem::Sheets);
     }
-    let (mut sheets, mut room) = (Vec::new(), limits::FILE_BYTES);
+    let mut sheets = Sheets::default();
     for (calamine::Sheet { name, typ, .. }, start) in
         book.sheets_metadata().to_vec().into_iter().zip(starts)
     {
@@ -62,10 +61,7 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, WorkbookProblem> {
         let values = book.worksheet_range(&name).map_err(damaged)?;
         let cells = used(&values).map(show).filter(|(_, text)| !text.is_empty()).collect();
         let merged = book.merge_cells_by_sheet_name(&name).map_err(damaged)?;
-        let text = merged::cover(cells, &merged).and_then(|cells| set_out(cells, room));
-        let text = text.ok_or_else(|| WorkbookProblem::Cells(name.clone()))?;
-        room -= text.len();
-        sheets.extend((!text.is_empty()).then_some((name, text, None, formulas)));
+        sheets.add(Contents { name, cells, merged, formulas, stale: None })?;
     }
     Ok(sheets)
 }

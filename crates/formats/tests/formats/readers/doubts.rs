@@ -132,6 +132,8 @@ fn near_names_among_prices_are_questioned_unless_only_digits_differ() {
         ("épée", "épées"),
         ("épée", "epee"),
         ("knife", "knives"),
+        ("arrow", "10 arrows"),
+        ("wheat", "wheat (x64)"),
     ] {
         assert_eq!(of(one, other).len(), 2, "{one}, {other}");
     }

@@ -99,6 +99,28 @@ fn a_modifier_adds_a_better_price() {
 }
 
 #[test]
+fn a_total_is_no_modifier_and_no_prize() {
+    let modifiers = "modifier,buy,sell\nsale,-20%,\nMax,-10%,+5%";
+    let document = with(&[modifiers]);
+    assert_eq!(rate(&document, "sell(gem, with Max)"), "1 gem -> 5250 money");
+    for row in ["Total,-30%,+5%", "Average:,0.85,1.05"] {
+        assert_eq!(with(&[&format!("{modifiers}\n{row}")]), document, "{row}");
+    }
+    let recipes = "recipe,inputs,outputs\nopen,oak,chest";
+    let loot = "loot,item,weight\nchest,gem,1\n,oak,9";
+    assert_eq!(with(&[&format!("{loot}\n,Total,10"), recipes]), with(&[loot, recipes]));
+}
+
+#[test]
+fn an_alternative_in_brackets_needs_no_price() {
+    let recipes = "recipe,inputs,outputs\nsaw,4 (pine or oak),table";
+    for other in ["fir", "fir cone"] {
+        let document = with(&[&format!("item,sell\n{other},1"), recipes]);
+        assert_eq!(rate(&document, "use(oak as (oak or pine))"), "1 oak -> 1 (oak or pine)");
+    }
+}
+
+#[test]
 fn no_modifier_changes_a_fixed_price() {
     let prices = "item,buy,sell,fixed\noak,2,1,yes\ngem,4,2,";
     let document = document(&[("p.csv", prices), ("m.csv", "modifier,sell\nvip,2")], &settled());

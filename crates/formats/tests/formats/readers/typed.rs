@@ -231,6 +231,45 @@ fn the_least_and_the_most_are_no_items() {
 }
 
 #[test]
+fn each_section_may_have_a_summary() {
+    prices_alike(&[
+        "item,buy,sell\nwheat,2,1\negg,3,\nSubtotal,5,1\ncake,,12\nSubtotal,,12",
+        "item,buy,sell\nwheat,2,1\negg,3,\nAverage,2.5,1\n\nCakes\ncake,,12\nAverage,,12",
+    ]);
+    let totals =
+        "item,buy,sell\nwheat,2,1\negg,3,\nTotal,5,1\ncake,,12\nTotal,,12\nGrand total,5,13";
+    assert_eq!(
+        version(&[("p.csv", totals)], &settled()),
+        version(&[("p.csv", PRICES)], &settled())
+    );
+}
+
+#[test]
+fn a_total_is_no_product_and_no_ingredient() {
+    recipes_alike(
+        UNNAMED,
+        &[
+            "product,wheat,egg\ncake,3,1\nTotal,3,1",
+            "item,ingredient,qty\ncake,wheat,3\n,egg,1\nTotal,,4",
+            "item,ingredient,qty\ncake,wheat,3\n,egg,1\n,Total,4",
+        ],
+    );
+    let named = [("p.csv", PRICES), ("r.csv", "recipe,inputs,outputs\ntotal,2 egg,cake")];
+    assert_eq!(rate(&document(&named, &settled()), "total"), "2 egg -> 1 cake");
+}
+
+#[test]
+fn a_price_may_say_that_it_is_for_one() {
+    prices_alike(&[
+        "item,buy,sell\nwheat,2 each,1 (each)\negg,3 per unit,\ncake,,12",
+        "item,Buy (each),Sell per unit\nwheat,2,1\negg,3,\ncake,,12",
+        "item,Unit cost,sell\nwheat,2,1\negg,3,\ncake,,12",
+    ]);
+    let held = read_texts(&[("p.csv", "item,qty,unit cost,sell\negg,12,3,1")], &settled());
+    assert_eq!(held.unwrap_err().code(), "ambiguous-amount");
+}
+
+#[test]
 fn a_row_that_only_seems_a_summary_or_a_comment_is_an_item() {
     for name in ["Max", "Total", "# of arrows"] {
         let document = document(&[("p.csv", &format!("{PRICES}{name},1,2"))], &settled());
@@ -351,6 +390,8 @@ fn an_ambiguous_table_is_refused_with_its_cause() {
         ("ambiguous-amount", "recipe,ingredient,qty,output\nbake,2 wheat,«3»,cake"),
         ("syntax", "recipe,inputs,outputs\nbake,wheat,«cake or egg»"),
         ("bad-amount", "item,quantity,buy,sell\npie,«0»,1,1"),
+        ("ambiguous-amount", "item,quantity,buy (each),sell\npie,«12»,1,1"),
+        ("bad-amount", "product,wheat,egg\ncake,3,«x»"),
     ];
     insta::assert_snapshot!(refusals(&[("p.csv", PRICES)], "t.csv", &cases));
 }

@@ -10,17 +10,18 @@ use super::{
     body::{Rest, Row},
     cells::Cell,
     doubts::Accepted,
-    layout::{Kind, Layout},
+    layout::Layout,
     modifiers::ModifierRow,
     names::Names,
     number::DecimalMark,
     prices::Offer,
     recipes::{self, LootRow, Recipe, SetRow},
-    role::Role,
+    role::{Kind, Role},
     size::Size,
     spelling,
-    sum::{Grammar, Term},
+    sum::Grammar,
     summary,
+    term::Term,
 };
 use crate::assembly::Assembly;
 
@@ -84,7 +85,7 @@ impl<'a> Tables<'a> {
         };
         self.rest = rest;
         self.empty.extend(
-            (layout.kind == Kind::Modifiers && self.len() == first).then_some("modifier,buy,sell"),
+            (layout.kind == Kind::Modifiers && self.len() == first).then_some(layout.kind.header()),
         );
         read
     }
@@ -135,13 +136,8 @@ impl<'a> Tables<'a> {
                 let grammar = Grammar { sheet: layout.sheet, names, has_lists: &|| *has_lists };
                 let first = tables.len();
                 recipes::read(layout, &grammar, tables, &mut size)?;
-                let header = match layout.kind {
-                    Kind::Sets => "set,item",
-                    Kind::Loot => "loot,item,weight",
-                    _ => "recipe,inputs,outputs",
-                };
                 // A failed export leaves such a table, and the others alone would be all clear.
-                tables.empty.extend((tables.len() == first).then_some(header));
+                tables.empty.extend((tables.len() == first).then_some(layout.kind.header()));
                 Ok(())
             })
         };
@@ -206,10 +202,12 @@ impl<'a> Tables<'a> {
 
     fn drop_summaries(&mut self, table: Range<usize>) {
         let summaries = summary::positions(&self.offers[table.clone()]);
-        self.empty.extend((summaries.len() == table.len()).then_some("item,buy,sell"));
-        for at in summaries.into_iter().rev() {
-            self.rest.skipped.push(("a summary", self.offers.remove(table.start + at).item));
-        }
+        self.empty.extend((summaries.len() == table.len()).then_some(Kind::Prices.header()));
+        let mut positions = 0..;
+        let is_summary =
+            |_: &mut Offer| positions.next().is_some_and(|at| summaries.binary_search(&at).is_ok());
+        let dropped = self.offers.extract_if(table, is_summary);
+        self.rest.skipped.extend(dropped.map(|offer| (summary::SUMMARY, offer.item)));
     }
 
     /// The terms of the recipes, of the sets and of the loot, each after its side.
