@@ -60,3 +60,22 @@ fn a_price_of_one_shop_is_changed_before_a_value_that_all_prices_follow() {
     );
     assert_eq!(mended(&desk, "shop.yml").1, "value: 1200\nbargain: 600\n");
 }
+
+#[test]
+fn a_file_below_those_of_a_reader_is_doubted_and_one_with_a_uuid_is_read() {
+    let desk = Desk::new();
+    copy(&Path::new(EXAMPLES).join("lua-shops"), &desk, "game");
+    desk.write(
+        "game/npcs/123e4567-e89b-42d3-a456-426614174000.lua",
+        "{ itemName = \"a\", sell = 1 }",
+    );
+    desk.write("game/npcs/winter/elf.lua", "gifts = { \"ruby\" }");
+    desk.write("game/menus/main.lua", "title = \"Play\"");
+    let (_, report) = desk.json("check game");
+    assert_eq!(report["coverage"]["prices"], 6);
+    let doubts = report["coverage"]["unread"].as_array().unwrap().iter();
+    assert_eq!(
+        Vec::from_iter(doubts.filter_map(|it| it["doubt"].as_str())),
+        ["npcs/winter/elf.lua"]
+    );
+}

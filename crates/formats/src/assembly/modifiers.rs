@@ -3,10 +3,10 @@
 //! Players can hand goods to each other, so each price may get the mix that suits it best. A loop
 //! under any allowed mix is then a loop under these, and one more rate for each price is enough.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_ratio::RBig;
-use multiagent_evidence::document::{Good, Rate};
+use multiagent_evidence::document::{Assumption, Good, Rate};
 use multiagent_kernel::{Integer, Quantity, limits};
 use multiagent_model::{Error, Errors, Modified, Notation, Place, Side, Span, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,6 +15,9 @@ use super::{Assembly, problem::AssemblyProblem, sets::shortened, unit};
 
 /// Where the money stands in a purchase, and in a sale.
 const SIDES: [Side; 2] = [Side::Consume, Side::Produce];
+
+/// The id of the assumption about rates that look like prices.
+const UNMODIFIED: &str = "unmodified";
 
 /// Factors on what the player pays and gets.
 #[derive(Clone, Debug)]
@@ -189,6 +192,7 @@ impl Assembly {
         // Rounding comes last, and the order in the files must not change the model.
         all.sort_by_cached_key(|it| (it.round.is_some(), it.group().to_owned(), it.name.clone()));
         self.refuse_idle(&all)?;
+        self.question_unnamed(&all);
         let index = Index::new(&all);
         let rates = if all.is_empty() { 0 } else { self.draft.document.rates.len() };
         Errors::each((0..rates).filter(|at| !fixed.contains(at)), |plain| {
@@ -241,13 +245,15 @@ impl Assembly {
         let (document, rate) = (&self.draft.document, &self.draft.document.rates[at]);
         // A `.econ` file writes its trades by hand, as `buy` or `sell_potion`.
         let is_statement = self.draft.declared(Place::Rate(at)).is_some_and(|it| self.is_econ(it));
-        let verb = match rate.name.split_once(['(', '_']) {
-            _ if !is_statement => rate.name.split_once('(')?.0,
-            parts => parts.map_or(&*rate.name, |(verb, _)| verb),
+        let is_called = |verb: &str| match rate.name.split_at_checked(verb.len()) {
+            Some((start, rest)) if is_statement => {
+                start.eq_ignore_ascii_case(verb) && !rest.starts_with(char::is_lowercase)
+            }
+            parts => parts.is_some_and(|(start, rest)| start == verb && rest.starts_with('(')),
         };
-        let (side, paid, traded) = match verb {
-            "buy" => (Side::Consume, &rate.consume, &rate.produce),
-            "sell" => (Side::Produce, &rate.produce, &rate.consume),
+        let (side, paid, traded) = match (is_called("buy"), is_called("sell")) {
+            (true, _) => (Side::Consume, &rate.consume, &rate.produce),
+            (_, true) => (Side::Produce, &rate.produce, &rate.consume),
             _ => return None,
         };
         let is_own = |good: &&Good| {
@@ -265,6 +271,33 @@ impl Assembly {
         let item = arg("item").or(ware.map(|good| &*good.asset));
         let other = || paid.iter().chain(traded).find(|good| !is_own(good))?.of.as_deref();
         Some(Price { side, money, shop: arg("shop").or_else(other), item })
+    }
+
+    /// Opens an assumption about the statements that trade as prices do, under other names. The
+    /// model settles it by stating its own with that id.
+    fn question_unnamed(&mut self, all: &[Modifier]) {
+        let document = &self.draft.document;
+        let is_money = |good: &Good| document.currency.as_ref() == Some(&good.asset);
+        let is_changed = |side| all.iter().any(|it| it.shop.is_none() && it.factor(side).is_some());
+        let [buys, sells] = SIDES.map(is_changed);
+        let is_trade = |paid: &[Good], got: &[Good]| matches!((paid, got), ([paid], [got]) if is_money(paid) && !is_money(got));
+        let is_unnamed = |&(at, rate): &(usize, &Rate)| {
+            let Rate { consume, produce, .. } = rate;
+            (buys && is_trade(consume, produce) || sells && is_trade(produce, consume))
+                && self.draft.declared(Place::Rate(at)).is_some_and(|span| self.is_econ(span))
+                && self.price(at).is_none()
+        };
+        let unnamed = document.rates.iter().enumerate().filter(is_unnamed);
+        let names: BTreeSet<_> = unnamed.filter_map(|(_, it)| it.name.split('(').next()).collect();
+        if !names.is_empty() && document.assumptions.iter().all(|it| it.id != UNMODIFIED) {
+            let text = format!(
+                "These rates trade for money, and no modifier is taken to change them: `{}`. Start \
+                 their names with `buy` or `sell`, or write `assume {UNMODIFIED}: \"why\" resolved`.",
+                Vec::from_iter(names).join("`, `")
+            );
+            let assumption = Assumption { id: UNMODIFIED.into(), text, resolved: false };
+            self.draft.document.assumptions.push(assumption);
+        }
     }
 
     fn is_econ(&self, span: Span) -> bool {

@@ -107,7 +107,8 @@ impl Game {
         let (has_prices, Rows { files, offers, recipes, assumptions, .. }) =
             (self.has_prices(), &self.rows);
         let doubts = &mut self.listings.doubts;
-        assumptions.iter().for_each(|assumed| doubts.assume(assumed));
+        let slips = [rows::split_items(&self.rows), rows::idle_modifiers(&self.rows)].concat();
+        assumptions.iter().chain(&slips).for_each(|assumed| doubts.assume(assumed));
         if !options.unlimited_stock && offers.iter().any(|it| it.buy.is_some() && !it.is_unlimited)
         {
             doubts.raise_whole(Doubt::ReadStock);

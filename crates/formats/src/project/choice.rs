@@ -6,7 +6,7 @@
 use std::{io, path::Path};
 
 use multiagent_model::Error;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     disk::{Disk, Entry, extension},
@@ -92,9 +92,12 @@ pub(super) fn choose(
     let readers = Readers::new(&own.chain(programs).collect::<Vec<_>>())?;
 
     let judge = Judge { disk, readers: &readers, options };
+    let is_asked_for = |found: &Found| readers.own_may_read(&found.path.to_string_lossy());
     let judged = found.iter().map(|found| match &found.passed {
-        Some(why) => (Verdict::Passed(why.clone()), None),
-        None => (judge.file(&found.path))
+        Some(why) if *why != Why::Player || !is_asked_for(found) => {
+            (Verdict::Passed(why.clone()), None)
+        }
+        _ => (judge.file(&found.path))
             .unwrap_or_else(|cause| (Verdict::Passed(Why::Unreadable(plain(&cause))), None)),
     });
     let (mut verdicts, files): (Vec<_>, Vec<_>) = judged.unzip();
@@ -110,6 +113,7 @@ pub(super) fn choose(
     };
     let mut outcomes: Vec<_> = verdicts.into_iter().zip(files).map(outcome).collect();
     doubt_neighbours(found, &mut outcomes);
+    doubt_strays(found, is_asked_for, &mut outcomes);
     Ok(outcomes)
 }
 
@@ -160,9 +164,7 @@ fn part_from_company(verdicts: &mut [Verdict], named: &[File], has_rows: bool) {
 /// Where one shop file of ten is not understood, the tenth shop is missing from the model. Where
 /// most files are not, the folder is one of settings.
 fn doubt_neighbours(found: &[&Found], outcomes: &mut [Result<File, Why>]) {
-    let group = |found: &Found| {
-        (found.path.parent().map(Path::to_owned), extension(&found.path).replace("yaml", "yml"))
-    };
+    let group = |found: &Found| (found.path.parent().map(Path::to_owned), file_type(&found.path));
     let mut lead_of_read = FxHashMap::<_, isize>::default();
     for (found, outcome) in found.iter().zip(&*outcomes) {
         *lead_of_read.entry(group(found)).or_default() += match outcome {
@@ -176,6 +178,27 @@ fn doubt_neighbours(found: &[&Found], outcomes: &mut [Result<File, Why>]) {
             *outcome = Err(Why::Beside);
         }
     }
+}
+
+/// A game may load all the files of a type from a folder and from those below it, where a user's
+/// reader names only some.
+fn doubt_strays(
+    found: &[&Found],
+    is_asked_for: impl Fn(&Found) -> bool,
+    outcomes: &mut [Result<File, Why>],
+) {
+    let read = found.iter().zip(&*outcomes).filter(|(found, it)| it.is_ok() && is_asked_for(found));
+    let homes: FxHashSet<_> = read.map(|(it, _)| (it.path.parent(), file_type(&it.path))).collect();
+    for (Found { path, .. }, outcome) in found.iter().zip(outcomes) {
+        let is_home = |folder| homes.contains(&(Some(folder), file_type(path)));
+        if *outcome == Err(Why::Unknown) && path.ancestors().any(is_home) {
+            *outcome = Err(Why::Beside);
+        }
+    }
+}
+
+fn file_type(path: &Path) -> String {
+    extension(path).replace("yaml", "yml")
 }
 
 struct Judge<'a> {

@@ -37,9 +37,10 @@ pub(super) fn like_reader(text: &str) -> bool {
 pub(super) fn like_trade(text: &str) -> bool {
     static KEY: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r#"(?xi-u) (buy | sell | price | worth | cost | payout | income) [-_a-z]{0,8} ["'\]]* [\x20\t]*
+            r#"(?xi-u) (buy | sell | price | worth | cost | payout | income | discount) [-_a-z]{0,8} ["'\]]* [\x20\t]*
                 [:=>] [\x20\t]* ["'$]? [0.]* [1-9]
             | \b (ingredients? | inputs | outputs | (buy|sell)[-_]?prices | prices) ["'\]]* [\x20\t]* [:=>]
+            | < (recipe | ingredient) s? [\s>]
             | (add | \.) shape(d|less) \( | ServerEvents\.recipes"#,
         )
     });

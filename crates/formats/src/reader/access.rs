@@ -5,7 +5,7 @@ use std::{mem::take, ops, rc::Rc};
 use dashu_ratio::RBig;
 use jaq_core::{Error, Exn, ValR, ValX, box_iter::BoxIter, path::Opt, val::Range};
 
-use super::meter;
+use super::{meter, overlooked};
 use crate::tree::{Key, Kind, Map, Value, number};
 
 /// A list or a map to change. One that is shared is copied, at a step for each of its parts.
@@ -98,6 +98,7 @@ impl jaq_core::ValT for Value {
                 return Err(Error::index(self, index.clone()));
             }
         };
+        found.inspect(|found| overlooked::see(found));
         Ok(found.cloned().unwrap_or_else(|| Self::default().cited_at(self.place)))
     }
 

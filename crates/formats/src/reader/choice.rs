@@ -69,6 +69,12 @@ impl Readers {
         self.own.iter().chain(BUILT_IN.iter())
     }
 
+    /// Whether a user's own reader may take a file, by its path alone.
+    pub(crate) fn own_may_read(&self, path: &str) -> bool {
+        let path = path.replace('\\', "/");
+        self.own.iter().flat_map(|reader| &reader.header.groups).any(|group| group.matches(&path))
+    }
+
     /// Whether a file is worth loading, by its path alone.
     pub fn may_read(&self, path: &str) -> bool {
         let path = path.replace('\\', "/");
@@ -156,11 +162,22 @@ impl Reader {
         }
     }
 
-    /// Refuses a user's reader that has no file, since the rest alone could then be all clear.
-    pub(super) fn may_rest(&self, sources: &Sources) -> Result<(), Error> {
+    pub(super) fn is_own(&self) -> bool {
+        matches!(self.origin, Origin::Given(_))
+    }
+
+    /// Refuses a user's reader that lacks some of its files, since the rest could then be all clear.
+    pub(super) fn check_groups(
+        &self,
+        has_files: impl Fn(usize) -> bool,
+        sources: &Sources,
+    ) -> Result<(), Error> {
         let Origin::Given(file) = self.origin else { return Ok(()) };
-        let needed = self.header.groups.iter().filter(|group| !group.is_optional);
-        let globs = needed.map(|group| group.glob.clone()).collect();
-        Err(Error::in_file(ReaderProblem::NoFiles(globs), sources.name(file)))
+        let groups = self.header.groups.iter().enumerate();
+        let lacking = groups.filter(|&(at, group)| !group.is_optional && !has_files(at));
+        match Vec::from_iter(lacking.map(|(_, group)| group.glob.clone())) {
+            globs if globs.is_empty() => Ok(()),
+            globs => Err(Error::in_file(ReaderProblem::NoFiles(globs), sources.name(file))),
+        }
     }
 }

@@ -5,7 +5,7 @@ use multiagent_kernel::limits;
 use multiagent_model::{Error, Span};
 
 use super::{
-    meter,
+    meter, overlooked,
     problem::ReaderProblem,
     program::Program,
     rows::{
@@ -152,6 +152,9 @@ impl<'a> Field<'a> {
             _ => Err(round.unfit("\"down\", \"up\" or \"nearest\"")),
         };
         let Name { text: name, span } = self.need("modifier")?.name()?;
+        if self.get("sell").is_none() {
+            self.need("buy")?;
+        }
         Ok(Modifier {
             name,
             buy: self.optional("buy", Self::amount)?.map(|factor| factor.value),
@@ -232,6 +235,7 @@ impl<'a> Field<'a> {
 
     fn at(self, name: &'static str, value: &'a Value) -> Self {
         meter::spend(4);
+        overlooked::see(value);
         Self { name, value, span: value.any_place().unwrap_or(self.span), ..self }
     }
 

@@ -13,6 +13,7 @@ mod header;
 mod library;
 mod markers;
 pub(crate) mod meter;
+mod overlooked;
 mod patterns;
 mod problem;
 mod program;
@@ -73,8 +74,8 @@ pub(crate) fn read(
     }
     let mut rows = Rows::default();
     for (reader, mut inputs) in readers.all().zip(inputs) {
+        reader.check_groups(|group| inputs.iter().any(|input| input.group == group), sources)?;
         if inputs.is_empty() {
-            reader.may_rest(sources)?;
             continue;
         }
         inputs.sort_by_key(|input| sources.name(input.file));
@@ -108,11 +109,14 @@ fn run(
         entry(&mut parser, sources, file, syntax).map(|entry| groups[group].push(entry))
     })?;
     parser.overridden.iter().for_each(|key| note_overridden(key, rows));
+    // Each reader that ships knows the fields of its game, and questions any other.
+    overlooked::watch(groups.iter().flatten().filter(|_| reader.is_own()));
     let names = header.groups.iter().map(|group| group.variable.clone());
     let variables = names.zip(groups.into_iter().map(Value::from_iter)).collect();
     let bytes = inputs.iter().map(|input| sources.text(input.file).len()).sum();
     let job = Run { variables, input: Value::default(), bytes, settings: &options.set };
     let asked = program.run(job, |row| Field::row(program, packed_from, &row).add_to(rows))?;
+    overlooked::report(sources, rows);
     rows.settings.extend(asked);
     rows.has_catalogue |= header.is_catalogue;
     rows.files.extend(inputs.iter().map(|input| (input.file, header.name.clone())));
@@ -141,14 +145,12 @@ fn entry(
 
 fn note_overridden(key: &Key, rows: &mut Rows) {
     let text = key.as_str().to_owned();
-    rows.assumptions.push(Assumed {
-        id: "repeated-keys".into(),
-        text: "Each of these keys comes twice in one map, and only the later is taken to count"
-            .into(),
-        remedy: Some("Remove or rename one of the two".into()),
-        name: Some(text.clone()),
-        note: None,
-    });
+    rows.assumptions.push(Assumed::about(
+        "repeated-keys",
+        text.clone(),
+        "Each of these keys comes twice in one map, and only the later is taken to count",
+        "Remove or rename one of the two",
+    ));
     let why = "a later entry has the same key".to_owned();
     rows.skipped.extend(key.value().place.map(|span| (why, Name { text, span })));
 }

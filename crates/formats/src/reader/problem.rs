@@ -29,7 +29,7 @@ pub(super) enum ReaderProblem {
     MissingField(&'static str),
     #[error("{row} has no field `{field}`")]
     UnknownField { row: &'static str, field: String, known: &'static [&'static str] },
-    #[error("no file is one that this reader reads")]
+    #[error("the reader finds no file for `{}`", .0.join("`, `"))]
     NoFiles(Vec<String>),
     #[error("the reader has made no price and no recipe of its files")]
     NoRows,
@@ -69,7 +69,9 @@ impl Problem for ReaderProblem {
             }
             Self::Undefined { near: Some(near), .. } => format!("did you mean `{near}`?"),
             Self::UnknownField { known, .. } => format!("it may have `{}`", known.join("`, `")),
-            Self::NoFiles(globs) => format!("it looks for `{}`", globs.join("`, `")),
+            Self::NoFiles(_) => {
+                "correct `glob` or `has`, or mark the files `optional` if they may be missing or empty".into()
+            }
             Self::Excess(Excess::Steps(_)) => {
                 "to join files, index one with `INDEX(.id)`, and do not search it for each row"
                     .into()

@@ -128,6 +128,13 @@ pub(crate) struct Assumed {
     pub(crate) note: Option<String>,
 }
 
+impl Assumed {
+    pub(crate) fn about(id: &str, name: String, text: &str, remedy: &str) -> Self {
+        let (remedy, name) = (Some(remedy.into()), Some(name));
+        Self { id: id.into(), text: text.into(), remedy, name, note: None }
+    }
+}
+
 impl Offer {
     pub(crate) fn prices(&self) -> impl Iterator<Item = &Amount> {
         self.buy.iter().chain(&self.sell)

@@ -333,3 +333,13 @@ fn sets_get_the_verdict_of_their_alternatives_crossed_out() {
     }
     assert!(unbounded > 30 && clear > 30 && undecided < 30, "{unbounded} {clear} {undecided}");
 }
+
+#[test]
+fn a_modifier_finds_a_price_in_any_case_and_questions_a_trade_with_another_name() {
+    let rules = "currency gold; asset egg, ham; modifier king: buy at 50%;
+        rate BuyHam: 10 gold -> ham; rate purchase_egg: 10 gold -> egg; rate buyer: ham -> egg";
+    let open = read(rules).open_assumptions();
+    assert!(open.len() == 1 && open[0].text().contains("them: `purchase_egg`."), "{open:?}");
+    let settled = format!("{rules}; assume unmodified: \"the farm gives no discount\" resolved");
+    assert!(read(&settled).open_assumptions().is_empty());
+}

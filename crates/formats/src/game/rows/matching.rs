@@ -6,8 +6,9 @@ use multiagent_model::nearest;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
+    assembly::Modifier,
     game::{crafting::Crafting, lists::Aliases, names::fold},
-    reader::rows::{Name, Offer, Rows},
+    reader::rows::{Assumed, Name, Offer, Rows},
 };
 
 /// Names that get a suggestion.
@@ -61,4 +62,41 @@ pub(in crate::game) fn unmatched<'a>(
         }
     }
     slips
+}
+
+/// The items that differ from another only in letter case, unless rows declare each as it is.
+pub(in crate::game) fn split_items(rows: &Rows) -> Vec<Assumed> {
+    let mut spellings = BTreeMap::<_, BTreeSet<&str>>::new();
+    let mut names = FxHashSet::from_iter(rows.offers.iter().map(|offer| &*offer.item.text));
+    rows.each_crafted(|item, _| _ = names.insert(&item.text));
+    names.into_iter().for_each(|it| _ = spellings.entry(it.to_lowercase()).or_default().insert(it));
+    let declared: FxHashSet<_> = rows.items.iter().map(|item| &*item.text).collect();
+    let is_split = |all: &BTreeSet<_>| all.len() > 1 && !all.iter().all(|it| declared.contains(it));
+    let assumed = |name: &str| {
+        let text = "These names differ only in letter case, and are taken to be different items";
+        Assumed::about("letter-case", name.into(), text, "Spell each item in one way")
+    };
+    spellings.into_values().filter(is_split).flatten().map(assumed).collect()
+}
+
+/// The modifiers whose shop or item has no price, as when it is misspelt.
+pub(in crate::game) fn idle_modifiers(rows: &Rows) -> Vec<Assumed> {
+    let reaches = rows.offers.iter().filter(|_| !rows.modifiers.is_empty()).flat_map(|offer| {
+        let (shop, item) = (offer.shop.as_ref(), Some(&offer.item.text));
+        [(shop, None), (None, item), (shop, item)]
+    });
+    let reaches: FxHashSet<_> = reaches.chain([(None, None)]).collect();
+    let idle =
+        rows.modifiers.iter().filter(|it| !reaches.contains(&(it.shop.as_ref(), it.item.as_ref())));
+    let assumed = |modifier: &Modifier| {
+        let reach = Vec::from_iter(modifier.item.iter().chain(&modifier.shop).map(String::as_str));
+        let text = "A modifier is meant for each of these, which has no price, so it is taken to change none";
+        Assumed::about(
+            "modifiers",
+            reach.join(" at "),
+            text,
+            "Correct the name of the shop or the item",
+        )
+    };
+    idle.map(assumed).collect()
 }

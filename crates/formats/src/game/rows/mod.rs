@@ -10,7 +10,7 @@ use multiagent_evidence::document::Good;
 use multiagent_model::{Error, Side, Word};
 use rustc_hash::FxHashSet;
 
-pub(super) use self::matching::{apply_aliases, unmatched};
+pub(super) use self::matching::{apply_aliases, idle_modifiers, split_items, unmatched};
 use super::supply::{self, Flow};
 use crate::{
     assembly::{Assembly, Member, Portion},

@@ -72,7 +72,10 @@ fn a_reader_that_does_nothing_is_an_error_and_no_all_clear() {
     let prices = ("p.csv", "item,buy,sell\negg,2,1");
     let idle = files(&[("game.jq", &reader("shops/*.yml", ".")), prices]);
     let error = read(&idle, &Options::default()).unwrap_err();
-    assert!(error.to_string().contains("it looks for `shops/*.yml`"), "{error}");
+    assert!(error.message().contains("no file for `shops/*.yml`"), "{error}");
+    let program = r#"module {files: {a: "a.yml", b: "recipe/*.xml"}}; {item: "egg", sell: 1}"#;
+    let error = read(&files(&[("game.jq", program), SHOP]), &Options::default()).unwrap_err();
+    assert!(error.message().ends_with("no file for `recipe/*.xml`"), "{error}");
 }
 
 #[test]

@@ -91,3 +91,39 @@ fn a_setting_reaches_the_reader_and_an_unknown_one_is_refused() {
     assert_eq!(rates(&with("bonus").unwrap()), ["sell(egg): 1 egg -> 6 money"]);
     assert!(with("bonsu").unwrap_err().message().contains("the settings are `bonus`"));
 }
+
+fn assumed(built: &Built, id: &str) -> Vec<String> {
+    built.unaccepted.iter().filter(|it| it.0 == id).map(|it| it.1.clone()).collect()
+}
+
+#[test]
+fn a_price_that_the_reader_never_looks_at_opens_an_assumption() {
+    let body = ".goods[] | {item: .id, buy: .buyPrice, sell: (.sellPrice + .costOfBox)}";
+    let shop = r#"{"goods": [{"id": "ore", "buyPrice": 9, "sellPrice": 1, "costOfBox": 1, "weight": 3},
+        {"id": "gem", "sell_price": "99", "worth": 0}], "extras": [{"id": "bar", "buyPrice": 1}]}"#;
+    let model = attempt(body, ("a.json", shop)).unwrap();
+    assert_eq!(assumed(&model, "overlooked"), ["buyPrice in a.json", "sell_price in a.json"]);
+
+    let body = ".children[0] | {item: .tag, buy: (.attributes.buy | tonumber)}";
+    let model = attempt(body, ("a.xml", "<a><ore buy='2'><sell>3</sell></ore></a>")).unwrap();
+    assert_eq!(assumed(&model, "overlooked"), ["sell in a.xml"]);
+    assert_eq!(assumed(&built(r#"{"item": "egg", "buy": 1}"#), "overlooked"), [""; 0]);
+}
+
+#[test]
+fn items_that_differ_only_in_letter_case_open_an_assumption_unless_both_are_declared() {
+    let rows = r#"{"item": "gem", "sell": 9}, {"recipe": "crush", "inputs": ["gem"], "outputs": ["dust"]},
+        {"recipe": "cut", "inputs": ["dust"], "outputs": ["Gem"]}"#;
+    assert_eq!(assumed(&built(rows), "letter-case"), ["Gem", "gem"]);
+    let declared = format!(r#"{rows}, {{"item": "gem"}}, {{"item": "Gem"}}"#);
+    assert_eq!(assumed(&built(&declared), "letter-case"), [""; 0]);
+}
+
+#[test]
+fn a_modifier_that_changes_no_price_is_questioned() {
+    let rows = r#"{"item": "egg", "buy": 10, "shop": "smith"}, {"modifier": "a", "buy": 0.5, "shop": "smith"},
+        {"modifier": "b", "buy": 0.5, "shop": "Smith"}, {"modifier": "c", "buy": 0.5, "item": "eg"}"#;
+    assert_eq!(assumed(&built(rows), "modifiers"), ["Smith", "eg"]);
+    let error = attempt(".", ("a.json", r#"{"modifier": "vip", "buy": null}"#)).unwrap_err();
+    assert!(error.message().contains("has no `buy`"), "{error}");
+}
