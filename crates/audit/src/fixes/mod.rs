@@ -3,6 +3,7 @@
 //! The loops of one kind are mended together, in the setting where that kind is asked about. The
 //! changes that a cause gets there are its first fix. Its others are found by undoing those.
 
+mod parts;
 mod sizing;
 
 use std::{
@@ -15,7 +16,10 @@ use multiagent_kernel::{Budget, Integer, MoveId, RateId, SlotId, Stop};
 use multiagent_solve::lp::{Effort, Ratio};
 use tracing::info_span;
 
-use self::sizing::{Amount, Cut, Sizer};
+use self::{
+    parts::Part,
+    sizing::{Amount, Cut, Sizer},
+};
 use crate::{
     effort::Task,
     further::Further,
@@ -137,9 +141,22 @@ impl Adviser<'_> {
         let moves =
             Vec::from_iter(scope.by_name().iter().copied().filter(|&id| !scope.is_income(id)));
         let gain = goods.is_empty().then_some(scope.target);
-        let rows = Rows { gain, bought: goods, income: true, levels: true, ..Rows::default() };
+        for Part { moves, goods, loops } in parts::of(scope, &moves, goods, loops) {
+            let rows = Rows { gain, bought: &goods, income: true, levels: true, ..Rows::default() };
+            self.advise_part(scope, &moves, rows, &loops)?;
+        }
+        Ok(())
+    }
+
+    fn advise_part(
+        &mut self,
+        scope: &Scope,
+        moves: &[MoveId],
+        rows: Rows,
+        loops: &[&Listed],
+    ) -> Result<(), Stop> {
         let mut effort = Task::Bound.effort();
-        let market = Market::new(scope, &moves, rows, &mut effort);
+        let market = Market::new(scope, moves, rows, &mut effort);
 
         // What is changed for loops of another kind stays changed.
         let earlier = self.changes.iter().map(|(&(rate, slot), (to, cause))| {

@@ -125,7 +125,7 @@ fn every_key_of_essentials_worth_that_the_derived_table_lacks_is_named() {
     let lacking: Vec<_> = keys.filter(|&key| !items.contains(key)).collect();
     assert_eq!((items.len(), lacking.len()), (104, 62));
 
-    let line = format!("audit essentialsx-worth.yml {MINECRAFT} --markup 1 {OPENING}");
+    let line = format!("audit essentialsx-worth.yml {MINECRAFT} --markup 1 {OPENING} --all");
     let folder = Path::new(SHARED).join("game-data");
     let ((code, text), (_, report)) = (run(&folder, &line), report(&folder, &line));
     assert!(code == 1 && text.contains("104 of 166 prices matched an item"), "{text}");

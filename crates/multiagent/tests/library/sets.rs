@@ -119,14 +119,6 @@ fn a_fix_never_changes_what_a_member_counts_as() {
 }
 
 #[test]
-fn a_fix_writes_a_count_before_alternatives() {
-    let report = run(&read("asset a, b; account player: 2 a; rate one: (a or b) -> 2 a"));
-    let fix = report.loops()[0].fixes().iter().find(|fix| fix.asset() == "(a or b)");
-    let edit = fix.and_then(|fix| fix.edit()).unwrap();
-    assert_eq!((edit.start.column, edit.end.column, &*edit.text), (11, 11, "2 "));
-}
-
-#[test]
 fn the_only_hammer_serves_in_two_sets() {
     let files = [
         File::new("tools.econ", "any blunt: hammer\nany heavy: hammer"),

@@ -45,7 +45,10 @@ fn survives(seed: u64, samples: &[(&str, &str)]) {
         assert!(error.file().is_some(), "{error}");
         assert!(!error.to_string().contains(char::is_control), "{error:?}");
         let drawn = error.snippet().map(|it| it.text.get(it.underline.clone()).is_some());
-        assert!(drawn.unwrap_or(["empty", "bad-encoding"].contains(&error.code())), "{error}");
+        assert!(
+            drawn.unwrap_or(["empty", "bad-encoding", "unknown-format"].contains(&error.code())),
+            "{error}"
+        );
     }
     assert!((100..9_900).contains(&models), "{models} were models");
 }

@@ -196,3 +196,14 @@ fn another_file_than_the_one_that_was_read_is_refused() {
     let files = [File { name: "p.csv".into(), bytes: RECIPES.into() }];
     assert_eq!(rewrite(&files, &built, &[change]).unwrap_err().code(), "cannot-rewrite");
 }
+
+#[test]
+fn a_count_is_written_before_alternatives() {
+    let text = "asset a, b\nrate one: (a or b) -> 2 a";
+    let built = read_texts(&[("a.econ", text)], &Options::default()).unwrap();
+    let (rate, asset) = (built.model.names().rate("one").unwrap(), "(a or b)".to_owned());
+    let change = Change { rate, side: Side::Consume, of: None, asset, amount: 2u8.into() };
+    let (span, new) = text_edit(&built, &change).unwrap();
+    let at = text.find('(').unwrap();
+    assert_eq!((span.bytes(), &*new), (at..at, "2 "));
+}
