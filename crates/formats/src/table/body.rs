@@ -11,13 +11,15 @@ use super::{
     remarks::Gap,
     role::{Kind, Role},
     summary::SUMMARY,
-    unread::UnreadColumn,
+    unread::{UnreadColumn, says_count},
 };
 
 /// A row that says something.
 pub(super) struct Row<'r, 'a> {
     pub(super) layout: &'r Layout<'r, 'a>,
     pub(super) cells: &'r [Cell<'a>],
+    /// Whether an empty row or a note stands above it, in a table that is not double-spaced.
+    pub(super) is_apart: bool,
 }
 
 /// What is left to say of the tables, once their rows are handed over.
@@ -28,6 +30,8 @@ pub(super) struct Rest<'a> {
     pub(super) columns: Vec<UnreadColumn<'a>>,
     /// The names in rows above a header that look like data.
     pub(super) above: Vec<String>,
+    /// The titles and notes that speak of a count.
+    pub(super) counts: Vec<String>,
     pub(super) comments: Vec<Comment<'a>>,
     /// The first cells of rows that are left out, each after what its row is taken for.
     pub(super) skipped: Vec<(&'static str, Cell<'a>)>,
@@ -38,7 +42,15 @@ impl Rest<'_> {
         self.cells.extend(other.cells);
         self.columns.extend(other.columns);
         self.above.extend(other.above);
+        self.counts.extend(other.counts);
         self.skipped.extend(other.skipped);
+    }
+
+    /// Keeps what a title or a note says of a count, unless it opens with `#`.
+    pub(super) fn note_counts(&mut self, cells: &[Cell]) {
+        let texts = cells.iter().filter(|cell| !cell.is_empty()).map(|cell| &*cell.text);
+        let texts = texts.take_while(|text| !text.starts_with('#'));
+        self.counts.extend(texts.filter(|text| says_count(text)).map(str::to_owned));
     }
 }
 
@@ -83,21 +95,23 @@ impl<'a> Layout<'_, 'a> {
         read.for_each(|at| sheet.sources.note_column(sheet.file(), at));
         // Of two tables in the same rows, the first checks what neither reads.
         let checks = !self.is_shared || self.kind == Kind::Prices;
-        rest.above.extend(self.data_above());
+        self.note_above(rest);
         let (mut unread, mut widths, mut count) = (Vec::new(), Widths::default(), 0);
-        let (mut gap, mut last) = (Gap::None, sheet.rows.number);
+        let (mut gap, mut last, mut is_dense) = (Gap::None, sheet.rows.number, false);
         sheet.rows.clone().each(|rows, cells| {
             count += 1;
             if count > limits::RATES {
                 return Err(sheet.refuse(TableProblem::TooLong, cells[0].span));
             }
-            let row = Row { layout: self, cells };
             let is_apart = rows.number > std::mem::replace(&mut last, rows.number) + 1;
             gap = gap.max(if is_apart { Gap::EmptyRow } else { Gap::None });
+            is_dense |= !is_apart;
+            let row = Row { layout: self, cells, is_apart: is_dense && gap > Gap::None };
             if self.is_comment(&row, rest) {
                 return Ok(());
             } else if self.is_note(&row, gap) {
                 gap = Gap::Note;
+                rest.note_counts(cells);
                 let first = cells.iter().find(|cell| !cell.is_empty());
                 rest.skipped.extend(first.map(|cell| ("a note", cell.clone())));
                 return Ok(());
@@ -106,6 +120,11 @@ impl<'a> Layout<'_, 'a> {
                 return Ok(());
             } else if checks {
                 self.note_unread(&row, &mut unread);
+                if row.main().next().is_none() {
+                    self.filled(cells)
+                        .take(1)
+                        .for_each(|(at, _)| rest.note_counts(&cells[at..=at]));
+                }
             }
             if self.is_heading(cells)? {
                 return Ok(());
@@ -136,12 +155,18 @@ impl<'a> Layout<'_, 'a> {
         let heading = |at: usize| self.sheet.header.0.get(at).map(|it| &it.cell);
         let is_unread = |at: &usize| self.roles.get(*at).is_none_or(Option::is_none);
         let new = |at| is_unread(&at).then(|| UnreadColumn::new(at, heading(at)));
-        unread.extend((unread.len()..row.cells.len()).map(new));
+        unread.extend((unread.len()..row.cells.len().max(self.roles.len())).map(new));
         let name = row.cells.get(self.key).map_or("", |cell| &cell.text);
         let is_header = self.sheet.is_heading(self.key, name);
-        for (column, cell) in unread.iter_mut().zip(row.cells).filter(|_| !is_header) {
-            if let Some(column) = column.as_mut().filter(|_| !cell.is_empty()) {
-                column.note(cell, name);
+        let joins_rows = self.is_shared || self.is_tall && self.kind == Kind::Recipes;
+        for (at, column) in unread.iter_mut().enumerate().filter(|_| !is_header) {
+            let Some(column) = column else { continue };
+            let cell = row.at(at);
+            if !cell.is_empty() {
+                column.note(&cell, name);
+            }
+            if joins_rows {
+                column.compare(cell, &row.key());
             }
         }
     }

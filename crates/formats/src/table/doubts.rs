@@ -52,8 +52,8 @@ impl Doubt {
             ],
             Self::Columns => [
                 "columns",
-                "These columns hold numbers or items and are not read, so they are taken to change \
-                 no price or recipe",
+                "These columns hold numbers, items or words on single ingredients and are not read, \
+                 so they are taken to change no price or recipe",
                 "Move what matters into columns that are read",
             ],
             Self::Comments => [

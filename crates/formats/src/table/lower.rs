@@ -76,6 +76,12 @@ fn assume_unread(tables: &Tables, assembly: &mut Assembly) {
              the header, or put `#` before its name."
         )
     });
+    assume(assembly, "notes", tables.rest.counts.iter().map(String::as_str).collect(), |notes| {
+        format!(
+            "A title or a note speaks of a count, and is taken to change no price or recipe: \
+             {notes}. Put `# ` before it, once the table itself says so, as with `Buy per 10`."
+        )
+    });
     assume(assembly, "empty", tables.empty.clone(), |headers| {
         format!(
             "A table has the header {headers} and no price or recipe, and is taken to have lost \

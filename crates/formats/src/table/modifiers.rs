@@ -8,11 +8,12 @@ use super::{
     amounts::{self, Share},
     body::Row,
     cells::Cell,
+    heading::Heading,
     problem::TableProblem,
     role::Role,
     sheet::Sheet,
     tables::Tables,
-    words::fold,
+    words::{fold, is_among},
 };
 use crate::assembly::{Assembly, Modifier, Rounding};
 
@@ -31,12 +32,17 @@ struct Factor<'a> {
     share: Share<'a>,
     /// Whether the share is added to the price, or taken off it. With no sign it is the factor.
     is_added: Option<bool>,
+    /// Whether its header may well mean a change, as `Discount` does.
+    may_be_change: bool,
 }
 
 impl<'a> ModifierRow<'a> {
     /// `None` for a heading.
     pub(super) fn read(sheet: &Sheet, row: &Row<'_, 'a>) -> Result<Option<Self>, Error> {
-        let factor = |role| row.filled(role).map(|cell| Factor::read(sheet, &cell)).transpose();
+        let factor = |role| {
+            let filled = row.filled(role).zip(row.layout.column(role));
+            filled.map(|(cell, at)| Factor::read(sheet, &cell, &sheet.header.0[at])).transpose()
+        };
         let factors = [factor(Role::Buy)?, factor(Role::Sell)?];
         if factors.iter().all(Option::is_none) {
             return Ok(None);
@@ -67,24 +73,27 @@ impl<'a> ModifierRow<'a> {
 }
 
 impl<'a> Factor<'a> {
-    fn read(sheet: &Sheet, cell: &Cell<'a>) -> Result<Self, Error> {
+    fn read(sheet: &Sheet, cell: &Cell<'a>, heading: &Heading) -> Result<Self, Error> {
         let rest = cell.text.strip_prefix(['+', '-', '−', '–']).filter(|it| it.ends_with('%'));
         let start = rest.map(|rest| cell.text.len() - rest.len());
         let share = amounts::share(sheet, &cell.part(start.unwrap_or(0)..cell.text.len()), false)?;
-        Ok(Self { share, is_added: rest.map(|_| cell.text.starts_with('+')) })
+        let is_change = |word: &str| is_among(word, "discount off rebate reduction bonus markup");
+        let may_be_change = share.is_percent() && heading.is_given()
+            || fold(&heading.cell.text).split(' ').any(is_change);
+        Ok(Self { share, is_added: rest.map(|_| cell.text.starts_with('+')), may_be_change })
     }
 
-    fn value(&self, assembly: &Assembly) -> Result<RBig, Error> {
+    /// With no sign, one below `least` is more likely a discount or a bonus than the new price.
+    fn value(&self, least: RBig, assembly: &Assembly) -> Result<RBig, Error> {
         let share = self.share.value(assembly)?;
-        let is_slight = self.share.is_percent() && &share + &share < RBig::ONE;
         match self.is_added {
             Some(true) => Ok(RBig::ONE + share),
             Some(false) if share <= RBig::ONE => Ok(RBig::ONE - share),
-            // `10%` is more likely a discount or a bonus than a tenth of the price.
-            None if !is_slight => Ok(share),
+            None if share >= least && !self.may_be_change => Ok(share),
             _ => {
                 let Cell { text, span, .. } = &self.share.number;
-                Err(assembly.draft.error(TableProblem::NotAFactor(text.to_string()), *span))
+                let text = format!("{text}{}", if self.share.is_percent() { "%" } else { "" });
+                Err(assembly.draft.error(TableProblem::NotAFactor(text), *span))
             }
         }
     }
@@ -117,7 +126,15 @@ pub(super) fn declare(
             Some(item) if !assembly.is_set(&item.name) => Ok(item.name.clone()),
             _ => unknown("item", cell),
         });
-        let [buy, sell] = row.factors.each_ref().map(|it| it.as_ref().map(|it| it.value(assembly)));
+        let [buy, sell] = &row.factors;
+        // A `sell` of `50%`, or a lone one of `0.5`, would only hurt the player.
+        let sell = sell.as_ref().map(|it| {
+            let is_suspect = it.share.is_percent() || buy.is_none();
+            it.value(RBig::from(u8::from(is_suspect)), assembly)
+        });
+        let buy = buy.as_ref().map(|it| {
+            it.value(RBig::from(u8::from(it.share.is_percent())) / RBig::from(2u8), assembly)
+        });
         assembly.add_modifier(Modifier {
             name: row.name.text.to_string(),
             buy: buy.transpose()?,

@@ -106,6 +106,12 @@ pub(super) enum TableProblem {
     RowsDisagree(String),
     #[error("it is not clear which of these goods are alternatives")]
     LooseChoice,
+    #[error("this cell joins its goods in two ways, so it may hold two recipes")]
+    TwoLists,
+    #[error("the number after `=` could count the last item, or what the recipe makes")]
+    CountOrYield,
+    #[error("the rows under `{0}` could be products or ingredients")]
+    WhichWayRound(String),
     #[error("outputs cannot be a choice")]
     ChoiceOfOutputs,
     #[error("only an output may have a range of counts")]
@@ -122,7 +128,7 @@ pub(super) enum TableProblem {
     TooManyDraws,
     #[error("loot table `{0}` has the name of an item")]
     LootIsItem(String),
-    #[error("`{0}%` may be the new price, or a change to the old one")]
+    #[error("`{0}` may be the new price, or a change to the old one")]
     NotAFactor(String),
     #[error("no price is for the {what} `{name}`")]
     NotTraded { what: &'static str, name: String },
@@ -157,7 +163,14 @@ pub(super) enum TableProblem {
     #[error("`{0}` applies only to tables, and none was given")]
     NoTable(&'static str),
     #[error("`--stock` applies only to price tables, and none was given")]
-    NoPriceTable,
+    NoPriceTable { unread: Vec<String> },
+}
+
+fn which_price(name: &str) -> String {
+    format!(
+        "give `--column \"{name}=buy\"` if the player pays it, or `--column \"{name}=sell\"` if the \
+         player gets it"
+    )
 }
 
 impl Problem for TableProblem {
@@ -185,6 +198,8 @@ impl Problem for TableProblem {
             Self::OtherOutput(_)
             | Self::InputTwice { .. }
             | Self::RowsDisagree(_)
+            | Self::WhichWayRound(_)
+            | Self::TwoLists
             | Self::ProductAgain(_) => "ambiguous-row",
             Self::NoColumn | Self::ExtraCells | Self::OneCell(_) => "bad-row",
             Self::NoName | Self::NoOutputs => "empty-cell",
@@ -193,6 +208,7 @@ impl Problem for TableProblem {
             | Self::AmbiguousStart(_)
             | Self::TwoMarks { .. }
             | Self::CountedTwice
+            | Self::CountOrYield
             | Self::TwoQuantities
             | Self::NotAFactor(_)
             | Self::StockBelowStack
@@ -224,7 +240,7 @@ impl Problem for TableProblem {
             Self::StockIsGiven
             | Self::StartIsGiven
             | Self::NoTable(_)
-            | Self::NoPriceTable
+            | Self::NoPriceTable { .. }
             | Self::UnknownHeader { .. }
             | Self::UnknownRole { .. } => "bad-option",
         }
@@ -236,6 +252,12 @@ impl Problem for TableProblem {
                 "put the whole cell in quotes, and double each quote inside it"
             }
             Self::NoHeader | Self::MissingColumn(_) => HEADERS,
+            // `Shop buys` is what the player sells for, so only a mere slip gets a guess.
+            Self::NearColumn { name, near: near @ ("buy" | "sell") }
+                if name.len() > near.len() + 1 =>
+            {
+                return Some(format!("{}; `#` before it leaves it unread", which_price(name)));
+            }
             Self::NearColumn { name, near } => {
                 return Some(format!(
                     "did you mean `{near}`? Say so with `--column \"{name}={near}\"`, or put `#` \
@@ -245,10 +267,14 @@ impl Problem for TableProblem {
             Self::DuplicateColumn(_) => {
                 "put `#` before one, or give it a role with `--column HEADER=ROLE`"
             }
-            Self::WhichPrice(name) => {
-                return Some(format!(
-                    "give `--column \"{name}=buy\"` or `--column \"{name}=sell\"`"
-                ));
+            Self::WhichPrice(name) => return Some(which_price(name)),
+            Self::WhichWayRound(_) => {
+                "call this column `product` if each row is a recipe, or `ingredient` if each column is"
+            }
+            Self::TwoLists => "give each recipe a row of its own, and join all its goods with `+`",
+            Self::CountOrYield => "put each count before its item, as in `2 egg` or `2 cake`",
+            Self::NoPriceTable { unread } if !unread.is_empty() => {
+                return Some(format!("no table was found in `{}`: {HEADERS}", unread.join("`, `")));
             }
             Self::StackOrCount(name) => {
                 return Some(format!(
@@ -308,6 +334,9 @@ impl Problem for TableProblem {
             }
             Self::TwoMarks { .. } => "use one decimal mark in the whole table",
             Self::OtherMark(_) => "leave the flag out, or use one decimal mark in all the tables",
+            Self::NotAnAmount(text) if text.contains(" for ") || text.contains('/') => {
+                "write a price for several like `7.50 per 3`, or use a `quantity` column"
+            }
             Self::NotAnAmount(_) => {
                 "write a number such as `1200` or `12.50`; an empty price or `-` means not traded"
             }

@@ -118,13 +118,14 @@ impl<'a> Layout<'_, 'a> {
             && filled.all(|cell| !cell.text.trim_matches('x').contains(char::is_alphabetic))
     }
 
-    /// Sorting a sheet can carry rows above its header.
-    pub(super) fn data_above(&self) -> Vec<String> {
-        let (mut rows, mut cells, mut names) = (self.sheet.rows.rewound(), Vec::new(), Vec::new());
+    /// Sorting a sheet can carry rows above its header, and a title can say what prices are for.
+    pub(super) fn note_above(&self, rest: &mut Rest) {
+        let (mut rows, mut cells) = (self.sheet.rows.rewound(), Vec::new());
         let header = self.sheet.header.0.iter().map(|it| it.cell.span.bytes().start).min();
         while self.sheet.start == 0 && rows.read(&mut cells) == Ok(true) && Some(rows.at) <= header
         {
-            let row = Row { layout: self, cells: &cells };
+            rest.note_counts(&cells);
+            let row = Row { layout: self, cells: &cells, is_apart: false };
             let is_data = match self.kind {
                 Kind::Prices => row.main().next().is_some() && row.main().all(Cell::is_numeric),
                 _ => row.main().count() > usize::from(!self.is_keyed_by_product()),
@@ -134,8 +135,8 @@ impl<'a> Layout<'_, 'a> {
                 || name.ends_with(':')
                 || name.contains(": ")
                 || name.split(' ').any(|word| TITLES.split(' ').any(|it| it == word));
-            names.extend((is_data && !is_title && !name.is_empty()).then(|| row.key().text.into()));
+            rest.above
+                .extend((is_data && !is_title && !name.is_empty()).then(|| row.key().text.into()));
         }
-        names
     }
 }

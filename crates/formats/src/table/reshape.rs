@@ -58,6 +58,9 @@ impl<'a> Layout<'_, 'a> {
         rest: &mut Rest<'a>,
         entries: &mut Vec<Entry<'a>>,
     ) -> Result<(), Error> {
+        if self.roles[self.key] == Some(Role::Inputs) {
+            return self.turn(rest, entries);
+        }
         let (mut positions, mut last) = (FxHashMap::default(), None);
         let is_counted = self.goods.iter().any(|it| it.side == Side::Consume && it.count.is_some());
         self.each_row(rest, |row| {
@@ -74,12 +77,16 @@ impl<'a> Layout<'_, 'a> {
                 false if may_go_on => positions.get(&fold(&key.text)).copied(),
                 false => None,
             };
-            // A product that comes again further down, or beside an `input`, may have two recipes.
+            // A product that comes again further down, after a gap or beside an `input`, may have two
+            // recipes.
             let is_sure = key.is_unfilled() || earlier == last && !self.lists_inputs();
-            if earlier.is_some() && self.is_keyed_by_product() && !is_sure {
-                return Err(self
-                    .sheet
-                    .refuse(TableProblem::ProductAgain(key.text.into()), key.span));
+            let has_inputs = |it: &Entry| it.parts.iter().any(|it| it.side == Side::Consume);
+            if let Some(entry) = earlier.map(|at: usize| &entries[at])
+                && self.is_keyed_by_product()
+                && (row.is_apart && has_inputs(entry) || !is_sure)
+            {
+                let product = entry.key.text.to_string();
+                return Err(self.sheet.refuse(TableProblem::ProductAgain(product), key.span));
             }
             let at = earlier.unwrap_or(entries.len());
             if earlier.is_none() {
@@ -103,6 +110,34 @@ impl<'a> Layout<'_, 'a> {
             });
             added.inspect_err(|_| entry.parts.clear())
         })
+    }
+
+    /// Adds a recipe for each column, in a table whose rows are ingredients.
+    fn turn(&self, rest: &mut Rest<'a>, entries: &mut Vec<Entry<'a>>) -> Result<(), Error> {
+        let columns = (0..self.roles.len()).filter(|&at| self.roles[at] == Some(Role::Matrix));
+        let part = |side, goods, count: Option<Cell<'a>>| Part {
+            side,
+            goods,
+            has_place: count.is_some(),
+            count,
+            chance: None,
+        };
+        entries.extend(columns.clone().map(|at| {
+            let key = self.sheet.header.0[at].cell.clone();
+            let parts = vec![part(Side::Produce, key.clone(), None)];
+            Entry { outputs: key.span, key, name: None, parts, intended: None }
+        }));
+        let read = self.each_row(rest, |row| {
+            for (entry, count) in entries.iter_mut().zip(columns.clone().map(|at| row.at(at))) {
+                if !count.is_nothing() && !count.is_zero() {
+                    row.key().into_name(self.sheet)?;
+                    entry.parts.push(part(Side::Consume, row.key(), Some(count)));
+                }
+            }
+            Ok(())
+        });
+        entries.retain(|entry| entry.parts.len() > 1);
+        read
     }
 
     /// Whether the table parts goods by rows or by columns, or some cell does with a usual sign.

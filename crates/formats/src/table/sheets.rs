@@ -63,7 +63,9 @@ impl<'a> Sheets<'a> {
         let is_table = |sheet: &Sheet<'a>| {
             sheet.is_nearly_whole()
                 || sheet.fit.is_enough && sheet.header.has(Role::Inputs)
-                || layouts(sheet, &|| self.items(), &Accepted::default()).is_ok()
+                || layouts(sheet, &|| self.items(), &Accepted::default())
+                    .err()
+                    .is_none_or(|error| error.code() == "ambiguous-row")
         };
         let own = (0..self.all.len()).filter(|&at| name(&self.all[at]).is_some());
         let (tables, mut others): (Vec<_>, Vec<_>) = own.partition(|&at| is_table(&self.all[at]));
@@ -100,7 +102,18 @@ impl<'a> Sheets<'a> {
     /// Whether any has the columns of some kind of table, or nearly has.
     pub(crate) fn any_fits(&self) -> bool {
         let has_recipes = |sheet: &Sheet| sheet.header.0.iter().any(|it| it.is("recipe"));
-        self.all.iter().any(|it| it.fit.is_enough || it.is_nearly_whole() || has_recipes(it))
+        // The items that head such a table's columns are in other files.
+        let may_be_matrix = |sheet: &Sheet| {
+            let [first, others @ ..] = &sheet.header.0[..] else { return false };
+            let has_counts = |at: usize| sheet.cells(at).all(|cell| cell.is_number());
+            sheet.header.has(Role::Matrix)
+                || (first.is("product") || first.is("ingredient"))
+                    && others.iter().all(|it| !it.is_known())
+                    && (1..=others.len()).all(has_counts)
+        };
+        self.all.iter().any(|it| {
+            it.fit.is_enough || it.is_nearly_whole() || has_recipes(it) || may_be_matrix(it)
+        })
     }
 
     /// Whether any has, or nearly has, all three columns of a price or a recipe table.
@@ -128,7 +141,11 @@ impl<'a> Sheets<'a> {
                 TableProblem::NoTable("--decimal")
             }
             _ if options.unlimited_stock && !self.all.iter().any(has_prices) => {
-                TableProblem::NoPriceTable
+                let files = options.unread.iter().flatten().filter_map(|it| it.doubt.clone());
+                let sheets = self.unread.iter().map(|&sheet| sheet.to_owned());
+                TableProblem::NoPriceTable {
+                    unread: sheets.chain(files).take(super::LISTED).collect(),
+                }
             }
             _ => return Ok(()),
         };

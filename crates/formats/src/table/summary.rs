@@ -1,4 +1,4 @@
-//! Rows such as `Total` and `Average`. Among prices, a `Total` that is no sum is an item.
+//! Rows such as `Total` and `Average`. Among prices, a `Total` that is far from the sum is an item.
 
 use dashu_ratio::RBig;
 
@@ -50,6 +50,7 @@ impl Summary {
 /// What some prices of one column come to.
 #[derive(Default)]
 struct Figures {
+    count: usize,
     total: RBig,
     least: Option<RBig>,
     most: RBig,
@@ -57,10 +58,20 @@ struct Figures {
 
 impl Figures {
     fn add(&mut self, price: &RBig) {
+        self.count += 1;
         self.total += price;
         self.least = self.least.iter().chain([price]).min().cloned();
         self.most = price.max(&self.most).clone();
     }
+}
+
+/// Whether a total is that of several prices, some of which have since changed, as in a mended copy.
+/// One of its numbers is then still right, or each is within a factor of two.
+fn is_stale<'a>(mut totals: impl Iterator<Item = (&'a RBig, &'a Figures)> + Clone) -> bool {
+    totals.clone().any(|(value, it)| it.count > 1 && *value == it.total)
+        || totals.all(|(value, it)| {
+            it.count > 1 && value + value >= it.total && *value <= &it.total + &it.total
+        })
 }
 
 /// The positions of the rows that only sum up all those above them, or those since the last summary.
@@ -74,7 +85,11 @@ pub(super) fn positions(offers: &[Offer]) -> Vec<usize> {
         let prices = || (0..2).filter_map(|side| Some((side, prices[side].as_ref()?)));
         let fits = |summary: Summary| {
             let mut spans = [&table, &section].into_iter();
-            spans.any(|figures| prices().all(|(side, it)| summary.fits(it, &figures[side])))
+            spans.any(|figures| {
+                let pairs = prices().map(|(side, it)| (it, &figures[side]));
+                pairs.clone().all(|(it, figures)| summary.fits(it, figures))
+                    || matches!(summary, Summary::Total) && is_stale(pairs)
+            })
         };
         if names[at].is_some_and(fits) {
             positions.push(at);

@@ -30,9 +30,11 @@ impl DeadEnds {
         if self.0.is_empty() || !has_prices(tables, assembly) {
             return;
         }
-        // A plugin's price, or a rate or a balance of a `.econ` file, is as good as a row.
+        // A plugin's price, or a rate or a balance of a `.econ` file, is as good as a row. The
+        // rate that makes a name a member of a set is not.
         let document = &assembly.draft.document;
-        for rate in &document.rates {
+        let fills_set = |rate: &Rate| rate.produce.iter().any(|it| assembly.is_set(&it.asset));
+        for rate in document.rates.iter().filter(|rate| !fills_set(rate)) {
             assets(rate).for_each(|asset| _ = self.0.remove(asset));
         }
         for holding in document.accounts.iter().flat_map(|account| &account.holds) {

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     cells::Cell,
     doubts::Doubt,
+    number::is_whole,
     tables::Tables,
     words::{fold, is_among},
     workbook::{LINE_BREAK, MERGED},
@@ -21,6 +22,8 @@ const STOPS: [char; 20] = [
 /// Amounts that are written as a word.
 const AMOUNTS: &str = "free half double pair dozen stack two three four five six seven eight nine \
     ten twelve twenty fifty hundred thousand";
+/// What stands before a count in a sentence.
+const BEFORE_COUNT: &str = "of per for make made yield give produce create craft get sold bought";
 /// Words in the longest name that is looked for inside a sentence.
 const NAME_WORDS: usize = 4;
 
@@ -35,6 +38,11 @@ pub(super) struct UnreadColumn<'a> {
     next_number: Option<[usize; 2]>,
     /// Whether each cell is the name of its own row again.
     repeats_names: bool,
+    /// The recipe of the last row, and what the first row of each recipe has here.
+    recipe: String,
+    firsts: FxHashMap<String, Cow<'a, str>>,
+    /// Whether two rows of one recipe differ in it.
+    varies: bool,
 }
 
 impl<'a> UnreadColumn<'a> {
@@ -50,6 +58,9 @@ impl<'a> UnreadColumn<'a> {
             // Programs save the numbers of the rows in a first column with no header.
             next_number: (position == 0 && header.is_none()).then_some([0, 1]),
             repeats_names: true,
+            recipe: String::new(),
+            firsts: FxHashMap::default(),
+            varies: false,
         }
     }
 
@@ -67,6 +78,18 @@ impl<'a> UnreadColumn<'a> {
         self.texts.extend((!self.has_number).then(|| cell.text.clone()));
     }
 
+    /// Notes a cell of a recipe that may have several rows. Where they differ, the column may say
+    /// which ingredient is a tool, or which belongs to another way to make the product.
+    pub(super) fn compare(&mut self, cell: Cell<'a>, recipe: &Cell) {
+        if !recipe.is_unfilled() {
+            self.recipe = fold(&recipe.text);
+        }
+        if cell.text != MERGED && !(cell.is_empty() && recipe.is_unfilled()) {
+            let first = self.firsts.entry(self.recipe.clone()).or_insert(cell.text.clone());
+            self.varies |= *first != cell.text;
+        }
+    }
+
     /// Whether it says nothing that the columns which are read do not.
     pub(super) fn is_idle(&self) -> bool {
         self.filled == 0 || self.next_number.is_some() || self.repeats_names && self.filled > 1
@@ -80,8 +103,23 @@ fn has_number(cell: &Cell) -> bool {
     let amount = cell.text.trim_start_matches("per ").trim_start_matches("a ");
     cell.is_numeric()
         || is_among(amount, AMOUNTS)
+        || says_count(&cell.text)
         || cell.fault().is_some()
         || !cell.is_date() && cell.text.split(STOPS).any(opens_with_digit)
+}
+
+/// Whether a sentence has words like `pack of 10`, `makes two` or `sold x10`. A year is no count.
+pub(super) fn says_count(text: &str) -> bool {
+    let words = text.split_whitespace().map(|it| it.trim_matches(|c: char| !c.is_alphanumeric()));
+    let words = words.filter(|word| !["a", "an", "the", "by", "in"].contains(word));
+    let is_year = |word: &str| word.len() == 4 && word.starts_with("20") && word != "2000";
+    let is_count = |word: &str| {
+        let digits = word.trim_matches('x');
+        !digits.is_empty() && is_whole(digits) && !is_year(word)
+            || word != "free" && is_among(word, AMOUNTS)
+    };
+    let mut pairs = words.clone().zip(words.skip(1));
+    pairs.any(|(word, next)| is_among(word, BEFORE_COUNT) && is_count(next))
 }
 
 /// Whether a text is a name, or a list with a name in it. Inside a sentence, a name counts only
@@ -119,7 +157,7 @@ pub(super) fn assume(tables: &Tables, assembly: &mut Assembly) {
         known.remove("");
     }
     let could_matter = |column: &&UnreadColumn| {
-        column.has_number || column.texts.iter().any(|text| has_name(text, &known))
+        column.has_number || column.varies || column.texts.iter().any(|text| has_name(text, &known))
     };
     let headers = tables.rest.columns.iter().filter(could_matter).map(|it| &*it.header).collect();
     tables.accepted.assume(Doubt::Columns, headers, |_| None, assembly);

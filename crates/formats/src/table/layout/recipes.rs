@@ -5,6 +5,7 @@ use multiagent_model::{Error, Side};
 use super::{Goods, Layout, casting::Casting, counts};
 use crate::table::{
     heading::Heading,
+    problem::TableProblem,
     reshape,
     role::{Kind, PRICES, RECIPES, Role},
     words::fold,
@@ -13,13 +14,31 @@ use crate::table::{
 pub(super) fn cast<'s, 'a>(mut casting: Casting<'s, 'a, '_>) -> Result<Layout<'s, 'a>, Error> {
     let is_enough = casting.header.kind().is_some();
     if casting.header.has(Role::Inputs) {
-        is_enough.then_some(()).ok_or_else(|| unfit(&casting))?;
         casting.take_all(Role::Inputs);
-    } else if !take_matrix(&mut casting) {
+        if !is_enough {
+            return cast_turned(casting);
+        }
+    } else if take_matrix(&mut casting) {
+        let says_made = |it: &Heading| {
+            it.may_be(Role::Outputs) || it.surely_is(Role::Recipe) || it.says("product")
+        };
+        if let Some(at) = casting.header.position(Role::Item)
+            && !casting.header.0.iter().any(says_made)
+        {
+            return Err(casting.refuse(at, TableProblem::WhichWayRound));
+        }
+    } else {
         let at = second_name(&casting).filter(|_| is_enough).ok_or_else(|| unfit(&casting))?;
         casting.roles[at] = Some(Role::Inputs);
     }
     cast_beside_inputs(&mut casting, None)
+}
+
+/// A row for each ingredient, and a column for each product.
+fn cast_turned<'s, 'a>(mut casting: Casting<'s, 'a, '_>) -> Result<Layout<'s, 'a>, Error> {
+    let key = casting.column(Role::Inputs).filter(|_| casting.columns(Role::Inputs).count() == 1);
+    let key = key.filter(|_| take_matrix(&mut casting)).ok_or_else(|| unfit(&casting))?;
+    Ok(casting.layout(Kind::Recipes, key))
 }
 
 /// In `product,recipe` and in `recipe,item`, the second column is what the first is made of.
@@ -61,6 +80,9 @@ pub(super) fn cast_beside_inputs<'s, 'a>(
     casting.check_near(&[Role::Recipe, Role::Tools], Heading::is_typo)?;
     let key = take_key(casting, name, item)?;
     casting.take(Role::Intended)?;
+    if casting.candidates(Role::Side).into_iter().any(|at| casting.heading(at).is_given()) {
+        casting.take(Role::Side)?;
+    }
     let goods = counts::goods(casting, key)?;
     let inputs: Vec<&Goods> = goods.iter().filter(|it| it.side == Side::Consume).collect();
     let is_tall = match inputs[..] {

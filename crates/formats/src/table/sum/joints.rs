@@ -107,6 +107,23 @@ pub(super) fn cut(cell: &Cell, joints: Joints) -> Vec<(Joint, Range<usize>)> {
     cuts
 }
 
+/// Whether a cell joins its pieces in two ways, as `a + b; c + d` does, and so may hold two lists.
+/// A last `and` or `&` goes with any way.
+pub(super) fn has_two_levels(cell: &Cell, pieces: &[(Joint, Cell)]) -> bool {
+    let origin = cell.span.bytes().start;
+    let spans = pieces.iter().filter(|it| !it.1.is_empty()).map(|it| it.1.span.bytes());
+    let way = |(one, next): (Range<usize>, Range<usize>)| {
+        let between = cell.text.get(one.end - origin..next.start - origin).unwrap_or_default();
+        let signs = [['+', '＋'], [';', '；'], [',', '，']];
+        let sign = signs.into_iter().position(|sign| between.contains(sign));
+        let lines = || between.replace("\r\n", "\n").matches(LINE_BREAKS).count();
+        (sign, if sign.is_some() { 0 } else { lines() })
+    };
+    let mut ways: Vec<_> = spans.clone().zip(spans.skip(1)).map(way).collect();
+    ways.pop_if(|last| *last == (None, 0));
+    ways.iter().any(|way| *way != ways[0])
+}
+
 /// Whether a comma is that of `1,200 egg` or `milk x0,5`, and not that of `wheat x3,2 egg`.
 fn is_in_number(before: &str, after: &str) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();

@@ -32,7 +32,7 @@ use super::{
 pub(super) struct Grammar<'g, 'a> {
     pub(super) sheet: &'g Sheet<'a>,
     pub(super) names: &'g Names<'a>,
-    /// Whether some cell of the table is a list with `+` or the like, which `|` and `/` then are not.
+    /// Whether some cell of the table is a list with `+` or the like, which `|` then is not.
     pub(super) has_lists: &'g dyn Fn() -> bool,
 }
 
@@ -87,6 +87,17 @@ impl<'a> Grammar<'_, 'a> {
                 pieces =
                     Some(self.pieces(&inner, SUM)?).filter(|it| it.len() > 1).unwrap_or(pieces);
             }
+        }
+        let has_equals = |piece: &Cell| piece.text.contains('=');
+        if let [others @ .., (_, last)] = &pieces[..]
+            && !others.is_empty()
+            && has_equals(last)
+            && !others.iter().any(|(_, piece)| has_equals(piece))
+            && listed(last, self.names).is_some_and(|(count, _)| count.is_some())
+        {
+            return Err(self.sheet.refuse(TableProblem::CountOrYield, last.span));
+        } else if pieces.len() > 2 && joints::has_two_levels(cell, &pieces) {
+            return Err(self.sheet.refuse(TableProblem::TwoLists, cell.span));
         }
         let mut terms: Vec<Term> = Vec::with_capacity(pieces.len());
         for (at, (joint, piece)) in pieces.iter().enumerate() {
@@ -171,7 +182,7 @@ impl<'a> Grammar<'_, 'a> {
         let is_shared =
             choice[0].amount.as_ref().is_some_and(|it| it.text != "1") && !choice[1].is_counted();
         let may_be_list = piece.text.contains('/') && choice.iter().any(Term::is_counted);
-        if is_shared || may_be_list && !(self.has_lists)() {
+        if is_shared || may_be_list {
             return Err(self.sheet.refuse(TableProblem::LooseChoice, piece.span));
         }
         let more = Some(Box::new(More { choice, ..More::default() }));

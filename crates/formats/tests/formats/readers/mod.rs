@@ -14,6 +14,7 @@ mod rulebook;
 mod saved;
 mod table_errors;
 mod table_kinds;
+mod table_misreadings;
 mod tables;
 mod typed;
 mod workbooks;

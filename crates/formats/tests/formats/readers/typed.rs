@@ -165,7 +165,11 @@ fn a_recipe_with_no_name_has_that_of_its_product() {
             "Result,Made from\ncake,3 wheat + egg",
             "item,ingredient,quantity\ncake,wheat,3\ncake,egg,1",
             "item,ingredient,quantity\ncake,wheat,3\n,egg,1",
-            "item,wheat,egg\ncake,3,1",
+            "product,wheat,egg\ncake,3,1",
+            "item,ingredient,quantity\nwheat,,\n\ncake,,\n,wheat,3\n,egg,1",
+            "Ingredient,Cake,Egg\nwheat,3,\negg,1,0\nTotal,4,0",
+            "item,ingredient,quantity\n\ncake,wheat,3\n\ncake,egg,1",
+            "item,ingredient,quantity,station\ncake,wheat,3,kitchen\n,egg,1,",
         ],
     );
     let two = "item,ingredients\ncake,3 wheat\ncake,2 egg";
@@ -323,7 +327,7 @@ fn a_price_for_a_stack_keeps_its_own_units() {
     assert_eq!(rate(&document, "buy(wheat)"), "2 money -> 1 wheat");
 }
 
-fn with_columns(columns: &[(&str, &str)]) -> Options {
+pub(super) fn with_columns(columns: &[(&str, &str)]) -> Options {
     let columns = columns.iter().map(|&(header, role)| (header.into(), role.into())).collect();
     Options { columns, ..settled() }
 }
