@@ -244,3 +244,15 @@ fn show_gives_each_rate_of_an_item_with_its_line() {
     let Ran { code, stderr, .. } = desk.run("check game --show baar");
     assert!(code == 2 && stderr.contains("did you mean `bar`?"), "{stderr}");
 }
+
+#[test]
+fn a_data_pack_called_backup_is_read_and_a_script_that_pays_is_doubted() {
+    let desk = Desk::new();
+    let recipe = r#"{"type": "crafting_shapeless", "ingredients": ["coal"], "result": {"id": "coal", "count": 2}}"#;
+    desk.write("game/backup/pack.mcmeta", "{}");
+    desk.write("game/backup/data/mine/recipe/copy.json", recipe);
+    desk.write("game/daily.sk", "add 500 to balance of player");
+    let coverage = &desk.json("check game").1["coverage"];
+    assert_eq!(coverage["recipes"], 1);
+    assert!(coverage["unread"].as_array().unwrap().iter().any(|it| it["doubt"] == "daily.sk"));
+}

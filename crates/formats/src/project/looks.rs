@@ -41,6 +41,7 @@ pub(super) fn like_trade(text: &str) -> bool {
                 [:=>] [\x20\t]* ["'$]? [0.]* [1-9]
             | \b (ingredients? | inputs | outputs | (buy|sell)[-_]?prices | prices) ["'\]]* [\x20\t]* [:=>]
             | < (recipe | ingredient) s? [\s>]
+            | \b (balance\x20of | eco\x20give) \b
             | (add | \.) shape(d|less) \( | ServerEvents\.recipes"#,
         )
     });

@@ -101,6 +101,10 @@ impl Walk<'_> {
                 (_, Ok(Entry::Other)) => Some(Why::Unknown),
                 // A link that leads nowhere may have led to a folder of shops.
                 (_, entry) => by_name(&name.to_string_lossy().to_lowercase(), is_folder)
+                    // The game loads a data pack, whatever it is called.
+                    .filter(|why| {
+                        *why != Why::Backup || self.disk.look(&path.join("pack.mcmeta")).is_err()
+                    })
                     .or(entry.err().map(|cause| Why::Unreadable(plain(&cause)))),
             };
             let found = Found { path, real, is_folder, passed };

@@ -278,8 +278,8 @@ impl<'a> Field<'a> {
 
     fn chance(self) -> Result<RBig, Error> {
         let Some(field) = self.get("chance") else { return Ok(RBig::ONE) };
-        let chance = field.value.number().filter(|it| (RBig::ZERO..=RBig::ONE).contains(it));
-        chance.cloned().ok_or_else(|| field.unfit("a chance from 0 to 1"))
+        let chance = field.number().ok().filter(|chance| *chance <= RBig::ONE);
+        chance.ok_or_else(|| field.unfit("a chance from 0 to 1"))
     }
 
     /// The default is 1.
@@ -289,8 +289,8 @@ impl<'a> Field<'a> {
     }
 
     fn number(self) -> Result<RBig, Error> {
-        let number = self.value.number().filter(|number| **number >= RBig::ZERO);
-        number.cloned().ok_or_else(|| self.unfit("a number of 0 or more"))
+        let number = self.value.numeric().filter(|number| *number >= RBig::ZERO);
+        number.ok_or_else(|| self.unfit("a number of 0 or more"))
     }
 
     fn whole(self) -> Result<u64, Error> {

@@ -10,7 +10,7 @@ use multiagent_model::{Sources, Span};
 use regex::Regex;
 
 use super::rows::{Assumed, Name, Rows};
-use crate::tree::{Value, number};
+use crate::tree::Value;
 
 static PRICE_KEY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new("(?i-u)buy|sell|price|worth|cost|payout|discount").expect("it is constant")
@@ -32,17 +32,12 @@ fn gather(value: &Value, prices: &mut BTreeMap<Span, String>) {
     if let Some(map) = value.map() {
         let element = map.get("tag").and_then(Value::text).zip(map.get("text"));
         for (key, value) in map.iter().map(|(key, value)| (key.as_str(), value)).chain(element) {
-            if is_amount(value) && PRICE_KEY.is_match(key) {
+            if PRICE_KEY.is_match(key) && value.numeric().is_some_and(|it| it > RBig::ZERO) {
                 prices.extend(value.place.map(|place| (place, key.to_owned())));
             }
         }
     }
     value.children().for_each(|child| gather(child, prices));
-}
-
-fn is_amount(value: &Value) -> bool {
-    let number = value.number().cloned().or_else(|| number::parse(value.text()?));
-    number.is_some_and(|number| number > RBig::ZERO)
 }
 
 /// Notes that the reader has asked for a value by its key, or has put it in a row.

@@ -87,6 +87,11 @@ impl Value {
         if let Kind::Number(number) = &self.kind { Some(number) } else { None }
     }
 
+    /// A number, or a text that holds nothing but one.
+    pub(crate) fn numeric(&self) -> Option<RBig> {
+        self.number().cloned().or_else(|| number::parse(self.text()?))
+    }
+
     pub(crate) fn list(&self) -> Option<&[Self]> {
         if let Kind::List(list) = &self.kind { Some(list) } else { None }
     }

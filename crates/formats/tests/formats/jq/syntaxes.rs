@@ -20,7 +20,7 @@ const SHOPS: [(&str, &str, &str); 6] = [
     (
         "b.xml",
         "<shop><a id='ham' pays='7'/>\n<a id=\"egg\" pays=\"2.50\"/></shop>",
-        ".children[].attributes | {item: .id, sell: (.pays | tonumber)}",
+        ".children[].attributes | {item: .id, sell: .pays}",
     ),
     (
         "a.txt",
