@@ -154,7 +154,7 @@ impl<'a> Layout<'_, 'a> {
     /// What a row has in a column of goods. Its goods are empty if it has none.
     fn part(&self, row: &Row<'_, 'a>, column: &Goods, goes_on: bool) -> Result<Part<'a>, Error> {
         // A cell that is merged down from another recipe stays, and is refused when it is read.
-        let is_filled = |cell: &Cell| !cell.is_nothing() && !(goes_on && cell.is_unfilled());
+        let is_filled = |cell: &Cell| !(cell.is_nothing() || goes_on && cell.is_unfilled());
         let count = column.count.map(|at| row.at(at)).filter(is_filled);
         let chance = column
             .chance
