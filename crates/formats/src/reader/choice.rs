@@ -10,7 +10,7 @@ use super::{archive, header::Header, is_program, meter, problem::ReaderProblem, 
 use crate::{File, encoding, limits, project::is_project};
 
 /// A user's own readers, and then those that come with the product.
-pub struct Readers {
+pub(crate) struct Readers {
     own: Vec<Reader>,
 }
 
@@ -58,7 +58,7 @@ fn header(file: &File) -> Result<Header, Error> {
 
 impl Readers {
     /// The user's own are the `.jq` files among these.
-    pub fn new(files: &[File]) -> Result<Self, Error> {
+    pub(crate) fn new(files: &[File]) -> Result<Self, Error> {
         let programs = files.iter().enumerate().filter(|(_, file)| is_program(&file.name));
         let own = programs
             .map(|(at, file)| Ok(Reader { header: header(file)?, origin: Origin::Given(at) }));
@@ -76,7 +76,7 @@ impl Readers {
     }
 
     /// Whether a file is worth loading, by its path alone.
-    pub fn may_read(&self, path: &str) -> bool {
+    pub(crate) fn may_read(&self, path: &str) -> bool {
         let path = path.replace('\\', "/");
         let mut groups = self.all().flat_map(|reader| &reader.header.groups);
         archive::is_archive(&path) || groups.any(|group| group.matches(&path))

@@ -23,7 +23,7 @@ use std::collections::BTreeSet;
 
 use multiagent_model::{Error, Errors, Sources, Span};
 
-pub use self::choice::Readers;
+pub(crate) use self::choice::Readers;
 use self::{
     choice::{Claim, Reader},
     fields::Field,

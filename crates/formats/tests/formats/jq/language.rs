@@ -1,6 +1,6 @@
 //! The language is jq's, with exact numbers.
 
-use multiagent_formats::reader::run_on;
+use multiagent_formats::run_on;
 use serde_json::Value;
 
 use super::files;
