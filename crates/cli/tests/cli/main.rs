@@ -32,6 +32,7 @@ mod schemas;
 mod simulate;
 mod simulate_files;
 mod solve;
+mod tables;
 
 use std::{
     fs,
