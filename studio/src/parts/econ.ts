@@ -21,7 +21,9 @@ export const econ = StreamLanguage.define<{ isNameNext: boolean }>({
     if (stream.match(/^"(?:[^"\\]|\\.)*"?/)) return "string";
     if (stream.match(/^\d[\d_]*(?:\.\d+)?%?/)) return "number";
     if (isFirst && stream.match(STATEMENTS)) {
-      state.isNameNext = /rate|let|table|any|modifier|account|policy|invariant/.test(stream.current());
+      state.isNameNext = /rate|let|table|any|modifier|account|policy|invariant/.test(
+        stream.current(),
+      );
       return "keyword";
     }
     if (!wasNameNext && stream.match(CLAUSES)) return "keyword";
