@@ -119,6 +119,17 @@ test("errors, assumptions and pages name a control, never a flag", async ({ page
   await says("“Markup” applies only");
 });
 
+test("a reader runs in the browser, on a game's own files", async ({ page }) => {
+  await bring(page, {
+    "shop.jq": `module {files: {shops: "*.yml"}};
+      $shops[].data | to_entries[] | {item: .key, buy: .value.pay, sell: .value.get}`,
+    "inn.yml": "ale:\n  pay: 3\n  get: 4\n",
+  });
+  await run(page);
+  await expect(result(page)).toHaveAttribute("data-verdict", "unbounded");
+  await expect(result(page)).toContainText("inn.yml:3");
+});
+
 test("the Minecraft tables are audited while the page goes on drawing", async ({ page }) => {
   test.skip(!MINECRAFT, "needs ../shared");
   await page.locator("input[type=file]").setInputFiles(MINECRAFT);
