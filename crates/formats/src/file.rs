@@ -181,6 +181,11 @@ impl Format {
 /// Files in which games keep their data. A comma in one does not make it a table.
 const GAME_DATA: [&str; 9] = ["yml", "yaml", "toml", "xml", "lua", "ini", "cfg", "conf", "json5"];
 
+/// What follows the last point of a path, in lower case.
+pub(crate) fn ending(path: &str) -> String {
+    path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase()
+}
+
 fn by_extension(extension: &str) -> Option<Format> {
     match extension {
         "econ" => Some(Format::Econ),

@@ -27,6 +27,7 @@ mod table;
 mod tree;
 pub mod write;
 
+pub use assembly::draws::ratio;
 pub use coverage::Coverage;
 pub use econ::slot_names;
 pub use file::File;

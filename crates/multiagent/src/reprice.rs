@@ -9,7 +9,7 @@ use multiagent_evidence::{
 };
 use multiagent_formats::{self as formats, Change, Dials};
 use multiagent_kernel::{Integer, Quantity, RateId, SlotId};
-use multiagent_model::{Kind, Side, Span, decimals_written, parse_amount};
+use multiagent_model::{Kind, Side, Span};
 
 use crate::{Amount, Error, File, Model, ReadOptions, Slot, error::Misuse};
 
@@ -25,9 +25,7 @@ impl multiagent_model::Problem for NoNumber {
 
 /// The value of plain digits, with or without a point.
 pub(crate) fn decimal(text: &str) -> Option<Ratio> {
-    let places = decimals_written(text).ok()?;
-    let digits = parse_amount(text, places).ok()?;
-    Some(Ratio::from_parts(digits.into(), Quantity::from(10u8).pow(places as usize)))
+    formats::ratio(text).ok()
 }
 
 /// A rate, a slot, and what one firing is to add to it.

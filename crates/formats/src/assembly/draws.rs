@@ -16,7 +16,7 @@ use crate::limits::DRAWN_GOODS;
 pub(crate) type Draw = Vec<(RBig, Vec<Good>)>;
 
 /// The exact value of a plain decimal number.
-pub(crate) fn ratio(text: &str) -> Result<RBig, AmountError> {
+pub fn ratio(text: &str) -> Result<RBig, AmountError> {
     let places = decimals_written(text)?;
     Ok(RBig::from_parts(parse_amount(text, places)?.into(), super::unit(places)))
 }

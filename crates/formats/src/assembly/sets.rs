@@ -287,6 +287,6 @@ pub(super) fn shortened(name: String, most: usize) -> String {
     }
     let hash: String = Sha256::digest(&name)[..6].iter().map(|it| format!("{it:02x}")).collect();
     let end = format!("… {hash})");
-    let cut = (0..=most - end.len()).rfind(|&at| name.is_char_boundary(at)).unwrap_or(0);
+    let cut = name.floor_char_boundary(most - end.len());
     format!("{}{end}", &name[..cut])
 }

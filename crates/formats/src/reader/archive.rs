@@ -6,14 +6,13 @@ use multiagent_model::Error;
 use zip::ZipArchive;
 
 use super::problem::ReaderProblem;
-use crate::{File, limits};
+use crate::{File, file::ending, limits};
 
 /// Archives within archives: a zipped server holds its jar, which holds the game's.
 const LEVELS: usize = 3;
 
 pub(crate) fn is_archive(path: &str) -> bool {
-    let extension = path.rsplit('.').next().unwrap_or_default();
-    extension.eq_ignore_ascii_case("zip") || extension.eq_ignore_ascii_case("jar")
+    matches!(&*ending(path), "zip" | "jar")
 }
 
 /// The files in an archive whose paths are wanted. Each path starts with the archive's own.

@@ -56,6 +56,12 @@ fn header(file: &File) -> Result<Header, Error> {
     meter::with_stack(|| Header::of(Program { sources: &sources, file }))
 }
 
+/// Whether the glob of any of some readers matches a path.
+fn any_matches<'a>(readers: impl Iterator<Item = &'a Reader>, path: &str) -> bool {
+    let path = path.replace('\\', "/");
+    readers.flat_map(|reader| &reader.header.groups).any(|group| group.matches(&path))
+}
+
 impl Readers {
     /// The user's own are the `.jq` files among these.
     pub(crate) fn new(files: &[File]) -> Result<Self, Error> {
@@ -71,15 +77,12 @@ impl Readers {
 
     /// Whether a user's own reader may take a file, by its path alone.
     pub(crate) fn own_may_read(&self, path: &str) -> bool {
-        let path = path.replace('\\', "/");
-        self.own.iter().flat_map(|reader| &reader.header.groups).any(|group| group.matches(&path))
+        any_matches(self.own.iter(), path)
     }
 
     /// Whether a file is worth loading, by its path alone.
     pub(crate) fn may_read(&self, path: &str) -> bool {
-        let path = path.replace('\\', "/");
-        let mut groups = self.all().flat_map(|reader| &reader.header.groups);
-        archive::is_archive(&path) || groups.any(|group| group.matches(&path))
+        archive::is_archive(path) || any_matches(self.all(), path)
     }
 
     /// Whether a reader might take a file, or a file in it, beside the right others.

@@ -33,13 +33,13 @@ use self::{
 };
 use crate::{
     File, Options,
-    file::Format,
+    file::{Format, ending},
     tree::{Key, Map, Parser, Syntax, Value},
 };
 
 /// Whether a file is itself a reader.
 pub(crate) fn is_program(path: &str) -> bool {
-    path.rsplit('.').next().is_some_and(|extension| extension.eq_ignore_ascii_case("jq"))
+    ending(path) == "jq"
 }
 
 /// A file that a reader takes, at its position among the sources.

@@ -12,7 +12,7 @@ use multiagent_model::{Error, Sources, Span};
 
 use self::problem::TreeProblem;
 pub(crate) use self::value::{Key, Kind, Map, Value};
-use crate::limits;
+use crate::{file::ending, limits};
 
 /// How the text of a file is parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
@@ -28,7 +28,7 @@ pub(crate) enum Syntax {
 
 impl Syntax {
     pub(crate) fn of(path: &str) -> Self {
-        match &*path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase() {
+        match &*ending(path) {
             "json" | "jsonc" | "json5" | "mcmeta" => Self::Json,
             "yml" | "yaml" => Self::Yaml,
             "toml" => Self::Toml,
