@@ -72,7 +72,13 @@ fn transfers(accounts: usize, active: usize) -> Vec<Exchange> {
         let payer = rng.usize(..active);
         let payee = (payer + rng.usize(1..active)) % active;
         let accounts = [payer, payee].map(|at| AccountId::new(at * (accounts / active))).into();
-        Exchange { outcome: None, rate: RateId::new(0), accounts, units: 1u8.into() }
+        Exchange {
+            outcome: None,
+            rate: RateId::new(0),
+            accounts,
+            units: 1u8.into(),
+            chosen: Vec::new(),
+        }
     };
     (0..TRANSFERS).map(transfer).collect()
 }

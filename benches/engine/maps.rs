@@ -167,10 +167,16 @@ impl Grid {
             let mut terms =
                 vec![term(slots[from], Integer::NEG_ONE), term(slots[to], Integer::ONE), spent];
             terms.sort_by_key(|term| term.slot);
-            Move { rate: RateId::new(rate), accounts: Vec::new(), terms, share: None }
+            Move {
+                rate: RateId::new(rate),
+                accounts: Vec::new(),
+                terms,
+                share: None,
+                chosen: Vec::new(),
+            }
         });
         let (opening, caps) = (vec![Integer::ZERO; cells.len() + 1], vec![None; cells.len() + 1]);
-        (Net { opening, caps, moves: moves.collect(), clock: None }, slots)
+        (Net { opening, caps, moves: moves.collect(), clock: None, loose: Vec::new() }, slots)
     }
 }
 

@@ -7,7 +7,10 @@ use multiagent_kernel::{Integer, Move, Net, RateId, SlotId, Term};
 pub(crate) fn with_coin(real: &Net, moves: Vec<Move>) -> (Net, SlotId) {
     let opening = real.opening.iter().cloned().chain([Integer::ZERO]).collect();
     let caps = real.caps.iter().cloned().chain([None]).collect();
-    (Net { opening, caps, moves, clock: real.clock }, SlotId::new(real.opening.len()))
+    (
+        Net { opening, caps, moves, clock: real.clock, loose: Vec::new() },
+        SlotId::new(real.opening.len()),
+    )
 }
 
 /// The sale of one of each of some goods, which come in order. It borrows a rate only for a name to
@@ -20,5 +23,11 @@ pub(crate) fn sale(goods: impl IntoIterator<Item = SlotId>, coin: SlotId) -> Mov
         delta: delta.into(),
     };
     let terms = goods.into_iter().map(|slot| term(slot, 1, -1)).chain([term(coin, 0, 1)]);
-    Move { rate: RateId::new(0), accounts: Vec::new(), terms: terms.collect(), share: None }
+    Move {
+        rate: RateId::new(0),
+        accounts: Vec::new(),
+        terms: terms.collect(),
+        share: None,
+        chosen: Vec::new(),
+    }
 }

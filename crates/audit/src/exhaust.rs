@@ -38,7 +38,7 @@ impl<'a> Part<'a> {
         let (mut net, ids) = pruned.unwrap_or_else(|| {
             let moves = self.moves.iter().map(|&id| net[id].clone()).collect();
             let (opening, caps) = (net.opening.clone(), net.caps.clone());
-            (Net { opening, caps, moves, clock: net.clock }, self.moves.to_vec())
+            (Net { opening, caps, moves, clock: net.clock, loose: Vec::new() }, self.moves.to_vec())
         });
         net.clock.take_if(|clock| self.ignored.contains(clock));
         for step in &mut net.moves {

@@ -64,10 +64,16 @@ impl Means {
                     terms
                 }
             };
-            Move { rate: *rate, accounts: accounts.clone(), terms, share: None }
+            Move { rate: *rate, accounts: accounts.clone(), terms, share: None, chosen: Vec::new() }
         });
         let (opening, caps) = (real.opening.clone(), real.caps.clone());
-        let net = Net { opening, caps, moves: moves.collect(), clock: real.clock };
+        let net = Net {
+            opening,
+            caps,
+            moves: moves.collect(),
+            clock: real.clock,
+            loose: real.loose.clone(),
+        };
         Some(Self { net, batches })
     }
 

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use multiagent_evidence::{
     CheckedModel, Digits, Pairs,
-    document::{Op, Rate},
+    document::{Chosen, Op, Rate},
 };
 use multiagent_kernel::{Comparison, Exchange, Integer, Quantity, Receipt, Step, StepReceipt};
 use multiagent_model::{Cause, Kind, Model};
@@ -31,6 +31,9 @@ pub struct NamedStep {
     /// The account of each role.
     #[serde(default, skip_serializing_if = "Pairs::is_empty")]
     pub roles: Pairs,
+    /// The numbers that the exchange chooses.
+    #[serde(default, skip_serializing_if = "Pairs::is_empty")]
+    pub chosen: Pairs,
     /// In a step that is Nature's answer to a firing, which outcome it is, from 1.
     #[serde(default, skip_serializing_if = "is_default")]
     pub outcome: Option<NonZeroUsize>,
@@ -82,6 +85,9 @@ pub enum StepError {
     /// It leaves out a role of its rate.
     #[error("no account is given for role `{0}`")]
     MissingRole(String),
+    /// It leaves out a number that its rate lets it choose, or gives something else for it.
+    #[error("no whole number of 0 or more is chosen for `{0}`")]
+    MissingChoice(String),
     /// It names something that the model lacks.
     #[error(transparent)]
     Name(#[from] Cause),
@@ -102,6 +108,7 @@ impl NamedStep {
 
     fn exchange(model: &CheckedModel, exchange: &Exchange) -> Self {
         let rate = model.rate(exchange.rate);
+        let chosen = rate.choose.iter().zip(&exchange.chosen);
         let cast = rate.roles.iter().zip(&exchange.accounts);
         let roles = cast.map(|(role, &it)| (role.name.clone(), model.account_name(it).to_owned()));
         Self {
@@ -109,6 +116,9 @@ impl NamedStep {
             units: Some(Digits(exchange.units.clone())),
             args: rate.args.clone(),
             roles: Pairs(roles.collect()),
+            chosen: Pairs(
+                chosen.map(|(it, number)| (it.name.clone(), number.to_string())).collect(),
+            ),
             outcome: exchange.outcome.map(|at| NonZeroUsize::MIN.saturating_add(at)),
             ..Self::default()
         }
@@ -158,6 +168,10 @@ impl NamedStep {
             let touches = consume.len() + produce.len() + keep.len() + guards.len();
             let prizes: usize = outcomes.iter().map(|it| it.produce.len() + 1).sum();
             let touches = touches + prizes + model.ends().len();
+            let law = &model.rules().rates()[id.index()];
+            let timed = model.rules().time().filter(|_| law.timing.is_some());
+            let due = timed.map_or(0, |clock| 2 + clock.timers.len() + 2 * clock.queues.len());
+            let touches = touches + law.places().count() + due;
             let texts = args.0.iter().flat_map(|(name, value)| [name, value]).chain(clauses);
             let texts: usize = texts.map(|text| size_of::<String>() + text.len()).sum();
             bytes += (touches * TOUCH_BYTES + texts) as u64;
@@ -172,18 +186,16 @@ impl NamedStep {
     fn receipt(model: &CheckedModel, Receipt { exchange, changes, .. }: &Receipt) -> Self {
         let bound = model.rules().bind(exchange.rate, &exchange.accounts);
         let bound = bound.expect("the kernel has accepted the exchange");
-        let is_certain = model.rate(exchange.rate).outcomes.is_empty();
-        let effects = if is_certain {
-            bound.effects
-        } else {
-            model.rules().with_nature(&bound, exchange.outcome)
-        };
-        let slots = effects.into_iter().zip(changes).map(|(effect, change)| {
+        // An outcome passes no guard.
+        let guarded = exchange.outcome.is_none().then_some(&bound);
+        let slots = changes.iter().map(|change| {
+            let effect = guarded.and_then(|bound| bound.effect(change.slot));
             let test = |guard: multiagent_kernel::Guard| Test {
                 op: guard.comparison,
                 value: Digits(guard.value),
             };
-            let mut guards: Vec<_> = effect.guards.into_iter().map(test).collect();
+            let mut guards: Vec<_> =
+                effect.into_iter().flat_map(|it| &it.guards).cloned().map(test).collect();
             guards.sort();
             guards.dedup();
             Touch {
@@ -200,7 +212,7 @@ impl NamedStep {
         Self { clauses, slots: slots.collect(), ..Self::exchange(model, exchange) }
     }
 
-    /// The step in the kernel's ids. Only the rate, the roles, the outcome and the counts are read.
+    /// The step in the kernel's ids. Only the rate, the roles, the choices, the outcome and the counts are read.
     pub fn resolve(&self, model: &Model) -> Result<Step, StepError> {
         match (&self.rate, &self.units, &self.repeat) {
             (Some(rate), Some(Digits(units)), None) if self.steps.is_empty() => {
@@ -218,13 +230,36 @@ impl NamedStep {
                 });
                 let accounts = accounts.collect::<Result<_, StepError>>()?;
                 let outcome = self.outcome.map(|number| number.get() - 1);
-                Ok(Step::Exchange(Exchange { rate, accounts, units: units.clone(), outcome }))
+                let choose = if outcome.is_none() { &model.rate(rate).choose[..] } else { &[] };
+                let chosen = self.chosen_of(choose)?;
+                Ok(Step::Exchange(Exchange {
+                    rate,
+                    accounts,
+                    units: units.clone(),
+                    outcome,
+                    chosen,
+                }))
             }
             (None, None, Some(Digits(times))) if self.outcome.is_none() => {
                 Ok(Step::Repeat { times: times.clone(), steps: Self::plan(&self.steps, model)? })
             }
             _ => Err(StepError::Shape),
         }
+    }
+
+    fn chosen_of(&self, choose: &[Chosen]) -> Result<Vec<Quantity>, StepError> {
+        let known = |name: &String| choose.iter().any(|chosen| chosen.name == *name);
+        if let Some((name, _)) = self.chosen.0.iter().find(|pair| !known(&pair.0)) {
+            return Err(Cause::Unknown { kind: Kind::Chosen, name: name.clone() }.into());
+        }
+        let number = |Chosen { name, .. }: &Chosen| {
+            let given = self.chosen.0.iter().find(|pair| pair.0 == *name);
+            let digits = given.and_then(|(_, text)| serde_json::from_value(text[..].into()).ok());
+            digits
+                .map(|Digits(number)| number)
+                .ok_or_else(|| StepError::MissingChoice(name.clone()))
+        };
+        choose.iter().map(number).collect()
     }
 
     /// The same for a list of steps.

@@ -70,8 +70,13 @@ pub(crate) fn play() -> ([u8; 32], usize) {
             (0..if rate == 0 { 2 } else { 1 }).map(|_| AccountId::new(below(ACCOUNTS))).collect();
         let units =
             if rate == 2 { Quantity::ONE } else { Quantity::from(1 + below(9)) << below(66) };
-        let mut step =
-            Step::Exchange(Exchange { rate: RateId::new(rate), accounts, units, outcome: None });
+        let mut step = Step::Exchange(Exchange {
+            rate: RateId::new(rate),
+            accounts,
+            units,
+            outcome: None,
+            chosen: Vec::new(),
+        });
         if below(6) == 0 {
             step = Step::Repeat { times: (1 + below(40)).into(), steps: vec![step] };
         }

@@ -156,6 +156,7 @@ impl State {
                 accounts: vec![account],
                 units: Quantity::ONE,
                 outcome: None,
+                chosen: Vec::new(),
             };
             self.nonces.apply(&tick).expect("nothing limits a nonce");
         }

@@ -1,15 +1,21 @@
 //! A model as plain data, by names: what every reader makes, and what evidence holds.
 //!
-//! Amounts are in minor units. An empty field is left out of the JSON, so that a field which a
+//! Amounts are in minor units, and durations in milliseconds. An empty field is left out of the JSON, so that a field which a
 //! later format adds does not change the version of a model that has no use for it.
 
 use multiagent_kernel::{Comparison, Integer, Quantity};
 use serde::{Deserialize, Serialize};
 
+pub use crate::formula::{Chosen, Formula, Part, Place, Variable, Varying};
 use crate::json::{Digits, Pairs, is_default};
 
 /// The format of a [`Document`] that this engine writes.
 pub const FORMAT: u32 = 1;
+
+/// What a goal, a cost or an end calls the time that has passed, unless an asset has this name.
+pub const TIME: &str = "time";
+/// The decimal places of a second.
+pub const TIME_DECIMALS: u32 = 3;
 
 /// A whole model, not yet checked. It holds its rates, but for the copy that is hashed, which
 /// borrows them.
@@ -62,6 +68,39 @@ pub struct Document<R = Rate> {
     /// What the model takes for granted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub assumptions: Vec<Assumption>,
+    /// The sum that is audited in place of the currency, if it has any term.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub target: Vec<Weight>,
+    /// The most that all play may earn in the long run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub allow: Vec<Allow>,
+}
+
+/// So much of a good in so much time.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Allow {
+    /// How much of what.
+    pub good: Good,
+    /// In how long. It is above 0.
+    pub per: Digits<Quantity>,
+}
+
+/// When a rate fires, and for how long.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "lowercase")]
+pub enum Timing {
+    /// It takes its goods at once, and gives the others when both durations have passed.
+    Work {
+        /// How long whoever fires it can fire nothing else.
+        takes: Digits<Quantity>,
+        /// How much longer its goods take.
+        after: Digits<Quantity>,
+    },
+    /// The clock fires it so often. Those that are due together fire in the order of their names.
+    Every(Digits<Quantity>),
+    /// It lets time pass until the next thing is due. A model with time has exactly one such rate.
+    Wait,
 }
 
 /// A declared asset.
@@ -151,6 +190,15 @@ pub struct Rate {
     /// What limits it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub supply: Option<Supply>,
+    /// The numbers that each exchange chooses.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choose: Vec<Chosen>,
+    /// The parts that follow the state.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub formulas: Vec<Varying>,
+    /// When it fires, and for how long, unless it is any time and at once.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub timing: Option<Box<Timing>>,
 }
 
 /// One of the things that may come of a firing.
@@ -165,6 +213,9 @@ pub struct DrawOutcome {
     /// What it gives, on top of what every firing does.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub produce: Vec<Good>,
+    /// The parts of its weight and of its goods that follow the state.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub formulas: Vec<Varying>,
 }
 
 /// A party that each exchange names.
@@ -333,6 +384,28 @@ impl Rate {
     /// The outcomes of each draw.
     pub fn draws(&self) -> impl Iterator<Item = &[DrawOutcome]> {
         self.outcomes.chunk_by(|one, next| one.draw == next.draw)
+    }
+
+    /// The parts that follow the state, those of its outcomes included.
+    pub fn varying(&self) -> impl Iterator<Item = &Varying> {
+        self.formulas.iter().chain(self.outcomes.iter().flat_map(|outcome| &outcome.formulas))
+    }
+
+    /// Every formula, those of the ranges of its chosen numbers included.
+    pub fn all_formulas(&self) -> impl Iterator<Item = &Formula> {
+        let ends = self.choose.iter().flat_map(|it| [&it.least, &it.most]);
+        ends.chain(self.varying().map(|it| &it.formula))
+    }
+
+    /// Whether it has anything to do with the clock.
+    pub fn is_timed(&self) -> bool {
+        self.timing.is_some()
+            || self.formulas.iter().any(|it| matches!(it.part, Part::Takes | Part::After))
+    }
+
+    /// Whether it is the one that waits.
+    pub fn waits(&self) -> bool {
+        self.timing.as_deref() == Some(&Timing::Wait)
     }
 }
 

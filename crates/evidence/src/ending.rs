@@ -30,13 +30,17 @@ pub(crate) fn negate(
         .iter()
         .filter(is_here)
         .map(|it| &it.2)
-        .chain(&blueprint.asset_caps[end.asset.index()]);
+        .chain(blueprint.asset_caps.get(end.asset.index()).into_iter().flatten());
     let is_at_edge = value.is_zero() || caps.any(|cap| cap <= value);
     let leaps =
         |change: Integer| if is_below { change > Integer::ONE } else { change < -Integer::ONE };
+    // The time, and whatever a formula changes, may take a step of any size.
+    let mut parts = blueprint.rates.iter().flat_map(|rate| &rate.formulas);
+    let varies = end.asset.index() == blueprint.asset_caps.len()
+        || parts.any(|(part, _)| part.place().is_some_and(|(_, asset)| *asset == end.asset));
     if end.guard.comparison == Comparison::Exactly
         && !is_at_edge
-        && blueprint.rates.iter().flat_map(|rate| changes(rate, end)).any(leaps)
+        && (varies || blueprint.rates.iter().flat_map(|rate| changes(rate, end)).any(leaps))
     {
         return Err(Defect::EndSkipped(position));
     }

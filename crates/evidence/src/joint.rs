@@ -69,8 +69,13 @@ impl Unfolded {
     }
 
     fn without_moves(Net { opening, caps, clock, .. }: &Net) -> Self {
-        let net =
-            Net { opening: opening.clone(), caps: caps.clone(), moves: Vec::new(), clock: *clock };
+        let net = Net {
+            opening: opening.clone(),
+            caps: caps.clone(),
+            moves: Vec::new(),
+            clock: *clock,
+            loose: Vec::new(),
+        };
         Self { net, origins: Vec::new() }
     }
 

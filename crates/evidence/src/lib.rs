@@ -15,6 +15,7 @@ pub mod document;
 mod ending;
 mod exhaustion;
 mod findings;
+mod formula;
 mod growth;
 mod inquiry;
 mod joint;

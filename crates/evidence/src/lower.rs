@@ -8,12 +8,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use foldhash::fast::RandomState;
 use multiagent_kernel::{
     self as kernel, AccountId, AssetId, Blueprint, Condition, Holder, InvariantId, Quantity, Rules,
-    RulesError,
+    RulesError, Worker,
 };
 
 use crate::{
     Document,
-    document::{FORMAT, Good, Guard, Holding, Rate, Weight},
+    document::{
+        FORMAT, Formula, Good, Guard, Holding, Part, Place, Rate, TIME, Timing, Variable, Weight,
+    },
     ending::negate,
 };
 
@@ -60,7 +62,7 @@ enum Party {
 }
 
 /// What a party consumes, produces and keeps, and its guards.
-type Part = ([Vec<(AssetId, Quantity)>; 3], Vec<(AssetId, kernel::Guard)>);
+type Share = ([Vec<(AssetId, Quantity)>; 3], Vec<(AssetId, kernel::Guard)>);
 
 impl<'a> Lowering<'a> {
     pub(crate) fn new(document: &'a Document) -> Result<Self, Defect> {
@@ -83,7 +85,8 @@ impl<'a> Lowering<'a> {
         declared.chain([self.player]).collect()
     }
 
-    pub(crate) fn rules(&self) -> Result<Rules, Defect> {
+    /// The rules, with a slot for a sum if it has any term.
+    pub(crate) fn rules(&self, sum: &[Weight]) -> Result<Rules, Defect> {
         let Document { assets, accounts, rates, invariants, turns, ends, .. } = self.document;
         // The player has a slot for every asset, so that any of them can be a target.
         let empty = (0..assets.len()).map(|at| (self.player, AssetId::new(at), Quantity::ZERO));
@@ -94,8 +97,17 @@ impl<'a> Lowering<'a> {
             rates: all(rates, |rate| self.rate(rate))?,
             invariants: all(invariants, |sum| self.invariant(&sum.weights))?,
             turns: turns.clone().map(|turns| turns.0),
+            sum: self.invariant(sum)?.weights,
             ..Blueprint::default()
         };
+        let mut clocked: Vec<_> =
+            rates.iter().zip(&mut blueprint.rates).filter(|it| it.1.period().is_some()).collect();
+        clocked.sort_by_key(|(rate, _)| &rate.name);
+        for (position, (_, rate)) in clocked.into_iter().enumerate() {
+            if let Some(kernel::Timing::Every { rank, .. }) = rate.timing.as_deref_mut() {
+                *rank = position;
+            }
+        }
         for (at, account) in accounts.iter().enumerate() {
             let held = |it: &Holding| {
                 Ok((AccountId::new(at), self.asset(&it.asset)?, it.amount.0.clone()))
@@ -104,7 +116,10 @@ impl<'a> Lowering<'a> {
             blueprint.slot_caps.extend(all(&account.caps, held)?);
         }
         for (at, end) in ends.iter().enumerate() {
-            let (account, (asset, guard)) = (self.owner(&end.of)?, self.guard(end)?);
+            let time =
+                (end.asset == TIME).then(|| AssetId::new(assets.len())).ok_or(Defect::Malformed);
+            let (account, asset) = (self.owner(&end.of)?, self.asset(&end.asset).or(time)?);
+            let guard = kernel::Guard { comparison: end.op, value: end.value.0.clone() };
             let goes_on = negate(at, &Condition { account, asset, guard }, &blueprint)?;
             blueprint.provided.push(goes_on);
         }
@@ -147,8 +162,8 @@ impl<'a> Lowering<'a> {
             let role = rate.roles.iter().position(|role| Some(&role.name) == of.as_ref());
             role.map_or_else(|| self.owner(of).map(Party::Fixed), |at| Ok(Party::Bound(at)))
         };
-        let mut parts: BTreeMap<_, Part> =
-            (0..holders.len()).map(|at| (Party::Bound(at), Part::default())).collect();
+        let mut parts: BTreeMap<_, Share> =
+            (0..holders.len()).map(|at| (Party::Bound(at), Share::default())).collect();
         for (side, goods) in [&rate.consume, &rate.produce, &rate.keep].into_iter().enumerate() {
             for run in goods.chunk_by(|one, next| one.of == next.of) {
                 let lowered = all(run, |good| self.good(good))?;
@@ -160,6 +175,13 @@ impl<'a> Lowering<'a> {
         }
         for guard in &rate.guards {
             parts.entry(party(&guard.of)?).or_default().1.push(self.guard(guard)?);
+        }
+        let read = rate.all_formulas().flat_map(Formula::variables).filter_map(|it| match it {
+            Variable::Balance(place) | Variable::Room(place) => Some(place),
+            Variable::Chosen(_) => None,
+        });
+        for place in rate.varying().filter_map(|it| it.part.place()).chain(read) {
+            parts.entry(party(&place.of)?).or_default();
         }
         let mut prizes = Vec::new();
         let mut later_draws = Vec::new();
@@ -185,6 +207,17 @@ impl<'a> Lowering<'a> {
             kernel::Chance { weight, produce: produce.collect() }
         });
         let outcomes = outcomes.collect();
+        let place = |Place { of, asset }: &Place| {
+            Ok((parts.range(..party(of)?).count(), self.asset(asset)?))
+        };
+        let varying = lower_formulas(rate, &place)?;
+        let by = match &rate.by {
+            None => Worker::House,
+            by => match party(by)? {
+                Party::Bound(at) => Worker::Role(at),
+                Party::Fixed(account) => Worker::Account(account),
+            },
+        };
         let mut roles = Vec::with_capacity(parts.len());
         let lowered = parts.into_iter().map(|(party, (sides, mut guards))| {
             guards.sort_by_cached_key(|(asset, it)| (*asset, it.comparison, it.value.clone()));
@@ -199,8 +232,58 @@ impl<'a> Lowering<'a> {
         roles.extend(lowered);
         let invariant = |name: &String| self.invariants.find(name).map(InvariantId::new);
         let (mints, burns) = (all(&rate.mints, invariant)?, all(&rate.burns, invariant)?);
-        Ok(kernel::Rate { roles, outcomes, later_draws, mints, burns })
+        Ok(kernel::Rate { roles, outcomes, later_draws, mints, burns, by, ..varying })
     }
+}
+
+/// A rate that has only the formulas and the timing of a document's.
+fn lower_formulas(
+    rate: &Rate,
+    place: &impl Fn(&Place) -> Result<kernel::Place, Defect>,
+) -> Result<kernel::Rate, Defect> {
+    let chosen = Index::new(&rate.choose, |chosen| &chosen.name)?;
+    let formula = |formula: &Formula| {
+        formula.try_replace(&mut |variable| {
+            Ok(kernel::Formula::Variable(match variable {
+                Variable::Balance(it) => kernel::Variable::Balance(place(it)?),
+                Variable::Room(it) => kernel::Variable::Room(place(it)?),
+                Variable::Chosen(name) => kernel::Variable::Chosen(chosen.find(name)?),
+            }))
+        })
+    };
+    let outcomes = rate.outcomes.iter().filter(|outcome| !outcome.weight.0.is_zero()).enumerate();
+    let drawn =
+        outcomes.flat_map(|(at, outcome)| outcome.formulas.iter().map(move |it| (Some(at), it)));
+    let formulas = rate.formulas.iter().map(|it| (None, it)).chain(drawn).map(|(outcome, it)| {
+        let part = match (&it.part, outcome) {
+            (Part::When, None) => kernel::Part::When,
+            (Part::Consume(it), None) => kernel::Part::Consume(place(it)?),
+            (Part::Produce(it), None) => kernel::Part::Produce(place(it)?),
+            (Part::Keep(it), None) => kernel::Part::Keep(place(it)?),
+            (Part::Set(it), None) => kernel::Part::Set(place(it)?),
+            (Part::Takes, None) => kernel::Part::Takes,
+            (Part::After, None) => kernel::Part::After,
+            (Part::Weight, Some(outcome)) => kernel::Part::Weight(outcome),
+            (Part::Produce(it), Some(outcome)) => kernel::Part::Prize(outcome, place(it)?),
+            _ => return Err(Defect::Malformed),
+        };
+        Ok((part, formula(&it.formula)?))
+    });
+    let work = |takes, after| kernel::Timing::Work { takes, after };
+    let timing = match rate.timing.as_deref() {
+        None => rate.is_timed().then(|| work(Quantity::ZERO, Quantity::ZERO)),
+        Some(Timing::Work { takes, after }) => Some(work(takes.0.clone(), after.0.clone())),
+        Some(Timing::Every(period)) => {
+            Some(kernel::Timing::Every { period: period.0.clone(), rank: 0 })
+        }
+        Some(Timing::Wait) => Some(kernel::Timing::Wait),
+    };
+    Ok(kernel::Rate {
+        choose: all(&rate.choose, |it| Ok([formula(&it.least)?, formula(&it.most)?]))?,
+        formulas: formulas.collect::<Result<_, _>>()?,
+        timing: timing.map(Box::new),
+        ..kernel::Rate::default()
+    })
 }
 
 fn all<T, U>(items: &[T], lower: impl Fn(&T) -> Result<U, Defect>) -> Result<Vec<U>, Defect> {

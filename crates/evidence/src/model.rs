@@ -6,11 +6,11 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use multiagent_kernel::{AccountId, Economy, Net, RateId, Rules, SlotId, TooManyBindings};
+use multiagent_kernel::{AccountId, Economy, Net, NoNet, RateId, Rules, SlotId};
 
 use crate::{
     Defect, Document,
-    document::{Asset, Assumption, Rate},
+    document::{Asset, Assumption, Rate, TIME, TIME_DECIMALS},
     lower::Lowering,
 };
 
@@ -27,14 +27,14 @@ pub struct CheckedModel {
     player: AccountId,
     /// The player, and every account that makes choices.
     pub(crate) players: BTreeSet<AccountId>,
-    net: OnceLock<Result<Net, TooManyBindings>>,
+    net: OnceLock<Result<Net, NoNet>>,
 }
 
 impl CheckedModel {
     /// Lowers a document, as it is spelt. One that has no rules is given back.
     pub fn new(document: Document) -> Result<Self, (Defect, Box<Document>)> {
-        let lowered =
-            Lowering::new(&document).and_then(|it| Ok((it.rules()?, it.player, it.players())));
+        let lowered = Lowering::new(&document)
+            .and_then(|it| Ok((it.rules(&document.target)?, it.player, it.players())));
         match lowered {
             Ok((rules, player, players)) => {
                 let (version, rules) = (OnceLock::new(), Arc::new(rules));
@@ -60,7 +60,7 @@ impl CheckedModel {
     }
 
     /// The solvers' form of the model.
-    pub fn net(&self) -> Result<&Net, TooManyBindings> {
+    pub fn net(&self) -> Result<&Net, NoNet> {
         self.net.get_or_init(|| Net::new(&self.rules)).as_ref().map_err(|error| *error)
     }
 
@@ -94,20 +94,51 @@ impl CheckedModel {
         self.document.assets.get(self.rules.slot(slot).asset.index())
     }
 
-    /// The slots that no rate can name. Every other slot's name has a dot in it.
+    /// The decimal places of a slot's major unit.
+    pub fn decimals(&self, slot: SlotId) -> u32 {
+        match (self.rules.time(), self.rules.sum()) {
+            (Some(clock), _) if clock.time == slot => TIME_DECIMALS,
+            (_, Some((sum, [(first, _), ..]))) if sum == slot => self.decimals(*first),
+            _ => self.asset_of(slot).map_or(0, |asset| asset.decimals),
+        }
+    }
+
+    /// The name of a slot of the clock's, other than the time. Each has two dots or more.
+    fn due_name(&self, slot: SlotId) -> Option<String> {
+        let clock = self.rules.time().filter(|clock| clock.has(slot))?;
+        if let Some(timer) = clock.timers.iter().find(|timer| timer.next == slot) {
+            return Some(format!("clock.next.{}", quote(&self.rate(timer.rate).name)));
+        } else if let Ok(at) = clock.busy.binary_search_by_key(&slot, |it| it.1) {
+            let worker = clock.busy[at].0.map_or("", |account| self.account_name(account));
+            return Some(format!("clock.busy.{}", quote(worker)));
+        }
+        let at = clock.queues.binary_search_by_key(&slot, |it| it.1).ok()?;
+        Some(format!("clock.coming.{}", self.slot_name(clock.queues[at].0)))
+    }
+
+    /// The slots whose names have no dot.
     fn unnamed(&self) -> impl Iterator<Item = (&'static str, SlotId)> {
         let nature = self.rules.nature().into_iter();
         let nature =
             nature.flat_map(|it| [("seed", it.seed), ("draws", it.draws), ("pending", it.pending)]);
-        nature.chain(self.rules.clock().map(|clock| ("turns", clock)))
+        let others = [
+            ("odds", self.rules.nature().and_then(|nature| nature.odds)),
+            (TIME, self.rules.time().map(|clock| clock.time)),
+            ("sum", self.rules.sum().map(|(slot, _)| slot)),
+            ("turns", self.rules.clock()),
+        ];
+        nature.chain(others.into_iter().filter_map(|(name, slot)| Some((name, slot?))))
     }
 
-    /// `account.asset`, `turns`, `seed`, `draws`, `pending`, or `stage` and a number.
+    /// `account.asset`, `turns`, `time`, `sum`, `seed`, `draws`, `pending`, `odds`, `stage` and a number,
+    /// `clock.next.RATE`, `clock.busy.ACCOUNT` or `clock.coming.SLOT`.
     /// A name with a dot or a quote in it is quoted as in JSON, so
     /// that no two slots have one name.
     pub fn slot_name(&self, slot: SlotId) -> String {
         if let Some(stage) = self.rules.nature().and_then(|nature| nature.stage_of(slot)) {
             return format!("stage {stage}");
+        } else if let Some(name) = self.due_name(slot) {
+            return name;
         }
         let Some(asset) = self.asset_of(slot) else {
             return self.unnamed().filter(|it| it.1 == slot).map(|it| it.0).collect();

@@ -229,6 +229,7 @@ impl Pruning {
             opening: net.opening.iter().cloned().chain([allowance]).collect(),
             caps: net.caps.iter().cloned().chain([None]).collect(),
             clock: net.clock,
+            loose: net.loose.clone(),
         };
         Ok((pruned, reach.live))
     }

@@ -1,6 +1,6 @@
 //! Why a witness is not accepted.
 
-use multiagent_kernel::{Obstacle, RateId, Refusal, SlotId, Stop, TooManyBindings};
+use multiagent_kernel::{NoNet, RateId, Refusal, SlotId, Stop};
 
 use crate::Withheld;
 
@@ -17,9 +17,9 @@ pub enum Rejection {
 
 impl From<Refusal> for Rejection {
     fn from(refusal: Refusal) -> Self {
-        let overflow = |obstacle: &Obstacle| matches!(obstacle, Obstacle::Overflow { .. });
         match refusal {
-            Refusal::Blocked(obstacles) if obstacles.iter().all(overflow) => Stop::Digits.into(),
+            Refusal::TooLong => Stop::States.into(),
+            refusal if refusal.is_operational() => Stop::Digits.into(),
             refusal => Flaw::Refused(refusal).into(),
         }
     }
@@ -84,5 +84,5 @@ pub enum Flaw {
     #[error("the target is no asset of an account")]
     Target,
     #[error(transparent)]
-    TooManyBindings(#[from] TooManyBindings),
+    NoNet(#[from] NoNet),
 }

@@ -30,6 +30,8 @@ impl Document {
             ends: self.ends.clone(),
             policies: by_name(self.policies.clone(), |policy| &policy.name),
             assumptions: by_name(self.assumptions.clone(), |assumption| &assumption.id),
+            target: self.target.clone(),
+            allow: self.allow.clone(),
         })
     }
 }

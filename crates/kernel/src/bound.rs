@@ -37,7 +37,7 @@ pub struct Prize {
 
 impl Effect {
     /// An effect that asks for nothing and does nothing yet.
-    fn on(slot: SlotId) -> Self {
+    pub(crate) fn on(slot: SlotId) -> Self {
         let [consume, produce, keep] = [Quantity::ZERO; 3];
         Self { slot, consume, produce, keep, guards: Vec::new(), prizes: Vec::new() }
     }
@@ -66,7 +66,8 @@ impl Effect {
     }
 }
 
-/// A rate with an account for each role.
+/// A rate with an account for each role. Until it is [resolved](Rules::resolve), it has only the
+/// constant parts of the rate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BoundRate {
     /// The rate.
@@ -76,6 +77,19 @@ pub struct BoundRate {
     /// One effect for each slot that is read or changed, the clock included, in slot order. Nature's
     /// slots are not among them.
     pub effects: Vec<Effect>,
+    /// How long whoever fires it is busy.
+    pub takes: Quantity,
+    /// How much longer its goods take to arrive.
+    pub after: Quantity,
+    /// The weight of each outcome, once it is [resolved](Rules::resolve). Until then there are none.
+    pub weights: Vec<Quantity>,
+}
+
+impl BoundRate {
+    /// The effect on a slot, if it is read or changed.
+    pub fn effect(&self, slot: SlotId) -> Option<&Effect> {
+        self.effects.binary_search_by_key(&slot, |it| it.slot).ok().map(|at| &self.effects[at])
+    }
 }
 
 impl Rules {
@@ -91,7 +105,7 @@ impl Rules {
     pub fn work(&self, rate: RateId, accounts: &[AccountId]) -> Result<usize, Refusal> {
         let law = self.law(rate, accounts)?;
         let (mut given, mut terms) =
-            (accounts.iter().copied().enumerate(), 1 + self.provided.len());
+            (accounts.iter().copied().enumerate(), 1 + self.provided.len() + law.formula_size());
         for (at, role) in law.roles.iter().enumerate() {
             let account = role.account(&mut given)?;
             let prizes = law.outcomes.iter().map(|outcome| &outcome.produce[at]);
@@ -141,17 +155,19 @@ impl Rules {
                 effects[first + assets.partition_point(|a| a < asset)].guards.push(guard.clone());
             }
         }
+        let (accounts, [takes, after]) = (accounts.to_vec(), [Quantity::ZERO; 2]);
+        let mut bound = BoundRate { rate, accounts, effects, takes, after, weights: Vec::new() };
         for (slot, guard) in &self.provided {
-            let at =
-                effects.binary_search_by_key(slot, |effect| effect.slot).unwrap_or_else(|at| {
-                    effects.insert(at, Effect::on(*slot));
-                    at
-                });
-            effects[at].guards.push(guard.clone());
+            bound.effect_mut(*slot).guards.push(guard.clone());
         }
-        effects
-            .extend(self.clock().map(|slot| Effect { consume: Quantity::ONE, ..Effect::on(slot) }));
-        Ok(BoundRate { rate, accounts: accounts.to_vec(), effects })
+        if let Some(clock) = self.time() {
+            self.bind_time(&mut bound, clock);
+        }
+        let turns = self.clock().filter(|_| law.period().is_none());
+        bound
+            .effects
+            .extend(turns.map(|slot| Effect { consume: Quantity::ONE, ..Effect::on(slot) }));
+        Ok(bound)
     }
 
     /// The effects of a firing that leaves a draw pending, or else of one of its outcomes.
@@ -248,7 +264,7 @@ impl Rules {
     }
 
     /// The furthest that a firing may change each invariant in a way that its rate has not declared.
-    pub(crate) fn broken_invariants(&self, bound: &BoundRate) -> Vec<(InvariantId, Integer)> {
+    pub fn broken_invariants(&self, bound: &BoundRate) -> Vec<(InvariantId, Integer)> {
         if !self.has_invariants {
             return Vec::new();
         }
@@ -265,7 +281,10 @@ impl Rules {
         let certain = self.invariant_changes(bound, None);
         let mut ends: BTreeMap<_, _> = certain.map(|(id, it)| (id, [it.clone(), it])).collect();
         for ((invariant, draw), changes) in drawn {
-            let blank = (changes.len() < rate.outcomes_of(draw).len()).then_some(Integer::ZERO);
+            let may_come =
+                |outcome: &usize| !bound.weights.get(*outcome).is_some_and(Quantity::is_zero);
+            let outcomes = rate.outcomes_of(draw).filter(may_come).count();
+            let blank = (changes.len() < outcomes).then_some(Integer::ZERO);
             let changes = changes.values().chain(&blank);
             let [least, most] = ends.entry(invariant).or_default();
             *least += changes.clone().min().expect("a draw has outcomes");

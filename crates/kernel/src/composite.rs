@@ -6,7 +6,7 @@
 
 use alloc::collections::BTreeMap;
 
-use crate::{Economy, Exchange, Integer, Refusal, Rules, SlotId, Step, Term, net::fold};
+use crate::{Economy, Exchange, Integer, Refusal, Rules, SlotId, Step, Term, folding::fold};
 
 /// What some exchanges in turn ask of a state, and do to it.
 ///
@@ -41,12 +41,14 @@ impl Composite {
     }
 
     fn of_exchange(rules: &Rules, exchange: &Exchange) -> Result<Self, Refusal> {
-        let Exchange { rate, accounts, units, outcome } = exchange;
+        let Exchange { rate, accounts, units, outcome, chosen } = exchange;
         if units.is_zero() {
             return Err(Refusal::Empty);
         }
         let bound = rules.bind(*rate, accounts)?;
-        if !rules.broken_invariants(&bound).is_empty() {
+        if !rules.is_constant(*rate) || !chosen.is_empty() {
+            return Err(Refusal::Varies);
+        } else if !rules.broken_invariants(&bound).is_empty() {
             return Ok(Self(None));
         }
         let cap = |slot| rules.slot(slot).cap.clone().map(Integer::from);
@@ -88,7 +90,8 @@ impl Composite {
         self.0.as_ref().map(BTreeMap::values)
     }
 
-    /// Whether its parts would be accepted in turn, but for the operational limit on digits.
+    /// Whether its parts would be accepted in turn, but for the operational limit on digits, and
+    /// for room that goods on their way have taken.
     pub fn applies_to(&self, economy: &Economy) -> bool {
         let admits = |term: &Term| term.admits(&economy.balance(term.slot).clone().into());
         self.terms().is_some_and(|mut terms| terms.all(admits))

@@ -3,8 +3,9 @@
 use alloc::{sync::Arc, vec::Vec};
 
 use crate::{
-    AccountId, AssetId, BoundRate, Change, Condition, Effect, Exchange, Nature, Obstacle, Quantity,
-    Receipt, Refusal, Rules, SlotId, balances::Balances, budget::largest_with, limits,
+    AccountId, AssetId, BoundRate, Change, Condition, Effect, Exchange, Integer, Nature, Obstacle,
+    Quantity, Receipt, Refusal, Rules, Slot, SlotId, balances::Balances, budget::largest_with,
+    limits,
 };
 
 /// A model and its balances.
@@ -28,7 +29,7 @@ impl Economy {
     }
 
     /// A saved state, or the first slot that does not exist, comes out of order, passes its cap,
-    /// holds more turns than there were, or holds no seed or draw that there could be. Only a replay
+    /// holds more turns than there were, or holds no seed, draw or time that there could be. Only a replay
     /// can show that the state is reachable.
     pub fn resume(rules: Arc<Rules>, snapshot: &Snapshot) -> Result<Self, SlotId> {
         let mut balances = alloc::vec![Quantity::ZERO; rules.slots().len()];
@@ -51,7 +52,10 @@ impl Economy {
             }
             balances[id.index()] = balance.clone();
         }
-        Ok(Self::holding(rules, &balances))
+        let economy = Self::holding(rules, &balances);
+        let sum =
+            economy.rules.sum().map(|(slot, _)| slot).filter(|it| !economy.balance(*it).is_zero());
+        sum.or(economy.misstated_odds()).or(economy.misstated_time()).map_or(Ok(economy), Err)
     }
 
     fn holding(rules: Arc<Rules>, balances: &[Quantity]) -> Self {
@@ -74,6 +78,16 @@ impl Economy {
     pub fn balance(&self, slot: SlotId) -> &Quantity {
         assert!(slot.index() < self.rules.slots().len(), "the slot is of another model");
         self.balances.get(slot)
+    }
+
+    /// The same, or for the slot of a [sum](Rules::sum), what the sum comes to.
+    pub fn worth(&self, slot: SlotId) -> Integer {
+        match self.rules.sum().filter(|(sum, _)| *sum == slot) {
+            Some((_, terms)) => {
+                terms.iter().map(|(slot, weight)| weight * self.balance(*slot)).sum()
+            }
+            None => self.balance(slot).clone().into(),
+        }
     }
 
     /// How much of an asset an account holds.
@@ -99,15 +113,23 @@ impl Economy {
         Snapshot(held.filter(|(_, balance)| !balance.is_zero()).collect())
     }
 
-    /// Every exchange of one unit that would be accepted now, in the order of the rate book. While
-    /// a draw is pending, that is its outcome alone.
+    /// Every exchange of one unit that would be accepted now, in the order of the rate book, and then
+    /// of the numbers that it chooses. While a draw is pending, that is its outcome alone.
     pub fn applicable_exchanges(&self) -> impl Iterator<Item = Exchange> {
         let outcome = self.pending_outcome();
         let rates = self.rules.rate_ids().take(if outcome.is_some() { 0 } else { usize::MAX });
         let bindings = rates.flat_map(|rate| self.rules.bindings(rate));
-        let receipts =
-            bindings.filter_map(|bound| self.assess_bound(bound, &Quantity::ONE, None).ok());
-        receipts.map(|receipt| receipt.exchange).chain(outcome)
+        let accepted = bindings.flat_map(move |bound| {
+            self.choices(&bound).filter_map(move |chosen| {
+                let exchange = Exchange {
+                    accounts: bound.accounts.clone(),
+                    chosen,
+                    ..Exchange::once(bound.rate)
+                };
+                self.assess_any(bound.clone(), &exchange).ok().map(|_| exchange)
+            })
+        });
+        accepted.chain(outcome)
     }
 
     /// The receipt that an exchange would get. Nothing changes.
@@ -117,7 +139,16 @@ impl Economy {
         }
         let bound = self.rules.bind(exchange.rate, &exchange.accounts)?;
         self.ask_nature(exchange)?;
-        self.assess_bound(bound, &exchange.units, exchange.outcome)
+        self.assess_any(bound, exchange)
+    }
+
+    #[inline]
+    fn assess_any(&self, bound: BoundRate, exchange: &Exchange) -> Result<Receipt, Refusal> {
+        if self.rules.is_constant(bound.rate) && exchange.chosen.is_empty() {
+            self.assess_bound(bound, &exchange.units, exchange.outcome)
+        } else {
+            self.assess_stepwise(&bound, exchange)
+        }
     }
 
     /// Commits an exchange whole, or changes nothing.
@@ -131,7 +162,7 @@ impl Economy {
 
     /// A firing and its outcome change an invariant together, which the outcome's receipt states.
     /// That of a later draw states what its own prize changes.
-    fn assess_bound(
+    pub(crate) fn assess_bound(
         &self,
         bound: BoundRate,
         units: &Quantity,
@@ -161,15 +192,22 @@ impl Economy {
         }
         let BoundRate { rate, accounts, .. } = bound;
         Ok(Receipt {
-            exchange: Exchange { rate, accounts, units: units.clone(), outcome },
+            exchange: Exchange {
+                rate,
+                accounts,
+                units: units.clone(),
+                outcome,
+                chosen: Vec::new(),
+            },
             changes,
             minted,
+            due: Vec::new(),
         })
     }
 
     /// A balance moves in a straight line over the firings, and a guard admits an interval, so a
     /// guard that holds before the first firing and before the last holds before all of them.
-    fn assess_effect(
+    pub(crate) fn assess_effect(
         &self,
         effect: &Effect,
         units: &Quantity,
@@ -205,7 +243,11 @@ impl Economy {
 
     /// What keeps a slot from coming to hold this much.
     pub(crate) fn excess(&self, slot: SlotId, reached: &Quantity) -> Option<Obstacle> {
-        match &self.rules.slot(slot).cap {
+        let Slot { cap, coming, .. } = self.rules.slot(slot);
+        match cap {
+            Some(cap) if coming.is_some() && self.coming(slot) + reached > *cap => {
+                Some(Obstacle::Cap { slot, cap: cap.clone(), reached: self.coming(slot) + reached })
+            }
             Some(cap) if reached > cap => {
                 Some(Obstacle::Cap { slot, cap: cap.clone(), reached: reached.clone() })
             }

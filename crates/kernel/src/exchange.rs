@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::{AccountId, Guard, Integer, InvariantId, Quantity, RateId, SlotId};
+use crate::{AccountId, Guard, Integer, InvariantId, Quantity, RateId, SlotId, Undefined};
 
 /// A proposal to fire a rate some number of times in a row.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +15,15 @@ pub struct Exchange {
     pub units: Quantity,
     /// With this, it is no firing but Nature's answer to one: the position of the outcome.
     pub outcome: Option<usize>,
+    /// The numbers that the rate lets it choose, in order. An outcome has none.
+    pub chosen: Vec<Quantity>,
+}
+
+impl Exchange {
+    /// One firing of a rate that has no role to bind and no number to choose.
+    pub fn once(rate: RateId) -> Self {
+        Self { rate, accounts: Vec::new(), units: Quantity::ONE, outcome: None, chosen: Vec::new() }
+    }
 }
 
 /// The whole effect of an exchange.
@@ -26,6 +35,8 @@ pub struct Receipt {
     pub changes: Vec<Change>,
     /// How much of each invariant was minted, or burned where it is negative.
     pub minted: Vec<(InvariantId, Integer)>,
+    /// The firings that the clock made as time passed, in order. The changes above include theirs.
+    pub due: Vec<Receipt>,
 }
 
 /// What an exchange did to one slot, over all of its units.
@@ -88,6 +99,44 @@ pub enum Refusal {
     /// It is a draw or an outcome, and so cannot be part of a [`Composite`](crate::Composite).
     #[error("it is a draw, so it has no one effect")]
     Uncertain,
+    /// It has formulas or waits on the clock, and so cannot be part of a composite either.
+    #[error("what it does depends on the state")]
+    Varies,
+    /// It does not give exactly the numbers that the rate lets it choose.
+    #[error("it chooses {given} numbers, and the rate has {expected}")]
+    ChoiceCount {
+        /// How many there are to choose.
+        expected: usize,
+        /// How many were given.
+        given: usize,
+    },
+    /// A number that it chooses is outside its range.
+    #[error("a chosen number is not from {least} to {most}")]
+    OutOfRange {
+        /// The rate.
+        rate: RateId,
+        /// The position of the number.
+        position: usize,
+        /// The least that may be chosen now.
+        least: Integer,
+        /// The most.
+        most: Integer,
+    },
+    /// A condition of the rate that is a formula does not hold.
+    #[error("a condition of its rate does not hold")]
+    Unmet(RateId),
+    /// A formula of the rate has no value that it could fire with.
+    #[error("a formula of its rate has no value: {1}")]
+    Undefined(RateId, Undefined),
+    /// Only the clock fires the rate.
+    #[error("only the clock fires its rate")]
+    Scheduled(RateId),
+    /// It waits, and nothing will ever be due.
+    #[error("there is nothing to wait for")]
+    NothingDue,
+    /// It is past [`crate::limits::STEPWISE`]. This is no rule of the model.
+    #[error("it has too many firings that must be played one at a time")]
+    TooLong,
     /// It is well formed, and this is everything that stands in its way.
     #[error("the balances do not allow it")]
     Blocked(Vec<Obstacle>),

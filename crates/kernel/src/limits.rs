@@ -27,6 +27,18 @@ pub const MENTIONS: usize = 20_000_000 / SHRINK;
 pub const BINDINGS: usize = 2_000_000 / SHRINK;
 /// Levels of `repeat` inside `repeat`. Each level doubles the work of a check.
 pub const REPEAT_NESTING: usize = 6;
+/// Levels of operators inside operators in a formula.
+pub const FORMULA_DEPTH: usize = 48;
+/// Numbers, variables and operators in the formulas of one rate.
+pub const FORMULA_NODES: usize = 100_000 / SHRINK;
+/// Bits in a number that a formula works with, and in a list that a slot of the clock holds.
+pub const FORMULA_BITS: usize = 65_536;
+/// Numbers that one exchange chooses.
+pub const CHOSEN: usize = 8;
+/// Firings that a plan plays one at a time, because they have formulas or move the clock.
+pub const STEPWISE: usize = 2_000_000 / SHRINK;
+/// Regions that are looked at to write the rates with formulas as constant moves, for a solver.
+pub const CASES: usize = 100_000 / SHRINK;
 /// Firings of one move that the constraint solver counts.
 pub const CP_FIRINGS: u32 = 4_000_000;
 /// A sum that the constraint solver works with, once its terms are divided by their common factor.

@@ -6,7 +6,9 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::{AccountId, Dice, Economy, Exchange, Quantity, Rate, RateId, Refusal, Rules, SlotId};
+use crate::{
+    AccountId, Dice, Economy, Exchange, Quantity, Rate, RateId, Refusal, Rules, SlotId, pairs,
+};
 
 /// The slots of Nature's account, which no rate can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +19,8 @@ pub struct Nature {
     pub draws: SlotId,
     /// The draw that waits for its outcome, as a number. It is 0 where there is none.
     pub pending: SlotId,
+    /// Where a rate with outcomes has formulas, what they came to in the firing that is pending.
+    pub odds: Option<SlotId>,
     /// How many [stages](Self::stage_of) follow `pending`.
     pub stages: usize,
 }
@@ -46,18 +50,23 @@ impl Rate {
         self.later_draws.partition_point(|&start| start <= outcome)
     }
 
-    /// The weight of some outcomes together.
+    /// The weight of some outcomes together, as it is before any formula.
     pub fn weight_of(&self, outcomes: Range<usize>) -> Quantity {
         self.outcomes[outcomes].iter().map(|outcome| &outcome.weight).sum()
     }
 
+    /// The weight of an outcome, where there may be some that formulas have given.
+    pub(crate) fn weight<'a>(&'a self, outcome: usize, resolved: &'a [Quantity]) -> &'a Quantity {
+        resolved.get(outcome).unwrap_or(&self.outcomes[outcome].weight)
+    }
+
     /// The outcome that some dice give to a draw.
-    fn roll(&self, draw: usize, mut dice: Dice) -> usize {
+    fn roll(&self, draw: usize, resolved: &[Quantity], mut dice: Dice) -> usize {
         let mut outcomes = self.outcomes_of(draw);
-        let roll = dice.below(&self.weight_of(outcomes.clone()));
+        let roll = dice.below(&outcomes.clone().map(|it| self.weight(it, resolved)).sum());
         let mut passed = Quantity::ZERO;
         let drawn = outcomes.find(|&outcome| {
-            passed += &self.outcomes[outcome].weight;
+            passed += self.weight(outcome, resolved);
             roll < passed
         });
         drawn.expect("the roll is below the total")
@@ -120,13 +129,33 @@ impl Economy {
         let (rate, accounts, draw) = self.rules().ticket_holder(self.balance(nature.pending))?;
         let [seed, draws] = [nature.seed, nature.draws].map(|slot| self.balance(slot) & u128::MAX);
         let dice = Dice::new(seed, Dice::NATURE, draws);
-        let outcome = Some(self.rules().rates()[rate.index()].roll(draw, dice));
-        Some(Exchange { rate, accounts, units: Quantity::ONE, outcome })
+        let law = &self.rules().rates()[rate.index()];
+        let resolved =
+            if law.has_formulas() { law.weights(&self.pending_values())? } else { Vec::new() };
+        Some(Exchange {
+            accounts,
+            outcome: Some(law.roll(draw, &resolved, dice)),
+            ..Exchange::once(rate)
+        })
+    }
+
+    /// Nature's slot for the odds, if it holds what the pending firing could not have left there.
+    pub(crate) fn misstated_odds(&self) -> Option<SlotId> {
+        let nature = self.rules().nature()?;
+        let (odds, values) = (nature.odds?, self.pending_values());
+        let is_sound = match self.rules().ticket_holder(self.balance(nature.pending)) {
+            None => values.is_empty(),
+            Some((rate, ..)) => {
+                let law = &self.rules().rates()[rate.index()];
+                values.len() == law.formulas.len() && law.weights(&values).is_some()
+            }
+        };
+        (!is_sound || pairs::pack(&values) != *self.balance(odds)).then_some(odds)
     }
 
     /// Whether Nature lets an exchange of a declared rate be the next.
     pub(crate) fn ask_nature(&self, exchange: &Exchange) -> Result<(), Refusal> {
-        let Exchange { rate, accounts, units, outcome } = exchange;
+        let Exchange { rate, accounts, units, outcome, .. } = exchange;
         let law = &self.rules().rates()[rate.index()];
         let outcomes = law.outcomes.len();
         match (self.pending_outcome(), outcome) {

@@ -11,12 +11,15 @@
 //! out. A token goes from one [stage](crate::Nature::stage_of) of the rate to the next, and until
 //! the last draw is made, Nature's pending slot shuts out every other move. In a model with no
 //! later draws, Nature's slots stand still.
+//!
+//! A rate with formulas has a move for each of its [cases](Rules::cases). A model has no net where
+//! those are too many, or where anything is ever due.
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
 use crate::{
-    AccountId, BoundRate, Comparison, Effect, Exchange, Integer, Quantity, RateId, Rules, SlotId,
-    Step, ids::dense_id, limits,
+    AccountId, Case, Exchange, Folding, Integer, Quantity, Rate, RateId, Rules, SlotId, Step,
+    ids::dense_id, limits,
 };
 
 dense_id! {
@@ -44,7 +47,7 @@ impl Term {
     }
 
     /// One that finds exactly one balance, and leaves another.
-    fn turning(slot: SlotId, from: Integer, to: Integer) -> Self {
+    pub(crate) fn turning(slot: SlotId, from: Integer, to: Integer) -> Self {
         Self { slot, delta: to - &from, most: Some(from.clone()), least: from }
     }
 
@@ -66,6 +69,8 @@ pub struct Move {
     pub terms: Vec<Term>,
     /// Which outcome it is, where the rate has any.
     pub share: Option<Box<Share>>,
+    /// The numbers that its exchange chooses.
+    pub chosen: Vec<Quantity>,
 }
 
 /// A move's part in a draw. The moves of a firing stand together in a net, in the order of their
@@ -77,6 +82,8 @@ pub struct Share {
     pub draw: usize,
     /// The position of the outcome, among all those of the rate.
     pub outcome: usize,
+    /// Whether it is the first move of its firing. An outcome with no weight has no move.
+    pub is_first: bool,
     /// Its weight.
     pub weight: Quantity,
     /// The weight of all outcomes of its draw.
@@ -106,15 +113,17 @@ impl Move {
 
     /// The exchange that fires this move some number of times, without any outcome.
     pub fn exchange(&self, units: Quantity) -> Exchange {
-        Exchange { rate: self.rate, accounts: self.accounts.clone(), units, outcome: None }
+        let (accounts, chosen) = (self.accounts.clone(), self.chosen.clone());
+        Exchange { rate: self.rate, accounts, units, outcome: None, chosen }
     }
 
     /// The steps that make this move some number of times, each with its outcome.
     pub fn steps(&self, times: Quantity) -> Vec<Step> {
         let Some(share) = &self.share else { return vec![Step::Exchange(self.exchange(times))] };
-        let once = |outcome| Step::Exchange(Exchange { outcome, ..self.exchange(Quantity::ONE) });
-        let firing = (share.draw == 0).then(|| once(None));
-        let steps = firing.into_iter().chain([once(Some(share.outcome))]).collect();
+        let once = self.exchange(Quantity::ONE);
+        let outcome = Exchange { outcome: Some(share.outcome), chosen: Vec::new(), ..once.clone() };
+        let firing = (share.draw == 0).then_some(once);
+        let steps = firing.into_iter().chain([outcome]).map(Step::Exchange).collect();
         if times.is_one() { steps } else { vec![Step::Repeat { times, steps }] }
     }
 }
@@ -131,73 +140,60 @@ pub struct Net {
     pub moves: Vec<Move>,
     /// The slot of the turns left, which every move lowers by one.
     pub clock: Option<SlotId>,
+    /// In order, the slots that the moves follow only in total, and not step by step. A net that
+    /// [`Self::new`] makes has none.
+    pub loose: Vec<SlotId>,
 }
 
-/// A model whose roles can be bound in more ways than a solver may be asked to cover.
+/// Why a model has no net.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "the rates can be bound in more than {} ways, or then name slots more than {} times",
-    limits::BINDINGS,
-    limits::MENTIONS
-)]
-pub struct TooManyBindings;
+pub enum NoNet {
+    /// Its roles can be bound in more ways than a solver may be asked to cover.
+    #[error(
+        "the rates can be bound in more than {} ways, or then name slots more than {} times",
+        limits::BINDINGS,
+        limits::MENTIONS
+    )]
+    TooManyBindings,
+    /// This rate has too many cases, or makes something due later. Only the kernel can play it.
+    #[error("what a rate does depends on the clock, or on the balances in too many ways")]
+    Varies(RateId),
+}
 
 impl Net {
     /// Flattens a model.
-    pub fn new(rules: &Rules) -> Result<Self, TooManyBindings> {
-        let (mut bindings, mut mentions) = (0usize, 0usize);
-        for rate in rules.rates() {
-            let sets = rate.bound_roles().map(|role| role.holder.accounts().len());
-            let ways = sets.fold(1, usize::saturating_mul);
-            // Binding a rate takes time for each guard and each term of an invariant, too.
-            let named = rate.parts().map(|(role, assets)| assets.len().max(role.guards.len()));
-            let prizes = rate.outcomes.iter().flat_map(|outcome| &outcome.produce);
-            let prizes = prizes.map(|basket| basket.iter().count().max(1));
-            let named = named.chain(prizes).chain([rules.provided.len()]);
-            let slots = named.fold(rules.invariant_terms(rate), usize::saturating_add);
-            bindings = bindings.saturating_add(ways.saturating_mul(rate.outcomes.len().max(1)));
-            mentions = mentions.saturating_add(ways.saturating_mul(slots));
+    pub fn new(rules: &Rules) -> Result<Self, NoNet> {
+        let rates = || rules.rate_ids().zip(rules.rates());
+        let is_simple = rules.time().is_none_or(|clock| clock.is_simple);
+        let is_due =
+            |law: &Rate| law.period().is_some() || law.may_take_time() || law.may_come_after();
+        if let Some((rate, _)) = rates().find(|(_, law)| !is_simple && is_due(law)) {
+            return Err(NoNet::Varies(rate));
         }
-        if bindings > limits::BINDINGS || mentions > limits::MENTIONS {
-            return Err(TooManyBindings);
-        }
-        let mut moves = Vec::with_capacity(bindings);
-        let lock = rules.nature().filter(|nature| nature.stages > 0).map(|nature| nature.pending);
-        let mut stage = lock.map_or(0, |lock| lock.index() + 1);
-        let mut spare = limits::MENTIONS;
-        for (rate, law) in rules.rate_ids().zip(rules.rates()) {
+        let mut folding = Folding::new(rules)?;
+        let (mut ceilings, mut effort) = (None, limits::CASES);
+        for (rate, law) in rates().filter(|(_, law)| !law.waits()) {
             for bound in rules.bindings(rate) {
-                let mut terms = Vec::with_capacity(bound.effects.len());
-                terms.extend(bound.effects.iter().map_while(|effect| fold(rules, effect)));
-                if terms.len() < bound.effects.len() || !rules.broken_invariants(&bound).is_empty()
-                {
+                if !law.has_formulas() {
+                    folding.add(bound, Vec::new())?;
                     continue;
                 }
-                let first = moves.len();
-                if law.outcomes.is_empty() {
-                    moves.push(Move { rate, accounts: bound.accounts, terms, share: None });
-                } else {
-                    moves.extend(outcomes(rules, &bound, terms, &mut spare)?);
-                }
-                if let Some(lock) = lock {
-                    moves[first..].iter_mut().for_each(|step| step.hold(rules, lock, stage));
+                let ceilings = ceilings.get_or_insert_with(|| rules.ceilings(|_| false));
+                let cases = rules.cases(&bound, ceilings, &mut effort);
+                let cases = cases.filter(|it| it.len() <= 1 || law.later_draws.is_empty());
+                for Case { firing, chosen } in cases.ok_or(NoNet::Varies(rate))? {
+                    folding.add(firing, chosen)?;
                 }
             }
-            stage += law.later_draws.len();
         }
-        Ok(Self {
-            opening: rules.slots().iter().map(|slot| slot.opening.clone().into()).collect(),
-            caps: rules.slots().iter().map(|slot| slot.cap.clone().map(Into::into)).collect(),
-            moves,
-            clock: rules.clock(),
-        })
+        Ok(folding.net)
     }
 
     /// A move that is certain, or all the moves of the firing that it is the first of, for
     /// [`Draws`](crate::Draws) to read. There are none for a later outcome, so each firing is met
     /// once among all the ids.
     pub fn draw(&self, id: MoveId) -> &[Move] {
-        let is_later = |it: &Move| it.share.as_ref().is_some_and(|share| share.outcome > 0);
+        let is_later = |it: &Move| it.share.as_ref().is_some_and(|share| !share.is_first);
         let from = &self.moves[id.index()..];
         if is_later(&from[0]) {
             return &[];
@@ -205,10 +201,16 @@ impl Net {
         &from[..=from[1..].iter().take_while(|it| is_later(it)).count()]
     }
 
+    /// The first move of the firing that a move is part of.
+    pub fn first_of_firing(&self, id: MoveId) -> MoveId {
+        let is_first = |step: &Move| step.share.as_ref().is_none_or(|share| share.is_first);
+        MoveId::new(self.moves[..=id.index()].iter().rposition(is_first).unwrap_or_default())
+    }
+
     /// The first move of each draw that has to follow a move.
     pub fn draws_after(&self, id: MoveId) -> impl Iterator<Item = MoveId> {
         let pairs = (id.index() + 1..).zip(self.moves[id.index()..].windows(2));
-        let is_later = |step: &Move| step.share.as_ref().is_some_and(|share| share.outcome > 0);
+        let is_later = |step: &Move| step.share.as_ref().is_some_and(|share| !share.is_first);
         let within = pairs.take_while(move |(_, pair)| is_later(&pair[1]));
         within.filter(|(_, pair)| pair[0].draw() < pair[1].draw()).map(|(at, _)| MoveId::new(at))
     }
@@ -231,86 +233,4 @@ impl core::ops::Index<MoveId> for Net {
     fn index(&self, id: MoveId) -> &Move {
         &self.moves[id.index()]
     }
-}
-
-impl Move {
-    /// Adds the terms that keep the draws of a firing in turn, with nothing in between. `stage` is
-    /// the first of the rate's own.
-    fn hold(&mut self, rules: &Rules, lock: SlotId, stage: usize) {
-        let draw = self.draw();
-        let follows = draw > 0;
-        let leads = draw < rules.rates()[self.rate.index()].later_draws.len();
-        let ticket = |is_held: bool| match is_held {
-            true => rules.ticket(self.rate, &self.accounts, 0).into(),
-            false => Integer::ZERO,
-        };
-        let token = |at, from: u8, to: u8| Term::turning(SlotId::new(at), from.into(), to.into());
-        self.terms.push(Term::turning(lock, ticket(follows), ticket(leads)));
-        self.terms.extend(follows.then(|| token(stage + draw - 1, 1, 0)));
-        self.terms.extend(leads.then(|| token(stage + draw, 0, 1)));
-        self.terms.sort_by_key(|term| term.slot);
-    }
-}
-
-/// The move of each outcome of a firing that has these terms. `spare` is how many more terms may be
-/// copied from a firing to its outcomes.
-fn outcomes(
-    rules: &Rules,
-    bound: &BoundRate,
-    terms: Vec<Term>,
-    spare: &mut usize,
-) -> Result<Vec<Move>, TooManyBindings> {
-    let law = &rules.rates()[bound.rate.index()];
-    let mut moves = Vec::with_capacity(law.outcomes.len());
-    for (draw, outcomes) in law.draws().enumerate() {
-        let total = law.weight_of(outcomes.clone());
-        moves.extend(outcomes.map(|outcome| {
-            let weight = law.outcomes[outcome].weight.clone();
-            let share = Some(Box::new(Share { draw, outcome, weight, total: total.clone() }));
-            Move { rate: bound.rate, accounts: bound.accounts.clone(), terms: Vec::new(), share }
-        }));
-    }
-    let firings = law.outcomes_of(0).len();
-    for (term, effect) in terms.into_iter().zip(&bound.effects) {
-        let is_shared = term != Term::idle(term.slot) || !effect.guards.is_empty();
-        if is_shared {
-            *spare = spare.checked_sub(firings).ok_or(TooManyBindings)?;
-            for (outcome, step) in moves[..firings].iter_mut().enumerate() {
-                step.terms
-                    .push(Term { delta: &term.delta + effect.prize(outcome), ..term.clone() });
-            }
-        }
-        // The firing has left room, so this most stops no prize. It lets a proof see a ceiling.
-        let cap = rules.slot(term.slot).cap.clone().map(Integer::from);
-        let mut most = term.most.into_iter().chain(cap).min().map(|most| most + term.delta);
-        for (prizes, top) in effect.prizes_by_draw() {
-            for prize in prizes.iter().filter(|prize| prize.draw > 0 || !is_shared) {
-                let delta = prize.amount.clone().into();
-                let term = Term { most: most.clone(), delta, ..Term::idle(effect.slot) };
-                moves[prize.outcome].terms.push(term);
-            }
-            most = most.map(|most| most + top);
-        }
-    }
-    Ok(moves)
-}
-
-/// The term of an effect, or nothing where no balance would do.
-pub(crate) fn fold(rules: &Rules, effect: &Effect) -> Option<Term> {
-    let delta = effect.delta();
-    let values = |except: Comparison| {
-        let guards = effect.guards.iter().filter(move |guard| guard.comparison != except);
-        guards.map(|guard| Integer::from(guard.value.clone()))
-    };
-    let needed = Integer::from(&effect.consume + &effect.keep);
-    let least = values(Comparison::AtMost).fold(needed, Ord::max);
-    let cap = rules.slot(effect.slot).cap.as_ref();
-    let room = cap.and_then(|cap| {
-        let rise = &delta + effect.top_prize();
-        (rise > Integer::ZERO).then(|| cap - rise)
-    });
-    let most = values(Comparison::AtLeast).chain(room).min();
-    let term = Term { slot: effect.slot, least, most, delta };
-    let fits = cap.is_none_or(|cap| term.least <= Integer::from(cap.clone()));
-    (fits && term.admits(&term.least)).then_some(term)
 }

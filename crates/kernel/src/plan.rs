@@ -4,11 +4,13 @@
 //! a slot is an interval. So the passes that succeed are an unbroken run, and a repeat is valid
 //! exactly when its first and last passes are. Those two are played, and the [`Composite`] of a pass
 //! says where the others lead. Outcomes are not like that, so a draw is repeated only where they
-//! are [supposed](Economy::supposing).
+//! are [supposed](Economy::supposing). Nor are formulas and waiting, so every pass of those is played.
 
 use alloc::{vec, vec::Vec};
 
-use crate::{Composite, Economy, Exchange, Obstacle, Quantity, Receipt, Refusal, Term, limits};
+use crate::{
+    Composite, Economy, Exchange, Obstacle, Quantity, Receipt, Refusal, Rules, Term, limits,
+};
 
 /// One step of a plan.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +48,30 @@ impl Step {
     }
 }
 
+impl Rules {
+    /// Whether every exchange of a plan is of a [constant](Self::is_constant) rate.
+    pub fn is_constant_plan(&self, plan: &[Step]) -> bool {
+        plan.iter().all(|step| match step {
+            Step::Exchange(it) => {
+                it.rate.index() >= self.rates().len() || self.is_constant(it.rate)
+            }
+            Step::Repeat { steps, .. } => self.is_constant_plan(steps),
+        })
+    }
+
+    /// How many exchanges and single firings a plan plays one at a time.
+    pub fn stepwise(&self, plan: &[Step]) -> Quantity {
+        let varying =
+            plan.iter().filter(|step| !self.is_constant_plan(core::slice::from_ref(step)));
+        varying
+            .map(|step| match step {
+                Step::Exchange(exchange) => exchange.units.clone(),
+                Step::Repeat { times, steps } => times * (self.stepwise(steps) + steps.len()),
+            })
+            .sum()
+    }
+}
+
 /// What one step of a plan did.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum StepReceipt {
@@ -63,6 +89,9 @@ pub enum StepReceipt {
 impl Economy {
     /// Commits a plan whole, or changes nothing.
     pub fn run(&mut self, plan: &[Step]) -> Result<Vec<StepReceipt>, Refusal> {
+        if self.rules().stepwise(plan) > limits::STEPWISE.into() {
+            return Err(Refusal::TooLong);
+        }
         let mut fork = self.fork();
         let receipts = fork.run_nested(plan, 0)?;
         *self = fork;
@@ -80,7 +109,18 @@ impl Economy {
             }
             Step::Repeat { times, steps } => {
                 let first = self.run_nested(steps, depth + 1)?;
-                if *times > Quantity::ONE {
+                if !self.rules().is_constant_plan(steps) {
+                    let is_draw = |it: &(&Exchange, _)| it.0.outcome.is_some();
+                    if !times.is_one()
+                        && !self.is_supposing
+                        && Step::totals(steps).iter().any(is_draw)
+                    {
+                        return Err(Refusal::SeveralDraws);
+                    }
+                    for _ in 1..usize::try_from(times).or(Err(Refusal::TooLong))? {
+                        self.run_nested(steps, depth + 1)?;
+                    }
+                } else if *times > Quantity::ONE {
                     self.skip_passes(steps, &(times - 2u8))?;
                     self.run_nested(steps, depth + 1)?;
                 }

@@ -1,8 +1,11 @@
-//! The laws of a model, as constant data.
+//! The laws of a model, as data.
 
-use alloc::{sync::Arc, vec, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
-use crate::{AccountId, AssetId, Basket, Integer, InvariantId, Quantity};
+use crate::{
+    AccountId, AssetId, Basket, Formula, Integer, InvariantId, Part, Place, Quantity, Timing,
+    Variable, Worker,
+};
 
 /// How a guard compares a balance with its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -110,6 +113,14 @@ pub struct Rate {
     pub mints: Vec<InvariantId>,
     /// The invariants whose sum this rate may lower.
     pub burns: Vec<InvariantId>,
+    /// The least and the most of each whole number that an exchange chooses. They may read earlier ones.
+    pub choose: Vec<[Formula<Variable>; 2]>,
+    /// The parts that follow the state, in the order in which they are worked out.
+    pub formulas: Vec<(Part, Formula<Variable>)>,
+    /// When it fires, and for how long, unless it is any time and at once.
+    pub timing: Option<Box<Timing>>,
+    /// Who fires it.
+    pub by: Worker,
 }
 
 impl Rate {
@@ -128,10 +139,25 @@ impl Rate {
             let mut assets = Vec::with_capacity(baskets.clone().map(Basket::len).sum());
             baskets.for_each(|basket| assets.extend(basket.iter().map(|entry| entry.0)));
             assets.extend(role.guards.iter().map(|entry| entry.0));
+            if self.has_formulas() {
+                assets.extend(self.places().filter(|place| place.0 == at).map(|place| place.1));
+            }
             assets.sort_unstable();
             assets.dedup();
             (role, assets)
         })
+    }
+
+    /// Each place that a firing or an outcome may give to, apart from what it sets.
+    pub fn given(&self) -> impl Iterator<Item = Place> {
+        let prizes = self.outcomes.iter().flat_map(|outcome| outcome.produce.iter().enumerate());
+        let baskets = self.roles.iter().map(|role| &role.produce).enumerate().chain(prizes);
+        let constant =
+            baskets.flat_map(|(role, it)| it.iter().map(move |(asset, _)| (role, asset)));
+        constant.chain(self.formulas.iter().filter_map(|(part, _)| match part {
+            Part::Produce(place) | Part::Prize(_, place) => Some(*place),
+            _ => None,
+        }))
     }
 
     /// The roles that an exchange has to bind, in order.

@@ -3,8 +3,8 @@
 use alloc::{vec, vec::Vec};
 
 use crate::{
-    AccountId, AssetId, Condition, Guard, Holder, Integer, Invariant, InvariantId, Nature,
-    Quantity, Rate, RateId, SlotId, limits,
+    AccountId, AssetId, Clock, Condition, Formula, Guard, Holder, Integer, Invariant, InvariantId,
+    Nature, Part, Quantity, Rate, RateId, SlotId, Variable, limits,
 };
 
 /// Everything that [`Rules`] are made from, not yet checked.
@@ -26,6 +26,8 @@ pub struct Blueprint {
     pub turns: Option<Quantity>,
     /// What must hold before every firing. Play is over once one of these fails.
     pub provided: Vec<Condition>,
+    /// A weighted sum that gets a slot of its own to be known by, if it has any term.
+    pub sum: Vec<(AccountId, AssetId, Integer)>,
 }
 
 /// Why a [`Blueprint`] is not a model.
@@ -51,6 +53,12 @@ pub enum RulesError {
     /// An outcome has no weight or not one basket for each role, or a draw has no outcome.
     #[error("an outcome of a rate is malformed")]
     Outcomes(RateId),
+    /// A formula is malformed, names what its rate lacks, or reads the room of a slot with no cap.
+    #[error("a formula of a rate is malformed")]
+    Formula(RateId),
+    /// A rate has a time and no rate waits, or a rate of the clock's needs what the clock cannot give.
+    #[error("the time of a rate is malformed")]
+    Timing(RateId),
     /// A rate with fixed roles changes an invariant, and does not mint or burn it.
     #[error("a rate changes an invariant that it does not mint or burn")]
     BreaksInvariant(RateId, InvariantId, Integer),
@@ -67,19 +75,22 @@ pub struct Slot {
     pub opening: Quantity,
     /// The most that it may hold.
     pub cap: Option<Quantity>,
+    /// The slot of the clock that lists what is on its way here, if anything can be.
+    pub coming: Option<SlotId>,
     pub(crate) weights: Vec<(InvariantId, Integer)>,
 }
 
 impl Slot {
     fn empty(account: AccountId, asset: AssetId, cap: Option<Quantity>) -> Self {
-        Self { account, asset, opening: Quantity::ZERO, cap, weights: Vec::new() }
+        Self { account, asset, opening: Quantity::ZERO, cap, coming: None, weights: Vec::new() }
     }
 }
 
 /// A checked model.
 ///
 /// Slots are in the order of their account, then their asset. After them come those that no rate
-/// can name: [`Nature`]'s where there is chance, and last the clock, where turns are capped.
+/// can name: [`Nature`]'s where there is chance, the [`Clock`]'s where there is time, one for a sum,
+/// and last the turns left, where turns are capped.
 #[derive(Debug)]
 pub struct Rules {
     slots: Vec<Slot>,
@@ -88,6 +99,8 @@ pub struct Rules {
     assets: usize,
     rates: Vec<Rate>,
     nature: Option<Nature>,
+    time: Option<Clock>,
+    sum: Option<(SlotId, Vec<(SlotId, Integer)>)>,
     clock: Option<SlotId>,
     pub(crate) provided: Vec<(SlotId, Guard)>,
     pub(crate) has_invariants: bool,
@@ -112,26 +125,21 @@ impl Rules {
             }
             first_slots.push(slots.len());
         }
-        let assets = blueprint.asset_caps.len();
-        let mut unnamed = |opening| {
-            let (account, asset) = (AccountId::new(blueprint.accounts), AssetId::new(assets));
-            slots.push(Slot { opening, ..Slot::empty(account, asset, None) });
-            SlotId::new(slots.len() - 1)
+        let mut rules = Self {
+            slots,
+            first_slots,
+            assets: blueprint.asset_caps.len(),
+            rates: blueprint.rates,
+            nature: None,
+            time: None,
+            sum: None,
+            clock: None,
+            provided: Vec::new(),
+            has_invariants: !blueprint.invariants.is_empty(),
         };
-        let nature = blueprint.rates.iter().any(|rate| !rate.outcomes.is_empty()).then(|| {
-            let [seed, draws, pending] = [Quantity::ZERO; 3].map(&mut unnamed);
-            let later_draws = blueprint.rates.iter().flat_map(|rate| &rate.later_draws);
-            let stages = later_draws.map(|_| unnamed(Quantity::ZERO)).count();
-            Nature { seed, draws, pending, stages }
-        });
-        let clock = blueprint.turns.map(unnamed);
-
-        let (has_invariants, rates) = (!blueprint.invariants.is_empty(), blueprint.rates);
-        let provided = Vec::new();
-        let mut rules =
-            Self { slots, first_slots, assets, rates, nature, clock, provided, has_invariants };
+        rules.add_unnamed(blueprint.sum, blueprint.turns);
         for Condition { account, asset, guard } in blueprint.provided {
-            let slot = rules.slot_of(account, asset).expect("every mention has made a slot");
+            let slot = rules.slot_of(account, asset).ok_or(RulesError::UnknownId)?;
             rules.provided.push((slot, guard));
         }
         for (account, asset, quantity) in blueprint.opening {
@@ -145,10 +153,61 @@ impl Rules {
         if let Some(slot) = rules.slots.iter().find(overfull) {
             return Err(RulesError::OpeningAboveCap(slot.account, slot.asset));
         }
-        if has_invariants {
+        rules.complete_rates()?;
+        if rules.has_invariants {
             rules.declare(blueprint.invariants)?;
         }
         Ok(rules)
+    }
+
+    /// Adds the slots that no rate can name.
+    fn add_unnamed(&mut self, sum: Vec<(AccountId, AssetId, Integer)>, turns: Option<Quantity>) {
+        let (account, asset) = (AccountId::new(self.accounts()), self.unnamed_asset());
+        let (mut slots, declared) = (Vec::new(), self.slots.len());
+        let mut add = |opening| {
+            slots.push(Slot { opening, ..Slot::empty(account, asset, None) });
+            SlotId::new(declared + slots.len() - 1)
+        };
+        let drawn = || self.rates.iter().filter(|rate| !rate.outcomes.is_empty());
+        self.nature = drawn().next().map(|_| {
+            let odds = drawn().any(Rate::has_formulas).then(|| add(Quantity::ZERO));
+            let [seed, draws, pending] = [Quantity::ZERO; 3].map(&mut add);
+            let stages = drawn().flat_map(|rate| &rate.later_draws).map(|_| add(Quantity::ZERO));
+            Nature { seed, draws, pending, odds, stages: stages.count() }
+        });
+        self.time = Clock::new(self, &mut add);
+        let term = |(account, asset, weight)| Some((self.slot_of(account, asset)?, weight));
+        self.sum = (!sum.is_empty())
+            .then(|| (add(Quantity::ZERO), sum.into_iter().filter_map(term).collect()));
+        self.clock = turns.map(add);
+        self.slots.extend(slots);
+        for &(slot, list) in self.time.iter().flat_map(|clock| &clock.queues) {
+            self.slots[slot.index()].coming = Some(list);
+        }
+    }
+
+    /// Checks what needs the slots, and fits the gifts of the clock's rates under their caps.
+    fn complete_rates(&mut self) -> Result<(), RulesError> {
+        for id in self.rate_ids() {
+            let rate = &self.rates[id.index()];
+            let is_timed = rate.timing.is_some() || rate.may_take_time() || rate.may_come_after();
+            if is_timed && self.time.as_ref().is_none_or(|it| rate.waits() && it.wait != id) {
+                return Err(RulesError::Timing(id));
+            }
+            let has_no_room = |variable: &Variable| {
+                let Variable::Room((role, asset)) = *variable else { return false };
+                let slots = rate.roles[role].holder.accounts().iter();
+                slots
+                    .filter_map(|&it| self.slot_of(it, asset))
+                    .any(|it| self.slot(it).cap.is_none())
+            };
+            if rate.all_formulas().flat_map(Formula::variables).any(has_no_room) {
+                return Err(RulesError::Formula(id));
+            } else if rate.period().is_some() {
+                self.rates[id.index()] = self.fitted(rate);
+            }
+        }
+        Ok(())
     }
 
     /// A rate that could never fire is more likely a mistake than a rule, so it is an error.
@@ -167,7 +226,9 @@ impl Rules {
             rate.burns.sort_unstable();
         }
         for rate in self.rate_ids() {
-            let Ok(bound) = self.bind(rate, &[]) else { continue };
+            let is_varied = |(part, _): &(Part, _)| !matches!(part, Part::When | Part::Keep(_));
+            let is_constant = !self.rates[rate.index()].formulas.iter().any(is_varied);
+            let Some(bound) = self.bind(rate, &[]).ok().filter(|_| is_constant) else { continue };
             if let Some((invariant, change)) = self.broken_invariants(&bound).into_iter().next() {
                 return Err(RulesError::BreaksInvariant(rate, invariant, change));
             }
@@ -181,8 +242,11 @@ impl Rules {
     }
 
     /// The slot of an asset in an account. One that the model never mentions does not exist, and
-    /// its balance is always zero.
+    /// its balance is always zero. The [unnamed asset](Self::unnamed_asset) of any account is the time.
     pub fn slot_of(&self, account: AccountId, asset: AssetId) -> Option<SlotId> {
+        if asset == self.unnamed_asset() {
+            return self.time().map(|clock| clock.time);
+        }
         let &[first, end] = self.first_slots.get(account.index()..)?.first_chunk()?;
         // An account with a slot for every asset, as the player has, needs no search.
         if end - first == self.assets {
@@ -205,6 +269,29 @@ impl Rules {
     /// The slot that holds the turns left, where turns are capped.
     pub fn clock(&self) -> Option<SlotId> {
         self.clock
+    }
+
+    /// The id after that of the last asset. Every slot that no rate can name has it.
+    pub fn unnamed_asset(&self) -> AssetId {
+        AssetId::new(self.assets)
+    }
+
+    /// The slots of time, where a rate waits.
+    pub fn time(&self) -> Option<&Clock> {
+        self.time.as_ref()
+    }
+
+    /// The slot that stands for a sum, and the terms of the sum. The slot itself stays empty.
+    pub fn sum(&self) -> Option<(SlotId, &[(SlotId, Integer)])> {
+        self.sum.as_ref().map(|(slot, terms)| (*slot, &terms[..]))
+    }
+
+    /// Whether every firing of a rate does the same, whatever the state, and ends at once.
+    #[inline]
+    pub fn is_constant(&self, rate: RateId) -> bool {
+        let law = &self.rates[rate.index()];
+        let is_timeless = || !law.waits() && self.time().is_some_and(|clock| clock.is_simple);
+        !law.has_formulas() && (law.timing.is_none() || is_timeless())
     }
 
     /// Nature's slots, where a rate has outcomes.
@@ -259,6 +346,15 @@ fn check_sizes(blueprint: &Blueprint) -> Result<(), RulesError> {
             mentions = mentions.saturating_add(ways.saturating_mul(assets.len().max(1)));
         }
         within(rate.draws().count(), limits::DRAWS, "draws in one rate")?;
+        if rate.has_formulas() {
+            within(rate.choose.len(), limits::CHOSEN, "chosen numbers in one rate")?;
+            within(
+                rate.formula_size(),
+                limits::FORMULA_NODES,
+                "parts in the formulas of one rate",
+            )?;
+            mentions = mentions.saturating_add(rate.formula_size());
+        }
         mentions = mentions.saturating_add(blueprint.provided.len());
     }
     within(mentions, limits::MENTIONS, "mentions of slots in its rates")
@@ -273,6 +369,11 @@ fn check_rate(id: RateId, rate: &Rate, invariants: usize) -> Result<(), RulesErr
     }
     if rate.draws().any(|outcomes| outcomes.is_empty()) {
         return Err(RulesError::Outcomes(id));
+    }
+    if !rate.has_sound_formulas() {
+        return Err(RulesError::Formula(id));
+    } else if !rate.has_sound_timing() {
+        return Err(RulesError::Timing(id));
     }
     let mut fixed = Vec::new();
     for role in &rate.roles {
@@ -305,7 +406,10 @@ fn mentioned_assets(blueprint: &Blueprint) -> Result<Vec<Vec<AssetId>>, RulesErr
     for (account, asset, _) in blueprint.invariants.iter().flat_map(|sum| &sum.weights) {
         mention(*account, &[*asset])?;
     }
-    for condition in &blueprint.provided {
+    // The time is no asset of an account.
+    for condition in
+        blueprint.provided.iter().filter(|it| it.asset.index() != blueprint.asset_caps.len())
+    {
         mention(condition.account, &[condition.asset])?;
     }
     for (role, assets) in blueprint.rates.iter().flat_map(Rate::parts) {

@@ -193,6 +193,7 @@ fn step(reader: &mut Reader, depth: usize) -> Option<Step> {
                 accounts,
                 units: count,
                 outcome: None,
+                chosen: Vec::new(),
             })
         }
         None if depth > limits::REPEAT_NESTING => return None,

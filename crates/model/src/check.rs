@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use multiagent_evidence::{
     Digits, Document,
-    document::{Good, Guard, Holding, Rate, Role, Supply, Weight},
+    document::{Good, Guard, Holding, Part, Rate, Role, Supply, Weight},
 };
 use multiagent_kernel::{self as kernel, AccountId, AssetId, Condition, Integer, Quantity, limits};
 
@@ -46,10 +46,11 @@ impl<'a> Checker<'a> {
             self.check_rate(rate)?;
             self.check_grounds(rate, &mut quoted)
         })?;
-        each(&document.invariants, Place::Invariant, |sum| self.weights(&sum.weights).map(drop))?;
+        each(&document.invariants, Place::Invariant, |sum| self.check_sum(&sum.weights))?;
         if let Some(turns) = &document.turns {
             self.amount(turns).map_err(|cause| cause.at(Place::Turns))?;
         }
+        self.check_aims()?;
         self.ends().map(drop)
     }
 
@@ -105,22 +106,32 @@ impl<'a> Checker<'a> {
     ) -> Result<Vec<(AccountId, AssetId, Integer)>, Cause> {
         let weights = terms.iter().map(|term| {
             self.amount(&Digits(term.weight.0.clone().into_parts().1))?;
-            Ok((self.account(&term.of)?, self.names.asset(&term.asset)?, term.weight.0.clone()))
+            Ok((
+                self.account(&term.of)?,
+                self.names.asset_or_time(&term.asset)?,
+                term.weight.0.clone(),
+            ))
         });
         weights.collect()
     }
 
+    /// Checks a sum in which the time has no place.
+    pub(crate) fn check_sum(&self, terms: &[Weight]) -> Result<(), Cause> {
+        terms.iter().try_for_each(|term| self.names.asset(&term.asset).map(drop))?;
+        self.weights(terms).map(drop)
+    }
+
     fn condition(&self, guard: &Guard) -> Result<Condition, Cause> {
         let (account, value) = (self.account(&guard.of)?, self.amount(&guard.value)?);
-        let asset = self.names.asset(&guard.asset)?;
+        let asset = self.names.asset_or_time(&guard.asset)?;
         Ok(Condition { account, asset, guard: kernel::Guard { comparison: guard.op, value } })
     }
 
-    fn amount(&self, amount: &Digits<Quantity>) -> Result<Quantity, Cause> {
+    pub(crate) fn amount(&self, amount: &Digits<Quantity>) -> Result<Quantity, Cause> {
         if amount.0 < self.too_long { Ok(amount.0.clone()) } else { Err(Cause::TooManyDigits) }
     }
 
-    fn account(&self, of: &Option<String>) -> Result<AccountId, Cause> {
+    pub(crate) fn account(&self, of: &Option<String>) -> Result<AccountId, Cause> {
         of.as_ref().map_or(Ok(self.player), |name| self.names.account(name))
     }
 
@@ -154,9 +165,16 @@ impl<'a> Checker<'a> {
             check_party(&guard.of)?;
             self.amount(&guard.value).and(self.names.asset(&guard.asset))?;
         }
+        self.check_formulas(rate, &check_party)?;
+        self.check_timing(rate)?;
         if !rate.offers.is_empty() {
             let given = rate.consume.iter().chain(&rate.keep).filter(|it| !it.amount.0.is_zero());
-            let givers: BTreeSet<_> = given.map(|good| self.party(&good.of)).collect();
+            let varying = rate.formulas.iter().filter_map(|it| match &it.part {
+                Part::Consume(place) | Part::Keep(place) | Part::Set(place) => Some(&place.of),
+                _ => None,
+            });
+            let givers: BTreeSet<_> =
+                given.map(|good| &good.of).chain(varying).map(|of| self.party(of)).collect();
             if let Some(offer) = rate.offers.iter().find(|offer| !givers.contains(offer)) {
                 check_party(&Some(offer.clone()))?;
                 return Err(Cause::NothingOffered(offer.clone()));
@@ -188,7 +206,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The role or the account that a good is of.
-    fn party<'b>(&'b self, of: &'b Option<String>) -> &'b String {
+    pub(crate) fn party<'b>(&'b self, of: &'b Option<String>) -> &'b String {
         of.as_ref().unwrap_or(&self.document.player)
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use multiagent_evidence::document::{TIME, TIME_DECIMALS};
 use multiagent_kernel::{AccountId, AssetId, Integer, Rules, SlotId};
 
 use crate::{
@@ -35,9 +36,13 @@ pub(crate) fn sum(
     terms: Vec<(AccountId, AssetId, Integer)>,
     rules: &Rules,
 ) -> Result<Cost, Cause> {
-    let assets: Vec<_> = terms.iter().map(|it| &checker.document.assets[it.1.index()]).collect();
-    if let Some(other) = assets.iter().find(|other| other.decimals != assets[0].decimals) {
-        return Err(Cause::CostDecimals(assets[0].name.clone(), other.name.clone()));
+    let unit = |asset: AssetId| {
+        let declared = checker.document.assets.get(asset.index());
+        declared.map_or((TIME, TIME_DECIMALS), |asset| (&asset.name[..], asset.decimals))
+    };
+    let assets: Vec<_> = terms.iter().map(|it| unit(it.1)).collect();
+    if let Some(other) = assets.iter().find(|other| other.1 != assets[0].1) {
+        return Err(Cause::CostDecimals(assets[0].0.to_owned(), other.0.to_owned()));
     }
     let mut weights = BTreeMap::<_, Integer>::new();
     for (account, asset, weight) in terms {
@@ -45,6 +50,6 @@ pub(crate) fn sum(
             *weights.entry(slot).or_default() += weight;
         }
     }
-    let decimals = assets.first().map_or(0, |asset| asset.decimals);
+    let decimals = assets.first().map_or(0, |asset| asset.1);
     Ok(Cost { weights: weights.into_iter().collect(), decimals })
 }

@@ -214,7 +214,7 @@ fn declared(document: &Document, kind: Kind) -> Vec<&str> {
         Kind::Player => document.players.iter().map(|it| &*it.account).collect(),
         Kind::Policy => document.policies.iter().map(|it| &*it.name).collect(),
         Kind::Assumption => document.assumptions.iter().map(|it| &*it.id).collect(),
-        Kind::Role | Kind::Parameter => Vec::new(),
+        Kind::Role | Kind::Parameter | Kind::Chosen => Vec::new(),
     }
 }
 
@@ -326,6 +326,9 @@ impl Problem for Explained {
             Cause::EndsAtOnce | Cause::EndSkipped => "bad-end",
             Cause::NotInSource(_) | Cause::BlankQuote => "bad-quote",
             Cause::SupplyUnchanged(_) => "bad-supply",
+            Cause::MalformedFormula | Cause::SetAndGiven(_) => "bad-formula",
+            Cause::NoRoom => "needs-max",
+            Cause::NoPeriod | Cause::NotForTheClock | Cause::MalformedWait => "bad-time",
         }
     }
 

@@ -32,6 +32,8 @@ pub enum Place {
     End(usize),
     Policy(usize),
     Assumption(usize),
+    Target,
+    Allow(usize),
 }
 
 /// What a name is the name of.
@@ -56,6 +58,8 @@ pub enum Kind {
     Policy,
     #[error("assumption")]
     Assumption,
+    #[error("chosen number")]
+    Chosen,
 }
 
 /// What is wrong with a declaration.
@@ -106,6 +110,18 @@ pub enum Cause {
     BlankQuote,
     #[error("`{0}` is named as the supply of a rate that does not change it")]
     SupplyUnchanged(String),
+    #[error("a formula is malformed, or has more than {} levels", limits::FORMULA_DEPTH)]
+    MalformedFormula,
+    #[error("`{}` is set, so the same rate cannot give any or set it again", .0.escape_debug())]
+    SetAndGiven(String),
+    #[error("the rate gives as much as fits of something that has no max")]
+    NoRoom,
+    #[error("a period must be longer than no time at all")]
+    NoPeriod,
+    #[error("the clock fires this, so it can have no player, role, choice, draw or duration")]
+    NotForTheClock,
+    #[error("one rate waits, and it does nothing else")]
+    MalformedWait,
 }
 
 impl Cause {

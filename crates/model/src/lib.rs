@@ -25,6 +25,7 @@ mod policies;
 pub mod schema;
 mod source;
 mod spelling;
+mod varying;
 
 pub use amount::{AmountError, decimals_written, format_amount, parse_amount};
 pub use check::QUOTE_SEARCH;

@@ -10,7 +10,7 @@ use multiagent_kernel::{AccountId, Condition, Quantity, RateId, RulesError, Slot
 
 use crate::{
     Cause, Choice, Cost, Fault, Names, Place, Player, check::Checker, costs, players::Players,
-    policies, spelling::normalize,
+    policies, spelling::normalize, varying::add_wait,
 };
 
 /// A document that has passed every check. It never changes.
@@ -40,6 +40,7 @@ impl Model {
         mut document: Document,
         refuse: impl Fn(Fault, &Document) -> E,
     ) -> Result<Self, E> {
+        add_wait(&mut document);
         let refuse_written = |fault| refuse(fault, &document);
         if document.format != FORMAT {
             return Err(refuse_written(Cause::Format(document.format).at(Place::Whole)));
@@ -61,6 +62,9 @@ impl Model {
         written_goal.and_then(|_| checker.check_sums()).map_err(refuse)?;
         let currency = document.currency.as_ref().and_then(|name| names.asset(name).ok());
         let ends = checker.ends().map_err(refuse)?;
+        let target =
+            checker.weights(&document.target).and_then(|it| costs::sum(&checker, it, rules));
+        target.map_err(|cause| refuse(cause.at(Place::Target)))?;
         Ok(Self {
             currency: currency.and_then(|asset| rules.slot_of(checked.player(), asset)),
             goal: checker.goal().map_err(refuse)?,
@@ -128,12 +132,13 @@ impl Model {
     /// The slot that [`CheckedModel::slot_name`] gives this name.
     pub fn slot_named(&self, name: &str) -> Option<SlotId> {
         let (rules, names) = (self.rules(), self.names());
-        if !name.contains('.') {
-            // The clock and Nature's slots come last, and only their names have no dot.
+        if !name.contains('.') || name.starts_with("clock.") {
+            // The slots that no rate can name come last.
             let slots = (0..rules.slots().len()).rev().map(SlotId::new);
-            return slots
-                .take_while(|&slot| !rules.is_declared(slot))
-                .find(|&slot| self.slot_name(slot) == name);
+            let mut unnamed = slots.take_while(|&slot| !rules.is_declared(slot));
+            if let Some(slot) = unnamed.find(|&slot| self.slot_name(slot) == name) {
+                return Some(slot);
+            }
         }
         let (account, rest) = unquote(name)?;
         let (asset, _) = unquote(rest.strip_prefix('.')?)?;
@@ -200,6 +205,10 @@ fn explain(defect: Defect, document: &Document, written_ends: Vec<Guard>) -> Fau
                 change,
             }
             .at(Place::Rate(rate.index()))
+        }
+        Defect::Rules(RulesError::Formula(rate)) => Cause::NoRoom.at(Place::Rate(rate.index())),
+        Defect::Rules(RulesError::Timing(rate)) => {
+            Cause::MalformedWait.at(Place::Rate(rate.index()))
         }
         Defect::Malformed
         | Defect::Rules(RulesError::UnknownId | RulesError::Roles(_) | RulesError::Outcomes(_)) => {

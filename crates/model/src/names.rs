@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 
 use foldhash::fast::RandomState;
-use multiagent_evidence::Document;
+use multiagent_evidence::{
+    Document,
+    document::{Rate, TIME},
+};
 use multiagent_kernel::{AccountId, AssetId, InvariantId, RateId, limits};
 
 use crate::{Cause, Fault, Kind, Place};
@@ -49,6 +52,7 @@ pub struct Names {
     accounts: Index,
     rates: Index,
     invariants: Index,
+    has_time: bool,
 }
 
 impl Names {
@@ -66,12 +70,20 @@ impl Names {
             )?,
             rates: Index::new(Kind::Rate, Place::Rate, rates.iter().map(|it| &it.name))?,
             invariants: Index::new(Kind::Invariant, Place::Invariant, invariants)?,
+            has_time: rates.iter().any(Rate::waits),
         })
     }
 
     /// The asset of this name.
     pub fn asset(&self, name: &str) -> Result<AssetId, Cause> {
         self.assets.find(name).map(AssetId::new)
+    }
+
+    /// The same, or the time, which a goal, a cost, an end or a condition may read and no rate may.
+    pub fn asset_or_time(&self, name: &str) -> Result<AssetId, Cause> {
+        let time = AssetId::new(self.assets.positions.len());
+        self.asset(name)
+            .or_else(|unknown| (self.has_time && name == TIME).then_some(time).ok_or(unknown))
     }
 
     /// The account of this name.

@@ -30,13 +30,18 @@ pub struct Player {
 }
 
 impl Player {
-    /// Whether a slot is in its view. The clock always is, and Nature's slots never are.
+    /// Whether a slot is in its view. Nature's slots never are. The clock's are, but what is on its way
+    /// to a slot is seen only with that slot.
     pub fn sees(&self, rules: &Rules, slot: SlotId) -> bool {
         let (account, asset) = (rules.slot(slot).account, rules.slot(slot).asset);
         if rules.is_declared(slot) {
             self.sees_in(account, asset)
         } else {
-            rules.clock() == Some(slot)
+            let Some(clock) = rules.time().filter(|clock| clock.has(slot)) else {
+                return rules.clock() == Some(slot);
+            };
+            let awaited = clock.queues.binary_search_by_key(&slot, |it| it.1).ok();
+            awaited.is_none_or(|at| self.sees(rules, clock.queues[at].0))
         }
     }
 
@@ -115,7 +120,11 @@ impl Players {
         rules: &Rules,
         work: &mut usize,
     ) -> Result<Mover, Cause> {
-        let Some(by) = rate.by.as_ref().or(lone) else { return Ok(Mover::House) };
+        let Some(by) =
+            rate.by.as_ref().or(lone.filter(|_| rules.rates()[id.index()].period().is_none()))
+        else {
+            return Ok(Mover::House);
+        };
         let (law, document) = (&rules.rates()[id.index()], checker.document);
         // Bound roles come first, in the order of their declaration.
         let own = rate.roles.iter().position(|role| role.name == *by);
@@ -148,6 +157,7 @@ impl Players {
                     .flat_map(|it| assets.iter().map(move |asset| (it, asset)))
                 {
                     let is_read = !(role.consume.get(asset) + role.keep.get(asset)).is_zero()
+                        || law.reads((at, asset))
                         || role.guards.binary_search_by_key(&asset, |guard| guard.0).is_ok()
                         || rules
                             .slot_of(owner, asset)

@@ -2,7 +2,7 @@
 
 use multiagent_evidence::{
     Digits, Document,
-    document::{Good, Guard},
+    document::{Formula, Good, Guard, Part, Timing, Variable, Varying},
 };
 use multiagent_kernel::Quantity;
 
@@ -23,6 +23,25 @@ pub(crate) fn normalize(document: &mut Document) {
                 && absorb(&mut first.amount, &next.amount)
         });
     };
+    let tidy_formula = |formula: &mut Formula| {
+        *formula = formula.replace(|variable| {
+            let mut variable = variable.clone();
+            if let Variable::Balance(place) | Variable::Room(place) = &mut variable {
+                imply(&mut place.of);
+            }
+            Formula::Variable(variable)
+        });
+    };
+    // Conditions come first and keep their order, since one may keep the next from dividing by zero.
+    let tidy_formulas = |all: &mut Vec<Varying>| {
+        for Varying { part, formula } in all.iter_mut() {
+            tidy_formula(formula);
+            if let Part::Consume(it) | Part::Produce(it) | Part::Keep(it) | Part::Set(it) = part {
+                imply(&mut it.of);
+            }
+        }
+        all.sort_by(|one, other| one.part.cmp(&other.part));
+    };
     for account in &mut document.accounts {
         account.holds.retain(|holding| !holding.amount.0.is_zero());
         account.holds.sort();
@@ -40,6 +59,12 @@ pub(crate) fn normalize(document: &mut Document) {
         }
         rate.roles.iter_mut().for_each(|role| as_set(&mut role.accounts));
         tidy_guards(&mut rate.guards);
+        rate.outcomes.iter_mut().for_each(|outcome| tidy_formulas(&mut outcome.formulas));
+        tidy_formulas(&mut rate.formulas);
+        rate.choose.iter_mut().flat_map(|it| [&mut it.least, &mut it.most]).for_each(tidy_formula);
+        rate.timing.take_if(|timing| {
+            matches!(&**timing, Timing::Work { takes, after } if takes.0.is_zero() && after.0.is_zero())
+        });
         as_set(&mut rate.mints);
         as_set(&mut rate.burns);
         as_set(&mut rate.offers);
@@ -47,7 +72,10 @@ pub(crate) fn normalize(document: &mut Document) {
     document.players.iter_mut().flat_map(|player| &mut player.view).for_each(as_set);
     let sums = (document.invariants.iter_mut().map(|it| &mut it.weights))
         .chain(document.minimize.iter_mut().map(|it| &mut it.weights))
-        .chain(document.players.iter_mut().map(|it| &mut it.rewards));
+        .chain(document.players.iter_mut().map(|it| &mut it.rewards))
+        .chain([&mut document.target]);
+    document.allow.iter_mut().for_each(|allow| imply(&mut allow.good.of));
+    as_set(&mut document.allow);
     for weights in sums {
         weights.iter_mut().for_each(|weight| imply(&mut weight.of));
         weights.sort();

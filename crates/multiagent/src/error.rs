@@ -3,7 +3,7 @@
 use std::{fmt, ops::Range};
 
 use multiagent_evidence::{Flaw, Rejection};
-use multiagent_kernel::TooManyBindings;
+use multiagent_kernel::NoNet;
 use multiagent_model::{Kind, Problem, Sources, Span, nearest};
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
@@ -52,7 +52,7 @@ impl Error {
 
     pub(crate) fn of_flaw(model: &Model, flaw: &Flaw) -> Self {
         Self::of(match flaw {
-            Flaw::TooManyBindings(cause) => Misuse::TooManyBindings(*cause),
+            Flaw::NoNet(cause) => Misuse::NoNet(*cause),
             Flaw::Target => Misuse::NoTarget,
             flaw => Misuse::Internal(model.checked().explain(flaw)),
         })
@@ -188,7 +188,7 @@ pub(crate) enum Misuse {
     #[error("the ways to break the condition take more than {0} comparisons to list")]
     Tangled(usize),
     #[error(transparent)]
-    TooManyBindings(TooManyBindings),
+    NoNet(NoNet),
     #[error("the model has a number of 2^62 or more, and an environment holds 64-bit integers")]
     PastWords,
     #[error("snapshot schemaVersion {0} is not one that this engine reads")]
@@ -232,7 +232,7 @@ impl Problem for Misuse {
             Self::NoGoal => "no-goal",
             Self::NoFront => "usage",
             Self::NeverHeld { .. } | Self::SetAsTarget(_) => "bad-target",
-            Self::TooManyBindings(_) | Self::Tangled(_) | Self::PastWords => "too-large",
+            Self::NoNet(_) | Self::Tangled(_) | Self::PastWords => "too-large",
             Self::SnapshotFormat(_) => "unknown-version",
             Self::SnapshotOf(_) | Self::SnapshotBalance(_) => "bad-snapshot",
             Self::Unlisted => STOPPED,

@@ -132,7 +132,7 @@ impl Model {
     }
 
     pub(crate) fn net(&self) -> Result<&Net, Error> {
-        self.checked().net().map_err(|cause| Error::of(Misuse::TooManyBindings(cause)))
+        self.checked().net().map_err(|cause| Error::of(Misuse::NoNet(cause)))
     }
 
     pub(crate) fn built(&self) -> &Built {
@@ -223,7 +223,7 @@ impl Model {
     }
 
     pub(crate) fn decimals_of(&self, slot: SlotId) -> u32 {
-        self.checked().asset_of(slot).map_or(0, |asset| asset.decimals)
+        self.checked().decimals(slot)
     }
 
     pub(crate) fn rate_name(&self, rate: RateId) -> String {

@@ -336,10 +336,16 @@ mod tests {
                     terms.push(Term { slot: SlotId::new(slot), least, most: None, delta });
                 }
             }
-            moves.push(Move { rate: RateId::new(rate), accounts: Vec::new(), terms, share: None });
+            moves.push(Move {
+                rate: RateId::new(rate),
+                accounts: Vec::new(),
+                terms,
+                share: None,
+                chosen: Vec::new(),
+            });
         }
         let opening = (0..slots).map(|_| [0, 0, 0, 1, 1, 2][rng.usize(..6)].into()).collect();
-        Net { moves, opening, caps: vec![None; slots], clock: None }
+        Net { moves, opening, caps: vec![None; slots], clock: None, loose: Vec::new() }
     }
 
     #[test]

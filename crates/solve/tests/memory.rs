@@ -14,10 +14,22 @@ fn counters(count: usize, step: u64) -> Net {
     let counter = |slot| {
         let term =
             Term { slot: SlotId::new(slot), least: Integer::ZERO, most: None, delta: step.into() };
-        Move { rate: RateId::new(slot), accounts: Vec::new(), terms: vec![term], share: None }
+        Move {
+            rate: RateId::new(slot),
+            accounts: Vec::new(),
+            terms: vec![term],
+            share: None,
+            chosen: Vec::new(),
+        }
     };
     let moves = (0..count).map(counter).collect();
-    Net { opening: vec![Integer::ZERO; count], caps: vec![None; count], moves, clock: None }
+    Net {
+        opening: vec![Integer::ZERO; count],
+        caps: vec![None; count],
+        moves,
+        clock: None,
+        loose: Vec::new(),
+    }
 }
 
 #[test]

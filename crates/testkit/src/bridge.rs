@@ -41,5 +41,6 @@ pub fn exchange_of(
         accounts: firing.accounts.iter().map(account).collect(),
         units: units.into(),
         outcome: None,
+        chosen: Vec::new(),
     }
 }

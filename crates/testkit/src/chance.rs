@@ -22,6 +22,7 @@ pub fn with_chance(mut document: Document, seed: u64) -> Document {
                 draw: 0,
                 weight: Digits(rng.u8(1..=4).into()),
                 produce,
+                formulas: Vec::new(),
             });
         }
         if rate.roles.is_empty() || rng.bool() {
@@ -58,6 +59,7 @@ pub fn with_several_draws(document: Document, seed: u64) -> Document {
                     draw,
                     weight: Digits(rng.u8(1..=4).into()),
                     produce,
+                    formulas: Vec::new(),
                 });
             }
         }
@@ -78,6 +80,7 @@ pub fn multiplied_out(document: &Document) -> Document {
             draw: 0,
             weight: Digits(&one.weight.0 * &other.weight.0),
             produce: [&one.produce[..], &other.produce].concat(),
+            formulas: Vec::new(),
         };
         let outcomes = rate.draws().map(<[_]>::to_vec).reduce(|earlier, more| {
             earlier.iter().flat_map(|one| more.iter().map(|other| both(one, other))).collect()

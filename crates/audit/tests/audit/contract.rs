@@ -82,7 +82,13 @@ fn budget() -> Budget<'static> {
 fn gain(model: &Model, ids: &str) -> Option<Integer> {
     let rates = ids.split(' ').map(|id| model.names().rate(id).unwrap());
     let steps = rates.map(|rate| {
-        Step::Exchange(Exchange { outcome: None, rate, accounts: vec![], units: 1u8.into() })
+        Step::Exchange(Exchange {
+            outcome: None,
+            rate,
+            accounts: vec![],
+            units: 1u8.into(),
+            chosen: Vec::new(),
+        })
     });
     let played = Played::check(model, model.currency().unwrap(), steps.collect(), &budget());
     played.ok().map(|played| played.gain)

@@ -56,6 +56,7 @@ fn searched(min_gain: Option<i64>, ending: Ending) -> Evidence {
         rate,
         accounts: vec![],
         units: 1u8.into(),
+        chosen: Vec::new(),
     });
     let (objective, steps) = (
         Objective { target, depth: 3, min_gain, restore: true },

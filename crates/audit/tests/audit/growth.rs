@@ -19,6 +19,7 @@ fn once(model: &Model, rate: &str) -> Vec<Step> {
         accounts: Vec::new(),
         units: Quantity::ONE,
         outcome: None,
+        chosen: Vec::new(),
     })]
 }
 

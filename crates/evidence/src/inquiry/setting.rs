@@ -46,7 +46,13 @@ impl Setting {
         moves.extend_from_slice(&real.moves);
         let mut setting = Self {
             query,
-            net: Net { moves, opening: real.opening.clone(), caps: real.caps.clone(), ..*real },
+            net: Net {
+                moves,
+                opening: real.opening.clone(),
+                caps: real.caps.clone(),
+                loose: real.loose.clone(),
+                ..*real
+            },
             repeats: vec![false; real.moves.len()],
             limits: BTreeMap::new(),
             finds: BTreeMap::new(),
@@ -175,7 +181,13 @@ impl Setting {
         }
         terms.sort_by_key(|term| term.slot);
         let rate = RateId::new(model.rules().rates().len());
-        self.net.moves.push(Move { rate, accounts: Vec::new(), terms, share: None });
+        self.net.moves.push(Move {
+            rate,
+            accounts: Vec::new(),
+            terms,
+            share: None,
+            chosen: Vec::new(),
+        });
         self.repeats.push(repeats);
         Some(MoveId::new(self.repeats.len() - 1))
     }

@@ -34,7 +34,12 @@ pub(crate) fn whole(draw: Draw) -> Vec<DrawOutcome> {
     let scale = draw.iter().fold(Quantity::ONE, |scale, (weight, _)| common_scale(&scale, weight));
     let outcome = |(weight, produce): (RBig, _)| {
         let (top, bottom) = weight.into_parts();
-        DrawOutcome { draw: 0, weight: Digits(top.into_parts().1 * (&scale / bottom)), produce }
+        DrawOutcome {
+            draw: 0,
+            weight: Digits(top.into_parts().1 * (&scale / bottom)),
+            produce,
+            formulas: Vec::new(),
+        }
     };
     draw.into_iter().map(outcome).collect()
 }

@@ -42,6 +42,8 @@ pub fn econ(Built { model, sets, labels, .. }: &Built) -> Result<String, Error> 
         players,
         ends,
         policies,
+        target: _,
+        allow: _,
     } = model.document();
     let (first, others): (Vec<_>, Vec<_>) = accounts.iter().partition(|it| it.name == *player);
     if others.iter().any(|account| account.name == crate::assembly::PLAYER) {
@@ -240,6 +242,9 @@ fn rate(model: &Model, rate: &Rate) -> String {
         guards,
         clauses,
         supply,
+        choose: _,
+        formulas: _,
+        timing: _,
         args: _,
         by,
         outcomes,

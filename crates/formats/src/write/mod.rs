@@ -8,7 +8,7 @@ mod pnml;
 mod seal;
 mod spelling;
 
-use multiagent_kernel::TooManyBindings;
+use multiagent_kernel::NoNet;
 use multiagent_model::{Error, Problem};
 
 pub use self::{
@@ -28,7 +28,7 @@ enum Unwritable {
     #[error("`{0}` is the player, but a .econ file would take the account called `player` for it")]
     OtherPlayer(String),
     #[error(transparent)]
-    TooManyBindings(TooManyBindings),
+    NoNet(NoNet),
     #[error("the converted model could not be read again: {0}")]
     Unreadable(String),
 }

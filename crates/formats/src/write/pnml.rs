@@ -27,7 +27,7 @@ pub fn pnml(model: &Model) -> Result<String, Error> {
     if let Some((what, _)) = beyond.into_iter().find(|it| it.1) {
         return Err(Error::new(Unwritable::BeyondNets(what)));
     }
-    let net = model.net().map_err(|cause| Error::new(Unwritable::TooManyBindings(cause)))?;
+    let net = model.net().map_err(|cause| Error::new(Unwritable::NoNet(cause)))?;
     let ceilings = ceilings(model, net).map_err(Error::new)?;
     let mut page = Page::default();
     let mut slots: Vec<_> = net.slot_ids().collect();

@@ -142,7 +142,7 @@ fn very_many_bindings_on_a_slot_of_very_many_invariants_are_refused() {
     rate.roles.extend(vec![Role::new(Holder::OneOf((1..=50).map(AccountId::new).collect())); 2]);
     let invariants = vec![sum(&[(ANN, GOLD, 1)]); limits::MENTIONS / (50 * 50) + 1];
     let rules = Rules::new(Blueprint { accounts: 51, invariants, ..blueprint(&[], vec![rate]) });
-    assert_eq!(Net::new(&rules.unwrap()).err(), Some(TooManyBindings));
+    assert_eq!(Net::new(&rules.unwrap()).err(), Some(NoNet::TooManyBindings));
 }
 
 #[test]

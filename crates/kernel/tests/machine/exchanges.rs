@@ -140,7 +140,12 @@ fn a_receipt_states_the_whole_effect_in_slot_order() {
             changes.sort_by_key(|change| change.slot);
             let minted = invariant_changes(scene, &firing, units);
             minting += minted.len();
-            let receipt = Receipt { exchange: scene.exchange(&firing, units), changes, minted };
+            let receipt = Receipt {
+                exchange: scene.exchange(&firing, units),
+                changes,
+                minted,
+                due: Vec::new(),
+            };
             assert_eq!(scene.economy.assess(&receipt.exchange).as_ref(), Ok(&receipt));
             assert_eq!(scene.economy.fork().apply(&receipt.exchange), Ok(receipt));
         }

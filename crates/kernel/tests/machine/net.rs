@@ -102,7 +102,7 @@ fn very_many_bindings_of_very_many_guards_are_refused() {
     let mut rate = values.fold(swap(&[], &[]), |rate, n| when(rate, GOLD, Comparison::AtMost, n));
     rate.roles.extend(vec![Role::new(Holder::OneOf((1..=50).map(AccountId::new).collect())); 2]);
     let rules = Rules::new(Blueprint { accounts: 51, ..blueprint(&[], vec![rate]) }).unwrap();
-    assert_eq!(Net::new(&rules).err(), Some(TooManyBindings));
+    assert_eq!(Net::new(&rules).err(), Some(NoNet::TooManyBindings));
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn too_many_bindings_are_refused_before_they_are_listed() {
     let anyone = Holder::OneOf((0..100).map(AccountId::new).collect());
     let rate = Rate { roles: vec![Role::new(anyone); limits::BOUND_ROLES], ..Rate::default() };
     let rules = Rules::new(Blueprint { accounts: 100, ..blueprint(&[], vec![rate]) }).unwrap();
-    assert_eq!(Net::new(&rules), Err(TooManyBindings));
+    assert_eq!(Net::new(&rules), Err(NoNet::TooManyBindings));
 }
 
 #[test]

@@ -44,7 +44,13 @@ pub(crate) fn open(blueprint: Blueprint) -> Economy {
 }
 
 pub(crate) fn fire(rate: usize, units: impl Into<Quantity>) -> Exchange {
-    Exchange { rate: RateId::new(rate), accounts: Vec::new(), units: units.into(), outcome: None }
+    Exchange {
+        rate: RateId::new(rate),
+        accounts: Vec::new(),
+        units: units.into(),
+        outcome: None,
+        chosen: Vec::new(),
+    }
 }
 
 pub(crate) fn slot(economy: &Economy, account: AccountId, asset: AssetId) -> SlotId {

@@ -153,6 +153,7 @@ fn exactly_the_variant_that_the_words_describe_fires() {
                     accounts: vec![],
                     units: 1u8.into(),
                     outcome: None,
+                    chosen: Vec::new(),
                 };
                 economy.apply(&exchange).ok()?;
                 used[at] = true;
@@ -201,6 +202,7 @@ fn up_to_leaves_room_for_the_top_prize_of_a_draw() {
         draw: 0,
         weight: digits(1),
         produce: vec![Good { of: None, asset: "x".into(), amount: digits(amount) }],
+        formulas: Vec::new(),
     };
     let rate = Rate { name: "r".into(), outcomes: vec![prize(1), prize(2)], ..Rate::default() };
     let mut document = document([Some(5), None], [2, 0]);

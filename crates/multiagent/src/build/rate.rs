@@ -163,6 +163,7 @@ impl Rate {
             draw: 0,
             weight,
             produce: produce.collect(),
+            formulas: Vec::new(),
         });
         self
     }

@@ -1,11 +1,12 @@
 //! A proposal to fire a rate.
 
 use std::{
+    collections::BTreeSet,
     hash::{Hash, Hasher},
     num::NonZeroUsize,
 };
 
-use multiagent_evidence::Pairs;
+use multiagent_evidence::{Digits, Pairs, document::Chosen};
 use multiagent_kernel::{self as kernel, Integer, Quantity};
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +22,9 @@ use crate::{Amount, Good, Model, Name, Refusal, name::text};
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[cfg_attr(
     test,
-    ts(type = "{ rate: string, units: string, roles?: Record<string, string>, outcome?: number }")
+    ts(
+        type = "{ rate: string, units: string, roles?: Record<string, string>, chosen?: Record<string, string>, outcome?: number }"
+    )
 )]
 pub struct Exchange {
     rate: String,
@@ -31,6 +34,8 @@ pub struct Exchange {
     args: Pairs,
     #[serde(default, skip_serializing_if = "Pairs::is_empty")]
     roles: Pairs,
+    #[serde(default, skip_serializing_if = "Pairs::is_empty")]
+    chosen: Pairs,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     outcome: Option<NonZeroUsize>,
 }
@@ -38,8 +43,8 @@ pub struct Exchange {
 impl Exchange {
     /// One firing of the rate with this full name.
     pub fn new(rate: impl Name) -> Self {
-        let (args, roles) = Default::default();
-        Self { rate: text(rate), units: 1.into(), args, roles, outcome: None }
+        let (args, roles, chosen) = Default::default();
+        Self { rate: text(rate), units: 1.into(), args, roles, chosen, outcome: None }
     }
 
     /// This many firings instead.
@@ -52,6 +57,14 @@ impl Exchange {
         let role = text(role);
         self.roles.0.retain(|(bound, _)| *bound != role);
         self.roles.0.push((role, text(account)));
+        self
+    }
+
+    /// Picks a number that the rate lets each exchange choose.
+    pub fn choose(mut self, name: impl Name, number: impl Into<Amount>) -> Self {
+        let name = text(name);
+        self.chosen.0.retain(|(chosen, _)| *chosen != name);
+        self.chosen.0.push((name, number.into().0.to_string()));
         self
     }
 
@@ -76,6 +89,11 @@ impl Exchange {
         self.roles.0.iter().map(|(role, account)| (role.as_str(), account.as_str()))
     }
 
+    /// Each number that it chooses, by its name.
+    pub fn chosen(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.chosen.0.iter().map(|(name, number)| (name.as_str(), number.as_str()))
+    }
+
     /// Where this is no firing but [Nature's answer](crate::Economy::pending_outcome) to one, which
     /// of the rate's outcomes it is, from 1.
     pub fn outcome(&self) -> Option<usize> {
@@ -88,7 +106,10 @@ impl Exchange {
         let accounts = exchange.accounts.iter().map(|&it| model.account_name(it).to_owned());
         let roles = Pairs(rate.roles.iter().map(|role| role.name.clone()).zip(accounts).collect());
         let outcome = exchange.outcome.map(|at| NonZeroUsize::MIN.saturating_add(at));
-        Self { rate: rate.name.clone(), units, args: rate.args.clone(), roles, outcome }
+        let chosen = rate.choose.iter().zip(&exchange.chosen);
+        let chosen =
+            Pairs(chosen.map(|(it, number)| (it.name.clone(), number.to_string())).collect());
+        Self { rate: rate.name.clone(), units, args: rate.args.clone(), roles, chosen, outcome }
     }
 
     pub(crate) fn lower(&self, model: &Model) -> Result<kernel::Exchange, Refusal> {
@@ -111,14 +132,37 @@ impl Exchange {
         });
         let accounts = accounts.collect::<Result<_, _>>()?;
         let units = self.units.quantity().map_err(|_| Refusal::Empty)?;
-        Ok(kernel::Exchange { rate, accounts, units, outcome: self.outcome().map(|it| it - 1) })
+        let chosen =
+            self.numbers(if self.outcome.is_none() { &model.rate(rate).choose } else { &[] })?;
+        Ok(kernel::Exchange {
+            rate,
+            accounts,
+            units,
+            outcome: self.outcome().map(|it| it - 1),
+            chosen,
+        })
     }
 
-    /// What it means, whatever the order in which its roles were bound.
-    fn key(&self) -> (&str, &Amount, Vec<(&str, &str)>, Option<usize>) {
-        let mut roles: Vec<_> = self.roles().collect();
-        roles.sort_unstable();
-        (&self.rate, &self.units, roles, self.outcome())
+    fn numbers(&self, choose: &[Chosen]) -> Result<Vec<Quantity>, Refusal> {
+        if let Some((name, _)) =
+            self.chosen().find(|it| choose.iter().all(|known| known.name != it.0))
+        {
+            return Err(Refusal::UnknownChoice { name: name.to_owned() });
+        }
+        let number = |Chosen { name, .. }: &Chosen| {
+            let given = self.chosen().find(|it| it.0 == name);
+            let digits = given.and_then(|(_, text)| serde_json::from_value(text.into()).ok());
+            digits
+                .map(|Digits(number)| number)
+                .ok_or_else(|| Refusal::Unchosen { name: name.clone() })
+        };
+        choose.iter().map(number).collect()
+    }
+
+    /// What it means, whatever the order in which its roles were bound and its numbers chosen.
+    fn key(&self) -> impl Eq + Hash {
+        let pairs = [&self.roles, &self.chosen].map(|pairs| BTreeSet::from_iter(&pairs.0));
+        (&self.rate, &self.units, pairs, self.outcome())
     }
 }
 

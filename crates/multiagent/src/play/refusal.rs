@@ -57,6 +57,42 @@ pub enum Refusal {
     /// It is a draw or an outcome, and so cannot be part of a [`Composite`](crate::Composite).
     #[error("it is a draw, so it has no one effect")]
     Uncertain,
+    /// It has a formula or waits on the clock, and so cannot be part of a composite either.
+    #[error("what it does depends on the state, so it has no one effect")]
+    Varies,
+    /// The rate has no such number to choose.
+    #[error("the rate has no number `{}` to choose", name.escape_debug())]
+    #[non_exhaustive]
+    UnknownChoice { name: String },
+    /// It leaves out a number that the rate lets it choose, or gives something else for it.
+    #[error("no whole number of 0 or more is chosen for `{name}`")]
+    #[non_exhaustive]
+    Unchosen { name: String },
+    /// A number that it chooses is outside its range.
+    #[error("`{rate}` lets `{name}` be from {least} to {most} now")]
+    #[non_exhaustive]
+    OutOfRange { rate: String, name: String, least: Amount, most: Amount },
+    /// A condition of the rate that is a formula does not hold.
+    #[error("a condition of `{rate}` does not hold")]
+    #[non_exhaustive]
+    Unmet { rate: String },
+    /// A formula divides by zero, gives a negative amount, or has no value for some other cause.
+    #[error("`{rate}` cannot be worked out now, because {cause}")]
+    #[non_exhaustive]
+    Undefined { rate: String, cause: String },
+    /// Only the clock fires the rate.
+    #[error("only the clock fires `{rate}`")]
+    #[non_exhaustive]
+    Scheduled { rate: String },
+    /// It waits, and nothing will ever be due.
+    #[error("there is nothing to wait for")]
+    NothingDue,
+    /// It has too many firings with formulas or time. This is no rule of the model.
+    #[error(
+        "it has more than {} firings that must be played one at a time",
+        kernel::limits::STEPWISE
+    )]
+    TooLong,
 }
 
 impl Refusal {
@@ -82,7 +118,22 @@ impl Refusal {
             kernel::Refusal::TwoRoles(account) => {
                 Self::TwoRoles { account: model.checked().account_name(account).to_owned() }
             }
+            kernel::Refusal::Varies => Self::Varies,
+            kernel::Refusal::OutOfRange { rate, position, least, most } => Self::OutOfRange {
+                rate: model.rate_name(rate),
+                name: model.checked().rate(rate).choose[position].name.clone(),
+                least: Amount(least),
+                most: Amount(most),
+            },
+            kernel::Refusal::Unmet(rate) => Self::Unmet { rate: model.rate_name(rate) },
+            kernel::Refusal::Undefined(rate, cause) => {
+                Self::Undefined { rate: model.rate_name(rate), cause: cause.to_string() }
+            }
+            kernel::Refusal::Scheduled(rate) => Self::Scheduled { rate: model.rate_name(rate) },
+            kernel::Refusal::NothingDue => Self::NothingDue,
+            kernel::Refusal::TooLong => Self::TooLong,
             kernel::Refusal::UnknownRate
+            | kernel::Refusal::ChoiceCount { .. }
             | kernel::Refusal::RoleCount { .. }
             | kernel::Refusal::NotInRole { .. } => unreachable!("every name was looked up first"),
         }

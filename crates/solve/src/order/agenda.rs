@@ -84,7 +84,7 @@ mod tests {
             rng.bool().then_some(term)
         };
         let terms = (0..SLOTS).filter_map(term).collect();
-        Move { rate: RateId::new(0), accounts: Vec::new(), terms, share: None }
+        Move { rate: RateId::new(0), accounts: Vec::new(), terms, share: None, chosen: Vec::new() }
     }
 
     #[test]

@@ -56,8 +56,15 @@ impl Order {
             accounts: Vec::new(),
             terms: terms(it).iter().filter_map(renumber).collect(),
             share: None,
+            chosen: Vec::new(),
         });
-        let net = Net { opening, caps: Vec::new(), moves: moves.collect(), clock: None };
+        let net = Net {
+            opening,
+            caps: Vec::new(),
+            moves: moves.collect(),
+            clock: None,
+            loose: Vec::new(),
+        };
         let left = counts.iter().map(|(_, count)| count.clone()).collect();
         Self { slots, net, left, plays: Vec::new() }
     }

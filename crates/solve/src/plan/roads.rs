@@ -150,11 +150,22 @@ mod tests {
                     term(places, rng.i64(0..6)),
                 ];
                 terms.sort_by_key(|term| term.slot);
-                Move { rate: RateId::new(rate), accounts: Vec::new(), terms, share: None }
+                Move {
+                    rate: RateId::new(rate),
+                    accounts: Vec::new(),
+                    terms,
+                    share: None,
+                    chosen: Vec::new(),
+                }
             });
             let opening = (0..=places).map(|slot| u8::from(slot == 0).into()).collect();
-            let net =
-                Net { moves: moves.collect(), opening, caps: vec![None; places + 1], clock: None };
+            let net = Net {
+                moves: moves.collect(),
+                opening,
+                caps: vec![None; places + 1],
+                clock: None,
+                loose: Vec::new(),
+            };
             let held = Integer::from(u8::from(rng.u8(..5) > 0));
             let goal = vec![Interval {
                 slot: SlotId::new(rng.usize(..places)),

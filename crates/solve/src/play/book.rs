@@ -272,7 +272,7 @@ pub(super) fn pick(length: usize, dice: &mut Dice) -> usize {
 }
 
 pub(super) fn is_action(step: &Move) -> bool {
-    step.share.as_ref().is_none_or(|share| share.outcome == 0)
+    step.share.as_ref().is_none_or(|share| share.is_first)
 }
 
 /// The odds of the moves of a draw.

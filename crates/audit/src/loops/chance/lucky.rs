@@ -99,9 +99,7 @@ pub(super) fn find(
         // A search may come upon a loop in between the draws of a firing, where none can start.
         let lasso = lasso.filter(|[setup, _]| play::draws_left(scope.net, setup).is_empty());
         let Some([setup, pass]) = lasso else { return Ok(None) };
-        let first = |id: MoveId| {
-            MoveId::new(id.index() - scope.net[id].share.as_ref().map_or(0, |it| it.outcome))
-        };
+        let first = |id: MoveId| scope.net.first_of_firing(id);
         draws.extend(Play::counts(&pass).into_keys().map(first));
         let summary = Summary::of(scope.net, &pass).expect("some state allows the pass");
         if draws.iter().all(|&id| roles.cover(scope, id))

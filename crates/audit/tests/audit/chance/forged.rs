@@ -14,6 +14,7 @@ fn firing(model: &Model, rate: &str, units: u32) -> Exchange {
         accounts: vec![],
         units: units.into(),
         outcome: None,
+        chosen: Vec::new(),
     }
 }
 

@@ -153,7 +153,13 @@ impl Exam<'_> {
         let rate = rng.choice(rules.rate_ids().collect::<Vec<_>>()).unwrap();
         let roles = self.model.rate(rate).roles.len() + usize::from(rng.u8(..30) == 0);
         let accounts = (0..roles).map(|_| AccountId::new(below(rng, rules.accounts()))).collect();
-        Step::Exchange(Exchange { rate, accounts, units: units.into(), outcome: None })
+        Step::Exchange(Exchange {
+            rate,
+            accounts,
+            units: units.into(),
+            outcome: None,
+            chosen: Vec::new(),
+        })
     }
 
     fn ask_of_walk(&mut self, rng: &mut Rng) {

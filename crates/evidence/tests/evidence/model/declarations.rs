@@ -10,7 +10,7 @@ use multiagent_model::{Cause, Fault, Kind, Place};
 use crate::model::{assert_fault, digits, edited};
 
 fn outcome(weight: u64) -> DrawOutcome {
-    DrawOutcome { draw: 0, weight: digits(weight), produce: vec![] }
+    DrawOutcome { draw: 0, weight: digits(weight), produce: vec![], formulas: Vec::new() }
 }
 
 fn guard(of: Option<String>) -> Guard {

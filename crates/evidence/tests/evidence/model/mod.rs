@@ -100,7 +100,14 @@ fn the_trusted_base_refuses_a_document_with_no_meaning_even_unchecked() {
         |it| it.format += 1,
         |it| it.assets.extend_from_within(..1),
         |it| it.rates[0].consume[0].asset = "missing".into(),
-        |it| it.rates[0].outcomes.push(DrawOutcome { draw: 0, weight: digits(0), produce: vec![] }),
+        |it| {
+            it.rates[0].outcomes.push(DrawOutcome {
+                draw: 0,
+                weight: digits(0),
+                produce: vec![],
+                formulas: Vec::new(),
+            })
+        },
     ];
     for edit in edits {
         let mut document: Document = serde_json::from_str(SAMPLE).unwrap();

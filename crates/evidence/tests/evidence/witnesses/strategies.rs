@@ -13,8 +13,13 @@ fn steady(model: &Model, lucky: &str, followed: &[&str]) -> Lasso {
     economy.run(&plan(model, lucky)).unwrap();
     let followed: Vec<_> = followed.iter().map(|name| slot(model, name)).collect();
     let state = followed.iter().map(|&slot| economy.balance(slot).clone().into()).collect();
-    let toss =
-        Exchange { rate: rate(model, "toss"), accounts: vec![], units: 2u8.into(), outcome: None };
+    let toss = Exchange {
+        rate: rate(model, "toss"),
+        accounts: vec![],
+        units: 2u8.into(),
+        outcome: None,
+        chosen: Vec::new(),
+    };
     let strategy = Strategy { followed, choices: vec![(state, toss)] };
     Lasso { strategy: Some(strategy), ..lasso(model, lucky) }
 }

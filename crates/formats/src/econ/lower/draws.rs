@@ -147,6 +147,7 @@ fn multiply(earlier: &[DrawOutcome], more: &[DrawOutcome]) -> Vec<DrawOutcome> {
         draw: 0,
         weight: Digits(&one.weight.0 * &other.weight.0),
         produce: [&one.produce[..], &other.produce].concat(),
+        formulas: Vec::new(),
     });
     both.collect()
 }

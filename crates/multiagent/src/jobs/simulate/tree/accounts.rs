@@ -63,7 +63,7 @@ impl Mcts {
     pub fn resume(model: &Model, statistics: &Model) -> Result<Self, Error> {
         let net = model.net()?;
         let firsts =
-            net.move_ids().filter(|&id| net[id].share.as_ref().is_none_or(|it| it.outcome == 0));
+            net.move_ids().filter(|&id| net[id].share.as_ref().is_none_or(|it| it.is_first));
         let actions = firsts.map(|id| (name(model.checked(), &net[id]), id)).collect();
         let accounts = &statistics.checked().document().accounts;
         let accounts: HashMap<_, _> =
