@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use multiagent_evidence::{Census, Flaw, Rejection, Review, open, replay};
-use multiagent_kernel::{Budget, Economy, Integer, Quantity, SlotId, Step, StepReceipt};
+use multiagent_kernel::{Budget, Economy, Quantity, SlotId, Step, StepReceipt};
 use multiagent_model::{Formula, Model};
 use serde::{Deserialize, Serialize};
 
@@ -83,11 +83,11 @@ impl<'a> ExploreFindings<'a> {
             Extent::Depth(census) => (census, self.question.depth),
             Extent::Broken | Extent::Stopped => return Ok(()),
         };
-        let keeps = |balances: &[Integer]| {
-            let balance = |slot: &SlotId| balances[slot.index()].clone().into_parts().1;
-            self.question.always.as_ref().is_none_or(|always| always.holds(&balance))
+        let always = self.question.always.as_ref();
+        let keeps = |balance: &dyn Fn(SlotId) -> Quantity| {
+            always.is_none_or(|always| always.holds(&|&slot| balance(slot)))
         };
-        stated.recount(self.model, depth, keeps, budget)
+        stated.recount(self.model, depth, &self.model.horizon(always, &[]), keeps, budget)
     }
 }
 

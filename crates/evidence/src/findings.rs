@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_kernel::{Budget, Integer, Quantity, RateId, SlotId, Step};
+use multiagent_kernel::{Budget, Integer, Quantity, RateId, Rules, SlotId, Step};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     CheckedModel, Lasso, Loop, Played, Proof, Proved, Rejection, Stage, Stockpile,
-    exhaustion::Graph, play::open, rejection::Flaw,
+    exhaustion::Graph, play::open, reach::Reach, rejection::Flaw,
 };
 
 /// Whether someone vouches for this version of the model.
@@ -227,8 +227,19 @@ pub struct Objective {
     pub depth: u64,
     /// The gain that ends the search. Without one, it looks for the highest.
     pub min_gain: Option<Integer>,
-    /// Whether a gain counts only with every other slot, the clock aside, as it opened.
+    /// Whether a gain counts only with [the other slots](Self::restored) as they opened.
     pub restore: bool,
+}
+
+impl Objective {
+    /// The slots that must be as they opened: the balances outside the target, and the lists of what
+    /// is on its way. The turns and the time may have run on.
+    pub fn restored(&self, rules: &Rules) -> Vec<SlotId> {
+        let terms = rules.sum().filter(|(sum, _)| *sum == self.target).map_or(&[][..], |it| it.1);
+        let is_other = |slot: &SlotId| *slot != self.target && terms.iter().all(|it| it.0 != *slot);
+        let lists = rules.time().into_iter().flat_map(|clock| &clock.queues).map(|it| it.1);
+        rules.declared_slots().filter(is_other).chain(lists).filter(|_| self.restore).collect()
+    }
 }
 
 /// How a search ended.
@@ -264,18 +275,13 @@ impl<'a> SearchFindings<'a> {
         budget: &Budget,
     ) -> Result<Self, Rejection> {
         check_target(model, objective.target)?;
-        let trace = Loop::replay(
-            (model, None),
-            review,
-            objective.target,
-            &mut open(model, budget),
-            steps,
-            budget,
-        )?;
+        let (rules, mut end) = (model.rules(), open(model, budget));
+        let trace = Loop::replay((model, None), review, objective.target, &mut end, steps, budget)?;
+        let is_restored = |slot| *end.balance(slot) == rules.slot(slot).opening;
         let Played { steps, gain, .. } = &trace.pass;
         let fits = Step::firings(steps) <= Quantity::from(objective.depth)
             && *gain >= Integer::ZERO
-            && (!objective.restore || trace.leftovers.is_empty())
+            && objective.restored(rules).into_iter().all(is_restored)
             && objective.min_gain.as_ref().is_none_or(|least| *least > Integer::ZERO)
             && objective.min_gain.as_ref().is_some_and(|it| gain >= it)
                 == (ending == Ending::Found);
@@ -303,17 +309,24 @@ impl<'a> SearchFindings<'a> {
     /// Where the search says that it was exhaustive, does it all again.
     pub fn recount(&self, budget: &Budget) -> Result<(), Rejection> {
         let Ending::Exhausted(states) = self.ending else { return Ok(()) };
-        let Objective { target, depth, restore, .. } = self.objective;
-        let net = self.model.net().map_err(Flaw::from)?;
-        let others: Vec<_> =
-            net.slot_ids().filter(|&it| restore && it != target && Some(it) != net.clock).collect();
-        let stated = &net.opening[target.index()] + &self.trace.pass.gain;
+        let (Objective { target, depth, .. }, rules) = (self.objective.clone(), self.model.rules());
+        let others = self.objective.restored(rules);
+        let stated = self.model.open().worth(target) + &self.trace.pass.gain;
         let mut beaten = false;
-        let graph = Graph::new(net, &net.move_ids().collect::<Vec<_>>(), &BTreeSet::new());
-        graph.enumerate(Some(depth), states, budget, |balances| {
-            let restored = |slot: &SlotId| balances[slot.index()] == net.opening[slot.index()];
-            beaten |= balances[target.index()] > stated && others.iter().all(restored);
-        })?;
+        if let Some(net) = self.model.net().ok().filter(|_| rules.is_declared(target)) {
+            let graph = Graph::new(net, &net.move_ids().collect::<Vec<_>>(), &BTreeSet::new());
+            graph.enumerate(Some(depth), states, budget, |balances| {
+                let restored = |slot: &SlotId| balances[slot.index()] == net.opening[slot.index()];
+                beaten |= balances[target.index()] > stated && others.iter().all(restored);
+            })?;
+        } else {
+            let (model, depth) = (self.model, Some(depth));
+            let reach = Reach { model, depth, counts_turns: true, horizon: None };
+            reach.enumerate(states, budget, |economy| {
+                let restored = |&slot: &SlotId| *economy.balance(slot) == rules.slot(slot).opening;
+                beaten |= economy.worth(target) > stated && others.iter().all(restored);
+            })?;
+        }
         if beaten { Err(Flaw::Objective.into()) } else { Ok(()) }
     }
 }

@@ -27,6 +27,7 @@ mod outline;
 mod play;
 mod prices;
 mod proof;
+mod reach;
 mod rejection;
 mod stockpile;
 mod strategy;

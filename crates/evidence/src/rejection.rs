@@ -17,11 +17,7 @@ pub enum Rejection {
 
 impl From<Refusal> for Rejection {
     fn from(refusal: Refusal) -> Self {
-        match refusal {
-            Refusal::TooLong => Stop::States.into(),
-            refusal if refusal.is_operational() => Stop::Digits.into(),
-            refusal => Flaw::Refused(refusal).into(),
-        }
+        refusal.stop().map_or_else(|| Flaw::Refused(refusal).into(), Self::Stopped)
     }
 }
 

@@ -10,27 +10,34 @@ impl Economy {
     /// The choices for a bound rate that are not plainly refused now, in rising order. A rate with
     /// nothing to choose has one, which is empty.
     pub fn choices(&self, bound: &BoundRate) -> impl Iterator<Item = Vec<Quantity>> + use<'_> {
+        self.sift_choices(bound).flatten()
+    }
+
+    /// The same, with a `None` for each region that is looked at on the way. A wide range may have
+    /// any number of those between two choices, so this is for a caller that has to be able to stop.
+    pub fn sift_choices(
+        &self,
+        bound: &BoundRate,
+    ) -> impl Iterator<Item = Option<Vec<Quantity>>> + use<'_> {
         let count = self.rules().rates()[bound.rate.index()].choose.len();
         let formulas = if count == 0 { Formulas::default() } else { self.rules().formulas(bound) };
         let mut waiting = Vec::from_iter(self.choice_region(bound, &formulas));
         let bound = (count > 0).then(|| bound.clone());
         core::iter::from_fn(move || {
-            loop {
-                let region = waiting.pop()?;
-                if bound.as_ref().is_some_and(|bound| self.rules_out(bound, &formulas, &region)) {
-                    continue;
-                }
-                let mut chosen =
-                    (0..count).map(|at| (Reading::Chosen(at), &region[&Reading::Chosen(at)]));
-                let Some((reading, stretch)) = chosen.clone().find(|(_, it)| !it.is_point()) else {
-                    return Some(chosen.by_ref().map(|(_, it)| it.low.clone()).collect());
-                };
-                waiting.extend(stretch.halves().into_iter().rev().map(|half| {
-                    let mut part = region.clone();
-                    part.insert(reading, half);
-                    part
-                }));
+            let region = waiting.pop()?;
+            if bound.as_ref().is_some_and(|bound| self.rules_out(bound, &formulas, &region)) {
+                return Some(None);
             }
+            let chosen = (0..count).map(|at| (Reading::Chosen(at), &region[&Reading::Chosen(at)]));
+            let Some((reading, stretch)) = chosen.clone().find(|(_, it)| !it.is_point()) else {
+                return Some(Some(chosen.map(|(_, it)| it.low.clone()).collect()));
+            };
+            waiting.extend(stretch.halves().into_iter().rev().map(|half| {
+                let mut part = region.clone();
+                part.insert(reading, half);
+                part
+            }));
+            Some(None)
         })
     }
 
@@ -45,9 +52,13 @@ impl Economy {
                         .map(|end| end.bounds(&|it| region[it].bounds()));
                     let low =
                         least.low.and_then(|it| it.ceil().try_into().ok()).unwrap_or_default();
+                    // The most may be known only once the numbers before it are.
                     let high =
-                        Quantity::try_from(most.high?.floor()).ok().filter(|high| *high >= low)?;
-                    Stretch { low, high: Some(high) }
+                        most.high.map(|it| Quantity::try_from(it.floor())).transpose().ok()?;
+                    if high.as_ref().is_some_and(|high| *high < low) {
+                        return None;
+                    }
+                    Stretch { low, high }
                 }
                 _ => Stretch::exactly(self.reading(&reading, &[])),
             };
@@ -64,7 +75,13 @@ impl Economy {
             let bounds = |formula: &Formula<Reading>| formula.bounds(&|it| region[it].bounds());
             terms.fold(Bounds::exactly(constant.into()), |sum, (_, it)| sum.plus(&bounds(it)))
         };
+        let has_no_range = |at: usize| {
+            region[&Reading::Chosen(at)].high.is_none()
+                && (0..at).all(|earlier| region[&Reading::Chosen(earlier)].is_point())
+                && formulas.range(at, &|it| region[it].low.clone()).is_err()
+        };
         formulas.rule_out(region)
+            || (0..formulas.choose.len()).any(has_no_range)
             || bound.effects.iter().any(|effect| {
                 let (slot, held) = (effect.slot, self.balance(effect.slot));
                 let needed =

@@ -63,6 +63,14 @@ impl Economy {
         Self { rules, balances: Balances::new(balances), largest, is_supposing: false }
     }
 
+    /// The same model with a balance for each slot, for a solver that keeps its states in a form of
+    /// its own. Unlike [`Self::resume`] it checks nothing, so they must be ones that play can leave.
+    #[must_use]
+    pub fn imagining(&self, balances: &[Quantity]) -> Self {
+        let (rules, largest) = (self.rules.clone(), self.largest.clone());
+        Self { rules, balances: Balances::new(balances), largest, ..*self }
+    }
+
     /// Sets the balance past which growth is reported as [`Obstacle::Overflow`].
     #[must_use]
     pub fn with_largest(self, largest: Quantity) -> Self {

@@ -35,6 +35,7 @@ mod plan;
 mod rate;
 mod rules;
 mod stepwise;
+mod successors;
 mod varying;
 
 pub use basket::Basket;
@@ -56,6 +57,7 @@ pub use net::{Move, MoveId, Net, NoNet, Share, Term};
 pub use plan::{Step, StepReceipt};
 pub use rate::{Chance, Comparison, Condition, Guard, Holder, Invariant, Rate, Role};
 pub use rules::{Blueprint, Rules, RulesError, Slot};
+pub use successors::Successors;
 pub use varying::{Formulas, Part, Place, Reading, Variable};
 
 /// A non-negative integer of any size, inline up to 128 bits.

@@ -15,6 +15,7 @@ mod error;
 mod fault;
 mod formula;
 mod grid;
+mod horizon;
 mod model;
 mod names;
 mod nearest;

@@ -70,18 +70,36 @@ pub struct Searched {
 /// A state is a turn and every balance, and none is pruned. States come in the order of a plain
 /// queue: parents in order, and moves in the order of the net.
 pub fn search(net: &Net, query: &Query, budget: &Budget) -> Searched {
-    seek(net, query, Key::TurnAndBalances, budget)
+    let is_other = |&slot: &SlotId| slot != query.target && Some(slot) != net.clock;
+    search_restoring(net, query, &net.slot_ids().filter(is_other).collect::<Vec<_>>(), budget)
+}
+
+/// The same, where only some slots count for [`Query::restore`]. They must be in order.
+pub fn search_restoring(
+    net: &Net,
+    query: &Query,
+    restored: &[SlotId],
+    budget: &Budget,
+) -> Searched {
+    let is_free = |slot: &SlotId| query.restore && restored.binary_search(slot).is_err();
+    let unrestored: Vec<_> = net.slot_ids().filter(is_free).collect();
+    seek(net, query, &unrestored, Key::TurnAndBalances, budget)
 }
 
 /// Finds the highest gain over all reachable balances, or the first that is `enough`.
 pub fn highest(net: &Net, target: SlotId, enough: Option<&Integer>, budget: &Budget) -> Searched {
     let objective = enough.cloned().map_or(Objective::Highest, Objective::MinGain);
-    seek(net, &Query { target, depth: u64::MAX, objective, restore: false }, Key::Balances, budget)
+    seek(
+        net,
+        &Query { target, depth: u64::MAX, objective, restore: false },
+        &[],
+        Key::Balances,
+        budget,
+    )
 }
 
-fn seek(net: &Net, query: &Query, key: Key, budget: &Budget) -> Searched {
-    let unrestored = [query.target, net.clock.unwrap_or(query.target)];
-    let mut bfs = match Bfs::open(net, if query.restore { &unrestored } else { &[] }, budget) {
+fn seek(net: &Net, query: &Query, unrestored: &[SlotId], key: Key, budget: &Budget) -> Searched {
+    let mut bfs = match Bfs::open(net, unrestored, budget) {
         Ok(bfs) => bfs,
         Err(stop) => {
             let end = End::Stopped(stop);
@@ -98,7 +116,7 @@ fn seek(net: &Net, query: &Query, key: Key, budget: &Budget) -> Searched {
     let run = bfs.run(key, query.depth, |space, id| {
         let balance = space.balance(id, query.target);
         let is_record = balance > most || id == StateId::START;
-        if is_record && (!query.restore || space.is_restored(id, &unrestored)) {
+        if is_record && (!query.restore || space.is_restored(id, unrestored)) {
             (best, most) = (id, balance);
             if enough.as_ref().is_some_and(|enough| most >= *enough) {
                 return ControlFlow::Break(());

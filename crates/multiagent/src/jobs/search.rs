@@ -1,11 +1,11 @@
 //! The search: every way to play a model, one firing at a time, to a depth.
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
 use multiagent_claims::Evidence;
 use multiagent_evidence::{Ending, Flaw, Objective, SearchFindings};
-use multiagent_kernel::{self as kernel, Budget, MoveId, Net, Quantity, Unwatched};
-use multiagent_solve::{self as solve, End, Query, Searched};
+use multiagent_kernel::{self as kernel, Budget, Move, MoveId, Quantity, Unwatched};
+use multiagent_solve::{self as solve, End, Query, Searched, plain};
 use serde::Serialize;
 
 use super::{Head, Standing};
@@ -39,7 +39,8 @@ impl SearchOptions {
         Self { min_gain: Some(gain.into()), ..self }
     }
 
-    /// A gain counts only with every other slot as it opened.
+    /// A gain counts only with every other balance as it opened, and nothing on its way. Time may
+    /// have passed.
     pub fn restore(self) -> Self {
         Self { restore: true, ..self }
     }
@@ -69,10 +70,18 @@ pub fn search(model: &Model, options: &SearchOptions) -> Result<SearchReport, Er
     }
     let min_gain = options.min_gain.clone().map(|gain| gain.0);
     let wanted = min_gain.clone().map_or(solve::Objective::Highest, solve::Objective::MinGain);
-    let net = model.net()?;
+    let (rules, query) =
+        (model.checked().rules(), Query { target, depth, objective: wanted, restore });
+    let objective = Objective { target, depth, min_gain, restore };
+    let restored = objective.restored(rules);
+    let net = model.checked().net().ok().filter(|_| rules.is_declared(target));
     options.limits.spend(|budget| {
-        let Searched { end, gain, path, states } =
-            solve::search(net, &Query { target, depth, objective: wanted, restore }, budget);
+        let (Searched { end, gain, path, states }, moves) = match net {
+            Some(net) => {
+                (solve::search_restoring(net, &query, &restored, budget), Cow::from(&net.moves))
+            }
+            None => played(plain::search(rules, &query, &restored, budget))?,
+        };
         let (ending, stop) = match end {
             End::Found => (Ending::Found, None),
             End::Exhausted => (Ending::Exhausted(states), None),
@@ -81,8 +90,7 @@ pub fn search(model: &Model, options: &SearchOptions) -> Result<SearchReport, Er
         let replayed = Replayed::try_new(model.clone(), |owner| {
             // What was found before a stop is still to be shown, so the replay is not watched.
             let budget = Budget { watch: &Unwatched, ..budget.clone() };
-            let (objective, steps) =
-                (Objective { target, depth, min_gain, restore }, plan(net, &path));
+            let steps = plan(&moves, &path);
             SearchFindings::new(owner.checked(), model.review, objective, ending, steps, &budget)
         });
         let replayed = replayed.map_err(|cause| Error::of_rejection(model, cause))?;
@@ -115,9 +123,15 @@ pub fn search(model: &Model, options: &SearchOptions) -> Result<SearchReport, Er
     })
 }
 
+/// What the plain engine has found, and its moves.
+pub(super) fn played<T>(found: plain::WithMoves<T>) -> Result<(T, Cow<'static, [Move]>), Error> {
+    let (found, moves) = found.map_err(|cause| Error::of(Misuse::NoNet(cause)))?;
+    Ok((found, moves.into()))
+}
+
 /// The steps of a path.
-pub(super) fn plan(net: &Net, path: &[MoveId]) -> Vec<kernel::Step> {
-    let fire = |&id: &MoveId| net[id].steps(Quantity::ONE);
+pub(super) fn plan(moves: &[Move], path: &[MoveId]) -> Vec<kernel::Step> {
+    let fire = |id: &MoveId| moves[id.index()].steps(Quantity::ONE);
     if path.len() <= WRITTEN_OUT {
         return path.iter().flat_map(fire).collect();
     }

@@ -9,25 +9,25 @@
 use multiagent_kernel::{Integer, MoveId, Stop};
 
 use super::{
-    Planner,
+    Ground,
     labels::{Dominance, Label, Labels},
     vector::CostVector,
 };
 use crate::engine::{StateId, Successors};
 
 /// A path to a goal, and what it was charged.
-pub(super) struct Found {
-    pub(super) cost: Vec<Integer>,
-    pub(super) moves: Vec<MoveId>,
+pub(crate) struct Found {
+    pub(crate) cost: Vec<Integer>,
+    pub(crate) moves: Vec<MoveId>,
 }
 
 /// What a search comes to.
 #[derive(Default)]
-pub(super) struct Findings {
+pub(crate) struct Findings {
     /// The goals that no other beats, in the order of their costs.
-    pub(super) front: Vec<Found>,
-    pub(super) stop: Option<Stop>,
-    pub(super) expanded: u64,
+    pub(crate) front: Vec<Found>,
+    pub(crate) stop: Option<Stop>,
+    pub(crate) expanded: u64,
 }
 
 /// Why a pass ended with labels still to follow.
@@ -47,14 +47,14 @@ impl From<Stop> for Break {
     }
 }
 
-pub(super) fn search(planner: &mut Planner) -> Findings {
-    let mut dominance = Dominance { pareto: planner.pareto, turns: false };
-    let (mut findings, mut sums) = (Findings::default(), planner.costs.sums());
+pub(crate) fn search(ground: &mut impl Ground, pareto: bool) -> Findings {
+    let mut dominance = Dominance { pareto, turns: false };
+    let (mut findings, mut sums) = (Findings::default(), ground.sums());
     loop {
         let end = match sums {
-            1 => Pass::<[u64; 1]>::make(planner, dominance, &mut findings),
-            2..=3 => Pass::<[u64; 3]>::make(planner, dominance, &mut findings),
-            _ => Pass::<Vec<Integer>>::make(planner, dominance, &mut findings),
+            1 => Pass::<_, [u64; 1]>::make(ground, dominance, &mut findings),
+            2..=3 => Pass::<_, [u64; 3]>::make(ground, dominance, &mut findings),
+            _ => Pass::<_, Vec<Integer>>::make(ground, dominance, &mut findings),
         };
         match end {
             Err(Break::Overflow) => sums = usize::MAX,
@@ -65,8 +65,8 @@ pub(super) fn search(planner: &mut Planner) -> Findings {
     }
 }
 
-struct Pass<'p, 'a, T> {
-    planner: &'p mut Planner<'a>,
+struct Pass<'g, G, T> {
+    ground: &'g mut G,
     dominance: Dominance,
     prices: Vec<T>,
     labels: Labels<T>,
@@ -76,17 +76,11 @@ struct Pass<'p, 'a, T> {
     work: usize,
 }
 
-impl<'p, 'a, T: CostVector> Pass<'p, 'a, T> {
+impl<'g, G: Ground, T: CostVector> Pass<'g, G, T> {
     /// Searches from the opening state, and adds what it finds to the findings.
-    fn make(
-        planner: &'p mut Planner<'a>,
-        dominance: Dominance,
-        findings: &mut Findings,
-    ) -> Result<(), Break> {
-        let prices = planner.costs.prices.iter().map(|price| T::of(&price.charged));
-        let prices = prices.collect::<Option<_>>().ok_or(Break::Overflow)?;
-        let (labels, sums) = (Labels::new(dominance), planner.costs.sums());
-        let mut pass = Self { planner, dominance, prices, labels, front: Vec::new(), work: 0 };
+    fn make(ground: &'g mut G, dominance: Dominance, findings: &mut Findings) -> Result<(), Break> {
+        let (prices, labels, sums) = (Vec::new(), Labels::new(dominance), ground.sums());
+        let mut pass = Self { ground, dominance, prices, labels, front: Vec::new(), work: 0 };
         let end = pass.run(&mut findings.expanded);
         for (cost, at) in &pass.front {
             let cost = cost.amounts(sums);
@@ -96,33 +90,36 @@ impl<'p, 'a, T: CostVector> Pass<'p, 'a, T> {
             }
         }
         findings.front.sort_by(|left, right| left.cost.cmp(&right.cost));
-        pass.labels.close(&mut pass.planner.space);
+        pass.labels.close(pass.ground);
         end
     }
 
     fn run(&mut self, expanded: &mut u64) -> Result<(), Break> {
-        let zero = T::of(&vec![Integer::ZERO; self.planner.costs.sums()]).ok_or(Break::Overflow)?;
+        let zero = T::of(&vec![Integer::ZERO; self.ground.sums()]).ok_or(Break::Overflow)?;
         self.offer(Label::start(zero))?;
         let mut next = Successors::default();
         while let Some((key, at, label)) = self.labels.pop() {
-            self.planner.space.tick(std::mem::take(&mut self.work) + self.front.len())?;
+            self.ground.tick(std::mem::take(&mut self.work) + self.front.len())?;
             if self.is_pointless(&key) {
                 if self.dominance.pareto {
                     continue;
                 }
                 break;
             }
-            if Some(u64::from(label.turns)) == self.planner.encoding.turns {
+            if Some(u64::from(label.turns)) == self.ground.turns() {
                 if self.dominance.turns {
                     continue;
                 }
                 return Err(Break::Turns);
             }
             *expanded += 1;
-            let stored = self.planner.space.expand(label.state, &mut next);
+            let stored = self.ground.expand(label.state, &mut next);
+            for price in &self.ground.prices()[self.prices.len()..] {
+                self.prices.push(T::of(&price.charged).ok_or(Break::Overflow)?);
+            }
             if let Ok(()) | Err(Stop::States) = stored {
                 for &(by, state) in &next.list {
-                    let price = &self.prices[self.planner.costs.class(by)];
+                    let price = &self.prices[self.ground.class(by)];
                     let cost = label.cost.plus(price).ok_or(Break::Overflow)?;
                     let child = label.child(at, by, state, cost);
                     if !self.labels.is_beaten(&child, &mut self.work) {
@@ -138,10 +135,10 @@ impl<'p, 'a, T: CostVector> Pass<'p, 'a, T> {
     /// Queues a label, unless it can lead to no goal that is wanted.
     fn offer(&mut self, label: Label<T>) -> Result<(), Break> {
         let (mut key, mut nearness) = (label.cost.clone(), 0);
-        if self.planner.is_guided {
-            self.planner.space.tick(self.planner.work_per_estimate)?;
-            for sum in (0..self.planner.costs.sums()).rev() {
-                let Some(ahead) = self.planner.ahead(sum, label.state) else { return Ok(()) };
+        if let Some(work) = self.ground.guidance() {
+            self.ground.tick(work)?;
+            for sum in (0..self.ground.sums()).rev() {
+                let Some(ahead) = self.ground.ahead(sum, label.state) else { return Ok(()) };
                 key.raise(sum, &ahead).ok_or(Break::Overflow)?;
                 nearness = ahead.to_f32().value().to_bits();
             }
@@ -150,9 +147,9 @@ impl<'p, 'a, T: CostVector> Pass<'p, 'a, T> {
         if total.is_none() && self.is_pointless(&key) {
             return Ok(());
         }
-        let at = self.labels.push(label, key, nearness, &mut self.planner.space)?;
+        let at = self.labels.push(label, key, nearness, self.ground)?;
         if let Some(total) = total {
-            let is_floor = total.amounts(self.planner.costs.sums()) == self.planner.floor;
+            let is_floor = total.amounts(self.ground.sums()) == self.ground.floor();
             self.front.retain(|(cost, _)| !self.dominance.prefers(&total, cost));
             self.front.push((total, at));
             if is_floor {
@@ -165,13 +162,12 @@ impl<'p, 'a, T: CostVector> Pass<'p, 'a, T> {
     /// What a path is charged in all if it ends at a state, where that is a goal.
     #[inline]
     fn total(&self, cost: &T, state: StateId) -> Result<Option<T>, Break> {
-        let Planner { space, costs, problem, .. } = &*self.planner;
-        if !problem.goal.iter().all(|interval| interval.contains(space, state)) {
+        if !self.ground.is_goal(state) {
             return Ok(None);
         }
         let mut total = cost.clone();
-        for sum in 0..costs.sums() {
-            total.raise(sum, &costs.level(sum, space, state)).ok_or(Break::Overflow)?;
+        for sum in 0..self.ground.sums() {
+            total.raise(sum, &self.ground.level(sum, state)).ok_or(Break::Overflow)?;
         }
         Ok(Some(total))
     }

@@ -15,11 +15,11 @@ use crate::{
 
 /// What a move adds to each sum.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Price {
+pub(crate) struct Price {
     /// The whole of it, which may be negative.
-    pub(super) whole: Vec<Integer>,
+    pub(crate) whole: Vec<Integer>,
     /// What is charged for the move itself, which is not.
-    pub(super) charged: Vec<Integer>,
+    pub(crate) charged: Vec<Integer>,
 }
 
 /// A slot that is charged at the goal.

@@ -4,8 +4,8 @@ use std::{cmp::Ordering, collections::BinaryHeap};
 
 use multiagent_kernel::{MoveId, Stop};
 
-use super::vector::CostVector;
-use crate::engine::{Space, StateId};
+use super::{Memory, vector::CostVector};
+use crate::engine::StateId;
 
 const NONE: u32 = u32::MAX;
 /// In place of the next label of a state, for a label that another has beaten.
@@ -122,7 +122,7 @@ impl<T: CostVector> Labels<T> {
         mut label: Label<T>,
         key: T,
         nearness: u32,
-        space: &mut Space,
+        space: &mut impl Memory,
     ) -> Result<u32, Stop> {
         let state = label.state.index();
         let is_full =
@@ -173,13 +173,13 @@ impl<T: CostVector> Labels<T> {
     }
 
     /// Gives its memory back.
-    pub(super) fn close(self, space: &mut Space) {
+    pub(super) fn close(self, space: &mut impl Memory) {
         space.reclaim(self.borrowed);
     }
 
     /// Makes room for one more label, of a state.
     #[cold]
-    fn grow(&mut self, state: usize, space: &mut Space) -> Result<(), Stop> {
+    fn grow(&mut self, state: usize, space: &mut impl Memory) -> Result<(), Stop> {
         let mut queue = std::mem::take(&mut self.queue).into_vec();
         let (queued, labels) = (queue.len(), self.all.len());
         self.borrowed += reserve(&mut queue, queued, space)?;
@@ -192,7 +192,7 @@ impl<T: CostVector> Labels<T> {
 }
 
 /// Makes room for an item at a position, and says how many more bytes that has borrowed.
-fn reserve<I>(items: &mut Vec<I>, position: usize, space: &mut Space) -> Result<usize, Stop> {
+fn reserve<I>(items: &mut Vec<I>, position: usize, space: &mut impl Memory) -> Result<usize, Stop> {
     let (old, new) = (items.capacity(), position + position / 2 + 16);
     if position < old {
         return Ok(0);

@@ -1,10 +1,11 @@
 //! Cheapest paths to a goal: breadth-first search, Dijkstra's and A*, over one [`encoding`].
 
-mod best_first;
+pub(crate) mod best_first;
 mod claims;
 mod costs;
 mod counting;
 mod encoding;
+mod ground;
 mod guide;
 mod labels;
 mod projection;
@@ -17,8 +18,13 @@ use std::ops::ControlFlow;
 
 use multiagent_kernel::{Budget, Integer, MoveId, Net, Stop};
 
+pub(crate) use self::{
+    best_first::Findings,
+    costs::Price,
+    ground::{Ground, Memory},
+};
 use self::{
-    best_first::{Findings, Found},
+    best_first::Found,
     claims::Claims,
     costs::Costs,
     encoding::Encoding,
@@ -187,7 +193,7 @@ impl<'a> Planner<'a> {
 
     /// Searches.
     pub fn run(mut self) -> Planned {
-        let (findings, states, is_cheapest) = if self.floor.is_empty() {
+        let (mut findings, states, is_cheapest) = if self.floor.is_empty() {
             (Findings::default(), 1, false)
         } else if let Some(roads) = &self.roads {
             let (findings, states) = roads.search(self.budget);
@@ -200,32 +206,51 @@ impl<'a> Planner<'a> {
             };
             (findings, states, self.costs.follow_length())
         } else {
-            let findings = best_first::search(&mut self);
+            let pareto = self.pareto;
+            let findings = best_first::search(&mut self, pareto);
             let is_misled = matches!(self.check, EstimateCheck::Unproved { .. });
             let is_floor = findings.front.first().is_some_and(|found| found.cost == self.floor);
             (findings, self.space.arena().len() as u64, !is_misled || is_floor)
         };
 
-        let Findings { mut front, mut stop, expanded } = findings;
-        let points = front.len();
-        front.retain(|found| self.encoding.fits(self.net, &found.moves, self.budget));
-        stop = stop.or((front.len() < points).then_some(Stop::Digits));
-        let end = stop.map_or(if points == 0 { End::Exhausted } else { End::Found }, End::Stopped);
-        let paths = front.iter().map(|found| runs(&found.moves)).collect();
-        let proposal = Proposal { end, paths, optimal: end == End::Found && is_cheapest };
-        Planned { proposal, states, expanded, estimate: self.check }
+        let points = findings.front.len();
+        findings.front.retain(|found| self.encoding.fits(self.net, &found.moves, self.budget));
+        findings.stop = findings.stop.or((findings.front.len() < points).then_some(Stop::Digits));
+        findings.into_planned(states, is_cheapest, self.check)
+    }
+}
+
+impl Findings {
+    /// What a breadth-first run to the first goal comes to.
+    pub(crate) fn of_first(
+        run: Result<(), Halt>,
+        expanded: u64,
+        path: impl Fn(StateId) -> Vec<MoveId>,
+    ) -> Self {
+        let mut findings = Self { expanded, ..Self::default() };
+        match run {
+            Ok(()) => {}
+            Err(Halt::At(id)) => {
+                findings.front.push(Found { cost: Vec::new(), moves: path(id) });
+                findings.expanded += u64::from(id != StateId::START);
+            }
+            Err(Halt::Stopped(stop)) => findings.stop = Some(stop),
+        }
+        findings
     }
 
-    /// What a sum is estimated to be charged from a state on, or nothing if no goal is in reach.
-    #[inline]
-    fn ahead(&self, sum: usize, id: StateId) -> Option<Integer> {
-        let derived = self.guides[sum].ahead(&self.space, id)?;
-        let claimed =
-            self.claims.as_ref().filter(|_| sum == 0).and_then(|it| it.at(&self.space, id));
-        Some(match claimed {
-            Some(claimed) => derived.max(claimed + self.costs.level(sum, &self.space, id)),
-            None => derived,
-        })
+    pub(crate) fn into_planned(
+        self,
+        states: u64,
+        is_cheapest: bool,
+        estimate: EstimateCheck,
+    ) -> Planned {
+        let Self { front, stop, expanded } = self;
+        let whole = if front.is_empty() { End::Exhausted } else { End::Found };
+        let end = stop.map_or(whole, End::Stopped);
+        let paths = front.iter().map(|found| runs(&found.moves)).collect();
+        let proposal = Proposal { end, paths, optimal: end == End::Found && is_cheapest };
+        Planned { proposal, states, expanded, estimate }
     }
 }
 
@@ -242,17 +267,8 @@ fn breadth_first(mut bfs: Bfs, problem: &Problem, turns: Option<u64>) -> (Findin
         let is_goal = problem.goal.iter().all(|interval| interval.contains(space, id));
         if is_goal { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    let mut findings = Findings { expanded: bfs.expanded, ..Findings::default() };
     let arena = bfs.space.arena();
-    match run {
-        Ok(()) => {}
-        Err(Halt::At(id)) => {
-            findings.front.push(Found { cost: Vec::new(), moves: arena.path(id) });
-            findings.expanded += u64::from(id != StateId::START);
-        }
-        Err(Halt::Stopped(stop)) => findings.stop = Some(stop),
-    }
-    (findings, arena.len() as u64)
+    (Findings::of_first(run, bfs.expanded, |id| arena.path(id)), arena.len() as u64)
 }
 
 fn runs(moves: &[MoveId]) -> Path {

@@ -8,12 +8,15 @@ use std::borrow::Cow;
 use multiagent_claims::{ExploreFindings, Extent, Question};
 use multiagent_evidence::{Census, Flaw, Rejection};
 use multiagent_formats::write;
-use multiagent_kernel::{self as kernel, Budget, Economy, Unwatched};
-use multiagent_solve::{self as solve, Exploration};
+use multiagent_kernel::{self as kernel, Budget, Economy, Net, Unwatched};
+use multiagent_solve::{self as solve, Exploration, plain};
 
 use self::report::Replayed;
 pub use self::report::{Counterexample, Coverage, ExploreReport};
-use super::{Head, Standing, condition, search::plan};
+use super::{
+    Head, Standing, condition,
+    search::{plan, played},
+};
 use crate::{Conclusion, Error, Good, Limits, Model, Step, Stop};
 
 /// What an exploration covers, and what it checks.
@@ -56,6 +59,9 @@ impl Default for ExploreOptions {
 
 /// Counts the states that a model can reach, breadth first, and checks a condition in each.
 ///
+/// The time that has passed tells states apart only up to the latest date that the condition or an
+/// end of play names.
+///
 /// ```
 /// use multiagent::{ExploreOptions, Model, Rate, explore};
 ///
@@ -75,19 +81,30 @@ pub fn explore(model: &Model, options: &ExploreOptions) -> Result<ExploreReport,
     if let Some(rate) = checked.document().rates.iter().find(|rate| rate.draws().count() > 1) {
         return Err(Error::of(crate::error::Misuse::SeveralDraws(rate.name.clone())));
     }
-    let net = model.net()?;
-    let (watched, until) = match &always {
-        Some(always) => breach::breaches(net, always).map_err(Error::of)?,
-        None => (Cow::Borrowed(net), Vec::new()),
+    let (rules, horizon) = (checked.rules(), checked.horizon(always.as_ref(), &[]));
+    let net = checked.net().ok().filter(|_| horizon.is_zero()).map(|net| timeless(model, net));
+    let watched = net.as_deref().map(|net| match &always {
+        Some(always) => breach::breaches(net, always).map_err(Error::of),
+        None => Ok((Cow::Borrowed(net), Vec::new())),
+    });
+    let watched = watched.transpose()?;
+    let breaks = |economy: &Economy| {
+        always.as_ref().is_some_and(|it| !it.holds(&|&slot| economy.balance(slot).clone()))
     };
     options.limits.spend(|budget| {
-        let explored = solve::explore(&watched, &Exploration { depth, until }, budget);
+        let (explored, moves) = match &watched {
+            Some((net, until)) => {
+                let exploration = Exploration { depth, until: until.clone() };
+                (solve::explore(net, &exploration, budget), Cow::from(&net.moves))
+            }
+            None => played(plain::explore(rules, depth, &horizon, breaks, budget))?,
+        };
         let (states, edges) = (explored.states, explored.edges);
         let census = Census { states, edges, deadlock: explored.deadlock.is_some() };
         let (extent, steps, stop) = match explored.end {
             solve::Coverage::Complete => (Extent::Complete(census), Vec::new(), None),
             solve::Coverage::Depth => (Extent::Depth(census), Vec::new(), None),
-            solve::Coverage::Matched(path) => (Extent::Broken, plan(net, &path), None),
+            solve::Coverage::Matched(path) => (Extent::Broken, plan(&moves, &path), None),
             solve::Coverage::Stopped(stop) => (Extent::Stopped, Vec::new(), Some(Stop::of(stop))),
         };
         // What was found before a stop is still to be shown, so the replays are not watched.
@@ -97,7 +114,7 @@ pub fn explore(model: &Model, options: &ExploreOptions) -> Result<ExploreReport,
             ExploreFindings::new(owner.checked(), model.review, question, extent, &steps, &budget)
         });
         let replayed = replayed.map_err(|cause| Error::of_rejection(model, cause))?;
-        let stuck = explored.deadlock.map(|path| deadlock(model, &plan(net, &path), &budget));
+        let stuck = explored.deadlock.map(|path| deadlock(model, &plan(&moves, &path), &budget));
         let stuck = stuck.transpose().map_err(|cause| Error::of_rejection(model, cause))?;
         let coverage = Coverage::of(extent);
         let (conclusion, holds) = match extent {
@@ -106,7 +123,7 @@ pub fn explore(model: &Model, options: &ExploreOptions) -> Result<ExploreReport,
             Extent::Stopped => (Conclusion::Undecided, None),
         };
         let complete = coverage == Coverage::Complete;
-        let highest = net.slot_ids().zip(explored.highest).filter(|it| !model.is_clock(it.0));
+        let highest = rules.declared_slots().zip(explored.highest);
         Ok(ExploreReport {
             head: Head::new(model.version(), stop),
             conclusion,
@@ -119,13 +136,22 @@ pub fn explore(model: &Model, options: &ExploreOptions) -> Result<ExploreReport,
             deadlock: (census.deadlock || complete).then_some(census.deadlock),
             to_deadlock: stuck,
             always: always.as_ref().map(|always| write::condition(checked, always)),
-            holds: always.and(holds),
+            holds: always.as_ref().and(holds),
             counterexample: (extent == Extent::Broken)
                 .then(|| counterexample(model, &steps, replayed.borrow_dependent().end())),
             highest: highest.map(|(slot, most)| Good::new(model, slot, most)).collect(),
             replayed,
         })
     })
+}
+
+/// A net in which no move adds to the time, for when nothing reads that.
+fn timeless<'a>(model: &Model, net: &'a Net) -> Cow<'a, Net> {
+    let mut net = Cow::Borrowed(net);
+    if let Some(clock) = model.checked().rules().time() {
+        net.to_mut().moves.iter_mut().for_each(|it| it.terms.retain(|it| it.slot != clock.time));
+    }
+    net
 }
 
 /// Replays the way to a deadlock, and checks that the kernel allows nothing there.

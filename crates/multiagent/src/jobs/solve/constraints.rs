@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use multiagent_kernel::{Budget, Integer, MoveId, Net, SlotId, limits};
+use multiagent_kernel::{Budget, Integer, MoveId, Net, NoNet, RateId, SlotId, limits};
 use multiagent_model::Problem;
 use multiagent_solve::cp::{self, Fault, NoOrder, Unsuitable};
 use serde::Serialize;
@@ -17,7 +17,7 @@ pub(super) fn answer(model: &Model, budget: &Budget) -> Result<Answer, Error> {
     let named = Named::of(model)?;
     let solved = cp::solve(named.net, &problem, budget).map_err(|why| named.refusal(why))?;
     let (cuts, lower_bound) = (Some(solved.rejected), solved.lower_bound.map(Amount));
-    Ok(Answer { cuts, lower_bound, ..Answer::of(named.net, solved.proposal) })
+    Ok(Answer { cuts, lower_bound, ..Answer::of(&named.net.moves, solved.proposal) })
 }
 
 /// The model's goal and first cost as an integer program in free MPS, for any outside solver.
@@ -76,7 +76,9 @@ pub fn replay_solution(model: &Model, file: &File, limits: &Limits) -> Result<So
         let order = |(problem, _)| cp::order(named.net, &problem, &counts, budget);
         let answer = match problem::of(model.checked()).map(order) {
             None => rejected(NEVER_HELD.to_owned()),
-            Some(Ok(path)) => Answer { plans: vec![steps(named.net, &path)], ..Answer::default() },
+            Some(Ok(path)) => {
+                Answer { plans: vec![steps(&named.net.moves, &path)], ..Answer::default() }
+            }
             Some(Err(NoOrder::Stopped(stop))) => Answer { stop: Some(stop), ..Answer::default() },
             Some(Err(NoOrder::Unbalanced(slot, balance))) => {
                 let fault = if balance < Integer::ZERO { "below 0" } else { "above its cap" };
@@ -98,18 +100,42 @@ pub fn replay_solution(model: &Model, file: &File, limits: &Limits) -> Result<So
 struct Named<'a> {
     model: &'a Model,
     net: &'a Net,
+    /// For each move, its place from 1 among those that are the same exchange.
+    cases: Vec<usize>,
 }
 
 impl<'a> Named<'a> {
+    /// The rate, its accounts and its chosen numbers, and which case it is if its formulas have several.
     fn of_move(&self, id: MoveId) -> String {
-        let (name, accounts) = (self.model.rate_name(self.net[id].rate), &self.net[id].accounts);
-        let accounts: Vec<_> =
-            accounts.iter().map(|&it| self.model.checked().account_name(it)).collect();
-        if accounts.is_empty() { name } else { format!("{name} by {}", accounts.join(", ")) }
+        let (checked, step) = (self.model.checked(), &self.net[id]);
+        let mut name = self.model.rate_name(step.rate);
+        let accounts: Vec<_> = step.accounts.iter().map(|&it| checked.account_name(it)).collect();
+        if !accounts.is_empty() {
+            name += &format!(" by {}", accounts.join(", "));
+        }
+        for (chosen, number) in checked.rate(step.rate).choose.iter().zip(&step.chosen) {
+            name += &format!(" {}={number}", chosen.name);
+        }
+        match self.cases[id.index()] {
+            1 => name,
+            case => format!("{name} #{case}"),
+        }
     }
 
     fn of(model: &'a Model) -> Result<Self, Error> {
-        Ok(Self { model, net: model.net()? })
+        if let Err(NoNet::Varies(rate)) = model.checked().net() {
+            return Err(placed(model, Unfit::Varies(model.rate_name(rate)), Some(rate)));
+        }
+        let (net, mut counts) = (model.net()?, HashMap::new());
+        let cases = net.moves.iter().map(|step| {
+            if model.checked().rules().is_constant(step.rate) {
+                return 1;
+            }
+            let count = counts.entry((step.rate, &step.accounts, &step.chosen)).or_default();
+            *count += 1;
+            *count
+        });
+        Ok(Self { model, net, cases: cases.collect() })
     }
 
     fn closing(&self, slot: SlotId, balance: Integer) -> String {
@@ -124,11 +150,7 @@ impl<'a> Named<'a> {
             Unsuitable::LargeAmounts(slot) => (Unfit::LargeAmounts(self.model.label(slot)), None),
             Unsuitable::LargeCosts => (Unfit::LargeCosts, None),
         };
-        let origins = self.model.origins();
-        match id.and_then(|id| origins.rate(self.net[id].rate)) {
-            Some(at) => Error::in_file(unfit, &at.file).within(&format!("line {}", at.line)),
-            None => Error::of(unfit),
-        }
+        placed(self.model, unfit, id.map(|id| self.net[id].rate))
     }
 
     fn read(&self, file: &File) -> Result<Vec<(MoveId, u64)>, Error> {
@@ -144,8 +166,21 @@ impl<'a> Named<'a> {
     }
 }
 
+/// An error, at the rate that it is about.
+fn placed(model: &Model, unfit: Unfit, rate: Option<RateId>) -> Error {
+    match rate.and_then(|rate| model.origins().rate(rate)) {
+        Some(at) => Error::in_file(unfit, &at.file).within(&format!("line {}", at.line)),
+        None => Error::of(unfit),
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 enum Unfit {
+    #[error(
+        "an integer program counts constant firings, and what `{0}` does depends on the clock, or \
+         on the balances in too many ways"
+    )]
+    Varies(String),
     #[error("`cp` needs a bound on every rate, and finds none on how often `{0}` fires")]
     Unbounded(String),
     #[error("`{0}` may fire more than {most} times, which is more than `cp` counts", most = limits::CP_FIRINGS)]
@@ -163,6 +198,7 @@ enum Unfit {
 impl Problem for Unfit {
     fn code(&self) -> &'static str {
         match self {
+            Self::Varies(_) => "varies",
             Self::Unbounded(_) => "unbounded-firings",
             Self::ManyFirings(_) | Self::LargeAmounts(_) | Self::LargeCosts => "too-large",
             Self::NeverHeld => "bad-goal",
@@ -172,6 +208,7 @@ impl Problem for Unfit {
 
     fn help(&self) -> Option<String> {
         match self {
+            Self::Varies(_) => Some("use the solver `astar`, `dijkstra` or `bfs`".into()),
             Self::Unbounded(_) | Self::ManyFirings(_) => {
                 Some("declare `turns`, or cap what it makes with `max`, or use `astar`".into())
             }

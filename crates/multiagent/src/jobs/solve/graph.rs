@@ -1,14 +1,14 @@
 //! BFS, Dijkstra and A*, over the states of a model.
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
 use multiagent_kernel::Budget;
 use multiagent_model::Place;
-use multiagent_solve::{EstimateCheck, Planned, Strategy, plan};
+use multiagent_solve::{EstimateCheck, Planned, Strategy, plain, plan};
 use serde::Serialize;
 
 use super::{Answer, problem};
-use crate::{Error, Location, Model};
+use crate::{Error, Location, Model, jobs::search::played};
 
 pub(super) fn answer(
     model: &Model,
@@ -19,19 +19,24 @@ pub(super) fn answer(
     let Some((problem, positions)) = problem::of(model.checked()) else {
         return Ok(Answer::unreachable());
     };
-    let net = model.net()?;
-    let Planned { proposal, states, expanded, estimate, .. } =
-        plan(net, &problem, strategy, pareto, budget);
+    let checked = model.checked();
+    let (Planned { proposal, states, expanded, estimate, .. }, moves) = match checked.net() {
+        Ok(net) => (plan(net, &problem, strategy, pareto, budget), Cow::from(&net.moves)),
+        Err(_) => {
+            let horizon = checked.horizon(None, checked.goal());
+            played(plain::plan(checked.rules(), &problem, &horizon, (strategy, pareto), budget))?
+        }
+    };
     let unproved = match estimate {
         EstimateCheck::Unused | EstimateCheck::Admissible => None,
         EstimateCheck::Unproved { estimate, by } => Some(UnprovedEstimate {
             index: positions[estimate],
             location: (model.origins().place(Place::Estimate(positions[estimate])))
                 .map(Location::of),
-            rate: by.map(|id| model.rate_name(net[id].rate)),
+            rate: by.map(|id| model.rate_name(moves[id.index()].rate)),
         }),
     };
-    Ok(Answer { states, expanded, unproved, ..Answer::of(net, proposal) })
+    Ok(Answer { states, expanded, unproved, ..Answer::of(&moves, proposal) })
 }
 
 /// An estimate of the model's that could not be shown to stay at or below the true cost.

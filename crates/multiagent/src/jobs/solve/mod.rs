@@ -11,7 +11,7 @@ mod problem;
 mod report;
 mod solution;
 
-use multiagent_kernel::{self as kernel, Net, Quantity};
+use multiagent_kernel::{self as kernel, Move, Quantity};
 use multiagent_solve::{End, Path, Proposal, Strategy};
 use serde::Serialize;
 
@@ -144,9 +144,9 @@ struct Answer {
 }
 
 impl Answer {
-    fn of(net: &Net, Proposal { end, paths, optimal }: Proposal) -> Self {
+    fn of(moves: &[Move], Proposal { end, paths, optimal }: Proposal) -> Self {
         Self {
-            plans: paths.iter().map(|path| steps(net, path)).collect(),
+            plans: paths.iter().map(|path| steps(moves, path)).collect(),
             unreachable: end == End::Exhausted,
             stop: if let End::Stopped(stop) = end { Some(stop) } else { None },
             optimal,
@@ -160,11 +160,11 @@ impl Answer {
 }
 
 /// Firings are never merged into one exchange, which a rate that feeds itself could not pay for.
-fn steps(net: &Net, path: &Path) -> Vec<kernel::Step> {
+fn steps(moves: &[Move], path: &Path) -> Vec<kernel::Step> {
     let written_out = path.iter().map(|(_, times)| times).sum::<Quantity>() <= WRITTEN_OUT.into();
     let mut steps = Vec::new();
     for (id, times) in path.iter().filter(|(_, times)| !times.is_zero()) {
-        let step = kernel::Step::Exchange(net[*id].exchange(Quantity::ONE));
+        let step = kernel::Step::Exchange(moves[id.index()].exchange(Quantity::ONE));
         match usize::try_from(times) {
             Ok(times) if written_out || times == 1 => steps.resize(steps.len() + times, step),
             _ => steps.push(kernel::Step::Repeat { times: times.clone(), steps: vec![step] }),

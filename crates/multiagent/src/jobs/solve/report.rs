@@ -96,8 +96,15 @@ impl SolveReport {
             (true, true) => (SolveOutcome::Unreachable, Conclusion::Finding),
             _ => return Err(Error::of_flaw(model, &Flaw::Objective)),
         };
-        let plans: Vec<_> = replayed.iter().map(|it| Solution::of(model, it)).collect();
-        let (first, minimize) = (plans.first(), Measure::all_of(model));
+        let amounts = |plan: &claims::Solution| plan.costs.iter().cloned().map(Amount).collect();
+        let mut costs: Vec<Vec<_>> = replayed.iter().map(amounts).collect();
+        let mut lower_bound = answer.lower_bound;
+        let all = costs.iter_mut().map(|it| &mut it[..]).chain([lower_bound.as_mut_slice()]);
+        let minimize = Measure::fitted(model, &mut all.collect::<Vec<_>>());
+        let plans =
+            replayed.iter().zip(costs).map(|(plan, costs)| Solution::of(model, plan, costs));
+        let plans: Vec<_> = plans.collect();
+        let first = plans.first();
         Ok(Self {
             head: Head::new(model.version(), stop.map(Stop::of)),
             outcome,
@@ -112,7 +119,7 @@ impl SolveReport {
             unproved_estimate: answer.unproved,
             lapse: answer.lapse,
             rejected_proposals: answer.cuts,
-            lower_bound: answer.lower_bound,
+            lower_bound,
             rejection: answer.rejection,
             cost: first.and_then(|it| it.costs().first().cloned()),
             costs: first.map_or(Vec::new(), |it| it.costs().to_vec()),

@@ -19,9 +19,9 @@ impl SolveClaim {
         let costs = |plan: claims::SolutionClaim| {
             plan.costs.into_iter().map(|cost| Amount(cost.0)).collect()
         };
-        Self {
-            costs: claim.plans.into_iter().map(costs).collect(),
-            minimize: Measure::all_of(model),
-        }
+        let mut costs: Vec<Vec<_>> = claim.plans.into_iter().map(costs).collect();
+        let mut plans: Vec<_> = costs.iter_mut().map(Vec::as_mut_slice).collect();
+        let minimize = Measure::fitted(model, &mut plans);
+        Self { costs, minimize }
     }
 }
