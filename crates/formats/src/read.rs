@@ -17,7 +17,7 @@ use crate::{
     project::{Project, unread},
     reader::{self, rows::Rows},
     rulebook,
-    table::{self, Accepted, Sheets, Start},
+    table::{self, Accepted, Guesses, Sheets, Start},
 };
 
 /// What the files do not say for themselves.
@@ -220,7 +220,7 @@ fn read_as(
     if let Some(file) = of(Format::Pnml).next().filter(|_| models.len() > 1) {
         return Err(Error::in_file(UsageProblem::NetNotAlone, sources.name(file)));
     }
-    let sheets = Sheets::open(sources, of(Format::Table), &options.columns)?;
+    let mut sheets = Sheets::open(sources, of(Format::Table), &options.columns)?;
     let of_game = |(at, format): (usize, &Option<Format>)| match format {
         Some(Format::Game(kind)) => Some((at, *kind)),
         Some(Format::Project) => Some((at, Kind::Accepted)),
@@ -240,6 +240,7 @@ fn read_as(
     unused.decimal.take_if(|_| outline.has_table_files());
     sheets.check(&unused)?;
     let program = Program::new(sources, outline, options)?;
+    program.table_sources().for_each(|file| sheets.note_read(sources, file));
     if models == [Some(Format::Rulebook)] {
         return Ok((rulebook::read(sources)?, None));
     }
@@ -316,8 +317,10 @@ fn assemble(
     assembly.settle()?;
     program.define(others, &mut assembly)?;
     start.open(&mut assembly)?;
-    let define_tables =
-        |options: &Options, assembly: &mut _| table::define(tables, declared, options, assembly);
+    let mut guesses = Guesses::default();
+    let define_tables = |options: &Options, assembly: &mut _| {
+        table::define(tables, declared, options, &mut guesses, assembly)
+    };
     match game {
         Some(game) => game.define(options, &mut assembly, define_tables)?,
         None => define_tables(options, &mut assembly)?,
@@ -326,5 +329,6 @@ fn assemble(
     table::stale::assume(&mut assembly);
     assembly.finish()?;
     program.finish(&mut assembly)?;
+    guesses.assume(&mut assembly);
     Ok(assembly)
 }

@@ -8,10 +8,15 @@ use multiagent_evidence::{
     document::{Good, Holding, Rate},
 };
 use multiagent_kernel::{Quantity, limits::NAME_BYTES};
-use multiagent_model::Place;
+use multiagent_model::{Place, Side};
 use rustc_hash::FxHashSet;
 
-use super::{Assembly, sets::shortened, unit};
+use super::{
+    Assembly,
+    sets::shortened,
+    unit,
+    wares::{self, Ware},
+};
 
 /// More of an item than all the sets that keep it could want.
 const PLENTY: u32 = 1_000;
@@ -22,12 +27,12 @@ impl Assembly {
         if self.has_plenty_of_all() {
             return;
         }
-        let kept = document.rates.iter().flat_map(|rate| &rate.keep);
+        let kept = document.rates.iter().flat_map(|rate| wares::on(rate, Side::Keep));
         let (mut pending, mut seen) = (Vec::from_iter(kept), FxHashSet::default());
         let mut lent = Vec::new();
-        while let Some(Good { asset, .. }) = pending.pop() {
+        while let Some(Ware { asset, .. }) = pending.pop() {
             for &at in self.member_rates(asset).iter().filter(|_| !seen.contains(asset)) {
-                pending.extend(&document.rates[at].consume);
+                pending.extend(wares::on(&document.rates[at], Side::Consume));
                 lent.extend((!document.rates[at].consume.is_empty()).then_some(at));
             }
             seen.insert(asset);

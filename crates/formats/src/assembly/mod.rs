@@ -1,10 +1,12 @@
 //! One model that several files add to.
 
 pub(crate) mod draws;
+mod intended;
 mod loans;
 mod modifiers;
 mod problem;
 mod sets;
+pub(crate) mod wares;
 
 use std::sync::Arc;
 
@@ -16,7 +18,7 @@ use multiagent_kernel::{Quantity, limits};
 use multiagent_model::{AmountError, Draft, Error, Place, Sources, Span, parse_amount};
 use rustc_hash::FxHashMap;
 
-use self::{modifiers::Modifiers, problem::AssemblyProblem, sets::Sets};
+use self::{intended::Intended, modifiers::Modifiers, problem::AssemblyProblem, sets::Sets};
 pub(crate) use self::{
     modifiers::{Modifier, Rounding},
     sets::{Member, Portion},
@@ -50,6 +52,7 @@ pub(crate) struct Assembly {
     settled: usize,
     sets: Sets,
     modifiers: Modifiers,
+    intended: Intended,
     /// The weights and goods in all [outcomes](Self::outcomes) so far.
     drawn: usize,
 }
@@ -57,8 +60,9 @@ pub(crate) struct Assembly {
 impl Assembly {
     pub(crate) fn new(sources: Arc<Sources>) -> Self {
         let draft = Draft::new(Document::new(PLAYER), sources);
-        let (tally, assets, decimals, settled, sets, modifiers, drawn) = Default::default();
-        Self { draft, tally, assets, decimals, settled, sets, modifiers, drawn }
+        let (tally, assets, decimals, settled, sets, modifiers, intended, drawn) =
+            Default::default();
+        Self { draft, tally, assets, decimals, settled, sets, modifiers, intended, drawn }
     }
 
     pub(crate) fn asset(&self, name: &str) -> Option<&Asset> {
@@ -102,6 +106,11 @@ impl Assembly {
         self.settled = self.draft.document.assets.len();
     }
 
+    /// The assets of the `.econ` files.
+    pub(crate) fn declared_assets(&self) -> &[Asset] {
+        &self.draft.document.assets[..self.settled]
+    }
+
     fn may_widen(&self, name: &str) -> bool {
         self.assets.get(name).is_some_and(|&at| at >= self.settled)
     }
@@ -125,6 +134,7 @@ impl Assembly {
     pub(crate) fn finish(&mut self) -> Result<(), Error> {
         self.finish_sets()?;
         self.lend_kept_members();
+        self.finish_intended()?;
         self.apply_modifiers()
     }
 

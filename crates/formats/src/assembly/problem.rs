@@ -22,12 +22,16 @@ pub(super) enum AssemblyProblem {
     SetIsMoney(String),
     #[error("the set `{0}` stands in a rate with `by`, or among another account's goods")]
     SetOfAnother(String),
-    #[error("a guard tests `{0}`, which is a set")]
+    #[error("a guard or a formula reads `{0}`, which is a set")]
     SetIsTested(String),
     #[error("a model with sets cannot count its turns")]
     SetsTakeTurns,
+    #[error("no rate is called `{name}`")]
+    NoSuchRate { name: String, near: Option<String> },
     #[error("the modifier `{0}` applies to no price")]
     Idle(String),
+    #[error("the price in `{0}` is a formula, so the modifier must say how it rounds")]
+    Unrounded(String),
     #[error("the price in `{rate}` has more decimal places than `{asset}`")]
     PriceTooFine { rate: String, asset: String },
 }
@@ -46,7 +50,8 @@ impl Problem for AssemblyProblem {
             | Self::SetOfAnother(_)
             | Self::SetIsTested(_)
             | Self::SetsTakeTurns => "bad-set",
-            Self::Idle(_) => "bad-modifier",
+            Self::NoSuchRate { .. } => "unknown-name",
+            Self::Idle(_) | Self::Unrounded(_) => "bad-modifier",
             Self::PriceTooFine { .. } => "too-many-decimals",
         }
     }
@@ -62,6 +67,8 @@ impl Problem for AssemblyProblem {
             Self::PriceTooFine { asset, .. } => format!(
                 "say how the modifier rounds, or write `decimals N` in the declaration of `{asset}`"
             ),
+            Self::NoSuchRate { near: Some(near), .. } => format!("did you mean `{near}`?"),
+            Self::Unrounded(_) => "add `round down`, `round up` or `round nearest`".to_owned(),
             Self::SetOfAnother(_) => "only one player has sets; write a rate for each member".to_owned(),
             Self::SetIsTested(set) => format!("to ask that the player holds some, write `keep {set}`"),
             Self::SetsTakeTurns => "using a member would take a turn of its own; count the turns with an asset that each rate takes".to_owned(),

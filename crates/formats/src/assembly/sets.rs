@@ -7,14 +7,19 @@ use dashu_ratio::RBig;
 use indexmap::IndexMap;
 use multiagent_evidence::{
     Digits,
-    document::{Good, Holding, Rate},
+    document::{Formula, Good, Holding, Rate, Variable},
 };
 use multiagent_kernel::limits::NAME_BYTES;
 use multiagent_model::{Error, Errors, Place, Span, decimals_written};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
-use super::{Assembly, draws::ratio, problem::AssemblyProblem};
+use super::{
+    Assembly,
+    draws::ratio,
+    problem::AssemblyProblem,
+    wares::{self, Ware},
+};
 
 /// The longest name of a set that has none of its own.
 const INLINE_NAME_BYTES: usize = 80;
@@ -227,18 +232,20 @@ impl Assembly {
         }
         Errors::each(document.rates.iter().enumerate(), |(at, rate)| {
             let own = usize::from(self.draft.sets.rates.contains(&at));
-            let prizes = rate.outcomes.iter().flat_map(|outcome| &outcome.produce);
-            let mut given = rate.produce.iter().skip(own).chain(prizes);
-            let mut used = rate.consume.iter().chain(&rate.keep);
-            let is_foreign = |good: &Good| {
-                rate.by.is_some() || good.of.as_ref().is_some_and(|of| *of != document.player)
-            };
-            let problem = if let Some(good) = given.find(|good| self.is_set(&good.asset)) {
-                AssemblyProblem::SetIsGiven { rate: rate.name.clone(), set: good.asset.clone() }
-            } else if let Some(good) = used.find(|it| is_foreign(it) && self.is_set(&it.asset)) {
-                AssemblyProblem::SetOfAnother(good.asset.clone())
-            } else if let Some(guard) = rate.guards.iter().find(|it| self.is_set(&it.asset)) {
-                AssemblyProblem::SetIsTested(guard.asset.clone())
+            let (mut given, mut used) = (wares::given(rate).skip(own), wares::used(rate));
+            let is_foreign =
+                |ware: &Ware| rate.by.is_some() || ware.of.is_some_and(|of| of != document.player);
+            let read = rate.all_formulas().flat_map(Formula::variables).filter_map(|it| match it {
+                Variable::Balance(place) | Variable::Room(place) => Some(&place.asset),
+                Variable::Chosen(_) => None,
+            });
+            let mut tested = rate.guards.iter().map(|guard| &guard.asset).chain(read);
+            let problem = if let Some(ware) = given.find(|ware| self.is_set(ware.asset)) {
+                AssemblyProblem::SetIsGiven { rate: rate.name.clone(), set: ware.asset.to_owned() }
+            } else if let Some(ware) = used.find(|it| is_foreign(it) && self.is_set(it.asset)) {
+                AssemblyProblem::SetOfAnother(ware.asset.to_owned())
+            } else if let Some(set) = tested.find(|asset| self.is_set(asset)) {
+                AssemblyProblem::SetIsTested(set.clone())
             } else {
                 return Ok(());
             };

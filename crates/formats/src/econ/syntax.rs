@@ -28,6 +28,7 @@ pub(super) enum Statement<'a> {
     Set(Set<'a>),
     Label(Label<'a>),
     Modifier(Box<Modifier<'a>>),
+    Intended(Intended<'a>),
     Turns(Expression<'a>),
     Account(Account<'a>),
     Group(Group<'a>),
@@ -98,6 +99,19 @@ pub(super) struct Alternative<'a> {
 pub(super) struct Portion<'a> {
     pub(super) count: Option<Expression<'a>>,
     pub(super) asset: Member<'a>,
+}
+
+/// `intended feed_*, shear`
+pub(super) struct Intended<'a> {
+    pub(super) rates: Vec<RateNames<'a>>,
+    pub(super) each: Option<Each<'a>>,
+}
+
+pub(super) enum RateNames<'a> {
+    /// A rate, or a family of them.
+    One(Member<'a>),
+    /// A name with a `*` in it.
+    Pattern(Name<'a>),
 }
 
 pub(super) struct Label<'a> {

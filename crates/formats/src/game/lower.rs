@@ -214,6 +214,7 @@ impl Lowering {
             }
         }
         assembly.tally.game = assembly.tally.game.take().map(|of_rows| self.coverage(of_rows));
+        assembly.mark_intended();
         self.rows.add_gathering(assembly);
         self.add_further_sales(assembly)?;
         self.note_gaps(assembly);

@@ -4,7 +4,10 @@
 //! of the crafting grid or lets a variant serve as the plain item. Those need their ingredients.
 
 use multiagent_evidence::{Document, document::Rate};
+use multiagent_model::Side;
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::assembly::wares;
 
 /// A rate without its amounts.
 pub(super) struct Flow<'a> {
@@ -16,9 +19,8 @@ pub(super) struct Flow<'a> {
 
 impl<'a> Flow<'a> {
     pub(super) fn of(rate: &'a Rate, converts: bool) -> Self {
-        let drawn = rate.outcomes.iter().flat_map(|outcome| &outcome.produce);
-        let takes = rate.consume.iter().map(|good| &*good.asset).collect();
-        let gives = rate.produce.iter().chain(drawn).map(|good| &*good.asset).collect();
+        let takes = wares::on(rate, Side::Consume).map(|ware| ware.asset).collect();
+        let gives = wares::given(rate).map(|ware| ware.asset).collect();
         Self { takes, gives, converts }
     }
 

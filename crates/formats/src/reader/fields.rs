@@ -1,7 +1,7 @@
 //! From the outputs of a reader to rows. Nothing in an output is passed over.
 
 use dashu_ratio::RBig;
-use multiagent_kernel::limits;
+use multiagent_kernel::{Quantity, limits};
 use multiagent_model::{Error, Span};
 
 use super::{
@@ -16,13 +16,15 @@ use super::{
 use crate::{
     assembly::{Modifier, Rounding},
     file::composed,
+    table::duration,
     tree::{Kind, Value, number},
 };
 
 /// What an object may be: its name, and its fields. The first field tells it from the others.
 type Form = (&'static str, &'static [&'static str]);
 
-const RECIPE: Form = ("a recipe", &["recipe", "inputs", "outputs", "tools", "chance", "intended"]);
+const RECIPE: Form =
+    ("a recipe", &["recipe", "inputs", "outputs", "tools", "chance", "time", "after", "intended"]);
 const SET: Form = ("a row of a set", &["set", "item", "count", "gives", "returns", "gathered"]);
 const LOOT: Form = ("a row of loot", &["loot", "weight", "item", "count", "outputs"]);
 const MODIFIER: Form =
@@ -123,6 +125,7 @@ impl<'a> Field<'a> {
             tools: self.each("tools", Self::input)?,
             outputs: self.need("outputs").and_then(|_| self.each("outputs", Self::output))?,
             chance: self.chance()?,
+            timing: duration::timing(self.duration("time")?, self.duration("after")?),
             is_intended: self.flag("intended")?,
         })
     }
@@ -280,6 +283,15 @@ impl<'a> Field<'a> {
         let Some(field) = self.get("chance") else { return Ok(RBig::ONE) };
         let chance = field.number().ok().filter(|chance| *chance <= RBig::ONE);
         chance.ok_or_else(|| field.unfit("a chance from 0 to 1"))
+    }
+
+    /// In milliseconds. A number is seconds.
+    fn duration(self, key: &'static str) -> Result<Quantity, Error> {
+        let Some(field) = self.get(key) else { return Ok(Quantity::ZERO) };
+        let seconds =
+            field.number().ok().map(|it| duration::milliseconds([(it, duration::SECOND)]));
+        let length = seconds.or_else(|| duration::with_units(field.value.text()?.trim()));
+        length.ok_or_else(|| field.unfit("a number of seconds, or a text such as \"2 min\""))
     }
 
     /// The default is 1.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use dashu_ratio::RBig;
+use multiagent_evidence::document::Timing;
 use multiagent_model::Span;
 
 use crate::assembly::Modifier;
@@ -65,6 +66,7 @@ pub(crate) struct Recipe {
     pub(crate) tools: Vec<Input>,
     pub(crate) outputs: Vec<Output>,
     pub(crate) chance: RBig,
+    pub(crate) timing: Option<Box<Timing>>,
     pub(crate) is_intended: bool,
 }
 

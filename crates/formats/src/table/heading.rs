@@ -7,6 +7,7 @@ use super::{
     cells::Cell,
     role::{COMPOUND, GIVEN, PRICES, RECIPES, Role, Sense, key, senses},
     signs,
+    times::TimeHeading,
     words::fold,
 };
 
@@ -29,13 +30,15 @@ pub(super) struct Heading<'a> {
     pub(super) sign: Option<Cell<'a>>,
     /// The `64` of `Buy per 64`.
     pub(super) per: Option<Cell<'a>>,
+    /// What it says of a time below it.
+    pub(super) time: Option<TimeHeading>,
 }
 
 impl<'a> Heading<'a> {
     /// The `group` stands above it, as `Price` does over `Buy` and `Sell`.
     pub(super) fn new(cell: &Cell<'a>, group: Option<&Cell<'a>>, given: Given) -> Self {
-        let (key, senses, number, sign, per) = Default::default();
-        let mut heading = Self { cell: cell.clone(), key, senses, number, sign, per };
+        let (key, senses, number, sign, per, time) = Default::default();
+        let mut heading = Self { cell: cell.clone(), key, senses, number, sign, per, time };
         if cell.is_unfilled() || cell.text.len() > LONGEST {
             return heading;
         }
@@ -45,6 +48,7 @@ impl<'a> Heading<'a> {
             heading.senses =
                 Role::named(word).map(|it| Sense::new(it, GIVEN)).into_iter().collect();
             heading.key = self::key(word);
+            heading.time = TimeHeading::given(word, &cell.text);
         } else if cell.text.starts_with('#') {
             heading.ignore();
         } else if let Some(group) = group.filter(|it| it.text.len() <= LONGEST) {
@@ -79,6 +83,10 @@ impl<'a> Heading<'a> {
         }
         if self.senses.is_empty() {
             self.look_up_numbered(text.trim());
+        }
+        self.time = TimeHeading::new(&text);
+        if self.senses.is_empty() && self.time.is_some() {
+            self.senses.push(Sense::new(Role::Time, COMPOUND));
         }
         if self.says("unit") && self.may_be(Role::Buy) {
             self.per.get_or_insert_with(|| Cell { text: "1".into(), ..self.cell.clone() });
@@ -166,6 +174,11 @@ impl<'a> Heading<'a> {
     /// Whether it has a word, and no role has that word.
     pub(super) fn is_unknown(&self) -> bool {
         !self.is_known() && !self.key.is_empty()
+    }
+
+    /// Whether it may be the name of an item, as a word for a time may.
+    pub(super) fn may_be_item(&self) -> bool {
+        self.is_unknown() || self.may_be(Role::Time) && !self.is_given()
     }
 
     pub(super) fn count_inputs(&mut self) {

@@ -16,15 +16,18 @@ use super::{
     recipes::{Recipe, SIDES},
     stock::{Shelves, assume_unlimited},
     tables::Tables,
+    times::Guesses,
     tools, unread,
 };
 use crate::{Options, assembly::Assembly};
 
-/// Adds the tables' rates, once every asset and the player's account are declared.
+/// Adds the tables' rates, once every asset and the player's account are declared. What is guessed
+/// of their times is asked about later.
 pub(crate) fn define(
     mut tables: Tables,
     Declared { currencies, dead_ends }: Declared,
     options: &Options,
+    guesses: &mut Guesses,
     assembly: &mut Assembly,
 ) -> Result<(), Error> {
     let currencies = &currencies;
@@ -50,7 +53,7 @@ pub(crate) fn define(
     Errors::gather(|errors| {
         errors.note(offers)?;
         let loot = Loot::new(&tables.loot, assembly)?;
-        Errors::each(recipes, |recipe| define_recipe(&recipe, &loot, assembly))
+        Errors::each(recipes, |recipe| define_recipe(&recipe, &loot, guesses, assembly))
     })?;
     tools::provide(first_recipe, assembly);
     assume_unlimited(tables, options, assembly)?;
@@ -176,8 +179,13 @@ fn define_offer(
     Ok(())
 }
 
-fn define_recipe(recipe: &Recipe, loot: &Loot, assembly: &mut Assembly) -> Result<(), Error> {
-    let Recipe { name, sums, is_intended, .. } = recipe;
+fn define_recipe(
+    recipe: &Recipe,
+    loot: &Loot,
+    guesses: &mut Guesses,
+    assembly: &mut Assembly,
+) -> Result<(), Error> {
+    let Recipe { name, sums, times, is_intended, .. } = recipe;
     let (mut drawn, mut lists) = (Vec::new(), <[Vec<Good>; 3]>::default());
     for ((side, terms), goods) in SIDES.into_iter().zip(sums).zip(&mut lists) {
         goods.reserve_exact(terms.len());
@@ -197,7 +205,9 @@ fn define_recipe(recipe: &Recipe, loot: &Loot, assembly: &mut Assembly) -> Resul
     let [consume, produce, keep] = lists;
     let outcomes = assembly.outcomes(loot.draws(&drawn, assembly)?, name.span)?;
     let (text, intended) = (name.text.to_string(), *is_intended);
-    let rate = Rate { name: text, consume, produce, keep, outcomes, intended, ..Rate::default() };
+    let mut rate =
+        Rate { name: text, consume, produce, keep, outcomes, intended, ..Rate::default() };
+    guesses.time(&mut rate, times, assembly)?;
     assembly.add_rate(rate, name.span);
     Ok(())
 }

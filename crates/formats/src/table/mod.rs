@@ -7,7 +7,7 @@
 //! | each column gets a role | `layout` |
 //! | rows for people are set aside | `body`, `remarks`, `summary` |
 //! | every layout of recipes gets one shape | `reshape` |
-//! | the cells are read | `tables`, `prices`, `recipes`, `modifiers`, `sum`, `amounts` |
+//! | the cells are read | `tables`, `prices`, `recipes`, `modifiers`, `sum`, `amounts`, `times`, `duration` |
 //! | names are declared, and rates made | `assets`, `spelling`, `lower` |
 //! | what is in doubt is asked about | `doubts`, `typos`, `unparsed`, `unpriced`, `unread`, `comments` |
 //!
@@ -22,6 +22,7 @@ mod columns;
 mod comments;
 mod delimited;
 pub(crate) mod doubts;
+pub(crate) mod duration;
 mod header;
 mod heading;
 mod layout;
@@ -49,6 +50,7 @@ mod sum;
 mod summary;
 mod tables;
 mod term;
+mod times;
 mod tools;
 mod typos;
 mod unparsed;
@@ -63,6 +65,7 @@ pub(crate) use doubts::{Accepted, Doubt};
 pub(crate) use lower::define;
 pub(crate) use sheets::Sheets;
 pub(crate) use start::Start;
+pub(crate) use times::Guesses;
 
 use multiagent_evidence::document::Assumption;
 

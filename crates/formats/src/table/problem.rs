@@ -56,6 +56,8 @@ pub(super) enum TableProblem {
     OtherMark(String),
     #[error("`{0}` is not an amount")]
     NotAnAmount(String),
+    #[error("`{0}` is not a length of time")]
+    NotATime(String),
     #[error("`{0}` is a percentage, not an amount")]
     Percentage(String),
     #[error("the cell holds a date, {0}")]
@@ -215,6 +217,7 @@ impl Problem for TableProblem {
             | Self::OtherMark(_) => "ambiguous-amount",
             Self::Stock(_)
             | Self::NotAnAmount(_)
+            | Self::NotATime(_)
             | Self::Percentage(_)
             | Self::ZeroQuantity
             | Self::RangeOfInputs
@@ -339,6 +342,9 @@ impl Problem for TableProblem {
             }
             Self::NotAnAmount(_) => {
                 "write a number such as `1200` or `12.50`; an empty price or `-` means not traded"
+            }
+            Self::NotATime(_) => {
+                "write it like `90 s`, `2 min`, `1h 30m` or `1:30:00`, or put `#` before the header"
             }
             Self::Percentage(_) => "write the price itself, or work it out with a formula",
             Self::Date(_) => "format the cell as a number or as text, and type its value again",

@@ -4,10 +4,10 @@ use multiagent_model::{Error, Errors, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    amounts::{self, Share},
+    amounts::{self, Count, Share},
     body::Row,
     cells::Cell,
-    layout::Layout,
+    layout::{Cost, Layout},
     problem::TableProblem,
     reshape::{Entry, Part},
     role::{Kind, Role},
@@ -15,6 +15,7 @@ use super::{
     sum::Grammar,
     tables::Tables,
     term::Term,
+    times::Time,
 };
 
 /// The sides of [`Recipe::sums`].
@@ -26,7 +27,15 @@ pub(super) struct Recipe<'a> {
     is_unnamed: bool,
     /// Inputs, outputs and tools.
     pub(super) sums: [Vec<Term<'a>>; 3],
+    pub(super) times: Vec<Time<'a>>,
     pub(super) is_intended: bool,
+}
+
+impl<'a> Recipe<'a> {
+    pub(super) fn amounts(&mut self) -> impl Iterator<Item = &mut Cell<'a>> {
+        let counts = self.sums.iter_mut().flatten().flat_map(Term::amounts);
+        counts.chain(self.times.iter_mut().flat_map(Time::amounts))
+    }
 }
 
 pub(super) struct SetRow<'a> {
@@ -133,17 +142,44 @@ fn returns<'a>(
     }
 }
 
-/// `None` for a heading, and for a product that is listed with no ingredients.
+/// The declared assets that a recipe uses up, and its times.
+fn costs<'a>(
+    layout: &Layout<'_, 'a>,
+    cells: Vec<Option<(Cell<'a>, bool)>>,
+) -> Result<(Vec<Term<'a>>, Vec<Time<'a>>), Error> {
+    let (sheet, mut inputs, mut times) = (layout.sheet, Vec::new(), Vec::new());
+    for ((at, cost), cell) in layout.costs.iter().zip(cells) {
+        let Some((cell, has_place)) = cell else { continue };
+        match cost {
+            Cost::Time(heading) => times.push(Time::read(sheet, &cell, *at, *heading)?),
+            Cost::Asset(_) if cell.is_zero() => {}
+            Cost::Asset(name) => {
+                let header = &sheet.header.0[*at].cell;
+                let mut term =
+                    Term::one(Cell { text: name.clone().into(), ..header.clone() }, header.span);
+                term.count(Count::Amount(amounts::number(sheet, &cell)?));
+                inputs.push(Term { has_place, ..term });
+            }
+        }
+    }
+    Ok((inputs, times))
+}
+
+/// `None` for a heading, and for a product that is listed with no ingredients and no cost.
 fn recipe<'a>(
     layout: &Layout<'_, 'a>,
     grammar: &Grammar<'_, 'a>,
-    Entry { key, name, parts, outputs, intended }: Entry<'a>,
+    Entry { key, name, parts, outputs, intended, costs: cells }: Entry<'a>,
 ) -> Result<Option<Recipe<'a>>, Error> {
     let sheet = layout.sheet;
     let is_intended = intended.map(|cell| cell.yes_or_no(sheet)).transpose()?.unwrap_or(false);
     let has_inputs = parts.iter().any(|it| it.side == Side::Consume && !it.goods.is_nothing());
-    let is_raw = layout.is_keyed_by_product() && !has_inputs && !is_intended;
-    if is_raw || parts.iter().all(|part| part.side == Side::Keep) {
+    if parts.iter().all(|part| part.side == Side::Keep) {
+        return Ok(None);
+    }
+    let (spent, times) = costs(layout, cells)?;
+    let is_free = !has_inputs && spent.is_empty() && times.iter().all(Time::is_zero);
+    if layout.is_keyed_by_product() && is_free && !is_intended {
         return Ok(None);
     }
     if !parts.iter().any(|part| part.side == Side::Produce) {
@@ -157,12 +193,13 @@ fn recipe<'a>(
             terms => sum.extend(terms),
         }
     }
+    sums[0].extend(spent);
     let is_unnamed = name.is_none();
     let name = match (name, sums[1].first()) {
         (None, Some(product)) => product.item.clone(),
         (name, _) => name.unwrap_or(key).into_name(sheet)?,
     };
-    Ok(Some(Recipe { name, is_unnamed, sums, is_intended }))
+    Ok(Some(Recipe { name, is_unnamed, sums, times, is_intended }))
 }
 
 /// Names each recipe that has no name after its product. Later ones get `_v2`, `_v3` and so on.

@@ -27,6 +27,8 @@ pub(super) struct Entry<'a> {
     /// Where its first row has its outputs, or would have them.
     pub(super) outputs: Span,
     pub(super) intended: Option<Cell<'a>>,
+    /// For each of the layout's costs, its cell, and whether no later row repeats that.
+    pub(super) costs: Vec<Option<(Cell<'a>, bool)>>,
 }
 
 /// A cell of goods, and the cells that go with it.
@@ -93,7 +95,8 @@ impl<'a> Layout<'_, 'a> {
                 positions.extend(may_go_on.then(|| (fold(&key.text), at)));
                 let name = row.get(Role::Recipe).filter(|name| !name.is_empty());
                 let outputs = row.get(Role::Outputs).map_or(key.span, |cell| cell.span);
-                entries.push(Entry { key, name, parts: Vec::new(), outputs, intended: None });
+                let (parts, costs) = (Vec::new(), vec![None; self.costs.len()]);
+                entries.push(Entry { key, name, parts, outputs, intended: None, costs });
             }
             last = (!has_list).then_some(at);
             let entry = &mut entries[at];
@@ -108,8 +111,32 @@ impl<'a> Layout<'_, 'a> {
                     }
                 }
             });
-            added.inspect_err(|_| entry.parts.clear())
+            added
+                .and_then(|()| self.add_costs(entry, row, earlier.is_some()))
+                .inspect_err(|_| entry.parts.clear())
         })
+    }
+
+    /// A later row of a recipe may repeat a cost, or leave it out.
+    fn add_costs(
+        &self,
+        entry: &mut Entry<'a>,
+        row: &Row<'_, 'a>,
+        goes_on: bool,
+    ) -> Result<(), Error> {
+        for (&(at, _), known) in self.costs.iter().zip(&mut entry.costs) {
+            let cell = row.at(at);
+            match known {
+                _ if cell.is_nothing() || goes_on && cell.is_unfilled() => {}
+                Some((first, is_alone)) if first.text == cell.text => *is_alone = false,
+                Some(_) => {
+                    let problem = TableProblem::RowsDisagree(entry.key.text.to_string());
+                    return Err(self.sheet.refuse(problem, cell.span));
+                }
+                None => *known = Some((cell, true)),
+            }
+        }
+        Ok(())
     }
 
     /// Adds a recipe for each column, in a table whose rows are ingredients.
@@ -125,7 +152,7 @@ impl<'a> Layout<'_, 'a> {
         entries.extend(columns.clone().map(|at| {
             let key = self.sheet.header.0[at].cell.clone();
             let parts = vec![part(Side::Produce, key.clone(), None)];
-            Entry { outputs: key.span, key, name: None, parts, intended: None }
+            Entry { outputs: key.span, key, name: None, parts, intended: None, costs: Vec::new() }
         }));
         let read = self.each_row(rest, |row| {
             for (entry, count) in entries.iter_mut().zip(columns.clone().map(|at| row.at(at))) {

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use super::times::TimeHeading;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
     Item,
@@ -31,6 +33,8 @@ pub(super) enum Role {
     Side,
     Chance,
     Intended,
+    /// How long a recipe takes. Its headers are those of a [`TimeHeading`].
+    Time,
     Set,
     /// How many of a set its member counts as.
     Gives,
@@ -148,6 +152,7 @@ const WORDS: [(Role, &str); Role::COUNT] = [
     (Role::Side, "side direction inout inputoutput io role type kind"),
     (Role::Chance, "chance probability successchance successrate dropchance"),
     (Role::Intended, "intended"),
+    (Role::Time, "time"),
     (Role::Set, "set setname tag"),
     (Role::Gives, "gives countsas"),
     (Role::Returns, "returns"),
@@ -203,12 +208,13 @@ impl Role {
     }
 
     pub(super) fn names() -> impl Iterator<Item = &'static str> {
-        WORDS.iter().map(|(role, _)| role.name()).chain(["ingredient"])
+        WORDS.iter().map(|(role, _)| role.name()).chain(["ingredient", "takes", "after"])
     }
 
     /// The role that `--column` means by a word.
     pub(super) fn named(word: &str) -> Option<Self> {
-        plain(&key(word)).iter().min_by_key(|it| (!it.is_sure, it.rank)).map(|it| it.role)
+        let best = plain(&key(word)).iter().min_by_key(|it| (!it.is_sure, it.rank));
+        best.map(|it| it.role).or_else(|| TimeHeading::new(word).map(|_| Self::Time))
     }
 }
 

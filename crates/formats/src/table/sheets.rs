@@ -1,14 +1,14 @@
 //! The tables of all the files.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 
 use multiagent_model::{Error, Errors, Sources, nearest};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Accepted,
     heading::Given,
-    layout::{Layout, layouts},
+    layout::{DeclaredAsset, Layout, layouts},
     problem::TableProblem,
     role::{PRICES, Role},
     sheet::Sheet,
@@ -21,8 +21,8 @@ use crate::{Options, assembly::Assembly};
 #[derive(Default)]
 pub(crate) struct Sheets<'a> {
     all: Vec<Sheet<'a>>,
-    /// The sheets of workbooks that hold something, and are no table.
-    unread: Vec<&'a str>,
+    /// The sheets of workbooks that hold something, and are no table: the name and the text of each.
+    unread: Vec<(&'a str, &'a str)>,
     items: OnceCell<FxHashSet<String>>,
 }
 
@@ -49,7 +49,7 @@ impl<'a> Sheets<'a> {
             for (file, name) in sources.sheets(file) {
                 match Sheet::open(sources, file, columns) {
                     Ok(tables) => sheets.all.extend(tables),
-                    Err(_) => sheets.unread.push(name),
+                    Err(_) => sheets.unread.push((name, sources.text(file))),
                 }
             }
         }
@@ -63,7 +63,7 @@ impl<'a> Sheets<'a> {
         let is_table = |sheet: &Sheet<'a>| {
             sheet.is_nearly_whole()
                 || sheet.fit.is_enough && sheet.header.has(Role::Inputs)
-                || layouts(sheet, &|| self.items(), &Accepted::default())
+                || layouts(sheet, &|| self.items(), &|_| None, &Accepted::default())
                     .err()
                     .is_none_or(|error| error.code() == "ambiguous-row")
         };
@@ -76,9 +76,18 @@ impl<'a> Sheets<'a> {
             others.remove(closest.ok_or_else(no_table)?);
         }
         for at in others.into_iter().rev() {
-            self.unread.extend(name(&self.all.remove(at)).map(|(_, name)| name));
+            let sheet = self.all.remove(at);
+            self.unread.extend(name(&sheet).map(|(_, name)| (name, sources.text(sheet.file()))));
         }
         Ok(())
+    }
+
+    /// Notes that a `table` statement reads the source at a position, which may be its own copy of
+    /// one of the sheets.
+    pub(crate) fn note_read(&mut self, sources: &Sources, file: usize) {
+        if let Some((_, name)) = sources.sheet(file) {
+            self.unread.retain(|&sheet| sheet != (name, sources.text(file)));
+        }
     }
 
     /// The folded names of the items that the tables list or make.
@@ -108,7 +117,7 @@ impl<'a> Sheets<'a> {
             let has_counts = |at: usize| sheet.cells(at).all(|cell| cell.is_number());
             sheet.header.has(Role::Matrix)
                 || (first.is("product") || first.is("ingredient"))
-                    && others.iter().all(|it| !it.is_known())
+                    && others.iter().all(|it| !it.is_known() || it.may_be_item())
                     && (1..=others.len()).all(has_counts)
         };
         self.all.iter().any(|it| {
@@ -142,7 +151,7 @@ impl<'a> Sheets<'a> {
             }
             _ if options.unlimited_stock && !self.all.iter().any(has_prices) => {
                 let files = options.unread.iter().flatten().filter_map(|it| it.doubt.clone());
-                let sheets = self.unread.iter().map(|&sheet| sheet.to_owned());
+                let sheets = self.unread.iter().map(|&(name, _)| name.to_owned());
                 TableProblem::NoPriceTable {
                     unread: sheets.chain(files).take(super::LISTED).collect(),
                 }
@@ -164,11 +173,22 @@ impl<'a> Sheets<'a> {
         assembly: &Assembly,
     ) -> Result<Tables<'a>, Error> {
         let mut all = Vec::<Layout>::new();
-        let mut tables =
-            Tables { unread_sheets: self.unread.clone(), accepted, ..Tables::default() };
+        let unread_sheets = self.unread.iter().map(|&(name, _)| name).collect();
+        let mut tables = Tables { unread_sheets, accepted, ..Tables::default() };
+        let declared = LazyCell::new(|| {
+            let names = assembly.declared_assets().iter().map(|asset| &*asset.name);
+            names.map(|name| (fold(name), name)).collect::<FxHashMap<_, _>>()
+        });
+        let currency = assembly.draft.document.currency.as_deref();
+        let assets = |folded: &str| {
+            declared.get(folded).map(|&name| DeclaredAsset {
+                name: name.to_owned(),
+                is_money: Some(name) == currency,
+            })
+        };
         Errors::gather(|errors| {
             for sheet in &self.all {
-                let layouts = layouts(sheet, &|| self.items(), &tables.accepted);
+                let layouts = layouts(sheet, &|| self.items(), &assets, &tables.accepted);
                 errors.note(layouts.map(|layouts| all.extend(layouts)))?;
             }
             tables.read(&all, options.decimal, assembly)

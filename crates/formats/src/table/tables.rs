@@ -179,8 +179,7 @@ impl<'a> Tables<'a> {
             .iter()
             .map(|it| (it.sheet.file(), (it.sheet, Vec::new(), Vec::new())))
             .collect();
-        let recipes = self.recipes.iter_mut().flat_map(|it| &mut it.sums).flatten();
-        let all = (recipes.flat_map(Term::amounts))
+        let all = (self.recipes.iter_mut().flat_map(Recipe::amounts))
             .chain(self.sets.iter_mut().flat_map(SetRow::amounts))
             .chain(self.loot.iter_mut().flat_map(LootRow::amounts))
             .chain(self.modifiers.iter_mut().flat_map(ModifierRow::amounts))

@@ -10,10 +10,14 @@ use multiagent_evidence::{
     document::{Good, Holding, Rate},
 };
 use multiagent_kernel::Quantity;
+use multiagent_model::Side;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assume;
-use crate::assembly::Assembly;
+use crate::assembly::{
+    Assembly,
+    wares::{self, Ware},
+};
 
 /// An account and an asset.
 type Slot<'a> = (&'a str, &'a str);
@@ -28,7 +32,7 @@ pub(super) fn provide(first: usize, assembly: &mut Assembly) {
     }
     let (within_reach, mut needs) = (within_reach(document), BTreeMap::<String, Quantity>::new());
     for rate in recipes() {
-        let lacking = |good: &&Good| !within_reach.contains(&slot(document, good));
+        let lacking = |good: &&Good| !within_reach.contains(&slot(document, (*good).into()));
         let mut totals = FxHashMap::<&str, Quantity>::default();
         for tool in rate.keep.iter().filter(lacking) {
             *totals.entry(&tool.asset).or_default() += &tool.amount.0;
@@ -54,8 +58,15 @@ pub(super) fn provide(first: usize, assembly: &mut Assembly) {
     assembly.add_holdings(assembly.player(), holdings.collect());
 }
 
-fn slot<'a>(document: &'a Document, good: &'a Good) -> Slot<'a> {
-    (good.of.as_ref().unwrap_or(&document.player), &good.asset)
+fn slot<'a>(document: &'a Document, ware: Ware<'a>) -> Slot<'a> {
+    (ware.of.unwrap_or(&document.player), ware.asset)
+}
+
+/// The slots on one side of a rate, but for those whose amount is always 0.
+fn slots<'a>(document: &'a Document, rate: &'a Rate, side: Side) -> impl Iterator<Item = Slot<'a>> {
+    let constant = wares::goods(rate, side).iter().filter(|good| !good.amount.0.is_zero());
+    let varying = rate.formulas.iter().filter_map(move |it| wares::of_formula(it, side));
+    constant.map(Ware::from).chain(varying).map(|ware| slot(document, ware))
 }
 
 /// The slots that some chain of rates can fill, whatever the amounts. Where the player's opening
@@ -64,8 +75,8 @@ fn within_reach(document: &Document) -> FxHashSet<Slot<'_>> {
     let mut waiting = FxHashMap::<Slot, Vec<usize>>::default();
     let mut lacks = vec![0; document.rates.len()];
     for (at, rate) in document.rates.iter().enumerate() {
-        for good in rate.consume.iter().chain(&rate.keep).filter(|good| !good.amount.0.is_zero()) {
-            waiting.entry(slot(document, good)).or_default().push(at);
+        for slot in slots(document, rate, Side::Consume).chain(slots(document, rate, Side::Keep)) {
+            waiting.entry(slot).or_default().push(at);
             lacks[at] += 1;
         }
     }
@@ -75,20 +86,16 @@ fn within_reach(document: &Document) -> FxHashSet<Slot<'_>> {
         queue.extend(account.holds.iter().filter(counts).map(|it| (&*account.name, &*it.asset)));
     }
     let free = document.rates.iter().zip(&lacks).filter(|&(_, &lacks)| lacks == 0);
-    queue.extend(free.flat_map(|(rate, _)| products(document, rate)));
+    queue.extend(free.flat_map(|(rate, _)| slots(document, rate, Side::Produce)));
     let mut reached = FxHashSet::default();
     while let Some(slot) = queue.pop() {
         reached.insert(slot);
         for at in waiting.remove(&slot).unwrap_or_default() {
             lacks[at] -= 1;
             if lacks[at] == 0 {
-                queue.extend(products(document, &document.rates[at]));
+                queue.extend(slots(document, &document.rates[at], Side::Produce));
             }
         }
     }
     reached
-}
-
-fn products<'a>(document: &'a Document, rate: &'a Rate) -> impl Iterator<Item = Slot<'a>> {
-    rate.produce.iter().filter(|good| !good.amount.0.is_zero()).map(|good| slot(document, good))
 }

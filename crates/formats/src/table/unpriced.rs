@@ -14,7 +14,7 @@ use super::{
     tables::Tables,
     typos::{Slip, each_near_pair},
 };
-use crate::assembly::Assembly;
+use crate::assembly::{Assembly, wares};
 
 /// The names with no row and no declaration that recipes only make, as `true`, or only use.
 pub(super) struct DeadEnds(BTreeMap<String, bool>);
@@ -84,7 +84,5 @@ fn has_prices(tables: &Tables, assembly: &Assembly) -> bool {
 }
 
 fn assets(rate: &Rate) -> impl Iterator<Item = &str> {
-    let drawn = rate.outcomes.iter().flat_map(|outcome| &outcome.produce);
-    let goods = rate.consume.iter().chain(&rate.produce).chain(&rate.keep).chain(drawn);
-    goods.map(|good| good.asset.as_str())
+    wares::used(rate).chain(wares::given(rate)).map(|ware| ware.asset)
 }

@@ -3,6 +3,7 @@
 mod accounts;
 mod assets;
 mod draws;
+mod intended;
 mod modifiers;
 mod parts;
 mod play;
@@ -78,11 +79,14 @@ impl<'a> Program<'a> {
         let sources = self.world.sources;
         let before = self.len();
         for lexer in Lexer::statements(sources.text(file), file) {
-            let (first, limit) = ({ lexer }.next(), limits::RATES + limits::SLOTS);
+            let mut words = lexer;
+            let (first, limit) = (words.next(), limits::RATES + limits::SLOTS);
             if self.len() == limit {
                 let problem = EconProblem::TooMany { what: "statements", limit };
                 return Err(Error::at(problem, sources, first.span));
-            } else if matches!(first.text, "rate" | "intended") {
+            } else if first.text == "rate"
+                || first.text == "intended" && words.next().text == "rate"
+            {
                 self.rates.push(lexer);
             } else {
                 self.statements.push(self.parse(lexer)?);
@@ -100,6 +104,11 @@ impl<'a> Program<'a> {
 
     fn parse(&self, start: Lexer<'a>) -> Result<Statement<'a>, Error> {
         Parser::new(self.world.sources, start, &self.outline.lets).statement()
+    }
+
+    /// The position among the sources of what each `table` is read from.
+    pub(crate) fn table_sources(&self) -> impl Iterator<Item = usize> {
+        self.world.tables.values().filter_map(|table| Some(table.spans.first()?.file()))
     }
 
     /// Whether there was no `.econ` file.
@@ -146,6 +155,7 @@ impl<'a> Program<'a> {
         Errors::each(&*statements, |statement| match statement {
             Statement::Set(it) => sets::declare(it, world, &mut target),
             Statement::Modifier(it) => modifiers::declare(it, world, &mut target),
+            Statement::Intended(it) => intended::declare(it, world, &mut target),
             _ => Ok(()),
         })
     }

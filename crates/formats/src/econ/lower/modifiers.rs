@@ -27,7 +27,12 @@ pub(super) fn declare(
         .map(|it| it.as_ref().map(|it| scope.declaration(it)).transpose());
     let (buy, sell, group, shop, item) = (buy?, sell?, group?, shop?, item?);
     scope.run(span, |frame| {
-        target.admit((Family::Rate, name.base, span), &walk, frame)?;
+        // A table that has lost the row of a perk would hide that perk's loops.
+        let is_filtered = written.each.as_ref().is_some_and(|each| each.filter.is_some());
+        if target.admit((Family::Rate, name.base, span), &walk, frame)? == 0 && !is_filtered {
+            let rule = "the `for` of this modifier meets no row, so it applies to no price";
+            return Err(frame.error(SchemaProblem::Misplaced(rule), span));
+        }
         walk.run(frame, &mut |frame| {
             let (buy, sell) = (factor(&buy, frame)?, factor(&sell, frame)?);
             let mut named = |it: &Option<Naming>| it.as_ref().map(|it| frame.name(it)).transpose();

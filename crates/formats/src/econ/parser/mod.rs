@@ -6,6 +6,7 @@
 mod each;
 mod expression;
 mod goods;
+mod intended;
 mod modifier;
 mod play;
 mod sets;

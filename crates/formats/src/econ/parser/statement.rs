@@ -86,10 +86,8 @@ impl<'a> Parser<'a, '_> {
             "end" => (self.end()?, Expected::EndEnd),
             "policy" => (self.policy()?, Expected::ListEnd),
             "rate" => self.rate(false)?,
-            "intended" => {
-                self.expect("rate", Expected::Rate)?;
-                self.rate(true)?
-            }
+            "intended" if self.take("rate") => self.rate(true)?,
+            "intended" => (Statement::Intended(self.intended()?), Expected::ListEnd),
             word => return Err(self.error(unknown_statement(word), keyword.span)),
         };
         if self.token.kind == Kind::End { Ok(statement) } else { Err(self.expected(end)) }

@@ -100,7 +100,8 @@ fn rate(recipe: &Recipe, loot: &Loot, assembly: &mut Assembly) -> Result<Rate, E
     }
     drawn.push(draws::by_chance(&recipe.chance, vec![(RBig::ONE, together)]));
     let outcomes = assembly.outcomes(drawn.into_iter().map(lowest).collect(), recipe.name.span)?;
-    Ok(Rate { consume, keep, produce, outcomes, intended: recipe.is_intended, ..Rate::default() })
+    let (timing, intended) = (recipe.timing.clone(), recipe.is_intended);
+    Ok(Rate { consume, keep, produce, outcomes, timing, intended, ..Rate::default() })
 }
 
 fn goods<'a>(

@@ -2,7 +2,7 @@
 
 use multiagent_model::Error;
 
-use super::{Items, Layout};
+use super::{Assets, Items, Layout};
 use crate::table::{
     cells::Cell,
     doubts::{Accepted, Doubt},
@@ -17,12 +17,15 @@ pub(super) struct Casting<'s, 'a, 'i> {
     pub(super) sheet: &'s Sheet<'a>,
     pub(super) header: Header<'a>,
     pub(super) items: Items<'i>,
+    pub(super) assets: Assets<'i>,
     /// A header of no kind may yet be that of recipes, with a column for each item.
     pub(super) kind: Kind,
     pub(super) roles: Vec<Option<Role>>,
     /// The columns that stay unread unless the kind of table is built round them: those that hold
     /// prose, and those that are accepted as changing nothing.
     pub(super) is_idle: Vec<bool>,
+    /// Just those that are accepted, in any kind of table.
+    pub(super) is_accepted: Vec<bool>,
 }
 
 impl<'s, 'a, 'i> Casting<'s, 'a, 'i> {
@@ -30,20 +33,23 @@ impl<'s, 'a, 'i> Casting<'s, 'a, 'i> {
         sheet: &'s Sheet<'a>,
         header: Header<'a>,
         items: Items<'i>,
+        assets: Assets<'i>,
         accepted: &Accepted,
     ) -> Self {
         let ignored = |it: &Heading| it.may_be(Role::Ignore).then_some(Role::Ignore);
+        let is_accepted =
+            |it: &Heading| !it.is_given() && accepted.has(Doubt::Columns, &it.cell.text);
         let is_idle = |(at, it): (usize, &Heading)| {
-            sheet.fit.is_whole
-                && !it.is_given()
-                && (accepted.has(Doubt::Columns, &it.cell.text) || is_prose(sheet, at, it))
+            sheet.fit.is_whole && (is_accepted(it) || !it.is_given() && is_prose(sheet, at, it))
         };
         Self {
             sheet,
             items,
+            assets,
             kind: header.kind().unwrap_or(Kind::Recipes),
             roles: header.0.iter().map(ignored).collect(),
             is_idle: header.0.iter().enumerate().map(is_idle).collect(),
+            is_accepted: header.0.iter().map(is_accepted).collect(),
             header,
         }
     }
@@ -141,8 +147,8 @@ impl<'s, 'a, 'i> Casting<'s, 'a, 'i> {
         for (at, role) in self.roles.iter().enumerate().rev() {
             role.iter().for_each(|&role| first[role as usize] = Some(at));
         }
-        let (sheet, roles, goods) = (self.sheet, self.roles.clone(), Vec::new());
-        Layout { sheet, kind, roles, first, key, goods, is_shared: false, is_tall: false }
+        let (sheet, roles, (goods, costs)) = (self.sheet, self.roles.clone(), Default::default());
+        Layout { sheet, kind, roles, first, key, goods, costs, is_shared: false, is_tall: false }
     }
 }
 

@@ -5,11 +5,13 @@
 //! product does, the cells decide. Where they do not, the sheet is refused.
 
 mod casting;
+mod costs;
 mod counts;
 mod prices;
 mod recipes;
 
 use casting::Casting;
+pub(super) use costs::{Assets, Cost, DeclaredAsset};
 use multiagent_model::{Error, Side};
 use rustc_hash::FxHashSet;
 
@@ -34,6 +36,8 @@ pub(super) struct Layout<'s, 'a> {
     /// The column that says what a row is about.
     pub(super) key: usize,
     pub(super) goods: Vec<Goods>,
+    /// The columns of time, and of declared assets.
+    pub(super) costs: Vec<(usize, Cost)>,
     /// Whether prices and recipes share the rows.
     pub(super) is_shared: bool,
     /// Whether a recipe has a row for each ingredient.
@@ -53,14 +57,15 @@ pub(super) struct Goods {
 pub(super) type Items<'i> = &'i dyn Fn() -> &'i FxHashSet<String>;
 
 /// The tables of a sheet.
-pub(super) fn layouts<'s, 'a>(
+pub(super) fn layouts<'s, 'a, 'i>(
     sheet: &'s Sheet<'a>,
-    items: Items,
+    items: Items<'i>,
+    assets: Assets<'i>,
     accepted: &Accepted,
 ) -> Result<Vec<Layout<'s, 'a>>, Error> {
     let mut layouts = Vec::new();
     for header in side_by_side(&sheet.header) {
-        let casting = Casting::new(sheet, header, items, accepted);
+        let casting = Casting::new(sheet, header, items, assets, accepted);
         match casting.kind {
             Kind::Prices => layouts.extend(prices::cast(casting)?),
             Kind::Recipes => layouts.push(recipes::cast(casting)?),

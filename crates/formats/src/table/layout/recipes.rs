@@ -2,7 +2,7 @@
 
 use multiagent_model::{Error, Side};
 
-use super::{Goods, Layout, casting::Casting, counts};
+use super::{Cost, Goods, Layout, casting::Casting, costs, counts};
 use crate::table::{
     heading::Heading,
     problem::TableProblem,
@@ -27,11 +27,19 @@ pub(super) fn cast<'s, 'a>(mut casting: Casting<'s, 'a, '_>) -> Result<Layout<'s
         {
             return Err(casting.refuse(at, TableProblem::WhichWayRound));
         }
-    } else {
-        let at = second_name(&casting).filter(|_| is_enough).ok_or_else(|| unfit(&casting))?;
+    } else if let Some(at) = second_name(&casting).filter(|_| is_enough) {
         casting.roles[at] = Some(Role::Inputs);
+    } else if !has_only_costs(&casting) {
+        return Err(unfit(&casting));
     }
     cast_beside_inputs(&mut casting, None)
+}
+
+/// Whether it is like `action,outputs,energy,minutes`. Any other column may be its inputs.
+fn has_only_costs(casting: &Casting) -> bool {
+    let costs = costs::find(casting, false);
+    let is_clear = |at| !casting.heading(at).is_unknown() || costs.iter().any(|it| it.0 == at);
+    !costs.is_empty() && casting.header.has(Role::Outputs) && (0..casting.roles.len()).all(is_clear)
 }
 
 /// A row for each ingredient, and a column for each product.
@@ -55,7 +63,7 @@ fn second_name(casting: &Casting) -> Option<usize> {
 /// Takes the columns whose headers are items, if any of them has a number.
 pub(super) fn take_matrix(casting: &mut Casting) -> bool {
     let is_item = |&at: &usize| {
-        casting.heading(at).is_unknown()
+        casting.heading(at).may_be_item()
             && !casting.is_idle[at]
             && (casting.items)().contains(&fold(&casting.heading(at).cell.text))
     };
@@ -94,7 +102,11 @@ pub(super) fn cast_beside_inputs<'s, 'a>(
         }
         _ => false,
     };
-    Ok(Layout { goods, is_tall, ..casting.layout(Kind::Recipes, key) })
+    let costs = costs::find(casting, item.is_some());
+    for (at, cost) in &costs {
+        casting.roles[*at] = Some(if let Cost::Time(_) = cost { Role::Time } else { Role::Matrix });
+    }
+    Ok(Layout { goods, costs, is_tall, ..casting.layout(Kind::Recipes, key) })
 }
 
 /// `makes` and `yield` may stand over products, or over how many. Where the inputs are numbers,

@@ -17,7 +17,10 @@ use quick_xml::{
 use super::{
     CELLS, Contents, Position, Sheets, UNCOMPUTED, WorkbookProblem, damaged, package, value,
 };
-use crate::{limits, table::number::SEPARATORS};
+use crate::{
+    limits,
+    table::{duration, number::SEPARATORS},
+};
 
 /// What has text or tables in it that are no cell's.
 const ASIDES: [&str; 4] = ["office:annotation", "draw:", "table:dde-link", "table:tracked-changes"];
@@ -110,7 +113,12 @@ impl Book {
             ("table:table-cell" | "table:covered-table-cell", Some(table)) => {
                 table.columns = next(&table.columns, "table:number-columns-repeated");
                 let more = |key| count(key).clamp(1, 1 << 20) - 1;
-                let values = ["office:value", "office:date-value", "office:boolean-value"];
+                let values = [
+                    "office:value",
+                    "office:date-value",
+                    "office:time-value",
+                    "office:boolean-value",
+                ];
                 let is_error = text("calcext:value-type").is_some_and(|it| it == "error");
                 self.cell = Cell {
                     kind: if is_error { Some("error".into()) } else { text("office:value-type") },
@@ -189,6 +197,11 @@ impl Cell {
             (Some("percentage"), Some(number)) => show(DataRef::Float(number), "0%"),
             (Some(kind @ ("float" | "currency")), Some(number)) => {
                 show(DataRef::Float(number), &format(shown, number, kind == "currency"))
+            }
+            (Some("time"), _) => {
+                let length = duration::with_units(value).and_then(|it| u64::try_from(it).ok());
+                let clock = length.map(|it| value::clock(it, shown.matches(':').count() != 1));
+                clock.unwrap_or_else(|| show(DataRef::SharedString(shown), ""))
             }
             (Some("date" | "boolean"), _) => show(DataRef::DateTimeIso(value.to_owned()), ""),
             _ => show(DataRef::SharedString(value), ""),

@@ -1,8 +1,9 @@
 //! The value of a cell, as text.
 
-use calamine::DataRef;
+use calamine::{DataRef, ExcelDateTime};
 
 use super::{LINE_BREAK, format::label};
+use crate::table::duration::{DAY, HOUR, MINUTE, SECOND};
 
 /// The digits that a spreadsheet keeps of a typed number.
 pub(super) const PRECISION: usize = 15;
@@ -27,6 +28,9 @@ pub(super) fn show(value: &DataRef, format: &str, computed: bool) -> String {
             None => format!("{}%", decimal(number * 100.0, true)),
             Some(sign) => format!("{} {}", decimal(*number, computed), bare(&sign)).trim().into(),
         },
+        DataRef::DateTime(time) if is_time(time, format) => {
+            clock((time.as_f64() * DAY as f64).round() as u64, format.contains(['s', 'S']))
+        }
         DataRef::DateTime(date) if (0.0..3e6).contains(&date.as_f64()) => {
             let (year, month, day, ..) = date.to_ymd_hms_milli();
             format!("{year:04}-{month:02}-{day:02}")
@@ -34,6 +38,23 @@ pub(super) fn show(value: &DataRef, format: &str, computed: bool) -> String {
         DataRef::DateTime(_) => "#VALUE!".to_owned(),
         DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => bare(text),
         DataRef::Error(error) => bare(&error.to_string()),
+    }
+}
+
+/// Whether it is a length of time, and no date.
+fn is_time(time: &ExcelDateTime, format: &str) -> bool {
+    let shows_no_date = format.contains(':') && !format.contains(['d', 'D', 'y', 'Y']);
+    (0.0..3e6).contains(&time.as_f64())
+        && (time.is_duration() || time.as_f64() < 1.0 || shows_no_date)
+}
+
+/// Milliseconds as `1:30:00`, or as `1:30` if there are no seconds to show.
+pub(super) fn clock(length: u64, shows_seconds: bool) -> String {
+    let minutes = format!("{}:{:02}", length / HOUR, length % HOUR / MINUTE);
+    match (length % MINUTE / SECOND, length % SECOND) {
+        (0, 0) if !shows_seconds => minutes,
+        (seconds, 0) => format!("{minutes}:{seconds:02}"),
+        (seconds, rest) => format!("{minutes}:{seconds:02}.{rest:03}"),
     }
 }
 

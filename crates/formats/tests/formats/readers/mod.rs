@@ -15,6 +15,7 @@ mod saved;
 mod table_errors;
 mod table_kinds;
 mod table_misreadings;
+mod table_times;
 mod tables;
 mod typed;
 mod workbooks;

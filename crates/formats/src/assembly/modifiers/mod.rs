@@ -3,6 +3,8 @@
 //! Players can hand goods to each other, so each price may get the mix that suits it best. A loop
 //! under any allowed mix is then a loop under these, and one more rate for each price is enough.
 
+mod varying;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_ratio::RBig;
@@ -11,7 +13,13 @@ use multiagent_kernel::{Integer, Quantity, limits};
 use multiagent_model::{Error, Errors, Modified, Notation, Place, Side, Span, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Assembly, problem::AssemblyProblem, sets::shortened, unit};
+use super::{
+    Assembly,
+    problem::AssemblyProblem,
+    sets::shortened,
+    unit,
+    wares::{self, Ware},
+};
 
 /// Where the money stands in a purchase, and in a sale.
 const SIDES: [Side; 2] = [Side::Consume, Side::Produce];
@@ -57,9 +65,18 @@ type Reach<'a> = (Option<&'a str>, Option<&'a str>);
 struct Price<'a> {
     /// Where the money stands: a purchase consumes it.
     side: Side,
-    money: &'a Good,
+    money: Ware<'a>,
     shop: Option<&'a str>,
     item: Option<&'a str>,
+}
+
+/// A copy of a rate at a better price.
+struct Repriced<'a> {
+    rate: Rate,
+    /// The modifiers that give it. There is at least one.
+    mix: Vec<&'a Modifier>,
+    /// Whether a fix can change it, by changing the plain price in proportion.
+    is_in_proportion: bool,
 }
 
 impl<'a> Price<'a> {
@@ -141,18 +158,23 @@ impl<'a> Index<'a> {
         index
     }
 
-    /// The best that a price can become, and through which modifiers. None turns a better
-    /// price into a worse one, so the best of each group in turn is the best of all.
-    fn best(&self, price: &Price<'a>, mut amount: RBig) -> (RBig, Vec<&'a Modifier>) {
-        let side = price.side;
+    /// The modifiers that reach a price, group by group.
+    fn groups(&self, price: &Price<'a>) -> impl Iterator<Item = Vec<&'a Modifier>> {
         let mut groups = BTreeMap::<usize, Vec<&Modifier>>::new();
         for reach in price.reaches() {
             for &(group, modifier) in self.0.get(&reach).into_iter().flatten() {
                 groups.entry(group).or_default().push(modifier);
             }
         }
+        groups.into_values()
+    }
+
+    /// The best that a price can become, and through which modifiers. None turns a better
+    /// price into a worse one, so the best of each group in turn is the best of all.
+    fn best(&self, price: &Price<'a>, mut amount: RBig) -> (RBig, Vec<&'a Modifier>) {
+        let side = price.side;
         let mut mix = Vec::new();
-        for group in groups.into_values() {
+        for group in self.groups(price) {
             let (before, mut taken) = (amount.clone(), None);
             for modifier in group {
                 let changed = modifier.apply(side, &before);
@@ -198,40 +220,63 @@ impl Assembly {
         Errors::each((0..rates).filter(|at| !fixed.contains(at)), |plain| {
             let rate = &self.draft.document.rates[plain];
             let Some(price) = self.price(plain) else { return Ok(()) };
-            let unit = unit(self.decimals(&price.money.asset));
-            let amount = RBig::from_parts(price.money.amount.0.clone().into(), unit.clone());
-            let (amount, mix) = index.best(&price, amount);
-            let Some(last) = mix.last() else { return Ok(()) };
-            let modifiers: Vec<_> = mix.iter().map(|it| it.name.clone()).collect();
-            let name = match rate.name.strip_suffix(')') {
-                Some(open) => format!("{open}, with {})", modifiers.join(" + ")),
-                None => format!("{}(with {})", rate.name, modifiers.join(" + ")),
+            let is_money = |it| varying::is_amount(it, price.side, price.money);
+            let changed = match rate.formulas.iter().any(is_money) {
+                true => self.reprice_formula(rate, &price, &index)?,
+                false => self.reprice(rate, &price, &index)?,
             };
-            let (minor, asset) = (amount * RBig::from(unit), price.money.asset.clone());
-            if !minor.is_int() && !self.may_widen(&asset) {
-                let problem = AssemblyProblem::PriceTooFine { rate: name, asset };
-                return Err(self.draft.error(problem, last.span));
-            }
-            // An item that serves as money cannot be split, so the player gets the odd part.
-            let minor: Integer =
-                if price.side == Side::Consume { minor.floor() } else { minor.ceil() };
-            let is_free = minor.is_zero();
-            let mut rate = repriced(rate, price.money, &minor.into_parts().1);
-            rate.name = shortened(name, limits::NAME_BYTES);
+            let Some(Repriced { mut rate, mix, is_in_proportion }) = changed else { return Ok(()) };
+            let modifiers: Vec<_> = mix.iter().map(|it| it.name.clone()).collect();
+            rate.name = shortened(name_with(&rate.name, &mix), limits::NAME_BYTES);
             rate.args.0.push(("with".to_owned(), modifiers.join(" + ")));
-            let (money, span) = (Word::Amount(price.side, None, &asset), last.span);
+            let (asset, span) = (price.money.asset.to_owned(), mix[mix.len() - 1].span);
+            let money = Word::Amount(price.side, None, &asset);
             let modified = Modified { rate: self.draft.document.rates.len(), plain, modifiers };
-            self.cite_modified(plain, money, is_free, span);
+            self.cite_modified(plain, money, is_in_proportion, span);
             self.draft.modified.push(modified);
             self.add_rate(rate, self.draft.declared(Place::Rate(plain)).unwrap_or(span));
             Ok(())
         })
     }
 
+    /// A rate at the best that a constant price can become, if that is better.
+    fn reprice<'a>(
+        &self,
+        rate: &Rate,
+        price: &Price<'a>,
+        index: &Index<'a>,
+    ) -> Result<Option<Repriced<'a>>, Error> {
+        let money = wares::goods(rate, price.side).iter().find(|&it| price.money == it.into());
+        let Some(money) = money else { return Ok(None) };
+        let unit = unit(self.decimals(&money.asset));
+        let (amount, mix) =
+            index.best(price, RBig::from_parts(money.amount.0.clone().into(), unit.clone()));
+        let Some(last) = mix.last() else { return Ok(None) };
+        let minor = amount * RBig::from(unit);
+        if !minor.is_int() && !self.may_widen(&money.asset) {
+            let (rate, asset) = (name_with(&rate.name, &mix), money.asset.clone());
+            return Err(self.draft.error(AssemblyProblem::PriceTooFine { rate, asset }, last.span));
+        }
+        // An item that serves as money cannot be split, so the player gets the odd part.
+        let minor: Integer = if price.side == Side::Consume { minor.floor() } else { minor.ceil() };
+        let is_in_proportion = !minor.is_zero();
+        Ok(Some(Repriced {
+            rate: repriced(rate, money, &minor.into_parts().1),
+            mix,
+            is_in_proportion,
+        }))
+    }
+
     /// The new price is cited where the plain one is written, and is changed there in proportion.
-    fn cite_modified(&mut self, plain: usize, money: Word, is_free: bool, otherwise: Span) {
+    fn cite_modified(
+        &mut self,
+        plain: usize,
+        money: Word,
+        is_in_proportion: bool,
+        otherwise: Span,
+    ) {
         let plain = Place::Rate(plain);
-        match self.draft.own_place(plain, money).filter(|_| !is_free) {
+        match self.draft.own_place(plain, money).filter(|_| is_in_proportion) {
             Some(digits) => self.draft.mark(money, digits),
             None => {
                 let span = self.draft.marked(plain, money).or(self.draft.declared(plain));
@@ -251,25 +296,26 @@ impl Assembly {
             }
             parts => parts.is_some_and(|(start, rest)| start == verb && rest.starts_with('(')),
         };
-        let (side, paid, traded) = match (is_called("buy"), is_called("sell")) {
-            (true, _) => (Side::Consume, &rate.consume, &rate.produce),
-            (_, true) => (Side::Produce, &rate.produce, &rate.consume),
+        let (side, other_side) = match (is_called("buy"), is_called("sell")) {
+            (true, _) => (Side::Consume, Side::Produce),
+            (_, true) => (Side::Produce, Side::Consume),
             _ => return None,
         };
-        let is_own = |good: &&Good| {
-            let is_role = |of: &String| rate.roles.iter().any(|role| role.name == *of);
-            good.of.as_ref().is_none_or(|of| *of == document.player || is_role(of))
+        let (paid, traded) = (wares::on(rate, side), wares::on(rate, other_side));
+        let is_own = |ware: &Ware| {
+            let is_role = |of: &str| rate.roles.iter().any(|role| role.name == of);
+            ware.of.is_none_or(|of| of == document.player || is_role(of))
         };
-        let is_money = |good: &&Good| {
-            document.currency.iter().chain(&self.draft.currencies).any(|it| *it == good.asset)
+        let is_money = |ware: &Ware| {
+            document.currency.iter().chain(&self.draft.currencies).any(|it| it == ware.asset)
         };
-        let own: Vec<_> = paid.iter().filter(is_own).collect();
+        let own: Vec<_> = paid.clone().filter(is_own).collect();
         let only = own.first().filter(|_| own.len() == 1);
-        let money = own.iter().find(|good| is_money(good)).or(only)?;
+        let money = *own.iter().find(|ware| is_money(ware)).or(only)?;
         let arg = |name| rate.args.0.iter().find(|(key, _)| key == name).map(|(_, it)| &**it);
-        let ware = traded.iter().filter(is_own).find(|good| good.asset != money.asset);
-        let item = arg("item").or(ware.map(|good| &*good.asset));
-        let other = || paid.iter().chain(traded).find(|good| !is_own(good))?.of.as_deref();
+        let ware = traded.clone().filter(is_own).find(|ware| ware.asset != money.asset);
+        let item = arg("item").or(ware.map(|ware| ware.asset));
+        let other = || paid.chain(traded).find(|ware| !is_own(ware))?.of;
         Some(Price { side, money, shop: arg("shop").or_else(other), item })
     }
 
@@ -277,17 +323,18 @@ impl Assembly {
     /// model settles it by stating its own with that id.
     fn question_unnamed(&mut self, all: &[Modifier]) {
         let document = &self.draft.document;
-        let is_money = |good: &Good| document.currency.as_ref() == Some(&good.asset);
+        let is_money = |ware: &Ware| document.currency.as_deref() == Some(ware.asset);
         let is_changed = |side| all.iter().any(|it| it.shop.is_none() && it.factor(side).is_some());
         let [buys, sells] = SIDES.map(is_changed);
-        let is_trade = |paid: &[Good], got: &[Good]| matches!((paid, got), ([paid], [got]) if is_money(paid) && !is_money(got));
+        let is_trade = |paid: &[Ware], got: &[Ware]| matches!((paid, got), ([paid], [got]) if is_money(paid) && !is_money(got));
         let is_unnamed = |&(at, rate): &(usize, &Rate)| {
-            let Rate { consume, produce, .. } = rate;
-            (buys && is_trade(consume, produce) || sells && is_trade(produce, consume))
+            let [taken, given] = SIDES.map(|side| Vec::from_iter(wares::on(rate, side)));
+            (buys && is_trade(&taken, &given) || sells && is_trade(&given, &taken))
                 && self.draft.declared(Place::Rate(at)).is_some_and(|span| self.is_econ(span))
                 && self.price(at).is_none()
         };
-        let unnamed = document.rates.iter().enumerate().filter(is_unnamed);
+        let unnamed =
+            document.rates.iter().enumerate().take_while(|_| buys || sells).filter(is_unnamed);
         let names: BTreeSet<_> = unnamed.filter_map(|(_, it)| it.name.split('(').next()).collect();
         if !names.is_empty() && document.assumptions.iter().all(|it| it.id != UNMODIFIED) {
             let text = format!(
@@ -321,6 +368,15 @@ impl Assembly {
             true => Ok(()),
             false => Err(self.draft.error(AssemblyProblem::Idle(modifiers[0].name.clone()), span)),
         })
+    }
+}
+
+/// `buy(egg, with haggler)`
+fn name_with(plain: &str, mix: &[&Modifier]) -> String {
+    let mix = mix.iter().map(|it| &*it.name).collect::<Vec<_>>().join(" + ");
+    match plain.strip_suffix(')') {
+        Some(open) => format!("{open}, with {mix})"),
+        None => format!("{plain}(with {mix})"),
     }
 }
 
