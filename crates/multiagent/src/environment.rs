@@ -22,13 +22,13 @@
 
 use std::{fmt, sync::Arc};
 
-use multiagent_kernel::{Integer, Quantity, SlotId};
-use multiagent_solve::play::{self, Arena, Game};
+use multiagent_kernel::{Quantity, SlotId};
+use multiagent_solve::play::{self, Arena, Game, Playbook};
 
 use crate::{
     Amount, Ending, Error, Exchange, Model, Name, Policy, Proposal, Refusal, Step, View,
     error::Misuse,
-    jobs::{condition, exchanges, game},
+    jobs::{condition, game},
     name::text,
 };
 
@@ -69,8 +69,8 @@ self_cell::self_cell! {
 struct Shared {
     seated: Seated,
     arena: Arena,
-    /// The slots that each player sees.
-    sights: Vec<Vec<SlotId>>,
+    /// The positions in the state of an episode that each player sees.
+    sights: Vec<Vec<usize>>,
 }
 
 /// The actions and the observations of a model, which are the same in every episode.
@@ -89,9 +89,15 @@ impl Environment {
             policies[seat] = Some(Policy::lower_named(name, model, game, seat)?);
         }
         let arena = Arena::new(game, policies).ok_or_else(|| Error::of(Misuse::PastWords))?;
-        let sights = (game.seats.iter())
-            .map(|seat| game.net.slot_ids().filter(|slot| seat.sees[slot.index()]).collect())
-            .collect();
+        let sight = |seat: &play::Seat| {
+            let slots = game.net.slot_ids().map(|slot| (slot.index(), slot));
+            let arrivals = (game.net.opening.len()..).zip(queues(model).iter().map(|it| it.1));
+            let mut seen: Vec<_> =
+                slots.chain(arrivals).filter(|it| seat.sees[it.1.index()]).collect();
+            seen.sort_by_key(|(_, slot)| *slot);
+            seen.into_iter().map(|(at, _)| at).collect()
+        };
+        let sights = game.seats.iter().map(sight).collect();
         Ok(Self(Arc::new(Shared { seated, arena, sights })))
     }
 
@@ -101,6 +107,9 @@ impl Environment {
     }
 
     /// Every exchange of one unit that a player could ever make. An action is a position here.
+    ///
+    /// A rate that chooses numbers has an action for each choice, if those are at most 128.
+    /// Otherwise it has 11, which are listed with no numbers, and each has a [share](Self::shares).
     pub fn actions(&self, player: usize) -> impl ExactSizeIterator<Item = Exchange> {
         let lowered = self
             .0
@@ -111,14 +120,28 @@ impl Environment {
         lowered.map(|exchange| Exchange::of(self.model(), &exchange))
     }
 
+    /// For each action whose numbers follow the state, how far it goes from the lowest that are valid
+    /// to the highest, in hundredths: 0, 10 and so on to 100.
+    pub fn shares(&self, player: usize) -> impl ExactSizeIterator<Item = Option<u8>> {
+        self.0.arena.actions(player).iter().map(|&id| self.playbook().percent(id))
+    }
+
     /// The name of each slot that a player sees, and the most that it may hold. The turns that
     /// are left come last.
+    ///
+    /// Times are in milliseconds. `clock.coming.SLOT` is how much is on its way to a slot, and
+    /// `clock.due.SLOT` is how long it is until the first of that arrives.
     pub fn observed(
         &self,
         player: usize,
     ) -> impl ExactSizeIterator<Item = (String, Option<Amount>)> {
         let model = self.model().checked();
-        self.0.sights[player].iter().map(|&id| {
+        self.0.sights[player].iter().map(|&at| {
+            if let Some(list) = at.checked_sub(model.rules().slots().len()) {
+                let (slot, _) = queues(self.model())[list];
+                return (format!("clock.due.{}", model.slot_name(slot)), None);
+            }
+            let id = SlotId::new(at);
             let slot = model.rules().slot(id);
             let most =
                 if self.model().is_clock(id) { Some(&slot.opening) } else { slot.cap.as_ref() };
@@ -141,6 +164,15 @@ impl Environment {
     fn game(&self) -> &Game<'_> {
         self.0.seated.borrow_dependent()
     }
+
+    fn playbook(&self) -> &Playbook {
+        self.model().playbook().expect("the game is made of it")
+    }
+}
+
+/// Each slot that goods can be on their way to, and the slot that lists them.
+fn queues(model: &Model) -> &[(SlotId, SlotId)] {
+    model.checked().rules().time().map_or(&[], |clock| &clock.queues)
 }
 
 impl fmt::Debug for Environment {
@@ -176,20 +208,24 @@ impl Episode {
         self.environment.0.arena.step(self.environment.game(), &mut self.played, action)
     }
 
+    /// The exchange that one of the mover's actions is now, with its numbers.
+    pub fn exchange(&self, action: usize) -> Option<Exchange> {
+        let environment = &self.environment;
+        let id = *environment.0.arena.actions(self.mover()?).get(action)?;
+        let exchange = environment.playbook().exchange(id, &self.played.balances());
+        Some(Exchange::of(environment.model(), &exchange))
+    }
+
     /// What stands in the way of one of the mover's actions, as far as the mover sees.
     pub fn refusal(&self, action: usize) -> Option<Refusal> {
-        let (environment, mover) = (&self.environment, self.mover()?);
-        let id = *environment.0.arena.actions(mover).get(action)?;
-        let exchange =
-            Exchange::of(environment.model(), &environment.game().net[id].exchange(Quantity::ONE));
-        let state: Vec<Integer> = self.played.state.iter().map(|&held| held.into()).collect();
-        View::of_sight(environment.model(), mover, &state).assess(&exchange).err()
+        let view = View::of_sight(self.environment.model(), self.mover()?, &self.played.balances());
+        view.assess(&self.exchange(action)?).err()
     }
 
     /// The balance of each slot that a player [sees](Environment::observed).
     #[inline]
     pub fn observe(&self, player: usize) -> impl Iterator<Item = i64> {
-        self.environment.0.sights[player].iter().map(|slot| self.played.state[slot.index()])
+        self.environment.0.sights[player].iter().map(|&at| self.played.state[at])
     }
 
     /// The sum that a player wants to raise, in minor units. It wraps around, so take the
@@ -213,7 +249,7 @@ impl Episode {
 
     /// Everyone's firings so far, and after each draw its outcome.
     pub fn exchanges(&self) -> impl Iterator<Item = Exchange> {
-        let lowered = exchanges(self.environment.game().net, &self.played.path);
+        let lowered = self.environment.playbook().exchanges(&self.played.record);
         lowered.map(|exchange| Exchange::of(self.environment.model(), &exchange))
     }
 

@@ -1,11 +1,16 @@
 //! A checked model, and the way from its names to the kernel's ids and back.
 
-use std::{collections::HashMap, fmt, sync::Arc};
+use std::{
+    collections::HashMap,
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use multiagent_evidence::{self as evidence, Review};
 use multiagent_formats as formats;
-use multiagent_kernel::{AccountId, AssetId, Net, RateId, SlotId};
+use multiagent_kernel::{AccountId, AssetId, Net, NoNet, RateId, SlotId};
 use multiagent_model::{Built, Kind, Origins};
+use multiagent_solve::play::Playbook;
 use serde::Serialize;
 
 use crate::{Condition, Error, File, Slot, Status, error::Misuse};
@@ -17,6 +22,7 @@ use multiagent_formats::Coverage;
 #[derive(Clone)]
 pub struct Model {
     built: Arc<Built>,
+    playbook: Arc<OnceLock<Result<Playbook, NoNet>>>,
     /// The labels that pages show in place of ids.
     pub(crate) labels: Arc<HashMap<String, String>>,
     coverage: Option<Arc<Coverage>>,
@@ -30,6 +36,7 @@ impl Model {
         let labels = Arc::new(crate::labels::unique(&built));
         Self {
             built: Arc::new(built),
+            playbook: Arc::default(),
             labels,
             coverage: None,
             review: Review::Unreviewed,
@@ -133,6 +140,11 @@ impl Model {
 
     pub(crate) fn net(&self) -> Result<&Net, Error> {
         self.checked().net().map_err(|cause| Error::of(Misuse::NoNet(cause)))
+    }
+
+    pub(crate) fn playbook(&self) -> Result<&Playbook, Error> {
+        let playbook = self.playbook.get_or_init(|| Playbook::new(self.checked().rules()));
+        playbook.as_ref().map_err(|cause| Error::of(Misuse::NoNet(*cause)))
     }
 
     pub(crate) fn built(&self) -> &Built {

@@ -2,13 +2,13 @@
 //!
 //! Learners take balances in machine words, so an episode is cut where one outgrows its word.
 
-use std::iter;
+use std::{iter, mem};
 
-use multiagent_kernel::{Budget, Dice, MoveId, Unwatched, limits};
+use multiagent_kernel::{Budget, Dice, Integer, MoveId, Unwatched, limits};
 
 use super::{
-    Ending, Game, Policy,
-    book::{Need, is_action, pick},
+    Ending, Game, Policy, Record, Varying,
+    book::{Need, pick},
     number::{Halt, Number},
     table::{CHOICES, Table, Turn},
 };
@@ -19,10 +19,12 @@ const SEARCH_STEPS: u64 = 1_000;
 /// A game, and a policy for each player who is not outside. Every method must be given that game.
 pub struct Arena {
     table: Table<i64>,
+    /// Where goods can be on their way, play is on this instead, since no word holds a list of them.
+    exact: Option<Table<Integer>>,
     policies: Vec<Option<Policy<'static>>>,
-    /// For each player, all its actions in rising order.
+    /// For each player, all its actions in rising order. The cases of a firing count as the first.
     actions: Vec<Vec<MoveId>>,
-    /// For each action, its position among those of its player.
+    /// For each action, its position among those of its player. The one that waits is past the last.
     positions: Vec<u32>,
     rewards: Vec<Vec<(usize, i64)>>,
     solo: Option<Solo>,
@@ -59,12 +61,13 @@ impl Solo {
 /// One play of an [`Arena`]. Until it ends, it is an outside player's move.
 #[derive(Clone, Debug)]
 pub struct Episode {
-    /// The balance of each slot.
+    /// The balance of each slot. A list of what is on its way shows as its total, and after all the
+    /// slots comes the time to the first arrival of each list.
     pub state: Vec<i64>,
     /// That of Nature and of all choices.
     pub seed: u128,
     /// Every move so far.
-    pub path: Vec<MoveId>,
+    pub record: Record,
     /// The outside player who has a choice, unless none has.
     pub mover: Option<usize>,
     /// Why it has ended.
@@ -72,6 +75,10 @@ pub struct Episode {
     /// The mover's actions in rising order, unless they are in `bits`.
     offered: Vec<MoveId>,
     bits: u64,
+    /// The true state, where play is not on words.
+    exact: Vec<Integer>,
+    /// The players who have said that they wait.
+    waiting: Vec<usize>,
     dice: Dice,
     draws: u64,
 }
@@ -81,15 +88,27 @@ impl Arena {
     pub fn new(game: &Game, policies: Vec<Option<Policy<'static>>>) -> Option<Self> {
         let offers: Vec<_> =
             policies.iter().map(|it| it.clone().unwrap_or(Policy::Random)).collect();
-        let table = Table::new(game, &offers, &Budget::new(&Unwatched))?;
+        let budget = Budget::new(&Unwatched);
+        let table = Table::new(game, &offers, &budget)?;
+        let clock = game.varying.as_ref().and_then(|it| it.opening.rules().time());
+        let has_lists = clock.is_some_and(|clock| !clock.queues.is_empty());
+        let exact = has_lists.then(|| Table::new(game, &offers, &budget)).flatten();
         let (mut actions, mut positions) =
             (vec![Vec::new(); policies.len()], vec![0; game.movers.len()]);
-        for id in game.net.move_ids().filter(|&id| is_action(&game.net[id])) {
-            if let Some(player) = game.movers[id.index()] {
-                positions[id.index()] = actions[player].len() as u32;
-                actions[player].push(id);
+        let mut has_cases = false;
+        for (player, actions) in actions.iter_mut().enumerate() {
+            let is_same = |one: &MoveId, next: &MoveId| {
+                let [one, next] = [one, next].map(|id| &game.net[*id]);
+                (one.rate, &one.accounts) == (next.rate, &next.accounts)
+            };
+            let is_folded = |id| game.varying.as_ref().is_none_or(|it| it.way(id).is_none());
+            for cases in game.menus(player).chunk_by(|a, b| is_folded(*a) && is_same(a, b)) {
+                cases.iter().for_each(|id| positions[id.index()] = actions.len() as u32);
+                actions.push(cases[0]);
+                has_cases |= cases.len() > 1;
             }
         }
+        game.wait().iter().for_each(|wait| positions[wait.index()] = u32::MAX);
         let rewards = game.seats.iter().map(|seat| {
             seat.rewards
                 .iter()
@@ -98,8 +117,9 @@ impl Arena {
         });
         let rewards = rewards.collect::<Option<_>>()?;
         let is_solo = matches!(policies[..], [None]) && table.book.house.is_none();
+        let is_solo = is_solo && game.varying.is_none() && !has_cases;
         let solo = is_solo.then(|| Solo::new(game, &actions[0])).flatten();
-        Some(Self { table, policies, actions, positions, rewards, solo })
+        Some(Self { table, exact, policies, actions, positions, rewards, solo })
     }
 
     /// All that a player could ever do.
@@ -116,7 +136,13 @@ impl Arena {
             bits &= bits - 1;
             Some(lowest)
         });
-        set.chain(episode.offered.iter().map(|action| self.positions[action.index()] as usize))
+        let player = episode.mover.unwrap_or_default();
+        set.chain(episode.offered.iter().map(move |&action| self.position(player, action)))
+    }
+
+    #[inline]
+    fn position(&self, player: usize, action: MoveId) -> usize {
+        (self.positions[action.index()] as usize).min(self.actions[player].len() - 1)
     }
 
     /// A player's reward, which wraps around. The difference of two is therefore exact if it fits.
@@ -131,8 +157,21 @@ impl Arena {
     /// Plays from the opening state to the first choice from outside.
     pub fn start(&self, game: &Game, seed: u128) -> Episode {
         let (state, dice) = (self.table.book.opening.clone(), Dice::new(seed, CHOICES, 0));
-        let (path, offered, bits, mover, ending, draws) = Default::default();
-        let mut episode = Episode { state, seed, path, mover, ending, offered, bits, dice, draws };
+        let (record, offered, bits, mover, ending, draws, waiting) = Default::default();
+        let exact = self.exact.as_ref().map_or(Vec::new(), |table| table.book.opening.clone());
+        let mut episode = Episode {
+            state,
+            seed,
+            record,
+            mover,
+            ending,
+            offered,
+            bits,
+            exact,
+            waiting,
+            dice,
+            draws,
+        };
         self.play_on(game, &mut episode, None);
         episode
     }
@@ -141,74 +180,115 @@ impl Arena {
     /// that is not enabled, nothing changes and this is false.
     #[inline]
     pub fn step(&self, game: &Game, episode: &mut Episode, position: usize) -> bool {
-        let mover = episode.mover.filter(|_| episode.ending.is_none());
-        let action = mover.and_then(|player| self.actions[player].get(position).copied());
-        let is_enabled = action.is_some_and(|action| match self.solo {
-            Some(_) => episode.bits >> position & 1 == 1,
-            None => episode.offered.binary_search(&action).is_ok(),
-        });
-        if is_enabled {
-            self.play_on(game, episode, action);
-        }
-        is_enabled
+        let Some(player) = episode.mover.filter(|_| episode.ending.is_none()) else { return false };
+        let action = if self.solo.is_some() {
+            self.actions[player].get(position).filter(|_| episode.bits >> position & 1 == 1)
+        } else {
+            let at =
+                episode.offered.binary_search_by_key(&position, |&it| self.position(player, it));
+            at.ok().map(|at| &episode.offered[at])
+        };
+        let Some(&action) = action else { return false };
+        self.play_on(game, episode, Some(action));
+        true
     }
 
     #[inline(always)]
     fn play_on(&self, game: &Game, episode: &mut Episode, first: Option<MoveId>) {
+        let first = first.map(|action| (action, episode.mover));
         (episode.mover, episode.bits) = (None, 0);
-        episode.ending = self.advance(game, episode, first).unwrap_or(Some(Ending::Cut));
-        if episode.mover.is_none() {
+        let ending = if let Some((table, varying)) = self.exact.as_ref().zip(game.varying.as_ref())
+        {
+            let mut state = mem::take(&mut episode.exact);
+            let ending = self.advance((game, table), episode, &mut state, first, |_| 0);
+            episode.exact = state;
+            episode.show(varying).and(ending)
+        } else {
+            let mut state = mem::take(&mut episode.state);
+            let solo = |state: &[i64]| self.solo.as_ref().map_or(0, |solo| solo.enabled(state));
+            let ending = self.advance((game, &self.table), episode, &mut state, first, solo);
+            episode.state = state;
+            ending
+        };
+        episode.ending = ending.unwrap_or(Some(Ending::Cut));
+        if episode.ending.is_some() {
+            episode.mover = None;
             episode.offered.clear();
         }
     }
 
+    /// `solo` gives the bits of a [`Solo`] game.
     #[inline(always)]
-    fn advance(
+    fn advance<N: Number>(
         &self,
-        game: &Game,
+        (game, table): (&Game, &Table<N>),
         episode: &mut Episode,
-        mut chosen: Option<MoveId>,
+        state: &mut [N],
+        mut chosen: Option<(MoveId, Option<usize>)>,
+        solo: impl Fn(&[N]) -> u64,
     ) -> Result<Option<Ending>, Halt> {
-        let Episode { state, seed, path, offered, dice, draws, .. } = episode;
-        let (book, mut left) = (&self.table.book, limits::DEFAULT_STEPS);
+        let Episode { seed, record, offered, dice, draws, waiting, .. } = episode;
+        let (book, mut left) = (&table.book, limits::DEFAULT_STEPS);
         loop {
-            if let Some(action) = chosen {
-                book.act(action, state, (*seed, &mut *draws), |step| path.push(step))?;
+            if let Some((action, _)) = chosen.filter(|&chosen| !book.defers(chosen, waiting)) {
+                book.act((action, None), state, (*seed, &mut *draws), dice, Some(record))?;
             }
             if book.is_reached(state)? {
                 return Ok(Some(Ending::Reached));
             }
-            episode.bits = self.solo.as_ref().map_or(0, |solo| solo.enabled(state));
+            episode.bits = solo(state);
             if episode.bits != 0 {
                 episode.mover = Some(0);
                 return Ok(None);
             }
-            let mover = self.table.next(state, dice, offered);
+            let mover = table.next(state, waiting, dice, offered);
             if offered.is_empty() {
-                let is_out_of_turns = game.net.clock.is_some_and(|clock| state[clock.index()] == 0);
+                let is_out_of_turns =
+                    game.net.clock.is_some_and(|clock| state[clock.index()] == N::default());
                 let unended = if is_out_of_turns { Ending::Cut } else { Ending::Stuck };
                 return Ok(Some(if book.is_over(state) { Ending::Over } else { unended }));
             }
-            chosen = match mover.map(|player| (player, &self.policies[player])) {
+            let action = match mover.map(|player| (player, &self.policies[player])) {
                 Some((_, None)) => {
+                    book.spell_out(state, offered);
                     episode.mover = mover;
                     return Ok(None);
                 }
                 _ if left == 0 => return Ok(Some(Ending::Cut)),
                 Some((player, Some(policy @ Policy::Mcts(_)))) => {
                     left = left.saturating_sub(SEARCH_STEPS);
-                    let turn = Turn {
-                        player,
-                        policy,
-                        left: u64::MAX,
-                        word: dice.word(),
-                        actions: offered,
-                    };
-                    self.table.ask(game, state, turn, &Budget::new(&Unwatched))?
+                    let (word, budget) = (dice.word(), Budget::new(&Unwatched));
+                    let turn = Turn { player, policy, left: u64::MAX, word, actions: offered };
+                    table.ask(game, state, turn, &budget)?.map(|(action, _)| action)
                 }
                 _ => Some(offered[pick(offered.len(), dice)]),
             };
+            chosen = action.map(|action| (action, mover));
             left = left.saturating_sub(1);
         }
+    }
+}
+
+impl Episode {
+    /// What each slot truly holds.
+    pub fn balances(&self) -> Vec<Integer> {
+        if self.exact.is_empty() {
+            return self.state.iter().map(Number::exact).collect();
+        }
+        self.exact.clone()
+    }
+
+    /// Puts the true state into words, as far as they go.
+    fn show(&mut self, varying: &Varying) -> Result<(), Halt> {
+        let mut shown: Vec<_> = self.exact.iter().map(|it| it.clone().into_parts().1).collect();
+        let economy = varying.opening.imagining(&shown);
+        for &(slot, list) in economy.rules().time().iter().flat_map(|clock| &clock.queues) {
+            shown[list.index()] = economy.coming(slot);
+            let [due, _] = economy.on_the_way(slot).into_iter().next().unwrap_or_default();
+            shown.push(due);
+        }
+        let words = shown.into_iter().map(|held| i64::of(&held.into()).unwrap_or(i64::MAX));
+        self.state = words.collect();
+        if self.state.contains(&i64::MAX) { Err(Halt::Outgrown) } else { Ok(()) }
     }
 }

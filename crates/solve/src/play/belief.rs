@@ -12,6 +12,7 @@ use super::{
     Game, Seat,
     book::{Book, is_action},
     number::{Halt, Number},
+    referee::Referee,
     sieve::Sieve,
 };
 use crate::lp::Ratio;
@@ -20,6 +21,8 @@ use crate::lp::Ratio;
 const WIDTH: usize = 512;
 /// The most balances that may be copied in all.
 const WORK: usize = 8_000_000;
+/// How many of those a firing by the kernel counts for.
+const KERNEL_WORK: usize = 256;
 /// The search ends once what is still on its way is this small a part of what has arrived.
 const NEGLIGIBLE: f64 = 1e-4;
 
@@ -43,6 +46,10 @@ impl<N: Number> Belief<N> {
         for term in game.net.move_ids().flat_map(|id| Draws(game.net.draw(id)).terms()) {
             rises[term.slot.index()] |= term.delta > Integer::ZERO;
             falls[term.slot.index()] |= term.delta < Integer::ZERO;
+        }
+        for (slot, may_fall) in book.referee.iter().flat_map(Referee::unsettled) {
+            rises[slot.index()] = true;
+            falls[slot.index()] |= may_fall;
         }
         let seen: Vec<_> = (0..sight.len()).filter(|&slot| seat.sees[slot]).collect();
         let overlaid = |state: &[N]| {
@@ -76,14 +83,23 @@ impl<N: Number> Belief<N> {
                     }
                 }
                 for (step, chance) in steps {
-                    let mut after = state.clone();
-                    book.fire(step, &mut after)?;
-                    work += after.len() + 8;
-                    // A later draw may give back what its firing has taken.
-                    let is_lost = seen.iter().any(|slot| has_passed(&after, slot))
-                        && game.net.draws_after(step).next().is_none();
-                    if work <= WORK && !is_lost {
-                        next.add(after, weight * chance);
+                    let mut arrive = |after: Vec<N>, chance: f64, effort: usize| {
+                        work += after.len() + effort;
+                        // A later draw may give back what its firing has taken.
+                        let is_lost = seen.iter().any(|slot| has_passed(&after, slot))
+                            && game.net.draws_after(step).next().is_none();
+                        if work <= WORK && !is_lost {
+                            next.add(after, weight * chance);
+                        }
+                    };
+                    if let Some(referee) = book.referee_of(step) {
+                        for (after, share) in referee.branches(step, state, dice)? {
+                            arrive(after, chance * share, KERNEL_WORK);
+                        }
+                    } else {
+                        let mut after = state.clone();
+                        book.fire(step, &mut after)?;
+                        arrive(after, chance, 8);
                     }
                 }
                 if work > WORK {
@@ -163,15 +179,20 @@ fn fraction(dice: &mut Dice) -> f64 {
 
 /// Whether Nature or the house moves next, and each move that may come next with its chance.
 fn steps<N: Number>(game: &Game, book: &Book<N>, state: &[N]) -> (bool, Vec<(MoveId, f64)>) {
-    let enabled = |sieve: &Sieve<N>| {
+    let enabled = |sieve: &Sieve<N>, mover| {
         let mut actions = Vec::new();
-        sieve.sift(state, &mut actions);
+        book.sift((sieve, mover), state, &mut actions);
         Some(actions).filter(|actions| !actions.is_empty())
     };
-    let house = enabled(&book.later_draws).or_else(|| book.house.as_ref().and_then(enabled));
+    let house = enabled(&book.later_draws, None).or_else(|| enabled(book.house.as_ref()?, None));
     let is_house = house.is_some();
-    let movers: Vec<_> =
-        house.map_or_else(|| book.seats.iter().filter_map(enabled).collect(), |it| vec![it]);
+    let players = (0..).zip(&book.seats).filter_map(|(at, sieve)| enabled(sieve, Some(at)));
+    let mut movers: Vec<_> = house.map_or_else(|| players.collect(), |it| vec![it]);
+    if movers.is_empty() {
+        let mut wait = Vec::new();
+        book.let_time_pass(state, &mut wait);
+        movers.push(wait);
+    }
     let mut steps = Vec::new();
     for actions in &movers {
         let even = 1.0 / (movers.len() * actions.len()) as f64;

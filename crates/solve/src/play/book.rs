@@ -3,8 +3,9 @@
 use multiagent_kernel::{Budget, Dice, Draws, Integer, Move, MoveId, Quantity, SlotId};
 
 use super::{
-    Game, Test,
+    Game, Record, Test,
     number::{Halt, Number},
+    referee::Referee,
     sieve::Sieve,
 };
 use crate::Interval;
@@ -106,6 +107,9 @@ struct Compiled<N> {
 pub(super) struct Book<N> {
     pub(super) opening: Vec<N>,
     pub(super) house: Option<Sieve<N>>,
+    pub(super) referee: Option<Referee>,
+    /// The move that waits, and a sieve of it alone.
+    wait: Option<(MoveId, Sieve<N>)>,
     pub(super) seats: Vec<Sieve<N>>,
     /// The first move of each later draw of a rate.
     pub(super) later_draws: Sieve<N>,
@@ -130,9 +134,7 @@ impl<N: Number> Book<N> {
         };
         let mut moves: Vec<_> = net.move_ids().map(compile).collect::<Option<_>>()?;
         let mut later_draws = Vec::new();
-        let mut actions = vec![Vec::new(); game.seats.len() + 1];
         for action in net.move_ids().filter(|&id| is_action(&net[id])) {
-            actions[game.movers[action.index()].unwrap_or(game.seats.len())].push(action);
             let mut first = action;
             for draw in Draws(net.draw(action)).each() {
                 let next_draw = net.draws_after(first).next();
@@ -142,13 +144,15 @@ impl<N: Number> Book<N> {
                 first = next_draw.unwrap_or(first);
             }
         }
-        let has_house = !actions[game.seats.len()].is_empty();
-        let mut seats: Vec<_> =
-            actions.iter().map(|it| Self::sieve(game, it)).collect::<Option<_>>()?;
+        let house = game.actions(None);
+        let seats = (0..game.seats.len()).map(|at| Self::sieve(game, &game.actions(Some(at))));
+        let wait = game.wait().map(|wait| Some((wait, Self::sieve(game, &[wait])?)));
         Some(Self {
             opening: net.opening.iter().map(N::of).collect::<Option<_>>()?,
-            house: seats.pop().filter(|_| has_house),
-            seats,
+            house: Some(Self::sieve(game, &house)?).filter(|_| !house.is_empty()),
+            referee: Referee::of(game, budget),
+            wait: wait.map_or(Some(None), |wait| wait.map(Some))?,
+            seats: seats.collect::<Option<_>>()?,
             later_draws: Self::sieve(game, &later_draws)?,
             moves,
             ends: Need::all(&game.ends)?,
@@ -162,16 +166,73 @@ impl<N: Number> Book<N> {
         actions.iter().map(needs).collect::<Option<_>>().map(Sieve::new)
     }
 
+    /// Adds to a list the actions of a sieve that are enabled for a player, or else for the house.
+    #[inline(always)]
+    pub(super) fn sift(
+        &self,
+        (sieve, mover): (&Sieve<N>, Option<usize>),
+        state: &[N],
+        actions: &mut Vec<MoveId>,
+    ) {
+        let earlier = actions.len();
+        sieve.sift(state, actions);
+        if let Some(referee) = &self.referee {
+            referee.confirm((state, mover), actions, earlier);
+        }
+    }
+
+    /// Puts its menu in place of each enabled action that chooses numbers.
+    #[inline(always)]
+    pub(super) fn spell_out(&self, state: &[N], actions: &mut Vec<MoveId>) {
+        if let Some(referee) = &self.referee {
+            referee.spell_out(state, actions);
+        }
+    }
+
+    /// Lists the move that waits if anything is due, for when nobody would move.
+    pub(super) fn let_time_pass(&self, state: &[N], actions: &mut Vec<MoveId>) {
+        self.wait.iter().for_each(|(_, sieve)| self.sift((sieve, None), state, actions));
+    }
+
+    /// Whether a chosen action is only one of several players saying that it waits. `waiting` lists
+    /// those who have since time last passed.
+    #[inline(always)]
+    pub(super) fn defers(
+        &self,
+        (action, mover): (MoveId, Option<usize>),
+        waiting: &mut Vec<usize>,
+    ) -> bool {
+        if self.wait.as_ref().is_none_or(|(wait, _)| *wait != action) {
+            return false;
+        }
+        let player = mover.filter(|_| self.seats.len() > 1);
+        match player {
+            Some(player) => waiting.push(player),
+            None => waiting.clear(),
+        }
+        player.is_some()
+    }
+
+    /// The kernel, if it is what makes an action.
+    #[inline(always)]
+    pub(super) fn referee_of(&self, action: MoveId) -> Option<&Referee> {
+        self.referee.as_ref().filter(|referee| referee.plays(action))
+    }
+
     /// Makes an enabled action, with the outcomes that Nature's seed gives from some count of draws
-    /// on. Each move is shown to `made`.
+    /// on. The dice pick any numbers that are not given.
     #[inline(always)]
     pub(super) fn act(
         &self,
-        action: MoveId,
+        (action, chosen): (MoveId, Option<Vec<Quantity>>),
         state: &mut [N],
         (seed, draws): (u128, &mut u64),
-        mut made: impl FnMut(MoveId),
+        dice: &mut Dice,
+        mut record: Option<&mut Record>,
     ) -> Result<(), Halt> {
+        if let Some(referee) = self.referee_of(action) {
+            return referee.act((action, chosen), state, (seed, draws), dice, record);
+        }
         let mut next = Some(action);
         while let Some(first) = next {
             let mut step = first;
@@ -179,16 +240,31 @@ impl<N: Number> Book<N> {
                 step = self.roll(first, &mut Dice::new(seed, Dice::NATURE, (*draws).into()));
                 *draws += 1;
             }
-            made(step);
+            record.iter_mut().for_each(|record| record.moves.push(step));
             self.fire(step, state)?;
             next = self.next_draw(first);
         }
         Ok(())
     }
 
+    /// Makes an enabled action, with numbers and outcomes that the dice give.
+    #[inline(always)]
+    pub(super) fn imagine(
+        &self,
+        action: MoveId,
+        state: &mut [N],
+        dice: &mut Dice,
+    ) -> Result<(), Halt> {
+        if let Some(referee) = self.referee_of(action) {
+            return referee.act((action, None), state, (dice.word().into(), &mut 0), dice, None);
+        }
+        let mut draws = std::iter::successors(Some(action), |&first| self.next_draw(first));
+        draws.try_for_each(|first| self.fire(self.roll(first, dice), state))
+    }
+
     /// The move that an action or a later draw turns out to be.
     #[inline]
-    pub(super) fn roll(&self, action: MoveId, dice: &mut Dice) -> MoveId {
+    fn roll(&self, action: MoveId, dice: &mut Dice) -> MoveId {
         let outcome = match &self.moves[action.index()].odds {
             Odds::Certain => 0,
             Odds::Words(sums) => {
@@ -238,19 +314,20 @@ impl<N: Number> Book<N> {
     pub(super) fn next(
         &self,
         state: &[N],
+        waiting: &[usize],
         dice: &mut Dice,
         actions: &mut Vec<MoveId>,
     ) -> Option<usize> {
         actions.clear();
-        self.house.iter().for_each(|house| house.sift(state, actions));
+        self.house.iter().for_each(|house| self.sift((house, None), state, actions));
         if !actions.is_empty() {
             return None;
         }
         // Each able player takes the place of those before it with the chance that is its due.
         let (mut mover, mut able) = (None, 0);
-        for (player, sieve) in self.seats.iter().enumerate() {
+        for (player, sieve) in self.seats.iter().enumerate().filter(|it| !waiting.contains(&it.0)) {
             let earlier = actions.len();
-            sieve.sift(state, actions);
+            self.sift((sieve, Some(player)), state, actions);
             if actions.len() > earlier {
                 able += 1;
                 if pick(able, dice) == 0 {
@@ -260,6 +337,9 @@ impl<N: Number> Book<N> {
                     actions.truncate(earlier);
                 }
             }
+        }
+        if mover.is_none() {
+            self.let_time_pass(state, actions);
         }
         mover
     }

@@ -198,12 +198,15 @@ impl<'a, N: Number> Tree<'a, N> {
     ) -> Result<(), Halt> {
         let (book, seats) = (self.book, &self.game.seats);
         let (mut actions, mut mover) = (Vec::new(), Some(question.player));
-        book.seats[question.player].sift(&state, &mut actions);
+        book.sift((&book.seats[question.player], mover), &state, &mut actions);
         let (mut visited, mut is_in_tree, mut left) = (Vec::new(), true, question.depth.max(1));
-        let mut spare = 0;
+        let (mut spare, mut waiting) = (0, Vec::new());
         while !actions.is_empty() {
             if (question.depth.max(1) - left).is_multiple_of(256) {
                 budget.check(Phase::States, 0)?;
+            }
+            if is_in_tree && mover.is_some() {
+                book.spell_out(&state, &mut actions);
             }
             let choice = match mover
                 .filter(|_| is_in_tree && (actions.len() > 1 || visited.is_empty()))
@@ -217,17 +220,17 @@ impl<'a, N: Number> Tree<'a, N> {
                 }
                 None => pick(actions.len(), dice),
             };
-            for first in std::iter::successors(Some(actions[choice]), |&it| book.next_draw(it)) {
-                book.fire(book.roll(first, dice), &mut state)?;
+            if !book.defers((actions[choice], mover), &mut waiting) {
+                book.imagine(actions[choice], &mut state, dice)?;
+                left -= 1;
             }
-            left -= 1;
             if book.is_reached(&state)? {
                 spare = left.saturating_add(question.depth);
                 break;
             } else if left == 0 {
                 break;
             }
-            mover = book.next(&state, dice, &mut actions);
+            mover = book.next(&state, &waiting, dice, &mut actions);
         }
         for (node, edge, before) in visited {
             let Node { player, range, edges, .. } = &mut self.nodes[node];

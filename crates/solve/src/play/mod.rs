@@ -3,13 +3,19 @@
 //! In each step the house fires one of its moves if it can. Otherwise one of the players who have
 //! a choice makes it. Wherever several are able, each is as likely as any other, so the order in
 //! which a model was written changes no distribution.
+//!
+//! To wait is an action of every player's. One who takes it is not asked again until time has
+//! passed, and time passes once nobody is left who would move.
 
 mod arena;
 mod batch;
 mod belief;
 mod book;
+mod chooser;
 mod mcts;
 mod number;
+mod playbook;
+mod referee;
 mod run;
 mod sieve;
 mod table;
@@ -17,12 +23,13 @@ mod tally;
 
 use std::sync::Arc;
 
-use multiagent_kernel::{Integer, MoveId, Net, RateId, SlotId};
+use multiagent_kernel::{Integer, MoveId, Net, Quantity, RateId, SlotId};
 
 pub use self::{
     arena::{Arena, Episode},
     batch::Totals,
     mcts::{Edge, Mcts, Node, Question, Statistics},
+    playbook::{Playbook, Record, Varying},
     run::{Ending, Run, Simulation},
     tally::Tally,
 };
@@ -34,6 +41,8 @@ use crate::Interval;
 pub struct Game<'a> {
     /// The rules.
     pub net: &'a Net,
+    /// The moves that the kernel plays, where the net is that of a [`Playbook`].
+    pub varying: Option<Arc<Varying>>,
     /// The players.
     pub seats: Vec<Seat>,
     /// For each move, the position of the player who makes it, unless the house does.
@@ -74,9 +83,9 @@ pub enum Test {
 /// How a player chooses.
 #[derive(Clone)]
 pub enum Policy<'a> {
-    /// Any action that is enabled.
+    /// Any action that is enabled, with any numbers that are valid.
     Random,
-    /// An action of the first entry that has one. With none, it waits.
+    /// An action of the first entry that has one, with the highest numbers. With none, it waits.
     Priority(Vec<Entry>),
     /// The action that a tree search from its view prefers.
     Mcts(Mcts),
@@ -84,9 +93,11 @@ pub enum Policy<'a> {
     Asked(Arc<Agent<'a>>),
 }
 
-/// Picks one of the enabled actions, or else ends the run. It is given the balances with each
-/// hidden one as zero, the actions, and a random word of its own. It may be asked twice.
-pub type Agent<'a> = dyn Fn(&[Integer], &[MoveId], u64) -> Option<MoveId> + Send + Sync + 'a;
+/// Picks one of the enabled actions and valid numbers for it, or else ends the run. It is given the
+/// balances with each hidden one as zero, the actions, and a random word of its own. It may be
+/// asked twice.
+pub type Agent<'a> =
+    dyn Fn(&[Integer], &[MoveId], u64) -> Option<(MoveId, Vec<Quantity>)> + Send + Sync + 'a;
 
 /// An entry of a priority list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,6 +106,30 @@ pub struct Entry {
     pub rates: Vec<RateId>,
     /// It applies only within all of these.
     pub when: Vec<Interval>,
+}
+
+impl Game<'_> {
+    /// All that a player could ever do, or else the house, in rising order.
+    fn actions(&self, mover: Option<usize>) -> Vec<MoveId> {
+        let is_own = |&id: &MoveId| match self.varying.as_ref().and_then(|it| it.way(id)) {
+            _ if self.wait() == Some(id) => mover.is_some(),
+            _ if self.movers[id.index()] != mover => false,
+            Some((_, pick)) => *pick == playbook::Pick::Any,
+            None => book::is_action(&self.net[id]),
+        };
+        self.net.move_ids().filter(is_own).collect()
+    }
+
+    /// The same for a player, with its menu in place of each action that chooses numbers.
+    pub fn menus(&self, player: usize) -> Vec<MoveId> {
+        let actions = self.actions(Some(player));
+        let Some(varying) = &self.varying else { return actions };
+        actions.into_iter().flat_map(|action| varying.menu(action)).collect()
+    }
+
+    fn wait(&self) -> Option<MoveId> {
+        self.varying.as_ref()?.wait
+    }
 }
 
 impl Seat {

@@ -1,10 +1,10 @@
 //! A compiled game with a policy for each player: who moves next, and among which actions.
 
-use multiagent_kernel::{Budget, Dice, MoveId};
+use multiagent_kernel::{Budget, Dice, MoveId, Quantity};
 
 use super::{
     Entry, Game, Policy,
-    book::{Book, Need, is_action, pick},
+    book::{Book, Need, pick},
     mcts::{self, Question},
     number::{Halt, Number},
     sieve::Sieve,
@@ -26,18 +26,18 @@ impl<N: Number> Table<N> {
     pub(super) fn new(game: &Game, policies: &[Policy], budget: &Budget) -> Option<Self> {
         let net = game.net;
         let list = |(player, policy): (usize, &Policy)| {
-            let is_own =
-                |id: &MoveId| game.movers[id.index()] == Some(player) && is_action(&net[*id]);
-            let own: Vec<_> = net.move_ids().filter(is_own).collect();
+            let mut own = game.actions(Some(player));
             let Policy::Priority(entries) = policy else {
                 return Some(vec![(Vec::new(), Book::sieve(game, &own)?)]);
             };
+            own.sort_by_key(|&id| net[id].rate);
+            let highest = |id| game.varying.as_ref().map_or(id, |varying| varying.highest(id));
             let entry = |Entry { rates, when }: &Entry| {
                 let of_rate = |&rate| {
                     let rest = &own[own.partition_point(|&id| net[id].rate < rate)..];
                     rest.iter().copied().take_while(move |&id| net[id].rate == rate)
                 };
-                let actions: Vec<_> = rates.iter().flat_map(of_rate).collect();
+                let actions: Vec<_> = rates.iter().flat_map(of_rate).map(highest).collect();
                 Some((Need::all(when)?, Book::sieve(game, &actions)?))
             };
             entries.iter().map(entry).collect()
@@ -52,7 +52,7 @@ impl<N: Number> Table<N> {
         let earlier = actions.len();
         for (when, sieve) in &self.lists[player] {
             if when.iter().all(|need| need.is_met(state)) {
-                sieve.sift(state, actions);
+                self.book.sift((sieve, Some(player)), state, actions);
                 if actions.len() > earlier {
                     return;
                 }
@@ -61,39 +61,54 @@ impl<N: Number> Table<N> {
     }
 
     /// Lists the actions of one of the players who have any, and says which.
-    fn offer_any(&self, state: &[N], dice: &mut Dice, actions: &mut Vec<MoveId>) -> usize {
+    fn offer_any(
+        &self,
+        state: &[N],
+        waiting: &[usize],
+        dice: &mut Dice,
+        actions: &mut Vec<MoveId>,
+    ) -> usize {
         let mut able = Vec::new();
-        for player in 0..self.lists.len() {
+        for player in (0..self.lists.len()).filter(|player| !waiting.contains(player)) {
             self.offer(player, state, actions);
             able.extend((!actions.is_empty()).then_some(player));
             actions.clear();
         }
-        let player = if able.is_empty() { 0 } else { able[pick(able.len(), dice)] };
+        if able.is_empty() {
+            return 0;
+        }
+        let player = able[pick(able.len(), dice)];
         self.offer(player, state, actions);
         player
     }
 
     /// Lists the actions of whoever moves next, and says which player that is, unless it is the
-    /// house. The list is empty where nobody would move.
+    /// house or the clock. The list is empty where nobody would move.
     #[inline(always)]
     pub(super) fn next(
         &self,
         state: &[N],
+        waiting: &[usize],
         dice: &mut Dice,
         actions: &mut Vec<MoveId>,
     ) -> Option<usize> {
         actions.clear();
         if let Some(house) = &self.book.house {
-            house.sift(state, actions);
+            self.book.sift((house, None), state, actions);
         }
-        if !actions.is_empty() {
-            None
+        let player = if !actions.is_empty() {
+            return None;
         } else if self.lists.len() == 1 {
             self.offer(0, state, actions);
-            Some(0)
+            0
         } else {
-            Some(self.offer_any(state, dice, actions))
+            self.offer_any(state, waiting, dice, actions)
+        };
+        if actions.is_empty() {
+            self.book.let_time_pass(state, actions);
+            return None;
         }
+        Some(player)
     }
 
     /// The true state goes no further than this: a policy gets the sight of it.
@@ -104,22 +119,28 @@ impl<N: Number> Table<N> {
         state: &[N],
         Turn { player, policy, left, word, actions }: Turn,
         budget: &Budget,
-    ) -> Result<Option<MoveId>, Halt> {
+    ) -> Result<Option<Decision>, Halt> {
         let sight: Vec<_> = game.seats[player].sight(state).iter().map(N::exact).collect();
-        match policy {
-            Policy::Mcts(settings) if actions.len() > 1 => {
+        if let Policy::Asked(agent) = policy {
+            let answer = agent(&sight, actions, word).filter(|it| actions.contains(&it.0));
+            return Ok(answer.map(|(action, chosen)| (action, Some(chosen))));
+        }
+        let mut options = actions.to_vec();
+        self.book.spell_out(state, &mut options);
+        let action = match policy {
+            Policy::Mcts(settings) if options.len() > 1 => {
                 let question =
                     Question { player, sight: &sight, seed: word, depth: settings.depth.min(left) };
-                mcts::choose(game, &self.book, &question, settings.iterations, budget)
+                mcts::choose(game, &self.book, &question, settings.iterations, budget)?
             }
-            Policy::Asked(agent) => {
-                let action = agent(&sight, actions, word);
-                Ok(action.filter(|action| actions.contains(action)))
-            }
-            _ => Ok(actions.first().copied()),
-        }
+            _ => options.first().copied(),
+        };
+        Ok(action.map(|action| (action, None)))
     }
 }
+
+/// An action, and its numbers unless it picks its own.
+pub(super) type Decision = (MoveId, Option<Vec<Quantity>>);
 
 /// A player's moment to choose.
 pub(super) struct Turn<'a> {

@@ -3,7 +3,7 @@
 use multiagent_formats::File;
 use multiagent_kernel::Integer;
 use multiagent_model::{Formula, Player, Relation};
-use multiagent_solve::play::{Game, Seat, Test};
+use multiagent_solve::play::{Game, Playbook, Seat, Test};
 
 use crate::{Error, Model, jobs::solve::intervals};
 
@@ -14,13 +14,14 @@ pub(crate) fn condition(model: &Model, text: &str) -> Result<Formula, Error> {
 
 pub(crate) fn game<'a>(model: &'a Model, until: Option<&Formula>) -> Result<Game<'a>, Error> {
     let checked = model.checked();
-    let net = model.net()?;
+    let Playbook { net, varying } = model.playbook()?;
     let seat = |player: &Player| Seat {
         sees: net.slot_ids().map(|slot| player.sees(checked.rules(), slot)).collect(),
         rewards: player.rewards.clone(),
     };
     Ok(Game {
         net,
+        varying: varying.clone(),
         seats: checked.players().iter().map(seat).collect(),
         movers: net.moves.iter().map(|it| checked.mover(it.rate, &it.accounts)).collect(),
         ends: intervals(checked, checked.ends()).expect("each end has made its slot"),

@@ -14,6 +14,7 @@ use multiagent_formats::write;
 use multiagent_kernel::{Budget, limits};
 use multiagent_solve::play::Simulation;
 
+pub(crate) use self::game::{condition, game};
 use self::totals::Settings;
 pub use self::{
     distribution::Distribution,
@@ -22,10 +23,6 @@ pub use self::{
     totals::merge,
     trace::{Trace, trace, trace_all},
     tree::Mcts,
-};
-pub(crate) use self::{
-    game::{condition, game},
-    trace::exchanges,
 };
 use crate::{Error, Limits, Model, Name, name::text};
 
@@ -44,7 +41,8 @@ pub struct SimulateOptions {
 }
 
 impl SimulateOptions {
-    /// The single firings that a run may take, unless it is told otherwise or turns are capped.
+    /// The single firings that a run may take, unless it is told otherwise or turns are capped. A run
+    /// to a date may take as many again for as long as time passes in them.
     pub const DEFAULT_STEPS: u64 = limits::DEFAULT_STEPS;
 
     /// This many runs, numbered from 0, with the seed 0 and players who choose at random.
@@ -109,7 +107,8 @@ impl SimulateOptions {
 /// Plays a model many times, and sums up how the runs ended.
 ///
 /// In each step the house fires one of its rates if it can. Otherwise one of the players who have
-/// a choice makes it. Wherever several are able, each is as likely as any other.
+/// a choice makes it. Wherever several are able, each is as likely as any other. Time passes
+/// once every player waits, or has nothing that it would do.
 ///
 /// ```
 /// use multiagent::{Model, Rate, SimulateOptions, simulate};
@@ -148,9 +147,15 @@ fn prepared<T>(
     let policies = policies.collect::<Result<_, _>>()?;
     let turns =
         checked.document().turns.as_ref().map(|it| u64::try_from(&it.0).unwrap_or(u64::MAX));
-    let steps = options.steps.or(turns).unwrap_or(limits::DEFAULT_STEPS);
+    let (steps, date) = (options.steps.or(turns), checked.horizon(until.as_ref(), &[]));
+    let clock = checked.rules().time().filter(|_| steps.is_none() && !date.is_zero());
+    let steps = steps.unwrap_or(limits::DEFAULT_STEPS);
     let result = options.limits.spend(|budget| {
-        job(&Simulation::new(&game, policies, options.seed, steps, budget), budget)
+        let simulation = Simulation::new(&game, policies, options.seed, steps, budget);
+        match clock {
+            Some(clock) => job(&simulation.dated(clock.time, date.into()), budget),
+            None => job(&simulation, budget),
+        }
     });
     if let Some(lapse) = lapse.get() {
         return Err(Error::of(lapse.clone()));

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use multiagent_kernel::{Integer, MoveId};
+use multiagent_kernel::{self as kernel, Integer, MoveId};
 use multiagent_model::{Choice, Kind, Problem};
 use multiagent_solve::play::{self, Entry, Game};
 
@@ -50,12 +50,13 @@ impl Policy {
     /// The single firings that it looks ahead.
     pub const MCTS_DEPTH: u64 = 100;
 
-    /// Any exchange that the player can make, each as likely as any other.
+    /// Any rate that the player can fire, each as likely as any other, and then any valid numbers.
     pub fn random() -> Self {
         Self(Way::Random)
     }
 
-    /// A priority list that the model declares, or else `random` or `mcts`.
+    /// A priority list that the model declares, or else `random` or `mcts`. A list picks the
+    /// highest numbers that are valid.
     pub fn named(name: impl Name) -> Self {
         Self(Way::Named(text(name)))
     }
@@ -105,10 +106,15 @@ impl Policy {
                     let view = lapse.get().is_none().then(|| View::of_sight(model, seat, sight))?;
                     let exchange = agent.choose(&view, random)?;
                     let chosen = view.lower(&exchange).ok().and_then(|lowered| {
-                        actions
-                            .iter()
-                            .copied()
-                            .find(|&it| game.net[it].exchange(1u8.into()) == lowered)
+                        let is_it = |it: &&MoveId| {
+                            let firing = game.net[**it].exchange(1u8.into());
+                            kernel::Exchange { chosen: lowered.chosen.clone(), ..firing } == lowered
+                        };
+                        let action = *actions.iter().find(is_it)?;
+                        let law = &model.checked().rules().rates()[lowered.rate.index()];
+                        let is_bare = law.choose.is_empty() && lowered.chosen.is_empty();
+                        (is_bare || view.assess(&exchange).is_ok())
+                            .then_some((action, lowered.chosen))
                     });
                     if chosen.is_none() {
                         let (player, rate) =

@@ -156,9 +156,14 @@ impl SimulateReport {
         self.model.target(Some(&slot.into())).map(|slot| self.closing(slot))
     }
 
-    /// What each slot closed with, by its name: `player.gold`.
+    /// What each slot closed with, by its name: `player.gold`. In a model with time, `time` comes last.
     pub fn balances(&self) -> impl Iterator<Item = (String, Distribution<'_>)> {
         self.slots().map(|slot| (self.model.checked().slot_name(slot), self.closing(slot)))
+    }
+
+    /// The time that passed, in a model that has any. Its major unit is the second.
+    pub fn time(&self) -> Option<Distribution<'_>> {
+        self.model.checked().rules().time().map(|clock| self.closing(clock.time))
     }
 
     /// What a player's reward rose by.
@@ -174,7 +179,7 @@ impl SimulateReport {
     }
 
     pub(super) fn slots(&self) -> impl Iterator<Item = SlotId> + use<> {
-        self.model.checked().rules().declared_slots()
+        reported(&self.model)
     }
 
     fn closing(&self, slot: SlotId) -> Distribution<'_> {
@@ -188,6 +193,12 @@ impl SimulateReport {
         let decimals = self.model.checked().players()[seat].decimals;
         Distribution { tally: &self.totals.rewards[seat], decimals }
     }
+}
+
+/// The slots that a report has: those that are declared, and then the time.
+pub(super) fn reported(model: &Model) -> impl Iterator<Item = SlotId> + use<> {
+    let rules = model.checked().rules();
+    rules.declared_slots().chain(rules.time().map(|clock| clock.time))
 }
 
 impl Serialize for SimulateReport {

@@ -1,10 +1,10 @@
 //! The runs of a simulation, step by step.
 
 use multiagent_evidence::{Flaw, Rejection};
-use multiagent_kernel::{self as kernel, Budget, Integer, MoveId, Net, Phase, Quantity};
-use multiagent_solve::play::{Run, Simulation};
+use multiagent_kernel::{self as kernel, Budget, Integer, Phase, Unwatched};
+use multiagent_solve::play::{Playbook, Record, Run, Simulation};
 
-use super::{Ending, SimulateOptions, SimulateReport, prepared};
+use super::{Ending, SimulateOptions, SimulateReport, prepared, report::reported};
 use crate::{Amount, Error, Exchange, Model, Stop};
 
 /// A run that the kernel has replayed. Its exchanges apply in turn to
@@ -14,7 +14,7 @@ pub struct Trace {
     model: Model,
     seed: u128,
     ending: Ending,
-    path: Vec<MoveId>,
+    record: Record,
 }
 
 /// Plays the run of a simulation that has this number, and keeps its steps. The inner error is the
@@ -66,9 +66,9 @@ impl Trace {
         budget: &Budget,
     ) -> Result<(Self, Run), Rejection> {
         budget.check(Phase::States, 0)?;
-        let (played, path) = simulation.trace(run)?;
+        let (played, record) = simulation.trace(run)?;
         let (seed, ending) = (simulation.seed_of(run), Ending::of(played.ending));
-        let trace = Self { model: model.clone(), seed, ending, path };
+        let trace = Self { model: model.clone(), seed, ending, record };
         trace.replay(&played, budget).map(|()| (trace, played))
     }
 
@@ -90,51 +90,58 @@ impl Trace {
     /// Shows `visit` the balances at the start, and after each firing with its outcomes. They are
     /// in the order of [`SimulateReport::balances`].
     pub fn walk<E>(&self, mut visit: impl FnMut(&[Amount]) -> Result<(), E>) -> Result<(), E> {
-        let (net, rules) = (self.net(), self.model.checked().rules());
+        let Playbook { net, varying } = self.playbook();
+        let slots: Vec<_> = reported(&self.model).collect();
         let mut held: Vec<_> =
-            rules.declared_slots().map(|it| Amount(net.opening[it.index()].clone())).collect();
+            slots.iter().map(|it| Amount(net.opening[it.index()].clone())).collect();
         visit(&held)?;
-        for firing in self.path.chunk_by(|_, &next| net[next].draw() > 0) {
-            let terms = firing.iter().flat_map(|&id| &net[id].terms);
-            for term in terms.filter(|term| rules.is_declared(term.slot)) {
-                held[term.slot.index()].0 += &term.delta;
+        if varying.is_some() {
+            let mut economy = self.open(&Budget::new(&Unwatched).with_digits(usize::MAX));
+            for exchange in self.lowered() {
+                economy.apply(&exchange).expect("it has been replayed");
+                if economy.pending_outcome().is_none() {
+                    let balances =
+                        slots.iter().map(|&slot| Amount::of(economy.balance(slot).clone()));
+                    visit(&balances.collect::<Vec<_>>())?;
+                }
+            }
+            return Ok(());
+        }
+        let (rules, time) = (self.model.checked().rules(), held.len().saturating_sub(1));
+        for firing in self.record.moves().chunk_by(|_, &next| net[next].draw() > 0) {
+            for term in firing.iter().flat_map(|&id| &net[id].terms) {
+                if rules.is_declared(term.slot) || slots.last() == Some(&term.slot) {
+                    held[term.slot.index().min(time)].0 += &term.delta;
+                }
             }
             visit(&held)?;
         }
         Ok(())
     }
 
-    fn net(&self) -> &Net {
-        self.model.checked().net().expect("the run was played on it")
+    fn playbook(&self) -> &Playbook {
+        self.model.playbook().expect("the run was played on it")
     }
 
     fn lowered(&self) -> impl Iterator<Item = kernel::Exchange> {
-        exchanges(self.net(), &self.path)
+        self.playbook().exchanges(&self.record)
+    }
+
+    fn open(&self, budget: &Budget) -> kernel::Economy {
+        self.model.checked().open().with_seed(self.seed).with_largest(budget.largest.clone())
     }
 
     fn replay(&self, played: &Run, budget: &Budget) -> Result<(), Rejection> {
-        let rules = self.model.checked().rules();
-        let mut economy = kernel::Economy::open_with_seed(rules.clone(), self.seed)
-            .with_largest(budget.largest.clone());
+        let mut economy = self.open(budget);
         for (at, exchange) in self.lowered().enumerate() {
             if at % 256 == 0 {
                 budget.check(Phase::Verifying, 0)?;
             }
             economy.apply(&exchange)?;
         }
-        let mut declared = rules.declared_slots().zip(&played.closing);
-        let agrees =
-            declared.all(|(slot, held)| Integer::from(economy.balance(slot).clone()) == *held);
+        let agrees = reported(&self.model).all(|slot| {
+            Integer::from(economy.balance(slot).clone()) == played.closing[slot.index()]
+        });
         if agrees { Ok(()) } else { Err(Flaw::Objective.into()) }
     }
-}
-
-/// Each firing of a path, and after each draw its outcome.
-pub(crate) fn exchanges(net: &Net, path: &[MoveId]) -> impl Iterator<Item = kernel::Exchange> {
-    path.iter().flat_map(|&id| {
-        let firing = net[id].exchange(Quantity::ONE);
-        let outcome = net[id].share.as_ref().map(|share| share.outcome);
-        let answer = outcome.map(|_| kernel::Exchange { outcome, ..firing.clone() });
-        (net[id].draw() == 0).then_some(firing).into_iter().chain(answer)
-    })
 }

@@ -2,7 +2,7 @@
 
 mod accounts;
 
-use multiagent_kernel::{Integer, Quantity};
+use multiagent_kernel::Integer;
 use multiagent_solve::play::{Question, Statistics};
 
 use super::{game, policy::check_aim};
@@ -61,6 +61,6 @@ impl Mcts {
     /// The exchange that it has tried most. There is none before it has run, or with no choice.
     pub fn best(&self) -> Option<Exchange> {
         let best = self.statistics.best()?;
-        Some(Exchange::of(&self.model, &self.model.net().ok()?[best].exchange(Quantity::ONE)))
+        Some(Exchange::of(&self.model, &self.model.playbook().ok()?.exchange(best, &self.sight)))
     }
 }

@@ -3,31 +3,33 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use multiagent_evidence::{Digits, Document, document};
-use multiagent_kernel::{Integer, Move, MoveId, SlotId};
+use multiagent_kernel::{Economy, Integer, Move, MoveId, SlotId, Snapshot, Term};
 use multiagent_model::Problem;
-use multiagent_solve::play::{Edge, Node, Statistics};
+use multiagent_solve::play::{Edge, Node, Playbook, Statistics};
 
 use super::Mcts;
-use crate::{Error, Model};
+use crate::{Error, Model, jobs::game};
 
 /// The format of statistics that this engine writes.
 const FORMAT: u64 = 1;
 const SEARCH: &str = "search";
 
 type Holdings = Vec<(String, Integer)>;
+/// The moves that have each name. There are several where a rate with formulas has cases.
+type Actions<'a> = HashMap<String, Vec<(MoveId, &'a Move)>>;
 
 impl Mcts {
     /// All that it has learnt, as the opening state of a model with no rates. That can be
     /// [written as `.econ`](crate::convert) and read again like any other.
     pub fn statistics(&self) -> Result<Model, Error> {
-        let (model, net) = (self.model.checked(), self.model.net()?);
+        let (model, playbook) = (self.model.checked(), self.model.playbook()?);
         let position = |seat, depth: u64, sight: &mut dyn Iterator<Item = (SlotId, Integer)>| {
             let seen = sight.map(|(slot, held)| (format!("sees({})", model.slot_name(slot)), held));
             let player = (format!("player({})", self.model.seat_name(seat)), Integer::ONE);
             seen.chain([player, ("depth".into(), depth.into())]).collect::<Holdings>()
         };
         let mut search =
-            position(self.seat, self.depth, &mut net.slot_ids().zip(self.sight.clone()));
+            position(self.seat, self.depth, &mut playbook.net.slot_ids().zip(self.sight.clone()));
         let counts =
             [("format", FORMAT), ("seed", self.seed), ("iterations", self.statistics.iterations)];
         search.extend(counts.map(|(name, count)| (name.into(), count.into())));
@@ -41,7 +43,7 @@ impl Mcts {
                 ("highest".into(), node.range.1.clone()),
             ]);
             for Edge { action, visits, gain } in &node.edges {
-                let action = name(model, &net[*action]);
+                let action = name(model, playbook, *action);
                 let counts = [
                     ("action", Integer::ONE),
                     ("visits", (*visits).into()),
@@ -61,10 +63,11 @@ impl Mcts {
     /// Takes up a search of a model from its [statistics](Self::statistics). It goes on exactly as
     /// if it had not stopped.
     pub fn resume(model: &Model, statistics: &Model) -> Result<Self, Error> {
-        let net = model.net()?;
-        let firsts =
-            net.move_ids().filter(|&id| net[id].share.as_ref().is_none_or(|it| it.is_first));
-        let actions = firsts.map(|id| (name(model.checked(), &net[id]), id)).collect();
+        let (playbook, game) = (model.playbook()?, game(model, None)?);
+        let (net, mut actions) = (game.net, Actions::new());
+        for id in (0..game.seats.len()).flat_map(|player| game.menus(player)) {
+            actions.entry(name(model.checked(), playbook, id)).or_default().push((id, &net[id]));
+        }
         let accounts = &statistics.checked().document().accounts;
         let accounts: HashMap<_, _> =
             accounts.iter().map(|it| (it.name.as_str(), Held::of(it))).collect();
@@ -87,6 +90,9 @@ impl Mcts {
             let Node { depth, player, sight: seen, .. } = search.node(model, &actions)?;
             let mut sight = vec![Integer::ZERO; net.opening.len()];
             seen.into_iter().for_each(|(slot, held)| sight[slot.index()] = held);
+            // The kernel is to play on from it, so it has to be a state.
+            let held = net.slot_ids().zip(&sight).map(|(id, it)| (id, it.clone().into_parts().1));
+            Economy::resume(model.checked().rules().clone(), &Snapshot(held.collect())).ok()?;
             let statistics = Statistics { iterations: search.count("iterations")?, nodes };
             Some(Self {
                 model: model.clone(),
@@ -101,14 +107,15 @@ impl Mcts {
     }
 }
 
-fn name(model: &multiagent_model::Model, action: &Move) -> String {
-    let rate = &model.rate(action.rate).name;
+/// `buy`, `buy ["ann"]`, `buy n=3`, or for a move of the menu of a wide range, `buy 30%`.
+fn name(model: &multiagent_model::Model, playbook: &Playbook, id: MoveId) -> String {
+    let (action, rate) = (&playbook.net[id], model.rate(playbook.net[id].rate));
     let accounts: Vec<_> = action.accounts.iter().map(|&it| model.account_name(it)).collect();
-    if accounts.is_empty() {
-        rate.clone()
-    } else {
-        format!("{rate} {}", serde_json::json!(accounts))
-    }
+    let mut words = vec![rate.name.clone()];
+    words.extend((!accounts.is_empty()).then(|| serde_json::json!(accounts).to_string()));
+    words.extend(rate.choose.iter().zip(&action.chosen).map(|(it, n)| format!("{}={n}", it.name)));
+    words.extend(playbook.percent(id).map(|percent| format!("{percent}%")));
+    words.join(" ")
 }
 
 fn account(name: String, held: Holdings) -> document::Account {
@@ -148,26 +155,33 @@ impl<'a> Held<'a> {
         })
     }
 
-    fn node(&self, model: &Model, actions: &HashMap<String, MoveId>) -> Option<Node> {
+    fn node(&self, model: &Model, actions: &Actions) -> Option<Node> {
         let seen = |(slot, held): (_, &Integer)| {
             Some((
                 model.checked().slot_named(slot).filter(|_| *held > Integer::ZERO)?,
                 held.clone(),
             ))
         };
+        let mut sight: Vec<_> = self.family("sees").map(seen).collect::<Option<_>>()?;
+        sight.sort_unstable();
+        let admits = |term: &Term| {
+            let at = sight.binary_search_by_key(&term.slot, |it| it.0);
+            term.admits(at.map_or(&Integer::ZERO, |at| &sight[at].1))
+        };
         let edge = |(action, _): (&str, _)| {
             let (visits, gain) =
                 (self.count(&format!("visits({action})"))?, self.get(&format!("gain({action})")));
-            Some(Edge { action: *actions.get(action)?, visits, gain })
+            let cases = actions.get(action)?;
+            let case = cases.iter().find(|(_, case)| case.terms.iter().all(admits));
+            Some(Edge { action: case.or(cases.first())?.0, visits, gain })
         };
         let mut node = Node {
             depth: self.count("depth")?,
             player: model.seat(self.family("player").next()?.0).ok()?,
-            sight: self.family("sees").map(seen).collect::<Option<_>>()?,
             range: (self.get("lowest"), self.get("highest")),
             edges: self.family("action").map(edge).collect::<Option<_>>()?,
+            sight,
         };
-        node.sight.sort_unstable();
         node.edges.sort_unstable_by_key(|edge| edge.action);
         Some(node)
     }

@@ -1,0 +1,186 @@
+//! Has the kernel judge and make the moves that are not constant, on the states of a compiled game.
+
+use std::{cell::LazyCell, sync::Arc};
+
+use multiagent_kernel::{
+    Budget, Dice, Economy, Exchange, MoveId, Quantity, Ratio, Refusal, SlotId, Stop,
+};
+
+use super::{
+    Game, Record, Varying,
+    chooser::Chooser,
+    number::{Halt, Number},
+    playbook::Pick,
+};
+
+/// The most states that one action is followed to, where each has to be listed.
+const BRANCHES: usize = 256;
+
+pub(super) struct Referee {
+    varying: Arc<Varying>,
+    /// The opening state, under the limit on digits.
+    opening: Economy,
+    /// The slots that hold something only while anything is due.
+    due: Vec<SlotId>,
+    /// Those that each player sees.
+    seen_due: Vec<Vec<SlotId>>,
+}
+
+impl Referee {
+    pub(super) fn of(game: &Game, budget: &Budget) -> Option<Self> {
+        let varying = game.varying.clone()?;
+        let opening = varying.opening.fork().with_largest(budget.largest.clone());
+        let clock = opening.rules().time();
+        let is_due = |&slot: &SlotId| clock.is_some_and(|it| it.has(slot) && it.time != slot);
+        let due: Vec<_> = game.net.slot_ids().filter(is_due).collect();
+        let seen = |sees: &[bool]| due.iter().copied().filter(|slot| sees[slot.index()]).collect();
+        let seen_due = game.seats.iter().map(|seat| seen(&seat.sees)).collect();
+        Some(Self { varying, opening, due, seen_due })
+    }
+
+    #[inline]
+    pub(super) fn plays(&self, action: MoveId) -> bool {
+        self.varying.way(action).is_some()
+    }
+
+    /// Drops from the end of a list the actions that have met their terms and are still refused.
+    /// A player may wait only for something that it sees.
+    pub(super) fn confirm<N: Number>(
+        &self,
+        (state, mover): (&[N], Option<usize>),
+        actions: &mut Vec<MoveId>,
+        from: usize,
+    ) {
+        let (economy, mut at) = (LazyCell::new(|| self.economy(state, 0, 0)), 0..);
+        actions.retain(|&action| match self.varying.way(action) {
+            _ if at.next() < Some(from) => true,
+            _ if self.varying.wait == Some(action) => {
+                let due = mover.map_or(&self.due, |player| &self.seen_due[player]);
+                due.iter().any(|slot| state[slot.index()] != N::default())
+            }
+            Some((firing, pick)) => firing.is_sure || Chooser::new(&economy, firing).allows(pick),
+            None => true,
+        });
+    }
+
+    /// Puts the enabled moves of its menu in place of each enabled action.
+    pub(super) fn spell_out<N: Number>(&self, state: &[N], actions: &mut Vec<MoveId>) {
+        let economy = LazyCell::new(|| self.economy(state, 0, 0));
+        let is_enabled = |&option: &MoveId| match self.varying.way(option) {
+            Some((firing, Pick::Exactly(chosen))) => Chooser::new(&economy, firing).accepts(chosen),
+            _ => true,
+        };
+        let menus = actions.iter().flat_map(|&action| self.varying.menu(action));
+        *actions = menus.filter(is_enabled).collect();
+    }
+
+    /// Makes an enabled action, with some numbers or else those that it picks. The outcomes are
+    /// those that Nature's seed gives from some count of draws on.
+    #[inline(never)]
+    pub(super) fn act<N: Number>(
+        &self,
+        (action, chosen): (MoveId, Option<Vec<Quantity>>),
+        state: &mut [N],
+        (seed, draws): (u128, &mut u64),
+        dice: &mut Dice,
+        record: Option<&mut Record>,
+    ) -> Result<(), Halt> {
+        let mut economy = self.economy(state, seed, *draws);
+        let firing = self.firing(&economy, action, chosen, dice);
+        let (mut changes, mut numbers) = (Vec::new(), firing.chosen.clone());
+        let mut next = Some(firing);
+        while let Some(exchange) = next {
+            let receipt = economy.apply(&exchange).map_err(halt)?;
+            for change in receipt.changes.into_iter().filter(|it| self.is_kept(it.slot)) {
+                changes.push((change.slot, N::of(&change.after.into()).ok_or(Halt::Outgrown)?));
+            }
+            *draws += u64::from(exchange.outcome.is_some());
+            numbers.extend(exchange.outcome.map(Quantity::from));
+            next = economy.pending_outcome();
+        }
+        changes.into_iter().for_each(|(slot, held)| state[slot.index()] = held);
+        if let Some(record) = record {
+            record.moves.push(action);
+            record.numbers.append(&mut numbers);
+        }
+        Ok(())
+    }
+
+    /// The states that an enabled action may lead to, by its menu and its draws, and the chance of each.
+    pub(super) fn branches<N: Number>(
+        &self,
+        action: MoveId,
+        state: &[N],
+        dice: &mut Dice,
+    ) -> Result<Vec<(Vec<N>, f64)>, Halt> {
+        let (before, mut options) = (self.economy(state, 0, 0).supposing(), vec![action]);
+        self.spell_out(state, &mut options);
+        let even = 1.0 / options.len() as f64;
+        let start = |&option| (before.fork(), self.firing(&before, option, None, dice), even);
+        let (mut waiting, mut branches): (Vec<_>, _) =
+            (options.iter().map(start).collect(), Vec::new());
+        while let Some((mut economy, exchange, chance)) = waiting.pop()
+            && branches.len() < BRANCHES
+        {
+            economy.apply(&exchange).map_err(halt)?;
+            let outcomes = economy.possible_outcomes();
+            if outcomes.is_empty() {
+                let held = economy.rules().slot_ids().map(|slot| match self.is_kept(slot) {
+                    true => N::of(&economy.balance(slot).clone().into()),
+                    false => Some(N::default()),
+                });
+                branches.push((held.collect::<Option<_>>().ok_or(Halt::Outgrown)?, chance));
+            }
+            let total: Quantity = outcomes.iter().map(|(_, weight)| weight).sum();
+            for (outcome, weight) in outcomes {
+                let odds = Ratio::from_parts(weight.into(), total.clone()).to_f64().value();
+                waiting.push((economy.fork(), outcome, chance * odds));
+            }
+        }
+        Ok(branches)
+    }
+
+    /// Each slot that the kernel may change, and whether it may lower it.
+    pub(super) fn unsettled(&self) -> Vec<(SlotId, bool)> {
+        let rules = self.opening.rules();
+        let timers = rules.time().into_iter().flat_map(|clock| &clock.timers);
+        let timers: Vec<_> = timers.flat_map(|timer| rules.bindings(timer.rate)).collect();
+        let firings = self.varying.firings.iter().map(|firing| &firing.bound).chain(&timers);
+        let changed = firings.flat_map(|bound| bound.effects.iter().map(|effect| effect.slot));
+        let time = rules.time().map(|clock| clock.time);
+        let slots = changed.chain(self.due.iter().copied()).chain(time);
+        slots.map(|slot| (slot, Some(slot) != time)).collect()
+    }
+
+    fn firing(
+        &self,
+        economy: &Economy,
+        action: MoveId,
+        chosen: Option<Vec<Quantity>>,
+        dice: &mut Dice,
+    ) -> Exchange {
+        let (firing, pick) = self.varying.way(action).expect("the kernel plays it");
+        let chooser = Chooser::new(economy, firing);
+        chooser.exchange(chosen.unwrap_or_else(|| chooser.pick(pick, dice)))
+    }
+
+    fn economy<N: Number>(&self, state: &[N], seed: u128, draws: u64) -> Economy {
+        let mut balances: Vec<_> = state.iter().map(|held| held.exact().into_parts().1).collect();
+        if let Some(nature) = self.opening.rules().nature() {
+            balances[nature.seed.index()] = seed.into();
+            balances[nature.draws.index()] = draws.into();
+        }
+        self.opening.imagining(&balances)
+    }
+
+    /// In the state of a game, Nature holds nothing between two actions.
+    fn is_kept(&self, slot: SlotId) -> bool {
+        let nature = self.opening.rules().nature();
+        nature.is_none_or(|nature| slot != nature.seed && slot != nature.draws)
+    }
+}
+
+/// Only a limit can be in the way of an action that is enabled.
+fn halt(refusal: Refusal) -> Halt {
+    Halt::Stopped(refusal.stop().unwrap_or(Stop::Digits))
+}
