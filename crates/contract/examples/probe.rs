@@ -53,6 +53,7 @@ fn terms(keys: &[SigningKey]) -> Terms {
         ],
         owners: (1..ACCOUNTS).map(|at| (AccountId::new(at), keys[at].verifying_key())).collect(),
         closed: Default::default(),
+        timekeeper: Default::default(),
     }
 }
 

@@ -65,6 +65,11 @@ impl Terms {
                 message.push(&exchange.units.to_string());
                 message.push(&exchange.accounts.len().to_string());
                 exchange.accounts.iter().for_each(|it| message.push(&self.accounts[it.index()]));
+                if !exchange.chosen.is_empty() {
+                    message.push("chosen");
+                    message.push(&exchange.chosen.len().to_string());
+                    exchange.chosen.iter().for_each(|number| message.push(&number.to_string()));
+                }
             }
             Step::Repeat { times, steps } => {
                 message.push("repeat");

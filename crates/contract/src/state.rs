@@ -3,13 +3,14 @@
 use alloc::{collections::BTreeMap, collections::BTreeSet, sync::Arc, vec, vec::Vec};
 
 use multiagent_kernel::{
-    AccountId, AssetId, Blueprint, Economy, Exchange, Holder, Quantity, Rate, RateId, Refusal,
-    Role, Rules, SlotId, Snapshot, Step, StepReceipt,
+    AccountId, AssetId, Blueprint, Delivery, Economy, Exchange, Holder, Quantity, Rate, RateId,
+    Refusal, Role, Rules, SlotId, Snapshot, Step, StepReceipt,
 };
 use sha2::{Digest, Sha256};
 
 use crate::{
     Signature, Terms,
+    varying::Varying,
     wire::{self, Reader},
 };
 
@@ -42,6 +43,13 @@ pub struct Movement {
     pub after: Quantity,
 }
 
+impl Movement {
+    /// Whether a receipt shows a change of a slot: it is declared, or holds the time.
+    pub fn may_be_of(rules: &Rules, slot: SlotId) -> bool {
+        rules.is_declared(slot) || rules.time().is_some_and(|clock| clock.time == slot)
+    }
+}
+
 /// What a step has done.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Receipt {
@@ -49,8 +57,10 @@ pub struct Receipt {
     pub cost: u64,
     /// What the seed gave, if it was a draw.
     pub outcome: Option<usize>,
-    /// Each declared slot that it has changed, in order.
+    /// Each declared slot that it has changed, in order, and then the time if any has passed.
     pub movements: Vec<Movement>,
+    /// The goods that it has sent, and that are still on their way.
+    pub sent: Vec<Delivery>,
 }
 
 /// Why a step has changed nothing.
@@ -58,7 +68,7 @@ pub struct Receipt {
 #[allow(missing_docs, reason = "each message says it")]
 pub enum Denial {
     #[error(
-        "it has more than {} steps, or a count of more than {} bits",
+        "it has more than {} steps, or a number of more than {} bits",
         crate::MAX_STEPS,
         crate::MAX_UNIT_BITS
     )]
@@ -69,6 +79,8 @@ pub enum Denial {
     ClosedRate(RateId),
     #[error("it needs the consent of an account that is closed")]
     ClosedAccount(AccountId),
+    #[error("it lets time pass, and nobody keeps the time")]
+    ClosedClock(RateId),
     #[error("its draw was given no seed that can be relied on")]
     NoSeed,
     #[error("an owner has not signed it")]
@@ -134,7 +146,7 @@ impl State {
     /// Commits an order whole, or changes nothing.
     ///
     /// `seed` gives the seed of a draw, from the count of the draws before it. It is asked only once
-    /// nothing else can refuse the order, so no refusal tells of an outcome.
+    /// no rule of the model can refuse the order, so no refusal tells of an outcome.
     pub fn step(
         &mut self,
         terms: &Terms,
@@ -143,12 +155,17 @@ impl State {
     ) -> Result<Receipt, Denial> {
         let cost = terms.cost(&order.step, order.consents.len())?;
         self.authorize(terms, order)?;
-        let (outcome, movements) = match &order.step {
+        let receipt = |outcome, movements| Receipt { cost, outcome, movements, sent: Vec::new() };
+        let receipt = match &order.step {
+            step if !terms.rules.is_constant_plan(core::slice::from_ref(step)) => {
+                self.vary(step, cost, seed)?
+            }
             Step::Exchange(exchange) => {
                 self.sow(exchange, seed)?;
-                self.fire(exchange)?
+                let (outcome, movements) = self.fire(exchange)?;
+                receipt(outcome, movements)
             }
-            repeat => (None, self.repeat(repeat)?),
+            repeat => receipt(None, self.repeat(repeat)?),
         };
         for &account in order.consents.keys() {
             let tick = Exchange {
@@ -160,7 +177,7 @@ impl State {
             };
             self.nonces.apply(&tick).expect("nothing limits a nonce");
         }
-        Ok(Receipt { cost, outcome, movements })
+        Ok(receipt)
     }
 
     /// The cheap checks come first, so that a replay costs no signature.
@@ -217,15 +234,7 @@ impl State {
 
     fn repeat(&mut self, repeat: &Step) -> Result<Vec<Movement>, Refusal> {
         let mut fork = self.economy.fork();
-        let (mut receipts, mut slots) = (fork.run(core::slice::from_ref(repeat))?, BTreeSet::new());
-        while let Some(receipt) = receipts.pop() {
-            match receipt {
-                StepReceipt::Applied(it) => {
-                    slots.extend(it.changes.iter().map(|change| change.slot))
-                }
-                StepReceipt::Repeated { first, .. } => receipts.extend(first),
-            }
-        }
+        let slots = slots_of(fork.run(core::slice::from_ref(repeat))?);
         if fork.pending_outcome().is_some() {
             return Err(Refusal::SeveralDraws);
         }
@@ -233,9 +242,46 @@ impl State {
         Ok(self.movements(slots.into_iter().map(|slot| (slot, before.balance(slot).clone()))))
     }
 
+    /// Commits a step that has a formula or waits on the clock.
+    fn vary(
+        &mut self,
+        step: &Step,
+        cost: u64,
+        seed: impl FnOnce(&Quantity) -> Option<u128>,
+    ) -> Result<Receipt, Denial> {
+        let rules = self.economy.rules().clone();
+        let totals = Step::totals(core::slice::from_ref(step));
+        let draws =
+            totals.iter().any(|(it, _)| !rules.rates()[it.rate.index()].outcomes.is_empty());
+        if draws && !matches!(step, Step::Exchange(it) if it.units <= Quantity::ONE) {
+            return Err(Refusal::SeveralDraws.into());
+        }
+        let mut play = Varying { economy: self.economy.fork(), cost, slots: BTreeSet::new() };
+        play.play(step)?;
+        let outcome = match rules.nature().filter(|_| draws) {
+            Some(nature) => {
+                play.settle(seed(self.economy.balance(nature.draws)).ok_or(Denial::NoSeed)?)?
+            }
+            None => None,
+        };
+        let before = core::mem::replace(&mut self.economy, play.economy);
+        let ends = |slot| [before.balance(slot), self.economy.balance(slot)];
+        let sent = rules.time().into_iter().flat_map(|clock| {
+            let [start, end] = ends(clock.time);
+            play.slots.iter().flat_map(move |&slot| clock.sent(slot, ends(slot), &(end - start)))
+        });
+        let befores = play.slots.iter().map(|&slot| (slot, before.balance(slot).clone()));
+        Ok(Receipt {
+            cost: play.cost,
+            outcome,
+            movements: self.movements(befores),
+            sent: sent.collect(),
+        })
+    }
+
     fn movements(&self, befores: impl Iterator<Item = (SlotId, Quantity)>) -> Vec<Movement> {
-        let declared = befores.filter(|(slot, _)| self.economy.rules().is_declared(*slot));
-        let all = declared.map(|(slot, before)| Movement {
+        let shown = befores.filter(|(slot, _)| Movement::may_be_of(self.economy.rules(), *slot));
+        let all = shown.map(|(slot, before)| Movement {
             slot,
             before,
             after: self.economy.balance(slot).clone(),
@@ -270,4 +316,16 @@ impl State {
     pub fn hash(&self) -> [u8; 32] {
         Sha256::digest(self.to_bytes()).into()
     }
+}
+
+/// Each slot that a plan of constant rates has read or changed.
+pub(crate) fn slots_of(mut receipts: Vec<StepReceipt>) -> BTreeSet<SlotId> {
+    let mut slots = BTreeSet::new();
+    while let Some(receipt) = receipts.pop() {
+        match receipt {
+            StepReceipt::Applied(it) => slots.extend(it.changes.iter().map(|change| change.slot)),
+            StepReceipt::Repeated { first, .. } => receipts.extend(first),
+        }
+    }
+    slots
 }

@@ -7,7 +7,7 @@ use alloc::{
     vec::Vec,
 };
 
-use multiagent_kernel::{AccountId, Holder, Rate, Rules, Step};
+use multiagent_kernel::{AccountId, Holder, Part, Rate, Rules, Step};
 
 use crate::{Denial, VerifyingKey};
 
@@ -34,20 +34,33 @@ pub struct Clause {
 }
 
 impl Clause {
-    /// Those who must agree to a firing of its rate: each that it takes from or keeps from with no
-    /// standing offer, and the player whose move it is.
+    /// Those who must agree to a firing of its rate: each that it may take from, keeps from or
+    /// sets a balance of with no standing offer, and the player whose move it is.
     pub fn parties(&self, rate: &Rate) -> impl Iterator<Item = Party> {
         let mut positions = 0..;
-        let givers = rate.roles.iter().filter_map(move |role| {
+        let givers = rate.roles.iter().enumerate().filter_map(move |(at, role)| {
             let party = match role.holder {
                 Holder::Fixed(account) => Party::Account(account),
                 Holder::OneOf(_) => Party::Role(positions.next()?),
             };
-            let gives = role.consume.iter().chain(role.keep.iter()).next().is_some();
+            let asks = |(part, _): &(Part, _)| matches!(part, Part::Consume((of, _)) | Part::Keep((of, _)) | Part::Set((of, _)) if *of == at);
+            let gives = role.consume.iter().chain(role.keep.iter()).next().is_some() || rate.formulas.iter().any(asks);
             (gives && !self.offers.contains(&party)).then_some(party)
         });
         givers.chain(self.mover)
     }
+}
+
+/// Who may let time pass. That brings goods and fires rates in every account.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Timekeeper {
+    /// Nobody may.
+    #[default]
+    Nobody,
+    /// The owner of this account must sign each order that does.
+    Owner(AccountId),
+    /// Any order may.
+    Anyone,
 }
 
 /// A model, as one ledger runs it.
@@ -67,11 +80,13 @@ pub struct Terms {
     pub owners: BTreeMap<AccountId, VerifyingKey>,
     /// The accounts that agree to nothing. One that is not here and has no owner agrees to anything.
     pub closed: BTreeSet<AccountId>,
+    /// Who may let time pass, once any account has an owner.
+    pub timekeeper: Timekeeper,
 }
 
 impl Terms {
-    /// The [parties](Clause::parties) to a step whose owners must sign it, unless it needs something
-    /// that is closed. Nothing is closed where no account has an owner.
+    /// The [parties](Clause::parties) to a step whose owners must sign it, with the timekeeper if it
+    /// may let time pass, unless it needs something that is closed. Nothing is closed where no account has an owner.
     pub fn signers(&self, step: &Step) -> Result<BTreeSet<AccountId>, Denial> {
         let mut signers = BTreeSet::new();
         if self.owners.is_empty() {
@@ -85,11 +100,17 @@ impl Terms {
             if clause.is_closed {
                 return Err(Denial::ClosedRate(exchange.rate));
             }
+            let keeper = match self.timekeeper {
+                _ if !self.rules.moves_clock(exchange.rate) => None,
+                Timekeeper::Nobody => return Err(Denial::ClosedClock(exchange.rate)),
+                Timekeeper::Owner(account) => Some(account),
+                Timekeeper::Anyone => None,
+            };
             let accounts = clause.parties(rate).filter_map(|party| match party {
                 Party::Account(account) => Some(account),
                 Party::Role(at) => exchange.accounts.get(at).copied(),
             });
-            for account in accounts {
+            for account in accounts.chain(keeper) {
                 if self.closed.contains(&account) {
                     return Err(Denial::ClosedAccount(account));
                 } else if self.owners.contains_key(&account) {

@@ -182,6 +182,12 @@ impl Rules {
         }
     }
 
+    /// Whether an exchange of a rate may let time pass.
+    pub fn moves_clock(&self, rate: RateId) -> bool {
+        let may_take_time = || self.rates()[rate.index()].may_take_time();
+        self.time().is_some_and(|clock| clock.wait == rate || clock.is_solo && may_take_time())
+    }
+
     /// The slot that says how much longer whoever fires a bound rate is busy, if it ever is.
     pub(crate) fn busy_slot(&self, bound: &BoundRate) -> Option<SlotId> {
         let (clock, law) = (self.time()?, &self.rates()[bound.rate.index()]);

@@ -124,11 +124,19 @@ impl Economy {
     /// Every exchange of one unit that would be accepted now, in the order of the rate book, and then
     /// of the numbers that it chooses. While a draw is pending, that is its outcome alone.
     pub fn applicable_exchanges(&self) -> impl Iterator<Item = Exchange> {
+        self.applicable_among(|bound| self.choices(bound))
+    }
+
+    /// The same, of the choices that are offered for each bound rate.
+    pub fn applicable_among<Choices: Iterator<Item = Vec<Quantity>>>(
+        &self,
+        offered: impl Fn(&BoundRate) -> Choices,
+    ) -> impl Iterator<Item = Exchange> {
         let outcome = self.pending_outcome();
         let rates = self.rules.rate_ids().take(if outcome.is_some() { 0 } else { usize::MAX });
         let bindings = rates.flat_map(|rate| self.rules.bindings(rate));
         let accepted = bindings.flat_map(move |bound| {
-            self.choices(&bound).filter_map(move |chosen| {
+            offered(&bound).filter_map(move |chosen| {
                 let exchange = Exchange {
                     accounts: bound.accounts.clone(),
                     chosen,

@@ -81,6 +81,7 @@ impl Epoch {
                 .collect::<Result<_, _>>()?,
             owners: owners.collect::<Result<_, Objection>>()?,
             closed: Default::default(),
+            timekeeper: Default::default(),
         };
         if charter.schema_version != FIRST_FORMAT {
             charter.open.close_the_rest(&model, &mut terms)?;
@@ -103,6 +104,9 @@ impl Charter {
         let is_first = self.schema_version == FIRST_FORMAT;
         let needs_key = !is_first && model.has_chance();
         if is_first && (!self.open.is_empty() || self.draw_key.is_some()) {
+            Err(Objection::FirstFormat)
+        } else if is_first && !self.owners.is_empty() && model.rules().time().is_some() {
+            // Nothing would keep anyone from moving the owners' clock.
             Err(Objection::FirstFormat)
         } else if self.seed.is_some() != is_first || self.draw_key.is_some() != needs_key {
             Err(Objection::Draws)

@@ -1,13 +1,13 @@
 //! What is closed once any account has an owner, unless the charter opens it by name.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use multiagent_contract::Terms;
-use multiagent_kernel::{AccountId, AssetId, Basket, Integer, Quantity, Rate, RateId};
+use multiagent_contract::{Terms, Timekeeper};
+use multiagent_kernel::AccountId;
 use multiagent_model::Model;
 use serde::{Deserialize, Serialize};
 
-use crate::Objection;
+use crate::{Objection, minting::mints};
 
 /// What a charter opens.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +22,9 @@ pub struct Openings {
     /// The account whose owner signs a move in place of all the owners.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub migrator: Option<String>,
+    /// The account whose owner signs each order that lets time pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timekeeper: Option<String>,
 }
 
 impl Openings {
@@ -46,6 +49,7 @@ impl Openings {
         {
             return Err(Objection::UnownedMigrator(name.clone()));
         }
+        terms.timekeeper = self.timekeeper_of(model, terms)?;
         if terms.owners.is_empty() {
             return Ok(());
         }
@@ -55,42 +59,30 @@ impl Openings {
             .filter(|&it| !self.accounts.contains(model.account_name(it)))
             .collect();
         for (id, clause) in model.rules().rate_ids().zip(&mut terms.clauses) {
-            let is_free = clause.parties(&model.rules().rates()[id.index()]).next().is_none();
+            let rate = &model.rules().rates()[id.index()];
+            // The timekeeper answers for waiting, and no order fires a rate of the clock's.
+            if rate.waits() || rate.period().is_some() {
+                continue;
+            }
+            let is_free = clause.parties(rate).next().is_none();
             clause.is_closed = !self.rates.contains(&clause.name) && (is_free || mints(model, id));
         }
         Ok(())
     }
-}
 
-/// A rate mints if it says so, or if it adds to the total of an asset and either uses up none or is
-/// intended income. Any other rate only converts, and the audit shows whether that can pay.
-fn mints(model: &Model, id: RateId) -> bool {
-    let rate = &model.rules().rates()[id.index()];
-    let changes = average_changes(rate);
-    let makes = changes.values().any(|change| *change > Integer::ZERO);
-    let uses_up = changes.values().any(|change| *change < Integer::ZERO);
-    !rate.mints.is_empty() || makes && (!uses_up || model.rate(id).intended)
-}
-
-/// What a firing adds to each asset over all accounts, on average, times the weight of each draw.
-fn average_changes(rate: &Rate) -> BTreeMap<AssetId, Integer> {
-    let mut changes = BTreeMap::<_, Integer>::new();
-    let mut add = |basket: &Basket, weight: Integer| {
-        for (asset, amount) in basket.iter() {
-            *changes.entry(asset).or_default() += &weight * amount;
-        }
-    };
-    let weights: Quantity = rate.draws().map(|draw| rate.weight_of(draw)).product();
-    let always = Integer::from(weights);
-    for role in &rate.roles {
-        add(&role.produce, always.clone());
-        add(&role.consume, -&always);
-    }
-    for draw in rate.draws() {
-        let scale = &always / rate.weight_of(draw.clone());
-        for outcome in &rate.outcomes[draw] {
-            outcome.produce.iter().for_each(|prize| add(prize, &scale * &outcome.weight));
+    fn timekeeper_of(&self, model: &Model, terms: &Terms) -> Result<Timekeeper, Objection> {
+        let wait = model.rules().time().map(|clock| &model.rate(clock.wait).name);
+        let Some(name) = &self.timekeeper else {
+            let is_open = wait.is_some_and(|wait| self.rates.contains(wait));
+            return Ok(if is_open { Timekeeper::Anyone } else { Timekeeper::Nobody });
+        };
+        let account = model.names().account(name)?;
+        if wait.is_none() {
+            Err(Objection::NoTime)
+        } else if terms.owners.contains_key(&account) {
+            Ok(Timekeeper::Owner(account))
+        } else {
+            Err(Objection::UnownedTimekeeper(name.clone()))
         }
     }
-    changes
 }

@@ -6,7 +6,7 @@ use multiagent_contract::{
     Consent, Movement, Order, Receipt, Signature,
     wire::{Reader, put_bytes, put_number, put_quantity},
 };
-use multiagent_kernel::{AccountId, Exchange, RateId, SlotId, Step, limits};
+use multiagent_kernel::{AccountId, Delivery, Exchange, RateId, SlotId, Step, limits};
 use sha2::{Digest, Sha256};
 
 use crate::{Charter, Epoch, Proof, keys};
@@ -15,6 +15,9 @@ const CHARTER: u8 = 0;
 const POSTING: u8 = 1;
 /// A posting that ends in the proof of its draw.
 const PROVED: u8 = 2;
+/// What is added to either where a number is chosen or goods are sent. Each exchange then ends in its
+/// numbers, and the receipt in its deliveries.
+const EXTENDED: u8 = 2;
 
 /// What it takes to check a proof, against the [cost](Receipt::cost) of an order.
 const PROOF_COST: u64 = 2_000;
@@ -109,8 +112,11 @@ impl Record {
             }
         };
         let mut bytes = Vec::with_capacity(64);
-        bytes.push(if proof.is_some() { PROVED } else { POSTING });
-        put_step(&mut bytes, &order.step);
+        let is_extended = chooses(&order.step) || !receipt.sent.is_empty();
+        bytes.push(
+            if proof.is_some() { PROVED } else { POSTING } + EXTENDED * u8::from(is_extended),
+        );
+        put_step(&mut bytes, &order.step, is_extended);
         put_number(&mut bytes, order.consents.len() as u64);
         for (account, consent) in &order.consents {
             put_number(&mut bytes, account.index() as u64);
@@ -126,22 +132,32 @@ impl Record {
             put_quantity(&mut bytes, before);
             put_quantity(&mut bytes, after);
         }
+        if is_extended {
+            put_number(&mut bytes, receipt.sent.len() as u64);
+            for Delivery { slot, amount, after } in &receipt.sent {
+                put_number(&mut bytes, slot.index() as u64);
+                put_quantity(&mut bytes, amount);
+                put_quantity(&mut bytes, after);
+            }
+        }
         bytes.extend(proof.iter().flat_map(|proof| *proof.0));
         bytes
     }
 
     /// The record that has these bytes, if there is one.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let (mut reader, proof) = match bytes.split_first()? {
-            (&CHARTER, json) => return serde_json::from_slice(json).ok().map(Self::Charter),
-            (&POSTING, rest) => (Reader(rest), None),
-            (&PROVED, rest) => {
+        let (&kind, rest) = bytes.split_first()?;
+        let is_extended = kind > PROVED;
+        let (mut reader, proof) = match kind - EXTENDED * u8::from(is_extended) {
+            CHARTER => return serde_json::from_slice(rest).ok().map(Self::Charter),
+            POSTING => (Reader(rest), None),
+            PROVED => {
                 let (rest, proof) = rest.split_last_chunk()?;
                 (Reader(rest), Some(Proof(Box::new(*proof))))
             }
             _ => return None,
         };
-        let step = step(&mut reader, 0)?;
+        let step = step(&mut reader, 0, is_extended)?;
         let consents = reader.list(|it| {
             let (account, nonce) = (AccountId::new(it.index()?), it.number()?);
             Some((account, Consent { nonce, signature: Signature::from_slice(it.take(64)?).ok()? }))
@@ -157,33 +173,52 @@ impl Record {
                 after: it.quantity()?,
             })
         })?;
+        let delivery = |it: &mut Reader| {
+            Some(Delivery {
+                slot: SlotId::new(it.index()?),
+                amount: it.quantity()?,
+                after: it.quantity()?,
+            })
+        };
+        let sent = if is_extended { reader.list(delivery)? } else { Vec::new() };
         let (order, receipt) = (
             Order { step, consents: consents.into_iter().collect() },
-            Receipt { cost, outcome, movements },
+            Receipt { cost, outcome, movements, sent },
         );
         reader.0.is_empty().then_some(Self::Posting(Posting { order, key, receipt, proof }))
     }
 }
 
+fn chooses(step: &Step) -> bool {
+    match step {
+        Step::Exchange(exchange) => !exchange.chosen.is_empty(),
+        Step::Repeat { steps, .. } => steps.iter().any(chooses),
+    }
+}
+
 /// A repeat opens with 0, and an exchange with one more than its rate.
-fn put_step(bytes: &mut Vec<u8>, step: &Step) {
+fn put_step(bytes: &mut Vec<u8>, step: &Step, is_extended: bool) {
     match step {
         Step::Exchange(exchange) => {
             put_number(bytes, exchange.rate.index() as u64 + 1);
             put_quantity(bytes, &exchange.units);
             put_number(bytes, exchange.accounts.len() as u64);
             exchange.accounts.iter().for_each(|account| put_number(bytes, account.index() as u64));
+            if is_extended {
+                put_number(bytes, exchange.chosen.len() as u64);
+                exchange.chosen.iter().for_each(|number| put_quantity(bytes, number));
+            }
         }
         Step::Repeat { times, steps } => {
             put_number(bytes, 0);
             put_quantity(bytes, times);
             put_number(bytes, steps.len() as u64);
-            steps.iter().for_each(|step| put_step(bytes, step));
+            steps.iter().for_each(|step| put_step(bytes, step, is_extended));
         }
     }
 }
 
-fn step(reader: &mut Reader, depth: usize) -> Option<Step> {
+fn step(reader: &mut Reader, depth: usize, is_extended: bool) -> Option<Step> {
     let (rate, count) = (reader.index()?.checked_sub(1), reader.quantity()?);
     Some(match rate {
         Some(rate) => {
@@ -193,10 +228,13 @@ fn step(reader: &mut Reader, depth: usize) -> Option<Step> {
                 accounts,
                 units: count,
                 outcome: None,
-                chosen: Vec::new(),
+                chosen: if is_extended { reader.list(Reader::quantity)? } else { Vec::new() },
             })
         }
         None if depth > limits::REPEAT_NESTING => return None,
-        None => Step::Repeat { times: count, steps: reader.list(|it| step(it, depth + 1))? },
+        None => Step::Repeat {
+            times: count,
+            steps: reader.list(|it| step(it, depth + 1, is_extended))?,
+        },
     })
 }

@@ -17,6 +17,7 @@ mod journal;
 mod keys;
 mod line;
 mod migration;
+mod minting;
 mod primed;
 mod reading;
 mod secret;

@@ -3,7 +3,7 @@
 use multiagent_claims::{NamedStep, StepError};
 use multiagent_contract::{Consent, Movement, Order, Signer, SigningKey};
 use multiagent_evidence::{Digits, Pairs};
-use multiagent_kernel::{AccountId, Quantity, Step};
+use multiagent_kernel::{AccountId, Delivery, Quantity, Step};
 use serde::{Deserialize, Serialize};
 
 use crate::{Charter, Entry, Epoch, Proof, Rejection, entry::Record, keys};
@@ -43,6 +43,7 @@ struct Flat {
     units: Option<Digits<Quantity>>,
     args: Pairs,
     roles: Pairs,
+    chosen: Pairs,
     outcome: Option<std::num::NonZeroUsize>,
     repeat: Option<Digits<Quantity>>,
     steps: Vec<NamedStep>,
@@ -53,11 +54,11 @@ struct Flat {
 
 impl From<Flat> for NamedOrder {
     fn from(
-        Flat { rate, units, args, roles, outcome, repeat, steps, key, nonces, signatures }: Flat,
+        Flat { rate, units, args, roles, chosen, outcome, repeat, steps, key, nonces, signatures }: Flat,
     ) -> Self {
         let mut step = NamedStep::default();
         (step.rate, step.units, step.args, step.roles) = (rate, units, args, roles);
-        (step.outcome, step.repeat, step.steps) = (outcome, repeat, steps);
+        (step.chosen, step.outcome, step.repeat, step.steps) = (chosen, outcome, repeat, steps);
         Self { step, key, nonces, signatures }
     }
 }
@@ -73,14 +74,15 @@ impl NamedOrder {
                 Step::Repeat { steps, .. } => {
                     named.args.is_empty()
                         && named.roles.is_empty()
+                        && named.chosen.is_empty()
                         && named.steps.iter().zip(steps).all(|(a, b)| agrees(a, b, epoch))
                 }
             }
         }
         let step = self.step.resolve(&epoch.model)?;
-        agrees(&self.step, &step, epoch)
-            .then_some(step)
-            .ok_or(Rejection::Malformed("its `args` or `roles` are not those of its rate"))
+        agrees(&self.step, &step, epoch).then_some(step).ok_or(Rejection::Malformed(
+            "its `args`, `roles` or `chosen` are not those of its rate",
+        ))
     }
 
     fn nonces_in(&self, epoch: &Epoch) -> Result<Vec<(AccountId, u64)>, Rejection> {
@@ -164,6 +166,16 @@ pub struct Line {
     proof: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     changes: Option<Vec<Change>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sent: Vec<Sent>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Sent {
+    slot: String,
+    amount: Digits<Quantity>,
+    after: Digits<Quantity>,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -208,6 +220,11 @@ impl Line {
             before: Digits(it.before.clone()),
             after: Digits(it.after.clone()),
         };
+        let sent = |it: &Delivery| Sent {
+            slot: model.slot_name(it.slot),
+            amount: Digits(it.amount.clone()),
+            after: Digits(it.after.clone()),
+        };
         let (cost, outcome) =
             (Some(posting.receipt.cost), posting.receipt.outcome.map(|at| at + 1));
         Self {
@@ -216,6 +233,7 @@ impl Line {
             outcome,
             proof: posting.proof.as_ref().map(|proof| hex::encode(*proof.0)),
             changes: Some(posting.receipt.movements.iter().map(change).collect()),
+            sent: posting.receipt.sent.iter().map(sent).collect(),
             ..bare
         }
     }

@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_contract::{Message, Signer, SigningKey, State};
-use multiagent_evidence::{Pairs, document::Invariant};
-use multiagent_kernel::{AccountId, Economy, Integer, Quantity, SlotId, Snapshot};
+use multiagent_contract::{Message, Party, Signer, SigningKey, State, Timekeeper, VerifyingKey};
+use multiagent_evidence::{
+    Pairs,
+    document::{Formula, Invariant, Variable},
+};
+use multiagent_kernel::{AccountId, Economy, Integer, Quantity, RateId, SlotId, Snapshot, Timer};
 use multiagent_model::Model;
 
 use crate::{
@@ -56,31 +59,37 @@ fn signers(old: &Epoch, new: &Epoch) -> BTreeMap<AccountId, &'static str> {
     });
     let affected = affected(old, new).into_iter();
     governors
-        .chain(affected.map(|it| (it, "this changes its key or its standing offers")))
+        .chain(affected.map(|it| {
+            (it, "this changes its key or its standing offers, or what the clock takes from it")
+        }))
         .collect()
 }
 
-/// The owners from whom a move takes the account, or in whose name it makes or changes an offer.
-/// Any other rate that touches them will need their signature over the new version.
+/// The owners from whom a move takes the account, or in whose name it makes or changes an offer. A
+/// rate of the clock's is an offer of each account that it takes from, and changes with who keeps the
+/// time. Any other rate that touches them will need their signature over the new version.
 fn affected(old: &Epoch, new: &Epoch) -> BTreeSet<AccountId> {
     let mut offering = BTreeSet::new();
-    for rate in new.model.document().rates.iter().filter(|rate| !rate.offers.is_empty()) {
-        let decimals = |model: &Model, asset| {
-            model.names().asset(asset).map(|it| model.document().assets[it.index()].decimals)
-        };
-        let is_same =
-            old.model.names().rate(&rate.name).is_ok_and(|it| *old.model.rate(it) == *rate)
-                && old.model.document().player == new.model.document().player
-                && [&rate.consume, &rate.produce]
-                    .into_iter()
-                    .flatten()
-                    .all(|it| decimals(&old.model, &it.asset) == decimals(&new.model, &it.asset));
-        for party in rate.offers.iter().filter(|_| !is_same) {
+    for (id, clause) in new.model.rules().rate_ids().zip(&new.terms.clauses) {
+        let (rate, law) = (new.model.rate(id), &new.model.rules().rates()[id.index()]);
+        let is_clocked = law.period().is_some();
+        let is_new =
+            || !has_rate(&old.model, &new.model, id) || is_clocked && keeper(old) != keeper(new);
+        if !((is_clocked || !rate.offers.is_empty()) && is_new()) {
+            continue;
+        }
+        for party in &rate.offers {
             let role = rate.roles.iter().find(|role| role.name == *party);
             offering.extend(
                 role.map_or(std::slice::from_ref(party), |role| &role.accounts).iter().cloned(),
             );
         }
+        offering.extend(clause.parties(law).filter_map(|party| match party {
+            Party::Account(account) if is_clocked => {
+                Some(new.model.account_name(account).to_owned())
+            }
+            _ => None,
+        }));
     }
     let affected = old.terms.owners.iter().filter(|&(&account, key)| {
         let name = old.model.account_name(account);
@@ -88,6 +97,32 @@ fn affected(old: &Epoch, new: &Epoch) -> BTreeSet<AccountId> {
         next != Some(key) || offering.contains(name)
     });
     affected.map(|(&account, _)| account).collect()
+}
+
+/// Whether a model has a rate of another, with the same meaning.
+fn has_rate(old: &Model, new: &Model, id: RateId) -> bool {
+    let rate = new.rate(id);
+    let decimals = |model: &Model, asset| {
+        model.names().asset(asset).map(|it| model.document().assets[it.index()].decimals)
+    };
+    let read = rate.all_formulas().flat_map(Formula::variables).filter_map(|it| match it {
+        Variable::Balance(place) | Variable::Room(place) => Some(place),
+        Variable::Chosen(_) => None,
+    });
+    let places = rate.varying().filter_map(|it| it.part.place()).chain(read);
+    let goods = rate.consume.iter().chain(&rate.produce).map(|good| &good.asset);
+    let mut assets = goods.chain(places.map(|place| &place.asset));
+    old.names().rate(&rate.name).is_ok_and(|it| old.rate(it) == rate)
+        && old.document().player == new.document().player
+        && assets.all(|asset| decimals(old, asset) == decimals(new, asset))
+}
+
+/// Whether anyone may let time pass, and else the key of whoever may.
+fn keeper(epoch: &Epoch) -> (bool, Option<&VerifyingKey>) {
+    match epoch.terms.timekeeper {
+        Timekeeper::Owner(account) => (false, epoch.terms.owners.get(&account)),
+        keeper => (keeper == Timekeeper::Anyone, None),
+    }
 }
 
 pub(crate) fn check_consent(
@@ -144,6 +179,7 @@ pub(crate) fn carry(books: &Books, new: &Epoch) -> Result<State, Objection> {
         held.insert(place, balance);
     }
     held.extend(rules.nature().map(|nature| (nature.seed, seed.into())));
+    carry_time((old, before), new, &mut held)?;
     if let Some(clock) = rules.clock() {
         let taken = old
             .rules()
@@ -152,7 +188,10 @@ pub(crate) fn carry(books: &Books, new: &Epoch) -> Result<State, Objection> {
         let left = Integer::from(rules.slot(clock).opening.clone()) - taken;
         held.insert(clock, left.try_into().map_err(|_| Objection::Turns)?);
     }
-    let above = |slot: SlotId| Objection::AboveCap(new.slot_name(slot));
+    let above = |slot: SlotId| {
+        let awaiting = rules.time().and_then(|clock| clock.queues.iter().find(|it| it.1 == slot));
+        Objection::AboveCap(new.slot_name(awaiting.map_or(slot, |it| it.0)))
+    };
     let after =
         Economy::resume(rules.clone(), &Snapshot(held.into_iter().collect())).map_err(above)?;
     check_invariants((old, before), (new, &after))?;
@@ -170,6 +209,45 @@ pub(crate) fn carry(books: &Books, new: &Epoch) -> Result<State, Objection> {
     });
     let nonces = nonces.collect::<Result<BTreeMap<_, _>, Objection>>()?;
     Ok(State::new(after).with_nonces(nonces).expect("they are in order, and each is an account's"))
+}
+
+/// Carries the time, and all that is due. A rate of the clock's is next due as it was, or after its new
+/// period if that is sooner.
+fn carry_time(
+    (old, before): (&Model, &Economy),
+    new: &Model,
+    held: &mut BTreeMap<SlotId, Quantity>,
+) -> Result<(), Objection> {
+    let (was, clock) = (old.rules().time(), new.rules().time());
+    let left: BTreeMap<_, _> = (was.iter().flat_map(|it| &it.timers))
+        .map(|timer| (&old.rate(timer.rate).name, before.balance(timer.next)))
+        .collect();
+    for Timer { rate, period, next } in clock.iter().flat_map(|it| &it.timers) {
+        let left = left.get(&new.rate(*rate).name).map_or(period, |&left| left.min(period));
+        held.insert(*next, left.clone());
+    }
+    let Some(was) = was else { return Ok(()) };
+    held.extend(clock.map(|clock| (clock.time, before.balance(was.time).clone())));
+    for &(worker, slot) in was.busy.iter().filter(|it| !before.balance(it.1).is_zero()) {
+        // A lone worker is never busy between two orders.
+        let place =
+            clock.filter(|it| !it.is_solo).and_then(|_| new.slot_named(&old.slot_name(slot)));
+        let worker =
+            worker.map_or("the house".to_owned(), |it| format!("`{}`", old.account_name(it)));
+        let place = place.ok_or_else(|| Objection::Unfinished(format!("{worker} is at work")))?;
+        held.insert(place, before.balance(slot).clone());
+    }
+    for &(slot, list) in was.queues.iter().filter(|it| !before.balance(it.1).is_zero()) {
+        let name = old.slot_name(slot);
+        let place = new.slot_named(&name).and_then(|it| Some((it, new.rules().slot(it).coming?)));
+        let (place, new_list) = place
+            .ok_or_else(|| Objection::Unfinished(format!("goods are on their way to `{name}`")))?;
+        if new.decimals(place) != old.decimals(slot) {
+            return Err(Objection::Decimals(name));
+        }
+        held.insert(new_list, before.balance(list).clone());
+    }
+    Ok(())
 }
 
 /// An invariant keeps the sum that it had. A new one must have the sum that its model opens with,
@@ -194,13 +272,12 @@ fn check_invariants(
     Ok(())
 }
 
+/// Goods that are on their way count where they will arrive.
 fn sum(model: &Model, invariant: &Invariant, economy: &Economy) -> Integer {
     let terms = invariant.weights.iter().filter_map(|term| {
         let account = term.of.as_ref().map_or(Ok(model.player()), |it| model.names().account(it));
-        Some(
-            &term.weight.0
-                * economy.balance_of(account.ok()?, model.names().asset(&term.asset).ok()?),
-        )
+        let slot = model.rules().slot_of(account.ok()?, model.names().asset(&term.asset).ok()?)?;
+        Some(&term.weight.0 * (economy.coming(slot) + economy.balance(slot)))
     });
     terms.sum()
 }

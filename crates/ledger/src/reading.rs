@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use multiagent_contract::Movement;
 use multiagent_kernel::AccountId;
 
 use crate::{Books, Charter, Entry, Epoch, Hash, Posting, Trouble, entry::Record, store::View};
@@ -44,7 +45,8 @@ impl Entry {
             let is_account = |account: &AccountId| account.index() < terms.accounts.len();
             terms.cost(&it.order.step, 0).is_ok()
                 && it.order.consents.keys().all(is_account)
-                && it.receipt.movements.iter().all(|it| terms.rules.is_declared(it.slot))
+                && it.receipt.movements.iter().all(|it| Movement::may_be_of(&terms.rules, it.slot))
+                && it.receipt.sent.iter().all(|it| terms.rules.is_declared(it.slot))
         });
         if fits {
             Ok(self)

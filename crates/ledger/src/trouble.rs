@@ -41,7 +41,11 @@ pub enum Objection {
     OwnedAndOpen(String),
     #[error("`{0}` has no owner, so it cannot be the migrator")]
     UnownedMigrator(String),
-    #[error("a ledger of format 1 closes nothing, and has no secret")]
+    #[error("`{0}` has no owner, so it cannot be the timekeeper")]
+    UnownedTimekeeper(String),
+    #[error("the model has no time, so the ledger has no timekeeper")]
+    NoTime,
+    #[error("a ledger of format 1 closes nothing, and has no secret or timekeeper")]
     FirstFormat,
     #[error("the model has no chance, so the ledger has no secret")]
     NoChance,
@@ -51,6 +55,8 @@ pub enum Objection {
     Draws,
     #[error("`{0}` is not empty, and the new model has no place for it")]
     Lost(String),
+    #[error("{0}, and the new model has no place for that")]
+    Unfinished(String),
     #[error("`{0}` is held, and the new model gives it other decimal places")]
     Decimals(String),
     #[error("`{0}` is above its cap in the new model")]

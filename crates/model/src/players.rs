@@ -31,7 +31,7 @@ pub struct Player {
 
 impl Player {
     /// Whether a slot is in its view. Nature's slots never are. The clock's are, but what is on its way
-    /// to a slot is seen only with that slot.
+    /// to a slot is seen only with that slot, and another's work only with all of that account.
     pub fn sees(&self, rules: &Rules, slot: SlotId) -> bool {
         let (account, asset) = (rules.slot(slot).account, rules.slot(slot).asset);
         if rules.is_declared(slot) {
@@ -40,6 +40,14 @@ impl Player {
             let Some(clock) = rules.time().filter(|clock| clock.has(slot)) else {
                 return rules.clock() == Some(slot);
             };
+            if let Ok(at) = clock.busy.binary_search_by_key(&slot, |it| it.1) {
+                let worker = clock.busy[at].0;
+                let is_shown = |account| self.view.contains(&(account, None));
+                return clock.is_solo
+                    || worker == Some(self.account)
+                    || is_shown(worker)
+                    || is_shown(None);
+            }
             let awaited = clock.queues.binary_search_by_key(&slot, |it| it.1).ok();
             awaited.is_none_or(|at| self.sees(rules, clock.queues[at].0))
         }

@@ -103,7 +103,7 @@ pub use limits::{Limits, Phase, Progress, Stop};
 pub use model::{Assumption, Model};
 pub use name::{Name, Slot};
 pub use play::{
-    Change, Composite, Economy, Exchange, Obstacle, Receipt, Refusal, ReplayError, Sample,
+    Change, Composite, Due, Economy, Exchange, Obstacle, Receipt, Refusal, ReplayError, Sample,
     Snapshot, Step, View,
 };
 pub use read::{File, ReadOptions, rulebook_schema};

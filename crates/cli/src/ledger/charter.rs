@@ -35,6 +35,9 @@ pub(crate) struct Terms {
     /// Let the owner of this account sign later moves, in place of all the owners
     #[arg(long, value_name = "ACCOUNT")]
     migrator: Option<String>,
+    /// Let time pass in the orders that the owner of this account signs
+    #[arg(long, value_name = "ACCOUNT")]
+    timekeeper: Option<String>,
     /// Take the model with no audit, and so with any loop that it has
     #[arg(long)]
     no_audit: bool,
@@ -55,6 +58,9 @@ pub(crate) struct Changes {
     /// Let later moves need every owner
     #[arg(long, conflicts_with = "migrator")]
     no_migrator: bool,
+    /// Let the clock have no keeper from now on
+    #[arg(long, conflicts_with = "timekeeper")]
+    no_timekeeper: bool,
     /// The secret key of an owner who must agree. It may be repeated
     #[arg(long = "key", value_name = "FILE")]
     keys: Vec<PathBuf>,
@@ -109,6 +115,7 @@ impl Terms {
         charter = self.open_account.iter().fold(charter, Charter::open_account);
         charter = self.open_rate.iter().fold(charter, Charter::open_rate);
         charter = self.migrator.iter().fold(charter, Charter::migrator);
+        charter = self.timekeeper.iter().fold(charter, Charter::timekeeper);
         Ok(if self.no_audit { charter.no_audit() } else { charter.audit_limits(watch.limits()) })
     }
 }
@@ -121,6 +128,7 @@ impl Changes {
         }
         let charter = self.disown.iter().fold(now.charter(model), Charter::disown);
         let charter = self.close.iter().try_fold(charter, Charter::close)?;
+        let charter = if self.no_timekeeper { charter.no_timekeeper() } else { charter };
         Ok(if self.no_migrator { charter.no_migrator() } else { charter })
     }
 }

@@ -1,9 +1,13 @@
 //! Playing by hand. The state is never kept: it is what the moves so far lead to.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Misuse;
-use crate::{Amount, Error, Exchange, Model, Receipt, Refusal, page::refusal::refused};
+use crate::{
+    Amount, Due, Economy, Error, Exchange, Model, Receipt, Refusal, page::refusal::refused,
+};
 
 /// The moves so far.
 #[derive(Debug, Deserialize)]
@@ -11,7 +15,7 @@ use crate::{Amount, Error, Exchange, Model, Receipt, Refusal, page::refusal::ref
 pub struct Moves {
     seed: u64,
     moves: Vec<Exchange>,
-    /// The exchanges to ask about.
+    /// The exchanges to ask about. A number that one leaves out is the least that it may choose.
     offers: Vec<Exchange>,
 }
 
@@ -23,13 +27,66 @@ pub(super) struct Played {
     #[cfg_attr(
         test,
         ts(type = "{ exchange: Exchange, changes: \
-                   { account: string, asset: string, before: Amount, after: Amount }[] }[][]")
+                   { account: string, asset: string, before: Amount, after: Amount }[], \
+                   elapsed?: Amount, fired?: { exchange: Exchange }[], begun?: Due[] }[][]")
     )]
     receipts: Vec<Vec<Receipt>>,
-    /// For each offer, why it would be refused.
-    refusals: Vec<Option<String>>,
+    /// One for each offer.
+    prospects: Vec<Prospect>,
+    time: Option<Amount>,
+    due: Vec<Due>,
     turns_left: Option<Amount>,
     goal_reached: bool,
+}
+
+/// What would come of an offer.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Prospect {
+    /// The offer, with every number that could be chosen for it.
+    exchange: Exchange,
+    /// The least and the most that it may choose now, by the name of each number that has any.
+    ranges: BTreeMap<String, [Amount; 2]>,
+    /// By how much it would change each balance, where the rate alone does not tell.
+    #[cfg_attr(test, ts(type = "{ account: string, asset: string, amount: Amount }[] | null"))]
+    changes: Option<Vec<Shift>>,
+    refusal: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Shift {
+    account: String,
+    asset: String,
+    amount: Amount,
+}
+
+impl Prospect {
+    fn of(economy: &Economy, offer: &Exchange) -> Self {
+        let (model, mut exchange, mut ranges) = (economy.model(), offer.clone(), BTreeMap::new());
+        let rate = model.checked().names().rate(offer.rate()).ok();
+        for chosen in rate.iter().flat_map(|&rate| &model.checked().rate(rate).choose) {
+            let range = economy.range(&exchange, &chosen.name).ok().flatten();
+            if exchange.chosen().all(|(name, _)| name != chosen.name) {
+                // Where nothing would be accepted, the least that is declared shows why.
+                let declared = chosen.least.value(&|_| Default::default()).map(|it| it.ceil());
+                let least = range.as_ref().map(|range| range.start().clone());
+                exchange = exchange
+                    .choose(&chosen.name, least.or(declared.ok().map(Amount)).unwrap_or_default());
+            }
+            ranges.extend(range.map(|range| (chosen.name.clone(), range.into_inner().into())));
+        }
+        let answer = economy.assess(&exchange);
+        let varies = rate.is_some_and(|rate| !model.checked().rules().is_constant(rate));
+        let changes = answer.as_ref().ok().filter(|_| varies).map(|receipt| {
+            let shifts = receipt.changes().iter().map(|it| Shift {
+                account: it.account().to_owned(),
+                asset: it.asset().to_owned(),
+                amount: it.after().clone() - it.before(),
+            });
+            shifts.collect()
+        });
+        Self { exchange, ranges, changes, refusal: answer.err().map(|it| refused(model, it)) }
+    }
 }
 
 impl Moves {
@@ -43,11 +100,11 @@ impl Moves {
             Ok(receipts)
         });
         let receipts: Result<_, Refusal> = receipts.collect();
-        let refusals =
-            self.offers.iter().map(|offer| Some(refused(model, economy.assess(offer).err()?)));
         Ok(Played {
             receipts: receipts.map_err(|refusal| Error::of(Misuse::Refused(refusal)))?,
-            refusals: refusals.collect(),
+            prospects: self.offers.iter().map(|offer| Prospect::of(&economy, offer)).collect(),
+            time: economy.time(),
+            due: economy.due(),
             turns_left: economy.turns_left(),
             goal_reached: !model.goal().is_empty() && economy.matches(&model.goal())?,
         })

@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Amount, Economy, Error, Exchange, Good, Model, Refusal, Step, page::refusal::refused};
+use crate::{
+    Amount, Economy, Error, Exchange, Good, Model, Refusal, Step, page::refusal::refused,
+    play::duration,
+};
 
 /// Past this many frames, the rest of each list of steps is one leap.
 const FRAMES: usize = 400;
@@ -45,6 +48,8 @@ struct Frame {
     exchange: Option<Exchange>,
     firings: Amount,
     after: Vec<Amount>,
+    /// The time that has passed by then, in words, in a model with time.
+    time: Option<String>,
 }
 
 impl Replay {
@@ -65,9 +70,7 @@ impl Replay {
 
     pub(super) fn walk(&self, model: &Model) -> Result<Walk, Error> {
         let exchanges = self.phases.iter().flat_map(|(_, plan)| Step::tally(plan));
-        let goods = exchanges.flat_map(|exchange| model.effect(&exchange).unwrap_or_default());
-        let slots =
-            goods.map(|good| (good.account().to_owned(), good.asset().to_owned())).collect();
+        let slots = exchanges.flat_map(|exchange| changed(model, &exchange)).collect();
         let mut walk = Walk { slots, opening: Vec::new(), frames: Vec::new(), refusal: None };
         let needs = self.needs.iter();
         let needs = needs.map(|(account, asset, amount)| ((&**account, &**asset), amount.clone()));
@@ -78,6 +81,22 @@ impl Replay {
         walk.refusal = played.err().map(|refusal| refused(model, refusal));
         Ok(walk)
     }
+}
+
+/// The account and the asset of each slot that an exchange may change, or the clock as it waits.
+fn changed(model: &Model, exchange: &Exchange) -> Vec<(String, String)> {
+    let Ok(lowered) = exchange.lower(model) else { return Vec::new() };
+    let rules = model.checked().rules();
+    if rules.is_constant(lowered.rate) {
+        let goods = model.effect(exchange).unwrap_or_default().into_iter();
+        return goods.map(|good| (good.account().to_owned(), good.asset().to_owned())).collect();
+    }
+    let timers = rules.time().into_iter().flat_map(|clock| &clock.timers);
+    let fired = timers.flat_map(|timer| rules.bindings(timer.rate));
+    let effects =
+        fired.chain(rules.bind(lowered.rate, &lowered.accounts)).flat_map(|it| it.effects);
+    let slots = effects.map(|effect| effect.slot).filter(|&slot| rules.is_declared(slot));
+    slots.map(|slot| model.names_of(slot)).collect()
 }
 
 impl Walk {
@@ -119,6 +138,7 @@ impl Walk {
             exchange,
             firings: Step::firings(plan),
             after: self.balances(economy),
+            time: economy.time().as_ref().map(duration),
         });
         Ok(())
     }

@@ -13,7 +13,8 @@ use crate::{
     Verdict, survey,
 };
 
-/// Audits a model as it is written, and from the balances that a move would leave it with.
+/// Audits a model as it is written, and from the balances that a move would leave it with, both
+/// before and after the goods that are on their way have arrived.
 ///
 /// A move that keeps the model of a ledger with owners is not audited, so that no loop stands in
 /// the way of an upgrade, or of replacing a key or a secret.
@@ -31,8 +32,11 @@ pub(super) fn check(
     }
     Admission { start: "", limits }.require_no_loop(model)?;
     if old.is_some() {
-        let moved = rebuilt(opening_at(books), model.currencies())?;
-        Admission { start: " from the ledger's balances", limits }.require_no_loop(&moved)?;
+        let (now, later) = (opening_at(books, false), opening_at(books, true));
+        for document in (later != now).then_some(later).into_iter().chain([now]) {
+            let moved = rebuilt(document, model.currencies())?;
+            Admission { start: " from the ledger's balances", limits }.require_no_loop(&moved)?;
+        }
     }
     Ok(())
 }
@@ -66,7 +70,8 @@ impl Admission<'_> {
         if purses.is_empty() {
             return Ok(());
         }
-        let document = Document { currency: None, ..model.checked().document().clone() };
+        let document =
+            Document { currency: None, target: Vec::new(), ..model.checked().document().clone() };
         let report = self.survey(&rebuilt(document, [])?)?;
         let audits = || report.targets().iter().filter(|audit| purses.contains(audit.target()));
         let is_open = |audit: &TargetReport| audit.verdict() == Verdict::Unknown;
@@ -117,13 +122,17 @@ fn purses_of_others(model: &Model) -> HashSet<String> {
     checked.rules().slot_ids().filter(is_purse).map(|slot| model.label(slot)).collect()
 }
 
-/// The model of some books, but that it opens with their balances.
-fn opening_at(books: &Books) -> Document {
+/// The model of some books, but that it opens with their balances, and perhaps with all that is on
+/// its way to those.
+fn opening_at(books: &Books, has_arrived: bool) -> Document {
     let model = &books.epoch.model;
     let mut document = model.document().clone();
     document.accounts.iter_mut().for_each(|account| account.holds.clear());
-    for (slot, balance) in books.state.economy().snapshot().0 {
-        if let Some(asset) = model.asset_of(slot) {
+    let economy = books.state.economy();
+    for slot in model.rules().declared_slots() {
+        let coming = has_arrived.then(|| economy.coming(slot)).unwrap_or_default();
+        let balance = coming + economy.balance(slot);
+        if let Some(asset) = model.asset_of(slot).filter(|_| !balance.is_zero()) {
             let holding = Holding { asset: asset.name.clone(), amount: Digits(balance) };
             document.accounts[model.rules().slot(slot).account.index()].holds.push(holding);
         }

@@ -16,8 +16,8 @@ use crate::{Error, Limits, Model, Name, error::Misuse, name::text};
 /// A model, the owners of its accounts, and what is open.
 ///
 /// Once any account has an owner, the model is audited, and these are closed unless they are opened
-/// by name: [accounts with no owner](Self::open_account), [rates that mint](Self::open_rate), and
-/// [moves](Self::migrator) that not every owner has signed.
+/// by name: [accounts with no owner](Self::open_account), [rates that mint](Self::open_rate),
+/// [the clock](Self::timekeeper), and [moves](Self::migrator) that not every owner has signed.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Charter {
@@ -46,6 +46,7 @@ impl Charter {
         let (names, mut open) = (model.checked().names(), epoch.open.clone());
         open.accounts.retain(|name| names.account(name).is_ok());
         open.rates.retain(|name| names.rate(name).is_ok());
+        open.timekeeper.take_if(|_| model.time_slot().is_none());
         let owners = (epoch.terms.owners.iter())
             .map(|(&account, &key)| (epoch.model.account_name(account).to_owned(), PublicKey(key)));
         Self { owners: owners.collect(), open, ..Self::new(model) }
@@ -59,11 +60,12 @@ impl Charter {
         self
     }
 
-    /// Takes an account's owner away. It is then no migrator either.
+    /// Takes an account's owner away. It is then no migrator or timekeeper either.
     pub fn disown(mut self, account: impl Name) -> Self {
         let account = text(account);
         self.owners.remove(&account);
         self.open.migrator.take_if(|migrator| *migrator == account);
+        self.open.timekeeper.take_if(|timekeeper| *timekeeper == account);
         self
     }
 
@@ -99,6 +101,18 @@ impl Charter {
     /// Lets the next move need every owner again.
     pub fn no_migrator(mut self) -> Self {
         self.open.migrator = None;
+        self
+    }
+
+    /// Lets time pass in an order that the owner of this account has signed, and in no other.
+    pub fn timekeeper(mut self, account: impl Name) -> Self {
+        self.open.timekeeper = Some(text(account));
+        self
+    }
+
+    /// Lets nobody move the clock, or anyone if `wait` is [opened](Self::open_rate).
+    pub fn no_timekeeper(mut self) -> Self {
+        self.open.timekeeper = None;
         self
     }
 
@@ -168,7 +182,8 @@ impl Charter {
     /// The ledger would refuse an unknown name too, but with no word of the nearest.
     fn check_names(&self) -> Result<(), Error> {
         let (names, document) = (self.model.checked().names(), self.model.checked().document());
-        let mut accounts = self.owners.keys().chain(&self.open.accounts).chain(&self.open.migrator);
+        let officers = self.open.migrator.iter().chain(&self.open.timekeeper);
+        let mut accounts = self.owners.keys().chain(&self.open.accounts).chain(officers);
         if let Some(name) = accounts.find(|name| names.account(name).is_err()) {
             let declared = document.accounts.iter().map(|it| &it.name);
             Err(Error::of(Misuse::unknown(Kind::Account, name, declared)))

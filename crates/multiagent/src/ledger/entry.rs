@@ -11,7 +11,7 @@ use crate::{Amount, Good, Step};
 /// An exchange with its receipt, or a model with its owners. It is durable.
 ///
 /// Its JSON has `sequence` and `hash`, and then `order`, `cost`, `changes` and any `outcome` with
-/// its `proof`, or else `charter`.
+/// its `proof` and any goods that it has `sent`, or else `charter`.
 #[derive(Clone)]
 pub struct Entry {
     pub(super) entry: inner::Entry,
@@ -65,11 +65,36 @@ impl Entry {
         })
     }
 
+    /// The milliseconds that it has let pass.
+    pub fn elapsed(&self) -> Amount {
+        let time = self.entry.epoch.model.rules().time().map(|clock| clock.time);
+        let mut movements = self.entry.posting().into_iter().flat_map(|it| &it.receipt.movements);
+        let moved = movements.find(|it| Some(it.slot) == time);
+        moved
+            .map(|it| Amount::of(it.after.clone()) - Amount::of(it.before.clone()))
+            .unwrap_or_default()
+    }
+
+    /// The goods that it has sent and that were still on their way, each with the milliseconds until
+    /// they arrive.
+    pub fn sent(&self) -> impl Iterator<Item = (Good, Amount)> {
+        let model = &self.entry.epoch.model;
+        self.entry.posting().into_iter().flat_map(|it| &it.receipt.sent).filter_map(|it| {
+            let (account, asset) =
+                (model.account_name(model.rules().slot(it.slot).account), model.asset_of(it.slot)?);
+            Some((
+                Good::named(account, asset, it.amount.clone().into()),
+                Amount::of(it.after.clone()),
+            ))
+        })
+    }
+
     pub(super) fn concerns(&self, account: AccountId) -> bool {
         let rules = self.entry.epoch.model.rules();
         self.entry.posting().is_some_and(|it| {
             it.order.consents.contains_key(&account)
                 || it.receipt.movements.iter().any(|it| rules.slot(it.slot).account == account)
+                || it.receipt.sent.iter().any(|it| rules.slot(it.slot).account == account)
         })
     }
 }

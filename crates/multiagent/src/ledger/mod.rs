@@ -128,7 +128,8 @@ impl Ledger {
     /// invariant. [`Statement::charter`] gives the terms in force, to start from.
     ///
     /// `keys` must hold that of the [migrator](Charter::migrator) or else of every owner, and that of
-    /// each owner whose key or standing offers it changes. A ledger of format 1 stays in that format,
+    /// each owner whose key or standing offers it changes, or what the clock takes from it.
+    /// A ledger of format 1 stays in that format,
     /// and needs only the latter.
     pub fn migrate(&mut self, charter: &Charter, keys: &[SecretKey]) -> Result<Entry, Error> {
         self.move_to(self.journal.books().epoch.format, charter, keys)
@@ -188,7 +189,8 @@ impl Ledger {
         })
     }
 
-    /// The same for the exchanges that an account has signed, or that have changed its balances.
+    /// The same for the exchanges that an account has signed, or that have changed its balances or
+    /// sent it goods.
     pub fn history<E: From<Error>>(
         &self,
         account: &str,

@@ -60,6 +60,9 @@ fn named(step: &Step) -> NamedStep {
                     .map(|(role, account)| (role.to_owned(), account.to_owned()))
                     .collect(),
             );
+            let chosen =
+                exchange.chosen().map(|(name, number)| (name.to_owned(), number.to_owned()));
+            it.chosen = Pairs(chosen.collect());
             it.outcome = exchange.outcome().and_then(std::num::NonZeroUsize::new);
         }
         Step::Repeat { times, steps } => {
@@ -129,6 +132,13 @@ impl Rejection {
                 "closed",
                 format!(
                     "`{}` mints or needs nobody's signature, and was not opened with `--open-rate`",
+                    model.checked().rate(rate).name
+                ),
+            ),
+            Denial::ClosedClock(rate) => (
+                "closed",
+                format!(
+                    "`{}` lets time pass, and no `--timekeeper` was named",
                     model.checked().rate(rate).name
                 ),
             ),

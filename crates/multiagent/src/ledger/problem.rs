@@ -73,6 +73,9 @@ impl Problem for LedgerProblem {
             Self::Trouble(Trouble::Objection(Objection::Lost(_))) => {
                 "keep it in the model, or empty it by an exchange first"
             }
+            Self::Trouble(Trouble::Objection(Objection::Unfinished(_))) => {
+                "keep the rate that began it, or `wait` until it is done"
+            }
             Self::Trouble(Trouble::Objection(Objection::FirstFormat)) => {
                 "`multiagent ledger upgrade` moves it to the present format"
             }

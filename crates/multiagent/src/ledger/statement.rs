@@ -2,11 +2,12 @@
 
 use std::{collections::BTreeMap, fmt};
 
+use multiagent_contract::Timekeeper;
 use multiagent_ledger::{Books, Hash};
 use serde::{Serialize, Serializer};
 
 use super::{Charter, PublicKey};
-use crate::{Amount, Economy, Good, Model, jobs::Head};
+use crate::{Amount, Due, Economy, Good, Model, jobs::Head};
 
 /// A ledger after one of its entries.
 #[derive(Clone)]
@@ -75,7 +76,12 @@ impl Statement {
 
     /// The rates that no order may fire.
     pub fn closed_rates(&self) -> impl Iterator<Item = &str> {
-        self.books.epoch.terms.clauses.iter().filter(|it| it.is_closed).map(|it| it.name.as_str())
+        let terms = &self.books.epoch.terms;
+        let is_stopped = !terms.owners.is_empty() && terms.timekeeper == Timekeeper::Nobody;
+        let clauses = terms.rules.rate_ids().zip(&terms.clauses);
+        let closed = clauses
+            .filter(move |(id, it)| it.is_closed || is_stopped && terms.rules.moves_clock(*id));
+        closed.map(|(_, it)| it.name.as_str())
     }
 
     /// The accounts that were opened by name.
@@ -91,6 +97,11 @@ impl Statement {
     /// The account whose owner signs a move in place of all the owners.
     pub fn migrator(&self) -> Option<&str> {
         self.books.epoch.open.migrator.as_deref()
+    }
+
+    /// The account whose owner signs each order that lets time pass.
+    pub fn timekeeper(&self) -> Option<&str> {
+        self.books.epoch.open.timekeeper.as_deref()
     }
 
     /// The same owners and openings for a model, to [move](super::Ledger::migrate) to.
@@ -129,6 +140,9 @@ impl Serialize for Statement {
             closed: Names<'a>,
             open: Names<'a>,
             migrator: Option<&'a str>,
+            timekeeper: Option<&'a str>,
+            time: Option<Amount>,
+            due: Vec<Due>,
         }
         let (model, state) = (self.model.checked(), self.books.state.economy());
         let balance = |slot| (model.slot_name(slot), Amount::of(state.balance(slot).clone()));
@@ -156,6 +170,9 @@ impl Serialize for Statement {
                 rates: self.open_rates().collect(),
             },
             migrator: self.migrator(),
+            timekeeper: self.timekeeper(),
+            time: self.economy().time(),
+            due: self.economy().due(),
         };
         shown.serialize(serializer)
     }

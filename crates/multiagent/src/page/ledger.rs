@@ -6,8 +6,9 @@ use super::{
     phrases::{compact, count, short},
 };
 use crate::{
-    Conclusion, Step,
+    Conclusion, Due, Step,
     ledger::{Entry, Statement, Verification},
+    play::duration,
 };
 
 /// Balances and owners that an abridged statement lists.
@@ -38,6 +39,22 @@ pub(crate) fn statement(page: &mut Writer, statement: &Statement) {
         },
     );
     terms(page, statement);
+    if let Some(time) = economy.time() {
+        page.field("Time", format!("{} since the start", duration(&time)));
+    }
+    page.some(&economy.due(), ROWS, "due event", |page, due| {
+        let event = match due {
+            Due::Rate { rate, .. } => format!("the clock fires {rate}"),
+            Due::Goods { account, asset, amount, .. } => {
+                let decimals = economy.model().decimals((account, asset)).unwrap_or_default();
+                format!("{account} gets {} {asset}", page.number(amount, decimals))
+            }
+            Due::Free { worker, .. } => {
+                format!("{} is free", worker.as_deref().unwrap_or("the house"))
+            }
+        };
+        page.field("Due", format!("in {}, {event}", duration(due.after())));
+    });
     if let Some(turns) = economy.turns_left() {
         page.field("Turns", format!("{turns} left"));
     }
@@ -69,6 +86,9 @@ fn terms(page: &mut Writer, statement: &Statement) {
     page.some(&closed, ROWS, "closed name", |page, it| _ = page.field("Closed", it));
     let open = names(statement.open_accounts(), statement.open_rates());
     page.some(&open, ROWS, "open name", |page, it| _ = page.field("Open", it));
+    if let Some(account) = statement.timekeeper() {
+        page.field("Clock", format!("is moved by the owner of {account}"));
+    }
     let signers = statement.migrator().map(|account| format!("the owner of {account}"));
     page.field("Moves", format!("are signed by {}", signers.as_deref().unwrap_or("every owner")));
 }
@@ -85,9 +105,12 @@ fn names<'a>(
 pub fn entry(entry: &Entry, account: &str) -> String {
     let step = match entry.step() {
         Some(Step::Exchange(it)) => {
-            let roles: String =
-                it.roles().map(|(role, account)| format!(", {role} {account}")).collect();
-            format!("{} × {}{roles}", it.units(), it.rate())
+            let given: String = it
+                .roles()
+                .chain(it.chosen())
+                .map(|(name, value)| format!(", {name} {value}"))
+                .collect();
+            format!("{} × {}{given}", it.units(), it.rate())
         }
         other => {
             format!("a repeat of {}", count(compact(&Step::firings(other.as_slice()), 0), "step"))
@@ -101,7 +124,12 @@ pub fn entry(entry: &Entry, account: &str) -> String {
                 });
             format!("    {sign}{} {}, to {}", number(good.amount()), good.asset(), number(&left))
         });
-    printable(&format!("{:>6}  {step}{}", entry.sequence(), changes.collect::<String>())) + "\n"
+    let sent = entry.sent().filter(|(good, _)| good.account() == account).map(|(good, after)| {
+        let amount = good.amount().to_major(good.decimals());
+        format!("    +{amount} {} in {}", good.asset(), duration(&after))
+    });
+    let changes: String = changes.chain(sent).collect();
+    printable(&format!("{:>6}  {step}{changes}", entry.sequence())) + "\n"
 }
 
 pub(crate) fn verification(page: &mut Writer, report: &Verification, is_anchored: bool) {

@@ -37,7 +37,8 @@ pub struct Composite {
 }
 
 impl Model {
-    /// Some exchanges in turn. One that is ill formed is refused, and so is a draw.
+    /// Some exchanges in turn. One that is ill formed is refused, and so is a draw, a rate
+    /// with a formula, and one that waits on the clock.
     pub fn compose(&self, exchanges: &[Exchange]) -> Result<Composite, Refusal> {
         let mut whole = kernel::Composite::IDENTITY;
         for exchange in exchanges {
@@ -81,8 +82,9 @@ impl Composite {
 
     /// The net change of each balance that it changes. It is empty where no balances would do.
     pub fn effect(&self) -> Vec<Good> {
-        let terms = self.whole.terms().into_iter().flatten();
-        let changed = terms.filter(|it| !it.delta.is_zero() && !self.model.is_clock(it.slot));
+        let (terms, rules) =
+            (self.whole.terms().into_iter().flatten(), self.model.checked().rules());
+        let changed = terms.filter(|it| !it.delta.is_zero() && rules.is_declared(it.slot));
         changed.map(|term| Good::new(&self.model, term.slot, term.delta.clone())).collect()
     }
 

@@ -7,15 +7,16 @@ use std::{
 };
 
 use multiagent_evidence::{Digits, Pairs, document::Chosen};
-use multiagent_kernel::{self as kernel, Integer, Quantity};
+use multiagent_kernel::{self as kernel, Quantity};
 use serde::{Deserialize, Serialize};
 
-use crate::{Amount, Good, Model, Name, Refusal, name::text};
+use crate::{Amount, Model, Name, Refusal, name::text};
 
 /// A proposal to fire a rate some number of times in a row.
 ///
 /// It needs all that its units consume at the start, and is valid only if each of the single
-/// firings would be. In JSON it is `{"rate": "buy", "units": "3"}`.
+/// firings would be. In JSON it is `{"rate": "buy", "units": "3"}`, with `roles` and `chosen`
+/// where it has them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[must_use]
@@ -113,6 +114,17 @@ impl Exchange {
     }
 
     pub(crate) fn lower(&self, model: &Model) -> Result<kernel::Exchange, Refusal> {
+        let mut lowered = self.lower_unchosen(model)?;
+        let choose = &model.checked().rate(lowered.rate).choose;
+        let choose = if self.outcome.is_none() { &choose[..] } else { &[] };
+        for (Chosen { name, .. }, number) in choose.iter().zip(self.numbers(choose)?) {
+            lowered.chosen.push(number.ok_or_else(|| Refusal::Unchosen { name: name.clone() })?);
+        }
+        Ok(lowered)
+    }
+
+    /// All of it but the numbers that it chooses.
+    pub(super) fn lower_unchosen(&self, model: &Model) -> Result<kernel::Exchange, Refusal> {
         let (model, names) = (model.checked(), model.checked().names());
         let rate = names.rate(&self.rate);
         let rate = rate.map_err(|_| Refusal::UnknownRate { rate: self.rate.clone() })?;
@@ -132,18 +144,17 @@ impl Exchange {
         });
         let accounts = accounts.collect::<Result<_, _>>()?;
         let units = self.units.quantity().map_err(|_| Refusal::Empty)?;
-        let chosen =
-            self.numbers(if self.outcome.is_none() { &model.rate(rate).choose } else { &[] })?;
         Ok(kernel::Exchange {
             rate,
             accounts,
             units,
             outcome: self.outcome().map(|it| it - 1),
-            chosen,
+            chosen: Vec::new(),
         })
     }
 
-    fn numbers(&self, choose: &[Chosen]) -> Result<Vec<Quantity>, Refusal> {
+    /// The number that it gives for each of some choices, where it gives one.
+    pub(super) fn numbers(&self, choose: &[Chosen]) -> Result<Vec<Option<Quantity>>, Refusal> {
         if let Some((name, _)) =
             self.chosen().find(|it| choose.iter().all(|known| known.name != it.0))
         {
@@ -151,10 +162,9 @@ impl Exchange {
         }
         let number = |Chosen { name, .. }: &Chosen| {
             let given = self.chosen().find(|it| it.0 == name);
-            let digits = given.and_then(|(_, text)| serde_json::from_value(text.into()).ok());
-            digits
-                .map(|Digits(number)| number)
-                .ok_or_else(|| Refusal::Unchosen { name: name.clone() })
+            let digits = given.map(|(_, text)| serde_json::from_value(text.into())).transpose();
+            let digits = digits.map_err(|_| Refusal::Unchosen { name: name.clone() })?;
+            Ok(digits.map(|Digits(number)| number))
         };
         choose.iter().map(number).collect()
     }
@@ -177,43 +187,5 @@ impl Eq for Exchange {}
 impl Hash for Exchange {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.key().hash(state);
-    }
-}
-
-impl Model {
-    /// The net change of each balance that an exchange changes, in any state that allows it.
-    /// The firing of a draw gives no prize yet, and its outcome gives nothing else.
-    pub fn effect(&self, exchange: &Exchange) -> Result<Vec<Good>, Refusal> {
-        self.changes(exchange, |effect, exchange| match exchange.outcome {
-            Some(outcome) => (effect.prize(outcome) * &exchange.units).into(),
-            None => effect.delta() * &exchange.units,
-        })
-    }
-
-    /// The same for some firings together with their outcomes, on average, to the nearest minor unit.
-    pub fn mean_effect(&self, exchange: &Exchange) -> Result<Vec<Good>, Refusal> {
-        let law = &self.checked().rules().rates()[exchange.lower(self)?.rate.index()];
-        let totals: Vec<_> = law.draws().map(|outcomes| law.weight_of(outcomes)).collect();
-        let total: Quantity = totals.iter().product();
-        self.changes(exchange, |effect, exchange| {
-            let scaled = |prize: &kernel::Prize| {
-                &prize.amount * &law.outcomes[prize.outcome].weight * (&total / &totals[prize.draw])
-            };
-            let prizes: Quantity = effect.prizes.iter().map(scaled).sum();
-            effect.delta() * &exchange.units + (prizes * &exchange.units + &total / 2u8) / &total
-        })
-    }
-
-    fn changes(
-        &self,
-        exchange: &Exchange,
-        change: impl Fn(&kernel::Effect, &kernel::Exchange) -> Integer,
-    ) -> Result<Vec<Good>, Refusal> {
-        let exchange = exchange.lower(self)?;
-        let bound = self.checked().rules().bind(exchange.rate, &exchange.accounts);
-        let effects = bound.map_err(|refusal| Refusal::of(self, refusal))?.effects;
-        let changes = effects.iter().map(|effect| (effect.slot, change(effect, &exchange)));
-        let changes = changes.filter(|(slot, change)| !change.is_zero() && !self.is_clock(*slot));
-        Ok(changes.map(|(slot, change)| Good::new(self, slot, change)).collect())
     }
 }

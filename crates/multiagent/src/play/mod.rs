@@ -1,18 +1,20 @@
 //! Playing a model by names. Every rule is the kernel's: this only translates.
 
+mod choosing;
 mod composite;
+mod effect;
 mod exchange;
 mod receipt;
 mod refusal;
 mod snapshot;
 mod step;
+mod time;
 mod view;
 
-use std::{collections::BTreeMap, fmt};
+use std::{collections::BTreeMap, fmt, ops::RangeInclusive};
 
 use multiagent_kernel as kernel;
 
-pub(crate) use self::step::runs;
 pub use self::{
     composite::Composite,
     exchange::Exchange,
@@ -20,9 +22,11 @@ pub use self::{
     refusal::{Obstacle, Refusal, ReplayError},
     snapshot::Snapshot,
     step::Step,
+    time::Due,
     view::{Sample, View},
 };
-use crate::{Amount, Condition, Error, Good, Model, Slot, error::Misuse};
+pub(crate) use self::{step::runs, time::duration};
+use crate::{Amount, Condition, Error, Good, Model, Name, Slot, error::Misuse};
 
 impl Model {
     /// The opening state. Where the model has chance, its seed is 0.
@@ -96,10 +100,21 @@ impl Economy {
         self.whole().turns_left()
     }
 
+    /// The milliseconds that have passed, in a model with time.
+    pub fn time(&self) -> Option<Amount> {
+        self.whole().time()
+    }
+
+    /// All that the clock will do next, the soonest first. The rate `wait` lets time pass until the
+    /// first of these.
+    pub fn due(&self) -> Vec<Due> {
+        self.whole().due()
+    }
+
     /// Whether every condition holds, such as those of [`Model::goal`].
     pub fn matches(&self, conditions: &[Condition]) -> Result<bool, Error> {
         let lower = |&Condition { ref slot, comparison, ref value }| {
-            let (account, asset) = self.model.resolve(slot)?;
+            let (account, asset) = self.model.resolve_or_time(slot)?;
             let value = value.quantity().map_err(Error::of)?;
             Ok(kernel::Condition { account, asset, guard: kernel::Guard { comparison, value } })
         };
@@ -107,8 +122,32 @@ impl Economy {
     }
 
     /// Every exchange of one unit that would be accepted now, in the order of the rates.
+    ///
+    /// Of a rate with more than 1,000 ways to choose its numbers, only the lowest and the highest are
+    /// listed, and [`Self::range`] tells what lies between. The search for those is limited, so a few
+    /// numbers that a condition picks from a huge range may be missed.
     pub fn applicable_exchanges(&self) -> impl Iterator<Item = Exchange> {
-        self.state.applicable_exchanges().map(|exchange| Exchange::of(&self.model, &exchange))
+        applicable(&self.state, |_| true).map(|exchange| Exchange::of(&self.model, &exchange))
+    }
+
+    /// What one firing of an exchange may [choose](Exchange::choose) for a number now, with any other
+    /// numbers that it has chosen. Nothing outside the range would be accepted, and there is no
+    /// range where nothing would. A condition may still refuse a number within it.
+    ///
+    /// ```
+    /// # use multiagent::{Exchange, File, Model, ReadOptions};
+    /// let text = "asset gold, gem\naccount player: 70 gold\n\
+    ///             rate buy: (9 * n) gold -> n gem choose n in 1..1000000000";
+    /// let economy = Model::read([File::new("gems.econ", text)], &ReadOptions::new())?.open();
+    /// assert_eq!(economy.range(&Exchange::new("buy"), "n")?, Some(1.into()..=7.into()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn range(
+        &self,
+        exchange: &Exchange,
+        number: impl Name,
+    ) -> Result<Option<RangeInclusive<Amount>>, Refusal> {
+        self.whole().range(exchange, number)
     }
 
     /// After a firing of a rate with outcomes, the one that the seed gives. No other exchange is
@@ -127,7 +166,8 @@ impl Economy {
         named(&self.model, self.state.apply(&exchange.lower(&self.model)?))
     }
 
-    /// Commits a plan whole, or changes nothing. A repeat costs the same however long it is.
+    /// Commits a plan whole, or changes nothing. A repeat costs the same however long it is, unless
+    /// it has a formula or waits on the clock.
     pub fn run(&mut self, plan: &[Step]) -> Result<(), Refusal> {
         let plan = Step::lower(plan, &self.model, 0)?;
         self.state.run(&plan).map(drop).map_err(|refusal| Refusal::of(&self.model, refusal))
@@ -163,6 +203,19 @@ impl Economy {
     fn whole(&self) -> View<'_> {
         View::new(&self.model, &self.state)
     }
+}
+
+/// The exchanges of some bound rates that would be accepted, and the outcome of a pending draw.
+fn applicable(
+    state: &kernel::Economy,
+    is_wanted: impl Fn(&kernel::BoundRate) -> bool,
+) -> impl Iterator<Item = kernel::Exchange> {
+    state.applicable_among(move |bound| {
+        let is_wanted = is_wanted(bound);
+        let chooses = !state.rules().rates()[bound.rate.index()].choose.is_empty();
+        let listed = (is_wanted && chooses).then(|| choosing::Choosing::new(state, bound).listed());
+        listed.unwrap_or_default().into_iter().chain((is_wanted && !chooses).then(Vec::new))
+    })
 }
 
 fn named(

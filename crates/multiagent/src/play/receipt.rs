@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use multiagent_kernel as kernel;
 use serde::{Deserialize, Serialize};
 
-use crate::{Amount, Exchange, Model, Name};
+use crate::{Amount, Due, Exchange, Model, Name};
 
 /// The whole effect of an exchange. Each of its units also takes one turn.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,10 +15,24 @@ pub struct Receipt {
     changes: Vec<Change>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     minted: BTreeMap<String, Amount>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    elapsed: Amount,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    fired: Vec<Receipt>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    begun: Vec<Due>,
+}
+
+fn is_zero(amount: &Amount) -> bool {
+    amount.0.is_zero()
 }
 
 impl Receipt {
     pub(super) fn of(model: &Model, receipt: kernel::Receipt) -> Self {
+        let time =
+            model.time_slot().and_then(|time| receipt.changes.iter().find(|it| it.slot == time));
+        let elapsed = time.map(|it| &it.after - &it.before).unwrap_or_default();
+        let begun = Due::begun(model, &receipt.changes, &elapsed);
         let changes =
             receipt.changes.into_iter().filter(|it| model.checked().rules().is_declared(it.slot));
         let mut changes: Vec<_> = changes.map(|change| Change::of(model, change)).collect();
@@ -27,7 +41,14 @@ impl Receipt {
         let invariants = &model.checked().document().invariants;
         let minted = (receipt.minted.into_iter())
             .map(|(id, change)| (invariants[id.index()].name.clone(), Amount(change)));
-        Self { exchange: Exchange::of(model, &receipt.exchange), changes, minted: minted.collect() }
+        Self {
+            exchange: Exchange::of(model, &receipt.exchange),
+            changes,
+            minted: minted.collect(),
+            elapsed: Amount::of(elapsed),
+            fired: receipt.due.into_iter().map(|firing| Self::of(model, firing)).collect(),
+            begun,
+        }
     }
 
     /// What was proposed.
@@ -35,7 +56,8 @@ impl Receipt {
         &self.exchange
     }
 
-    /// One entry for each slot that was read or changed, in the order of their names.
+    /// One entry for each slot that was read or changed, in the order of their names. They
+    /// include what the clock did, and goods only once those have arrived.
     pub fn changes(&self) -> &[Change] {
         &self.changes
     }
@@ -44,6 +66,22 @@ impl Receipt {
     /// the exchange left it alone.
     pub fn minted(&self, invariant: impl Name) -> Option<&Amount> {
         self.minted.get(&*invariant.name())
+    }
+
+    /// The milliseconds that passed.
+    pub fn elapsed(&self) -> &Amount {
+        &self.elapsed
+    }
+
+    /// The receipt of each rate that the clock fired in that time, in order.
+    pub fn fired(&self) -> &[Receipt] {
+        &self.fired
+    }
+
+    /// What it has begun and not finished: the goods that are now on their way, and the end of its
+    /// worker's work.
+    pub fn begun(&self) -> &[Due] {
+        &self.begun
     }
 }
 

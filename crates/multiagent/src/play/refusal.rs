@@ -3,6 +3,7 @@
 use multiagent_kernel as kernel;
 use serde::Serialize;
 
+use super::duration;
 use crate::{Amount, Comparison, Model};
 
 /// Why an exchange or a plan changed nothing.
@@ -57,7 +58,7 @@ pub enum Refusal {
     /// It is a draw or an outcome, and so cannot be part of a [`Composite`](crate::Composite).
     #[error("it is a draw, so it has no one effect")]
     Uncertain,
-    /// It has a formula or waits on the clock, and so cannot be part of a composite either.
+    /// It has a formula or waits on the clock, so only a state tells what it does.
     #[error("what it does depends on the state, so it has no one effect")]
     Varies,
     /// The rate has no such number to choose.
@@ -154,7 +155,7 @@ pub enum Obstacle {
     #[error("{account} must hold {comparison} {value} {asset}, and would hold {found}")]
     #[non_exhaustive]
     Guard { account: String, asset: String, comparison: Comparison, value: Amount, found: Amount },
-    /// A slot would pass its cap.
+    /// A slot would pass its cap, with the goods that are on their way to it.
     #[error("{account} may hold {cap} {asset}, and would hold {reached}")]
     #[non_exhaustive]
     Cap { account: String, asset: String, cap: Amount, reached: Amount },
@@ -162,6 +163,14 @@ pub enum Obstacle {
     #[error("it takes {needed} turns, with {left} left")]
     #[non_exhaustive]
     Turns { needed: Amount, left: Amount },
+    /// Whoever fires the rate is still at work, for `left` milliseconds. The house has no name.
+    #[error("{} is busy for another {}", worker.as_deref().unwrap_or("the house"), duration(left))]
+    #[non_exhaustive]
+    Busy { worker: Option<String>, left: Amount },
+    /// Play has ended, now that `time` milliseconds have passed.
+    #[error("play is over after {}", duration(time))]
+    #[non_exhaustive]
+    Over { time: Amount },
     /// An invariant would change, and the rate does not mint or burn it.
     #[error("{invariant} would change by {change}")]
     #[non_exhaustive]
@@ -171,6 +180,10 @@ pub enum Obstacle {
     #[error("the {asset} of {account} would have too many digits")]
     #[non_exhaustive]
     Overflow { account: String, asset: String },
+    /// Too many deliveries are on their way to one slot. This is no rule of the model.
+    #[error("too many deliveries of {asset} are on their way to {account}")]
+    #[non_exhaustive]
+    Backlog { account: String, asset: String },
 }
 
 impl Obstacle {
@@ -184,7 +197,14 @@ impl Obstacle {
                 let (account, asset) = model.names_of(slot);
                 Self::Shortfall { account, asset, missing: needed.clone() - &held, needed, held }
             }
+            kernel::Obstacle::Guard { slot, found, .. } if model.time_slot() == Some(slot) => {
+                Self::Over { time: Amount::of(found) }
+            }
             kernel::Obstacle::Guard { slot, guard, found } => {
+                if let Some(worker) = model.worker_of(slot) {
+                    let worker = worker.map(|it| model.checked().account_name(it).to_owned());
+                    return Self::Busy { worker, left: Amount::of(found) };
+                }
                 let (account, asset) = model.names_of(slot);
                 let (comparison, value) =
                     (Comparison::of(guard.comparison), Amount::of(guard.value));
@@ -199,8 +219,13 @@ impl Obstacle {
                 Self::Invariant { invariant: declared.name.clone(), change: Amount(change) }
             }
             kernel::Obstacle::Overflow { slot } => {
-                let (account, asset) = model.names_of(slot);
-                Self::Overflow { account, asset }
+                let awaiting = model.awaiting(slot);
+                let (account, asset) = model.names_of(awaiting.unwrap_or(slot));
+                if awaiting.is_some() {
+                    Self::Backlog { account, asset }
+                } else {
+                    Self::Overflow { account, asset }
+                }
             }
         }
     }

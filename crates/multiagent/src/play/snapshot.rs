@@ -14,7 +14,8 @@ const SCHEMA_VERSION: u32 = 1;
 ///
 /// In JSON it is `{"schemaVersion": 1, "version": "sha256:…", "balances": {"player.gold": "40"}}`.
 /// Empty slots are left out, and `turns` holds the turns that are left. With chance, `seed`,
-/// `draws` and `pending` hold Nature's balances.
+/// `draws` and `pending` hold Nature's balances. With time, `time` holds the milliseconds that have
+/// passed, and the names that start with `clock.` hold all that is [due](Economy::due).
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Snapshot {

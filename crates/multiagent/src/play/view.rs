@@ -1,20 +1,22 @@
 //! What a player or a solver sees of an economy, and what it may try things on.
 //!
 //! A view holds a copy of the state in which every hidden slot is empty, so there is nothing in it
-//! to leak. The model has checked that a player's rates read none of those.
+//! to leak. The model has checked that a player's rates read none of those. The clock's
+//! rates may, so a player is told only what they came to in the slots that it sees.
 
 use std::{
     fmt,
     hash::{Hash, Hasher},
+    ops::RangeInclusive,
     sync::Arc,
 };
 
 use multiagent_kernel::{self as kernel, Budget, Dice, Integer, Quantity, SlotId, Unwatched};
 use multiagent_solve::play::Question;
 
-use super::named;
+use super::{applicable, choosing::Choosing, named};
 use crate::{
-    Amount, Economy, Error, Exchange, Good, Model, Name, Receipt, Refusal, Slot, jobs::game,
+    Amount, Due, Economy, Error, Exchange, Good, Model, Name, Receipt, Refusal, Slot, jobs::game,
 };
 
 impl Economy {
@@ -28,11 +30,15 @@ impl Economy {
     /// Commits an exchange that is this player's to make. The receipt and the refusal tell only of
     /// what the player sees.
     pub fn apply_as(&mut self, player: impl Name, exchange: &Exchange) -> Result<Receipt, Refusal> {
-        let view = self.view(&player);
-        let receipt = view
-            .map_err(|_| Refusal::NotTheirs { player: player.name().into() })?
-            .assess(exchange)?;
-        self.apply(exchange).map(|_| receipt)
+        let seat = self.model.seat(&player.name());
+        let seat = seat.map_err(|_| Refusal::NotTheirs { player: player.name().into() })?;
+        let view = View::of_seat(&self.model, seat, |slot| self.state.balance(slot).clone());
+        let exchange = view.lower(exchange)?;
+        let answer = self.state.apply(&exchange).map_err(|refusal| match refusal {
+            kernel::Refusal::DrawPending => view.state.assess(&exchange).err().unwrap_or(refusal),
+            refusal => refusal,
+        });
+        named(&self.model, answer.map(|receipt| view.shown(receipt)))
     }
 }
 
@@ -79,7 +85,7 @@ impl<'a> View<'a> {
 
     /// What a slot holds. One that is hidden or not declared is an error, not a zero.
     pub fn balance(&self, slot: impl Into<Slot>) -> Result<Amount, Error> {
-        let (account, asset) = self.model.resolve(&slot.into())?;
+        let (account, asset) = self.model.resolve_or_time(&slot.into())?;
         match self.seat.filter(|_| !self.sees(account, asset)) {
             Some(seat) => Err(self.model.hidden(seat, account, asset)),
             None => Ok(Amount::of(self.state.balance_of(account, asset))),
@@ -101,20 +107,76 @@ impl<'a> View<'a> {
         self.state.rules().clock().map(|clock| Amount::of(self.state.balance(clock).clone()))
     }
 
-    /// Every exchange of one unit that the player could make now, in the order of the rates.
+    /// The milliseconds that have passed, in a model with time.
+    pub fn time(&self) -> Option<Amount> {
+        self.model.time_slot().map(|time| Amount::of(self.state.balance(time).clone()))
+    }
+
+    /// What the clock will do next, the soonest first. A player sees goods on their way to a slot
+    /// that it sees, and the work of an account that is its own or all of which it sees.
+    pub fn due(&self) -> Vec<Due> {
+        Due::all(self.model, &self.state)
+    }
+
+    /// Every exchange of one unit that the player could make now, as
+    /// [`Economy::applicable_exchanges`] lists them.
     pub fn applicable_exchanges(&self) -> impl Iterator<Item = Exchange> {
-        let own = self.state.applicable_exchanges().filter(|exchange| self.may_make(exchange));
+        let own = applicable(&self.state, |bound| self.may_fire(bound.rate, &bound.accounts));
         own.map(|exchange| Exchange::of(self.model, &exchange))
     }
 
-    /// The receipt that an exchange would get, as far as the player sees it.
+    /// What the player may choose for a number of an exchange, as [`Economy::range`] gives it.
+    pub fn range(
+        &self,
+        exchange: &Exchange,
+        number: impl Name,
+    ) -> Result<Option<RangeInclusive<Amount>>, Refusal> {
+        let kernel::Exchange { rate, accounts, .. } =
+            self.own(exchange.lower_unchosen(self.model)?)?;
+        let (choose, name) = (&self.model.checked().rate(rate).choose, number.name());
+        let at = choose.iter().position(|it| it.name == name);
+        let at = at.ok_or_else(|| Refusal::UnknownChoice { name: name.into() })?;
+        let bound = self.state.rules().bind(rate, &accounts);
+        let bound = bound.map_err(|refusal| Refusal::of(self.model, refusal))?;
+        let mut choosing = Choosing::new(&self.state, &bound);
+        for (other, given) in exchange.numbers(choose)?.into_iter().enumerate() {
+            if let Some(given) = given.filter(|_| other != at) {
+                choosing.fix(other, given);
+            }
+        }
+        Ok(choosing.ends(at).map(|[least, most]| Amount::of(least)..=Amount::of(most)))
+    }
+
+    /// The receipt that an exchange would get, as far as the player sees it. Where it lets time
+    /// pass, the clock's rates are worked out as if each hidden slot were empty.
     pub fn assess(&self, exchange: &Exchange) -> Result<Receipt, Refusal> {
-        let receipt = self.state.assess(&self.lower(exchange)?).map(|mut receipt| {
-            let slot = |change: &kernel::Change| self.state.rules().slot(change.slot);
-            receipt.changes.retain(|change| self.sees(slot(change).account, slot(change).asset));
-            receipt
-        });
-        named(self.model, receipt)
+        let receipt = self.state.assess(&self.lower(exchange)?);
+        named(self.model, receipt.map(|receipt| self.shown(receipt)))
+    }
+
+    /// What the player may know of a receipt.
+    fn shown(&self, mut receipt: kernel::Receipt) -> kernel::Receipt {
+        let Some(seat) = self.seat else { return receipt };
+        let (rules, player) = (self.state.rules(), &self.model.checked().players()[seat]);
+        receipt.changes.retain(|change| player.sees(rules, change.slot));
+        let Some(clock) = rules.time() else { return receipt };
+        let is_secret = |timer: &kernel::Timer| {
+            let mut effects = rules.bindings(timer.rate).flat_map(|bound| bound.effects);
+            effects.any(|effect| !player.sees(rules, effect.slot))
+        };
+        let passes = receipt.changes.iter().any(|it| it.slot == clock.time && it.after > it.before);
+        if passes && clock.timers.iter().any(is_secret) {
+            // Even whether such a rate has fired would tell of a hidden slot.
+            (receipt.due, receipt.minted) = Default::default();
+            receipt.changes.retain(|change| change.before != change.after);
+            for change in &mut receipt.changes {
+                let common = (&change.before).min(&change.after);
+                (change.consumed, change.produced) =
+                    (&change.before - common, &change.after - common);
+                change.kept = Quantity::ZERO;
+            }
+        }
+        receipt
     }
 
     /// Whether the model's goal is seen to hold.
@@ -151,20 +213,25 @@ impl<'a> View<'a> {
 
     /// An exchange in the kernel's ids, if it is the player's to make.
     pub(crate) fn lower(&self, exchange: &Exchange) -> Result<kernel::Exchange, Refusal> {
-        let lowered = exchange.lower(self.model)?;
-        match self.player().filter(|_| !self.may_make(&lowered)) {
+        self.own(exchange.lower(self.model)?)
+    }
+
+    fn own(&self, exchange: kernel::Exchange) -> Result<kernel::Exchange, Refusal> {
+        let is_own = exchange.outcome.is_none() && self.may_fire(exchange.rate, &exchange.accounts);
+        match self.player().filter(|_| !is_own) {
             Some(player) => Err(Refusal::NotTheirs { player: player.to_owned() }),
-            None => Ok(lowered),
+            None => Ok(exchange),
         }
     }
 
-    fn may_make(&self, exchange: &kernel::Exchange) -> bool {
-        let mover = || self.model.checked().mover(exchange.rate, &exchange.accounts);
-        self.seat.is_none() || exchange.outcome.is_none() && mover() == self.seat
+    fn may_fire(&self, rate: kernel::RateId, accounts: &[kernel::AccountId]) -> bool {
+        self.seat.is_none() || self.model.checked().mover(rate, accounts) == self.seat
     }
 
+    /// Everybody sees the time.
     fn sees(&self, account: kernel::AccountId, asset: kernel::AssetId) -> bool {
-        self.seat.is_none_or(|seat| self.model.checked().players()[seat].sees_in(account, asset))
+        let sees = |seat: usize| self.model.checked().players()[seat].sees_in(account, asset);
+        self.seat.is_none_or(sees) || asset == self.state.rules().unnamed_asset()
     }
 }
 
