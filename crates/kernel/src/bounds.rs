@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::{Formula, Operator, Ratio};
+use crate::{Formula, Operator, Ratio, formula::bits, limits};
 
 /// The numbers between two ends, both included. An end that is absent is infinite.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -106,6 +106,12 @@ impl Bounds {
 
     fn greater(&self, other: &Self) -> Self {
         self.join(other, |a, b| a.max(b).clone(), |a, b| both(a, b, |a, b| a.max(b).clone()))
+    }
+
+    /// An end that is too long to work with is given up.
+    fn metered(self) -> Self {
+        let is_short = |end: &Ratio| bits(end) <= limits::FORMULA_BITS;
+        Self { low: self.low.filter(is_short), high: self.high.filter(is_short), ..self }
     }
 
     fn of_truth(truth: Option<bool>, is_defined: bool) -> Self {
@@ -242,7 +248,7 @@ impl<V> Formula<V> {
                 found.map_or(Bounds::default(), |found| Bounds { is_defined, ..found })
             }
             _ => operands[1..].iter().fold(first.unary(operator), |left, right| {
-                left.binary(operator, &right.bounds(range))
+                left.binary(operator, &right.bounds(range)).metered()
             }),
         }
     }

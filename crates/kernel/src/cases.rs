@@ -238,6 +238,9 @@ impl Rules {
         let Some(whole) = self.region(bound, &formulas, ceilings) else { return Some(Vec::new()) };
         let ends = formulas.choose.iter().flatten().cloned();
         let varying: Vec<_> = formulas.changes().map(|(_, formula)| formula).chain(ends).collect();
+        if varies_for_ever(&formulas, &varying, whole.clone()) {
+            return None;
+        }
         let mut found: Vec<(Region, BoundRate)> = Vec::new();
         let mut waiting = vec![whole.clone()];
         while let Some(region) = waiting.pop() {
@@ -263,6 +266,18 @@ impl Rules {
         }
         Some(found.into_iter().map(|(region, firing)| Case::new(firing, &region, &whole)).collect())
     }
+}
+
+/// Whether the last of the regions that a search would come to is too far out, which spares it.
+fn varies_for_ever(formulas: &Formulas, varying: &[Formula<Reading>], mut region: Region) -> bool {
+    while let Some(reading) = unsettled(varying, &region).filter(|_| !formulas.rule_out(&region)) {
+        let [_, upper] = region[&reading].halves();
+        if u128::try_from(&upper.low).is_err() {
+            return true;
+        }
+        region.insert(reading, upper);
+    }
+    false
 }
 
 /// What a region must be split by: a chosen number, or else the narrowest that a varying formula reads.

@@ -80,7 +80,13 @@ impl Economy {
                 && (0..at).all(|earlier| region[&Reading::Chosen(earlier)].is_point())
                 && formulas.range(at, &|it| region[it].low.clone()).is_err()
         };
+        // A range whose end has no value would otherwise be searched for ever.
+        let has_no_value = |end: &Formula<Reading>| {
+            end.variables().all(|it| region[it].is_point())
+                && end.value(&|it| region[it].low.clone()).is_err()
+        };
         formulas.rule_out(region)
+            || formulas.choose.iter().flatten().any(has_no_value)
             || (0..formulas.choose.len()).any(has_no_range)
             || bound.effects.iter().any(|effect| {
                 let (slot, held) = (effect.slot, self.balance(effect.slot));

@@ -8,7 +8,7 @@ use alloc::{collections::BTreeSet, vec, vec::Vec};
 
 use crate::{
     AccountId, BoundRate, Comparison, Economy, Effect, Formula, Guard, Operator, Part, Quantity,
-    Rate, RateId, Rules, SlotId, Variable, pairs,
+    Rate, RateId, Refusal, Rules, SlotId, Variable, limits, pairs,
 };
 
 /// When a rate fires, and for how long. Durations are in milliseconds.
@@ -165,6 +165,12 @@ impl Clock {
         Some(Self { time, wait, timers, busy, queues, is_solo, is_simple })
     }
 
+    /// Refuses to let so much time pass if too many of its rates would fall due, fired or not.
+    pub(crate) fn meter(&self, span: &Quantity) -> Result<(), Refusal> {
+        let due: Quantity = self.timers.iter().map(|timer| span / &timer.period).sum();
+        if due > limits::STEPWISE.into() { Err(Refusal::TooLong) } else { Ok(()) }
+    }
+
     /// Whether a slot is one of the clock's.
     pub fn has(&self, slot: SlotId) -> bool {
         let count = self.timers.len() + self.busy.len() + self.queues.len();
@@ -277,6 +283,14 @@ impl Economy {
         let waiting = clock.queues.iter().filter(|(_, list)| !self.balance(*list).is_zero());
         let arrivals = waiting.filter_map(|(slot, _)| self.on_the_way(*slot).into_iter().next());
         counting.chain(arrivals.map(|[due, _]| due)).min()
+    }
+
+    /// The time until the clock ends play, if it will.
+    pub(crate) fn time_left(&self) -> Option<Quantity> {
+        let time = self.rules().time()?.time;
+        let ends = self.rules().provided.iter().filter(|(slot, _)| *slot == time);
+        let last = ends.map(|(_, guard)| &guard.value).min()?;
+        (last >= self.balance(time)).then(|| last + 1u8 - self.balance(time))
     }
 
     /// The first slot of the clock that holds what no play could leave there.

@@ -135,7 +135,7 @@ impl Operator {
     }
 }
 
-fn bits(value: &Ratio) -> usize {
+pub(crate) fn bits(value: &Ratio) -> usize {
     value.numerator().bit_len().max(value.denominator().bit_len())
 }
 

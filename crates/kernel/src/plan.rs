@@ -108,6 +108,7 @@ impl Economy {
                 Err(Refusal::Empty)
             }
             Step::Repeat { times, steps } => {
+                let start = self.rules().time().map(|clock| self.balance(clock.time).clone());
                 let first = self.run_nested(steps, depth + 1)?;
                 if !self.rules().is_constant_plan(steps) {
                     let is_draw = |it: &(&Exchange, _)| it.0.outcome.is_some();
@@ -119,6 +120,9 @@ impl Economy {
                     }
                     for _ in 1..usize::try_from(times).or(Err(Refusal::TooLong))? {
                         self.run_nested(steps, depth + 1)?;
+                        if let Some((clock, start)) = self.rules().time().zip(start.as_ref()) {
+                            clock.meter(&(self.balance(clock.time) - start))?;
+                        }
                     }
                 } else if *times > Quantity::ONE {
                     self.skip_passes(steps, &(times - 2u8))?;

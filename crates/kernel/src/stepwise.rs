@@ -112,7 +112,7 @@ impl Stepwise {
     fn wait(&mut self, bound: &BoundRate) -> Result<(), Refusal> {
         let span = self.economy.next_due().ok_or(Refusal::NothingDue)?;
         self.commit(bound, None)?;
-        self.pass(&span)
+        self.pass(&self.economy.time_left().into_iter().fold(span, Ord::min))
     }
 
     /// Lets the time pass for which a lone worker is busy, once no draw is pending.
@@ -121,7 +121,11 @@ impl Stepwise {
         let is_drawing =
             rules.nature().is_some_and(|it| !self.economy.balance(it.pending).is_zero());
         let clock = rules.time().filter(|clock| clock.is_solo && !is_drawing);
-        let Some(&(_, busy)) = clock.and_then(|clock| clock.busy.first()) else { return Ok(()) };
+        let Some((clock, &(_, busy))) = clock.and_then(|it| Some((it, it.busy.first()?))) else {
+            return Ok(());
+        };
+        let passed = self.changes.get(&clock.time).map_or(Quantity::ZERO, |it| it.produced.clone());
+        clock.meter(&(passed + self.economy.balance(busy)))?;
         while !self.economy.balance(busy).is_zero() {
             self.pass(&self.economy.next_due().expect("the worker will be free"))?;
         }
@@ -167,6 +171,8 @@ impl Stepwise {
                 self.put(busy, self.economy.balance(busy) - span);
             }
         }
+        // An end by the clock stops what is due after it, but not what is due just then.
+        self.add(clock.time, span - 1u8)?;
         for timer in &clock.timers {
             let left = self.economy.balance(timer.next) - span;
             if left.is_zero() {
@@ -186,7 +192,7 @@ impl Stepwise {
                 self.add(slot, amount)?;
             }
         }
-        self.add(clock.time, span.clone())
+        self.add(clock.time, Quantity::ONE)
     }
 
     /// Fires a rate of the clock's. One that the rules refuse is skipped.

@@ -155,6 +155,7 @@ impl<'a> Checker<'a> {
             let is_role = rate.roles.iter().any(|role| Some(&role.name) == of.as_ref());
             if is_role { Ok(()) } else { self.account(of).map(drop) }
         };
+        check_party(&rate.by)?;
         let check_good = |good: &Good| {
             check_party(&good.of)?;
             self.names.asset(&good.asset).and(self.amount(&good.amount)).map(drop)
