@@ -11,16 +11,21 @@
 
 #![forbid(unsafe_code)]
 
+mod arithmetic;
 mod bridge;
 mod brute;
+mod calendar;
 mod chance;
 mod econ;
 mod random;
 mod reference;
+mod terms;
 
-pub use bridge::{exchange_of, firing_of, state_of};
+pub use arithmetic::value_of;
+pub use bridge::{exchange_of, firing_of, state_of, steps_of};
 pub use brute::{Reach, Search};
+pub use calendar::Calendar;
 pub use chance::{multiplied_out, with_chance, with_outcomes_as_rates, with_several_draws};
 pub use econ::to_econ;
-pub use random::{Shape, random_document};
+pub use random::{Shape, random_document, random_formula};
 pub use reference::{Firing, Reference, Slot, State, Touch};

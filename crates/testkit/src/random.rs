@@ -1,15 +1,19 @@
 //! Seeded random models.
 
+mod formula;
 mod shop;
 mod small;
+mod varying;
 mod wild;
 
 use fastrand::Rng;
 use multiagent_evidence::{
     Digits, Document,
-    document::{Account, Asset, Good, Guard, Holding, Rate},
+    document::{Account, Asset, Good, Guard, Holding, Rate, Timing, Weight},
 };
 use multiagent_kernel::{Comparison, Quantity};
+
+pub use formula::random_formula;
 
 const GOLD: &str = "gold";
 const PLAYER: &str = "player";
@@ -36,6 +40,18 @@ impl Shape {
     /// currency, and goods that are zero or stated twice.
     pub fn wild() -> Self {
         Self(wild::document)
+    }
+
+    /// Formulas in every part of a rate, chosen numbers, `set` and draws, with small amounts and no
+    /// care for making sense. Some formulas have no value in some states.
+    pub fn varying() -> Self {
+        Self(varying::document)
+    }
+
+    /// The same with time: rates that take it or give late, rates of the clock's, and now and then
+    /// several workers or an end. Durations are a few milliseconds, so that things fall due together.
+    pub fn timed() -> Self {
+        Self(varying::timed)
     }
 }
 
@@ -100,4 +116,13 @@ fn guard(asset: &str, op: Comparison, value: impl Into<Quantity>) -> Guard {
 
 fn rate(name: impl Into<String>, consume: Vec<Good>, produce: Vec<Good>) -> Rate {
     Rate { name: name.into(), consume, produce, ..Rate::default() }
+}
+
+fn weight(asset: &str, weight: i8) -> Weight {
+    Weight { of: None, asset: asset.to_owned(), weight: Digits(weight.into()) }
+}
+
+/// The rate that every model with time has.
+fn waiting() -> Rate {
+    Rate { timing: Some(Box::new(Timing::Wait)), ..rate("wait", Vec::new(), Vec::new()) }
 }

@@ -19,7 +19,7 @@ fn invariant_changes<'a>(
 ) -> Vec<(InvariantId, Integer)> {
     let touches = scene.reference.touches(firing).unwrap().iter();
     let balances = touches.map(|(&at, it)| (at, (&it.produce - &it.consume) * units)).collect();
-    let deltas = State { turn: 0, balances };
+    let deltas = State { balances, ..State::default() };
     let sums = scene.document.invariants.iter().map(|sum| scene.reference.sum(sum, &deltas));
     let sums = sums.enumerate().map(|(at, change)| (InvariantId::new(at), change));
     sums.filter(|(_, change)| !change.is_zero()).collect()

@@ -2,13 +2,16 @@
 
 mod blueprints;
 mod chance;
+mod clock;
 mod composition;
 mod dice;
 mod exchanges;
+mod formulas;
 mod laws;
 mod net;
 mod plans;
 mod scene;
 mod sketch;
 mod states;
+mod stepwise;
 mod trade;

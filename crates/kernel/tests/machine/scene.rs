@@ -2,10 +2,11 @@
 
 use fastrand::Rng;
 use multiagent_evidence::Document;
-use multiagent_kernel::{Economy, Exchange, Receipt, SlotId};
+use multiagent_kernel::{Economy, Exchange, Receipt, SlotId, Step};
 use multiagent_model::Model;
 use multiagent_testkit::{
-    Firing, Reference, Shape, Slot, State, exchange_of, random_document, state_of, to_econ,
+    Firing, Reference, Shape, Slot, State, exchange_of, random_document, state_of, steps_of,
+    to_econ,
 };
 
 /// One reachable state of one model.
@@ -22,13 +23,27 @@ pub(crate) struct Scene<'a> {
 }
 
 /// Checks up to eight states of each of `models` models. A failure prints its model and state.
-pub(crate) fn for_each_scene(models: u64, mut check: impl FnMut(&Scene<'_>, &mut Rng)) {
-    let shapes = [Shape::wild(), Shape::small(), Shape::wild(), Shape::shop()];
+pub(crate) fn for_each_scene(models: u64, check: impl FnMut(&Scene<'_>, &mut Rng)) {
+    for_each_scene_of(
+        &[Shape::wild(), Shape::small(), Shape::wild(), Shape::shop()],
+        models,
+        check,
+    );
+}
+
+/// The same for models with formulas and time, or for as many as `MODELS` says.
+pub(crate) fn for_each_varying_scene(models: u64, check: impl FnMut(&Scene<'_>, &mut Rng)) {
+    let models = std::env::var("MODELS").map_or(models, |count| count.parse().unwrap());
+    for_each_scene_of(&[Shape::timed(), Shape::varying(), Shape::timed()], models, check);
+}
+
+fn for_each_scene_of(shapes: &[Shape], models: u64, mut check: impl FnMut(&Scene<'_>, &mut Rng)) {
     for (seed, shape) in (0..models).zip(shapes.iter().cycle()) {
         let document = random_document(seed, shape);
-        let model = Model::new(document.clone()).unwrap();
+        let model = Model::new(document.clone())
+            .unwrap_or_else(|fault| panic!("{fault}: {}", to_econ(&document)));
         let reference = Reference::new(&document);
-        let (economy, state, history) = (model.open(), reference.opening(), Vec::new());
+        let (economy, state, history) = (model.open().supposing(), reference.opening(), Vec::new());
         let mut scene =
             Scene { document: &document, model: &model, reference, economy, state, history, seed };
         let mut rng = Rng::with_seed(!seed);
@@ -37,7 +52,9 @@ pub(crate) fn for_each_scene(models: u64, mut check: impl FnMut(&Scene<'_>, &mut
             check(&scene, &mut rng);
             let Some(firing) = rng.choice(scene.reference.enabled(&scene.state)) else { break };
             scene.state = scene.reference.fire(&scene.state, &firing).unwrap();
-            scene.history.push(scene.economy.apply(&scene.exchange(&firing, 1)).unwrap());
+            for (exchange, _) in Step::totals(&steps_of(&model, &firing)) {
+                scene.history.push(scene.economy.apply(exchange).unwrap());
+            }
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Models that use everything a document can say, with no care for making sense.
 
-use multiagent_evidence::document::{Invariant, Role, Weight};
+use multiagent_evidence::document::{Invariant, Role};
 use multiagent_kernel::Integer;
 
 use super::*;
-use crate::Reference;
+use crate::{Reference, State};
 
 /// The names of one model, and the unit that each asset is counted in.
 struct Stage<'a> {
@@ -162,7 +162,8 @@ fn declare_changes(rng: &mut Rng, document: &mut Document) {
                 .filter_map(|firing| reference.touches(firing))
                 .map(|touches| {
                     let deltas = touches.iter().map(|(&at, it)| (at, &it.produce - &it.consume));
-                    reference.sum(invariant, &crate::State { turn: 0, balances: deltas.collect() })
+                    reference
+                        .sum(invariant, &State { balances: deltas.collect(), ..State::default() })
                 })
                 .collect();
             let raises = changes.iter().any(|change| *change > Integer::ZERO);

@@ -8,9 +8,13 @@ fn shapes() -> [(&'static str, Shape); 3] {
     [("small", Shape::small()), ("shop", Shape::shop()), ("wild", Shape::wild())]
 }
 
+fn varying_shapes() -> [(&'static str, Shape); 2] {
+    [("varying", Shape::varying()), ("timed", Shape::timed())]
+}
+
 #[test]
 fn every_document_is_a_model_with_a_currency() {
-    for (name, shape) in shapes() {
+    for (name, shape) in shapes().into_iter().chain(varying_shapes()) {
         for seed in 0..3_000 {
             let document = random_document(seed, &shape);
             match Model::new(document.clone()) {
@@ -23,7 +27,7 @@ fn every_document_is_a_model_with_a_currency() {
 
 #[test]
 fn a_seed_always_gives_the_same_document() {
-    for (_, shape) in shapes() {
+    for (_, shape) in shapes().into_iter().chain(varying_shapes()) {
         assert_eq!(random_document(1, &shape), random_document(1, &shape));
         assert_ne!(random_document(1, &shape), random_document(2, &shape));
     }

@@ -124,7 +124,7 @@ impl<'a> Walk<'a> {
                 break;
             }
             let (firing, state) = next.swap_remove(below(rng, next.len()));
-            walk.firings.push(firing.clone());
+            walk.firings.push(firing);
             walk.states.push(state);
         }
         walk
