@@ -11,6 +11,8 @@ pub const NESTING: usize = 32;
 pub(crate) const OUTCOME_GOODS: usize = 1_000_000 / SHRINK;
 /// The same together with the draws that are kept apart.
 pub(crate) const DRAWN_GOODS: usize = 2 * OUTCOME_GOODS;
+/// Levels of operators in an expression, once its functions are written out.
+pub(crate) const INLINED_DEPTH: usize = 128;
 /// Columns of a `table`, arguments of a name, and flexible amounts of a rate.
 pub const COLUMNS: usize = 64;
 /// Cells in all the `table`s of a model.

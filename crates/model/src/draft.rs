@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use multiagent_evidence::Document;
+use multiagent_evidence::{Document, document::TIME};
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -278,6 +278,10 @@ fn explain(Fault { place, cause }: Fault, document: &Document, origins: &Origins
 
 fn help(cause: &Cause, place: Place, document: &Document, origins: &Origins) -> Option<String> {
     match cause {
+        Cause::Unknown { kind: Kind::Asset, name } if name == TIME => {
+            Some("time passes only in a model with `takes`, `after`, `every` or `allow`".to_owned())
+        }
+        Cause::NoRoom(asset) => Some(format!("declare it with one, as in `asset {asset} max 100`")),
         Cause::Unknown { kind, name } => {
             nearest(name, declared(document, *kind)).map(|near| format!("did you mean `{near}`?"))
         }
@@ -327,7 +331,7 @@ impl Problem for Explained {
             Cause::NotInSource(_) | Cause::BlankQuote => "bad-quote",
             Cause::SupplyUnchanged(_) => "bad-supply",
             Cause::MalformedFormula | Cause::SetAndGiven(_) => "bad-formula",
-            Cause::NoRoom => "needs-max",
+            Cause::NoRoom(_) => "needs-max",
             Cause::NoPeriod | Cause::NotForTheClock | Cause::MalformedWait => "bad-time",
         }
     }

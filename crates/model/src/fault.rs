@@ -114,8 +114,8 @@ pub enum Cause {
     MalformedFormula,
     #[error("`{}` is set, so the same rate cannot give any or set it again", .0.escape_debug())]
     SetAndGiven(String),
-    #[error("the rate gives as much as fits of something that has no max")]
-    NoRoom,
+    #[error("the rate needs to know how much `{0}` fits, and `{0}` has no max")]
+    NoRoom(String),
     #[error("a period must be longer than no time at all")]
     NoPeriod,
     #[error("the clock fires this, so it can have no player, role, choice, draw or duration")]

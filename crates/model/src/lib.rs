@@ -7,6 +7,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod algebra;
 mod amount;
 mod check;
 mod costs;

@@ -9,8 +9,13 @@ use multiagent_evidence::{
 use multiagent_kernel::{AccountId, Condition, Quantity, RateId, RulesError, SlotId};
 
 use crate::{
-    Cause, Choice, Cost, Fault, Names, Place, Player, check::Checker, costs, players::Players,
-    policies, spelling::normalize, varying::add_wait,
+    Cause, Choice, Cost, Fault, Names, Place, Player,
+    check::Checker,
+    costs,
+    players::Players,
+    policies,
+    spelling::normalize,
+    varying::{add_wait, uncapped},
 };
 
 /// A document that has passed every check. It never changes.
@@ -206,7 +211,10 @@ fn explain(defect: Defect, document: &Document, written_ends: Vec<Guard>) -> Fau
             }
             .at(Place::Rate(rate.index()))
         }
-        Defect::Rules(RulesError::Formula(rate)) => Cause::NoRoom.at(Place::Rate(rate.index())),
+        Defect::Rules(RulesError::Formula(rate)) => {
+            let uncapped = uncapped(&rates[rate.index()], document);
+            uncapped.map_or(Cause::MalformedFormula, Cause::NoRoom).at(Place::Rate(rate.index()))
+        }
         Defect::Rules(RulesError::Timing(rate)) => {
             Cause::MalformedWait.at(Place::Rate(rate.index()))
         }

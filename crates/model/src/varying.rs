@@ -30,6 +30,23 @@ pub(crate) fn add_wait(document: &mut Document) {
     rates.push(Rate { name, timing: Some(Box::new(Timing::Wait)), ..Rate::default() });
 }
 
+/// An asset whose room a rate reads in some account that has no cap on it.
+pub(crate) fn uncapped(rate: &Rate, document: &Document) -> Option<String> {
+    let is_uncapped = |document::Place { of, asset }: &&document::Place| {
+        let owner = of.as_ref().unwrap_or(&document.player);
+        let role = rate.roles.iter().find(|role| role.name == *owner);
+        let owners = role.map_or(std::slice::from_ref(owner), |role| &role.accounts);
+        let mut accounts = document.accounts.iter().filter(|it| owners.contains(&it.name));
+        document.assets.iter().any(|it| it.name == *asset && it.max.is_none())
+            && accounts.any(|account| account.caps.iter().all(|cap| cap.asset != *asset))
+    };
+    let mut rooms = rate.all_formulas().flat_map(Formula::variables).filter_map(|it| match it {
+        Variable::Room(place) => Some(place),
+        _ => None,
+    });
+    rooms.find(is_uncapped).map(|place| place.asset.clone())
+}
+
 impl Checker<'_> {
     /// Checks the target and what is allowed.
     pub(crate) fn check_aims(&self) -> Result<(), Fault> {

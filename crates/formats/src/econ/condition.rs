@@ -1,6 +1,6 @@
 //! A condition on a state: guards over sums, joined by `and` and `or`, with brackets.
 
-use multiagent_evidence::Digits;
+use multiagent_evidence::{Digits, document::TIME_DECIMALS};
 use multiagent_kernel::{Quantity, SlotId};
 use multiagent_model::{Error, Formula, Model, Problem, Relation, Sources, Span, parse_amount};
 
@@ -10,6 +10,7 @@ use super::{
     parser::{LetNames, Parser},
     problem::Expected,
     syntax::{Member, Owner, Slot},
+    units::SECOND,
 };
 use crate::File;
 
@@ -124,14 +125,22 @@ impl Reader<'_> {
         let written = RELATIONS.into_iter().find(|it| it.0 == self.parser.token.text);
         let (_, op) = written.ok_or_else(|| self.parser.expected(Expected::Relation))?;
         self.parser.advance();
-        let places = |slot| self.model.asset_of(slot).map_or(0, |asset| asset.decimals);
+        let is_time = |slot| self.model.rules().time().is_some_and(|clock| clock.time == slot);
+        let places = |slot| match self.model.asset_of(slot) {
+            _ if is_time(slot) => TIME_DECIMALS,
+            asset => asset.map_or(0, |asset| asset.decimals),
+        };
+        let has_time = terms.iter().any(|&(slot, _)| is_time(slot));
         let finest = terms.iter().map(|&(slot, _)| places(slot)).max().unwrap_or(0);
         let sum = terms.into_iter().map(|(slot, times)| {
             (slot, Digits(times * Quantity::from(10u8).pow((finest - places(slot)) as usize)))
         });
         let (sum, number) = (sum.collect(), self.parser.number()?);
         let value = parse_amount(number.text, finest);
-        let value = value.map_err(|cause| self.parser.error(cause, number.span))?;
+        let mut value = value.map_err(|cause| self.parser.error(cause, number.span))?;
+        if has_time && let Some(unit) = self.parser.take_unit() {
+            value *= unit / SECOND;
+        }
         Ok(Formula::Compare { sum, op, value: Digits(value) })
     }
 
@@ -169,7 +178,7 @@ impl Reader<'_> {
             }
         };
         let asset = name(&self.world, asset)?;
-        let held = names.asset(&asset.0).map_err(|_| unknown("asset", &asset, assets()))?;
+        let held = names.asset_or_time(&asset.0).map_err(|_| unknown("asset", &asset, assets()))?;
         model.rules().slot_of(owner, held).ok_or_else(|| {
             let owner = model.account_name(owner).to_owned();
             self.parser.error(ConditionProblem::NeverHeld(owner, asset.0), asset.1)

@@ -14,8 +14,8 @@ pub(super) enum Hint {
     Write(&'static str),
     #[error("a name with spaces or signs in it goes in double quotes")]
     Quote,
-    #[error("write a rate for each of the cases")]
-    SplitRate,
+    #[error("only the `when` of a rate may have `or` and `!=`")]
+    OnlyInRate,
     #[error("a comment starts with `#`")]
     Comment,
     #[error("a statement goes on only over lines that are indented")]
@@ -38,6 +38,8 @@ pub(super) enum Hint {
     Where,
     #[error("alternatives stand in brackets, as in `(egg or 2 duck_egg)`")]
     Alternatives,
+    #[error("a duration has one unit, as in `90 minutes`")]
+    OneUnit,
     #[error("join two comparisons with `and`")]
     Chained,
 }
@@ -65,7 +67,10 @@ pub(super) fn hint(
         (Test | Relation, "=") => Some(Hint::Write("==")),
         (Test | Relation, "=>" | "≥") => Some(Hint::Write(">=")),
         (Test | Relation, "≤") => Some(Hint::Write("<=")),
-        (Test, "!=" | "≠") | (GuardEnd, "or" | "||") => Some(Hint::SplitRate),
+        (Test | Relation, "≠") => Some(Hint::Write("!=")),
+        (GuardEnd | Then, "||") => Some(Hint::Write("or")),
+        (DurationEnd, _) if found.kind == Kind::Number => Some(Hint::OneUnit),
+        (Test, "!=") | (GuardEnd, "or") => Some(Hint::OnlyInRate),
         (Bracket | ConditionEnd, "||" | "|") => Some(Hint::Write("or")),
         (GuardEnd | Bracket | ConditionEnd, "," | "&&" | "&") => Some(Hint::Write("and")),
         (Arrow | GoodsEnd, "or" | "|") => Some(Hint::Alternatives),
@@ -89,7 +94,9 @@ pub(super) fn hint(
         (GoodsEnd, _) if previous.text == "when" => Some(Hint::GoodsBefore("when")),
         (_, word) if STATEMENTS.contains(&word) => Some(Hint::Outdent),
         _ if after_goods && found.kind == Kind::Number => Some(Hint::AmountFirst),
-        (GoodsEnd, _) if found.is_name() => misspelt(&["keep", "when"]).or(Some(Hint::Quote)),
+        (GoodsEnd, _) if found.is_name() => {
+            misspelt(&["keep", "when", "choose", "set", "takes", "after"]).or(Some(Hint::Quote))
+        }
         (AssetEnd, _) if found.is_name() => misspelt(&["decimals", "max"]).or(Some(Hint::Quote)),
         (Arrow | AccountEnd, _) if found.is_name() => Some(Hint::Quote),
         _ => (after_name && joined).then_some(Hint::Quote),

@@ -67,6 +67,13 @@ impl<'a> Lexer<'a> {
         at < self.text.len()
     }
 
+    /// Whether a text occurs in the rest of the statement. This is far quicker than its tokens.
+    pub(super) fn mentions(mut self, text: &str) -> bool {
+        let start = self.at;
+        self.skip_statement();
+        self.text[start..self.at].contains(text)
+    }
+
     /// Moves to the end of the statement, by lines: no token goes past the end of one.
     fn skip_statement(&mut self) {
         loop {

@@ -13,7 +13,7 @@ use super::{
     parser::{LetNames, Parser},
     syntax::{Rows, Statement, Table},
 };
-use crate::{File, file::composed, limits};
+use crate::{File, limits};
 
 #[derive(Default)]
 pub(crate) struct Outline {
@@ -36,18 +36,13 @@ impl Outline {
         let (mut outline, mut paths) = (Self { files, ..Self::default() }, Vec::new());
         for &file in &outline.files {
             for lexer in Lexer::statements(sources.text(file), file) {
-                let mut words = lexer;
-                match words.next().text {
-                    "let" => drop(outline.lets.insert(composed(words.next().text.into()).into())),
-                    // A fault in it is reported later, in its turn.
-                    "table" => {
-                        if let Ok(Statement::Table(Table { rows: Rows::File(path), .. })) =
-                            Parser::new(sources, lexer, &outline.lets).statement()
-                        {
-                            paths.push((path.text.into_owned(), path.span));
-                        }
-                    }
-                    _ => {}
+                outline.lets.note(lexer);
+                // A fault in it is reported later, in its turn.
+                if { lexer }.next().text == "table"
+                    && let Ok(Statement::Table(Table { rows: Rows::File(path), .. })) =
+                        Parser::new(sources, lexer, &outline.lets).statement()
+                {
+                    paths.push((path.text.into_owned(), path.span));
                 }
             }
         }
@@ -77,7 +72,7 @@ impl Outline {
     }
 
     pub(crate) fn has_let(&self, name: &str) -> bool {
-        self.lets.contains(name)
+        self.lets.values.contains(name)
     }
 
     pub(crate) fn has_table_files(&self) -> bool {

@@ -43,6 +43,8 @@ pub(super) enum EconProblem {
     TooManyDecimals,
     #[error("`minimize` is given twice")]
     SecondMinimize(Location),
+    #[error("`target` is given twice")]
+    SecondTarget(Location),
     #[error("arithmetic in an amount stands in brackets")]
     BareArithmetic,
     #[error("rounding takes one value")]
@@ -119,6 +121,22 @@ pub(super) enum Expected {
     Equals,
     #[error("`in`")]
     In,
+    #[error("`..`, as in `choose n in 1..10`")]
+    Ends,
+    #[error("`to`, as in `set level to 0`")]
+    To,
+    #[error("an operator, or the end of the formula")]
+    FormulaEnd,
+    #[error("`then`")]
+    Then,
+    #[error("`else`, and the value where the condition does not hold")]
+    Else,
+    #[error("a unit of time: `seconds`, `minutes`, `hours`, `days` or `weeks`")]
+    Unit,
+    #[error("another clause, or the end of the statement")]
+    DurationEnd,
+    #[error("`per`, as in `allow 500 gold per day`")]
+    Per,
     #[error("`for` or `when`")]
     When,
     #[error("a range such as `n in 1..9`, or a table such as `roads(from, to)`")]
@@ -179,6 +197,7 @@ impl Problem for EconProblem {
             Self::SetIsAsset(_)
             | Self::SecondCurrency(_)
             | Self::SecondTurns(_)
+            | Self::SecondTarget(_)
             | Self::SecondMinimize(_) => "duplicate",
             Self::BelowZero => "bad-guard",
             Self::TooManyDecimals => "too-many-decimals",
@@ -220,7 +239,9 @@ impl Problem for EconProblem {
             Self::SecondCurrency(first) => {
                 format!("the first is at {first}; declare any other with `asset`")
             }
-            Self::SecondTurns(first) => format!("the first is at {first}"),
+            Self::SecondTurns(first) | Self::SecondTarget(first) => {
+                format!("the first is at {first}")
+            }
             Self::ForeignHolding => {
                 "write this in the statement of the account that holds it".into()
             }

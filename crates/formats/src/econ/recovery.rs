@@ -14,7 +14,11 @@ use crate::file::composed;
 /// Parses each statement of the files at these positions.
 pub(crate) fn check_syntax(sources: &Sources, files: &[usize]) -> Result<(), Error> {
     let statements = |&file: &usize| Lexer::statements(sources.text(file), file);
-    let lets: LetNames = files.iter().flat_map(statements).filter_map(meant_let).collect();
+    let mut lets = LetNames::default();
+    for statement in files.iter().flat_map(statements) {
+        lets.note(statement);
+        lets.values.extend(meant_let(statement));
+    }
     Errors::each(files, |file| {
         // How many statements back the last fault was, if none has been read since.
         let mut since_fault = None;
@@ -35,12 +39,11 @@ pub(crate) fn check_syntax(sources: &Sources, files: &[usize]) -> Result<(), Err
     })
 }
 
-/// The name that a statement gives a value to, even as `lte n = 3` or `n = 3`. Without it, each
+/// The name that a slip gives a value to, as in `lte n = 3` or `n = 3`. Without it, each
 /// `n gold` would be a fault as well.
 fn meant_let(mut statement: Lexer) -> Option<String> {
     let (first, second, third) = (statement.next(), statement.next(), statement.next());
     let name = match (first.text, second.text, third.text) {
-        ("let", ..) => second,
         (keyword, ..) if starts_statement(keyword) => return None,
         (_, "=", _) => first,
         (.., "=") => second,

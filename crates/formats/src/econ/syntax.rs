@@ -37,6 +37,9 @@ pub(super) enum Statement<'a> {
     Goal(Span, Vec<Guards<'a>>),
     Minimize(Span, Vec<Vec<Term<'a>>>),
     Estimate(Estimate<'a>),
+    Target(Span, Vec<Term<'a>>),
+    /// So much of a good in so much time.
+    Allow(Box<Term<'a>>, Duration<'a>),
     Assumption(Assumption<'a>),
     Players(Group<'a>),
     View(Whose<'a>, Vec<Seen<'a>>),
@@ -49,6 +52,8 @@ pub(super) enum Statement<'a> {
 
 pub(super) struct Let<'a> {
     pub(super) name: Name<'a>,
+    /// Only a function has any.
+    pub(super) parameters: Vec<Name<'a>>,
     pub(super) value: Expression<'a>,
 }
 
@@ -146,7 +151,9 @@ pub(super) struct Group<'a> {
 }
 
 pub(super) struct Rate<'a> {
+    /// That of an `every` with no `as` is the keyword.
     pub(super) name: Member<'a>,
+    pub(super) every: Option<Every<'a>>,
     pub(super) intended: bool,
     pub(super) by: Option<Member<'a>>,
     pub(super) roles: Vec<Group<'a>>,
@@ -159,7 +166,69 @@ pub(super) struct Rate<'a> {
     pub(super) mints: Vec<Member<'a>>,
     pub(super) burns: Vec<Member<'a>>,
     pub(super) offers: Vec<Member<'a>>,
+    pub(super) choose: Vec<Chosen<'a>>,
+    pub(super) sets: Vec<Assignment<'a>>,
+    pub(super) takes: Option<Duration<'a>>,
+    pub(super) after: Option<Duration<'a>>,
 }
+
+impl<'a> Rate<'a> {
+    /// One that does nothing yet.
+    pub(super) fn new(name: Member<'a>, intended: bool) -> Self {
+        let (every, by, roles, each, consume, produce, draws, keep) = Default::default();
+        let (guards, mints, burns, offers, choose, sets, takes, after) = Default::default();
+        Self {
+            name,
+            every,
+            intended,
+            by,
+            roles,
+            each,
+            consume,
+            produce,
+            draws,
+            keep,
+            guards,
+            mints,
+            burns,
+            offers,
+            choose,
+            sets,
+            takes,
+            after,
+        }
+    }
+}
+
+/// How often the clock fires a rate.
+pub(super) struct Every<'a> {
+    pub(super) period: Duration<'a>,
+    pub(super) is_named: bool,
+}
+
+/// `n in 1..gold`, after `choose`.
+pub(super) struct Chosen<'a> {
+    pub(super) name: Name<'a>,
+    pub(super) least: Expression<'a>,
+    pub(super) most: Expression<'a>,
+}
+
+/// `shop.gem to 20`, after `set`.
+pub(super) struct Assignment<'a> {
+    pub(super) slot: Slot<'a>,
+    pub(super) value: Expression<'a>,
+    pub(super) each: Option<Each<'a>>,
+}
+
+/// `12 hours`, or `day` for one.
+pub(super) struct Duration<'a> {
+    pub(super) span: Span,
+    pub(super) count: Option<Expression<'a>>,
+    pub(super) unit: Unit,
+}
+
+/// The milliseconds in a unit of time.
+pub(super) type Unit = u32;
 
 /// `one of { … }`, with one outcome or more.
 pub(super) struct Draw<'a> {
@@ -245,11 +314,28 @@ pub(super) struct Guards<'a> {
     pub(super) each: Option<Each<'a>>,
 }
 
-/// The relation is never `!=`.
-pub(super) struct Guard<'a> {
+pub(super) enum Guard<'a> {
+    Plain(Plain<'a>),
+    /// Any other condition, which only a rate may have.
+    Formula(Expression<'a>),
+}
+
+/// A slot and what it is compared with. The relation is never `!=`.
+pub(super) struct Plain<'a> {
     pub(super) slot: Slot<'a>,
     pub(super) relation: Relation,
     pub(super) value: Expression<'a>,
+    /// As in `time >= 30 days`.
+    pub(super) unit: Option<Unit>,
+}
+
+impl Guard<'_> {
+    pub(super) fn span(&self) -> Span {
+        match self {
+            Self::Plain(Plain { slot, value, .. }) => slot.asset.span.to(value.span),
+            Self::Formula(condition) => condition.span,
+        }
+    }
 }
 
 /// A `for` clause.
@@ -284,7 +370,14 @@ pub(super) enum Form<'a> {
     Name(Name<'a>),
     /// `_`
     Blank,
-    /// A function, or a test for a row of a table.
+    /// `luck%`, or `(1 + luck)%`.
+    Hundredths(Box<Expression<'a>>),
+    /// `shop.gem`, or a column of a table: `levels(level).cost`.
+    Balance(Box<Slot<'a>>),
+    /// A condition, and the value where it holds and where it does not.
+    If(Box<[Expression<'a>; 3]>),
+    Sum(Box<Expression<'a>>, Option<Box<Each<'a>>>),
+    /// A function, a row of a table, or a member of a family of assets.
     Call(Name<'a>, Vec<Expression<'a>>),
     /// What is rounded, and the step that it is rounded to.
     Rounded(Rounding, Box<Expression<'a>>, Option<Box<Expression<'a>>>),
@@ -329,27 +422,55 @@ impl<'a> Expression<'a> {
         }
     }
 
-    /// Visits each name in it that could be a variable or a `let`.
-    pub(super) fn words<'s>(&'s self, visit: &mut impl FnMut(&'s Name<'a>)) {
-        self.leaves(&mut |leaf| leaf.word().into_iter().for_each(&mut *visit));
+    /// Visits each name in it that could be a variable or a `let`, and says whether it is called.
+    pub(super) fn words<'s>(&'s self, visit: &mut impl FnMut(&'s Name<'a>, bool)) {
+        self.nodes(&mut |node| match &node.form {
+            Form::Name(name) if !name.quoted => visit(name, false),
+            Form::Call(name, _) => visit(name, true),
+            _ => {}
+        });
     }
 
-    /// Visits each number, name and `_` in it.
-    pub(super) fn leaves<'s>(&'s self, visit: &mut impl FnMut(&'s Self)) {
+    /// Visits it, and each expression inside it.
+    pub(super) fn nodes<'s>(&'s self, visit: &mut impl FnMut(&'s Self)) {
+        visit(self);
+        let mut inside = |part: &'s Self| part.nodes(visit);
         match &self.form {
-            Form::Number(_) | Form::Percent(_) | Form::Blank | Form::Name(_) => visit(self),
+            Form::Number(_) | Form::Percent(_) | Form::Blank | Form::Name(_) => {}
             Form::Call(_, parts) | Form::All(parts) | Form::Any(parts) => {
-                parts.iter().for_each(|part| part.leaves(visit));
+                parts.iter().for_each(inside);
             }
+            Form::If(parts) => parts.iter().for_each(inside),
             Form::Rounded(_, inner, step) => {
-                [inner].into_iter().chain(step).for_each(|part| part.leaves(visit));
+                [inner].into_iter().chain(step).for_each(|part| inside(part));
             }
-            Form::Negative(inner) | Form::Not(inner) => inner.leaves(visit),
+            Form::Negative(inner) | Form::Not(inner) | Form::Hundredths(inner) => inside(inner),
             Form::Chain(first, rest) => {
-                first.leaves(visit);
-                rest.iter().for_each(|(_, part)| part.leaves(visit));
+                inside(first);
+                rest.iter().for_each(|(_, part)| inside(part));
             }
-            Form::Compare(left, _, right) => [left, right].iter().for_each(|it| it.leaves(visit)),
+            Form::Compare(left, _, right) => [left, right].into_iter().for_each(|it| inside(it)),
+            Form::Balance(slot) => {
+                if let Owner::Named(account) = &slot.owner {
+                    account.args.iter().for_each(&mut inside);
+                }
+                slot.asset.args.iter().for_each(inside);
+            }
+            Form::Sum(term, each) => {
+                inside(term);
+                for generator in each.iter().flat_map(|each| &each.generators) {
+                    match generator {
+                        Generator::Rows(Member { args: parts, .. }) | Generator::List(_, parts) => {
+                            parts.iter().for_each(&mut inside);
+                        }
+                        Generator::Range(_, low, high) => {
+                            [low, high].into_iter().for_each(&mut inside)
+                        }
+                        Generator::Among(..) => {}
+                    }
+                }
+                each.iter().flat_map(|each| &each.filter).for_each(inside);
+            }
         }
     }
 }

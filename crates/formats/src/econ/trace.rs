@@ -87,7 +87,7 @@ impl Trace {
     pub(super) fn note_amount(&mut self, amount: &Expression, frame: &Frame) {
         let statement = self.statement.clone();
         let mut dials = self.literals(DialKind::Literal, &statement, amount, frame.world.sources);
-        amount.words(&mut |word| {
+        amount.words(&mut |word, _| {
             let of_cell = frame.cell_of(&word.text).and_then(|cell| self.of_cells.get(&cell));
             dials.extend(of_cell.or(self.of_lets.get(&*word.text)).into_iter().flatten());
         });
@@ -121,7 +121,7 @@ impl Trace {
         let is_bare = matches!(value.form, Form::Number(_) | Form::Percent(_));
         let kind = if is_bare { kind } else { DialKind::Literal };
         let mut dials = self.literals(kind, name, value, sources);
-        value.words(&mut |word| {
+        value.words(&mut |word, _| {
             for &dial in self.of_lets.get(&*word.text).into_iter().flatten() {
                 if dials.len() < BEHIND_ONE_VALUE && !dials.contains(&dial) {
                     dials.push(dial);
@@ -140,7 +140,7 @@ impl Trace {
         sources: &Sources,
     ) -> Vec<usize> {
         let mut found = Vec::new();
-        expression.leaves(&mut |leaf| {
+        expression.nodes(&mut |leaf| {
             let (Form::Number(digits) | Form::Percent(digits)) = leaf.form else { return };
             // The span of the leaf takes in any brackets, while its digits are a slice of the text.
             let file = leaf.span.file();

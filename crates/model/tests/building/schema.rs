@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use multiagent_evidence::{
     Digits, Document,
-    document::{Account, Asset, DrawOutcome, Good, Guard, Holding, Rate, Role},
+    document::{Account, Asset, DrawOutcome, Formula, Good, Guard, Holding, Rate, Role},
 };
-use multiagent_kernel::{AssetId, Comparison, Exchange, Quantity, RateId};
+use multiagent_kernel::{AssetId, Comparison, Quantity};
 use multiagent_model::{
-    Model,
-    schema::{Caps, Family, Flex, Flexible, Split, SplitError, instance_name},
+    Cause, Model,
+    schema::{Flex, Flexible, flex, instance_name},
 };
 
 const ASSETS: [&str; 2] = ["x", "y"];
@@ -33,9 +33,19 @@ fn flexible(asset: &str, flex: Flex) -> Flexible {
     Flexible { of: None, asset: asset.into(), flex }
 }
 
-fn split(goods: Vec<Flexible>, caps: [Option<u64>; 2]) -> Result<Split, SplitError> {
-    let rate = Rate { name: "sleep".into(), ..Rate::default() };
-    Split::new(rate, goods, &Caps::new(&document(caps, [0, 0])))
+/// The balances after the only rate has fired, unless it is refused.
+fn fire(model: &Model) -> Option<[Quantity; 2]> {
+    let mut economy = model.open();
+    let exchange = economy.applicable_exchanges().next()?;
+    economy.apply(&exchange).unwrap();
+    let slot = |asset| model.rules().slot_of(model.player(), AssetId::new(asset)).unwrap();
+    Some([0, 1].map(|asset| economy.balance(slot(asset)).clone()))
+}
+
+fn flexed(mut document: Document, mut rate: Rate, goods: Vec<Flexible>) -> Result<Model, Cause> {
+    flex(&mut rate, goods, &document.player);
+    document.rates.push(rate);
+    Model::new(document).map_err(|fault| fault.cause)
 }
 
 #[test]
@@ -81,7 +91,7 @@ fn read(
     for (at, good) in goods() {
         amounts[at] = match &good.flex {
             Flex::TakeAll => left,
-            Flex::TakeUpTo(most) => left.min(small(most)),
+            Flex::TakeUpTo(most) => left.min(small(&most.amount(&|_| Quantity::ZERO).unwrap())),
             Flex::GiveUpTo(_) => 0,
         };
         left -= amounts[at];
@@ -90,7 +100,8 @@ fn read(
     let cap = cap.unwrap_or(u64::MAX);
     for (at, good) in goods() {
         if let Flex::GiveUpTo(most) = &good.flex {
-            amounts[at] = cap.checked_sub(after)?.min(small(most));
+            amounts[at] =
+                cap.checked_sub(after)?.min(small(&most.amount(&|_| Quantity::ZERO).unwrap()));
             after += amounts[at];
         }
     }
@@ -113,7 +124,7 @@ fn random_rate(random: &mut fastrand::Rng) -> (Rate, Vec<Flexible>) {
         }
     }
     let goods = (0..random.usize(1..4)).map(|_| {
-        let ((of, asset), most) = (slot(random), Quantity::from(random.u64(..4)));
+        let ((of, asset), most) = (slot(random), Formula::number(random.u64(..4)));
         let kinds = [Flex::TakeAll, Flex::TakeUpTo(most.clone()), Flex::GiveUpTo(most)];
         Flexible { of, asset, flex: kinds[random.usize(..3)].clone() }
     });
@@ -122,78 +133,34 @@ fn random_rate(random: &mut fastrand::Rng) -> (Rate, Vec<Flexible>) {
 }
 
 #[test]
-fn exactly_the_variant_that_the_words_describe_fires() {
+fn flexible_amounts_are_what_the_words_describe() {
     let (mut random, mut fired) = (fastrand::Rng::with_seed(2), 0);
     for _ in 0..400 {
         let caps = [(); 2].map(|()| (random.u8(..5) > 0).then(|| random.u64(..6)));
         let (rate, goods) = random_rate(&mut random);
-        let known = Caps::new(&document(caps, [0, 0]));
-        let Ok(split) = Split::new(rate.clone(), goods.clone(), &known) else {
-            assert!(caps.contains(&None), "only a missing cap is refused");
-            continue;
-        };
-        let variants: Vec<_> = split.rates().collect();
-        assert_eq!(split.count(), variants.len().into());
-        let mut used = vec![false; variants.len()];
         let [xs, ys] = caps.map(|cap| 0..=cap.unwrap_or(13));
         for held in xs.flat_map(|x| ys.clone().map(move |y| [x, y])) {
+            let Ok(model) = flexed(document(caps, held), rate.clone(), goods.clone()) else {
+                assert!(caps.contains(&None), "only a missing cap is refused");
+                break;
+            };
             let mut amounts = vec![0; goods.len()];
             let after = [0, 1]
                 .map(|at| read(&rate, &goods, (ASSETS[at], caps[at], held[at]), &mut amounts));
-            let name = instance_name("r", amounts.iter().map(u64::to_string));
-            let expected = after[0].zip(after[1]).map(|(x, y)| (name, [x, y].map(Quantity::from)));
-
-            let mut document = document(caps, held);
-            document.rates = split.rates().collect();
-            let model = Model::new(document).unwrap();
-            let outcomes = (0..variants.len()).filter_map(|at| {
-                let mut economy = model.open();
-                let exchange = Exchange {
-                    rate: RateId::new(at),
-                    accounts: vec![],
-                    units: 1u8.into(),
-                    outcome: None,
-                    chosen: Vec::new(),
-                };
-                economy.apply(&exchange).ok()?;
-                used[at] = true;
-                let slot = |asset| model.rules().slot_of(model.player(), AssetId::new(asset));
-                let after = [0, 1].map(|asset| economy.balance(slot(asset).unwrap()).clone());
-                Some((variants[at].name.clone(), after))
-            });
+            let expected = after[0].zip(after[1]).map(|(x, y)| [x, y].map(Quantity::from));
             fired += usize::from(expected.is_some());
-            let outcomes: Vec<_> = outcomes.collect();
-            assert_eq!(outcomes, Vec::from_iter(expected), "{rate:?} {goods:?} {caps:?} {held:?}");
-        }
-        // A slot with no flexible good may rule out the whole rate, which is no fault of the split.
-        let all_flexible = ASSETS.iter().all(|asset| goods.iter().any(|it| it.asset == *asset));
-        if all_flexible || used.contains(&true) {
-            assert!(!used.contains(&false), "a dead variant of {rate:?} {goods:?} {caps:?}");
+            assert_eq!(fire(&model), expected, "{rate:?} {goods:?} {caps:?} {held:?}");
         }
     }
     assert!(fired > 1_000);
 }
 
 #[test]
-fn a_huge_split_is_counted_and_refused_without_being_made() {
-    let goods = vec![flexible("x", Flex::TakeAll), flexible("y", Flex::GiveUpTo(99u8.into()))];
-    let count = split(goods, [Some(999_999_999_999), Some(500)]).unwrap().count();
-    assert_eq!(
-        Family::Rate.admit("sleep", count, 1_999_990).unwrap_err().to_string(),
-        "`sleep` expands to 100000000000000 rates, and a model may have 2000000, of which 10 are taken"
-    );
-}
-
-#[test]
-fn an_amount_that_needs_a_cap_says_which() {
-    let take = flexible("x", Flex::TakeUpTo(2u8.into()));
-    let names: Vec<_> =
-        split(vec![take.clone()], [None; 2]).unwrap().rates().map(|rate| rate.name).collect();
-    assert_eq!(names, ["sleep(0)", "sleep(1)", "sleep(2)"]);
-    let refused = |flex| split(vec![take.clone(), flexible("y", flex)], [None; 2]).unwrap_err();
-    assert_eq!(refused(Flex::TakeAll), SplitError::AllOfUncapped { good: 1, asset: "y".into() });
-    let fill = Flex::GiveUpTo(1u8.into());
-    assert_eq!(refused(fill), SplitError::FillUncapped { good: 1, asset: "y".into() });
+fn only_filling_up_needs_a_cap() {
+    let rate = Rate { name: "r".into(), ..Rate::default() };
+    let with = |flex| flexed(document([None; 2], [7, 0]), rate.clone(), vec![flexible("x", flex)]);
+    assert_eq!(fire(&with(Flex::TakeAll).unwrap()), Some([0u8, 0].map(Quantity::from)));
+    assert_eq!(with(Flex::GiveUpTo(Formula::number(1))).unwrap_err(), Cause::NoRoom("x".into()));
 }
 
 #[test]
@@ -205,26 +172,25 @@ fn up_to_leaves_room_for_the_top_prize_of_a_draw() {
         formulas: Vec::new(),
     };
     let rate = Rate { name: "r".into(), outcomes: vec![prize(1), prize(2)], ..Rate::default() };
-    let mut document = document([Some(5), None], [2, 0]);
-    let fill = vec![flexible("x", Flex::GiveUpTo(9u8.into()))];
-    document.rates = Split::new(rate, fill, &Caps::new(&document)).unwrap().rates().collect();
-    let model = Model::new(document).unwrap();
-    let open = model.open();
-    let names: Vec<_> = open.applicable_exchanges().map(|it| &model.rate(it.rate).name).collect();
-    assert_eq!(names, ["r(1)"]);
+    let fill = vec![flexible("x", Flex::GiveUpTo(Formula::number(9)))];
+    let model = flexed(document([Some(5), None], [2, 0]), rate, fill).unwrap();
+    assert_eq!(fire(&model), Some([3u8, 0].map(Quantity::from)));
 }
 
 #[test]
-fn a_role_is_filled_only_if_its_accounts_have_one_cap() {
+fn each_account_of_a_role_is_filled_to_its_own_cap() {
     let mut document = document([Some(5), None], [0, 0]);
     let caps = vec![Holding { asset: "x".into(), amount: digits(3) }];
     document.accounts.push(Account { name: "child".into(), caps, ..Account::default() });
     let roles = vec![Role { name: "who".into(), accounts: vec!["player".into(), "child".into()] }];
-    let count = |flex| {
-        let rate = Rate { name: "eat".into(), roles: roles.clone(), ..Rate::default() };
-        let good = Flexible { of: Some("who".into()), ..flexible("x", flex) };
-        Split::new(rate, vec![good], &Caps::new(&document)).map(|split| split.count())
-    };
-    assert_eq!(count(Flex::TakeAll), Ok(6u8.into()));
-    assert!(matches!(count(Flex::GiveUpTo(1u8.into())), Err(SplitError::UnequalCaps { .. })));
+    let rate = Rate { name: "eat".into(), roles, ..Rate::default() };
+    let fill = flexible("x", Flex::GiveUpTo(Formula::number(9)));
+    let model = flexed(document, rate, vec![Flexible { of: Some("who".into()), ..fill }]).unwrap();
+    let mut economy = model.open();
+    for exchange in Vec::from_iter(economy.applicable_exchanges()) {
+        economy.apply(&exchange).unwrap();
+    }
+    let held =
+        ["player.x", "child.x"].map(|it| economy.balance(model.slot_named(it).unwrap()).clone());
+    assert_eq!(held, [5u8, 3].map(Quantity::from));
 }

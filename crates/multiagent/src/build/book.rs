@@ -1,10 +1,8 @@
 //! The rates of a model that is being built, and the schemas that they come from.
 
-use multiagent_evidence::Document;
-use multiagent_kernel::Quantity;
 use multiagent_model::{
     Draft,
-    schema::{Caps, Expansion, Family, TooLarge},
+    schema::{Expansion, Family, TooLarge},
 };
 
 use super::Rate;
@@ -13,7 +11,7 @@ use crate::Error;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Book {
     entries: Vec<Entry>,
-    /// The rates in all entries, before any is split.
+    /// The rates in all entries.
     written: usize,
     /// The first schema that could not be expanded.
     failure: Option<Error>,
@@ -58,18 +56,20 @@ impl Book {
     /// Adds the rates to a draft whose assets and accounts are all in.
     pub(super) fn expand(self, draft: &mut Draft) -> Result<(), Error> {
         self.failure.map_or(Ok(()), Err)?;
-        let caps = Caps::new(&draft.document);
         for entry in self.entries {
-            let (name, rates) = match entry {
-                Entry::Schema(name, rates) => (name, rates),
-                Entry::Rate(rate) if rate.is_flexible() => (rate.name().to_owned(), vec![*rate]),
-                Entry::Rate(rate) => {
-                    rate.expand(&caps, &mut draft.document)?;
-                    continue;
+            match entry {
+                Entry::Rate(rate) => rate.expand(&mut draft.document)?,
+                Entry::Schema(name, rates) => {
+                    let count = rates.len();
+                    rates.into_iter().try_for_each(|rate| rate.expand(&mut draft.document))?;
+                    draft.expansions.push(Expansion {
+                        family: Family::Rate,
+                        name,
+                        span: None,
+                        count,
+                    });
                 }
-            };
-            let count = expand(&name, rates, &caps, &mut draft.document)?;
-            draft.expansions.push(Expansion { family: Family::Rate, name, span: None, count });
+            }
         }
         Ok(())
     }
@@ -88,16 +88,4 @@ fn counted<Case>(
     }
     let cases: Vec<_> = cases.take(room + 1).collect();
     if cases.len() > room { Err(refuse(None)) } else { Ok(cases) }
-}
-
-fn expand(
-    name: &str,
-    rates: Vec<Rate>,
-    caps: &Caps,
-    document: &mut Document,
-) -> Result<usize, Error> {
-    let count = rates.iter().map(|rate| rate.count(caps)).sum::<Result<Quantity, _>>()?;
-    let count = Family::Rate.admit(name, count, Family::Rate.room(document)).map_err(Error::of)?;
-    rates.into_iter().try_for_each(|rate| rate.expand(caps, document))?;
-    Ok(count)
 }

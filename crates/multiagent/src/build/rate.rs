@@ -1,10 +1,9 @@
 //! One law of a model, as it is written in Rust.
 
 use multiagent_evidence::{Digits, Document, document};
-use multiagent_kernel::Quantity;
 use multiagent_model::{
     Problem,
-    schema::{Caps, Flex, Flexible, Split, SplitError, instance_name, name_instance},
+    schema::{Flex, Flexible, flex, instance_name, name_instance},
 };
 
 use super::Amounts;
@@ -75,25 +74,20 @@ impl Rate {
     }
 
     /// Takes this from a slot, or as much as it holds above the rate's fixed needs.
-    ///
-    /// Amounts are constant, so the rate becomes one for each amount that it may take, of which at
-    /// most one applies in any state. The amount is a further argument of its name: `eat(2)`.
     pub fn consume_up_to(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
         let Digits(most) = self.amounts.take(amount);
-        self.flex(Flex::TakeUpTo(most), slot.into())
+        self.flex(Flex::TakeUpTo(document::Formula::number(most)), slot.into())
     }
 
-    /// Takes whatever a slot holds above the rate's fixed needs, even nothing. The slot needs a
-    /// cap. The rate is split as by [`Self::consume_up_to`].
+    /// Takes whatever a slot holds above the rate's fixed needs, even nothing.
     pub fn consume_all(self, slot: impl Into<Slot>) -> Self {
         self.flex(Flex::TakeAll, slot.into())
     }
 
-    /// Gives this to a slot, or as much as fits under its cap, which it needs. The rate is split
-    /// as by [`Self::consume_up_to`].
+    /// Gives this to a slot, or as much as fits under its cap, which it needs.
     pub fn produce_up_to(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
         let Digits(most) = self.amounts.take(amount);
-        self.flex(Flex::GiveUpTo(most), slot.into())
+        self.flex(Flex::GiveUpTo(document::Formula::number(most)), slot.into())
     }
 
     fn flex(mut self, flex: Flex, Slot { of, asset }: Slot) -> Self {
@@ -180,57 +174,17 @@ impl Rate {
         self
     }
 
-    pub(super) fn name(&self) -> &str {
-        &self.declared.name
-    }
-
-    pub(super) fn is_flexible(&self) -> bool {
-        !self.flexible.is_empty()
-    }
-
-    /// How many rates of the model it makes.
-    pub(super) fn count(&self, caps: &Caps) -> Result<Quantity, Error> {
-        Ok(if self.is_flexible() { self.clone().split(caps)?.count() } else { Quantity::ONE })
-    }
-
-    pub(super) fn expand(self, caps: &Caps, document: &mut Document) -> Result<(), Error> {
-        if self.is_flexible() {
-            self.split(caps)?.rates().for_each(|rate| document.rates.push(rate));
-        } else {
-            let mut rate = self.lower()?;
-            name_instance(&mut rate);
-            document.rates.push(rate);
-        }
+    pub(super) fn expand(self, document: &mut Document) -> Result<(), Error> {
+        let mut rate = self.declared;
+        self.amounts.check().map_err(|misuse| refuse(&rate, misuse))?;
+        flex(&mut rate, self.flexible, &document.player);
+        name_instance(&mut rate);
+        document.rates.push(rate);
         Ok(())
-    }
-
-    fn split(mut self, caps: &Caps) -> Result<Split, Error> {
-        let (flexible, fixed) = (std::mem::take(&mut self.flexible), self.lower()?);
-        Split::new(fixed.clone(), flexible, caps).map_err(|it| refuse(&fixed, Uncapped(it)))
-    }
-
-    fn lower(self) -> Result<document::Rate, Error> {
-        self.amounts.check().map_err(|misuse| refuse(&self.declared, misuse))?;
-        Ok(self.declared)
     }
 }
 
 fn refuse(rate: &document::Rate, problem: impl Problem) -> Error {
     let name = instance_name(&rate.name, rate.args.0.iter().map(|(_, value)| value));
     Error(multiagent_model::Error::new(problem).within(&format!("rate `{name}`")))
-}
-
-/// A missing cap, with advice for Rust and not for `.econ`.
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-struct Uncapped(SplitError);
-
-impl Problem for Uncapped {
-    fn code(&self) -> &'static str {
-        self.0.code()
-    }
-
-    fn help(&self) -> Option<String> {
-        Some("set it with `ModelBuilder::max` or `ModelBuilder::cap`".to_owned())
-    }
 }

@@ -8,17 +8,22 @@ use multiagent_evidence::Digits;
 use multiagent_kernel::{Integer, Quantity, limits};
 use multiagent_model::{AmountError, Error, Problem, Relation, Span, format_amount};
 
-use super::{SchemaProblem, Value, World, arithmetic, table::Index, value::ten_to};
+use super::{
+    SchemaProblem, Value, Walk, World, arithmetic, lookup::Lookup, reading::Place, table::Index,
+    value::ten_to,
+};
 use crate::econ::syntax::{Operator, Rounding};
 
 /// The steps that one look-up in an index counts for.
 const LOOKUP: i64 = 4;
 
+#[derive(Clone)]
 pub(in crate::econ) struct Code {
     pub(in crate::econ) span: Span,
     pub(super) op: Op,
 }
 
+#[derive(Clone)]
 pub(super) enum Op {
     Constant(Value),
     Variable(usize),
@@ -26,9 +31,21 @@ pub(super) enum Op {
     Root(Box<Code>),
     Rounded(Rounding, Box<Code>, Option<Box<Code>>),
     Chain(Box<Code>, Vec<(Operator, Code)>),
+    If(Box<Test>, Box<[Code; 2]>),
+    Lookup(Box<Lookup>),
+    /// The sum at this position among those of the statement.
+    Sum(usize),
+    Balance(Box<Place>),
+    /// How much more fits under the max.
+    Room(Box<Place>),
+    Chosen(Rc<str>),
 }
 
-pub(super) enum Test {
+/// What is added up, and for which values.
+pub(super) type Sum<'w> = Rc<(Walk<'w>, Code)>;
+
+#[derive(Clone)]
+pub(in crate::econ) enum Test {
     Compare(Code, Relation, Code),
     Row(Rc<Index>, Vec<Code>),
     Not(Box<Test>),
@@ -47,6 +64,7 @@ pub(in crate::econ) struct Frame<'w> {
     pub(super) cells: Vec<Option<Span>>,
     /// The statement, or the `for` clause that is being walked.
     pub(super) span: Span,
+    pub(super) sums: Vec<Sum<'w>>,
     pub(super) key: Vec<Value>,
     pub(super) text: String,
 }
@@ -125,6 +143,21 @@ impl Frame<'_> {
                 }
                 return Ok(left);
             }
+            Op::If(test, cases) => {
+                let holds = self.passes(test)?;
+                return self.value(&cases[usize::from(!holds)]);
+            }
+            Op::Lookup(lookup) => return self.cell(lookup, code.span),
+            Op::Sum(at) => {
+                let (sum, mut total) = (self.sums[*at].clone(), Value::Small(0));
+                sum.0.run(self, &mut |frame| {
+                    let term = frame.number(&sum.1)?;
+                    frame.apply(Operator::Add, &total, &term, code.span).map(|it| total = it)
+                })?;
+                return Ok(total);
+            }
+            Op::Balance(_) | Op::Room(_) => Err(SchemaProblem::NotConstant("a balance")),
+            Op::Chosen(_) => Err(SchemaProblem::NotConstant("a chosen number")),
             Op::Absolute(inner) => match self.number(inner)? {
                 Value::Small(small) if small != i64::MIN => return Ok(Value::Small(small.abs())),
                 other => Ok(other.ratio().abs().into()),
@@ -158,7 +191,11 @@ impl Frame<'_> {
     }
 
     /// Counts the work of a result that took more than machine words.
-    fn settle(&mut self, result: Result<Value, SchemaProblem>, span: Span) -> Result<Value, Error> {
+    pub(super) fn settle(
+        &mut self,
+        result: Result<Value, SchemaProblem>,
+        span: Span,
+    ) -> Result<Value, Error> {
         let value = result.map_err(|problem| self.error(problem, span))?;
         self.spend(40 + arithmetic::effort(&value)).map(|()| value)
     }
@@ -189,6 +226,16 @@ impl Frame<'_> {
         decimals: u32,
     ) -> Result<Digits<Quantity>, Error> {
         let value = self.number(code)?;
+        self.minor(&value, code, decimals)
+    }
+
+    /// The same for a value that some code has come to.
+    pub(in crate::econ) fn minor(
+        &self,
+        value: &Value,
+        code: &Code,
+        decimals: u32,
+    ) -> Result<Digits<Quantity>, Error> {
         let Some(minor) = value.scaled(decimals) else {
             let (value, unit) = (value.to_string(), format_amount(&Integer::ONE, decimals));
             return Err(self.error(SchemaProblem::OffUnit { value, unit }, code.span));

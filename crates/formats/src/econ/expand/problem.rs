@@ -1,6 +1,6 @@
 //! What can go wrong while values are worked out and schemas are expanded.
 
-use multiagent_kernel::limits;
+use multiagent_kernel::{Undefined, limits};
 use multiagent_model::{Location, Problem, nearest};
 
 use crate::limits::WORKING_DIGITS;
@@ -47,6 +47,32 @@ pub(in crate::econ) enum SchemaProblem {
     Negative(String),
     #[error("the amount comes to {value}, which is not a multiple of {unit}")]
     OffUnit { value: String, unit: String },
+    #[error("the amount may come to something that is not a multiple of {unit}")]
+    MayBeOffUnit { unit: String },
+    #[error("the clock counts whole milliseconds")]
+    OffClock,
+    #[error("a power must be a whole number, and this one may not be")]
+    FractionalPower,
+    #[error("this has no value: {0}")]
+    Undefined(Undefined),
+    #[error("this must be known when the file is read, and {0} is known only when a rate fires")]
+    NotConstant(&'static str),
+    #[error("a rate cannot read or change `time`")]
+    ReadsTime,
+    #[error("`*` needs every account to be known, and here it is not")]
+    UnknownAccounts,
+    #[error("this could compare two names, or two balances")]
+    WordsOrBalances,
+    #[error("`{table}` is looked up by its first columns, and gives a later one")]
+    LookupShape { table: String, columns: Vec<String> },
+    #[error("`{0}` has no row for {1}")]
+    NoRow(String, String),
+    #[error("`{0}` is looked up, and this row has the keys of an earlier one with another value")]
+    TwoRows(String),
+    #[error("the chances follow the state, and may not come to 100%")]
+    OpenChances,
+    #[error("this weight is a whole number, and stands among chances")]
+    WholeChance,
     #[error("this divides by zero")]
     DivisionByZero,
     #[error("the step of a rounding must be above 0")]
@@ -107,17 +133,24 @@ impl Problem for SchemaProblem {
             Self::SetNumber(..) | Self::SetTwice(_) => "bad-setting",
             Self::NotAName(_) | Self::NameTooLong => "bad-name",
             Self::Negative(_) => "negative-amount",
-            Self::OffUnit { .. } | Self::Irrational => "needs-rounding",
+            Self::OffUnit { .. }
+            | Self::MayBeOffUnit { .. }
+            | Self::Irrational
+            | Self::FractionalPower => "needs-rounding",
+            Self::NotConstant(_) | Self::UnknownAccounts => "not-constant",
+            Self::ReadsTime | Self::OffClock => "bad-time",
+            Self::LookupShape { .. } | Self::NoRow(..) | Self::TwoRows(_) => "bad-lookup",
             Self::NotANumber(_)
             | Self::NotWhole(..)
             | Self::DivisionByZero
             | Self::Step
+            | Self::Undefined(_)
             | Self::NegativeRoot
             | Self::Downwards => "bad-value",
             Self::EmptyGoal | Self::NoRows => "empty",
-            Self::Chances(_) => "bad-chances",
+            Self::Chances(_) | Self::OpenChances | Self::WholeChance => "bad-chances",
             Self::NoOutcome => "no-outcome",
-            Self::Bare { .. } => "ambiguous-name",
+            Self::Bare { .. } | Self::WordsOrBalances => "ambiguous-name",
             Self::NumberTooLong | Self::TooManySteps | Self::TooMany { .. } => "too-large",
             Self::Unreadable(..) => "unreadable",
         }
@@ -125,7 +158,7 @@ impl Problem for SchemaProblem {
 
     fn help(&self) -> Option<String> {
         Some(match self {
-            Self::Chances(_) => "a last outcome `else: nothing` takes whatever is left".into(),
+            Self::Chances(_) | Self::OpenChances => "a last outcome `else: nothing` takes whatever is left".into(),
             Self::Bare { first, player, asset } => {
                 format!("write `{player}.{asset}` or `{first}.{asset}`")
             }
@@ -141,7 +174,19 @@ impl Problem for SchemaProblem {
                 "write `\"{word}\"` for the rows that have it, or give the variable another name"
             ),
             Self::OpenSum(_) => "put the sum, or the arithmetic, in brackets".into(),
-            Self::OffUnit { unit, .. } => {
+            Self::WholeChance => "write it as a percentage, as in `(1 + luck)%`".into(),
+            Self::FractionalPower => "round it with `floor(…)`; a square root is `sqrt(…)`".into(),
+            Self::ReadsTime => {
+                "count it with an asset of your own: declare `asset days`, and write `every day: nothing -> days`".into()
+            }
+            Self::UnknownAccounts => {
+                "in a rate, name the accounts with `group holders: ann, bob`, and write `sum holders.gold`".into()
+            }
+            Self::WordsOrBalances => "write `\"sword\"` for a name, or `player.sword` for a balance".into(),
+            Self::LookupShape { table, columns } if columns.len() > 1 => {
+                format!("write `{table}({}).{}`, or go over its rows with `for`", columns[0], columns[1])
+            }
+            Self::OffUnit { unit, .. } | Self::MayBeOffUnit { unit } => {
                 let step = if unit == "1" { String::new() } else { format!(" to {unit}") };
                 format!("round it with `floor(…{step})`, `ceil(…{step})` or `round(…{step})`")
             }

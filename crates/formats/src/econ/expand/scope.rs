@@ -7,13 +7,11 @@ use multiagent_model::{Error, Problem, Relation, Span, nearest};
 
 use super::{
     Code, Frame, SchemaProblem, Table, Value, World,
-    frame::{Op, Test},
+    frame::{Op, Sum, Test},
+    functions::Inlining,
     table::{Index, Shape},
 };
-use crate::econ::syntax::{Expression, FUNCTIONS, Form, Name, Operator};
-
-/// The steps that it takes to index one cell.
-const INDEXING: i64 = 8;
+use crate::econ::syntax::{Expression, FUNCTIONS, Form, Name, Operator, Rounding};
 
 /// The variables of one statement, while it is compiled.
 pub(in crate::econ) struct Scope<'w> {
@@ -25,6 +23,14 @@ pub(in crate::econ) struct Scope<'w> {
     pub(super) words: Vec<Rc<str>>,
     /// One past the last variable that has been used.
     reach: usize,
+    /// Whether a name with no value may be an asset, whose balance is read.
+    pub(super) reads: bool,
+    /// The names that have been taken for assets in that way, for the caller to check.
+    pub(super) bare: Vec<(String, Span)>,
+    /// The numbers that the rate chooses.
+    pub(super) chosen: Vec<Rc<str>>,
+    pub(super) sums: Vec<Sum<'w>>,
+    pub(super) inlining: Inlining,
 }
 
 /// How many variables were visible before a part.
@@ -35,7 +41,9 @@ pub(in crate::econ) struct Earlier(usize);
 
 impl<'w> Scope<'w> {
     pub(in crate::econ) fn new(world: &'w World<'w>) -> Self {
-        Self { world, names: Vec::new(), visible: Vec::new(), words: Vec::new(), reach: 0 }
+        let (names, visible, words, reach, reads, bare, chosen, sums, inlining) =
+            Default::default();
+        Self { world, names, visible, words, reach, reads, bare, chosen, sums, inlining }
     }
 
     /// Runs the code of a statement. An error says which values it arose for.
@@ -44,10 +52,10 @@ impl<'w> Scope<'w> {
         span: Span,
         work: impl FnOnce(&mut Frame<'w>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let Self { world, names, .. } = self;
+        let Self { world, names, sums, .. } = self;
         let (values, cells) = (vec![None; names.len()], vec![None; names.len()]);
         let (key, text) = Default::default();
-        let mut frame = Frame { world, names, values, cells, span, key, text };
+        let mut frame = Frame { world, names, values, cells, span, sums, key, text };
         work(&mut frame).map_err(|error| frame.explain(error))
     }
 
@@ -109,6 +117,7 @@ impl<'w> Scope<'w> {
                 Op::Variable(at)
             }
             None if name.quoted => return None,
+            None if self.inlining.has(name) => return self.inlining.argument(name),
             None => Op::Constant(self.world.lets.get(&*name.text)?.clone()),
         };
         Some(Code { span: name.span, op })
@@ -116,6 +125,10 @@ impl<'w> Scope<'w> {
 
     /// A number or a word. A name that has no value is a word.
     pub(in crate::econ) fn value(&mut self, expression: &Expression) -> Result<Code, Error> {
+        self.metered(expression.span, |scope| scope.compile(expression))
+    }
+
+    fn compile(&mut self, expression: &Expression) -> Result<Code, Error> {
         let span = expression.span;
         let constant = |value| Code { span, op: Op::Constant(value) };
         let op = match &expression.form {
@@ -128,13 +141,28 @@ impl<'w> Scope<'w> {
                 return Err(self.error(SchemaProblem::NameTooLong, span));
             }
             Form::Name(name) => {
-                return Ok(self.named(name).unwrap_or_else(|| constant(Value::read(&name.text))));
+                return Ok(self
+                    .meaning(name)?
+                    .unwrap_or_else(|| constant(Value::read(&name.text))));
             }
             Form::Blank => {
                 let rule = "`_` stands only for a column of a table, or for an argument in a `sum`";
                 return Err(self.error(SchemaProblem::Misplaced(rule), span));
             }
-            Form::Call(name, args) => self.call(name, args)?,
+            Form::Call(name, args) => self.call(name, args, span)?,
+            Form::Balance(slot) => self.balance(slot, span)?,
+            Form::Sum(term, each) => self.sum(term, each.as_deref())?,
+            Form::If(parts) => {
+                let [condition, then, otherwise] = &**parts;
+                Op::If(
+                    self.test(condition)?.into(),
+                    [self.value(then)?, self.value(otherwise)?].into(),
+                )
+            }
+            Form::Hundredths(inner) => {
+                let hundred = (Operator::Divide, constant(Value::Small(100)));
+                Op::Chain(self.number(inner)?.into(), vec![hundred])
+            }
             Form::Rounded(rounding, inner, step) => {
                 let step = step.as_ref().map(|step| self.number(step)).transpose()?;
                 Op::Rounded(*rounding, self.number(inner)?.into(), step.map(Box::new))
@@ -161,21 +189,42 @@ impl<'w> Scope<'w> {
 
     /// As [`Self::value`], where a word can only be a slip.
     pub(in crate::econ) fn number(&mut self, expression: &Expression) -> Result<Code, Error> {
-        match expression.word() {
-            Some(name) => self.named(name).ok_or_else(|| {
-                let near = nearest(&name.text, self.known()).map(str::to_owned);
-                self.error(SchemaProblem::NoValue(name.text.to_string(), near), name.span)
-            }),
-            None => self.value(expression),
+        if let Some((word, span)) = expression.word().and_then(|name| self.bare_word(name)) {
+            if !self.reads {
+                return Err(self.no_value(&word, span, []));
+            }
+            self.bare.push((word, span));
         }
+        self.value(expression)
+    }
+
+    /// The word that a name stands for, if that was written with no quotes and has no value.
+    pub(super) fn bare_word(&self, name: &Name) -> Option<(String, Span)> {
+        if self.variable(name).is_none() && self.inlining.has(name) {
+            return self.inlining.bare_word(name);
+        }
+        (!self.has_meaning(name)).then(|| (name.text.to_string(), name.span))
+    }
+
+    pub(super) fn no_value<'n>(
+        &'n self,
+        word: &str,
+        span: Span,
+        assets: impl IntoIterator<Item = &'n str>,
+    ) -> Error {
+        let near = nearest(word, self.known().chain(assets)).map(str::to_owned);
+        self.error(SchemaProblem::NoValue(word.to_owned(), near), span)
     }
 
     /// As [`Self::value`], where a word that no variable can have would quietly match nothing.
     pub(super) fn sought(&mut self, expression: &Expression) -> Result<Code, Error> {
-        if let Some(name) = expression.word().filter(|name| self.named(name).is_none()) {
+        if let Some(name) = expression.word().filter(|name| !self.has_meaning(name)) {
             let words = || self.words.iter().chain(&self.world.words).map(|word| &**word);
             let listed = self.words.iter().any(|word| **word == name.text);
             if !listed && !self.world.words.contains(&*name.text) {
+                if self.reads {
+                    return self.number(expression);
+                }
                 let near = nearest(&name.text, self.known().chain(words())).map(str::to_owned);
                 let problem = SchemaProblem::UnknownWord(name.text.to_string(), near);
                 return Err(self.error(problem, name.span));
@@ -186,27 +235,32 @@ impl<'w> Scope<'w> {
 
     fn known(&self) -> impl Iterator<Item = &str> {
         let variables = self.visible.iter().map(|&at| &self.names[at]);
-        variables.chain(self.world.lets.keys()).map(String::as_str).filter(|it| !it.is_empty())
+        let lets = self.world.lets.keys().chain(self.world.formulas.keys());
+        let named = variables.chain(lets).map(String::as_str).filter(|it| !it.is_empty());
+        named.chain(self.chosen.iter().map(|it| &**it))
     }
 
-    fn call(&mut self, name: &Name, args: &[Expression]) -> Result<Op, Error> {
+    pub(super) fn call(
+        &mut self,
+        name: &Name,
+        args: &[Expression],
+        span: Span,
+    ) -> Result<Op, Error> {
+        let mut rounded =
+            |rounding, inner| Ok(Op::Rounded(rounding, self.number(inner)?.into(), None));
         let (operator, wanted) = match (&*name.text, args) {
+            ("floor", [inner]) => return rounded(Rounding::Floor, inner),
+            ("ceil", [inner]) => return rounded(Rounding::Ceil, inner),
+            ("round", [inner]) => return rounded(Rounding::Round, inner),
             ("abs", [inner]) => return Ok(Op::Absolute(self.number(inner)?.into())),
             ("sqrt", [inner]) => return Ok(Op::Root(self.number(inner)?.into())),
             ("mod", [_, _]) => (Some(Operator::Modulo), ""),
             ("min", [_, _, ..]) => (Some(Operator::Least), ""),
             ("max", [_, _, ..]) => (Some(Operator::Greatest), ""),
-            ("abs" | "sqrt", _) => (None, "1 value"),
+            ("abs" | "sqrt" | "floor" | "ceil" | "round", _) => (None, "1 value"),
             ("mod", _) => (None, "2 values"),
             ("min" | "max", _) => (None, "2 values or more"),
-            (other, _) if self.world.tables.contains_key(other) => {
-                let rule = "a table gives its values in a `for` clause";
-                return Err(self.error(SchemaProblem::Misplaced(rule), name.span));
-            }
-            (other, _) => {
-                let problem = SchemaProblem::unknown("function", other, FUNCTIONS);
-                return Err(self.error(problem, name.span));
-            }
+            _ => return self.declared_call((name, args, span)),
         };
         let operator = operator.ok_or_else(|| self.arity(name, wanted.to_owned(), args.len()))?;
         let first = self.number(&args[0])?.into();
@@ -218,7 +272,11 @@ impl<'w> Scope<'w> {
         self.error(SchemaProblem::Arity { name: name.text.to_string(), wanted, found }, name.span)
     }
 
-    pub(super) fn test(&mut self, expression: &Expression) -> Result<Test, Error> {
+    pub(in crate::econ) fn test(&mut self, expression: &Expression) -> Result<Test, Error> {
+        self.metered(expression.span, |scope| scope.compile_test(expression))
+    }
+
+    fn compile_test(&mut self, expression: &Expression) -> Result<Test, Error> {
         let mut each = |parts: &[Expression]| -> Result<_, Error> {
             parts.iter().map(|part| self.test(part)).collect()
         };
@@ -227,6 +285,9 @@ impl<'w> Scope<'w> {
             Form::Any(parts) => Test::Any(each(parts)?),
             Form::Not(inner) => Test::Not(self.test(inner)?.into()),
             Form::Compare(left, relation @ (Relation::Eq | Relation::Ne), right) => {
+                if let Some([left, right]) = self.compared_balances([left, right])? {
+                    return Ok(Test::Compare(left, *relation, right));
+                }
                 // A `let` may be set to any word.
                 let is_let = |side: &Expression| {
                     side.word().is_some_and(|name| self.world.lets.contains_key(&*name.text))
@@ -237,12 +298,14 @@ impl<'w> Scope<'w> {
             Form::Compare(left, relation, right) => {
                 Test::Compare(self.number(left)?, *relation, self.number(right)?)
             }
-            Form::Call(name, args) if !FUNCTIONS.contains(&&*name.text) => {
+            Form::Call(name, args)
+                if !FUNCTIONS.contains(&&*name.text) && self.function(name).is_none() =>
+            {
                 let (table, mut keys, mut key) = (self.table(name, args.len())?, 0, Vec::new());
                 for (at, arg) in args.iter().enumerate() {
                     if !matches!(arg.form, Form::Blank) {
                         keys |= 1 << at;
-                        key.push(self.sought(arg)?);
+                        key.push(self.fixed(|scope| scope.sought(arg))?);
                     }
                 }
                 Test::Row(self.index(table, Shape { keys, distinct: Some(keys) }, name.span)?, key)
@@ -287,9 +350,6 @@ impl<'w> Scope<'w> {
         shape: Shape,
         span: Span,
     ) -> Result<Rc<Index>, Error> {
-        if !table.has_index(shape) && !self.world.spend(INDEXING * table.cells.len() as i64) {
-            return Err(self.error(SchemaProblem::TooManySteps, span));
-        }
-        Ok(table.index(shape))
+        self.world.index(table, shape).ok_or_else(|| self.error(SchemaProblem::TooManySteps, span))
     }
 }

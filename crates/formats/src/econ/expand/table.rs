@@ -1,6 +1,9 @@
 //! Rows of values, and the indexes that joins look them up in.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::{OnceCell, RefCell},
+    rc::Rc,
+};
 
 use multiagent_model::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,6 +20,8 @@ pub(in crate::econ) struct Table {
     /// Where each cell was written. Only a `table` has them.
     pub(in crate::econ) spans: Vec<Span>,
     indexes: RefCell<FxHashMap<Shape, Rc<Index>>>,
+    /// For each column, whether it has no word.
+    numeric: OnceCell<Vec<bool>>,
 }
 
 /// How a table is used. A set of columns has a bit for each.
@@ -29,7 +34,7 @@ pub(super) struct Shape {
 }
 
 /// The rows that have each key, in order.
-pub(super) type Index = FxHashMap<Box<[Value]>, Vec<u32>>;
+pub(in crate::econ) type Index = FxHashMap<Box<[Value]>, Vec<u32>>;
 
 impl Table {
     pub(in crate::econ) fn new(columns: Vec<String>) -> Self {
@@ -42,6 +47,11 @@ impl Table {
 
     pub(super) fn column(&self, at: usize) -> impl Iterator<Item = &Value> {
         self.cells.iter().skip(at).step_by(self.columns.len())
+    }
+
+    pub(super) fn is_numeric(&self, column: usize) -> bool {
+        let is_numeric = |at| self.column(at).all(|cell| cell.word().is_none());
+        self.numeric.get_or_init(|| (0..self.columns.len()).map(is_numeric).collect())[column]
     }
 
     pub(super) fn has_index(&self, shape: Shape) -> bool {

@@ -110,8 +110,12 @@ impl<'w> Scope<'w> {
         walk.levels.push(Level { source, end: self.names.len(), checks, filters: Vec::new() });
     }
 
-    fn refuse_shadow(&self, name: &Name) -> Result<(), Error> {
-        if self.world.lets.contains_key(&*name.text) {
+    pub(super) fn refuse_shadow(&self, name: &Name) -> Result<(), Error> {
+        let is_let =
+            self.world.formulas.get(&*name.text).is_some_and(|it| it.parameters.is_empty());
+        if self.is_chosen(name) {
+            return Err(self.error(SchemaProblem::NotConstant("a chosen number"), name.span));
+        } else if is_let || self.world.lets.contains_key(&*name.text) {
             return Err(self.error(SchemaProblem::Shadow(name.text.to_string()), name.span));
         }
         Ok(())
@@ -180,10 +184,10 @@ impl<'w> Scope<'w> {
         for (at, arg) in args.iter().enumerate().filter(|it| !matches!(it.1.form, Form::Blank)) {
             used |= 1 << at;
             if let Some(name) = arg.word() {
-                if table.columns[at] == name.text {
+                if table.columns[at] == name.text || self.is_chosen(name) {
                     self.refuse_shadow(name)?;
                 }
-                if self.named(name).is_none() {
+                if !self.has_meaning(name) {
                     self.refuse_cell(name, table, at)?;
                     binds.push((at, self.bind(&name.text)));
                     continue;

@@ -8,8 +8,17 @@ use std::{
 use multiagent_model::Sources;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Table, Value};
-use crate::{econ::Trace, limits};
+use super::{
+    Table, Value,
+    table::{Index, Shape},
+};
+use crate::{
+    econ::{Trace, syntax::Let},
+    limits,
+};
+
+/// The steps that it takes to index one cell.
+const INDEXING: i64 = 8;
 
 /// The members of families, by name and number of arguments.
 pub(in crate::econ) type Families = FxHashMap<(String, usize), Table>;
@@ -18,6 +27,8 @@ pub(in crate::econ) type Families = FxHashMap<(String, usize), Table>;
 pub(in crate::econ) struct World<'a> {
     pub(in crate::econ) sources: &'a Sources,
     pub(in crate::econ) lets: FxHashMap<String, Value>,
+    /// The functions, and the other `let`s that have no one value.
+    pub(in crate::econ) formulas: FxHashMap<String, Rc<Let<'a>>>,
     pub(in crate::econ) tables: FxHashMap<String, Table>,
     pub(in crate::econ) assets: Families,
     pub(in crate::econ) accounts: Families,
@@ -25,6 +36,10 @@ pub(in crate::econ) struct World<'a> {
     pub(in crate::econ) groups: FxHashMap<String, Table>,
     /// The name of every account, once no other file can add one.
     pub(in crate::econ) everyone: Option<Table>,
+    /// The same for the formulas of rates, which have it only where no other file can.
+    pub(in crate::econ) parties: Option<Table>,
+    /// Whether the families are known. If not, any name with arguments may be an asset.
+    pub(in crate::econ) has_families: bool,
     /// The words that a variable could stand for. Any other in a comparison is a typo.
     pub(in crate::econ) words: FxHashSet<Rc<str>>,
     pub(in crate::econ) trace: Option<&'a RefCell<Trace>>,
@@ -42,6 +57,9 @@ impl<'a> World<'a> {
             accounts: Families::default(),
             groups: FxHashMap::default(),
             everyone: None,
+            parties: None,
+            has_families: true,
+            formulas: FxHashMap::default(),
             words: FxHashSet::default(),
             trace: None,
             steps: Cell::new(limits::EXPANSION_STEPS as i64),
@@ -65,6 +83,12 @@ impl<'a> World<'a> {
     pub(super) fn spend(&self, steps: i64) -> bool {
         self.steps.set(self.steps.get() - steps);
         self.steps.get() >= 0
+    }
+
+    /// There is none if the steps to build it are not there.
+    pub(super) fn index(&self, table: &Table, shape: Shape) -> Option<Rc<Index>> {
+        let is_paid = table.has_index(shape) || self.spend(INDEXING * table.cells.len() as i64);
+        is_paid.then(|| table.index(shape))
     }
 
     pub(super) fn steps_left(&self) -> i64 {

@@ -86,7 +86,7 @@ fn define_one<'s>(
     let count = compiler.scope.run(span, |frame| {
         let count = target.admit(label, &walk, frame)?;
         let lists: Vec<_> = holds.iter().chain(&caps).map(|good| &good.walk).collect();
-        target.admit_parts((&walk, count, count), &lists, span, frame)?;
+        target.admit_parts((&walk, count), &lists, span, frame)?;
         let in_family = found(&naming, families).is_some();
         let mut group =
             in_family.then(|| groups.entry(naming.base.to_owned()).or_insert(column([])));
@@ -143,7 +143,7 @@ pub(super) fn group<'s>(
         let members = compiler.group(group)?;
         let mut names = compiler.scope.run(span, |frame| {
             let lists: Vec<_> = members.iter().map(|it| &it.walk).collect();
-            target.admit_parts((&Walk::default(), 1, 1), &lists, span, frame)?;
+            target.admit_parts((&Walk::default(), 1), &lists, span, frame)?;
             parts::accounts(&members, frame, target)
         })?;
         target.assembly.draft.discard_marks();

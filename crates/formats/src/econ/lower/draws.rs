@@ -1,19 +1,22 @@
 //! `one of`: the outcomes of a rate.
 
 use dashu_ratio::RBig;
-use multiagent_evidence::{Digits, document::DrawOutcome};
-use multiagent_kernel::Quantity;
-use multiagent_model::{Error, Span};
+use multiagent_evidence::{
+    Digits,
+    document::{DrawOutcome, Formula, Part, Varying},
+};
+use multiagent_kernel::{Operator, Quantity};
+use multiagent_model::{Error, Span, algebra};
 
 use super::{
-    parts::{Compiler, Good},
+    parts::{Compiler, Good, Lowered},
     target::Target,
 };
 use crate::{
     assembly::draws::{apart, common_scale, size, whole},
     econ::{
         expand::{Code, Frame, SchemaProblem, Value, Walk},
-        syntax::{self, Form},
+        syntax::{self, Form, Group},
     },
     limits,
 };
@@ -44,13 +47,19 @@ impl<'m, 'w> Draw<'m, 'w> {
         let entries = outcomes.iter().map(|outcome| {
             let outer = compiler.scope.open();
             let walk = compiler.scope.walk(outcome.each.as_ref(), false)?;
-            let weight = outcome.weight.as_ref().map(|it| compiler.scope.number(it)).transpose()?;
+            let weight = outcome
+                .weight
+                .as_ref()
+                .map(|it| compiler.reading(|scope| scope.number(it)))
+                .transpose()?;
             let goods = compiler.goods(&outcome.goods, false)?;
             compiler.scope.close(outer);
             Ok(Entry { walk, weight, goods })
         });
         let is_chance = |it: &syntax::OutcomeLine| {
-            it.weight.as_ref().is_none_or(|it| matches!(it.form, Form::Percent(_)))
+            it.weight
+                .as_ref()
+                .is_none_or(|it| matches!(it.form, Form::Percent(_) | Form::Hundredths(_)))
         };
         let has_chances = outcomes.iter().any(is_chance);
         Ok(Self { span: *span, entries: entries.collect::<Result<_, Error>>()?, has_chances })
@@ -59,51 +68,114 @@ impl<'m, 'w> Draw<'m, 'w> {
     /// Its outcomes for the values in hand, with the least whole weights that are not below theirs.
     fn outcomes(
         &self,
+        roles: &[Group],
         frame: &mut Frame<'w>,
         target: &mut Target,
     ) -> Result<Vec<DrawOutcome>, Error> {
         let (mut outcomes, mut sum, mut scale, mut size) =
             (Vec::new(), RBig::ZERO, Quantity::ONE, 0);
+        // For each outcome, its weight if that follows the state, and the prizes that do.
+        let mut varying = Vec::<(Option<Formula>, Vec<Varying>)>::new();
+        let total = |sum: &RBig, varying: &[(Option<Formula>, _)]| {
+            let weights = varying.iter().filter_map(|it| it.0.clone());
+            algebra::apply(Operator::Add, weights.chain([Formula::Number(sum.clone())]))
+        };
         for Entry { walk, weight, goods } in &self.entries {
             walk.run(frame, &mut |frame| {
-                let share = match weight {
-                    Some(code) => frame.number(code)?.ratio(),
-                    None => (RBig::ONE - &sum).max(RBig::ZERO),
+                let weight = match weight {
+                    Some(code) => self.weight(code, roles, frame, target)?,
+                    None => {
+                        let rest = algebra::apply(
+                            Operator::Subtract,
+                            [Formula::number(1), total(&sum, &varying)],
+                        );
+                        algebra::apply(Operator::Max, [Formula::number(0), rest])
+                    }
                 };
-                if let Some(code) = weight.as_ref().filter(|_| share < RBig::ZERO) {
-                    return Err(
-                        frame.blame(SchemaProblem::Negative(Value::from(share).to_string()), code)
-                    );
-                }
+                let (share, weight) = match weight {
+                    Formula::Number(share) => (share, None),
+                    formula => (RBig::ZERO, Some(formula)),
+                };
                 scale = common_scale(&scale, &share);
                 frame.admit_digits(&scale, self.span)?;
-                let mut produce = Vec::new();
+                let (mut produce, mut prizes) = (Vec::new(), Vec::new());
                 admit(&mut size, 1, self.span, frame)?;
                 for good in goods {
                     good.walk.run(frame, &mut |frame| {
-                        produce.push(good.one(frame, target)?);
+                        match good.lower(roles, frame, target)? {
+                            Lowered::Varying(place, formula) => {
+                                prizes.push(Varying { part: Part::Produce(place), formula })
+                            }
+                            Lowered::Constant(lowered) => {
+                                good.note_dials(frame);
+                                produce.push(lowered);
+                            }
+                        }
                         admit(&mut size, 1, self.span, frame)
                     })?;
                 }
                 sum += &share;
                 outcomes.push((share, produce));
+                varying.push((weight, prizes));
                 Ok(())
             })?;
         }
-        if self.has_chances && sum != RBig::ONE {
-            let percent = Value::from(sum * RBig::from(100u8)).to_string();
-            return Err(frame.error(SchemaProblem::Chances(percent), self.span));
-        } else if sum.is_zero() {
-            return Err(frame.error(SchemaProblem::NoOutcome, self.span));
+        self.check_total(&total(&sum, &varying), &sum, frame)?;
+        let mut outcomes = whole(outcomes);
+        for (outcome, (weight, prizes)) in outcomes.iter_mut().zip(varying) {
+            outcome.formulas = prizes;
+            if let Some(weight) = weight {
+                let formula = algebra::scaled(weight, scale.clone().into());
+                outcome.weight = Digits(Quantity::ONE);
+                outcome.formulas.push(Varying { part: Part::Weight, formula });
+            }
         }
-        Ok(whole(outcomes))
+        Ok(outcomes)
+    }
+
+    fn weight(
+        &self,
+        code: &Code,
+        roles: &[Group],
+        frame: &mut Frame,
+        target: &Target,
+    ) -> Result<Formula, Error> {
+        let weight = target.holdings(roles, |holdings| frame.formula(code, holdings))?;
+        let is_no_chance =
+            || algebra::is_whole(&weight) && !algebra::bounds(&weight).is_at_most(&RBig::ONE);
+        let problem = match &weight {
+            Formula::Number(share) if *share >= RBig::ZERO => return Ok(weight),
+            Formula::Number(share) => {
+                SchemaProblem::Negative(Value::from(share.clone()).to_string())
+            }
+            _ if self.has_chances && is_no_chance() => SchemaProblem::WholeChance,
+            _ => return Ok(weight),
+        };
+        Err(frame.blame(problem, code))
+    }
+
+    /// `constant` is the sum of the weights that do not follow the state.
+    fn check_total(&self, total: &Formula, constant: &RBig, frame: &Frame) -> Result<(), Error> {
+        let has_else = self.entries.last().is_some_and(|entry| entry.weight.is_none());
+        let chances =
+            |sum: &RBig| SchemaProblem::Chances(Value::from(sum * RBig::from(100u8)).to_string());
+        let problem = match algebra::constant_sum(total) {
+            Some(sum) if self.has_chances && sum != RBig::ONE => chances(&sum),
+            Some(sum) if sum.is_zero() => SchemaProblem::NoOutcome,
+            None if has_else && *constant > RBig::ONE => chances(constant),
+            None if self.has_chances && !has_else => SchemaProblem::OpenChances,
+            _ => return Ok(()),
+        };
+        Err(frame.error(problem, self.span))
     }
 }
 
 /// The outcomes of some independent draws. While the file has room for them, those are every way
 /// that the draws can fall together, which is the form that the model's version covers.
+/// Draws that follow the state always stay apart.
 pub(super) fn outcomes<'w>(
     draws: &[Draw<'_, 'w>],
+    roles: &[Group],
     frame: &mut Frame<'w>,
     target: &mut Target,
 ) -> Result<Vec<DrawOutcome>, Error> {
@@ -111,7 +183,7 @@ pub(super) fn outcomes<'w>(
     let mut heaviest = Quantity::ONE;
     let mut held = 0;
     for draw in draws {
-        let outcomes = draw.outcomes(frame, target)?;
+        let outcomes = draw.outcomes(roles, frame, target)?;
         heaviest *= outcomes.iter().map(|it| &it.weight.0).max().expect("a draw has outcomes");
         frame.admit_digits(&heaviest, draw.span)?;
         held += size(&outcomes);
@@ -119,6 +191,7 @@ pub(super) fn outcomes<'w>(
         each.push(outcomes);
     }
     if draws.len() > 1
+        && each.iter().flatten().all(|outcome| outcome.formulas.is_empty())
         && let Some(multiplied) = multiplied_size(&each)
         && target.known.outcomes + multiplied <= limits::OUTCOME_GOODS
     {

@@ -2,7 +2,9 @@
 
 mod accounts;
 mod assets;
+mod clauses;
 mod draws;
+mod guards;
 mod intended;
 mod modifiers;
 mod parts;
@@ -12,13 +14,16 @@ mod sets;
 mod sums;
 mod tables;
 mod target;
+mod time;
+
+use std::rc::Rc;
 
 use multiagent_evidence::document;
 use multiagent_kernel::limits;
-use multiagent_model::{Error, Errors, Location, Place, Sources, Span, schema::Caps};
+use multiagent_model::{Error, Errors, Location, Place, Sources, Span};
 use rustc_hash::FxHashSet;
 
-use self::target::{Known, Target};
+use self::target::{Known, Target, Time};
 use super::{
     Outline, Trace,
     expand::{Families, Scope, World},
@@ -67,7 +72,10 @@ impl<'a> Program<'a> {
             })?;
         }
         let Self { statements, world, .. } = &mut program;
-        let lets: Vec<_> = each!(statements, Statement::Let(it) => it).collect();
+        let lets = statements.extract_if(.., |it| matches!(it, Statement::Let(_)));
+        let lets: Vec<_> = lets
+            .filter_map(|it| if let Statement::Let(it) = it { Some(Rc::new(it)) } else { None })
+            .collect();
         lets::evaluate(&lets, &options.set, world)?;
         let tables: Vec<_> = each!(statements, Statement::Table(it) => it).collect();
         tables::fill(&tables, outline, options, world)?;
@@ -84,8 +92,8 @@ impl<'a> Program<'a> {
             if self.len() == limit {
                 let problem = EconProblem::TooMany { what: "statements", limit };
                 return Err(Error::at(problem, sources, first.span));
-            } else if first.text == "rate"
-                || first.text == "intended" && words.next().text == "rate"
+            } else if matches!(first.text, "rate" | "every")
+                || first.text == "intended" && matches!(words.next().text, "rate" | "every")
             {
                 self.rates.push(lexer);
             } else {
@@ -165,6 +173,7 @@ impl<'a> Program<'a> {
     pub(crate) fn define(&mut self, open: bool, assembly: &mut Assembly) -> Result<(), Error> {
         Errors::gather(|errors| {
             self.define_parties(open, assembly, errors)?;
+            self.check_formulas(assembly)?;
             errors.note(self.define_sets(assembly))?;
             errors.note(self.define_rates(assembly))?;
             errors.note(assembly.define_members())?;
@@ -197,11 +206,28 @@ impl<'a> Program<'a> {
             target,
             errors,
         )?;
+        world.parties = (!open).then(|| accounts::everyone(target));
         accounts::group(groups, world, target)?;
         accounts::group(players.clone(), world, target)?;
         players.into_iter().try_for_each(|players| play::enrol(players, world, target))?;
         Errors::each(each!(statements, Statement::Invariant(it) => it), |invariant| {
             sums::announce(invariant, world, target)
+        })
+    }
+
+    /// Finds the faults of each `let` that has no one value, now that its names are declared.
+    fn check_formulas(&mut self, assembly: &mut Assembly) -> Result<(), Error> {
+        let target = Target::new(assembly, &mut self.known);
+        let mut lets: Vec<_> = self.world.formulas.values().collect();
+        lets.sort_by_key(|it| it.name.span);
+        // A `let` that uses one with a fault has the same fault.
+        let mut seen = FxHashSet::default();
+        Errors::each(lets, |written| {
+            let mut scope = Scope::new(&self.world);
+            match target.holdings(&[], |it| scope.reading(it, |scope| scope.try_out(written))) {
+                Err(error) if !seen.insert(error.span()) => Ok(()),
+                checked => checked,
+            }
         })
     }
 
@@ -213,16 +239,13 @@ impl<'a> Program<'a> {
     }
 
     fn define_rates(&mut self, assembly: &mut Assembly) -> Result<(), Error> {
-        let mut caps = None::<Caps>;
-        Errors::each(std::mem::take(&mut self.rates), |start| {
+        self.known.time = Time::Refused;
+        let defined = Errors::each(std::mem::take(&mut self.rates), |start| {
             let Statement::Rate(rate) = self.parse(start)? else { return Ok(()) };
-            rates::define(
-                &rate,
-                &self.world,
-                &mut caps,
-                &mut Target::new(assembly, &mut self.known),
-            )
-        })
+            rates::define(&rate, &self.world, &mut Target::new(assembly, &mut self.known))
+        });
+        time::name_periodic(&mut Target::new(assembly, &mut self.known));
+        defined
     }
 
     /// The last pass, once every file has added its accounts.
@@ -232,21 +255,37 @@ impl<'a> Program<'a> {
         world.trace(|trace| assembly.draft.modified.iter().for_each(|it| trace.share(it)));
         let target = &mut Target::new(assembly, known);
         world.everyone = Some(accounts::everyone(target));
-        let mut minimize = None;
-        Errors::each(&*statements, |statement| match statement {
-            Statement::Invariant(it) => sums::invariant(it, world, target),
-            Statement::Label(it) => sets::label(it, world, target),
-            Statement::Goal(span, guards) => sums::goal(guards, *span, world, target),
-            Statement::View(whose, seen) => play::view(whose, seen, world, target),
-            Statement::Reward(whose, terms) => play::reward(whose, terms, world, target),
-            Statement::End(ends) => play::end(ends, world, target),
-            Statement::Policy(name, choices) => play::policy(name, choices, world, target),
-            Statement::Minimize(span, costs) => {
-                once(&mut minimize, *span, EconProblem::SecondMinimize, world)?;
-                costs.iter().try_for_each(|cost| sums::cost(cost, *span, world, target))
+        let (mut minimize, mut audited) = (None, None);
+        Errors::each(&*statements, |statement| {
+            let reads_time = matches!(
+                statement,
+                Statement::Goal(..)
+                    | Statement::End(_)
+                    | Statement::Minimize(..)
+                    | Statement::Policy(..)
+            );
+            target.known.time = if reads_time { Time::Read } else { Time::Unknown };
+            match statement {
+                Statement::Allow(good, per) => time::allow(good, per, world, target),
+                Statement::Target(span, terms) => {
+                    once(&mut audited, *span, EconProblem::SecondTarget, world)?;
+                    sums::audited(terms, *span, world, target)
+                }
+                Statement::Invariant(it) => sums::invariant(it, world, target),
+                Statement::Label(it) => sets::label(it, world, target),
+                Statement::Goal(span, guards) => sums::goal(guards, *span, world, target),
+                Statement::View(whose, seen) => play::view(whose, seen, world, target),
+                Statement::Reward(whose, terms) => play::reward(whose, terms, world, target),
+                Statement::End(ends) => play::end(ends, world, target),
+                Statement::Policy(name, choices) => play::policy(name, choices, world, target),
+                Statement::Minimize(span, costs) => {
+                    once(&mut minimize, *span, EconProblem::SecondMinimize, world)?;
+                    costs.iter().try_for_each(|cost| sums::cost(cost, *span, world, target))
+                }
+                _ => Ok(()),
             }
-            _ => Ok(()),
         })?;
+        target.known.time = Time::Read;
         sums::require_goal(each!(statements, Statement::Goal(span, _) => *span).next(), target)?;
         Errors::each(each!(statements, Statement::Estimate(it) => it), |estimate| {
             sums::estimate(estimate, world, target)

@@ -1,16 +1,19 @@
-//! The amounts, slots, goods and guards that statements are made of, compiled.
+//! The amounts, slots and goods that statements are made of, compiled.
 
-use multiagent_evidence::{Digits, document};
-use multiagent_kernel::{Comparison, Quantity};
-use multiagent_model::{Error, Kind, Relation, Span, parse_amount};
+use dashu_ratio::RBig;
+use multiagent_evidence::{
+    Digits,
+    document::{self, Formula},
+};
+use multiagent_kernel::Quantity;
+use multiagent_model::{Error, Kind, Span, parse_amount};
 
 use super::{
     sets::{self, Alternative},
     target::Target,
 };
 use crate::econ::{
-    expand::{Code, Frame, Naming, SchemaProblem, Scope, Walk, World},
-    problem::EconProblem,
+    expand::{Code, Frame, Naming, SchemaProblem, Scope, Walk},
     syntax::{self, Expression, Extent, Form, Group, Member, Name, Owner},
 };
 
@@ -46,6 +49,27 @@ impl<'m> Amount<'m> {
         }
     }
 
+    /// Its value, where that must be a constant.
+    pub(super) fn ratio(&self, frame: &mut Frame) -> Result<RBig, Error> {
+        match self {
+            Self::Written(text, span) => crate::ratio(text).map_err(|it| frame.error(it, *span)),
+            Self::Computed(code) => frame.number(code).map(|value| value.ratio()),
+        }
+    }
+
+    /// Its value in a rate with these roles, where it may follow the state.
+    pub(super) fn major(
+        &self,
+        roles: &[Group],
+        frame: &mut Frame,
+        target: &Target,
+    ) -> Result<Formula, Error> {
+        match self {
+            Self::Written(..) => self.ratio(frame).map(Formula::Number),
+            Self::Computed(code) => target.holdings(roles, |it| frame.formula(code, it)),
+        }
+    }
+
     /// As plain digits. A fraction such as `1/3` is refused where those are read.
     pub(super) fn text(&self, frame: &mut Frame) -> Result<String, Error> {
         match self {
@@ -54,7 +78,7 @@ impl<'m> Amount<'m> {
         }
     }
 
-    fn of(
+    pub(super) fn of(
         &self,
         asset: &str,
         frame: &mut Frame,
@@ -65,6 +89,29 @@ impl<'m> Amount<'m> {
             Self::Computed(code) => frame.amount(code, target.assembly.decimals(asset)),
         }
     }
+
+    /// The same in a rate with these roles, where it may follow the state.
+    pub(super) fn formula(
+        &self,
+        asset: &str,
+        roles: &[Group],
+        frame: &mut Frame,
+        target: &Target,
+    ) -> Result<Formula, Error> {
+        match self {
+            Self::Written(..) => self.of(asset, frame, target).map(|it| Formula::number(it.0)),
+            Self::Computed(code) => {
+                let decimals = target.assembly.decimals(asset);
+                target.holdings(roles, |holdings| frame.amount_formula(code, decimals, holdings))
+            }
+        }
+    }
+}
+
+/// A good of a rate, for the values in hand.
+pub(super) enum Lowered {
+    Constant(document::Good),
+    Varying(document::Place, Formula),
 }
 
 /// What compiles the parts of one statement.
@@ -73,6 +120,8 @@ pub(super) struct Compiler<'c, 'w> {
     pub(super) target: &'c Target<'c>,
     /// The roles of the rate, if it is one.
     pub(super) roles: &'c [Group<'c>],
+    /// Whether amounts may follow the state, as those of a rate may.
+    pub(super) reads: bool,
     /// Whether a term may have alternatives.
     pub(super) may_choose: bool,
 }
@@ -95,14 +144,6 @@ pub(super) struct Term<'m, 'w, A> {
 
 pub(super) type Good<'m, 'w> = Term<'m, 'w, Amount<'m>>;
 
-/// A guard, and what it is repeated for.
-pub(super) struct Guard<'m, 'w> {
-    pub(super) walk: Walk<'w>,
-    slot: Slot<'m>,
-    relation: Relation,
-    value: Amount<'m>,
-}
-
 /// A part of a view. Where a name is absent, any will do.
 pub(super) struct Seen<'m, 'w> {
     pub(super) walk: Walk<'w>,
@@ -120,11 +161,22 @@ pub(super) struct Accounts<'m, 'w> {
 
 impl<'c, 'w> Compiler<'c, 'w> {
     pub(super) fn new(scope: Scope<'w>, target: &'c Target<'c>) -> Self {
-        Self { scope, target, roles: &[], may_choose: false }
+        Self { scope, target, roles: &[], reads: false, may_choose: false }
     }
 
     pub(super) fn misplaced(&self, rule: &'static str, span: Span) -> Error {
         self.scope.error(SchemaProblem::Misplaced(rule), span)
+    }
+
+    /// Compiles arithmetic, which reads balances where the statement may.
+    pub(super) fn reading<T>(
+        &mut self,
+        part: impl FnOnce(&mut Scope<'w>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        if !self.reads {
+            return part(&mut self.scope);
+        }
+        self.target.holdings(self.roles, |holdings| self.scope.reading(holdings, part))
     }
 
     pub(super) fn reference<'m>(
@@ -136,7 +188,7 @@ impl<'c, 'w> Compiler<'c, 'w> {
     }
 
     /// With a walk, the slot may stand for several, and loops over them are added to it.
-    fn slot<'m>(
+    pub(super) fn slot<'m>(
         &mut self,
         syntax::Slot { owner, asset }: &'m syntax::Slot,
         mut walk: Option<&mut Walk<'w>>,
@@ -148,7 +200,7 @@ impl<'c, 'w> Compiler<'c, 'w> {
         let owner = match (owner, walk.as_deref_mut()) {
             (Owner::Implied, _) => None,
             (Owner::Every(span), walk) => {
-                let rule = "`*` stands for every account only in an invariant or a cost";
+                let rule = "`*` stands for every account only in a formula, an invariant, a target or a cost";
                 let (walk, everyone) =
                     walk.zip(world.everyone.as_ref()).ok_or_else(|| self.misplaced(rule, *span))?;
                 Some((self.scope.each_name(walk, everyone, *span)?, false))
@@ -230,7 +282,7 @@ impl<'c, 'w> Compiler<'c, 'w> {
         let mut walk = self.scope.walk(written.each.as_ref(), false)?;
         let several = written.summed || matches!(written.slot.owner, Owner::Every(_));
         let slot = self.slot(&written.slot, several.then_some(&mut walk))?;
-        let amount = amount(written.amount.as_ref(), &mut self.scope)?;
+        let amount = self.reading(|scope| amount(written.amount.as_ref(), scope))?;
         let alternatives = Alternative::all(&written.alternatives, self)?;
         self.scope.close(outer);
         if written.summed && walk.is_single() {
@@ -277,27 +329,6 @@ impl<'c, 'w> Compiler<'c, 'w> {
         let rule = "`up to` and `all` stand only in what a rate takes or gives";
         if term.extent == Extent::Exactly { Ok(()) } else { Err(self.misplaced(rule, term.span)) }
     }
-
-    /// A `for` goes with the guard before it, and with each earlier one that uses its variables.
-    pub(super) fn guards<'m>(
-        &mut self,
-        runs: &'m [syntax::Guards],
-    ) -> Result<Vec<Guard<'m, 'w>>, Error> {
-        let mut compiled = Vec::new();
-        for syntax::Guards { guards, each } in runs {
-            for (at, syntax::Guard { slot, relation, value }) in guards.iter().enumerate() {
-                let outer = self.scope.open();
-                let walk = self.scope.walk(each.as_ref(), true)?;
-                let before = self.scope.measure();
-                let (slot, value) = (self.slot(slot, None)?, Amount::new(value, &mut self.scope)?);
-                let repeated = self.scope.reach(before) > walk.first || at + 1 == guards.len();
-                self.scope.close(outer);
-                let walk = if repeated { walk } else { Walk::default() };
-                compiled.push(Guard { walk, slot, relation: *relation, value });
-            }
-        }
-        Ok(compiled)
-    }
 }
 
 impl Slot<'_> {
@@ -321,75 +352,49 @@ impl Good<'_, '_> {
         matches!(self.amount, Amount::Written(..)) && self.walk.is_single()
     }
 
-    /// The good for the values in hand. Its walk is for the caller to run.
+    /// The good of an account or of an `allow`, for the values in hand. Its walk is for the caller
+    /// to run.
     pub(super) fn one(
         &self,
         frame: &mut Frame,
         target: &mut Target,
     ) -> Result<document::Good, Error> {
-        if let Some(amount) = &self.written.amount {
-            frame.world.trace(|trace| trace.note_amount(amount, frame));
-        }
-        self.untraced(frame, target)
+        let (of, asset) = self.slot.names(frame, target)?;
+        Ok(document::Good { amount: self.amount.of(&asset, frame, target)?, of, asset })
     }
 
-    /// The same for a good whose amount no dial is to change.
-    pub(super) fn untraced(
+    /// The same for a good of a rate with these roles.
+    pub(super) fn lower(
         &self,
+        roles: &[Group],
         frame: &mut Frame,
         target: &mut Target,
-    ) -> Result<document::Good, Error> {
+    ) -> Result<Lowered, Error> {
         let (of, asset) = match &self.alternatives[..] {
             [] => self.slot.names(frame, target)?,
             all => (None, sets::inline(all, self.slot.asset.span, frame, target)?),
         };
-        Ok(document::Good { amount: self.amount.of(&asset, frame, target)?, of, asset })
+        let amount = match self.amount {
+            Amount::Written(..) => self.amount.of(&asset, frame, target)?,
+            Amount::Computed(_) => match self.amount.formula(&asset, roles, frame, target)? {
+                Formula::Number(minor) => natural(minor),
+                formula => return Ok(Lowered::Varying(document::Place { of, asset }, formula)),
+            },
+        };
+        Ok(Lowered::Constant(document::Good { of, asset, amount }))
+    }
+
+    /// Notes that a fix may change the numbers that its amount is worked out from.
+    pub(super) fn note_dials(&self, frame: &Frame) {
+        if let Some(amount) = &self.written.amount {
+            frame.world.trace(|trace| trace.note_amount(amount, frame));
+        }
     }
 }
 
-/// Balances are whole numbers of minor units, so `>` and `<` have exact rewrites.
-pub(super) fn guards<'w>(
-    guards: &[Guard<'_, 'w>],
-    frame: &mut Frame<'w>,
-    target: &mut Target,
-) -> Result<Vec<document::Guard>, Error> {
-    let mut lowered = Vec::with_capacity(guards.len());
-    for guard in guards {
-        guard.walk.run(frame, &mut |frame| {
-            let (of, asset) = guard.slot.names(frame, target)?;
-            let Digits(value) = guard.value.of(&asset, frame, target)?;
-            let (op, value) = match guard.relation {
-                Relation::Gte => (Comparison::AtLeast, value),
-                Relation::Lte => (Comparison::AtMost, value),
-                Relation::Gt => (Comparison::AtLeast, value + 1u8),
-                Relation::Lt if value.is_zero() => {
-                    return Err(frame.error(EconProblem::BelowZero, guard.value.span()));
-                }
-                Relation::Lt => (Comparison::AtMost, value - 1u8),
-                Relation::Eq => (Comparison::Exactly, value),
-                Relation::Ne => unreachable!("the parser refuses it"),
-            };
-            lowered.push(document::Guard { of, asset, op, value: Digits(value) });
-            Ok(())
-        })?;
-    }
-    Ok(lowered)
-}
-
-/// Guards that stand in no schema.
-pub(super) fn listed(
-    written: &[syntax::Guards],
-    span: Span,
-    world: &World,
-    target: &mut Target,
-) -> Result<Vec<document::Guard>, Error> {
-    let mut compiler = Compiler::new(Scope::new(world), target);
-    let compiled = compiler.guards(written)?;
-    compiler.scope.run(span, |frame| {
-        let lists: Vec<_> = compiled.iter().map(|guard| &guard.walk).collect();
-        target.admit_parts((&Walk::default(), 1, 1), &lists, span, frame)?;
-        guards(&compiled, frame, target)
-    })
+/// A number that is known to be whole, and 0 or more.
+pub(super) fn natural(number: RBig) -> Digits<Quantity> {
+    Digits(number.into_parts().0.into_parts().1)
 }
 
 pub(super) fn accounts<'w>(

@@ -5,13 +5,9 @@ use multiagent_evidence::{
     document::{self, Choice, Player, Policy, Weight},
 };
 use multiagent_kernel::limits;
-use multiagent_model::{Error, Kind, Place, Span, Word, schema::Family};
+use multiagent_model::{Error, Kind, Place, Span, Word, algebra, schema::Family};
 
-use super::{
-    parts::{self, Compiler},
-    sums,
-    target::Target,
-};
+use super::{guards, parts::Compiler, sums, target::Target};
 use crate::econ::{
     expand::{Frame, Naming, SchemaProblem, Scope, Value, Walk, World},
     syntax::{Group, Guards, Member, Name, Seen, Term, Whose},
@@ -78,7 +74,10 @@ pub(super) fn mover<'r>(
     let prizes = rate.outcomes.iter().flat_map(|outcome| &outcome.produce);
     let goods = prizes.chain(&rate.consume).chain(&rate.produce).chain(&rate.keep);
     let guards = rate.guards.iter().map(|it| (&it.of, &it.asset));
-    let mut slots = goods.map(|it| (&it.of, &it.asset)).chain(guards).chain(flexible);
+    let varying = rate.varying().filter_map(|it| it.part.place()).chain(algebra::places_read(rate));
+    let varying = varying.map(|it| (&it.of, &it.asset));
+    let mut slots =
+        goods.map(|it| (&it.of, &it.asset)).chain(guards).chain(varying).chain(flexible);
     if let Some((_, asset)) = slots.find(|slot| slot.0.is_none()) {
         refuse_bare(&name, asset, by.span, frame, target)?;
     }
@@ -107,7 +106,7 @@ impl<'m, 'w> Players<'m, 'w> {
     ) -> Result<(), Error> {
         let span = self.naming.span;
         let count = target.admit((Family::Account, self.naming.base, span), &self.walk, frame)?;
-        target.admit_parts((&self.walk, count, count), lists, span, frame)?;
+        target.admit_parts((&self.walk, count), lists, span, frame)?;
         self.walk.run(frame, &mut |frame| {
             let name = frame.name(&self.naming)?;
             visit(&name, position(&name, span, frame, target)?, frame, target)
@@ -183,8 +182,8 @@ pub(super) fn reward<'m>(
 
 pub(super) fn end(ends: &[Guards], world: &World, target: &mut Target) -> Result<(), Error> {
     for end in ends {
-        let span = end.guards[0].slot.asset.span.to(end.guards[0].value.span);
-        for guard in parts::listed(std::slice::from_ref(end), span, world, target)?
+        let span = end.guards[0].span();
+        for guard in guards::listed(std::slice::from_ref(end), span, world, target)?
             .into_iter()
             .take(limits::ENDS + 1)
         {
@@ -203,12 +202,12 @@ pub(super) fn policy(
     target: &mut Target,
 ) -> Result<(), Error> {
     let mut choices = Vec::new();
-    for (rate, guards) in written {
+    for (rate, conditions) in written {
         let (mut scope, span) = (Scope::new(world), rate.span);
         let naming = scope.reference(rate, |_| false)?;
         let rate = scope.run(span, |frame| frame.name(&naming))?;
         target.assembly.draft.mark(Word::Name(Kind::Rate, &rate), span);
-        choices.push(Choice { rate, guards: parts::listed(guards, span, world, target)? });
+        choices.push(Choice { rate, guards: guards::listed(conditions, span, world, target)? });
     }
     let draft = &mut target.assembly.draft;
     draft.declare(Place::Policy(draft.document.policies.len()), name.span);

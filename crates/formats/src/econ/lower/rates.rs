@@ -1,17 +1,22 @@
-//! `rate`: one rate, or a schema of many.
+//! `rate` and `every`: one rate, or a schema of many.
 
-use multiagent_evidence::document;
-use multiagent_kernel::Quantity;
+use multiagent_evidence::{
+    Digits,
+    document::{self, Formula, Part, Timing, Varying},
+};
 use multiagent_model::{
-    Error, Kind, Side, Span, Word,
-    schema::{Caps, Family, Flex, Flexible, Split},
+    Error, Kind, Side, Word,
+    schema::{Family, Flex, Flexible, flex},
 };
 
 use super::{
+    clauses::{Assignment, Chosen},
     draws::{self, Draw},
-    parts::{self, Accounts, Compiler, Good, Guard},
+    guards::{self, Guard},
+    parts::{self, Accounts, Compiler, Good, Lowered},
     play,
     target::Target,
+    time::{Duration, Period},
 };
 use crate::{
     assembly::draws::size,
@@ -23,8 +28,6 @@ use crate::{
 };
 
 const SIDES: [Side; 3] = [Side::Consume, Side::Produce, Side::Keep];
-/// The steps that working out the variants of one instance counts for.
-const SPLITTING: i64 = 300;
 
 struct Schema<'m, 'w> {
     written: &'m Rate<'m>,
@@ -41,39 +44,33 @@ struct Schema<'m, 'w> {
     mints: Vec<Naming<'m>>,
     burns: Vec<Naming<'m>>,
     offers: Vec<Naming<'m>>,
-    flexible: bool,
+    choose: Vec<Chosen<'m>>,
+    sets: Vec<Assignment<'m, 'w>>,
+    /// `takes` and `after`.
+    durations: [Option<Duration>; 2],
+    period: Option<Period<'m>>,
 }
 
-/// `caps` are worked out when a rate first needs them.
 pub(super) fn define<'m>(
     rate: &'m Rate<'m>,
     world: &World,
-    caps: &mut Option<Caps>,
     target: &mut Target,
 ) -> Result<(), Error> {
-    let mut compiler = Compiler { roles: &rate.roles, ..Compiler::new(Scope::new(world), target) };
+    let compiler = Compiler::new(Scope::new(world), target);
+    let mut compiler = Compiler { roles: &rate.roles, reads: true, ..compiler };
     let (schema, span) = (Schema::new(rate, &mut compiler)?, rate.name.span);
     let (scope, label) = (compiler.scope, (Family::Rate, schema.name.base, span));
-    let caps = schema
-        .flexible
-        .then(|| &*caps.get_or_insert_with(|| Caps::new(&target.assembly.draft.document)));
     let count = scope.run(span, |frame| {
-        let rows = target.admit(label, &schema.walk, frame)?;
-        target.admit_parts((&schema.walk, rows, rows), &schema.lists(), span, frame)?;
-        let Some(caps) = caps else {
-            schema.walk.run(frame, &mut |frame| {
-                let rate = schema.instance(&mut Vec::new(), frame, target)?;
-                add(rate, span, frame, target)
-            })?;
-            return Ok(rows);
-        };
-        let count = schema.count_variants(caps, frame, target)?;
-        let count = target.admit_count(label, Some(count), frame)?;
-        let variants = (&schema.walk, rows, count.saturating_sub(rows));
-        target.admit_parts(variants, &schema.lists(), span, frame)?;
+        let count = target.admit(label, &schema.walk, frame)?;
+        target.admit_parts((&schema.walk, count), &schema.lists(), span, frame)?;
         schema.walk.run(frame, &mut |frame| {
-            let split = schema.split(caps, frame, target)?;
-            split.rates().try_for_each(|rate| add(rate, span, frame, target))
+            let (lowered, at) =
+                (schema.instance(frame, target)?, target.assembly.draft.document.rates.len());
+            draws::admit(&mut target.known.outcomes, size(&lowered.outcomes), span, frame)?;
+            frame.world.trace(|trace| trace.end_rate(at));
+            target.known.unnamed.extend(rate.every.as_ref().filter(|it| !it.is_named).map(|_| at));
+            target.assembly.add_rate(lowered, span);
+            Ok(())
         })?;
         Ok(count)
     })?;
@@ -83,31 +80,38 @@ pub(super) fn define<'m>(
     Ok(())
 }
 
-fn add(
-    rate: document::Rate,
-    span: Span,
-    frame: &mut Frame,
-    target: &mut Target,
-) -> Result<(), Error> {
-    draws::admit(&mut target.known.outcomes, size(&rate.outcomes), span, frame)?;
-    frame.world.trace(|trace| trace.end_rate(target.assembly.draft.document.rates.len()));
-    target.assembly.add_rate(rate, span);
-    Ok(())
+/// The clock fires a rate with nobody there to choose, to be busy or to see a draw.
+fn refuse_for_the_clock(written: &Rate, compiler: &Compiler) -> Result<(), Error> {
+    let lasting = written.takes.as_ref().or(written.after.as_ref());
+    let (rule, span) = if let Some(draw) = written.draws.first() {
+        (
+            "an `every` cannot have `one of`; let it give a ticket, and let a rate draw for that",
+            draw.span,
+        )
+    } else if let Some(chosen) = written.choose.first() {
+        ("nobody is there to `choose` when the clock fires an `every`", chosen.name.span)
+    } else if let Some(duration) = lasting {
+        ("an `every` acts at once, and has no `takes` or `after`", duration.span)
+    } else {
+        return Ok(());
+    };
+    Err(compiler.misplaced(rule, span))
 }
 
 impl<'m, 'w> Schema<'m, 'w> {
     fn new(written: &'m Rate<'m>, compiler: &mut Compiler<'_, 'w>) -> Result<Self, Error> {
         let walk = compiler.scope.walk(written.each.as_ref(), true)?;
-        let mut terms = written.consume.iter().chain(&written.produce);
-        let flexible = terms.any(|term| term.extent != Extent::Exactly);
+        if written.every.is_some() {
+            refuse_for_the_clock(written, compiler)?;
+        }
+        let period = written.every.as_ref().map(|it| Period::new(&it.period, &mut compiler.scope));
+        let choose = written.choose.iter().map(|it| Chosen::new(it, compiler));
+        let choose = choose.collect::<Result<_, _>>()?;
         let mut parameters = Vec::<(_, String)>::new();
         for (at, arg) in written.name.args.iter().enumerate() {
             let variable = arg.word().filter(|name| compiler.scope.variable(name).is_some());
             let new = variable.filter(|name| parameters.iter().all(|it| it.1 != name.text));
-            // A variant is named after its arguments, so there the others go by their positions.
-            let position = || flexible.then(|| (at + 1).to_string());
-            parameters
-                .extend(new.map(|it| it.text.to_string()).or_else(position).map(|it| (at, it)));
+            parameters.extend(new.map(|it| (at, it.text.to_string())));
         }
         if let Some(all) = written.produce.iter().find(|term| term.extent == Extent::All) {
             let rule = "`all` stands only in what a rate takes; to fill up, write `up to` the max";
@@ -119,6 +123,8 @@ impl<'m, 'w> Schema<'m, 'w> {
                 .map(|name| compiler.reference(Kind::Invariant, name))
                 .collect::<Result<_, _>>()
         });
+        let [takes, after] = [&written.takes, &written.after]
+            .map(|it| it.as_ref().map(|it| Duration::new(it, compiler)).transpose());
         Ok(Self {
             written,
             walk,
@@ -148,34 +154,41 @@ impl<'m, 'w> Schema<'m, 'w> {
                 .iter()
                 .map(|it| compiler.reference(Kind::Account, it))
                 .collect::<Result<_, _>>()?,
-            flexible,
+            choose,
+            sets: written
+                .sets
+                .iter()
+                .map(|it| Assignment::new(it, compiler))
+                .collect::<Result<_, _>>()?,
+            durations: [takes?, after?],
+            period: period.transpose()?,
         })
     }
 
     fn is_several(&self) -> bool {
-        self.flexible || !self.walk.is_single()
+        !self.walk.is_single()
     }
 
-    /// What is kept is a guard, `up to` is a domain, and a plain amount of one rate needs no dial.
+    /// What is kept is a guard, and a plain amount of one rate needs no dial.
     fn has_dials(&self, side: Side, good: &Good) -> bool {
-        side != Side::Keep
-            && good.written.extent == Extent::Exactly
-            && (self.is_several() || !good.is_plain())
+        side != Side::Keep && (self.is_several() || !good.is_plain())
     }
 
     fn lists(&self) -> Vec<&Walk<'w>> {
         let goods = self.goods.iter().flatten().map(|good| &good.walk);
         let roles = self.roles.iter().flatten().map(|accounts| &accounts.walk);
-        goods.chain(self.guards.iter().map(|guard| &guard.walk)).chain(roles).collect()
+        let (guards, sets) =
+            (self.guards.iter().map(|it| &it.walk), self.sets.iter().map(|it| &it.walk));
+        goods.chain(guards).chain(sets).chain(roles).collect()
     }
 
-    /// The rate for the values in hand, without its flexible goods.
+    /// The rate for the values in hand.
     fn instance(
         &self,
-        flexible: &mut Vec<(Flexible, Span)>,
         frame: &mut Frame<'w>,
         target: &mut Target,
     ) -> Result<document::Rate, Error> {
+        let roles = &self.written.roles[..];
         let mut rate = document::Rate { intended: self.written.intended, ..Default::default() };
         frame.world.trace(|trace| trace.begin_rate(self.name.base));
         rate.name = frame.name(&self.name)?;
@@ -189,48 +202,23 @@ impl<'m, 'w> Schema<'m, 'w> {
             let accounts = parts::accounts(group, frame, target)?;
             rate.roles.push(document::Role { name: role.name.text.to_string(), accounts });
         }
-        let lists = [&mut rate.consume, &mut rate.produce, &mut rate.keep];
-        for ((side, goods), list) in SIDES.into_iter().zip(&self.goods).zip(lists) {
-            list.reserve_exact(goods.len());
-            for good in goods {
-                good.walk.run(frame, &mut |frame| {
-                    let lowered = if self.has_dials(side, good) {
-                        good.one(frame, target)?
-                    } else {
-                        good.untraced(frame, target)?
-                    };
-                    if !self.is_several() {
-                        mark(side, good, &lowered, target);
-                    }
-                    let flex = match (good.written.extent, side) {
-                        (Extent::Exactly, _) => {
-                            list.push(lowered);
-                            return Ok(());
-                        }
-                        (Extent::All, _) => Flex::TakeAll,
-                        (Extent::UpTo, Side::Consume) => Flex::TakeUpTo(lowered.amount.0),
-                        (Extent::UpTo, _) => Flex::GiveUpTo(lowered.amount.0),
-                    };
-                    if flexible.len() == limits::COLUMNS {
-                        let (what, limit) = ("`up to` and `all` in one rate", limits::COLUMNS);
-                        return Err(
-                            frame.error(SchemaProblem::TooMany { what, limit }, good.written.span)
-                        );
-                    }
-                    flexible.push((
-                        Flexible { of: lowered.of, asset: lowered.asset, flex },
-                        good.written.span,
-                    ));
-                    Ok(())
-                })?;
-            }
-        }
-        rate.guards = parts::guards(&self.guards, frame, target)?;
-        rate.outcomes = draws::outcomes(&self.draws, frame, target)?;
+        rate.choose = self
+            .choose
+            .iter()
+            .map(|it| it.lower(roles, frame, target))
+            .collect::<Result<_, _>>()?;
+        let flexible = self.add_goods(&mut rate, frame, target)?;
+        let (guards, conditions) = guards::lower(&self.guards, roles, frame, target)?;
+        rate.guards = guards;
+        rate.formulas.extend(conditions);
+        rate.outcomes = draws::outcomes(&self.draws, roles, frame, target)?;
+        self.sets.iter().try_for_each(|it| it.lower(&mut rate.formulas, roles, frame, target))?;
+        rate.timing = self.timing(&mut rate.formulas, frame, target)?.map(Box::new);
         if let Some(by) = &self.by {
-            let flexible = flexible.iter().map(|(good, _)| (&good.of, &good.asset));
+            let flexible = flexible.iter().map(|good| (&good.of, &good.asset));
             rate.by = Some(play::mover(by, &rate, flexible, frame, target)?);
         }
+        flex(&mut rate, flexible, &target.assembly.draft.document.player);
         rate.offers = self.offers.iter().map(|it| frame.name(it)).collect::<Result<_, _>>()?;
         for (names, list) in [(&self.mints, &mut rate.mints), (&self.burns, &mut rate.burns)] {
             for name in names {
@@ -240,39 +228,80 @@ impl<'m, 'w> Schema<'m, 'w> {
         Ok(rate)
     }
 
-    fn split(
+    /// Adds what it takes, gives and keeps, but for the flexible goods, which must come last.
+    fn add_goods(
         &self,
-        caps: &Caps,
+        rate: &mut document::Rate,
         frame: &mut Frame<'w>,
         target: &mut Target,
-    ) -> Result<Split, Error> {
+    ) -> Result<Vec<Flexible>, Error> {
         let mut flexible = Vec::new();
-        let mut rate = self.instance(&mut flexible, frame, target)?;
-        if !self.name.args.is_empty() {
-            rate.name.truncate(self.name.base.len());
+        let lists = [&mut rate.consume, &mut rate.produce, &mut rate.keep];
+        let parts = [Part::Consume, Part::Produce, Part::Keep];
+        for (((side, goods), list), part) in
+            SIDES.into_iter().zip(&self.goods).zip(lists).zip(parts)
+        {
+            list.reserve_exact(goods.len());
+            for good in goods {
+                let extent = good.written.extent;
+                good.walk.run(frame, &mut |frame| {
+                    let (place, formula) = match good.lower(&self.written.roles, frame, target)? {
+                        Lowered::Varying(place, formula) => (place, formula),
+                        Lowered::Constant(document::Good { of, asset, amount })
+                            if extent != Extent::Exactly =>
+                        {
+                            (document::Place { of, asset }, Formula::number(amount.0))
+                        }
+                        Lowered::Constant(lowered) => {
+                            if self.has_dials(side, good) {
+                                good.note_dials(frame);
+                            }
+                            if !self.is_several() {
+                                mark(side, good, &lowered, target);
+                            }
+                            list.push(lowered);
+                            return Ok(());
+                        }
+                    };
+                    let flex = match (extent, side) {
+                        (Extent::Exactly, _) => {
+                            rate.formulas.push(Varying { part: part(place), formula });
+                            return Ok(());
+                        }
+                        (Extent::All, _) => Flex::TakeAll,
+                        (Extent::UpTo, Side::Consume) => Flex::TakeUpTo(formula),
+                        (Extent::UpTo, _) => Flex::GiveUpTo(formula),
+                    };
+                    if flexible.len() == limits::COLUMNS {
+                        let (what, limit) = ("`up to` and `all` in one rate", limits::COLUMNS);
+                        return Err(
+                            frame.error(SchemaProblem::TooMany { what, limit }, good.written.span)
+                        );
+                    }
+                    flexible.push(Flexible { of: place.of, asset: place.asset, flex });
+                    Ok(())
+                })?;
+            }
         }
-        let (goods, spans): (Vec<_>, Vec<_>) = flexible.into_iter().unzip();
-        frame.spend(SPLITTING * goods.len() as i64)?;
-        Split::new(rate, goods, caps).map_err(|problem| {
-            let span = spans[problem.good()];
-            frame.error(problem, span)
-        })
+        Ok(flexible)
     }
 
-    fn count_variants(
+    fn timing(
         &self,
-        caps: &Caps,
+        formulas: &mut Vec<Varying>,
         frame: &mut Frame<'w>,
-        target: &mut Target,
-    ) -> Result<Quantity, Error> {
-        let mut count = Quantity::ZERO;
-        frame.world.counting(|| {
-            self.walk.run(frame, &mut |frame| {
-                self.split(caps, frame, target).map(|split| count += split.count())
-            })
-        })?;
-        target.assembly.draft.discard_marks();
-        Ok(count)
+        target: &Target,
+    ) -> Result<Option<Timing>, Error> {
+        if let Some(period) = &self.period {
+            return Ok(Some(Timing::Every(period.lower(frame)?)));
+        }
+        let mut lower = |duration: &Option<Duration>, part| match duration {
+            Some(it) => it.lower((part, &mut *formulas), &self.written.roles, frame, target),
+            None => Ok(Digits::default()),
+        };
+        let [takes, after] = &self.durations;
+        let (takes, after) = (lower(takes, Part::Takes)?, lower(after, Part::After)?);
+        Ok((!takes.0.is_zero() || !after.0.is_zero()).then_some(Timing::Work { takes, after }))
     }
 }
 

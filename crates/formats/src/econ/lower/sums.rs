@@ -1,4 +1,4 @@
-//! `invariant`, `goal`, `minimize` and `estimate`.
+//! `invariant`, `goal`, `minimize`, `target` and `estimate`.
 
 use dashu_base::Gcd;
 use dashu_ratio::RBig;
@@ -10,7 +10,8 @@ use multiagent_kernel::{Integer, Quantity};
 use multiagent_model::{Error, Place, Span, schema::Family};
 
 use super::{
-    parts::{self, Amount, Compiler, Term},
+    guards,
+    parts::{Amount, Compiler, Term},
     target::Target,
 };
 use crate::econ::{
@@ -54,7 +55,7 @@ pub(super) fn invariant<'m>(
     let count = compiler.scope.run(span, |frame| {
         let count = target.admit(label, &walk, frame)?;
         let lists: Vec<_> = terms.iter().map(|term| &term.walk).collect();
-        target.admit_parts((&walk, count, count), &lists, span, frame)?;
+        target.admit_parts((&walk, count), &lists, span, frame)?;
         walk.run(frame, &mut |frame| {
             let (name, weights) = (frame.name(&naming)?, balanced(&terms, span, frame, target)?);
             let draft = &mut target.assembly.draft;
@@ -133,25 +134,56 @@ pub(super) fn cost<'m>(
     world: &World,
     target: &mut Target,
 ) -> Result<(), Error> {
+    let (weights, span) = whole_weights(terms, "a weight in a cost", keyword, world, target)?;
+    let draft = &mut target.assembly.draft;
+    draft.declare(Place::Cost(draft.document.minimize.len()), span);
+    draft.document.minimize.push(Cost { weights });
+    Ok(())
+}
+
+/// `target`: the sum that is audited.
+pub(super) fn audited<'m>(
+    terms: &'m [syntax::Term<'m>],
+    keyword: Span,
+    world: &World,
+    target: &mut Target,
+) -> Result<(), Error> {
+    let (weights, span) = whole_weights(terms, "a weight in a target", keyword, world, target)?;
+    let draft = &mut target.assembly.draft;
+    if weights.iter().all(|it| it.weight.0 < Integer::ZERO) {
+        return Err(
+            draft.error(SchemaProblem::Misplaced("a target needs a term that is added"), span)
+        );
+    }
+    draft.declare(Place::Target, span);
+    draft.document.target = weights;
+    Ok(())
+}
+
+/// The terms of a sum that count for anything, and where the sum is written.
+fn whole_weights<'m>(
+    terms: &'m [syntax::Term<'m>],
+    what: &'static str,
+    keyword: Span,
+    world: &World,
+    target: &mut Target,
+) -> Result<(Vec<Weight>, Span), Error> {
     let span = terms.first().zip(terms.last()).map_or(keyword, |(a, z)| a.span.to(z.span));
     let mut compiler = Compiler::new(Scope::new(world), target);
     let (terms, mut weights) = (weighted(terms, &mut compiler)?, Vec::new());
     compiler.scope.run(span, |frame| {
         let lists: Vec<_> = terms.iter().map(|term| &term.walk).collect();
-        target.admit_parts((&Walk::default(), 1, 1), &lists, span, frame)?;
+        target.admit_parts((&Walk::default(), 1), &lists, span, frame)?;
         each_weight(&terms, frame, target, |frame, _, weight, size, span| {
-            let size = whole(size, "a weight in a cost", span, frame)?;
-            // A row of a table may well cost nothing.
+            let size = whole(size, what, span, frame)?;
+            // A row of a table may well count for nothing.
             if !size.is_zero() {
                 weights.push(Weight { weight: Digits(size), ..weight });
             }
             Ok(())
         })
     })?;
-    let draft = &mut target.assembly.draft;
-    draft.declare(Place::Cost(draft.document.minimize.len()), span);
-    draft.document.minimize.push(Cost { weights });
-    Ok(())
+    Ok((weights, span))
 }
 
 pub(super) fn whole(
@@ -167,12 +199,12 @@ pub(super) fn whole(
 }
 
 pub(super) fn goal(
-    guards: &[Guards],
+    written: &[Guards],
     span: Span,
     world: &World,
     target: &mut Target,
 ) -> Result<(), Error> {
-    let parts = parts::listed(guards, span, world, target)?;
+    let parts = guards::listed(written, span, world, target)?;
     let draft = &mut target.assembly.draft;
     for part in parts {
         draft.declare(Place::Goal(draft.document.goal.len()), span);
@@ -198,15 +230,15 @@ pub(super) fn estimate(
     let value = Amount::new(&estimate.value, &mut compiler.scope)?;
     let guards = compiler.guards(&estimate.guards)?;
     let first = target.assembly.draft.document.minimize.first().and_then(|it| it.weights.first());
-    let decimals = first.map_or(0, |term| target.assembly.decimals(&term.asset));
+    let decimals = first.map_or(0, |term| target.decimals(&term.asset));
     let label = (Family::Estimate, "estimate", span);
     let count = compiler.scope.run(span, |frame| {
         let count = target.admit(label, &walk, frame)?;
         let lists: Vec<_> = guards.iter().map(|guard| &guard.walk).collect();
-        target.admit_parts((&walk, count, count), &lists, span, frame)?;
+        target.admit_parts((&walk, count), &lists, span, frame)?;
         walk.run(frame, &mut |frame| {
             let (value, guards) =
-                (value.with(decimals, frame)?, parts::guards(&guards, frame, target)?);
+                (value.with(decimals, frame)?, guards::lower(&guards, &[], frame, target)?.0);
             let draft = &mut target.assembly.draft;
             draft.declare(Place::Estimate(draft.document.estimates.len()), span);
             draft.document.estimates.push(document::Estimate { guards, value });

@@ -1,5 +1,6 @@
 //! The model that statements are added to, and the names that it has so far.
 
+use multiagent_evidence::document::{TIME, TIME_DECIMALS};
 use multiagent_kernel::{Quantity, limits};
 use multiagent_model::{
     Error, Kind, Span, Word,
@@ -9,7 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     assembly::Assembly,
-    econ::expand::{Frame, Naming, SchemaProblem, Walk},
+    econ::{
+        expand::{Frame, Holdings, Naming, SchemaProblem, Walk},
+        syntax::Group,
+    },
 };
 
 #[derive(Default)]
@@ -24,8 +28,23 @@ pub(super) struct Known {
     pub(super) members: usize,
     /// Whether other files may still declare names.
     pub(super) open: bool,
+    /// What `time` is in the statements in hand, unless an asset has that name.
+    pub(super) time: Time,
+    /// The positions of the `every` rates that have no name yet.
+    pub(super) unnamed: Vec<usize>,
     /// The goods, guards, terms and accounts of roles that have been counted.
     parts: usize,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Time {
+    /// Any other name that is not declared.
+    #[default]
+    Unknown,
+    /// The clock's, which a rate may not name.
+    Refused,
+    /// The clock's, which a goal, a cost or an end may read.
+    Read,
 }
 
 pub(super) struct Target<'t> {
@@ -49,6 +68,30 @@ impl<'t> Target<'t> {
         }
     }
 
+    /// Whether a name stands for the time on the clock.
+    pub(super) fn is_clock(&self, asset: &str) -> bool {
+        asset == TIME && !self.has(Kind::Asset, asset)
+    }
+
+    pub(super) fn decimals(&self, asset: &str) -> u32 {
+        if self.is_clock(asset) { TIME_DECIMALS } else { self.assembly.decimals(asset) }
+    }
+
+    /// Works with what the formulas of a rate with these roles may read.
+    pub(super) fn holdings<T>(&self, roles: &[Group], work: impl FnOnce(&Holdings) -> T) -> T {
+        let is_party = |name: &str| {
+            self.known.open
+                || self.has(Kind::Account, name)
+                || roles.iter().any(|it| it.name.text == name)
+        };
+        let decimals = |name: &str| self.assembly.asset(name).map(|asset| asset.decimals);
+        work(&Holdings {
+            document: &self.assembly.draft.document,
+            decimals: &decimals,
+            is_party: &is_party,
+        })
+    }
+
     /// The name of something that must be declared.
     pub(super) fn refer(
         &mut self,
@@ -59,6 +102,12 @@ impl<'t> Target<'t> {
         let name = frame.name(naming)?;
         if self.has(kind, &name) {
             return Ok(name);
+        }
+        match self.known.time {
+            _ if kind != Kind::Asset || name != TIME => {}
+            Time::Unknown => {}
+            Time::Refused => return Err(frame.error(SchemaProblem::ReadsTime, naming.span)),
+            Time::Read => return Ok(name),
         }
         if self.known.open && kind != Kind::Invariant {
             self.assembly.draft.mark(Word::Name(kind, &name), naming.span);
@@ -107,11 +156,10 @@ impl<'t> Target<'t> {
         admitted.map_err(|problem| frame.refuse_whole(problem, span))
     }
 
-    /// Counts the parts of the instances of a statement, and refuses too many. There are `copies`
-    /// of it in all, from `rows` turns of its walk.
+    /// Counts the parts of the instances of a statement, and refuses too many.
     pub(super) fn admit_parts<'w>(
         &mut self,
-        (walk, rows, copies): (&Walk<'w>, usize, usize),
+        (walk, instances): (&Walk<'w>, usize),
         lists: &[&Walk<'w>],
         span: Span,
         frame: &mut Frame<'w>,
@@ -122,14 +170,13 @@ impl<'t> Target<'t> {
         let too_many =
             |frame: &mut Frame| refuse(frame, "goods, guards and terms", limits::MENTIONS);
         let single = lists.iter().filter(|list| list.is_single()).count();
-        let (parts, times) = (&mut self.known.parts, copies.div_ceil(rows.max(1)));
-        *parts += single * copies;
+        let parts = &mut self.known.parts;
+        *parts += single * instances;
         let mut count = |frame: &mut Frame<'w>| {
             for list in lists.iter().filter(|list| !list.is_single()) {
                 let length = list.count(frame, limits::SLOTS)?.and_then(|it| it.try_into().ok());
                 let length = length.filter(|&length: &usize| length <= limits::SLOTS);
-                *parts += times
-                    * length.ok_or_else(|| refuse(frame, "parts in one sum", limits::SLOTS))?;
+                *parts += length.ok_or_else(|| refuse(frame, "parts in one sum", limits::SLOTS))?;
                 if *parts > limits::MENTIONS {
                     return Err(too_many(frame));
                 }

@@ -9,6 +9,7 @@ use super::{
         syntax::{Each, Expression, FUNCTIONS, Form, Generator, Name},
     },
     Parser,
+    ahead::goes_on_setting,
     expression::Guessed,
 };
 use crate::limits;
@@ -27,7 +28,7 @@ impl<'a> Parser<'a, '_> {
         }
         let (mut guessed, mut count) = (Vec::new(), 0);
         let open = &mut goods.then_some(&mut guessed);
-        let generators = self.list(",", |parser| {
+        let generators = self.list_while(Self::at_comma, |parser| {
             parser.admit(count, limits::GENERATORS, "parts in one `for`")?;
             count += 1;
             parser.generator(open)
@@ -84,7 +85,12 @@ impl<'a> Parser<'a, '_> {
         let mut lexer = self.lexer;
         let (first, second) = (lexer.next(), lexer.next());
         let rows = second.text == "(" && first.is_name() && !FUNCTIONS.contains(&first.text);
-        self.token.text == "," && second.text != "in" && !rows
+        self.at_comma() && second.text != "in" && !rows
+    }
+
+    /// Whether a comma is in hand, and does not lead on to the next part of a `set`.
+    fn at_comma(&self) -> bool {
+        self.token.text == "," && !goes_on_setting(self.lexer)
     }
 
     /// The name of a variable or of a `let`, which has no quotes.

@@ -1,4 +1,4 @@
-//! Arithmetic, and the conditions after `where`.
+//! Arithmetic, and conditions.
 
 use multiagent_kernel::limits;
 use multiagent_model::{Error, Span};
@@ -8,10 +8,10 @@ use super::{
         RELATIONS,
         lexer::{Kind, Token},
         problem::{EconProblem, Expected},
-        syntax::{Expression, FUNCTIONS, Form, Name, Operator, Rounding},
+        syntax::{Expression, Form, Member, Name, Operator, Owner, Rounding, Slot},
     },
     Parser,
-    goods::starts_slot,
+    ahead::{starts_slot, starts_value},
     touch,
 };
 use crate::limits::COLUMNS;
@@ -24,7 +24,7 @@ pub(super) type Guessed<'a, 'g> = Option<&'g mut Vec<Name<'a>>>;
 
 impl<'a> Parser<'a, '_> {
     /// Arithmetic that no list goes on after.
-    pub(super) fn value(&mut self) -> Parsed<'a> {
+    pub(in crate::econ) fn value(&mut self) -> Parsed<'a> {
         let value = self.arithmetic()?;
         self.refuse_comma().map(|()| value)
     }
@@ -33,7 +33,7 @@ impl<'a> Parser<'a, '_> {
         self.additions(&mut None)
     }
 
-    pub(super) fn condition(&mut self, guessed: &mut Guessed<'a, '_>) -> Parsed<'a> {
+    pub(in crate::econ) fn condition(&mut self, guessed: &mut Guessed<'a, '_>) -> Parsed<'a> {
         let all = |parser: &mut Self| {
             let parts = parser.list("and", |parser| parser.comparison(guessed))?;
             Ok(joined(parts, Form::All))
@@ -41,7 +41,7 @@ impl<'a> Parser<'a, '_> {
         Ok(joined(self.list("or", all)?, Form::Any))
     }
 
-    fn comparison(&mut self, guessed: &mut Guessed<'a, '_>) -> Parsed<'a> {
+    pub(super) fn comparison(&mut self, guessed: &mut Guessed<'a, '_>) -> Parsed<'a> {
         let (start, next) = (self.token.span, self.peek());
         let operand = next.is_name() || next.kind == Kind::Number || next.text == "(";
         if operand && self.take("not") {
@@ -82,7 +82,7 @@ impl<'a> Parser<'a, '_> {
         if first.text == "-" {
             (first, next) = (next, lexer.next());
         }
-        let call = FUNCTIONS.contains(&first.text) && next.text == "(";
+        let call = next.text == "(" && self.is_callable(first);
         if first.text == "(" && next.text == "sum" {
             return false;
         } else if first.text == "(" || call {
@@ -100,8 +100,8 @@ impl<'a> Parser<'a, '_> {
         } else if next.text == "%" {
             next = lexer.next();
         }
-        let every = next.text == "*" && lexer.next().text == ".";
-        let asset = starts_slot(next) && !matches!(next.text, "or" | "mod");
+        let every = next.text == "*" && { lexer }.next().text == ".";
+        let asset = starts_slot(next, lexer) && !matches!(next.text, "or" | "mod");
         !asset && !every && !matches!(next.text, "." | "(")
     }
 
@@ -160,17 +160,65 @@ impl<'a> Parser<'a, '_> {
             inner.form
         } else if self.take("_") {
             Form::Blank
+        } else if text == "*" && self.peek().text == "." {
+            Form::Balance(self.slot(Expected::Asset)?.into())
+        } else if self.at_keyword("if") {
+            self.nested(Self::cases)?
+        } else if self.at_keyword("sum") && !self.touches("(") {
+            self.nested(Self::total)?
         } else {
             let name = self.name(Expected::Value)?;
             match (text, self.token.text) {
                 ("floor", "(") => self.rounded(Rounding::Floor)?,
                 ("ceil", "(") => self.rounded(Rounding::Ceil)?,
                 ("round", "(") => self.rounded(Rounding::Round)?,
-                (_, "(") => Form::Call(name, self.arguments()?),
-                _ => Form::Name(name),
+                _ => self.named(name)?,
             }
         };
-        Ok(self.expression(span, form))
+        let atom = self.expression(span, form);
+        // `n%2` is a slip for `n mod 2`.
+        if touch(self.previous, self.token) && self.token.text == "%" && !starts_value(self.lexer) {
+            self.advance();
+            return Ok(self.expression(span, Form::Hundredths(atom.into())));
+        }
+        Ok(atom)
+    }
+
+    /// Whether the token in hand is a keyword that has a value after it, and no name.
+    fn at_keyword(&self, keyword: &str) -> bool {
+        self.token.text == keyword && !self.has_value(self.token) && starts_value(self.lexer)
+    }
+
+    fn touches(&self, text: &str) -> bool {
+        self.peek().text == text && touch(self.token, self.peek())
+    }
+
+    /// A name, a call, or the balance of an account.
+    fn named(&mut self, name: Name<'a>) -> Result<Form<'a>, Error> {
+        let args = if self.token.text == "(" { self.arguments()? } else { Vec::new() };
+        let span = self.since(name.span);
+        if self.take(".") {
+            let owner = Owner::Named(Member { name, args, span });
+            return Ok(Form::Balance(Slot { owner, asset: self.asset(Expected::Asset)? }.into()));
+        }
+        Ok(if args.is_empty() { Form::Name(name) } else { Form::Call(name, args) })
+    }
+
+    fn cases(&mut self) -> Result<Form<'a>, Error> {
+        self.advance();
+        let condition = self.condition(&mut None)?;
+        self.expect("then", Expected::Then)?;
+        let then = self.arithmetic()?;
+        self.expect("else", Expected::Else)?;
+        Ok(Form::If([condition, then, self.arithmetic()?].into()))
+    }
+
+    fn total(&mut self) -> Result<Form<'a>, Error> {
+        self.advance();
+        let (term, outer) = (self.products()?, self.variables.len());
+        let each = self.each()?;
+        self.variables.truncate(outer);
+        Ok(Form::Sum(term.into(), each.map(Box::new)))
     }
 
     fn rounded(&mut self, rounding: Rounding) -> Result<Form<'a>, Error> {

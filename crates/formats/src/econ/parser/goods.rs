@@ -1,28 +1,17 @@
-//! Goods, the terms of invariants and costs, and guards.
+//! Goods, and the terms of invariants and costs.
 
-use multiagent_model::{Error, Relation, nearest};
+use multiagent_model::{Error, nearest};
 
 use super::{
     super::{
-        RELATIONS,
-        hint::Hint,
-        lexer::{Kind, Token},
+        lexer::Kind,
         problem::{EconProblem, Expected},
-        syntax::{
-            Expression, Extent, FUNCTIONS, Form, Guard, Guards, Member, Name, Owner, Slot, Term,
-        },
+        syntax::{Expression, Extent, Form, Member, Name, Owner, Slot, Term},
     },
-    Parser, touch,
+    Parser,
+    ahead::{past_bracket, past_slot, slot_follows},
+    touch,
 };
-
-/// The keywords that can come straight after an asset.
-const FOLLOWERS: [&str; 11] =
-    ["keep", "when", "mints", "burns", "for", "then", "max", "by", "where", "and", "offered"];
-
-/// Whether a token that follows a name is the start of a slot, which makes that name its amount.
-pub(super) fn starts_slot(token: Token) -> bool {
-    token.is_name() && !FOLLOWERS.contains(&token.text)
-}
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn goods(&mut self) -> Result<Vec<Term<'a>>, Error> {
@@ -52,7 +41,7 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn term(&mut self) -> Result<Term<'a>, Error> {
         match self.token.text {
             _ if self.at_draw() => Err(self.refuse(EconProblem::MisplacedDraw)),
-            "(" if self.peek().text == "sum" && !self.has_value(self.peek()) => {
+            "(" if self.at_bracketed_sum() => {
                 self.advance();
                 let sum = self.sum(false)?;
                 self.expect(")", Expected::Parenthesis).map(|_| sum)
@@ -62,10 +51,16 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
+    /// Whether the bracket in hand holds goods, and not an amount that is a sum.
+    fn at_bracketed_sum(&self) -> bool {
+        let next = self.peek();
+        next.text == "sum" && !self.has_value(next) && !slot_follows(past_bracket(self.lexer))
+    }
+
     /// Whether the word in hand has a term after it. `sum(3)` is a member of a family.
     fn precedes_term(&self) -> bool {
         let next = self.peek();
-        starts_slot(next)
+        slot_follows(self.lexer)
             || next.kind == Kind::Number
             || next.text == "*"
             || next.text == "(" && !touch(self.token, next)
@@ -87,7 +82,7 @@ impl<'a> Parser<'a, '_> {
                 self.advance();
                 (Extent::UpTo, Some(self.amount()?))
             }
-            "all" if starts_slot(self.peek()) => {
+            "all" if slot_follows(self.lexer) => {
                 self.advance();
                 (Extent::All, None)
             }
@@ -129,22 +124,13 @@ impl<'a> Parser<'a, '_> {
         if self.token.kind != Kind::Word {
             return self.token.kind == Kind::Number || self.token.text == "(";
         }
-        let mut lexer = self.lexer;
-        let mut next = lexer.next();
-        let call = next.text == "(" && FUNCTIONS.contains(&self.token.text);
-        let mut depth = usize::from(call);
-        while depth > 0 && next.kind != Kind::End {
-            next = lexer.next();
-            depth = depth + usize::from(next.text == "(") - usize::from(next.text == ")");
-        }
-        if call {
-            next = lexer.next();
-        }
+        let call = self.peek().text == "(" && self.is_callable(self.token);
+        let rest = call.then(|| past_slot(self.token, self.lexer)).flatten().unwrap_or(self.lexer);
         let misspelt = || {
             let names = self.variables.iter().map(|it| &*it.text);
-            nearest(self.token.text, names.chain(self.lets.iter().map(|it| &**it))).is_some()
+            nearest(self.token.text, names.chain(self.lets.values.iter().map(|it| &**it))).is_some()
         };
-        (starts_slot(next) || matches!(next.text, "*" | "/"))
+        (slot_follows(rest) || matches!({ rest }.next().text, "*" | "/"))
             && (call || in_sum || self.has_value(self.token) || misspelt())
     }
 
@@ -159,43 +145,7 @@ impl<'a> Parser<'a, '_> {
         Ok(amount)
     }
 
-    pub(super) fn guards(&mut self) -> Result<Vec<Guards<'a>>, Error> {
-        let mut runs = Vec::new();
-        loop {
-            if self.take("(") {
-                runs.extend(self.nested(Self::guards)?);
-                self.expect(")", Expected::Parenthesis)?;
-            } else {
-                let goes_on = |it: &Self| it.token.text == "and" && it.peek().text != "(";
-                let (guards, outer) =
-                    (self.list_while(goes_on, Self::guard)?, self.variables.len());
-                runs.push(Guards { guards, each: self.each()? });
-                self.variables.truncate(outer);
-            }
-            if !self.take("and") {
-                return Ok(runs);
-            }
-        }
-    }
-
-    pub(in crate::econ) fn guarded_slot(&mut self) -> Result<Slot<'a>, Error> {
-        if self.token.kind == Kind::Number {
-            return Err(self.expected_with(Expected::Asset, Some(Hint::Guard)));
-        }
-        self.slot(Expected::Asset)
-    }
-
-    pub(super) fn guard(&mut self) -> Result<Guard<'a>, Error> {
-        let slot = self.guarded_slot()?;
-        let written = RELATIONS.into_iter().find(|it| it.0 == self.token.text);
-        let Some((_, relation)) = written.filter(|it| it.1 != Relation::Ne) else {
-            return Err(self.expected(Expected::Test));
-        };
-        self.advance();
-        Ok(Guard { slot, relation, value: self.value()? })
-    }
-
-    fn slot(&mut self, expected: Expected) -> Result<Slot<'a>, Error> {
+    pub(super) fn slot(&mut self, expected: Expected) -> Result<Slot<'a>, Error> {
         let owner = if self.token.text == "*" && self.peek().text == "." {
             Owner::Every(self.advance().span)
         } else if self.token.text == "nothing" && self.peek().text == "." {

@@ -3,15 +3,19 @@
 //! A word is a keyword only where a name cannot stand. Two names stand side by side only as an
 //! amount and its asset, so the token after a word, and the names that have values, tell which.
 
+mod ahead;
 mod each;
 mod expression;
 mod goods;
+mod guards;
 mod intended;
 mod modifier;
 mod play;
+mod rate;
 mod sets;
 mod statement;
 mod table;
+mod time;
 
 use multiagent_kernel::limits;
 use multiagent_model::{AmountError, Error, Problem, Sources, Span};
@@ -23,14 +27,34 @@ use super::{
     hint::{Hint, hint},
     lexer::{Kind, Lexer, Token, unquote},
     problem::{EconProblem, Expected},
-    syntax::{Member, Name, Number},
+    syntax::{FUNCTIONS, Member, Name, Number},
 };
 use crate::{file::composed, limits::NESTING};
 
-/// The names that `let` gives a value to, in any file.
-pub(super) type LetNames = FxHashSet<String>;
+/// The names that have values, in any file.
+#[derive(Default)]
+pub(super) struct LetNames {
+    pub(super) values: FxHashSet<String>,
+    /// Those of functions and tables, which take arguments.
+    calls: FxHashSet<String>,
+}
 
-/// Reads one statement.
+impl LetNames {
+    /// Notes the name that a `let` or a `table` declares.
+    pub(super) fn note(&mut self, mut statement: Lexer) {
+        let keyword = statement.next().text;
+        if matches!(keyword, "let" | "table") {
+            let name = composed(statement.next().text.into()).into();
+            match statement.next().text {
+                "(" => self.calls.insert(name),
+                _ => keyword == "let" && self.values.insert(name),
+            };
+        }
+    }
+}
+
+/// Reads one statement. To try another reading, keep a clone.
+#[derive(Clone)]
 pub(super) struct Parser<'a, 'l> {
     sources: &'a Sources,
     /// It stands after `token`.
@@ -38,7 +62,7 @@ pub(super) struct Parser<'a, 'l> {
     pub(super) token: Token<'a>,
     previous: Token<'a>,
     lets: &'l LetNames,
-    /// The words that the statement's `for` clauses have bound so far.
+    /// The words that the statement's `for` clauses have bound so far, and those that it chooses.
     variables: Vec<Name<'a>>,
     depth: usize,
 }
@@ -70,8 +94,13 @@ impl<'a, 'l> Parser<'a, 'l> {
     fn has_value(&self, token: Token) -> bool {
         token.kind == Kind::Word && {
             let text = composed(token.text.into());
-            self.lets.contains(&*text) || self.variables.iter().any(|it| it.text == text)
+            self.lets.values.contains(&*text) || self.variables.iter().any(|it| it.text == text)
         }
+    }
+
+    /// Whether a token is the name of a function or of a table.
+    fn is_callable(&self, token: Token) -> bool {
+        FUNCTIONS.contains(&token.text) || self.lets.calls.contains(&*composed(token.text.into()))
     }
 
     fn digits(&mut self) -> Result<Number<'a>, Error> {

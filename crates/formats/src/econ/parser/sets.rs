@@ -9,7 +9,7 @@ use super::{
         syntax::{Alternative, Expression, Form, Portion, Set},
     },
     Parser,
-    goods::starts_slot,
+    ahead::{bracket_has, past_bracket, slot_follows},
     touch,
 };
 
@@ -72,15 +72,6 @@ impl<'a> Parser<'a, '_> {
 }
 
 /// Whether the bracket that was just opened has an `or` of its own, and no asset after it.
-fn has_or(mut rest: Lexer) -> bool {
-    let (mut depth, mut found) = (1usize, false);
-    while depth > 0 {
-        match rest.next().text {
-            "" => return found,
-            "(" => depth += 1,
-            ")" => depth -= 1,
-            word => found |= depth == 1 && word == "or",
-        }
-    }
-    found && !starts_slot(rest.next())
+fn has_or(rest: Lexer) -> bool {
+    bracket_has("or", rest) && !slot_follows(past_bracket(rest))
 }

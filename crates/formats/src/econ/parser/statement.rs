@@ -7,15 +7,14 @@ use super::{
         lexer::{Kind, unquote},
         problem::{EconProblem, Expected},
         syntax::{
-            Account, Assets, Assumption, Estimate, Expression, Form, Group, Invariant, Label, Let,
-            Member, Name, Rate, Statement,
+            Account, Assets, Assumption, Estimate, Group, Invariant, Label, Let, Name, Statement,
         },
     },
     Parser,
 };
 use crate::limits;
 
-pub(in crate::econ) const STATEMENTS: [&str; 22] = [
+pub(in crate::econ) const STATEMENTS: [&str; 25] = [
     "currency",
     "asset",
     "account",
@@ -38,11 +37,14 @@ pub(in crate::econ) const STATEMENTS: [&str; 22] = [
     "any",
     "label",
     "modifier",
+    "every",
+    "allow",
+    "target",
 ];
 /// Words that go on with a statement, and so are out of place at the start of one.
-const CLAUSES: [&str; 13] = [
+const CLAUSES: [&str; 18] = [
     "by", "or", "keep", "when", "and", "max", "decimals", "for", "where", "mints", "burns", "then",
-    "offered",
+    "offered", "choose", "set", "takes", "after", "else",
 ];
 
 pub(crate) fn starts_statement(word: &str) -> bool {
@@ -86,6 +88,13 @@ impl<'a> Parser<'a, '_> {
             "end" => (self.end()?, Expected::EndEnd),
             "policy" => (self.policy()?, Expected::ListEnd),
             "rate" => self.rate(false)?,
+            "every" => self.every(keyword.span, false)?,
+            "allow" => (self.allow()?, Expected::End),
+            "target" => (Statement::Target(keyword.span, self.terms()?), Expected::TermsEnd),
+            "intended" if self.token.text == "every" => {
+                let keyword = self.advance();
+                self.every(keyword.span, true)?
+            }
             "intended" if self.take("rate") => self.rate(true)?,
             "intended" => (Statement::Intended(self.intended()?), Expected::ListEnd),
             word => return Err(self.error(unknown_statement(word), keyword.span)),
@@ -95,8 +104,15 @@ impl<'a> Parser<'a, '_> {
 
     fn binding(&mut self) -> Parsed<'a> {
         let name = self.variable()?;
+        let mut parameters = Vec::new();
+        if self.take("(") {
+            parameters = self.list(",", Self::variable)?;
+            self.admit(parameters.len() - 1, limits::COLUMNS, "parameters")?;
+            self.expect(")", Expected::Arguments)?;
+        }
+        self.variables.clone_from(&parameters);
         self.expect("=", Expected::Equals)?;
-        Ok(Statement::Let(Let { name, value: self.value()? }))
+        Ok(Statement::Let(Let { name, parameters, value: self.value()? }))
     }
 
     fn assets(&mut self, several: bool) -> Result<Assets<'a>, Error> {
@@ -171,115 +187,6 @@ impl<'a> Parser<'a, '_> {
         }
         Ok(Statement::Estimate(Estimate { value, each, guards }))
     }
-
-    fn rate(&mut self, intended: bool) -> Result<(Statement<'a>, Expected), Error> {
-        let name = self.name(Expected::Name)?;
-        let head = if self.take("(") { self.parameters()? } else { Vec::new() };
-        let span = self.since(name.span);
-        let (early, each) = (self.mover()?, self.each()?);
-        let (by, role) = if early.is_some() { early } else { self.mover()? }.unzip();
-        let (args, mut roles) = self.sort_parameters(head);
-        roles.extend(role.flatten());
-        self.expect(":", Expected::Colon)?;
-        let consume = self.goods()?;
-        self.expect("->", Expected::Arrow)?;
-        let (produce, draws) = self.gifts()?;
-        let (mut keep, mut guards, mut mints, mut burns) = (None, None, None, None);
-        let invariants = |parser: &mut Self| parser.list(",", |it| it.member(Expected::Invariant));
-        let (mut offers, mut next) = (None, Expected::GoodsEnd);
-        loop {
-            if self.clause("keep", keep.is_some())? {
-                (keep, next) = (Some(self.goods()?), Expected::GoodsEnd);
-            } else if self.clause("when", guards.is_some())? {
-                (guards, next) = (Some(self.guards()?), Expected::GuardEnd);
-            } else if self.clause("mints", mints.is_some())? {
-                (mints, next) = (Some(invariants(self)?), Expected::ListEnd);
-            } else if self.clause("burns", burns.is_some())? {
-                (burns, next) = (Some(invariants(self)?), Expected::ListEnd);
-            } else if self.clause("offered", offers.is_some())? {
-                self.expect("by", Expected::OfferedBy)?;
-                (offers, next) = (Some(self.accounts()?), Expected::ListEnd);
-            } else {
-                break;
-            }
-        }
-        let rate = Rate {
-            name: Member { name, args, span },
-            intended,
-            by,
-            roles,
-            each,
-            consume,
-            produce,
-            draws,
-            keep: keep.unwrap_or_default(),
-            guards: guards.unwrap_or_default(),
-            mints: mints.unwrap_or_default(),
-            burns: burns.unwrap_or_default(),
-            offers: offers.unwrap_or_default(),
-        };
-        Ok((Statement::Rate(rate.into()), next))
-    }
-
-    /// What stands in the brackets after the name of a rate.
-    fn parameters(&mut self) -> Result<Vec<Parameter<'a>>, Error> {
-        let mut count = 0;
-        let parameters = self.list(",", |parser| {
-            parser.admit(count, limits::COLUMNS, "parameters")?;
-            count += 1;
-            if !parser.token.is_name() || parser.peek().text != "in" {
-                return parser.arithmetic().map(Parameter::Value);
-            }
-            let name = parser.name(Expected::Name)?;
-            parser.advance();
-            let (closed, account) =
-                (parser.take("["), |it: &mut Self| it.member(Expected::Account));
-            let members = if closed { parser.list(",", account)? } else { vec![account(parser)?] };
-            if closed {
-                parser.expect("]", Expected::SquareBracket)?;
-            }
-            Ok(Parameter::Role { role: Group { name, members, each: None }, closed })
-        })?;
-        self.expect(")", Expected::Arguments).map(|_| parameters)
-    }
-
-    /// In `pay(payee in ann, bob, n)`, `bob` may play the role, and `n` has a value.
-    fn sort_parameters(&self, head: Vec<Parameter<'a>>) -> (Vec<Expression<'a>>, Vec<Group<'a>>) {
-        let (mut args, mut roles, mut open) = (Vec::new(), Vec::<Group>::new(), false);
-        for parameter in head {
-            let Expression { span, form } = match parameter {
-                Parameter::Value(value) => value,
-                Parameter::Role { role, closed } => {
-                    roles.push(role);
-                    open = !closed;
-                    continue;
-                }
-            };
-            let bound = |name: &str| self.variables.iter().any(|it| it.text == name);
-            match (form, roles.last_mut().filter(|_| open)) {
-                (Form::Name(name), Some(role)) if name.quoted || !bound(&name.text) => {
-                    role.members.push(Member { name, args: Vec::new(), span });
-                }
-                (Form::Call(name, args), Some(role)) => {
-                    role.members.push(Member { name, args, span });
-                }
-                (form, _) => {
-                    args.push(Expression { span, form });
-                    open = false;
-                }
-            }
-        }
-        (args, roles)
-    }
-}
-
-enum Parameter<'a> {
-    Value(Expression<'a>),
-    /// It is `closed` if its accounts are in square brackets.
-    Role {
-        role: Group<'a>,
-        closed: bool,
-    },
 }
 
 fn unknown_statement(word: &str) -> EconProblem {

@@ -1,0 +1,39 @@
+//! The units of time, and how a duration is spelt.
+
+use multiagent_kernel::Quantity;
+use multiagent_model::format_amount;
+
+use super::syntax::Unit;
+
+pub(super) const SECOND: Unit = 1_000;
+/// The longest first. Each also has a plural.
+pub(super) const UNITS: [(&str, Unit); 5] = [
+    ("week", 7 * 24 * 60 * 60 * SECOND),
+    ("day", 24 * 60 * 60 * SECOND),
+    ("hour", 60 * 60 * SECOND),
+    ("minute", 60 * SECOND),
+    ("second", SECOND),
+];
+
+pub(super) fn unit(word: &str) -> Option<Unit> {
+    let singular = word.strip_suffix('s').unwrap_or(word);
+    UNITS.into_iter().find(|it| it.0 == singular).map(|it| it.1)
+}
+
+/// Milliseconds in the longest unit that goes into them: `1 day`, `36 hours` or `0.25 seconds`.
+pub(crate) fn spell_duration(time: &Quantity) -> String {
+    match UNITS.into_iter().find(|it| !time.is_zero() && time % it.1 == 0) {
+        Some((name, unit)) if *time == unit.into() => format!("1 {name}"),
+        Some((name, unit)) => format!("{} {name}s", time / unit),
+        None => {
+            let seconds = format_amount(&time.clone().into(), 3);
+            format!("{} seconds", seconds.trim_end_matches('0').trim_end_matches('.'))
+        }
+    }
+}
+
+/// The same as it stands after `every` or `per`: `day`, or `36 hours`.
+pub(crate) fn spell_period(time: &Quantity) -> String {
+    let duration = spell_duration(time);
+    duration.strip_prefix("1 ").unwrap_or(&duration).to_owned()
+}
