@@ -101,8 +101,13 @@ impl Row<'_> {
         self.firing.iter().flat_map(Exchange::roles)
     }
 
+    fn chosen(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.firing.iter().flat_map(Exchange::chosen)
+    }
+
     fn cells(&self) -> impl Iterator<Item = String> {
-        let roles: Vec<_> = self.roles().map(|(role, who)| format!("{role}={who}")).collect();
+        let given = self.roles().chain(self.chosen());
+        let roles: Vec<_> = given.map(|(name, value)| format!("{name}={value}")).collect();
         let first = [
             self.run.to_string(),
             self.step.to_string(),
@@ -121,6 +126,8 @@ impl Row<'_> {
             step: u64,
             rate: Option<&'a str>,
             roles: BTreeMap<&'a str, &'a str>,
+            #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+            chosen: BTreeMap<&'a str, &'a str>,
             outcome: Option<usize>,
             #[serde(rename = "laterOutcomes", skip_serializing_if = "<[_]>::is_empty")]
             later: &'a [usize],
@@ -133,8 +140,8 @@ impl Row<'_> {
         let Self { run, step, .. } = *self;
         let outcome = self.outcomes.first().copied();
         let later = self.outcomes.get(1..).unwrap_or_default();
-        let roles = self.roles().collect();
+        let (roles, chosen) = (self.roles().collect(), self.chosen().collect());
         let rate = self.firing.as_ref().map(Exchange::rate);
-        Line { run, step, rate, roles, outcome, later, balances: self }
+        Line { run, step, rate, roles, chosen, outcome, later, balances: self }
     }
 }

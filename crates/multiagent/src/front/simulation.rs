@@ -2,6 +2,7 @@
 
 use std::{collections::HashSet, num::NonZeroU64};
 
+use multiagent_evidence::document::TIME;
 use serde::Deserialize;
 
 use super::{Bytes, Misuse, sweep::Sweep};
@@ -26,11 +27,11 @@ pub struct Simulate {
     /// The most firings in a run.
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(help = format!(
-        "The most firings in a run [default: the model's turns, or {}]",
+        "The most firings in a run [default: the model's turns, or {}; to a date, as many as it takes]",
         SimulateOptions::DEFAULT_STEPS
     ))]
     pub steps: Option<u64>,
-    /// End each run as soon as this holds, such as 'sword >= 1'
+    /// End each run as soon as this holds, such as 'sword >= 1' or 'time >= 30 days'
     #[arg(long, value_name = "CONDITION")]
     pub until: Option<String>,
     /// How all players choose, or one: a policy of the model, random or mcts. It may be repeated (default: random)
@@ -50,14 +51,14 @@ pub struct Simulate {
     /// Tree searches that each have their own player, or everyone, iterations and look-ahead.
     #[arg(skip)]
     pub searches: Vec<(Option<String>, u64, u64)>,
-    /// The balance to lead with (default: the steps under --until, or a reward, or the currency)
+    /// The balance to lead with (default: the time or the steps under --until, or a reward, or the currency)
     #[arg(long, value_name = "ASSET")]
     pub target: Option<String>,
     /// Simulate each value of a `let`, as in price=10,20,50 or odds=1%..5% or price=10..50:10. Several are crossed
     #[arg(long, value_name = "NAME=VALUES")]
     #[cfg_attr(test, ts(as = "Vec<String>"))]
     pub sweep: Vec<Sweep>,
-    /// The balance that counts time in charts, such as day (default: the steps)
+    /// The balance that counts time in charts, such as day (default: the time, or else the steps)
     #[arg(long, value_name = "ASSET")]
     pub clock: Option<String>,
     /// Number the runs from here
@@ -123,6 +124,10 @@ impl Simulate {
 }
 
 fn slot(model: &Model, option: &str, named: &Option<String>) -> Result<Option<String>, Error> {
-    let name = named.as_deref().map(|name| model.slot_name(name));
+    let is_time = |name: &str| name == TIME && model.checked().rules().time().is_some();
+    let name = named.as_deref().map(|name| match model.slot_name(name) {
+        Err(_) if is_time(name) => Ok(TIME.to_owned()),
+        found => found,
+    });
     name.transpose().map_err(|cause| cause.within(option))
 }

@@ -13,12 +13,18 @@ use crate::Amount;
 pub struct Distribution<'a> {
     pub(super) tally: &'a Tally,
     pub(super) decimals: u32,
+    pub(super) is_time: bool,
 }
 
 impl<'a> Distribution<'a> {
     /// The decimal places of its major unit.
     pub fn decimals(&self) -> u32 {
         self.decimals
+    }
+
+    /// Whether it is the time that passed. Its major unit is then the second.
+    pub fn is_time(&self) -> bool {
+        self.is_time
     }
 
     /// The mean.

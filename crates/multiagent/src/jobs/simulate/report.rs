@@ -6,7 +6,7 @@ use multiagent_kernel::{self as kernel, SlotId};
 use multiagent_solve::play::{self, Totals};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Distribution, Settings};
+use super::{Distribution, Settings, condition};
 use crate::{
     Conclusion, Error, Model, Name, Slot, Status, Stop,
     jobs::{Head, Standing},
@@ -122,6 +122,12 @@ impl SimulateReport {
         self.settings.until.as_deref()
     }
 
+    /// Whether that condition reads the time.
+    pub(crate) fn is_dated(&self) -> bool {
+        let until = self.until().and_then(|text| condition(&self.model, text).ok());
+        until.is_some_and(|until| self.model.checked().latest_date(&until).is_some())
+    }
+
     /// Each player, and the name of its policy.
     pub fn policies(&self) -> impl Iterator<Item = (&str, &str)> {
         self.settings.policies.iter().map(|(player, policy)| (player.as_str(), policy.as_str()))
@@ -148,7 +154,7 @@ impl SimulateReport {
 
     /// The single firings of a run.
     pub fn steps(&self) -> Distribution<'_> {
-        Distribution { tally: &self.totals.steps, decimals: 0 }
+        Distribution { tally: &self.totals.steps, decimals: 0, is_time: false }
     }
 
     /// What a slot closed with.
@@ -186,12 +192,13 @@ impl SimulateReport {
         Distribution {
             tally: &self.totals.closing[slot.index()],
             decimals: self.model.decimals_of(slot),
+            is_time: self.model.checked().rules().time().is_some_and(|clock| clock.time == slot),
         }
     }
 
     fn reward_at(&self, seat: usize) -> Distribution<'_> {
         let decimals = self.model.checked().players()[seat].decimals;
-        Distribution { tally: &self.totals.rewards[seat], decimals }
+        Distribution { tally: &self.totals.rewards[seat], decimals, is_time: false }
     }
 }
 

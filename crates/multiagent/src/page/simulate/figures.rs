@@ -1,6 +1,7 @@
 //! Statistics, to the digits that the runs can vouch for.
 
-use crate::{Amount, Distribution, page::phrases::compact};
+use super::scale::Scale;
+use crate::Distribution;
 
 /// Past this, a float no longer has its last digits.
 const WHOLE_FLOATS: f64 = 1e15;
@@ -10,8 +11,7 @@ pub(super) const FIGURES: [&str; 7] = ["mean", "±", "lowest", "10%", "median", 
 
 /// A figure for each of [`FIGURES`]. A percentile that is not exact has a `~`.
 pub(super) fn figures(values: Distribution) -> [String; 7] {
-    let amount =
-        |it: Option<Amount>| it.map(|it| compact(&it, values.decimals())).unwrap_or_default();
+    let amount = |it| Scale::of(values).amount(it);
     let about = if values.is_exact() { "" } else { "~" };
     let [p10, median, p90] =
         [10, 50, 90].map(|percent| format!("{about}{}", amount(values.percentile(percent))));
@@ -21,20 +21,23 @@ pub(super) fn figures(values: Distribution) -> [String; 7] {
 
 /// The mean and half of its confidence interval, to the digits that the runs can vouch for.
 pub(super) fn mean(values: Distribution) -> (String, String) {
+    let scale = Scale::of(values);
     match (values.mean().zip(values.confidence()), values.min()) {
         (Some((mean, (low, high))), least) if least != values.max() => {
             let margin = (high - low) / 2.0;
-            (float(mean, margin), float(margin, margin))
+            (estimate(scale, mean, margin), estimate(scale, margin, margin))
         }
-        (_, only) => {
-            let only = only.map(|it| compact(&it, values.decimals()));
-            (only.unwrap_or_default(), String::new())
-        }
+        (_, only) => (scale.amount(only), String::new()),
     }
 }
 
+/// A number of major units that is known within a margin.
+pub(super) fn estimate(scale: Scale, number: f64, margin: f64) -> String {
+    scale.named(float(scale.convert(number), scale.convert(margin)))
+}
+
 /// A number to the first digit of its margin, or to the second where the first is a 1.
-pub(super) fn float(number: f64, margin: f64) -> String {
+fn float(number: f64, margin: f64) -> String {
     match number.abs() {
         ..WHOLE_FLOATS if margin > 0.0 => {
             format!("{number:.*}", (-(margin / 2.0).log10().floor()).max(0.0) as usize)

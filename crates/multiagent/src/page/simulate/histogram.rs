@@ -1,9 +1,9 @@
 //! The runs of a simulation, in bins of one round width.
 
-use super::figures::share;
+use super::{figures::share, scale::Scale};
 use crate::{
     Amount, Distribution, Rounding,
-    page::{Bin, phrases::compact},
+    page::Bin,
 };
 
 /// The bins in rising order. There are none where all runs agree.
@@ -21,13 +21,13 @@ pub(super) fn bins(values: Distribution, most_bins: usize) -> Vec<Bin> {
     let first = floor(&low, &width);
     let start = (first.clone() * &width - &low) * &grain + lowest;
     let stride = width.clone() * &grain;
-    let mut bins = Vec::<Bin>::new();
+    let (mut bins, scale) = (Vec::<Bin>::new(), Scale::of(values));
     for (value, runs) in &counts {
         while floor(&place(value), &width) - &first >= bins.len() {
             let from = stride.clone() * bins.len() + &start;
             let to = from.clone() + &stride - &grain;
-            let [from, to] = [from, to].map(|it| compact(&it, values.decimals()));
-            let label = if width == 1 { to } else { format!("{from}..{to}") };
+            let [from, to] = [from, to].map(|it| scale.number(&it));
+            let label = scale.named(if width == 1 { to } else { format!("{from}..{to}") });
             bins.push(Bin { label, runs: 0, share: String::new() });
         }
         bins.last_mut().expect("each value has its bin").runs += runs;

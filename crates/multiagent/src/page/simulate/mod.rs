@@ -2,11 +2,13 @@
 
 mod figures;
 mod histogram;
+mod scale;
 pub(crate) mod subject;
 pub(crate) mod timeline;
 
 use self::{
-    figures::{FIGURES, figures, float, mean, share},
+    figures::{FIGURES, estimate, figures, mean, share},
+    scale::Scale,
     subject::{Column, Subject},
     timeline::Timeline,
 };
@@ -56,6 +58,7 @@ pub(crate) fn write(
 fn answer(report: &SimulateReport, subject: &Subject) -> String {
     let (name, (mean, _)) = (subject.name(report), mean(subject.values(report)));
     let (runs, unfinished) = (report.runs(), report.unfinished());
+    let is_time = subject.values(report).is_time();
     let average = match (subject, report.until()) {
         _ if runs == 0 => return "Undecided: no run was played to its end".to_owned(),
         (_, Some(until)) if unfinished == runs => return format!("No run reached {until}"),
@@ -63,6 +66,8 @@ fn answer(report: &SimulateReport, subject: &Subject) -> String {
             format!("it takes {} until {until}", count(mean, "step"))
         }
         (Subject::Steps, _) => format!("a run takes {}", count(mean, "step")),
+        (_, Some(until)) if is_time && unfinished == 0 => format!("it takes {mean} until {until}"),
+        _ if is_time => format!("a run takes {mean}"),
         (Subject::Balance(_), Some(until)) if unfinished == 0 => {
             format!("{name} is {mean} when {until}")
         }
@@ -82,7 +87,7 @@ fn spread(page: &mut Writer, report: &SimulateReport, subject: &Subject) {
     let [mean, _, lowest, p10, median, p90, highest] = figures(values);
     let interval = values.confidence().filter(|it| it.1.is_finite() && lowest != highest);
     let interval = interval.map(|(low, high)| {
-        let [low, high] = [low, high].map(|end| float(end, (high - low) / 2.0));
+        let [low, high] = [low, high].map(|end| estimate(Scale::of(values), end, (high - low) / 2.0));
         format!(", and between {low} and {high} with 95% confidence")
     });
     page.prose("Mean", format!("{mean}{}", interval.unwrap_or_default()));
@@ -97,6 +102,10 @@ fn caution(page: &mut Writer, report: &SimulateReport) {
     let (until, steps) = (page.option(Setting::Until), page.option(Setting::Steps));
     let advice = match report.until() {
         _ if !report.endings().any(|(ending, _)| ending == Ending::Cut) => String::new(),
+        Some(_) if report.is_dated() => format!(
+            " Time passes only while players work or wait, and a policy that always has something \
+             to do never waits. Change the policy, or allow longer runs with {steps}."
+        ),
         Some(_) => format!(" Allow longer runs with {steps}."),
         None => format!(" Say when a run ends with {until} or {steps}."),
     };
@@ -114,7 +123,7 @@ fn closing(page: &mut Writer, report: &SimulateReport, subject: &Subject) {
     let balances = changed.map(|((name, it), _)| (Subject::Balance(name), it));
     let mut rows: Vec<_> =
         [(Subject::Steps, report.steps())].into_iter().chain(rewards).chain(balances).collect();
-    rows.sort_by_key(|row| row.0 != *subject);
+    rows.sort_by_key(|row| (row.0 != *subject, !row.1.is_time()));
     let (shown, rest) = rows.split_at(page.room(rows.len(), ROWS));
     let titles = [""].into_iter().chain(FIGURES).map(str::to_owned).collect();
     let shown =

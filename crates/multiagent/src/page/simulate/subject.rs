@@ -1,5 +1,7 @@
 //! What a simulation is asked about.
 
+use multiagent_evidence::document::TIME;
+
 use crate::{Amount, Distribution, Error, Model, SimulateOptions, SimulateReport, simulate};
 
 /// The number that a report leads with.
@@ -21,9 +23,17 @@ impl Subject {
         let reward = report.rewards().next().filter(|_| has_rivals || currency.is_none());
         match (target, reward, currency) {
             (Some(target), ..) => Self::Balance(target),
-            _ if report.until().is_some() => Self::Steps,
+            _ if report.until().is_some() && !report.is_dated() => Self::length(report),
             (_, Some((player, _)), _) => Self::Reward(player.to_owned()),
             (.., Some(currency)) => Self::Balance(currency),
+            _ => Self::length(report),
+        }
+    }
+
+    /// What says how long a run is: the time, or the steps where no time has passed.
+    pub(super) fn length(report: &SimulateReport) -> Self {
+        match report.time().and_then(|time| time.max()) {
+            Some(longest) if longest > 0 => Self::Balance(TIME.to_owned()),
             _ => Self::Steps,
         }
     }

@@ -1,17 +1,23 @@
 //! Balances over time, from the first runs of a simulation played again.
 //!
 //! Each run gives its balances when its clock first reaches each of some moments. One that has
-//! ended by then gives those that it closed with.
+//! ended by then gives those that it closed with. The time leaps from one thing that is due to the
+//! next, so by that clock a run gives the last balances that it had at or before each moment.
 
 use std::convert::Infallible;
 
-use super::subject::{Column, Subject, label};
+use super::{
+    scale::{Scale, major},
+    subject::{Column, Subject, label},
+};
 use crate::{Amount, Error, Rounding, SimulateOptions, SimulateReport, Stop, trace_all};
 
 /// The most runs that are played again.
 const RUNS: u64 = 1_000;
 /// Long runs make the sample smaller, so that it has about this many steps, down to [`FEWEST_RUNS`].
 const STEPS: f64 = 3e6;
+/// What a step counts for where the kernel plays some.
+const KERNEL_STEP: f64 = 20.0;
 const FEWEST_RUNS: u64 = 30;
 /// The most spans between moments.
 const SPANS: usize = 100;
@@ -21,7 +27,7 @@ const SLOTS: usize = 12;
 pub(crate) struct Timeline {
     /// What counts the time.
     pub(crate) clock: String,
-    /// The moments, in the clock's major units.
+    /// The moments, in the clock's major units, or in a unit of time.
     pub(crate) times: Vec<f64>,
     pub(crate) series: Vec<Series>,
     pub(crate) runs: u64,
@@ -36,11 +42,13 @@ pub(crate) struct Series {
 
 impl Timeline {
     pub(crate) fn sample_size(report: &SimulateReport) -> u64 {
-        let affordable = (STEPS / report.steps().mean().unwrap_or(STEPS)) as u64;
+        let varies = report.model().playbook().is_ok_and(|it| it.varying.is_some());
+        let steps = if varies { STEPS / KERNEL_STEP } else { STEPS };
+        let affordable = (steps / report.steps().mean().unwrap_or(steps)) as u64;
         affordable.clamp(FEWEST_RUNS, RUNS).min(report.runs()).max(1)
     }
 
-    /// With no clock, time is counted in steps.
+    /// With no clock, that is the time where any passes, and otherwise the steps.
     pub(crate) fn sample(
         report: &SimulateReport,
         subject: &Subject,
@@ -48,10 +56,11 @@ impl Timeline {
         clock: Option<&str>,
     ) -> Result<Self, Error> {
         let slots = &Column::all(report.model())?;
-        let measure = clock.map_or(Subject::Steps, |it| Subject::Balance(it.to_owned()));
-        let clock = slots.iter().position(|it| Some(it.name.as_str()) == clock);
+        let measure = clock.map_or(Subject::length(report), |it| Subject::Balance(it.to_owned()));
+        let clock = slots.iter().position(|it| measure == Subject::Balance(it.name.clone()));
         let start = clock.map(|at| slots[at].opening.clone()).unwrap_or_default();
         let ends = measure.values(report);
+        let scale = Scale::of(ends);
         let moments = moments(&start, &ends.max().unwrap_or_default());
         let followed = followed(report, subject, slots, clock);
         let mut samples = vec![vec![Vec::new(); moments.len()]; followed.len()];
@@ -63,10 +72,14 @@ impl Timeline {
                 }
             };
             let Ok(()) = trace.walk(|held| {
+                let now = clock.map_or(step.into(), |at| held[at].clone());
+                while ends.is_time() && moments.get(next).is_some_and(|moment| *moment < now) {
+                    record(next, &latest);
+                    next += 1;
+                }
                 latest.clear();
                 latest.extend(followed.iter().map(|&at| held[at].clone()));
-                let now = clock.map_or(step.into(), |at| held[at].clone());
-                while moments.get(next).is_some_and(|moment| *moment <= now) {
+                while !ends.is_time() && moments.get(next).is_some_and(|moment| *moment <= now) {
                     record(next, &latest);
                     next += 1;
                 }
@@ -82,8 +95,8 @@ impl Timeline {
             moves.then(|| Series { name: label(report, &slots[at].name), bands })
         });
         Ok(Self {
-            clock: measure.name(report),
-            times: moments.iter().map(|it| major(it, ends.decimals())).collect(),
+            clock: scale.unit.map_or(measure.name(report), |(unit, _)| format!("{unit}s")),
+            times: moments.iter().map(|it| scale.convert(major(it, ends.decimals()))).collect(),
             series: series.collect(),
             runs: replayed.runs(),
             stop: replayed.stop(),
@@ -120,8 +133,4 @@ fn band(mut values: Vec<f64>) -> Option<[f64; 3]> {
     values.sort_by(f64::total_cmp);
     values.last().filter(|it| it.is_finite())?;
     Some([10, 50, 90].map(|percent| values[(values.len() * percent).div_ceil(100) - 1]))
-}
-
-fn major(amount: &Amount, decimals: u32) -> f64 {
-    amount.to_major(decimals).parse().expect("digits are a float")
 }
