@@ -42,9 +42,9 @@ pub const CASES: usize = 100_000 / SHRINK;
 /// Choices of numbers, and ranges of them, that an enumeration may try in each state.
 pub const FREE_CHOICES: u64 = 4_096;
 /// Further ones that it may try in all, unless its limit on states allows more.
-pub const CHOICES: u64 = 2_000_000 / SHRINK as u64;
+pub const CHOICES: u64 = 1_000_000 / SHRINK as u64;
 /// What each of those counts for against that limit.
-pub const STATES_PER_CHOICE: u64 = 100;
+pub const STATES_PER_CHOICE: u64 = 250;
 /// Firings of one move that the constraint solver counts.
 pub const CP_FIRINGS: u32 = 4_000_000;
 /// A sum that the constraint solver works with, once its terms are divided by their common factor.

@@ -1,5 +1,7 @@
 //! The report on the way to a goal, and on its evidence.
 
+use multiagent_evidence::document::TIME_DECIMALS;
+
 use super::{
     Writer,
     coverage::coverage,
@@ -8,7 +10,7 @@ use super::{
     standing::{self, footer, stopped},
     writer::Unit,
 };
-use crate::{Amount, Measure, SolveOutcome, SolveReport, jobs::verify::SolveClaim};
+use crate::{Amount, Measure, SolveOutcome, SolveReport, jobs::verify::SolveClaim, play::duration};
 
 /// Plans that an abridged report lists.
 const PLANS: usize = 8;
@@ -110,10 +112,13 @@ fn answer(page: &Writer, report: &SolveReport, &Asked { is_by_steps, pareto }: &
 
 /// `12 miles and 3.50 toll`.
 fn costs(page: &Writer, measures: &[Measure], costs: &[Amount]) -> String {
-    let one = |(measure, cost): (&Measure, _)| {
+    let one = |(measure, cost): (&Measure, &Amount)| {
         let number = page.number(cost, measure.decimals());
         match measure.name() {
             None => count(number, "step"),
+            Some(_) if measure.is_time() => {
+                duration(&(cost.clone() * 10u32.pow(TIME_DECIMALS - measure.decimals())))
+            }
             Some(name) if !name.contains(' ') => format!("{number} {name}"),
             Some(sum) if sum.len() > LONGEST_SUM && sum.contains(" + ") => {
                 format!("{number} ({} + …)", sum.split(" + ").next().unwrap_or_default())

@@ -49,16 +49,20 @@ pub struct View<'a> {
     model: &'a Model,
     state: kernel::Economy,
     seat: Option<usize>,
+    /// In a simulation every player may say that it waits, though only the house lets time pass.
+    may_wait: bool,
 }
 
 impl<'a> View<'a> {
     /// A view of everything, in which every rate may be fired.
     pub(crate) fn new(model: &'a Model, state: &kernel::Economy) -> Self {
-        Self { model, state: state.fork(), seat: None }
+        Self { model, state: state.fork(), seat: None, may_wait: false }
     }
 
+    /// What a player of a simulation sees.
     pub(crate) fn of_sight(model: &'a Model, seat: usize, sight: &[Integer]) -> Self {
-        Self::of_seat(model, seat, |slot| sight[slot.index()].clone().into_parts().1)
+        let view = Self::of_seat(model, seat, |slot| sight[slot.index()].clone().into_parts().1);
+        Self { may_wait: true, ..view }
     }
 
     fn of_seat(model: &'a Model, seat: usize, held: impl Fn(SlotId) -> Quantity) -> Self {
@@ -68,7 +72,7 @@ impl<'a> View<'a> {
                 model,
                 |slot| if player.sees(rules, slot) { held(slot) } else { Quantity::ZERO },
             );
-        Self { model, state, seat: Some(seat) }
+        Self { model, state, seat: Some(seat), may_wait: false }
     }
 
     /// The model, the player, and each balance. A view of everything counts as the first player's.
@@ -225,7 +229,9 @@ impl<'a> View<'a> {
     }
 
     fn may_fire(&self, rate: kernel::RateId, accounts: &[kernel::AccountId]) -> bool {
-        self.seat.is_none() || self.model.checked().mover(rate, accounts) == self.seat
+        self.seat.is_none()
+            || self.model.checked().mover(rate, accounts) == self.seat
+            || self.may_wait && self.state.rules().rates()[rate.index()].waits()
     }
 
     /// Everybody sees the time.

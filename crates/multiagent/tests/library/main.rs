@@ -1,6 +1,7 @@
 //! The library, through its public API only.
 
 mod building;
+mod choosing_jobs;
 mod composing;
 #[cfg(feature = "front")]
 mod dials;
@@ -23,6 +24,7 @@ mod sets;
 mod simulating;
 mod solving;
 mod stored;
+mod timed_jobs;
 mod trading;
 
 use multiagent::{Model, ModelBuilder, Name, Rate};

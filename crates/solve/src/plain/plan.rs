@@ -36,7 +36,8 @@ pub fn plan(
     let ignored: Vec<_> = rules.slot_ids().filter(|slot| !is_read[slot.index()]).collect();
     let space = Space::open(rules, &ignored, Some(horizon), budget)?;
     let turns = rules.clock().map(|it| u64::try_from(&rules.slot(it).opening).unwrap_or(u64::MAX));
-    let (findings, space, is_cheapest) = if strategy == Strategy::Bfs && !pareto {
+    let is_by_steps = problem.costs.is_empty() || strategy == Strategy::Bfs && !pareto;
+    let (findings, space, is_cheapest) = if is_by_steps {
         let mut bfs = Bfs::over(space);
         let run = bfs.run(Key::Balances, turns.unwrap_or(u64::MAX), |_, economy| {
             halt_if(is_goal(problem, economy))
@@ -50,7 +51,7 @@ pub fn plan(
             deadlines: deadlines
                 .map(|it| Interval { least: Integer::ZERO, ..it.clone() })
                 .collect(),
-            floor: vec![Integer::ZERO; problem.costs.len().max(1)],
+            floor: vec![Integer::ZERO; problem.costs.len()],
             meter: Meter::during(Phase::States, budget),
             ids: FxHashMap::default(),
             moves: Vec::new(),
@@ -163,8 +164,7 @@ impl Ground for Priced<'_> {
                 let rise = |slot| edge.after.balance(slot) - edge.before.balance(slot);
                 rising.map(|(slot, weight)| weight * rise(*slot)).sum()
             };
-            let mut charged: Vec<Integer> = self.problem.costs.iter().map(charge).collect();
-            charged.resize(self.floor.len(), Integer::ONE);
+            let charged: Vec<Integer> = self.problem.costs.iter().map(charge).collect();
             let ((to, _), step) = (store.reach(&edge)?, store.move_id(edge.steps)?);
             let new = MoveId::new(self.moves.len());
             let id = *self.ids.entry((step, charged.clone())).or_insert(new);
@@ -196,7 +196,7 @@ impl Ground for Priced<'_> {
             let least = goal.iter().filter(|it| it.slot == *slot).map(|it| &it.least).max();
             (economy.balance(*slot) - least.unwrap_or(&Integer::ZERO)) * weight
         };
-        let terms = self.problem.costs.get(sum).into_iter().flatten();
+        let terms = self.problem.costs[sum].iter();
         terms.filter(|(slot, _)| self.falls[slot.index()]).map(above).sum()
     }
 }

@@ -1,10 +1,7 @@
 //! The runs of a simulation, in bins of one round width.
 
 use super::{figures::share, scale::Scale};
-use crate::{
-    Amount, Distribution, Rounding,
-    page::Bin,
-};
+use crate::{Amount, Distribution, Rounding, page::Bin};
 
 /// The bins in rising order. There are none where all runs agree.
 pub(super) fn bins(values: Distribution, most_bins: usize) -> Vec<Bin> {

@@ -87,7 +87,8 @@ fn spread(page: &mut Writer, report: &SimulateReport, subject: &Subject) {
     let [mean, _, lowest, p10, median, p90, highest] = figures(values);
     let interval = values.confidence().filter(|it| it.1.is_finite() && lowest != highest);
     let interval = interval.map(|(low, high)| {
-        let [low, high] = [low, high].map(|end| estimate(Scale::of(values), end, (high - low) / 2.0));
+        let [low, high] =
+            [low, high].map(|end| estimate(Scale::of(values), end, (high - low) / 2.0));
         format!(", and between {low} and {high} with 95% confidence")
     });
     page.prose("Mean", format!("{mean}{}", interval.unwrap_or_default()));

@@ -1,6 +1,9 @@
 //! The unit that the figures of a distribution are shown in.
 
-use crate::{Amount, Distribution, page::phrases::{compact, count}};
+use crate::{
+    Amount, Distribution,
+    page::phrases::{compact, count},
+};
 
 /// Each unit of time, and its seconds.
 const UNITS: [(&str, u32); 4] = [("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1)];

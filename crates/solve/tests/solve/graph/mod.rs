@@ -1,5 +1,6 @@
 //! The graph searches, against brute force and at their limits.
 
+mod engines;
 mod goals;
 mod limits;
 mod maps;

@@ -2,6 +2,7 @@
 
 mod rollouts;
 mod search;
+mod varying;
 
 use multiagent_kernel::Net;
 use multiagent_solve::play::{Game, Seat};
@@ -9,5 +10,6 @@ use multiagent_solve::play::{Game, Seat};
 /// One player, who makes every move and sees everything.
 fn alone(net: &Net) -> Game<'_> {
     let seats = vec![Seat { sees: vec![true; net.opening.len()], rewards: Vec::new() }];
-    Game { net, seats, movers: vec![Some(0); net.moves.len()], ends: Vec::new(), until: None }
+    let movers = vec![Some(0); net.moves.len()];
+    Game { net, varying: None, seats, movers, ends: Vec::new(), until: None }
 }

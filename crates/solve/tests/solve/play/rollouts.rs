@@ -134,7 +134,8 @@ fn a_run_is_the_one_that_the_kernel_plays() {
                 plain(&model, &game, &policies, simulation.seed_of(run)),
                 "seed {seed}"
             );
-            let plan: Vec<_> = path.iter().flat_map(|&it| game.net[it].steps(1u8.into())).collect();
+            let plan: Vec<_> =
+                path.moves().iter().flat_map(|&it| game.net[it].steps(1u8.into())).collect();
             Economy::open_with_seed(model.rules().clone(), simulation.seed_of(run))
                 .run(&plan)
                 .unwrap();
