@@ -40,8 +40,9 @@ impl Stage {
     fn describe(&self, player: usize) -> String {
         let (actions, observed): (Vec<_>, Vec<_>) =
             (self.0.actions(player).collect(), self.0.observed(player).collect());
+        let shares: Vec<_> = self.0.shares(player).collect();
         to_json(
-            &json!({ "actions": actions, "observed": observed, "rewarded": self.0.is_rewarded(player) }),
+            &json!({ "actions": actions, "shares": shares, "observed": observed, "rewarded": self.0.is_rewarded(player) }),
         )
     }
 }

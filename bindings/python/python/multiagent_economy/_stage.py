@@ -32,6 +32,7 @@ class Seat:
         described = json.loads(stage.describe(position))
         self.position = position
         self.actions = tuple(map(lift_exchange, described["actions"]))
+        self.shares: tuple[int | None, ...] = tuple(described["shares"])
         self.slots = tuple(slot for slot, _ in described["observed"])
         if not self.actions:
             raise InputError(f"`{name}` has no rate to fire", "no-action")

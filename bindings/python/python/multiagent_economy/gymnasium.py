@@ -35,6 +35,8 @@ class Env(gymnasium.Env[Words, np.int64]):
         self.model, self.render_mode = stage.model, check_render_mode(render_mode)
         self.actions = self._seat.actions
         """The exchange of each action."""
+        self.shares = self._seat.shares
+        """For each action in a wide range, the percentage of the way up its valid numbers."""
         self.slots = self._seat.slots
         """The name of each balance in an observation."""
         self.action_space = self._seat.action_space
@@ -89,6 +91,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Words, Words, NDArray[Any]]):
         self._threads = count(default if threads is None else threads, "threads", 1, 10)
         self._stage, self._seat = stage, seat
         self.actions, self.slots = self._seat.actions, self._seat.slots
+        self.shares = self._seat.shares
         self.single_action_space = self._seat.action_space
         self.single_observation_space = self._seat.observation_space
         self.action_space = batch_space(self.single_action_space, self.num_envs)

@@ -30,6 +30,8 @@ class MultiEnv(AECEnv[str, Observation, Any]):
         self.possible_agents = list(self._seats)
         self.actions = {player: seat.actions for player, seat in self._seats.items()}
         """The exchange of each action of each agent."""
+        self.shares = {player: seat.shares for player, seat in self._seats.items()}
+        """For each of those in a wide range, the percentage of the way up its valid numbers."""
         self.slots = {player: seat.slots for player, seat in self._seats.items()}
         """The name of each balance that each agent observes."""
         self.action_spaces = {player: seat.action_space for player, seat in self._seats.items()}

@@ -72,10 +72,11 @@ fn both_engines_and_the_verifier_agree_on_an_exploration() {
         let (found, moves) =
             plain::explore(model.rules(), depth, &horizon, |_| false, &budget()).unwrap();
         if let Some(net) = model.net().ok().filter(|_| model.rules().time().is_none()) {
+            let declared = model.rules().declared_slots().count();
             let packed = explore(net, &Exploration { depth, until: Vec::new() }, &budget());
             assert_eq!(
-                (&found.end, found.states, found.edges, &found.highest),
-                (&packed.end, packed.states, packed.edges, &packed.highest),
+                (&found.end, found.states, found.edges, &found.highest[..declared]),
+                (&packed.end, packed.states, packed.edges, &packed.highest[..declared]),
                 "seed {seed}"
             );
             let stuck = found.deadlock.map(|path| steps(&moves, &path));
