@@ -1,43 +1,79 @@
 //! The numbers that an exchange may choose in one state.
 
 use alloc::vec::Vec;
+use core::borrow::Borrow;
 
 use crate::{
     BoundRate, Bounds, Economy, Formula, Formulas, Part, Quantity, Reading, Region, Stretch,
 };
 
+/// Which way a search goes through a range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// From the lowest number up.
+    Rising,
+    /// From the highest down.
+    Falling,
+}
+
+/// What a search for choices has looked at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Sifted {
+    /// A choice that is not plainly refused.
+    Choice(Vec<Quantity>),
+    /// A region that it has dropped or halved. A wide range may have any number of these between two
+    /// choices, so they give the caller a chance to stop.
+    Region(Region),
+}
+
 impl Economy {
     /// The choices for a bound rate that are not plainly refused now, in rising order. A rate with
     /// nothing to choose has one, which is empty.
     pub fn choices(&self, bound: &BoundRate) -> impl Iterator<Item = Vec<Quantity>> + use<'_> {
-        self.sift_choices(bound).flatten()
+        let sifted = self.sift_choices(bound);
+        sifted.filter_map(|it| if let Sifted::Choice(chosen) = it { Some(chosen) } else { None })
     }
 
-    /// The same, with a `None` for each region that is looked at on the way. A wide range may have
-    /// any number of those between two choices, so this is for a caller that has to be able to stop.
-    pub fn sift_choices(
+    /// The same, with the regions that are looked at on the way.
+    pub(crate) fn sift_choices(&self, bound: &BoundRate) -> impl Iterator<Item = Sifted> + use<'_> {
+        let chooses = !self.rules().rates()[bound.rate.index()].choose.is_empty();
+        let search = chooses.then(|| (bound.clone(), self.rules().formulas(bound)));
+        let search = search.and_then(|(bound, formulas)| {
+            let region = self.choice_region(&bound, &formulas)?;
+            Some(self.sift((bound, formulas), region, (0, Direction::Rising)))
+        });
+        search.into_iter().flatten().chain((!chooses).then(|| Sifted::Choice(Vec::new())))
+    }
+
+    /// Halves a region down to its choices, and drops each half that is [ruled out](Self::rules_out).
+    /// They come in the order of the number at one position, and then of the others.
+    pub fn sift<B: Borrow<BoundRate>, F: Borrow<Formulas>>(
         &self,
-        bound: &BoundRate,
-    ) -> impl Iterator<Item = Option<Vec<Quantity>>> + use<'_> {
-        let count = self.rules().rates()[bound.rate.index()].choose.len();
-        let formulas = if count == 0 { Formulas::default() } else { self.rules().formulas(bound) };
-        let mut waiting = Vec::from_iter(self.choice_region(bound, &formulas));
-        let bound = (count > 0).then(|| bound.clone());
+        (bound, formulas): (B, F),
+        region: Region,
+        (first, direction): (usize, Direction),
+    ) -> impl Iterator<Item = Sifted> {
+        let mut waiting = alloc::vec![region];
         core::iter::from_fn(move || {
-            let region = waiting.pop()?;
-            if bound.as_ref().is_some_and(|bound| self.rules_out(bound, &formulas, &region)) {
-                return Some(None);
+            let (region, formulas) = (waiting.pop()?, formulas.borrow());
+            if self.rules_out(bound.borrow(), formulas, &region) {
+                return Some(Sifted::Region(region));
             }
-            let chosen = (0..count).map(|at| (Reading::Chosen(at), &region[&Reading::Chosen(at)]));
-            let Some((reading, stretch)) = chosen.clone().find(|(_, it)| !it.is_point()) else {
-                return Some(Some(chosen.map(|(_, it)| it.low.clone()).collect()));
+            let chosen = (0..formulas.choose.len()).map(Reading::Chosen);
+            let mut order = [Reading::Chosen(first)].into_iter().chain(chosen.clone());
+            let Some(reading) = order.find(|it| !region[it].is_point()) else {
+                return Some(Sifted::Choice(chosen.map(|it| region[&it].low.clone()).collect()));
             };
-            waiting.extend(stretch.halves().into_iter().rev().map(|half| {
+            let mut halves = region[&reading].halves();
+            if direction == Direction::Rising {
+                halves.reverse();
+            }
+            waiting.extend(halves.map(|half| {
                 let mut part = region.clone();
                 part.insert(reading, half);
                 part
             }));
-            Some(None)
+            Some(Sifted::Region(region))
         })
     }
 
@@ -75,11 +111,6 @@ impl Economy {
             let bounds = |formula: &Formula<Reading>| formula.bounds(&|it| region[it].bounds());
             terms.fold(Bounds::exactly(constant.into()), |sum, (_, it)| sum.plus(&bounds(it)))
         };
-        let has_no_range = |at: usize| {
-            region[&Reading::Chosen(at)].high.is_none()
-                && (0..at).all(|earlier| region[&Reading::Chosen(earlier)].is_point())
-                && formulas.range(at, &|it| region[it].low.clone()).is_err()
-        };
         // A range whose end has no value would otherwise be searched for ever.
         let has_no_value = |end: &Formula<Reading>| {
             end.variables().all(|it| region[it].is_point())
@@ -87,7 +118,6 @@ impl Economy {
         };
         formulas.rule_out(region)
             || formulas.choose.iter().flatten().any(has_no_value)
-            || (0..formulas.choose.len()).any(has_no_range)
             || bound.effects.iter().any(|effect| {
                 let (slot, held) = (effect.slot, self.balance(effect.slot));
                 let needed =

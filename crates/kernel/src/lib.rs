@@ -44,6 +44,7 @@ pub use bound::{BoundRate, Effect, Prize};
 pub use bounds::Bounds;
 pub use budget::{Budget, Phase, Progress, Stop, Unwatched, Watch};
 pub use cases::{Case, Region, Stretch};
+pub use choices::{Direction, Sifted};
 pub use clock::{Clock, Timer, Timing, Worker};
 pub use composite::Composite;
 pub use dice::Dice;

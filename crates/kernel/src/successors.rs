@@ -3,8 +3,8 @@
 use alloc::{vec, vec::Vec};
 
 use crate::{
-    BoundRate, Budget, Economy, Exchange, Folding, NoNet, Phase, Quantity, Refusal, Rules, Stop,
-    limits,
+    BoundRate, Budget, Economy, Exchange, Folding, NoNet, Phase, Quantity, Refusal, Rules, Sifted,
+    Stop, limits,
 };
 
 /// The firings that are tried between two looks at the watch.
@@ -51,9 +51,9 @@ impl<'a> Successors<'a> {
         tick(false)?;
         for bound in self.firings.iter().filter(|bound| from.meets_constant_parts(bound)) {
             let law = &from.rules().rates()[bound.rate.index()];
-            for chosen in from.sift_choices(bound) {
+            for sifted in from.sift_choices(bound) {
                 tick(!law.choose.is_empty())?;
-                let Some(chosen) = chosen else { continue };
+                let Sifted::Choice(chosen) = sifted else { continue };
                 let accounts = bound.accounts.clone();
                 let firing = Exchange { accounts, chosen, ..Exchange::once(bound.rate) };
                 let mut waiting = vec![(vec![firing], from.fork().supposing())];

@@ -2,7 +2,7 @@
 //! it, skips the halves that interval arithmetic rules out, and has a limit on its effort.
 
 use multiagent_kernel::{
-    BoundRate, Economy, Exchange, Formulas, Quantity, Reading, Region, Stretch,
+    BoundRate, Direction, Economy, Exchange, Formulas, Quantity, Reading, Region, Sifted, Stretch,
 };
 
 /// The most choices of one rate that are listed one by one.
@@ -24,12 +24,6 @@ enum Found {
     Accepted(Vec<Quantity>),
     /// Its effort is spent, and this is the next region.
     Unsearched(Region),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Direction {
-    Rising,
-    Falling,
 }
 
 impl<'a> Choosing<'a> {
@@ -82,38 +76,24 @@ impl<'a> Choosing<'a> {
     /// The choices that would be accepted, in the order of the number at one position and then of
     /// the others.
     fn search(&self, first: usize, direction: Direction) -> impl Iterator<Item = Found> {
-        let (mut waiting, mut effort) = (Vec::from_iter(self.whole.clone()), EFFORT);
-        let count = self.formulas.choose.len();
+        let sift = |whole| self.state.sift((self.bound, &self.formulas), whole, (first, direction));
+        let (mut sifted, mut effort) = (self.whole.clone().map(sift), EFFORT);
         std::iter::from_fn(move || {
             loop {
-                let region = waiting.pop()?;
-                if effort == 0 {
-                    waiting.clear();
-                    return Some(Found::Unsearched(region));
-                }
-                effort -= 1;
-                if self.state.rules_out(self.bound, &self.formulas, &region) {
-                    continue;
-                }
-                let mut readings = [first].into_iter().chain(0..count).map(Reading::Chosen);
-                if let Some(reading) = readings.find(|it| !region[it].is_point()) {
-                    let mut halves = region[&reading].halves();
-                    if direction == Direction::Rising {
-                        halves.reverse();
+                let chosen = match sifted.as_mut()?.next()? {
+                    Sifted::Region(region) if effort == 0 => {
+                        sifted = None;
+                        return Some(Found::Unsearched(region));
                     }
-                    waiting.extend(halves.map(|half| {
-                        let mut part = region.clone();
-                        part.insert(reading, half);
-                        part
-                    }));
-                    continue;
-                }
-                let chosen = (0..count).map(|at| region[&Reading::Chosen(at)].low.clone());
-                let exchange = Exchange {
-                    accounts: self.bound.accounts.clone(),
-                    chosen: chosen.collect(),
-                    ..Exchange::once(self.bound.rate)
+                    Sifted::Region(_) => {
+                        effort -= 1;
+                        continue;
+                    }
+                    Sifted::Choice(chosen) => chosen,
                 };
+                effort = effort.saturating_sub(1);
+                let accounts = self.bound.accounts.clone();
+                let exchange = Exchange { accounts, chosen, ..Exchange::once(self.bound.rate) };
                 match self.state.assess(&exchange) {
                     Ok(receipt) => {
                         effort = effort.saturating_sub(receipt.due.len());

@@ -5,7 +5,8 @@
 
 use dashu_base::BitTest;
 use multiagent_kernel::{
-    Dice, Economy, Exchange, Formula, Part, Quantity, Reading, Refusal, Region, Stretch, Undefined,
+    Dice, Direction, Economy, Exchange, Formula, Part, Quantity, Reading, Refusal, Region, Sifted,
+    Stretch, Undefined,
 };
 
 use super::playbook::{Firing, Pick};
@@ -14,12 +15,6 @@ use super::playbook::{Firing, Pick};
 const REGIONS: usize = 4_096;
 /// The random choices that are tried before one near a random number is settled for.
 const TRIES: usize = 512;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum End {
-    Lowest,
-    Highest,
-}
 
 pub(super) struct Chooser<'a> {
     economy: &'a Economy,
@@ -67,19 +62,19 @@ impl<'a> Chooser<'a> {
     /// Settles each number in turn, among those that are valid with the ones before it.
     pub(super) fn tenths(&self, tenths: u8) -> Option<Vec<Quantity>> {
         let mut region = self.region()?;
-        let mut chosen = self.end(region.clone(), End::Lowest)?;
+        let mut chosen = self.first(region.clone(), Direction::Rising)?;
         for at in (0..self.count()).filter(|_| tenths > 0) {
             let (reading, least) = (Reading::Chosen(at), chosen[at].clone());
-            let mut best = self.end(region.clone(), End::Highest).unwrap_or(chosen);
+            let mut best = self.first(region.clone(), Direction::Falling).unwrap_or(chosen);
             if tenths < 10 {
                 let high = Some((&best[at] - &least) * tenths / 10u8 + &least);
                 region.insert(reading, Stretch { low: least, high });
-                let below = self.end(region.clone(), End::Highest);
-                best = below.or_else(|| self.end(region.clone(), End::Lowest))?;
+                let below = self.first(region.clone(), Direction::Falling);
+                best = below.or_else(|| self.first(region.clone(), Direction::Rising))?;
             }
             region.insert(reading, Stretch::exactly(best[at].clone()));
             let is_last = at + 1 == self.count();
-            let lowest = if is_last { None } else { self.end(region.clone(), End::Lowest) };
+            let lowest = if is_last { None } else { self.first(region.clone(), Direction::Rising) };
             chosen = lowest.unwrap_or(best);
         }
         Some(chosen)
@@ -114,44 +109,27 @@ impl<'a> Chooser<'a> {
         }
         let first = region.get_mut(&Reading::Chosen(0))?;
         first.high = Some(chosen.swap_remove(0).max(first.low.clone()));
-        self.end(region, End::Highest)
+        self.first(region, Direction::Falling)
     }
 
     fn lowest(&self) -> Option<Vec<Quantity>> {
-        self.end(self.region()?, End::Lowest)
+        self.first(self.region()?, Direction::Rising)
     }
 
-    /// The first or the last valid choice of a region, in the order of the numbers.
-    fn end(&self, region: Region, end: End) -> Option<Vec<Quantity>> {
-        let corner = |region: &Region| {
-            let of = |it: &Stretch| {
-                if end == End::Lowest { Some(it.low.clone()) } else { it.high.clone() }
-            };
-            self.stretches(region).map(of).collect::<Option<Vec<_>>>().filter(|it| self.accepts(it))
+    /// The first valid choice of a region in one direction. That is most often its very end.
+    fn first(&self, region: Region, direction: Direction) -> Option<Vec<Quantity>> {
+        let end = |it: &Stretch| match direction {
+            Direction::Rising => Some(it.low.clone()),
+            Direction::Falling => it.high.clone(),
         };
-        if let Some(chosen) = corner(&region) {
-            return Some(chosen);
-        }
+        let corner = self.stretches(&region).map(end).collect::<Option<Vec<_>>>();
         let bits = self.stretches(&region).filter_map(|it| it.high.as_ref()).map(BitTest::bit_len);
         let effort = REGIONS + 4 * bits.sum::<usize>();
-        let mut waiting = vec![region];
-        for _ in 0..effort {
-            let region = waiting.pop()?;
-            let Some(at) = self.stretches(&region).position(|it| !it.is_point()) else {
-                match corner(&region) {
-                    None => continue,
-                    found => return found,
-                }
-            };
-            if !self.rules_out(&region) {
-                let [lower, upper] = region[&Reading::Chosen(at)].halves();
-                for half in if end == End::Lowest { [upper, lower] } else { [lower, upper] } {
-                    waiting.push(region.clone());
-                    waiting.last_mut()?.insert(Reading::Chosen(at), half);
-                }
-            }
-        }
-        None
+        let Firing { bound, formulas, .. } = self.firing;
+        let sifted = self.economy.sift((bound, formulas), region, (0, direction)).take(effort);
+        let choices =
+            sifted.filter_map(|it| if let Sifted::Choice(it) = it { Some(it) } else { None });
+        corner.into_iter().chain(choices).find(|chosen| self.accepts(chosen))
     }
 
     /// A region that holds every valid choice. A number that is paid as it is, is at most what is held.

@@ -176,7 +176,9 @@ impl Referee {
     /// In the state of a game, Nature holds nothing between two actions.
     fn is_kept(&self, slot: SlotId) -> bool {
         let nature = self.opening.rules().nature();
-        nature.is_none_or(|nature| slot != nature.seed && slot != nature.draws)
+        nature.is_none_or(|it| {
+            ![it.seed, it.draws, it.pending].contains(&slot) && it.odds != Some(slot)
+        })
     }
 }
 
