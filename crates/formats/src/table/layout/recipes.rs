@@ -27,19 +27,11 @@ pub(super) fn cast<'s, 'a>(mut casting: Casting<'s, 'a, '_>) -> Result<Layout<'s
         {
             return Err(casting.refuse(at, TableProblem::WhichWayRound));
         }
-    } else if let Some(at) = second_name(&casting).filter(|_| is_enough) {
+    } else {
+        let at = second_name(&casting).filter(|_| is_enough).ok_or_else(|| unfit(&casting))?;
         casting.roles[at] = Some(Role::Inputs);
-    } else if !has_only_costs(&casting) {
-        return Err(unfit(&casting));
     }
     cast_beside_inputs(&mut casting, None)
-}
-
-/// Whether it is like `action,outputs,energy,minutes`. Any other column may be its inputs.
-fn has_only_costs(casting: &Casting) -> bool {
-    let costs = costs::find(casting, false);
-    let is_clear = |at| !casting.heading(at).is_unknown() || costs.iter().any(|it| it.0 == at);
-    !costs.is_empty() && casting.header.has(Role::Outputs) && (0..casting.roles.len()).all(is_clear)
 }
 
 /// A row for each ingredient, and a column for each product.

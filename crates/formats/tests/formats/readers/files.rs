@@ -97,7 +97,7 @@ fn input_past_a_limit_is_refused() {
 
 #[test]
 fn the_examples_of_each_page_of_the_manual_make_a_model() {
-    for (page, fence, rates) in [("rulebook", "json", 1), ("tables", "csv", 13)] {
+    for (page, fence, rates) in [("rulebook", "json", 1), ("tables", "csv", 17)] {
         let path = format!("{}/../../docs/{page}.md", env!("CARGO_MANIFEST_DIR"));
         let text = std::fs::read_to_string(path).unwrap();
         let blocks = text.split("```").filter_map(|block| Some(("-", block.strip_prefix(fence)?)));

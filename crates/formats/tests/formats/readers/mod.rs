@@ -5,6 +5,7 @@ mod doubts;
 mod econ;
 mod encodings;
 mod files;
+mod formula_prices;
 mod mutation;
 mod old_workbooks;
 mod pnml;

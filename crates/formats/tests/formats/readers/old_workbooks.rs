@@ -80,6 +80,15 @@ fn a_cell_may_state_no_type_and_may_have_a_remark() {
 }
 
 #[test]
+fn a_time_cell_gives_its_value_whatever_it_shows() {
+    let time = "<table:table-cell office:value-type=\"time\" office:time-value=\"PT25H01M30.5S\">\
+                <text:p>01:01 AM</text:p></table:table-cell>";
+    let book = ods(&format!("item|buy|sell|inputs|time\nore|1|\nbar||2|ore|{time}"));
+    let plain = "item,buy,sell,inputs,seconds\nore,1,,,\nbar,,2,ore,90090.5";
+    assert_eq!(version_of(book), version(&[("t.csv", plain)], &settled()));
+}
+
+#[test]
 fn errors_cite_the_cell() {
     let merged = shown("float", "5", "5").replacen(' ', " table:number-columns-spanned=\"2\" ", 1);
     let rows = [

@@ -3,14 +3,17 @@
 use multiagent_evidence::{Document, document::Timing};
 use multiagent_formats::{File, Options, read};
 
-use super::{document, open_assumptions, rate, read_texts, refusals, start, version, xlsx};
+use super::{
+    document, open_assumptions, rate, read_texts, refusals, rewrite::change_each_amount, start,
+    version, xlsx,
+};
 
 const PRICES: (&str, &str) = ("p.csv", "item,buy,sell,stock\nore,10,,unlimited\nbar,,90,unlimited");
 const MINUTE: u64 = 60_000;
 const DAY: u64 = 1_440 * MINUTE;
 
 /// The milliseconds that a rate takes, and those after which its goods come.
-fn times(document: &Document, name: &str) -> (u64, u64) {
+pub(super) fn times(document: &Document, name: &str) -> (u64, u64) {
     let rate = document.rates.iter().find(|rate| rate.name == name).expect(name);
     match rate.timing.as_deref() {
         Some(Timing::Work { takes, after }) => {
@@ -165,9 +168,47 @@ fn every_layout_may_have_time_and_energy() {
             "{table}"
         );
     }
-    let gathering = ("r.csv", "action,outputs,energy,minutes\ndig,2 ore,3,1");
+    let gathering = ("r.csv", "action,inputs,outputs,energy,minutes\ndig,,2 ore,3,1");
     let model = document(&[PRICES, rules, gathering], &start("9"));
     assert_eq!((&*rate(&model, "dig"), times(&model, "dig")), ("3 energy -> 2 ore", (MINUTE, 0)));
+}
+
+#[test]
+fn costs_do_not_stand_in_for_a_lost_column_of_inputs() {
+    let lost = "«recipe,outputs,minutes»\nsmelt,bar,2";
+    refusals(&[PRICES], "r.csv", &[("missing-column", lost)]);
+}
+
+#[test]
+fn a_mended_copy_keeps_its_times_and_can_change_a_cost() {
+    let rules = File { name: "a.econ".into(), bytes: "currency gold\nasset energy".into() };
+    let table =
+        "recipe;inputs;outputs;time;Energy cost\nsmelt;2 ore;bar;1,5 min;4\ndig;;ore;1:05;2";
+    let [book] = xlsx::workbook(&[("Recipes", &table.replace(';', "|"))]);
+    for recipes in [File { name: "r.csv".into(), bytes: table.into() }, book] {
+        assert_eq!(change_each_amount(&[rules.clone(), recipes], &start("9")), 5);
+    }
+}
+
+#[test]
+fn only_an_allow_asks_about_a_guess() {
+    let asked = |header, cell| {
+        let model = smelting(header, cell, "allow 9 gold per day", &start("9"));
+        assert_eq!(timed(header, cell), times(&model, "smelt"));
+        open_assumptions(&model).join(" ")
+    };
+    for (header, cell, expected) in [
+        ("time", "90", "time-unit"),
+        ("after", "1:30", "time-unit"),
+        ("days", "2", "busy"),
+        ("time", "36 h", "busy"),
+        ("time", "90 s", ""),
+        ("minutes", "1:30", ""),
+        ("takes (days)", "2", ""),
+        ("days,minutes", "2,1", ""),
+    ] {
+        assert_eq!(asked(header, cell), expected, "{header}: {cell}");
+    }
 }
 
 #[test]
