@@ -19,6 +19,7 @@ mod table_misreadings;
 mod table_times;
 mod tables;
 mod typed;
+mod willowmere;
 mod workbooks;
 mod writers;
 mod xlsx;
