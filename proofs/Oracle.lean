@@ -1,8 +1,8 @@
 import Multiagent
-import Oracle.Document
+import Oracle.Timed
 
 /-!
-Runs the definitions that the theorems are about, for `crates/audit/tests/lean` to compare with the
+Runs the definitions that the theorems are about, for `crates/audit/tests/audit` to compare with the
 kernel and the verifier. Each line of input is a model and questions, and each question gets a line.
 -/
 
@@ -52,6 +52,11 @@ def showState {n : Nat} : Option (State n) → String
   | some s => "state " ++ spaced (List.ofFn s)
   | none => "refused"
 
+/-- The balances, the same with what is on its way, the time, and the next date on which anything is due. -/
+def showWorld {n : Nat} (m : Timed n) : Option (World n) → String
+  | some w => s!"{showState (some w.held)} {showState (some w.stock)} at {w.now} next {(m.nextDate w).getD 0}"
+  | none => "refused"
+
 def answer (m : Model names.places.size) (question : Json) : Read String := do
   let plan key := readPlan names (items question key)
   let target := readSlot names (question.getObjValD "target")
@@ -77,6 +82,10 @@ def answer (m : Model names.places.size) (question : Json) : Read String := do
 def answers (line : String) : Read (List String) := do
   let json ← Json.parse line
   let names ← Names.read (json.getObjValD "model")
+  if let .ok bindings := json.getObjValAs? (List Json) "bindings" then
+    let m ← readTimed names (json.getObjValD "model") bindings
+    return ← (items json "questions").mapM fun question =>
+      showWorld m <$> playTimed m { held := m.opening } (items question "steps")
   let m ← readModel names (json.getObjValD "model")
   unless m.Valid m.opening do throw "the opening state is not valid, which the theorems assume"
   (items json "questions").mapM (answer names m)

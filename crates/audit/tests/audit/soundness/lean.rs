@@ -1,5 +1,7 @@
 //! The kernel and the verifier agree with the Lean definitions that `proofs/` proves things of.
 
+mod timed;
+
 use std::{collections::BTreeMap, env, fs, path::Path, process::Command};
 
 use fastrand::Rng;
@@ -231,6 +233,16 @@ fn with_end(model: Model, rng: &mut Rng) -> Model {
     Model::new(document).unwrap()
 }
 
+/// A line for each question. The questions are kept in a file of this name.
+fn ask_lean(name: &str, input: &str) -> String {
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    fs::write(&file, input).unwrap();
+    let oracle = env::var_os("LEAN_ORACLE").expect("`cargo xtask proofs` builds and names it");
+    let output = Command::new(oracle).arg(&file).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
 #[test]
 #[ignore = "needs Lean: `cargo xtask proofs` runs it"]
 fn the_lean_definitions_give_the_same_answers() {
@@ -244,14 +256,7 @@ fn the_lean_definitions_give_the_same_answers() {
         input += &format!("{}\n", json!({"model": model.document(), "questions": questions}));
         expected.push((to_econ(model.document()), exam.items));
     }
-    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("questions.jsonl");
-    fs::write(&file, input).unwrap();
-    let oracle = env::var_os("LEAN_ORACLE").expect("`cargo xtask proofs` builds and names it");
-    let output = Command::new(oracle).arg(&file).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-
-    let (output, mut tally) =
-        (String::from_utf8(output.stdout).unwrap(), BTreeMap::<_, u32>::new());
+    let (output, mut tally) = (ask_lean("questions.jsonl", &input), BTreeMap::<_, u32>::new());
     let mut answers = output.lines();
     for (model, items) in &expected {
         for (question, answer) in items {
