@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     Cause, Error, Fault, Kind, Model, Modified, Names, Origins, Place, Problem, Sets, Side,
-    Sources, Span, Word, check::Checker, error::LISTED, nearest, schema::Expansion,
+    Sources, Span, Word, check::Checker, drift, error::LISTED, nearest, schema::Expansion,
 };
 
 /// A checked model, and where it was written.
@@ -176,6 +176,8 @@ impl Draft {
         items.retain(|name| !money.contains(name) && !sets.assets.contains(name));
         let model =
             Model::check(document, |first, document| explain_all(first, document, &origins))?;
+        drift::check(model.document())
+            .map_err(|fault| explain(fault, model.document(), &origins))?;
         labels.retain(|name, _| model.names().asset(name).is_ok());
         Ok(Built {
             model,
@@ -262,7 +264,10 @@ fn explain(Fault { place, cause }: Fault, document: &Document, origins: &Origins
     // With no line to point at, the name of the declaration is the only way to find it.
     let says_where = matches!(
         problem.cause,
-        Cause::Duplicate { .. } | Cause::OpeningAboveCap { .. } | Cause::BreaksInvariant { .. }
+        Cause::Duplicate { .. }
+            | Cause::OpeningAboveCap { .. }
+            | Cause::BreaksInvariant { .. }
+            | Cause::MayBreakInvariant { .. }
     );
     let owner = named(place).filter(|_| !says_where);
     let owner = owner.and_then(|(kind, at)| Some((kind, *declared(document, kind).get(at)?)));
@@ -293,6 +298,9 @@ fn help(cause: &Cause, place: Place, document: &Document, origins: &Origins) -> 
             }
             Some(format!("the first is at {}", origins.sources.locate(origins.declaration(first)?)))
         }
+        Cause::MayBreakInvariant { invariant, .. } => Some(format!(
+            "write the same formula on both sides, or end the rate in `mints {invariant}` or `burns {invariant}`"
+        )),
         Cause::ReadsHidden { .. } => Some(
             "add it to the view, or let this rate leave a request that a rate of the house answers"
                 .to_owned(),
@@ -322,7 +330,7 @@ impl Problem for Explained {
             Cause::TooManyDecimals => "too-many-decimals",
             Cause::OpeningAboveCap { .. } => "opening-above-max",
             Cause::RoleIsAccount(_) | Cause::EmptyRole(_) => "bad-role",
-            Cause::BreaksInvariant { .. } => "breaks-invariant",
+            Cause::BreaksInvariant { .. } | Cause::MayBreakInvariant { .. } => "breaks-invariant",
             Cause::CostWeight | Cause::CostDecimals(..) => "bad-cost",
             Cause::NoOutcome | Cause::DrawOrder => "no-outcome",
             Cause::NothingOffered(_) => "bad-offer",

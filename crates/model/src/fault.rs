@@ -90,6 +90,8 @@ pub enum Cause {
     EmptyRole(String),
     #[error("rate `{rate}` changes `{invariant}` by {change}, and does not mint or burn it")]
     BreaksInvariant { rate: String, invariant: String, change: Integer },
+    #[error("rate `{rate}` may change `{invariant}`, and does not mint or burn it")]
+    MayBreakInvariant { rate: String, invariant: String },
     #[error("a cost needs one term or more, each with a weight above 0")]
     CostWeight,
     #[error("`{0}` and `{1}` have different decimal places, so they cannot be added up")]

@@ -12,6 +12,7 @@ mod amount;
 mod check;
 mod costs;
 mod draft;
+mod drift;
 mod duration;
 mod error;
 mod fault;

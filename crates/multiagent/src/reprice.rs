@@ -101,7 +101,11 @@ impl Model {
                 !free && sum.weights.iter().any(counts)
             })
         };
+        // What a firing adds to the slot is then no longer what is written.
+        let mut varying =
+            self.checked().rate(rate).formulas.iter().filter_map(|it| it.part.place());
         price.takes != price.gives
+            && !varying.any(|it| it.of == price.of && it.asset == price.asset)
             && !self.is_transfer(rate)
             && (self.files.is_none() || price.span(self).is_some() && !tied())
     }
@@ -143,13 +147,14 @@ impl Model {
 
     /// Whether a rate only hands goods from one account to another.
     pub(crate) fn is_transfer(&self, rate: RateId) -> bool {
-        let Rate { consume, produce, outcomes, .. } = self.checked().rate(rate);
+        let Rate { consume, produce, outcomes, formulas, .. } = self.checked().rate(rate);
         let has_one_owner = |goods: &[Good]| goods.iter().all(|good| good.of == goods[0].of);
         let are_alike = |(taken, given): (&Good, &Good)| {
             (&taken.asset, &taken.amount) == (&given.asset, &given.amount)
         };
         !consume.is_empty()
             && outcomes.is_empty()
+            && formulas.iter().all(|it| it.part.place().is_none())
             && consume.len() == produce.len()
             && consume.iter().zip(produce).all(are_alike)
             && has_one_owner(consume)
@@ -177,20 +182,22 @@ impl Model {
         Self::read(copies.files.into_iter().map(File), &ReadOptions(copies.options))
     }
 
-    /// Whether a copy differs only in what its rates take and give, so that it has the same ids.
+    /// Whether a copy differs only in the constants that its rates take and give, so that it has the same ids.
     pub(crate) fn has_rules_of(&self, copy: &Self) -> bool {
         let (old, new) = (self.checked().document(), copy.checked().document());
         let is_same = |(old, new): (&Rate, &Rate)| {
             (&old.name, &old.roles, &old.keep, &old.guards)
                 == (&new.name, &new.roles, &new.keep, &new.guards)
+                && (&old.choose, &old.timing) == (&new.choose, &new.timing)
+                && old.varying().eq(new.varying())
         };
         // A rate that has come to break an invariant never fires, and so has no move.
         let firing = |model: &Self| {
             let moves = model.net().into_iter().flat_map(|net| &net.moves);
             moves.map(|firing| firing.rate).collect::<BTreeSet<_>>()
         };
-        (&old.assets, &old.accounts, &old.turns, &old.ends)
-            == (&new.assets, &new.accounts, &new.turns, &new.ends)
+        (&old.assets, &old.accounts, &old.turns, &old.ends, &old.allow, &old.target)
+            == (&new.assets, &new.accounts, &new.turns, &new.ends, &new.allow, &new.target)
             && self.checked().rules().slots() == copy.checked().rules().slots()
             && old.rates.len() == new.rates.len()
             && old.rates.iter().zip(&new.rates).all(is_same)

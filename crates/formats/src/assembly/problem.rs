@@ -22,6 +22,8 @@ pub(super) enum AssemblyProblem {
     SetIsMoney(String),
     #[error("the set `{0}` stands in a rate with `by`, or among another account's goods")]
     SetOfAnother(String),
+    #[error("the set `{0}` stands in an `every`, and the clock picks no member")]
+    SetOfTheClock(String),
     #[error("a guard or a formula reads `{0}`, which is a set")]
     SetIsTested(String),
     #[error("a model with sets cannot count its turns")]
@@ -30,6 +32,8 @@ pub(super) enum AssemblyProblem {
     NoSuchRate { name: String, near: Option<String> },
     #[error("the modifier `{0}` applies to no price")]
     Idle(String),
+    #[error("`{0}` sets its money, or gives as much as fits, so no modifier can scale its price")]
+    Unscalable(String),
     #[error("the price in `{0}` is a formula, so the modifier must say how it rounds")]
     Unrounded(String),
     #[error("the price in `{rate}` has more decimal places than `{asset}`")]
@@ -48,10 +52,11 @@ impl Problem for AssemblyProblem {
             | Self::SetIsHeld { .. }
             | Self::SetIsMoney(_)
             | Self::SetOfAnother(_)
+            | Self::SetOfTheClock(_)
             | Self::SetIsTested(_)
             | Self::SetsTakeTurns => "bad-set",
             Self::NoSuchRate { .. } => "unknown-name",
-            Self::Idle(_) | Self::Unrounded(_) => "bad-modifier",
+            Self::Idle(_) | Self::Unrounded(_) | Self::Unscalable(_) => "bad-modifier",
             Self::PriceTooFine { .. } => "too-many-decimals",
         }
     }
@@ -71,6 +76,8 @@ impl Problem for AssemblyProblem {
             Self::Unrounded(_) => "add `round down`, `round up` or `round nearest`".to_owned(),
             Self::SetOfAnother(_) => "only one player has sets; write a rate for each member".to_owned(),
             Self::SetIsTested(set) => format!("to ask that the player holds some, write `keep {set}`"),
+            Self::SetOfTheClock(_) => "name one of its members".to_owned(),
+            Self::Unscalable(_) => "write the price as an amount that the rate takes or gives".to_owned(),
             Self::SetsTakeTurns => "using a member would take a turn of its own; count the turns with an asset that each rate takes".to_owned(),
             Self::Idle(_) => "a price is a rate that is named like `buy(potion)` or `sell_potion`; check also the modifier's shop and item".to_owned(),
             _ => return None,

@@ -7,10 +7,10 @@ use dashu_ratio::RBig;
 use indexmap::IndexMap;
 use multiagent_evidence::{
     Digits,
-    document::{Formula, Good, Holding, Rate, Variable},
+    document::{Good, Holding, Rate, Timing},
 };
 use multiagent_kernel::limits::NAME_BYTES;
-use multiagent_model::{Error, Errors, Place, Span, decimals_written};
+use multiagent_model::{Error, Errors, Place, Span, algebra, decimals_written};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
@@ -235,15 +235,17 @@ impl Assembly {
             let (mut given, mut used) = (wares::given(rate).skip(own), wares::used(rate));
             let is_foreign =
                 |ware: &Ware| rate.by.is_some() || ware.of.is_some_and(|of| of != document.player);
-            let read = rate.all_formulas().flat_map(Formula::variables).filter_map(|it| match it {
-                Variable::Balance(place) | Variable::Room(place) => Some(&place.asset),
-                Variable::Chosen(_) => None,
-            });
+            let read = algebra::places_read(rate).map(|place| &place.asset);
+            let is_clocked = matches!(rate.timing.as_deref(), Some(Timing::Every(_)));
             let mut tested = rate.guards.iter().map(|guard| &guard.asset).chain(read);
             let problem = if let Some(ware) = given.find(|ware| self.is_set(ware.asset)) {
                 AssemblyProblem::SetIsGiven { rate: rate.name.clone(), set: ware.asset.to_owned() }
             } else if let Some(ware) = used.find(|it| is_foreign(it) && self.is_set(it.asset)) {
                 AssemblyProblem::SetOfAnother(ware.asset.to_owned())
+            } else if let Some(ware) =
+                wares::used(rate).find(|it| is_clocked && self.is_set(it.asset))
+            {
+                AssemblyProblem::SetOfTheClock(ware.asset.to_owned())
             } else if let Some(set) = tested.find(|asset| self.is_set(asset)) {
                 AssemblyProblem::SetIsTested(set.clone())
             } else {

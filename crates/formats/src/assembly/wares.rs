@@ -43,6 +43,14 @@ pub(crate) fn on(rate: &Rate, side: Side) -> impl Iterator<Item = Ware<'_>> + Cl
     goods(rate, side).iter().map(Ware::from).chain(varying)
 }
 
+/// What a rate sets.
+pub(crate) fn set(rate: &Rate) -> impl Iterator<Item = Ware<'_>> {
+    rate.formulas.iter().filter_map(|it| match &it.part {
+        Part::Set(place) => Some(Ware { of: place.of.as_deref(), asset: &place.asset }),
+        _ => None,
+    })
+}
+
 /// What a rate takes or keeps.
 pub(crate) fn used(rate: &Rate) -> impl Iterator<Item = Ware<'_>> {
     on(rate, Side::Consume).chain(on(rate, Side::Keep))

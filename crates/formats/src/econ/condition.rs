@@ -1,6 +1,6 @@
 //! A condition on a state: guards over sums, joined by `and` and `or`, with brackets.
 
-use multiagent_evidence::{Digits, document::TIME_DECIMALS};
+use multiagent_evidence::Digits;
 use multiagent_kernel::{Quantity, SlotId};
 use multiagent_model::{Error, Formula, Model, Problem, Relation, Sources, Span, parse_amount};
 
@@ -126,10 +126,7 @@ impl Reader<'_> {
         let (_, op) = written.ok_or_else(|| self.parser.expected(Expected::Relation))?;
         self.parser.advance();
         let is_time = |slot| self.model.rules().time().is_some_and(|clock| clock.time == slot);
-        let places = |slot| match self.model.asset_of(slot) {
-            _ if is_time(slot) => TIME_DECIMALS,
-            asset => asset.map_or(0, |asset| asset.decimals),
-        };
+        let places = |slot| self.model.decimals(slot);
         let has_time = terms.iter().any(|&(slot, _)| is_time(slot));
         let finest = terms.iter().map(|&(slot, _)| places(slot)).max().unwrap_or(0);
         let sum = terms.into_iter().map(|(slot, times)| {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     expand::{Frame, Table},
-    syntax::{Expression, Form},
+    syntax::{Expression, FUNCTIONS, Form},
 };
 use crate::{
     DecimalMark,
@@ -31,6 +31,8 @@ pub(crate) struct Trace {
     /// The name of the statement whose instance is being lowered, and that instance's dials so far.
     statement: String,
     pending: Vec<usize>,
+    /// The cells that the amount in hand has looked up.
+    looked_up: Vec<Span>,
 }
 
 impl Trace {
@@ -83,7 +85,16 @@ impl Trace {
         self.pending.clear();
     }
 
-    /// Notes an amount or a prize of that instance.
+    /// Starts an amount or a prize of that instance.
+    pub(super) fn begin_amount(&mut self) {
+        self.looked_up.clear();
+    }
+
+    pub(super) fn note_lookup(&mut self, cell: Span) {
+        self.looked_up.push(cell);
+    }
+
+    /// Notes that amount, which has come to a constant.
     pub(super) fn note_amount(&mut self, amount: &Expression, frame: &Frame) {
         let statement = self.statement.clone();
         let mut dials = self.literals(DialKind::Literal, &statement, amount, frame.world.sources);
@@ -91,6 +102,7 @@ impl Trace {
             let of_cell = frame.cell_of(&word.text).and_then(|cell| self.of_cells.get(&cell));
             dials.extend(of_cell.or(self.of_lets.get(&*word.text)).into_iter().flatten());
         });
+        dials.extend(self.looked_up.iter().filter_map(|cell| self.of_cells.get(cell)).flatten());
         self.pending.extend(dials);
     }
 
@@ -139,9 +151,20 @@ impl Trace {
         expression: &Expression,
         sources: &Sources,
     ) -> Vec<usize> {
-        let mut found = Vec::new();
+        let (mut found, mut picking) = (Vec::new(), Vec::<Span>::new());
         expression.nodes(&mut |leaf| {
+            // A number that picks a case, a row or a member is no part of the amount.
+            picking.extend(match &leaf.form {
+                Form::If(parts) => Some(parts[0].span),
+                Form::Sum(_, each) => each.as_ref().map(|each| each.span),
+                Form::Call(name, _) if !FUNCTIONS.contains(&&*name.text) => Some(leaf.span),
+                Form::Balance(_) => Some(leaf.span),
+                _ => None,
+            });
             let (Form::Number(digits) | Form::Percent(digits)) = leaf.form else { return };
+            if picking.iter().any(|span| span.bytes().contains(&leaf.span.bytes().start)) {
+                return;
+            }
             // The span of the leaf takes in any brackets, while its digits are a slice of the text.
             let file = leaf.span.file();
             let start = digits.as_ptr().addr() - sources.text(file).as_ptr().addr();

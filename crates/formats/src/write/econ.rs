@@ -5,17 +5,20 @@ use std::collections::BTreeMap;
 use multiagent_evidence::{
     Document,
     document::{
-        Account, Asset, Assumption, Cost, Estimate, Good, Guard, Holding, Invariant, Player,
-        Policy, Rate, Seen, Supply, Weight,
+        Account, Allow, Asset, Assumption, Cost, Estimate, Good, Guard, Holding, Invariant, Player,
+        Policy, Rate, Seen, Weight,
     },
 };
 use multiagent_kernel::{Comparison, Integer, Quantity};
 use multiagent_model::{Built, Error, Model, Sets};
 
 use super::{
+    formula,
+    rate::rate,
     readable,
-    spelling::{self, name, one_line, quoted},
+    spelling::{self, decimals, name, one_line, quoted},
 };
+use crate::econ::{spell_duration, spell_period};
 
 /// Characters in a line, where it can be broken to fit.
 const WIDTH: usize = 100;
@@ -42,8 +45,8 @@ pub fn econ(Built { model, sets, labels, .. }: &Built) -> Result<String, Error> 
         players,
         ends,
         policies,
-        target: _,
-        allow: _,
+        target,
+        allow,
     } = model.document();
     let (first, others): (Vec<_>, Vec<_>) = accounts.iter().partition(|it| it.name == *player);
     if others.iter().any(|account| account.name == crate::assembly::PLAYER) {
@@ -51,8 +54,10 @@ pub fn econ(Built { model, sets, labels, .. }: &Built) -> Result<String, Error> 
     }
     let turns = turns.iter().map(|turns| format!("turns {}\n", turns.0));
     let goods = Vec::from_iter(assets.iter().filter(|it| !sets.assets.contains(&it.name)).cloned());
-    let rates = rates.iter().enumerate().filter(|(at, _)| !sets.rates.contains(at));
-    let paragraphs: [String; 11] = [
+    let tables = formula::tables(rates);
+    // Reading the file adds the rate that waits.
+    let rates = rates.iter().enumerate().filter(|(at, it)| !sets.rates.contains(at) && !it.waits());
+    let paragraphs: [String; 13] = [
         title.iter().map(|it| comment(it)).collect(),
         source.iter().map(|it| comment(it)).collect(),
         assumptions.iter().map(assumption).collect(),
@@ -63,8 +68,10 @@ pub fn econ(Built { model, sets, labels, .. }: &Built) -> Result<String, Error> 
             .map(|(id, it)| format!("label {}: {}\n", name(id), quoted(&one_line(it))))
             .collect(),
         first.into_iter().chain(others).map(|it| account(model, it)).collect(),
-        rates.map(|(_, it)| rate(model, it)).collect(),
+        tables.iter().map(|(table, name)| formula::table(name, table)).collect(),
+        rates.map(|(_, it)| rate(model, it, &tables)).collect(),
         invariants.iter().map(|it| invariant(model, it)).collect(),
+        audited(model, target, allow),
         aims(model, goal, minimize, estimates),
         play(model, players, ends, policies),
     ];
@@ -72,12 +79,12 @@ pub fn econ(Built { model, sets, labels, .. }: &Built) -> Result<String, Error> 
     readable("model.econ", paragraphs.join("\n"))
 }
 
-fn comment(text: &str) -> String {
+pub(super) fn comment(text: &str) -> String {
     let line = |line| wrap("#".to_owned(), one_line(line).split_whitespace().map(Into::into), "# ");
     text.lines().map(line).collect()
 }
 
-fn statement(head: String, parts: impl IntoIterator<Item = String>) -> String {
+pub(super) fn statement(head: String, parts: impl IntoIterator<Item = String>) -> String {
     wrap(head, parts, "  ")
 }
 
@@ -174,6 +181,17 @@ fn terms(weights: &[Weight], weight: impl Fn(&Weight) -> Integer) -> impl Iterat
     })
 }
 
+/// The target, and what is allowed.
+fn audited(model: &Model, target: &[Weight], allow: &[Allow]) -> String {
+    let sum = terms(target, |it| it.weight.0.clone());
+    let target = (!target.is_empty()).then(|| statement("target".to_owned(), sum));
+    let allow = allow.iter().map(|Allow { good: Good { of, asset, amount: most }, per }| {
+        let slot = spelling::slot(of.as_deref(), asset);
+        format!("allow {} {slot} per {}\n", amount(model, asset, &most.0), spell_period(&per.0))
+    });
+    target.into_iter().chain(allow).collect()
+}
+
 /// The goal, the costs and the estimates.
 fn aims(model: &Model, goal: &[Guard], costs: &[Cost], estimates: &[Estimate]) -> String {
     let guards = |word, all: &[Guard]| joined(word, "and ", all.iter().map(|it| guard(model, it)));
@@ -225,106 +243,35 @@ fn play(model: &Model, players: &[Player], ends: &[Guard], policies: &[Policy]) 
 }
 
 /// Items with commas between them, or else `nothing`.
-fn listed(items: impl Iterator<Item = String>) -> Vec<String> {
+pub(super) fn listed(items: impl Iterator<Item = String>) -> Vec<String> {
     let mut items: Vec<_> = items.collect();
     let last = items.pop().unwrap_or_else(|| "nothing".to_owned());
     items.into_iter().map(|item| item + ",").chain([last]).collect()
 }
 
-fn rate(model: &Model, rate: &Rate) -> String {
-    // The arguments are in the name.
-    let Rate {
-        name: id,
-        intended,
-        consume,
-        produce,
-        keep,
-        guards,
-        clauses,
-        supply,
-        choose: _,
-        formulas: _,
-        timing: _,
-        args: _,
-        by,
-        outcomes,
-        roles,
-        mints,
-        burns,
-        offers,
-    } = rate;
-    let first = by.as_ref().map(|_| model.document().player.as_str());
-    let sum = |word, goods: &[Good]| {
-        let each =
-            goods.iter().map(|it| good(model, it.of.as_deref().or(first), &it.asset, &it.amount.0));
-        joined(word, "+ ", each.chain(goods.is_empty().then(|| "nothing".to_owned())))
-    };
-    let mut parts = sum("", consume);
-    if !produce.is_empty() || outcomes.is_empty() {
-        parts.extend(sum("-> ", produce));
-    }
-    for (at, draw) in rate.draws().enumerate() {
-        parts.push(format!("{} one of {{", if at == 0 && produce.is_empty() { "->" } else { "+" }));
-        parts.extend(listed(
-            draw.iter().map(|it| format!("{}: {}", it.weight.0, sum("", &it.produce).join(" "))),
-        ));
-        parts.push("}".to_owned());
-    }
-    if !keep.is_empty() {
-        parts.extend(sum("keep ", keep));
-    }
-    let owned = |it: &Guard| Guard { of: it.of.as_deref().or(first).map(Into::into), ..it.clone() };
-    parts.extend(joined("when ", "and ", guards.iter().map(|it| guard(model, &owned(it)))));
-    for (word, names) in [("mints", mints), ("burns", burns), ("offered by", offers)] {
-        let names: Vec<_> = names.iter().map(|it| name(it)).collect();
-        parts.extend((!names.is_empty()).then(|| format!("{word} {}", names.join(", "))));
-    }
-    let roles = roles.iter().map(|role| {
-        let accounts: Vec<_> = role.accounts.iter().map(|it| name(it)).collect();
-        format!("{} in [{}]", name(&role.name), accounts.join(", "))
-    });
-    let roles = roles.reduce(|all, role| all + ", " + &role).map(|all| format!("({all})"));
-    let supply = supply.iter().map(|supply| match supply {
-        Supply::Resource(asset) => format!("Limited by {}.", name(asset)),
-        Supply::Unlimited(quote) => format!("Never runs out: \"{quote}\""),
-    });
-    let notes = clauses.iter().map(|quote| format!("\"{quote}\"")).chain(supply);
-    let head = format!(
-        "{}rate {}{}{}:",
-        if *intended { "intended " } else { "" },
-        name(id),
-        roles.unwrap_or_default(),
-        by.iter().map(|by| format!(" by {}", name(by))).collect::<String>(),
-    );
-    notes.map(|note| comment(&note)).collect::<String>() + &statement(head, parts)
-}
-
-fn joined(first: &str, later: &str, items: impl Iterator<Item = String>) -> Vec<String> {
+pub(super) fn joined(first: &str, later: &str, items: impl Iterator<Item = String>) -> Vec<String> {
     let words = std::iter::once(first).chain(std::iter::repeat(later));
     words.zip(items).map(|(word, item)| format!("{word}{item}")).collect()
 }
 
-fn good(model: &Model, of: Option<&str>, asset: &str, minor: &Quantity) -> String {
+pub(super) fn good(model: &Model, of: Option<&str>, asset: &str, minor: &Quantity) -> String {
     match (amount(model, asset, minor), spelling::slot(of, asset)) {
         (amount, slot) if amount == "1" => slot,
         (amount, slot) => format!("{amount} {slot}"),
     }
 }
 
-fn guard(model: &Model, Guard { of, asset, op, value }: &Guard) -> String {
+pub(super) fn guard(model: &Model, Guard { of, asset, op, value }: &Guard) -> String {
     let op = match op {
         Comparison::AtLeast => ">=",
         Comparison::AtMost => "<=",
         Comparison::Exactly => "==",
     };
-    format!("{} {op} {}", spelling::slot(of.as_deref(), asset), amount(model, asset, &value.0))
+    let is_time = model.names().asset(asset).is_err();
+    let value = if is_time { spell_duration(&value.0) } else { amount(model, asset, &value.0) };
+    format!("{} {op} {value}", spelling::slot(of.as_deref(), asset))
 }
 
 fn amount(model: &Model, asset: &str, minor: &Quantity) -> String {
     spelling::amount(minor, decimals(model, asset))
-}
-
-fn decimals(model: &Model, asset: &str) -> u32 {
-    let id = model.names().asset(asset).expect("a model declares every name");
-    model.document().assets[id.index()].decimals
 }

@@ -4,7 +4,9 @@
 
 mod condition;
 mod econ;
+mod formula;
 mod pnml;
+mod rate;
 mod seal;
 mod spelling;
 

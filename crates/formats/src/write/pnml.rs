@@ -19,6 +19,8 @@ pub fn pnml(model: &Model) -> Result<String, Error> {
     let document = model.document();
     let beyond = [
         ("a goal", !model.goal().is_empty()),
+        ("time", model.rules().time().is_some()),
+        ("a target that is a sum", !document.target.is_empty()),
         ("chance", model.has_chance()),
         ("players", !document.players.is_empty()),
         ("an end of play", !document.ends.is_empty()),

@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 
+use multiagent_evidence::document::TIME_DECIMALS;
 use multiagent_kernel::Quantity;
-use multiagent_model::format_amount;
+use multiagent_model::{Model, format_amount};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 /// Words that read badly as names, even where the parser could tell.
-const KEYWORDS: [&str; 17] = [
-    "all", "and", "burns", "by", "decimals", "for", "keep", "max", "mints", "nothing", "offered",
-    "or", "resolved", "sum", "then", "when", "where",
+const KEYWORDS: [&str; 30] = [
+    "_", "after", "all", "and", "as", "burns", "by", "choose", "decimals", "else", "for", "if",
+    "keep", "leaving", "max", "mints", "mod", "not", "nothing", "offered", "or", "per", "resolved",
+    "set", "sum", "takes", "then", "to", "when", "where",
 ];
 
 pub(super) fn name(name: &str) -> Cow<'_, str> {
@@ -28,6 +30,14 @@ pub(super) fn slot(account: Option<&str>, asset: &str) -> String {
 
 pub(super) fn amount(minor: &Quantity, decimals: u32) -> String {
     format_amount(&minor.clone().into(), decimals)
+}
+
+/// The only name that a model does not declare is that of the time.
+pub(super) fn decimals(model: &Model, asset: &str) -> u32 {
+    model
+        .names()
+        .asset(asset)
+        .map_or(TIME_DECIMALS, |id| model.document().assets[id.index()].decimals)
 }
 
 /// Prose on one line, with nothing in it that a terminal or an XML parser would act on.

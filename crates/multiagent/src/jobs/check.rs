@@ -21,7 +21,7 @@ pub fn check(model: &Model) -> CheckReport {
         assets: document.assets.len(),
         accounts: document.accounts.len(),
         slots: rules.declared_slots().count(),
-        rates: document.rates.len(),
+        rates: document.rates.iter().filter(|rate| !rate.waits()).count(),
         invariants: document.invariants.len(),
         players: document.players.len(),
         policies: document.policies.len(),
@@ -63,7 +63,7 @@ impl CheckReport {
         self.accounts
     }
 
-    /// How many rates it has.
+    /// How many rates it has. The one that waits for the clock is not among them.
     pub fn rates(&self) -> usize {
         self.rates
     }

@@ -220,6 +220,7 @@ impl Assembly {
         Errors::each((0..rates).filter(|at| !fixed.contains(at)), |plain| {
             let rate = &self.draft.document.rates[plain];
             let Some(price) = self.price(plain) else { return Ok(()) };
+            self.refuse_unscalable(rate, &price, &index)?;
             let is_money = |it| varying::is_amount(it, price.side, price.money);
             let changed = match rate.formulas.iter().any(is_money) {
                 true => self.reprice_formula(rate, &price, &index)?,
@@ -311,7 +312,8 @@ impl Assembly {
         };
         let own: Vec<_> = paid.clone().filter(is_own).collect();
         let only = own.first().filter(|_| own.len() == 1);
-        let money = *own.iter().find(|ware| is_money(ware)).or(only)?;
+        let set = wares::set(rate).filter(is_own);
+        let money = own.iter().copied().chain(set).find(is_money).or(only.copied())?;
         let arg = |name| rate.args.0.iter().find(|(key, _)| key == name).map(|(_, it)| &**it);
         let ware = traded.clone().filter(is_own).find(|ware| ware.asset != money.asset);
         let item = arg("item").or(ware.map(|ware| ware.asset));

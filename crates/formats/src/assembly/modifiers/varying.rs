@@ -1,9 +1,9 @@
 //! Modifiers on a price that is a formula. The best mix is a formula too.
 
 use dashu_ratio::RBig;
-use multiagent_evidence::document::{Formula, Part, Rate, Varying};
+use multiagent_evidence::document::{Formula, Part, Rate, Variable, Varying};
 use multiagent_kernel::Operator;
-use multiagent_model::{Error, Side};
+use multiagent_model::{Error, Side, algebra};
 
 use super::{Index, Modifier, Price, Repriced, Rounding, is_better};
 use crate::assembly::{
@@ -17,6 +17,28 @@ use crate::assembly::{
 const ROUNDED: usize = 8;
 
 impl Assembly {
+    /// A modifier that passed over such a price in silence could hide a loop.
+    pub(super) fn refuse_unscalable<'a>(
+        &self,
+        rate: &Rate,
+        price: &Price<'a>,
+        index: &Index<'a>,
+    ) -> Result<(), Error> {
+        let amounts = rate.formulas.iter().filter(|it| is_amount(it, price.side, price.money));
+        let fills = amounts
+            .flat_map(|it| it.formula.variables())
+            .any(|it| matches!(it, Variable::Room(room) if room.asset == price.money.asset));
+        if !fills && wares::set(rate).all(|ware| ware != price.money) {
+            return Ok(());
+        }
+        match index.groups(price).flat_map(|group| contenders(group, price.side)).next() {
+            Some(modifier) => {
+                Err(self.draft.error(AssemblyProblem::Unscalable(rate.name.clone()), modifier.span))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// A rate at the best that its price can become, if some modifier may make it better.
     pub(super) fn reprice_formula<'a>(
         &self,
@@ -44,7 +66,7 @@ impl Assembly {
                 (is_whole && group.iter().all(|it| it.round.is_some())).then(|| amount.clone());
             if !group.is_empty() {
                 (amount, is_whole) =
-                    (best.clone().of(scaled.chain(kept)), group.iter().all(is_exact));
+                    (algebra::apply(best.clone(), scaled.chain(kept)), group.iter().all(is_exact));
             }
         }
         let Some(last) = mix.last() else { return Ok(None) };
@@ -76,14 +98,13 @@ impl Modifier {
     /// A price in minor units, of which `unit` make a major one, as this changes it.
     fn scale(&self, side: Side, price: &Formula, unit: &RBig) -> Formula {
         let factor = self.factor(side).cloned().unwrap_or(RBig::ONE);
-        let times = |formula, factor| Operator::Multiply.of([formula, Formula::Number(factor)]);
         let round = match self.round {
             Some(Rounding::Down) => Operator::Floor,
             Some(Rounding::Up) => Operator::Ceil,
             Some(Rounding::Nearest) => Operator::Round,
-            None => return times(price.clone(), factor),
+            None => return algebra::scaled(price.clone(), factor),
         };
-        times(round.of([times(price.clone(), factor / unit)]), unit.clone())
+        algebra::scaled(round.of([algebra::scaled(price.clone(), factor / unit)]), unit.clone())
     }
 }
 
@@ -97,7 +118,7 @@ fn total(rate: &Rate, side: Side, ware: Ware) -> Formula {
     let constant = wares::goods(rate, side).iter().filter(|&good| ware == good.into());
     let varying = rate.formulas.iter().filter(|it| is_amount(it, side, ware));
     let constant = constant.map(|good| Formula::number(good.amount.0.clone()));
-    Operator::Add.of(constant.chain(varying.map(|it| it.formula.clone())))
+    algebra::apply(Operator::Add, constant.chain(varying.map(|it| it.formula.clone())))
 }
 
 /// A rate at another price. A shop whose purse takes or pays the price does so at the new one.

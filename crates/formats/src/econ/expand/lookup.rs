@@ -74,6 +74,7 @@ impl<'w> Frame<'w> {
     ) -> Result<Value, Error> {
         let (table, rows) = self.matching(lookup, keys, span)?;
         let cell = &table.cells[rows[0] + lookup.column];
+        self.world.trace(|trace| trace.note_lookup(table.spans[rows[0] + lookup.column]));
         match rows.iter().find(|&row| table.cells[row + lookup.column] != *cell) {
             Some(&row) => {
                 Err(self.error(SchemaProblem::TwoRows(lookup.table.clone()), table.spans[row]))

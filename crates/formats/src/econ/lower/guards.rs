@@ -5,7 +5,7 @@ use multiagent_evidence::{
     Digits,
     document::{self, Formula, Part, Variable, Varying},
 };
-use multiagent_kernel::{Comparison, Quantity};
+use multiagent_kernel::{Comparison, Operator, Quantity};
 use multiagent_model::{Error, Relation, Span, algebra};
 
 use super::{
@@ -113,13 +113,22 @@ pub(super) fn lower<'w>(
                     Tested::Formula(formula) => formula,
                 },
             };
-            if formula != Formula::number(1) {
-                conditions.push(Varying { part: Part::When, formula });
-            }
+            add_conditions(formula, &mut conditions);
             Ok(())
         })?;
     }
     Ok((plain, conditions))
+}
+
+/// Each part of an `and` is a condition of its own, and one that always holds is none.
+fn add_conditions(formula: Formula, conditions: &mut Vec<Varying>) {
+    match formula {
+        Formula::Apply(Operator::If, parts) if parts[2] == Formula::number(0) => {
+            parts.into_iter().take(2).for_each(|part| add_conditions(part, conditions));
+        }
+        Formula::Number(truth) if !truth.is_zero() => {}
+        formula => conditions.push(Varying { part: Part::When, formula }),
+    }
 }
 
 enum Tested {

@@ -13,6 +13,7 @@ use super::{
     target::Target,
 };
 use crate::econ::{
+    Trace,
     expand::{Code, Frame, Naming, SchemaProblem, Scope, Walk},
     syntax::{self, Expression, Extent, Form, Group, Member, Name, Owner},
 };
@@ -374,6 +375,7 @@ impl Good<'_, '_> {
             [] => self.slot.names(frame, target)?,
             all => (None, sets::inline(all, self.slot.asset.span, frame, target)?),
         };
+        frame.world.trace(Trace::begin_amount);
         let amount = match self.amount {
             Amount::Written(..) => self.amount.of(&asset, frame, target)?,
             Amount::Computed(_) => match self.amount.formula(&asset, roles, frame, target)? {

@@ -58,3 +58,16 @@ fn a_cell_of_a_workbook_is_a_dial_unless_a_formula_fills_it() {
     let [book] = workbook(&[("Pay", sheet)]);
     assert_eq!(turned(book).1, ["2500", "2500", "25", "9000"]);
 }
+
+#[test]
+fn a_number_in_a_formula_a_duration_or_a_key_is_no_dial() {
+    let rules = "let fee = 3\nlet twice(x) = 2 * x\nasset gold, gem\ntable cost(level, gold): 1, 10; 2, 25\n\
+        rate a: (7 * gem + fee) gold -> (4) gem takes (5 + fee) minutes set gold to 9\n\
+        rate b: cost(2) gold -> twice(6) gem + (if fee > 8 then 11 else 12) gold";
+    let dials = Dials::find(&[file("a.econ", rules)], &Options::default()).unwrap();
+    assert_eq!(of_rate(&dials, 0), ["Literal a 4"]);
+    assert_eq!(
+        of_rate(&dials, 1),
+        ["Let fee 3", "Literal twice 2", "Cell gold of 2 25", "Literal b 11", "Literal b 12"]
+    );
+}

@@ -108,9 +108,12 @@ fn the_examples_of_each_page_of_the_manual_make_a_model() {
 
 #[test]
 fn each_example_of_the_language_is_a_model() {
-    for (page, expected) in
-        [("language", &[4, 11 * 61, 13, 0, 5, 2, 2, 1][..]), ("players", &[52, 1, 3])]
-    {
+    for (page, expected) in [
+        ("language", &[4, 1, 13, 0, 5, 2, 2, 1][..]),
+        ("players", &[4, 1, 3]),
+        ("formulas", &[2, 2, 2, 2, 1]),
+        ("time", &[7]),
+    ] {
         let path = format!("{}/../../docs/{page}.md", env!("CARGO_MANIFEST_DIR"));
         let text = std::fs::read_to_string(path).unwrap();
         let blocks = text.split("```").filter_map(|block| block.strip_prefix("econ"));

@@ -39,7 +39,7 @@ fn errors_point_at_the_word() {
         ("bad-value", "asset x(n) for n in 1..«2.5»"),
         ("bad-value", "minimize «0.5» gold"),
         ("bad-cost", "minimize «gold - bag»"),
-        ("needs-max", "rate r: «all gold» -> bag"),
+        ("needs-max", "rate «r»: bag -> up to 5 gold"),
         ("breaks-invariant", "rate «r(a)» for at(a): at(a) -> gold"),
         ("empty", "«goal» at(p) >= 1 for p in paris, lyon where start > 3"),
         ("syntax", "rate r(a) for «roads»(a): gold -> gold"),
@@ -57,7 +57,6 @@ fn errors_point_at_the_word() {
         ("too-large", "rate «r(a, b)» for a in 1..2000, b in 1..2000: gold -> bag"),
         ("too-large", "asset x(n) «for n in 1..10^30 where n < 3»"),
         ("too-large", "rate «r(n)» for n in 1..1000: sum gold for i in 1..100000 -> bag"),
-        ("too-large", "asset big max 10^9\nrate «r»: all big -> bag"),
         ("too-large", "let a = «9^9^9»"),
     ];
     let mut texts = String::new();

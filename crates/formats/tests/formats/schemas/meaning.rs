@@ -144,18 +144,6 @@ fn roles_take_lists_families_and_groups() {
 }
 
 #[test]
-fn flexible_amounts_become_guarded_rates() {
-    let model = flat(&built(
-        "asset pity max 1\nasset energy max 2\nrate sleep(bed): all pity -> up to 2 energy when energy >= 1",
-    ));
-    let names: Vec<_> = model["rates"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
-    assert_eq!(
-        names,
-        ["sleep(bed, 0, 1)", "sleep(bed, 0, 0)", "sleep(bed, 1, 1)", "sleep(bed, 1, 0)"]
-    );
-}
-
-#[test]
 fn invariants_costs_and_estimates_count_in_major_units() {
     let model = flat(&built(
         "asset eur decimals 2\nasset wood, time\nasset at(n) for n in 1..2\naccount p\naccount q\n\
