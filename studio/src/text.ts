@@ -3,6 +3,7 @@
 import type { Exchange } from "./engine/api";
 
 const LONGEST_NUMBER = 30;
+const UNITS = { day: 86_400_000n, hour: 3_600_000n, minute: 60_000n };
 
 /** An amount in major units, exactly, unless it is too long to read. */
 export function major(amount: string | bigint, decimals = 0): string {
@@ -24,6 +25,18 @@ export function count(number: number | bigint, thing: string): string {
   return `${major(BigInt(number))} ${thing}${BigInt(number) === 1n ? "" : "s"}`;
 }
 
+/** Milliseconds, exactly: `1 day 12 hours`. */
+export function duration(milliseconds: string): string {
+  let rest = BigInt(milliseconds);
+  const words = Object.entries(UNITS).flatMap(([unit, length]) => {
+    const whole = rest / length;
+    rest %= length;
+    return whole > 0n ? count(whole, unit) : [];
+  });
+  const seconds = rest === 1000n ? "1 second" : `${Number(rest) / 1000} seconds`;
+  return [...words, ...(rest > 0n || words.length === 0 ? [seconds] : [])].join(" ");
+}
+
 /** `a, b and 3 more`. */
 export function names(all: string[], most = 4): string {
   const words = all.length > most ? [...all.slice(0, most), `${all.length - most} more`] : all;
@@ -40,8 +53,8 @@ export function shortVersion(version: string): string {
   return version.replace("sha256:", "").slice(0, 6);
 }
 
-export function title({ rate, roles, outcome }: Exchange): string {
-  const cast = Object.entries(roles ?? {}).map(([role, account]) => `${role}: ${account}`);
+export function title({ rate, roles, chosen, outcome }: Exchange): string {
+  const cast = Object.entries({ ...roles, ...chosen }).map(([name, value]) => `${name}: ${value}`);
   const draw = outcome ? ` draws outcome ${outcome}` : "";
   return rate + (cast.length > 0 ? ` (${cast.join(", ")})` : "") + draw;
 }

@@ -314,3 +314,26 @@ test("a move is played by the accounts that are chosen for its roles", async ({ 
   await button(page, "Play earn").click();
   await expect(page.getByRole("row", { name: /^bob\.gold/ })).toHaveText(/0\s*\+1\s*1/);
 });
+
+test("a player chooses a number, sends goods on their way and waits for them", async ({ page }) => {
+  await open(page, "Orchard");
+  await step(page, "Review");
+  await expect(page.locator(".actions")).toContainText("after 2 days");
+  await expect(page.getByText("50 gold in 1 day")).toBeVisible();
+  await step(page, "Play");
+  const [time, number] = [page.getByRole("region", { name: "Time" }), page.getByLabel(/^n\b/)];
+  await expect(page.getByText("n, from 1 to 4")).toBeVisible();
+  await number.fill("5");
+  await expect(page.getByText("lets `n` be from 1 to 4")).toBeVisible();
+  await number.fill("3");
+  await button(page, "Play buy").click();
+  await expect(page.getByRole("row", { name: /^gold/ })).toHaveText(/60\s*−15\s*45/);
+  await button(page, "Play plant").click();
+  await expect(time).toContainText("6 apple in 2 days");
+  await button(page, "Play wait").click();
+  await expect(time).toContainText(/After 1 day.*6 apple in 1 day/);
+  await button(page, "Play wait").click();
+  await button(page, "Play press").click();
+  await expect(time).toContainText("After 2 days 1 hour");
+  await expect(page.getByRole("row", { name: /^cider/ })).toHaveText(/0\s*\+1\s*1/);
+});

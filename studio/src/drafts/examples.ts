@@ -1,6 +1,7 @@
 import arcade from "../../../examples/arcade.json?raw";
 import cafe from "../../../examples/cafe.json?raw";
 import gacha from "../../../examples/games/free-to-play.econ?raw";
+import orchard from "../../../examples/orchard.econ?raw";
 import roadTable from "../../../examples/planning/roads.csv?raw";
 import roads from "../../../examples/planning/roads.econ?raw";
 import shop from "../../../examples/shop.econ?raw";
@@ -47,6 +48,12 @@ export const EXAMPLES: Example[] = [
     kind: "Chance",
     about: "Daily energy, loot and a gacha with pity. Simulate it.",
     files: files({ "free-to-play.econ": gacha }),
+  },
+  {
+    name: "Orchard",
+    kind: "Time",
+    about: "Trees that take days, a daily restock and a sliding price. Play it.",
+    files: files({ "orchard.econ": orchard }),
   },
   {
     name: "Road trip",

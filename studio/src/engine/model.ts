@@ -27,6 +27,8 @@ export interface Rate {
   produce?: Portion[];
   keep?: Portion[];
   outcomes?: { draw?: number; weight: string; produce?: Portion[] }[];
+  choose?: { name: string }[];
+  timing?: "wait" | { every?: string };
   guards?: Guard[];
   clauses?: string[];
   supply?: { resource?: string; unlimited?: string };
@@ -45,6 +47,8 @@ export interface Document {
   ends?: Guard[];
   minimize?: { weights: Part[] }[];
   policies?: { name: string }[];
+  target?: (Part & { weight: string })[];
+  allow?: { good: Portion; per: string }[];
 }
 
 export interface Assumption {
@@ -59,6 +63,8 @@ export interface Description {
   /** Whether it was read from a game's own files. */
   isOfGame: boolean;
   assumptions: Assumption[];
+  /** The name and the `.econ` of each rate that has a formula or a duration. */
+  written: [string, string][];
   /** The JSON of a `Document`. */
   document: string;
 }
@@ -68,6 +74,7 @@ export class Model {
   readonly isOfGame: boolean;
   readonly assumptions: Assumption[];
   readonly document: Document;
+  readonly written: Map<string, string>;
   readonly #decimals: Map<string, number>;
 
   constructor(description: Description) {
@@ -75,6 +82,7 @@ export class Model {
     this.isOfGame = description.isOfGame;
     this.assumptions = description.assumptions;
     this.document = JSON.parse(description.document);
+    this.written = new Map(description.written);
     this.#decimals = new Map(this.document.assets.map((it) => [it.name, it.decimals ?? 0]));
   }
 
@@ -84,6 +92,11 @@ export class Model {
 
   decimals(asset: string): number {
     return this.#decimals.get(asset) ?? 0;
+  }
+
+  /** Whether it is the time that has passed, in milliseconds. A declared asset wins. */
+  isTime(asset: string): boolean {
+    return asset === "time" && !this.#decimals.has(asset);
   }
 
   /** `gold`, or `shop.gold`. */

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 
 import type { Guard, Model, Part, Portion, Rate, Slot } from "../engine/model";
-import { major, signed } from "../text";
+import { duration, major, signed } from "../text";
 import { useSome } from "./lists";
 
 const SHOWN = 12;
@@ -35,6 +35,7 @@ export function Changes({
 
 /** `at least 3 potion`. */
 export function condition(model: Model, guard: Guard): string {
+  if (model.isTime(guard.asset)) return `${COMPARISONS[guard.op]} ${duration(guard.value)} gone by`;
   return `${COMPARISONS[guard.op]} ${major(guard.value, model.decimals(guard.asset))} ${model.label(guard)}`;
 }
 
@@ -56,6 +57,10 @@ export function Terms({ model, rate }: { model: Model; rate: Rate }): JSX.Elemen
       maximumSignificantDigits: 4,
     });
   const certain = [...taken, ...(rate.produce ?? [])];
+  const written = model.written.get(rate.name);
+  if (rate.timing === "wait")
+    return <div class="terms quiet">Lets time pass until the next thing is due</div>;
+  if (written) return <code class="terms">{written}</code>;
   return (
     <div class="terms">
       {(certain.length > 0 || outcomes.length === 0) && <Changes model={model} goods={certain} />}

@@ -54,6 +54,7 @@ export function Stepper({ desk, replay }: { desk: Desk; replay: Replay }): JSX.E
       <div aria-live="polite">
         <p class="eyebrow">
           {replay.phases[frame.phase]?.[0]} · {at + 1} of {last + 1}
+          {frame.time && ` · ${frame.time}`}
         </p>
         <h3>
           {frame.exchange

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 
 import type { Workbench } from "../drafts/workbench";
 import type { Desk } from "../engine/desk";
-import type { Exchange, Played } from "../engine/api";
+import type { Due, Exchange, Played, Prospect } from "../engine/api";
 import type { Model, Rate, Slot } from "../engine/model";
 import { useAnswer } from "../parts/answer";
 import { type Controls, Form, type Values } from "../parts/controls";
@@ -11,31 +11,41 @@ import { Changes, Terms } from "../parts/goods";
 import { useFilter, useSome } from "../parts/lists";
 import { Notice, ProblemNotice } from "../parts/notice";
 import { type Balance, Balances } from "../parts/table";
-import { count, title } from "../text";
+import { count, duration, major, names, title } from "../text";
 
 /** Rates that are asked about, so that those which can fire come first. */
 const ASKED = 3000;
 const LOGGED = 12;
 const BALANCES = 20;
+const DUE = 8;
 
-/** An account for each role. */
+/** An account for each role, or what has been typed for each number. */
 type Cast = Record<string, string>;
 
 export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Element {
   const [{ model }, moves] = [desk, bench.moves.value];
   const [casts, setCasts] = useState(new Map<Rate, Cast>());
-  const [matching, filter] = useFilter(model.document.rates, (it) => it.name, "Find a move");
+  const [numbers, setNumbers] = useState(new Map<Rate, Cast>());
+  const rates = useMemo(() => model.document.rates.filter((it) => !isScheduled(it)), [model]);
+  const [matching, filter] = useFilter(rates, (it) => it.name, "Find a move");
   const castOf = (rate: Rate): Cast => casts.get(rate) ?? firstCast(rate);
   const recast = (rate: Rate, change: Values): void =>
     setCasts(new Map(casts).set(rate, { ...castOf(rate), ...(change as Cast) }));
-  const offerOf = (rate: Rate): Exchange => ({ rate: rate.name, units: "1", roles: castOf(rate) });
+  const choose = (rate: Rate, change: Values): void =>
+    setNumbers(new Map(numbers).set(rate, { ...numbers.get(rate), ...(change as Cast) }));
+  const offerOf = (rate: Rate): Exchange => ({
+    rate: rate.name,
+    units: "1",
+    roles: castOf(rate),
+    chosen: typed(numbers.get(rate)),
+  });
   const asked = matching.slice(0, ASKED);
   const question = asked.map((it) => it.name).join("\n");
   const { value, problem, isOld } = useAnswer(async () => {
     const play = { seed: bench.seed.value, moves, offers: asked.map(offerOf) };
     const table = (await desk.ask({ play })).report as Played;
-    return { table, offers: asked.map((rate, at) => ({ rate, refusal: table.refusals[at] })) };
-  }, [desk, moves, casts, question]);
+    return { table, offers: asked.map((rate, at) => ({ rate, ...(table.prospects[at] as Prospect) })) };
+  }, [desk, moves, casts, numbers, question]);
   const offers = value?.offers ?? [];
   const [shown, more] = useSome(
     offers.length > 12
@@ -56,7 +66,7 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
             {filter}
           </div>
           <ul class="rows moves">
-            {shown.map(({ rate, refusal }) => (
+            {shown.map(({ rate, exchange, ranges, changes, refusal }) => (
               <li key={rate.name} class={refusal ? "refused" : ""}>
                 <div>
                   <h3>{rate.name}</h3>
@@ -66,6 +76,18 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
                     values={castOf(rate)}
                     onChange={(change) => recast(rate, change)}
                   />
+                  {rate.choose && (
+                    <Form
+                      controls={numberControls(rate, exchange, ranges)}
+                      values={Object.assign(Object.create(null), numbers.get(rate))}
+                      onChange={(change) => choose(rate, change)}
+                    />
+                  )}
+                  {changes && (
+                    <p>
+                      <span class="quiet">Now</span> <Changes model={model} goods={changes} />
+                    </p>
+                  )}
                   {refusal && <p class="bad">Refused: {refusal}.</p>}
                 </div>
                 {/* It keeps the focus when it is refused, which a disabled button would not. */}
@@ -74,7 +96,7 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
                   aria-disabled={!!refusal || isOld}
                   class={refusal ? "" : "primary"}
                   onClick={() =>
-                    refusal || isOld || (bench.moves.value = [...moves, offerOf(rate)])
+                    refusal || isOld || (bench.moves.value = [...moves, exchange])
                   }
                 >
                   Play
@@ -91,6 +113,7 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
         </section>
       </div>
       <aside class="stack aside">
+        {value?.table.time && <Clock model={model} time={value.table.time} due={value.table.due} />}
         {value && <Holdings model={model} table={value.table} />}
         <section class="card stack">
           <div class="row spread">
@@ -112,6 +135,7 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
                 <li key={at}>
                   {receipts[0] && title(receipts[0].exchange)}{" "}
                   <Changes model={model} goods={changes(receipts)} />
+                  <span class="quiet">{passage(model, receipts)}</span>
                 </li>
               ))}
           </ol>
@@ -133,6 +157,29 @@ function roleControls({ roles = [] }: Rate): Controls {
   );
 }
 
+/** An empty box stands for the number that the engine has picked, which is the least. */
+function numberControls({ choose = [] }: Rate, offer: Exchange, ranges: Prospect["ranges"]): Controls {
+  const [picked, ends] = [new Map(Object.entries(offer.chosen ?? {})), new Map(Object.entries(ranges))];
+  return Object.fromEntries(
+    choose.map(({ name }) => {
+      const range = ends.get(name)?.map((end) => major(end)).join(" to ");
+      return [name, { label: range ? `${name}, from ${range}` : name, hint: picked.get(name) }];
+    }),
+  );
+}
+
+/** The numbers that are typed in, without the commas that group their thousands. */
+function typed(boxes: Cast = {}): Cast {
+  const plain = (text: string): string => (/^\d{1,3}(,\d{3})+$/.test(text) ? text.replaceAll(",", "") : text);
+  const numbers = Object.entries(boxes).map(([name, text]) => [name, plain(text.trim())]);
+  return Object.fromEntries(numbers.filter(([, number]) => number));
+}
+
+/** Whether only the clock fires it. */
+function isScheduled({ timing }: Rate): boolean {
+  return typeof timing === "object" && !!timing.every;
+}
+
 /** A different account for each role, where that is possible. */
 function firstCast({ roles = [] }: Rate): Cast {
   const cast = new Map<string, string>();
@@ -145,6 +192,44 @@ function changes(receipts: Played["receipts"][number]): (Slot & { amount: string
   return receipts
     .flatMap((it) => it.changes)
     .map((it) => ({ ...it, amount: String(BigInt(it.after) - BigInt(it.before)) }));
+}
+
+/** How long a move took, what the clock fired meanwhile, and what the move has left to come. */
+function passage(model: Model, receipts: Played["receipts"][number]): string {
+  const elapsed = receipts.reduce((sum, it) => sum + BigInt(it.elapsed ?? 0), 0n);
+  const fired = receipts.flatMap((it) => it.fired ?? []).map((it) => it.exchange.rate);
+  const words = [
+    ...(elapsed > 0n ? [`took ${duration(String(elapsed))}`] : []),
+    ...(fired.length > 0 ? [`the clock fired ${names([...new Set(fired)])}`] : []),
+    ...receipts.flatMap((it) => it.begun ?? []).map((it) => event(model, it)),
+  ];
+  return words.map((it) => ` · ${it}`).join("");
+}
+
+function event(model: Model, due: Due): string {
+  const what =
+    due.kind === "goods"
+      ? `${major(due.amount, model.decimals(due.asset))} ${model.label(due)}`
+      : due.kind === "rate"
+        ? due.rate
+        : `${due.worker ?? "the house"} is free`;
+  return `${what} in ${duration(due.after)}`;
+}
+
+function Clock({ model, time, due }: { model: Model; time: string; due: Due[] }): JSX.Element {
+  const [shown, more] = useSome(due, DUE, "event");
+  return (
+    <section class="card stack" aria-label="Time" aria-live="polite">
+      <h2>{time === "0" ? "At the start" : `After ${duration(time)}`}</h2>
+      <ul class="log">
+        {shown.map((it, at) => (
+          <li key={at}>{event(model, it)}</li>
+        ))}
+      </ul>
+      {more}
+      {due.length === 0 && <p class="quiet">Nothing is due.</p>}
+    </section>
+  );
 }
 
 /** Each balance at the start and now. Of many, those that have changed come first. */

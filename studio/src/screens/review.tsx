@@ -10,7 +10,7 @@ import { Changes, condition, Terms } from "../parts/goods";
 import { useFilter, useSome } from "../parts/lists";
 import { Marked } from "../parts/notice";
 import { addressOf } from "../route";
-import { count, major, names, shortVersion } from "../text";
+import { count, duration, major, names, shortVersion, signed } from "../text";
 import { quotesOf, Source } from "./source";
 
 export function Review({ bench, desk: { model } }: { bench: Workbench; desk: Desk }): JSX.Element {
@@ -76,6 +76,7 @@ function supply({ supply }: Rate): string {
 
 function Opening({ model }: { model: Model }): JSX.Element {
   const { accounts, assets, turns, goal = [], ends = [], minimize = [] } = model.document;
+  const { target = [], allow = [] } = model.document;
   const goods = accounts.flatMap(({ name, holds = [] }) =>
     holds.map((it) => ({ ...it, of: name })),
   );
@@ -90,6 +91,12 @@ function Opening({ model }: { model: Model }): JSX.Element {
     "Keeps low": minimize
       .map((sum) => sum.weights.map((it) => model.label(it)).join(" + "))
       .join(", then "),
+    Target: target
+      .map((it) => `${signed(it.weight)} × ${model.label(it)}`)
+      .join(" "),
+    Allows: allow
+      .map(({ good, per }) => `${major(good.amount, model.decimals(good.asset))} ${model.label(good)} in ${duration(per)}`)
+      .join(", and "),
     "Ends at": ends.map((it) => condition(model, it)).join(", or "),
   };
   return (

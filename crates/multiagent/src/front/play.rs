@@ -46,6 +46,7 @@ struct Prospect {
     /// The offer, with every number that could be chosen for it.
     exchange: Exchange,
     /// The least and the most that it may choose now, by the name of each number that has any.
+    #[cfg_attr(test, ts(type = "Record<string, [Amount, Amount]>"))]
     ranges: BTreeMap<String, [Amount; 2]>,
     /// By how much it would change each balance, where the rate alone does not tell.
     #[cfg_attr(test, ts(type = "{ account: string, asset: string, amount: Amount }[] | null"))]
@@ -76,7 +77,7 @@ impl Prospect {
             ranges.extend(range.map(|range| (chosen.name.clone(), range.into_inner().into())));
         }
         let answer = economy.assess(&exchange);
-        let varies = rate.is_some_and(|rate| !model.checked().rules().is_constant(rate));
+        let varies = rate.is_some_and(|rate| model.checked().rules().rates()[rate.index()].has_formulas());
         let changes = answer.as_ref().ok().filter(|_| varies).map(|receipt| {
             let shifts = receipt.changes().iter().map(|it| Shift {
                 account: it.account().to_owned(),
