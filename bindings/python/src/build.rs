@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use multiagent::{Amount, Condition, Error, Invariant, Model, ModelBuilder, Player, Rate, Slot};
+use multiagent::{Amount, Condition, Error, Formula, Invariant, Model, ModelBuilder, Player, Rate, Slot};
 use serde::Deserialize;
 
-type Goods = Vec<(String, Amount)>;
+type Goods<Of = Amount> = Vec<(String, Of)>;
 type Guards = Vec<(String, Op, Amount)>;
 
 #[derive(Deserialize)]
@@ -18,19 +18,44 @@ pub(crate) enum Op {
     Exactly,
 }
 
+/// An amount in a rate.
 #[derive(Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Given {
+    Fixed(Amount),
+    Written { formula: String },
+}
+
+impl From<Given> for Formula {
+    fn from(given: Given) -> Self {
+        match given {
+            Given::Fixed(amount) => amount.into(),
+            Given::Written { formula } => formula.into(),
+        }
+    }
+}
+
+/// A pickle of an earlier release lacks the last fields.
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub(crate) struct Law {
     name: String,
-    consume: Goods,
-    produce: Goods,
-    keep: Goods,
+    consume: Goods<Given>,
+    produce: Goods<Given>,
+    keep: Goods<Given>,
     when: Guards,
-    outcomes: Vec<(Amount, Goods)>,
+    outcomes: Vec<(Given, Goods<Given>)>,
     roles: Vec<(String, Vec<String>)>,
     by: Option<String>,
     intended: bool,
     mints: Vec<String>,
     burns: Vec<String>,
+    provided: Vec<String>,
+    choose: Vec<(String, Given, Given)>,
+    set: Goods<Given>,
+    takes: Option<String>,
+    after: Option<String>,
+    every: Option<String>,
 }
 
 /// A pickle holds these, so none may change its meaning.
@@ -44,6 +69,8 @@ pub(crate) enum Call {
     Invariant { name: String, weights: Goods },
     Goal(Guards),
     Minimize(Goods),
+    Target(Goods),
+    Allow { goods: Goods, per: String },
     Player { name: String, sees: Option<Vec<String>>, reward: Goods },
     End(Guards),
     Policy { name: String, rate: String, when: Guards },
@@ -64,7 +91,7 @@ impl Assets {
         self.split(name).map_or_else(|| name.into(), Slot::from)
     }
 
-    fn goods(&self, goods: Goods) -> impl Iterator<Item = (Amount, Slot)> {
+    fn goods<Of>(&self, goods: Goods<Of>) -> impl Iterator<Item = (Of, Slot)> {
         goods.into_iter().map(|(name, amount)| (amount, self.slot(&name)))
     }
 
@@ -87,6 +114,12 @@ impl Assets {
             .outcomes
             .into_iter()
             .fold(it, |it, (weight, goods)| it.outcome(weight, self.goods(goods)));
+        it = law.provided.into_iter().fold(it, Rate::provided);
+        it = law.choose.into_iter().fold(it, |it, (name, least, most)| it.choose(name, least, most));
+        it = self.goods(law.set).fold(it, |it, (amount, slot)| it.set(amount, slot));
+        it = law.takes.into_iter().fold(it, Rate::takes);
+        it = law.after.into_iter().fold(it, Rate::after);
+        it = law.every.into_iter().fold(it, Rate::every);
         it = law.by.into_iter().fold(it, Rate::by);
         it = law.mints.into_iter().fold(it, Rate::mints);
         it = law.burns.into_iter().fold(it, Rate::burns);
@@ -122,6 +155,10 @@ impl Assets {
             ),
             Call::Goal(guards) => self.guards(guards).fold(it, ModelBuilder::goal),
             Call::Minimize(sum) => it.minimize(self.goods(sum)),
+            Call::Target(sum) => it.target(self.goods(sum)),
+            Call::Allow { goods, per } => {
+                self.goods(goods).fold(it, |it, (amount, slot)| it.allow(amount, slot, &per))
+            }
             Call::Player { name, sees, reward } => it.player(self.player(&name, sees, reward)),
             Call::End(guards) => self.guards(guards).fold(it, ModelBuilder::end_when),
             Call::Policy { name, rate, when } => it.policy(name, rate, self.guards(when)),

@@ -30,6 +30,23 @@ impl Economy {
         }))
     }
 
+    fn time(&self) -> Option<String> {
+        self.0.time().map(|time| time.to_string())
+    }
+
+    fn due(&self, player: Option<&str>) -> Result<String, Failure> {
+        Ok(to_json(&match player {
+            Some(player) => self.0.view(player)?.due(),
+            None => self.0.due(),
+        }))
+    }
+
+    fn ends(&self, py: Python<'_>, exchange: &str, number: &str) -> Result<Option<(String, String)>, Failure> {
+        let exchange = parse(exchange)?;
+        let range = py.detach(|| self.0.range(&exchange, number))?;
+        Ok(range.map(|range| (range.start().to_string(), range.end().to_string())))
+    }
+
     fn goal_holds(&self) -> Result<bool, Failure> {
         let goal = self.0.model().goal();
         Ok(!goal.is_empty() && self.0.matches(&goal)?)

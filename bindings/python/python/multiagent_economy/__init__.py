@@ -7,7 +7,7 @@ Find the loops that make money from nothing, or prove that there are none. Every
 from . import _engine
 from ._audit import Audit, Fix, Loop, Plan, accept, audit
 from ._builder import Builder
-from ._economy import Change, Economy, Receipt
+from ._economy import Change, Due, Economy, Receipt
 from ._environments import make_env, make_multi_env, make_vector_env
 from ._errors import Error, InputError, InternalError, Obstacle, Refused, Rejected, Stopped
 from ._evidence import Verification, confirm_loop, confirm_plan, replay, verify
@@ -25,6 +25,7 @@ __all__ = [
     "Builder",
     "Change",
     "Distribution",
+    "Due",
     "Economy",
     "Error",
     "Exchange",

@@ -10,11 +10,34 @@ from ._model import Model
 from ._numbers import count, digits
 
 Goods = Mapping[str, int]
+Formula = int | str
+"""Minor units, or arithmetic as `.econ` has it, which is in major units."""
+Formulas = Mapping[str, Formula]
 Guard = tuple[str, Literal[">=", "<=", "=="], int]
 
 
 def _goods(goods: Goods | None) -> list[tuple[str, str]]:
     return [(slot, digits(amount)) for slot, amount in (goods or {}).items()]
+
+
+def _formula(formula: Formula) -> object:
+    return {"formula": formula} if isinstance(formula, str) else digits(formula)
+
+
+def _formulas(goods: Formulas | None) -> list[tuple[str, object]]:
+    return [(slot, _formula(amount)) for slot, amount in (goods or {}).items()]
+
+
+def _duration(text: str | None) -> str | None:
+    if not isinstance(text, str | None):
+        raise TypeError(f"a duration must be a str such as '2 days', not {type(text).__name__}")
+    return text
+
+
+def _ranges(choose: Mapping[str, tuple[Formula, Formula]]) -> list[tuple[str, object, object]]:
+    if any(not isinstance(ends, tuple | list) or len(ends) != 2 for ends in choose.values()):
+        raise TypeError("each number to choose needs its least and its most, such as (1, 500)")
+    return [(name, _formula(least), _formula(most)) for name, (least, most) in choose.items()]
 
 
 def _guards(guards: Iterable[Guard]) -> list[tuple[str, str, str]]:
@@ -66,27 +89,44 @@ class Builder:
     def rate(
         self,
         name: str,
-        consume: Goods | None = None,
-        produce: Goods | None = None,
+        consume: Formulas | None = None,
+        produce: Formulas | None = None,
         *,
-        keep: Goods | None = None,
+        keep: Formulas | None = None,
         when: Iterable[Guard] = (),
-        outcomes: Iterable[tuple[int, Goods]] = (),
+        provided: str | Iterable[str] = (),
+        outcomes: Iterable[tuple[Formula, Formulas]] = (),
+        choose: Mapping[str, tuple[Formula, Formula]] | None = None,
+        set: Formulas | None = None,
+        takes: str | None = None,
+        after: str | None = None,
+        every: str | None = None,
         roles: Mapping[str, Iterable[str]] | None = None,
         by: str | None = None,
         intended: bool = False,
         mints: str | Iterable[str] = (),
         burns: str | Iterable[str] = (),
     ) -> Self:
-        """A law. Each of `outcomes` is a weight and a prize, and `roles` lists who may play each."""
+        """A law. Each of `outcomes` is a weight and a prize, and `roles` lists who may play each.
+
+        An amount or a weight may be a formula, such as `"floor(5% * saved)"`, and `provided` has
+        conditions that are. `choose` has the least and the most of each number that an exchange
+        picks. `takes`, `after` and `every` are durations, such as `"2 days"`.
+        """
         return self._add(
             "rate",
             name=name,
-            consume=_goods(consume),
-            produce=_goods(produce),
-            keep=_goods(keep),
+            consume=_formulas(consume),
+            produce=_formulas(produce),
+            keep=_formulas(keep),
             when=_guards(when),
-            outcomes=[(digits(weight), _goods(prize)) for weight, prize in outcomes],
+            outcomes=[(_formula(weight), _formulas(prize)) for weight, prize in outcomes],
+            provided=_names(provided),
+            choose=_ranges(choose or {}),
+            set=_formulas(set),
+            takes=_duration(takes),
+            after=_duration(after),
+            every=_duration(every),
             roles=[(role, _names(accounts)) for role, accounts in (roles or {}).items()],
             by=by,
             intended=bool(intended),
@@ -103,8 +143,16 @@ class Builder:
         return self._add("goal", _guards(conditions))
 
     def minimize(self, weights: Goods) -> Self:
-        """One cost of a plan. Call it again for a less important one."""
+        """One cost of a plan, such as `{"time": 1}`. Call it again for a less important one."""
         return self._add("minimize", _goods(weights))
+
+    def target(self, weights: Goods) -> Self:
+        """The sum that is audited in place of the currency, such as `{"cash": 1, "debt": -1}`."""
+        return self._add("target", _goods(weights))
+
+    def allow(self, goods: Goods, *, per: str) -> Self:
+        """The most of each good that all play may earn in the long run, `per` such as `"day"`."""
+        return self._add("allow", goods=_goods(goods), per=_duration(per))
 
     def player(
         self, name: str, *, sees: Iterable[str] | None = None, reward: Goods | None = None

@@ -52,7 +52,8 @@ class Stopped(Error):
 class Obstacle:
     """One reason that the balances do not allow an exchange.
 
-    `kind` is `shortfall`, `guard`, `cap`, `turns`, `invariant` or `overflow`.
+    `kind` is `shortfall`, `guard`, `cap`, `turns`, `busy`, `over`, `invariant`, `overflow` or
+    `backlog`.
     """
 
     kind: str
@@ -70,9 +71,9 @@ class Refused(Error):
 
 
 def _obstacle(it: dict[str, Any]) -> Obstacle:
-    words = ("kind", "account", "asset", "comparison", "invariant")
+    words = ("kind", "account", "asset", "comparison", "invariant", "worker")
     amounts = {name: int(Decimal(value)) for name, value in it.items() if name not in words}
-    return Obstacle(it["kind"], it.get("account"), it.get("asset"), amounts)
+    return Obstacle(it["kind"], it.get("account") or it.get("worker"), it.get("asset"), amounts)
 
 
 def _error(it: dict[str, Any]) -> Error:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import astuple, replace
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -106,14 +106,10 @@ class Model(Shown):
     def to_frame(self) -> Frame:
         """A row for each amount that a rate consumes, produces or keeps for certain.
 
-        `of` is the account or the role, where the rate names one.
+        `of` is the account or the role, where the rate names one. A formula, or a balance that the
+        rate sets, has a row with no `amount`.
         """
-        rows = (
-            {"rate": rate["name"], "side": side, **good, "amount": amount(good["amount"])}
-            for rate in json.loads(self._native.document())["rates"]
-            for side in ("consume", "produce", "keep")
-            for good in rate.get(side, ())
-        )
+        rows = (row for it in json.loads(self._native.document())["rates"] for row in _rows(it))
         return to_frame(rows, ["rate", "side", "of", "asset", "amount"])
 
     def text(self, all: bool = False) -> str:
@@ -143,6 +139,15 @@ class Model(Shown):
         native = _source.remake(source)
         # A word for one version is none for another.
         Model.__init__(self, native, source, is_vouched and native.version() == version)
+
+
+def _rows(rate: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for side in ("consume", "produce", "keep"):
+        for good in rate.get(side, ()):
+            yield {"rate": rate["name"], "side": side, **good, "amount": amount(good["amount"])}
+    for part in (it["part"] for it in rate.get("formulas", ())):
+        for side, place in part.items() if isinstance(part, dict) else ():
+            yield {"rate": rate["name"], "side": side, **place, "amount": None}
 
 
 def _written(values: Mapping[str, Value]) -> dict[str, str]:

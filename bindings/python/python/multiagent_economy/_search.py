@@ -17,7 +17,7 @@ class _Planned(Report):
 
     def to_frame(self) -> Frame:
         """A row for each step."""
-        return to_frame(rows(self.steps), ["rate", "units", "passes", "roles"])
+        return to_frame(rows(self.steps), ["rate", "units", "passes", "roles", "chosen"])
 
 
 class Search(_Planned):

@@ -17,11 +17,17 @@ class Exchange:
     """The account of each role."""
     outcome: int | None = None
     """Where this is no firing but Nature's answer to one, which outcome it is, from 1."""
+    chosen: Mapping[str, int] = field(default_factory=dict, hash=False)
+    """Each number that the rate lets it choose."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle of an earlier release chooses nothing."""
+        vars(self).update({"chosen": {}, **state})
 
 
 @dataclass(frozen=True)
 class Repeat:
-    """Some steps, several times over. It costs the same to check however many that is."""
+    """Some steps, several times over. With constant rates, any number is as quick to check."""
 
     times: int
     steps: tuple["Step", ...]
@@ -39,8 +45,14 @@ def lower(step: StepLike) -> dict[str, Any]:
             return {"rate": step, "units": "1"}
         case Repeat():
             return {"repeat": digits(step.times), "steps": lower_all(step.steps)}
-        case Exchange(rate, units, roles, outcome):
-            return {"rate": rate, "units": digits(units), "roles": {**roles}, "outcome": outcome}
+        case Exchange(rate, units, roles, outcome, chosen):
+            return {
+                "rate": rate,
+                "units": digits(units),
+                "roles": {**roles},
+                "chosen": {name: digits(number) for name, number in chosen.items()},
+                "outcome": outcome,
+            }
     raise TypeError(f"a step must be an Exchange, a Repeat or a str, not {type(step).__name__}")
 
 
@@ -51,7 +63,8 @@ def lower_all(steps: Iterable[StepLike]) -> list[dict[str, Any]]:
 
 
 def lift_exchange(it: dict[str, Any]) -> Exchange:
-    return Exchange(it["rate"], amount(it["units"]), it.get("roles", {}), it.get("outcome"))
+    chosen = {name: amount(number) for name, number in it.get("chosen", {}).items()}
+    return Exchange(it["rate"], amount(it["units"]), it.get("roles", {}), it.get("outcome"), chosen)
 
 
 def lift(steps: Iterable[dict[str, Any]]) -> Steps:
@@ -72,4 +85,5 @@ def rows(steps: Iterable[Step], passes: int = 1) -> Iterator[dict[str, Any]]:
                 "units": step.units,
                 "passes": passes,
                 "roles": {**step.roles},
+                "chosen": {**step.chosen},
             }

@@ -1,6 +1,7 @@
 //! The library, through its public API only.
 
 mod building;
+mod choosing;
 mod choosing_jobs;
 mod composing;
 #[cfg(feature = "front")]
@@ -25,6 +26,7 @@ mod simulating;
 mod solving;
 mod stored;
 mod timed_jobs;
+mod timing;
 mod trading;
 
 use multiagent::{Model, ModelBuilder, Name, Rate};

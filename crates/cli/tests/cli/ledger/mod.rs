@@ -4,6 +4,7 @@ mod admission;
 mod closing;
 mod draws;
 mod durability;
+mod formulas;
 mod owners;
 mod samples;
 mod versions;

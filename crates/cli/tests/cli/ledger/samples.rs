@@ -88,6 +88,22 @@ fn a_move_leaves_format_1_as_it_is_and_an_upgrade_can_open_by_name() {
 }
 
 #[test]
+fn format_1_takes_no_model_with_time_since_it_has_no_timekeeper() {
+    let desk = stored(1);
+    desk.write("next.econ", desk.read("books/model.econ") + "every day: gold -> nothing\n");
+    desk.fails("migrate books next.econ", "format 1");
+}
+
+#[test]
+fn an_export_with_chosen_numbers_and_goods_on_their_way_imports_whole() {
+    let (desk, export) = (Desk::new(), fs::read(format!("{SAMPLES}/orchard.jsonl")).unwrap());
+    desk.write("orchard.jsonl", &export);
+    let shown = desk.ledger("import books orchard.jsonl");
+    assert_eq!([&shown["time"], &shown["due"][1]["amount"]], ["86400000", "6"]);
+    assert_eq!(desk.run("ledger export books").stdout.as_bytes(), export);
+}
+
+#[test]
 fn an_upgraded_history_verifies_and_never_goes_back() {
     let desk = stored(2);
     assert_eq!(desk.ledger("verify books/upgraded.jsonl")["exchanges"], 5);
