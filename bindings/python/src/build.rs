@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use multiagent::{Amount, Condition, Error, Formula, Invariant, Model, ModelBuilder, Player, Rate, Slot};
+use multiagent::{
+    Amount, Condition, Error, Formula, Invariant, Model, ModelBuilder, Player, Rate, Slot,
+};
 use serde::Deserialize;
 
 type Goods<Of = Amount> = Vec<(String, Of)>;
@@ -115,7 +117,8 @@ impl Assets {
             .into_iter()
             .fold(it, |it, (weight, goods)| it.outcome(weight, self.goods(goods)));
         it = law.provided.into_iter().fold(it, Rate::provided);
-        it = law.choose.into_iter().fold(it, |it, (name, least, most)| it.choose(name, least, most));
+        it =
+            law.choose.into_iter().fold(it, |it, (name, least, most)| it.choose(name, least, most));
         it = self.goods(law.set).fold(it, |it, (amount, slot)| it.set(amount, slot));
         it = law.takes.into_iter().fold(it, Rate::takes);
         it = law.after.into_iter().fold(it, Rate::after);

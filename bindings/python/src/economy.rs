@@ -41,7 +41,12 @@ impl Economy {
         }))
     }
 
-    fn ends(&self, py: Python<'_>, exchange: &str, number: &str) -> Result<Option<(String, String)>, Failure> {
+    fn ends(
+        &self,
+        py: Python<'_>,
+        exchange: &str,
+        number: &str,
+    ) -> Result<Option<(String, String)>, Failure> {
         let exchange = parse(exchange)?;
         let range = py.detach(|| self.0.range(&exchange, number))?;
         Ok(range.map(|range| (range.start().to_string(), range.end().to_string())))

@@ -161,6 +161,8 @@ pub(crate) enum Misuse {
     Negative(Amount),
     #[error("`{0}` is not a whole number in plain digits")]
     NotDigits(String),
+    #[error("the period `{0}` follows the state, and must be constant")]
+    VaryingPeriod(String),
     #[error("`{0}` is on both sides of a trade")]
     TradesWithItself(String),
     #[error("the model has no currency, and no target is named")]
@@ -223,7 +225,9 @@ impl Problem for Misuse {
         match self {
             Self::Unknown { .. } => "unknown-name",
             Self::Negative(_) => "negative-amount",
-            Self::NotDigits(_) | Self::NoGain | Self::DividedByZero(_) => "bad-amount",
+            Self::NotDigits(_) | Self::VaryingPeriod(_) | Self::NoGain | Self::DividedByZero(_) => {
+                "bad-amount"
+            }
             Self::TradesWithItself(_) => "bad-role",
             Self::HasChance | Self::SeveralDraws(_) => "has-chance",
             Self::FixedPrice(_) => "fixed-price",

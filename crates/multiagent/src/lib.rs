@@ -85,7 +85,7 @@ mod reprice;
 mod reviews;
 
 pub use amount::{Amount, Good, Rounding};
-pub use build::{Comparison, Condition, Invariant, ModelBuilder, Player, Rate};
+pub use build::{Comparison, Condition, Formula, Invariant, ModelBuilder, Player, Rate};
 pub use error::{Error, ErrorKind};
 pub use jobs::{
     Agent, Algorithm, AuditOptions, AuditReport, Baseline, Basis, Certificate, CheckReport,

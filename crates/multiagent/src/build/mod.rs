@@ -2,6 +2,7 @@
 
 mod book;
 mod condition;
+mod formula;
 mod play;
 mod rate;
 
@@ -11,9 +12,10 @@ use multiagent_evidence::{Digits, Document, document};
 use multiagent_kernel::Quantity;
 use multiagent_model::{Draft, Kind};
 
-use self::book::Book;
+use self::{book::Book, formula::Reader};
 pub use self::{
     condition::{Comparison, Condition},
+    formula::Formula,
     play::Player,
     rate::Rate,
 };
@@ -41,6 +43,8 @@ pub struct ModelBuilder {
     maxima: Vec<(String, Digits<Quantity>)>,
     holdings: Vec<document::Good>,
     caps: Vec<document::Good>,
+    /// Each good that may be earned, and in what time.
+    allowed: Vec<(document::Good, String)>,
     book: Book,
     amounts: Amounts,
 }
@@ -150,13 +154,35 @@ impl ModelBuilder {
     }
 
     /// Adds a cost: a sum of slots, each with a weight above 0. A plan costs what it adds to the
-    /// sum. A later cost only decides between plans that are equal in the earlier ones.
+    /// sum. A later cost only decides between plans that are equal in the earlier ones. In a model with
+    /// time, the slot `"time"` holds the milliseconds that have passed.
     pub fn minimize(
         mut self,
         sum: impl IntoIterator<Item = (impl Into<Amount>, impl Into<Slot>)>,
     ) -> Self {
         let weights = sum.into_iter().map(|(weight, slot)| term(weight.into(), slot.into()));
         self.document.minimize.push(document::Cost { weights: weights.collect() });
+        self
+    }
+
+    /// Has this sum audited in place of the currency, such as cash less debt.
+    pub fn target(
+        mut self,
+        sum: impl IntoIterator<Item = (impl Into<Amount>, impl Into<Slot>)>,
+    ) -> Self {
+        let weights = sum.into_iter().map(|(weight, slot)| term(weight.into(), slot.into()));
+        self.document.target = weights.collect();
+        self
+    }
+
+    /// Lets all play earn at most this in the long run, in each period such as `"day"` or `"2 hours"`.
+    pub fn allow(
+        mut self,
+        amount: impl Into<Amount>,
+        slot: impl Into<Slot>,
+        period: impl Into<String>,
+    ) -> Self {
+        self.allowed.push((self.amounts.good(amount, slot), period.into()));
         self
     }
 
@@ -203,13 +229,19 @@ impl ModelBuilder {
         }
         self.amounts.check().map_err(Error::of)?;
         let player = self.accounts.iter().find(|it| *it == PLAYER).unwrap_or(&self.accounts[0]);
-        let document = Document {
+        let mut document = Document {
             format: document::FORMAT,
             player: player.clone(),
             assets: self.lower_assets().map_err(Error::of)?,
             accounts: self.lower_accounts().map_err(Error::of)?,
             ..self.document
         };
+        for (good, period) in self.allowed {
+            let per = Reader { document: &document, chosen: Vec::new() }.period(period);
+            document
+                .allow
+                .push(document::Allow { good, per: per.map_err(|it| it.within("allow"))? });
+        }
         let mut draft = Draft::new(document, Arc::default());
         self.book.expand(&mut draft)?;
         draft.build().map(Model::new).map_err(Error)

@@ -1,28 +1,44 @@
 //! One law of a model, as it is written in Rust.
 
-use multiagent_evidence::{Digits, Document, document};
-use multiagent_model::{
-    Problem,
-    schema::{Flex, Flexible, flex, instance_name, name_instance},
+use multiagent_evidence::{
+    Digits, Document,
+    document::{self, Part, Place, Timing},
 };
+use multiagent_formats::Meaning;
+use multiagent_model::schema::{Flex, Flexible, flex, instance_name, name_instance};
 
-use super::Amounts;
-use crate::{Amount, Condition, Error, Name, Slot, error::Misuse, name::text};
+use super::{Amounts, formula::Reader};
+use crate::{Condition, Error, Formula, Name, Slot, error::Misuse, name::text};
 
-/// A law: which balances may become which others. Amounts are for one firing.
+/// A law: which balances may become which others. Amounts are for one firing, and each may be a
+/// [`Formula`].
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Rate {
+    /// All of it but the fields below.
     declared: document::Rate,
-    flexible: Vec<Flexible>,
+    /// Each part, with the position of its outcome if it has one.
+    parts: Vec<((Option<usize>, Part), Formula)>,
+    choose: Vec<(String, Formula, Formula)>,
+    flexible: Vec<(Slot, Limit)>,
+    period: Option<String>,
     amounts: Amounts,
+}
+
+/// How far an amount follows what a slot holds.
+#[derive(Clone, Debug)]
+enum Limit {
+    TakeAll,
+    TakeUpTo(Formula),
+    GiveUpTo(Formula),
 }
 
 impl Rate {
     /// A rate that asks for nothing and does nothing yet.
     pub fn new(name: impl Name) -> Self {
         let declared = document::Rate { name: text(name), ..Default::default() };
-        Self { declared, flexible: Vec::new(), amounts: Amounts::default() }
+        let (parts, choose, flexible, period, amounts) = Default::default();
+        Self { declared, parts, choose, flexible, period, amounts }
     }
 
     /// A trade between two parties, each with what it gives to the other. A party is an account or
@@ -34,8 +50,8 @@ impl Rate {
     /// ```
     pub fn trade(
         name: impl Name,
-        buyer: (impl Name, impl IntoIterator<Item = (impl Into<Amount>, impl Name)>),
-        seller: (impl Name, impl IntoIterator<Item = (impl Into<Amount>, impl Name)>),
+        buyer: (impl Name, impl IntoIterator<Item = (impl Into<Formula>, impl Name)>),
+        seller: (impl Name, impl IntoIterator<Item = (impl Into<Formula>, impl Name)>),
     ) -> Self {
         let (one, other) = (text(buyer.0), text(seller.0));
         let amounts = Amounts((one == other).then(|| Misuse::TradesWithItself(one.clone())));
@@ -46,11 +62,11 @@ impl Rate {
         self,
         from: &str,
         to: &str,
-        goods: impl IntoIterator<Item = (impl Into<Amount>, impl Name)>,
+        goods: impl IntoIterator<Item = (impl Into<Formula>, impl Name)>,
     ) -> Self {
         goods.into_iter().fold(self, |rate, (amount, asset)| {
-            let amount: Amount = amount.into();
-            rate.consume(&amount, (from, &asset)).produce(amount, (to, &asset))
+            let amount: Formula = amount.into();
+            rate.consume(amount.clone(), (from, &asset)).produce(amount, (to, &asset))
         })
     }
 
@@ -62,42 +78,82 @@ impl Rate {
     }
 
     /// Takes this from a slot.
-    pub fn consume(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
-        self.declared.consume.push(self.amounts.good(amount, slot));
-        self
+    pub fn consume(self, amount: impl Into<Formula>, slot: impl Into<Slot>) -> Self {
+        self.part(Part::Consume(place(slot)), amount)
     }
 
     /// Gives this to a slot.
-    pub fn produce(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
-        self.declared.produce.push(self.amounts.good(amount, slot));
-        self
+    pub fn produce(self, amount: impl Into<Formula>, slot: impl Into<Slot>) -> Self {
+        self.part(Part::Produce(place(slot)), amount)
     }
 
     /// Takes this from a slot, or as much as it holds above the rate's fixed needs.
-    pub fn consume_up_to(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
-        let Digits(most) = self.amounts.take(amount);
-        self.flex(Flex::TakeUpTo(document::Formula::number(most)), slot.into())
+    pub fn consume_up_to(self, amount: impl Into<Formula>, slot: impl Into<Slot>) -> Self {
+        self.flex(slot, Limit::TakeUpTo(amount.into()))
     }
 
     /// Takes whatever a slot holds above the rate's fixed needs, even nothing.
     pub fn consume_all(self, slot: impl Into<Slot>) -> Self {
-        self.flex(Flex::TakeAll, slot.into())
+        self.flex(slot, Limit::TakeAll)
     }
 
     /// Gives this to a slot, or as much as fits under its cap, which it needs.
-    pub fn produce_up_to(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
-        let Digits(most) = self.amounts.take(amount);
-        self.flex(Flex::GiveUpTo(document::Formula::number(most)), slot.into())
+    pub fn produce_up_to(self, amount: impl Into<Formula>, slot: impl Into<Slot>) -> Self {
+        self.flex(slot, Limit::GiveUpTo(amount.into()))
     }
 
-    fn flex(mut self, flex: Flex, Slot { of, asset }: Slot) -> Self {
-        self.flexible.push(Flexible { of, asset, flex });
+    fn flex(mut self, slot: impl Into<Slot>, limit: Limit) -> Self {
+        self.flexible.push((slot.into(), limit));
         self
     }
 
     /// Needs a slot to hold this on top of what is taken, and leaves it there: a tool, or a permit.
-    pub fn keep(mut self, amount: impl Into<Amount>, slot: impl Into<Slot>) -> Self {
-        self.declared.keep.push(self.amounts.good(amount, slot));
+    pub fn keep(self, amount: impl Into<Formula>, slot: impl Into<Slot>) -> Self {
+        self.part(Part::Keep(place(slot)), amount)
+    }
+
+    /// Leaves just this in a slot, whatever that held.
+    pub fn set(self, amount: impl Into<Formula>, slot: impl Into<Slot>) -> Self {
+        self.part(Part::Set(place(slot)), amount)
+    }
+
+    /// Lets each exchange [pick](crate::Exchange::choose) a whole number, which formulas read by its
+    /// name. The ends of its range may read the numbers before it.
+    pub fn choose(
+        mut self,
+        name: impl Name,
+        least: impl Into<Formula>,
+        most: impl Into<Formula>,
+    ) -> Self {
+        self.choose.push((text(name), least.into(), most.into()));
+        self
+    }
+
+    /// Keeps whoever fires it busy for a duration, such as `"1 minute"` or `"(60 - level) seconds"`.
+    /// Its goods come at the end.
+    pub fn takes(self, duration: impl Into<String>) -> Self {
+        self.part(Part::Takes, duration.into())
+    }
+
+    /// Lets its goods come after a duration, such as `"2 days"`, in which nobody is busy.
+    pub fn after(self, duration: impl Into<String>) -> Self {
+        self.part(Part::After, duration.into())
+    }
+
+    /// Makes it the clock's, which fires it once in each period, such as `"day"` or `"12 hours"`. It is
+    /// skipped where it is refused, and gives only what fits under a cap.
+    pub fn every(self, period: impl Into<String>) -> Self {
+        Self { period: Some(period.into()), ..self }
+    }
+
+    /// Adds a condition as `.econ` has it, such as `"gold >= 2 * debt"`, which must hold before each
+    /// firing.
+    pub fn provided(self, condition: impl Into<String>) -> Self {
+        self.part(Part::When, condition.into())
+    }
+
+    fn part(mut self, part: Part, formula: impl Into<Formula>) -> Self {
+        self.parts.push(((None, part), formula.into()));
         self
     }
 
@@ -148,23 +204,22 @@ impl Rate {
     /// ```
     pub fn outcome(
         mut self,
-        weight: impl Into<Amount>,
-        goods: impl IntoIterator<Item = (impl Into<Amount>, impl Into<Slot>)>,
+        weight: impl Into<Formula>,
+        goods: impl IntoIterator<Item = (impl Into<Formula>, impl Into<Slot>)>,
     ) -> Self {
-        let weight = self.amounts.take(weight);
-        let produce = goods.into_iter().map(|(amount, slot)| self.amounts.good(amount, slot));
-        self.declared.outcomes.push(document::DrawOutcome {
-            draw: 0,
-            weight,
-            produce: produce.collect(),
-            formulas: Vec::new(),
-        });
+        let outcome = Some(self.declared.outcomes.len());
+        self.parts.push(((outcome, Part::Weight), weight.into()));
+        for (amount, slot) in goods {
+            self.parts.push(((outcome, Part::Produce(place(slot))), amount.into()));
+        }
+        let (weight, produce, formulas) = (Digits(1u8.into()), Vec::new(), Vec::new());
+        self.declared.outcomes.push(document::DrawOutcome { draw: 0, weight, produce, formulas });
         self
     }
 
     /// Adds an [outcome](Self::outcome) that gives nothing.
-    pub fn blank(self, weight: impl Into<Amount>) -> Self {
-        self.outcome(weight, None::<(Amount, Slot)>)
+    pub fn blank(self, weight: impl Into<Formula>) -> Self {
+        self.outcome(weight, None::<(Formula, Slot)>)
     }
 
     /// Says which [player](crate::Player) fires it, or which role. Once any rate says so, or there
@@ -174,17 +229,47 @@ impl Rate {
         self
     }
 
+    /// Adds it to a document whose assets are all in.
     pub(super) fn expand(self, document: &mut Document) -> Result<(), Error> {
-        let mut rate = self.declared;
-        self.amounts.check().map_err(|misuse| refuse(&rate, misuse))?;
-        flex(&mut rate, self.flexible, &document.player);
-        name_instance(&mut rate);
+        let name = instance_name(&self.declared.name, self.declared.args.0.iter().map(|it| &it.1));
+        let rate = self.lower(document).map_err(|it| it.within(&format!("rate `{name}`")))?;
         document.rates.push(rate);
         Ok(())
     }
+
+    fn lower(self, document: &Document) -> Result<document::Rate, Error> {
+        self.amounts.check().map_err(Error::of)?;
+        let (mut rate, mut reader) = (self.declared, Reader { document, chosen: Vec::new() });
+        if let Some(period) = self.period {
+            rate.timing = Some(Timing::Every(reader.period(period)?).into());
+        }
+        for (name, least, most) in self.choose {
+            let [least, most] = [least, most].map(|end| reader.read(end, Meaning::Number));
+            rate.choose.push(document::Chosen { name: name.clone(), least: least?, most: most? });
+            reader.chosen.push(name);
+        }
+        for (part, formula) in self.parts {
+            reader.add(&mut rate, part, formula)?;
+        }
+        let flexible = self.flexible.into_iter().map(|(Slot { of, asset }, limit)| {
+            let flex = match limit {
+                Limit::TakeAll => Flex::TakeAll,
+                Limit::TakeUpTo(most) => {
+                    Flex::TakeUpTo(reader.read(most, Meaning::Amount(&asset))?)
+                }
+                Limit::GiveUpTo(most) => {
+                    Flex::GiveUpTo(reader.read(most, Meaning::Amount(&asset))?)
+                }
+            };
+            Ok(Flexible { of, asset, flex })
+        });
+        flex(&mut rate, flexible.collect::<Result<Vec<_>, Error>>()?, &document.player);
+        name_instance(&mut rate);
+        Ok(rate)
+    }
 }
 
-fn refuse(rate: &document::Rate, problem: impl Problem) -> Error {
-    let name = instance_name(&rate.name, rate.args.0.iter().map(|(_, value)| value));
-    Error(multiagent_model::Error::new(problem).within(&format!("rate `{name}`")))
+fn place(slot: impl Into<Slot>) -> Place {
+    let Slot { of, asset } = slot.into();
+    Place { of, asset }
 }

@@ -77,7 +77,8 @@ impl Prospect {
             ranges.extend(range.map(|range| (chosen.name.clone(), range.into_inner().into())));
         }
         let answer = economy.assess(&exchange);
-        let varies = rate.is_some_and(|rate| model.checked().rules().rates()[rate.index()].has_formulas());
+        let varies =
+            rate.is_some_and(|rate| model.checked().rules().rates()[rate.index()].has_formulas());
         let changes = answer.as_ref().ok().filter(|_| varies).map(|receipt| {
             let shifts = receipt.changes().iter().map(|it| Shift {
                 account: it.account().to_owned(),

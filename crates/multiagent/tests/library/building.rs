@@ -126,3 +126,54 @@ fn an_offer_in_rust_is_the_same_as_in_a_file() {
     assert_eq!(with(gift.clone().offered_by(Shop)).version(), read.version());
     assert_ne!(with(gift).version(), read.version());
 }
+
+#[test]
+fn formulas_and_time_make_the_model_that_a_file_does() {
+    let file = crate::simulating::read(
+        "currency gold decimals 2\nasset gem max 9\nasset debt decimals 2\nasset luck\n\
+         rate buy: (1.5 * n) gold -> (n * m) gem choose n in 1..5, m in n..(1 + luck) takes 1 minute\n\
+         rate lend: 2.50 gold -> floor(5% * gold) debt keep (1 + luck) gem after (1 + luck) days when gold * gold >= 4\n\
+         rate spin: all luck -> one of { (1 + gem): (2 * gem) gold, 9: 3 gold }\n\
+         rate fill: nothing -> up to (1 + luck) gem set debt to 0\n\
+         every 12 hours: nothing -> luck\n\
+         target gold - debt\nallow 5 gold per day\nminimize time\n",
+    );
+    let buy = Rate::new("buy").choose("n", 1, 5).choose("m", "n", "1 + luck").takes("1 minute");
+    let lend = Rate::new("lend").consume("2.50", "gold").produce("floor(5% * gold)", "debt");
+    let spin = Rate::new("spin").consume_all("luck").outcome("1 + gem", [("2 * gem", "gold")]);
+    let built = Model::builder()
+        .currency("gold")
+        .assets(["gem", "debt", "luck"])
+        .decimals(2, "gold")
+        .decimals(2, "debt")
+        .max(9, "gem")
+        .rate(buy.consume("1.5 * n", "gold").produce("n * m", "gem"))
+        .rate(lend.keep("1 + luck", "gem").after("(1 + luck) days").provided("gold * gold >= 4"))
+        .rate(spin.outcome(9, [(300, "gold")]))
+        .rate(Rate::new("fill").produce_up_to("1 + luck", "gem").set(0, "debt"))
+        .rate(Rate::new("every(12 hours)").produce(1, "luck").every("12 hours"))
+        .target([(1, "gold"), (-1, "debt")])
+        .allow(500, "gold", "day")
+        .minimize([(1, "time")]);
+    let json = |model: &Model| serde_json::from_str::<serde_json::Value>(&model.to_json()).unwrap();
+    assert_eq!(json(&built.build().unwrap()), json(&file));
+}
+
+#[test]
+fn a_formula_that_makes_no_sense_is_an_error_that_names_its_rate() {
+    let rate = || Rate::new("odd");
+    for (odd, cause) in [
+        (rate().produce("2 * glod", "gold"), "glod"),
+        (rate().produce("gold / 2", "gold"), "multiple of 1"),
+        (rate().produce("0 - 2", "gold"), "negative"),
+        (rate().produce("1 +", "gold"), "expected"),
+        (rate().produce("shop.gold", "gold"), "shop"),
+        (rate().choose("n", "m", 5).choose("m", 1, 5), "`m`"),
+        (rate().takes("5"), "expected"),
+        (rate().every("gold days"), "constant"),
+        (rate().every("day").takes("1 hour"), "clock"),
+    ] {
+        let message = Model::builder().currency("gold").rate(odd).build().unwrap_err().to_string();
+        assert!(message.contains("`odd`") && message.contains(cause), "{message}");
+    }
+}

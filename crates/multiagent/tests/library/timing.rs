@@ -11,9 +11,9 @@ const FARM: &str = include_str!("../samples/farm.econ");
 /// Two players. Only the clock and Bob read Bob's ore.
 const MINE: &str = "currency gold\nasset ore, pass\naccount ann: pass\naccount bob: ORE ore\n\
     players ann, bob\nview ann: ann.*\n\
-    rate dig: nothing -> ann.gold takes 1 hour by ann\n\
-    rate haul: nothing -> (1 + bob.ore) bob.ore takes (1 + bob.ore) minutes by bob\n\
-    rate gift: nothing -> 5 bob.ore after 1 minute by ann\n";
+    rate dig by ann: nothing -> ann.gold takes 1 hour\n\
+    rate haul by bob: nothing -> (1 + bob.ore) bob.ore takes (1 + bob.ore) minutes\n\
+    rate gift by ann: nothing -> 5 bob.ore after 1 minute\n";
 
 fn play(economy: &mut Economy, rates: &[&str]) -> Vec<Receipt> {
     rates.iter().map(|rate| economy.apply(&Exchange::new(rate)).unwrap()).collect()
@@ -41,7 +41,10 @@ fn a_receipt_has_what_was_sent_how_long_it_took_and_what_the_clock_fired() {
     assert_eq!(fired.collect::<Vec<_>>(), ["1", "2"]);
     assert_eq!((nap.changes().len(), nap.changes()[0].asset()), (1, "rain"));
 
-    assert_eq!((economy.time(), economy.balance("time")), (Some((30 * HOUR).into()), Ok((30 * HOUR).into())));
+    assert_eq!(
+        (economy.time(), economy.balance("time")),
+        (Some((30 * HOUR).into()), Ok((30 * HOUR).into()))
+    );
     let due = economy.due();
     assert!(matches!(&due[0], Due::Rate { after, .. } if *after == 6 * HOUR));
     assert_eq!(json(&&due[1..]), expect!([wheat(18, 6), wheat(48, 3)]));
@@ -72,7 +75,9 @@ fn a_snapshot_at_any_step_resumes_to_the_same_receipts() {
     let stored = serde_json::to_string(&receipts).unwrap();
     let replay = |text: &str| {
         let mut again = model.open();
-        again.replay(&serde_json::from_str::<Vec<Receipt>>(text).unwrap()).map(|()| again.snapshot())
+        again
+            .replay(&serde_json::from_str::<Vec<Receipt>>(text).unwrap())
+            .map(|()| again.snapshot())
     };
     assert_eq!(replay(&stored), Ok(economy.snapshot()));
     for field in ["\"elapsed\":\"", "\"kind\":\"goods\",\"after\":\""] {
@@ -83,10 +88,12 @@ fn a_snapshot_at_any_step_resumes_to_the_same_receipts() {
 
 #[test]
 fn a_stored_snapshot_and_stored_receipts_hold_work_in_progress() {
-    let stored: Snapshot = serde_json::from_str(include_str!("../samples/farm-snapshot.json")).unwrap();
+    let stored: Snapshot =
+        serde_json::from_str(include_str!("../samples/farm-snapshot.json")).unwrap();
     let resumed = read(FARM).resume(&stored).unwrap();
     assert_eq!(json(&&resumed.due()[1..]), expect!([wheat(18, 3)]));
-    let receipts: Vec<Receipt> = serde_json::from_str(include_str!("../samples/farm-receipts.json")).unwrap();
+    let receipts: Vec<Receipt> =
+        serde_json::from_str(include_str!("../samples/farm-receipts.json")).unwrap();
     let mut economy = read(FARM).open();
     economy.replay(&receipts).unwrap();
     assert_eq!(economy.snapshot(), stored);
@@ -98,7 +105,8 @@ fn a_snapshot_with_a_clock_that_no_play_leaves_is_refused() {
     let mut economy = model.open();
     play(&mut economy, &["sow"]);
     let stored = json(&economy.snapshot());
-    let names = stored["balances"].as_object().unwrap().keys().filter(|it| it.starts_with("clock."));
+    let names =
+        stored["balances"].as_object().unwrap().keys().filter(|it| it.starts_with("clock."));
     assert_eq!(names.clone().count(), 2);
     for name in names {
         let mut forged = stored.clone();

@@ -163,7 +163,11 @@ fn a_draw_that_takes_time_is_settled_in_its_entry() {
 
 #[test]
 fn a_move_keeps_the_time_and_all_that_is_due() {
-    let desk = farm(&FARM.replace("takes 1 day", "takes 5 hours").replace("3 seed", "3 seed + wheat"), &[], "");
+    let desk = farm(
+        &FARM.replace("takes 1 day", "takes 5 hours").replace("3 seed", "3 seed + wheat"),
+        &[],
+        "",
+    );
     desk.apply(&["grow", "post", "mill"].map(once));
     let (model, before) = (desk.read("farm.econ"), desk.shown(""));
     let moved = |text: String| desk.write("next.econ", text);
@@ -171,7 +175,12 @@ fn a_move_keeps_the_time_and_all_that_is_due() {
     desk.fails("migrate books next.econ", "on their way to `bob.gold`");
     moved(model.replace("asset seed, wheat", "asset seed\nasset wheat max 2"));
     desk.fails("migrate books next.econ", "`ann.wheat` is above its cap");
-    moved(model.replace("ann.gold + bob.gold", "ann.gold + 2 * bob.gold").replace("after 3 days", "after 3 days mints money").replace("bob.gold) town.gold", "bob.gold) town.gold burns money"));
+    moved(
+        model
+            .replace("ann.gold + bob.gold", "ann.gold + 2 bob.gold")
+            .replace("after 3 days", "after 3 days mints money")
+            .replace("bob.gold) town.gold", "bob.gold) town.gold burns money"),
+    );
     desk.fails("migrate books next.econ", "must stay at 150, and would be 210");
 
     moved(format!("asset hat\n{model}"));
