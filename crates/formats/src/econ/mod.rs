@@ -13,7 +13,7 @@ mod problem;
 mod recovery;
 mod syntax;
 mod trace;
-mod units;
+pub(crate) mod units;
 
 pub(crate) use condition::RELATIONS;
 pub use condition::slot_names;

@@ -228,7 +228,7 @@ pub(super) struct Duration<'a> {
 }
 
 /// The milliseconds in a unit of time.
-pub(super) type Unit = u32;
+pub(crate) type Unit = u32;
 
 /// `one of { … }`, with one outcome or more.
 pub(super) struct Draw<'a> {

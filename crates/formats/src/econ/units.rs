@@ -5,15 +5,14 @@ use multiagent_model::format_amount;
 
 use super::syntax::Unit;
 
-pub(super) const SECOND: Unit = 1_000;
+pub(crate) const SECOND: Unit = 1_000;
+pub(crate) const MINUTE: Unit = 60 * SECOND;
+pub(crate) const HOUR: Unit = 60 * MINUTE;
+pub(crate) const DAY: Unit = 24 * HOUR;
+pub(crate) const WEEK: Unit = 7 * DAY;
 /// The longest first. Each also has a plural.
-pub(super) const UNITS: [(&str, Unit); 5] = [
-    ("week", 7 * 24 * 60 * 60 * SECOND),
-    ("day", 24 * 60 * 60 * SECOND),
-    ("hour", 60 * 60 * SECOND),
-    ("minute", 60 * SECOND),
-    ("second", SECOND),
-];
+pub(super) const UNITS: [(&str, Unit); 5] =
+    [("week", WEEK), ("day", DAY), ("hour", HOUR), ("minute", MINUTE), ("second", SECOND)];
 
 pub(super) fn unit(word: &str) -> Option<Unit> {
     let singular = word.strip_suffix('s').unwrap_or(word);

@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     assembly::{Modifier, Rounding},
+    econ::units::SECOND,
     file::composed,
     table::duration,
     tree::{Kind, Value, number},
@@ -288,8 +289,7 @@ impl<'a> Field<'a> {
     /// In milliseconds. A number is seconds.
     fn duration(self, key: &'static str) -> Result<Quantity, Error> {
         let Some(field) = self.get(key) else { return Ok(Quantity::ZERO) };
-        let seconds =
-            field.number().ok().map(|it| duration::milliseconds([(it, duration::SECOND)]));
+        let seconds = field.number().ok().map(|it| duration::milliseconds([(it, SECOND)]));
         let length = seconds.or_else(|| duration::with_units(field.value.text()?.trim()));
         length.ok_or_else(|| field.unfit("a number of seconds, or a text such as \"2 min\""))
     }

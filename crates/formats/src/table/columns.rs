@@ -70,14 +70,16 @@ struct Body<'a> {
 }
 
 /// The cells of these columns row after row, and where each is. There is `room` for so many.
+/// Of the sheets that have them, one with the name of the `table` is read, or else the first.
 pub(crate) fn columns(
     sources: &Sources,
     file: usize,
+    table: &str,
     names: &[String],
     mark: Option<DecimalMark>,
     room: usize,
 ) -> Result<(Vec<Value>, Vec<Span>), Error> {
-    let body = Body::find(sources, file, names)?;
+    let body = Body::find(sources, file, table, names)?;
     body.columns
         .iter()
         .flatten()
@@ -103,8 +105,15 @@ fn is_comment(row: &[Cell]) -> bool {
 
 impl<'a> Body<'a> {
     /// The sheet, the delimiter and the row that name the most of the columns.
-    fn find(sources: &'a Sources, file: usize, names: &[String]) -> Result<Self, Error> {
-        let mut files: Vec<_> = sources.sheets(file).map(|(sheet, _)| sheet).collect();
+    fn find(
+        sources: &'a Sources,
+        file: usize,
+        table: &str,
+        names: &[String],
+    ) -> Result<Self, Error> {
+        let mut sheets: Vec<_> = sources.sheets(file).collect();
+        sheets.sort_by_key(|(_, name)| key(name) != key(table));
+        let mut files: Vec<_> = sheets.into_iter().map(|(sheet, _)| sheet).collect();
         files.extend(files.is_empty().then_some(file));
         let (keys, mut failure): (Vec<_>, _) = (names.iter().map(|it| key(it)).collect(), None);
         let (mut best, mut row) = (None::<((usize, bool), Self)>, Vec::new());

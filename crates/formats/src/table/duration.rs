@@ -7,41 +7,39 @@ use multiagent_evidence::{Digits, document::Timing};
 use multiagent_kernel::Quantity;
 
 use super::number::{SEPARATORS, clue, is_whole};
-use crate::assembly::draws::ratio;
-
-pub(crate) const SECOND: u64 = 1_000;
-pub(super) const MINUTE: u64 = 60 * SECOND;
-pub(super) const HOUR: u64 = 60 * MINUTE;
-pub(super) const DAY: u64 = 24 * HOUR;
+use crate::{
+    assembly::draws::ratio,
+    econ::units::{DAY, HOUR, MINUTE, SECOND, WEEK},
+};
 
 /// The milliseconds in each unit, and its words.
-const UNITS: [(u64, &str); 6] = [
+const UNITS: [(u32, &str); 6] = [
     (1, "ms msec msecs millis millisecond milliseconds"),
     (SECOND, "s ss sec secs second seconds"),
     (MINUTE, "m mm min mins minute minutes"),
     (HOUR, "h hh hr hrs hour hours"),
     (DAY, "d day days"),
-    (7 * DAY, "w wk wks week weeks"),
+    (WEEK, "w wk wks week weeks"),
 ];
 
 /// The milliseconds in the unit that a word names.
-pub(super) fn unit(word: &str) -> Option<u64> {
+pub(super) fn unit(word: &str) -> Option<u32> {
     let is_named =
-        |(_, words): &(u64, &str)| words.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+        |(_, words): &(u32, &str)| words.split(' ').any(|it| it.eq_ignore_ascii_case(word));
     UNITS.into_iter().find(is_named).map(|(unit, _)| unit)
 }
 
 /// A duration, before the decimal mark of its numbers is known.
 pub(super) struct Typed {
     /// The bytes of each number, and its unit.
-    pub(super) parts: Vec<(Range<usize>, u64)>,
+    pub(super) parts: Vec<(Range<usize>, u32)>,
     /// Whether nothing gives the units, so that the shortest likely ones are taken.
     pub(super) lacks_unit: bool,
 }
 
 impl Typed {
     /// `usual` is the unit of a bare number.
-    pub(super) fn new(text: &str, usual: Option<u64>) -> Option<Self> {
+    pub(super) fn new(text: &str, usual: Option<u32>) -> Option<Self> {
         if ["instant", "instantly"].iter().any(|word| word.eq_ignore_ascii_case(text)) {
             Some(Self { parts: Vec::new(), lacks_unit: false })
         } else if clue(text).is_some() {
@@ -56,11 +54,11 @@ impl Typed {
     }
 
     /// `1:30`, `1:30 h` or `1:30:00`.
-    fn on_a_clock(text: &str, usual: Option<u64>) -> Option<Self> {
+    fn on_a_clock(text: &str, usual: Option<u32>) -> Option<Self> {
         let digits = text.trim_end_matches(char::is_alphabetic);
         let said = if digits == text { usual } else { Some(unit(&text[digits.len()..])?) };
         let fields: Vec<_> = digits.trim_end().splitn(4, ':').collect();
-        let units: &[u64] = match (fields.len(), said) {
+        let units: &[u32] = match (fields.len(), said) {
             (2, Some(HOUR..)) => &[HOUR, MINUTE],
             (2, _) => &[MINUTE, SECOND],
             (3, _) => &[HOUR, MINUTE, SECOND],
@@ -118,7 +116,7 @@ pub(crate) fn with_units(text: &str) -> Option<Quantity> {
 
 /// The sum of so many of some units, rounded down. What a spreadsheet saves for `=1/3` minutes
 /// still comes to 20 seconds.
-pub(crate) fn milliseconds(parts: impl IntoIterator<Item = (RBig, u64)>) -> Quantity {
+pub(crate) fn milliseconds(parts: impl IntoIterator<Item = (RBig, u32)>) -> Quantity {
     let noise = RBig::from_parts(1.into(), 1_000_000u32.into());
     let sum = parts.into_iter().fold(noise, |sum, (count, unit)| sum + count * RBig::from(unit));
     sum.floor().into_parts().1

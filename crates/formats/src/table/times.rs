@@ -13,12 +13,15 @@ use multiagent_model::Error;
 use super::{
     assume,
     cells::{Cell, Kind},
-    duration::{self, DAY, HOUR, Typed},
+    duration::{self, Typed},
     problem::TableProblem,
     sheet::Sheet,
     words::is_among,
 };
-use crate::assembly::{Assembly, draws::ratio};
+use crate::{
+    assembly::{Assembly, draws::ratio},
+    econ::units::{DAY, HOUR},
+};
 
 /// What makes a header one of time, besides a unit.
 const NOUNS: &str = "time duration takes after wait delay ready";
@@ -41,7 +44,7 @@ pub(super) enum Meanwhile {
 #[derive(Clone, Copy, Default)]
 pub(super) struct TimeHeading {
     pub(super) meanwhile: Option<Meanwhile>,
-    pub(super) unit: Option<u64>,
+    pub(super) unit: Option<u32>,
 }
 
 impl TimeHeading {
@@ -102,7 +105,7 @@ pub(super) fn words(header: &str) -> Vec<String> {
 /// One cell of a time column.
 pub(super) struct Time<'a> {
     /// Each number, and its unit.
-    parts: Vec<(Cell<'a>, u64)>,
+    parts: Vec<(Cell<'a>, u32)>,
     meanwhile: Option<Meanwhile>,
     /// The header of its column, if its unit is a guess.
     lacks_unit: Option<Cell<'a>>,
@@ -148,7 +151,7 @@ impl<'a> Time<'a> {
 
     /// Its length, once its numbers are settled.
     fn milliseconds(&self, assembly: &Assembly) -> Result<Quantity, Error> {
-        let part = |(number, unit): &(Cell, u64)| {
+        let part = |(number, unit): &(Cell, u32)| {
             let count = ratio(&number.text).map_err(|it| assembly.draft.error(it, number.span))?;
             Ok((count, *unit))
         };

@@ -1,6 +1,7 @@
 //! `modifier`.
 
 use dashu_ratio::RBig;
+use multiagent_evidence::document::Assumption;
 use multiagent_model::{Error, schema::Family};
 
 use super::target::Target;
@@ -30,8 +31,7 @@ pub(super) fn declare(
         // A table that has lost the row of a perk would hide that perk's loops.
         let is_filtered = written.each.as_ref().is_some_and(|each| each.filter.is_some());
         if target.admit((Family::Rate, name.base, span), &walk, frame)? == 0 && !is_filtered {
-            let rule = "the `for` of this modifier meets no row, so it applies to no price";
-            return Err(frame.error(SchemaProblem::Misplaced(rule), span));
+            question_idle(name.base, target);
         }
         walk.run(frame, &mut |frame| {
             let (buy, sell) = (factor(&buy, frame)?, factor(&sell, frame)?);
@@ -51,6 +51,19 @@ pub(super) fn declare(
             Ok(())
         })
     })
+}
+
+/// The model settles it by stating its own assumption with that id.
+fn question_idle(name: &str, target: &mut Target) {
+    let assumptions = &mut target.assembly.draft.document.assumptions;
+    let id = format!("idle({name})");
+    if assumptions.iter().all(|it| it.id != id) {
+        let text = format!(
+            "The `for` of the modifier `{name}` meets no row, so it is taken to change no price. \
+             Correct the table, or write `assume \"{id}\": \"why\" resolved`."
+        );
+        assumptions.push(Assumption { id, text, resolved: false });
+    }
 }
 
 fn factor(code: &Option<Code>, frame: &mut Frame) -> Result<Option<RBig>, Error> {

@@ -42,8 +42,14 @@ pub(super) fn fill(
         match rows {
             Rows::File(path) => {
                 let file = outline.tables[&path.span];
-                (table.cells, table.spans) =
-                    table::columns(sources, file, &table.columns, options.decimal, room)?;
+                (table.cells, table.spans) = table::columns(
+                    sources,
+                    file,
+                    &name.text,
+                    &table.columns,
+                    options.decimal,
+                    room,
+                )?;
                 // An export that lost its rows would leave no rate, and so nothing for an audit to find.
                 if table.cells.is_empty() {
                     return Err(Error::at(SchemaProblem::NoRows, sources, path.span));

@@ -1,9 +1,9 @@
 //! The columns that say what a recipe costs besides its inputs: time, and assets such as energy.
 
 use super::casting::Casting;
+use crate::econ::units::DAY;
 use crate::table::{
     cells::Cell,
-    duration::DAY,
     role::Role,
     times::{Meanwhile, Time, TimeHeading, words},
     words::fold,

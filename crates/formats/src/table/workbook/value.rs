@@ -3,7 +3,7 @@
 use calamine::{DataRef, ExcelDateTime};
 
 use super::{LINE_BREAK, format::label};
-use crate::table::duration::{DAY, HOUR, MINUTE, SECOND};
+use crate::econ::units::{DAY, HOUR, MINUTE, SECOND};
 
 /// The digits that a spreadsheet keeps of a typed number.
 pub(super) const PRECISION: usize = 15;
@@ -29,7 +29,7 @@ pub(super) fn show(value: &DataRef, format: &str, computed: bool) -> String {
             Some(sign) => format!("{} {}", decimal(*number, computed), bare(&sign)).trim().into(),
         },
         DataRef::DateTime(time) if is_time(time, format) => {
-            clock((time.as_f64() * DAY as f64).round() as u64, format.contains(['s', 'S']))
+            clock((time.as_f64() * f64::from(DAY)).round() as u64, format.contains(['s', 'S']))
         }
         DataRef::DateTime(date) if (0.0..3e6).contains(&date.as_f64()) => {
             let (year, month, day, ..) = date.to_ymd_hms_milli();
@@ -50,8 +50,9 @@ fn is_time(time: &ExcelDateTime, format: &str) -> bool {
 
 /// Milliseconds as `1:30:00`, or as `1:30` if there are no seconds to show.
 pub(super) fn clock(length: u64, shows_seconds: bool) -> String {
-    let minutes = format!("{}:{:02}", length / HOUR, length % HOUR / MINUTE);
-    match (length % MINUTE / SECOND, length % SECOND) {
+    let [hour, minute, second] = [HOUR, MINUTE, SECOND].map(u64::from);
+    let minutes = format!("{}:{:02}", length / hour, length % hour / minute);
+    match (length % minute / second, length % second) {
         (0, 0) if !shows_seconds => minutes,
         (seconds, 0) => format!("{minutes}:{seconds:02}"),
         (seconds, rest) => format!("{minutes}:{seconds:02}.{rest:03}"),

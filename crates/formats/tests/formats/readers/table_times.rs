@@ -4,8 +4,7 @@ use multiagent_evidence::{Document, document::Timing};
 use multiagent_formats::{File, Options, read};
 
 use super::{
-    document, open_assumptions, rate, read_texts, refusals, rewrite::change_each_amount, start,
-    version, xlsx,
+    document, open_assumptions, rate, refusals, rewrite::change_each_amount, start, version, xlsx,
 };
 
 const PRICES: (&str, &str) = ("p.csv", "item,buy,sell,stock\nore,10,,unlimited\nbar,,90,unlimited");
@@ -262,6 +261,14 @@ fn a_sheet_that_a_table_statement_reads_is_not_asked_about() {
 }
 
 #[test]
+fn a_table_statement_prefers_the_sheet_of_its_name() {
+    let [book] = xlsx::workbook(&[("veins", "item|depth\nore|3"), ("Rare goods", "item\ngem")]);
+    let rules = "table rare_goods(item) from \"book.xlsx\"\nasset item for rare_goods(item)".into();
+    let files = [book, File { name: "a.econ".into(), bytes: rules }];
+    assert_eq!(read(&files, &Options::default()).unwrap().model.document().assets[0].name, "gem");
+}
+
+#[test]
 fn a_readers_recipe_may_have_times() {
     let reader = "module {name: \"farm\", files: {game: \"*.json\"}};\n\
         {recipe: \"grow\", inputs: [\"seed\"], outputs: [\"wheat\"], time: 1.5, after: \"2 days\"}";
@@ -310,9 +317,9 @@ fn an_intended_name_that_meets_no_rate_is_refused() {
 }
 
 #[test]
-fn a_modifier_whose_row_is_gone_is_refused() {
+fn a_modifier_whose_row_is_gone_is_asked_about() {
     let rules = "table perks(name, effect): haggler, cheaper\n\
                  modifier name for perks(name, \"dearer\"): buy at 90%";
-    let error = read_texts(&[PRICES, ("a.econ", rules)], &start("9")).unwrap_err();
-    assert!(error.to_string().contains("meets no row"), "{error}");
+    let model = document(&[PRICES, ("a.econ", rules)], &start("9"));
+    assert_eq!(open_assumptions(&model), ["idle(name)"]);
 }
