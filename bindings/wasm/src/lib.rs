@@ -56,7 +56,7 @@ impl Engine {
         Ok(to_json(&answer.page(&request.page)))
     }
 
-    /// The model's version, the model by names, and its assumptions as they are to be shown.
+    /// The model's version, the model by names, and its assumptions and formulas as they are to be shown.
     pub fn describe(&self) -> Result<Option<String>, String> {
         #[derive(Deserialize)]
         struct Document {
@@ -71,6 +71,7 @@ impl Engine {
             "version": model.version(),
             "isOfGame": json!(multiagent::check(model)).pointer("/coverage/prices").is_some(),
             "assumptions": assumptions,
+            "written": front::varying_rates(model),
             // As text, since a large model is slow to turn into a tree.
             "document": document,
         }))))

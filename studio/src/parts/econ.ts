@@ -29,7 +29,9 @@ export const econ = StreamLanguage.define<{ isNameNext: boolean }>({
       );
       return "keyword";
     }
-    const isOfTime = DURATION_NEXT.test(stream.string.slice(Math.max(0, stream.pos - 40), stream.pos));
+    const isOfTime = DURATION_NEXT.test(
+      stream.string.slice(Math.max(0, stream.pos - 40), stream.pos),
+    );
     if (isOfTime && stream.match(UNITS)) return "keyword";
     if (!wasNameNext && stream.match(CLAUSES)) return "keyword";
     if (stream.match(WORD)) return wasNameNext ? "propertyName" : null;

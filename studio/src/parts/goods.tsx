@@ -60,7 +60,7 @@ export function Terms({ model, rate }: { model: Model; rate: Rate }): JSX.Elemen
   const written = model.written.get(rate.name);
   if (rate.timing === "wait")
     return <div class="terms quiet">Lets time pass until the next thing is due</div>;
-  if (written) return <code class="terms">{written}</code>;
+  if (written) return <code class="terms">{written.trim()}</code>;
   return (
     <div class="terms">
       {(certain.length > 0 || outcomes.length === 0) && <Changes model={model} goods={certain} />}

@@ -44,7 +44,10 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
   const { value, problem, isOld } = useAnswer(async () => {
     const play = { seed: bench.seed.value, moves, offers: asked.map(offerOf) };
     const table = (await desk.ask({ play })).report as Played;
-    return { table, offers: asked.map((rate, at) => ({ rate, ...(table.prospects[at] as Prospect) })) };
+    return {
+      table,
+      offers: asked.map((rate, at) => ({ rate, ...(table.prospects[at] as Prospect) })),
+    };
   }, [desk, moves, casts, numbers, question]);
   const offers = value?.offers ?? [];
   const [shown, more] = useSome(
@@ -95,9 +98,7 @@ export function Play({ bench, desk }: { bench: Workbench; desk: Desk }): JSX.Ele
                   aria-label={`Play ${rate.name}`}
                   aria-disabled={!!refusal || isOld}
                   class={refusal ? "" : "primary"}
-                  onClick={() =>
-                    refusal || isOld || (bench.moves.value = [...moves, exchange])
-                  }
+                  onClick={() => refusal || isOld || (bench.moves.value = [...moves, exchange])}
                 >
                   Play
                 </button>
@@ -158,11 +159,21 @@ function roleControls({ roles = [] }: Rate): Controls {
 }
 
 /** An empty box stands for the number that the engine has picked, which is the least. */
-function numberControls({ choose = [] }: Rate, offer: Exchange, ranges: Prospect["ranges"]): Controls {
-  const [picked, ends] = [new Map(Object.entries(offer.chosen ?? {})), new Map(Object.entries(ranges))];
+function numberControls(
+  { choose = [] }: Rate,
+  offer: Exchange,
+  ranges: Prospect["ranges"],
+): Controls {
+  const [picked, ends] = [
+    new Map(Object.entries(offer.chosen ?? {})),
+    new Map(Object.entries(ranges)),
+  ];
   return Object.fromEntries(
     choose.map(({ name }) => {
-      const range = ends.get(name)?.map((end) => major(end)).join(" to ");
+      const range = ends
+        .get(name)
+        ?.map((end) => major(end))
+        .join(" to ");
       return [name, { label: range ? `${name}, from ${range}` : name, hint: picked.get(name) }];
     }),
   );
@@ -170,7 +181,8 @@ function numberControls({ choose = [] }: Rate, offer: Exchange, ranges: Prospect
 
 /** The numbers that are typed in, without the commas that group their thousands. */
 function typed(boxes: Cast = {}): Cast {
-  const plain = (text: string): string => (/^\d{1,3}(,\d{3})+$/.test(text) ? text.replaceAll(",", "") : text);
+  const plain = (text: string): string =>
+    /^\d{1,3}(,\d{3})+$/.test(text) ? text.replaceAll(",", "") : text;
   const numbers = Object.entries(boxes).map(([name, text]) => [name, plain(text.trim())]);
   return Object.fromEntries(numbers.filter(([, number]) => number));
 }

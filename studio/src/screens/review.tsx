@@ -91,11 +91,12 @@ function Opening({ model }: { model: Model }): JSX.Element {
     "Keeps low": minimize
       .map((sum) => sum.weights.map((it) => model.label(it)).join(" + "))
       .join(", then "),
-    Target: target
-      .map((it) => `${signed(it.weight)} × ${model.label(it)}`)
-      .join(" "),
+    Target: target.map((it) => `${signed(it.weight)} × ${model.label(it)}`).join(" "),
     Allows: allow
-      .map(({ good, per }) => `${major(good.amount, model.decimals(good.asset))} ${model.label(good)} in ${duration(per)}`)
+      .map(
+        ({ good, per }) =>
+          `${major(good.amount, model.decimals(good.asset))} ${model.label(good)} in ${duration(per)}`,
+      )
       .join(", and "),
     "Ends at": ends.map((it) => condition(model, it)).join(", or "),
   };

@@ -2,11 +2,13 @@
 
 import os
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 from ._frames import Frame, to_frame
+from ._json import fields_of
 from ._model import Model, in_major_units, vouched
 from ._report import Revision
 from ._request import Attachment, Input, Limits, attach
@@ -80,6 +82,51 @@ class Mend:
 
 
 @dataclass(frozen=True)
+class Pace:
+    """What a loop gains in one period at full tilt, and what keeps it from gaining more."""
+
+    gain: int
+    per: Literal["hour", "day", "week"]
+    by: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Balance:
+    """So much of an asset in an account."""
+
+    account: str
+    asset: str
+    amount: int
+
+
+@dataclass(frozen=True)
+class Routine:
+    """Steps that can be played for ever, and gain so much in so many seconds."""
+
+    needs: dict[str, int]
+    setup: Steps
+    steps: Steps
+    gain: int
+    seconds: Decimal
+    basis: Literal["certain", "expected"]
+
+
+@dataclass(frozen=True)
+class Allow:
+    """How all play stands to an `allow` of an `amount` in so many `seconds`."""
+
+    target: str
+    amount: int
+    seconds: Decimal
+    kept: bool | None
+    """It is `None` where that was neither proved nor refuted."""
+    most: int | None
+    """No play earns more in that time, in the long run."""
+    routine: Routine | None
+    """What earns more than is allowed."""
+
+
+@dataclass(frozen=True)
 class Loop:
     """Steps that raise their target, can be played again, and use up nothing but limits."""
 
@@ -108,6 +155,11 @@ class Loop:
     """The rate that is taken to be at fault."""
     also_pays: tuple[str, ...] = ()
     """The other rates that pay for the same cause."""
+    seconds: Decimal | None = None
+    """How long a pass takes, if any time at all."""
+    pace: Pace | None = None
+    compounds: Balance | None = None
+    """Where it gains more the more is held, the least balance from which it gains at all."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A pickle of release 0.1 lacks these two."""
@@ -134,6 +186,11 @@ class Audit(Revision):
     def grows(self) -> list[str]:
         """Where several assets were audited, those that can grow from nothing."""
         return list(self.json.get("grows", []))
+
+    @cached_property
+    def allow(self) -> list[Allow]:
+        """How play stands to each `allow` of the model."""
+        return [Allow(**fields_of(Allow, it)) for it in self.json.get("allow", [])]
 
     @cached_property
     def warnings(self) -> list[str]:
@@ -178,7 +235,8 @@ def audit(
 ) -> Audit:
     """Finds the loops that make the target from nothing, or proves a bound.
 
-    The target is each currency, or with none, every asset. `reviewed` vouches for the model, and a
+    The target is each currency, or with none, every asset. It may be a sum, as `"cash - debt"` is.
+    `reviewed` vouches for the model, and a
     gain above `max_gain` is a finding too. With `closed`, the start is all there is, so no loop is
     listed that needs more money or a found item. A loop that `baseline` accepts is no finding.
     With `mend`, the result has `files` with one set of changes made that ends every loop. With

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import is_dataclass
+from decimal import Decimal
 from functools import cache
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
@@ -48,4 +49,6 @@ def _value(kind: Any, json: Any) -> Any:
         return {key: _value(arguments[1], it) for key, it in json.items()}
     if isinstance(kind, type) and is_dataclass(kind):
         return kind(**fields_of(kind, json))
+    if kind is Decimal:
+        return Decimal(json)
     return amount(json) if kind is int else json

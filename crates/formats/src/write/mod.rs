@@ -17,6 +17,7 @@ pub use self::{
     condition::condition,
     econ::econ,
     pnml::pnml,
+    rate::varying_rates,
     seal::{is_sealed, sealed},
 };
 use crate::{File, Options, read};

@@ -8,10 +8,18 @@ use multiagent_model::{Model, algebra};
 
 use super::{
     econ::{comment, good, guard, joined, listed, statement},
-    formula::{Speller, Tables},
+    formula::{Speller, Tables, tables},
     spelling::{self, name},
 };
 use crate::econ::spell_period;
+
+/// The name and the statement of each rate that has a formula or a duration.
+pub fn varying_rates(model: &Model) -> Vec<(&str, String)> {
+    let rates = &model.document().rates;
+    let tables = tables(rates);
+    let varies = |it: &&Rate| it.is_timed() && !it.waits() || it.all_formulas().next().is_some();
+    rates.iter().filter(varies).map(|it| (&it.name[..], rate(model, it, &tables))).collect()
+}
 
 pub(super) fn rate(model: &Model, rate: &Rate, tables: &Tables) -> String {
     // No `..` here: a new field must not be able to stay out of the file. The arguments are in the name.

@@ -9,6 +9,11 @@ use crate::{
     Amount, Due, Economy, Error, Exchange, Model, Receipt, Refusal, page::refusal::refused,
 };
 
+/// The name and the `.econ` of each rate that its constant amounts do not describe.
+pub fn varying_rates(model: &Model) -> Vec<(&str, String)> {
+    multiagent_formats::write::varying_rates(model.checked())
+}
+
 /// The moves so far.
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
