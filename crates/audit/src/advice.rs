@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use multiagent_evidence::fingerprint;
-use multiagent_kernel::{Integer, MoveId, Quantity, SlotId, Stop, Term};
+use multiagent_kernel::{Integer, MoveId, Quantity, RateId, SlotId, Stop, Term};
 use multiagent_solve::lp::Ratio;
 
 use crate::{
@@ -26,10 +26,7 @@ pub(crate) fn notes<'a>(
 ) -> Result<LoopNotes, Stop> {
     let (moves, paying) = (Vec::from_iter(counts.keys().copied()), mix::payer(scope, counts));
     let payer = scope.net[paying].rate;
-    let real = moves.iter().filter(|&&id| scope.is_real(id));
-    let names: BTreeSet<_> = real.map(|&id| scope.name(id)).collect();
-    let id = fingerprint(&(scope.model.slot_name(scope.target), names))["sha256:".len()..][..12]
-        .to_owned();
+    let id = id(scope, moves.iter().filter(|&&id| scope.is_real(id)).map(|&id| scope.net[id].rate));
 
     let own = Ratio::from(mix::gain(scope, counts)) / (&counts[&paying] * scope.batch(paying));
     let margin = best_margin(scope, &moves, paying)?.into_iter().fold(own, Ord::max);
@@ -37,8 +34,14 @@ pub(crate) fn notes<'a>(
     let capital = stakes.max().unwrap_or_default();
     let counts = counts.iter().filter(|(id, _)| scope.is_real(**id));
     let counts = counts.map(|(&id, count)| (id, count.clone())).collect();
-    let (also_pays, fixes) = Default::default();
-    Ok(LoopNotes { id, payer, cause: payer, also_pays, capital, margin, fixes, counts })
+    let (also_pays, fixes, compounds) = Default::default();
+    Ok(LoopNotes { id, payer, cause: payer, also_pays, capital, margin, fixes, compounds, counts })
+}
+
+/// A short hash of the names of a loop's target and rates.
+pub(crate) fn id(scope: &Scope, rates: impl IntoIterator<Item = RateId>) -> String {
+    let names: BTreeSet<_> = rates.into_iter().map(|rate| &scope.model.rate(rate).name).collect();
+    fingerprint(&(scope.model.slot_name(scope.target), names))["sha256:".len()..][..12].to_owned()
 }
 
 /// The most that some moves gain in any proportions, for one firing of their payer. The shortest loop
@@ -72,12 +75,17 @@ pub(crate) fn unplayed(scope: &Scope, counts: &Counts, order: Option<&Summary>) 
     });
     let firings =
         |id, count: &Integer| Quantity::try_from(count * scope.batch(id)).unwrap_or_default();
+    // The counts of a corner or a ray are no numbers of firings.
+    let firings = |id, count| if scope.is_exact(id) { firings(id, count) } else { Quantity::ONE };
     let mut mix: Vec<_> = counts.iter().filter(|(id, _)| scope.is_real(**id)).collect();
     mix.sort_by_key(|(id, _)| scope.rank(**id));
     Unplayed {
         mix: mix.into_iter().map(|(&id, count)| (scope.net[id].rate, firings(id, count))).collect(),
         gain: mix::gain(scope, counts),
-        lacks: lacks.collect(),
+        lacks: lacks
+            .filter(|lack| scope.model.rules().is_declared(lack.slot) || scope.model.is_plain())
+            .collect(),
+        varies: !counts.keys().all(|&id| scope.is_exact(id)),
     }
 }
 
@@ -85,7 +93,9 @@ pub(crate) fn unplayed(scope: &Scope, counts: &Counts, order: Option<&Summary>) 
 pub(crate) fn unobtainable(scope: &Scope) -> Vec<SlotId> {
     let asked = dead(scope).flat_map(|id| &scope.net[id].terms).filter(|it| !it.least.is_zero());
     let mut slots: BTreeSet<_> = asked.map(|term| term.slot).collect();
-    slots.retain(|&slot| scope.opening(slot).is_zero() && slot != scope.target);
+    slots.retain(|&slot| {
+        scope.opening(slot).is_zero() && slot != scope.target && !scope.net.is_loose(slot)
+    });
     if !slots.is_empty() {
         for term in scope.net.moves.iter().flat_map(|it| &it.terms).filter(|term| raises(term)) {
             slots.remove(&term.slot);

@@ -10,6 +10,8 @@ use multiagent_solve::lp::Effort;
 const BUDGET: u64 = 200_000_000;
 /// The steps that count as one state of an enumeration.
 const STEPS_PER_STATE: u64 = 100;
+/// The steps that count as one exchange that is tried on the kernel.
+const STEPS_PER_TRIAL: u64 = 100;
 
 /// What a try is for.
 #[derive(Clone, Copy)]
@@ -39,6 +41,11 @@ impl Task {
             Self::SetUp => 2_000,
         };
         Effort(BUDGET / parts)
+    }
+
+    /// The same, in exchanges that are tried on the kernel.
+    pub(crate) fn trials(self) -> u64 {
+        self.effort().0 / STEPS_PER_TRIAL
     }
 
     /// The same, in states.

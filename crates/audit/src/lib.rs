@@ -29,6 +29,7 @@ mod mix;
 mod nearby;
 mod notes;
 mod order;
+mod pace;
 mod play;
 mod program;
 mod ranges;
@@ -36,6 +37,7 @@ mod report;
 mod scope;
 mod setup;
 mod survey;
+mod trials;
 mod weightings;
 
 pub use multiagent_solve::lp::Ratio;
@@ -47,5 +49,6 @@ pub use crate::{
     ladder::{Question, TargetAudit, audit_target},
     mend::{Mend, PriceChange, mend},
     notes::{Fix, Lack, Listed, LoopNotes, Unplayed},
+    pace::{Pace, Pacer},
     report::{Allowance, Conclusion, Report, Request, Targets, audit},
 };

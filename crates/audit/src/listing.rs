@@ -16,7 +16,7 @@ impl Report<'_> {
     pub fn fold<R: Ord>(&mut self, rule: impl Fn(RateId) -> R) {
         let mut groups = BTreeMap::<_, Vec<Listed>>::new();
         for listed in std::mem::take(&mut self.loops) {
-            let owner = self.model.rules().slot(listed.target).account;
+            let owner = self.model.owner(listed.target);
             // An excuse for one loop must hide no other.
             let key = (rule(listed.notes.cause), owner, listed.is_accepted, listed.is_allowed);
             groups.entry(key).or_default().push(listed);

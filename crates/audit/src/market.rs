@@ -80,7 +80,7 @@ impl<'a> Market<'a> {
     /// is large. They hold however much of it there is, and so answer the most questions.
     pub(crate) fn without_stock(&mut self, effort: &mut Effort) -> Result<Option<Prices>, Stop> {
         let Scope { model, net, target, .. } = *self.scope;
-        let owner = |slot: SlotId| model.rules().slot(slot).account;
+        let owner = |slot: SlotId| model.owner(slot);
         let others = model.rules().declared_slots().filter(|&slot| owner(slot) != owner(target));
         let stocks: BTreeSet<_> =
             others.filter(|slot| !net.opening[slot.index()].is_zero()).collect();
@@ -123,6 +123,8 @@ impl<'a> Market<'a> {
     /// Whether what a move adds to a slot can be changed here.
     pub(crate) fn can_change(&self, id: MoveId, slot: SlotId) -> bool {
         self.columns.contains_key(&id)
+            && self.scope.moves_of(id).all(|id| self.scope.is_exact(id))
+            && self.scope.model.rules().sum().is_none()
             && self.scope.model.rules().is_declared(slot)
             && self.flows.is_plain(slot)
     }

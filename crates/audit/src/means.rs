@@ -54,7 +54,7 @@ impl Means {
         real.moves.iter().find(|it| it.share.is_some())?;
         let mut batches = BTreeMap::new();
         let moves = real.move_ids().map(|id| {
-            let (draw, Move { rate, accounts, .. }) = (real.draw(id), &real[id]);
+            let (draw, Move { rate, accounts, chosen, .. }) = (real.draw(id), &real[id]);
             let terms = match draw {
                 [] => Vec::new(),
                 [certain @ Move { share: None, .. }] => certain.terms.clone(),
@@ -64,7 +64,13 @@ impl Means {
                     terms
                 }
             };
-            Move { rate: *rate, accounts: accounts.clone(), terms, share: None, chosen: Vec::new() }
+            Move {
+                rate: *rate,
+                accounts: accounts.clone(),
+                terms,
+                share: None,
+                chosen: chosen.clone(),
+            }
         });
         let (opening, caps) = (real.opening.clone(), real.caps.clone());
         let net = Net {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, ops::ControlFlow};
 
-use multiagent_kernel::{Budget, Integer, MoveId, Phase, SlotId, Stop, Term};
+use multiagent_kernel::{Budget, Integer, MoveId, Net, Phase, SlotId, Stop, Term};
 use multiagent_solve::{End, visit};
 use rustc_hash::FxHashMap;
 
@@ -28,7 +28,9 @@ impl NearbyStates {
     /// Up to so many states, and fewer where they are wide.
     pub(crate) fn new(scope: &Scope, states: usize) -> Result<Self, Stop> {
         // Finds and supplies are no part of a set-up.
-        let net = scope.setting.and_then(|_| scope.model.net().ok()).unwrap_or(scope.net);
+        let net = scope.setting.and_then(|_| scope.model.audited().ok()).unwrap_or(scope.net);
+        let playable = (!net.loose.is_empty()).then(|| playable(scope, net));
+        let net = playable.as_ref().unwrap_or(net);
         let room = usize::try_from(scope.budget.memory / 64).unwrap_or(usize::MAX).min(16 * states);
         let states = states.min(room / (net.opening.len() + net.moves.len() / 16));
         let budget =
@@ -133,4 +135,17 @@ fn step_between(scope: &Scope, from: &[Integer], to: &[Integer]) -> Option<MoveI
     moves
         .filter(leads)
         .min_by_key(|id| (scope.is_income(*id), scope.net[*id].share.is_some(), limits(id)))
+}
+
+/// A cover with only the moves that can be played as they stand.
+fn playable(scope: &Scope, net: &Net) -> Net {
+    let moves = net.move_ids().filter(|&id| scope.is_exact(id)).map(|id| net[id].clone()).collect();
+    let caps = scope.model.rules().slots().iter().map(|slot| slot.cap.clone().map(Into::into));
+    Net {
+        opening: net.opening.clone(),
+        caps: caps.collect(),
+        moves,
+        clock: net.clock,
+        loose: Vec::new(),
+    }
 }

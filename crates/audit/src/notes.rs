@@ -6,7 +6,7 @@ use multiagent_evidence::{Ask, Loop, Query};
 use multiagent_kernel::{Integer, Quantity, RateId, SlotId};
 use multiagent_solve::lp::Ratio;
 
-use crate::{play::Counts, scope::magnitude};
+use crate::{Pace, play::Counts, scope::magnitude};
 
 /// Advice on one loop.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,8 +26,17 @@ pub struct LoopNotes {
     /// Changes, any one of which ends every loop with its cause, once the report is
     /// [advised](crate::Report::advise). The first is the one that a mend makes.
     pub fixes: Vec<Fix>,
+    /// Where it gains more the more a slot holds, that slot and the least at which it gains at all.
+    pub compounds: Option<(SlotId, Integer)>,
     /// How often a pass fires each move, with each draw as its average.
     pub(crate) counts: Counts,
+}
+
+impl LoopNotes {
+    /// Whether it was found by trials on the kernel, so that no moves stand for it.
+    pub fn varies(&self) -> bool {
+        self.counts.is_empty()
+    }
 }
 
 /// A change of how much of a slot one rate gives or takes.
@@ -61,6 +70,8 @@ pub struct Unplayed {
     pub gain: Integer,
     /// What it needs and the opening state lacks. It is empty where the trouble is the order.
     pub lacks: Vec<Lack>,
+    /// Whether it pays only by the extremes of some formulas, so that its counts and gain say nothing.
+    pub varies: bool,
 }
 
 /// A balance that is in the way.
@@ -87,8 +98,10 @@ pub struct Listed {
     pub is_further: bool,
     /// Whether the baseline accepts it.
     pub is_accepted: bool,
-    /// Whether only limits make it end, and all that can be gained is within the allowed gain.
+    /// Whether only limits make it end, and all that can be gained is within what is allowed.
     pub is_allowed: bool,
+    /// How fast it gains, where time holds it back.
+    pub pace: Option<Pace>,
     /// The other loops with its cause, once the report is [folded](crate::Report::fold).
     pub folded: Vec<Listed>,
     /// The kind of loop that was asked for.

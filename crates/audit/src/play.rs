@@ -22,7 +22,7 @@ pub(crate) fn draws_left(net: &Net, plays: &[Play]) -> Vec<MoveId> {
     }
 }
 
-fn exact_steps(model: &CheckedModel, net: &Net, plays: &[Play]) -> Vec<Step> {
+pub(crate) fn exact_steps(model: &CheckedModel, net: &Net, plays: &[Play]) -> Vec<Step> {
     let count = |number: &Integer| Quantity::try_from(number.clone()).unwrap_or_default();
     let step = |play: &Play| match play {
         // A batch must hold all that it consumes at the start, which single firings need not.
@@ -39,7 +39,11 @@ fn exact_steps(model: &CheckedModel, net: &Net, plays: &[Play]) -> Vec<Step> {
 
 fn feeds_itself(model: &CheckedModel, net: &Net, id: MoveId) -> bool {
     let bound = model.rules().bind(net[id].rate, &net[id].accounts);
-    bound.iter().flat_map(|it| &it.effects).any(|it| !it.consume.is_zero() && !it.produce.is_zero())
+    model.rules().is_constant(net[id].rate)
+        && bound
+            .iter()
+            .flat_map(|it| &it.effects)
+            .any(|it| !it.consume.is_zero() && !it.produce.is_zero())
 }
 
 /// Balances, held as changes to the opening state so that a large model costs no more to copy.

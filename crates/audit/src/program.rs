@@ -113,8 +113,10 @@ impl<'a> Flows<'a> {
 
         let mut followed = BTreeMap::<_, Vec<_>>::new();
         if rows.levels {
-            let may_tell =
-                |slot: SlotId| usages[&slot].is_read || ranges[slot.index()].ceiling.is_some();
+            let may_tell = |slot: SlotId| {
+                (usages[&slot].is_read || ranges[slot.index()].ceiling.is_some())
+                    && !scope.net.is_loose(slot)
+            };
             let changes = changes().filter(|it| Some(it.term.slot) != scope.net.clock);
             for change in changes.filter(|change| may_tell(change.term.slot)) {
                 followed.entry(change.term.slot).or_default().push(change);

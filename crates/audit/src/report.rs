@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use multiagent_evidence::{
-    Ask, CheckedModel, Clearance, Findings, Flaw, Growth, Loop, Premises, Query, Review, Verdict,
+    Allowed, Ask, CheckedModel, Clearance, Findings, Flaw, Growth, Loop, Premises, Query, Review,
+    Verdict, Withheld,
 };
 use multiagent_kernel::{Budget, Integer, RateId, SlotId, Stop};
 use tracing::info_span;
@@ -15,10 +16,13 @@ use crate::{
     further::{Accepts, Brief, Further, inquire},
     ladder::{Question, TargetAudit, audit_target, climb},
     notes::{Listed, LoopNotes},
+    pace::Pacemaker,
 };
 
 /// Up to so many targets times rates, each of several targets gets a ladder of its own.
 const EACH_ALONE: usize = 100_000;
+/// The most loops that are given a pace.
+const TIMED: usize = 100;
 
 /// What to audit a model for.
 #[derive(Clone, Debug)]
@@ -153,6 +157,11 @@ pub fn audit<'a>(
     Ok(report)
 }
 
+/// Whether a loop is a limited one that an `allow` excuses.
+fn is_paced(further: Option<&Further>, target: SlotId, found: &Loop) -> bool {
+    found.withheld.contains(&Withheld::Limited) && further.is_some_and(|it| it.allows(target))
+}
+
 /// The other limits are each solver's own, and the next may keep within them.
 pub(crate) fn ends_all_work(stop: Option<Stop>) -> bool {
     matches!(stop, Some(Stop::Time | Stop::Interrupt))
@@ -172,15 +181,21 @@ impl Report<'_> {
         }
         let slots = self.model.rules().declared_slots();
         let is_asked = |slot| self.request.premises.only == Some(slot);
-        let owner = |slot| self.model.rules().slot(slot).account;
+        let owner = |slot| self.model.owner(slot);
         let is_price =
             |&slot: &SlotId| is_asked(slot) || owner(slot) == owner(target) && self.is_money(slot);
-        let money: Vec<_> = slots.filter(is_price).collect();
+        let money: Vec<_> = slots.filter(is_price).chain(self.summed(target)).collect();
         let question = Question { target, review: self.request.review, max_gain };
         let audit = climb(self.model, &question, &money, &self.sets, budget)?;
         self.stop = audit.stop.or(self.stop);
         self.targets.push(audit);
         Ok(())
+    }
+
+    /// Where the target is a sum, its own slot and those that it adds up.
+    fn summed(&self, target: SlotId) -> Vec<SlotId> {
+        let sum = self.model.rules().sum().filter(|(sum, _)| *sum == target);
+        sum.into_iter().flat_map(|(sum, terms)| terms.iter().map(|it| it.0).chain([sum])).collect()
     }
 
     fn look_further(
@@ -207,7 +222,8 @@ impl Report<'_> {
             notes: notes.clone(),
             is_further,
             is_accepted: self.request.baseline.accepts(target, found, notes),
-            is_allowed: false,
+            is_allowed: is_paced(further, target, found),
+            pace: None,
             folded: Vec::new(),
             ask,
         };
@@ -226,11 +242,12 @@ impl Report<'_> {
 
     pub(crate) fn is_money(&self, slot: SlotId) -> bool {
         let currencies = &self.request.premises.currencies;
-        self.model.asset_of(slot).is_some_and(|asset| {
-            currencies.contains(&self.model.rules().slot(slot).asset)
-                || currencies.is_empty()
-                    && self.model.document().currency.as_ref() == Some(&asset.name)
-        })
+        !self.summed(slot).is_empty()
+            || self.model.asset_of(slot).is_some_and(|asset| {
+                currencies.contains(&self.model.rules().slot(slot).asset)
+                    || currencies.is_empty()
+                        && self.model.document().currency.as_ref() == Some(&asset.name)
+            })
     }
 
     /// Settles how the one target stands to the gain that is allowed.
@@ -240,7 +257,7 @@ impl Report<'_> {
         for Listed { target: raised, found, is_allowed, .. } in &mut self.loops {
             let is_covered =
                 *raised == target && found.needs.is_empty() && !found.limited_by.is_empty();
-            *is_allowed = is_covered && allowance == Allowance::Kept;
+            *is_allowed |= is_covered && allowance == Allowance::Kept;
         }
         self.allowance = Some(allowance);
         let accepted: Vec<_> = self.loops.iter().filter(|listed| listed.is_accepted).collect();
@@ -266,6 +283,21 @@ impl Report<'_> {
         Ok(())
     }
 
+    /// Works out how fast each loop gains that time holds back. Where a limit stops that, some have no pace.
+    pub fn time_loops(&mut self, budget: &Budget) {
+        let pacemaker = (!self.loops.is_empty())
+            .then(|| Pacemaker::new(self.model, &self.request.premises, budget));
+        let Some(Ok(Some(pacemaker))) = pacemaker else { return };
+        for listed in self.loops.iter_mut().take(TIMED) {
+            listed.pace = pacemaker.of(listed).ok().flatten();
+        }
+    }
+
+    /// Each `allow` that is of concern, unless there was no time to look.
+    pub fn allowed(&self) -> &[Allowed] {
+        self.further.as_ref().map_or(&[], |further| further.inquiry.allowed())
+    }
+
     /// What was asked.
     pub fn request(&self) -> &Request {
         &self.request
@@ -282,7 +314,10 @@ impl Report<'_> {
     /// The queries that were asked to the end, and left open.
     pub fn open_queries(&self) -> impl Iterator<Item = Query> {
         let further = self.further_of_concern().filter(|further| further.stop.is_none());
-        further.into_iter().flat_map(|further| &further.unsettled).copied()
+        further
+            .into_iter()
+            .flat_map(|it| it.unsettled.iter().filter(|query| !it.allows(query.target)))
+            .copied()
     }
 
     /// Every loop, also those that are not listed because they share a payer with one that is.
@@ -324,8 +359,10 @@ impl Report<'_> {
     pub fn conclusion_on(&self, TargetAudit { findings, notes, .. }: &TargetAudit) -> Conclusion {
         let (target, mut loops) = (findings.subject().2, findings.loops().iter().zip(notes));
         match self.allowance {
-            _ if loops
-                .any(|(found, notes)| !self.request.baseline.accepts(target, found, notes)) =>
+            _ if loops.any(|(found, notes)| {
+                !self.request.baseline.accepts(target, found, notes)
+                    && !is_paced(self.further.as_ref(), target, found)
+            }) =>
             {
                 Conclusion::Finding
             }
@@ -342,7 +379,7 @@ impl Report<'_> {
 
     /// It is clear only if every target is, and no loop of any kind is left without an excuse.
     pub fn conclusion(&self) -> Conclusion {
-        if self.has_finding() {
+        if self.has_finding() || self.allowed().iter().any(|allowed| allowed.excess.is_some()) {
             return Conclusion::Finding;
         }
         // A bound on all that a closed model can gain holds for limited loops too, listed or not.
@@ -350,9 +387,12 @@ impl Report<'_> {
             self.request.premises.closed
                 && self.allowance == Some(Allowance::Kept)
                 && further.leaves_only_limited(self.targets[0].findings.subject().2)
+                || further.underpriced.is_empty()
+                    && further.unsettled.iter().all(|it| further.allows(it.target))
         };
         let is_settled = (self.is_further_complete()
             || self.further.as_ref().is_some_and(is_covered))
+            && self.allowed().iter().all(Allowed::is_kept)
             && self.stop.is_none()
             && !self.request.baseline.is_outdated;
         // Whatever grows must do so by a loop that is listed, and excused.
@@ -391,5 +431,5 @@ impl Allowance {
 
 /// The minor units in one major unit of a slot.
 pub(crate) fn major_unit(model: &CheckedModel, slot: SlotId) -> Integer {
-    Integer::from(10).pow(model.asset_of(slot).map_or(0, |asset| asset.decimals as usize))
+    Integer::from(10).pow(model.decimals(slot) as usize)
 }

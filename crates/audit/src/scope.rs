@@ -3,7 +3,7 @@
 use std::{cell::OnceCell, collections::BTreeSet};
 
 use multiagent_evidence::{
-    Ceilings, CheckedModel, Exemptions, PriceProof, Prices, Range, Reach, Rejection, Setting,
+    Ceilings, CheckedModel, Exemptions, PriceProof, Prices, Range, Reach, Rejection, Setting, Shape,
 };
 use multiagent_kernel::{Budget, Effect, Integer, MoveId, Net, RateId, SlotId, Stop, Term};
 
@@ -27,6 +27,8 @@ pub(crate) struct Scope<'a> {
     pub(crate) money: &'a [SlotId],
     /// The slots that only stand for their members.
     pub(crate) sets: &'a BTreeSet<SlotId>,
+    /// Where the net is a pacing, the move that stands for a millisecond. It is then the only income.
+    pub(crate) tick: Option<MoveId>,
     /// The range of each slot.
     pub(crate) ranges: Vec<Range>,
     /// The moves that may fire, each after some that make it possible.
@@ -62,6 +64,7 @@ impl<'a> Scope<'a> {
             setting: None,
             money: &[],
             sets: &NO_SETS,
+            tick: None,
             is_tightened: false,
             ranges,
             live,
@@ -203,7 +206,7 @@ impl<'a> Scope<'a> {
 
     /// Takes narrower ceilings, if they hold.
     pub(crate) fn narrow(&mut self, ceilings: Ceilings) -> Result<(), Stop> {
-        if let Some(reach) = accepted(ceilings.check(self.net, &self.live, self.budget))? {
+        if let Some(reach) = self.accepted(ceilings.check(self.net, &self.live, self.budget))? {
             (self.ranges, self.live, self.ceilings) = (reach.ranges, reach.live, ceilings);
             (self.changers, self.by_name) = Default::default();
         }
@@ -241,7 +244,7 @@ impl<'a> Scope<'a> {
     pub(crate) fn changers(&self, slot: SlotId, raise: bool) -> &[MoveId] {
         let index = self.changers.get_or_init(|| {
             let mut index = vec![<[Vec<_>; 2]>::default(); self.ranges.len()];
-            let real = self.live.iter().filter(|&&id| self.is_real(id));
+            let real = self.live.iter().filter(|&&id| self.is_real(id) && self.is_exact(id));
             let with = |luck| real.clone().filter(move |&&id| self.net[id].share.is_some() == luck);
             for &id in with(false).chain(with(true)) {
                 for term in self.net[id].terms.iter().filter(|term| !term.delta.is_zero()) {
@@ -272,8 +275,21 @@ impl<'a> Scope<'a> {
 
     /// Whether no pass may use a move. Outside a setting, those are the intended ones.
     pub(crate) fn is_income(&self, id: MoveId) -> bool {
-        self.setting
-            .map_or_else(|| self.model.rate(self.net[id].rate).intended, |it| !it.repeats(id))
+        match (self.setting, self.tick) {
+            (Some(setting), _) => !setting.repeats(id),
+            (None, Some(tick)) => id == tick,
+            (None, None) => self.model.is_income(self.net, id),
+        }
+    }
+
+    /// Whether a move is one that can be played as it stands, and is no corner or ray of a cover.
+    pub(crate) fn is_exact(&self, id: MoveId) -> bool {
+        self.net.loose.is_empty() || self.model.shape(id) == Shape::Firing
+    }
+
+    /// The answer of a check on a proposal that was worked out on the net. In a cover, that is a guess.
+    pub(crate) fn accepted<T>(&self, checked: Result<T, Rejection>) -> Result<Option<T>, Stop> {
+        if self.model.is_plain() { accepted(checked) } else { passed(checked) }
     }
 
     pub(crate) fn has_ceiling(&self, slot: SlotId) -> bool {

@@ -47,7 +47,7 @@ impl Report<'_> {
         currencies: &[SlotId],
         budget: &Budget,
     ) -> Result<bool, Rejection> {
-        let (model, net) = (self.model, self.model.net().map_err(Flaw::from)?);
+        let (model, net) = (self.model, self.model.audited().map_err(Flaw::from)?);
         let mut uses: BTreeMap<_, usize> = currencies.iter().map(|&slot| (slot, 0)).collect();
         let is_currency = |term: &Term| term.delta.is_zero() || uses.contains_key(&term.slot);
         let exchanges =
@@ -91,7 +91,7 @@ impl Report<'_> {
         budget: &Budget,
     ) -> Result<(), Rejection> {
         let span = info_span!("one proof for every asset").entered();
-        let (model, net) = (self.model, self.model.net().map_err(Flaw::from)?);
+        let (model, net) = (self.model, self.model.audited().map_err(Flaw::from)?);
         // No slot is the target here.
         let scope =
             Scope::new(model, net, SlotId::new(net.opening.len()), &BTreeSet::new(), budget)?;

@@ -21,7 +21,7 @@ type Weighting = BTreeMap<SlotId, Integer>;
 
 /// Narrows a scope with weightings, where that is affordable. It is done only once.
 pub(crate) fn tighten(scope: &mut Scope) -> Result<(), Stop> {
-    if std::mem::replace(&mut scope.is_tightened, true) {
+    if std::mem::replace(&mut scope.is_tightened, true) || !scope.net.loose.is_empty() {
         return Ok(());
     }
     find(scope, &mut Task::Loop.effort())?.map_or(Ok(()), |ceilings| scope.narrow(ceilings))

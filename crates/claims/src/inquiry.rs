@@ -6,12 +6,12 @@ use multiagent_evidence::{
     Answer, Ask, CheckedModel, Control, Digits, Exemptions, Findings, Inquiry, Premises, Query,
     Review, Setting, Status,
 };
-use multiagent_kernel::{AssetId, Budget, Integer, RateId};
+use multiagent_kernel::{AssetId, Budget, Integer, RateId, SlotId};
 use multiagent_model::Model;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Invalid, LoopClaim, NamedStep, VerifyError,
+    AllowClaim, Invalid, LoopClaim, NamedStep, VerifyError,
     claims::at,
     is_default,
     outline::NamedJoint,
@@ -37,6 +37,9 @@ pub struct InquiryClaim {
     /// Whether no other loop of any kind is left.
     pub complete: bool,
     answers: Vec<NamedAnswer>,
+    /// Each `allow` of the model that was asked about.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub allow: Vec<AllowClaim>,
 }
 
 /// A loop that an inquiry has listed.
@@ -62,6 +65,22 @@ pub struct Held {
     pub slot: String,
     /// The amount.
     pub amount: Digits<Integer>,
+}
+
+impl Held {
+    pub(crate) fn all(model: &CheckedModel, amounts: &BTreeMap<SlotId, Integer>) -> Vec<Self> {
+        amounts
+            .iter()
+            .map(|(&slot, it)| Self { slot: model.slot_name(slot), amount: Digits(it.clone()) })
+            .collect()
+    }
+
+    pub(crate) fn resolve(
+        model: &Model,
+        all: &[Self],
+    ) -> Result<BTreeMap<SlotId, Integer>, Invalid> {
+        all.iter().map(|it| Ok((slot_named(model, &it.slot)?, it.amount.0.clone()))).collect()
+    }
 }
 
 /// How much less a rate counts as giving.
@@ -95,13 +114,7 @@ impl InquiryClaim {
         let assets = |assets: &BTreeSet<AssetId>| {
             assets.iter().map(|it| model.document().assets[it.index()].name.clone()).collect()
         };
-        let held = |amounts: &BTreeMap<_, Integer>| {
-            let held = |(&slot, it): (_, &Integer)| Held {
-                slot: model.slot_name(slot),
-                amount: Digits(it.clone()),
-            };
-            amounts.iter().map(held).collect()
-        };
+        let held = |amounts| Held::all(model, amounts);
         let loops = inquiry.loops().iter().map(|(query, found)| FurtherLoop {
             kind: query.ask,
             target: model.slot_name(query.target),
@@ -120,6 +133,11 @@ impl InquiryClaim {
             loops: loops.collect(),
             complete: certified && inquiry.open().is_empty(),
             answers: answers.map(|answer| NamedAnswer::of(model, answer)).collect(),
+            allow: inquiry
+                .allowed()
+                .iter()
+                .map(|it| AllowClaim::of(model, it, certified))
+                .collect(),
         }
     }
 
@@ -151,8 +169,7 @@ impl InquiryClaim {
         for (number, found) in (1..).zip(&self.loops) {
             let target = slot_named(model, &found.target)?;
             let setting = setting_of(&inquiry, Query { ask: found.kind, target }, &mut last)?;
-            let need = |it: &Held| Ok((slot_named(model, &it.slot)?, it.amount.0.clone()));
-            let needs = found.needs.iter().map(need).collect::<Result<_, Invalid>>()?;
+            let needs = Held::resolve(model, &found.needs)?;
             let added =
                 inquiry.add_loop((model, &setting), needs, found.trace.lasso(model)?, budget);
             added.map_err(at(model, &format!("further loop {number}")))?;
@@ -164,6 +181,9 @@ impl InquiryClaim {
             let part = format!("the proof that {} has no further loop", named.target);
             inquiry.add_answer(&setting, answer, budget).map_err(at(model, &part))?;
         }
+        for (position, claim) in self.allow.iter().enumerate() {
+            claim.redo(model, &mut inquiry, position, budget)?;
+        }
         Ok(Self::of(model, review, &inquiry))
     }
 
@@ -173,7 +193,10 @@ impl InquiryClaim {
     }
 
     pub(crate) fn plans(&self) -> impl Iterator<Item = &[NamedStep]> {
-        self.loops.iter().flat_map(|found| found.trace.plans())
+        self.loops
+            .iter()
+            .flat_map(|found| found.trace.plans())
+            .chain(self.allow.iter().flat_map(AllowClaim::plans))
     }
 }
 

@@ -8,6 +8,7 @@
 
 #![forbid(unsafe_code)]
 
+mod allow;
 mod claims;
 mod exploration;
 mod inquiry;
@@ -30,6 +31,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::{
+    allow::{AllowClaim, RoutineClaim},
     claims::{AuditClaim, Claim, LoopClaim, PlanClaim, SearchClaim},
     exploration::{ExploreClaim, ExploreFindings, Extent, Question},
     inquiry::{FurtherLoop, Held, InquiryClaim},

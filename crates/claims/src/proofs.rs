@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use multiagent_evidence::{
-    Ceilings, CheckedModel, Digits, Price, PriceProof, Prices, Proof, Pruning, Range,
+    Barrier, Ceilings, CheckedModel, Digits, Price, PriceProof, Prices, Proof, Pruning, Range,
 };
-use multiagent_kernel::{Integer, SlotId};
+use multiagent_kernel::{Integer, Quantity, Ratio, SlotId};
 use multiagent_model::Model;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,12 @@ pub(crate) enum NamedProof {
     Joint {
         plain: NamedPrices,
         joints: Vec<NamedJoint>,
+    },
+    Barrier {
+        unit: Digits<Integer>,
+        products: Vec<Product>,
+        #[serde(deserialize_with = "Option::deserialize")]
+        factor: Option<Factor>,
     },
     Outline {
         states: u64,
@@ -41,6 +47,22 @@ pub(crate) struct NamedPrices {
     ranges: Vec<NamedRange>,
     weightings: Vec<Vec<Weight>>,
     prices: Vec<NamedPrice>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Product {
+    slots: Vec<String>,
+    weight: Digits<Integer>,
+}
+
+/// A rate multiplies by `times` over `per`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Factor {
+    rate: String,
+    times: Digits<Integer>,
+    per: Digits<Quantity>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,6 +119,19 @@ impl NamedProof {
                 plain: NamedPrices::of(model, plain),
                 joints: NamedJoint::all(model, joints),
             },
+            Proof::Barrier(Barrier { unit, weights, factor }) => {
+                let names =
+                    |slots: &[SlotId]| slots.iter().map(|&it| model.slot_name(it)).collect();
+                let products = weights
+                    .iter()
+                    .map(|(slots, it)| Product { slots: names(slots), weight: digits(it) });
+                let factor = factor.as_ref().map(|(rate, factor)| Factor {
+                    rate: model.rate(*rate).name.clone(),
+                    times: digits(factor.numerator()),
+                    per: Digits(factor.denominator().clone()),
+                });
+                Self::Barrier { unit: digits(unit), products: products.collect(), factor }
+            }
             Proof::Outline { gauges, states } => {
                 Self::Outline { states: *states, gauges: NamedGauge::all(model, gauges) }
             }
@@ -116,6 +151,23 @@ impl NamedProof {
             Self::Prices(proof) => Proof::Prices(proof.resolve(model)?),
             Self::Joint { plain, joints } => {
                 Proof::Joint(plain.resolve(model)?, NamedJoint::resolve(model, joints)?)
+            }
+            Self::Barrier { unit, products, factor } => {
+                let weights = products.iter().map(|Product { slots, weight }| {
+                    let slots = slots.iter().map(|name| slot_named(model, name));
+                    Ok((slots.collect::<Result<_, Invalid>>()?, weight.0.clone()))
+                });
+                let factor = factor.as_ref().map(|Factor { rate, times, per }| {
+                    let rate =
+                        model.names().rate(rate).map_err(|cause| Invalid::Step(cause.into()))?;
+                    Ok::<_, Invalid>((
+                        rate,
+                        Ratio::from_parts(times.0.clone(), per.0.clone().max(Quantity::ONE)),
+                    ))
+                });
+                let (weights, factor) =
+                    (weights.collect::<Result<_, Invalid>>()?, factor.transpose()?);
+                Proof::Barrier(Barrier { unit: unit.0.clone(), weights, factor })
             }
             Self::Outline { states, gauges } => {
                 Proof::Outline { gauges: NamedGauge::resolve(model, gauges)?, states: *states }

@@ -65,6 +65,11 @@ impl Ceilings {
             .iter()
             .map(|cap| Range { floor: Integer::ZERO, ceiling: cap.clone() })
             .collect();
+        let weighed =
+            self.weightings.iter().filter(|_| !net.loose.is_empty()).flat_map(BTreeMap::keys);
+        if self.ranges.keys().chain(weighed).any(|slot| net.is_loose(*slot)) {
+            return Err(Flaw::Loose.into());
+        }
         for (slot, range) in &self.ranges {
             if range.floor < Integer::ZERO || !range.contains(&net.opening[slot.index()]) {
                 return Err(Flaw::OpensOutside(*slot).into());
@@ -95,7 +100,7 @@ impl Ceilings {
         }
         let slacks = self.weightings.iter().map(|weighting| slack(net, &ranges, weighting));
         let slacks = slacks.collect::<Result<_, _>>()?;
-        let induction = Induction { claim: self, ranges: &ranges, weights, slacks };
+        let induction = Induction { net, claim: self, ranges: &ranges, weights, slacks };
 
         let mut live = Vec::new();
         for &id in moves {
@@ -119,6 +124,7 @@ fn slack(net: &Net, ranges: &[Range], sum: &BTreeMap<SlotId, Integer>) -> Result
 }
 
 struct Induction<'a> {
+    net: &'a Net,
     claim: &'a Ceilings,
     /// All that the claim implies for each slot alone.
     ranges: &'a [Range],
@@ -133,7 +139,7 @@ impl Induction<'_> {
         // For each weighting: how much of its slack the move needs, and what the move adds to it.
         let mut sums = BTreeMap::<usize, (Integer, Integer)>::new();
         let mut escapes = None;
-        for term in &step.terms {
+        for term in step.terms.iter().filter(|term| !self.net.is_loose(term.slot)) {
             let range = &self.ranges[term.slot.index()];
             let Some(before) = range.admitted_by(term) else { return Ok(false) };
             for &(index, weight) in &self.weights[term.slot.index()] {

@@ -22,7 +22,7 @@ impl Clearance {
         proof: PriceProof,
         budget: &Budget,
     ) -> Result<Self, Rejection> {
-        let net = model.net().map_err(Flaw::from)?;
+        let net = model.audited().map_err(Flaw::from)?;
         let timed = net.clock.is_some_and(|clock| proof.prices.contains_key(&clock));
         if timed || !proof.ceilings.weightings.is_empty() {
             return Err(Flaw::LoopsLeft.into());

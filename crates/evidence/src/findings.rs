@@ -276,7 +276,14 @@ impl<'a> SearchFindings<'a> {
     ) -> Result<Self, Rejection> {
         check_target(model, objective.target)?;
         let (rules, mut end) = (model.rules(), open(model, budget));
-        let trace = Loop::replay((model, None), review, objective.target, &mut end, steps, budget)?;
+        let trace = Loop::replay(
+            (model, None),
+            review,
+            (objective.target, false),
+            &mut end,
+            steps,
+            budget,
+        )?;
         let is_restored = |slot| *end.balance(slot) == rules.slot(slot).opening;
         let Played { steps, gain, .. } = &trace.pass;
         let fits = Step::firings(steps) <= Quantity::from(objective.depth)
@@ -332,5 +339,5 @@ impl<'a> SearchFindings<'a> {
 }
 
 fn check_target(model: &CheckedModel, target: SlotId) -> Result<(), Flaw> {
-    if model.rules().is_declared(target) { Ok(()) } else { Err(Flaw::Target) }
+    if model.is_target(target) { Ok(()) } else { Err(Flaw::Target) }
 }

@@ -23,7 +23,7 @@ impl Growth {
         let (rules, whole) = (model.rules(), Composite::of_plan(model.rules(), &pass)?);
         for (exchange, _) in Step::totals(&pass) {
             Composite::of(rules, exchange)?;
-            if model.rate(exchange.rate).intended {
+            if model.is_intended(exchange.rate) {
                 return Err(Flaw::NoLoop(Withheld::Intended).into());
             }
         }

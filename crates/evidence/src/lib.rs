@@ -8,9 +8,12 @@
 
 #![forbid(unsafe_code)]
 
+mod barrier;
 mod ceilings;
 mod census;
 mod clearance;
+mod course;
+mod cover;
 pub mod document;
 mod ending;
 mod exhaustion;
@@ -24,18 +27,23 @@ mod loops;
 mod lower;
 mod model;
 mod outline;
+mod pace;
 mod play;
+mod polynomial;
 mod prices;
 mod proof;
 mod reach;
 mod rejection;
+mod sketch;
 mod stockpile;
 mod strategy;
 mod version;
 
+pub use barrier::{Barrier, Losses};
 pub use ceilings::{Ceilings, Range, Reach};
 pub use census::Census;
 pub use clearance::Clearance;
+pub use cover::{Piece, Shape};
 pub use document::Document;
 pub use findings::{Ending, Findings, Objective, Review, SearchFindings, Status, Verdict};
 pub use growth::Growth;
@@ -49,7 +57,9 @@ pub use loops::{Certificate, Lasso, Loop, Withheld};
 pub use lower::Defect;
 pub use model::CheckedModel;
 pub use outline::{Gauge, Outline};
-pub use play::{Played, open, replay};
+pub use pace::{Allowed, PaceProof, Pacing, Routine, Tie};
+pub use play::{Played, open, open_with, replay};
+pub use polynomial::Polynomial;
 pub use prices::{Price, Prices};
 pub use proof::{PriceProof, Proof, Proved, Pruning};
 pub use rejection::{Flaw, Rejection};

@@ -3,18 +3,20 @@
 //! Every pass changes the state by the same amounts. If no slot falls, and each one that rises is
 //! uncapped and only ever asked to hold enough, then whatever allowed a pass allows the next.
 //!
+//! Time is a limit that any pass may use up. So is a balance that a formula reads, as a moving price
+//! does, unless the [course](crate::course) of the pass shows that its change is never for the worse.
+//!
 //! A pass with a draw shows only what luck can bring. It is a loop with a [`Strategy`] that pays.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_kernel::{
-    Budget, Comparison, Composite, Economy, Integer, RateId, SlotId, Step, Term,
-};
+use multiagent_kernel::{Budget, Economy, Integer, RateId, SlotId, Step, Stop};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     CheckedModel, Limit, Rejection, Review, Setting, Strategy,
-    play::{Played, open_with},
+    course::Course,
+    play::{Played, open_with, replay},
     rejection::Flaw,
 };
 
@@ -80,6 +82,8 @@ pub struct Loop {
     pub gain: Integer,
     /// What each pass leaves over, besides its gain.
     pub leftovers: BTreeMap<SlotId, Integer>,
+    /// The rates that a pass fires, those of the clock's that are part of it included.
+    fired: BTreeSet<RateId>,
     /// How much of each limit a pass uses up.
     pub limited_by: BTreeMap<SlotId, Integer>,
     /// Why it repeats forever, unless there is a reason to withhold that.
@@ -101,7 +105,7 @@ impl Loop {
     }
 
     /// The same in a setting, which says what may be found, used up and repeated.
-    pub(crate) fn check_in(
+    pub fn check_in(
         place @ (model, setting): (&CheckedModel, Option<&Setting>),
         review: Review,
         target: SlotId,
@@ -115,17 +119,18 @@ impl Loop {
         }
         let mut economy = open_with(model, &needs, budget)?.supposing();
         let setup = Played::run(&mut economy, target, setup, budget)?;
-        let pass = Self::replay(place, review, target, &mut economy, steps, budget)?;
+        let pass = Self::replay(place, review, (target, true), &mut economy, steps, budget)?;
         let mut found = Self { needs, setup, ..pass };
         let lucky_use = found.limited_by.clone();
         if let Some(strategy) = strategy {
-            let net = model.net().map_err(Flaw::from)?;
             let is_limit = |slot| setting.is_some_and(|it| it.limits().contains_key(&slot));
             let mut drift =
-                strategy.check(net, target, (&economy, &found.leftovers), is_limit, budget)?;
+                strategy.check(model, target, (&economy, &found.leftovers), is_limit, budget)?;
             found.gain = drift.changes.remove(&target).unwrap_or_default();
             drift.changes.retain(|_, change| !change.is_zero());
             found.limited_by = take_limits(setting, &mut drift.changes);
+            let time = model.rules().time().filter(|_| !drift.elapsed.is_zero());
+            found.limited_by.extend(time.map(|clock| (clock.time, drift.elapsed)));
             let reasons = [
                 (Withheld::Draw, true),
                 (Withheld::TargetGuarded, drift.limits_target),
@@ -161,48 +166,63 @@ impl Loop {
     pub fn rates(&self) -> BTreeSet<RateId> {
         match &self.strategy {
             Some(strategy) => strategy.choices.iter().map(|(_, it)| it.rate).collect(),
-            None => Step::totals(&self.pass.steps).into_iter().map(|(it, _)| it.rate).collect(),
+            None => self.fired.clone(),
         }
     }
 
-    /// Some steps as a pass with no set-up.
+    /// Some steps as a pass with no set-up. Where it is `apart` from income, what the clock's rates
+    /// bring is left out of it, unless the setting lets a loop use them.
     pub(crate) fn replay(
         place @ (model, setting): (&CheckedModel, Option<&Setting>),
         review: Review,
-        target: SlotId,
+        (target, is_apart): (SlotId, bool),
         economy: &mut Economy,
         steps: Vec<Step>,
         budget: &Budget,
     ) -> Result<Self, Rejection> {
-        let rules = model.rules();
+        let (rules, start) = (model.rules(), economy.fork());
         let pass = Played::run(economy, target, steps, budget)?;
+        let counts = |rate| !is_apart || !is_income(place, rate);
+        let course = Course::of([&start, economy], &pass.steps, &counts, budget)?;
+        let fired: BTreeSet<_> = course.rates().filter(|&rate| !model.rate(rate).waits()).collect();
+        let intended = fired.iter().any(|&rate| is_income(place, rate));
+        let drawn = fired.iter().any(|&rate| !model.rate(rate).outcomes.is_empty());
+        let (gain, guarded) = (course.gain(rules, target), course.guarded(rules));
 
-        let (mut intended, mut drawn, mut guarded) = (false, false, false);
-        for (exchange, _) in Step::totals(&pass.steps) {
-            intended |= is_income(place, exchange.rate);
-            drawn |= !model.rate(exchange.rate).outcomes.is_empty();
-            let effects = rules.bind(exchange.rate, &exchange.accounts)?.effects;
-            let mut guards =
-                effects.iter().filter(|it| it.slot == target).flat_map(|it| &it.guards);
-            guarded |= guards.any(|guard| guard.comparison != Comparison::AtLeast);
+        let mut leftovers = course.changes.clone();
+        leftovers.remove(&target);
+        let mut limited_by = take_limits(setting, &mut leftovers);
+        let is_steady = course.drifting().is_empty() || course.growing(rules, target).is_some();
+        let mut restored = is_steady || gains_again(economy, &pass.steps, target, &counts, budget)?;
+        for (slot, change) in
+            course.drifting().into_iter().filter(|it| !is_steady && it.0 != target)
+        {
+            let is_own = model.owner(slot) == model.owner(target);
+            let is_renewed = setting
+                .is_some_and(|it| it.limits().get(&slot) == Some(&Limit::Stock { renewed: true }));
+            // A price that a set-up has pushed one way would seem to pay on its way back.
+            let way_out = start.worth(slot) - &rules.slot(slot).opening;
+            restored &= is_own || is_renewed || way_out * &change >= Integer::ZERO;
+            if (!is_own || change > Integer::ZERO) && leftovers.remove(&slot).is_some() {
+                limited_by.insert(slot, change.clone().max(-change));
+            }
         }
-        let whole = Composite::of_plan(rules, &pass.steps)?;
-        let others = whole.terms().expect("the pass was played");
-        let others = others
-            .filter(|it| it.slot != target && rules.is_declared(it.slot) && !it.delta.is_zero());
-        let mut leftovers = others.clone().map(|it| (it.slot, it.delta.clone())).collect();
-        let limited_by = take_limits(setting, &mut leftovers);
-        // A cap, and any guard but `>=`, puts a most on what the pass admits.
-        let harmless = |term: &Term| term.delta > Integer::ZERO && term.most.is_none();
-        let restored = others.filter(|it| !limited_by.contains_key(&it.slot)).all(harmless);
+        limited_by.extend(
+            rules
+                .time()
+                .filter(|_| !course.elapsed.is_zero())
+                .map(|it| (it.time, course.elapsed.clone())),
+        );
+        let is_free = |slot: &SlotId| rules.slot(*slot).cap.is_none() && !guarded.contains(slot);
+        restored &= leftovers.iter().all(|(slot, change)| *change > Integer::ZERO && is_free(slot));
         let reasons = [
             (Withheld::Unreviewed, review == Review::Unreviewed),
             (Withheld::OpenAssumptions, model.open_assumptions().next().is_some()),
             (Withheld::TurnsCapped, rules.clock().is_some()),
             (Withheld::TargetCapped, rules.slot(target).cap.is_some()),
-            (Withheld::TargetGuarded, guarded),
-            (Withheld::Limited, !limited_by.is_empty()),
-            (Withheld::NoGain, pass.gain <= Integer::ZERO),
+            (Withheld::TargetGuarded, guarded.contains(&target)),
+            (Withheld::Limited, !limited_by.is_empty() || !is_steady),
+            (Withheld::NoGain, gain <= Integer::ZERO),
             (Withheld::NotRestored, !restored),
             (Withheld::Intended, intended),
             (Withheld::Draw, drawn),
@@ -210,7 +230,7 @@ impl Loop {
         let withheld: BTreeSet<_> = reasons.iter().filter(|it| it.1).map(|it| it.0).collect();
         let kind = if leftovers.is_empty() { Certificate::Cycle } else { Certificate::Surplus };
         let certificate = withheld.is_empty().then_some(kind);
-        let ((needs, setup, strategy), gain) = (Default::default(), pass.gain.clone());
+        let (needs, setup, strategy) = Default::default();
         Ok(Self {
             needs,
             setup,
@@ -218,6 +238,7 @@ impl Loop {
             strategy,
             gain,
             leftovers,
+            fired,
             limited_by,
             certificate,
             withheld,
@@ -225,9 +246,27 @@ impl Loop {
     }
 }
 
+/// Whether some steps can be played once more from a state, and gain again.
+fn gains_again(
+    start: &Economy,
+    steps: &[Step],
+    target: SlotId,
+    counts: &dyn Fn(RateId) -> bool,
+    budget: &Budget,
+) -> Result<bool, Stop> {
+    let mut end = start.fork();
+    let course = replay(&mut end, steps, budget)
+        .and_then(|_| Course::of([start, &end], steps, counts, budget));
+    match course {
+        Ok(course) => Ok(course.gain(start.rules(), target) > Integer::ZERO),
+        Err(Rejection::Flawed(_)) => Ok(false),
+        Err(Rejection::Stopped(stop)) => Err(stop),
+    }
+}
+
 /// Whether no pass may use a rate.
 fn is_income((model, setting): (&CheckedModel, Option<&Setting>), rate: RateId) -> bool {
-    setting.map_or_else(|| model.rate(rate).intended, |setting| !setting.repeats_rate(rate))
+    setting.map_or_else(|| model.is_intended(rate), |setting| !setting.repeats_rate(rate))
 }
 
 /// Takes out of some changes those that use up a limit, and gives how much each uses.

@@ -36,12 +36,12 @@ impl Played {
         steps: Vec<Step>,
         budget: &Budget,
     ) -> Result<Self, Rejection> {
-        let before = economy.balance(target).clone();
+        let before = economy.worth(target);
         let receipts = replay(economy, &steps, budget)?;
         if economy.pending_outcome().is_some() {
             return Err(Refusal::DrawPending.into());
         }
-        let gain = Integer::from(economy.balance(target).clone()) - before;
+        let gain = economy.worth(target) - before;
         Ok(Self { steps, receipts, gain })
     }
 }
@@ -61,7 +61,7 @@ pub fn replay(
 }
 
 /// The opening state with some amounts added.
-pub(crate) fn open_with(
+pub fn open_with(
     model: &CheckedModel,
     added: &BTreeMap<SlotId, Integer>,
     budget: &Budget,

@@ -100,6 +100,9 @@ impl<'a> Valuation<'a> {
         let mut spare = Integer::ZERO;
         let mut dense = vec![None; net.opening.len()];
         for (&slot, price) in prices {
+            if !price.levels.is_empty() && net.is_loose(slot) {
+                return Err(Flaw::Loose);
+            }
             dense[slot.index()] = Some(price);
             if slot != target {
                 let least = price.least(&reach.ranges[slot.index()]);

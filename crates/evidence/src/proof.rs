@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use multiagent_kernel::{Budget, Integer, MoveId, Net, Phase, RateId, SlotId, Term};
 
 use crate::{
-    Ceilings, CheckedModel, Gauge, Joint, Outline, Prices, Reach, Rejection, exhaustion::Graph,
-    joint::Flattened, prices::Valuation, rejection::Flaw,
+    Barrier, Ceilings, CheckedModel, Gauge, Joint, Outline, Prices, Reach, Rejection,
+    exhaustion::Graph, joint::Flattened, prices::Valuation, rejection::Flaw,
 };
 
 /// A solver's reason why a target cannot grow without end.
@@ -16,6 +16,8 @@ pub enum Proof {
     Prices(PriceProof),
     /// The same, with further prices that depend on the states of some outlines.
     Joint(PriceProof, Vec<Joint>),
+    /// Only intended rates raise a polynomial that the target never passes.
+    Barrier(Barrier),
     /// An outline has only so many states, and the target has a ceiling in each.
     Outline {
         /// What it reads.
@@ -75,7 +77,7 @@ impl Proof {
         without: &BTreeSet<RateId>,
         budget: &Budget,
     ) -> Result<Proved, Rejection> {
-        let net = model.net().map_err(Flaw::from)?;
+        let net = model.audited().map_err(Flaw::from)?;
         let moves: Vec<_> = net.move_ids().filter(|&id| !without.contains(&net[id].rate)).collect();
         let limits = |&id: &MoveId| net[id].term(target).is_some_and(|term| term.most.is_some());
         let opening = &net.opening[target.index()];
@@ -91,6 +93,8 @@ impl Proof {
                 let reach = proof.ceilings.check(net, &moves, budget)?;
                 return proof.conclude(model, (net, &reach), target, budget);
             }
+            Self::Barrier(barrier) => return barrier.check(model, target, without, budget),
+            _ if !net.loose.is_empty() => return Err(Flaw::Loose.into()),
             Self::Joint(proof, joints) => {
                 return proof.check_joints(model, (net, &moves), joints, target, budget);
             }
@@ -167,14 +171,14 @@ impl PriceProof {
         }
         let valuation = Valuation::new(net, reach, target, prices)?;
         let (mut income, mut on_average) = (BTreeMap::<_, Integer>::new(), false);
-        for draw in reach.live.iter().map(|&id| net.draw(id)) {
+        for (id, draw) in reach.live.iter().map(|&id| (id, net.draw(id))) {
             budget.check(Phase::Verifying, 0)?;
             let Some(step) = draw.first() else { continue };
             let added = valuation.added_on_average(draw);
             on_average =
                 on_average || step.share.is_some() && valuation.added_at_best(draw) > added;
             if added > Integer::ZERO {
-                if !model.rate(step.rate).intended {
+                if !model.is_income(net, id) {
                     return Err(Flaw::AddsValue(step.rate).into());
                 }
                 let most = income.entry(step.rate).or_default();

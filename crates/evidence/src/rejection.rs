@@ -77,6 +77,18 @@ pub enum Flaw {
     Objective,
     #[error("the steps do not reach the goal")]
     GoalMissed,
+    #[error("the proof follows the balance of a slot of which only totals are known")]
+    Loose,
+    #[error("it takes for granted that no more of an asset is ever found")]
+    Found,
+    #[error(
+        "the barrier has a weight that is not positive, or the model has draws or late goods that it cannot follow"
+    )]
+    Barrier,
+    #[error("more can be on its way at once than is stated")]
+    Pace,
+    #[error("the steps cannot be played for ever, or earn no more than is allowed")]
+    NoRoutine,
     #[error("the target is no asset of an account")]
     Target,
     #[error(transparent)]

@@ -46,7 +46,8 @@ impl Stockpile {
             let pass = Played::run(&mut economy, target, pass, budget)?;
             for (exchange, _) in Step::totals(&pass.steps) {
                 let rate = model.rate(exchange.rate);
-                if rate.intended || !rate.outcomes.is_empty() {
+                if model.is_intended(exchange.rate) || rate.is_timed() || !rate.outcomes.is_empty()
+                {
                     return Err(Flaw::IncomeOrLuck(exchange.rate).into());
                 }
             }

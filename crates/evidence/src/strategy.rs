@@ -13,10 +13,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_kernel::{
-    Budget, Draws, Economy, Exchange, Integer, Move, MoveId, Net, Phase, Quantity, SlotId,
+    Budget, Draws, Economy, Exchange, Integer, MoveId, Net, Phase, Quantity, SlotId,
 };
 
-use crate::{Rejection, rejection::Flaw};
+use crate::{CheckedModel, Rejection, Shape, rejection::Flaw};
 
 /// A solver's proposal of how to play a loop through chance.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,6 +33,8 @@ pub(crate) struct Drift {
     pub(crate) changes: BTreeMap<SlotId, Integer>,
     /// Whether too much of the target stops a choice.
     pub(crate) limits_target: bool,
+    /// How long its firings take, one after another.
+    pub(crate) elapsed: Integer,
 }
 
 impl Strategy {
@@ -40,17 +42,17 @@ impl Strategy {
     /// up limits, so nothing is asked of those.
     pub(crate) fn check(
         &self,
-        net: &Net,
+        model: &CheckedModel,
         target: SlotId,
         (economy, lucky): (&Economy, &BTreeMap<SlotId, Integer>),
         is_limit: impl Fn(SlotId) -> bool,
         budget: &Budget,
     ) -> Result<Drift, Rejection> {
+        let net = model.audited().map_err(Flaw::from)?;
         let rises = |slot: &SlotId| lucky.get(slot).is_some_and(|it| *it > Integer::ZERO);
         let is_barred = |slot: &SlotId| *slot == target || Some(*slot) == net.clock || rises(slot);
-        let is_stock = |slot: SlotId| {
-            economy.rules().is_declared(slot) && self.followed.binary_search(&slot).is_err()
-        };
+        let is_stock =
+            |slot: SlotId| model.is_target(slot) && self.followed.binary_search(&slot).is_err();
         let start: Vec<_> =
             self.followed.iter().map(|&it| economy.balance(it).clone().into()).collect();
         // The stocks that a choice needs and the lucky pass does not raise, and the choices that can
@@ -58,13 +60,18 @@ impl Strategy {
         let mut needed = BTreeSet::<SlotId>::new();
         let mut makers = Vec::new();
         require(self.followed.is_sorted_by(|a, b| a < b) && !self.followed.iter().any(is_barred))?;
-        let mut drift = Drift { changes: BTreeMap::new(), limits_target: false };
+        let mut drift =
+            Drift { changes: BTreeMap::new(), limits_target: false, elapsed: Integer::ZERO };
         let mut surplus = BTreeMap::<Vec<Integer>, Integer>::new();
         let mut leads = BTreeMap::<_, BTreeSet<_>>::new();
         let mut is_drawn = false;
         for (state, exchange) in &self.choices {
-            let draw = draw_of(net, exchange).ok_or(Flaw::Strategy)?;
             require(state.len() == self.followed.len())?;
+            let id = self.firing(model, net, exchange, state).ok_or(Flaw::Strategy)?;
+            let draw = net.draw(id);
+            drift.elapsed += model
+                .piece(id)
+                .map_or(Integer::ZERO, |it| (&it.takes + &it.after) * &exchange.units);
             is_drawn |= draw[0].share.is_some();
             budget.check(Phase::Verifying, 0)?;
             let mut needs = Vec::new();
@@ -112,6 +119,31 @@ impl Strategy {
         require(leads.is_empty())?;
         Ok(drift)
     }
+
+    /// The first move of the firing that an exchange is in a state. Those of a net are in the order of their rates.
+    fn firing(
+        &self,
+        model: &CheckedModel,
+        net: &Net,
+        exchange: &Exchange,
+        state: &[Integer],
+    ) -> Option<MoveId> {
+        let first = net.moves.partition_point(|it| it.rate < exchange.rate);
+        let mut of_rate =
+            net.move_ids().skip(first).take_while(|&id| net[id].rate == exchange.rate);
+        let is_it = |&id: &MoveId| {
+            let admits =
+                |(slot, held): (&SlotId, _)| net[id].term(*slot).is_none_or(|it| it.admits(held));
+            (&net[id].accounts, &net[id].chosen) == (&exchange.accounts, &exchange.chosen)
+                && model.shape(id) == Shape::Firing
+                && !net.draw(id).is_empty()
+                && self.followed.iter().zip(state).all(admits)
+        };
+        let is_scheduled = model.rules().rates().get(exchange.rate.index())?.period().is_some();
+        of_rate.find(is_it).filter(|_| {
+            exchange.outcome.is_none() && exchange.units > Quantity::ZERO && !is_scheduled
+        })
+    }
 }
 
 /// The slots that some firings can pile up, each once the stocks that it needs are piled up.
@@ -138,13 +170,4 @@ fn made_by(
 
 fn require(holds: bool) -> Result<(), Flaw> {
     if holds { Ok(()) } else { Err(Flaw::Strategy) }
-}
-
-/// The moves of a firing. Those of a net are in the order of their rates.
-fn draw_of<'a>(net: &'a Net, exchange: &Exchange) -> Option<&'a [Move]> {
-    let first = net.moves.partition_point(|it| it.rate < exchange.rate);
-    let mut bindings = net.moves[first..].iter().take_while(|it| it.rate == exchange.rate);
-    let at = bindings.position(|it| it.accounts == exchange.accounts)?;
-    let is_firing = exchange.outcome.is_none() && exchange.units > Quantity::ZERO;
-    is_firing.then(|| net.draw(MoveId::new(first + at)))
 }

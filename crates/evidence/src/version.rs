@@ -30,7 +30,8 @@ impl Document {
             ends: self.ends.clone(),
             policies: by_name(self.policies.clone(), |policy| &policy.name),
             assumptions: by_name(self.assumptions.clone(), |assumption| &assumption.id),
-            target: self.target.clone(),
+            // It says what an audit asks, as an option can, and is no rule.
+            target: Vec::new(),
             allow: self.allow.clone(),
         })
     }

@@ -89,13 +89,17 @@ impl Formulas {
 
 impl Rules {
     /// For each slot, a most that it never passes, by its cap or by a glance at the rates. `is_found`
-    /// says of an asset whether more of it may come from outside the model.
-    pub fn ceilings(&self, is_found: impl Fn(AssetId) -> bool) -> Vec<Option<Quantity>> {
+    /// says of a slot whether more may come from outside the model.
+    pub fn ceilings(&self, is_found: impl Fn(SlotId) -> bool) -> Vec<Option<Quantity>> {
         let caps: Vec<_> = self.slots().iter().map(|slot| slot.cap.clone()).collect();
         let mut tops: Vec<_> = self.slots().iter().map(|it| Some(it.opening.clone())).collect();
         let mut totals = BTreeMap::<_, Option<Quantity>>::new();
         for slot in self.slots() {
             *totals.entry(slot.asset).or_default().get_or_insert_default() += &slot.opening;
+        }
+        for slot in self.declared_slots().filter(|slot| is_found(*slot)) {
+            tops[slot.index()] = None;
+            totals.insert(self.slot(slot).asset, None);
         }
         for bound in self.rate_ids().flat_map(|rate| self.bindings(rate)) {
             let formulas = self.formulas(&bound);
@@ -113,10 +117,7 @@ impl Rules {
         let ceiling = |(id, top): (SlotId, Option<Quantity>)| {
             let slot = self.slot(id);
             let derived = top.into_iter().chain(totals[&slot.asset].clone());
-            derived
-                .filter(|_| self.is_declared(id) && !is_found(slot.asset))
-                .chain(slot.cap.clone())
-                .min()
+            derived.filter(|_| self.is_declared(id)).chain(slot.cap.clone()).min()
         };
         self.slot_ids().zip(tops).map(ceiling).collect()
     }
@@ -208,8 +209,17 @@ impl Rules {
                         least.low.and_then(|low| low.ceil().try_into().ok()).unwrap_or_default();
                     let high =
                         most.high.map(|high| Quantity::try_from(high.floor())).transpose().ok()?;
-                    // Nobody chooses to pay more than they can hold.
+                    let takes_from = |slot| {
+                        formulas.parts.iter().any(|it| it.0 == Part::Consume(slot))
+                            || bound.effect(slot).is_some_and(|it| !it.consume.is_zero())
+                    };
+                    // Nobody chooses to pay more than they can hold, or to get more than fits.
                     let held = formulas.parts.iter().filter_map(|(part, formula)| match part {
+                        Part::Produce(slot)
+                            if *formula == Formula::Variable(reading) && !takes_from(*slot) =>
+                        {
+                            self.slot(*slot).cap.clone()
+                        }
                         Part::Consume(slot) if *formula == Formula::Variable(reading) => {
                             ceilings[slot.index()].clone()
                         }

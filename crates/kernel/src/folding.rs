@@ -139,6 +139,13 @@ fn outcomes(
     Ok(moves.into_iter().filter(|step| !step.weight().is_zero()))
 }
 
+impl Effect {
+    /// Its term, unless no balance would do.
+    pub fn term(&self, rules: &Rules) -> Option<Term> {
+        fold(rules, self)
+    }
+}
+
 /// The term of an effect, or nothing where no balance would do.
 pub(crate) fn fold(rules: &Rules, effect: &Effect) -> Option<Term> {
     let delta = effect.delta();

@@ -101,6 +101,20 @@ impl Move {
         self.term(slot).map_or(Integer::ZERO, |term| term.delta.clone())
     }
 
+    /// Makes it add so much more to a slot, and ask for what it then takes.
+    pub fn add(&mut self, slot: SlotId, more: Integer) {
+        if more.is_zero() {
+            return;
+        }
+        let at = self.terms.binary_search_by_key(&slot, |term| term.slot).unwrap_or_else(|at| {
+            self.terms.insert(at, Term::idle(slot));
+            at
+        });
+        let Term { least, delta, .. } = &mut self.terms[at];
+        *delta += more;
+        *least = (-&*delta).max(least.clone());
+    }
+
     /// The position of its draw. At 0 it is a firing, and otherwise only an outcome.
     pub fn draw(&self) -> usize {
         self.share.as_ref().map_or(0, |share| share.draw)
@@ -213,6 +227,12 @@ impl Net {
         let is_later = |step: &Move| step.share.as_ref().is_some_and(|share| !share.is_first);
         let within = pairs.take_while(move |(_, pair)| is_later(&pair[1]));
         within.filter(|(_, pair)| pair[0].draw() < pair[1].draw()).map(|(at, _)| MoveId::new(at))
+    }
+
+    /// Whether a slot is [loose](Self::loose).
+    #[inline]
+    pub fn is_loose(&self, slot: SlotId) -> bool {
+        self.loose.binary_search(&slot).is_ok()
     }
 
     /// The id of every slot.

@@ -294,6 +294,11 @@ impl Rules {
         !law.has_formulas() && (law.timing.is_none() || is_timeless())
     }
 
+    /// Whether it declares any invariant.
+    pub fn has_invariants(&self) -> bool {
+        self.has_invariants
+    }
+
     /// Nature's slots, where a rate has outcomes.
     pub fn nature(&self) -> Option<Nature> {
         self.nature

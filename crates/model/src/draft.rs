@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use multiagent_evidence::{Document, document::TIME};
+use multiagent_evidence::{
+    Document,
+    document::{TIME, Weight},
+};
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -53,6 +56,25 @@ impl From<Model> for Built {
             labels,
             modified,
         }
+    }
+}
+
+impl Built {
+    /// The same with another sum to audit, or with none. That changes no rule, and so no version.
+    pub fn with_target(&self, target: Vec<Weight>) -> Result<Self, Error> {
+        let document = Document { target, ..self.model.document().clone() };
+        Ok(Self {
+            model: build(document)?.model,
+            origins: self.origins.clone(),
+            currencies: self.currencies.clone(),
+            items: self.items.clone(),
+            closed: self.closed,
+            expansions: self.expansions.clone(),
+            unaccepted: self.unaccepted.clone(),
+            sets: self.sets.clone(),
+            labels: self.labels.clone(),
+            modified: self.modified.clone(),
+        })
     }
 }
 

@@ -137,7 +137,7 @@ impl Model {
     /// The slot that [`CheckedModel::slot_name`] gives this name.
     pub fn slot_named(&self, name: &str) -> Option<SlotId> {
         let (rules, names) = (self.rules(), self.names());
-        if !name.contains('.') || name.starts_with("clock.") {
+        if !name.contains('.') || name.starts_with("clock.") || rules.sum().is_some() {
             // The slots that no rate can name come last.
             let slots = (0..rules.slots().len()).rev().map(SlotId::new);
             let mut unnamed = slots.take_while(|&slot| !rules.is_declared(slot));

@@ -88,10 +88,10 @@ pub use amount::{Amount, Good, Rounding};
 pub use build::{Comparison, Condition, Formula, Invariant, ModelBuilder, Player, Rate};
 pub use error::{Error, ErrorKind};
 pub use jobs::{
-    Agent, Algorithm, AuditOptions, AuditReport, Baseline, Basis, Certificate, CheckReport,
+    Agent, Algorithm, Allow, AuditOptions, AuditReport, Baseline, Basis, Certificate, CheckReport,
     Conclusion, ConvertReport, Counterexample, Coverage, Distribution, Edit, Ending, Expansion,
     ExploreOptions, ExploreReport, Fix, Format, Income, Lapse, Location, Loop, Mcts, Measure,
-    MendReport, Outcome, Plan, Policy, Position, PriceChange, Proposal, SearchOptions,
+    MendReport, Outcome, Pace, Plan, Policy, Position, PriceChange, Proposal, SearchOptions,
     SearchReport, SimulateOptions, SimulateReport, Solution, SolveOptions, SolveOutcome,
     SolveReport, Solver, Status, SurveyOptions, TargetReport, Trace, UnprovedEstimate, Verdict,
     VerifyReport, Warning, Withheld, WrittenNumber, attest, audit, check, convert, explore, merge,

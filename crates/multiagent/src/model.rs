@@ -44,6 +44,12 @@ impl Model {
         }
     }
 
+    /// The same rules, built anew.
+    pub(crate) fn with_built(&self, built: Built) -> Self {
+        let (coverage, files) = (self.coverage.clone(), self.files.clone());
+        Self { coverage, files, review: self.review, ..Self::new(built) }
+    }
+
     pub(crate) fn covering(self, coverage: Option<Coverage>) -> Self {
         Self { coverage: coverage.map(Arc::new), ..self }
     }

@@ -90,6 +90,10 @@ impl Ranges {
             most: Some(held.clone()),
         };
         let mut slots: Vec<_> = net.slot_ids().zip(&net.opening).map(opening).collect();
+        for &slot in &net.loose {
+            slots[slot.index()] =
+                Interval { slot, least: Integer::ZERO, most: net.caps[slot.index()].clone() };
+        }
         let mut waiting = vec![Waiting::default(); slots.len()];
         // How many terms of each move are known to fit. Ranges only widen, so none is tested twice.
         let mut fitting = vec![0u32; net.moves.len()];
@@ -101,7 +105,9 @@ impl Ranges {
             for term in &terms[fitting[id.index()] as usize..] {
                 let (range, waiting) = (&slots[term.slot.index()], &mut waiting[term.slot.index()]);
                 fitting[id.index()] += 1;
-                if !term.admits(&term.least) {
+                if net.is_loose(term.slot) {
+                    continue;
+                } else if !term.admits(&term.least) {
                     continue 'moves;
                 } else if let Some(most) = term.most.as_ref().filter(|&most| *most < range.least) {
                     waiting.for_fall.push((most, id));
@@ -113,7 +119,7 @@ impl Ranges {
             }
             live.push(id);
             meter.tick(8 * terms.len())?;
-            for term in terms {
+            for term in terms.iter().filter(|term| !net.is_loose(term.slot)) {
                 let range = &mut slots[term.slot.index()];
                 range.widen(term);
                 waiting[term.slot.index()].release(range, &mut queue);

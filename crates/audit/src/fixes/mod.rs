@@ -75,7 +75,7 @@ impl Report<'_> {
         budget: &Budget,
     ) -> (BTreeMap<String, Vec<Fix>>, Changes) {
         let can_change = |&id: &MoveId| {
-            let Ok(net) = self.model.net() else { return false };
+            let Ok(net) = self.model.audited() else { return false };
             let mut terms =
                 net[id].terms.iter().filter(|it| self.model.rules().is_declared(it.slot));
             terms.any(|term| can_set(net[id].rate, term.slot))

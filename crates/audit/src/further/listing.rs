@@ -51,6 +51,7 @@ impl<'a> Listing<'a> {
     /// Where a loop may yet be excused, only its payer is set aside, so that it hides the fewest.
     fn add(&mut self, query: Query, found: &Loop, notes: &LoopNotes) -> Fate {
         let fate = match (self.accepts)(query.target, found, notes) {
+            true if notes.varies() => Fate::SetAside(notes.payer),
             true => Fate::Levied(notes.payer, notes.margin.ceil()),
             false => Fate::SetAside(if self.is_thorough { notes.payer } else { notes.cause }),
         };
@@ -71,7 +72,7 @@ impl<'a> Listing<'a> {
     /// Whether a loop on one slot accounts for those on another that share its cause. A good that
     /// grows because of a listed loop is no new cause. Another player's money is.
     pub(super) fn speaks_for(&self, listed: SlotId, other: SlotId) -> bool {
-        let (money, owner) = (self.inquiry.money(), |slot| self.model.rules().slot(slot).account);
+        let (money, owner) = (self.inquiry.money(), |slot| self.model.owner(slot));
         listed == other
             || !money.contains(&other)
             || money.contains(&listed) && owner(listed) == owner(other) && !self.is_thorough

@@ -7,8 +7,8 @@ mod ways;
 use std::collections::BTreeSet;
 
 use multiagent_evidence::{
-    Answer, Ask, CheckedModel, Clearance, Control, Exemptions, Flaw, Inquiry, Loop, Premises,
-    Prices, Proof, Query, Review, Setting,
+    Allowed, Answer, Ask, CheckedModel, Clearance, Control, Exemptions, Flaw, Inquiry, Loop,
+    Premises, Prices, Proof, Query, Review, Setting,
 };
 use multiagent_kernel::{Budget, Integer, SlotId, Stop};
 use tracing::info_span;
@@ -23,6 +23,7 @@ use crate::{
     market::Probe,
     means::Means,
     notes::{LoopNotes, Unplayed},
+    pace::Pacemaker,
     play::Play,
     program::Rows,
     scope::{Scope, passed},
@@ -74,12 +75,10 @@ pub fn inquire(model: &CheckedModel, brief: Brief, budget: &Budget) -> Result<Fu
     let _span = info_span!("other kinds of loop").entered();
     let Brief { premises, review, audits, clearance, accepts, is_thorough } = brief;
     let findings: Vec<_> = audits.iter().map(|audit| &audit.findings).collect();
-    let listing = Listing::new(
-        (model, Inquiry::new(model, review, premises, &findings)?),
-        audits,
-        accepts,
-        is_thorough,
-    );
+    let mut inquiry = Inquiry::new(model, review, premises, &findings)?;
+    let paced = settle_allowed(model, &mut inquiry, budget);
+    let is_thorough = is_thorough || inquiry.allowed().iter().any(Allowed::is_kept);
+    let listing = Listing::new((model, inquiry), audits, accepts, is_thorough);
     let pending =
         listing.inquiry.open().iter().copied().chain(listing.accepted_queries()).collect();
     let passes = audits.iter().flat_map(|audit| &audit.lassos).cloned().collect();
@@ -94,10 +93,21 @@ pub fn inquire(model: &CheckedModel, brief: Brief, budget: &Budget) -> Result<Fu
     let mut inquirer =
         Inquirer { model, budget, listing, passes, known, pending, failed, underpriced, unplayed };
 
-    let stop = inquirer.ask_all().err();
+    let stop = paced.and_then(|()| inquirer.ask_all()).err();
     let Inquirer { listing, pending, failed, underpriced, unplayed, .. } = inquirer;
     let Listing { inquiry, notes, .. } = listing;
     Ok(Further { inquiry, notes, underpriced, unsettled: &pending | &failed, unplayed, stop })
+}
+
+fn settle_allowed(
+    model: &CheckedModel,
+    inquiry: &mut Inquiry,
+    budget: &Budget,
+) -> Result<(), Stop> {
+    if inquiry.allowed().is_empty() {
+        return Ok(());
+    }
+    Pacemaker::new(model, inquiry.premises(), budget)?.map_or(Ok(()), |it| it.settle(inquiry))
 }
 
 struct Inquirer<'a> {
@@ -273,6 +283,11 @@ impl Further {
     /// Whether no loop is left but those that are listed.
     pub fn is_complete(&self) -> bool {
         self.unsettled.is_empty() && self.underpriced.is_empty()
+    }
+
+    /// Whether an `allow` is kept that limits how fast a slot can grow.
+    pub(crate) fn allows(&self, slot: SlotId) -> bool {
+        self.inquiry.allowed().iter().any(|allowed| allowed.limits(slot))
     }
 
     /// Whether any loop that is left must be a limited one on this target.

@@ -25,7 +25,7 @@ pub(super) fn prove(
     if let Some(phased) = by_phases(search, [scope, relaxed])? {
         return Ok(Some(phased));
     }
-    if search.unplayed.is_empty() {
+    if search.unplayed.is_empty() || !scope.net.loose.is_empty() {
         return Ok(None);
     }
     let Reply::Proved(found) = JointPrices::find(scope, search)? else { return Ok(None) };
@@ -37,7 +37,10 @@ pub(super) fn prove(
 fn by_phases(search: &LoopSearch, [scope, relaxed]: [&Scope; 2]) -> Result<Option<Phased>, Stop> {
     let net = scope.net;
     let is_bounded = |slot: &SlotId| {
-        scope.has_ceiling(*slot) && *slot != scope.target && Some(*slot) != net.clock
+        scope.has_ceiling(*slot)
+            && !net.is_loose(*slot)
+            && *slot != scope.target
+            && Some(*slot) != net.clock
     };
     let slots = |id| net[id].terms.iter().map(|term| term.slot).filter(is_bounded);
     let mut pending: Vec<_> =

@@ -81,7 +81,8 @@ impl Ladder<'_, '_, '_> {
     fn exhaust(&mut self, whole: Part) -> Result<(), Stop> {
         let verdict = self.findings.verdict();
         let states = match verdict {
-            _ if self.is_tight() => return Ok(()),
+            // Time never runs out, so neither do the states.
+            _ if self.is_tight() || self.scope.model.rules().time().is_some() => return Ok(()),
             _ if verdict == Verdict::Unknown || self.sought().is_some() => u64::MAX,
             Verdict::Bounded => exhaust::affordable(&self.scope, Task::Proof.states()),
             _ => exhaust::affordable(&self.scope, Task::Advice.states()),

@@ -1,5 +1,6 @@
 //! The ladder: ceilings, loops, prices and exhaustion, until a rung decides the verdict on a target.
 
+mod barrier;
 mod exhaustion;
 mod gauges;
 mod joint;
@@ -7,7 +8,7 @@ mod karp_miller;
 mod outline;
 mod stockpile;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_evidence::{
     CheckedModel, Exemptions, Findings, Flaw, PriceProof, Prices, Proof, Rejection, Review, Verdict,
@@ -28,7 +29,8 @@ use crate::{
     notes::{LoopNotes, Unplayed},
     play::{self, Play, State, Summary},
     program::{Answer, Flows, Rows},
-    scope::{Scope, accepted},
+    scope::Scope,
+    trials::{Actor, Trials},
     weightings,
 };
 
@@ -81,7 +83,7 @@ pub(crate) fn climb<'a>(
     let findings = Findings::new(model, review, target)?;
     let (stop, notes, unplayed, unobtainable, lassos) = Default::default();
     let mut audit = TargetAudit { findings, stop, notes, unplayed, unobtainable, lassos };
-    let net = model.net()?;
+    let net = model.audited()?;
     let ceilings = || Scope::new(model, net, target, &BTreeSet::new(), budget);
     let mut scope = match info_span!("ceilings").in_scope(ceilings) {
         Ok(scope) => scope,
@@ -132,6 +134,8 @@ impl Ladder<'_, '_, '_> {
         let bounding_prices = info_span!("prices").in_scope(|| self.prices(fair_prices))?;
         if self.is_enough() {
             return Ok(());
+        } else if !self.scope.net.loose.is_empty() {
+            return info_span!("barrier").in_scope(|| self.barrier());
         }
         info_span!("exhaustion").in_scope(|| self.exhaustion(bounding_prices))
     }
@@ -163,7 +167,7 @@ impl Ladder<'_, '_, '_> {
     }
 
     fn prove(&mut self, proof: Proof) -> Result<(), Stop> {
-        accepted(self.findings.add_proof(proof, self.scope.budget)).map(drop)
+        self.scope.accepted(self.findings.add_proof(proof, self.scope.budget)).map(drop)
     }
 
     /// Whether the highest gain is known exactly.
@@ -188,7 +192,10 @@ impl Ladder<'_, '_, '_> {
             }
         }
         let moves: Vec<_> = net.move_ids().filter(|&id| !without.contains(&net[id].rate)).collect();
-        if proof.is_none() && !moves.iter().any(|&id| self.scope.limits_target(id)) {
+        if proof.is_none()
+            && net.loose.is_empty()
+            && !moves.iter().any(|&id| self.scope.limits_target(id))
+        {
             let mut part = Part::exact(&self.scope, &moves);
             part.ignored.extend(net.clock);
             let states = exhaust::affordable(&self.scope, Task::Advice.states());
@@ -196,7 +203,7 @@ impl Ladder<'_, '_, '_> {
             proof = (searched.end == End::Exhausted).then(|| part.into_proof(searched.states));
         }
         let Some(proof) = proof else { return Ok(()) };
-        accepted(self.findings.add_rest(without, proof, budget)).map(drop)
+        self.scope.accepted(self.findings.add_rest(without, proof, budget)).map(drop)
     }
 
     /// Records prices under which only intended rates add value, and as little as can be shown.
@@ -236,14 +243,16 @@ impl Ladder<'_, '_, '_> {
             let effort = if needed { &mut { Effort::UNLIMITED } } else { &mut effort };
             let answer = Flows::new(scope, &scope.ranges, &scope.live, rows).solve(effort)?;
             let Answer::Best(best) = answer else { continue };
-            offer(
-                scope,
-                self.findings,
-                &best_plan::from_fractions(scope, &best.plan, &mut task.effort())?,
-            )?;
+            if best.plan.iter().all(|(id, _)| scope.is_exact(*id)) {
+                offer(
+                    scope,
+                    self.findings,
+                    &best_plan::from_fractions(scope, &best.plan, &mut task.effort())?,
+                )?;
+            }
             let prices = proof.insert(scope.proof(best.prices));
             self.prove(Proof::Prices(prices.clone()))?;
-            if levels && !self.is_tight() {
+            if levels && !self.is_tight() && self.scope.net.loose.is_empty() {
                 let moves: Vec<_> = best.plan.iter().map(|(id, _)| *id).collect();
                 self.enumerate(&Part::exact(&self.scope, &moves), None, Task::Advice.states())?;
             }
@@ -259,8 +268,14 @@ fn offer(scope: &Scope, findings: &mut Findings, plays: &[Play]) -> Result<(), S
         return Ok(());
     }
     let budget = Budget { watch: &Unwatched, ..scope.budget.clone() };
-    match findings.add_plan(play::steps(scope.model, scope.net, plays), &budget) {
+    let trials = Trials::new(Task::Loop.trials(), &budget);
+    let steps = match scope.model.is_plain() {
+        true => Some(play::steps(scope.model, scope.net, plays)),
+        false => Actor::open(scope.model, &BTreeMap::new(), &trials)
+            .and_then(|mut it| it.perform_whole(scope.net, plays)),
+    };
+    match findings.add_plan(steps.unwrap_or_default(), &budget) {
         Err(Rejection::Stopped(Stop::Digits)) => Ok(()),
-        checked => accepted(checked).map(drop),
+        checked => scope.accepted(checked).map(drop),
     }
 }

@@ -9,7 +9,6 @@ use super::{Ladder, karp_miller};
 use crate::{
     effort::Task,
     play::{self, Play},
-    scope::accepted,
 };
 
 /// How many listed loops, and how many unplayed mixes, are taken as hints.
@@ -30,7 +29,7 @@ impl Ladder<'_, '_, '_> {
         let stages = stages
             .iter()
             .map(|stage| Stage { setup: steps(&stage.setup), pass: steps(&stage.pass) });
-        accepted(findings.add_stockpile(stages.collect(), scope.budget)).map(drop)
+        scope.accepted(findings.add_stockpile(stages.collect(), scope.budget)).map(drop)
     }
 
     /// A loop that only a guard on the target stops is the likeliest to fill a stockpile, and then a

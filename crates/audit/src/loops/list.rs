@@ -5,10 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use multiagent_evidence::{Exemptions, Findings, Lasso};
 use multiagent_kernel::{Integer, RateId, SlotId, Stop};
 
-use crate::{
-    notes::LoopNotes,
-    scope::{Scope, accepted},
-};
+use crate::{notes::LoopNotes, scope::Scope};
 
 /// What becomes of a rate of a listed loop while the next is sought.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,6 +60,6 @@ impl LoopList for Findings<'_> {
         (_, lasso): (BTreeMap<SlotId, Integer>, Lasso),
         notes: &LoopNotes,
     ) -> Result<Option<Fate>, Stop> {
-        Ok(accepted(self.add_loop(lasso, scope.budget))?.map(|_| Fate::SetAside(notes.cause)))
+        Ok(scope.accepted(self.add_loop(lasso, scope.budget))?.map(|_| Fate::SetAside(notes.cause)))
     }
 }

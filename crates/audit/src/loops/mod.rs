@@ -6,6 +6,7 @@ mod chance;
 mod imagined;
 mod list;
 mod realize;
+mod varying;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -28,7 +29,7 @@ use crate::{
     mix,
     nearby::NearbyStates,
     notes::LoopNotes,
-    play::{self, Counts, Play, Summary},
+    play::{Counts, Play, Summary},
     program::Rows,
     scope::Scope,
     setup::Pass,
@@ -65,6 +66,9 @@ pub(crate) struct LoopSearch {
     nearby: [Option<NearbyStates>; 2],
     /// The sets of slots that a start may be given more of, once they are needed.
     extra_starts: Vec<Vec<SlotId>>,
+    /// The sets of rates that were tried on the kernel, and how many exchanges that took.
+    tried: BTreeSet<BTreeSet<RateId>>,
+    trials: u64,
 }
 
 impl LoopSearch {
@@ -311,10 +315,12 @@ impl LoopSearch {
             self.progress += 1;
         }
         let unplayed = self.unplayed.len();
-        if self.is_open(relaxed, counts) && counts.keys().any(|&id| relaxed.is_mean(id)) {
+        let is_exact = counts.keys().all(|&id| scope.is_exact(id));
+        if is_exact && self.is_open(relaxed, counts) && counts.keys().any(|&id| relaxed.is_mean(id))
+        {
             self.try_on_average([scope, relaxed], list, counts, effort)?;
         }
-        while !relaxed.is_averaged() && self.is_open(scope, counts) {
+        while is_exact && !relaxed.is_averaged() && self.is_open(scope, counts) {
             if !mix::obstructive(scope, counts).is_empty() {
                 break;
             }
@@ -337,6 +343,14 @@ impl LoopSearch {
             if !self.list_certain(scope, list, setup, pass)? {
                 self.unplayed.push((counts.clone(), None));
                 break;
+            }
+        }
+        if !scope.net.loose.is_empty() && self.is_open(relaxed, counts) {
+            let is_new = !is_repeat && !relaxed.is_averaged();
+            if is_new && self.try_on_the_kernel(scope, list, counts)? {
+                self.unplayed.truncate(unplayed);
+            } else if !is_exact {
+                self.unplayed.push((counts.clone(), None));
             }
         }
         if is_repeat {
@@ -389,9 +403,11 @@ impl LoopSearch {
         let Some([setup, pass]) = self.without_supplies(scope, plays, &mut strategy)? else {
             return Ok(false);
         };
-        let steps = |plays| play::steps(scope.model, scope.net, plays);
         let (needs, played) = split_finds(scope, &setup);
-        let lasso = Lasso { setup: steps(played), steps: steps(&pass), strategy };
+        let Some([played, steps]) = varying::steps(scope, &needs, [played, &pass]) else {
+            return Ok(false);
+        };
+        let lasso = Lasso { setup: played, steps, strategy };
         let summary = Summary::of(scope.net, &pass).expect("some state allows the pass");
         let rates = notes.counts.keys().map(|&id| scope.net[id].rate);
         let causes = rates.filter_map(|rate| self.causes.get_key_value(&rate));

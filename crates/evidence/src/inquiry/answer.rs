@@ -82,6 +82,10 @@ impl Answer {
         {
             return Err(Flaw::LoopsLeft.into());
         }
+        let is_joint = matches!(control, Control::Joints(_));
+        if !net.loose.is_empty() && (is_joint || followed.iter().any(|slot| net.is_loose(*slot))) {
+            return Err(Flaw::Loose.into());
+        }
         let reach = ceilings.check(net, &net.move_ids().collect::<Vec<_>>(), budget)?;
         let in_pass =
             |id: MoveId| setting.repeats(id) && !exemptions.without.contains(&net[id].rate);

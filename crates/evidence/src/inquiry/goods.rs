@@ -10,6 +10,9 @@ use super::{
 };
 use crate::CheckedModel;
 
+/// What no player can hold more of than this is a rank or a perk, and no savings.
+const SMALL_HOLDING: u16 = 1_000;
+
 /// How a slot holds a loop back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
@@ -73,13 +76,11 @@ impl Goods {
     pub fn new(model: &CheckedModel, net: &Net, premises: &Premises) -> Self {
         let (rules, mut trades) = (model.rules(), Trade::all(model, net));
         let players = model.players.clone();
-        let held = |assets: &BTreeSet<_>| -> BTreeSet<_> {
-            let pairs = players.iter().flat_map(|&owner| assets.iter().map(move |&it| (owner, it)));
-            pairs.filter_map(|(owner, asset)| rules.slot_of(owner, asset)).collect()
-        };
+        let held = |assets| model.held(assets);
         let (mut money, items) = (held(&premises.currencies), held(&premises.items));
         let sets = held(&premises.sets);
         money.extend(premises.only);
+        money.extend(premises.only.into_iter().flat_map(|it| model.terms_of(it)).map(|it| it.0));
 
         let mut usages = vec![Usage::default(); net.opening.len()];
         for trade in &trades {
@@ -101,6 +102,23 @@ impl Goods {
             trade.takes.retain(|slot| !(trade.intended && clears(slot)));
             if let [good] = trade.takes[..] {
                 usages[good.index()].sold |= trade.gives.iter().any(|it| money.contains(it));
+            }
+        }
+        // Interest takes nothing, and yet it is earned by savings, as a crop is by its seed.
+        let is_savings = |slot: &SlotId| {
+            let is_deep =
+                rules.slot(*slot).cap.as_ref().is_none_or(|cap| *cap > SMALL_HOLDING.into());
+            players.contains(&rules.slot(*slot).account)
+                && is_deep
+                && (money.contains(slot) || usages[slot.index()].sold)
+        };
+        for trade in &mut trades {
+            let savings: Vec<_> =
+                trade::paid_by(rules, &net[trade.id]).into_iter().filter(is_savings).collect();
+            if !savings.is_empty() {
+                trade.takes = BTreeSet::from_iter(trade.takes.iter().copied().chain(savings))
+                    .into_iter()
+                    .collect();
             }
         }
         let links = trades.iter().filter(|trade| !trade.intended && !trade.resets);
@@ -141,10 +159,12 @@ impl Goods {
     ) -> BTreeMap<SlotId, Limit> {
         let rules = model.rules();
         let currencies: BTreeSet<_> = self.money.iter().map(|&it| rules.slot(it).asset).collect();
+        let summed =
+            |slot| rules.sum().is_some_and(|(_, terms)| terms.iter().any(|it| it.0 == slot));
         let is_currency = |slot| currencies.contains(&rules.slot(slot).asset);
         let limit = |slot: SlotId| {
             let (usage, opening) = (&self.usages[slot.index()], &net.opening[slot.index()]);
-            let is_own = rules.slot(slot).account == owner;
+            let is_own = rules.slot(slot).account == owner || summed(slot);
             if is_own && (usage.sold || self.money.contains(&slot) || self.items.contains(&slot)) {
                 return None;
             } else if !usage.spent {
@@ -157,17 +177,21 @@ impl Goods {
             }
             let lasts = usage.granted
                 || !is_own && self.earned[slot.index()]
+                || net.is_loose(slot) && !opening.is_zero()
                 || usage.least_fall.as_ref().is_some_and(|fall| *opening >= fall * -2);
             let is_wanted = ask != Ask::Limited || !is_own || !usage.traded;
             (lasts && is_wanted).then_some(Limit::Stock { renewed: usage.granted })
         };
-        rules.declared_slots().filter_map(|slot| Some((slot, limit(slot)?))).collect()
+        let time = rules.time().map(|clock| (clock.time, Limit::Stock { renewed: true }));
+        rules.declared_slots().filter_map(|slot| Some((slot, limit(slot)?))).chain(time).collect()
     }
 
     /// Whether a limit lets a term fire only once in all.
     pub(super) fn allows_once(&self, net: &Net, term: &Term) -> bool {
         let (usage, opening) = (&self.usages[term.slot.index()], &net.opening[term.slot.index()]);
-        if term.delta < Integer::ZERO {
+        if net.is_loose(term.slot) {
+            false
+        } else if term.delta < Integer::ZERO {
             !usage.granted && !usage.traded && opening + &term.delta < term.least
         } else {
             usage.least_fall.is_none()
@@ -179,7 +203,9 @@ impl Goods {
     /// way back are better, but a player gets them only after paying for the way out.
     pub(super) fn leads_away(&self, net: &Net, term: &Term) -> bool {
         let (usage, opening) = (&self.usages[term.slot.index()], &net.opening[term.slot.index()]);
-        if term.delta >= Integer::ZERO {
+        if net.is_loose(term.slot) {
+            true
+        } else if term.delta >= Integer::ZERO {
             term.most.as_ref().is_none_or(|most| most >= opening)
         } else if usage.granted {
             term.least <= *opening || term.least == -&term.delta
@@ -198,7 +224,7 @@ impl Goods {
         let mut wages = BTreeMap::<_, (Integer, Integer)>::new();
         for trade in self.wage_sales.iter().map(|&at| &self.trades[at]) {
             let good = trade.takes[0];
-            let is_own = model.rules().slot(good).account == model.rules().slot(target).account;
+            let is_own = model.owner(good) == model.owner(target);
             if !is_own || !trade.gives.contains(&target) {
                 continue;
             }
@@ -213,12 +239,15 @@ impl Goods {
     }
 }
 
-/// An intended rate must take something that money buys. The rest may come of any other rate, since
+/// A rate of the clock's must take something. An intended rate must take no time, and something that money buys. The rest may come of any other rate, since
 /// a pass that cannot get it back without income uses it up, and so is no loop.
 fn is_repeatable(trade: &Trade, bought: &[bool], usages: &[Usage]) -> bool {
     let is_bought = |slot: &SlotId| bought[slot.index()];
     let is_at_hand = |slot: &SlotId| is_bought(slot) || usages[slot.index()].traded;
-    !trade.intended || trade.takes.iter().any(is_bought) && trade.takes.iter().all(is_at_hand)
+    let is_for_sale = || trade.takes.iter().any(is_bought) && trade.takes.iter().all(is_at_hand);
+    !trade.intended
+        || trade.is_scheduled && !trade.takes.is_empty()
+        || !trade.is_timed && is_for_sale()
 }
 
 impl Usage {

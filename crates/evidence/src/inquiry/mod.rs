@@ -12,7 +12,7 @@ mod trade;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_kernel::{AssetId, Budget, Integer, Net, RateId, SlotId};
+use multiagent_kernel::{AssetId, Budget, Integer, MoveId, Net, RateId, SlotId};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
@@ -21,7 +21,10 @@ pub use self::{
     setting::{Setting, WAGE_FACTOR},
     trade::{Circles, Trade, downstream},
 };
-use crate::{CheckedModel, Findings, Lasso, Loop, Rejection, Review, Verdict, rejection::Flaw};
+use crate::{
+    Allowed, CheckedModel, Findings, Lasso, Loop, PaceProof, Proof, Rejection, Review, Routine,
+    Verdict, rejection::Flaw,
+};
 
 /// What is taken as given about the game that a model is part of.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -80,6 +83,9 @@ pub struct Inquiry {
     used: BTreeSet<RateId>,
     loops: Vec<(Query, Loop)>,
     answers: Vec<Answer>,
+    allowed: Vec<Allowed>,
+    /// Why no answer can be accepted, if none can.
+    bar: Option<Flaw>,
 }
 
 impl Inquiry {
@@ -90,15 +96,22 @@ impl Inquiry {
         premises: Premises,
         audits: &[&Findings],
     ) -> Result<Self, Flaw> {
-        if premises.only.is_some_and(|slot| !model.rules().is_declared(slot)) {
+        if premises.only.is_some_and(|slot| !model.is_target(slot)) {
             return Err(Flaw::Target);
         }
-        let net = model.net()?;
+        let net = model.audited()?;
         let goods = Goods::new(model, net, &premises);
         let used = audits.iter().flat_map(|it| it.loops()).flat_map(Loop::rates).collect();
         let (open, loops, answers) = Default::default();
-        let mut inquiry = Self { premises, review, goods, open, used, loops, answers };
+        let is_asked = |it: &Allowed| {
+            premises.only.is_none_or(|only| only == it.target || !model.rules().is_declared(only))
+        };
+        let (allowed, bar) =
+            (model.allowed().filter(is_asked).collect(), model.found(&premises).err());
+        let mut inquiry =
+            Self { premises, review, goods, open, used, loops, answers, allowed, bar };
         inquiry.open = inquiry.queries((model, net));
+        audits.iter().for_each(|audit| inquiry.heed_barrier(model, audit));
 
         // With nothing to find and no income to buy, an audit has asked just the same.
         let mut intended = inquiry.goods.trades.iter().filter(|trade| trade.intended);
@@ -115,9 +128,28 @@ impl Inquiry {
         Ok(inquiry)
     }
 
+    /// Closes what a barrier answers. Where the target counts a debt, the model itself says how a
+    /// player comes by money, so interest on found money is not asked about.
+    fn heed_barrier(&mut self, model: &CheckedModel, audit: &Findings) {
+        let (Some(Proof::Barrier(barrier)), target) = (audit.proof(), audit.subject().2) else {
+            return;
+        };
+        let borrows = model.terms_of(target).iter().any(|(_, weight)| *weight < Integer::ZERO);
+        let mut intended = self.goods.trades.iter().filter(|it| it.intended && !it.is_scheduled);
+        let holds = self.premises.closed
+            || borrows
+            || barrier.holds_with_more(&model.findable(&self.premises));
+        if holds && audit.bound().is_some_and(Integer::is_zero) {
+            self.open.retain(|query| query.target != target);
+        } else if barrier.factor.is_none() && !intended.any(|trade| self.goods.is_repeatable(trade))
+        {
+            self.open.remove(&Query { ask: Ask::Endless, target });
+        }
+    }
+
     fn queries(&self, whole @ (model, net): (&CheckedModel, &Net)) -> BTreeSet<Query> {
         let (goods, only) = (&self.goods, self.premises.only);
-        let owner = |slot: SlotId| model.rules().slot(slot).account;
+        let owner = |slot: SlotId| model.owner(slot);
         let money = only.map_or_else(|| goods.money.clone(), |slot| BTreeSet::from([slot]));
         let wares = net.slot_ids().filter(|&slot| only.is_none() && goods.may_be_copied(slot));
         let wares = wares.filter(|slot| goods.players.contains(&owner(*slot)));
@@ -140,7 +172,12 @@ impl Inquiry {
                 (Ask::Refilled, count(all) > count(plain)),
                 (Ask::Filling, *shelves > 0),
                 (Ask::Sliding, *shelves > 1),
-                (Ask::Wage, !money.is_empty() && !self.wages(whole, target).is_empty()),
+                (
+                    Ask::Wage,
+                    !money.is_empty()
+                        && self.allowed.iter().all(|it| it.target != target)
+                        && !self.wages(whole, target).is_empty(),
+                ),
             ];
             queries
                 .extend(asks.into_iter().filter(|it| it.1).map(|(ask, _)| Query { ask, target }));
@@ -168,10 +205,10 @@ impl Inquiry {
 
     /// The setting of any query, in the model that the inquiry was made for.
     pub fn setting(&self, model: &CheckedModel, query: Query) -> Result<Setting, Flaw> {
-        if !model.rules().is_declared(query.target) {
+        if !model.is_target(query.target) {
             return Err(Flaw::Target);
         }
-        Ok(Setting::new(self, (model, model.net()?), query))
+        Ok(Setting::new(self, (model, model.audited()?), query))
     }
 
     /// Lists a loop for the query of a setting. `needs` is added to the start.
@@ -198,6 +235,12 @@ impl Inquiry {
         budget: &Budget,
     ) -> Result<Vec<bool>, Rejection> {
         let Exemptions { without, levies } = &answer.exemptions;
+        let is_levied = |id: MoveId| levies.keys().any(|(rate, _)| *rate == setting.net()[id].rate);
+        if let Some(flaw) = &self.bar {
+            return Err(flaw.clone().into());
+        } else if setting.rays().iter().any(|&id| is_levied(id)) {
+            return Err(Flaw::Loose.into());
+        }
         let mut exempt = without.iter().chain(levies.keys().map(|(rate, _)| rate));
         if let Some(rate) = exempt.find(|rate| !self.used.contains(rate)) {
             return Err(Flaw::NotInLoop(*rate).into());
@@ -206,6 +249,48 @@ impl Inquiry {
         self.open.retain(|&query| !(setting.serves(query) && cleared[query.target.index()]));
         self.answers.push(Answer { query: setting.query, ..answer });
         Ok(cleared)
+    }
+
+    /// Keeps a proof of how fast the target of an `allow` can gain, if it is the best so far.
+    pub fn add_pace(
+        &mut self,
+        model: &CheckedModel,
+        at: usize,
+        proof: PaceProof,
+        budget: &Budget,
+    ) -> Result<(), Rejection> {
+        let allowed = self.allowed.get_mut(at).ok_or(Flaw::Pace)?;
+        let most = proof.check(model, &self.premises, allowed.target, budget)?;
+        if allowed.excess.is_some() && most <= allowed.pace {
+            return Err(Flaw::Contradiction.into());
+        } else if allowed.most.as_ref().is_none_or(|(known, _)| most < *known) {
+            allowed.most = Some((most, proof));
+        }
+        Ok(())
+    }
+
+    /// Keeps a way to earn more than an `allow` lets play earn, with what it adds to the start.
+    pub fn add_excess(
+        &mut self,
+        model: &CheckedModel,
+        at: usize,
+        proposal: (BTreeMap<SlotId, Integer>, Lasso),
+        budget: &Budget,
+    ) -> Result<(), Rejection> {
+        let allowed = self.allowed.get_mut(at).ok_or(Flaw::Pace)?;
+        let routine = Routine::check(model, &self.premises, allowed.target, proposal, budget)?;
+        if !allowed.is_passed_by(&routine) {
+            return Err(Flaw::NoRoutine.into());
+        } else if allowed.is_kept() {
+            return Err(Flaw::Contradiction.into());
+        }
+        allowed.excess = Some(routine);
+        Ok(())
+    }
+
+    /// Each `allow` that is of concern.
+    pub fn allowed(&self) -> &[Allowed] {
+        &self.allowed
     }
 
     /// What is taken as given.

@@ -13,7 +13,7 @@ use super::{
     goods::Limit,
     trade::{Circles, Trade},
 };
-use crate::CheckedModel;
+use crate::{CheckedModel, Shape};
 
 /// How many times its outright price a wage may be worth in trade.
 pub const WAGE_FACTOR: u8 = 10;
@@ -31,6 +31,9 @@ pub struct Setting {
     sets: BTreeSet<SlotId>,
     /// The circle of the target, whose other goods would get the same setting.
     pub(super) circle: BTreeSet<SlotId>,
+    /// Whether it leaves out what a copying loop may use: time, and rationed rays.
+    is_narrow: bool,
+    rays: Vec<MoveId>,
 }
 
 impl Setting {
@@ -59,25 +62,53 @@ impl Setting {
             money: goods.money.clone(),
             sets: goods.sets.clone(),
             circle: BTreeSet::from([target]),
+            is_narrow: false,
+            rays: real
+                .move_ids()
+                .filter(|&id| matches!(model.shape(id), Shape::Ray | Shape::RationedRay))
+                .collect(),
         };
         let trades = goods.trades.iter();
         match ask {
-            Ask::Endless => setting.allow(trades.filter(|trade| goods.is_repeatable(trade))),
+            // A good is copied all the same if that takes time, so this is asked as widely of one.
+            Ask::Endless if !goods.money.contains(&target) => {
+                setting.allow(
+                    trades.filter(|trade| goods.is_repeatable(trade) && !trade.is_scheduled),
+                );
+                setting.free_time(model);
+            }
+            Ask::Endless => {
+                setting.is_narrow = trades.clone().any(|trade| trade.is_timed || trade.is_rationed);
+                setting.allow(trades.filter(|trade| {
+                    goods.is_repeatable(trade) && !trade.is_rationed && !trade.is_scheduled
+                }));
+                real.move_ids()
+                    .filter(|&id| model.shape(id) == Shape::Pledge)
+                    .for_each(|id| setting.repeats[id.index()] = true);
+            }
             Ask::Copying => {
                 let trades = trades.filter(|trade| !trade.intended && !trade.resets);
                 setting.allow_within(goods, &goods.circles, trades);
+                setting.free_time(model);
             }
             Ask::Limited | Ask::Refilled | Ask::Filling | Ask::Sliding | Ask::Wage => {
                 setting.free_limits(inquiry, (model, real))
             }
         }
         if !premises.closed {
-            for &slot in goods.money.union(&goods.items) {
+            for slot in model.findable(premises) {
                 let find = setting.imagine(model, [(slot, Integer::ONE)], false);
                 setting.finds.extend(find.map(|id| (slot, id)));
             }
         }
         setting
+    }
+
+    fn free_time(&mut self, model: &CheckedModel) {
+        if let Some(clock) = model.rules().time() {
+            self.imagine(model, [(clock.time, Integer::ONE)], true);
+            self.limits.insert(clock.time, Limit::Stock { renewed: true });
+        }
     }
 
     fn allow<'a>(&mut self, trades: impl Iterator<Item = &'a Trade>) {
@@ -102,7 +133,7 @@ impl Setting {
 
     fn free_limits(&mut self, inquiry: &Inquiry, whole @ (model, real): (&CheckedModel, &Net)) {
         let (goods, Query { ask, target }) = (&inquiry.goods, self.query);
-        let mut limits = goods.limits(whole, model.rules().slot(target).account, ask);
+        let mut limits = goods.limits(whole, model.owner(target), ask);
         let is_a_limit = limits.remove(&target).is_some();
         let wages = if ask == Ask::Wage { inquiry.wages(whole, target) } else { BTreeMap::new() };
 
@@ -118,7 +149,8 @@ impl Setting {
         let is_income = |trade: &&Trade| {
             let uses_a_limit = trade.takes.iter().any(is_given) || trade.gives.iter().any(fills_up);
             let is_traded = trade.gives.iter().any(|set| traded.contains(set));
-            trade.takes.iter().all(is_given) && !is_traded || trade.intended && uses_a_limit
+            trade.takes.iter().all(is_given) && !is_traded
+                || trade.intended && !trade.is_scheduled && uses_a_limit
         };
         let is_held_back = |trade: &&Trade| {
             real[trade.id].terms.iter().any(|term| match limit_of(&term.slot) {
@@ -136,8 +168,8 @@ impl Setting {
         if is_a_limit || ask == Ask::Wage {
             self.circle = BTreeSet::from([target]);
         } else {
-            let kin = goods.limits(whole, model.rules().slot(target).account, Ask::Refilled);
-            let owner = |slot: SlotId| model.rules().slot(slot).account;
+            let kin = goods.limits(whole, model.owner(target), Ask::Refilled);
+            let owner = |slot: SlotId| model.owner(slot);
             self.circle.retain(|&slot| owner(slot) == owner(target) && !kin.contains_key(&slot));
             self.circle.insert(target);
         }
@@ -207,6 +239,11 @@ impl Setting {
         self.money.contains(&slot)
     }
 
+    /// The moves that stand for no number of firings, so that no levy on each could make up for them.
+    pub(super) fn rays(&self) -> &[MoveId] {
+        &self.rays
+    }
+
     /// The slots that only stand for their members.
     pub fn sets(&self) -> &BTreeSet<SlotId> {
         &self.sets
@@ -230,6 +267,9 @@ impl Setting {
     /// Whether a proof in this setting also holds for another query.
     pub fn serves(&self, other: Query) -> bool {
         match self.query.ask {
+            Ask::Endless if self.is_narrow => {
+                other.ask == Ask::Endless && self.money.contains(&other.target)
+            }
             Ask::Endless => matches!(other.ask, Ask::Endless | Ask::Copying),
             ask => ask == other.ask && self.circle.contains(&other.target),
         }

@@ -1,16 +1,25 @@
 //! What each firing takes and gives, and which goods lead to which.
 
-use multiagent_kernel::{Draws, Holder, Integer, Move, MoveId, Net, Rules, SlotId};
+use multiagent_kernel::{
+    Bounds, Draws, Formula, Integer, Move, MoveId, Net, Part, Ratio, Reading, Rules, SlotId,
+};
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
-use crate::CheckedModel;
+use crate::{CheckedModel, Shape};
 
 /// A certain move, or a firing with all of its outcomes.
 #[derive(Debug)]
 pub struct Trade {
     /// Its first move.
     pub(super) id: MoveId,
+    /// Whether it is income from outside: it is marked so, or is the clock's.
     pub(super) intended: bool,
+    /// Whether the clock fires it and it is not marked, so that it is income only by what it takes.
+    pub(super) is_scheduled: bool,
+    /// Whether it takes time.
+    pub(super) is_timed: bool,
+    /// Whether it is a ray that no pass can use without a limit.
+    pub(super) is_rationed: bool,
     /// The slots that it may lower, and those that it consumes or keeps and gives more of.
     pub takes: Vec<SlotId>,
     /// The slots that it may raise.
@@ -21,13 +30,15 @@ pub struct Trade {
 
 impl Trade {
     pub(super) fn all(model: &CheckedModel, net: &Net) -> Vec<Self> {
-        let firsts = net.move_ids().filter(|&id| !net.draw(id).is_empty());
+        let firsts = net
+            .move_ids()
+            .filter(|&id| !net.draw(id).is_empty() && model.shape(id) != Shape::Pledge);
         firsts.map(|id| Self::new(model, id, net.draw(id))).collect()
     }
 
     fn new(model: &CheckedModel, id: MoveId, draw: &[Move]) -> Self {
         let (rules, first) = (model.rules(), &draw[0]);
-        let intended = model.rate(first.rate).intended;
+        let intended = model.is_intended(first.rate);
         let mut takes = Vec::new();
         let mut gives = Vec::new();
         for term in Draws(draw).terms().filter(|term| rules.is_declared(term.slot)) {
@@ -36,6 +47,10 @@ impl Trade {
             takes.extend((feeds || term.delta < Integer::ZERO).then_some(term.slot));
             gives.extend(rises.then_some(term.slot));
         }
+        if let Some([taken, given]) = model.piece(id).and_then(|piece| piece.goods.as_deref()) {
+            takes.extend(taken);
+            gives.extend(given);
+        }
         for slots in [&mut takes, &mut gives] {
             slots.sort_unstable();
             slots.dedup();
@@ -43,22 +58,55 @@ impl Trade {
         let mut exact = first.terms.iter().filter(|term| term.most.as_ref() == Some(&term.least));
         let has = |slots: &[SlotId], slot| slots.binary_search(slot).is_ok();
         let resets = exact.any(|term| has(&takes, &term.slot) && has(&gives, &term.slot));
-        Self { id, intended, takes, gives, resets }
+        let law = &rules.rates()[first.rate.index()];
+        let is_scheduled = law.period().is_some() && !model.rate(first.rate).intended;
+        let is_timed = rules
+            .time()
+            .is_some_and(|clock| model.piece(id).is_some_and(|it| it.uses_time(first, clock.time)));
+        let is_rationed = model.shape(id) == Shape::RationedRay;
+        Self { id, intended, is_scheduled, is_timed, is_rationed, takes, gives, resets }
     }
 }
 
 /// Whether a firing consumes or keeps any of a slot.
 fn is_input(rules: &Rules, firing: &Move, slot: SlotId) -> bool {
-    let slot = rules.slot(slot);
-    let mut bound = firing.accounts.iter();
-    rules.rates()[firing.rate.index()].roles.iter().any(|role| {
-        let account = match &role.holder {
-            Holder::Fixed(account) => Some(account),
-            Holder::OneOf(_) => bound.next(),
+    let Ok(bound) = rules.bind(firing.rate, &firing.accounts) else { return false };
+    let parts = rules.formulas(&bound).parts;
+    bound.effect(slot).is_some_and(|effect| !(&effect.consume + &effect.keep).is_zero())
+        || parts.iter().any(|(part, _)| matches!(part, Part::Consume(it) | Part::Keep(it) | Part::Set(it) if *it == slot))
+}
+
+/// The slots whose balances say how much a firing gives.
+pub(super) fn paid_by(rules: &Rules, firing: &Move) -> Vec<SlotId> {
+    let law = &rules.rates()[firing.rate.index()];
+    let bound =
+        law.has_formulas().then(|| rules.bind(firing.rate, &firing.accounts).ok()).flatten();
+    let parts = bound.map(|bound| rules.formulas(&bound).parts).unwrap_or_default();
+    let gifts = parts
+        .iter()
+        .filter(|(part, _)| matches!(part, Part::Produce(_) | Part::Prize(..) | Part::Set(_)));
+    // A gift that only fills what room there is does not grow with the balance.
+    let rising = gifts.flat_map(|(_, formula)| {
+        formula.variables().filter_map(move |it| {
+            Some((formula, if let Reading::Balance(slot) = it { *slot } else { return None }))
+        })
+    });
+    let grows = |(formula, slot): &(&Formula<Reading>, SlotId)| {
+        let most = |held: Bounds| {
+            formula
+                .bounds(&|it| {
+                    if *it == Reading::Balance(*slot) {
+                        held.clone()
+                    } else {
+                        Bounds::new(0, None::<Ratio>)
+                    }
+                })
+                .high
         };
-        account == Some(&slot.account)
-            && !(role.consume.get(slot.asset) + role.keep.get(slot.asset)).is_zero()
-    })
+        let when_empty = most(Bounds::exactly(Ratio::ZERO));
+        when_empty.is_none() || when_empty != most(Bounds::new(0, None::<Ratio>))
+    };
+    rising.filter(grows).map(|(_, slot)| slot).collect()
 }
 
 /// The slots that some sources lead to, those included. `fires` is asked whenever a trade has one

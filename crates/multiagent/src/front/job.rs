@@ -99,11 +99,18 @@ impl Audit {
     pub(super) fn options(&self, model: &Model, limits: &Limits) -> Result<AuditOptions, Error> {
         let mut options = AuditOptions::new().closed(self.closed).limits(limits.clone());
         // A target that nobody named leaves loops on the others of concern.
-        if self.target.is_some() {
-            options = options.target(target(model, &self.target)?);
+        let aimed = self.target.as_ref().map(|named| model.aimed_at(&named.into()));
+        let aimed = aimed.transpose().map_err(|cause| cause.within("--target"))?;
+        let sum = aimed.as_ref().unwrap_or(model).checked().rules().sum();
+        // The terms of a sum have the same decimals.
+        let unit = sum.and_then(|(_, terms)| terms.first()).map(|(slot, _)| model.label(*slot));
+        let unit = unit.or(self.target.clone());
+        if let Some(named) = &self.target {
+            target(model, &unit)?;
+            options = options.target(named);
         }
         if let Some(gain) = &self.max_gain {
-            options = options.max_gain(amount(model, &self.target, "--max-gain", gain)?);
+            options = options.max_gain(amount(model, &unit, "--max-gain", gain)?);
         }
         if let Some(text) = &self.margin {
             margin::parse(text).map_err(|cause| cause.within("--margin"))?;

@@ -131,7 +131,9 @@ impl Certificate {
 
     pub(super) fn of_proof(proof: &evidence::Proof) -> Self {
         match proof {
-            evidence::Proof::Prices(..) | evidence::Proof::Joint(..) => Self::Prices,
+            evidence::Proof::Prices(..)
+            | evidence::Proof::Joint(..)
+            | evidence::Proof::Barrier(_) => Self::Prices,
             evidence::Proof::Exhaustion { .. } | evidence::Proof::Outline { .. } => {
                 Self::Exhaustion
             }

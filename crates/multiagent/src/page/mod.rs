@@ -14,6 +14,7 @@ pub(crate) mod item;
 #[cfg(feature = "ledger")]
 pub(crate) mod ledger;
 pub(crate) mod model;
+mod moved;
 mod phrases;
 mod plan;
 pub(crate) mod refusal;

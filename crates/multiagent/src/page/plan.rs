@@ -1,12 +1,15 @@
 //! Steps as a table: how often, which rate, and what that does.
 
+use std::collections::HashMap;
+
 use super::{
     Block, Detail, Setting, StepRow, Writer,
+    moved::{Moved, Start},
     phrases::{count, slot},
     sets::{Blends, Change, folded},
     writer::Unit,
 };
-use crate::{Amount, Exchange, Good, Model, Step, front::Replay};
+use crate::{Amount, Exchange, Good, Model, Step, front::Replay, play::duration};
 
 /// Rows of a plan on a brief page. The last quarter of them are from its end.
 const ROWS: usize = 16;
@@ -28,6 +31,8 @@ struct Row {
     times: Amount,
     /// The exchange, and how many of it are in the row. The head of a repeat has none.
     exchange: Option<Exchange>,
+    /// How often it has fired before this row.
+    earlier: Amount,
 }
 
 /// `11 steps`.
@@ -79,21 +84,39 @@ impl Plans<'_> {
     }
 
     pub(super) fn table(&self, page: &mut Writer, steps: &[Step]) {
-        self.abridged(page, steps, ROWS, &[]);
+        self.table_after(page, (&[], &[]), steps);
+    }
+
+    /// The table of a plan that does not start from the opening state.
+    pub(super) fn table_after(&self, page: &mut Writer, start: Start, steps: &[Step]) {
+        self.abridged(page, (start, steps), ROWS, &[]);
     }
 
     /// The table of a loop's pass. However long that is, it shows each of the `key_rates`.
-    pub(super) fn table_of_pass(&self, page: &mut Writer, steps: &[Step], key_rates: &[&str]) {
-        self.abridged(page, steps, RATES_OF_A_PASS, key_rates);
+    pub(super) fn table_of_pass(
+        &self,
+        page: &mut Writer,
+        start: Start,
+        steps: &[Step],
+        key_rates: &[&str],
+    ) {
+        self.abridged(page, (start, steps), RATES_OF_A_PASS, key_rates);
     }
 
-    fn abridged(&self, page: &mut Writer, steps: &[Step], most_rates: usize, key_rates: &[&str]) {
+    fn abridged(
+        &self,
+        page: &mut Writer,
+        (start, steps): (Start, &[Step]),
+        most_rates: usize,
+        key_rates: &[&str],
+    ) {
         let remark = |name| StepRow { name, ..StepRow::default() };
         let all = page.option(Setting::All);
-        let effect = effects(self.model, steps);
+        let (effect, blends) = (effects(self.model, steps), Blends::of(self.model, steps));
+        let moved = Moved::of(self.model, start, steps);
         let steps = &folded(self.model, steps);
         let mut rows = Vec::new();
-        flatten(&Step::fold(steps), 0, &mut rows);
+        flatten(&Step::fold(steps), 0, &mut HashMap::new(), &mut rows);
         let mut table = Vec::new();
         if let Some(totals) = totals(page, steps, rows.len(), most_rates) {
             table.push(remark(format!(
@@ -103,13 +126,22 @@ impl Plans<'_> {
             rows = totals;
         }
 
-        let worded = |Row { depth, times, exchange }: &Row| StepRow {
+        let changes = |exchange: &Exchange, earlier: &Amount| {
+            let (goods, time) = match moved.by(self.model, exchange, earlier) {
+                Some((goods, time)) => (blends.changes(exchange, goods), time),
+                None => (effect(exchange), takes(self.model, exchange)),
+            };
+            let mut changes = self.worded(page, goods);
+            changes.extend((time > 0).then(|| format!("in {}", duration(&time))));
+            changes
+        };
+        let worded = |Row { depth, times, exchange, earlier }: &Row| StepRow {
             depth: *depth,
             times: page.number(times, 0),
             name: exchange
                 .as_ref()
                 .map_or("these, in turn:".to_owned(), |it| titled(&page.called(it.rate()), it)),
-            changes: self.worded(page, exchange.as_ref().map(&effect).unwrap_or_default()),
+            changes: exchange.as_ref().map(|it| changes(it, earlier)).unwrap_or_default(),
         };
         let is_shown = shown(&rows, page.room(rows.len(), most_rates), key_rates);
         let marked: Vec<_> = rows.iter().zip(is_shown).collect();
@@ -135,8 +167,12 @@ fn totals(page: &Writer, steps: &[Step], lines: usize, most_rates: usize) -> Opt
     let totals = Step::tally(steps);
     let fits = |rows| page.room(rows, most_rates) == rows;
     let is_worth_the_order = 2 * totals.len() <= lines || fits(totals.len()) && !fits(lines);
-    let row =
-        |total: Exchange| Row { depth: 0, times: total.units().clone(), exchange: Some(total) };
+    let row = |total: Exchange| Row {
+        depth: 0,
+        times: total.units().clone(),
+        exchange: Some(total),
+        earlier: 0.into(),
+    };
     is_worth_the_order.then(|| totals.into_iter().map(row).collect())
 }
 
@@ -162,7 +198,13 @@ fn shown(rows: &[Row], room: usize, key_rates: &[&str]) -> Vec<bool> {
     is_shown
 }
 
-fn flatten(plan: &[Step], depth: usize, rows: &mut Vec<Row>) {
+/// `fired` is how often each exchange has fired so far.
+fn flatten(
+    plan: &[Step],
+    depth: usize,
+    fired: &mut HashMap<Exchange, Amount>,
+    rows: &mut Vec<Row>,
+) {
     for step in plan {
         let (times, steps) = match step {
             Step::Repeat { times, steps } => (times.clone(), steps.as_slice()),
@@ -170,18 +212,40 @@ fn flatten(plan: &[Step], depth: usize, rows: &mut Vec<Row>) {
         };
         if let [Step::Exchange(exchange)] = steps {
             let times = times * exchange.units();
-            rows.push(Row { depth, exchange: Some(exchange.clone().times(&times)), times });
+            let count = fired.entry(exchange.clone().times(1)).or_default();
+            let earlier = std::mem::replace(count, times.clone() + &*count);
+            rows.push(Row {
+                depth,
+                exchange: Some(exchange.clone().times(&times)),
+                times,
+                earlier,
+            });
         } else {
-            rows.push(Row { depth, times, exchange: None });
-            flatten(steps, depth + 1, rows);
+            rows.push(Row { depth, times: times.clone(), exchange: None, earlier: 0.into() });
+            flatten(steps, depth + 1, fired, rows);
+            for exchange in Step::tally(steps) {
+                let count = fired.entry(exchange.clone().times(1)).or_default();
+                *count = (times.clone() - 1) * exchange.units() + &*count;
+            }
         }
     }
 }
 
-/// `gamble draws outcome 2`, or `pay [payer: ann, payee: bob]`.
+/// How long the firings of an exchange keep their worker busy, by its constant duration.
+fn takes(model: &Model, exchange: &Exchange) -> Amount {
+    let lowered = exchange.lower(model).ok().filter(|it| it.outcome.is_none());
+    let bound = lowered.and_then(|it| model.checked().rules().bind(it.rate, &it.accounts).ok());
+    Amount::of(bound.map(|bound| bound.takes).unwrap_or_default()) * exchange.units()
+}
+
+/// `gamble draws outcome 2`, `pay [payer: ann, payee: bob]`, or `order [n: 200]`.
 pub(super) fn titled(rate: &str, exchange: &Exchange) -> String {
     let outcome = exchange.outcome().map(|outcome| format!(" draws outcome {outcome}"));
-    let roles: Vec<_> = exchange.roles().map(|(role, it)| format!("{role}: {it}")).collect();
+    let roles: Vec<_> = exchange
+        .roles()
+        .chain(exchange.chosen())
+        .map(|(role, it)| format!("{role}: {it}"))
+        .collect();
     let roles = if roles.is_empty() { String::new() } else { format!(" [{}]", roles.join(", ")) };
     format!("{rate}{}{roles}", outcome.unwrap_or_default())
 }

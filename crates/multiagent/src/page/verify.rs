@@ -125,7 +125,9 @@ fn shown(claim: &Claim, inquiry: Option<&InquiryClaim>) -> Conclusion {
     let is_proved =
         |audit: &AuditClaim| matches!(audit.verdict, Some(Verdict::Bounded | Verdict::Fair));
     if audits.iter().any(|audit| !audit.loops.is_empty() || audit.stockpile_gain.is_some())
-        || inquiry.is_some_and(|it| !it.loops.is_empty())
+        || inquiry.is_some_and(|it| {
+            !it.loops.is_empty() || it.allow.iter().any(|it| it.kept == Some(false))
+        })
     {
         Conclusion::Finding
     } else if audits.iter().all(is_proved) && inquiry.is_some_and(|it| it.complete) {
@@ -210,6 +212,14 @@ fn further(page: &mut Writer, model: &Model, inquiry: Option<&InquiryClaim>) {
         page.prose("Further", text);
         steps(page, Plans { model, unit }, &found.trace, &found.needs);
     });
+    for allow in &inquiry.allow {
+        let state = match allow.kept {
+            Some(true) => "no play earns more than is allowed, in the long run",
+            Some(false) => "steps that can be played for ever earn more than is allowed",
+            None => "it is not shown whether play can earn more than is allowed",
+        };
+        page.prose("Allowed", format!("of {}, {state}", allow.target));
+    }
     let on = inquiry.only.as_ref().map(|target| format!(" on {target}")).unwrap_or_default();
     let start = if inquiry.closed { "from the given start" } else { "from any start" };
     let left = match &inquiry.accepted_payers[..] {
@@ -237,7 +247,7 @@ fn search_answer(page: &Writer, claim: &SearchClaim) -> String {
 /// On a long page, the steps that the evidence holds.
 fn steps(page: &mut Writer, plans: Plans, found: &LoopClaim, needs: &[Good]) {
     if !page.is_brief() && !found.withheld.contains(&Withheld::Draw) {
-        plans.table(page, &found.steps);
+        plans.table_after(page, (needs, &found.setup), &found.steps);
         page.section.replay =
             Some(Replay::of_passes(plans.unit.name, needs, &found.setup, &found.steps));
         page.gap();

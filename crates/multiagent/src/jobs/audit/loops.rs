@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::{
     Fix, Location,
     baseline::{Entry, Margin},
+    pace::{Pace, Seconds},
 };
 use crate::{Amount, Basis, Certificate, Good, Model, Step, Withheld};
 
@@ -31,6 +32,12 @@ pub struct Loop {
     gain: Amount,
     pub(super) margin: Margin,
     limited_by: Vec<Good>,
+    /// How long a pass takes, if any time at all.
+    pub(crate) seconds: Option<Seconds>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pace: Option<Pace>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    compounds: Option<Good>,
     basis: Basis,
     /// An average pass in round numbers, where the exact one is too long to read.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -68,7 +75,15 @@ impl Loop {
             amounts.iter().map(|(&slot, it)| Good::new(model, slot, it.clone())).collect()
         };
         let modified = found.rates().into_iter().filter_map(|rate| model.modified(rate.index()));
+        let elapsed =
+            model.checked().rules().time().and_then(|clock| found.limited_by.get(&clock.time));
         Self {
+            seconds: elapsed.cloned().map(Amount).map(Seconds),
+            pace: listed
+                .pace
+                .as_ref()
+                .map(|pace| Pace::new(model, pace, elapsed.filter(|_| mix.is_none()))),
+            compounds: notes.compounds.clone().map(|(slot, from)| Good::new(model, slot, from)),
             modifiers: modified.flat_map(|it| it.modifiers.iter().cloned()).collect(),
             id: notes.id.clone(),
             target: model.label(target),
@@ -122,7 +137,7 @@ impl Loop {
     }
 
     /// Whether it is limited, and all that can be gained is within the
-    /// [allowed gain](crate::AuditOptions::max_gain).
+    /// [allowed gain](crate::AuditOptions::max_gain) or an [`Allow`](crate::Allow).
     pub fn is_allowed(&self) -> bool {
         self.allowed
     }
@@ -140,6 +155,21 @@ impl Loop {
     /// What one pass uses up, such as time, a shop's stock or someone's money.
     pub fn limited_by(&self) -> &[Good] {
         &self.limited_by
+    }
+
+    /// How long one pass takes, unless it takes no time.
+    pub fn milliseconds(&self) -> Option<&Amount> {
+        self.seconds.as_ref().map(|seconds| &seconds.0)
+    }
+
+    /// What it gains by the hour or the day, where time holds it back.
+    pub fn pace(&self) -> Option<&Pace> {
+        self.pace.as_ref()
+    }
+
+    /// Where it gains more the more the player has, the least balance from which a pass gains at all.
+    pub fn compounds(&self) -> Option<&Good> {
+        self.compounds.as_ref()
     }
 
     /// The rates that one pass fires, in the order of their names.
@@ -224,10 +254,12 @@ impl Loop {
 fn average_pass(strategy: &evidence::Strategy) -> Vec<kernel::Exchange> {
     let (mut mix, mut places) = (Vec::new(), HashMap::new());
     for (_, exchange) in &strategy.choices {
-        let at = *places.entry((exchange.rate, &exchange.accounts)).or_insert_with(|| {
-            mix.push(kernel::Exchange { units: Quantity::ZERO, ..exchange.clone() });
-            mix.len() - 1
-        });
+        let at = *places
+            .entry((exchange.rate, &exchange.accounts, &exchange.chosen))
+            .or_insert_with(|| {
+                mix.push(kernel::Exchange { units: Quantity::ZERO, ..exchange.clone() });
+                mix.len() - 1
+            });
         mix[at].units += &exchange.units;
     }
     mix

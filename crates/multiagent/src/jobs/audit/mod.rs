@@ -4,7 +4,9 @@ mod baseline;
 mod fix;
 mod loops;
 pub(crate) mod mend;
+mod pace;
 mod report;
+mod sum;
 mod target;
 
 use multiagent_audit::{Ratio, Request, Targets};
@@ -16,11 +18,13 @@ pub use self::{
     fix::{Edit, Fix, Location, Position, WrittenNumber},
     loops::{Loop, Plan},
     mend::{MendReport, PriceChange},
+    pace::{Allow, Pace},
     report::{AuditReport, Warning},
     target::{Income, TargetReport},
 };
 pub(crate) use self::{
     fix::NumberKind,
+    pace::Routine,
     target::{Lack, Unplayed},
 };
 use crate::{Amount, Error, Limits, Model, Slot};
@@ -47,7 +51,7 @@ impl AuditOptions {
     }
 
     /// What should not grow from nothing, in place of the currency. Loops on anything else are
-    /// then of no concern.
+    /// then of no concern. It may be a sum, such as `"cash + savings - debt"`.
     pub fn target(self, slot: impl Into<Slot>) -> Self {
         Self { target: Some(slot.into()), ..self }
     }
@@ -89,14 +93,16 @@ impl AuditOptions {
     fn request(&self, model: &Model) -> Result<Request, Error> {
         // A slip in it is told before the work, and whether or not there is a loop.
         self.parsed_margin()?;
-        let only = self.target.as_ref().map(|slot| model.target(Some(slot))).transpose()?;
+        let named = || self.target.as_ref().map(|slot| model.target(Some(slot))).transpose();
+        let sum = model.checked().rules().sum().filter(|_| !self.is_survey);
+        let only = sum.map_or_else(named, |(slot, _)| Ok(Some(slot)))?;
         let currencies = model.currencies().map(|name| model.target(Some(&Slot::from(name))));
         let is_of_one =
             only.is_some() || self.max_gain.is_some() || model.currencies().count() == 1;
         let targets = if is_of_one && !self.is_survey {
             let max_gain =
                 self.max_gain.as_ref().map(Amount::quantity).transpose().map_err(Error::of)?;
-            Targets::One(model.target(self.target.as_ref())?, max_gain.map(Into::into))
+            Targets::One(only.map_or_else(|| model.target(None), Ok)?, max_gain.map(Into::into))
         } else if model.currencies().next().is_some() {
             Targets::Each(currencies.collect::<Result<_, _>>()?)
         } else {

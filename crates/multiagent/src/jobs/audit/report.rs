@@ -12,7 +12,7 @@ use multiagent_kernel::{RateId, SlotId};
 use serde::{Serialize, Serializer};
 
 use super::{
-    AuditOptions, Baseline, Loop, MendReport, Plan, TargetReport,
+    Allow, AuditOptions, Baseline, Loop, MendReport, Plan, TargetReport,
     mend::{Mending, share},
 };
 use crate::{
@@ -53,6 +53,8 @@ pub(crate) struct Body {
     pub(crate) max_gain: Option<Amount>,
     #[serde(skip)]
     pub(crate) allowance: Option<Allowance>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    allow: Vec<Allow>,
     #[serde(serialize_with = "with_messages")]
     warnings: Vec<Warning>,
     /// The ids of the loops that the baseline accepts and that are gone.
@@ -170,6 +172,7 @@ impl Body {
             answer,
             max_gain: options.max_gain.clone(),
             allowance: report.allowance,
+            allow: report.allowed().iter().map(|allowed| Allow::new(model, allowed)).collect(),
             warnings,
             stale: baseline.map_or(Vec::new(), |baseline| baseline.stale(&loops, only.as_deref())),
             loops,
@@ -226,12 +229,15 @@ fn wage_assumption(model: &Model, good: SlotId) -> Assumption {
 
 impl AuditReport {
     pub(super) fn new(model: &Model, options: &AuditOptions) -> Result<Self, Error> {
+        let model =
+            &options.target.as_ref().map_or_else(|| Ok(model.clone()), |it| model.aimed_at(it))?;
         let request = options.request(model)?;
         let audited = Audited::try_new(model.clone(), |model| {
             let report = options.limits.spend(|budget| {
                 let mut report = audit::audit(model.checked(), request, budget)?;
                 blame_lone_sales(model, &mut report.loops);
                 report.fold(|rate| rule(model, rate));
+                report.time_loops(budget);
                 if !report.loops.is_empty() {
                     report.sharing = model.sharing();
                 }
@@ -287,7 +293,7 @@ impl AuditReport {
     }
 
     /// Any [loop that nothing excuses](Loop::is_finding) is a finding, and so is a replayed gain above
-    /// [`AuditOptions::max_gain`]. It is clear only if it is definitive, no loop of any kind is left,
+    /// [`AuditOptions::max_gain`] or a broken [`Allow`]. It is clear only if it is definitive, no loop of any kind is left,
     /// and the verdict is bounded, within any such gain, or else fair. With accepted loops, that is
     /// said of the model with their profit taken out.
     pub fn conclusion(&self) -> Conclusion {
@@ -351,6 +357,11 @@ impl AuditReport {
     /// The [best plan](TargetReport::best) for the one target.
     pub fn best(&self) -> Option<&Plan> {
         self.only()?.best()
+    }
+
+    /// How play stands to each `allow` of the model.
+    pub fn allow(&self) -> &[Allow] {
+        &self.body.allow
     }
 
     /// What could hide a loop.

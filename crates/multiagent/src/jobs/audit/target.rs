@@ -1,8 +1,8 @@
 //! What an audit says of one target, besides its loops.
 
 use multiagent_audit::{Report, TargetAudit};
-use multiagent_evidence as evidence;
-use multiagent_kernel::{Integer, SlotId};
+use multiagent_evidence::{self as evidence, CheckedModel, Shape};
+use multiagent_kernel::{Integer, MoveId, Net, SlotId};
 use serde::Serialize;
 
 use super::Plan;
@@ -10,6 +10,12 @@ use crate::{
     Amount, Basis, Certificate, Conclusion, Exchange, Good, Model, Status, Step, Verdict,
     jobs::Standing,
 };
+
+/// Whether a move is a direction in which one firing may give without end.
+fn grows(model: &CheckedModel, net: &Net, id: MoveId) -> bool {
+    matches!(model.shape(id), Shape::Ray | Shape::RationedRay)
+        && net[id].terms.iter().any(|term| term.delta > Integer::ZERO)
+}
 
 /// The verdict on one target, from the given start.
 #[derive(Debug, Serialize)]
@@ -53,8 +59,15 @@ impl TargetReport {
         let stockpile = findings.stockpile().map(|stockpile| Stockpile::new(model, stockpile));
         let certificate = findings.proof().map(Certificate::of_proof);
         let certificate = certificate.or(stockpile.as_ref().map(|_| Certificate::Stockpile));
-        let income = findings.income().into_iter().flat_map(|worth| {
-            let intended = checked.rules().rate_ids().filter(|&rate| checked.rate(rate).intended);
+        // Where a firing may give without end, what it uses up has no worth that could be stated.
+        let has_worth = checked.audited().is_ok_and(|net| {
+            !net.move_ids().any(|id| checked.is_income(net, id) && grows(checked, net, id))
+        });
+        let income = findings.income().filter(|_| has_worth).into_iter().flat_map(|worth| {
+            let intended = checked
+                .rules()
+                .rate_ids()
+                .filter(|&rate| checked.is_intended(rate) && !checked.rate(rate).waits());
             intended.map(|rate| Income {
                 rate: model.rate_name(rate),
                 worth: Amount(worth.get(&rate).cloned().unwrap_or(Integer::ZERO)),
@@ -187,6 +200,9 @@ pub(crate) struct Unplayed {
     pub(crate) gain: Amount,
     /// There are none where the trouble is the order.
     pub(crate) lacks: Vec<Lack>,
+    /// Whether it pays only if its formulas each come to an extreme, so that its numbers say nothing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) varies: bool,
 }
 
 /// An opening balance that is in the way of a mix.
@@ -205,6 +221,11 @@ impl Unplayed {
             needed: Good::new(model, lack.slot, lack.needed.clone()),
             held: Amount(lack.held.clone()),
         });
-        Self { mix: mix.collect(), gain: Amount(unplayed.gain.clone()), lacks: lacks.collect() }
+        Self {
+            mix: mix.collect(),
+            gain: Amount(unplayed.gain.clone()),
+            lacks: lacks.collect(),
+            varies: unplayed.varies,
+        }
     }
 }

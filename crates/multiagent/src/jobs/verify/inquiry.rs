@@ -19,11 +19,26 @@ pub(crate) struct InquiryClaim {
     pub(crate) complete: bool,
     /// The payers of the loops that a baseline accepted. No way to them pays more than those do.
     pub(crate) accepted_payers: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) allow: Vec<AllowClaim>,
+}
+
+/// What is shown of one `allow`.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct AllowClaim {
+    pub(crate) target: String,
+    /// Whether no play earns more, unless neither was shown.
+    pub(crate) kept: Option<bool>,
 }
 
 impl InquiryClaim {
     pub(super) fn of(model: &Model, claim: &claims::InquiryClaim) -> Self {
+        let allow = claim.allow.iter().map(|it| AllowClaim {
+            target: subject(model, &it.target).0,
+            kept: it.kept.then_some(true).or(it.excess.as_ref().map(|_| false)),
+        });
         Self {
+            allow: allow.collect(),
             only: claim.only.as_ref().map(|slot| subject(model, slot).0),
             closed: claim.closed,
             loops: claim.loops.iter().map(|found| FurtherLoop::of(model, found)).collect(),

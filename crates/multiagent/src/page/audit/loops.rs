@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{fixes, story};
+use super::{fixes, pace, story};
 use crate::{
     Amount, Basis, Certificate, Conclusion, Exchange, Loop, Model, Step,
     front::Replay,
@@ -37,7 +37,8 @@ pub(super) fn list(page: &mut Writer, model: &Model, mut loops: Vec<(usize, &Loo
         let plans = Plans { model, unit: unit(found) };
         in_full(page, plans, number, found);
         if at < DRAWN {
-            page.figure(|| Some(figure::graph::of_loop(plans, found)));
+            let has_a_graph = figure::balance::has_fixed_effects(plans, found.steps());
+            page.figure(|| has_a_graph.then(|| figure::graph::of_loop(plans, found)));
             page.figure(|| figure::balance::of_loop(plans, found));
         }
     }
@@ -92,7 +93,8 @@ fn first_line<'p>(
 
 fn in_a_line(page: &mut Writer, model: &Model, number: usize, found: &Loop) {
     let (unit, payer) = (unit(found), page.called(found.payer()));
-    let gain = unit.of(page, pass(found).0) + on_average(found.basis());
+    let gain = || unit.of(page, pass(found).0) + on_average(found.basis());
+    let gain = found.pace().map_or_else(gain, |pace| pace::gain(page, found, pace));
     let fix = found.fixes().first().filter(|_| found.is_finding());
     let text = match (excuse(found), fix) {
         (Some(excuse), _) => format!("{excuse}: +{gain} from {payer}"),
@@ -128,12 +130,12 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
     }
     if !folded(model, found.setup()).is_empty() {
         page.field("Set-up", format!("{}, once", length(page, found.setup())));
-        plans.table(page, found.setup());
+        plans.table_after(page, (found.needs(), &[]), found.setup());
         page.field("Then", "again and again");
     }
     let offered = &found.fixes()[..page.room(found.fixes().len(), FIXES)];
     let key_rates = offered.iter().map(|fix| fix.rate()).chain([found.payer(), found.cause()]);
-    plans.table_of_pass(page, steps, &Vec::from_iter(key_rates));
+    plans.table_of_pass(page, (found.needs(), found.setup()), steps, &Vec::from_iter(key_rates));
     if found.basis() == Basis::Expected {
         page.field("Chance", "each draw counts as its average; bad luck can end a run");
     } else {
@@ -143,6 +145,16 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
     let leftovers = plans.leftovers(page, steps, found.leftovers());
     if !leftovers.is_empty() && found.rounded.is_none() {
         page.field("Leaves", leftovers.join("  ") + " each time");
+    }
+    if let Some(pace) = found.pace() {
+        page.prose("Pace", pace::gain(page, found, pace) + &pace::pacers(page, model, pace));
+    }
+    if let Some(from) = found.compounds() {
+        let from = story::goods(page, model, std::slice::from_ref(from));
+        page.prose(
+            "Compounds",
+            format!("from {from} on, every pass gains, and a richer player gains more"),
+        );
     }
     modifiers(page, plans, found);
     if found.cause() != found.payer() {
@@ -207,7 +219,10 @@ fn ending(page: &mut Writer, model: &Model, found: &Loop) {
     if !found.limited_by().is_empty() {
         page.prose("Uses up", story::limits(page, model, found));
         if found.is_finding() {
-            let allow = format!("or allow a total with {}", page.option(Setting::MaxGain));
+            let allow = match found.pace() {
+                Some(pace) => format!("or write `allow N {} per {}`", found.target(), pace.per()),
+                None => format!("or allow a total with {}", page.option(Setting::MaxGain)),
+            };
             page.prose(
                 "Meant?",
                 format!("then mark the rate that uses the limit `intended`, {allow}"),

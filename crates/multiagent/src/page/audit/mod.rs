@@ -2,6 +2,7 @@
 
 mod fixes;
 mod loops;
+mod pace;
 mod story;
 mod target;
 pub(super) mod verdict;
@@ -36,6 +37,10 @@ pub(crate) fn write(
     // The headline leads with a finding that the verdict does not tell of.
     let lead = story::lead(page, report).filter(|_| report.verdict() != Verdict::Unbounded);
     let lead = lead.or_else(|| verdict::past_allowance(page, report));
+    let is_found = report.loops().iter().any(Loop::is_finding);
+    let lead = lead.or_else(|| {
+        [true, false].into_iter().filter(|_| !is_found).find_map(|it| pace::lead(page, report, it))
+    });
     let is_cut_short =
         lacks_baseline && matches!(report.verdict(), Verdict::Bounded | Verdict::Fair);
     let lead =
@@ -54,6 +59,7 @@ pub(crate) fn write(
     only.iter().for_each(|target| target.owner(page));
     baseline(page, report);
     only.iter().for_each(|target| allowance(page, report, target));
+    pace::allowed(page, report);
     stopped(page, report.stop());
     if lacks_baseline {
         page.prose(

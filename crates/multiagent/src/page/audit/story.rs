@@ -1,12 +1,15 @@
 //! What a loop means to a player, in one sentence.
 
-use super::{loops::pass, verdict::more_loops};
+use multiagent_evidence::document::TIME_DECIMALS;
+
+use super::{loops::pass, pace, verdict::more_loops};
 use crate::{
     Amount, AuditReport, Good, Loop, Model,
     page::{
         Writer,
         phrases::{count, label, names, on_average},
     },
+    play::duration,
 };
 
 /// Goods that a sentence names.
@@ -38,6 +41,8 @@ fn story(page: &Writer, model: &Model, found: &Loop) -> String {
         page.called(found.target()),
         pace(found, count(grouped(page, &page.firings(steps), 0), "step")),
     );
+    let gains =
+        found.pace().map_or(gains, |pace| format!("gains {}", pace::gain(page, found, pace)));
     let opening =
         |good: &Good| model.open().balance((good.account(), good.asset())).unwrap_or_default();
     let is_money = |good: &&Good| model.currencies().any(|it| it == good.asset());
@@ -49,7 +54,7 @@ fn story(page: &Writer, model: &Model, found: &Loop) -> String {
     let has: Vec<_> = has.map(|(verb, goods)| format!("{verb} {}", names(&goods, GOODS))).collect();
 
     let mut purses = found.limited_by().iter().filter(is_money);
-    if let Some(purse) = purses.find(|purse| opening(purse) > 0) {
+    if let Some(purse) = purses.find(|purse| opening(purse) > 0 && found.pace().is_none()) {
         let who = if has.is_empty() {
             "a loop".to_owned()
         } else {
@@ -64,6 +69,9 @@ fn story(page: &Writer, model: &Model, found: &Loop) -> String {
     }
     let limits: Vec<_> = found.limited_by().iter().map(|good| label(model, good)).collect();
     let end = match (has.is_empty(), found.is_endless()) {
+        _ if found.pace().is_some() => {
+            found.pace().iter().map(|it| pace::pacers(page, model, it)).collect()
+        }
         _ if !limits.is_empty() => format!(", held back only by {}", names(&limits, GOODS)),
         (_, false) => ", for a while".to_owned(),
         (true, true) => ", without end".to_owned(),
@@ -92,11 +100,17 @@ pub(super) fn limits(page: &Writer, model: &Model, found: &Loop) -> String {
 }
 
 fn amount(page: &Writer, model: &Model, good: &Good, amount: &Amount) -> String {
+    let clock = model.checked().rules().time().map(|clock| model.names_of(clock.time));
+    let is_declared =
+        model.checked().names().asset(good.asset()).is_ok() && good.decimals() != TIME_DECIMALS;
+    if clock.is_some_and(|(_, name)| name == good.asset()) && !is_declared {
+        return duration(amount);
+    }
     format!("{} {}", grouped(page, amount, good.decimals()), label(model, good))
 }
 
 /// `1,299.50`. A number too long to write out is left as it is.
-fn grouped(page: &Writer, amount: &Amount, decimals: u32) -> String {
+pub(super) fn grouped(page: &Writer, amount: &Amount, decimals: u32) -> String {
     let mut text = page.number(amount, decimals);
     let whole = text.find('.').unwrap_or(text.len());
     if text[..whole].bytes().all(|byte| byte.is_ascii_digit()) {

@@ -163,6 +163,17 @@ impl<'a> Target<'a> {
     fn unplayed(&self, page: &mut Writer, unplayed: &Unplayed) {
         let gain = self.plans.unit.of(page, &unplayed.gain);
         page.gap();
+        if unplayed.varies {
+            let mut rates: Vec<_> = unplayed.mix.iter().map(|exchange| exchange.rate()).collect();
+            rates.dedup();
+            let rates = page.names(&rates, ENTRIES);
+            page.prose(
+                "Unproved",
+                format!("{rates} might pay, by the best that the formulas can come to"),
+            );
+            page.prose("Tried", "the ends of each range, rounding boundaries and all that is affordable, in several orders; none gained");
+            return;
+        }
         page.field(
             "Unplayed",
             format!("these would gain {gain}, but no way was found to play them"),

@@ -79,6 +79,12 @@ pub(super) fn of_one(page: &Writer, report: &AuditReport, target: &TargetReport)
         0 if is_alone && is_doubted(report) => HIDDEN.to_owned(),
         0 if target.complete => format!(", and no loop pays{}", on_average(target.basis)),
         0 => String::new(),
+        all if !report.allow().is_empty() && loops.iter().all(|found| found.is_allowed()) => {
+            format!(
+                ", and {} within what is allowed",
+                if all == 1 { "1 loop pays".to_owned() } else { format!("{all} loops pay") }
+            )
+        }
         1 => ", but 1 loop pays".to_owned(),
         many => format!(", but {many} loops pay"),
     };
@@ -99,7 +105,13 @@ pub(super) fn of_one(page: &Writer, report: &AuditReport, target: &TargetReport)
         }
         (Verdict::Fair, _) => {
             let has_income = target.income().iter().any(|income| *income.worth() > 0);
-            format!("Fair: {}{but}", fair(&called, target.basis, has_income))
+            match report.model().checked().rules().time() {
+                Some(_) => format!(
+                    "Fair: {called} grows without end only with time or by intended rates{}{but}",
+                    if target.basis == Some(Basis::Expected) { " and luck" } else { "" }
+                ),
+                None => format!("Fair: {}{but}", fair(&called, target.basis, has_income)),
+            }
         }
         _ if loops.is_empty() => {
             format!("Unknown: no loop was found, and no bound on {called} was proved")

@@ -39,6 +39,7 @@ pub(in crate::page) fn of_loop(plans: Plans, found: &Loop) -> Option<Figure> {
         return None;
     }
     let mut passes = PASSES;
+    has_fixed_effects(plans, &[found.setup(), found.steps()].concat()).then_some(())?;
     if !found.is_endless() {
         let needs =
             found.needs().iter().map(|it| ((it.account(), it.asset()), it.amount().clone()));
@@ -57,6 +58,11 @@ pub(in crate::page) fn of_loop(plans: Plans, found: &Loop) -> Option<Figure> {
 pub(in crate::page) fn of_plan(plans: Plans, plan: &Plan) -> Option<Figure> {
     let name = count(compact(&firings(plans.model, plan.steps()), 0), "step");
     plot(plans, Amount::default(), &[(name, &gaining(plans, plan.steps(), plan.gain())?)], "")
+}
+
+/// Whether each step does the same in any state, as a figure takes it to.
+pub(in crate::page) fn has_fixed_effects(plans: Plans, plan: &[Step]) -> bool {
+    Step::tally(plan).iter().all(|exchange| plans.model.mean_effect(exchange).is_ok())
 }
 
 fn of_target(plans: Plans, goods: &[Good]) -> Amount {
