@@ -14,6 +14,10 @@ pub(super) enum Hint {
     Write(&'static str),
     #[error("a name with spaces or signs in it goes in double quotes")]
     Quote,
+    #[error(
+        "a name with spaces in it goes in double quotes, and a balance as an amount in brackets: `(level) gold`"
+    )]
+    TwoNames,
     #[error("only the `when` of a rate may have `or` and `!=`")]
     OnlyInRate,
     #[error("a comment starts with `#`")]
@@ -95,10 +99,11 @@ pub(super) fn hint(
         (_, word) if STATEMENTS.contains(&word) => Some(Hint::Outdent),
         _ if after_goods && found.kind == Kind::Number => Some(Hint::AmountFirst),
         (GoodsEnd, _) if found.is_name() => {
-            misspelt(&["keep", "when", "choose", "set", "takes", "after"]).or(Some(Hint::Quote))
+            misspelt(&["keep", "when", "choose", "set", "takes", "after"]).or(Some(Hint::TwoNames))
         }
         (AssetEnd, _) if found.is_name() => misspelt(&["decimals", "max"]).or(Some(Hint::Quote)),
-        (Arrow | AccountEnd, _) if found.is_name() => Some(Hint::Quote),
+        (Arrow | OutcomeEnd, _) if found.is_name() => Some(Hint::TwoNames),
+        (AccountEnd, _) if found.is_name() => Some(Hint::Quote),
         _ => (after_name && joined).then_some(Hint::Quote),
     }
 }

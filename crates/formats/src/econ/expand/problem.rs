@@ -13,6 +13,8 @@ pub(in crate::econ) enum SchemaProblem {
     UnknownWord(String, Option<String>),
     #[error("a number is needed here, and `{0}` is not a variable or a `let`")]
     NoValue(String, Option<String>),
+    #[error("a number is needed here, and `{0}` is not a variable, a `let` or an asset")]
+    NoBalance(String, Option<String>),
     #[error("{kind} `{name}` is declared twice")]
     Duplicate { kind: &'static str, name: String, first: Option<Location> },
     #[error("`{name}` takes {wanted}, and is given {found}")]
@@ -47,7 +49,7 @@ pub(in crate::econ) enum SchemaProblem {
     Negative(String),
     #[error("the amount comes to {value}, which is not a multiple of {unit}")]
     OffUnit { value: String, unit: String },
-    #[error("the amount may come to something that is not a multiple of {unit}")]
+    #[error("the amount is not always a multiple of {unit}")]
     MayBeOffUnit { unit: String },
     #[error("the clock counts whole milliseconds")]
     OffClock,
@@ -123,7 +125,10 @@ impl SchemaProblem {
 impl Problem for SchemaProblem {
     fn code(&self) -> &'static str {
         match self {
-            Self::Unknown { .. } | Self::UnknownWord(..) | Self::NoValue(..) => "unknown-name",
+            Self::Unknown { .. }
+            | Self::UnknownWord(..)
+            | Self::NoValue(..)
+            | Self::NoBalance(..) => "unknown-name",
             Self::Duplicate { .. } | Self::Shadow(_) => "duplicate",
             Self::VariableIsCell(_) | Self::Ambiguous { .. } | Self::OpenSum(_) => "ambiguous-name",
             Self::Arity { .. } | Self::NotAValue | Self::NotACondition | Self::Misplaced(_) => {
@@ -164,7 +169,7 @@ impl Problem for SchemaProblem {
             }
             Self::Unknown { near: Some(near), .. }
             | Self::UnknownWord(_, Some(near))
-            | Self::NoValue(_, Some(near)) => {
+            | Self::NoValue(_, Some(near)) | Self::NoBalance(_, Some(near)) => {
                 format!("did you mean `{near}`?")
             }
             Self::UnknownWord(word, None) => format!("if the word is meant, write `\"{word}\"`"),

@@ -47,12 +47,14 @@ impl<'w> Scope<'w> {
     ) -> Result<T, Error> {
         self.reads = true;
         let compiled = part(self)?;
-        self.reads = false;
         match std::mem::take(&mut self.bare).into_iter().find(|it| !holdings.has(&it.0)) {
-            Some((word, span)) if word == TIME => Err(self.error(SchemaProblem::ReadsTime, span)),
-            Some((word, span)) => Err(self.no_value(&word, span, holdings.assets())),
-            None => Ok(compiled),
+            Some((word, span)) if word == TIME => {
+                return Err(self.error(SchemaProblem::ReadsTime, span));
+            }
+            Some((word, span)) => return Err(self.no_value(&word, span, holdings.assets())),
+            None => self.reads = false,
         }
+        Ok(compiled)
     }
 
     /// Compiles a part that must be known when the file is read, such as the arguments of a name.

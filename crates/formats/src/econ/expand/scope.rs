@@ -213,7 +213,8 @@ impl<'w> Scope<'w> {
         assets: impl IntoIterator<Item = &'n str>,
     ) -> Error {
         let near = nearest(word, self.known().chain(assets)).map(str::to_owned);
-        self.error(SchemaProblem::NoValue(word.to_owned(), near), span)
+        let problem = if self.reads { SchemaProblem::NoBalance } else { SchemaProblem::NoValue };
+        self.error(problem(word.to_owned(), near), span)
     }
 
     /// As [`Self::value`], where a word that no variable can have would quietly match nothing.
@@ -292,7 +293,11 @@ impl<'w> Scope<'w> {
                 let is_let = |side: &Expression| {
                     side.word().is_some_and(|name| self.world.lets.contains_key(&*name.text))
                 };
-                let side = if is_let(left) || is_let(right) { Self::value } else { Self::sought };
+                let side = match [left, right].map(|side| &**side) {
+                    sides if sides.iter().any(|side| self.is_number(side)) => Self::number,
+                    sides if sides.into_iter().any(is_let) => Self::value,
+                    _ => Self::sought,
+                };
                 Test::Compare(side(self, left)?, *relation, side(self, right)?)
             }
             Form::Compare(left, relation, right) => {
@@ -312,6 +317,19 @@ impl<'w> Scope<'w> {
             }
             _ => return Err(self.error(SchemaProblem::NotACondition, expression.span)),
         })
+    }
+
+    /// Whether an expression can never be a word, so that a name which it is compared with is none.
+    fn is_number(&self, expression: &Expression) -> bool {
+        match &expression.form {
+            Form::Name(name) if self.variable(name).is_none() && !self.inlining.has(name) => {
+                let value = self.world.lets.get(&*name.text).filter(|_| !name.quoted);
+                value.is_some_and(|it| it.word().is_none()) || self.is_chosen(name)
+            }
+            Form::Call(name, _) => FUNCTIONS.contains(&&*name.text),
+            Form::Name(_) | Form::Balance(_) | Form::If(_) => false,
+            _ => true,
+        }
     }
 
     /// A table, or else a family of assets or of accounts.

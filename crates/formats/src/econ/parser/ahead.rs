@@ -36,7 +36,7 @@ pub(super) fn starts_value(mut rest: Lexer) -> bool {
     match token.text {
         "(" => true,
         "*" => next == ".",
-        "max" => next == "(",
+        "max" | "mod" => next == "(",
         word if token.is_name() => !FOLLOWERS.contains(&word) && !JOINTS.contains(&word),
         _ => token.kind == Kind::Number,
     }

@@ -186,7 +186,10 @@ impl<'a> Parser<'a, '_> {
 
     /// Whether the token in hand is a keyword that has a value after it, and no name.
     fn at_keyword(&self, keyword: &str) -> bool {
-        self.token.text == keyword && !self.has_value(self.token) && starts_value(self.lexer)
+        let is_value = |next: Token| next.text == "-" && keyword == "if" || self.has_value(next);
+        self.token.text == keyword
+            && !self.has_value(self.token)
+            && (starts_value(self.lexer) || is_value(self.peek()))
     }
 
     fn touches(&self, text: &str) -> bool {

@@ -23,6 +23,8 @@ fn errors_point_at_the_word() {
         ("unknown-name", "rate r: (2 * «levle») gold -> gem"),
         ("unknown-name", "rate r: (2 * «shpo».gem) gold -> gem"),
         ("unknown-name", "rate r: (2 * shop.«gme») gold -> gem"),
+        ("unknown-name", "let top = 3\nrate r: gold -> gem when «levle» != top"),
+        ("syntax", "rate r: nothing -> level «gold»"),
         ("unknown-name", "let unused = 2 * «levle»"),
         ("unknown-name", "let unused(x) = x * «levle»"),
         ("unknown-name", "rate r: n gold -> gem choose n in 1..«m», m in 1..5"),

@@ -54,6 +54,7 @@ fn functions_and_lets_may_read_balances() {
         let held(who, what) = who.what\nlet plenty = now + 1";
     assert_eq!(gems(lets, "price(level)"), "20");
     assert_eq!(gems(lets, "plenty"), "11");
+    assert_eq!(gems("let top = 3\nlet bonus = if level == top then 5 else 6", "bonus"), "5");
     assert_eq!(gems(lets, "held(shop, gem)"), "7");
 }
 
