@@ -35,7 +35,7 @@ fn thirty_lines_make_rules_of_every_sheet() {
         assert_eq!(rate(&model, name), goods);
         assert_eq!(times(&model, name), (minutes * 60_000, days * 86_400_000), "{name}");
     }
-    assert_eq!(model.rates.iter().filter(|rate| rate.intended).count(), 7 + 3 + 1);
+    assert_eq!(model.rates.iter().filter(|rate| rate.intended).count(), 7 + 3 + 6 + 1);
     let plain = ["buy(silk_crate, with haggler)", "sell(silk, with artisan)"];
     assert!(model.rates.iter().all(|rate| !plain.contains(&&*rate.name)));
 }
