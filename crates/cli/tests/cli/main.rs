@@ -33,6 +33,7 @@ mod simulate;
 mod simulate_files;
 mod solve;
 mod tables;
+mod timed_tables;
 
 use std::{
     fs,
