@@ -176,3 +176,28 @@ fn check_counts_players_and_policies_and_not_the_slots_of_nature() {
     );
     assert!(first("check tic-tac-toe.econ").ends_with(" slots, 2 players."));
 }
+
+#[test]
+fn a_run_to_a_date_is_told_and_charted_in_days() {
+    let desk = desk();
+    desk.write(
+        "bank.econ",
+        "currency gold\nasset saved\naccount player: 100 gold\npolicy thrifty: deposit\n\
+         rate deposit: n gold -> n saved choose n in 1..1000000000000\n\
+         every day: nothing -> floor(10% * saved) saved\n",
+    );
+    let run = |until: &str, flags: &str| {
+        let line = format!("simulate bank.econ --runs 2 --policy thrifty {flags}");
+        Ran::from(desk.command(&line).args(["--until", until]).output().unwrap())
+    };
+    let (code, report) = run("time >= 3 days", "--json --html a.html --trajectories a.csv").json();
+    assert_eq!((code, &report["until"]), (0, &json!("time >= 3 days")));
+    assert_eq!([mean(&report, "player.saved"), mean(&report, "time")], [133.0, 259_200.0]);
+    assert!(desk.read("a.html").contains(">days</text>"));
+    assert_eq!(desk.read("a.csv").lines().nth(2), Some("0,1,deposit,n=100,,0,100,0.000"));
+
+    let dated = run("time >= 3 days", "--target saved").stdout;
+    assert!(dated.starts_with("On average, saved is 133 when time >= 3 days."), "{dated}");
+    let timed = run("saved >= 120", "").stdout;
+    assert!(timed.starts_with("On average, it takes 2 days until saved >= 120."), "{timed}");
+}

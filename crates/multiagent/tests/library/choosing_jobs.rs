@@ -122,3 +122,17 @@ fn an_episode_has_an_action_for_each_of_few_numbers_and_tenths_of_many() {
     assert!(episode.step(10) && episode.offered().eq(11..14) && episode.refusal(0).is_some());
     assert!(is_valid(attest(&model, &episode.trace(), &Limits::new()).unwrap().unwrap()));
 }
+
+#[cfg(feature = "cp")]
+#[test]
+fn the_constraint_solver_tells_the_choices_of_a_rate_apart() {
+    let model = read(
+        "asset gem, paid\nturns 2\nrate order: nothing -> n gem + (n * n) paid choose n in 1..5\n\
+         goal gem >= 6\nminimize paid",
+    );
+    let report = solve(&model, &SolveOptions::new().algorithm(multiagent::Algorithm::Cp)).unwrap();
+    assert_eq!((report.cost(), report.is_optimal()), (Some(&18.into()), true));
+    let counts = multiagent::File::new("a.sol", "order n=1 1\norder n=5 1");
+    let replayed = multiagent::replay_solution(&model, &counts, &Limits::new()).unwrap();
+    assert_eq!(replayed.cost(), Some(&26.into()));
+}

@@ -183,3 +183,33 @@ fn an_episode_shows_what_is_on_its_way_and_waits_as_an_action() {
     assert_eq!([seen(&episode, "player.wheat"), seen(&episode, "time")], [6, 2 * DAY]);
     assert!(is_valid(attest(&model, &episode.trace(), &Limits::new()).unwrap().unwrap()));
 }
+
+#[test]
+fn a_list_may_wait_on_purpose_and_read_the_time() {
+    let model = read(&format!(
+        "{RIVALS}asset bell\nevery hour: set bob.bell to 0\nview ann: *.gold\n\
+         policy late: wait when time <= 2 hours, chop"
+    ));
+    let options = SimulateOptions::runs(3).policy(Policy::named("work")).until("time >= 6 hours");
+    let report = simulate(&model, &options.policy_of("ann", Policy::named("late"))).unwrap();
+    assert_eq!(report.balance("ann.gold").unwrap().mean(), Some(3.0));
+}
+
+#[test]
+fn what_is_hidden_is_imagined_through_the_firings_of_the_kernel() {
+    // The vein is rich three times in four, and the player only sees that it has been surveyed.
+    let model = read(
+        "currency gold\nasset map, rich, surveyed\nplayers ann\naccount mine: map\nview ann: ann.*\n\
+         rate survey: mine.map -> ann.surveyed + one of { (3 * mine.map): mine.rich, 1: nothing } after 1 day\n\
+         rate dig by ann: ann.surveyed -> ann.gold",
+    );
+    let mut economy = model.open();
+    economy.apply(&Exchange::new("survey")).unwrap();
+    economy.apply(&economy.pending_outcome().unwrap()).unwrap();
+    economy.apply(&Exchange::new("wait")).unwrap();
+    let view = economy.view("ann").unwrap();
+    let is_rich = |&seed: &u64| view.sample(seed).view().balance("mine.rich").unwrap() == 1;
+    // The standard deviation is 9.
+    let rich = (0..400).filter(is_rich).count();
+    assert!((270..330).contains(&rich), "{rich}");
+}

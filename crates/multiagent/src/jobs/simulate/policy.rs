@@ -186,7 +186,9 @@ fn declared<'a>(model: &'a Model, name: &str) -> Result<&'a [Choice], Error> {
 
 fn priorities(model: &Model, name: &str, seat: usize) -> Result<Vec<Entry>, Error> {
     let (checked, choices) = (model.checked(), declared(model, name)?);
-    let mut read = choices.iter().flat_map(|choice| &choice.when);
+    // Everybody sees the time.
+    let read = choices.iter().flat_map(|choice| &choice.when);
+    let mut read = read.filter(|it| it.asset != checked.rules().unnamed_asset());
     if let Some(hidden) = read.find(|it| !checked.players()[seat].sees_in(it.account, it.asset)) {
         return Err(model.hidden(seat, hidden.account, hidden.asset));
     }
