@@ -124,7 +124,8 @@ def ranges() -> Iterator[Case]:
     many = each("x{} in 1..9", 33, ", ")
     yield econ("33 ranges in one for", lambda: GOLD + rate.format(f"n in 1..9, {many}"))
     yield econ("a sum of 10^30", lambda: f"{GOLD}rate r: nothing -> sum gold for n in 1..{vast}")
-    yield econ("all of 10^30", lambda: f"currency gold max {vast}\nrate r: all gold -> nothing")
+    doubled = "".join(f"let f{n + 1}(x) = f{n}(x) + f{n}(x)\n" for n in range(60))
+    yield econ("a function of 2^60 parts", lambda: f"{GOLD}let f0(x) = x\n{doubled}")
     roles = f"rate r({each('x{} in a(_)', 17, ', ')}): {each('x{}.gold', 17, ' + ')} -> nothing"
     yield econ("17 roles", lambda: accounts + roles)
     pay = "rate r(x in a(_), y in a(_)): x.gold -> y.gold"

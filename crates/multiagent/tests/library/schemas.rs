@@ -30,12 +30,10 @@ fn a_schema_has_the_version_of_its_rates_written_out() {
 }
 
 #[test]
-fn up_to_has_the_version_of_its_cases_written_out() {
-    let flexible = bare().rate(Rate::new("post").produce_up_to(2, Stamp)).build().unwrap();
-    let post = |n| Rate::new("post").arg("Stamp", n).produce(n, Stamp);
-    let at = |held| Condition::exactly(held, Stamp);
-    let written = bare().rates([post(2), post(1).when(at(2)), post(0).when(at(3))]);
-    assert_eq!(flexible.version(), written.build().unwrap().version());
+fn up_to_has_the_version_of_its_formula_written_out() {
+    let version = |rate: Rate| bare().rate(rate).build().unwrap().version().to_owned();
+    let written = Rate::new("post").produce("min(2, room(Stamp))", Stamp);
+    assert_eq!(version(Rate::new("post").produce_up_to(2, Stamp)), version(written));
 }
 
 #[test]
@@ -63,10 +61,10 @@ fn a_schema_has_one_version_in_rust_and_in_econ() {
 fn flexible_amounts_take_what_is_held_and_give_what_fits() {
     let swap = Rate::new("swap").consume_all(Stamp).consume_up_to(5, Gold).produce_up_to(9, Potion);
     let model = bare().max(4, Potion).holds(2, Stamp).holds(3, Gold).holds(1, Potion).rate(swap);
-    let economy = model.build().unwrap().open();
-    let only: Vec<_> = economy.applicable_exchanges().collect();
-    assert_eq!(only, [Exchange::new("swap(2, 3, 3)")]);
-    assert_eq!(Vec::from_iter(only[0].args()), [("Stamp", "2"), ("Gold", "3"), ("Potion", "3")]);
+    let mut economy = model.build().unwrap().open();
+    assert_eq!(Vec::from_iter(economy.applicable_exchanges()), [Exchange::new("swap")]);
+    economy.apply(&Exchange::new("swap")).unwrap();
+    assert_eq!([Stamp, Gold, Potion].map(|it| economy.balance(it).unwrap()), [0, 0, 4]);
 }
 
 #[test]
@@ -77,10 +75,8 @@ fn check_lists_how_far_each_schema_expands() {
         .schema("swap", [Gold, Potion], |rate, it| Ok(rate.arg("it", it).consume_up_to(2, it)))
         .build()
         .unwrap();
-    let expected = [("drop", 4), ("swap", 6)].map(
-        |(name, count)| json!({"kind": "rate", "name": name, "count": count, "location": null}),
-    );
-    assert_eq!((&json(&check(&model))["schemas"], check(&model).rates()), (&json!(expected), 11));
+    let expected = json!([{"kind": "rate", "name": "swap", "count": 2, "location": null}]);
+    assert_eq!((&json(&check(&model))["schemas"], check(&model).rates()), (&expected, 4));
 }
 
 #[test]
@@ -93,8 +89,6 @@ fn a_schema_that_is_too_large_is_refused_before_it_is_expanded() {
     assert_eq!(counted.message(), "`big` expands to 3000000 rates, and a model may have 2000000");
     let endless = refused(Box::new((0..).filter(|n| n % 2 == 0)));
     assert!(endless.message().starts_with("`big` expands to more than 2000000 rates"));
-    let split = bare().rate(Rate::new("pay").consume_up_to(u64::MAX, Gold)).build().unwrap_err();
-    assert!(split.message().starts_with("`pay` expands to 18446744073709551616 rates"));
 }
 
 #[test]
@@ -104,7 +98,9 @@ fn a_fault_names_its_schema_or_its_instance() {
         |rate: Rate, n| Ok(rate.consume(Amount::from(6).divided_by(n, Rounding::Floor)?, Gold));
     assert_eq!(message(bare().schema("s", 0..2, share)), "schema `s`: 6 is divided by zero");
     let fill = |rate: Rate, n| Ok(rate.arg("n", n).produce_up_to(n, Gold));
-    assert!(message(bare().schema("s", [4], fill)).starts_with("rate `s(4)`: `up to` gives"));
+    assert!(
+        message(bare().schema("s", [4], fill)).starts_with("rate `s(4)`: the rate needs to know")
+    );
     assert_eq!(message(bare().schema("s", [-4], fill)), "rate `s(-4)`: the amount -4 is negative");
 }
 

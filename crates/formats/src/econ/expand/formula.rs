@@ -56,9 +56,6 @@ impl<'w> Frame<'w> {
         decimals: u32,
         holdings: &Holdings,
     ) -> Lowered {
-        if self.is_constant(code) {
-            return self.amount(code, decimals).map(|it| Formula::number(it.0));
-        }
         let minor = match self.formula(code, holdings)? {
             Formula::Number(value) => Formula::number(self.minor(&value.into(), code, decimals)?.0),
             major => algebra::scaled(major, ten_to(decimals as usize).into()),
@@ -96,7 +93,7 @@ impl<'w> Frame<'w> {
     }
 
     /// Whether it is plain arithmetic on numbers.
-    fn is_constant(&self, code: &Code) -> bool {
+    pub(in crate::econ) fn is_constant(&self, code: &Code) -> bool {
         match &code.op {
             Op::Constant(_) | Op::Variable(_) => !self.is_word(code),
             Op::Absolute(inner) | Op::Root(inner) => self.is_constant(inner),

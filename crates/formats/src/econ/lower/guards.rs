@@ -159,7 +159,7 @@ impl Plain<'_> {
         };
         let Digits(value) = match &self.value {
             _ if is_clock => time::exact(&self.value, self.unit.unwrap_or(SECOND), frame)?,
-            Amount::Computed(code) if self.reads => {
+            Amount::Computed(code) if self.reads && self.value.may_vary(frame) => {
                 match self.value.major(roles, frame, target)? {
                     Formula::Number(it) => {
                         frame.minor(&it.into(), code, target.decimals(&asset))?

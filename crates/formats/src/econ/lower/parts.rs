@@ -50,6 +50,11 @@ impl<'m> Amount<'m> {
         }
     }
 
+    /// Most amounts are plain arithmetic, and are worked out without making a formula.
+    pub(super) fn may_vary(&self, frame: &Frame) -> bool {
+        matches!(self, Self::Computed(code) if !frame.is_constant(code))
+    }
+
     /// Its value, where that must be a constant.
     pub(super) fn ratio(&self, frame: &mut Frame) -> Result<RBig, Error> {
         match self {
@@ -376,9 +381,9 @@ impl Good<'_, '_> {
             all => (None, sets::inline(all, self.slot.asset.span, frame, target)?),
         };
         frame.world.trace(Trace::begin_amount);
-        let amount = match self.amount {
-            Amount::Written(..) => self.amount.of(&asset, frame, target)?,
-            Amount::Computed(_) => match self.amount.formula(&asset, roles, frame, target)? {
+        let amount = match self.amount.may_vary(frame) {
+            false => self.amount.of(&asset, frame, target)?,
+            true => match self.amount.formula(&asset, roles, frame, target)? {
                 Formula::Number(minor) => natural(minor),
                 formula => return Ok(Lowered::Varying(document::Place { of, asset }, formula)),
             },
