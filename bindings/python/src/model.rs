@@ -6,7 +6,10 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use multiagent::{File, Reviews, front::Reading};
+use multiagent::{
+    File, Reviews,
+    front::{Audit, Reading},
+};
 use pyo3::{prelude::*, pybacked::PyBackedBytes};
 
 use crate::{build::build, failure::Failure, parse, wait::wait};
@@ -96,6 +99,11 @@ impl Model {
 
     fn decimals(&self, slot: &str) -> Result<u32, Failure> {
         Ok(self.0.decimals(slot)?)
+    }
+
+    /// The slot whose decimals the target of an audit has, unless that is the currency.
+    fn unit(&self, target: Option<String>) -> Result<Option<String>, Failure> {
+        Ok(Audit { target, ..Audit::default() }.unit(&self.0)?)
     }
 
     fn document(&self, py: Python<'_>) -> String {

@@ -1,6 +1,7 @@
 """Formulas, chosen numbers and time."""
 
 import pickle
+from decimal import Decimal
 
 import pytest
 
@@ -17,7 +18,8 @@ def orchard(example):
 def test_a_builder_says_what_a_file_says():
     text = """
 currency gold decimals 2
-asset gem, debt decimals 2
+asset gem
+asset debt decimals 2
 account player: 10 gold
 rate buy: (1.5 * n) gold -> n gem choose n in 1..5 takes 1 minute
 rate lend: gem -> floor(5% * gold) gold after 2 days when gold * gold >= 4
@@ -48,7 +50,7 @@ minimize time
         .minimize({"time": 1})
         .build()
     )
-    assert built.version == me.parse(text.replace("gem, debt", "gem\nasset debt")).version
+    assert built.version == me.parse(text).version
     assert pickle.loads(pickle.dumps(built)) == built
     rows = built.to_frame().query("rate == 'buy'")
     assert rows["asset"].tolist() == ["gold", "gem"] and rows["amount"].isna().all()
@@ -94,3 +96,42 @@ def test_a_busy_worker_is_an_obstacle():
     with pytest.raises(me.Refused, match="ann is busy for another 1 hour") as caught:
         economy.apply("dig_ann")
     assert caught.value.obstacles == (me.Obstacle("busy", "ann", None, {"left": DAY // 24}),)
+
+
+SMITHY = """
+currency gold
+asset ore, bar
+account player: 100 gold
+rate buy: 10 gold -> ore
+rate smelt: ore -> bar takes 1.5 seconds
+rate sell: bar -> 11 gold
+"""
+
+
+def test_a_loop_has_its_time_and_an_allowance_its_answer():
+    (loop,) = me.audit(me.parse(SMITHY)).loops
+    assert (loop.seconds, loop.pace.gain, loop.pace.per) == (Decimal("1.5"), 2400, "hour")
+    kept, broken = (
+        me.audit(me.parse(f"{SMITHY}allow {most} gold per hour")).allow[0] for most in (2400, 2399)
+    )
+    assert (kept.kept, kept.most, kept.seconds) == (True, 2400, 3600)
+    assert broken.kept is False and broken.routine.gain * 3600 > 2399 * broken.routine.seconds
+
+
+def test_interest_compounds_from_a_balance():
+    text = "currency gold\naccount player: 99 gold\nrate save: nothing -> floor(5% * gold) gold"
+    (loop,) = me.audit(me.parse(text)).loops
+    assert (loop.compounds.asset, loop.compounds.amount) == ("gold", 20)
+
+
+def test_a_target_may_be_a_sum_whose_gain_is_in_its_own_minor_units():
+    bank = me.parse("""
+currency token
+asset cash decimals 2
+asset debt decimals 2
+account player: token
+rate borrow: nothing -> cash + debt
+rate redeem: token -> 1.50 cash
+""")
+    audits = [me.audit(bank, True, target="cash - debt", max_gain=it) for it in (150, 149)]
+    assert [(it.bound, it.conclusion) for it in audits] == [(150, "clear"), (150, "finding")]

@@ -246,9 +246,10 @@ def audit(
     """
     of_project = vouched(model)._source.baseline
     known = None if of_project is None else Attachment(*of_project)
+    unit = None if max_gain is None else model._native.unit(target or model._source.target)
     options = {
         "target": target,
-        "maxGain": in_major_units(model, target, max_gain),
+        "maxGain": in_major_units(model, unit, max_gain),
         "closed": bool(closed),
         "baseline": known if baseline is None else attach(baseline, "baseline"),
         "mend": bool(mend),

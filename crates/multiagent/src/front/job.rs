@@ -96,15 +96,20 @@ pub struct Audit {
 }
 
 impl Audit {
-    pub(super) fn options(&self, model: &Model, limits: &Limits) -> Result<AuditOptions, Error> {
-        let mut options = AuditOptions::new().closed(self.closed).limits(limits.clone());
-        // A target that nobody named leaves loops on the others of concern.
+    /// The slot whose major unit its gains are in, unless that is the currency's. The terms of a sum
+    /// have the same decimals.
+    pub fn unit(&self, model: &Model) -> Result<Option<String>, Error> {
         let aimed = self.target.as_ref().map(|named| model.aimed_at(&named.into()));
         let aimed = aimed.transpose().map_err(|cause| cause.within("--target"))?;
         let sum = aimed.as_ref().unwrap_or(model).checked().rules().sum();
-        // The terms of a sum have the same decimals.
-        let unit = sum.and_then(|(_, terms)| terms.first()).map(|(slot, _)| model.label(*slot));
-        let unit = unit.or(self.target.clone());
+        let first = sum.and_then(|(_, terms)| terms.first()).map(|(slot, _)| model.label(*slot));
+        Ok(first.or(self.target.clone()))
+    }
+
+    pub(super) fn options(&self, model: &Model, limits: &Limits) -> Result<AuditOptions, Error> {
+        let mut options = AuditOptions::new().closed(self.closed).limits(limits.clone());
+        let unit = self.unit(model)?;
+        // A target that nobody named leaves loops on the others of concern.
         if let Some(named) = &self.target {
             target(model, &unit)?;
             options = options.target(named);

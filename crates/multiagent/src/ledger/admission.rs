@@ -50,13 +50,17 @@ struct Admission<'a> {
 impl Admission<'_> {
     fn require_no_loop(&self, model: &Model) -> Result<(), Error> {
         let report = self.survey(model)?;
-        if report.conclusion() == Conclusion::Finding {
+        if let Some(broken) = report.allow().iter().find(|it| it.is_kept() == Some(false)) {
+            let target = broken.target().to_owned();
+            return Err(Error::of(LedgerProblem::Excess { start: self.start, target }));
+        } else if report.conclusion() == Conclusion::Finding {
             return Err(self.found(report.loops().first()));
         }
         // Open assumptions do not count: a ledger runs the model itself, and no game that the
         // model might misstate.
-        let is_open =
-            report.conclusion() != Conclusion::Clear && report.status() == Status::Definitive;
+        let is_open = report.conclusion() != Conclusion::Clear
+            && report.status() == Status::Definitive
+            || report.allow().iter().any(|it| it.is_kept().is_none());
         if is_open || report.stop().is_some() || report.verdict() == Verdict::Unknown {
             return Err(self.undecided(report.stop()));
         }

@@ -13,6 +13,8 @@ pub(super) enum LedgerProblem {
     Trouble(Trouble),
     #[error("the model has a loop{start}{first}")]
     Loop { start: &'static str, first: String },
+    #[error("play can earn more {target}{start} than the model allows")]
+    Excess { start: &'static str, target: String },
     #[error("the audit cannot tell whether the model has a loop{start}: {why}")]
     Undecided { start: &'static str, why: String },
     #[error("`{0}` is not an account or a rate that was opened")]
@@ -52,7 +54,7 @@ impl Problem for LedgerProblem {
             Self::Trouble(Trouble::Damaged(_) | Trouble::Unsound(..)) => "damaged",
             Self::Trouble(Trouble::Disk(_)) | Self::Random(_) => "io",
             Self::Trouble(Trouble::Objection(_)) | Self::NotOpen(_) => "bad-charter",
-            Self::Loop { .. } => "has-loop",
+            Self::Loop { .. } | Self::Excess { .. } => "has-loop",
             Self::Undecided { .. } => "undecided",
             Self::Order(_) => "bad-order",
             Self::LongOrder => "too-large",
@@ -84,6 +86,9 @@ impl Problem for LedgerProblem {
             }
             Self::Loop { .. } => {
                 "`multiagent audit`, with what it gains as `--target`, shows the loop and its fixes; mark fair income as `intended`, or take the model as it is with `--no-audit`"
+            }
+            Self::Excess { .. } => {
+                "`multiagent audit` shows how; raise its `allow`, or take the model as it is with `--no-audit`"
             }
             Self::Undecided { .. } => {
                 "raise any limit that stopped it, or take the model as it is with `--no-audit`"

@@ -88,3 +88,40 @@ fn a_move_is_audited_from_the_balances_that_the_ledger_has() {
     assert_eq!(desk.apply(&[desk.sign("player", once("buy"))]).0, 0);
     desk.fails("migrate books new.econ --key player.key", "from the ledger's balances");
 }
+
+#[test]
+fn a_loop_through_a_formula_or_the_clock_counts_and_so_does_an_allowance() {
+    let desk = Desk::new();
+    let owner = desk.owners(&["bob"]);
+    for more in [
+        "rate save: nothing -> floor(5% * bob.gold) bob.gold",
+        "rate bulk: floor(n / 2) bob.gold -> n bob.gem choose n in 1..1000000",
+        "rate grow: bob.gem -> 2 bob.gem after 2 days",
+    ] {
+        desk.write("stall.econ", format!("{STALL}{more}\n"));
+        desk.fails(&format!("init books stall.econ {owner}"), "has a loop");
+    }
+    let farm = |most| {
+        format!(
+            "currency gold\nasset plot\naccount bob: 9 gold + plot\n\
+             rate grow: gold + plot -> 5 gold + plot after 2 days\nallow {most} gold per day\n"
+        )
+    };
+    desk.write("farm.econ", farm(1));
+    desk.fails(&format!("init books farm.econ {owner}"), "more gold than the model allows");
+    desk.write("farm.econ", farm(2));
+    desk.ledger(&format!("init books farm.econ {owner}"));
+}
+
+#[test]
+fn a_move_is_audited_with_the_goods_that_are_on_their_way() {
+    let desk = Desk::new();
+    let model = "currency gold\nasset seed, key\naccount bob: 9 gold + seed\nrate grow: seed -> key after 1 day\n";
+    desk.write("now.econ", model);
+    desk.write("next.econ", model.replace(" + seed", "") + "rate loot: gold -> 2 gold keep key\n");
+    let owner = desk.owners(&["bob"]);
+    desk.ledger(&format!("init fresh next.econ {owner}"));
+    desk.ledger(&format!("init books now.econ {owner}"));
+    assert_eq!(desk.apply(&[desk.sign("bob", once("grow"))]).0, 0);
+    desk.fails("migrate books next.econ --key bob.key", "loop from the ledger's balances");
+}
