@@ -3,7 +3,8 @@
 use std::io::{self, Cursor, Write};
 
 use multiagent::{
-    AuditOptions, Conclusion, File, Format, Model, ReadOptions, audit, check, convert, verify,
+    AuditOptions, Conclusion, Economy, File, Format, Model, ReadOptions, Receipt, audit, check,
+    convert, verify,
 };
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
@@ -53,9 +54,29 @@ fn read(files: Vec<File>, length: usize) -> bool {
         0 => write_and_read(&model, Format::Econ, "again.econ"),
         1 => write_and_read(&model, Format::Pnml, "again.pnml"),
         2 => audit_and_verify(&model.reviewed()),
+        3 => play_and_replay(&model, length / 8 % 12),
         _ => {}
     }
     true
+}
+
+/// Plays so many exchanges from the opening state, if there are any to play.
+pub(crate) fn walk(model: &Model, steps: usize) -> (Economy, Vec<Receipt>) {
+    let mut economy = model.open();
+    let step = |at| {
+        let exchanges: Vec<_> = economy.applicable_exchanges().take(8).collect();
+        let exchange = exchanges.get((at + steps) % exchanges.len().max(1))?;
+        Some(economy.apply(exchange).expect("it is applicable"))
+    };
+    let receipts = (0..steps).map_while(step).collect();
+    (economy, receipts)
+}
+
+/// What is played replays, and can be resumed.
+fn play_and_replay(model: &Model, steps: usize) {
+    let ((economy, receipts), mut again) = (walk(model, steps), model.open());
+    again.replay(&receipts).unwrap();
+    assert_eq!(model.resume(&economy.snapshot()).unwrap().snapshot(), again.snapshot());
 }
 
 /// What is written can be read, and is then written the same.

@@ -6,16 +6,20 @@ use std::{
     path::Path,
 };
 
-use multiagent::{File, Format, Model, ReadOptions, convert};
+use multiagent::{AuditOptions, File, Format, Model, ReadOptions, audit, convert};
 use serde_json::Value;
 use zip::ZipArchive;
 
 use crate::{
     bundle::join,
     ledger::{BOOKS, EXPORTS},
+    limits,
+    models::walk,
+    stored::TIMED,
 };
 
 const FORMATS: &str = "crates/formats/tests/samples";
+const VARYING: &str = "fuzz/models";
 const LIBRARY: &str = "crates/multiagent/tests/samples";
 
 pub(crate) fn root() -> &'static Path {
@@ -57,7 +61,8 @@ fn blocks(pages: &[File], language: &str) -> Vec<File> {
 }
 
 pub(crate) fn econ() -> Vec<Vec<u8>> {
-    let mut models = all(&["examples", "examples/games", "crates/cli/tests/cases"], ".econ");
+    let mut models =
+        all(&["examples", "examples/games", "crates/cli/tests/cases", VARYING], ".econ");
     models.extend(blocks(&all(&["docs"], ".md"), "econ"));
     models.extend(["maze", "workshop"].map(|it| file(&format!("examples/planning/{it}.econ"))));
     let mut seeds = each(models.into_iter().filter(|it| it.bytes().len() < 3_000));
@@ -149,7 +154,12 @@ pub(crate) fn pnml() -> Vec<Vec<u8>> {
 pub(crate) fn evidence() -> Vec<Vec<u8>> {
     let files = all(&["crates/audit/tests/samples", LIBRARY], ".json");
     let files = files.iter().map(|it| serde_json::from_slice::<Value>(it.bytes()).unwrap());
-    files.filter(|it| it.get("claim").is_some()).map(|it| it.to_string().into_bytes()).collect()
+    let stored = files.filter(|it| it.get("claim").is_some()).map(|it| it.to_string());
+    let fresh = all(&[VARYING], ".econ").into_iter().map(|file| {
+        let model = Model::read([file], &ReadOptions::new()).unwrap().reviewed();
+        audit(&model, &AuditOptions::new().limits(limits())).unwrap().evidence()
+    });
+    stored.chain(fresh).map(String::into_bytes).collect()
 }
 
 pub(crate) fn stored() -> Vec<Vec<u8>> {
@@ -174,7 +184,12 @@ pub(crate) fn stored() -> Vec<Vec<u8>> {
         ("slot", "at(3, \"x\", 1/2)"),
         ("amount", "12.50"),
     ];
-    let typed = typed.map(|(name, text)| File::new(name, text));
+    let mut typed = typed.map(|(name, text)| File::new(name, text)).to_vec();
+    for steps in [2, 5, 8] {
+        let (economy, receipts) = walk(&TIMED, steps);
+        typed.push(File::new("timed snapshot", serde_json::to_vec(&economy.snapshot()).unwrap()));
+        typed.push(File::new("timed receipts", serde_json::to_vec(&receipts).unwrap()));
+    }
     each(samples.into_iter().chain(solutions.iter().map(|it| named("solution", it))).chain(typed))
 }
 

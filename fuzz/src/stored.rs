@@ -36,6 +36,11 @@ pub(crate) static MODELS: LazyLock<[Model; 3]> = LazyLock::new(|| {
     paths.map(|path| Model::read([seeds::file(path)], &ReadOptions::new()).unwrap())
 });
 
+/// Its states hold goods on their way, a rate of the clock's and the odds of a draw.
+pub(crate) static TIMED: LazyLock<Model> = LazyLock::new(|| {
+    Model::read([seeds::file("fuzz/models/bank.econ")], &ReadOptions::new()).unwrap()
+});
+
 pub(crate) fn others(input: &[u8]) -> bool {
     bundle::split(input).first().and_then(other).is_some()
 }
@@ -43,7 +48,9 @@ pub(crate) fn others(input: &[u8]) -> bool {
 /// The name of the file says what it is.
 fn other(file: &File) -> Option<()> {
     let ([shop, stall, bakery], text) = (&*MODELS, String::from_utf8_lossy(file.bytes()));
-    match file.name() {
+    let timed = file.name().strip_prefix("timed ");
+    let stall = timed.map_or(stall, |_| &TIMED);
+    match timed.unwrap_or(file.name()) {
         "baseline" => {
             let baseline = accepted(Baseline::read(file))?;
             Baseline::read(&File::new("again", baseline.to_json())).unwrap();

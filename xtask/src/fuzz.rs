@@ -7,8 +7,10 @@ use anyhow::{Context, Result, ensure};
 use crate::shell::{command, run, target};
 
 /// The names in `fuzz/src/lib.rs`.
-const TARGETS: [&str; 9] =
-    ["econ", "rulebook", "tables", "workbook", "games", "pnml", "verifier", "stored", "ledger"];
+const TARGETS: [&str; 10] = [
+    "econ", "rulebook", "tables", "workbook", "games", "readers", "pnml", "verifier", "stored",
+    "ledger",
+];
 
 /// A word that starts with `-` is a flag of libFuzzer, and any other is a target.
 pub(crate) fn fuzz(words: &[String]) -> Result<()> {
