@@ -88,11 +88,16 @@ impl Economy {
         self.balances.get(slot)
     }
 
-    /// The same, or for the slot of a [sum](Rules::sum), what the sum comes to.
+    /// The same, or for the slot of a [sum](Rules::sum), what the sum comes to. A debt that is on
+    /// its way counts already, or to put one off would be a gain.
     pub fn worth(&self, slot: SlotId) -> Integer {
         match self.rules.sum().filter(|(sum, _)| *sum == slot) {
             Some((_, terms)) => {
-                terms.iter().map(|(slot, weight)| weight * self.balance(*slot)).sum()
+                let term = |(slot, weight): &(SlotId, Integer)| match *weight < Integer::ZERO {
+                    true => weight * (self.coming(*slot) + self.balance(*slot)),
+                    false => weight * self.balance(*slot),
+                };
+                terms.iter().map(term).sum()
             }
             None => self.balance(slot).clone().into(),
         }

@@ -87,3 +87,15 @@ fn a_span_in_which_too_much_falls_due_is_refused_even_if_none_of_it_can_fire() {
         open(with_clock([work(u64::MAX, 0, swap(&[], &[])), every(1, swap(&[(ORE, 1)], &[]))]));
     assert_eq!(economy.assess(&fire(1, 1u8)), Err(Refusal::TooLong));
 }
+
+#[test]
+fn a_sum_counts_a_debt_that_is_on_its_way_and_money_only_once_it_has_come() {
+    let sum = vec![(ANN, GOLD, 1.into()), (ANN, ORE, (-1).into())];
+    let loan = work(0, 3, swap(&[], &[(GOLD, 5), (ORE, 5)]));
+    let mut economy = open(Blueprint { sum, ..with_clock([loan]) });
+    let (slot, _) = economy.rules().sum().unwrap();
+    for (rate, worth) in [(1, -5), (WAIT, 0)] {
+        economy.apply(&fire(rate, 1u8)).unwrap();
+        assert_eq!(economy.worth(slot), worth.into());
+    }
+}
