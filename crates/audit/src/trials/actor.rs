@@ -19,8 +19,9 @@ pub(crate) struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
+    /// A low limit on states lowers the count too.
     pub(crate) fn new(count: u64, budget: &'a Budget<'a>) -> Self {
-        Self { left: Cell::new(count), budget }
+        Self { left: Cell::new(count.min(budget.states)), budget }
     }
 
     /// Takes some, and says whether any were left.

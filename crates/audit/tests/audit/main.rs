@@ -9,3 +9,4 @@ mod ladder;
 mod random;
 mod soundness;
 mod survey;
+mod varying;

@@ -58,7 +58,7 @@ fn every_proof_that_is_accepted_is_true() {
                 );
                 with_loops += u64::from(has_loop);
                 *match &proof {
-                    Proof::Prices(_) | Proof::Joint(..) => &mut priced,
+                    Proof::Prices(_) | Proof::Joint(..) | Proof::Barrier(_) => &mut priced,
                     Proof::Exhaustion { pruning: None, .. } | Proof::Outline { .. } => &mut counted,
                     Proof::Exhaustion { .. } => &mut pruned,
                 } += 1;

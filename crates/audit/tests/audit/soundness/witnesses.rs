@@ -92,6 +92,7 @@ impl Dice<'_> {
 
     pub(crate) fn change(&mut self, proof: &mut Proof) {
         match proof {
+            Proof::Barrier(barrier) => barrier.unit += self.number(),
             Proof::Prices(prices) if self.rng.u8(..6) == 0 => {
                 let pruning = Some(Pruning { proof: prices.clone(), gain: self.number() });
                 *proof = Proof::Exhaustion { states: 1, ignored: BTreeSet::new(), pruning };
