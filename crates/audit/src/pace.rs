@@ -108,13 +108,15 @@ impl<'a> Pacemaker<'a> {
                         Answer::Best(best) => {
                             (Some(scope.proof(best.prices)), Some((firings(best.plan), true)))
                         }
-                        Answer::Ray(ray) => (
-                            None,
-                            Some((
-                                firings(lp::whole(&ray).map(|(id, it)| (id, it.into())).collect()),
-                                false,
-                            )),
-                        ),
+                        // Where the clock pays ever more, as interest does, its rate sets the pace.
+                        Answer::Ray(ray) => {
+                            let law =
+                                |id: MoveId| model.rules().rates().get(scope.net[id].rate.index());
+                            let period = ray.iter().find_map(|(id, _)| law(*id)?.period());
+                            let span = Integer::from(period.cloned().unwrap_or(1u8.into()));
+                            let mix = lp::whole(&ray).map(|(id, it)| (id, Ratio::from(it) / &span));
+                            (None, Some((firings(mix.collect()), period.is_some())))
+                        }
                         Answer::GaveUp => (None, None),
                     }
                 },

@@ -8,18 +8,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_kernel::{
-    Budget, Comparison, Formula, Integer, Operator, Phase, RateId, Ratio, Reading, SlotId, Stretch,
+    Bounds, Budget, Comparison, Formula, Integer, Operator, Phase, RateId, Ratio, Reading, SlotId,
+    Stretch,
 };
 
 use crate::{
     CheckedModel, Proved, Rejection,
-    polynomial::{Depth, Polynomial},
+    polynomial::{Atom, Depth, Polynomial},
     rejection::Flaw,
     sketch::{Sketch, balance},
 };
 
 /// The most balances in one product.
 const DEGREE: usize = 3;
+/// The most atoms of one firing that are put at both of their ends.
+const CORNER_ATOMS: usize = 3;
 
 /// A solver's proposal of a barrier.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,6 +63,7 @@ impl Barrier {
             product.len() <= DEGREE && product.iter().all(|it| rules.is_declared(*it))
         };
         (rules.nature().is_none() && products.iter().all(is_sound)).then_some(())?;
+        let is_income = |rate| factor.is_none() && model.is_intended(rate);
         let losses = |mut sketch: Sketch| {
             sketch.read().all(|slot| rules.slot(slot).coming.is_none()).then_some(())?;
             for effect in sketch.bound.effects.iter().filter(|effect| slots.contains(&effect.slot))
@@ -99,13 +103,15 @@ impl Barrier {
             let of_target = weighed.fold(Polynomial::default(), |all, it| &all + &it);
             let each: Vec<_> =
                 [of_target].into_iter().chain(products.iter().map(|it| loss(it))).collect();
-            let each = each.iter().map(|it| expansion.shifted(it)).collect::<Option<_>>()?;
-            Some((sketch.bound.rate, each))
+            let (rate, corners) = (sketch.bound.rate, at_corners(each, &expansion.atoms));
+            let corners = corners.iter().map(|each| {
+                let each = each.iter().map(|it| expansion.shifted(it)).collect::<Option<_>>()?;
+                Some(Losses { rate, is_income: is_income(rate), each })
+            });
+            corners.collect::<Option<Vec<_>>>()
         };
         let all = Sketch::all(rules, &caps).into_iter().map(losses);
-        let is_income = |rate| factor.is_none() && model.is_intended(rate);
-        all.map(|it| it.map(|(rate, each)| Losses { rate, is_income: is_income(rate), each }))
-            .collect()
+        Some(all.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
     /// What it shows of a model in which some rates never fire.
@@ -148,10 +154,37 @@ impl Barrier {
         Ok(Proved { bound, income, on_average: false, no_loop: self.factor.is_none() })
     }
 
+    /// Whether the worth rises with a slot, however little the others hold.
+    pub(crate) fn rises_with(&self, slot: SlotId) -> bool {
+        self.weights.keys().any(|slots| !slots.is_empty() && slots.iter().all(|it| *it == slot))
+    }
+
     /// Whether it would show the same from a start with more in some slots.
     pub(crate) fn holds_with_more(&self, found: &BTreeSet<SlotId>) -> bool {
         let mut products = self.weights.keys().filter(|slots| slots.len() > 1);
         self.factor.is_none()
             && products.all(|slots| slots.iter().all(|slot| !found.contains(slot)))
     }
+}
+
+/// Some polynomials with each of a few narrow atoms at either end. No such atom is multiplied by itself,
+/// so a weighted sum that is never negative at the ends is never negative between them.
+fn at_corners(each: Vec<Polynomial>, bounds: &[Bounds]) -> Vec<Vec<Polynomial>> {
+    let terms = || each.iter().flat_map(|polynomial| polynomial.0.keys());
+    let is_linear =
+        |atom: &Atom| terms().all(|atoms| atoms.iter().filter(|it| *it == atom).count() <= 1);
+    let ends = terms().flatten().copied().filter(is_linear).filter_map(|atom| {
+        let (low, high) = bounds[atom].low.as_ref().zip(bounds[atom].high.as_ref())?;
+        Some((high - low, atom, [low, high]))
+    });
+    let narrowest = BTreeSet::from_iter(ends).into_iter().take(CORNER_ATOMS);
+    narrowest.fold(vec![each.clone()], |corners, (_, atom, ends)| {
+        let at = |each: &[Polynomial], end: &Ratio| {
+            let value = |it| {
+                if it == atom { Polynomial::constant(end.clone()) } else { Polynomial::atom(it) }
+            };
+            each.iter().map(|polynomial| polynomial.with(value)).collect()
+        };
+        corners.iter().flat_map(|each| ends.map(|end| at(each, end))).collect()
+    })
 }

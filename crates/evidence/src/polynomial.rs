@@ -195,7 +195,7 @@ impl<'a> Expansion<'a> {
         }
         let expanded = match formula {
             Formula::Apply(operator, operands) if self.bounds(formula).point().is_none() => {
-                self.apply(operator, operands, formula).filter(|it| it.size() <= TERMS)
+                self.apply(operator, operands).filter(|it| it.size() <= TERMS)
             }
             _ => None,
         };
@@ -204,12 +204,7 @@ impl<'a> Expansion<'a> {
         expanded
     }
 
-    fn apply(
-        &mut self,
-        operator: &Operator,
-        operands: &[Formula<Reading>],
-        whole: &Formula<Reading>,
-    ) -> Option<Quotient> {
+    fn apply(&mut self, operator: &Operator, operands: &[Formula<Reading>]) -> Option<Quotient> {
         let number = |value: Ratio| Quotient::from(Polynomial::constant(value));
         match operator {
             Operator::Add => operands.iter().try_fold(number(Ratio::ZERO), |sum, it| {
@@ -238,7 +233,7 @@ impl<'a> Expansion<'a> {
                 is_positive.then(|| dividend.times(&Quotient { above: below, below: above }))
             }
             Operator::Floor | Operator::Ceil | Operator::Round => {
-                self.rounded(operator, &operands[0], whole)
+                Some(self.rounded(operator, &operands[0]))
             }
             Operator::If => Some(
                 self.quotient(&operands[if self.bounds(&operands[0]).truth()? { 1 } else { 2 }]),
@@ -288,19 +283,11 @@ impl<'a> Expansion<'a> {
     }
 
     /// A rounded number is the number and an error. The coarser the grid that the number lies on, the
-    /// smaller the error can be. Where the result has only two values, its own bounds say more.
-    fn rounded(
-        &mut self,
-        rounding: &Operator,
-        inner: &Formula<Reading>,
-        whole: &Formula<Reading>,
-    ) -> Option<Quotient> {
+    /// smaller the error can be.
+    fn rounded(&mut self, rounding: &Operator, inner: &Formula<Reading>) -> Quotient {
         let step = grid(inner).map_or(Ratio::ZERO, |grid| Ratio::ONE / Ratio::from(grid));
-        let Bounds { low, high, .. } = self.bounds(whole);
         if step.is_one() {
-            return Some(self.quotient(inner));
-        } else if low.zip(high).is_some_and(|(low, high)| high - low <= Ratio::ONE) {
-            return None;
+            return self.quotient(inner);
         }
         let half = Ratio::ONE / Ratio::from(2);
         let below_half =
@@ -316,7 +303,7 @@ impl<'a> Expansion<'a> {
         };
         self.is_rough = true;
         let error = self.new_atom(Bounds::new(least, Some(most))).scaled(&sign);
-        Some(self.quotient(inner).plus(&error.into()))
+        self.quotient(inner).plus(&error.into())
     }
 
     /// The same over atoms that each start at 0, unless one has no least.

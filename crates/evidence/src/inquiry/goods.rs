@@ -239,8 +239,9 @@ impl Goods {
     }
 }
 
-/// A rate of the clock's must take something. An intended rate must take no time, and something that money buys. The rest may come of any other rate, since
-/// a pass that cannot get it back without income uses it up, and so is no loop.
+/// A rate of the clock's must take something. An intended rate must take no time, and something that
+/// money buys. The rest may come of any other rate, since a pass that cannot get it back without
+/// income uses it up, and so is no loop.
 fn is_repeatable(trade: &Trade, bought: &[bool], usages: &[Usage]) -> bool {
     let is_bought = |slot: &SlotId| bought[slot.index()];
     let is_at_hand = |slot: &SlotId| is_bought(slot) || usages[slot.index()].traded;

@@ -135,15 +135,20 @@ impl Inquiry {
             return;
         };
         let borrows = model.terms_of(target).iter().any(|(_, weight)| *weight < Integer::ZERO);
-        let mut intended = self.goods.trades.iter().filter(|it| it.intended && !it.is_scheduled);
+        let repeated = self.goods.trades.iter();
+        let repeated = repeated.filter(|it| it.intended && self.goods.is_repeatable(it));
         let holds = self.premises.closed
             || borrows
             || barrier.holds_with_more(&model.findable(&self.premises));
         if holds && audit.bound().is_some_and(Integer::is_zero) {
             self.open.retain(|query| query.target != target);
-        } else if barrier.factor.is_none() && !intended.any(|trade| self.goods.is_repeatable(trade))
-        {
+        }
+        if barrier.factor.is_none() && repeated.clone().all(|trade| trade.is_scheduled) {
             self.open.remove(&Query { ask: Ask::Endless, target });
+        }
+        // A copy that costs nothing would raise the worth.
+        if barrier.factor.is_none() && !borrows && repeated.count() == 0 {
+            self.open.retain(|it| it.ask != Ask::Copying || !barrier.rises_with(it.target));
         }
     }
 

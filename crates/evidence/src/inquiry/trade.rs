@@ -60,6 +60,12 @@ impl Trade {
         let resets = exact.any(|term| has(&takes, &term.slot) && has(&gives, &term.slot));
         let law = &rules.rates()[first.rate.index()];
         let is_scheduled = law.period().is_some() && !model.rate(first.rate).intended;
+        if is_scheduled {
+            // What the clock only overwrites, as it does a day's energy, is no price of what it gives.
+            let paying = paid_by(rules, first);
+            let is_set = |slot| parts(rules, first).iter().any(|it| it.0 == Part::Set(slot));
+            takes.retain(|slot| paying.contains(slot) || !is_set(*slot));
+        }
         let is_timed = rules
             .time()
             .is_some_and(|clock| model.piece(id).is_some_and(|it| it.uses_time(first, clock.time)));
@@ -71,17 +77,22 @@ impl Trade {
 /// Whether a firing consumes or keeps any of a slot.
 fn is_input(rules: &Rules, firing: &Move, slot: SlotId) -> bool {
     let Ok(bound) = rules.bind(firing.rate, &firing.accounts) else { return false };
-    let parts = rules.formulas(&bound).parts;
+    let inputs = [Part::Consume(slot), Part::Keep(slot), Part::Set(slot)];
     bound.effect(slot).is_some_and(|effect| !(&effect.consume + &effect.keep).is_zero())
-        || parts.iter().any(|(part, _)| matches!(part, Part::Consume(it) | Part::Keep(it) | Part::Set(it) if *it == slot))
+        || rules.formulas(&bound).parts.iter().any(|(part, _)| inputs.contains(part))
+}
+
+/// The formulas of a firing's amounts.
+fn parts(rules: &Rules, firing: &Move) -> Vec<(Part<SlotId>, Formula<Reading>)> {
+    let law = &rules.rates()[firing.rate.index()];
+    let bound =
+        law.has_formulas().then(|| rules.bind(firing.rate, &firing.accounts).ok()).flatten();
+    bound.map(|bound| rules.formulas(&bound).parts).unwrap_or_default()
 }
 
 /// The slots whose balances say how much a firing gives.
 pub(super) fn paid_by(rules: &Rules, firing: &Move) -> Vec<SlotId> {
-    let law = &rules.rates()[firing.rate.index()];
-    let bound =
-        law.has_formulas().then(|| rules.bind(firing.rate, &firing.accounts).ok()).flatten();
-    let parts = bound.map(|bound| rules.formulas(&bound).parts).unwrap_or_default();
+    let parts = parts(rules, firing);
     let gifts = parts
         .iter()
         .filter(|(part, _)| matches!(part, Part::Produce(_) | Part::Prize(..) | Part::Set(_)));

@@ -67,6 +67,8 @@ impl Mending {
         }
         let options = &AuditOptions { max_gain: None, baseline: None, ..audit.options.clone() };
         let margin = options.parsed_margin()?;
+        let varies = report.loops.iter().any(|listed| listed.notes.varies());
+        let work = if varies { work / share::TRIALS } else { work };
         limits.spend(|budget| {
             let (for_amounts, for_dials) = (Share::new(model, work), Share::new(model, work));
             let mender = Mender { model, options, margin, budget, for_amounts, for_dials };

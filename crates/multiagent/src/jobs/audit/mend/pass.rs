@@ -3,8 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_audit::{Listed, Ratio};
+use multiagent_evidence::{Loop, open_with};
 use multiagent_formats::Dials;
-use multiagent_kernel::{Effect, Exchange, Prize, Quantity, Rate, RateId, Rules, SlotId, Step};
+use multiagent_kernel::{
+    Budget, Effect, Exchange, Prize, Quantity, Rate, RateId, Rules, SlotId, Step, Unwatched,
+};
 
 use crate::Model;
 
@@ -17,6 +20,8 @@ pub(super) struct Pass {
     /// The dials that its rates depend on.
     pub(super) dials: BTreeSet<usize>,
     firings: Vec<Exchange>,
+    /// Where amounts are worked out in play, the loop itself, which must then be replayed.
+    replayed: Option<Loop>,
     /// The slots that it may use up.
     limits: BTreeSet<SlotId>,
     /// How many slots its model has. An amount of 0 can take one away, and so shift the ids.
@@ -26,7 +31,7 @@ pub(super) struct Pass {
 impl Pass {
     pub(super) fn new(model: &Model, listed: &Listed, dials: &Dials) -> Self {
         let Listed { target, found, notes, .. } = listed;
-        let firings = match &found.strategy {
+        let firings: Vec<_> = match &found.strategy {
             Some(strategy) => strategy.choices.iter().map(|(_, firing)| firing.clone()).collect(),
             None => Step::totals(&found.pass.steps)
                 .into_iter()
@@ -34,11 +39,18 @@ impl Pass {
                 .collect(),
         };
         let rates = found.rates().into_iter().filter(|&rate| !model.is_transfer(rate));
+        let has_formulas =
+            |it: &Exchange| model.checked().rules().rates()[it.rate.index()].has_formulas();
         Self {
             id: notes.id.clone(),
             target: *target,
             payer: notes.payer,
             dials: rates.flat_map(|rate| dials.of_rate(rate)).copied().collect(),
+            replayed: firings
+                .iter()
+                .any(has_formulas)
+                .then(|| found.clone())
+                .filter(|it| it.strategy.is_none()),
             firings,
             limits: found.limited_by.keys().copied().collect(),
             slots: model.checked().rules().slots().len(),
@@ -55,12 +67,10 @@ impl Pass {
         if rules.slots().len() != self.slots {
             return Ratio::ZERO;
         }
-        let mut changes = BTreeMap::<SlotId, Ratio>::new();
-        for Exchange { rate, accounts, units, .. } in &self.firings {
-            for effect in rules.bind(*rate, accounts).into_iter().flat_map(|bound| bound.effects) {
-                *changes.entry(effect.slot).or_default() += average(rules, *rate, &effect) * units;
-            }
-        }
+        let mut changes = match &self.replayed {
+            Some(found) => replay(copy, found).unwrap_or_default(),
+            None => self.changes(rules),
+        };
         let runs_out = |(slot, change): (&SlotId, &Ratio)| {
             *change < Ratio::ZERO && !self.limits.contains(slot)
         };
@@ -68,6 +78,16 @@ impl Pass {
             return Ratio::ZERO;
         }
         changes.remove(&self.target).unwrap_or_default().max(Ratio::ZERO)
+    }
+
+    fn changes(&self, rules: &Rules) -> BTreeMap<SlotId, Ratio> {
+        let mut changes = BTreeMap::<SlotId, Ratio>::new();
+        for Exchange { rate, accounts, units, .. } in &self.firings {
+            for effect in rules.bind(*rate, accounts).into_iter().flat_map(|bound| bound.effects) {
+                *changes.entry(effect.slot).or_default() += average(rules, *rate, &effect) * units;
+            }
+        }
+        changes
     }
 
     pub(super) fn pays(&self, copy: &Model) -> bool {
@@ -85,6 +105,18 @@ impl Pass {
         };
         self.firings.iter().any(|firing| gifts(after, firing) < gifts(before, firing))
     }
+}
+
+/// What a pass adds to each asset in a copy, if the copy lets it be played.
+fn replay(copy: &Model, found: &Loop) -> Option<BTreeMap<SlotId, Ratio>> {
+    let mut economy =
+        open_with(copy.checked(), &found.needs, &Budget::new(&Unwatched)).ok()?.supposing();
+    economy.run(&found.setup.steps).ok()?;
+    let before = economy.clone();
+    economy.run(&found.pass.steps).ok()?;
+    let change = |slot| (slot, (economy.worth(slot) - before.worth(slot)).into());
+    let slots = copy.checked().rules().slot_ids();
+    Some(slots.filter(|slot| copy.checked().is_target(*slot)).map(change).collect())
 }
 
 /// What one firing adds to a slot, with each prize counted by its odds.
