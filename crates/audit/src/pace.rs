@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_evidence::{CheckedModel, Inquiry, PaceProof, Pacing, Premises, Tie};
-use multiagent_kernel::{Budget, Integer, MoveId, RateId, Ratio, SlotId, Stop};
+use multiagent_kernel::{Budget, Integer, MoveId, RateId, Ratio, SlotId, Step, Stop};
 use multiagent_solve::lp::{self, Effort};
 use tracing::info_span;
 
@@ -25,6 +25,8 @@ pub struct Pace {
     pub gain: Ratio,
     /// All that it uses in full.
     pub pacers: Vec<Pacer>,
+    /// What a pass gains in a millisecond, if it is all work and never waits.
+    pub at_work: Option<Ratio>,
 }
 
 /// What holds a loop to its pace.
@@ -164,7 +166,11 @@ impl<'a> Pacemaker<'a> {
         let replayed =
             found.limited_by.get(&clock.time).map(|time| Ratio::from(found.gain.clone()) / time);
         if notes.varies() || found.limited_by.is_empty() {
-            return Ok(replayed.map(|gain| Pace { gain, pacers: vec![Pacer::Time] }));
+            return Ok(replayed.map(|gain| Pace {
+                gain,
+                pacers: vec![Pacer::Time],
+                at_work: None,
+            }));
         }
         let rates = found.rates();
         let renews = |id: MoveId| {
@@ -180,7 +186,11 @@ impl<'a> Pacemaker<'a> {
         self.solve(*target, is_used, Task::Extra.effort(), |_, answer| {
             let Answer::Best(best) = answer else { return None };
             if best.gain.is_zero() {
-                return replayed.map(|gain| Pace { gain, pacers: vec![Pacer::Time] });
+                return replayed.map(|gain| Pace {
+                    gain,
+                    pacers: vec![Pacer::Time],
+                    at_work: None,
+                });
             }
             let binds = |slot: &SlotId| {
                 best.prices.get(slot).is_some_and(|price| price.each > Integer::ZERO)
@@ -205,7 +215,8 @@ impl<'a> Pacemaker<'a> {
             let mut pacers: Vec<_> =
                 is_busy.then_some(Pacer::Time).into_iter().chain(timers).chain(ties).collect();
             pacers.dedup();
-            Some(Pace { gain: best.gain, pacers })
+            let waits = Step::totals(&found.pass.steps).iter().any(|it| it.0.rate == clock.wait);
+            Some(Pace { gain: best.gain, pacers, at_work: replayed.filter(|_| !waits) })
         })
     }
 }

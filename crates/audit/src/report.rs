@@ -407,7 +407,7 @@ impl Report<'_> {
         match &self.request.targets {
             Targets::One(target, _) => *target == slot,
             Targets::Each(targets) => targets.contains(&slot),
-            Targets::All => !self.sets.contains(&slot),
+            Targets::All => self.model.rules().is_declared(slot) && !self.sets.contains(&slot),
         }
     }
 

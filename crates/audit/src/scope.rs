@@ -3,7 +3,8 @@
 use std::{cell::OnceCell, collections::BTreeSet};
 
 use multiagent_evidence::{
-    Ceilings, CheckedModel, Exemptions, PriceProof, Prices, Range, Reach, Rejection, Setting, Shape,
+    Ceilings, CheckedModel, Exemptions, Limit, PriceProof, Prices, Range, Reach, Rejection,
+    Setting, Shape,
 };
 use multiagent_kernel::{Budget, Effect, Integer, MoveId, Net, RateId, SlotId, Stop, Term};
 
@@ -271,6 +272,13 @@ impl<'a> Scope<'a> {
     /// Whether a move can be stopped by too much of the target.
     pub(crate) fn limits_target(&self, id: MoveId) -> bool {
         self.net[id].term(self.target).is_some_and(|term| term.most.is_some())
+    }
+
+    /// Whether a slot is a limit that the clock fills again, as it does the minutes of a day.
+    pub(crate) fn is_awaited(&self, slot: SlotId) -> bool {
+        let limit = self.setting.and_then(|setting| setting.limits().get(&slot));
+        let has_timers = self.model.rules().time().is_some_and(|clock| !clock.timers.is_empty());
+        has_timers && self.net.is_loose(slot) && limit == Some(&Limit::Stock { renewed: true })
     }
 
     /// Whether no pass may use a move. Outside a setting, those are the intended ones.

@@ -167,24 +167,38 @@ impl Barrier {
     }
 }
 
-/// Some polynomials with each of a few narrow atoms at either end. No such atom is multiplied by itself,
-/// so a weighted sum that is never negative at the ends is never negative between them.
+/// The Bernstein coefficients of some polynomials in a few narrow atoms, which for a line are its two
+/// ends. Between the ends of those atoms, any sum of the polynomials is an average of its coefficients.
 fn at_corners(each: Vec<Polynomial>, bounds: &[Bounds]) -> Vec<Vec<Polynomial>> {
-    let terms = || each.iter().flat_map(|polynomial| polynomial.0.keys());
-    let is_linear =
-        |atom: &Atom| terms().all(|atoms| atoms.iter().filter(|it| *it == atom).count() <= 1);
-    let ends = terms().flatten().copied().filter(is_linear).filter_map(|atom| {
+    let ends = each.iter().flat_map(Polynomial::atoms).filter_map(|atom| {
         let (low, high) = bounds[atom].low.as_ref().zip(bounds[atom].high.as_ref())?;
-        Some((high - low, atom, [low, high]))
+        Some((high - low, atom, low))
     });
     let narrowest = BTreeSet::from_iter(ends).into_iter().take(CORNER_ATOMS);
-    narrowest.fold(vec![each.clone()], |corners, (_, atom, ends)| {
-        let at = |each: &[Polynomial], end: &Ratio| {
-            let value = |it| {
-                if it == atom { Polynomial::constant(end.clone()) } else { Polynomial::atom(it) }
-            };
-            each.iter().map(|polynomial| polynomial.with(value)).collect()
+    narrowest.fold(vec![each], |corners, (width, atom, low)| {
+        let stretched = &Polynomial::atom(atom).scaled(&width) + &Polynomial::constant(low.clone());
+        let value = |it| if it == atom { stretched.clone() } else { Polynomial::atom(it) };
+        let coefficients = |each: Vec<Polynomial>| {
+            let each: Vec<_> = each.iter().map(|it| it.with(value)).collect();
+            let terms = each.iter().flat_map(|polynomial| polynomial.0.keys());
+            let degree = terms.map(|atoms| power(atoms, atom)).max().unwrap_or_default();
+            let at = |index| each.iter().map(|it| bernstein(it, atom, [index, degree])).collect();
+            Vec::from_iter((0..=degree).map(at))
         };
-        corners.iter().flat_map(|each| ends.map(|end| at(each, end))).collect()
+        corners.into_iter().flat_map(coefficients).collect()
     })
+}
+
+fn power(atoms: &[Atom], atom: Atom) -> usize {
+    atoms.iter().filter(|it| **it == atom).count()
+}
+
+/// One coefficient of a polynomial, in an atom that goes from 0 to 1.
+fn bernstein(polynomial: &Polynomial, atom: Atom, [index, degree]: [usize; 2]) -> Polynomial {
+    let term = |(atoms, each): (&Vec<Atom>, &Ratio)| {
+        let share = |at| Ratio::from(index.saturating_sub(at)) / Ratio::from(degree - at);
+        let each = (0..power(atoms, atom)).fold(each.clone(), |each, at| each * share(at));
+        (atoms.iter().copied().filter(|it| *it != atom).collect(), each)
+    };
+    polynomial.0.iter().map(term).collect()
 }

@@ -233,7 +233,10 @@ impl<'a> Expansion<'a> {
                 is_positive.then(|| dividend.times(&Quotient { above: below, below: above }))
             }
             Operator::Floor | Operator::Ceil | Operator::Round => {
-                Some(self.rounded(operator, &operands[0]))
+                // A number that is 0 or 1 has bounds that say more, since they keep its sign.
+                let whole = self.bounds(&operator.clone().of([operands[0].clone()]));
+                let is_a_bit = whole.is_at_least(&Ratio::ZERO) && whole.is_at_most(&Ratio::ONE);
+                (!is_a_bit).then(|| self.rounded(operator, &operands[0]))
             }
             Operator::If => Some(
                 self.quotient(&operands[if self.bounds(&operands[0]).truth()? { 1 } else { 2 }]),

@@ -97,7 +97,9 @@ impl LoopSearch {
         let twice = Summary::of(scope.net, &Play::repeat(&2.into(), &pass));
         let twice = twice.filter(|_| once.terms().any(runs_out));
         for summary in twice.iter().chain([&once]) {
-            let needs: Vec<_> = summary.terms().chain(&pinned).cloned().collect();
+            // A long pass waits for what the clock renews, and so need not start with all of it.
+            let needs = summary.terms().filter(|it| !scope.is_awaited(it.slot));
+            let needs: Vec<_> = needs.chain(&pinned).cloned().collect();
             if let Some(setup) = self.way_to(scope, &needs, &mut Task::Loop.effort())? {
                 return Ok(Some([setup, pass]));
             }

@@ -197,8 +197,12 @@ fn cut(
         None => Ratio::from(if *low < FAR.into() { u128::MAX } else { 1 }),
     };
     let widest = |region: &Region| readings.iter().map(|it| (spread(&region[it]), *it)).max();
-    let mut regions = vec![Some(sketch.region.clone())];
-    let mut queue = BinaryHeap::from_iter(widest(&sketch.region).map(|widest| (widest, 0)));
+    let mut regions = match readings {
+        &[reading] if pieces > 1 => cut_where_roundings_start(sketch, reading),
+        _ => vec![Some(sketch.region.clone())],
+    };
+    let first = regions.iter().flatten().zip(0..);
+    let mut queue = BinaryHeap::from_iter(first.filter_map(|(it, at)| Some((widest(it)?, at))));
     while let Some(((spread, reading), at)) = queue.pop().filter(|_| regions.len() < 2 * pieces - 1)
     {
         let Some(region) = regions[at].take_if(|region| !spread.is_one() && is_rough(region))
@@ -220,6 +224,39 @@ fn cut(
         }
     }
     regions.into_iter().flatten().collect()
+}
+
+/// Cuts a range just past where each of its first few roundings comes to 0. With its error alone to go by,
+/// a small tax that is rounded down would seem to pay out.
+fn cut_where_roundings_start(sketch: &Sketch, reading: Reading) -> Vec<Option<Region>> {
+    let Stretch { low, high } = sketch.region[&reading].clone();
+    let between = |low: &Quantity, high: Option<&Quantity>| {
+        let mut part = sketch.region.clone();
+        part.insert(reading, Stretch { low: low.clone(), high: high.cloned() });
+        part
+    };
+    let is_rounded = |node: &&Formula<Reading>| {
+        matches!(node, Formula::Apply(Operator::Floor | Operator::Ceil | Operator::Round, _))
+    };
+    let first_above_zero = |rounded: &Formula<Reading>| {
+        let is_zero_up_to = |end: &Quantity| {
+            let bounds = Expansion::new(&between(&low, Some(end)), Depth::Corners).bounds(rounded);
+            bounds.point().is_some_and(Ratio::is_zero)
+        };
+        let (mut zero, mut above) = (low.clone(), high.clone().unwrap_or(&low + u128::MAX));
+        (is_zero_up_to(&zero) && !is_zero_up_to(&above)).then_some(())?;
+        while &above - &zero > Quantity::ONE {
+            let middle = (&zero + &above) >> 1;
+            *(if is_zero_up_to(&middle) { &mut zero } else { &mut above }) = middle.clone();
+        }
+        Some(above)
+    };
+    let roundings = sketch.formulas.all().flat_map(Formula::nodes).filter(is_rounded);
+    let roundings = BTreeSet::from_iter(roundings).into_iter().take(CUT_READINGS);
+    let starts: BTreeSet<_> = roundings.filter_map(first_above_zero).chain([low.clone()]).collect();
+    let ends = starts.iter().skip(1).map(|next| Some(next - 1u8)).chain([high.clone()]);
+    let parts = starts.iter().zip(ends).map(|(low, high)| between(low, high.as_ref()));
+    parts.filter(|part| !sketch.formulas.rule_out(part)).map(Some).collect()
 }
 
 /// Each way to put every atom at one of its ends. At an infinite end it stays an atom, from 0 up.

@@ -63,6 +63,8 @@ pub struct Goods {
     pub(super) sets: BTreeSet<SlotId>,
     /// The circles of the rates that are not intended.
     pub(super) circles: Circles,
+    /// The same with the clock's rates, where there is no money for interest to show in.
+    timed_circles: Option<Circles>,
     /// What money can buy, and what income alone turns into. Only income asks about the first.
     bought: Vec<bool>,
     earned: Vec<bool>,
@@ -108,9 +110,9 @@ impl Goods {
         let is_savings = |slot: &SlotId| {
             let is_deep =
                 rules.slot(*slot).cap.as_ref().is_none_or(|cap| *cap > SMALL_HOLDING.into());
-            players.contains(&rules.slot(*slot).account)
-                && is_deep
-                && (money.contains(slot) || usages[slot.index()].sold)
+            let is_wealth = players.contains(&rules.slot(*slot).account)
+                && (money.is_empty() || usages[slot.index()].sold);
+            is_deep && (is_wealth || money.contains(slot))
         };
         for trade in &mut trades {
             let savings: Vec<_> =
@@ -121,9 +123,16 @@ impl Goods {
                     .collect();
             }
         }
-        let links = trades.iter().filter(|trade| !trade.intended && !trade.resets);
-        let links = links.map(|trade| (&trade.takes[..], &trade.gives[..]));
-        let circles = Circles::new(usages.len(), links, |_| false);
+        let circles_of = |has_the_clock: bool| {
+            let is_link = |it: &&Trade| {
+                if it.is_scheduled { has_the_clock } else { !it.intended && !it.resets }
+            };
+            let links = trades.iter().filter(is_link);
+            let links = links.map(|trade| (&trade.takes[..], &trade.gives[..]));
+            Circles::new(usages.len(), links, |_| false)
+        };
+        let circles = circles_of(false);
+        let timed_circles = (money.is_empty() && rules.time().is_some()).then(|| circles_of(true));
         let has_income = trades.iter().any(|trade| trade.intended);
         let spent = money.iter().copied().filter(|_| has_income);
         let bought = trade::downstream(&trades, usages.len(), spent, |trade, bought| {
@@ -137,12 +146,26 @@ impl Goods {
         let is_wage = |good: SlotId| usages[good.index()].granted && !money.contains(&good);
         let sells_wage = |at: &usize| matches!(trades[*at].takes[..], [good] if is_wage(good));
         let wage_sales = (0..trades.len()).filter(sells_wage).collect();
-        Self { trades, players, money, items, sets, circles, bought, earned, usages, wage_sales }
+        Self {
+            trades,
+            players,
+            money,
+            items,
+            sets,
+            circles,
+            timed_circles,
+            bought,
+            earned,
+            usages,
+            wage_sales,
+        }
     }
 
     /// Whether a slot could be copied: it turns back into itself, and is no counter of steps.
     pub(super) fn may_be_copied(&self, slot: SlotId) -> bool {
-        self.circles.has(slot) && self.usages[slot.index()].grows && !self.sets.contains(&slot)
+        self.timed_circles.as_ref().unwrap_or(&self.circles).has(slot)
+            && self.usages[slot.index()].grows
+            && !self.sets.contains(&slot)
     }
 
     /// Whether a loop may use a trade: it is no income, or else money alone repeats it.

@@ -37,9 +37,9 @@ pub(super) struct Roles {
 }
 
 impl Roles {
-    fn asked<'a>(scope: &Scope<'a>, id: MoveId) -> impl Iterator<Item = &'a Term> + use<'a> {
+    fn asked<'a>(scope: &'a Scope, id: MoveId) -> impl Iterator<Item = &'a Term> {
         let (target, rules) = (scope.target, scope.model.rules());
-        let terms = scope.net[id].terms.iter();
+        let terms = scope.net[id].terms.iter().filter(|term| !scope.is_awaited(term.slot));
         let others = terms.filter(move |term| term.slot != target && rules.is_declared(term.slot));
         others.filter(|term| term.most.is_some() || !term.least.is_zero())
     }

@@ -74,6 +74,9 @@ impl Loop {
         let goods = |amounts: &BTreeMap<SlotId, Integer>| {
             amounts.iter().map(|(&slot, it)| Good::new(model, slot, it.clone())).collect()
         };
+        // What a sum adds up is its gain, and no leftover.
+        let mut leftovers = found.leftovers.clone();
+        model.checked().terms_of(target).iter().for_each(|(slot, _)| drop(leftovers.remove(slot)));
         let modified = found.rates().into_iter().filter_map(|rate| model.modified(rate.index()));
         let elapsed =
             model.checked().rules().time().and_then(|clock| found.limited_by.get(&clock.time));
@@ -110,7 +113,7 @@ impl Loop {
             location: model.origins().rate(notes.payer).map(Location::of),
             rates: found.rates().into_iter().map(|rate| model.rate_name(rate)).collect(),
             capital: Amount(notes.capital.clone()),
-            leftovers: goods(&found.leftovers),
+            leftovers: goods(&leftovers),
             fixes: notes.fixes.iter().map(|fix| Fix::of(model, fix)).collect(),
             folded: listed.folded.iter().map(|other| Entry::of(&Self::new(model, other))).collect(),
         }

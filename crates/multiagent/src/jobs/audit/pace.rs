@@ -30,9 +30,12 @@ pub struct Pace {
     by: Vec<String>,
     #[serde(skip)]
     pub(crate) pacers: Vec<Pacer>,
-    /// Whether the gain is whole, so that nothing was rounded away.
+    /// The gain before it is rounded.
     #[serde(skip)]
-    pub(crate) is_exact: bool,
+    pub(crate) exact: Ratio,
+    /// What an hour of its work gains, where something else holds it to less in a day or a week.
+    #[serde(skip)]
+    pub(crate) at_work: Option<Ratio>,
 }
 
 impl Pace {
@@ -63,8 +66,11 @@ impl Pace {
         };
         let (gain, by) = (&pace.gain * Ratio::from(length), pace.pacers.iter().map(name).collect());
         Self {
-            is_exact: gain.is_int(),
+            at_work: (pace.at_work.clone())
+                .filter(|it| per != hour.0 && *it > pace.gain)
+                .map(|it| it * Ratio::from(hour.1)),
             gain: Amount(gain.round()),
+            exact: gain,
             per,
             by,
             pacers: pace.pacers.clone(),

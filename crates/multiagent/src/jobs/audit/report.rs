@@ -139,7 +139,10 @@ impl Body {
         targets.extend(grown.map(|&slot| TargetReport::grown(model, report, slot)));
         let grows = targets.iter().filter(|target| target.verdict() == Verdict::Unbounded);
         let grows = grows.map(|target| target.target().to_owned()).collect();
+        let looped: BTreeSet<_> = report.loops.iter().map(|listed| listed.target).collect();
+        let is_timed = model.checked().rules().time().is_some();
         let cleared = report.clearance.iter().flat_map(Clearance::slots);
+        let cleared = cleared.filter(|slot| !is_timed || !looped.contains(slot));
         let answer = match report.request().targets {
             Targets::One(..) => {
                 Answer::One(TargetReport { complete: report.is_complete(), ..targets.remove(0) })

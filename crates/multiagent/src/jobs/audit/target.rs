@@ -1,5 +1,7 @@
 //! What an audit says of one target, besides its loops.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use multiagent_audit::{Report, TargetAudit};
 use multiagent_evidence::{self as evidence, CheckedModel, Shape};
 use multiagent_kernel::{Integer, MoveId, Net, SlotId};
@@ -63,18 +65,30 @@ impl TargetReport {
         let has_worth = checked.audited().is_ok_and(|net| {
             !net.move_ids().any(|id| checked.is_income(net, id) && grows(checked, net, id))
         });
-        let income = findings.income().filter(|_| has_worth).into_iter().flat_map(|worth| {
-            let intended = checked
-                .rules()
-                .rate_ids()
-                .filter(|&rate| checked.is_intended(rate) && !checked.rate(rate).waits());
-            intended.map(|rate| Income {
-                rate: model.rate_name(rate),
-                worth: Amount(worth.get(&rate).cloned().unwrap_or(Integer::ZERO)),
-            })
-        });
+        // Nor has it where time itself is worth something.
+        let wait = checked.rules().time().map(|clock| clock.wait);
+        let is_free = |worth: &&BTreeMap<_, _>| wait.is_none_or(|wait| !worth.contains_key(&wait));
+        let income =
+            findings.income().filter(|_| has_worth).filter(is_free).into_iter().flat_map(|worth| {
+                let intended = checked
+                    .rules()
+                    .rate_ids()
+                    .filter(|&rate| checked.is_intended(rate) && !checked.rate(rate).waits());
+                intended.map(|rate| Income {
+                    rate: model.rate_name(rate),
+                    worth: Amount(worth.get(&rate).cloned().unwrap_or(Integer::ZERO)),
+                })
+            });
         let further = report.further_of_concern().into_iter().flat_map(|further| &further.unplayed);
         let further = further.filter(|(slot, _)| *slot == target).map(|(_, mix)| mix);
+        // Of formulas that might pay, only the rates are known. Each set of them is said once, and not at
+        // all where a listed loop goes through it.
+        let looped: BTreeSet<_> = report.loops.iter().flat_map(|it| it.found.rates()).collect();
+        let mut said = BTreeSet::new();
+        let unplayed = audit.unplayed.iter().chain(further).filter(|it| {
+            let rates: BTreeSet<_> = it.mix.iter().map(|(rate, _)| *rate).collect();
+            !it.varies || rates.is_disjoint(&looped) && said.insert(rates)
+        });
         Self {
             verdict,
             basis: (verdict == Verdict::Fair).then(|| Basis::of(findings.is_on_average())),
@@ -86,12 +100,7 @@ impl TargetReport {
             stockpile,
             certificate: certificate.filter(|_| standing.status == Status::Definitive),
             income: income.collect(),
-            unplayed: audit
-                .unplayed
-                .iter()
-                .chain(further)
-                .map(|mix| Unplayed::new(model, mix))
-                .collect(),
+            unplayed: unplayed.map(|mix| Unplayed::new(model, mix)).collect(),
             unobtainable: audit.unobtainable.iter().map(|&slot| model.label(slot)).collect(),
             conclusion: standing.conclusion(report.conclusion_on(audit)),
         }

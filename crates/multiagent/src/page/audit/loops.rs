@@ -152,8 +152,10 @@ fn in_full(page: &mut Writer, plans: Plans, number: usize, found: &Loop) {
     if let Some(from) = found.compounds() {
         let from = story::goods(page, model, std::slice::from_ref(from));
         page.prose(
-            "Compounds",
-            format!("from {from} on, every pass gains, and a richer player gains more"),
+            "Grows",
+            format!(
+                "it compounds: from {from} on, every pass gains, and a richer player gains more"
+            ),
         );
     }
     modifiers(page, plans, found);
@@ -219,17 +221,29 @@ fn ending(page: &mut Writer, model: &Model, found: &Loop) {
     if !found.limited_by().is_empty() {
         page.prose("Uses up", story::limits(page, model, found));
         if found.is_finding() {
-            let allow = match found.pace() {
-                Some(pace) => format!("or write `allow N {} per {}`", found.target(), pace.per()),
-                None => format!("or allow a total with {}", page.option(Setting::MaxGain)),
-            };
-            page.prose(
-                "Meant?",
-                format!("then mark the rate that uses the limit `intended`, {allow}"),
-            );
+            page.prose("Meant?", if_meant(page, model, found));
         }
     } else if let Some(reasons) = obstacles(found.withheld()) {
         page.field("Ends", format!("it has no certificate, because {reasons}"));
+    }
+}
+
+/// How to say that a limited loop is part of the design.
+fn if_meant(page: &Writer, model: &Model, found: &Loop) -> String {
+    let is_scheduled = |name: &str| {
+        let rate = model.checked().names().rate(name).ok();
+        rate.is_some_and(|it| model.checked().rules().rates()[it.index()].period().is_some())
+    };
+    let mark = match found.rates().find(|name| is_scheduled(name)) {
+        Some(rate) => format!("then write `intended` before {}", page.called(rate)),
+        None => "then mark the rate that uses the limit `intended`".to_owned(),
+    };
+    // No allowance holds against what compounds, and none can name a sum.
+    let is_a_sum = found.target().contains(" + ") || found.target().contains(" - ");
+    match found.pace() {
+        Some(_) if is_a_sum || found.compounds().is_some() => mark,
+        Some(pace) => format!("{mark}, or write `allow N {} per {}`", found.target(), pace.per()),
+        None => format!("{mark}, or allow a total with {}", page.option(Setting::MaxGain)),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Gains by the hour or the day: the pace of a loop, and how play stands to each `allow`.
 
-use multiagent_audit::Pacer;
+use multiagent_audit::{Pacer, Ratio};
 
 use super::story::{goods, grouped};
 use crate::{
@@ -18,13 +18,20 @@ use crate::{
 /// Pacers that a sentence names.
 const PACERS: usize = 4;
 
-/// `59,400 gold an hour`.
+/// `59,400 gold an hour`, or `150 gold an hour of play, and 300 a day`.
 pub(super) fn gain(page: &Writer, found: &Loop, pace: &Pace) -> String {
-    let (about, article) =
-        (if pace.is_exact { "" } else { "about " }, if pace.per() == "hour" { "an" } else { "a" });
-    let (gain, target) =
-        (grouped(page, pace.gain(), found.decimals()), page.called(found.target()));
-    format!("{about}{gain} {target} {article} {}{}", pace.per(), on_average(found.basis()))
+    let number = |gain: &Ratio| {
+        let about = if gain.is_int() { "" } else { "about " };
+        format!("{about}{}", grouped(page, &Amount(gain.round()), found.decimals()))
+    };
+    let (target, how) = (page.called(found.target()), on_average(found.basis()));
+    let (gain, per) = (number(&pace.exact), pace.per());
+    match &pace.at_work {
+        Some(hourly) => {
+            format!("{} {target} an hour of play, and {gain} a {per}{how}", number(hourly))
+        }
+        None => format!("{gain} {target} {} {per}{how}", if per == "hour" { "an" } else { "a" }),
+    }
 }
 
 /// `, paced by 12 plot`.

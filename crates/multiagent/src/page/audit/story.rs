@@ -93,17 +93,29 @@ pub(super) fn goods(page: &Writer, model: &Model, goods: &[Good]) -> String {
 /// `5 shop.gold each time`. A pass in round numbers uses up less than the exact one.
 pub(super) fn limits(page: &Writer, model: &Model, found: &Loop) -> String {
     if found.rounded.is_none() {
-        return goods(page, model, found.limited_by()) + " each time";
+        let (time, others): (Vec<_>, Vec<_>) =
+            found.limited_by().iter().cloned().partition(|good| is_time(model, good));
+        return match (&time[..], &others[..]) {
+            ([time], [_, ..]) => {
+                let (others, time) = (goods(page, model, &others), duration(time.amount()));
+                format!("{others} each time, and takes {time}")
+            }
+            _ => goods(page, model, found.limited_by()) + " each time",
+        };
     }
     let limits: Vec<_> = found.limited_by().iter().map(|good| label(model, good)).collect();
     page.names(&limits, 2 * GOODS)
 }
 
-fn amount(page: &Writer, model: &Model, good: &Good, amount: &Amount) -> String {
+fn is_time(model: &Model, good: &Good) -> bool {
     let clock = model.checked().rules().time().map(|clock| model.names_of(clock.time));
     let is_declared =
         model.checked().names().asset(good.asset()).is_ok() && good.decimals() != TIME_DECIMALS;
-    if clock.is_some_and(|(_, name)| name == good.asset()) && !is_declared {
+    clock.is_some_and(|(_, name)| name == good.asset()) && !is_declared
+}
+
+fn amount(page: &Writer, model: &Model, good: &Good, amount: &Amount) -> String {
+    if is_time(model, good) {
         return duration(amount);
     }
     format!("{} {}", grouped(page, amount, good.decimals()), label(model, good))
