@@ -1,7 +1,7 @@
 //! Plans that gain as much as they can, to set beside a bound.
 
 use multiagent_evidence::{Findings, Loop};
-use multiagent_kernel::{Budget, Integer, Quantity, Step, Stop};
+use multiagent_kernel::{Budget, Integer, Quantity, Rules, Step, Stop};
 use multiagent_solve::lp::Effort;
 
 use crate::{
@@ -15,6 +15,8 @@ use crate::{
 
 /// How many fractions of a plan are made whole one at a time, before the rest are at once.
 const DIVES: usize = 12;
+/// The most firings of a repeated loop that are played one at a time.
+const STEPWISE: u16 = 20_000;
 
 /// Plays a plan that is best in the relaxation, made whole in a few ways.
 pub(crate) fn from_fractions(
@@ -76,12 +78,13 @@ pub(crate) fn from_loop(scope: &Scope, setup: &[Play], known: &Pass) -> Vec<Play
 }
 
 /// Offers a limited loop as a plan, with ever more passes until its limits run out.
-pub(crate) fn repeat(findings: &mut Findings, found: &Loop, budget: &Budget) {
+pub(crate) fn repeat(rules: &Rules, findings: &mut Findings, found: &Loop, budget: &Budget) {
     for doublings in 0..64 {
         let passes =
             Step::Repeat { times: Quantity::ONE << doublings, steps: found.pass.steps.clone() };
         let is_below = findings.bound().is_some_and(|bound| findings.best().gain < *bound);
         if !is_below
+            || rules.stepwise(std::slice::from_ref(&passes)) > STEPWISE.into()
             || findings.add_plan([&found.setup.steps[..], &[passes]].concat(), budget).is_err()
         {
             return;

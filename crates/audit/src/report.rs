@@ -149,7 +149,8 @@ pub fn audit<'a>(
         report.loops.iter().filter(|it| it.found.needs.is_empty()).take(8)
     {
         let audits = report.targets.iter_mut().filter(|it| it.findings.subject().2 == *target);
-        audits.for_each(|audit| best_plan::repeat(&mut audit.findings, found, budget));
+        audits
+            .for_each(|audit| best_plan::repeat(model.rules(), &mut audit.findings, found, budget));
     }
     if let Some(max_gain) = max_gain {
         report.weigh(max_gain, budget)?;
