@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use multiagent_evidence::Shape;
 use multiagent_kernel::{
-    BoundRate, Exchange, Formulas, Integer, MoveId, Part, Quantity, Reading, SlotId,
+    BoundRate, Exchange, Formula, Formulas, Integer, MoveId, Operator, Part, Quantity, Reading,
+    SlotId,
 };
 
 use crate::scope::Scope;
@@ -89,6 +90,22 @@ impl Action {
         let read = self.formulas.all().flat_map(|formula| formula.variables());
         read.filter_map(|it| if let Reading::Balance(slot) = it { Some(*slot) } else { None })
             .collect()
+    }
+
+    /// Each balance that a formula compares with a number, and that number.
+    pub(super) fn kinks(&self) -> impl Iterator<Item = (SlotId, Integer)> {
+        self.formulas.all().flat_map(Formula::nodes).filter_map(|node| {
+            let Formula::Apply(Operator::AtLeast | Operator::Equal, sides) = node else {
+                return None;
+            };
+            match &sides[..] {
+                [Formula::Variable(Reading::Balance(slot)), Formula::Number(level)]
+                | [Formula::Number(level), Formula::Variable(Reading::Balance(slot))] => {
+                    Some((*slot, level.floor()))
+                }
+                _ => None,
+            }
+        })
     }
 
     /// The least that it surely needs in each slot.

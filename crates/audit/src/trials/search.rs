@@ -30,8 +30,10 @@ const CHECKED: usize = 12;
 const RICHES: [usize; 3] = [4, 9, 15];
 /// How often a pass is played into the set-up, to see whether its prices settle.
 const WARM_UPS: [usize; 8] = [1, 1, 2, 4, 8, 16, 32, 64];
+/// How many levels that formulas compare a balance with are gone to.
+const KINKS: usize = 3;
 /// The counts that are tried for a leg.
-const TIMES: [u8; 9] = [1, 2, 3, 4, 5, 10, 20, 50, 100];
+const TIMES: [u16; 9] = [1, 2, 3, 4, 5, 10, 20, 50, 100];
 
 type Needs = BTreeMap<SlotId, Integer>;
 
@@ -204,7 +206,9 @@ impl<'a> Search<'a> {
                 let pays = action.gives.iter().any(|it| *it == slot || self.scope.is_money(*it))
                     || order.len() == 1;
                 if slot != self.scope.target && (!in_pass || pays) {
-                    let moving = map.moving(opening, (slot, raise), in_pass, &taken);
+                    let has_kink = action.kinks().any(|kink| kink.0 == slot);
+                    let taken = if has_kink && !in_pass { &[] } else { &taken[..] };
+                    let moving = map.moving(opening, (slot, raise), in_pass, taken);
                     if in_pass { &mut pass } else { &mut legs }.extend(moving);
                 }
             }
@@ -282,6 +286,7 @@ impl<'a> Search<'a> {
             [sized(Size::Most)].into_iter().chain(chooses.then(|| sized(Size::Bargain))).collect();
         let places = (route.first_of_pass..route.legs.len()).chain(0..route.first_of_pass);
         let mut routes = if scanned.is_empty() { bases.clone() } else { Vec::new() };
+        routes.extend(self.at_kinks(opening, route).into_iter().filter(|_| scanned.is_empty()));
         for at in places.skip(scanned.start).take(scanned.len()) {
             routes.extend(self.variations(opening, &bases[0], at));
             routes.extend(
@@ -292,6 +297,19 @@ impl<'a> Search<'a> {
             );
         }
         routes.into_iter().filter_map(|route| self.run(opening, route)).collect()
+    }
+
+    /// The route with a set-up that ends just where a price jumps, since it may pay only there.
+    fn at_kinks(&self, opening: &Actor, route: &Route<'a>) -> Vec<Route<'a>> {
+        let Some(last) = route.first_of_pass.checked_sub(1) else { return Vec::new() };
+        let once = route.with(route.first_of_pass, Size::Most, Some(1));
+        let kinks = BTreeSet::from_iter(self.core.iter().flat_map(|it| it.kinks()));
+        let to_kink = |(slot, level): (SlotId, Integer)| {
+            let step = route.legs[last].action.bound.effect(slot)?.delta();
+            let times = (!step.is_zero()).then(|| (level - opening.holds(slot)) / step)?;
+            Some(once.with(last, Size::Most, Some(times.try_into().ok()?)))
+        };
+        kinks.into_iter().filter_map(to_kink).take(KINKS).collect()
     }
 
     /// The route with each telling size of one leg, once and as often as it can, and with some counts.
@@ -426,7 +444,7 @@ impl<'a> Search<'a> {
 }
 
 impl<'a> Route<'a> {
-    fn with(&self, at: usize, size: Size, times: Option<u8>) -> Self {
+    fn with(&self, at: usize, size: Size, times: Option<u16>) -> Self {
         let mut route = self.clone();
         (route.legs[at].size, route.legs[at].times) = (size, times.map(Into::into));
         route

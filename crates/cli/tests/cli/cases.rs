@@ -5,10 +5,10 @@ use std::{collections::BTreeSet, fs, path::Path, process::Command};
 use serde_json::Value;
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases");
-const SHARED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared");
+pub(crate) const SHARED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared");
 
 /// The exit code and the report of an audit. Unless the input is refused, its evidence is verified.
-fn audit(folder: &str, arguments: &[&str]) -> (i32, Value) {
+pub(crate) fn audit(folder: &str, arguments: &[&str]) -> (i32, Value) {
     let scratch = tempfile::tempdir().unwrap();
     let evidence = scratch.path().join("evidence.json");
     let run = |command: &[&str], more: &[&str]| {
@@ -109,7 +109,7 @@ fn the_minecraft_tables_sell_just_the_expected_items_at_a_profit() {
 }
 
 /// The rows of a table with a header, split at tabs.
-fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
+pub(crate) fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
     table.lines().skip(1).map(|row| row.split('\t').collect())
 }
 

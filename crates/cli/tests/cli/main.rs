@@ -11,6 +11,7 @@ mod exit_codes;
 mod explore;
 mod export;
 mod folders;
+mod formulas;
 mod games;
 mod init;
 mod interpret;

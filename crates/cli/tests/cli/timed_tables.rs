@@ -47,14 +47,11 @@ fn willowmere_pays_for_glass_silk_and_cake_and_for_nothing_once_it_is_mended() {
     assert_eq!((code, report["status"].as_str()), (1, Some("definitive")));
     let loops = report["loops"].as_array().unwrap();
     assert!(loops.iter().all(|it| !it["seconds"].is_null() && !it["pace"].is_null()));
-    let rates = loops.iter().flat_map(|it| {
-        let steps = it["steps"].as_array().unwrap().iter().map(|step| &step["rate"]);
-        steps.chain(it["alsoPays"].as_array().unwrap()).filter_map(Value::as_str)
-    });
-    let sold = rates.filter_map(|rate| rate.strip_prefix("sell(")?.split([',', ')']).next());
-    // Lanterns are sold for the gems that buy the silk.
-    let sold = std::collections::BTreeSet::from_iter(sold.filter(|&item| item != "lantern"));
-    assert_eq!(Vec::from_iter(sold), ["cake", "glass", "silk"]);
+    let sold = loops
+        .iter()
+        .filter_map(|it| it["payer"].as_str()?.strip_prefix("sell(")?.split([',', ')']).next());
+    assert_eq!(Vec::from_iter(sold), ["silk", "glass", "cake"]);
+    assert_eq!(desk.run("audit game").stdout.matches("an hour of play").count(), 4);
     assert_eq!(desk.run("audit game/mended.multiagent.toml").code, 0);
 }
 
