@@ -87,7 +87,7 @@ impl Sub for &Polynomial {
     type Output = Polynomial;
 
     fn sub(self, other: Self) -> Polynomial {
-        self + &other.scaled(&Ratio::NEG_ONE)
+        self.0.clone().into_iter().chain(other.scaled(&Ratio::NEG_ONE).0).collect()
     }
 }
 

@@ -73,6 +73,7 @@ impl Posting {
 
 /// What an entry says.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "nearly every record is a posting")]
 pub enum Record {
     /// The model and the owners from here on.
     Charter(Box<Charter>),

@@ -122,6 +122,17 @@ fn a_sum_on_the_command_line_counts_a_debt() {
 }
 
 #[test]
+fn a_search_takes_a_sum_too() {
+    let desk = Desk::new();
+    desk.write("loan.econ", model("loan"));
+    let (code, report) =
+        desk.json("search loan.econ --reviewed --depth 3 --target cash+debt --evidence e.json");
+    assert_eq!((code, &report["gain"]), (1, &json!("600")));
+    assert_eq!(desk.run("verify e.json").code, 0);
+    assert_eq!(desk.run("search loan.econ --reviewed --depth 3 --target cash-debt").code, 0);
+}
+
+#[test]
 fn a_forged_barrier_or_pace_is_rejected() {
     let desk = Desk::new();
     for (name, pointer, forged) in [

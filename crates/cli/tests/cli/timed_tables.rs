@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use serde_json::Value;
-
 use crate::{Desk, EXAMPLES, copy};
 
 const SMITHY: &str = "audit p.csv r.csv a.econ --start 100 --stock unlimited --reviewed";

@@ -64,6 +64,8 @@ pub fn search(model: &Model, options: &SearchOptions) -> Result<SearchReport, Er
     if model.checked().has_chance() {
         return Err(Error::of(Misuse::HasChance));
     }
+    let model =
+        &options.target.as_ref().map_or_else(|| Ok(model.clone()), |it| model.aimed_at(it))?;
     let target = model.target(options.target.as_ref())?;
     if options.min_gain.as_ref().is_some_and(|gain| *gain <= 0) {
         return Err(Error::of(Misuse::NoGain));

@@ -134,7 +134,7 @@ fn opening_at(books: &Books, has_arrived: bool) -> Document {
     document.accounts.iter_mut().for_each(|account| account.holds.clear());
     let economy = books.state.economy();
     for slot in model.rules().declared_slots() {
-        let coming = has_arrived.then(|| economy.coming(slot)).unwrap_or_default();
+        let coming = if has_arrived { economy.coming(slot) } else { Default::default() };
         let balance = coming + economy.balance(slot);
         if let Some(asset) = model.asset_of(slot).filter(|_| !balance.is_zero()) {
             let holding = Holding { asset: asset.name.clone(), amount: Digits(balance) };

@@ -72,7 +72,7 @@ pub enum Refusal {
     /// A number that it chooses is outside its range.
     #[error("`{rate}` lets `{name}` be from {least} to {most} now")]
     #[non_exhaustive]
-    OutOfRange { rate: String, name: String, least: Amount, most: Amount },
+    OutOfRange { rate: String, name: String, least: Box<Amount>, most: Box<Amount> },
     /// A condition of the rate that is a formula does not hold.
     #[error("a condition of `{rate}` does not hold")]
     #[non_exhaustive]
@@ -123,8 +123,8 @@ impl Refusal {
             kernel::Refusal::OutOfRange { rate, position, least, most } => Self::OutOfRange {
                 rate: model.rate_name(rate),
                 name: model.checked().rate(rate).choose[position].name.clone(),
-                least: Amount(least),
-                most: Amount(most),
+                least: Box::new(Amount(least)),
+                most: Box::new(Amount(most)),
             },
             kernel::Refusal::Unmet(rate) => Self::Unmet { rate: model.rate_name(rate) },
             kernel::Refusal::Undefined(rate, cause) => {

@@ -24,6 +24,7 @@ impl<F: FnMut(&View<'_>) -> Option<Exchange>> Solver for F {
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
+#[allow(clippy::large_enum_variant, reason = "a report has one at most")]
 pub enum Lapse {
     /// It proposed what the rules do not allow.
     #[error("proposal {} is refused: {refusal}", after + 1)]
