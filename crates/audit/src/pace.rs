@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_evidence::{CheckedModel, Inquiry, PaceProof, Pacing, Premises, Tie};
-use multiagent_kernel::{Budget, Integer, MoveId, RateId, Ratio, SlotId, Step, Stop};
+use multiagent_kernel::{Budget, Integer, MoveId, RateId, Ratio, SlotId, Stop};
 use multiagent_solve::lp::{self, Effort};
 use tracing::info_span;
 
@@ -25,7 +25,7 @@ pub struct Pace {
     pub gain: Ratio,
     /// All that it uses in full.
     pub pacers: Vec<Pacer>,
-    /// What a pass gains in a millisecond, if it is all work and never waits.
+    /// What a pass gains in a millisecond of its work, unless it waits for goods.
     pub at_work: Option<Ratio>,
 }
 
@@ -172,20 +172,40 @@ impl<'a> Pacemaker<'a> {
                 at_work: None,
             }));
         }
-        let rates = found.rates();
+        let work = notes.counts.iter().map(|(&id, count)| {
+            let piece = self.model.piece(id).filter(|it| it.after.is_zero())?;
+            Some(&piece.takes * count)
+        });
+        let work =
+            work.sum::<Option<Integer>>().filter(|it| !it.is_zero() && found.strategy.is_none());
+        let at_work = work.map(|work| Ratio::from(found.gain.clone()) / work);
+        let mut rates = found.rates();
         let renews = |id: MoveId| {
-            let is_scheduled = rules.rates()[net[id].rate.index()].period().is_some();
-            is_scheduled
+            rules.rates().get(net[id].rate.index()).is_some_and(|law| law.period().is_some())
                 && net[id]
                     .terms
                     .iter()
                     .any(|it| !it.delta.is_zero() && found.limited_by.contains_key(&it.slot))
         };
         // A limit that no rate of the clock's renews is taken to last.
-        let is_used = |id: MoveId| rates.contains(&net[id].rate) || renews(id);
+        rates.extend(net.move_ids().filter(|&id| renews(id)).map(|id| net[id].rate));
+        let is_used = |id: MoveId| rates.contains(&net[id].rate);
+        // What the clock gives may sell by the same rates, and is no gain of the loop's.
+        let spends = |id: MoveId| net[id].delta(*target) < Integer::ZERO;
+        let income = match notes.counts.keys().any(|&id| spends(id)) {
+            true => self.solve(
+                *target,
+                |id| is_used(id) && !spends(id),
+                Task::Extra.effort(),
+                |_, it| {
+                    if let Answer::Best(best) = it { best.gain } else { Ratio::ZERO }
+                },
+            )?,
+            false => Ratio::ZERO,
+        };
         self.solve(*target, is_used, Task::Extra.effort(), |_, answer| {
             let Answer::Best(best) = answer else { return None };
-            if best.gain.is_zero() {
+            if best.gain <= income {
                 return replayed.map(|gain| Pace {
                     gain,
                     pacers: vec![Pacer::Time],
@@ -215,8 +235,7 @@ impl<'a> Pacemaker<'a> {
             let mut pacers: Vec<_> =
                 is_busy.then_some(Pacer::Time).into_iter().chain(timers).chain(ties).collect();
             pacers.dedup();
-            let waits = Step::totals(&found.pass.steps).iter().any(|it| it.0.rate == clock.wait);
-            Some(Pace { gain: best.gain, pacers, at_work: replayed.filter(|_| !waits) })
+            Some(Pace { gain: best.gain - &income, pacers, at_work })
         })
     }
 }

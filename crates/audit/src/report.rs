@@ -292,6 +292,15 @@ impl Report<'_> {
         for listed in self.loops.iter_mut().take(TIMED) {
             listed.pace = pacemaker.of(listed).ok().flatten();
         }
+        // A long pass gains more than a short one, however slow it is.
+        let alike = |one: &Listed, next: &Listed| {
+            one.target == next.target && one.pace.is_some() && next.pace.is_some()
+        };
+        for loops in self.loops.chunk_by_mut(alike) {
+            loops.sort_by_cached_key(|it| {
+                std::cmp::Reverse(it.pace.as_ref().map(|it| it.gain.clone()))
+            });
+        }
     }
 
     /// Each `allow` that is of concern, unless there was no time to look.

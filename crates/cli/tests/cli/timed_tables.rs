@@ -48,7 +48,7 @@ fn willowmere_pays_for_glass_silk_and_cake_and_for_nothing_once_it_is_mended() {
     let sold = loops
         .iter()
         .filter_map(|it| it["payer"].as_str()?.strip_prefix("sell(")?.split([',', ')']).next());
-    assert_eq!(Vec::from_iter(sold), ["silk", "glass", "cake"]);
+    assert_eq!(Vec::from_iter(sold), ["glass", "cake", "silk"]);
     assert_eq!(desk.run("audit game").stdout.matches("an hour of play").count(), 4);
     assert_eq!(desk.run("audit game/mended.multiagent.toml").code, 0);
 }

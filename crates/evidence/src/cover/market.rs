@@ -83,6 +83,7 @@ impl Markets {
             let (movers, members): (BTreeSet<_>, _) =
                 all.iter().partition(|&&at| is_intended(&sketches[at]));
             if !all.iter().any(is_hard)
+                || !is_wide && !is_house(&&stock)
                 || !markets.is_free(&members, sketches)
                 || markets.slots.contains(&stock)
             {

@@ -123,6 +123,8 @@ struct Builder<'a> {
     folding: Folding<'a>,
     pieces: Vec<Piece>,
     loose: BTreeSet<SlotId>,
+    /// The slots that a market's rates may raise, though its moves show only what is left in the end.
+    netted: BTreeSet<SlotId>,
 }
 
 impl Cover {
@@ -151,11 +153,17 @@ impl Cover {
             is_intended(it.bound.rate)
         });
 
-        let mut builder =
-            Builder { rules, ceilings, folding, pieces: Vec::new(), loose: BTreeSet::new() };
+        let (pieces, loose, netted) = Default::default();
+        let mut builder = Builder { rules, ceilings, folding, pieces, loose, netted };
         for (at, (sketch, cases)) in sketches.iter().zip(cases).enumerate() {
             match (markets.moves.remove(&at), cases) {
-                (Some(extremes), _) => builder.add_extremes(sketch, extremes, None),
+                (Some(extremes), _) => {
+                    let may_rise = |slot: &SlotId| {
+                        !sketch.bounds(&sketch.change(*slot)).is_at_most(&Ratio::ZERO)
+                    };
+                    builder.netted.extend(sketch.changed().into_iter().filter(may_rise));
+                    builder.add_extremes(sketch, extremes, None);
+                }
                 (None, Some(cases)) => builder.add_cases(sketch, cases)?,
                 (None, None) => {
                     let (extremes, goods) =
@@ -322,10 +330,16 @@ impl Builder<'_> {
         money: &[SlotId],
         is_intended: &dyn Fn(RateId) -> bool,
     ) -> (Net, Vec<Piece>) {
-        let Self { rules, ceilings, folding: Folding { mut net, .. }, mut pieces, mut loose } =
-            self;
+        let Self {
+            rules,
+            ceilings,
+            folding: Folding { mut net, .. },
+            mut pieces,
+            mut loose,
+            netted,
+        } = self;
         scarcity::add_time(rules, &mut net, &mut pieces, money);
-        let rationed = scarcity::ration(rules, &net, &mut pieces, is_intended);
+        let rationed = scarcity::ration(rules, (&net, &netted), &mut pieces, is_intended);
         let mut moves: Vec<_> = std::mem::take(&mut net.moves).into_iter().zip(pieces).collect();
 
         if let Some((sum, terms)) = rules.sum() {

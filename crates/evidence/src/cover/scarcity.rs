@@ -76,9 +76,10 @@ fn plentiful(
 
 /// Marks the rays of firings that each use up a *rationed* slot: one that is raised only by the clock,
 /// by intended rates that take nothing, or by using up another such slot. It gives their rates.
+/// No `netted` slot is one, since a market may raise it unseen.
 pub(super) fn ration(
     rules: &Rules,
-    net: &Net,
+    (net, netted): (&Net, &BTreeSet<SlotId>),
     pieces: &mut [Piece],
     is_intended: impl Fn(RateId) -> bool,
 ) -> BTreeSet<RateId> {
@@ -116,6 +117,7 @@ pub(super) fn ration(
         used(at).into_iter().for_each(|slot| users[slot.index()].push(at));
         raised(at).filter(|_| !is_rationed[at]).for_each(|slot| sources[slot.index()] += 1);
     }
+    netted.iter().for_each(|slot| sources[slot.index()] += 1);
     let mut waiting: Vec<_> = net.slot_ids().filter(|slot| sources[slot.index()] == 0).collect();
     while let Some(slot) = waiting.pop() {
         for &at in &users[slot.index()] {

@@ -107,16 +107,19 @@ impl Goods {
             }
         }
         // Interest takes nothing, and yet it is earned by savings, as a crop is by its seed.
-        let is_savings = |slot: &SlotId| {
+        let is_savings = |slot: &SlotId, is_scheduled: bool| {
             let is_deep =
                 rules.slot(*slot).cap.as_ref().is_none_or(|cap| *cap > SMALL_HOLDING.into());
+            let usage = &usages[slot.index()];
             let is_wealth = players.contains(&rules.slot(*slot).account)
-                && (money.is_empty() || usages[slot.index()].sold);
+                && (money.is_empty() || usage.sold || is_scheduled && usage.traded);
             is_deep && (is_wealth || money.contains(slot))
         };
         for trade in &mut trades {
-            let savings: Vec<_> =
-                trade::paid_by(rules, &net[trade.id]).into_iter().filter(is_savings).collect();
+            let savings: Vec<_> = trade::paid_by(rules, &net[trade.id])
+                .into_iter()
+                .filter(|it| is_savings(it, trade.is_scheduled))
+                .collect();
             if !savings.is_empty() {
                 trade.takes = BTreeSet::from_iter(trade.takes.iter().copied().chain(savings))
                     .into_iter()

@@ -99,11 +99,7 @@ impl Audit {
     /// The slot whose major unit its gains are in, unless that is the currency's. The terms of a sum
     /// have the same decimals.
     pub fn unit(&self, model: &Model) -> Result<Option<String>, Error> {
-        let aimed = self.target.as_ref().map(|named| model.aimed_at(&named.into()));
-        let aimed = aimed.transpose().map_err(|cause| cause.within("--target"))?;
-        let sum = aimed.as_ref().unwrap_or(model).checked().rules().sum();
-        let first = sum.and_then(|(_, terms)| terms.first()).map(|(slot, _)| model.label(*slot));
-        Ok(first.or(self.target.clone()))
+        unit(model, &self.target)
     }
 
     pub(super) fn options(&self, model: &Model, limits: &Limits) -> Result<AuditOptions, Error> {
@@ -150,12 +146,14 @@ impl Search {
     pub(super) fn min_gain(&self, model: &Model) -> Result<Option<Amount>, Error> {
         self.min_gain
             .as_ref()
-            .map(|gain| amount(model, &self.target, "--min-gain", gain))
+            .map(|gain| amount(model, &unit(model, &self.target)?, "--min-gain", gain))
             .transpose()
     }
 
     pub(super) fn options(&self, model: &Model, limits: &Limits) -> Result<SearchOptions, Error> {
-        let options = SearchOptions::depth(self.depth).target(target(model, &self.target)?);
+        target(model, &unit(model, &self.target)?)?;
+        let options = SearchOptions::depth(self.depth);
+        let options = self.target.iter().fold(options, SearchOptions::target);
         let options = self.min_gain(model)?.into_iter().fold(options, SearchOptions::min_gain);
         Ok(if self.restore { options.restore() } else { options }.limits(limits.clone()))
     }
@@ -237,6 +235,14 @@ impl Solve {
     pub(super) fn is_by_steps(&self) -> bool {
         self.solver == Solver::Bfs && self.solution.is_none()
     }
+}
+
+fn unit(model: &Model, named: &Option<String>) -> Result<Option<String>, Error> {
+    let aimed = named.as_ref().map(|named| model.aimed_at(&named.into()));
+    let aimed = aimed.transpose().map_err(|cause| cause.within("--target"))?;
+    let sum = aimed.as_ref().unwrap_or(model).checked().rules().sum();
+    let first = sum.and_then(|(_, terms)| terms.first()).map(|(slot, _)| model.label(*slot));
+    Ok(first.or(named.clone()))
 }
 
 /// The target that is named, or else the currency.

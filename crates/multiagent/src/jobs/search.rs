@@ -66,7 +66,8 @@ pub fn search(model: &Model, options: &SearchOptions) -> Result<SearchReport, Er
     }
     let model =
         &options.target.as_ref().map_or_else(|| Ok(model.clone()), |it| model.aimed_at(it))?;
-    let target = model.target(options.target.as_ref())?;
+    let sum = model.checked().rules().sum().map(|(sum, _)| sum);
+    let target = sum.map_or_else(|| model.target(options.target.as_ref()), Ok)?;
     if options.min_gain.as_ref().is_some_and(|gain| *gain <= 0) {
         return Err(Error::of(Misuse::NoGain));
     }

@@ -245,7 +245,7 @@ fn what_a_set_or_a_modifier_cannot_mean_is_refused() {
         ("any s: c", "`c`"),
         ("any a: b", "both as an asset and as a set"),
         ("any s: a; turns 3", "cannot count its turns"),
-        ("any s: a; rate r: a -> b when s <= 0", "a guard tests `s`"),
+        ("any s: a; rate r: a -> b when s <= 0", "reads `s`, which is a set"),
         ("any s: a; account player; account bank; rate r: bank.s -> b", "another account's"),
         ("rate r: gold -> (a or b)", "only in what a rate takes or keeps"),
         ("rate r: a or b -> gold", "found `or`"),

@@ -234,10 +234,11 @@ fn if_meant(page: &Writer, model: &Model, found: &Loop) -> String {
         let rate = model.checked().names().rate(name).ok();
         rate.is_some_and(|it| model.checked().rules().rates()[it.index()].period().is_some())
     };
-    let mark = match found.rates().find(|name| is_scheduled(name)) {
-        Some(rate) => format!("then write `intended` before {}", page.called(rate)),
-        None => "then mark the rate that uses the limit `intended`".to_owned(),
-    };
+    let mark =
+        match [found.payer()].into_iter().chain(found.rates()).find(|name| is_scheduled(name)) {
+            Some(rate) => format!("then write `intended` before {}", page.called(rate)),
+            None => "then mark the rate that uses the limit `intended`".to_owned(),
+        };
     // No allowance holds against what compounds, and none can name a sum.
     let is_a_sum = found.target().contains(" + ") || found.target().contains(" - ");
     match found.pace() {
