@@ -74,6 +74,8 @@ pub struct Report<'a> {
     pub allowance: Option<Allowance>,
     /// The limit that ended some of the work early.
     pub stop: Option<Stop>,
+    /// Whether a ladder may leave out its costliest rungs.
+    may_put_off: bool,
 }
 
 /// How the gain stands to what is allowed.
@@ -106,6 +108,24 @@ pub fn audit<'a>(
     request: Request,
     budget: &Budget,
 ) -> Result<Report<'a>, Flaw> {
+    // A loop that is out of the start's reach fails the audit too, and is found at far less cost.
+    let may_put_off =
+        !request.premises.closed && !matches!(request.targets, Targets::One(_, Some(_)));
+    let first = attempt(model, request, may_put_off, budget)?;
+    let is_put_off = first.targets.iter().any(|audit| audit.is_put_off);
+    if is_put_off && !first.has_finding() {
+        attempt(model, first.request, false, budget)
+    } else {
+        Ok(first)
+    }
+}
+
+fn attempt<'a>(
+    model: &'a CheckedModel,
+    request: Request,
+    may_put_off: bool,
+    budget: &Budget,
+) -> Result<Report<'a>, Flaw> {
     let (targets, clearance, growth, unaudited, further) = Default::default();
     let (loops, changes, sharing, allowance, stop) = Default::default();
     let is_set = |&slot: &SlotId| request.premises.sets.contains(&model.rules().slot(slot).asset);
@@ -124,6 +144,7 @@ pub fn audit<'a>(
         sharing,
         allowance,
         stop,
+        may_put_off,
     };
     let size = model.rules().rates().len();
     let mut max_gain = None;
@@ -187,7 +208,7 @@ impl Report<'_> {
             |&slot: &SlotId| is_asked(slot) || owner(slot) == owner(target) && self.is_money(slot);
         let money: Vec<_> = slots.filter(is_price).chain(self.summed(target)).collect();
         let question = Question { target, review: self.request.review, max_gain };
-        let audit = climb(self.model, &question, &money, &self.sets, budget)?;
+        let audit = climb(self.model, &question, &money, &self.sets, self.may_put_off, budget)?;
         self.stop = audit.stop.or(self.stop);
         self.targets.push(audit);
         Ok(())
@@ -205,8 +226,13 @@ impl Report<'_> {
         is_thorough: bool,
         budget: &Budget,
     ) -> Result<Option<Further>, Flaw> {
-        if !self.unaudited.is_empty() || self.targets.iter().any(|audit| ends_all_work(audit.stop))
-        {
+        let has_failed = |TargetAudit { findings, notes, is_cut_short, .. }: &TargetAudit| {
+            let mut loops = findings.loops().iter().zip(notes);
+            *is_cut_short
+                && loops.any(|(found, notes)| !accepts(findings.subject().2, found, notes))
+        };
+        let has_ended = |audit| has_failed(audit) || ends_all_work(audit.stop);
+        if !self.unaudited.is_empty() || self.targets.iter().any(has_ended) {
             return Ok(None);
         }
         let audits = &self.targets.iter().collect::<Vec<_>>();

@@ -12,6 +12,9 @@ use crate::{
     setup,
 };
 
+/// With more moves than this, joint prices and a count of all states take long.
+const COSTLY: usize = 512;
+
 impl Ladder<'_, '_, '_> {
     /// Enumerates states, for a verdict where there is none, and otherwise for the exact maximum.
     pub(super) fn exhaustion(&mut self, prices: Option<PriceProof>) -> Result<(), Stop> {
@@ -21,10 +24,18 @@ impl Ladder<'_, '_, '_> {
             self.glance(&whole)?;
         }
         // Each of these decides models that have more states than can be counted.
-        for attempt in [Self::stockpile, Self::outline, Self::joint_prices] {
+        for attempt in [Self::stockpile, Self::outline] {
             if self.findings.verdict() == Verdict::Unknown {
                 attempt(self)?;
             }
+        }
+        if self.findings.verdict() == Verdict::Unknown {
+            let is_costly = self.scope.live.len() > COSTLY && self.means.is_none();
+            self.is_put_off = self.may_put_off && is_costly && !self.search.unplayed.is_empty();
+            if self.is_put_off {
+                return Ok(());
+            }
+            self.joint_prices()?;
         }
         if self.findings.verdict() == Verdict::Unbounded {
             return Ok(());

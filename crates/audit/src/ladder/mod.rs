@@ -58,6 +58,10 @@ pub struct TargetAudit<'a> {
     pub unplayed: Vec<Unplayed>,
     /// Where no loop pays, the slots that some rates need and that nothing fills.
     pub unobtainable: Vec<SlotId>,
+    /// Whether it has stopped at its first loop, since the model is too large to look for more.
+    pub is_cut_short: bool,
+    /// Whether it has left out the costliest rungs, since a richer start may show a loop at once.
+    pub(crate) is_put_off: bool,
     /// The set-up and the pass of each loop.
     pub(crate) lassos: Vec<[Vec<Play>; 2]>,
 }
@@ -68,7 +72,7 @@ pub fn audit_target<'a>(
     question: &Question,
     budget: &Budget,
 ) -> Result<TargetAudit<'a>, Flaw> {
-    climb(model, question, &[question.target], &BTreeSet::new(), budget)
+    climb(model, question, &[question.target], &BTreeSet::new(), false, budget)
 }
 
 /// The same, where prices are written in some slots, and others are sets.
@@ -77,12 +81,22 @@ pub(crate) fn climb<'a>(
     &Question { target, review, ref max_gain }: &Question,
     money: &[SlotId],
     sets: &BTreeSet<SlotId>,
+    may_put_off: bool,
     budget: &Budget,
 ) -> Result<TargetAudit<'a>, Flaw> {
     let _span = info_span!("audit", target = model.slot_name(target)).entered();
     let findings = Findings::new(model, review, target)?;
     let (stop, notes, unplayed, unobtainable, lassos) = Default::default();
-    let mut audit = TargetAudit { findings, stop, notes, unplayed, unobtainable, lassos };
+    let mut audit = TargetAudit {
+        findings,
+        stop,
+        notes,
+        unplayed,
+        unobtainable,
+        lassos,
+        is_cut_short: false,
+        is_put_off: false,
+    };
     let net = model.audited()?;
     let ceilings = || Scope::new(model, net, target, &BTreeSet::new(), budget);
     let mut scope = match info_span!("ceilings").in_scope(ceilings) {
@@ -92,10 +106,20 @@ pub(crate) fn climb<'a>(
     (scope.money, scope.sets) = (money, sets);
     let (findings, max_gain, means) = (&mut audit.findings, max_gain.as_ref(), Means::of(net));
     let search = LoopSearch::new(net, &[], Exemptions::default());
-    let mut ladder = Ladder { scope, means: means.as_ref(), search, findings, max_gain };
+    let mut ladder = Ladder {
+        scope,
+        means: means.as_ref(),
+        search,
+        findings,
+        max_gain,
+        is_cut_short: false,
+        may_put_off,
+        is_put_off: false,
+    };
     let stop = ladder.climb().err();
 
-    let Ladder { scope, search, .. } = ladder;
+    let Ladder { scope, search, is_cut_short, is_put_off, .. } = ladder;
+    (audit.is_cut_short, audit.is_put_off) = (is_cut_short, is_put_off);
     let proved = matches!(audit.findings.verdict(), Verdict::Bounded | Verdict::Fair);
     audit.stop = stop.filter(|_| !proved);
     audit.notes = search.notes;
@@ -121,12 +145,22 @@ struct Ladder<'a, 'f, 'm> {
     search: LoopSearch,
     findings: &'f mut Findings<'m>,
     max_gain: Option<&'a Integer>,
+    is_cut_short: bool,
+    /// Whether the costliest rungs may be put off, and whether they were.
+    may_put_off: bool,
+    is_put_off: bool,
 }
 
 impl Ladder<'_, '_, '_> {
     /// Loops are sought before any bound is recorded, so a run that is stopped after that has
     /// decided all that its verdict says.
     fn climb(&mut self) -> Result<(), Stop> {
+        // No program of that size would end in time, so the one loop is all that is listed.
+        self.is_cut_short = self.search.list_round_trip(&self.scope, self.findings)?
+            && self.findings.verdict() == Verdict::Unbounded;
+        if self.is_cut_short {
+            return Ok(());
+        }
         let fair_prices = info_span!("loops").in_scope(|| self.loops())?;
         if self.findings.verdict() == Verdict::Unbounded {
             return Ok(());

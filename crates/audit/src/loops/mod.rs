@@ -6,6 +6,7 @@ mod chance;
 mod imagined;
 mod list;
 mod realize;
+mod round_trip;
 mod varying;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -79,6 +80,18 @@ impl LoopSearch {
         };
         let (setups, passes) = lassos.iter().filter_map(known).unzip();
         Self { exemptions, setups, passes, ..Self::default() }
+    }
+
+    /// Lists a round trip on a price with very many levels, and says whether it has.
+    pub(crate) fn list_round_trip(
+        &mut self,
+        scope: &Scope,
+        list: &mut dyn LoopList,
+    ) -> Result<bool, Stop> {
+        let moves: Vec<_> =
+            scope.live.iter().copied().filter(|&id| self.allows(scope, id)).collect();
+        round_trip::best(scope, &moves)
+            .map_or(Ok(false), |pass| self.list_certain(scope, list, Vec::new(), pass))
     }
 
     /// Returns the prices under which none of the remaining rates pays, if it finds any.

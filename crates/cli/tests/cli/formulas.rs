@@ -48,8 +48,7 @@ fn every_shared_formula_and_report_gives_its_exit_code() {
         let arguments: Vec<_> = row[1].split(' ').collect();
         faults.extend(fault(&format!("{SHARED}/formulas/{}", row[0]), &arguments, row[2], 3));
     }
-    // The audit does not find this one's loop among its 425,000 rates, and ends undecided.
-    for row in rows(&table("reports")).filter(|row| row[0] != "tg-materials-market") {
+    for row in rows(&table("reports")) {
         let (file, most) = (format!("{}.econ", row[0]), row[2].parse().unwrap());
         faults.extend(fault(&format!("{SHARED}/reports"), &[&file], row[1], most));
     }
@@ -135,6 +134,20 @@ fn a_search_takes_a_sum_too() {
         desk.run("search loan.econ --reviewed --depth 3 --min-gain 1 --target cash-debt").code,
         0
     );
+}
+
+#[test]
+fn a_price_that_is_written_out_for_each_level_gives_its_best_round_trip() {
+    let desk = Desk::new();
+    let market = "currency cr\nasset gem\naccount player: 10000 cr\naccount market: 500 gem max 600 gem\n\
+        rate order(s, n) for s in 1..600, n in 1..100 where n <= s: \
+          (n * (700 - s)) cr + n market.gem -> n gem when market.gem == s\n\
+        rate sell(s) for s in 0..599: gem -> (690 - s) cr + market.gem when market.gem == s\n";
+    desk.write("market.econ", market);
+    // The start pays for 50 at 200. They sell for 240, 239 and so on down to 191.
+    let (code, report) = desk.json("audit market.econ --reviewed");
+    assert_eq!((code, &report["loops"][0]["gain"]), (1, &json!("775")));
+    assert_eq!(report["complete"], false);
 }
 
 #[test]

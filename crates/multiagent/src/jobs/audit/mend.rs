@@ -65,6 +65,9 @@ impl Mending {
             let is_finding = audit.conclusion() == crate::Conclusion::Finding;
             return Ok(Self { mend: None, unmended: is_finding.then_some(Unmended::NoLoop) });
         }
+        if work <= share::UNASKED && report.targets.iter().any(|audit| audit.is_cut_short) {
+            return Ok(Self { mend: None, unmended: Some(Unmended::Share) });
+        }
         let options = &AuditOptions { max_gain: None, baseline: None, ..audit.options.clone() };
         let margin = options.parsed_margin()?;
         let varies = report.loops.iter().any(|listed| listed.notes.varies());
