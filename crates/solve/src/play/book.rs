@@ -228,11 +228,28 @@ impl<N: Number> Book<N> {
         state: &mut [N],
         (seed, draws): (u128, &mut u64),
         dice: &mut Dice,
+        record: Option<&mut Record>,
+    ) -> Result<(), Halt> {
+        match self.referee_of(action) {
+            Some(referee) => referee.act((action, chosen), state, (seed, draws), dice, record),
+            None => self.act_alone(action, state, (seed, draws), record),
+        }
+    }
+
+    /// Whether no action needs the kernel, and none waits.
+    pub(super) fn is_constant(&self) -> bool {
+        self.referee.is_none() && self.wait.is_none()
+    }
+
+    /// Makes an action that needs no kernel.
+    #[inline(always)]
+    pub(super) fn act_alone(
+        &self,
+        action: MoveId,
+        state: &mut [N],
+        (seed, draws): (u128, &mut u64),
         mut record: Option<&mut Record>,
     ) -> Result<(), Halt> {
-        if let Some(referee) = self.referee_of(action) {
-            return referee.act((action, chosen), state, (seed, draws), dice, record);
-        }
         let mut next = Some(action);
         while let Some(first) = next {
             let mut step = first;

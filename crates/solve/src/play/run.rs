@@ -116,6 +116,7 @@ impl<'a> Simulation<'a> {
         let (mut dice, mut draws, mut steps, mut watch_at) =
             (Dice::new(seed, CHOICES, 0), 0u64, 0, interval);
         let (mut most_steps, mut renewed) = (self.steps, Integer::ZERO);
+        let is_constant = book.is_constant();
         let ending = loop {
             if book.is_reached(&state)? {
                 break Ending::Reached;
@@ -129,22 +130,29 @@ impl<'a> Simulation<'a> {
                 };
                 (most_steps, renewed) = (most_steps.saturating_add(self.steps), now);
             }
-            let decision = match mover.filter(|&it| !are_simple && !is_simple(&self.policies[it])) {
-                None => (actions[pick(actions.len(), &mut dice)], None),
-                Some(player) => {
-                    let left = if self.date.is_some() { self.steps } else { self.steps - steps };
-                    let (policy, word) = (&self.policies[player], dice.word());
-                    let turn = Turn { player, policy, left, word, actions: &actions };
-                    match table.ask(self.game, &state, turn, self.budget)? {
-                        Some(decision) => decision,
-                        None => break Ending::Resigned,
+            let thinker = mover.filter(|&it| !are_simple && !is_simple(&self.policies[it]));
+            if is_constant && thinker.is_none() {
+                let action = actions[pick(actions.len(), &mut dice)];
+                book.act_alone(action, &mut state, (seed, &mut draws), path.as_deref_mut())?;
+            } else {
+                let decision = match thinker {
+                    None => (actions[pick(actions.len(), &mut dice)], None),
+                    Some(player) => {
+                        let left =
+                            if self.date.is_some() { self.steps } else { self.steps - steps };
+                        let (policy, word) = (&self.policies[player], dice.word());
+                        let turn = Turn { player, policy, left, word, actions: &actions };
+                        match table.ask(self.game, &state, turn, self.budget)? {
+                            Some(decision) => decision,
+                            None => break Ending::Resigned,
+                        }
                     }
+                };
+                if book.defers((decision.0, mover), &mut waiting) {
+                    continue;
                 }
-            };
-            if book.defers((decision.0, mover), &mut waiting) {
-                continue;
+                book.act(decision, &mut state, (seed, &mut draws), &mut dice, path.as_deref_mut())?;
             }
-            book.act(decision, &mut state, (seed, &mut draws), &mut dice, path.as_deref_mut())?;
             steps += 1;
             if steps == watch_at {
                 watch_at += interval;
