@@ -73,7 +73,9 @@ impl Mending {
         let varies = report.loops.iter().any(|listed| listed.notes.varies());
         let work = if varies { work / share::TRIALS } else { work };
         limits.spend(|budget| {
-            let (for_amounts, for_dials) = (Share::new(model, work), Share::new(model, work));
+            let for_dials =
+                if varies || report.is_complete() { work } else { work / share::TRIALS };
+            let (for_amounts, for_dials) = (Share::new(model, work), Share::new(model, for_dials));
             let mender = Mender { model, options, margin, budget, for_amounts, for_dials };
             if let Some(stop @ (Stop::Time | Stop::Interrupt)) = audit.stop() {
                 return Ok(Self { mend: None, unmended: Some(Unmended::Stopped(stop)) });

@@ -12,7 +12,8 @@ pub(crate) const UNASKED: u64 = 2_000_000;
 /// The work of one that was asked for, which in practice only the time limit ends.
 pub(crate) const ASKED: u64 = 1_000 * UNASKED;
 
-/// Where loops are found by trials on the kernel, each step costs so many times as much.
+/// Where loops are found by trials on the kernel, each step costs so many times as much. So does an
+/// audit that spends all of its effort, and still cannot rule out further loops.
 pub(super) const TRIALS: u64 = 20;
 
 /// An audit counts as this many readings.
