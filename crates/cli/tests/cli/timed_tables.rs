@@ -50,7 +50,10 @@ fn willowmere_pays_for_glass_silk_and_cake_and_for_nothing_once_it_is_mended() {
         .filter_map(|it| it["payer"].as_str()?.strip_prefix("sell(")?.split([',', ')']).next());
     assert_eq!(Vec::from_iter(sold), ["glass", "cake", "silk"]);
     assert_eq!(desk.run("audit game").stdout.matches("an hour of play").count(), 4);
-    assert_eq!(desk.run("audit game/mended.multiagent.toml").code, 0);
+    let perks = loops.iter().map(|it| it["modifiers"].as_array().map_or(0, Vec::len));
+    assert_eq!(Vec::from_iter(perks.skip(1)), [2, 1]);
+    assert_eq!(desk.run("audit game/mended").code, 0);
+    assert!(desk.run("audit game/patched").stdout.contains("sell(cheese, with artisan)"));
 }
 
 #[test]

@@ -30,6 +30,10 @@ pub(super) enum AssemblyProblem {
     SetsTakeTurns,
     #[error("no rate is called `{name}`")]
     NoSuchRate { name: String, near: Option<String> },
+    #[error("a modifier keeps `{name}`, and no asset is called that")]
+    NoSuchPerk { name: String, near: Option<String> },
+    #[error("a modifier keeps `{0}`, which is a set")]
+    SetIsPerk(String),
     #[error("the modifier `{0}` applies to no price")]
     Idle(String),
     #[error("`{0}` sets its money, or gives as much as fits, so no modifier can scale its price")]
@@ -54,8 +58,9 @@ impl Problem for AssemblyProblem {
             | Self::SetOfAnother(_)
             | Self::SetOfTheClock(_)
             | Self::SetIsTested(_)
+            | Self::SetIsPerk(_)
             | Self::SetsTakeTurns => "bad-set",
-            Self::NoSuchRate { .. } => "unknown-name",
+            Self::NoSuchRate { .. } | Self::NoSuchPerk { .. } => "unknown-name",
             Self::Idle(_) | Self::Unrounded(_) | Self::Unscalable(_) => "bad-modifier",
             Self::PriceTooFine { .. } => "too-many-decimals",
         }
@@ -72,7 +77,8 @@ impl Problem for AssemblyProblem {
             Self::PriceTooFine { asset, .. } => format!(
                 "say how the modifier rounds, or write `decimals N` in the declaration of `{asset}`"
             ),
-            Self::NoSuchRate { near: Some(near), .. } => format!("did you mean `{near}`?"),
+            Self::NoSuchRate { near: Some(near), .. } | Self::NoSuchPerk { near: Some(near), .. } => format!("did you mean `{near}`?"),
+            Self::SetIsPerk(_) => "write a modifier for each member, all in one `group`".to_owned(),
             Self::Unrounded(_) => "add `round down`, `round up` or `round nearest`".to_owned(),
             Self::SetOfAnother(_) => "only one player has sets; write a rate for each member".to_owned(),
             Self::SetIsTested(set) => format!("to ask that the player holds some, write `keep {set}`"),

@@ -179,7 +179,7 @@ pub(super) enum Expected {
     EndEnd,
     #[error("`or` or `)`")]
     AlternativesEnd,
-    #[error("`buy at`, `sell at`, `group`, `shop`, `item` or `round`")]
+    #[error("`buy at`, `sell at`, `group`, `shop`, `item`, `keep` or `round`")]
     ModifierPart,
     #[error("`at` and a share of the price, as in `buy at 90%`")]
     Factor,

@@ -133,6 +133,7 @@ pub(super) struct Modifier<'a> {
     pub(super) group: Option<Member<'a>>,
     pub(super) shop: Option<Member<'a>>,
     pub(super) item: Option<Member<'a>>,
+    pub(super) keep: Option<Member<'a>>,
     pub(super) round: Option<crate::assembly::Rounding>,
 }
 

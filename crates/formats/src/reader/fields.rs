@@ -166,6 +166,7 @@ impl<'a> Field<'a> {
             group: self.optional("group", Self::text)?,
             shop: self.optional("shop", Self::text)?,
             item: self.optional("item", Self::text)?,
+            keep: None,
             round: self.optional("round", rounding)?,
             span,
         })

@@ -142,6 +142,7 @@ pub(super) fn declare(
             group: row.group.as_ref().map(|group| group.text.to_string()),
             shop: shop.transpose()?,
             item: item.transpose()?,
+            keep: None,
             round: row.round,
             span: row.name.span,
         });

@@ -2,7 +2,9 @@
 //!
 //! Players can hand goods to each other, so each price may get the mix that suits it best. A loop
 //! under any allowed mix is then a loop under these, and one more rate for each price is enough.
+//! Only a modifier that [keeps a perk](perks) needs more.
 
+mod perks;
 mod varying;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,6 +15,7 @@ use multiagent_kernel::{Integer, Quantity, limits};
 use multiagent_model::{Error, Errors, Modified, Notation, Place, Side, Span, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::perks::Held;
 use super::{
     Assembly,
     problem::AssemblyProblem,
@@ -37,6 +40,8 @@ pub(crate) struct Modifier {
     pub(crate) group: Option<String>,
     pub(crate) shop: Option<String>,
     pub(crate) item: Option<String>,
+    /// The asset that a player must hold to get the price.
+    pub(crate) keep: Option<String>,
     /// To a whole number of major units.
     pub(crate) round: Option<Rounding>,
     pub(crate) span: Span,
@@ -146,9 +151,9 @@ impl Modifiers {
 }
 
 /// The modifiers of each reach, each after the position of its group among the groups.
-struct Index<'a>(FxHashMap<Reach<'a>, Vec<(usize, &'a Modifier)>>);
+struct Index<'key, 'a>(FxHashMap<Reach<'key>, Vec<(usize, &'a Modifier)>>);
 
-impl<'a> Index<'a> {
+impl<'key, 'a: 'key> Index<'key, 'a> {
     fn new(all: &'a [Modifier]) -> Self {
         let (mut groups, mut index) = (FxHashMap::default(), Self(FxHashMap::default()));
         for (at, modifier) in all.iter().enumerate() {
@@ -159,33 +164,35 @@ impl<'a> Index<'a> {
     }
 
     /// The modifiers that reach a price, group by group.
-    fn groups(&self, price: &Price<'a>) -> impl Iterator<Item = Vec<&'a Modifier>> {
+    fn groups(&self, price: &Price<'key>) -> Vec<Vec<&'a Modifier>> {
         let mut groups = BTreeMap::<usize, Vec<&Modifier>>::new();
         for reach in price.reaches() {
             for &(group, modifier) in self.0.get(&reach).into_iter().flatten() {
                 groups.entry(group).or_default().push(modifier);
             }
         }
-        groups.into_values()
+        groups.into_values().collect()
     }
+}
 
-    /// The best that a price can become, and through which modifiers. None turns a better
-    /// price into a worse one, so the best of each group in turn is the best of all.
-    fn best(&self, price: &Price<'a>, mut amount: RBig) -> (RBig, Vec<&'a Modifier>) {
-        let side = price.side;
-        let mut mix = Vec::new();
-        for group in self.groups(price) {
-            let (before, mut taken) = (amount.clone(), None);
-            for modifier in group {
-                let changed = modifier.apply(side, &before);
-                if let Some(better) = changed.filter(|it| is_better(side, it, &amount)) {
-                    (amount, taken) = (better, Some(modifier));
-                }
+/// The modifiers that reach one price, group by group.
+type Groups<'a> = [Vec<&'a Modifier>];
+
+/// The best that a price can become, and through which modifiers. None turns a better
+/// price into a worse one, so the best of each group in turn is the best of all.
+fn best<'a>(groups: &Groups<'a>, side: Side, mut amount: RBig) -> (RBig, Vec<&'a Modifier>) {
+    let mut mix = Vec::new();
+    for group in groups {
+        let (before, mut taken) = (amount.clone(), None);
+        for &modifier in group {
+            let changed = modifier.apply(side, &before);
+            if let Some(better) = changed.filter(|it| is_better(side, it, &amount)) {
+                (amount, taken) = (better, Some(modifier));
             }
-            mix.extend(taken);
         }
-        (amount, mix)
+        mix.extend(taken);
     }
+    (amount, mix)
 }
 
 impl Assembly {
@@ -214,48 +221,79 @@ impl Assembly {
         // Rounding comes last, and the order in the files must not change the model.
         all.sort_by_cached_key(|it| (it.round.is_some(), it.group().to_owned(), it.name.clone()));
         self.refuse_idle(&all)?;
+        self.check_perks(&all)?;
         self.question_unnamed(&all);
         let index = Index::new(&all);
         let rates = if all.is_empty() { 0 } else { self.draft.document.rates.len() };
         Errors::each((0..rates).filter(|at| !fixed.contains(at)), |plain| {
             let rate = &self.draft.document.rates[plain];
             let Some(price) = self.price(plain) else { return Ok(()) };
-            self.refuse_unscalable(rate, &price, &index)?;
-            let is_money = |it| varying::is_amount(it, price.side, price.money);
-            let changed = match rate.formulas.iter().any(is_money) {
-                true => self.reprice_formula(rate, &price, &index)?,
-                false => self.reprice(rate, &price, &index)?,
-            };
-            let Some(Repriced { mut rate, mix, is_in_proportion }) = changed else { return Ok(()) };
-            let modifiers: Vec<_> = mix.iter().map(|it| it.name.clone()).collect();
-            rate.name = shortened(name_with(&rate.name, &mix), limits::NAME_BYTES);
-            rate.args.0.push(("with".to_owned(), modifiers.join(" + ")));
-            let (asset, span) = (price.money.asset.to_owned(), mix[mix.len() - 1].span);
-            let money = Word::Amount(price.side, None, &asset);
-            let modified = Modified { rate: self.draft.document.rates.len(), plain, modifiers };
-            self.cite_modified(plain, money, is_in_proportion, span);
-            self.draft.modified.push(modified);
-            self.add_rate(rate, self.draft.declared(Place::Rate(plain)).unwrap_or(span));
+            let (side, asset) = (price.side, price.money.asset.to_owned());
+            let money = Word::Amount(side, None, &asset);
+            for Repriced { mut rate, mix, is_in_proportion } in self.copies(rate, &price, &index)? {
+                let modifiers: Vec<_> = mix.iter().map(|it| it.name.clone()).collect();
+                let span = mix[mix.len() - 1].span;
+                rate.name = shortened(rate.name, limits::NAME_BYTES);
+                rate.args.0.push(("with".to_owned(), modifiers.join(" + ")));
+                let modified = Modified { rate: self.draft.document.rates.len(), plain, modifiers };
+                self.cite_modified(plain, money, is_in_proportion, span);
+                self.draft.modified.push(modified);
+                self.add_rate(rate, self.draft.declared(Place::Rate(plain)).unwrap_or(span));
+            }
             Ok(())
         })
+    }
+
+    /// A rate at its best price, for each set of perks that all help.
+    fn copies<'key, 'a: 'key>(
+        &self,
+        rate: &Rate,
+        price: &Price<'key>,
+        index: &Index<'key, 'a>,
+    ) -> Result<Vec<Repriced<'a>>, Error> {
+        let groups = index.groups(price);
+        self.refuse_unscalable(rate, price, &groups)?;
+        let is_formula =
+            rate.formulas.iter().any(|it| varying::is_amount(it, price.side, price.money));
+        let mut copies = Vec::<Repriced>::new();
+        for held in self.holdings(&groups, price.side)? {
+            let open = held.unlock(&groups);
+            let changed = match is_formula {
+                true => self.reprice_formula(rate, price, &open)?,
+                false => self.reprice(rate, price, &open)?,
+            };
+            // Where a perk does not help, fewer perks have given the same price.
+            let Some(mut copy) = changed.filter(|it| Held::for_mix(&it.mix) == held) else {
+                continue;
+            };
+            self.keep_perks(&mut copy.rate, &held, price.money.of);
+            let names = || copy.mix.iter().map(|it| &*it.name);
+            copy.rate.name = name_with(&rate.name, names());
+            if copies.iter().any(|other| other.rate.name == copy.rate.name) {
+                copy.rate.name = name_with(&rate.name, names().chain(held.names()));
+            }
+            copies.push(copy);
+        }
+        Ok(copies)
     }
 
     /// A rate at the best that a constant price can become, if that is better.
     fn reprice<'a>(
         &self,
         rate: &Rate,
-        price: &Price<'a>,
-        index: &Index<'a>,
+        price: &Price,
+        groups: &Groups<'a>,
     ) -> Result<Option<Repriced<'a>>, Error> {
         let money = wares::goods(rate, price.side).iter().find(|&it| price.money == it.into());
         let Some(money) = money else { return Ok(None) };
         let unit = unit(self.decimals(&money.asset));
         let (amount, mix) =
-            index.best(price, RBig::from_parts(money.amount.0.clone().into(), unit.clone()));
+            best(groups, price.side, RBig::from_parts(money.amount.0.clone().into(), unit.clone()));
         let Some(last) = mix.last() else { return Ok(None) };
         let minor = amount * RBig::from(unit);
         if !minor.is_int() && !self.may_widen(&money.asset) {
-            let (rate, asset) = (name_with(&rate.name, &mix), money.asset.clone());
+            let (rate, asset) =
+                (name_with(&rate.name, mix.iter().map(|it| &*it.name)), money.asset.clone());
             return Err(self.draft.error(AssemblyProblem::PriceTooFine { rate, asset }, last.span));
         }
         // An item that serves as money cannot be split, so the player gets the odd part.
@@ -374,8 +412,8 @@ impl Assembly {
 }
 
 /// `buy(egg, with haggler)`
-fn name_with(plain: &str, mix: &[&Modifier]) -> String {
-    let mix = mix.iter().map(|it| &*it.name).collect::<Vec<_>>().join(" + ");
+fn name_with<'a>(plain: &str, mix: impl Iterator<Item = &'a str>) -> String {
+    let mix = Vec::from_iter(mix).join(" + ");
     match plain.strip_suffix(')') {
         Some(open) => format!("{open}, with {mix})"),
         None => format!("{plain}(with {mix})"),

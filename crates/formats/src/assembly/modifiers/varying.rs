@@ -5,7 +5,7 @@ use multiagent_evidence::document::{Formula, Part, Rate, Variable, Varying};
 use multiagent_kernel::Operator;
 use multiagent_model::{Error, Side, algebra};
 
-use super::{Index, Modifier, Price, Repriced, Rounding, is_better};
+use super::{Groups, Modifier, Price, Repriced, Rounding, is_better};
 use crate::assembly::{
     Assembly,
     problem::AssemblyProblem,
@@ -18,11 +18,11 @@ const ROUNDED: usize = 8;
 
 impl Assembly {
     /// A modifier that passed over such a price in silence could hide a loop.
-    pub(super) fn refuse_unscalable<'a>(
+    pub(super) fn refuse_unscalable(
         &self,
         rate: &Rate,
-        price: &Price<'a>,
-        index: &Index<'a>,
+        price: &Price,
+        groups: &Groups,
     ) -> Result<(), Error> {
         let amounts = rate.formulas.iter().filter(|it| is_amount(it, price.side, price.money));
         let fills = amounts
@@ -31,7 +31,7 @@ impl Assembly {
         if !fills && wares::set(rate).all(|ware| ware != price.money) {
             return Ok(());
         }
-        match index.groups(price).flat_map(|group| contenders(group, price.side)).next() {
+        match groups.iter().flat_map(|group| contenders(group, price.side)).next() {
             Some(modifier) => {
                 Err(self.draft.error(AssemblyProblem::Unscalable(rate.name.clone()), modifier.span))
             }
@@ -43,14 +43,14 @@ impl Assembly {
     pub(super) fn reprice_formula<'a>(
         &self,
         rate: &Rate,
-        price: &Price<'a>,
-        index: &Index<'a>,
+        price: &Price,
+        groups: &Groups<'a>,
     ) -> Result<Option<Repriced<'a>>, Error> {
         let (side, unit) = (price.side, RBig::from(unit(self.decimals(price.money.asset))));
         let best = if side == Side::Consume { Operator::Min } else { Operator::Max };
         let plain = total(rate, side, price.money);
         let (mut amount, mut mix, mut is_whole) = (plain.clone(), Vec::<&Modifier>::new(), true);
-        for group in index.groups(price).map(|group| contenders(group, side)) {
+        for group in groups.iter().map(|group| contenders(group, side)) {
             mix.extend(&group);
             if mix.iter().filter(|it| it.round.is_some()).count() > ROUNDED {
                 let what = "modifiers that round one formula";
@@ -82,9 +82,9 @@ impl Assembly {
 }
 
 /// For each way to round, the one of a group that helps the player most.
-fn contenders(group: Vec<&Modifier>, side: Side) -> Vec<&Modifier> {
+fn contenders<'a>(group: &[&'a Modifier], side: Side) -> Vec<&'a Modifier> {
     let mut best = Vec::<(&Modifier, &RBig)>::new();
-    for (modifier, factor) in group.into_iter().filter_map(|it| Some((it, it.factor(side)?))) {
+    for (modifier, factor) in group.iter().filter_map(|&it| Some((it, it.factor(side)?))) {
         match best.iter_mut().find(|(other, _)| other.round == modifier.round) {
             Some(known) if is_better(side, factor, known.1) => *known = (modifier, factor),
             None if is_better(side, factor, &RBig::ONE) => best.push((modifier, factor)),

@@ -24,9 +24,9 @@ pub(super) fn declare(
     let name = scope.declaration(&written.name)?;
     let [buy, sell] =
         [&written.buy, &written.sell].map(|it| it.as_ref().map(|it| scope.number(it)).transpose());
-    let [group, shop, item] = [&written.group, &written.shop, &written.item]
+    let [group, shop, item, keep] = [&written.group, &written.shop, &written.item, &written.keep]
         .map(|it| it.as_ref().map(|it| scope.declaration(it)).transpose());
-    let (buy, sell, group, shop, item) = (buy?, sell?, group?, shop?, item?);
+    let (buy, sell, group, shop, item, keep) = (buy?, sell?, group?, shop?, item?, keep?);
     scope.run(span, |frame| {
         // A table that has lost the row of a perk would hide that perk's loops.
         let is_filtered = written.each.as_ref().is_some_and(|each| each.filter.is_some());
@@ -36,7 +36,8 @@ pub(super) fn declare(
         walk.run(frame, &mut |frame| {
             let (buy, sell) = (factor(&buy, frame)?, factor(&sell, frame)?);
             let mut named = |it: &Option<Naming>| it.as_ref().map(|it| frame.name(it)).transpose();
-            let (group, shop, item) = (named(&group)?, named(&shop)?, named(&item)?);
+            let (group, shop, item, keep) =
+                (named(&group)?, named(&shop)?, named(&item)?, named(&keep)?);
             let (name, round) = (frame.name(&name)?, written.round);
             target.assembly.add_modifier(Modifier {
                 name,
@@ -45,6 +46,7 @@ pub(super) fn declare(
                 group,
                 shop,
                 item,
+                keep,
                 round,
                 span,
             });

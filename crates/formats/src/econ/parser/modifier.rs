@@ -15,8 +15,8 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn modifier(&mut self) -> Result<Modifier<'a>, Error> {
         let (name, each) = (self.member(Expected::Name)?, self.each()?);
         self.expect(":", Expected::Colon)?;
-        let (buy, sell, group, shop, item, round) = Default::default();
-        let mut modifier = Modifier { name, each, buy, sell, group, shop, item, round };
+        let (buy, sell, group, shop, item, keep, round) = Default::default();
+        let mut modifier = Modifier { name, each, buy, sell, group, shop, item, keep, round };
         self.list(",", |parser| parser.modifier_part(&mut modifier))?;
         Ok(modifier)
     }
@@ -32,6 +32,8 @@ impl<'a> Parser<'a, '_> {
             modifier.shop = Some(self.member(Expected::Name)?);
         } else if self.clause("item", modifier.item.is_some())? {
             modifier.item = Some(self.member(Expected::Asset)?);
+        } else if self.clause("keep", modifier.keep.is_some())? {
+            modifier.keep = Some(self.member(Expected::Asset)?);
         } else if self.clause("round", modifier.round.is_some())? {
             modifier.round = Some(match self.token.text {
                 "down" => Rounding::Down,

@@ -8,6 +8,7 @@ mod files;
 mod formula_prices;
 mod mutation;
 mod old_workbooks;
+mod perks;
 mod pnml;
 mod recovery;
 mod rewrite;

@@ -10,17 +10,19 @@ fn file(name: &str) -> std::io::Result<File> {
     Ok(File { name: name.into(), bytes: std::fs::read(path)? })
 }
 
-fn willowmere(tables: &[&str]) -> Document {
-    let names = ["willowmere.econ"].iter().chain(tables).chain(&["multiagent.toml"]);
-    let files: Vec<_> = names.map(|name| file(name).unwrap()).collect();
-    let options = Options { loader: Some(Loader::new(|_, path| file(path))), ..Options::default() };
+fn willowmere(folder: &'static str) -> Document {
+    let within = move |name: &str| file(&format!("{folder}{name}"));
+    let files =
+        ["willowmere.econ", "willowmere.xlsx", "multiagent.toml"].map(|it| within(it).unwrap());
+    let options =
+        Options { loader: Some(Loader::new(move |_, path| within(path))), ..Options::default() };
     read(&files, &options).unwrap_or_else(|error| panic!("{error}")).model.document().clone()
 }
 
 #[test]
 fn thirty_lines_make_rules_of_every_sheet() {
     assert!(file("willowmere.econ").unwrap().text().unwrap().lines().count() <= 30);
-    let model = willowmere(&["willowmere.xlsx"]);
+    let model = willowmere("");
     assert_eq!(open_assumptions(&model), [""; 0]);
     let start = ["100 player.energy", "200 player.gold", "120 player.minutes", "12 player.plot"];
     assert_eq!(opening(&model), start);
@@ -29,8 +31,9 @@ fn thirty_lines_make_rules_of_every_sheet() {
         ("make_wine", "5 grape + 3 minutes -> 1 wine keep 1 keg", 3, 0),
         ("grow(flax)", "2 energy + 1 flax_seed + 1 minutes + 1 plot -> 3 flax + 1 plot", 1, 3),
         ("gather(mine)", "6 energy + 3 minutes ->  keep 1 pickaxe", 3, 0),
-        ("buy(stone, with haggler)", "5 gold -> 1 stone", 0, 0),
-        ("sell(cake, with artisan)", "1 cake -> 165 gold", 0, 0),
+        ("buy(stone, with haggler)", "5 gold -> 1 stone keep 1 haggler", 0, 0),
+        ("sell(cake, with artisan)", "1 cake -> 165 gold keep 1 artisan", 0, 0),
+        ("buy(artisan)", "3000 gold -> 1 artisan", 0, 0),
     ] {
         assert_eq!(rate(&model, name), goods);
         assert_eq!(times(&model, name), (minutes * 60_000, days * 86_400_000), "{name}");
@@ -41,10 +44,17 @@ fn thirty_lines_make_rules_of_every_sheet() {
 }
 
 #[test]
-fn the_mended_sheets_differ_from_the_workbook_in_three_prices() {
-    let first = willowmere(&["willowmere.xlsx"]);
-    let mended = willowmere(&["mended/prices.csv", "mended/recipes.csv"]);
-    let changed = mended.rates.iter().filter(|rate| !first.rates.contains(rate));
-    let plain: Vec<_> = changed.map(|rate| &*rate.name).filter(|it| !it.contains("with")).collect();
-    assert_eq!(plain, ["sell(cake)", "sell(glass)", "sell(silk)"]);
+fn the_mended_and_the_patched_game_differ_only_in_prices() {
+    let [first, mended, patched] = ["", "mended/", "patched/"].map(willowmere);
+    let changed = |old: &Document, new: &Document| {
+        let changed = new.rates.iter().filter(|rate| !old.rates.contains(rate));
+        Vec::from_iter(changed.map(|rate| rate.name.clone()).filter(|it| !it.contains("with")))
+    };
+    assert_eq!(changed(&first, &mended), ["sell(cake)", "sell(glass)", "sell(silk)"]);
+    assert_eq!(changed(&mended, &patched).len(), 12);
+    for name in ["willowmere.econ", "crafted.csv", "multiagent.toml"] {
+        for folder in ["mended", "patched"] {
+            assert_eq!(file(&format!("{folder}/{name}")).unwrap().bytes, file(name).unwrap().bytes);
+        }
+    }
 }
