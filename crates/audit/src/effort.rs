@@ -53,3 +53,12 @@ impl Task {
         self.effort().0 / STEPS_PER_STATE
     }
 }
+
+/// Runs one of many tries on a share of their effort, so that no single one can use it all up.
+pub(crate) fn in_shares<T>(effort: &mut Effort, work: impl FnOnce(&mut Effort) -> T) -> T {
+    let granted = effort.0.min(Task::Extra.effort().0);
+    let mut share = Effort(granted);
+    let done = work(&mut share);
+    effort.0 -= granted - share.0;
+    done
+}

@@ -9,6 +9,7 @@
 //! This crate is internal to `multiagent`, and its API may change in any release.
 
 mod advice;
+pub mod balance;
 mod baseline;
 mod best_plan;
 mod buyer;

@@ -56,14 +56,7 @@ impl<'a> Pacemaker<'a> {
         premises: &Premises,
         budget: &'a Budget<'a>,
     ) -> Result<Option<Self>, Stop> {
-        let Ok(untied) = Pacing::new(model, premises, &BTreeMap::new()) else { return Ok(None) };
-        let ties = ties(&Scope::new(
-            model,
-            &untied.net,
-            SlotId::new(untied.net.opening.len()),
-            &BTreeSet::new(),
-            budget,
-        )?)?;
+        let Some(ties) = ties(model, premises, budget)? else { return Ok(None) };
         let pacing = Pacing::new(model, premises, &ties).ok();
         Ok(pacing.map(|pacing| Self { model, ties, means: Means::of(&pacing.net), pacing, budget }))
     }
@@ -223,14 +216,8 @@ impl<'a> Pacemaker<'a> {
                 .iter()
                 .filter(|(slot, _)| rules.slot(**slot).coming.as_ref().is_some_and(binds));
             let ties = ties.map(|(&slot, tie)| {
-                let held = tie
-                    .weights
-                    .iter()
-                    .filter(|it| *it.1 > Integer::ZERO)
-                    .max_by_key(|it| &net.opening[it.0.index()]);
-                held.map_or(Pacer::Stock(slot, tie.total.clone()), |(&slot, weight)| {
-                    Pacer::Stock(slot, &tie.total / weight)
-                })
+                let (slot, weight) = tie.held(net).unwrap_or((slot, Integer::ONE));
+                Pacer::Stock(slot, &tie.total / weight)
             });
             let mut pacers: Vec<_> =
                 is_busy.then_some(Pacer::Time).into_iter().chain(timers).chain(ties).collect();
@@ -240,8 +227,17 @@ impl<'a> Pacemaker<'a> {
     }
 }
 
-/// For each slot that goods are sent to, the least limit on how much of it there can be.
-fn ties(scope: &Scope) -> Result<BTreeMap<SlotId, Tie>, Stop> {
+/// For each slot that goods are sent to, the least limit on how much of it there can be. There are
+/// none for a model without time.
+pub(crate) fn ties(
+    model: &CheckedModel,
+    premises: &Premises,
+    budget: &Budget,
+) -> Result<Option<BTreeMap<SlotId, Tie>>, Stop> {
+    let Ok(Pacing { net, .. }) = &Pacing::new(model, premises, &BTreeMap::new()) else {
+        return Ok(None);
+    };
+    let scope = &Scope::new(model, net, SlotId::new(net.opening.len()), &BTreeSet::new(), budget)?;
     let pieces = scope.live.iter().filter_map(|&id| scope.model.piece(id));
     let sent: BTreeSet<_> = pieces.flat_map(|piece| &piece.sends).map(|(slot, _)| *slot).collect();
     let (rules, mut effort) = (scope.model.rules(), Task::Bound.effort());
@@ -278,5 +274,5 @@ fn ties(scope: &Scope) -> Result<BTreeMap<SlotId, Tie>, Stop> {
             ties.insert(slot, tie);
         }
     }
-    Ok(ties)
+    Ok(Some(ties))
 }

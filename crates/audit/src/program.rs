@@ -190,6 +190,11 @@ impl<'a> Flows<'a> {
         self.bounds.get(&slot).copied().unwrap_or_default()
     }
 
+    /// Whether any slot is followed from level to level.
+    pub(crate) fn has_levels(&self) -> bool {
+        !self.levels.is_empty()
+    }
+
     pub(crate) fn sale_of(&self, good: SlotId) -> Option<usize> {
         self.sales.get(&good).copied()
     }

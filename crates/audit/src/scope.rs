@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The live moves of a large model.
-const LARGE: usize = 2_000;
+pub(crate) const LARGE: usize = 2_000;
 static NO_SETS: BTreeSet<SlotId> = BTreeSet::new();
 
 pub(crate) struct Scope<'a> {

@@ -25,6 +25,15 @@ pub struct Tie {
     pub total: Integer,
 }
 
+impl Tie {
+    /// The slot of its sum that opens with most, and that slot's weight.
+    pub fn held(&self, net: &Net) -> Option<(SlotId, Integer)> {
+        let counted = self.weights.iter().filter(|(_, weight)| **weight > Integer::ZERO);
+        let most = counted.max_by_key(|(slot, _)| &net.opening[slot.index()]);
+        most.map(|(slot, weight)| (*slot, weight.clone()))
+    }
+}
+
 /// A solver's reason why a target can earn only so fast.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PaceProof {
@@ -36,7 +45,7 @@ pub struct PaceProof {
 
 /// The cover of a model with time as several goods, which the clock's own slots hold. Its moves keep
 /// their ids, and finds follow them.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Pacing {
     /// The net.
     pub net: Net,
@@ -92,21 +101,39 @@ impl Pacing {
                 step.add(*list, -sent * (busy + &piece.after));
             }
         }
+        Self { net, tick, repeats }.with_finds(model, premises)
+    }
+
+    /// The same for a model without time. Its tick gives nothing.
+    pub fn timeless(model: &CheckedModel, premises: &Premises) -> Result<Self, Flaw> {
+        let net = model.audited()?.clone();
+        let repeats = net.move_ids().map(|id| model.shape(id) != Shape::Pledge).collect();
+        let mut pacing = Self { tick: MoveId::new(net.moves.len()), net, repeats };
+        pacing.imagine(model, true);
+        pacing.with_finds(model, premises)
+    }
+
+    fn with_finds(mut self, model: &CheckedModel, premises: &Premises) -> Result<Self, Flaw> {
         for slot in model.found(premises)? {
-            let rate = RateId::new(rules.rates().len());
-            let mut find = Move {
-                rate,
-                accounts: Vec::new(),
-                terms: Vec::new(),
-                share: None,
-                chosen: Vec::new(),
-            };
+            let most = self.net.caps[slot.index()].as_ref().map(|cap| cap - 1u8);
+            let find = self.imagine(model, false);
             find.add(slot, Integer::ONE);
-            find.terms[0].most = net.caps[slot.index()].as_ref().map(|cap| cap - 1u8);
-            net.moves.push(find);
-            repeats.push(false);
+            find.terms[0].most = most;
         }
-        Ok(Self { net, tick, repeats })
+        Ok(self)
+    }
+
+    /// Adds a move that is of no rate, and does nothing yet.
+    pub fn imagine(&mut self, model: &CheckedModel, repeats: bool) -> &mut Move {
+        let rate = RateId::new(model.rules().rates().len());
+        let (accounts, terms, chosen) = Default::default();
+        self.repeats.push(repeats);
+        self.net.moves.push_mut(Move { rate, accounts, terms, share: None, chosen })
+    }
+
+    /// Takes it that play cannot go on making a move.
+    pub fn retire(&mut self, id: MoveId) {
+        self.repeats[id.index()] = false;
     }
 
     /// Whether play can go on making a move.
@@ -124,9 +151,18 @@ impl PaceProof {
         target: SlotId,
         budget: &Budget,
     ) -> Result<Ratio, Rejection> {
-        let (pacing, PriceProof { ceilings, prices }) =
-            (Pacing::new(model, premises, &self.ties)?, &self.proof);
-        let net = &pacing.net;
+        self.check_in(model, &Pacing::new(model, premises, &self.ties)?, target, budget)
+    }
+
+    /// The most that it can gain in one tick of a pacing that has its ties.
+    pub fn check_in(
+        &self,
+        model: &CheckedModel,
+        pacing: &Pacing,
+        target: SlotId,
+        budget: &Budget,
+    ) -> Result<Ratio, Rejection> {
+        let (net, PriceProof { ceilings, prices }) = (&pacing.net, &self.proof);
         let weightings = || self.ties.values().map(|tie| &tie.weights).chain(&ceilings.weightings);
         if net.clock.is_some_and(|it| {
             prices.contains_key(&it) || weightings().any(|sum| sum.contains_key(&it))

@@ -114,12 +114,16 @@ impl<'a> Actor<'a> {
         wait.is_some_and(|wait| self.run(vec![wait]))
     }
 
-    /// Waits until nothing is on its way and nobody is busy.
+    /// Whether any goods are on their way, or anybody is busy.
+    pub(super) fn is_waiting(&self) -> bool {
+        let Some(clock) = self.model.rules().time() else { return false };
+        let mut under_way = clock.queues.iter().map(|it| it.1).chain(clock.busy.iter().map(|it| it.1));
+        under_way.any(|slot| !self.economy.balance(slot).is_zero())
+    }
+
+    /// Waits until that is over.
     pub(super) fn settle(&mut self) {
-        let Some(clock) = self.model.rules().time() else { return };
-        let under_way =
-            || clock.queues.iter().map(|it| it.1).chain(clock.busy.iter().map(|it| it.1));
-        while under_way().any(|slot| !self.economy.balance(slot).is_zero()) && self.wait() {}
+        while self.is_waiting() && self.wait() {}
     }
 
     /// Plays the steps for as many firings as it can, up to some number, and says how many that was.

@@ -88,14 +88,24 @@ impl Rounds {
 
 impl<'a> Costs<'a> {
     pub(super) fn new(core: &'a Core) -> Self {
-        let mut costs = Self::unbounded(core);
-        costs.raise();
         let mut rounds = Rounds::new(core);
-        // What follows from a contradiction would only hide the next.
-        costs.lower(&mut rounds, Flow::UpToConflicts);
-        costs.is_firm = costs.most.iter().map(|most| most.is_finite()).collect();
+        let mut costs = Self::propagated(core, &mut rounds);
         costs.guess_from_stocks(&mut rounds);
         costs.guess(&mut rounds);
+        costs
+    }
+
+    /// The bounds that are no guesses.
+    pub(super) fn firm(core: &'a Core) -> Self {
+        Self::propagated(core, &mut Rounds::new(core))
+    }
+
+    fn propagated(core: &'a Core, rounds: &mut Rounds) -> Self {
+        let mut costs = Self::unbounded(core);
+        costs.raise();
+        // What follows from a contradiction would only hide the next.
+        costs.lower(rounds, Flow::UpToConflicts);
+        costs.is_firm = costs.most.iter().map(|most| most.is_finite()).collect();
         costs
     }
 
@@ -126,6 +136,11 @@ impl<'a> Costs<'a> {
     /// The most that a row can be worth, as far as that is known.
     pub(super) fn limit(&self, row: usize) -> f64 {
         if self.is_firm[row] { self.most[row] } else { f64::INFINITY }
+    }
+
+    /// The column that set that most.
+    pub(super) fn maker(&self, row: usize) -> Option<usize> {
+        self.makers[row].map(|column| column as usize)
     }
 
     /// Prices to start from: any earlier ones, within the bounds, or else the highest.

@@ -63,7 +63,8 @@ impl Prices {
         }
     }
 
-    pub(super) fn into_ratios(self) -> Vec<Ratio> {
+    /// What one of each row is worth, in gains.
+    pub fn into_ratios(self) -> Vec<Ratio> {
         self.rows.into_iter().map(|price| Ratio::from(price) / &self.unit).collect()
     }
 

@@ -5,9 +5,11 @@
 //!
 //! Floats only propose. Whatever is returned is exactly true.
 
+mod appraisal;
 mod cone;
 mod costs;
 mod equations;
+mod estimate;
 mod exact;
 mod float;
 mod large;
@@ -25,7 +27,9 @@ use multiagent_kernel::{Budget, Integer, Stop};
 
 use self::sparse::{Sparse, add_scaled, entry};
 pub use self::{
+    appraisal::{Appraisal, Loss},
     cone::{Cone, Ray, Verdict},
+    estimate::Estimate,
     exact::Prices,
 };
 
@@ -88,6 +92,12 @@ pub enum Solution {
     Ray(Vec<(usize, Ratio)>),
     /// The effort ran out.
     GaveUp,
+}
+
+impl Solution {
+    fn gain(self) -> Option<Ratio> {
+        if let Self::Optimal(optimum) = self { Some(optimum.gain) } else { None }
+    }
 }
 
 /// The best solution, and the proof that it is.
@@ -171,6 +181,48 @@ impl Program {
             }
             solution => Ok(solution.unwrap_or(Solution::GaveUp)),
         }
+    }
+
+    /// How many columns it has.
+    pub fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// Has each unit of a column use so much more of some rows. To keep its amounts whole, a unit
+    /// then stands for several of the old ones, and this says how many.
+    pub fn charge(&mut self, column: usize, more: &[(usize, Ratio)]) -> Integer {
+        let scale = common_denominator(more.iter().map(|(_, each)| each));
+        let Column { gain, uses } = &mut self.columns[column];
+        *gain *= &scale;
+        uses.iter_mut().for_each(|(_, each)| *each *= &scale);
+        more.iter().for_each(|(row, each)| *place(uses, *row) += (each * &scale).floor());
+        uses.retain(|(_, each)| !each.is_zero());
+        scale
+    }
+
+    /// The most that some of its columns gain. There is none where that has no end, or the effort
+    /// runs out.
+    pub fn most_of(
+        &self,
+        columns: &[usize],
+        effort: &mut Effort,
+        budget: &Budget,
+    ) -> Result<Option<Ratio>, Stop> {
+        let part = self.part(columns, &[]).program;
+        effort.spend(10 * part.entries);
+        Ok(part.maximize(effort, budget)?.gain())
+    }
+
+    /// The most that the columns which gain bring in, for each unit that the others spend, in a mix
+    /// that uses nothing up. There is none where that has no end, or the effort runs out.
+    pub fn best_return(&self, effort: &mut Effort, budget: &Budget) -> Result<Option<Ratio>, Stop> {
+        let mut program = Self { limits: vec![Integer::ZERO; self.limits.len()], ..Self::default() };
+        let purse = program.row(Integer::ONE);
+        for Column { gain, uses } in &self.columns {
+            let spent = (purse, (-gain).max(Integer::ZERO));
+            program.column(gain.clone().max(Integer::ZERO), [&uses[..], &[spent]].concat());
+        }
+        Ok(program.maximize(effort, budget)?.gain())
     }
 
     /// Gives the exact simplex its turn: a whole one in a small program, a few pivots in a middling

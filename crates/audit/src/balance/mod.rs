@@ -1,0 +1,88 @@
+//! Balancing: the best income in the long run, what each good and activity is worth to it, and how
+//! near each price is to a loop.
+//!
+//! All of it is read from the audit's own [programs](crate::program). The income is the optimum of
+//! the one that settles an `allow`, and a margin is the slack of the one that rules out limited loops.
+
+mod activities;
+mod margins;
+mod planner;
+pub(crate) mod timetable;
+mod worths;
+
+use std::collections::BTreeSet;
+
+use multiagent_kernel::{RateId, Ratio, Stop};
+use multiagent_solve::lp::Appraisal;
+use tracing::info_span;
+
+pub use self::{
+    activities::{Activity, Tool},
+    margins::{Margin, Margins, Sweep, margins},
+    planner::{Flow, Handicap, Outlook, Planner, Schedule},
+    timetable::Period,
+    worths::{Draw, Item, Limit},
+};
+use self::{planner::Solved, worths::Worths};
+use crate::effort::Task;
+
+/// What is known of the best plan besides its schedule. Floats are in minor units.
+#[derive(Clone, Debug, Default)]
+pub struct Details {
+    /// Whether the evidence has checked prices under which no play earns more.
+    pub is_proved: bool,
+    /// What a period has earned in a replay on the kernel.
+    pub reached: Option<Ratio>,
+    /// What a period brings.
+    pub limits: Vec<Limit>,
+    /// The player's goods.
+    pub items: Vec<Item>,
+    /// The rates that use a limit, or are intended.
+    pub activities: Vec<Activity>,
+    /// The goods that are needed and not used up.
+    pub tools: Vec<Tool>,
+    /// The income without each of the sets of rates that were asked about.
+    pub without: Vec<Option<f64>>,
+    /// The rates with chance.
+    pub draws: Vec<Draw>,
+}
+
+impl Planner<'_> {
+    /// The best plan with its details, if it has an income. `perks` are sets of rates to do without.
+    pub fn explain(
+        &self,
+        handicap: &Handicap,
+        perks: &[BTreeSet<RateId>],
+    ) -> Result<(Outlook, Details), Stop> {
+        let mut details = Details::default();
+        let mut has_levels = false;
+        let outlook = self.outlook(handicap, |solved| {
+            details.is_proved = self.is_proved(solved)?;
+            details.reached = info_span!("replay").in_scope(|| self.replay(solved))?;
+            has_levels = solved.flows.has_levels();
+            self.appraise(solved, perks, &mut details)
+        })?;
+        // The rows of a slot's levels leave no room for one more of it.
+        if has_levels {
+            let plainly = |solved: &Solved| self.appraise(solved, perks, &mut details);
+            self.solve(handicap, false, plainly)?;
+        }
+        Ok((outlook, details))
+    }
+
+    fn appraise(
+        &self,
+        solved: &Solved,
+        perks: &[BTreeSet<RateId>],
+        details: &mut Details,
+    ) -> Result<(), Stop> {
+        let _span = info_span!("worths").entered();
+        let appraisal = Appraisal::of_optimum(solved.program, &solved.optimum, &mut Task::Extra.effort());
+        let worths = Worths::new(self, solved, &appraisal)?;
+        details.activities = activities::ranked(self, solved, &appraisal)?;
+        (details.tools, details.without) = activities::tools(self, solved, &worths, perks)?;
+        details.draws = worths.draws(self, solved);
+        (details.limits, details.items) = (worths.limits, worths.items);
+        Ok(())
+    }
+}

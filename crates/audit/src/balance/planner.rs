@@ -1,0 +1,252 @@
+//! The plan that earns most in a period, in the long run and with each draw at its average.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use multiagent_evidence::{CheckedModel, PaceProof, Premises, Rejection};
+use multiagent_kernel::{Budget, Integer, MoveId, RateId, Ratio, SlotId, Stop, Term};
+use multiagent_solve::lp::{self, Effort, Optimum, Program, Solution};
+use tracing::info_span;
+
+use super::timetable::{Period, Supply, Timetable};
+use crate::{
+    pace,
+    program::{Flows, Rows},
+    scope::{Scope, passed},
+    trials::cycle,
+};
+
+/// What a player does without.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Handicap {
+    /// Tools and perks. No rate fires that needs any of one.
+    pub without: BTreeSet<SlotId>,
+    /// Rates that never fire.
+    pub barred: BTreeSet<RateId>,
+    /// For some [limits](Planner::limits), the share of what a period brings that is used.
+    pub shares: BTreeMap<SlotId, Ratio>,
+}
+
+/// What play comes to in the long run.
+#[derive(Clone, Debug)]
+pub enum Outlook {
+    /// A period earns only so much.
+    Paced(Schedule),
+    /// These moves pay, and nothing that a period brings holds them back.
+    Unpaced(Vec<MoveId>),
+    /// Neither was shown.
+    Unknown,
+}
+
+/// The best plan for one period. Amounts are in minor units.
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    /// What it earns.
+    pub income: Ratio,
+    /// How often each move of the model's audited net fires. A draw is known by its first move.
+    pub firings: Vec<(MoveId, Ratio)>,
+    /// For each slot, one price in the target at which no move gains.
+    pub worths: Vec<Ratio>,
+    /// The same firings by their rates.
+    pub flows: BTreeMap<RateId, Flow>,
+}
+
+/// What one rate does in a period.
+#[derive(Clone, Debug, Default)]
+pub struct Flow {
+    /// How often it fires.
+    pub times: Ratio,
+    /// What it adds to each good, and takes of each [limit](Planner::limits).
+    pub changes: BTreeMap<SlotId, Ratio>,
+}
+
+/// Finds the best plans of one model, for one target and period.
+pub struct Planner<'a> {
+    pub(super) model: &'a CheckedModel,
+    pub(super) target: SlotId,
+    pub(super) table: Timetable,
+    pub(super) budget: &'a Budget<'a>,
+}
+
+/// A program with its optimum. Its first columns are the moves.
+pub(super) struct Solved<'a> {
+    pub(super) scope: &'a Scope<'a>,
+    pub(super) flows: &'a Flows<'a>,
+    pub(super) moves: &'a [MoveId],
+    pub(super) program: &'a Program,
+    pub(super) optimum: Optimum,
+}
+
+impl Solved<'_> {
+    /// The row that runs out as a supply is used, if anything uses it.
+    pub(super) fn row_of(&self, supply: &Supply) -> Option<usize> {
+        self.flows.rows_of(supply.store)[usize::from(supply.is_room)]
+    }
+
+    fn prices(&self) -> multiagent_evidence::Prices {
+        self.flows.prices(lp::Prices::of(&self.optimum.prices))
+    }
+}
+
+impl<'a> Planner<'a> {
+    /// The player may come by any amount of money, but by no item that play does not give.
+    pub fn new(
+        model: &'a CheckedModel,
+        premises: &Premises,
+        target: SlotId,
+        period: Period,
+        budget: &'a Budget<'a>,
+    ) -> Result<Self, Rejection> {
+        let timetable = |closed: bool| {
+            let premises = Premises { items: BTreeSet::new(), closed, ..premises.clone() };
+            let ties = pace::ties(model, &premises, budget)?;
+            if ties.is_none() && model.rules().time().is_some() {
+                model.audited().map_err(multiagent_evidence::Flaw::from)?;
+            }
+            Ok::<_, Rejection>(Timetable::new(model, &premises, target, period.clone(), ties)?)
+        };
+        // Some covers hold only from the given start.
+        let table = timetable(premises.closed).or_else(|_| timetable(true))?;
+        Ok(Self { model, target, table, budget })
+    }
+
+    /// What a period brings only so much of: goods, plots and the clock's time. Each has that amount.
+    pub fn limits(&self) -> impl Iterator<Item = (SlotId, &Ratio)> {
+        self.table.supplies.iter().map(|supply| (supply.slot, &supply.amount))
+    }
+
+    /// The player's goods that some rate needs and does not use up.
+    pub fn tools(&self) -> Vec<SlotId> {
+        let terms = self.table.averaged().moves.iter().flat_map(|step| &step.terms);
+        let tools = terms.filter(|term| self.is_tool(term)).map(|term| term.slot);
+        BTreeSet::from_iter(tools).into_iter().collect()
+    }
+
+    pub(super) fn is_tool(&self, term: &Term) -> bool {
+        term.delta.is_zero()
+            && !term.least.is_zero()
+            && self.is_own(term.slot)
+            && self.limits().all(|(limit, _)| limit != term.slot)
+    }
+
+    /// Whether a slot is a good, and no part of the clock.
+    pub(super) fn is_good(&self, slot: SlotId) -> bool {
+        let rules = self.model.rules();
+        slot.index() < rules.slots().len() && rules.is_declared(slot)
+    }
+
+    /// Whether it is a good of the player's, besides the target.
+    pub(super) fn is_own(&self, slot: SlotId) -> bool {
+        self.is_good(slot)
+            && slot != self.target
+            && self.model.owner(slot) == self.model.owner(self.target)
+    }
+
+    /// The best plan.
+    pub fn best(&self, handicap: &Handicap) -> Result<Outlook, Stop> {
+        self.outlook(handicap, |_| Ok(()))
+    }
+
+    pub(super) fn outlook(
+        &self,
+        handicap: &Handicap,
+        mut then: impl FnMut(&Solved) -> Result<(), Stop>,
+    ) -> Result<Outlook, Stop> {
+        // Following small slots from level to level is dear in a large model, and seldom tells there.
+        let is_small = self.table.pacing.net.moves.len() <= crate::scope::LARGE;
+        match self.solve(handicap, is_small, &mut then)? {
+            Outlook::Unpaced(_) if !is_small => self.solve(handicap, true, then),
+            outlook => Ok(outlook),
+        }
+    }
+
+    pub(super) fn solve(
+        &self,
+        handicap: &Handicap,
+        levels: bool,
+        then: impl FnOnce(&Solved) -> Result<(), Stop>,
+    ) -> Result<Outlook, Stop> {
+        let span = info_span!("income").entered();
+        let Timetable { pacing, means, supplies, .. } = &self.table;
+        let mut scope =
+            Scope::new(self.model, &pacing.net, self.target, &handicap.barred, self.budget)?;
+        scope.tick = Some(pacing.tick);
+        let averaged = means.as_ref().map(|means| scope.averaged(means));
+        let scope = averaged.as_ref().unwrap_or(&scope);
+        let lacks = |term: &Term| !term.least.is_zero() && handicap.without.contains(&term.slot);
+        let is_played = |id: &MoveId| pacing.repeats(*id) && !scope.net[*id].terms.iter().any(lacks);
+        let others = scope.live.iter().copied().filter(|id| *id != pacing.tick && is_played(id));
+        let moves = Vec::from_iter([pacing.tick].into_iter().chain(others));
+
+        let rows = Rows { gain: Some(self.target), income: true, levels, ..Rows::default() };
+        let mut flows = Flows::new(scope, &scope.ranges, &moves, rows);
+        let mut program = flows.take_program();
+        let unused = supplies.iter().filter_map(|supply| {
+            let share = handicap.shares.get(&supply.slot)?;
+            let row = flows.rows_of(supply.store)[usize::from(supply.is_room)]?;
+            Some((row, (Ratio::ONE - share) * &supply.amount * &supply.each))
+        });
+        program.charge(0, &Vec::from_iter(unused));
+
+        let optimum = match program.maximize(&mut { Effort::UNLIMITED }, self.budget)? {
+            Solution::Optimal(optimum) => optimum,
+            Solution::Ray(ray) => {
+                let ray = flows.fractions(ray).into_iter().map(|(id, _)| id);
+                return Ok(Outlook::Unpaced(ray.filter(|&id| scope.is_real(id)).collect()));
+            }
+            Solution::GaveUp => return Ok(Outlook::Unknown),
+        };
+        drop(span);
+        let solved = Solved { scope, flows: &flows, moves: &moves, program: &program, optimum };
+        then(&solved)?;
+        Ok(Outlook::Paced(self.schedule(&solved)))
+    }
+
+    fn schedule(&self, solved: &Solved) -> Schedule {
+        let (Solved { scope, flows: rows, optimum, .. }, mut firings) = (solved, Vec::new());
+        let mut flows = BTreeMap::<RateId, Flow>::new();
+        for (id, amount) in rows.fractions(optimum.amounts.clone()) {
+            if id == self.table.pacing.tick || !scope.is_real(id) {
+                continue;
+            }
+            let flow = flows.entry(scope.net[id].rate).or_default();
+            flow.times += &amount * self.table.firings(self.model, id);
+            for term in &scope.net[id].terms {
+                let supply = self.table.supplies.iter().find(|it| it.store == term.slot);
+                let (slot, each) = match supply {
+                    Some(supply) => (supply.slot, &supply.each),
+                    None if self.is_good(term.slot) => (term.slot, &Integer::ONE),
+                    None => continue,
+                };
+                *flow.changes.entry(slot).or_default() += &amount * &term.delta / each;
+            }
+            flow.changes.retain(|_, change| !change.is_zero());
+            firings.push((id, amount * scope.batch(id)));
+        }
+        let worth = |slot: SlotId| {
+            let [floor, ceiling] =
+                rows.rows_of(slot).map(|row| row.map_or(Ratio::ZERO, |it| optimum.prices[it].clone()));
+            if slot == self.target { Ratio::ONE } else { floor - ceiling }
+        };
+        let worths = self.model.rules().slot_ids().map(worth).collect();
+        Schedule { income: optimum.gain.clone(), firings, worths, flows }
+    }
+
+    /// Whether the evidence agrees that the prices of an optimum bound the income by its gain.
+    pub(super) fn is_proved(&self, solved: &Solved) -> Result<bool, Stop> {
+        let proof =
+            PaceProof { ties: self.table.ties.clone(), proof: solved.scope.proof(solved.prices()) };
+        let mut pacing = self.table.pacing.clone();
+        // What a handicap leaves out is no part of the play that the bound is about.
+        let played = BTreeSet::from_iter(solved.moves.iter().copied());
+        let is_live = BTreeSet::from_iter(solved.scope.live.iter().copied());
+        is_live.difference(&played).for_each(|&id| pacing.retire(id));
+        let most = passed(proof.check_in(self.model, &pacing, self.target, self.budget))?;
+        Ok(most.is_some_and(|most| most.floor() <= solved.optimum.gain.ceil()))
+    }
+
+    /// What a period earns in a replay of an optimum.
+    pub(super) fn replay(&self, solved: &Solved) -> Result<Option<Ratio>, Stop> {
+        let mix = solved.flows.fractions(solved.optimum.amounts.clone());
+        cycle::earnings(solved.scope, &self.table, &mix, &solved.optimum.gain)
+    }
+}

@@ -1,0 +1,347 @@
+//! From the best mix for a period to a cycle that the kernel replays: so many periods that end as
+//! they began, with no less of anything.
+//!
+//! The cycle starts with its tools and with stock in hand, and must give all of that back. So its
+//! order matters only for what a period brings, and the move that is furthest behind goes first.
+//! Each draw has its outcomes in their exact shares.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dashu_base::Gcd;
+use multiagent_kernel::{Draws, Exchange, Integer, MoveId, Quantity, Ratio, SlotId, Step, Stop};
+use multiagent_solve::lp::common_denominator;
+
+use super::{Actor, Trials};
+use crate::{
+    balance::timetable::Timetable,
+    effort::Task,
+    play::Counts,
+    scope::{Scope, ceil_div},
+};
+
+/// About the most firings of a cycle that are played one at a time.
+const FIRINGS: u32 = 20_000;
+/// A move is fired in about so many turns in a period, so that none runs far ahead.
+const TURNS: u8 = 32;
+/// The most waits in a row in which no move can be made.
+const PATIENCE: usize = 2_000;
+/// How often counts are cut to what the other moves supply.
+const CUTS: usize = 2_000;
+
+/// The most that a period earns in the cycles that are tried. `most` is the gain of the mix.
+pub(crate) fn earnings(
+    scope: &Scope,
+    table: &Timetable,
+    mix: &[(MoveId, Ratio)],
+    most: &Ratio,
+) -> Result<Option<Ratio>, Stop> {
+    let played = mix.iter().filter(|(id, _)| !table.is_given(scope.model, *id));
+    let cycle = Cycle { scope, table, mix: played.cloned().collect() };
+    let (trials, mut best) = (Trials::new(Task::Loop.trials(), scope.budget), None);
+    for periods in cycle.lengths() {
+        let earned = cycle.play(&periods, &trials).filter(|earned| earned <= most);
+        trials.check()?;
+        best = best.max(earned);
+        if best.as_ref() == Some(most) {
+            break;
+        }
+    }
+    Ok(best)
+}
+
+struct Cycle<'a> {
+    /// The scope of the averages.
+    scope: &'a Scope<'a>,
+    table: &'a Timetable,
+    /// How much of each of the player's moves a period has.
+    mix: Vec<(MoveId, Ratio)>,
+}
+
+/// A firing with its outcomes, and how often a cycle has it.
+struct Chore {
+    steps: Vec<Step>,
+    count: Quantity,
+    left: Quantity,
+    /// The most that are fired together.
+    turn: Quantity,
+    /// Whether its goods come later, so that it should be started as soon as it can.
+    is_sent: bool,
+}
+
+impl Chore {
+    fn steps(&self, times: Quantity) -> Vec<Step> {
+        match times.is_one() {
+            true => self.steps.clone(),
+            false => vec![Step::Repeat { times, steps: self.steps.clone() }],
+        }
+    }
+
+    fn progress(&self) -> f64 {
+        let float = |count: &Quantity| count.to_f64().value();
+        1.0 - (float(&self.left) - 0.5) / float(&self.count)
+    }
+}
+
+fn lcm(one: Integer, other: &Integer) -> Integer {
+    &one / (&one).gcd(other) * other
+}
+
+impl Cycle<'_> {
+    /// The periods in which every rate of the clock's comes round.
+    fn round(&self) -> Integer {
+        let timers = self.scope.model.rules().time().into_iter().flat_map(|clock| &clock.timers);
+        self.spanning(timers.map(|timer| timer.period.clone().into()))
+    }
+
+    /// The fewest periods that hold each of some times a whole number of times.
+    fn spanning(&self, times: impl Iterator<Item = Integer>) -> Integer {
+        let Some(period) = &self.table.period.time else { return Integer::ONE };
+        let periods = times.filter(|it| !it.is_zero()).map(|time| Ratio::from(time) / period);
+        periods.fold(Integer::ONE, |all, it| lcm(all, it.numerator()))
+    }
+
+    /// The periods in which every count is whole, and as many as can be played.
+    fn lengths(&self) -> Vec<Integer> {
+        let (model, round) = (self.scope.model, self.round());
+        let delays = self.mix.iter().filter_map(|(id, _)| Some(model.piece(*id)?.after.clone()));
+        let harvest = lcm(self.spanning(delays), &round);
+        let exact = lcm(common_denominator(self.mix.iter().map(|it| &it.1)), &harvest);
+
+        let slow = self.mix.iter().filter(|(id, _)| !self.is_batched(*id));
+        let firings = slow.map(|(id, amount)| amount * self.table.firings(model, *id));
+        let firings = firings.fold(Ratio::from(!self.is_given_at_once() as u8), |sum, it| sum + it);
+        if firings.is_zero() {
+            return vec![exact];
+        }
+        let most = (Ratio::from(FIRINGS) / firings).floor();
+        let fitting = [&exact, &harvest, &round].into_iter().find(|unit| **unit <= most);
+        let longest = fitting.map_or(round.clone(), |unit| &most / unit * unit);
+        [exact].into_iter().filter(|exact| *exact < longest).chain([longest]).collect()
+    }
+
+    /// Whether a slot may hold any amount, with no effect on what rates do.
+    fn is_deep(&self, slot: SlotId) -> bool {
+        let is_minded = |(id, _): &(MoveId, Ratio)| {
+            self.scope.net[*id].term(slot).is_some_and(|term| term.most.is_some())
+        };
+        !self.scope.net.is_loose(slot)
+            && self.scope.net.caps[slot.index()].is_none()
+            && !self.mix.iter().any(is_minded)
+    }
+
+    fn is_good(&self, slot: SlotId) -> bool {
+        let rules = self.scope.model.rules();
+        slot.index() < rules.slots().len() && rules.is_declared(slot)
+    }
+
+    fn is_limit(&self, slot: SlotId) -> bool {
+        self.table.supplies.iter().any(|supply| supply.store == slot)
+    }
+
+    /// Whether all firings of a move can be made in one go.
+    fn is_batched(&self, id: MoveId) -> bool {
+        let mut goods = self.scope.goods(id).filter(|term| self.is_good(term.slot));
+        self.scope.model.rules().is_constant(self.scope.net[id].rate)
+            && goods.all(|it| {
+                self.is_deep(it.slot) && (self.is_given_at_once() || !self.is_limit(it.slot))
+            })
+    }
+
+    /// Whether what all periods bring can be had at the start, since none of it lapses.
+    fn is_given_at_once(&self) -> bool {
+        let rules = self.scope.model.rules();
+        let mut goods = self.table.supplies.iter().filter(|supply| self.is_good(supply.store));
+        rules.time().is_none_or(|clock| clock.is_simple)
+            && self.table.period.rate.is_none_or(|rate| {
+                rules.is_constant(rate) && rules.rates()[rate.index()].outcomes.is_empty()
+            })
+            && goods.all(|supply| self.is_deep(supply.store))
+    }
+
+    /// Whole counts of the moves for some periods, cut until no good is used faster than it is made.
+    fn counts(&self, periods: &Integer) -> Option<Counts> {
+        let (net, target) = (self.scope.net, self.scope.target);
+        let mut counts = Counts::from_iter(self.mix.iter().map(|(id, it)| (*id, (it * periods).floor())));
+        for _ in 0..CUTS {
+            let mut sums = BTreeMap::<SlotId, Integer>::new();
+            for (&id, count) in &counts {
+                for term in self.scope.goods(id) {
+                    *sums.entry(term.slot).or_default() += &term.delta * count;
+                }
+            }
+            let is_short = |(slot, sum): &(SlotId, Integer)| {
+                *sum < Integer::ZERO && self.is_good(*slot) && !self.is_limit(*slot)
+            };
+            let Some((slot, sum)) = sums.into_iter().find(is_short) else { return Some(counts) };
+            let users = counts.iter_mut().filter(|(id, count)| {
+                !count.is_zero() && net[**id].delta(slot) < Integer::ZERO
+            });
+            // To cut a sale harms no other move.
+            let (id, count) = users.max_by_key(|(id, _)| net[**id].delta(target))?;
+            *count -= ceil_div(&-sum, &-net[*id].delta(slot)).min(count.clone());
+        }
+        None
+    }
+
+    /// What the start is given: tools, plots, and all of each deep good that the counts take.
+    fn needs(&self, counts: &Counts) -> BTreeMap<SlotId, Integer> {
+        let mut needs = BTreeMap::<SlotId, Integer>::new();
+        for (&id, count) in counts {
+            let firings = count * self.table.firings(self.scope.model, id);
+            let outcomes = self.table.pacing.net.draw(id).iter().flat_map(|step| &step.terms);
+            for term in outcomes.filter(|it| self.is_good(it.slot) && !self.is_limit(it.slot)) {
+                let need = needs.entry(term.slot).or_default();
+                if term.slot == self.scope.target || self.is_deep(term.slot) {
+                    *need += (-&term.delta).max(Integer::ZERO) * &firings;
+                }
+                if term.delta >= Integer::ZERO {
+                    *need = need.clone().max(term.least.clone());
+                }
+            }
+        }
+        for supply in self.table.supplies.iter().filter(|it| it.store != it.slot) {
+            needs.entry(supply.slot).and_modify(|need| *need = supply.amount.floor());
+        }
+        let lacking = needs.into_iter().map(|(slot, need)| (slot, need - self.scope.opening(slot)));
+        lacking.filter(|(_, lack)| *lack > Integer::ZERO).collect()
+    }
+
+    /// The firings of a move, with each outcome of each draw in its share.
+    fn chores(&self, id: MoveId, count: &Integer, periods: &Integer) -> Vec<Chore> {
+        let (model, net) = (self.scope.model, &self.table.pacing.net);
+        let firings = count * self.table.firings(model, id);
+        let shares = |draw: &[multiagent_kernel::Move]| {
+            let total: Integer = draw.iter().map(|outcome| outcome.weight()).sum();
+            let outcomes = draw.iter().filter_map(|it| Some((it.share.as_ref()?.outcome, it.weight())));
+            Vec::from_iter(outcomes.map(|(outcome, weight)| (outcome, weight * &firings / &total)))
+        };
+        let mut draws = Vec::from_iter(Draws(net.draw(id)).each().map(shares));
+        let (once, mut left, mut chores) = (net[id].exchange(Quantity::ONE), firings.clone(), Vec::new());
+        while left > Integer::ZERO {
+            draws.iter_mut().for_each(|draw| draw.retain(|(_, times)| !times.is_zero()));
+            let mut drawn = Vec::from_iter(draws.iter_mut().filter_map(|draw| draw.first_mut()));
+            let count = drawn.iter().map(|it| it.1.clone()).fold(left.clone(), Ord::min);
+            drawn.iter_mut().for_each(|(_, times)| *times -= &count);
+            left -= &count;
+            let outcomes = drawn.iter().map(|(outcome, _)| Exchange {
+                outcome: Some(*outcome),
+                chosen: Vec::new(),
+                ..once.clone()
+            });
+            let turn = match self.is_batched(id) {
+                true => count.clone(),
+                false => ceil_div(&count, &(periods * TURNS)),
+            };
+            let [count, turn] = [count, turn].map(|it| it.into_parts().1);
+            chores.push(Chore {
+                steps: [once.clone()].into_iter().chain(outcomes).map(Step::Exchange).collect(),
+                left: count.clone(),
+                count,
+                turn,
+                is_sent: model.piece(id).is_some_and(|piece| !piece.after.is_zero()),
+            });
+        }
+        chores
+    }
+
+    /// What a period earns in a cycle that is meant to take so many.
+    fn play(&self, periods: &Integer, trials: &Trials) -> Option<Ratio> {
+        let counts = self.counts(periods)?;
+        let chores = counts.iter().flat_map(|(&id, count)| self.chores(id, count, periods));
+        let mut chores = Vec::from_iter(chores);
+        let actor = Actor::open(self.scope.model, &self.needs(&counts), trials)?;
+        let mut course = Course::start(self, actor);
+        if self.is_given_at_once() {
+            course.fire_period(periods.clone().into_parts().1);
+        }
+        let mut idle = 0..PATIENCE;
+        while !chores.is_empty() {
+            chores.sort_by(|a, b| b.is_sent.cmp(&a.is_sent).then(a.progress().total_cmp(&b.progress())));
+            if chores.iter_mut().any(|chore| course.fire(chore)) {
+                chores.retain(|chore| !chore.left.is_zero());
+                idle = 0..PATIENCE;
+            } else {
+                idle.next().filter(|_| course.pass())?;
+            }
+        }
+        let touched = counts.keys().flat_map(|&id| &self.scope.net[id].terms).map(|it| it.slot);
+        let stores = self.table.supplies.iter().map(|supply| supply.store);
+        let goods = BTreeSet::from_iter(touched.chain(stores).filter(|&slot| self.is_good(slot)));
+        while course.periods().is_zero() || !course.is_restored(&goods) {
+            idle.next().filter(|_| course.pass())?;
+        }
+        let gain = course.actor.holds(self.scope.target) - course.start.holds(self.scope.target);
+        Some(Ratio::from(gain) / course.periods())
+    }
+}
+
+/// A cycle that is being played.
+struct Course<'a> {
+    cycle: &'a Cycle<'a>,
+    start: Actor<'a>,
+    actor: Actor<'a>,
+    /// How often the period's rate has fired.
+    fired: Quantity,
+}
+
+impl<'a> Course<'a> {
+    /// It starts once the first periods have brought what they bring.
+    fn start(cycle: &'a Cycle, actor: Actor<'a>) -> Self {
+        let mut course = Self { cycle, start: actor.clone(), actor, fired: Quantity::ZERO };
+        course.fire_period(Quantity::ONE);
+        let round = cycle.table.period.time.as_ref().map(|time| time * cycle.round());
+        while round.as_ref().is_some_and(|it| course.actor.time() < *it) && course.actor.wait() {}
+        Self { start: course.actor.clone(), fired: Quantity::ZERO, ..course }
+    }
+
+    fn fire(&mut self, chore: &mut Chore) -> bool {
+        let most = chore.turn.clone().min(chore.left.clone());
+        let fired = match most.is_one() {
+            true => u8::from(self.actor.run(chore.steps.clone())).into(),
+            false => self.actor.run_most(&most, |times| chore.steps(times)),
+        };
+        self.actor.take_steps();
+        chore.left -= &fired;
+        !fired.is_zero()
+    }
+
+    fn fire_period(&mut self, times: Quantity) -> bool {
+        let Some(rate) = self.cycle.table.period.rate else { return false };
+        let steps = vec![Step::Exchange(Exchange::once(rate))];
+        let has_fired = self.actor.run(vec![Step::Repeat { times: times.clone(), steps }]);
+        self.fired += times * u8::from(has_fired);
+        has_fired
+    }
+
+    /// Goes on to the next thing that time or the period's rate brings.
+    fn pass(&mut self) -> bool {
+        let is_rate_due = match &self.cycle.table.period.time {
+            Some(time) => time * &self.fired < self.actor.time() - self.start.time(),
+            None => !self.actor.is_waiting(),
+        };
+        is_rate_due && self.fire_period(Quantity::ONE)
+            || self.actor.wait()
+            || self.fire_period(Quantity::ONE)
+    }
+
+    fn periods(&self) -> Ratio {
+        let elapsed = Ratio::from(self.actor.time() - self.start.time());
+        let by_time = self.cycle.table.period.time.as_ref().map(|time| elapsed / time);
+        by_time.unwrap_or_default().max(self.fired.clone().into())
+    }
+
+    /// Whether the same steps could follow.
+    fn is_restored(&self, goods: &BTreeSet<SlotId>) -> bool {
+        let (cycle, rules) = (self.cycle, self.actor.model.rules());
+        let change = |slot: SlotId| self.actor.economy.balance(slot).cmp(self.start.economy.balance(slot));
+        let clock = rules.time().into_iter().flat_map(|clock| {
+            let timers = clock.timers.iter().map(|timer| timer.next);
+            timers.chain(clock.queues.iter().map(|it| it.1)).chain(clock.busy.iter().map(|it| it.1))
+        });
+        let may_grow = |slot: SlotId| {
+            slot == cycle.scope.target || cycle.is_deep(slot) || cycle.is_limit(slot)
+        };
+        clock.map(change).all(|change| change.is_eq())
+            && goods.iter().all(|&slot| change(slot).is_eq() || change(slot).is_gt() && may_grow(slot))
+    }
+}
