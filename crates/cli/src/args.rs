@@ -7,6 +7,7 @@ use multiagent::{Limits, front};
 
 use crate::{
     audit::Audit,
+    balance::{self, Balance},
     convert::Convert,
     flags::{Check, JobFlags, LimitArgs, Style},
     init::Init,
@@ -41,6 +42,9 @@ pub(crate) enum Command {
     /// Find the loops that make money from nothing, or prove a bound
     #[command(after_help = EXIT_CODES)]
     Audit(Audit),
+    /// Work out the best income and its plan, what each item is worth, the thinnest margins and dead content
+    #[command(after_help = balance::EXIT_CODES)]
+    Balance(Balance),
     /// Find the shortest way to a gain, or the highest gain within a depth
     #[command(after_help = EXIT_CODES)]
     Search(Search),

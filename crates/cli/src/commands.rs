@@ -13,7 +13,7 @@ use tracing_subscriber::fmt::{format::FmtSpan, time};
 use crate::{
     accept,
     args::{Args, Command, Inspect, Verify},
-    audit, convert,
+    audit, balance, convert,
     failure::Failure,
     flags::Style,
     init,
@@ -42,6 +42,7 @@ pub(crate) fn run(Args { command, style }: &Args, name: &str) -> Result<Conclusi
 fn dispatch(command: &Command, style: &Style) -> Result<Conclusion, Failure> {
     match command {
         Command::Audit(flags) => audit::run(style, flags),
+        Command::Balance(flags) => balance::run(style, flags),
         Command::Search(flags) => Run::of_job(style, &flags.job, Paths::default())?
             .finish(Job::Search(flags.options.clone())),
         Command::Explore(flags) => Run::of_job(style, &flags.job, Paths::default())?

@@ -5,6 +5,7 @@
 mod accept;
 mod args;
 mod audit;
+mod balance;
 mod commands;
 mod complaint;
 mod convert;

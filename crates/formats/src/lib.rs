@@ -29,7 +29,7 @@ pub mod write;
 
 pub use assembly::draws::ratio;
 pub use coverage::Coverage;
-pub use econ::{Meaning, formula, slot_names};
+pub use econ::{Meaning, formula, period, slot_names, spell_period};
 pub use file::File;
 pub use loader::Loader;
 pub use read::{Options, read, read_covered, table_files};

@@ -39,6 +39,7 @@
 //! | find loops, or prove a bound | [`audit`] |
 //! | find every asset that can be duplicated, or audit several currencies | [`survey`] |
 //! | end every loop with a few changes | [`AuditReport::mend`] |
+//! | find the best income, worths and margins | [`balance`] |
 //! | find the shortest way to a gain | [`search`] |
 //! | reach its goal at the least cost | [`solve`], or [`solve_with`] for a [`Solver`] of your own |
 //! | play it many times, by chance and by [`Policy`] | [`simulate`] |
@@ -88,14 +89,15 @@ pub use amount::{Amount, Good, Rounding};
 pub use build::{Comparison, Condition, Formula, Invariant, ModelBuilder, Player, Rate};
 pub use error::{Error, ErrorKind};
 pub use jobs::{
-    Agent, Algorithm, Allow, AuditOptions, AuditReport, Baseline, Basis, Certificate, CheckReport,
-    Conclusion, ConvertReport, Counterexample, Coverage, Distribution, Edit, Ending, Expansion,
-    ExploreOptions, ExploreReport, Fix, Format, Income, Lapse, Location, Loop, Mcts, Measure,
-    MendReport, Outcome, Pace, Plan, Policy, Position, PriceChange, Proposal, SearchOptions,
-    SearchReport, SimulateOptions, SimulateReport, Solution, SolveOptions, SolveOutcome,
-    SolveReport, Solver, Status, SurveyOptions, TargetReport, Trace, UnprovedEstimate, Verdict,
-    VerifyReport, Warning, Withheld, WrittenNumber, attest, audit, check, convert, explore, merge,
-    search, simulate, solve, solve_with, survey, trace, trace_all, verify,
+    Agent, Algorithm, Allow, AuditOptions, AuditReport, BalanceOptions, BalanceReport, Baseline,
+    Basis, Certificate, CheckReport, Conclusion, ConvertReport, Counterexample, Coverage,
+    Distribution, Edit, Ending, Expansion, ExploreOptions, ExploreReport, Fix, Format, Income,
+    Lapse, Location, Loop, Margin, Mcts, Measure, MendReport, Outcome, Pace, Plan, Policy,
+    Position, PriceChange, Proposal, SearchOptions, SearchReport, SimulateOptions, SimulateReport,
+    Solution, SolveOptions, SolveOutcome, SolveReport, Solver, Status, SurveyOptions, TargetReport,
+    Trace, UnprovedEstimate, Verdict, VerifyReport, Warning, Withheld, WrittenNumber, attest,
+    audit, balance, check, convert, explore, merge, search, simulate, solve, solve_with, survey,
+    trace, trace_all, verify,
 };
 #[cfg(feature = "cp")]
 pub use jobs::{Mps, replay_solution, to_mps};

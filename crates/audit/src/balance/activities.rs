@@ -84,11 +84,16 @@ pub(super) fn ranked(
     let mut activities = Vec::new();
     for (rate, columns) in rates {
         let income = in_shares(&mut for_incomes, |effort| index.income(&columns, effort))?;
-        let mut activity =
-            Activity { rate, income: income.map(|it| it - idle), shortfall: Some(0.0), pays_at: None };
+        let mut activity = Activity {
+            rate,
+            income: income.map(|it| it - idle),
+            shortfall: Some(0.0),
+            pays_at: None,
+        };
         if !planned.contains(&columns[0]) {
-            (activity.shortfall, activity.pays_at) =
-                in_shares(&mut for_losses, |effort| index.shortfall(appraisal, columns[0], effort))?;
+            (activity.shortfall, activity.pays_at) = in_shares(&mut for_losses, |effort| {
+                index.shortfall(appraisal, columns[0], effort)
+            })?;
         }
         activities.push(activity);
     }
@@ -121,7 +126,8 @@ impl<'a> Index<'a> {
     fn uses_a_limit(&self, id: MoveId) -> bool {
         let step = &self.solved.scope.net[id];
         self.planner.table.supplies.iter().any(|supply| {
-            step.term(supply.store).is_some_and(|it| !it.delta.is_zero() && raises(it) == supply.is_room)
+            step.term(supply.store)
+                .is_some_and(|it| !it.delta.is_zero() && raises(it) == supply.is_room)
         })
     }
 
@@ -141,7 +147,8 @@ impl<'a> Index<'a> {
             return Ok(None);
         }
         let given = own.iter().flat_map(|&column| self.goods(column)).filter(|term| raises(term));
-        let sold = BTreeSet::from_iter(given.map(|it| it.slot).filter(|it| self.sales.contains_key(it)));
+        let sold =
+            BTreeSet::from_iter(given.map(|it| it.slot).filter(|it| self.sales.contains_key(it)));
         let is_given = |column: usize| table.is_given(model, solved.moves[column]);
         let helps = |&column: &usize| {
             is_given(column)
@@ -250,7 +257,8 @@ pub(super) fn tools(
     for (slot, need) in needs {
         let rest = without(&|id| scope.net[id].term(slot).is_some_and(|it| planner.is_tool(it)))?;
         let lacking = float(&(need - scope.opening(slot)).max(Integer::ZERO));
-        let cost = if lacking == 0.0 { Some(0.0) } else { worths.cost(slot).map(|it| it * lacking) };
+        let cost =
+            if lacking == 0.0 { Some(0.0) } else { worths.cost(slot).map(|it| it * lacking) };
         tools.push(Tool { slot, adds: rest.map(|rest| income - rest), cost });
     }
     Ok((tools, perks))

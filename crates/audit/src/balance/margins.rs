@@ -104,8 +104,12 @@ fn within(
     let averaged = means.as_ref().map(|means| scope.averaged(means));
     let scope = averaged.as_ref().unwrap_or(&scope);
     let moves = Vec::from_iter(scope.live.iter().copied().filter(|&id| setting.repeats(id)));
-    let rows =
-        Rows { gain: Some(scope.target), income: true, levels: !scope.is_large(), ..Rows::default() };
+    let rows = Rows {
+        gain: Some(scope.target),
+        income: true,
+        levels: !scope.is_large(),
+        ..Rows::default()
+    };
     let program = Flows::new(scope, &scope.ranges, &moves, rows).take_program();
     let mut in_play = vec![true; program.width()];
     let estimate = program.estimate(&in_play, &[]);

@@ -77,7 +77,8 @@ impl Planner<'_> {
         details: &mut Details,
     ) -> Result<(), Stop> {
         let _span = info_span!("worths").entered();
-        let appraisal = Appraisal::of_optimum(solved.program, &solved.optimum, &mut Task::Extra.effort());
+        let appraisal =
+            Appraisal::of_optimum(solved.program, &solved.optimum, &mut Task::Extra.effort());
         let worths = Worths::new(self, solved, &appraisal)?;
         details.activities = activities::ranked(self, solved, &appraisal)?;
         (details.tools, details.without) = activities::tools(self, solved, &worths, perks)?;

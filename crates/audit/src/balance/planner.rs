@@ -98,10 +98,7 @@ impl<'a> Planner<'a> {
     ) -> Result<Self, Rejection> {
         let timetable = |closed: bool| {
             let premises = Premises { items: BTreeSet::new(), closed, ..premises.clone() };
-            let ties = pace::ties(model, &premises, budget)?;
-            if ties.is_none() && model.rules().time().is_some() {
-                model.audited().map_err(multiagent_evidence::Flaw::from)?;
-            }
+            let ties = pace::ties(model, &premises, budget)?.unwrap_or_default();
             Ok::<_, Rejection>(Timetable::new(model, &premises, target, period.clone(), ties)?)
         };
         // Some covers hold only from the given start.
@@ -168,12 +165,16 @@ impl<'a> Planner<'a> {
         let span = info_span!("income").entered();
         let Timetable { pacing, means, supplies, .. } = &self.table;
         let mut scope =
-            Scope::new(self.model, &pacing.net, self.target, &handicap.barred, self.budget)?;
+            Scope::new(self.model, &pacing.net, self.target, &BTreeSet::new(), self.budget)?;
         scope.tick = Some(pacing.tick);
         let averaged = means.as_ref().map(|means| scope.averaged(means));
         let scope = averaged.as_ref().unwrap_or(&scope);
         let lacks = |term: &Term| !term.least.is_zero() && handicap.without.contains(&term.slot);
-        let is_played = |id: &MoveId| pacing.repeats(*id) && !scope.net[*id].terms.iter().any(lacks);
+        let is_played = |id: &MoveId| {
+            pacing.repeats(*id)
+                && !handicap.barred.contains(&scope.net[*id].rate)
+                && !scope.net[*id].terms.iter().any(lacks)
+        };
         let others = scope.live.iter().copied().filter(|id| *id != pacing.tick && is_played(id));
         let moves = Vec::from_iter([pacing.tick].into_iter().chain(others));
 
@@ -223,8 +224,9 @@ impl<'a> Planner<'a> {
             firings.push((id, amount * scope.batch(id)));
         }
         let worth = |slot: SlotId| {
-            let [floor, ceiling] =
-                rows.rows_of(slot).map(|row| row.map_or(Ratio::ZERO, |it| optimum.prices[it].clone()));
+            let [floor, ceiling] = rows
+                .rows_of(slot)
+                .map(|row| row.map_or(Ratio::ZERO, |it| optimum.prices[it].clone()));
             if slot == self.target { Ratio::ONE } else { floor - ceiling }
         };
         let worths = self.model.rules().slot_ids().map(worth).collect();
@@ -241,7 +243,7 @@ impl<'a> Planner<'a> {
         let is_live = BTreeSet::from_iter(solved.scope.live.iter().copied());
         is_live.difference(&played).for_each(|&id| pacing.retire(id));
         let most = passed(proof.check_in(self.model, &pacing, self.target, self.budget))?;
-        Ok(most.is_some_and(|most| most.floor() <= solved.optimum.gain.ceil()))
+        Ok(most.is_some_and(|most| most <= solved.optimum.gain))
     }
 
     /// What a period earns in a replay of an optimum.

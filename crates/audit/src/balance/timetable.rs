@@ -40,19 +40,17 @@ pub(crate) struct Timetable {
 }
 
 impl Timetable {
-    /// A model without time has no `ties`.
     pub(super) fn new(
         model: &CheckedModel,
         premises: &Premises,
         target: SlotId,
         period: Period,
-        ties: Option<BTreeMap<SlotId, Tie>>,
+        ties: BTreeMap<SlotId, Tie>,
     ) -> Result<Self, Flaw> {
-        let pacing = match &ties {
-            Some(ties) => Pacing::new(model, premises, ties)?,
+        let pacing = match model.rules().time() {
+            Some(_) => Pacing::new(model, premises, &ties)?,
             None => Pacing::timeless(model, premises)?,
         };
-        let ties = ties.unwrap_or_default();
         let mut table = Self { period, pacing, means: None, ties, supplies: Vec::new() };
         table.stretch(model);
         table.outgrow(target);
@@ -71,7 +69,8 @@ impl Timetable {
     pub(crate) fn is_given(&self, model: &CheckedModel, id: MoveId) -> bool {
         let rate = self.pacing.net[id].rate;
         let law = model.rules().rates().get(rate.index());
-        self.period.rate == Some(rate) || law.is_none_or(|law| law.waits() || law.period().is_some())
+        self.period.rate == Some(rate)
+            || law.is_none_or(|law| law.waits() || law.period().is_some())
     }
 
     /// How many firings a move of the averaged net stands for.
@@ -128,7 +127,8 @@ impl Timetable {
                 })
             };
             let moves = Vec::from_iter(net.move_ids().filter(|&id| net[id].rate == timer.rate));
-            let is_a_due = |id: &MoveId| net[*id].delta(target) < Integer::ZERO && asks_only_money(id);
+            let is_a_due =
+                |id: &MoveId| net[*id].delta(target) < Integer::ZERO && asks_only_money(id);
             if !moves.iter().any(is_a_due) || net[tick].term(timer.next).is_none() {
                 continue;
             }
@@ -195,7 +195,8 @@ impl Timetable {
             *sums.entry((slot, is_room)).or_default() += amount;
         }
         // A `set` takes whatever is left before it gives, and that is no room to be used.
-        let is_meant = |(slot, is_room): (SlotId, bool)| !is_room || !sums.contains_key(&(slot, false));
+        let is_meant =
+            |(slot, is_room): (SlotId, bool)| !is_room || !sums.contains_key(&(slot, false));
         let supply = |(&(slot, is_room), amount): (&(SlotId, bool), &Ratio)| {
             let (store, amount, each) = (slot, amount.clone(), Integer::ONE);
             Supply { slot, store, is_room, amount, each }

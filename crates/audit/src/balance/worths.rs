@@ -122,9 +122,11 @@ impl Worths {
     fn draw(&self, planner: &Planner, outcomes: &[Move]) -> Draw {
         let Move { rate, accounts, terms, .. } = &outcomes[0];
         let value = |slot: SlotId, amount: &Integer| self.by_slot[slot.index()] * float(amount);
-        let effects = planner.model.rules().bind(*rate, accounts).into_iter().flat_map(|it| it.effects);
+        let effects =
+            planner.model.rules().bind(*rate, accounts).into_iter().flat_map(|it| it.effects);
         let goods = effects.filter(|it| planner.is_good(it.slot));
-        let times = terms.iter().filter(|it| !planner.is_good(it.slot) && it.slot != planner.target);
+        let times =
+            terms.iter().filter(|it| !planner.is_good(it.slot) && it.slot != planner.target);
         let cost = goods.map(|it| value(it.slot, &it.consume.into())).sum::<f64>()
             - times.map(|it| value(it.slot, &it.delta)).sum::<f64>();
 

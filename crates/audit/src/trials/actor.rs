@@ -117,7 +117,8 @@ impl<'a> Actor<'a> {
     /// Whether any goods are on their way, or anybody is busy.
     pub(super) fn is_waiting(&self) -> bool {
         let Some(clock) = self.model.rules().time() else { return false };
-        let mut under_way = clock.queues.iter().map(|it| it.1).chain(clock.busy.iter().map(|it| it.1));
+        let mut under_way =
+            clock.queues.iter().map(|it| it.1).chain(clock.busy.iter().map(|it| it.1));
         under_way.any(|slot| !self.economy.balance(slot).is_zero())
     }
 

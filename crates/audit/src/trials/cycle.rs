@@ -116,7 +116,7 @@ impl Cycle<'_> {
         let most = (Ratio::from(FIRINGS) / firings).floor();
         let fitting = [&exact, &harvest, &round].into_iter().find(|unit| **unit <= most);
         let longest = fitting.map_or(round.clone(), |unit| &most / unit * unit);
-        [exact].into_iter().filter(|exact| *exact < longest).chain([longest]).collect()
+        if exact < longest { vec![exact, longest] } else { vec![longest] }
     }
 
     /// Whether a slot may hold any amount, with no effect on what rates do.
@@ -161,7 +161,8 @@ impl Cycle<'_> {
     /// Whole counts of the moves for some periods, cut until no good is used faster than it is made.
     fn counts(&self, periods: &Integer) -> Option<Counts> {
         let (net, target) = (self.scope.net, self.scope.target);
-        let mut counts = Counts::from_iter(self.mix.iter().map(|(id, it)| (*id, (it * periods).floor())));
+        let mut counts =
+            Counts::from_iter(self.mix.iter().map(|(id, it)| (*id, (it * periods).floor())));
         for _ in 0..CUTS {
             let mut sums = BTreeMap::<SlotId, Integer>::new();
             for (&id, count) in &counts {
@@ -173,9 +174,9 @@ impl Cycle<'_> {
                 *sum < Integer::ZERO && self.is_good(*slot) && !self.is_limit(*slot)
             };
             let Some((slot, sum)) = sums.into_iter().find(is_short) else { return Some(counts) };
-            let users = counts.iter_mut().filter(|(id, count)| {
-                !count.is_zero() && net[**id].delta(slot) < Integer::ZERO
-            });
+            let users = counts
+                .iter_mut()
+                .filter(|(id, count)| !count.is_zero() && net[**id].delta(slot) < Integer::ZERO);
             // To cut a sale harms no other move.
             let (id, count) = users.max_by_key(|(id, _)| net[**id].delta(target))?;
             *count -= ceil_div(&-sum, &-net[*id].delta(slot)).min(count.clone());
@@ -212,11 +213,13 @@ impl Cycle<'_> {
         let firings = count * self.table.firings(model, id);
         let shares = |draw: &[multiagent_kernel::Move]| {
             let total: Integer = draw.iter().map(|outcome| outcome.weight()).sum();
-            let outcomes = draw.iter().filter_map(|it| Some((it.share.as_ref()?.outcome, it.weight())));
+            let outcomes =
+                draw.iter().filter_map(|it| Some((it.share.as_ref()?.outcome, it.weight())));
             Vec::from_iter(outcomes.map(|(outcome, weight)| (outcome, weight * &firings / &total)))
         };
         let mut draws = Vec::from_iter(Draws(net.draw(id)).each().map(shares));
-        let (once, mut left, mut chores) = (net[id].exchange(Quantity::ONE), firings.clone(), Vec::new());
+        let (once, mut left, mut chores) =
+            (net[id].exchange(Quantity::ONE), firings.clone(), Vec::new());
         while left > Integer::ZERO {
             draws.iter_mut().for_each(|draw| draw.retain(|(_, times)| !times.is_zero()));
             let mut drawn = Vec::from_iter(draws.iter_mut().filter_map(|draw| draw.first_mut()));
@@ -256,7 +259,9 @@ impl Cycle<'_> {
         }
         let mut idle = 0..PATIENCE;
         while !chores.is_empty() {
-            chores.sort_by(|a, b| b.is_sent.cmp(&a.is_sent).then(a.progress().total_cmp(&b.progress())));
+            chores.sort_by(|a, b| {
+                b.is_sent.cmp(&a.is_sent).then(a.progress().total_cmp(&b.progress()))
+            });
             if chores.iter_mut().any(|chore| course.fire(chore)) {
                 chores.retain(|chore| !chore.left.is_zero());
                 idle = 0..PATIENCE;
@@ -333,7 +338,8 @@ impl<'a> Course<'a> {
     /// Whether the same steps could follow.
     fn is_restored(&self, goods: &BTreeSet<SlotId>) -> bool {
         let (cycle, rules) = (self.cycle, self.actor.model.rules());
-        let change = |slot: SlotId| self.actor.economy.balance(slot).cmp(self.start.economy.balance(slot));
+        let change =
+            |slot: SlotId| self.actor.economy.balance(slot).cmp(self.start.economy.balance(slot));
         let clock = rules.time().into_iter().flat_map(|clock| {
             let timers = clock.timers.iter().map(|timer| timer.next);
             timers.chain(clock.queues.iter().map(|it| it.1)).chain(clock.busy.iter().map(|it| it.1))
@@ -342,6 +348,8 @@ impl<'a> Course<'a> {
             slot == cycle.scope.target || cycle.is_deep(slot) || cycle.is_limit(slot)
         };
         clock.map(change).all(|change| change.is_eq())
-            && goods.iter().all(|&slot| change(slot).is_eq() || change(slot).is_gt() && may_grow(slot))
+            && goods
+                .iter()
+                .all(|&slot| change(slot).is_eq() || change(slot).is_gt() && may_grow(slot))
     }
 }

@@ -24,4 +24,5 @@ pub(crate) use parser::starts_statement;
 pub use phrase::{Meaning, formula};
 pub(crate) use recovery::check_syntax;
 pub(crate) use trace::Trace;
-pub(crate) use units::{spell_duration, spell_period};
+pub(crate) use units::spell_duration;
+pub use units::{period, spell_period};

@@ -19,6 +19,14 @@ pub(super) fn unit(word: &str) -> Option<Unit> {
     UNITS.into_iter().find(|it| it.0 == singular).map(|it| it.1)
 }
 
+/// The milliseconds of a period as a person types it: `day`, `12 hours` or `1.5 days`.
+pub fn period(text: &str) -> Option<Quantity> {
+    let (number, word) = text.trim().split_at(text.trim().find(char::is_alphabetic)?);
+    let count = crate::ratio(if number.is_empty() { "1" } else { number.trim() }).ok()?;
+    let time = (count * Quantity::from(unit(&word.to_lowercase())?)).floor();
+    Quantity::try_from(time).ok().filter(|time| !time.is_zero())
+}
+
 /// Milliseconds in the longest unit that goes into them: `1 day`, `36 hours` or `0.25 seconds`.
 pub(crate) fn spell_duration(time: &Quantity) -> String {
     match UNITS.into_iter().find(|it| !time.is_zero() && time % it.1 == 0) {
@@ -32,7 +40,7 @@ pub(crate) fn spell_duration(time: &Quantity) -> String {
 }
 
 /// The same as it stands after `every` or `per`: `day`, or `36 hours`.
-pub(crate) fn spell_period(time: &Quantity) -> String {
+pub fn spell_period(time: &Quantity) -> String {
     let duration = spell_duration(time);
     duration.strip_prefix("1 ").unwrap_or(&duration).to_owned()
 }

@@ -14,9 +14,9 @@ use super::{
     sweep::{self, Swept},
 };
 use crate::{
-    AuditReport, Baseline, CheckReport, Conclusion, ConvertReport, Error, ExploreReport, File,
-    Limits, MendReport, Model, Proposal, SearchReport, SimulateOptions, SimulateReport, Slot,
-    SolveReport, Stop, VerifyReport,
+    AuditReport, BalanceReport, Baseline, CheckReport, Conclusion, ConvertReport, Error,
+    ExploreReport, File, Limits, MendReport, Model, Proposal, SearchReport, SimulateOptions,
+    SimulateReport, Slot, SolveReport, Stop, VerifyReport,
     error::STOPPED,
     jobs::{
         ENGINE, SCHEMA_VERSION,
@@ -59,6 +59,7 @@ enum Report {
         #[serde(skip)]
         asked: page::search::Asked,
     },
+    Balance(Box<BalanceReport>),
     Explore(Box<ExploreReport>),
     Solve {
         #[serde(flatten)]
@@ -158,6 +159,9 @@ impl Answer {
                 let project = Defaults::of(model)?;
                 audit(model, &project.audit(job), &request.outputs, limits)
                     .map_err(|error| project.cite(error, job))?
+            }
+            Job::Balance(job) => {
+                Report::Balance(crate::balance(model, &job.options(model, limits)?)?.into())
             }
             Job::Search(job) => {
                 let job = Defaults::of(model)?.search(job);
@@ -299,6 +303,7 @@ impl Answer {
     pub fn unread(job: &str, stop: Stop) -> Self {
         let mut fields = match job {
             "audit" => json!({ "verdict": "unknown", "loops": [] }),
+            "balance" => json!({ "income": null }),
             "search" | "solve" => json!({ "outcome": "stopped" }),
             "explore" => json!({ "complete": false }),
             "simulate" => json!({ "runs": 0 }),
@@ -322,6 +327,7 @@ impl Answer {
         match &self.report {
             Report::Audit { report, .. } => report.conclusion(),
             Report::Search { report, .. } => report.conclusion(),
+            Report::Balance(report) => report.conclusion(),
             Report::Explore(report) => report.conclusion(),
             Report::Solve { report, .. } => report.conclusion(),
             Report::Simulation { report, .. } => report.conclusion(),
@@ -343,6 +349,7 @@ impl Answer {
                 page::audit::write(page, report, mending, matches!(baseline, Some(Err(_))))
             }
             Report::Search { report, asked } => page::search::write(page, report, asked),
+            Report::Balance(report) => page::balance::write(page, report),
             Report::Explore(report) => page::explore::write(page, report),
             Report::Solve { report, asked } => page::solve::write(page, report, asked),
             #[cfg(feature = "cp")]

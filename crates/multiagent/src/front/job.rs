@@ -15,6 +15,7 @@ use crate::{
 #[expect(missing_docs, reason = "most are the commands of those names")]
 pub enum Job {
     Audit(Audit),
+    Balance(super::Balance),
     Search(Search),
     Explore(Explore),
     Solve(Solve),

@@ -5,6 +5,7 @@
 //! release.
 
 mod answer;
+mod balance;
 mod disk;
 mod files;
 mod init;
@@ -31,6 +32,7 @@ use serde_json::value::RawValue;
 
 pub use self::{
     answer::Answer,
+    balance::Balance,
     disk::LocalDisk,
     files::Files,
     init::NewProject,

@@ -2,6 +2,7 @@
 
 mod attest;
 pub(crate) mod audit;
+pub(crate) mod balance;
 mod check;
 mod convert;
 mod explore;
@@ -18,8 +19,17 @@ pub(crate) use multiagent_claims::ENGINE;
 use serde::Serialize;
 
 pub use self::{
-    attest::*, audit::*, check::*, convert::*, explore::*, search::*, simulate::*, solve::*,
-    verify::*, words::*,
+    attest::*,
+    audit::*,
+    balance::{BalanceOptions, BalanceReport, Margin, balance},
+    check::*,
+    convert::*,
+    explore::*,
+    search::*,
+    simulate::*,
+    solve::*,
+    verify::*,
+    words::*,
 };
 use crate::{Assumption, Model, Stop};
 

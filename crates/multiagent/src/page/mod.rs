@@ -4,6 +4,7 @@
 //! only [draws](draw) it. Each leads with the answer, in the user's own names and units.
 
 pub(crate) mod audit;
+pub(crate) mod balance;
 mod coverage;
 pub mod draw;
 mod entry;

@@ -26,6 +26,37 @@ pub(super) fn compact(amount: &Amount, decimals: u32) -> String {
     if text.len() <= 26 { text } else { ends(&text, 6) }
 }
 
+/// `1,299.50`. Anything but plain digits is left as it is.
+pub(super) fn with_commas(mut number: String) -> String {
+    let whole = number.find('.').unwrap_or(number.len());
+    if number[..whole].bytes().all(|byte| byte.is_ascii_digit()) {
+        (1..whole).rev().skip(2).step_by(3).for_each(|at| number.insert(at, ','));
+    }
+    number
+}
+
+/// A float as a designer would write it: `1,311.7`, `5.15`, `0.0312` or `14`.
+pub(super) fn figure(number: f64) -> String {
+    let (sign, size) = (if number < 0.0 { "-" } else { "" }, number.abs());
+    let decimals = match size {
+        _ if size.fract() == 0.0 => 0,
+        1_000.0.. => 1,
+        1.0.. => 2,
+        _ => (2.0 - size.log10().floor()).min(12.0) as usize,
+    };
+    let text = format!("{size:.decimals$}");
+    // A zero stays only where it shows that the number is not whole.
+    let short = text.strip_suffix('0').filter(|it| size < 1.0 && it.parse() == Ok(size));
+    format!("{sign}{}", with_commas(short.map_or(text.clone(), |_| size.to_string())))
+}
+
+/// `12.5%`, from a share.
+pub(super) fn percent(share: f64) -> String {
+    let places = (1.0 - (100.0 * share.abs()).log10().floor()).clamp(1.0, 12.0) as usize + 1;
+    let text = format!("{:.places$}", 100.0 * share);
+    format!("{}%", with_commas(text.trim_end_matches('0').trim_end_matches('.').to_owned()))
+}
+
 /// The first and last digits of a long number, and its length.
 pub(super) fn ends(number: &str, leading: usize) -> String {
     let digits = number.bytes().filter(u8::is_ascii_digit).count();

@@ -201,7 +201,8 @@ impl<'a> Appraisal<'a> {
         let mut near = Program::default();
         let rows = BTreeMap::from_iter(open.iter().map(|&row| (row, near.row(Integer::ZERO))));
         let money = near.row(scale.clone());
-        let all = columns.iter().map(|&(column, sign)| (&self.program.columns[column].uses[..], sign));
+        let all =
+            columns.iter().map(|&(column, sign)| (&self.program.columns[column].uses[..], sign));
         for (at, ((uses, sign), spent)) in all.chain([(bundle, 1)]).zip(spending).enumerate() {
             let uses = uses.iter().filter_map(|(row, each)| Some((*rows.get(row)?, each * sign)));
             let uses = uses.chain([(money, (spent * &scale).floor() * sign)]).collect();

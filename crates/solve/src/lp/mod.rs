@@ -216,7 +216,8 @@ impl Program {
     /// The most that the columns which gain bring in, for each unit that the others spend, in a mix
     /// that uses nothing up. There is none where that has no end, or the effort runs out.
     pub fn best_return(&self, effort: &mut Effort, budget: &Budget) -> Result<Option<Ratio>, Stop> {
-        let mut program = Self { limits: vec![Integer::ZERO; self.limits.len()], ..Self::default() };
+        let mut program =
+            Self { limits: vec![Integer::ZERO; self.limits.len()], ..Self::default() };
         let purse = program.row(Integer::ONE);
         for Column { gain, uses } in &self.columns {
             let spent = (purse, (-gain).max(Integer::ZERO));

@@ -117,7 +117,7 @@ impl AuditOptions {
 
 impl Model {
     /// What an audit takes as given. Some kinds of model are always closed.
-    pub(super) fn premises(&self, only: Option<SlotId>, closed: bool) -> Premises {
+    pub(crate) fn premises(&self, only: Option<SlotId>, closed: bool) -> Premises {
         let (built, names) = (self.built(), self.checked().names());
         let assets =
             |all: &[String]| all.iter().filter_map(|name| names.asset(name).ok()).collect();

@@ -26,7 +26,7 @@ const PAYERS: usize = 6;
 const DRAWN: usize = 40;
 
 /// Lists some loops with their numbers, the findings first.
-pub(super) fn list(page: &mut Writer, model: &Model, mut loops: Vec<(usize, &Loop)>) {
+pub(in crate::page) fn list(page: &mut Writer, model: &Model, mut loops: Vec<(usize, &Loop)>) {
     loops.sort_by_key(|(_, found)| !found.is_finding());
     let new = loops.iter().filter(|(_, found)| found.is_finding()).count();
     // Several excused loops are not worth the room on a brief page.

@@ -9,7 +9,7 @@ pub(super) mod verdict;
 
 use multiagent_audit::Allowance;
 
-pub(super) use self::loops::pass;
+pub(super) use self::loops::{list as list_loops, pass};
 use self::target::Target;
 use super::{
     Block, Heading, Rule, Setting, Writer,

@@ -123,10 +123,5 @@ fn amount(page: &Writer, model: &Model, good: &Good, amount: &Amount) -> String 
 
 /// `1,299.50`. A number too long to write out is left as it is.
 pub(super) fn grouped(page: &Writer, amount: &Amount, decimals: u32) -> String {
-    let mut text = page.number(amount, decimals);
-    let whole = text.find('.').unwrap_or(text.len());
-    if text[..whole].bytes().all(|byte| byte.is_ascii_digit()) {
-        (1..whole).rev().skip(2).step_by(3).for_each(|at| text.insert(at, ','));
-    }
-    text
+    crate::page::phrases::with_commas(page.number(amount, decimals))
 }
