@@ -74,8 +74,8 @@ def hard(items: int, seed: int) -> Iterator[Case]:
                     yield Case(name, files, "money", planted > 0, flags)
 
 
-def audit(case: Case) -> Run:
-    command = [COMMAND, "audit", *map(str, case.files), *case.flags, "--reviewed", "--json"]
+def run(job: str, case: Case) -> Run:
+    command = [COMMAND, job, *map(str, case.files), *case.flags, "--reviewed", "--json"]
     with tempfile.TemporaryFile() as output:
         _, _, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
         output.seek(0)
@@ -102,7 +102,7 @@ def compare(title: str, cases: Iterator[Case], runs: int) -> bool:
     print("|---|---|---|---|---|---|---|")
     ratios, is_right = [], True
     for case in cases:
-        ours = min((audit(case) for _ in range(runs)), key=lambda run: run.seconds)
+        ours = min((run("audit", case) for _ in range(runs)), key=lambda it: it.seconds)
         tables = [file for file in case.files if file.suffix == ".csv"]
         # A child's peak memory starts at its parent's, so SciPy stays out of this process.
         with ProcessPoolExecutor(1) as pool:

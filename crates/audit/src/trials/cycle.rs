@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// About the most firings of a cycle that are played one at a time.
-const FIRINGS: u32 = 20_000;
+const FIRINGS: u32 = 12_000;
 /// A move is fired in about so many turns in a period, so that none runs far ahead.
 const TURNS: u8 = 32;
 /// The most waits in a row in which no move can be made.
@@ -66,6 +66,10 @@ struct Chore {
     turn: Quantity,
     /// Whether its goods come later, so that it should be started as soon as it can.
     is_sent: bool,
+    /// What it needs at the least, which is quicker to look at than to be refused.
+    needs: Vec<(SlotId, Quantity)>,
+    /// The share of its count that is done.
+    progress: f64,
 }
 
 impl Chore {
@@ -76,9 +80,10 @@ impl Chore {
         }
     }
 
-    fn progress(&self) -> f64 {
+    fn note(&mut self, fired: &Quantity) {
         let float = |count: &Quantity| count.to_f64().value();
-        1.0 - (float(&self.left) - 0.5) / float(&self.count)
+        self.left -= fired;
+        self.progress = 1.0 - (float(&self.left) - 0.5) / float(&self.count);
     }
 }
 
@@ -158,6 +163,16 @@ impl Cycle<'_> {
             && goods.all(|supply| self.is_deep(supply.store))
     }
 
+    /// Whether work fills no more than half of the time.
+    fn has_leisure(&self) -> bool {
+        let model = self.scope.model;
+        let work = self.mix.iter().filter_map(|(id, amount)| {
+            Some(amount * self.scope.batch(*id) * &model.piece(*id)?.takes)
+        });
+        let work = work.fold(Ratio::ZERO, |sum, it| sum + it);
+        self.table.period.time.as_ref().is_some_and(|time| work * 2u8 <= time.clone().into())
+    }
+
     /// Whole counts of the moves for some periods, cut until no good is used faster than it is made.
     fn counts(&self, periods: &Integer) -> Option<Counts> {
         let (net, target) = (self.scope.net, self.scope.target);
@@ -220,6 +235,9 @@ impl Cycle<'_> {
         let mut draws = Vec::from_iter(Draws(net.draw(id)).each().map(shares));
         let (once, mut left, mut chores) =
             (net[id].exchange(Quantity::ONE), firings.clone(), Vec::new());
+        let bound = model.rules().bind(once.rate, &once.accounts);
+        let taken = bound.iter().flat_map(|it| &it.effects).filter(|it| self.is_good(it.slot));
+        let needs = Vec::from_iter(taken.map(|it| (it.slot, &it.consume + &it.keep)));
         while left > Integer::ZERO {
             draws.iter_mut().for_each(|draw| draw.retain(|(_, times)| !times.is_zero()));
             let mut drawn = Vec::from_iter(draws.iter_mut().filter_map(|draw| draw.first_mut()));
@@ -237,6 +255,8 @@ impl Cycle<'_> {
             };
             let [count, turn] = [count, turn].map(|it| it.into_parts().1);
             chores.push(Chore {
+                needs: needs.clone(),
+                progress: 0.5 / count.to_f64().value(),
                 steps: [once.clone()].into_iter().chain(outcomes).map(Step::Exchange).collect(),
                 left: count.clone(),
                 count,
@@ -257,16 +277,17 @@ impl Cycle<'_> {
         if self.is_given_at_once() {
             course.fire_period(periods.clone().into_parts().1);
         }
-        let mut idle = 0..PATIENCE;
+        let (mut idle, has_leisure) = (0..PATIENCE, self.has_leisure());
         while !chores.is_empty() {
-            chores.sort_by(|a, b| {
-                b.is_sent.cmp(&a.is_sent).then(a.progress().total_cmp(&b.progress()))
-            });
-            if chores.iter_mut().any(|chore| course.fire(chore)) {
+            chores
+                .sort_by(|a, b| b.is_sent.cmp(&a.is_sent).then(a.progress.total_cmp(&b.progress)));
+            let awaits = has_leisure && chores[0].is_sent && course.is_arrival_near();
+            let mut ready = chores.iter_mut().filter(|chore| chore.is_sent || !awaits);
+            if ready.any(|chore| course.fire(chore)) {
                 chores.retain(|chore| !chore.left.is_zero());
                 idle = 0..PATIENCE;
             } else {
-                idle.next().filter(|_| course.pass())?;
+                idle.next().filter(|_| awaits && course.actor.wait() || course.pass())?;
             }
         }
         let touched = counts.keys().flat_map(|&id| &self.scope.net[id].terms).map(|it| it.slot);
@@ -300,13 +321,16 @@ impl<'a> Course<'a> {
     }
 
     fn fire(&mut self, chore: &mut Chore) -> bool {
+        if chore.needs.iter().any(|(slot, need)| self.actor.economy.balance(*slot) < need) {
+            return false;
+        }
         let most = chore.turn.clone().min(chore.left.clone());
         let fired = match most.is_one() {
             true => u8::from(self.actor.run(chore.steps.clone())).into(),
             false => self.actor.run_most(&most, |times| chore.steps(times)),
         };
         self.actor.take_steps();
-        chore.left -= &fired;
+        chore.note(&fired);
         !fired.is_zero()
     }
 
@@ -327,6 +351,15 @@ impl<'a> Course<'a> {
         is_rate_due && self.fire_period(Quantity::ONE)
             || self.actor.wait()
             || self.fire_period(Quantity::ONE)
+    }
+
+    /// Whether goods come in the first half of the time until the clock's next rate. A plot that
+    /// comes free then is worth waiting for, while the day's energy is not yet spent.
+    fn is_arrival_near(&self) -> bool {
+        let (economy, clock) = (&self.actor.economy, self.actor.model.rules().time());
+        let timers = clock.into_iter().flat_map(|clock| &clock.timers);
+        let refill = timers.map(|timer| economy.balance(timer.next)).min();
+        economy.next_due().zip(refill).is_some_and(|(due, refill)| due * 2u8 < *refill)
     }
 
     fn periods(&self) -> Ratio {

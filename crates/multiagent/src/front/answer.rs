@@ -21,6 +21,7 @@ use crate::{
     jobs::{
         ENGINE, SCHEMA_VERSION,
         audit::mend::{Mending, share},
+        balance::margins::Thinnest,
         item::ItemReport,
     },
     page::{
@@ -29,7 +30,7 @@ use crate::{
     },
 };
 
-/// A mend that nobody asked for gets one in this many parts of the time that is left.
+/// A mend or a margin that nobody asked for gets one in this many parts of the time that is left.
 const UNASKED_PARTS: u32 = 4;
 
 /// What a job has shown. It serializes to the JSON that the command prints.
@@ -50,6 +51,8 @@ enum Report {
         report: Box<AuditReport>,
         #[serde(flatten)]
         mending: Mending,
+        #[serde(rename = "thinnestMargin", skip_serializing_if = "Option::is_none")]
+        thinnest: Option<Box<Thinnest>>,
         #[serde(skip)]
         baseline: Option<Result<Baseline, Error>>,
     },
@@ -345,8 +348,9 @@ impl Answer {
         let mut writer = Writer::new(options, self.model());
         let (page, model) = (&mut writer, || self.model().expect("this report is about a model"));
         match &self.report {
-            Report::Audit { report, mending, baseline } => {
-                page::audit::write(page, report, mending, matches!(baseline, Some(Err(_))))
+            Report::Audit { report, mending, thinnest, baseline } => {
+                let lacks_baseline = matches!(baseline, Some(Err(_)));
+                page::audit::write(page, report, mending, thinnest.as_deref(), lacks_baseline)
             }
             Report::Search { report, asked } => page::search::write(page, report, asked),
             Report::Balance(report) => page::balance::write(page, report),
@@ -472,7 +476,8 @@ fn audit(
     if let Some(mend) = &mending.mend {
         report.adopt(mend);
     }
-    Ok(Report::Audit { baseline, report: report.into(), mending })
+    let thinnest = report.thinnest(&time_left(UNASKED_PARTS)).map(Box::new);
+    Ok(Report::Audit { thinnest, baseline, report: report.into(), mending })
 }
 
 /// The model with some fixes made.

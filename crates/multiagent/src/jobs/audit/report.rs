@@ -5,7 +5,7 @@ use std::{
     fmt,
 };
 
-use multiagent_audit::{self as audit, Allowance, Report, Targets};
+use multiagent_audit::{self as audit, Allowance, Report, Targets, balance::Sweep};
 use multiagent_claims::Evidence;
 use multiagent_evidence::{Ask, Clearance, Inquiry, Query, WAGE_FACTOR};
 use multiagent_kernel::{RateId, SlotId};
@@ -18,7 +18,10 @@ use super::{
 use crate::{
     Amount, Assumption, Basis, Conclusion, Error, Limits, Model, Status, Stop, Verdict,
     error::Misuse,
-    jobs::{Head, Standing},
+    jobs::{
+        Head, Standing,
+        balance::margins::{self, Thinnest},
+    },
     reprice::Price,
 };
 
@@ -376,6 +379,21 @@ impl AuditReport {
     /// with them made. There is none where no loop is listed, or no written number ends one.
     pub fn mend(&self, limits: &Limits) -> Result<Option<MendReport>, Error> {
         Ok(Mending::new(self, limits, share::ASKED)?.or_error()?.mend)
+    }
+
+    /// The sale that is nearest to a loop, where none is listed and it is proved that there is none.
+    pub(crate) fn thinnest(&self, limits: &Limits) -> Option<Thinnest> {
+        let (model, request) = (self.model(), self.report().request());
+        let target = match request.targets {
+            Targets::One(target, _) => target,
+            _ => model.checked().currency()?,
+        };
+        (self.loops().is_empty() && self.is_complete()).then_some(())?;
+        let brief = (Sweep::Brief, false);
+        let margins =
+            limits.spend(|it| margins::of(model, &request.premises, target, brief, it)).ok()?;
+        let is_certain = margins.unsettled == 0;
+        margins.sales.into_iter().next().map(|margin| Thinnest { margin, is_certain })
     }
 
     /// A baseline that accepts every loop, also those that are not listed because they share a payer

@@ -40,6 +40,16 @@ impl Margin {
     }
 }
 
+/// The one margin that an all-clear names.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Thinnest {
+    #[serde(flatten)]
+    pub(crate) margin: Margin,
+    /// Whether all others were worked out too.
+    #[serde(rename = "certain")]
+    pub(crate) is_certain: bool,
+}
+
 /// The margins of a model.
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]

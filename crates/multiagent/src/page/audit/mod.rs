@@ -18,7 +18,8 @@ use super::{
     standing::{self, footer, stopped},
 };
 use crate::{
-    AuditReport, Conclusion, Loop, MendReport, Verdict, Warning, jobs::audit::mend::Mending,
+    AuditReport, Conclusion, Loop, MendReport, Verdict, Warning,
+    jobs::{audit::mend::Mending, balance::margins::Thinnest},
 };
 
 /// Targets that a brief page shows in full.
@@ -31,6 +32,7 @@ pub(crate) fn write(
     page: &mut Writer,
     report: &AuditReport,
     mending: &Mending,
+    thinnest: Option<&Thinnest>,
     lacks_baseline: bool,
 ) {
     let (model, answer) = (report.model(), verdict::of_all(page, report));
@@ -78,6 +80,7 @@ pub(crate) fn write(
         let identity = [target, &format!("{warning}.")];
         page.prose("Warning", warning.to_string()).alert(Rule::HiddenLoop, &identity);
     });
+    thinnest.into_iter().for_each(|margin| super::balance::margins::thinnest(page, margin));
     fixes::mending(page, mending, report.loops());
     if report.body.closed && model.currency().is_some() {
         page.gap();

@@ -11,18 +11,11 @@ use crate::{
 const RATES: usize = 10;
 const SALES: usize = 5;
 const LIMITS: usize = 5;
-/// A replay that earns this share of the bound has lost only what whole firings cannot fill.
-const NEAR: f64 = 0.98;
-
-/// Whether play can earn the income, or all but that.
-pub(super) fn is_tight(body: &Body) -> bool {
-    body.reached.zip(body.income).is_some_and(|(reached, income)| reached >= NEAR * income)
-}
 
 pub(super) fn write(page: &mut Writer, model: &Model, body: &Body) {
-    if body.income.is_none() || body.per.is_none() && body.plan.is_empty() {
+    let Some(income) = body.income.filter(|_| body.per.is_some() || !body.plan.is_empty()) else {
         return;
-    }
+    };
     let replay = match body.reached {
         _ if body.exact => "a replayed plan earns it".to_owned(),
         Some(reached) => {
@@ -30,7 +23,11 @@ pub(super) fn write(page: &mut Writer, model: &Model, body: &Body) {
         }
         None => "no way was found to replay the plan".to_owned(),
     };
-    let bound = if body.proved { ", and checked prices allow no more" } else { "" };
+    let bound = match (body.proved, body.exact) {
+        (true, true) => ", and checked prices allow no more".to_owned(),
+        (true, false) => format!("; checked prices allow no more than {}", figure(income)),
+        (false, _) => String::new(),
+    };
     let luck = if body.draws.is_empty() { "" } else { ". Each draw counts as its average" };
     page.prose("Proof", format!("{replay}{bound}{luck}"));
 

@@ -3,7 +3,10 @@
 use super::table;
 use crate::{
     Margin,
-    jobs::balance::{Body, margins::Margins},
+    jobs::balance::{
+        Body,
+        margins::{Margins, Thinnest},
+    },
     page::{
         Writer,
         phrases::{cited, count, figure, percent},
@@ -13,11 +16,11 @@ use crate::{
 /// Margins that a brief page shows.
 const MARGINS: usize = 3;
 
-/// `sell(glass), with artisan`.
+/// `sell(glass) with artisan`.
 fn sale(page: &Writer, margin: &Margin) -> String {
     match &margin.with[..] {
         [] => page.called(&margin.rate).into_owned(),
-        with => format!("{}, with {}", page.called(&margin.rate), with.join(" and ")),
+        with => format!("{} with {}", page.called(&margin.rate), with.join(" and ")),
     }
 }
 
@@ -55,15 +58,16 @@ fn rounded_down(share: f64) -> f64 {
 }
 
 /// The one line of an audit that has found no loop.
-pub(crate) fn thinnest(page: &mut Writer, margins: &Margins) {
-    let Some(margin) = margins.sales.first() else { return };
-    let which =
-        if margins.unsettled > 0 { "the thinnest that was found is" } else { "the thinnest is" };
+pub(in crate::page) fn thinnest(page: &mut Writer, Thinnest { margin, is_certain }: &Thinnest) {
     let (price, place) = (figure(margin.price), cited(margin.location.as_ref()));
     let state = match margin.break_even == margin.price {
-        true => format!("{price} and only breaks even, so any more opens a loop"),
-        false => format!("{price}, and a loop opens above {}", figure(margin.break_even)),
+        true => "any more opens a loop".to_owned(),
+        false => format!("a loop opens above {}", figure(margin.break_even)),
     };
+    let which = if *is_certain { "the thinnest" } else { "the thinnest found" };
     page.gap();
-    page.prose("Margin", format!("{which} {}{place}: it pays {state}", sale(page, margin)));
+    page.prose(
+        "Margin",
+        format!("{which}: {} pays {price}, and {state}{place}", sale(page, margin)),
+    );
 }

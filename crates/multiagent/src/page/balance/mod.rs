@@ -14,6 +14,8 @@ use crate::{BalanceReport, Conclusion, jobs::balance::Body};
 
 /// Loops and rates that a sentence names.
 const NAMED: usize = 4;
+/// A replay that earns this share of the bound has lost only what whole firings cannot fill.
+const NEAR: f64 = 0.97;
 
 pub(crate) fn write(page: &mut Writer, report: &BalanceReport) {
     let (model, body) = (report.model(), &report.body);
@@ -50,16 +52,18 @@ fn headline(page: &Writer, body: &Body) -> String {
         [] => String::new(),
         names => format!(" without {}", page.names(names, NAMED)),
     };
-    match (&body.per, income::is_tight(body)) {
-        (None, _) if income == 0.0 => format!(
-            "No income: nothing in the model takes time or is intended, so no {} keeps coming",
-            page.called(&body.target)
-        ),
-        (_, true) => format!("The best income{without} is {}", per_period(page, body, income)),
-        (_, false) => {
-            format!("The best income{without} is at most {}", per_period(page, body, income))
-        }
+    if body.per.is_none() && income == 0.0 {
+        let target = page.called(&body.target);
+        return format!(
+            "No income: nothing takes time or is intended, so no {target} keeps coming"
+        );
     }
+    let how = match body.reached {
+        _ if body.exact => "",
+        Some(reached) if reached >= NEAR * income => "about ",
+        _ => "at most ",
+    };
+    format!("The best income{without} is {how}{}", per_period(page, body, income))
 }
 
 /// `a day`, `an hour`, `per 12 hours`, or `per sleep`.
