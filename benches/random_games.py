@@ -3,6 +3,7 @@
 The program is written from the game's own lists, and shares nothing with the engine.
 """
 
+import math
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -82,7 +83,7 @@ class Game:
             method="highs-ds",
             options={"presolve": False},
         )
-        return {0: lambda: fixed.get("gold", 0) - result.fun, 3: lambda: float("inf")}.get(
+        return {0: lambda: fixed.get("gold", 0) - result.fun, 3: lambda: math.inf}.get(
             result.status, lambda: None
         )()
 
@@ -128,7 +129,7 @@ def game(seed: int) -> Game:
                 outputs[rng.choice(spare)] = 1
             cost = sum(worth[it] * n for it, n in inputs.items())
             cost -= sum(worth[it] * n for it, n in outputs.items() if it != item)
-            worth[item] = min(worth.get(item, cost), max(cost, 1) / outputs[item])
+            worth[item] = min(worth.get(item, math.inf), max(cost, 1) / outputs[item])
             work = {"minute": rng.randint(1, 5)} if rng.random() < 0.7 else {}
             made.rates.append(Rate(f"make{at}_{way}", inputs | work, [(1, outputs)]))
     for item in items:

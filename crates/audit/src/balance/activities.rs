@@ -65,7 +65,9 @@ pub(super) fn ranked(
             && (index.uses_a_limit(id) || planner.model.is_intended(scope.net[id].rate))
     };
     let mut rates = BTreeMap::<RateId, Vec<usize>>::new();
-    for (column, &id) in solved.moves.iter().enumerate().filter(|(_, id)| is_activity(**id)) {
+    for (column, &id) in
+        solved.moves[..solved.live].iter().enumerate().filter(|(_, id)| is_activity(**id))
+    {
         rates.entry(scope.net[id].rate).or_default().push(column);
     }
     let planned = BTreeSet::from_iter(solved.optimum.amounts.iter().map(|it| it.0));
@@ -107,7 +109,7 @@ impl<'a> Index<'a> {
         let scope = solved.scope;
         let changers = vec![<[Vec<_>; 2]>::default(); scope.net.opening.len()];
         let mut index = Self { planner, solved, changers, sales: BTreeMap::new() };
-        for (column, &id) in solved.moves.iter().enumerate() {
+        for (column, &id) in solved.moves[..solved.live].iter().enumerate() {
             for term in scope.goods(id) {
                 index.changers[term.slot.index()][usize::from(!raises(term))].push(column);
             }
@@ -156,7 +158,7 @@ impl<'a> Index<'a> {
                     && !self.goods(column).any(|it| raises(it) && sold.contains(&it.slot))
         };
         let mut columns = BTreeSet::from_iter(own.iter().copied());
-        columns.extend((0..solved.moves.len()).filter(|&it| own.is_empty() && is_given(it)));
+        columns.extend((0..solved.live).filter(|&it| own.is_empty() && is_given(it)));
         columns.insert(0);
         let (mut pending, mut seen) = (Vec::from_iter(columns.iter().copied()), BTreeSet::new());
         for &sale in sold.iter().flat_map(|good| &self.sales[good]) {
@@ -246,7 +248,7 @@ pub(super) fn tools(
     // Each has the most that the plan needs of it, or else the least that any rate does.
     let mut needs = BTreeMap::<SlotId, &Integer>::new();
     let tools_of = |id: MoveId| scope.net[id].terms.iter().filter(|term| planner.is_tool(term));
-    for term in moves.iter().flat_map(|&id| tools_of(id)) {
+    for term in moves[..solved.live].iter().flat_map(|&id| tools_of(id)) {
         needs.entry(term.slot).and_modify(|it| *it = (*it).min(&term.least)).or_insert(&term.least);
     }
     let planned = optimum.amounts.iter().filter_map(|(column, _)| moves.get(*column));

@@ -23,7 +23,10 @@ pub use self::{
     timetable::Period,
     worths::{Draw, Item, Limit},
 };
-use self::{planner::Solved, worths::Worths};
+use self::{
+    planner::{Form, Solved},
+    worths::Worths,
+};
 use crate::effort::Task;
 
 /// What is known of the best plan besides its schedule. Floats are in minor units.
@@ -55,18 +58,23 @@ impl Planner<'_> {
         perks: &[BTreeSet<RateId>],
     ) -> Result<(Outlook, Details), Stop> {
         let mut details = Details::default();
-        let mut has_levels = false;
         let outlook = self.outlook(handicap, |solved| {
             details.is_proved = self.is_proved(solved)?;
             details.reached = info_span!("replay").in_scope(|| self.replay(solved))?;
-            has_levels = solved.flows.has_levels();
+            // One more of a good needs its uses, and has no place among the rows of its levels.
+            let wide = self.starved(solved.scope).next().map(|_| Form::Wide);
+            for form in wide.into_iter().chain(solved.flows.has_levels().then_some(Form::Plain)) {
+                let mut is_done = false;
+                self.solve(handicap, form, |other| {
+                    is_done = other.is_playable();
+                    if is_done { self.appraise(other, perks, &mut details) } else { Ok(()) }
+                })?;
+                if is_done {
+                    return Ok(());
+                }
+            }
             self.appraise(solved, perks, &mut details)
         })?;
-        // The rows of a slot's levels leave no room for one more of it.
-        if has_levels {
-            let plainly = |solved: &Solved| self.appraise(solved, perks, &mut details);
-            self.solve(handicap, false, plainly)?;
-        }
         Ok((outlook, details))
     }
 

@@ -1,6 +1,9 @@
 //! The plan that earns most in a period, in the long run and with each draw at its average.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use multiagent_evidence::{CheckedModel, PaceProof, Premises, Rejection};
 use multiagent_kernel::{Budget, Integer, MoveId, RateId, Ratio, SlotId, Stop, Term};
@@ -67,11 +70,23 @@ pub struct Planner<'a> {
     pub(super) budget: &'a Budget<'a>,
 }
 
-/// A program with its optimum. Its first columns are the moves.
+/// What a program takes in besides the totals of the moves that play can make.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Plain,
+    /// It follows small slots from level to level.
+    Levels,
+    /// It has the moves that lack only a good which nothing gives.
+    Wide,
+}
+
+/// A program with its optimum. Its first columns are the moves, and the very first is the tick.
 pub(super) struct Solved<'a> {
     pub(super) scope: &'a Scope<'a>,
     pub(super) flows: &'a Flows<'a>,
     pub(super) moves: &'a [MoveId],
+    /// The first so many are those that play can make.
+    pub(super) live: usize,
     pub(super) program: &'a Program,
     pub(super) optimum: Optimum,
 }
@@ -80,6 +95,11 @@ impl Solved<'_> {
     /// The row that runs out as a supply is used, if anything uses it.
     pub(super) fn row_of(&self, supply: &Supply) -> Option<usize> {
         self.flows.rows_of(supply.store)[usize::from(supply.is_room)]
+    }
+
+    /// Whether its optimum has only moves that play can make.
+    pub(super) fn is_playable(&self) -> bool {
+        self.optimum.amounts.iter().all(|(at, _)| !(self.live..self.moves.len()).contains(at))
     }
 
     fn prices(&self) -> multiagent_evidence::Prices {
@@ -149,17 +169,30 @@ impl<'a> Planner<'a> {
         mut then: impl FnMut(&Solved) -> Result<(), Stop>,
     ) -> Result<Outlook, Stop> {
         // Following small slots from level to level is dear in a large model, and seldom tells there.
-        let is_small = self.table.pacing.net.moves.len() <= crate::scope::LARGE;
-        match self.solve(handicap, is_small, &mut then)? {
-            Outlook::Unpaced(_) if !is_small => self.solve(handicap, true, then),
-            outlook => Ok(outlook),
+        if self.table.pacing.net.moves.len() > crate::scope::LARGE {
+            match self.solve(handicap, Form::Plain, &mut then)? {
+                Outlook::Unpaced(_) => {}
+                outlook => return Ok(outlook),
+            }
         }
+        self.solve(handicap, Form::Levels, then)
+    }
+
+    /// The moves that play could make, if it were handed the goods that they use up.
+    pub(super) fn starved(&self, scope: &Scope) -> impl Iterator<Item = MoveId> {
+        let is_empty = |term: &Term| scope.ranges[term.slot.index()].ceiling == Some(Integer::ZERO);
+        let is_lacked = move |term: &Term| term.delta < Integer::ZERO && is_empty(term);
+        let is_met = |term: &Term| scope.ranges[term.slot.index()].admitted_by(term).is_some();
+        scope.net.move_ids().filter(move |&id| {
+            let mut terms = scope.net[id].terms.iter();
+            terms.clone().any(is_lacked) && terms.all(|term| is_lacked(term) || is_met(term))
+        })
     }
 
     pub(super) fn solve(
         &self,
         handicap: &Handicap,
-        levels: bool,
+        form: Form,
         then: impl FnOnce(&Solved) -> Result<(), Stop>,
     ) -> Result<Outlook, Stop> {
         let span = info_span!("income").entered();
@@ -176,10 +209,19 @@ impl<'a> Planner<'a> {
                 && !scope.net[*id].terms.iter().any(lacks)
         };
         let others = scope.live.iter().copied().filter(|id| *id != pacing.tick && is_played(id));
-        let moves = Vec::from_iter([pacing.tick].into_iter().chain(others));
+        let mut moves = Vec::from_iter([pacing.tick].into_iter().chain(others));
+        let (live, mut ranges) = (moves.len(), Cow::from(&scope.ranges));
+        if form == Form::Wide {
+            moves.extend(self.starved(scope).filter(is_played));
+            for term in moves[live..].iter().flat_map(|&id| &scope.net[id].terms) {
+                ranges.to_mut()[term.slot.index()].ceiling =
+                    scope.net.caps[term.slot.index()].clone();
+            }
+        }
 
+        let levels = form == Form::Levels;
         let rows = Rows { gain: Some(self.target), income: true, levels, ..Rows::default() };
-        let mut flows = Flows::new(scope, &scope.ranges, &moves, rows);
+        let mut flows = Flows::new(scope, &ranges, &moves, rows);
         let mut program = flows.take_program();
         let unused = supplies.iter().filter_map(|supply| {
             let share = handicap.shares.get(&supply.slot)?;
@@ -197,7 +239,8 @@ impl<'a> Planner<'a> {
             Solution::GaveUp => return Ok(Outlook::Unknown),
         };
         drop(span);
-        let solved = Solved { scope, flows: &flows, moves: &moves, program: &program, optimum };
+        let solved =
+            Solved { scope, flows: &flows, moves: &moves, live, program: &program, optimum };
         then(&solved)?;
         Ok(Outlook::Paced(self.schedule(&solved)))
     }

@@ -110,7 +110,7 @@ impl Worths {
     pub(super) fn draws(&self, planner: &Planner, solved: &Solved) -> Vec<Draw> {
         let (net, mut draws) = (&planner.table.pacing.net, BTreeMap::<RateId, Draw>::new());
         let is_drawn = |id: &&MoveId| net[**id].share.is_some() && solved.scope.is_exact(**id);
-        for &id in solved.moves.iter().filter(is_drawn) {
+        for &id in solved.moves[..solved.live].iter().filter(is_drawn) {
             let draw = self.draw(planner, net.draw(id));
             if draws.get(&draw.rate).is_none_or(|known| known.mean < draw.mean) {
                 draws.insert(draw.rate, draw);
@@ -147,7 +147,7 @@ impl Worths {
 }
 
 /// Costs and sales by propagation, where the plan's own goods and all room under a cap have their prices.
-fn estimate(Solved { scope, flows, moves, program, optimum }: &Solved) -> Option<Estimate> {
+fn estimate(Solved { scope, flows, moves, program, optimum, .. }: &Solved) -> Option<Estimate> {
     let planned = optimum.amounts.iter().filter_map(|(column, _)| moves.get(*column));
     let planned = planned.flat_map(|&id| &scope.net[id].terms).filter(|it| !it.delta.is_zero());
     let floors = planned.filter_map(|term| flows.rows_of(term.slot)[0]);
@@ -166,7 +166,9 @@ fn ways(
 ) -> BTreeMap<SlotId, (RateId, f64)> {
     let Solved { scope, flows, moves, optimum, .. } = solved;
     let mut best = BTreeMap::<SlotId, ((f64, f64), RateId, f64)>::new();
-    for (column, &id) in moves.iter().enumerate().filter(|(_, id)| scope.is_real(**id)) {
+    for (column, &id) in
+        moves[..solved.live].iter().enumerate().filter(|(_, id)| scope.is_real(**id))
+    {
         let planned = optimum.amounts.iter().find(|it| it.0 == column).map(|it| it.1.to_f64_fast());
         for term in scope.net[id].terms.iter().filter(|it| raises(it) && planner.is_own(it.slot)) {
             let (row, amount) = (flows.rows_of(term.slot)[0], float(&term.delta));
@@ -182,7 +184,7 @@ fn ways(
     best.into_iter().map(|(slot, (_, rate, cost))| (slot, (rate, cost))).collect()
 }
 
-/// The best price of each good that some rate takes alone, whether or not play can come by it.
+/// The best price of each good that some rate takes alone.
 fn outright(planner: &Planner) -> BTreeMap<SlotId, f64> {
     let mut sales = BTreeMap::<SlotId, f64>::new();
     for step in &planner.table.averaged().moves {

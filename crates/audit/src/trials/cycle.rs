@@ -170,7 +170,7 @@ impl Cycle<'_> {
             Some(amount * self.scope.batch(*id) * &model.piece(*id)?.takes)
         });
         let work = work.fold(Ratio::ZERO, |sum, it| sum + it);
-        self.table.period.time.as_ref().is_some_and(|time| work * 2u8 <= time.clone().into())
+        self.table.period.time.as_ref().is_some_and(|time| work <= Ratio::from(time / 2u8))
     }
 
     /// Whole counts of the moves for some periods, cut until no good is used faster than it is made.
