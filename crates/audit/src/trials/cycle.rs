@@ -16,7 +16,7 @@ use crate::{
     balance::timetable::Timetable,
     effort::Task,
     play::Counts,
-    scope::{Scope, ceil_div},
+    scope::{Scope, ceil_div, raises},
 };
 
 /// About the most firings of a cycle that are played one at a time.
@@ -66,6 +66,8 @@ struct Chore {
     turn: Quantity,
     /// Whether its goods come later, so that it should be started as soon as it can.
     is_sent: bool,
+    /// Whether it gives a limit, which may lapse if it is had too soon.
+    refills: bool,
     /// What it needs at the least, which is quicker to look at than to be refused.
     needs: Vec<(SlotId, Quantity)>,
     /// The share of its count that is done.
@@ -256,6 +258,8 @@ impl Cycle<'_> {
             let [count, turn] = [count, turn].map(|it| it.into_parts().1);
             chores.push(Chore {
                 needs: needs.clone(),
+                refills: !self.is_batched(id)
+                    && self.scope.goods(id).any(|term| raises(term) && self.is_limit(term.slot)),
                 progress: 0.5 / count.to_f64().value(),
                 steps: [once.clone()].into_iter().chain(outcomes).map(Step::Exchange).collect(),
                 left: count.clone(),
@@ -281,8 +285,11 @@ impl Cycle<'_> {
         while !chores.is_empty() {
             chores
                 .sort_by(|a, b| b.is_sent.cmp(&a.is_sent).then(a.progress.total_cmp(&b.progress)));
+            let due = (course.periods().to_f64_fast().floor() + 1.0) / periods.to_f64().value();
             let awaits = has_leisure && chores[0].is_sent && course.is_arrival_near();
-            let mut ready = chores.iter_mut().filter(|chore| chore.is_sent || !awaits);
+            let mut ready = chores.iter_mut().filter(|chore| {
+                (chore.is_sent || !awaits) && (!chore.refills || chore.progress <= due)
+            });
             if ready.any(|chore| course.fire(chore)) {
                 chores.retain(|chore| !chore.left.is_zero());
                 idle = 0..PATIENCE;
