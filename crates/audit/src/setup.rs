@@ -114,6 +114,12 @@ impl Planner<'_> {
         let Self { scope, state, .. } = &*self;
         let passes = self.passes.iter().take(8 * BREADTH);
         let passes = passes.filter(|known| raise && known.summary.delta(slot) > Integer::ZERO);
+        // A loop that needs a perk cannot earn the money for that perk.
+        let is_awaited = |known: &Pass, (slot, goal): &(SlotId, Integer)| {
+            let kept = known.summary.term(*slot).filter(|term| term.delta.is_zero());
+            kept.is_some_and(|term| term.least >= *goal && goal > state.get(*slot))
+        };
+        let passes = passes.filter(|known| !self.pursued.iter().any(|it| is_awaited(known, it)));
         let moves = scope.changers(slot, raise);
         let mut means = Vec::new();
         for ready in [true, false] {
@@ -141,10 +147,10 @@ impl Planner<'_> {
             .filter(|_| is_for_another_need)
             .map_or(Integer::ZERO, |it| it.least.clone());
         let wanted = ceil_div(&(self.gap(need) + &reserve), &each);
-        let all = Summary::of(net, &Play::repeat(&wanted, means)).filter(|all| {
-            !wanted.is_one()
-                && all.terms().all(|it| ranges[it.slot.index()].admitted_by(it).is_some())
-        });
+        let all = (!wanted.is_one())
+            .then(|| once.repeated(&wanted))
+            .flatten()
+            .filter(|all| all.terms().all(|it| ranges[it.slot.index()].admitted_by(it).is_some()));
         for needs in all.iter().chain([&once]) {
             if self.meet(&needs.terms().cloned().collect::<Vec<_>>())? {
                 let times =

@@ -136,6 +136,12 @@ impl Summary {
         plays.iter().all(|play| summary.extend(net, play)).then_some(summary)
     }
 
+    /// The summary of the same plan several times over.
+    pub fn repeated(&self, times: &Integer) -> Option<Self> {
+        let terms = self.terms().map(|term| Some((term.slot, term.repeated(times.clone())?)));
+        terms.collect::<Option<_>>().map(Self)
+    }
+
     /// Appends a play, and says whether any state still allows the whole. If not, nothing changes.
     pub fn extend(&mut self, net: &Net, play: &Play) -> bool {
         let joined = self.joined(net, play);
