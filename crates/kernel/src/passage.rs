@@ -16,6 +16,12 @@ pub struct Delivery {
 }
 
 impl Clock {
+    /// What the list of a [queue](Self::queues) holds while these are
+    /// [on their way](crate::Economy::on_the_way).
+    pub fn list(coming: &[[Quantity; 2]]) -> Quantity {
+        pairs::pack(coming)
+    }
+
     /// What was sent while a slot went from one balance to another and some time passed, and has yet
     /// to arrive. It is nothing unless the slot is the list of a [queue](Self::queues).
     pub fn sent(

@@ -91,13 +91,13 @@ pub use error::{Error, ErrorKind};
 pub use jobs::{
     Agent, Algorithm, Allow, AuditOptions, AuditReport, BalanceOptions, BalanceReport, Baseline,
     Basis, Certificate, CheckReport, Conclusion, ConvertReport, Counterexample, Coverage,
-    Distribution, Edit, Ending, Expansion, ExploreOptions, ExploreReport, Fix, Format, Income,
-    Lapse, Location, Loop, Margin, Mcts, Measure, MendReport, Outcome, Pace, Plan, Policy,
-    Position, PriceChange, Proposal, SearchOptions, SearchReport, SimulateOptions, SimulateReport,
-    Solution, SolveOptions, SolveOutcome, SolveReport, Solver, Status, SurveyOptions, TargetReport,
-    Trace, UnprovedEstimate, Verdict, VerifyReport, Warning, Withheld, WrittenNumber, attest,
-    audit, balance, check, convert, explore, merge, search, simulate, solve, solve_with, survey,
-    trace, trace_all, verify,
+    Distribution, Edit, Ending, Expansion, ExploreOptions, ExploreReport, Firings, Fix, Flows,
+    Format, Income, Lapse, Location, Loop, Margin, Mcts, Measure, MendReport, Money, Outcome, Pace,
+    Plan, Policy, Position, PriceChange, Proposal, SearchOptions, SearchReport, SimulateOptions,
+    SimulateReport, Solution, SolveOptions, SolveOutcome, SolveReport, Solver, Source, Status,
+    Supply, SurveyOptions, TargetReport, Total, Trace, UnprovedEstimate, Verdict, VerifyReport,
+    Warning, Week, Withheld, WrittenNumber, attest, audit, balance, check, convert, explore, merge,
+    search, simulate, solve, solve_with, survey, trace, trace_all, verify,
 };
 #[cfg(feature = "cp")]
 pub use jobs::{Mps, replay_solution, to_mps};

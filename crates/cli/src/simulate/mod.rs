@@ -25,12 +25,15 @@ Exit codes:
   70  a bug in multiagent; there is no answer";
 
 /// The flags that totals have already settled, or that need the runs themselves.
-const OF_PLAY: [&str; 11] = [
+const OF_PLAY: [&str; 14] = [
     "runs",
     "first_run",
     "seed",
     "steps",
+    "days",
+    "per",
     "until",
+    "population",
     "policy",
     "iterations",
     "look_ahead",

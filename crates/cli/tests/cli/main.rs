@@ -24,6 +24,7 @@ mod minecraft;
 mod other_games;
 mod outputs;
 mod passes;
+mod population;
 mod project;
 mod readers;
 mod reports;

@@ -230,13 +230,16 @@ impl Answer {
     ) -> Result<Self, E> {
         let (target, clock) = (job.subject(model)?, job.clock(model)?);
         let parts: Vec<_> = job.parts.iter().map(|part| part.0.clone()).collect();
+        job.check_totals(request.outputs.contains(&Output::Totals))?;
+        let has_figures = request.page.figures || request.outputs.contains(&Output::Html);
         let report = match &parts[..] {
+            [] if has_figures => play(&job.options(None, limits)?.flows())?,
             [] => play(&job.options(None, limits)?)?,
             parts => crate::merge(model, parts)?,
         };
         let (subject, mut timeline) = (Subject::new(&report, target), None);
-        // Totals hold no steps, so merged runs have no charts over time.
-        if parts.is_empty() && (request.page.figures || request.outputs.contains(&Output::Html)) {
+        // Totals hold no steps, so merged runs have no charts over time. A population has its weeks.
+        if has_figures && parts.is_empty() && job.population.is_empty() {
             let options = job.options(Some(Timeline::sample_size(&report)), limits)?;
             timeline = Some(Timeline::sample(&report, &subject, &options, clock.as_deref())?);
         }

@@ -11,6 +11,7 @@ mod files;
 mod init;
 mod job;
 mod play;
+mod population;
 mod project;
 mod reading;
 mod replay;

@@ -5,7 +5,11 @@ use std::{collections::HashSet, num::NonZeroU64};
 use multiagent_evidence::document::TIME;
 use serde::Deserialize;
 
-use super::{Bytes, Misuse, sweep::Sweep};
+use super::{
+    Bytes, Misuse,
+    population::{self, BadPopulation},
+    sweep::Sweep,
+};
 use crate::{Error, Limits, Model, Policy, SimulateOptions};
 
 const MCTS: &str = "mcts";
@@ -31,12 +35,26 @@ pub struct Simulate {
         SimulateOptions::DEFAULT_STEPS
     ))]
     pub steps: Option<u64>,
+    /// End each run after so many days: of the clock, or else firings of the period's rate
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub days: Option<NonZeroU64>,
+    /// The period: an intended rate such as day, or a unit of time
+    #[arg(long, value_name = "PERIOD")]
+    pub per: Option<String>,
     /// End each run as soon as this holds, such as 'sword >= 1' or 'time >= 30 days'
     #[arg(long, value_name = "CONDITION")]
     pub until: Option<String>,
     /// How all players choose, or one: a policy of the model, random or mcts. It may be repeated (default: random)
     #[arg(long, value_name = "[PLAYER=]NAME")]
     pub policy: Vec<String>,
+    /// A mix of policies to play, each with its number of players.
+    #[arg(long, value_name = "NAME=PLAYERS,…")]
+    #[arg(help = format!(
+        "Play a mix such as casual=700,best=300, and report its faucets, sinks and money by week, \
+         for {} days unless told otherwise. Not with --runs, --clock, --totals, --merge or a --policy for all",
+        SimulateOptions::POPULATION_DAYS
+    ))]
+    pub population: Vec<String>,
     /// The games that mcts plays out for each choice.
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(help = format!(
@@ -74,6 +92,11 @@ impl Simulate {
     /// The options for the runs that were asked for, or for only the first so many.
     pub fn options(&self, first: Option<u64>, limits: &Limits) -> Result<SimulateOptions, Error> {
         let mut options = SimulateOptions::runs(first.unwrap_or(self.runs.unwrap_or(RUNS).get()));
+        if !self.population.is_empty() {
+            options = self.population()?;
+        }
+        options = self.days.iter().fold(options, |options, days| options.days(days.get()));
+        options = self.per.iter().fold(options, |options, per| options.per(per.as_str()));
         options = options.first_run(self.first_run).seed(self.seed).limits(limits.clone());
         options = self.steps.into_iter().fold(options, SimulateOptions::steps);
         options = self.until.iter().fold(options, SimulateOptions::until);
@@ -85,10 +108,46 @@ impl Simulate {
             }
             options = match player {
                 Some(player) => options.policy_of(player, policy),
-                None => options.policy(policy),
+                None if self.population.is_empty() => options.policy(policy),
+                None => return Err(Error::of(BadPopulation::Policy)),
             };
         }
         Ok(options)
+    }
+
+    fn population(&self) -> Result<SimulateOptions, Error> {
+        if self.runs.is_some() {
+            return Err(Error::of(BadPopulation::Runs));
+        } else if self.clock.is_some() {
+            return Err(Error::of(BadPopulation::Clock));
+        }
+        let groups = population::groups(&self.population)?.into_iter();
+        let options =
+            SimulateOptions::population(groups.map(|(name, runs)| (self.named(name), runs)));
+        let money = self.target.as_deref().filter(|target| *target != TIME);
+        Ok(money.into_iter().fold(options, SimulateOptions::flows_of))
+    }
+
+    /// Refuses a population where totals are read, or are to be written.
+    pub(super) fn check_totals(&self, are_written: bool) -> Result<(), Error> {
+        if !self.population.is_empty() && (are_written || !self.parts.is_empty()) {
+            return Err(Error::of(BadPopulation::Totals));
+        }
+        Ok(())
+    }
+
+    /// The policy of a name, with any settings for tree search.
+    fn named(&self, name: &str) -> Policy {
+        let iterations = self.iterations.map_or(Policy::MCTS_ITERATIONS, NonZeroU64::get);
+        let depth = self.look_ahead.map_or(Policy::MCTS_DEPTH, NonZeroU64::get);
+        match name {
+            MCTS if self.is_tuned() => Policy::mcts(iterations, depth),
+            name => Policy::named(name),
+        }
+    }
+
+    fn is_tuned(&self) -> bool {
+        self.iterations.or(self.look_ahead).is_some()
     }
 
     /// Each policy with its player. One that has none is everyone's.
@@ -97,16 +156,11 @@ impl Simulate {
             Some((player, name)) => (Some(player.trim()), name.trim()),
             None => (None, text.trim()),
         });
-        let is_tuned = self.iterations.or(self.look_ahead).is_some();
-        if is_tuned && named.clone().all(|(_, name)| name != MCTS) {
+        let groups = population::groups(&self.population)?.into_iter().map(|group| group.0);
+        if self.is_tuned() && named.clone().map(|it| it.1).chain(groups).all(|name| name != MCTS) {
             return Err(Error::of(Misuse::NoSearch));
         }
-        let iterations = self.iterations.map_or(Policy::MCTS_ITERATIONS, NonZeroU64::get);
-        let depth = self.look_ahead.map_or(Policy::MCTS_DEPTH, NonZeroU64::get);
-        let named = named.map(|(player, name)| match name {
-            MCTS if is_tuned => (player, Policy::mcts(iterations, depth)),
-            name => (player, Policy::named(name)),
-        });
+        let named = named.map(|(player, name)| (player, self.named(name)));
         let searches = (self.searches.iter()).map(|(player, iterations, depth)| {
             (player.as_deref(), Policy::mcts(*iterations, *depth))
         });

@@ -26,6 +26,7 @@ pub enum Setting {
     MaxStates,
     Mend,
     MinGain,
+    Per,
     /// The way to record a review, which is no flag.
     Review,
     Reviewed,

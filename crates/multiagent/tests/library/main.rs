@@ -16,6 +16,7 @@ mod maps;
 mod mending;
 mod mission;
 mod playing;
+mod populations;
 mod proposing;
 #[cfg(feature = "cp")]
 mod scheduling;

@@ -9,6 +9,7 @@ use multiagent_kernel::{Budget, Dice, Integer, MoveId, Unwatched, limits};
 use super::{
     Ending, Game, Policy, Record, Varying,
     book::{Need, pick},
+    diary::Notes,
     number::{Halt, Number},
     table::{CHOICES, Table, Turn},
 };
@@ -223,7 +224,7 @@ impl Arena {
         &self,
         (game, table): (&Game, &Table<N>),
         episode: &mut Episode,
-        state: &mut [N],
+        state: &mut Vec<N>,
         mut chosen: Option<(MoveId, Option<usize>)>,
         solo: impl Fn(&[N]) -> u64,
     ) -> Result<Option<Ending>, Halt> {
@@ -231,7 +232,8 @@ impl Arena {
         let (book, mut left) = (&table.book, limits::DEFAULT_STEPS);
         loop {
             if let Some((action, _)) = chosen.filter(|&chosen| !book.defers(chosen, waiting)) {
-                book.act((action, None), state, (*seed, &mut *draws), dice, Some(record))?;
+                let mut notes = Notes { record: Some(&mut *record), diary: None };
+                book.act((action, None), state, (*seed, &mut *draws), dice, &mut notes)?;
             }
             if book.is_reached(state)? {
                 return Ok(Some(Ending::Reached));

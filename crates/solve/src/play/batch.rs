@@ -9,7 +9,7 @@ use std::{
 
 use multiagent_kernel::{Integer, Phase, Stop};
 
-use super::{Ending, Run, Simulation, Tally};
+use super::{Ending, Flows, Run, Simulation, Tally};
 
 /// The fewest runs in a wave, for each thread.
 const FIRST_WAVE: u64 = 2;
@@ -31,6 +31,10 @@ pub struct Totals {
     pub closing: Vec<Tally>,
     /// What each player's reward rose by.
     pub rewards: Vec<Tally>,
+    /// Their [days](Run::days), if those are counted.
+    pub days: Tally,
+    /// What their rates took and gave. It is empty without a [survey](Simulation::surveyed).
+    pub flows: Flows,
 }
 
 impl Totals {
@@ -40,6 +44,8 @@ impl Totals {
             *self.endings.entry(ending).or_default() += count;
         }
         self.steps.merge(&other.steps);
+        self.days.merge(&other.days);
+        self.flows.merge(&other.flows);
         for (own, more) in
             [(&mut self.closing, &other.closing), (&mut self.rewards, &other.rewards)]
         {
@@ -49,7 +55,8 @@ impl Totals {
     }
 
     fn bytes(&self) -> u64 {
-        self.closing.iter().map(|it| it.values.len() as u64 * VALUE_BYTES).sum()
+        let values: usize = self.closing.iter().map(|it| it.values.len()).sum();
+        (values + self.flows.entries()) as u64 * VALUE_BYTES
     }
 }
 
@@ -114,6 +121,8 @@ impl Simulation<'_> {
         for run in runs {
             *totals.endings.entry(run.ending).or_default() += 1;
             totals.steps.add(&Integer::from(run.steps), 1);
+            run.days.iter().for_each(|days| totals.days.add(days, 1));
+            run.flows.iter().for_each(|flows| totals.flows.merge(flows));
             for ((tally, closing), opening) in
                 totals.closing.iter_mut().zip(&run.closing).zip(opening)
             {

@@ -130,6 +130,16 @@ impl<N: Number> Belief<N> {
         belief
     }
 
+    /// The same states, in another form.
+    pub(super) fn convert<M: Number>(
+        self,
+        to: impl Fn(&[N]) -> Result<Vec<M>, Halt>,
+    ) -> Result<Belief<M>, Halt> {
+        let states = self.states.iter().map(|(state, weight)| Ok((to(state)?, *weight)));
+        let states = states.collect::<Result<_, Halt>>()?;
+        Ok(Belief { states, positions: FxHashMap::default(), total: self.total })
+    }
+
     /// Says whether the state is new.
     fn add(&mut self, state: Vec<N>, weight: f64) -> bool {
         self.total += weight;

@@ -1,9 +1,12 @@
 //! A game compiled for one kind of number: its actions, their odds, and who has which.
 
+use std::sync::OnceLock;
+
 use multiagent_kernel::{Budget, Dice, Draws, Integer, Move, MoveId, Quantity, SlotId};
 
 use super::{
-    Game, Record, Test,
+    Game, Test,
+    diary::Notes,
     number::{Halt, Number},
     referee::Referee,
     sieve::Sieve,
@@ -117,6 +120,8 @@ pub(super) struct Book<N> {
     ends: Vec<Need<N>>,
     until: Option<Check<N>>,
     largest: N,
+    /// The same game, with states that are just the kernel's balances.
+    plain: OnceLock<Box<Book<Integer>>>,
 }
 
 impl<N: Number> Book<N> {
@@ -158,7 +163,27 @@ impl<N: Number> Book<N> {
             ends: Need::all(&game.ends)?,
             until: game.until.as_ref().map_or(Some(None), |it| Check::new(it).map(Some))?,
             largest: N::largest(&budget.largest.clone().into()),
+            plain: OnceLock::new(),
         })
+    }
+
+    pub(super) fn plain(&self, game: &Game, budget: &Budget) -> &Book<Integer> {
+        self.plain.get_or_init(|| Book::new(game, budget).expect("every number fits").into())
+    }
+
+    /// The balances of a state as the kernel holds them.
+    pub(super) fn exact(&self, state: &[N]) -> Vec<Integer> {
+        match &self.referee {
+            Some(referee) => referee.exact(state),
+            None => state.iter().map(N::exact).collect(),
+        }
+    }
+
+    /// How much is on its way to a slot.
+    #[inline]
+    #[allow(dead_code)]
+    pub(super) fn coming(&self, state: &[N], slot: SlotId) -> N {
+        self.referee.as_ref().map_or(N::default(), |referee| referee.coming(state, slot))
     }
 
     pub(super) fn sieve(game: &Game, actions: &[MoveId]) -> Option<Sieve<N>> {
@@ -225,14 +250,14 @@ impl<N: Number> Book<N> {
     pub(super) fn act(
         &self,
         (action, chosen): (MoveId, Option<Vec<Quantity>>),
-        state: &mut [N],
+        state: &mut Vec<N>,
         (seed, draws): (u128, &mut u64),
         dice: &mut Dice,
-        record: Option<&mut Record>,
+        notes: &mut Notes,
     ) -> Result<(), Halt> {
         match self.referee_of(action) {
-            Some(referee) => referee.act((action, chosen), state, (seed, draws), dice, record),
-            None => self.act_alone(action, state, (seed, draws), record),
+            Some(referee) => referee.act((action, chosen), state, (seed, draws), dice, notes),
+            None => self.act_alone(action, state, (seed, draws), notes),
         }
     }
 
@@ -248,7 +273,7 @@ impl<N: Number> Book<N> {
         action: MoveId,
         state: &mut [N],
         (seed, draws): (u128, &mut u64),
-        mut record: Option<&mut Record>,
+        notes: &mut Notes,
     ) -> Result<(), Halt> {
         let mut next = Some(action);
         while let Some(first) = next {
@@ -257,7 +282,8 @@ impl<N: Number> Book<N> {
                 step = self.roll(first, &mut Dice::new(seed, Dice::NATURE, (*draws).into()));
                 *draws += 1;
             }
-            record.iter_mut().for_each(|record| record.moves.push(step));
+            notes.record.iter_mut().for_each(|record| record.moves.push(step));
+            notes.diary.iter_mut().for_each(|diary| diary.make(step));
             self.fire(step, state)?;
             next = self.next_draw(first);
         }
@@ -269,11 +295,12 @@ impl<N: Number> Book<N> {
     pub(super) fn imagine(
         &self,
         action: MoveId,
-        state: &mut [N],
+        state: &mut Vec<N>,
         dice: &mut Dice,
     ) -> Result<(), Halt> {
         if let Some(referee) = self.referee_of(action) {
-            return referee.act((action, None), state, (dice.word().into(), &mut 0), dice, None);
+            let nature = (dice.word().into(), &mut 0);
+            return referee.act((action, None), state, nature, dice, &mut Notes::default());
         }
         let mut draws = std::iter::successors(Some(action), |&first| self.next_draw(first));
         draws.try_for_each(|first| self.fire(self.roll(first, dice), state))

@@ -127,6 +127,10 @@ impl Question<'_> {
         book: &Book<N>,
         budget: &Budget,
     ) -> Result<Belief<N>, Halt> {
+        if let Some(referee) = book.referee.as_ref().filter(|it| it.has_agenda()) {
+            let belief = self.belief(game, book.plain(game, budget), budget)?;
+            return belief.convert(|balances| referee.state_of(balances));
+        }
         let seat = &game.seats[self.player];
         let sight = seat.sight(self.sight).iter().map(N::of).collect::<Option<Vec<_>>>();
         let mut dice = Dice::new(self.seed.into(), BELIEF, 0);
@@ -259,10 +263,13 @@ impl<'a, N: Number> Tree<'a, N> {
         actions: &[MoveId],
     ) -> (usize, bool) {
         let sees = &self.game.seats[player].sees;
-        let seen =
-            state.iter().enumerate().filter(|&(slot, held)| sees[slot] && *held != N::default());
-        let key =
-            (depth, player, seen.map(|(slot, held)| (SlotId::new(slot), held.clone())).collect());
+        let deliveries = self.book.referee.iter().flat_map(|referee| referee.deliveries(state));
+        let coming = deliveries.flat_map(|(list, numbers)| {
+            numbers.map(|number| (list, N::of(&number.into()).expect("it is a word")))
+        });
+        let held = state[..sees.len()].iter().cloned().enumerate().chain(coming);
+        let seen = held.filter(|(slot, held)| sees[*slot] && *held != N::default());
+        let key = (depth, player, seen.map(|(slot, held)| (SlotId::new(slot), held)).collect());
         let edges = || {
             actions.iter().map(|&action| Edge { action, visits: 0, gain: Integer::ZERO }).collect()
         };

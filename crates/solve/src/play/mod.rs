@@ -7,11 +7,15 @@
 //! To wait is an action of every player's. One who takes it is not asked again until time has
 //! passed, and time passes once nobody is left who would move.
 
+mod agenda;
 mod arena;
 mod batch;
 mod belief;
 mod book;
 mod chooser;
+mod clerk;
+mod diary;
+mod flows;
 mod mcts;
 mod number;
 mod playbook;
@@ -20,6 +24,7 @@ mod run;
 mod sieve;
 mod table;
 mod tally;
+mod task;
 
 use std::sync::Arc;
 
@@ -28,6 +33,7 @@ use multiagent_kernel::{Integer, MoveId, Net, Quantity, RateId, SlotId};
 pub use self::{
     arena::{Arena, Episode},
     batch::Totals,
+    flows::{Calendar, Flow, Flows, Survey, Week},
     mcts::{Edge, Mcts, Node, Question, Statistics},
     playbook::{Playbook, Record, Varying},
     run::{Ending, Run, Simulation},

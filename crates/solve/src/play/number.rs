@@ -7,7 +7,7 @@ use std::hash::Hash;
 use multiagent_kernel::{Integer, Stop};
 
 /// Every word stays within this, so no sum of two overflows.
-const WORD: i64 = (1 << 62) - 1;
+pub(super) const WORD: i64 = (1 << 62) - 1;
 
 /// Why play did not go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,14 @@ impl From<Halt> for Stop {
 }
 
 pub(super) trait Number: Clone + Default + Ord + Hash + Send + Sync {
+    /// The same numbers as words, if that is what they are.
+    fn words(_: &[Self]) -> Option<&[i64]> {
+        None
+    }
+    #[allow(clippy::ptr_arg, reason = "a state of words can grow")]
+    fn words_mut(_: &mut Vec<Self>) -> Option<&mut Vec<i64>> {
+        None
+    }
     fn of(exact: &Integer) -> Option<Self>;
     /// The largest balance that there may be under a limit.
     fn largest(limit: &Integer) -> Self;
@@ -49,6 +57,16 @@ pub(super) trait Number: Clone + Default + Ord + Hash + Send + Sync {
 }
 
 impl Number for i64 {
+    #[inline(always)]
+    fn words(state: &[Self]) -> Option<&[i64]> {
+        Some(state)
+    }
+
+    #[inline(always)]
+    fn words_mut(state: &mut Vec<Self>) -> Option<&mut Vec<i64>> {
+        Some(state)
+    }
+
     fn of(exact: &Integer) -> Option<Self> {
         Self::try_from(exact).ok().filter(|word| (-WORD..=WORD).contains(word))
     }

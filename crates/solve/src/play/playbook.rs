@@ -222,6 +222,12 @@ impl Varying {
         Some((&self.firings[*firing], pick))
     }
 
+    /// The position of the firing of a move that it plays.
+    #[inline]
+    pub(super) fn position(&self, action: MoveId) -> usize {
+        self.ways[action.index()].as_ref().expect("the kernel plays it").0
+    }
+
     /// The moves of the menu of an action. With nothing to choose, that is the action alone.
     pub(super) fn menu(&self, action: MoveId) -> impl Iterator<Item = MoveId> + use<> {
         let alone = action.index()..action.index() + 1;

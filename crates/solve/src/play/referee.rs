@@ -1,16 +1,19 @@
 //! Has the kernel judge and make the moves that are not constant, on the states of a compiled game.
+//! Where it has a [`Clerk`], that does all that it can in the kernel's place.
 
 use std::{cell::LazyCell, sync::Arc};
 
 use multiagent_kernel::{
-    Budget, Dice, Economy, Exchange, MoveId, Quantity, Ratio, Refusal, SlotId, Stop,
+    Budget, Dice, Economy, Exchange, Integer, MoveId, Quantity, Ratio, Refusal, SlotId, Stop,
 };
 
 use super::{
-    Game, Record, Varying,
+    Game, Varying,
     chooser::Chooser,
+    clerk::Clerk,
+    diary::{Deed, Notes},
     number::{Halt, Number},
-    playbook::Pick,
+    playbook::{Firing, Pick},
 };
 
 /// The most states that one action is followed to, where each has to be listed.
@@ -24,6 +27,8 @@ pub(super) struct Referee {
     due: Vec<SlotId>,
     /// Those that each player sees.
     seen_due: Vec<Vec<SlotId>>,
+    /// With one, states are words, and have its [agenda](super::agenda).
+    clerk: Option<Clerk>,
 }
 
 impl Referee {
@@ -35,7 +40,75 @@ impl Referee {
         let due: Vec<_> = game.net.slot_ids().filter(is_due).collect();
         let seen = |sees: &[bool]| due.iter().copied().filter(|slot| sees[slot.index()]).collect();
         let seen_due = game.seats.iter().map(|seat| seen(&seat.sees)).collect();
-        Some(Self { varying, opening, due, seen_due })
+        Some(Self { varying, opening, due, seen_due, clerk: None })
+    }
+
+    /// From now on, every state must be of words.
+    pub(super) fn hire_clerk(&mut self, budget: &Budget) {
+        self.clerk = Clerk::new(&self.varying, budget);
+    }
+
+    #[inline(always)]
+    fn clerk<'a, N: Number>(&self, state: &'a [N]) -> Option<(&Clerk, &'a [i64])> {
+        self.clerk.as_ref().zip(N::words(state))
+    }
+
+    /// Whether a state lists its deliveries after its slots.
+    pub(super) fn has_agenda(&self) -> bool {
+        self.clerk.as_ref().is_some_and(|clerk| clerk.agenda.has_queues())
+    }
+
+    /// Those deliveries: the slot of the list of each, the time until it is due, and the amount.
+    pub(super) fn deliveries<N: Number>(&self, state: &[N]) -> Vec<(usize, [i64; 2])> {
+        self.clerk(state).map_or(Vec::new(), |(clerk, words)| clerk.agenda.listed(words).collect())
+    }
+
+    /// How much is on its way to a slot.
+    #[inline]
+    pub(super) fn coming<N: Number>(&self, state: &[N], slot: SlotId) -> N {
+        match self.opening.rules().slot(slot).coming.map(|list| &state[list.index()]) {
+            Some(total) if self.clerk.is_some() || *total == N::default() => total.clone(),
+            Some(_) => {
+                let coming = self.economy(state, 0, 0).coming(slot);
+                N::of(&coming.into()).expect("it is less than the list")
+            }
+            None => N::default(),
+        }
+    }
+
+    /// The balances as the kernel holds them.
+    pub(super) fn exact<N: Number>(&self, state: &[N]) -> Vec<Integer> {
+        match self.clerk(state) {
+            Some((clerk, words)) => clerk.agenda.pack(words),
+            None => state.iter().map(N::exact).collect(),
+        }
+    }
+
+    /// The state in which the kernel holds these balances.
+    pub(super) fn state_of<N: Number>(&self, balances: &[Integer]) -> Result<Vec<N>, Halt> {
+        let mut state = vec![N::default(); balances.len()];
+        let balances: Vec<_> = balances.iter().map(|held| held.clone().into_parts().1).collect();
+        let economy = self.opening.imagining(&balances);
+        self.copy(&economy, economy.rules().slot_ids(), &mut state).map(|()| state)
+    }
+
+    /// Brings some slots of a state up to date.
+    fn copy<N: Number>(
+        &self,
+        economy: &Economy,
+        slots: impl Iterator<Item = SlotId>,
+        state: &mut Vec<N>,
+    ) -> Result<(), Halt> {
+        let clock = economy.rules().time().filter(|_| self.clerk.is_some());
+        let is_list = |slot: &SlotId| {
+            clock.is_some_and(|it| it.queues.binary_search_by_key(slot, |queue| queue.1).is_ok())
+        };
+        for slot in slots.filter(|slot| self.is_kept(*slot) && !is_list(slot)) {
+            let held = N::of(&economy.balance(slot).clone().into());
+            state[slot.index()] = held.ok_or(Halt::Outgrown)?;
+        }
+        let clerk = self.clerk.as_ref().zip(N::words_mut(state));
+        clerk.map_or(Ok(()), |(clerk, words)| clerk.agenda.unpack(economy, words))
     }
 
     #[inline]
@@ -58,7 +131,10 @@ impl Referee {
                 let due = mover.map_or(&self.due, |player| &self.seen_due[player]);
                 due.iter().any(|slot| state[slot.index()] != N::default())
             }
-            Some((firing, pick)) => firing.is_sure || Chooser::new(&economy, firing).allows(pick),
+            Some((firing, _)) if firing.is_sure => true,
+            Some((firing, pick)) => (self.clerk(state))
+                .and_then(|(clerk, words)| clerk.allows(self.varying.position(action), words))
+                .unwrap_or_else(|| Chooser::new(&economy, firing).allows(pick)),
             None => true,
         });
     }
@@ -80,28 +156,44 @@ impl Referee {
     pub(super) fn act<N: Number>(
         &self,
         (action, chosen): (MoveId, Option<Vec<Quantity>>),
-        state: &mut [N],
+        state: &mut Vec<N>,
         (seed, draws): (u128, &mut u64),
         dice: &mut Dice,
-        record: Option<&mut Record>,
+        notes: &mut Notes,
     ) -> Result<(), Halt> {
+        notes.record.iter_mut().for_each(|record| record.moves.push(action));
+        let position = self.varying.position(action);
+        if let Some(clerk) = self.clerk.as_ref().filter(|clerk| clerk.makes(position))
+            && let Some(words) = N::words_mut(state)
+        {
+            return clerk.act(position, words, (seed, draws), notes);
+        }
         let mut economy = self.economy(state, seed, *draws);
         let firing = self.firing(&economy, action, chosen, dice);
-        let (mut changes, mut numbers) = (Vec::new(), firing.chosen.clone());
+        let (before, chosen) = (economy.fork(), firing.chosen.clone());
+        let (mut changed, mut outcomes, mut due) = (Vec::new(), Vec::new(), Vec::new());
         let mut next = Some(firing);
         while let Some(exchange) = next {
             let receipt = economy.apply(&exchange).map_err(halt)?;
-            for change in receipt.changes.into_iter().filter(|it| self.is_kept(it.slot)) {
-                changes.push((change.slot, N::of(&change.after.into()).ok_or(Halt::Outgrown)?));
-            }
-            *draws += u64::from(exchange.outcome.is_some());
-            numbers.extend(exchange.outcome.map(Quantity::from));
+            changed.extend(receipt.changes.iter().map(|change| change.slot));
+            due.extend(receipt.due);
+            outcomes.extend(exchange.outcome);
             next = economy.pending_outcome();
         }
-        changes.into_iter().for_each(|(slot, held)| state[slot.index()] = held);
-        if let Some(record) = record {
-            record.moves.push(action);
-            record.numbers.append(&mut numbers);
+        *draws += outcomes.len() as u64;
+        self.copy(&economy, changed.into_iter(), state)?;
+        if let Some(diary) = &mut notes.diary {
+            let (rules, Firing { bound, formulas, .. }) =
+                (before.rules(), &self.varying.firings[position]);
+            let firing = rules.resolve(bound, formulas, &|it| before.reading(it, &chosen));
+            let (firing, prizes) = Deed::all(rules, &firing.expect("the kernel has made it"));
+            diary.note(&firing);
+            outcomes.iter().for_each(|&outcome| diary.note(&prizes[outcome]));
+            diary.note_due(&before, &due);
+        }
+        if let Some(record) = &mut notes.record {
+            record.numbers.extend(chosen);
+            record.numbers.extend(outcomes.into_iter().map(Quantity::from));
         }
         Ok(())
     }
@@ -165,7 +257,8 @@ impl Referee {
     }
 
     fn economy<N: Number>(&self, state: &[N], seed: u128, draws: u64) -> Economy {
-        let mut balances: Vec<_> = state.iter().map(|held| held.exact().into_parts().1).collect();
+        let mut balances: Vec<_> =
+            self.exact(state).into_iter().map(|it| it.into_parts().1).collect();
         if let Some(nature) = self.opening.rules().nature() {
             balances[nature.seed.index()] = seed.into();
             balances[nature.draws.index()] = draws.into();

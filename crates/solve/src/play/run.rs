@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
-use multiagent_kernel::{Budget, Dice, Integer, Phase, SlotId, Stop};
+use multiagent_kernel::{Budget, Dice, Integer, Phase, Rules, Stop};
 
 use super::{
-    Game, Policy, Record,
+    Calendar, Flows, Game, Policy, Record, Survey,
     book::pick,
+    diary::{Deed, Diary, Notes},
     number::{Halt, Number},
     table::{CHOICES, Table, Turn},
 };
@@ -28,6 +29,8 @@ pub enum Ending {
     Resigned,
     /// It took all the steps that it was allowed, and could have gone on.
     Cut,
+    /// It has [lasted](Simulation::lasting) as long as it was to.
+    Elapsed,
 }
 
 /// What came of a run.
@@ -39,6 +42,10 @@ pub struct Run {
     pub steps: u64,
     /// The closing balance of each slot.
     pub closing: Vec<Integer>,
+    /// The firings that its [calendar](Calendar::Firings) has counted, if that counts any.
+    pub days: Option<Integer>,
+    /// What its rates took and gave, if there is a [survey](Simulation::surveyed).
+    pub flows: Option<Box<Flows>>,
 }
 
 /// A game with a policy for each player. Each run of it is a function of its number.
@@ -47,8 +54,13 @@ pub struct Simulation<'a> {
     policies: Vec<Policy<'a>>,
     seed: u64,
     steps: u64,
-    /// The slot of the time, and how long runs are let go on for while that passes.
-    date: Option<(SlotId, Integer)>,
+    /// What counts the date in the three that follow.
+    calendar: Option<Calendar>,
+    /// How long runs are let go on for while the date moves.
+    date: Option<Integer>,
+    /// The date at which they end.
+    length: Option<Integer>,
+    survey: Option<(&'a Rules, Survey, Vec<Vec<Deed>>)>,
     pub(super) budget: &'a Budget<'a>,
     words: Option<Table<i64>>,
     exact: OnceLock<Table<Integer>>,
@@ -64,15 +76,48 @@ impl<'a> Simulation<'a> {
         budget: &'a Budget<'a>,
     ) -> Self {
         assert_eq!(policies.len(), game.seats.len(), "each player needs a policy");
-        let words = Table::new(game, &policies, budget);
-        Self { game, policies, seed, steps, date: None, budget, words, exact: OnceLock::new() }
+        let mut words = Table::new(game, &policies, budget);
+        if let Some(referee) = words.as_mut().and_then(|table| table.book.referee.as_mut()) {
+            referee.hire_clerk(budget);
+        }
+        let (calendar, date, length, survey, exact) = Default::default();
+        Self { game, policies, seed, steps, calendar, date, length, survey, budget, words, exact }
     }
 
-    /// Lets a run take as many firings again whenever it has used them up before a date, if some
-    /// time has passed in them.
+    /// Plays in exact numbers, and leaves every move that is not constant to the kernel. The runs
+    /// are the same, and slower.
     #[must_use]
-    pub fn dated(self, time: SlotId, date: Integer) -> Self {
-        Self { date: Some((time, date)), ..self }
+    pub fn without_words(self) -> Self {
+        Self { words: None, ..self }
+    }
+
+    /// Lets a run take as many firings again whenever it has used them up before a date, if the
+    /// date has moved in them. A simulation has one calendar.
+    #[must_use]
+    pub fn dated(self, calendar: Calendar, date: Integer) -> Self {
+        Self { date: Some(date), ..self.counting(calendar) }
+    }
+
+    /// Ends each run at its first state at or after a date.
+    #[must_use]
+    pub fn lasting(self, calendar: Calendar, length: Integer) -> Self {
+        Self { length: Some(length), ..self.counting(calendar) }
+    }
+
+    /// Keeps the [flows](Flows) of each run. The rules are those of the game.
+    #[must_use]
+    pub fn surveyed(self, rules: &'a Rules, survey: Survey) -> Self {
+        let Game { net, varying, .. } = self.game;
+        let is_constant = |id| varying.as_ref().is_none_or(|it| it.way(id).is_none());
+        let counting = survey.weeks.iter().fold(self, |all, weeks| all.counting(weeks.0));
+        Self { survey: Some((rules, survey, Deed::of_moves(rules, net, is_constant))), ..counting }
+    }
+
+    /// Keeps the date of each run.
+    #[must_use]
+    pub fn counting(self, calendar: Calendar) -> Self {
+        assert!(self.calendar.is_none_or(|own| own == calendar), "it has another calendar");
+        Self { calendar: Some(calendar), ..self }
     }
 
     /// The seed of Nature in a run, with which the kernel replays it.
@@ -102,7 +147,7 @@ impl<'a> Simulation<'a> {
         &self,
         table: &Table<N>,
         run: u64,
-        mut path: Option<&mut Record>,
+        record: Option<&mut Record>,
     ) -> Result<Run, Halt> {
         let (book, seed) = (&table.book, self.seed_of(run));
         let is_simple = |policy: &Policy| matches!(policy, Policy::Random | Policy::Priority(_));
@@ -117,23 +162,28 @@ impl<'a> Simulation<'a> {
             (Dice::new(seed, CHOICES, 0), 0u64, 0, interval);
         let (mut most_steps, mut renewed) = (self.steps, Integer::ZERO);
         let is_constant = book.is_constant();
+        let diary = self.survey.as_ref().map(|(rules, it, deeds)| Diary::new(rules, it, deeds));
+        let (mut notes, mut date) = (Notes { record, diary }, Integer::ZERO);
         let ending = loop {
             if book.is_reached(&state)? {
                 break Ending::Reached;
+            } else if self.length.as_ref().is_some_and(|length| date >= *length) {
+                break Ending::Elapsed;
             }
             let mover = table.next(&state, &waiting, &mut dice, &mut actions);
             if actions.is_empty() {
                 break if book.is_over(&state) { Ending::Over } else { Ending::Stuck };
             } else if steps == most_steps {
-                let Some(now) = self.early(&state).filter(|now| *now > renewed) else {
+                if date <= renewed || self.date.as_ref().is_none_or(|last| date >= *last) {
                     break Ending::Cut;
-                };
-                (most_steps, renewed) = (most_steps.saturating_add(self.steps), now);
+                }
+                (most_steps, renewed) = (most_steps.saturating_add(self.steps), date.clone());
             }
             let thinker = mover.filter(|&it| !are_simple && !is_simple(&self.policies[it]));
-            if is_constant && thinker.is_none() {
+            let action = if is_constant && thinker.is_none() {
                 let action = actions[pick(actions.len(), &mut dice)];
-                book.act_alone(action, &mut state, (seed, &mut draws), path.as_deref_mut())?;
+                book.act_alone(action, &mut state, (seed, &mut draws), &mut notes)?;
+                action
             } else {
                 let decision = match thinker {
                     None => (actions[pick(actions.len(), &mut dice)], None),
@@ -151,23 +201,29 @@ impl<'a> Simulation<'a> {
                 if book.defers((decision.0, mover), &mut waiting) {
                     continue;
                 }
-                book.act(decision, &mut state, (seed, &mut draws), &mut dice, path.as_deref_mut())?;
+                let action = decision.0;
+                book.act(decision, &mut state, (seed, &mut draws), &mut dice, &mut notes)?;
+                action
+            };
+            if let Some(calendar) = self.calendar {
+                match calendar {
+                    Calendar::Time(time) => date = state[time.index()].exact(),
+                    Calendar::Firings(rate) => date += u8::from(self.game.net[action].rate == rate),
+                }
+                notes.diary.iter_mut().for_each(|diary| diary.end_step(&date));
             }
             steps += 1;
             if steps == watch_at {
                 watch_at += interval;
                 self.budget.check(Phase::States, 0)?;
-                if path.as_ref().is_some_and(|it| 2 * it.bytes() as u64 > self.budget.memory) {
+                let bytes = notes.record.as_ref().map_or(0, |record| record.bytes());
+                if 2 * bytes as u64 > self.budget.memory {
                     return Err(Stop::Memory.into());
                 }
             }
         };
-        Ok(Run { ending, steps, closing: state.iter().map(N::exact).collect() })
-    }
-
-    /// The time, if it is still before the date.
-    fn early<N: Number>(&self, state: &[N]) -> Option<Integer> {
-        let (time, date) = self.date.as_ref()?;
-        Some(state[time.index()].exact()).filter(|now| now < date)
+        let flows = notes.diary.map(|diary| diary.close().into());
+        let days = matches!(self.calendar, Some(Calendar::Firings(_))).then_some(date);
+        Ok(Run { ending, steps, closing: book.exact(&state), days, flows })
     }
 }

@@ -120,7 +120,7 @@ impl<N: Number> Table<N> {
         Turn { player, policy, left, word, actions }: Turn,
         budget: &Budget,
     ) -> Result<Option<Decision>, Halt> {
-        let sight: Vec<_> = game.seats[player].sight(state).iter().map(N::exact).collect();
+        let sight: Vec<_> = game.seats[player].sight(&self.book.exact(state));
         if let Policy::Asked(agent) = policy {
             let answer = agent(&sight, actions, word).filter(|it| actions.contains(&it.0));
             return Ok(answer.map(|(action, chosen)| (action, Some(chosen))));

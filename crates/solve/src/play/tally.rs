@@ -81,6 +81,32 @@ impl Tally {
         self.range.as_ref().map(|(least, most)| value.clamp(least, most).clone())
     }
 
+    /// The Gini coefficient of numbers of 0 or more, unless all are 0: half the mean difference of
+    /// two of them, as a share of their mean.
+    pub fn gini(&self) -> Option<Ratio> {
+        let (mut below, mut sum, mut differences) = (0u64, Integer::ZERO, Integer::ZERO);
+        for (value, &times) in &self.values {
+            differences += (value * below - &sum) * times;
+            sum += value * times;
+            below += times;
+        }
+        (!sum.is_zero()).then(|| Ratio::from(differences) / (sum * self.count))
+    }
+
+    /// The share of their sum that the highest tenth of them make up, unless the sum is 0. A number
+    /// on the edge of that tenth counts in part.
+    pub fn top_tenth(&self) -> Option<Ratio> {
+        let (mut tenths_left, mut top, mut sum) =
+            (u128::from(self.count), Integer::ZERO, Integer::ZERO);
+        for (value, &times) in self.values.iter().rev() {
+            let tenths = tenths_left.min(10 * u128::from(times));
+            tenths_left -= tenths;
+            top += value * tenths;
+            sum += value * times;
+        }
+        (!sum.is_zero()).then(|| Ratio::from(top) / (sum * 10u8))
+    }
+
     fn widen(&mut self, value: &Integer) {
         match &mut self.range {
             None => self.range = Some((value.clone(), value.clone())),
@@ -153,6 +179,25 @@ mod tests {
                     "{error}"
                 );
             }
+        }
+    }
+
+    #[test]
+    fn the_gini_and_the_top_tenth_are_those_of_their_definitions() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for count in [1, 7, 10, 35] {
+            let (numbers, mut tally): (Vec<_>, _) =
+                ((0..count).map(|_| rng.i64(1..9).pow(3)).collect(), Tally::default());
+            numbers.iter().for_each(|&number| tally.add(&number.into(), 1));
+            let sum: i64 = numbers.iter().sum();
+            let pairs = numbers.iter().flat_map(|one| numbers.iter().map(move |other| one - other));
+            let differences: i64 = pairs.map(i64::abs).sum();
+            assert_eq!(tally.gini(), Some(Ratio::from(differences) / Ratio::from(2 * count * sum)));
+
+            let mut tenfold = numbers.repeat(10);
+            tenfold.sort_unstable();
+            let top: i64 = tenfold.iter().rev().take(numbers.len()).sum();
+            assert_eq!(tally.top_tenth(), Some(Ratio::from(top) / Ratio::from(10 * sum)));
         }
     }
 

@@ -29,12 +29,12 @@ impl<'a> Distribution<'a> {
 
     /// The mean.
     pub fn mean(&self) -> Option<f64> {
-        self.tally.mean().map(|mean| self.float(mean, 1))
+        self.tally.mean().map(|mean| float(mean, self.decimals))
     }
 
     /// The standard deviation of the sample. It takes two runs or more.
     pub fn deviation(&self) -> Option<f64> {
-        self.tally.variance().map(|variance| self.float(variance, 2).sqrt())
+        self.tally.variance().map(|variance| float(variance, 2 * self.decimals).sqrt())
     }
 
     /// The 95% confidence interval of the mean, by Student's t. It is too narrow where the mean
@@ -70,21 +70,19 @@ impl<'a> Distribution<'a> {
     pub fn is_exact(&self) -> bool {
         self.tally.bits.is_none()
     }
+}
 
-    fn float(&self, minor: Ratio, power: u32) -> f64 {
-        let unit = Quantity::from(10u8).pow((self.decimals * power) as usize);
-        (minor / Ratio::from(unit)).to_f64().value()
-    }
+/// A number of minor units, in major ones.
+pub(super) fn float(minor: Ratio, decimals: u32) -> f64 {
+    (minor / Ratio::from(Quantity::from(10u8).pow(decimals as usize))).to_f64().value()
+}
 
-    /// A whole number stays one in JSON, as far as 64 bits go.
-    fn number(&self, Amount(minor): Amount) -> Option<serde_json::Number> {
-        let unit = Integer::from(10u8).pow(self.decimals as usize);
-        let whole = (&minor % &unit).is_zero().then(|| i64::try_from(&minor / &unit).ok());
-        whole
-            .flatten()
-            .map(Into::into)
-            .or_else(|| serde_json::Number::from_f64(self.float(minor.into(), 1)))
-    }
+/// The same for JSON, where a whole number stays one as far as 64 bits go.
+pub(super) fn number(Amount(minor): &Amount, decimals: u32) -> Option<serde_json::Number> {
+    let unit = Integer::from(10u8).pow(decimals as usize);
+    let whole = (minor % &unit).is_zero().then(|| i64::try_from(minor / &unit).ok());
+    let inexact = || serde_json::Number::from_f64(float(minor.clone().into(), decimals));
+    whole.flatten().map(Into::into).or_else(inexact)
 }
 
 /// The 97.5th percentile of Student's t, by its Cornish-Fisher expansion from 5 degrees on.
@@ -111,7 +109,7 @@ impl Serialize for Distribution<'_> {
             ("p90", p90),
             ("max", self.max()),
         ] {
-            map.serialize_entry(name, &value.and_then(|value| self.number(value)))?;
+            map.serialize_entry(name, &value.and_then(|value| number(&value, self.decimals)))?;
         }
         map.serialize_entry("exact", &self.is_exact())?;
         map.end()

@@ -1,30 +1,37 @@
 //! The simulation: many runs of a model, by chance and by policies.
 
+mod calendar;
 mod distribution;
+mod flows;
 mod game;
+mod money;
 mod policy;
 mod report;
+mod setup;
 mod totals;
 mod trace;
 mod tree;
 
-use std::{ops::Range, sync::OnceLock};
+use std::ops::Range;
 
-use multiagent_formats::write;
-use multiagent_kernel::{Budget, limits};
-use multiagent_solve::play::Simulation;
+use multiagent_kernel::limits;
 
 pub(crate) use self::game::{condition, game};
-use self::totals::Settings;
 pub use self::{
     distribution::Distribution,
+    flows::{Firings, Flows},
+    money::{Money, Source, Supply, Total, Week},
     policy::{Agent, Policy},
     report::{Ending, SimulateReport},
     totals::merge,
     trace::{Trace, trace, trace_all},
     tree::Mcts,
 };
-use crate::{Error, Limits, Model, Name, name::text};
+use self::{
+    policy::Unplayable,
+    setup::{Group, prepared},
+};
+use crate::{Error, Limits, Model, Name, Slot, name::text};
 
 /// Which runs to play, and how.
 #[derive(Clone, Debug)]
@@ -34,9 +41,15 @@ pub struct SimulateOptions {
     first_run: u64,
     seed: u64,
     steps: Option<u64>,
+    days: Option<u64>,
+    per: Option<String>,
     until: Option<String>,
     policy: Policy,
     policies: Vec<(String, Policy)>,
+    /// Each group's policy, and how many runs it has.
+    population: Vec<(Policy, u64)>,
+    keeps_flows: bool,
+    money: Option<Slot>,
     limits: Limits,
 }
 
@@ -44,6 +57,12 @@ impl SimulateOptions {
     /// The single firings that a run may take, unless it is told otherwise or turns are capped. A run
     /// to a date may take as many again for as long as time passes in them.
     pub const DEFAULT_STEPS: u64 = limits::DEFAULT_STEPS;
+    /// The days that a [population](Self::population) is played for, unless it is told otherwise.
+    pub const POPULATION_DAYS: u64 = 90;
+    /// The single firings that it is played for instead, in a model with no days and no end.
+    pub const POPULATION_STEPS: u64 = 1_000;
+    /// The most groups in a population.
+    pub const MAX_GROUPS: usize = 100;
 
     /// This many runs, numbered from 0, with the seed 0 and players who choose at random.
     pub fn runs(runs: u64) -> Self {
@@ -53,11 +72,64 @@ impl SimulateOptions {
             first_run: 0,
             seed: 0,
             steps: None,
+            days: None,
+            per: None,
             until: None,
             policy,
             policies: Vec::new(),
+            population: Vec::new(),
+            keeps_flows: false,
+            money: None,
             limits,
         }
+    }
+
+    /// A mix of policies, each with its number of players. Each player is one run, and the groups
+    /// take their numbers in turn. The report has its [flows](SimulateReport::flows), and a report
+    /// for each [group](SimulateReport::groups).
+    ///
+    /// ```
+    /// use multiagent::{File, Model, Policy, ReadOptions, SimulateOptions, simulate};
+    ///
+    /// let game = "currency gold
+    /// asset ale
+    /// every day: nothing -> 5 gold
+    /// rate drink: 4 gold -> ale
+    /// policy drinker: drink
+    /// policy miser: wait";
+    /// let model = Model::read([File::new("inn.econ", game)], &ReadOptions::new())?;
+    /// let mix = [(Policy::named("drinker"), 7), (Policy::named("miser"), 3)];
+    /// let report = simulate(&model, &SimulateOptions::population(mix).days(14))?;
+    /// let money = report.flows().and_then(|flows| flows.money.as_ref()).unwrap();
+    /// assert_eq!((money.faucets.major(), money.weeks.len()), (700.0, 2));
+    /// assert_eq!(report.groups()[1].balance("gold")?.mean(), Some(70.0));
+    /// # Ok::<(), multiagent::Error>(())
+    /// ```
+    pub fn population(groups: impl IntoIterator<Item = (Policy, u64)>) -> Self {
+        let population: Vec<_> = groups.into_iter().filter(|(_, runs)| *runs > 0).collect();
+        let runs = population.iter().try_fold(0, |sum: u64, (_, runs)| sum.checked_add(*runs));
+        Self { population, ..Self::runs(runs.unwrap_or(0)).flows() }
+    }
+
+    /// Keeps what each rate takes and gives, for [`SimulateReport::flows`].
+    pub fn flows(self) -> Self {
+        Self { keeps_flows: true, ..self }
+    }
+
+    /// Keeps the flows, with the faucets and sinks of this balance in place of the currency's.
+    pub fn flows_of(self, money: impl Into<Slot>) -> Self {
+        Self { money: Some(money.into()), ..self.flows() }
+    }
+
+    /// Ends each run after so many days: those of the clock, or where time does not pass by itself,
+    /// firings of the [period](Self::per)'s rate.
+    pub fn days(self, days: u64) -> Self {
+        Self { days: Some(days), ..self }
+    }
+
+    /// The period that flows are given for: an intended rate, such as `day`, or a unit of time.
+    pub fn per(self, period: impl Name) -> Self {
+        Self { per: Some(text(period)), ..self }
     }
 
     /// Numbers the runs from here. A run depends on the seed and its number alone, so ranges of
@@ -82,9 +154,10 @@ impl SimulateOptions {
         Self { until: Some(condition.into()), ..self }
     }
 
-    /// How every player chooses, but for those with a [policy of their own](Self::policy_of).
+    /// How every player chooses, but for those with a [policy of their own](Self::policy_of). It
+    /// takes the place of any population's groups.
     pub fn policy(self, policy: Policy) -> Self {
-        Self { policy, ..self }
+        Self { policy, population: Vec::new(), ..self }
     }
 
     /// How one player chooses.
@@ -98,9 +171,30 @@ impl SimulateOptions {
         Self { limits, ..self }
     }
 
-    fn numbers(&self) -> Result<Range<u64>, Error> {
-        let end = self.first_run.checked_add(self.runs).filter(|_| self.runs > 0);
-        end.map(|end| self.first_run..end).ok_or_else(|| Error::of(policy::Unplayable::Runs))
+    fn is_population(&self) -> bool {
+        !self.population.is_empty()
+    }
+
+    fn check_runs(&self) -> Result<(), Error> {
+        if self.runs == 0 || self.first_run.checked_add(self.runs).is_none() {
+            return Err(Error::of(Unplayable::Runs));
+        } else if self.population.len() > Self::MAX_GROUPS {
+            return Err(Error::of(Unplayable::Groups));
+        }
+        Ok(())
+    }
+
+    /// Each policy, and the numbers of its runs.
+    fn groups(&self) -> Vec<(&Policy, Range<u64>)> {
+        let alone = (!self.is_population()).then_some((&self.policy, self.runs));
+        let mut next = self.first_run;
+        let groups = self.population.iter().map(|(policy, runs)| (policy, *runs)).chain(alone);
+        let numbered = groups.map(|(policy, runs)| {
+            let first = next;
+            next = next.saturating_add(runs);
+            (policy, first..next)
+        });
+        numbered.collect()
     }
 }
 
@@ -123,52 +217,17 @@ impl SimulateOptions {
 /// # Ok::<(), multiagent::Error>(())
 /// ```
 pub fn simulate(model: &Model, options: &SimulateOptions) -> Result<SimulateReport, Error> {
-    let runs = options.numbers()?;
-    let ((totals, stop), settings) = prepared(model, options, |it, _| it.totals(runs))?;
-    Ok(SimulateReport::from_run(options.first_run, model, settings, totals, stop))
-}
-
-/// Does something with the simulation that some options describe.
-fn prepared<T>(
-    model: &Model,
-    options: &SimulateOptions,
-    job: impl FnOnce(&Simulation, &Budget) -> T,
-) -> Result<(T, Settings), Error> {
-    let checked = model.checked();
-    let until = options.until.as_deref().map(|it| condition(model, it)).transpose()?;
-    let game = game(model, until.as_ref())?;
-    let mut chosen = vec![&options.policy; game.seats.len()];
-    for (player, policy) in &options.policies {
-        chosen[model.seat(player)?] = policy;
-    }
-    let lapse = OnceLock::new();
-    options.policy.check_name(model)?;
-    let policies = chosen.iter().enumerate().map(|(seat, it)| it.lower(model, &game, seat, &lapse));
-    let policies = policies.collect::<Result<_, _>>()?;
-    let turns =
-        checked.document().turns.as_ref().map(|it| u64::try_from(&it.0).unwrap_or(u64::MAX));
-    let (steps, date) = (options.steps.or(turns), checked.horizon(until.as_ref(), &[]));
-    let clock = checked.rules().time().filter(|_| steps.is_none() && !date.is_zero());
-    let steps = steps.unwrap_or(limits::DEFAULT_STEPS);
-    let result = options.limits.spend(|budget| {
-        let simulation = Simulation::new(&game, policies, options.seed, steps, budget);
-        match clock {
-            Some(clock) => job(&simulation.dated(clock.time, date.into()), budget),
-            None => job(&simulation, budget),
+    options.check_runs()?;
+    let (mut parts, mut stop) = (Vec::new(), None);
+    let ((), setup) = prepared(model, options, |groups, _| {
+        for Group { runs, simulation } in groups {
+            let totals;
+            (totals, stop) = simulation.totals(runs.clone());
+            parts.push(totals);
+            if stop.is_some() {
+                break;
+            }
         }
-    });
-    if let Some(lapse) = lapse.get() {
-        return Err(Error::of(lapse.clone()));
-    }
-    let settings = Settings {
-        seed: options.seed.to_string(),
-        max_steps: options.steps,
-        until: until.map(|until| write::condition(checked, &until)),
-        policies: model
-            .players()
-            .map(str::to_owned)
-            .zip(chosen.iter().map(|it| it.label(model)))
-            .collect(),
-    };
-    Ok((result, settings))
+    })?;
+    Ok(setup.report(model, parts, stop))
 }

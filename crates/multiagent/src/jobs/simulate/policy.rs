@@ -203,6 +203,10 @@ fn priorities(model: &Model, name: &str, seat: usize) -> Result<Vec<Entry>, Erro
 pub(super) enum Unplayable {
     #[error("there must be one run or more, and their numbers must stay below 2^64")]
     Runs,
+    #[error("a population has at most {} groups", super::SimulateOptions::MAX_GROUPS)]
+    Groups,
+    #[error("the model has no days: no time passes in it, and no intended rate is its period")]
+    NoDays,
     #[error("`{0}` has nothing for a tree search to aim at")]
     NoAim(String),
     #[error("the agent of `{player}` chose `{rate}`, which is refused: {refusal}")]
@@ -214,14 +218,21 @@ pub(super) enum Unplayable {
 impl Problem for Unplayable {
     fn code(&self) -> &'static str {
         match self {
-            Self::Runs => "bad-runs",
+            Self::Runs | Self::Groups => "bad-runs",
+            Self::NoDays => "usage",
             Self::NoAim(_) => "no-reward",
             Self::Refused { .. } | Self::Batch { .. } => "bad-agent",
         }
     }
 
     fn help(&self) -> Option<String> {
-        matches!(self, Self::NoAim(_))
-            .then(|| "declare a reward or a currency, or give a condition to play until".into())
+        let help = match self {
+            Self::NoAim(_) => "declare a reward or a currency, or give a condition to play until",
+            Self::NoDays => {
+                "name the intended rate that ends a day with `--per`, or give `--steps`"
+            }
+            _ => return None,
+        };
+        Some(help.to_owned())
     }
 }

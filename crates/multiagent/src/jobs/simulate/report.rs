@@ -6,7 +6,7 @@ use multiagent_kernel::{self as kernel, SlotId};
 use multiagent_solve::play::{self, Totals};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Distribution, Settings, condition};
+use super::{Distribution, Flows, condition, totals::Settings};
 use crate::{
     Conclusion, Error, Model, Name, Slot, Status, Stop,
     jobs::{Head, Standing},
@@ -27,6 +27,8 @@ pub enum Ending {
     Resigned,
     /// It took all the steps that it was allowed, and could have gone on.
     Cut,
+    /// Its [days](crate::SimulateOptions::days) have passed.
+    Elapsed,
 }
 
 impl Ending {
@@ -37,6 +39,7 @@ impl Ending {
             play::Ending::Stuck => Self::Stuck,
             play::Ending::Resigned => Self::Resigned,
             play::Ending::Cut => Self::Cut,
+            play::Ending::Elapsed => Self::Elapsed,
         }
     }
 
@@ -47,6 +50,7 @@ impl Ending {
             Self::Stuck => play::Ending::Stuck,
             Self::Resigned => play::Ending::Resigned,
             Self::Cut => play::Ending::Cut,
+            Self::Elapsed => play::Ending::Elapsed,
         }
     }
 }
@@ -59,7 +63,11 @@ pub struct SimulateReport {
     /// The first run of each range that was played, and the one after its last.
     pub(super) ranges: Vec<[u64; 2]>,
     pub(super) totals: Totals,
-    stop: Option<Stop>,
+    pub(super) stop: Option<Stop>,
+    pub(super) flows: Option<Flows>,
+    pub(super) groups: Vec<Self>,
+    /// The name of a group's policy.
+    pub(super) policy: Option<String>,
 }
 
 impl SimulateReport {
@@ -72,7 +80,10 @@ impl SimulateReport {
     ) -> Self {
         totals.closing.resize(model.checked().rules().slots().len(), Default::default());
         totals.rewards.resize(model.checked().players().len(), Default::default());
-        Self { model: model.clone(), settings, ranges, totals, stop: stop.map(Stop::of) }
+        totals.flows = Default::default();
+        let (model, stop, (flows, groups, policy)) =
+            (model.clone(), stop.map(Stop::of), Default::default());
+        Self { model, settings, ranges, totals, stop, flows, groups, policy }
     }
 
     /// The report of runs that were played in a row.
@@ -133,6 +144,25 @@ impl SimulateReport {
         self.settings.policies.iter().map(|(player, policy)| (player.as_str(), policy.as_str()))
     }
 
+    /// A report for each group of a [population](crate::SimulateOptions::population), in order.
+    pub fn groups(&self) -> &[Self] {
+        &self.groups
+    }
+
+    /// The name of its policy, if this is the report of one such group.
+    pub fn policy(&self) -> Option<&str> {
+        self.policy.as_deref()
+    }
+
+    /// What the rates took and gave, if that was [kept](crate::SimulateOptions::flows).
+    pub fn flows(&self) -> Option<&Flows> {
+        self.flows.as_ref()
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     /// How many runs ended in each way that any did.
     pub fn endings(&self) -> impl Iterator<Item = (Ending, u64)> {
         self.totals.endings.iter().map(|(&ending, &runs)| (Ending::of(ending), runs))
@@ -141,11 +171,13 @@ impl SimulateReport {
     /// The runs that did not reach the condition. With none, those that were given up or cut short:
     /// but in a model with no end of its own, a run of just the steps that were asked for is whole.
     pub fn unfinished(&self) -> u64 {
-        let is_timed = self.settings.max_steps.is_some() && self.model.checked().ends().is_empty();
+        let Settings { max_steps, max_days, .. } = self.settings;
+        let is_timed =
+            max_steps.is_some() && max_days.is_none() && self.model.checked().ends().is_empty();
         let is_unfinished = |ending| match ending {
             Ending::Reached => false,
             _ if self.settings.until.is_some() => true,
-            Ending::Over | Ending::Stuck => false,
+            Ending::Over | Ending::Stuck | Ending::Elapsed => false,
             Ending::Resigned => true,
             Ending::Cut => !is_timed,
         };
@@ -155,6 +187,12 @@ impl SimulateReport {
     /// The single firings of a run.
     pub fn steps(&self) -> Distribution<'_> {
         Distribution { tally: &self.totals.steps, decimals: 0, is_time: false }
+    }
+
+    /// The days of a run, where they are asked about and are the firings of a rate.
+    pub fn days(&self) -> Option<Distribution<'_>> {
+        let days = Distribution { tally: &self.totals.days, decimals: 0, is_time: false };
+        self.settings.day_rate.is_some().then_some(days)
     }
 
     /// What a slot closed with.
@@ -208,6 +246,44 @@ pub(super) fn reported(model: &Model) -> impl Iterator<Item = SlotId> + use<> {
     rules.declared_slots().chain(rules.time().map(|clock| clock.time))
 }
 
+/// The JSON of the runs of a whole simulation, or of one group.
+#[derive(Serialize)]
+struct Figures<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    policy: Option<&'a str>,
+    ranges: &'a [[u64; 2]],
+    runs: u64,
+    unfinished: u64,
+    endings: BTreeMap<Ending, u64>,
+    steps: Distribution<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    days: Option<Distribution<'a>>,
+    balances: BTreeMap<String, Distribution<'a>>,
+    rewards: BTreeMap<&'a str, Distribution<'a>>,
+    #[serde(flatten)]
+    flows: Option<&'a Flows>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    groups: Vec<Figures<'a>>,
+}
+
+impl<'a> Figures<'a> {
+    fn of(report: &'a SimulateReport) -> Self {
+        Self {
+            policy: report.policy(),
+            ranges: &report.ranges,
+            runs: report.runs(),
+            unfinished: report.unfinished(),
+            endings: report.endings().collect(),
+            steps: report.steps(),
+            days: report.days(),
+            balances: report.balances().collect(),
+            rewards: report.rewards().collect(),
+            flows: report.flows(),
+            groups: report.groups.iter().map(Self::of).collect(),
+        }
+    }
+}
+
 impl Serialize for SimulateReport {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
@@ -219,26 +295,15 @@ impl Serialize for SimulateReport {
             standing: Standing,
             #[serde(flatten)]
             settings: &'a Settings,
-            ranges: &'a [[u64; 2]],
-            runs: u64,
-            unfinished: u64,
-            endings: BTreeMap<Ending, u64>,
-            steps: Distribution<'a>,
-            balances: BTreeMap<String, Distribution<'a>>,
-            rewards: BTreeMap<&'a str, Distribution<'a>>,
+            #[serde(flatten)]
+            figures: Figures<'a>,
         }
         let shown = Shown {
             head: Head::new(self.model.version(), self.stop),
             conclusion: self.conclusion(),
             standing: Standing::of(&self.model),
             settings: &self.settings,
-            ranges: &self.ranges,
-            runs: self.runs(),
-            unfinished: self.unfinished(),
-            endings: self.endings().collect(),
-            steps: self.steps(),
-            balances: self.balances().collect(),
-            rewards: self.rewards().collect(),
+            figures: Figures::of(self),
         };
         shown.serialize(serializer)
     }

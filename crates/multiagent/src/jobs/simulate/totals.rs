@@ -17,9 +17,14 @@ const SCHEMA_VERSION: u32 = 1;
 /// All that a run depends on, besides the model and its number.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct Settings {
+pub(crate) struct Settings {
     pub(super) seed: String,
     pub(super) max_steps: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) max_days: Option<u64>,
+    /// The rate whose firings are counted as days.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) day_rate: Option<String>,
     pub(super) until: Option<String>,
     pub(super) policies: BTreeMap<String, String>,
 }
@@ -35,6 +40,8 @@ struct Stored {
     ranges: Vec<[u64; 2]>,
     endings: BTreeMap<Ending, u64>,
     steps: StoredTally,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    days: Option<StoredTally>,
     balances: BTreeMap<String, StoredTally>,
     rewards: BTreeMap<String, StoredTally>,
 }
@@ -84,9 +91,9 @@ fn adds_up<'a>(parts: impl Iterator<Item = &'a u64>, whole: u64) -> bool {
 }
 
 impl SimulateReport {
-    /// All that is kept of its runs, as JSON for [`merge`].
+    /// All that is kept of its runs, as JSON for [`merge`]. It has no flows and no groups.
     pub fn totals(&self) -> String {
-        let Totals { steps, closing, rewards, .. } = &self.totals;
+        let Totals { steps, days, closing, rewards, .. } = &self.totals;
         let balance =
             |slot| (self.model.checked().slot_name(slot), StoredTally::of(&closing[slot.index()]));
         let stored = Stored {
@@ -97,6 +104,7 @@ impl SimulateReport {
             ranges: self.ranges.clone(),
             endings: self.endings().collect(),
             steps: StoredTally::of(steps),
+            days: self.days().map(|_| StoredTally::of(days)),
             balances: self.slots().map(balance).collect(),
             rewards: self
                 .model
@@ -151,7 +159,12 @@ fn resolve(model: &Model, mut stored: Stored) -> Option<SimulateReport> {
     let totals = Totals {
         endings: stored.endings.iter().map(|(ending, &runs)| (ending.lower(), runs)).collect(),
         steps: stored.steps.resolve(runs).filter(|_| adds_up(stored.endings.values(), runs))?,
+        days: match stored.settings.day_rate {
+            Some(_) => stored.days?.resolve(runs)?,
+            None => Tally::default(),
+        },
         closing: Vec::new(),
+        flows: Default::default(),
         rewards: model
             .players()
             .map(|it| stored.rewards.remove(it)?.resolve(runs))
@@ -201,7 +214,9 @@ enum Unmergeable {
     Damaged,
     #[error("the totals are of another model, {}", .0.escape_debug())]
     OtherModel(String),
-    #[error("the totals have another seed, limit on steps, condition or policy than the first")]
+    #[error(
+        "the totals have another seed, limit on steps or days, condition or policy than the first"
+    )]
     OtherSettings,
     #[error("run {0} would be counted twice")]
     Overlap(u64),

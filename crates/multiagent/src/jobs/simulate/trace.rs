@@ -4,7 +4,7 @@ use multiagent_evidence::{Flaw, Rejection};
 use multiagent_kernel::{self as kernel, Budget, Integer, Phase, Unwatched};
 use multiagent_solve::play::{Playbook, Record, Run, Simulation};
 
-use super::{Ending, SimulateOptions, SimulateReport, prepared, report::reported};
+use super::{Ending, Group, SimulateOptions, SimulateReport, prepared, report::reported};
 use crate::{Amount, Error, Exchange, Model, Stop};
 
 /// A run that the kernel has replayed. Its exchanges apply in turn to
@@ -24,7 +24,10 @@ pub fn trace(
     options: &SimulateOptions,
     run: u64,
 ) -> Result<Result<Trace, Stop>, Error> {
-    let (traced, _) = prepared(model, options, |it, budget| Trace::play(model, it, run, budget))?;
+    let (traced, _) = prepared(model, options, |groups, budget| {
+        let earlier = groups[1..].partition_point(|group| group.runs.start <= run);
+        Trace::play(model, &groups[earlier].simulation, run, budget)
+    })?;
     match traced {
         Ok((trace, _)) => Ok(Ok(trace)),
         Err(Rejection::Stopped(stop)) => Ok(Err(Stop::of(stop))),
@@ -40,9 +43,13 @@ pub fn trace_all<E: From<Error>>(
     options: &SimulateOptions,
     mut visit: impl FnMut(u64, &Trace) -> Result<(), E>,
 ) -> Result<SimulateReport, E> {
-    let (runs, mut stop, mut failure) = (options.numbers()?, None, None);
-    let (totals, settings) = prepared(model, options, |simulation, budget| {
-        simulation.sum(runs.map_while(|run| {
+    options.check_runs()?;
+    let (mut stop, mut failure) = (None, None);
+    let (parts, setup) = prepared(model, options, |groups, budget| {
+        let mut play = |simulation, run| {
+            if stop.is_some() || failure.is_some() {
+                return None;
+            }
             match Trace::play(model, simulation, run, budget) {
                 Ok((trace, played)) => match visit(run, &trace) {
                     Ok(()) => return Some(played),
@@ -52,10 +59,14 @@ pub fn trace_all<E: From<Error>>(
                 Err(Rejection::Flawed(flaw)) => failure = Some(Error::of_flaw(model, &flaw).into()),
             }
             None
-        }))
+        };
+        let mut parts = Vec::new();
+        for Group { runs, simulation } in groups {
+            parts.push(simulation.sum(runs.clone().map_while(|run| play(simulation, run))));
+        }
+        parts
     })?;
-    let report = SimulateReport::from_run(options.first_run, model, settings, totals, stop);
-    failure.map_or(Ok(report), Err)
+    failure.map_or_else(|| Ok(setup.report(model, parts, stop)), Err)
 }
 
 impl Trace {

@@ -4,7 +4,7 @@ use super::scale::Scale;
 use crate::Distribution;
 
 /// Past this, a float no longer has its last digits.
-const WHOLE_FLOATS: f64 = 1e15;
+pub(super) const WHOLE_FLOATS: f64 = 1e15;
 
 /// The titles of [`figures`].
 pub(super) const FIGURES: [&str; 7] = ["mean", "±", "lowest", "10%", "median", "90%", "highest"];

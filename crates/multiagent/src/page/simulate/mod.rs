@@ -2,6 +2,7 @@
 
 mod figures;
 mod histogram;
+mod population;
 mod scale;
 pub(crate) mod subject;
 pub(crate) mod timeline;
@@ -30,12 +31,20 @@ pub(crate) fn write(
     timeline: Option<&Timeline>,
 ) {
     let tone = if report.unfinished() > 0 { Conclusion::Undecided } else { report.conclusion() };
-    page.headline(tone, answer(report, subject) + ".");
+    let is_population = !report.groups().is_empty() && report.runs() > 0;
+    let of_money = population::answer(report).filter(|_| is_population);
+    page.headline(tone, of_money.unwrap_or_else(|| answer(report, subject)) + ".");
     page.page.outcome = "Simulation".to_owned();
     stopped(page, report.stop());
     page.gap();
-    if report.runs() > 0 {
+    if is_population {
+        population::summary(page, report);
+        page.prose("Runs", endings(report));
+    } else if report.runs() > 0 {
         spread(page, report, subject);
+    }
+    if let Some(rate) = &report.settings().day_rate {
+        page.prose("Day", format!("one firing of {}", page.called(rate)));
     }
     if report.unfinished() > 0 {
         caution(page, report);
@@ -43,13 +52,15 @@ pub(crate) fn write(
     page.prose("Played", played(report));
     page.gap();
     let bins = histogram::bins(subject.values(report), BINS);
-    if !bins.is_empty() {
+    if is_population {
+        population::write(page, report, subject);
+    } else if !bins.is_empty() {
         page.block(Block::Histogram(Histogram { name: subject.name(report), bins }));
     }
     if let Some(timeline) = timeline {
         over_time(page, timeline, report.runs());
     }
-    if report.runs() > 0 {
+    if report.runs() > 0 && !(is_population && page.is_brief()) {
         closing(page, report, subject);
     }
     ending(page, report.model(), "Simulated for");
@@ -66,6 +77,10 @@ fn answer(report: &SimulateReport, subject: &Subject) -> String {
             format!("it takes {} until {until}", count(mean, "step"))
         }
         (Subject::Steps, _) => format!("a run takes {}", count(mean, "step")),
+        (Subject::Days, Some(until)) if unfinished == 0 => {
+            format!("it takes {} until {until}", count(mean, "day"))
+        }
+        (Subject::Days, _) => format!("a run takes {}", count(mean, "day")),
         (_, Some(until)) if is_time && unfinished == 0 => format!("it takes {mean} until {until}"),
         _ if is_time => format!("a run takes {mean}"),
         (Subject::Balance(_), Some(until)) if unfinished == 0 => {
@@ -101,9 +116,14 @@ fn spread(page: &mut Writer, report: &SimulateReport, subject: &Subject) {
 
 fn caution(page: &mut Writer, report: &SimulateReport) {
     let (until, steps) = (page.option(Setting::Until), page.option(Setting::Steps));
+    let has_days = report.settings().max_days.is_some();
     let advice = match report.until() {
         _ if !report.endings().any(|(ending, _)| ending == Ending::Cut) => String::new(),
-        Some(_) if report.is_dated() => format!(
+        _ if has_days && report.days().is_some() => format!(
+            " A day passes only when a player fires its rate. Change the policy, or allow longer \
+             runs with {steps}."
+        ),
+        _ if has_days || report.is_dated() => format!(
             " Time passes only while players work or wait, and a policy that always has something \
              to do never waits. Change the policy, or allow longer runs with {steps}."
         ),
@@ -122,8 +142,9 @@ fn closing(page: &mut Writer, report: &SimulateReport, subject: &Subject) {
     let rewards = rewards.filter(|it| has_rivals || it.0 == *subject);
     let changed = report.balances().zip(slots).filter(|((_, it), slot)| slot.is_changed(it));
     let balances = changed.map(|((name, it), _)| (Subject::Balance(name), it));
-    let mut rows: Vec<_> =
-        [(Subject::Steps, report.steps())].into_iter().chain(rewards).chain(balances).collect();
+    let lengths = report.days().map(|days| (Subject::Days, days)).into_iter();
+    let lengths = lengths.chain([(Subject::Steps, report.steps())]);
+    let mut rows: Vec<_> = lengths.chain(rewards).chain(balances).collect();
     rows.sort_by_key(|row| (row.0 != *subject, !row.1.is_time()));
     let (shown, rest) = rows.split_at(page.room(rows.len(), ROWS));
     let titles = [""].into_iter().chain(FIGURES).map(str::to_owned).collect();
@@ -172,6 +193,9 @@ fn endings(report: &SimulateReport) -> String {
             Ending::Over => "came to the end of play".to_owned(),
             Ending::Stuck => "had no move left".to_owned(),
             Ending::Cut => format!("stopped after {steps}"),
+            Ending::Elapsed => {
+                format!("lasted {}", count(report.settings().max_days.unwrap_or_default(), "day"))
+            }
             _ => "gave up".to_owned(),
         };
         if runs == report.runs() { format!("all {how}") } else { format!("{runs} {how}") }
@@ -184,7 +208,8 @@ fn played(report: &SimulateReport) -> String {
     let policies: Vec<_> = report.policies().collect();
     let policies = match &policies[..] {
         [(_, first), rest @ ..] if rest.iter().all(|it| it.1 == *first) => {
-            format!("by the policy {first}")
+            let kind = if report.groups().is_empty() { "policy" } else { "population" };
+            format!("by the {kind} {first}")
         }
         _ => {
             let each: Vec<_> =

@@ -8,6 +8,8 @@ use crate::{Amount, Distribution, Error, Model, SimulateOptions, SimulateReport,
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Subject {
     Steps,
+    /// Where those are the firings of a rate.
+    Days,
     /// By the slot's full name.
     Balance(String),
     /// By the player.
@@ -23,7 +25,9 @@ impl Subject {
         let reward = report.rewards().next().filter(|_| has_rivals || currency.is_none());
         match (target, reward, currency) {
             (Some(target), ..) => Self::Balance(target),
-            _ if report.until().is_some() && !report.is_dated() => Self::length(report),
+            _ if report.until().is_some() && !report.is_dated() => {
+                report.days().map_or_else(|| Self::length(report), |_| Self::Days)
+            }
             (_, Some((player, _)), _) => Self::Reward(player.to_owned()),
             (.., Some(currency)) => Self::Balance(currency),
             _ => Self::length(report),
@@ -41,6 +45,7 @@ impl Subject {
     pub(crate) fn name(&self, report: &SimulateReport) -> String {
         match self {
             Self::Steps => "steps".to_owned(),
+            Self::Days => "days".to_owned(),
             Self::Balance(slot) => label(report, slot),
             Self::Reward(player) => format!("reward of {player}"),
         }
@@ -49,6 +54,7 @@ impl Subject {
     pub(crate) fn values<'a>(&self, report: &'a SimulateReport) -> Distribution<'a> {
         let values = match self {
             Self::Steps => Some(report.steps()),
+            Self::Days => report.days(),
             Self::Balance(slot) => report.balances().find(|it| it.0 == *slot).map(|it| it.1),
             Self::Reward(player) => report.reward(player.as_str()).ok(),
         };

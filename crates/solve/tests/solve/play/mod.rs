@@ -3,6 +3,7 @@
 mod rollouts;
 mod search;
 mod varying;
+mod words;
 
 use multiagent_kernel::Net;
 use multiagent_solve::play::{Game, Seat};

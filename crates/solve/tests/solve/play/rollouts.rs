@@ -89,7 +89,7 @@ fn plain(model: &CheckedModel, game: &Game, policies: &[Policy], seed: u128) -> 
         .net
         .slot_ids()
         .map(|it| if declared(it) { economy.balance(it).clone().into() } else { Integer::ZERO });
-    Run { ending, steps, closing: closing.collect() }
+    Run { ending, steps, closing: closing.collect(), days: None, flows: None }
 }
 
 /// With several players, the second rate is the house's.

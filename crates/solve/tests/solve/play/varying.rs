@@ -9,12 +9,12 @@ use multiagent_testkit::{Shape, random_document};
 
 use crate::play::alone;
 
-fn model(seed: u64) -> CheckedModel {
+pub(super) fn model(seed: u64) -> CheckedModel {
     let shape = if seed.is_multiple_of(3) { Shape::varying() } else { Shape::timed() };
     CheckedModel::new(random_document(seed, &shape)).unwrap()
 }
 
-fn game(playbook: &Playbook) -> Game<'_> {
+pub(super) fn game(playbook: &Playbook) -> Game<'_> {
     Game { varying: playbook.varying.clone(), ..alone(&playbook.net) }
 }
 
