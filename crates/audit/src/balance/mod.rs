@@ -5,6 +5,7 @@
 //! the one that settles an `allow`, and a margin is the slack of the one that rules out limited loops.
 
 mod activities;
+pub mod dead;
 mod margins;
 mod planner;
 pub(crate) mod timetable;

@@ -4,6 +4,7 @@ mod building;
 mod choosing;
 mod choosing_jobs;
 mod composing;
+mod dead;
 #[cfg(feature = "front")]
 mod dials;
 mod drawing;

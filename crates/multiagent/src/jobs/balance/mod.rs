@@ -1,5 +1,6 @@
 //! Balancing: the best income, what goods and activities are worth to it, and the thinnest margins.
 
+pub(crate) mod dead;
 mod entries;
 pub(crate) mod margins;
 mod period;
@@ -10,7 +11,7 @@ use multiagent_audit::balance::{Handicap, Outlook, Planner, Sweep};
 use multiagent_evidence::Rejection;
 use multiagent_kernel::{Budget, RateId, SlotId};
 
-use self::perks::Ranks;
+use self::{dead::Dead, perks::Ranks};
 pub(crate) use self::{entries::*, perks::Perk, report::Body};
 pub use self::{margins::Margin, report::BalanceReport};
 use crate::{AuditOptions, Error, Limits, Loop, Model, Slot, Stop};
@@ -105,6 +106,7 @@ pub fn balance(model: &Model, options: &BalanceOptions) -> Result<BalanceReport,
             &options.target.iter().fold(audit, |it, slot| it.target(slot.clone())),
         )?;
         body.heed(&audit, |found| is_unpaced(model, found, period.rate));
+        body.dead = Dead::of(model, target, period.rate);
     }
     let job = Job { model, target, options, ranks, handicap, period };
     match time_left(1).spend(|budget| job.fill(&mut body, budget)) {

@@ -7,7 +7,8 @@ use multiagent_kernel::{MoveId, SlotId};
 use serde::Serialize;
 
 use super::{
-    Activity, Draw, Item, Limit, Margin, Perk, PlanEntry, Scale, margins::Margins, perks::Ranks,
+    Activity, Draw, Item, Limit, Margin, Perk, PlanEntry, Scale, dead::Dead, margins::Margins,
+    perks::Ranks,
 };
 use crate::{
     AuditReport, Conclusion, Loop, Model, Status, Stop,
@@ -53,6 +54,8 @@ pub(crate) struct Body {
     #[serde(flatten)]
     pub(crate) margins: Margins,
     pub(crate) draws: Vec<Draw>,
+    #[serde(flatten)]
+    pub(crate) dead: Dead,
     /// Those that nothing paces come first.
     pub(crate) loops: Vec<Loop>,
     pub(crate) unpaced_loops: usize,
@@ -84,6 +87,7 @@ impl Body {
             without_perks: None,
             margins: Margins::default(),
             draws: Vec::new(),
+            dead: Dead::default(),
             loops: Vec::new(),
             unpaced_loops: 0,
             complete: false,
@@ -201,6 +205,21 @@ impl BalanceReport {
     /// The sales that are nearest to a loop, the thinnest first.
     pub fn margins(&self) -> &[Margin] {
         &self.body.margins.sales
+    }
+
+    /// The items that no play can get, without those that are only lost with one of them.
+    pub fn unobtainable(&self) -> &[String] {
+        &self.body.dead.unobtainable
+    }
+
+    /// The items that nothing uses or buys.
+    pub fn useless(&self) -> &[String] {
+        &self.body.dead.useless
+    }
+
+    /// The recipes that are never worth making, whatever time and energy are worth.
+    pub fn unused(&self) -> &[String] {
+        &self.body.dead.unused
     }
 
     /// The loops of the model. Those that time or a limit paces count in the income.

@@ -1,5 +1,6 @@
 //! The page of a balance.
 
+pub(super) mod dead;
 mod income;
 pub(super) mod margins;
 mod rankings;
@@ -36,6 +37,7 @@ pub(crate) fn write(page: &mut Writer, report: &BalanceReport) {
     rankings::write(page, body);
     margins::write(page, body);
     rankings::draws(page, body);
+    dead::write(page, &body.dead, &body.target);
     footer(page, model, &model.open_assumptions(), "Worked out");
 }
 
