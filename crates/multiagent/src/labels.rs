@@ -59,6 +59,12 @@ impl Model {
         id.is_ok_and(|id| self.built().sets.rates.contains(&id.index()))
     }
 
+    /// Whether the clock fires a rate.
+    pub(crate) fn is_scheduled(&self, rate: &str) -> bool {
+        let id = self.checked().names().rate(rate);
+        id.is_ok_and(|id| self.checked().rules().rates()[id.index()].period().is_some())
+    }
+
     /// How modifiers made the rate at a position, if they did.
     pub(crate) fn modified(&self, rate: usize) -> Option<&Modified> {
         let all = &self.built().modified;

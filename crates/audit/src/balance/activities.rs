@@ -1,14 +1,17 @@
-//! What each activity earns, and what each tool or perk adds. Both are the best income of some of
-//! the moves.
+//! What each activity earns by itself, and how far it falls short of the best plan.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
-use multiagent_kernel::{Integer, MoveId, RateId, Ratio, SlotId, Stop, Term};
+use multiagent_kernel::{Integer, RateId, Ratio, SlotId, Stop, Term};
 use multiagent_solve::lp::{Appraisal, Effort, Loss};
 
 use super::{
     planner::{Planner, Solved},
-    worths::{Worths, float},
+    timetable::Supply,
+    worths::{NOISE, float},
 };
 use crate::{
     effort::{Task, in_shares},
@@ -20,26 +23,15 @@ use crate::{
 pub struct Activity {
     /// The rate.
     pub rate: RateId,
-    /// What a period earns for a player who sells only what it gives. There is none where the effort
-    /// ran out.
+    /// What a period earns for a player who sells only what it gives, and what is made of that with
+    /// no limit. There is none where the effort ran out.
     pub income: Option<f64>,
     /// What the best income loses for each firing. It is 0 for a rate of the best plan, and there is
     /// none where the rate cannot be kept up or the effort ran out.
     pub shortfall: Option<f64>,
     /// Where it falls short: the sale that brings it most, with that sale's price and the one at
-    /// which the activity would be used.
+    /// which the activity would be used. There is none where another way to the good would be used first.
     pub pays_at: Option<(RateId, [f64; 2])>,
-}
-
-/// A good that is needed, and not used up.
-#[derive(Clone, Debug)]
-pub struct Tool {
-    /// The good.
-    pub slot: SlotId,
-    /// How much less a period earns without it. There is none where the effort ran out.
-    pub adds: Option<f64>,
-    /// What the cheapest way to enough of it costs.
-    pub cost: Option<f64>,
 }
 
 /// The moves of a program by what they do.
@@ -52,23 +44,17 @@ struct Index<'a> {
     sales: BTreeMap<SlotId, Vec<usize>>,
 }
 
-/// Each activity, in its best case.
+/// Each activity, in its best case. Shortfalls are those of the program that is `appraised`.
 pub(super) fn ranked(
     planner: &Planner,
     solved: &Solved,
-    appraisal: &Appraisal,
+    (appraised, appraisal): (&Solved, &Appraisal),
 ) -> Result<Vec<Activity>, Stop> {
-    let (index, scope) = (Index::new(planner, solved), solved.scope);
-    let is_activity = |id: MoveId| {
-        !planner.table.is_given(planner.model, id)
-            && scope.is_exact(id)
-            && (index.uses_a_limit(id) || planner.model.is_intended(scope.net[id].rate))
-    };
+    let (index, other) = (Index::new(planner, solved), Index::new(planner, appraised));
+    // Both programs have the moves that play can make as their first columns.
     let mut rates = BTreeMap::<RateId, Vec<usize>>::new();
-    for (column, &id) in
-        solved.moves[..solved.live].iter().enumerate().filter(|(_, id)| is_activity(**id))
-    {
-        rates.entry(scope.net[id].rate).or_default().push(column);
+    for column in (0..solved.live).filter(|&column| index.is_activity(column)) {
+        rates.entry(solved.scope.net[solved.moves[column]].rate).or_default().push(column);
     }
     let planned = BTreeSet::from_iter(solved.optimum.amounts.iter().map(|it| it.0));
     let doubt = |&column: &usize| {
@@ -82,22 +68,14 @@ pub(super) fn ranked(
     rates.sort_by(|a, b| by_doubt(&a.1[0], &b.1[0]));
 
     let [mut for_incomes, mut for_losses] = [Task::Advice.effort(); 2];
-    let idle = index.income(&[], &mut for_incomes)?.unwrap_or_default();
     let mut activities = Vec::new();
     for (rate, columns) in rates {
         let income = in_shares(&mut for_incomes, |effort| index.income(&columns, effort))?;
-        let mut activity = Activity {
-            rate,
-            income: income.map(|it| it - idle),
-            shortfall: Some(0.0),
-            pays_at: None,
+        let (shortfall, pays_at) = match planned.contains(&columns[0]) {
+            true => (Some(0.0), None),
+            false => in_shares(&mut for_losses, |it| other.shortfall(appraisal, columns[0], it))?,
         };
-        if !planned.contains(&columns[0]) {
-            (activity.shortfall, activity.pays_at) = in_shares(&mut for_losses, |effort| {
-                index.shortfall(appraisal, columns[0], effort)
-            })?;
-        }
-        activities.push(activity);
+        activities.push(Activity { rate, income, shortfall, pays_at });
     }
     Ok(activities)
 }
@@ -125,12 +103,19 @@ impl<'a> Index<'a> {
         index
     }
 
-    fn uses_a_limit(&self, id: MoveId) -> bool {
-        let step = &self.solved.scope.net[id];
-        self.planner.table.supplies.iter().any(|supply| {
-            step.term(supply.store)
-                .is_some_and(|it| !it.delta.is_zero() && raises(it) == supply.is_room)
-        })
+    fn is_given(&self, column: usize) -> bool {
+        self.planner.table.is_given(self.planner.model, self.solved.moves[column])
+    }
+
+    fn is_activity(&self, column: usize) -> bool {
+        let step = &self.solved.scope.net[self.solved.moves[column]];
+        let is_used = |supply: &Supply| {
+            let term = step.term(supply.store).filter(|term| !term.delta.is_zero());
+            term.is_some_and(|term| raises(term) == supply.is_room)
+        };
+        !self.is_given(column)
+            && (self.planner.table.supplies.iter().any(is_used)
+                || self.planner.model.is_intended(step.rate))
     }
 
     fn goods(&self, column: usize) -> impl Iterator<Item = &'a Term> + use<'a> {
@@ -141,29 +126,49 @@ impl<'a> Index<'a> {
         self.solved.scope.pay(self.solved.moves[column])
     }
 
-    /// The best income from some columns and the sales of what they give, with whatever leads to them.
-    /// Nothing else may give what is sold, and nothing else may earn but what a period brings.
+    /// The player's goods that a column gives, limits aside.
+    fn wares(&self, column: usize) -> impl Iterator<Item = SlotId> {
+        let is_ware = |slot: &SlotId| {
+            self.planner.is_own(*slot) && self.planner.limits().all(|(limit, _)| limit != *slot)
+        };
+        self.goods(column).filter(|term| raises(term)).map(|term| term.slot).filter(is_ware)
+    }
+
+    /// The sales of some goods, and the crafts that need no limit, with all that those lead to. A
+    /// large model has too many such crafts, so there they are left out.
+    fn onward(&self, goods: &mut BTreeSet<SlotId>) -> BTreeSet<usize> {
+        let (mut columns, mut pending) = (BTreeSet::new(), Vec::from_iter(goods.iter().copied()));
+        while let Some(good) = pending.pop() {
+            columns.extend(self.sales.get(&good).into_iter().flatten());
+            let users =
+                self.changers[good.index()][1].iter().filter(|_| !self.solved.scope.is_large());
+            for &column in users.filter(|&&it| !self.is_given(it) && !self.is_activity(it)) {
+                columns.insert(column);
+                pending.extend(self.wares(column).filter(|&ware| goods.insert(ware)));
+            }
+        }
+        columns
+    }
+
+    /// The best income from some columns and what is [made of](Self::onward) their goods, with whatever
+    /// leads to them. Nothing else may give those goods, or earn, but what a period brings.
     fn income(&self, own: &[usize], effort: &mut Effort) -> Result<Option<f64>, Stop> {
-        let (Planner { model, table, budget, .. }, solved) = (self.planner, self.solved);
+        let (budget, solved) = (self.planner.budget, self.solved);
         if effort.0 == 0 {
             return Ok(None);
         }
-        let given = own.iter().flat_map(|&column| self.goods(column)).filter(|term| raises(term));
-        let sold =
-            BTreeSet::from_iter(given.map(|it| it.slot).filter(|it| self.sales.contains_key(it)));
-        let is_given = |column: usize| table.is_given(model, solved.moves[column]);
+        let given = BTreeSet::from_iter(own.iter().flat_map(|&column| self.wares(column)));
+        let mut made = given.clone();
+        let mut columns = self.onward(&mut made);
+        columns.extend(own.iter().chain([&0]));
+        let is_given = |column: usize| self.is_given(column);
         let helps = |&column: &usize| {
+            let barred = if self.is_activity(column) { &made } else { &given };
             is_given(column)
                 || self.pay(column) <= Integer::ZERO
-                    && !self.goods(column).any(|it| raises(it) && sold.contains(&it.slot))
+                    && !self.wares(column).any(|ware| barred.contains(&ware))
         };
-        let mut columns = BTreeSet::from_iter(own.iter().copied());
-        columns.extend((0..solved.live).filter(|&it| own.is_empty() && is_given(it)));
-        columns.insert(0);
         let (mut pending, mut seen) = (Vec::from_iter(columns.iter().copied()), BTreeSet::new());
-        for &sale in sold.iter().flat_map(|good| &self.sales[good]) {
-            pending.extend(columns.insert(sale).then_some(sale));
-        }
         while let Some(column) = pending.pop() {
             // What is taken must be given, and what piles up under a cap must be taken.
             for term in self.goods(column) {
@@ -192,7 +197,8 @@ impl<'a> Index<'a> {
         effort: &mut Effort,
     ) -> Result<Shortfall, Stop> {
         let (scope, budget) = (self.solved.scope, self.planner.budget);
-        let (own, firings) = ((column, Ratio::ONE), float(&scope.batch(self.solved.moves[column])));
+        let firings = self.planner.table.firings(self.planner.model, self.solved.moves[column]);
+        let (own, firings) = ((column, Ratio::ONE), float(&firings).max(1.0));
         let Loss::Of(loss) = appraisal.loss_of(std::slice::from_ref(&own), effort, budget)? else {
             return Ok((None, None));
         };
@@ -206,62 +212,25 @@ impl<'a> Index<'a> {
             })
         });
         let paying = sales.chain([own.clone()]).filter(|(sale, _)| self.pay(*sale) > Integer::ZERO);
-        let Some((sale, times)) = paying.max_by_key(|(sale, times)| times * self.pay(*sale)) else {
-            return Ok((shortfall, None));
-        };
-        let with_sale = match sale == column {
-            true => Loss::Of(loss),
-            false => appraisal.loss_of(&[own, (sale, times.clone())], effort, budget)?,
-        };
-        let (id, Loss::Of(lacking)) = (self.solved.moves[sale], with_sale) else {
-            return Ok((shortfall, None));
-        };
-        let (price, batch) = (float(&self.pay(sale)), float(&scope.batch(id)));
-        let prices = [price, price + lacking / times.to_f64_fast()].map(|it| it / batch);
-        Ok((shortfall, Some((scope.net[id].rate, prices))))
-    }
-}
-
-/// Each tool, and the income without each of some sets of rates.
-pub(super) fn tools(
-    planner: &Planner,
-    solved: &Solved,
-    worths: &Worths,
-    perks: &[BTreeSet<RateId>],
-) -> Result<(Vec<Tool>, Vec<Option<f64>>), Stop> {
-    let Solved { scope, moves, program, optimum, .. } = solved;
-    let (income, mut effort) = (optimum.gain.to_f64_fast(), Task::Bound.effort());
-    let mut without = |is_lost: &dyn Fn(MoveId) -> bool| {
-        let is_kept = |column: &usize| moves.get(*column).is_none_or(|&id| !is_lost(id));
-        if optimum.amounts.iter().all(|(column, _)| is_kept(column)) {
-            return Ok(Some(income));
-        } else if effort.0 == 0 {
-            return Ok(None);
+        let mut paying = Vec::from_iter(paying);
+        paying.sort_by_cached_key(|(sale, times)| Reverse(times * self.pay(*sale)));
+        for (sale, times) in paying {
+            let mut loss_of = |mix: &[(usize, Ratio)]| appraisal.loss_of(mix, effort, budget);
+            let alone = [(sale, times.clone())];
+            let together =
+                if sale == column { &alone[..] } else { &[own.clone(), alone[0].clone()] };
+            let (Loss::Of(lacking), Loss::Of(least)) = (loss_of(together)?, loss_of(&alone)?)
+            else {
+                continue;
+            };
+            // Where another way to the good pays at a lower price, no price brings this one in.
+            if lacking <= least + NOISE * lacking.abs() {
+                let (id, price) = (self.solved.moves[sale], float(&self.pay(sale)));
+                let prices = [price, price + lacking / times.to_f64_fast()];
+                let prices = prices.map(|price| price / float(&scope.batch(id)));
+                return Ok((shortfall, Some((scope.net[id].rate, prices))));
+            }
         }
-        let columns = Vec::from_iter((0..program.width()).filter(is_kept));
-        let most = program.most_of(&columns, &mut effort, planner.budget)?;
-        Ok::<_, Stop>(most.map(|most| most.to_f64_fast()))
-    };
-    let perks = perks.iter().map(|rates| without(&|id| rates.contains(&scope.net[id].rate)));
-    let perks = perks.collect::<Result<_, _>>()?;
-
-    // Each has the most that the plan needs of it, or else the least that any rate does.
-    let mut needs = BTreeMap::<SlotId, &Integer>::new();
-    let tools_of = |id: MoveId| scope.net[id].terms.iter().filter(|term| planner.is_tool(term));
-    for term in moves[..solved.live].iter().flat_map(|&id| tools_of(id)) {
-        needs.entry(term.slot).and_modify(|it| *it = (*it).min(&term.least)).or_insert(&term.least);
+        Ok((shortfall, None))
     }
-    let planned = optimum.amounts.iter().filter_map(|(column, _)| moves.get(*column));
-    for term in planned.flat_map(|&id| tools_of(id)) {
-        needs.entry(term.slot).and_modify(|it| *it = (*it).max(&term.least));
-    }
-    let mut tools = Vec::new();
-    for (slot, need) in needs {
-        let rest = without(&|id| scope.net[id].term(slot).is_some_and(|it| planner.is_tool(it)))?;
-        let lacking = float(&(need - scope.opening(slot)).max(Integer::ZERO));
-        let cost =
-            if lacking == 0.0 { Some(0.0) } else { worths.cost(slot).map(|it| it * lacking) };
-        tools.push(Tool { slot, adds: rest.map(|rest| income - rest), cost });
-    }
-    Ok((tools, perks))
 }

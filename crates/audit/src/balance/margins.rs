@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 
 use multiagent_evidence::{Ask, CheckedModel, Inquiry, Premises, Rejection, Review, Setting};
 use multiagent_kernel::{Budget, Integer, MoveId, RateId, Ratio, SlotId, Stop};
-use multiagent_solve::lp::{Appraisal, Cone, Effort, Estimate, Loss, Program, Verdict};
+use multiagent_solve::lp::{Appraisal, Cone, Effort, Estimate, Loss, Program, Ray, Verdict};
 use tracing::info_span;
 
-use super::worths::float;
+use super::worths::{NOISE, float};
 use crate::{
     effort::{Task, in_shares},
     means::Means,
@@ -111,7 +111,7 @@ fn within(
         ..Rows::default()
     };
     let program = Flows::new(scope, &scope.ranges, &moves, rows).take_program();
-    let mut in_play = vec![true; program.width()];
+    let in_play = vec![true; program.width()];
     let estimate = program.estimate(&in_play, &[]);
 
     let is_sale = |id: MoveId| {
@@ -141,19 +141,34 @@ fn within(
     let task = if sweep == Sweep::Brief { Task::Extra } else { Task::Advice };
     let pays = |column: usize| moves.get(column).map_or(Integer::ZERO, |&id| scope.pay(id));
     let mut effort = if sweep == Sweep::Brief { Task::Advice } else { Task::Proof }.effort();
-    let prices = prices(&program, (&mut in_play, estimate.as_ref()), pays, &mut effort, budget)?;
-    let Some(prices) = prices else { return Ok(margins) };
-    let (appraisal, mut effort) = (Appraisal::of_cone(&program, &in_play, prices), task.effort());
+    let mut paying = Paying { pays: &pays, in_play, losses: BTreeMap::new() };
+    let Some(prices) = paying.prices(&program, estimate.as_ref(), &mut effort, budget)? else {
+        return Ok(margins);
+    };
+    let has_loops = paying.in_play.contains(&false);
+    let appraisal = Appraisal::of_cone(&program, &paying.in_play, prices);
+    let mut effort = task.effort();
     for (column, _) in sales {
         let once = [(column, Ratio::ONE)];
-        match in_shares(&mut effort, |effort| appraisal.loss_of(&once, effort, budget))? {
-            Loss::Of(loss) => margins.sales.push(margin(column, loss, !in_play[column])),
-            Loss::Endless => {}
-            Loss::Unknown => continue,
+        let loss = in_shares(&mut effort, |effort| appraisal.loss_of(&once, effort, budget))?;
+        // Its best mix may pass through a sale that is out of play.
+        let known = paying.losses.get(&column).copied();
+        match (loss, known) {
+            (Loss::Of(loss), _) => {
+                let loss = if has_loops { loss.min(by_route(column)) } else { loss };
+                margins.sales.push(margin(
+                    column,
+                    known.map_or(loss, |it| it.min(loss)),
+                    known.is_some(),
+                ));
+            }
+            (_, Some(known)) => margins.sales.push(margin(column, known, true)),
+            (Loss::Endless, None) => {}
+            (Loss::Unknown, None) => continue,
         }
         margins.unsettled -= 1;
     }
-    if sweep == Sweep::Thorough && in_play.iter().all(|is| *is) {
+    if sweep == Sweep::Thorough && !has_loops {
         margins.best_return = match margins.sales.iter().any(|margin| margin.room() == 0.0) {
             true => Some(Ratio::ONE),
             false => program.best_return(&mut Task::Bound.effort(), budget)?,
@@ -162,31 +177,53 @@ fn within(
     Ok(margins)
 }
 
-/// Takes the payer of each mix that pays out of play, until the other columns have prices.
-fn prices(
-    program: &Program,
-    (in_play, estimate): (&mut [bool], Option<&Estimate>),
-    pays: impl Fn(usize) -> Integer,
-    effort: &mut Effort,
-    budget: &Budget,
-) -> Result<Option<Vec<Ratio>>, Stop> {
-    let mut cone = Cone::new(program.clone());
-    loop {
-        let rays = match cone.solve(effort, budget)? {
-            Verdict::Priced(prices) => return Ok(Some(prices.into_ratios())),
-            Verdict::Rays(rays) => rays,
-            Verdict::GaveUp => return Ok(None),
-        };
-        let payers = rays.iter().filter_map(|ray| {
-            ray.mix.iter().max_by_key(|(column, share)| share * pays(*column)).map(|it| it.0)
-        });
+/// The mixes of a program that pay.
+struct Paying<'a> {
+    /// What a column adds to the target.
+    pays: &'a dyn Fn(usize) -> Integer,
+    in_play: Vec<bool>,
+    /// For each sale in such a mix, the least that one of them loses for each firing of the sale.
+    losses: BTreeMap<usize, f64>,
+}
+
+impl Paying<'_> {
+    /// Takes the payer of each such mix out of play, until the other columns have prices.
+    fn prices(
+        &mut self,
+        program: &Program,
+        estimate: Option<&Estimate>,
+        effort: &mut Effort,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Ratio>>, Stop> {
+        let (mut cone, pays) = (Cone::new(program.clone()), self.pays);
         // One cheap good makes many sales pay, and propagation has seen most of them at once.
-        let losses = estimate.iter().flat_map(|it| it.losses.iter().enumerate());
-        let plain = losses.filter(|&(column, loss)| *loss < -1e-9 * float(&pays(column)).abs());
-        let plain = plain.map(|(column, _)| column).filter(|&column| pays(column) > Integer::ZERO);
-        for column in payers.chain(plain) {
-            in_play[column] = false;
-            cone.set_in_play(column, false);
+        let routes = estimate.iter().flat_map(|it| it.losses.iter().copied().enumerate());
+        let mut routes = Some(routes.filter(|&(column, loss)| {
+            pays(column) > Integer::ZERO && loss < -NOISE * float(&pays(column))
+        }));
+        loop {
+            let rays = match cone.solve(effort, budget)? {
+                Verdict::Priced(prices) => return Ok(Some(prices.into_ratios())),
+                Verdict::Rays(rays) => rays,
+                Verdict::GaveUp => return Ok(None),
+            };
+            let mut losses = Vec::from_iter(routes.take().into_iter().flatten());
+            let mut payers = Vec::from_iter(losses.iter().map(|(column, _)| *column));
+            for Ray { mix, .. } in rays {
+                let takings = |(column, share): &(usize, Ratio)| share * pays(*column);
+                let gain = mix.iter().map(takings).fold(Ratio::ZERO, |sum, it| sum + it);
+                let sales = mix.iter().filter(|it| takings(it) > Ratio::ZERO);
+                losses
+                    .extend(sales.map(|(column, share)| (*column, -(&gain / share).to_f64_fast())));
+                payers.extend(mix.iter().max_by_key(|it| takings(it)).map(|it| it.0));
+            }
+            for (column, loss) in losses {
+                self.losses.entry(column).and_modify(|it| *it = it.min(loss)).or_insert(loss);
+            }
+            for column in payers {
+                self.in_play[column] = false;
+                cone.set_in_play(column, false);
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ pub mod dead;
 mod margins;
 mod planner;
 pub(crate) mod timetable;
+mod tools;
 mod worths;
 
 use std::collections::BTreeSet;
@@ -18,10 +19,11 @@ use multiagent_solve::lp::Appraisal;
 use tracing::info_span;
 
 pub use self::{
-    activities::{Activity, Tool},
+    activities::Activity,
     margins::{Margin, Margins, Sweep, margins},
     planner::{Flow, Handicap, Outlook, Planner, Schedule},
     timetable::Period,
+    tools::Tool,
     worths::{Draw, Item, Limit},
 };
 use self::{
@@ -68,29 +70,34 @@ impl Planner<'_> {
                 let mut is_done = false;
                 self.solve(handicap, form, |other| {
                     is_done = other.is_playable();
-                    if is_done { self.appraise(other, perks, &mut details) } else { Ok(()) }
+                    if is_done {
+                        self.appraise([solved, other], perks, &mut details)
+                    } else {
+                        Ok(())
+                    }
                 })?;
                 if is_done {
                     return Ok(());
                 }
             }
-            self.appraise(solved, perks, &mut details)
+            self.appraise([solved; 2], perks, &mut details)
         })?;
         Ok((outlook, details))
     }
 
+    /// Incomes are those of the first program, and worths those of the second.
     fn appraise(
         &self,
-        solved: &Solved,
+        [solved, appraised]: [&Solved; 2],
         perks: &[BTreeSet<RateId>],
         details: &mut Details,
     ) -> Result<(), Stop> {
         let _span = info_span!("worths").entered();
-        let appraisal =
-            Appraisal::of_optimum(solved.program, &solved.optimum, &mut Task::Extra.effort());
-        let worths = Worths::new(self, solved, &appraisal)?;
-        details.activities = activities::ranked(self, solved, &appraisal)?;
-        (details.tools, details.without) = activities::tools(self, solved, &worths, perks)?;
+        let Solved { program, optimum, .. } = appraised;
+        let appraisal = Appraisal::of_optimum(program, optimum, &mut Task::Extra.effort());
+        let worths = Worths::new(self, appraised, &appraisal)?;
+        details.activities = activities::ranked(self, solved, (appraised, &appraisal))?;
+        (details.tools, details.without) = tools::tools(self, solved, &worths, perks)?;
         details.draws = worths.draws(self, solved);
         (details.limits, details.items) = (worths.limits, worths.items);
         Ok(())

@@ -73,11 +73,19 @@ impl Timetable {
             || law.is_none_or(|law| law.waits() || law.period().is_some())
     }
 
-    /// How many firings a move of the averaged net stands for.
+    /// How many firings a move of the averaged net stands for. A ray is counted by a constant amount
+    /// of its rate, and is none if that has no such amount.
     pub(crate) fn firings(&self, model: &CheckedModel, id: MoveId) -> Integer {
-        let batch = self.means.as_ref().and_then(|means| means.batch(id));
+        let (batch, step) = (self.means.as_ref().and_then(|it| it.batch(id)), &self.averaged()[id]);
         let firings = model.piece(id).map_or(Integer::ONE, |piece| piece.firings.clone());
-        firings * batch.unwrap_or(&Integer::ONE)
+        if !firings.is_zero() || self.is_given(model, id) {
+            return firings * batch.unwrap_or(&Integer::ONE);
+        }
+        let effects =
+            model.rules().bind(step.rate, &step.accounts).into_iter().flat_map(|it| it.effects);
+        let constant = effects.filter(|it| it.prizes.is_empty() && it.delta() < Integer::ZERO);
+        let counts = constant.map(|effect| step.delta(effect.slot) / effect.delta());
+        counts.max().unwrap_or_default().max(Integer::ZERO)
     }
 
     /// Makes the tick a period's time, and one leave to fire the period's rate.

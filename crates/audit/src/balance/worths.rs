@@ -57,6 +57,9 @@ pub(super) struct Worths {
     by_slot: Vec<f64>,
 }
 
+/// Floats that differ by less than this share may only seem to.
+pub(super) const NOISE: f64 = 1e-9;
+
 pub(super) fn float(number: &Integer) -> f64 {
     number.to_f64().value()
 }
@@ -85,6 +88,15 @@ impl Worths {
         let mut ways = estimate.as_ref().map(|it| ways(planner, solved, it)).unwrap_or_default();
         let (mut items, mut effort, sales) = (Vec::new(), Task::Advice.effort(), outright(planner));
         for slot in scope.net.slot_ids().filter(|&slot| planner.is_own(slot)) {
+            // A plot is not used up, and the count of a quota is no good.
+            if planner
+                .table
+                .supplies
+                .iter()
+                .any(|it| it.slot == slot && (it.is_room || it.store != slot))
+            {
+                continue;
+            }
             let sale = sales.get(&slot).copied().unwrap_or_default();
             let (worth, is_exact) = match flows.rows_of(slot)[0] {
                 None => (sale, true),

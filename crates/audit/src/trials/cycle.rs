@@ -66,8 +66,8 @@ struct Chore {
     turn: Quantity,
     /// Whether its goods come later, so that it should be started as soon as it can.
     is_sent: bool,
-    /// Whether it gives a limit, which may lapse if it is had too soon.
-    refills: bool,
+    /// Whether it must not run ahead: a limit that it gives may lapse, and a price may slide.
+    keeps_pace: bool,
     /// What it needs at the least, which is quicker to look at than to be refused.
     needs: Vec<(SlotId, Quantity)>,
     /// The share of its count that is done.
@@ -240,6 +240,9 @@ impl Cycle<'_> {
         let bound = model.rules().bind(once.rate, &once.accounts);
         let taken = bound.iter().flat_map(|it| &it.effects).filter(|it| self.is_good(it.slot));
         let needs = Vec::from_iter(taken.map(|it| (it.slot, &it.consume + &it.keep)));
+        let may_lapse = |slot: SlotId| self.is_limit(slot) && !self.is_deep(slot);
+        let keeps_pace = model.rules().rates()[once.rate.index()].has_formulas()
+            || self.scope.goods(id).any(|term| raises(term) && may_lapse(term.slot));
         while left > Integer::ZERO {
             draws.iter_mut().for_each(|draw| draw.retain(|(_, times)| !times.is_zero()));
             let mut drawn = Vec::from_iter(draws.iter_mut().filter_map(|draw| draw.first_mut()));
@@ -258,8 +261,7 @@ impl Cycle<'_> {
             let [count, turn] = [count, turn].map(|it| it.into_parts().1);
             chores.push(Chore {
                 needs: needs.clone(),
-                refills: !self.is_batched(id)
-                    && self.scope.goods(id).any(|term| raises(term) && self.is_limit(term.slot)),
+                keeps_pace,
                 progress: 0.5 / count.to_f64().value(),
                 steps: [once.clone()].into_iter().chain(outcomes).map(Step::Exchange).collect(),
                 left: count.clone(),
@@ -288,7 +290,7 @@ impl Cycle<'_> {
             let due = (course.periods().to_f64_fast().floor() + 1.0) / periods.to_f64().value();
             let awaits = has_leisure && chores[0].is_sent && course.is_arrival_near();
             let mut ready = chores.iter_mut().filter(|chore| {
-                (chore.is_sent || !awaits) && (!chore.refills || chore.progress <= due)
+                (chore.is_sent || !awaits) && (!chore.keeps_pace || chore.progress <= due)
             });
             if ready.any(|chore| course.fire(chore)) {
                 chores.retain(|chore| !chore.left.is_zero());

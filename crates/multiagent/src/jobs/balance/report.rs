@@ -132,11 +132,6 @@ impl Body {
         self.limits.sort_by(|a, b| (b.amount * b.worth).total_cmp(&(a.amount * a.worth)));
         let items = details.items.iter().map(|it| Item::new(model, money, it));
         self.items = items.filter(|item| !model.is_set(&item.asset)).collect();
-        // A plot is never used up, so it is worth what it adds to each period.
-        for limit in self.limits.iter().filter(|limit| limit.unit.is_none()) {
-            let same = self.items.iter_mut().filter(|item| item.asset == limit.asset);
-            same.for_each(|item| item.worth = item.worth.max(limit.worth));
-        }
         self.items.sort_by(|a, b| b.worth.total_cmp(&a.worth));
         self.values = self.items.iter().map(|item| (item.asset.clone(), item.worth)).collect();
 

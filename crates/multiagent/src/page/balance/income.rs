@@ -67,11 +67,8 @@ fn in_brief(page: &mut Writer, model: &Model, body: &Body) {
         let is_limit = |good: &String| body.limits.iter().any(|limit| limit.asset == *good);
         earned(body, entry) != 0.0 && !entry.takes.keys().any(is_limit)
     };
-    let is_the_clocks = |entry: &PlanEntry| {
-        let rate = model.checked().names().rate(&entry.rate);
-        rate.is_ok_and(|it| model.checked().rules().rates()[it.index()].period().is_some())
-            || Some(&entry.rate) == body.per.as_ref()
-    };
+    let is_the_clocks =
+        |it: &PlanEntry| model.is_scheduled(&it.rate) || Some(&it.rate) == body.per.as_ref();
     let work = body.plan.iter().filter(|entry| !is_trade(entry) && !is_the_clocks(entry));
     let work =
         Vec::from_iter(work.map(|it| format!("{} × {}", figure(it.times), page.called(&it.rate))));

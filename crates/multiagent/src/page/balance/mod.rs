@@ -88,8 +88,10 @@ fn per_period(page: &Writer, body: &Body, amount: f64) -> String {
 /// What pays without end, where the audit lists no loop for it.
 fn unpaced(page: &mut Writer, report: &BalanceReport) {
     let (checked, rates) = (report.model().checked(), Vec::from_iter(&report.body.unpaced));
-    let is_intended =
-        |name: &&String| checked.names().rate(name).is_ok_and(|it| checked.rate(it).intended);
+    let is_intended = |name: &&String| {
+        let rate = checked.names().rate(name);
+        rate.is_ok_and(|it| checked.rate(it).intended && !report.model().is_scheduled(name))
+    };
     let intended = Vec::from_iter(rates.iter().copied().filter(is_intended));
     if !intended.is_empty() {
         let text = format!(

@@ -22,7 +22,7 @@ fn cell(amount: Option<f64>) -> String {
 pub(super) fn write(page: &mut Writer, body: &Body) {
     let each = each_period(body.per.as_deref());
     let alone = format!("alone, {each}");
-    let titles = ["Activity", &alone, "in the plan", "would be used at"];
+    let titles = ["Activity", &alone, "in the plan", "would be used"];
     table(page, (&body.activities, ACTIVITIES, "activities"), titles, activity);
 
     let (adds, per) = (format!("adds {each}"), body.per.as_deref().unwrap_or("period"));
@@ -49,11 +49,11 @@ pub(super) fn write(page: &mut Writer, body: &Body) {
 fn activity(page: &Writer, activity: &Activity) -> [String; 4] {
     let threshold = match (&activity.pays_at, activity.shortfall) {
         _ if activity.times > 0.0 => String::new(),
-        (_, Some(0.0)) => "a tie with the plan".to_owned(),
+        (_, Some(0.0)) => "at no loss".to_owned(),
         (Some(it), _) => {
-            format!("{} for {}, not {}", figure(it.to), page.called(&it.rate), figure(it.from))
+            format!("at {} for {}, not {}", figure(it.to), page.called(&it.rate), figure(it.from))
         }
-        (None, Some(shortfall)) => format!("{} more each time", figure(shortfall)),
+        (None, Some(shortfall)) => format!("if it paid {} more", figure(shortfall)),
         (None, None) => String::new(),
     };
     let times = cell(Some(activity.times).filter(|times| *times > 0.0));
