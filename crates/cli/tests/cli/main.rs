@@ -2,6 +2,7 @@
 
 mod accept;
 mod bad_input;
+mod balance;
 mod cases;
 mod chance;
 mod constraints;

@@ -1,5 +1,6 @@
 //! The library, through its public API only.
 
+mod balancing;
 mod building;
 mod choosing;
 mod choosing_jobs;

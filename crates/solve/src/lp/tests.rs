@@ -175,3 +175,49 @@ fn it_gives_up_when_the_effort_is_spent() {
     let solution = program(&[1], &[(1, &[1])]).maximize(&mut Effort(1), &Budget::new(&Unwatched));
     assert_eq!(solution, Ok(Solution::GaveUp));
 }
+
+/// The limits are so large that one more of a row, or one unit of a column, leaves the optimum its shape.
+#[test]
+fn an_appraisal_gives_what_solving_again_does() {
+    let (budget, effort) = (Budget::new(&Unwatched), &mut { Effort::UNLIMITED });
+    let (large, mut compared, mut surprising) = (Integer::from(10).pow(15), 0, 0);
+    let is_near = |a: f64, b: f64| (a - b).abs() <= 1e-6 * (1.0 + b.abs());
+    for seed in 0..90 {
+        let mut program = economy(3 * seed);
+        if seed % 2 == 0 {
+            program.limits.fill(Integer::ZERO);
+        }
+        program.limits.iter_mut().for_each(|limit| *limit *= &large);
+        let Solution::Optimal(optimum) = solve(&program) else { continue };
+        let appraisal = match seed % 2 {
+            0 => Appraisal::of_cone(&program, &vec![true; program.width()], optimum.prices.clone()),
+            _ => Appraisal::of_optimum(&program, &optimum, effort),
+        };
+        let more = |changed: &Program| checked(changed, solve(changed)).unwrap() - &optimum.gain;
+        for row in 0..program.limits.len() {
+            let mut richer = program.clone();
+            richer.limits[row] += 1u8;
+            let (worth, plain) = (appraisal.worth(row, effort, &budget).unwrap(), more(&richer));
+            assert!(is_near(worth.unwrap(), plain.to_f64_fast()), "seed {seed}, row {row}");
+            surprising += usize::from(plain != optimum.prices[row]);
+        }
+        for column in (0..program.width()).step_by(7) {
+            // A copy that may be used once, and that pays so well that it is.
+            let (mut forced, bonus) = (program.clone(), Integer::from(10).pow(12));
+            let (Column { gain, mut uses }, once) =
+                (program.columns[column].clone(), forced.row(1.into()));
+            uses.push((once, Integer::ONE));
+            forced.column(gain + &bonus, uses);
+            let plain = more(&forced);
+            match appraisal.loss_of(&[(column, Ratio::ONE)], effort, &budget).unwrap() {
+                Loss::Of(loss) => {
+                    let plain = (Ratio::from(bonus) - plain).to_f64_fast();
+                    assert!(is_near(loss, plain), "seed {seed}, column {column}: {loss}, {plain}");
+                    compared += 1;
+                }
+                loss => assert_eq!((loss, plain), (Loss::Endless, Ratio::ZERO), "seed {seed}"),
+            }
+        }
+    }
+    assert!(compared > 150 && surprising > 50, "{compared} and {surprising}");
+}
