@@ -31,6 +31,14 @@ fn a_population_plays_ninety_days_and_keeps_the_json_of_a_simulation() {
 }
 
 #[test]
+fn the_time_to_a_goal_is_given_for_each_group() {
+    let desk = desk();
+    desk.write("mine.econ", include_str!("../../../multiagent/tests/samples/mine.econ"));
+    let page = desk.run("simulate mine.econ --population keen=1,idle=1 --until house>=1").stdout;
+    assert!(page.contains("105 days until house >= 1: 10 for keen and 200 for idle."), "{page}");
+}
+
+#[test]
 fn a_model_with_no_days_is_played_for_some_steps_and_has_no_weeks() {
     let (code, report) = desk().json("simulate well.econ --population random=2");
     assert_eq!((code, &report["unfinished"]), (0, &json!(0)));

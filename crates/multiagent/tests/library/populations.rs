@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use multiagent::{
     Ending, Error, Limits, Model, Money, Policy, SimulateOptions, SimulateReport, Source, Total,
-    merge, simulate, trace_all,
+    simulate, trace_all,
 };
 
 use crate::{json, simulating::read};
@@ -24,10 +24,7 @@ const TOWN: &str = "currency gold decimals 2\nasset ore\nasset energy max 6\n\
     rate bet: 3 gold -> one of { 1: 5 gold, 1: nothing } takes 1 hour\n\
     policy worker: sell, dig\npolicy saver: deposit, sell, dig\n";
 
-/// It has no clock.
-const MINE: &str = "currency gold\nasset energy\nasset house max 1\n\
-    intended rate day: nothing -> 2 energy + gold\nrate mine: energy -> 10 gold\n\
-    rate build: 200 gold -> house\npolicy keen: build, mine, day\npolicy idle: build, day\n";
+const MINE: &str = include_str!("../samples/mine.econ");
 
 fn mix(groups: &[(&str, u64)]) -> SimulateOptions {
     SimulateOptions::population(groups.iter().map(|&(name, runs)| (Policy::named(name), runs)))
@@ -189,9 +186,23 @@ fn threads_change_nothing_and_a_group_is_its_policy_played_alone() {
 }
 
 #[test]
-fn totals_keep_the_days() {
-    let (model, options) = (read(MINE), SimulateOptions::runs(9).days(5));
-    let report = simulate(&model, &options).unwrap();
-    let merged = merge(&model, &[multiagent::File::new("a.json", report.totals())]).unwrap();
-    assert_eq!((json(&merged), merged.days().unwrap().mean()), (json(&report), Some(5.0)));
+fn money_that_outgrows_a_word_is_still_exact() {
+    let model = read(
+        "currency gold\nevery day: nothing -> gold\npolicy rich: mint\n\
+         rate mint: nothing -> 2000000000000000000 gold takes 1 day after 1 day",
+    );
+    let report = simulate(&model, &mix(&[("rich", 1)]).days(14)).unwrap();
+    let weeks = money(&report).weeks.iter().map(|week| minor(&week.faucets));
+    assert!(weeks.eq([6, 7].map(|mints| mints * 2_000_000_000_000_000_000 + 7)));
+}
+
+#[test]
+fn no_more_is_on_its_way_than_the_kernel_can_list() {
+    // A delivery takes 6 of the 8,192 bytes of a list, so 1,365 of them fit.
+    let model = read(
+        "asset crop\nrate plant: nothing -> crop takes 1 second after 30 days\npolicy busy: plant",
+    );
+    let stops = [1_365, 1_366]
+        .map(|steps| simulate(&model, &mix(&[("busy", 1)]).steps(steps)).unwrap().stop());
+    assert_eq!(stops, [None, Some(multiagent::Stop::Digits)]);
 }

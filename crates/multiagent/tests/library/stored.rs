@@ -24,6 +24,17 @@ fn stored_totals_merge_with_runs_that_are_played_now() {
 }
 
 #[test]
+fn stored_totals_keep_the_days_of_their_runs() {
+    let model = read(include_str!("../samples/mine.econ"));
+    let play = |first, runs| {
+        simulate(&model, &SimulateOptions::runs(runs).first_run(first).days(5)).unwrap()
+    };
+    let stored = File::new("old", include_str!("../samples/mine-totals.json"));
+    let merged = merge(&model, &[stored, File::new("new", play(9, 6).totals())]).unwrap();
+    assert_eq!((json(&merged), merged.days().unwrap().mean()), (json(&play(0, 15)), Some(5.0)));
+}
+
+#[test]
 fn a_stored_search_is_read_whole_and_goes_on() {
     let stored = read(SEARCH);
     let mut search = Mcts::resume(&read(STALL), &stored).unwrap();

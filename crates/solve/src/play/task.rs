@@ -91,7 +91,8 @@ impl Task {
             Some(Draw { first: outcomes.start, odds, prizes: prizes[outcomes].into() })
         });
         let worker = rules.worker(bound.rate, &bound.accounts);
-        let mut workers = rules.time().into_iter().flat_map(|clock| &clock.busy);
+        let workers = rules.time().map_or(&[][..], |clock| &clock.busy);
+        let busy = workers.binary_search_by_key(&worker, |it| it.0).ok();
         Some(Self {
             rate: bound.rate,
             effects: effects.collect::<Option<_>>()?,
@@ -99,7 +100,7 @@ impl Task {
             draws: draws.collect::<Option<_>>()?,
             takes: word(&bound.takes)?,
             delay,
-            busy: workers.find(|it| it.0 == worker).map(|it| it.1.index()),
+            busy: busy.map(|at| workers[at].1.index()),
         })
     }
 

@@ -32,8 +32,8 @@ pub(crate) fn write(
 ) {
     let tone = if report.unfinished() > 0 { Conclusion::Undecided } else { report.conclusion() };
     let is_population = !report.groups().is_empty() && report.runs() > 0;
-    let of_money = population::answer(report).filter(|_| is_population);
-    page.headline(tone, of_money.unwrap_or_else(|| answer(report, subject)) + ".");
+    let headline = if is_population { population::answer } else { answer };
+    page.headline(tone, headline(report, subject) + ".");
     page.page.outcome = "Simulation".to_owned();
     stopped(page, report.stop());
     page.gap();

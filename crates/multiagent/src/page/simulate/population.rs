@@ -8,22 +8,37 @@ use crate::{
     Money, SimulateReport, Source, Total,
     page::{
         Block, Setting, Writer,
-        phrases::{compact, count, figure},
+        phrases::{compact, count, figure, names, with_commas},
     },
 };
 
 /// The faucets, and the sinks, on a brief page.
 const SOURCES: usize = 6;
 const WEEKS: usize = 14;
+/// The most groups that a headline names.
+const HEADLINED: usize = 3;
 /// The most groups that get a column each, beside the whole.
 const COLUMNS: usize = 6;
 
-pub(super) fn money(report: &SimulateReport) -> Option<&Money> {
+fn money(report: &SimulateReport) -> Option<&Money> {
     report.flows()?.money.as_ref()
 }
 
-/// The headline, where runs end at a date or after some steps, and so the money is what is asked.
-pub(super) fn answer(report: &SimulateReport) -> Option<String> {
+pub(super) fn answer(report: &SimulateReport, subject: &Subject) -> String {
+    of_money(report).unwrap_or_else(|| {
+        let groups = report.groups().iter().filter(|group| group.runs() > 0);
+        let means = groups.map(|group| {
+            let [mean, ..] = figures(subject.values(group));
+            format!("{mean} for {}", group.policy().unwrap_or_default())
+        });
+        let (whole, means) = (super::answer(report, subject), means.collect::<Vec<_>>());
+        let is_telling = means.len() > 1 && report.unfinished() == 0;
+        if is_telling { format!("{whole}: {}", names(&means, HEADLINED)) } else { whole }
+    })
+}
+
+/// The headline where runs end at a date or after some steps, and so the money is what is asked.
+fn of_money(report: &SimulateReport) -> Option<String> {
     let money = money(report).filter(|_| report.unfinished() == 0)?;
     let when = match (report.until(), report.settings().max_days) {
         (Some(_), _) if !report.is_dated() => return None,
@@ -40,12 +55,15 @@ pub(super) fn answer(report: &SimulateReport) -> Option<String> {
         std::cmp::Ordering::Equal => "as at the start".to_owned(),
     };
     let hold = if report.runs() == 1 { "holds" } else { "hold" };
-    let players = count(report.runs(), "player");
+    let players = count(with_commas(report.runs().to_string()), "player");
     Some(format!("{players} {hold} {} {} {when}, {change}", amount(closing), money.asset))
 }
 
 /// The fields that sum up the money.
 pub(super) fn summary(page: &mut Writer, report: &SimulateReport) {
+    if report.stop().is_some() && report.groups().len() > 1 {
+        page.prose("Caution", "Groups are played in turn, so these players are not the whole mix.");
+    }
     let Some(Money { asset, faucets, sinks, supply, weeks, .. }) = money(report) else {
         let target = page.option(Setting::Target);
         page.prose("Money", format!("none is followed, with no currency; name one with {target}"));
@@ -162,12 +180,8 @@ fn named<'a>(columns: &'a [(&SimulateReport, &Money)]) -> impl Iterator<Item = S
     columns.iter().map(|(group, _)| group.policy().unwrap_or_default().to_owned())
 }
 
-/// Any amount of a game's size is written as a designer would.
 fn amount(total: &Total) -> String {
-    match total.major() {
-        ..WHOLE_FLOATS => figure(total.major()),
-        _ => compact(total.amount(), total.decimals()),
-    }
+    with_commas(compact(total.amount(), total.decimals()))
 }
 
 fn mean(mean: f64) -> String {
