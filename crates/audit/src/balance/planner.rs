@@ -25,6 +25,8 @@ pub struct Handicap {
     pub without: BTreeSet<SlotId>,
     /// Rates that never fire.
     pub barred: BTreeSet<RateId>,
+    /// Moves that never fire, such as the cases of a rate for the levels that are not reached.
+    pub unplayed: BTreeSet<MoveId>,
     /// For some [limits](Planner::limits), the share of what a period brings that is used.
     pub shares: BTreeMap<SlotId, Ratio>,
 }
@@ -205,6 +207,7 @@ impl<'a> Planner<'a> {
         let lacks = |term: &Term| !term.least.is_zero() && handicap.without.contains(&term.slot);
         let is_played = |id: &MoveId| {
             pacing.repeats(*id)
+                && !handicap.unplayed.contains(id)
                 && !handicap.barred.contains(&scope.net[*id].rate)
                 && !scope.net[*id].terms.iter().any(lacks)
         };

@@ -16,6 +16,7 @@ mod chooser;
 mod clerk;
 mod diary;
 mod flows;
+pub mod follow;
 mod mcts;
 mod number;
 mod playbook;
@@ -95,6 +96,8 @@ pub enum Policy<'a> {
     Priority(Vec<Entry>),
     /// The action that a tree search from its view prefers.
     Mcts(Mcts),
+    /// What some plans say, in a [`Simulation`].
+    Follow(Arc<follow::Strategy>),
     /// Whatever an agent says.
     Asked(Arc<Agent<'a>>),
 }

@@ -46,6 +46,7 @@ pub(super) trait Number: Clone + Default + Ord + Hash + Send + Sync {
     /// The largest balance that there may be under a limit.
     fn largest(limit: &Integer) -> Self;
     fn exact(&self) -> Integer;
+    fn float(&self) -> f64;
     /// Whether a balance is within two bounds. An upper one of -1 stands for none.
     fn is_within(&self, least: &Self, most: &Self) -> bool;
     /// Adds to a balance, and says whether it may be that large.
@@ -77,6 +78,11 @@ impl Number for i64 {
 
     fn exact(&self) -> Integer {
         (*self).into()
+    }
+
+    #[inline(always)]
+    fn float(&self) -> f64 {
+        *self as f64
     }
 
     #[inline(always)]
@@ -112,6 +118,10 @@ impl Number for Integer {
 
     fn exact(&self) -> Integer {
         self.clone()
+    }
+
+    fn float(&self) -> f64 {
+        self.to_f64().value()
     }
 
     fn is_within(&self, least: &Self, most: &Self) -> bool {

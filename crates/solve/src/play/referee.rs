@@ -139,6 +139,34 @@ impl Referee {
         });
     }
 
+    /// Whether an action that it plays, and that has met its terms, is enabled with some numbers.
+    #[inline]
+    pub(super) fn allows<N: Number>(
+        &self,
+        state: &[N],
+        action: MoveId,
+        chosen: &[Quantity],
+    ) -> bool {
+        let (firing, _) = self.varying.way(action).expect("the kernel plays it");
+        firing.is_sure
+            || (self.clerk(state))
+                .and_then(|(clerk, words)| clerk.allows(self.varying.position(action), words))
+                .unwrap_or_else(|| Chooser::new(&self.economy(state, 0, 0), firing).accepts(chosen))
+    }
+
+    /// The milliseconds until the next thing is due, if anything is.
+    pub(super) fn next_due<N: Number>(&self, state: &[N]) -> Option<f64> {
+        let clock = self.opening.rules().time().filter(|clock| !clock.is_simple)?;
+        let Some((clerk, words)) = self.clerk(state) else {
+            return self.economy(state, 0, 0).next_due().map(|due| due.to_f64().value());
+        };
+        let counting =
+            clock.timers.iter().map(|it| it.next).chain(clock.busy.iter().map(|it| it.1));
+        let counting = counting.map(|slot| words[slot.index()]).filter(|&left| left > 0);
+        let arrival = clerk.agenda.next(words).map(|due| due - words[clock.time.index()]);
+        counting.chain(arrival).min().map(|due| due as f64)
+    }
+
     /// Puts the enabled moves of its menu in place of each enabled action.
     pub(super) fn spell_out<N: Number>(&self, state: &[N], actions: &mut Vec<MoveId>) {
         let economy = LazyCell::new(|| self.economy(state, 0, 0));

@@ -8,6 +8,7 @@ use super::{
     Calendar, Flows, Game, Policy, Record, Survey,
     book::pick,
     diary::{Deed, Diary, Notes},
+    follow::Followers,
     number::{Halt, Number},
     table::{CHOICES, Table, Turn},
 };
@@ -150,7 +151,7 @@ impl<'a> Simulation<'a> {
         record: Option<&mut Record>,
     ) -> Result<Run, Halt> {
         let (book, seed) = (&table.book, self.seed_of(run));
-        let is_simple = |policy: &Policy| matches!(policy, Policy::Random | Policy::Priority(_));
+        let is_simple = |policy: &Policy| !matches!(policy, Policy::Mcts(_) | Policy::Asked(_));
         let are_simple = self.policies.iter().all(is_simple);
         let interval = match &self.game.varying {
             _ if !are_simple => 1,
@@ -164,13 +165,17 @@ impl<'a> Simulation<'a> {
         let is_constant = book.is_constant();
         let diary = self.survey.as_ref().map(|(rules, it, deeds)| Diary::new(rules, it, deeds));
         let (mut notes, mut date) = (Notes { record, diary }, Integer::ZERO);
+        let mut followers = Followers::of(&self.policies);
         let ending = loop {
             if book.is_reached(&state)? {
                 break Ending::Reached;
             } else if self.length.as_ref().is_some_and(|length| date >= *length) {
                 break Ending::Elapsed;
             }
-            let mover = table.next(&state, &waiting, &mut dice, &mut actions);
+            let (mover, chosen) = match &mut followers {
+                None => (table.next(&state, &waiting, &mut dice, &mut actions), None),
+                Some(all) => all.next(table, (&state, &waiting), &mut dice, &mut actions),
+            };
             if actions.is_empty() {
                 break if book.is_over(&state) { Ending::Over } else { Ending::Stuck };
             } else if steps == most_steps {
@@ -186,7 +191,7 @@ impl<'a> Simulation<'a> {
                 action
             } else {
                 let decision = match thinker {
-                    None => (actions[pick(actions.len(), &mut dice)], None),
+                    None => (actions[pick(actions.len(), &mut dice)], chosen),
                     Some(player) => {
                         let left =
                             if self.date.is_some() { self.steps } else { self.steps - steps };

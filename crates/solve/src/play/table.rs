@@ -17,6 +17,8 @@ pub(super) struct Table<N> {
     pub(super) book: Book<N>,
     /// For each player, its priority list. Any other policy has one entry, with all its actions.
     lists: Vec<Vec<Choice<N>>>,
+    /// What each move needs, where a follower asks about one at a time.
+    pub(super) needs: Vec<Vec<Need<N>>>,
 }
 
 /// Where an entry applies, and its actions.
@@ -43,12 +45,15 @@ impl<N: Number> Table<N> {
             entries.iter().map(entry).collect()
         };
         let lists = policies.iter().enumerate().map(list).collect::<Option<_>>()?;
-        Some(Self { book: Book::new(game, budget)?, lists })
+        let is_followed = policies.iter().any(|it| matches!(it, Policy::Follow(_)));
+        let needs =
+            net.moves.iter().filter(|_| is_followed).map(Need::of).collect::<Option<_>>()?;
+        Some(Self { book: Book::new(game, budget)?, lists, needs })
     }
 
     /// Adds the actions that a player would choose among.
     #[inline(always)]
-    fn offer(&self, player: usize, state: &[N], actions: &mut Vec<MoveId>) {
+    pub(super) fn offer(&self, player: usize, state: &[N], actions: &mut Vec<MoveId>) {
         let earlier = actions.len();
         for (when, sieve) in &self.lists[player] {
             if when.iter().all(|need| need.is_met(state)) {

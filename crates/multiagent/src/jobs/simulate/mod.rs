@@ -1,5 +1,6 @@
 //! The simulation: many runs of a model, by chance and by policies.
 
+mod best;
 mod calendar;
 mod distribution;
 mod flows;

@@ -9,6 +9,10 @@ use multiagent_kernel::{self as kernel, Integer, MoveId};
 use multiagent_model::{Choice, Kind, Problem};
 use multiagent_solve::play::{self, Entry, Game};
 
+use super::{
+    SimulateOptions,
+    best::{self, Effort, Unplannable},
+};
 use crate::{
     Error, Exchange, Model, Name, Refusal, View, error::Misuse, jobs::solve::intervals, name::text,
 };
@@ -41,6 +45,7 @@ enum Way {
     Random,
     Named(String),
     Mcts(play::Mcts),
+    Best(Effort),
     Agent(Arc<dyn Agent>),
 }
 
@@ -55,8 +60,11 @@ impl Policy {
         Self(Way::Random)
     }
 
-    /// A priority list that the model declares, or else `random` or `mcts`. A list picks the
-    /// highest numbers that are valid.
+    /// A priority list that the model declares, or else `random`, `mcts`, [`best`](Self::best) or
+    /// `casual`. A list picks the highest numbers that are valid.
+    ///
+    /// `best` takes handicaps: `best:50%` has half of the time, `best:30minutes` so much of one limit,
+    /// and `best:80%efficiency` wastes a fifth of every limit. `casual` is `best:25%:80%efficiency`.
     pub fn named(name: impl Name) -> Self {
         Self(Way::Named(text(name)))
     }
@@ -65,6 +73,27 @@ impl Policy {
     /// tries to make the runs' [condition](crate::SimulateOptions::until) hold soon.
     pub fn mcts(iterations: u64, depth: u64) -> Self {
         Self(Way::Mcts(play::Mcts { iterations, depth }))
+    }
+
+    /// The plans of [`balance`](crate::balance), from the model's own start. The player gets the tools
+    /// that pay, and what the runs' [condition](crate::SimulateOptions::until) or the model's goal asks for.
+    ///
+    /// ```
+    /// use multiagent::{File, Model, Policy, ReadOptions, SimulateOptions, simulate};
+    ///
+    /// let text = "currency gold
+    /// asset energy, day, house
+    /// intended rate sleep: nothing -> day + 100 energy
+    /// intended rate fish: 10 energy -> 7 gold
+    /// rate dig: 20 energy -> 10 gold
+    /// rate build: 700 gold -> house";
+    /// let model = Model::read([File::new("game.econ", text)], &ReadOptions::new())?;
+    /// let options = SimulateOptions::runs(1).policy(Policy::best()).until("house >= 1");
+    /// assert_eq!(simulate(&model, &options)?.balance("day")?.mean(), Some(10.0));
+    /// # Ok::<(), multiagent::Error>(())
+    /// ```
+    pub fn best() -> Self {
+        Self(Way::Best(Effort::default()))
     }
 
     /// Whatever an agent says. An exchange that the player cannot make fails the simulation.
@@ -79,12 +108,19 @@ impl Policy {
             Way::Named(name) if name == MCTS => {
                 Some(Self::mcts(Self::MCTS_ITERATIONS, Self::MCTS_DEPTH))
             }
+            Way::Named(name) => Effort::named(name)?.ok().map(|effort| Self(Way::Best(effort))),
             _ => None,
         }
     }
 
-    pub(super) fn label(&self, model: &Model) -> String {
-        format!("{:?}", self.built_in(model).as_ref().unwrap_or(self))
+    pub(super) fn label(&self, model: &Model, options: &SimulateOptions) -> String {
+        let policy = self.built_in(model).unwrap_or_else(|| self.clone());
+        let period = |name| model.period(name).ok();
+        let own = period(options.per.as_deref()).filter(|own| Some(own) != period(None).as_ref());
+        match (&policy.0, own.and_then(|own| model.period_name(&own))) {
+            (Way::Best(effort), Some(period)) => format!("{effort} per {period}"),
+            _ => format!("{policy:?}"),
+        }
     }
 
     /// An agent's first illegal choice is left in `lapse`.
@@ -94,8 +130,14 @@ impl Policy {
         game: &'a Game,
         seat: usize,
         lapse: &'a OnceLock<Unplayable>,
+        options: &SimulateOptions,
     ) -> Result<play::Policy<'a>, Error> {
-        match self.0.clone() {
+        self.check_name(model)?;
+        match self.built_in(model).unwrap_or_else(|| self.clone()).0 {
+            Way::Best(effort) => {
+                let strategy = best::strategy((model, game, seat), &effort, options)?;
+                Ok(play::Policy::Follow(Arc::new(strategy)))
+            }
             Way::Random => Ok(play::Policy::Random),
             Way::Named(name) => Self::lower_named(&name, model, game, seat),
             Way::Mcts(settings) => {
@@ -141,6 +183,7 @@ impl Policy {
             Some(Way::Mcts(settings)) => {
                 check_aim(model, game, seat).map(|()| play::Policy::Mcts(settings))
             }
+            Some(Way::Best(_)) => Err(Error::of(Unplannable::OutsideSimulation(name.to_owned()))),
             Some(_) => Ok(play::Policy::Random),
             None => priorities(model, name, seat).map(play::Policy::Priority),
         }
@@ -149,10 +192,10 @@ impl Policy {
     /// A misspelt name is refused even where no player comes to use it.
     pub(crate) fn check_name(&self, model: &Model) -> Result<(), Error> {
         let Way::Named(name) = &self.0 else { return Ok(()) };
-        if [RANDOM, MCTS].contains(&name.as_str()) {
-            Ok(())
-        } else {
-            declared(model, name).map(drop)
+        match Effort::named(name).filter(|_| model.checked().policy(name).is_none()) {
+            Some(effort) => effort.map(drop),
+            None if [RANDOM, MCTS].contains(&name.as_str()) => Ok(()),
+            None => declared(model, name).map(drop),
         }
     }
 }
@@ -164,6 +207,7 @@ impl fmt::Debug for Policy {
             Way::Random => formatter.write_str(RANDOM),
             Way::Named(name) => formatter.write_str(name),
             Way::Mcts(it) => write!(formatter, "{MCTS}({}, {})", it.iterations, it.depth),
+            Way::Best(effort) => write!(formatter, "{effort}"),
             Way::Agent(_) => formatter.write_str("agent"),
         }
     }
@@ -178,7 +222,7 @@ pub(super) fn check_aim(model: &Model, game: &Game, seat: usize) -> Result<(), E
 
 fn declared<'a>(model: &'a Model, name: &str) -> Result<&'a [Choice], Error> {
     model.checked().policy(name).ok_or_else(|| {
-        let built_in = [RANDOM, MCTS].map(str::to_owned);
+        let built_in = [RANDOM, MCTS, Effort::BEST, Effort::CASUAL].map(str::to_owned);
         let known = model.checked().document().policies.iter().map(|policy| &policy.name);
         Error::of(Misuse::unknown(Kind::Policy, name, known.chain(&built_in)))
     })

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, ops::Range, sync::OnceLock};
 
 use multiagent_formats::write;
 use multiagent_kernel::{Budget, Stop};
-use multiagent_solve::play::{Simulation, Totals};
+use multiagent_solve::play::{self, Simulation, Totals};
 
 use super::{
     Policy, SimulateOptions, SimulateReport, calendar::Dates, condition, flows::Reading, game,
@@ -47,11 +47,13 @@ pub(super) fn prepared<T>(
     let mut lowered = Vec::new();
     for (policy, runs) in &groups {
         let seats = own.iter().map(|own| own.unwrap_or(policy)).enumerate();
-        let policies = seats.map(|(seat, it)| it.lower(model, &game, seat, &lapse));
+        let policies = seats.map(|(seat, it)| it.lower(model, &game, seat, &lapse, options));
         lowered.push((policies.collect::<Result<Vec<_>, _>>()?, runs.clone()));
     }
     let counts_days = options.is_population() || options.days.is_some() || options.per.is_some();
-    let day_rate = dates.day_rate().filter(|_| counts_days);
+    let has_plans =
+        lowered.iter().flat_map(|it| &it.0).any(|it| matches!(it, play::Policy::Follow(_)));
+    let day_rate = dates.day_rate().filter(|_| counts_days || has_plans);
     let result = options.limits.spend(|budget| {
         let group = |(policies, runs)| {
             let steps = dates.most_steps();
@@ -76,17 +78,18 @@ pub(super) fn prepared<T>(
         max_days: dates.days,
         day_rate: day_rate.map(|rate| model.rate_name(rate)),
         until: until.as_ref().map(|until| write::condition(checked, until)),
-        policies: labels(model, &own, &label),
+        policies: labels(model, options, &own, &label),
     };
     let population = groups.iter().filter(|_| options.is_population());
     let mix =
         population.clone().map(|(policy, runs)| format!("{policy:?}={}", runs.end - runs.start));
     let whole = match options.is_population() {
         true => mix.collect::<Vec<_>>().join(","),
-        false => options.policy.label(model),
+        false => options.policy.label(model, options),
     };
-    let groups = population
-        .map(|(policy, runs)| (format!("{policy:?}"), runs.start, settings(policy.label(model))));
+    let groups = population.map(|(policy, runs)| {
+        (format!("{policy:?}"), runs.start, settings(policy.label(model, options)))
+    });
     let reading = options.keeps_flows.then(|| Reading {
         period: dates.period.clone(),
         money,
@@ -97,8 +100,14 @@ pub(super) fn prepared<T>(
 }
 
 /// Each player, and the name of its own policy or else that of all the others.
-fn labels(model: &Model, own: &[Option<&Policy>], others: &str) -> BTreeMap<String, String> {
-    let labels = own.iter().map(|own| own.map_or(others.to_owned(), |policy| policy.label(model)));
+fn labels(
+    model: &Model,
+    options: &SimulateOptions,
+    own: &[Option<&Policy>],
+    others: &str,
+) -> BTreeMap<String, String> {
+    let labels =
+        own.iter().map(|own| own.map_or(others.to_owned(), |policy| policy.label(model, options)));
     model.players().map(str::to_owned).zip(labels).collect()
 }
 
