@@ -23,7 +23,9 @@ pub(super) fn write(page: &mut Writer, body: &Body) {
     let each = each_period(body.per.as_deref());
     let alone = format!("alone, {each}");
     let titles = ["Activity", &alone, "in the plan", "would be used"];
-    table(page, (&body.activities, ACTIVITIES, "activities"), titles, activity);
+    table(page, (&body.activities, ACTIVITIES, "activities"), titles, |page, it| {
+        activity(page, body, it)
+    });
 
     let (adds, per) = (format!("adds {each}"), body.per.as_deref().unwrap_or("period"));
     let perk = |page: &Writer, perk: &Perk| {
@@ -46,12 +48,15 @@ pub(super) fn write(page: &mut Writer, body: &Body) {
     table(page, (&body.items, ITEMS, "items"), ["Item", "worth", "costs", "cheapest way"], item);
 }
 
-fn activity(page: &Writer, activity: &Activity) -> [String; 4] {
+fn activity(page: &Writer, body: &Body, activity: &Activity) -> [String; 4] {
     let threshold = match (&activity.pays_at, activity.shortfall) {
         _ if activity.times > 0.0 => String::new(),
         (_, Some(0.0)) => "at no loss".to_owned(),
         (Some(it), _) => {
-            format!("at {} for {}, not {}", figure(it.to), page.called(&it.rate), figure(it.from))
+            let margin = body.margins.sales.iter().find(|margin| margin.rate == it.rate);
+            let is_past = margin.is_some_and(|margin| it.to > margin.break_even);
+            let (sale, warning) = (page.called(&it.rate), if is_past { ", a loop" } else { "" });
+            format!("if {sale} paid {}{warning}", figure(it.to))
         }
         (None, Some(shortfall)) => format!("if it paid {} more", figure(shortfall)),
         (None, None) => String::new(),
