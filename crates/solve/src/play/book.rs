@@ -181,7 +181,6 @@ impl<N: Number> Book<N> {
 
     /// How much is on its way to a slot.
     #[inline]
-    #[allow(dead_code)]
     pub(super) fn coming(&self, state: &[N], slot: SlotId) -> N {
         self.referee.as_ref().map_or(N::default(), |referee| referee.coming(state, slot))
     }

@@ -112,11 +112,13 @@ impl Clerk {
         let Some(clock) = &self.clock else { return Ok(()) };
         if firing == clock.wait {
             let left = (clock.last - state[clock.time]).saturating_add(1);
-            self.pass(clock, self.next_due(clock, state).min(left), state, &mut notes.diary)?;
+            let span = self.next_due(state).expect("there is something to wait for");
+            self.pass(clock, span.min(left), state, &mut notes.diary)?;
         } else if let Some(busy) = task.busy.filter(|_| task.takes > 0) {
             state[busy] = task.takes;
             while clock.is_solo && state[busy] > 0 {
-                self.pass(clock, self.next_due(clock, state), state, &mut notes.diary)?;
+                let span = self.next_due(state).expect("the worker will be free");
+                self.pass(clock, span, state, &mut notes.diary)?;
             }
         }
         Ok(())
@@ -166,13 +168,14 @@ impl Clerk {
         Ok(())
     }
 
-    /// The time until goods arrive, a worker is free or the clock fires a rate. One of them will.
+    /// The time until goods arrive, a worker is free or the clock fires a rate, if any of them will.
     #[inline]
-    fn next_due(&self, clock: &Clock, state: &[i64]) -> i64 {
+    pub(super) fn next_due(&self, state: &[i64]) -> Option<i64> {
+        let clock = self.clock.as_ref()?;
         let counting = clock.timers.iter().map(|timer| &timer.next).chain(&clock.busy);
         let counting = counting.map(|&slot| state[slot]).filter(|&left| left > 0);
         let arrival = self.agenda.next(state).map(|due| due - state[clock.time]);
-        counting.chain(arrival).min().expect("something is due")
+        counting.chain(arrival).min()
     }
 
     /// Lets some time pass, within which nothing is due. At its end the clock fires its rates, and

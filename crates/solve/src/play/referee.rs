@@ -156,15 +156,11 @@ impl Referee {
 
     /// The milliseconds until the next thing is due, if anything is.
     pub(super) fn next_due<N: Number>(&self, state: &[N]) -> Option<f64> {
-        let clock = self.opening.rules().time().filter(|clock| !clock.is_simple)?;
-        let Some((clerk, words)) = self.clerk(state) else {
-            return self.economy(state, 0, 0).next_due().map(|due| due.to_f64().value());
-        };
-        let counting =
-            clock.timers.iter().map(|it| it.next).chain(clock.busy.iter().map(|it| it.1));
-        let counting = counting.map(|slot| words[slot.index()]).filter(|&left| left > 0);
-        let arrival = clerk.agenda.next(words).map(|due| due - words[clock.time.index()]);
-        counting.chain(arrival).min().map(|due| due as f64)
+        self.opening.rules().time().filter(|clock| !clock.is_simple)?;
+        match self.clerk(state) {
+            Some((clerk, words)) => clerk.next_due(words).map(|due| due as f64),
+            None => self.economy(state, 0, 0).next_due().map(|due| due.to_f64().value()),
+        }
     }
 
     /// Puts the enabled moves of its menu in place of each enabled action.
