@@ -9,6 +9,7 @@ use crate::{
     audit::Audit,
     balance::{self, Balance},
     convert::Convert,
+    diff::{self, Diff},
     flags::{Check, JobFlags, LimitArgs, Style},
     init::Init,
     input::Inputs,
@@ -45,6 +46,9 @@ pub(crate) enum Command {
     /// Work out the best income and its plan, what each item is worth, the thinnest margins and dead content
     #[command(after_help = balance::EXIT_CODES)]
     Balance(Balance),
+    /// Say what a patch changes: its numbers, the loops that it opens or ends, the income and the margins
+    #[command(after_help = diff::EXIT_CODES)]
+    Diff(Diff),
     /// Find the shortest way to a gain, or the highest gain within a depth
     #[command(after_help = EXIT_CODES)]
     Search(Search),

@@ -13,7 +13,7 @@ use tracing_subscriber::fmt::{format::FmtSpan, time};
 use crate::{
     accept,
     args::{Args, Command, Inspect, Verify},
-    audit, balance, convert,
+    audit, balance, convert, diff,
     failure::Failure,
     flags::Style,
     init,
@@ -43,6 +43,7 @@ fn dispatch(command: &Command, style: &Style) -> Result<Conclusion, Failure> {
     match command {
         Command::Audit(flags) => audit::run(style, flags),
         Command::Balance(flags) => balance::run(style, flags),
+        Command::Diff(flags) => diff::run(style, flags),
         Command::Search(flags) => Run::of_job(style, &flags.job, Paths::default())?
             .finish(Job::Search(flags.options.clone())),
         Command::Explore(flags) => Run::of_job(style, &flags.job, Paths::default())?

@@ -25,7 +25,7 @@ use crate::{
 pub(crate) struct Run<'a> {
     style: &'a Style,
     /// What a drawing of the page is about: the files and folders as they were typed.
-    names: Vec<String>,
+    pub(crate) names: Vec<String>,
     pub(crate) model: Model,
     pub(crate) files: Files,
     pub(crate) watch: Watch,
@@ -59,7 +59,9 @@ impl Paths<'_> {
                 Output::Model => output::Output::Mps,
                 Output::Html => output::Output::Html,
                 Output::Sarif => output::Output::Sarif,
-                Output::Mended | Output::Text => unreachable!("no flag names one file for it"),
+                Output::Mended | Output::Text | Output::Markdown => {
+                    unreachable!("no flag names one file for it")
+                }
             };
             destinations
                 .extend(Destination::of_flag(kind, flag, inputs, &taken)?.map(|it| (output, it)));

@@ -9,6 +9,7 @@ mod balance;
 mod commands;
 mod complaint;
 mod convert;
+mod diff;
 mod failure;
 mod flags;
 mod init;

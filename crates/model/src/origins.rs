@@ -111,6 +111,11 @@ impl Origins {
         self.only_word(Place::Rate(rate.index()), Word::Amount(side, of, asset))
     }
 
+    /// The same for what an account holds at the start.
+    pub fn holding_span(&self, account: Place, asset: &str) -> Option<Span> {
+        self.only_word(account, Word::Amount(Side::Holds, None, asset))
+    }
+
     /// Whether a `.econ` statement declares a rate.
     pub fn is_statement(&self, rate: RateId) -> bool {
         let span = self.declaration(Place::Rate(rate.index()));

@@ -40,6 +40,7 @@
 //! | find every asset that can be duplicated, or audit several currencies | [`survey`] |
 //! | end every loop with a few changes | [`AuditReport::mend`] |
 //! | find the best income, worths and margins | [`balance`] |
+//! | learn what a patch changes | [`diff`] |
 //! | find the shortest way to a gain | [`search`] |
 //! | reach its goal at the least cost | [`solve`], or [`solve_with`] for a [`Solver`] of your own |
 //! | play it many times, by chance and by [`Policy`] | [`simulate`] |
@@ -91,13 +92,14 @@ pub use error::{Error, ErrorKind};
 pub use jobs::{
     Agent, Algorithm, Allow, AuditOptions, AuditReport, BalanceOptions, BalanceReport, Baseline,
     Basis, Certificate, CheckReport, Conclusion, ConvertReport, Counterexample, Coverage,
-    Distribution, Edit, Ending, Expansion, ExploreOptions, ExploreReport, Firings, Fix, Flows,
-    Format, Income, Lapse, Location, Loop, Margin, Mcts, Measure, MendReport, Money, Outcome, Pace,
-    Plan, Policy, Position, PriceChange, Proposal, SearchOptions, SearchReport, SimulateOptions,
-    SimulateReport, Solution, SolveOptions, SolveOutcome, SolveReport, Solver, Source, Status,
-    Supply, SurveyOptions, TargetReport, Total, Trace, UnprovedEstimate, Verdict, VerifyReport,
-    Warning, Week, Withheld, WrittenNumber, attest, audit, balance, check, convert, explore, merge,
-    search, simulate, solve, solve_with, survey, trace, trace_all, verify,
+    DiffOptions, DiffReport, Distribution, Edit, Ending, Expansion, ExploreOptions, ExploreReport,
+    Firings, Fix, Flows, Format, Income, Lapse, Location, Loop, Margin, Mcts, Measure, MendReport,
+    Money, Outcome, Pace, PatchChange, Plan, Policy, Position, PriceChange, Proposal,
+    SearchOptions, SearchReport, SimulateOptions, SimulateReport, Solution, SolveOptions,
+    SolveOutcome, SolveReport, Solver, Source, Status, Supply, SurveyOptions, TargetReport, Total,
+    Trace, UnprovedEstimate, Verdict, VerifyReport, Warning, Week, Withheld, WrittenNumber, attest,
+    audit, balance, check, convert, diff, explore, merge, search, simulate, solve, solve_with,
+    survey, trace, trace_all, verify,
 };
 #[cfg(feature = "cp")]
 pub use jobs::{Mps, replay_solution, to_mps};

@@ -7,6 +7,7 @@ mod cases;
 mod chance;
 mod constraints;
 mod convert;
+mod diff;
 mod evidence;
 mod exit_codes;
 mod explore;

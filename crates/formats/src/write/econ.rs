@@ -261,7 +261,8 @@ pub(super) fn good(model: &Model, of: Option<&str>, asset: &str, minor: &Quantit
     }
 }
 
-pub(super) fn guard(model: &Model, Guard { of, asset, op, value }: &Guard) -> String {
+/// A test of one balance, such as `gold >= 5`.
+pub fn guard(model: &Model, Guard { of, asset, op, value }: &Guard) -> String {
     let op = match op {
         Comparison::AtLeast => ">=",
         Comparison::AtMost => "<=",

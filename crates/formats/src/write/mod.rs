@@ -15,9 +15,9 @@ use multiagent_model::{Error, Problem};
 
 pub use self::{
     condition::condition,
-    econ::econ,
+    econ::{econ, guard},
     pnml::pnml,
-    rate::varying_rates,
+    rate::{rate_statement, varying_rates},
     seal::{is_sealed, sealed},
 };
 use crate::{File, Options, read};

@@ -21,6 +21,13 @@ pub fn varying_rates(model: &Model) -> Vec<(&str, String)> {
     rates.iter().filter(varies).map(|it| (&it.name[..], rate(model, it, &tables))).collect()
 }
 
+/// The statement of any rate, in one line and with no comment.
+pub fn rate_statement(model: &Model, written: &Rate) -> String {
+    let text = rate(model, written, &tables(std::slice::from_ref(written)));
+    let lines = text.lines().filter(|line| !line.starts_with('#'));
+    lines.map(str::trim).collect::<Vec<_>>().join(" ")
+}
+
 pub(super) fn rate(model: &Model, rate: &Rate, tables: &Tables) -> String {
     // No `..` here: a new field must not be able to stay out of the file. The arguments are in the name.
     let Rate {

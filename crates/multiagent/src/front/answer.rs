@@ -7,15 +7,15 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
-    Audit, Detail, Job, Misuse, NewProject, Output, Page, PageOptions, Request, ReviewSource,
+    Audit, Detail, Diff, Job, Misuse, NewProject, Output, Page, PageOptions, Request, ReviewSource,
     Revision, Simulate, draw, play,
     project::Defaults,
     replay,
     sweep::{self, Swept},
 };
 use crate::{
-    AuditReport, BalanceReport, Baseline, CheckReport, Conclusion, ConvertReport, Error,
-    ExploreReport, File, Limits, MendReport, Model, Proposal, SearchReport, SimulateOptions,
+    AuditReport, BalanceReport, Baseline, CheckReport, Conclusion, ConvertReport, DiffReport,
+    Error, ExploreReport, File, Limits, MendReport, Model, Proposal, SearchReport, SimulateOptions,
     SimulateReport, Slot, SolveReport, Stop, VerifyReport,
     error::STOPPED,
     jobs::{
@@ -63,6 +63,7 @@ enum Report {
         asked: page::search::Asked,
     },
     Balance(Box<BalanceReport>),
+    Diff(Box<DiffReport>),
     Explore(Box<ExploreReport>),
     Solve {
         #[serde(flatten)]
@@ -166,6 +167,7 @@ impl Answer {
             Job::Balance(job) => {
                 Report::Balance(crate::balance(model, &job.options(model, limits)?)?.into())
             }
+            Job::Diff(job) => return Self::of_diff(&job.old_model(model)?, model, job, limits),
             Job::Search(job) => {
                 let job = Defaults::of(model)?.search(job);
                 Report::Search {
@@ -218,6 +220,11 @@ impl Answer {
 
     fn of(model: &Model, report: Report) -> Self {
         Self { report, model: Some(model.clone()) }
+    }
+
+    /// A diff whose old version the caller has read.
+    pub fn of_diff(old: &Model, new: &Model, job: &Diff, limits: &Limits) -> Result<Self, Error> {
+        Ok(Self::of(new, Report::Diff(crate::diff(old, new, &job.options(new, limits)?)?.into())))
     }
 
     /// A simulation whose runs the caller plays, so as to keep their steps.
@@ -310,6 +317,7 @@ impl Answer {
         let mut fields = match job {
             "audit" => json!({ "verdict": "unknown", "loops": [] }),
             "balance" => json!({ "income": null }),
+            "diff" => json!({ "changes": [], "newLoops": [], "endedLoops": [], "income": null }),
             "search" | "solve" => json!({ "outcome": "stopped" }),
             "explore" => json!({ "complete": false }),
             "simulate" => json!({ "runs": 0 }),
@@ -334,6 +342,7 @@ impl Answer {
             Report::Audit { report, .. } => report.conclusion(),
             Report::Search { report, .. } => report.conclusion(),
             Report::Balance(report) => report.conclusion(),
+            Report::Diff(report) => report.conclusion(),
             Report::Explore(report) => report.conclusion(),
             Report::Solve { report, .. } => report.conclusion(),
             Report::Simulation { report, .. } => report.conclusion(),
@@ -357,6 +366,7 @@ impl Answer {
             }
             Report::Search { report, asked } => page::search::write(page, report, asked),
             Report::Balance(report) => page::balance::write(page, report),
+            Report::Diff(report) => page::diff::write(page, report),
             Report::Explore(report) => page::explore::write(page, report),
             Report::Solve { report, asked } => page::solve::write(page, report, asked),
             #[cfg(feature = "cp")]
@@ -408,6 +418,7 @@ impl Answer {
         match (output, &self.report) {
             (Output::Text, _) => Some(draw::text(&page(Detail::Brief, false), false)),
             (Output::Html, _) => Some(draw::html(&page(Detail::Long, true), files)),
+            (Output::Markdown, _) => Some(draw::markdown(&page(Detail::Brief, false))),
             (Output::Sarif, _) => Some(draw::sarif(
                 &page(Detail::All, false),
                 &self.model().and_then(Model::chief_file).unwrap_or_default(),

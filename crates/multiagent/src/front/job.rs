@@ -16,6 +16,7 @@ use crate::{
 pub enum Job {
     Audit(Audit),
     Balance(super::Balance),
+    Diff(super::Diff),
     Search(Search),
     Explore(Explore),
     Solve(Solve),

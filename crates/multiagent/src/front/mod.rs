@@ -6,6 +6,7 @@
 
 mod answer;
 mod balance;
+mod diff;
 mod disk;
 mod files;
 mod init;
@@ -34,6 +35,7 @@ use serde_json::value::RawValue;
 pub use self::{
     answer::Answer,
     balance::Balance,
+    diff::Diff,
     disk::LocalDisk,
     files::Files,
     init::NewProject,
@@ -99,6 +101,8 @@ pub enum Output {
     Text,
     /// The page, as one HTML file.
     Html,
+    /// The page, for a pull request.
+    Markdown,
     /// The page, for code scanning.
     Sarif,
 }

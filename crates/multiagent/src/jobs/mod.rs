@@ -5,6 +5,7 @@ pub(crate) mod audit;
 pub(crate) mod balance;
 mod check;
 mod convert;
+pub(crate) mod diff;
 mod explore;
 pub(crate) mod item;
 mod search;
@@ -24,6 +25,7 @@ pub use self::{
     balance::{BalanceOptions, BalanceReport, Margin, balance},
     check::*,
     convert::*,
+    diff::{DiffOptions, DiffReport, PatchChange, diff},
     explore::*,
     search::*,
     simulate::*,

@@ -6,6 +6,7 @@
 pub(crate) mod audit;
 pub(crate) mod balance;
 mod coverage;
+pub(crate) mod diff;
 pub mod draw;
 mod entry;
 pub(crate) mod explore;

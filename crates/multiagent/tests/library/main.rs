@@ -8,6 +8,7 @@ mod composing;
 mod dead;
 #[cfg(feature = "front")]
 mod dials;
+mod diffs;
 mod drawing;
 mod exploring;
 mod games;

@@ -258,7 +258,7 @@ impl AuditReport {
         Ok(Self { body, audited, options: options.clone() })
     }
 
-    pub(super) fn report(&self) -> &Report<'_> {
+    pub(in crate::jobs) fn report(&self) -> &Report<'_> {
         self.audited.borrow_dependent()
     }
 
@@ -399,11 +399,14 @@ impl AuditReport {
     /// A baseline that accepts every loop, also those that are not listed because they share a payer
     /// with one that is. It is the error `stopped` if the time ran out before they were all listed.
     pub fn baseline(&self, limits: &Limits) -> Result<Baseline, Error> {
+        Ok(Baseline::of(&self.every_loop(limits)?.ok_or_else(|| Error::of(Misuse::Unlisted))?))
+    }
+
+    /// The loops of that baseline, unless the time ran out.
+    pub(crate) fn every_loop(&self, limits: &Limits) -> Result<Option<Vec<Loop>>, Error> {
         let loops = limits.spend(|budget| self.report().every_loop(budget));
         let loops = loops.map_err(|flaw| Error::of_flaw(self.model(), &flaw))?;
-        let loops = loops.ok_or_else(|| Error::of(Misuse::Unlisted))?;
-        let loops: Vec<_> = loops.iter().map(|listed| Loop::new(self.model(), listed)).collect();
-        Ok(Baseline::of(&loops))
+        Ok(loops.map(|all| all.iter().map(|listed| Loop::new(self.model(), listed)).collect()))
     }
 
     /// The model and the findings as JSON, which anyone can [`verify`](crate::verify).

@@ -118,7 +118,7 @@ pub fn balance(model: &Model, options: &BalanceOptions) -> Result<BalanceReport,
 }
 
 /// Whether a loop uses up no limit, and does not wait for the period's rate.
-fn is_unpaced(model: &Model, found: &Loop, period: Option<RateId>) -> bool {
+pub(crate) fn is_unpaced(model: &Model, found: &Loop, period: Option<RateId>) -> bool {
     let period = period.map(|rate| model.rate_name(rate));
     found.limited_by().is_empty() && found.rates().all(|rate| Some(rate) != period.as_deref())
 }

@@ -9,8 +9,11 @@ pub(super) mod verdict;
 
 use multiagent_audit::Allowance;
 
-pub(super) use self::loops::{list as list_loops, pass};
 use self::target::Target;
+pub(super) use self::{
+    loops::{list as list_loops, pass},
+    pace::allowed,
+};
 use super::{
     Block, Heading, Rule, Setting, Writer,
     coverage::coverage,
@@ -61,7 +64,7 @@ pub(crate) fn write(
     only.iter().for_each(|target| target.owner(page));
     baseline(page, report);
     only.iter().for_each(|target| allowance(page, report, target));
-    pace::allowed(page, report);
+    allowed(page, report);
     stopped(page, report.stop());
     if lacks_baseline {
         page.prose(

@@ -86,7 +86,7 @@ pub(super) fn lead(page: &Writer, report: &AuditReport, is_broken: bool) -> Opti
     })
 }
 
-pub(super) fn allowed(page: &mut Writer, report: &AuditReport) {
+pub(in crate::page) fn allowed(page: &mut Writer, report: &AuditReport) {
     for allow in report.allow() {
         let most = allow.most().map(|most| per_period(page, allow, most));
         let state = match (&allow.routine, allow.is_kept(), most) {

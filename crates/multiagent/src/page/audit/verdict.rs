@@ -15,7 +15,7 @@ use crate::{
 pub(super) const NAMED: usize = 4;
 
 /// The verdict on the one target, or the worst of those on many.
-pub(super) fn of_all(page: &Writer, report: &AuditReport) -> String {
+pub(in crate::page) fn of_all(page: &Writer, report: &AuditReport) -> String {
     if let Some(only) = report.only() {
         return of_one(page, report, only);
     }

@@ -1,7 +1,7 @@
 //! Dead content in words.
 
 use crate::{
-    jobs::balance::dead::{Dead, DeadEntry, DeadKind, Reason},
+    jobs::balance::dead::{DeadEntry, DeadKind, Reason},
     page::{
         Writer,
         phrases::{cited, figure},
@@ -14,9 +14,9 @@ const ENTRIES: usize = 4;
 const NAMES: usize = 3;
 
 /// `target` is what amounts are in.
-pub(super) fn write(page: &mut Writer, dead: &Dead, target: &str) {
+pub(in crate::page) fn write(page: &mut Writer, dead: &[DeadEntry], target: &str) {
     page.gap();
-    for entries in dead.entries.chunk_by(|one, next| one.kind == next.kind) {
+    for entries in dead.chunk_by(|one, next| one.kind == next.kind) {
         let (mut label, noun) = match entries[0].kind {
             DeadKind::Unobtainable => ("Missing", "unobtainable item"),
             DeadKind::Useless => ("Useless", "useless item"),

@@ -37,7 +37,7 @@ pub(crate) fn write(page: &mut Writer, report: &BalanceReport) {
     rankings::write(page, body);
     margins::write(page, body);
     rankings::draws(page, body);
-    dead::write(page, &body.dead, &body.target);
+    dead::write(page, &body.dead.entries, &body.target);
     footer(page, model, &model.open_assumptions(), "Worked out");
 }
 
@@ -125,7 +125,7 @@ fn paced_loops(page: &mut Writer, body: &Body) {
 }
 
 /// The first rows of a table, and how many more there are. It leaves out a column that is empty.
-fn table<T, const N: usize>(
+pub(super) fn table<T, const N: usize>(
     page: &mut Writer,
     (things, most, noun): (&[T], usize, &str),
     titles: [&str; N],

@@ -1,7 +1,8 @@
-//! Draws a page as text, as HTML or as SARIF. Nothing here says anything of its own about a result.
+//! Draws a page as text, as HTML, as Markdown or as SARIF. Nothing here says anything of its own about a result.
 
 mod finder;
 mod html;
+mod markdown;
 mod sarif;
 mod text;
 
@@ -9,6 +10,7 @@ pub use multiagent_model::steers;
 
 pub use self::{
     html::{FIGURE_STYLE, html, html_opening},
+    markdown::markdown,
     sarif::{sarif, uri},
     text::text,
 };
