@@ -32,7 +32,8 @@ def balance(text: str) -> dict[str, Any]:
         path = Path(folder, "game.econ")
         path.write_text(text)
         command = [audit.COMMAND, "balance", str(path), "--per", "day", "--json"]
-        report: dict[str, Any] = json.loads(subprocess.run(command, capture_output=True).stdout)
+        ran = subprocess.run(command, capture_output=True, check=False)
+        report: dict[str, Any] = json.loads(ran.stdout)
         return report
 
 
@@ -93,7 +94,9 @@ def agree(games: int) -> bool:
         for kind, name, ours, theirs in figures(made, report):
             counts[kind] += 1
             is_near = ours is not None and theirs is not None
-            if ours != theirs and not (is_near and math.isclose(ours or 0, theirs or 0, abs_tol=1e-3)):
+            if ours != theirs and not (
+                is_near and math.isclose(ours or 0, theirs or 0, abs_tol=1e-3)
+            ):
                 print(f"game {seed}: {kind} {name} is {ours}, and {theirs} for HiGHS")
                 counts["that disagree"] += 1
         if report["income"]:

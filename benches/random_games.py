@@ -5,7 +5,7 @@ The program is written from the game's own lists, and shares nothing with the en
 
 import math
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +13,8 @@ Goods = Mapping[str, float]
 
 #: A step that is small beside every amount, and large beside the solver's tolerance.
 NUDGE = 1e-4
+#: SciPy's status for a program with no optimum.
+UNBOUNDED = 3
 
 
 @dataclass
@@ -20,7 +22,7 @@ class Rate:
     name: str
     takes: Goods
     #: The outcomes, each with its weight.
-    gives: list[tuple[int, Goods]]
+    gives: Sequence[tuple[int, Goods]]
     is_intended: bool = False
     #: For how many days it ties up a plot.
     days: int = 0
@@ -83,9 +85,9 @@ class Game:
             method="highs-ds",
             options={"presolve": False},
         )
-        return {0: lambda: fixed.get("gold", 0) - result.fun, 3: lambda: math.inf}.get(
-            result.status, lambda: None
-        )()
+        if result.status == UNBOUNDED:
+            return math.inf
+        return float(fixed.get("gold", 0) - result.fun) if result.success else None
 
     def income(self, more: Goods | None = None, forced: Rate | None = None) -> float | None:
         supply = dict(self.limits)

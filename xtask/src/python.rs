@@ -8,6 +8,8 @@ use crate::shell::{binary, command, in_repository, root, run, target};
 
 const PIP: &str = "pip install --quiet --no-compile --disable-pip-version-check";
 const BUILD: &str = "maturin build --locked --manifest-path bindings/python/Cargo.toml";
+/// Holds `balance` against HiGHS, which only Python has here.
+const AGAINST_HIGHS: [&str; 3] = ["benches/balance.py", "--games", "24"];
 /// Runs the rest of its words where there is no network but loopback.
 const ISOLATED: [&str; 6] =
     ["--map-root-user", "--net", "sh", "-c", "ip link set lo up && exec \"$@\"", "sh"];
@@ -31,7 +33,9 @@ pub(crate) fn test(flags: &[String]) -> Result<()> {
         eprintln!("no network namespace can be made here, so the tests share this machine's");
         module("pytest")
     };
-    run(pytest.args(flags).current_dir(root().join("bindings/python")).env("MULTIAGENT", binary()?))
+    let binary = binary()?;
+    run(pytest.args(flags).current_dir(root().join("bindings/python")).env("MULTIAGENT", &binary))?;
+    run(in_repository(python()).args(AGAINST_HIGHS).env("MULTIAGENT", &binary))
 }
 
 pub(crate) fn bench() -> Result<()> {
