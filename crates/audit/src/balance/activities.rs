@@ -10,7 +10,6 @@ use multiagent_solve::lp::{Appraisal, Effort, Loss};
 
 use super::{
     planner::{Planner, Solved},
-    timetable::Supply,
     worths::{NOISE, float},
 };
 use crate::{
@@ -42,6 +41,8 @@ struct Index<'a> {
     changers: Vec<[Vec<usize>; 2]>,
     /// For each good, the columns that sell it for the target and use no limit.
     sales: BTreeMap<SlotId, Vec<usize>>,
+    /// The slots of the net that hold a limit.
+    limits: BTreeSet<SlotId>,
 }
 
 /// Each activity, in its best case. Shortfalls are those of the program that is `appraised`.
@@ -86,7 +87,8 @@ impl<'a> Index<'a> {
     fn new(planner: &'a Planner, solved: &'a Solved) -> Self {
         let scope = solved.scope;
         let changers = vec![<[Vec<_>; 2]>::default(); scope.net.opening.len()];
-        let mut index = Self { planner, solved, changers, sales: BTreeMap::new() };
+        let (sales, limits) = Default::default();
+        let mut index = Self { planner, solved, changers, sales, limits };
         for (column, &id) in solved.moves[..solved.live].iter().enumerate() {
             for term in scope.goods(id) {
                 index.changers[term.slot.index()][usize::from(!raises(term))].push(column);
@@ -95,12 +97,19 @@ impl<'a> Index<'a> {
             if let (Some(good), None) = (taken.next(), taken.next())
                 && scope.pay(id) > Integer::ZERO
                 && !planner.table.is_given(planner.model, id)
-                && planner.limits().all(|(limit, _)| limit != good.slot)
             {
                 index.sales.entry(good.slot).or_default().push(column);
             }
         }
-        index
+        // A daily gift of wood makes no limit of it, where wood is also made and sold.
+        let is_ware = |slot: &SlotId| {
+            let makers = &index.changers[slot.index()][0];
+            index.sales.contains_key(slot) && makers.iter().any(|&column| !index.is_given(column))
+        };
+        let stores = planner.table.supplies.iter().map(|supply| supply.store);
+        let limits = BTreeSet::from_iter(stores.filter(|slot| !is_ware(slot)));
+        index.sales.retain(|good, _| !limits.contains(good));
+        Self { limits, ..index }
     }
 
     fn is_given(&self, column: usize) -> bool {
@@ -109,12 +118,10 @@ impl<'a> Index<'a> {
 
     fn is_activity(&self, column: usize) -> bool {
         let step = &self.solved.scope.net[self.solved.moves[column]];
-        let is_used = |supply: &Supply| {
-            let term = step.term(supply.store).filter(|term| !term.delta.is_zero());
-            term.is_some_and(|term| raises(term) == supply.is_room)
-        };
+        let limits = step.terms.iter().filter(|term| self.limits.contains(&term.slot));
+        let mut supplies = limits.filter_map(|term| self.planner.table.supply(term.slot));
         !self.is_given(column)
-            && (self.planner.table.supplies.iter().any(is_used)
+            && (supplies.any(|supply| supply.used_by(step) > Integer::ZERO)
                 || self.planner.model.is_intended(step.rate))
     }
 
@@ -128,9 +135,7 @@ impl<'a> Index<'a> {
 
     /// The player's goods that a column gives, limits aside.
     fn wares(&self, column: usize) -> impl Iterator<Item = SlotId> {
-        let is_ware = |slot: &SlotId| {
-            self.planner.is_own(*slot) && self.planner.limits().all(|(limit, _)| limit != *slot)
-        };
+        let is_ware = |slot: &SlotId| self.planner.is_own(*slot) && !self.limits.contains(slot);
         self.goods(column).filter(|term| raises(term)).map(|term| term.slot).filter(is_ware)
     }
 

@@ -144,7 +144,8 @@ impl<'a> Planner<'a> {
         term.delta.is_zero()
             && !term.least.is_zero()
             && self.is_own(term.slot)
-            && self.limits().all(|(limit, _)| limit != term.slot)
+            && self.table.supply(term.slot).is_none()
+            && !self.table.plots.contains(&term.slot)
     }
 
     /// Whether a slot is a good, and no part of the clock.
@@ -226,12 +227,14 @@ impl<'a> Planner<'a> {
         let rows = Rows { gain: Some(self.target), income: true, levels, ..Rows::default() };
         let mut flows = Flows::new(scope, &ranges, &moves, rows);
         let mut program = flows.take_program();
-        let unused = supplies.iter().filter_map(|supply| {
-            let share = handicap.shares.get(&supply.slot)?;
-            let row = flows.rows_of(supply.store)[usize::from(supply.is_room)]?;
-            Some((row, (Ratio::ONE - share) * &supply.amount * &supply.each))
-        });
-        program.charge(0, &Vec::from_iter(unused));
+        for supply in supplies {
+            let Some(share) = handicap.shares.get(&supply.slot) else { continue };
+            let (allowed, parts) = (share * &supply.amount * &supply.each).into_parts();
+            let own =
+                moves.iter().enumerate().filter(|(_, id)| !self.table.is_given(self.model, **id));
+            program
+                .bound(allowed, own.map(|(at, &id)| (at, supply.used_by(&scope.net[id]) * &parts)));
+        }
 
         let optimum = match program.maximize(&mut { Effort::UNLIMITED }, self.budget)? {
             Solution::Optimal(optimum) => optimum,
@@ -258,7 +261,7 @@ impl<'a> Planner<'a> {
             let flow = flows.entry(scope.net[id].rate).or_default();
             flow.times += &amount * self.table.firings(self.model, id);
             for term in &scope.net[id].terms {
-                let supply = self.table.supplies.iter().find(|it| it.store == term.slot);
+                let supply = self.table.supply(term.slot);
                 let (slot, each) = match supply {
                     Some(supply) => (supply.slot, &supply.each),
                     None if self.is_good(term.slot) => (term.slot, &Integer::ONE),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_evidence::{CheckedModel, Flaw, Pacing, Premises, Tie};
-use multiagent_kernel::{Integer, MoveId, Net, RateId, Ratio, SlotId};
+use multiagent_kernel::{Integer, Move, MoveId, Net, RateId, Ratio, SlotId};
 
 use crate::means::Means;
 
@@ -31,12 +31,22 @@ pub(crate) struct Supply {
     pub(crate) each: Integer,
 }
 
+impl Supply {
+    /// How much of its store a move uses up.
+    pub(crate) fn used_by(&self, step: &Move) -> Integer {
+        if self.is_room { step.delta(self.store) } else { -step.delta(self.store) }
+    }
+}
+
 pub(crate) struct Timetable {
     pub(crate) period: Period,
     pub(crate) pacing: Pacing,
     pub(crate) means: Option<Means>,
     pub(crate) ties: BTreeMap<SlotId, Tie>,
+    /// In the order of their stores.
     pub(crate) supplies: Vec<Supply>,
+    /// The slots of those that are tied up, and not used up.
+    pub(crate) plots: BTreeSet<SlotId>,
 }
 
 impl Timetable {
@@ -51,13 +61,24 @@ impl Timetable {
             Some(_) => Pacing::new(model, premises, &ties)?,
             None => Pacing::timeless(model, premises)?,
         };
-        let mut table = Self { period, pacing, means: None, ties, supplies: Vec::new() };
+        let (supplies, plots) = Default::default();
+        let mut table = Self { period, pacing, means: None, ties, supplies, plots };
         table.stretch(model);
         table.outgrow(target);
         table.bind_dues(model, target);
         table.means = Means::of(&table.pacing.net);
         table.supplies = [table.times(model), table.refills(model, target)].concat();
+        table.supplies.sort_by_key(|supply| supply.store);
+        table
+            .plots
+            .extend(table.supplies.iter().filter(|it| it.slot != it.store).map(|it| it.slot));
         Ok(table)
+    }
+
+    /// The supply that a slot of the net holds, if any.
+    pub(crate) fn supply(&self, store: SlotId) -> Option<&Supply> {
+        let at = self.supplies.binary_search_by_key(&store, |supply| supply.store).ok()?;
+        Some(&self.supplies[at])
     }
 
     /// The net with each draw as its average.

@@ -89,11 +89,8 @@ impl Worths {
         let (mut items, mut effort, sales) = (Vec::new(), Task::Advice.effort(), outright(planner));
         for slot in scope.net.slot_ids().filter(|&slot| planner.is_own(slot)) {
             // A plot is not used up, and the count of a quota is no good.
-            if planner
-                .table
-                .supplies
-                .iter()
-                .any(|it| it.slot == slot && (it.is_room || it.store != slot))
+            if planner.table.plots.contains(&slot)
+                || planner.table.supply(slot).is_some_and(|it| it.is_room)
             {
                 continue;
             }

@@ -142,7 +142,7 @@ impl Cycle<'_> {
     }
 
     fn is_limit(&self, slot: SlotId) -> bool {
-        self.table.supplies.iter().any(|supply| supply.store == slot)
+        self.table.supply(slot).is_some()
     }
 
     /// Whether all firings of a move can be made in one go.

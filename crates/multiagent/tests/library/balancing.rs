@@ -72,6 +72,13 @@ fn an_activity_has_its_own_income_and_the_price_that_brings_it_in() {
 }
 
 #[test]
+fn a_daily_gift_of_a_ware_does_not_hide_the_activity_that_makes_it() {
+    let activities = &daily(&FOREST.replace("+ 5 gold", "+ 2 wood"))["activities"];
+    assert_eq!(entry(activities, "chop")["income"], 217.0);
+    assert_eq!(activities.as_array().unwrap().len(), 3);
+}
+
+#[test]
 fn a_tool_adds_what_is_lost_without_it() {
     let axe = json!({ "name": "axe", "adds": 140.0, "cost": 280.0, "paidAfter": 2.0 });
     assert_eq!(daily(FOREST)["perks"], json!([axe]));

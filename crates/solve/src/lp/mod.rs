@@ -188,16 +188,13 @@ impl Program {
         self.columns.len()
     }
 
-    /// Has each unit of a column use so much more of some rows. To keep its amounts whole, a unit
-    /// then stands for several of the old ones, and this says how many.
-    pub fn charge(&mut self, column: usize, more: &[(usize, Ratio)]) -> Integer {
-        let scale = common_denominator(more.iter().map(|(_, each)| each));
-        let Column { gain, uses } = &mut self.columns[column];
-        *gain *= &scale;
-        uses.iter_mut().for_each(|(_, each)| *each *= &scale);
-        more.iter().for_each(|(row, each)| *place(uses, *row) += (each * &scale).floor());
-        uses.retain(|(_, each)| !each.is_zero());
-        scale
+    /// Adds a row that columns which are there already use.
+    pub fn bound(&mut self, limit: Integer, uses: impl Iterator<Item = (usize, Integer)>) {
+        let row = self.row(limit);
+        for (column, each) in uses.filter(|(_, each)| !each.is_zero()) {
+            self.columns[column].uses.push((row, each));
+            self.entries += 1;
+        }
     }
 
     /// The most that some of its columns gain. There is none where that has no end, or the effort
