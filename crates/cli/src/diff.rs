@@ -4,7 +4,7 @@ use std::{mem::ManuallyDrop, path::PathBuf};
 
 use multiagent::{
     Conclusion,
-    front::{self, Answer, Output, PageOptions, Reading, draw},
+    front::{self, Answer, Job, Output, PageOptions, Reading, draw},
 };
 
 use crate::{
@@ -61,7 +61,8 @@ pub(crate) fn run(style: &Style, flags: &Diff) -> Result<Conclusion, Failure> {
 
     // Each audit takes its share from the time that reading has left.
     let limits = run.watch.limits().time(run.watch.time_left());
-    let answer = ManuallyDrop::new(Answer::of_diff(&old, &run.model, &flags.options, &limits)?);
+    let job = Job::Diff(front::Diff { old: Some((*old).clone()), ..flags.options.clone() });
+    let answer = ManuallyDrop::new(Answer::new(Some(&run.model), &run.request(job), &limits)?);
     if !flags.markdown || style.json {
         return run.deliver(&answer);
     }

@@ -27,7 +27,7 @@ export function PageView({ page, ...props }: Props & { page: Page }): JSX.Elemen
         <p class="eyebrow">{page.outcome}</p>
         <h2>{page.headline.text}</h2>
       </section>
-      {page.sections.map((section, at) => (
+      {page.sections.filter(isDrawn).map((section, at) => (
         <SectionView
           key={at}
           section={section}
@@ -37,6 +37,11 @@ export function PageView({ page, ...props }: Props & { page: Page }): JSX.Elemen
       ))}
     </>
   );
+}
+
+/** A chart has a section to itself, and is only in the page that is saved as HTML. */
+function isDrawn({ blocks }: Section): boolean {
+  return blocks.every((block) => block.kind !== "chart");
 }
 
 function isLoop({ blocks: [first, ...rest] }: Section): boolean {
@@ -129,6 +134,8 @@ function BlockView({ block, action }: { block: Block; action: ComponentChildren 
       ]);
       return <Table rows={[[block.name, "runs", ""], ...rows]} />;
     }
+    case "chart":
+      return <Table rows={block.rows} />;
     case "figure":
       return (
         <figure class={block.class}>

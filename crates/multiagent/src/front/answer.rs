@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
-    Audit, Detail, Diff, Job, Misuse, NewProject, Output, Page, PageOptions, Request, ReviewSource,
+    Audit, Detail, Job, Misuse, NewProject, Output, Page, PageOptions, Request, ReviewSource,
     Revision, Simulate, draw, play,
     project::Defaults,
     replay,
@@ -26,7 +26,7 @@ use crate::{
     },
     page::{
         self, Writer,
-        simulate::{subject::Subject, timeline::Timeline},
+        simulate::{appraisal::Appraisal, subject::Subject, timeline::Timeline},
     },
 };
 
@@ -80,6 +80,8 @@ enum Report {
         subject: Subject,
         #[serde(skip)]
         timeline: Option<Timeline>,
+        #[serde(skip)]
+        appraisal: Option<Appraisal>,
     },
     Sweep(Swept),
     Verify {
@@ -167,7 +169,10 @@ impl Answer {
             Job::Balance(job) => {
                 Report::Balance(crate::balance(model, &job.options(model, limits)?)?.into())
             }
-            Job::Diff(job) => return Self::of_diff(&job.old_model(model)?, model, job, limits),
+            Job::Diff(job) => {
+                let old = job.old.as_ref().ok_or(Error::of(Misuse::NoModel))?;
+                Report::Diff(crate::diff(old, model, &job.options(model, limits)?)?.into())
+            }
             Job::Search(job) => {
                 let job = Defaults::of(model)?.search(job);
                 Report::Search {
@@ -222,11 +227,6 @@ impl Answer {
         Self { report, model: Some(model.clone()) }
     }
 
-    /// A diff whose old version the caller has read.
-    pub fn of_diff(old: &Model, new: &Model, job: &Diff, limits: &Limits) -> Result<Self, Error> {
-        Ok(Self::of(new, Report::Diff(crate::diff(old, new, &job.options(new, limits)?)?.into())))
-    }
-
     /// A simulation whose runs the caller plays, so as to keep their steps.
     pub fn of_runs<E: From<Error>>(
         model: &Model,
@@ -250,7 +250,11 @@ impl Answer {
             let options = job.options(Some(Timeline::sample_size(&report)), limits)?;
             timeline = Some(Timeline::sample(&report, &subject, &options, clock.as_deref())?);
         }
-        Ok(Self::of(model, Report::Simulation { report: report.into(), subject, timeline }))
+        let appraisal = has_figures.then(|| Appraisal::of(&report, limits)).flatten();
+        Ok(Self::of(
+            model,
+            Report::Simulation { report: report.into(), subject, timeline, appraisal },
+        ))
     }
 
     /// Accepts each name that the model's tables leave in doubt. `keep` is given the table that
@@ -371,8 +375,8 @@ impl Answer {
             Report::Solve { report, asked } => page::solve::write(page, report, asked),
             #[cfg(feature = "cp")]
             Report::Mps(_) => page::solve::mps(page),
-            Report::Simulation { report, subject, timeline } => {
-                page::simulate::write(page, report, subject, timeline.as_ref())
+            Report::Simulation { report, subject, timeline, appraisal } => {
+                page::simulate::write(page, report, subject, timeline.as_ref(), appraisal.as_ref())
             }
             Report::Sweep(swept) => swept.summary.write(page, model(), swept.head.stop),
             Report::Verify { report, .. } => page::verify::write(page, report),

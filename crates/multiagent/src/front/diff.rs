@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{Audit, Bytes, project::Defaults};
-use crate::{DiffOptions, Error, Limits, Model, ReadOptions};
+use super::{Audit, project::Defaults};
+use crate::{DiffOptions, Error, Limits, Model};
 
 /// The options of a diff. The model of its request is the new version.
 #[derive(Clone, Debug, Default, Deserialize, clap::Args)]
@@ -20,9 +20,10 @@ pub struct Diff {
     /// Take the start to be all there is, as an audit's --closed does
     #[arg(long)]
     pub closed: bool,
-    /// The files of the old version, with those that its `table` statements name.
+    /// The old version, which a front puts in once it has read it.
     #[arg(skip)]
-    pub old: Vec<Bytes>,
+    #[serde(skip)]
+    pub old: Option<Model>,
 }
 
 impl Diff {
@@ -33,13 +34,5 @@ impl Diff {
         let options = DiffOptions::new().closed(closed).limits(limits.clone());
         let options = target.iter().fold(options, DiffOptions::target);
         Ok(self.per.iter().fold(options, DiffOptions::per))
-    }
-
-    /// The old version, read as the new one was.
-    pub(super) fn old_model(&self, new: &Model) -> Result<Model, Error> {
-        let mut options = new.files.as_deref().map(|it| it.1.clone()).unwrap_or_default();
-        // The new version's loader would give it the new tables, and so hide their changes.
-        (options.loader, options.unread) = (None, None);
-        Model::read(self.old.iter().map(|file| file.0.clone()), &ReadOptions(options))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use multiagent_evidence::document::{Good, Rate};
+use multiagent_evidence::document::{self, Good, Part, Rate, Varying};
 use multiagent_model::{Built, Place, Problem, Snippet, format_amount, nearest};
 use serde::Serialize;
 
@@ -55,14 +55,13 @@ impl ItemReport {
         let built = model.built();
         let items = named(built, name)?;
         let sets = sets_of(built, &items);
-        let is_item = |good: &Good| items.contains(&&*good.asset);
-        let counts = |good: &Good| is_item(good) || sets.contains(&&*good.asset);
+        let is_item = |asset: &str| items.contains(&asset);
+        let counts = |asset: &str| is_item(asset) || sets.contains(&asset);
         let uses = built.model.document().rates.iter().enumerate().filter_map(|(at, rate)| {
-            let drawn = rate.outcomes.iter().flat_map(|outcome| &outcome.produce);
-            let gives = rate.produce.iter().chain(drawn).any(is_item);
+            let gives = given(rate).any(is_item);
             // That the item is a member shows in the rates that take the set.
-            let takes = !built.sets.rates.contains(&at) && rate.consume.iter().any(counts);
-            let keeps = rate.keep.iter().any(counts);
+            let takes = !built.sets.rates.contains(&at) && taken(rate).any(counts);
+            let keeps = rate.keep.iter().any(|good| counts(&good.asset));
             (gives || takes || keeps).then(|| {
                 let through = rate.consume.iter().chain(&rate.keep).map(|good| &good.asset);
                 let through = through.filter(|asset| sets.contains(&asset.as_str()));
@@ -129,34 +128,71 @@ fn sets_of<'a>(built: &'a Built, items: &[&'a str]) -> Vec<&'a str> {
     sets
 }
 
-/// A rate in the words of a `.econ` file, with its draws abridged.
-fn exchange(built: &Built, rate: &Rate) -> String {
+/// The assets that a rate may give, or set to some amount.
+pub(crate) fn given(rate: &Rate) -> impl Iterator<Item = &str> {
+    let drawn = rate.outcomes.iter().map(|outcome| (&outcome.produce, &outcome.formulas));
+    [(&rate.produce, &rate.formulas)].into_iter().chain(drawn).flat_map(|(goods, formulas)| {
+        let varying = varying(formulas, is_given).map(|place| &*place.asset);
+        goods.iter().map(|good| &*good.asset).chain(varying)
+    })
+}
+
+/// Those that it takes.
+pub(crate) fn taken(rate: &Rate) -> impl Iterator<Item = &str> {
+    let varying = varying(&rate.formulas, is_taken).map(|place| &*place.asset);
+    rate.consume.iter().map(|good| &*good.asset).chain(varying)
+}
+
+/// The slots of some kind of part that a formula gives the amount of.
+fn varying(
+    formulas: &[Varying],
+    is_meant: fn(&Part) -> bool,
+) -> impl Iterator<Item = &document::Place> {
+    formulas.iter().filter(move |it| is_meant(&it.part)).filter_map(|it| it.part.place())
+}
+
+fn is_given(part: &Part) -> bool {
+    matches!(part, Part::Produce(_) | Part::Set(_))
+}
+
+fn is_taken(part: &Part) -> bool {
+    matches!(part, Part::Consume(_))
+}
+
+/// A rate in the words of a `.econ` file, with its draws abridged, and `some` for a formula.
+pub(crate) fn exchange(built: &Built, rate: &Rate) -> String {
+    let slot = |of: &Option<String>, asset: &String| {
+        of.as_ref().map_or_else(|| asset.clone(), |of| format!("{of}.{asset}"))
+    };
     let good = |Good { of, asset, amount }: &Good| {
         let declared = built.model.names().asset(asset).ok();
         let decimals = declared.map_or(0, |id| built.model.document().assets[id.index()].decimals);
-        let name = of.as_ref().map_or_else(|| asset.clone(), |of| format!("{of}.{asset}"));
         match &*format_amount(&amount.0.clone().into(), decimals) {
-            "1" => name,
-            amount => format!("{amount} {name}"),
+            "1" => slot(of, asset),
+            amount => format!("{amount} {}", slot(of, asset)),
         }
     };
-    let sum = |goods: &[Good]| match goods {
-        [] => "nothing".to_owned(),
-        _ => goods.iter().map(good).collect::<Vec<_>>().join(" + "),
+    let terms = |goods: &[Good], formulas: &[Varying], is_meant| -> Vec<_> {
+        let some =
+            varying(formulas, is_meant).map(|it| format!("some {}", slot(&it.of, &it.asset)));
+        goods.iter().map(good).chain(some).collect()
     };
+    let sum =
+        |terms: Vec<String>| if terms.is_empty() { "nothing".into() } else { terms.join(" + ") };
     let draws = rate.outcomes.chunk_by(|one, next| one.draw == next.draw).map(|outcomes| {
-        let shown = outcomes.iter().take(OUTCOMES);
-        let shown = shown.map(|it| format!("{}: {}", it.weight.0, sum(&it.produce)));
+        let shown = outcomes.iter().take(OUTCOMES).map(|it| {
+            format!("{}: {}", it.weight.0, sum(terms(&it.produce, &it.formulas, is_given)))
+        });
         let rest =
             (outcomes.len() > OUTCOMES).then(|| format!("{} more", outcomes.len() - OUTCOMES));
         format!("one of {{ {} }}", shown.chain(rest).collect::<Vec<_>>().join(", "))
     });
-    let certain =
-        (!rate.produce.is_empty() || rate.outcomes.is_empty()).then(|| sum(&rate.produce));
-    let given = certain.into_iter().chain(draws).collect::<Vec<_>>().join(" + ");
-    let kept =
-        if rate.keep.is_empty() { String::new() } else { format!(" keep {}", sum(&rate.keep)) };
-    format!("{} -> {given}{kept}", sum(&rate.consume))
+    let taken = sum(terms(&rate.consume, &rate.formulas, is_taken));
+    let given =
+        sum(terms(&rate.produce, &rate.formulas, is_given).into_iter().chain(draws).collect());
+    let kept = terms(&rate.keep, &rate.formulas, |part| matches!(part, Part::Keep(_)));
+    let kept = if kept.is_empty() { String::new() } else { format!(" keep {}", sum(kept)) };
+    format!("{taken} -> {given}{kept}")
 }
 
 /// The outcomes of a draw that are spelt out. A loot table may have hundreds.

@@ -5,6 +5,7 @@
 
 pub(crate) mod audit;
 pub(crate) mod balance;
+mod chart;
 mod coverage;
 pub(crate) mod diff;
 pub mod draw;
@@ -32,11 +33,15 @@ mod writer;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use self::{entry::Entry, writer::Writer};
 pub use self::{
+    chart::{
+        Aside, Bar, Catalogue, Chart, Course, Link, Listing, Node, Plot, Ranking, Sankey, Series,
+        Side, Tone,
+    },
     phrases::count,
     setting::{Setting, Spelling},
 };
+pub(crate) use self::{entry::Entry, writer::Writer};
 use crate::{
     Conclusion, Fix, Location, Status,
     front::{Replay, Revision},
@@ -100,6 +105,8 @@ pub enum Block {
     Histogram(Histogram),
     /// A drawing. A page has these only where [`PageOptions::figures`] asks for them.
     Figure(Figure),
+    /// Data for a charting library. A page has these, too, only where figures are asked for.
+    Chart(Box<Chart>),
 }
 
 /// Text under a word, such as `Fix`.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{
-    Alert, Block, Detail, Field, Figure, Heading, Page, PageOptions, Rule, Section, Setting,
+    Alert, Block, Chart, Detail, Field, Figure, Heading, Page, PageOptions, Rule, Section, Setting,
     phrases::{self, count},
     sets,
 };
@@ -91,6 +91,15 @@ impl<'a> Writer<'a> {
     pub(super) fn figure(&mut self, draw: impl FnOnce() -> Option<Figure>) {
         if let Some(figure) = self.options.figures.then(draw).flatten() {
             self.block(Block::Figure(figure));
+        }
+    }
+
+    /// A chart in a section of its own, which is made only if it is wanted.
+    pub(super) fn chart(&mut self, make: impl FnOnce(&Self) -> Option<Chart>) {
+        if let Some(chart) = self.options.figures.then(|| make(self)).flatten() {
+            self.gap();
+            self.block(Block::Chart(chart.into()));
+            self.gap();
         }
     }
 

@@ -17,7 +17,7 @@ use crate::{
 const MARGINS: usize = 3;
 
 /// `sell(glass) with artisan`.
-fn sale(page: &Writer, margin: &Margin) -> String {
+pub(super) fn sale(page: &Writer, margin: &Margin) -> String {
     match &margin.with[..] {
         [] => page.called(&margin.rate).into_owned(),
         with => format!("{} with {}", page.called(&margin.rate), with.join(" and ")),

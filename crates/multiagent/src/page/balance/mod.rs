@@ -3,6 +3,7 @@
 pub(super) mod dead;
 mod income;
 pub(super) mod margins;
+pub(super) mod pictures;
 mod rankings;
 
 use super::{
@@ -33,6 +34,7 @@ pub(crate) fn write(page: &mut Writer, report: &BalanceReport) {
     page.gap();
     unpaced(page, report);
     paced_loops(page, body);
+    pictures::write(page, model, body);
     income::write(page, model, body);
     rankings::write(page, body);
     margins::write(page, body);

@@ -73,7 +73,7 @@ fn one_sided(page: &mut Writer, body: &Body) {
     page.prose("Income", text);
 }
 
-fn changes(page: &Writer, body: &Body, cause: &Cause) -> String {
+pub(super) fn changes(page: &Writer, body: &Body, cause: &Cause) -> String {
     let first = sentence(page, &body.changes[cause.changes[0]]);
     match cause.changes.len() - 1 {
         0 => first,
@@ -81,7 +81,7 @@ fn changes(page: &Writer, body: &Body, cause: &Cause) -> String {
     }
 }
 
-fn signed(amount: f64) -> String {
+pub(super) fn signed(amount: f64) -> String {
     format!("{}{}", if amount > 0.0 { "+" } else { "" }, figure(amount))
 }
 

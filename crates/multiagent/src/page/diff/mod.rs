@@ -3,6 +3,7 @@
 mod changes;
 mod income;
 mod loops;
+mod pictures;
 
 use super::{
     Writer,
@@ -19,6 +20,7 @@ pub(crate) fn write(page: &mut Writer, report: &DiffReport) {
     stopped(page, report.stop());
     loops::write(page, report);
     income::write(page, model, body);
+    pictures::write(page, model, body);
     changes::write(page, &body.changes);
     income::margins(page, &body.margins);
     dead::write(page, &body.new_dead, body.target.as_deref().unwrap_or_default());

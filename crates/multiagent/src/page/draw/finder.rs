@@ -5,11 +5,12 @@
 
 use std::cmp::Reverse;
 
-use base64::{Engine, prelude::BASE64_STANDARD};
-use maud::{Markup, PreEscaped, html};
-use sha2::{Digest, Sha256};
+use maud::{Markup, html};
 
+use super::script::Script;
 use crate::page::{Entry, figure::Text};
+
+pub(super) const SCRIPT: Script = Script::module(include_str!("finder.js"));
 
 /// What becomes a `section` element.
 pub(super) struct Part<'a> {
@@ -17,16 +18,6 @@ pub(super) struct Part<'a> {
     pub(super) entry: Option<&'a Entry>,
     pub(super) is_card: bool,
     pub(super) content: Markup,
-}
-
-/// The sources of script that a page with the controls allows.
-pub(super) fn allowed() -> String {
-    format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(script())))
-}
-
-/// A browser hashes a script with its line ends as `\n`, whatever the file has.
-fn script() -> String {
-    include_str!("finder.js").replace("\r\n", "\n")
 }
 
 /// What goes in the head. The controls are a template, so without the script nothing shows of them.
@@ -48,7 +39,6 @@ pub(super) fn controls() -> Markup {
                 output.quiet {}
             }
         }
-        script type="module" { (PreEscaped(script())) }
     }
 }
 

@@ -1,11 +1,15 @@
 //! A page as one HTML file, with nothing to fetch.
 //!
-//! Every text goes through `maud`, which escapes it. Only the style sheets, the fixed script of the
-//! [`finder`] and the figures, which `maud` has made, are written as they are.
+//! Every text goes through `maud`, which escapes it. Only the style sheets, the fixed
+//! [scripts](Script), the data of [`charts`] and the figures, which `maud` has made, are written as they are.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::finder::{self, Part};
+use super::{
+    charts,
+    finder::{self, Part},
+    script::Script,
+};
 use crate::{
     jobs::ENGINE,
     page::{
@@ -15,6 +19,8 @@ use crate::{
 
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+/// As it starts, Plotly.js tries whether the browser can read an image that it holds in its text.
+const LIBRARY_POLICY: &str = "; img-src data:";
 /// A page with no more loops than this has nothing to search or sort them with, and so no script.
 const FEW_LOOPS: usize = 3;
 
@@ -25,6 +31,16 @@ pub const FIGURE_STYLE: &str = include_str!("figure.css");
 pub fn html(page: &Page, files: &[String]) -> String {
     let parts: Vec<_> = page.sections.iter().flat_map(parts).collect();
     let has_finder = parts.iter().filter(|part| part.entry.is_some()).count() > FEW_LOOPS;
+    let mut blocks = page.sections.iter().flat_map(|section| &section.blocks);
+    let has_charts = blocks.any(|it| matches!(it, Block::Chart(_)));
+    let head = html! {
+        @if has_finder { (finder::controls()) }
+        @if has_charts { style { (PreEscaped(charts::STYLE)) } }
+    };
+    let mut scripts = Vec::from_iter(has_finder.then_some(finder::SCRIPT));
+    if has_charts {
+        scripts.extend(charts::SCRIPTS);
+    }
     let body = html! {
         header class=(word(&page.headline.conclusion)) {
             p.outcome { (page.outcome) }
@@ -44,29 +60,34 @@ pub fn html(page: &Page, files: &[String]) -> String {
             p { @if let Some(version) = &page.version { code { (version) } " " } (ENGINE) }
         }
     };
-    document(&page.headline.text, has_finder, &body)
+    document(&page.headline.text, &head, &body, &scripts)
 }
 
 /// How every such file begins, up to where its policy may allow a script.
 pub fn html_opening() -> String {
-    document("", false, &html! {}).split_inclusive(POLICY).take(1).collect()
+    document("", &html! {}, &html! {}, &[]).split_inclusive(POLICY).take(1).collect()
 }
 
-fn document(title: &str, has_finder: bool, body: &Markup) -> String {
+/// A library comes last, so that the words show while it is read.
+fn document(title: &str, head: &Markup, body: &Markup, scripts: &[Script]) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta http-equiv="Content-Security-Policy" content={
-                    (POLICY) @if has_finder { "; script-src " (finder::allowed()) }
+                    (POLICY)
+                    @if scripts.iter().any(|it| it.is_library()) { (LIBRARY_POLICY) }
+                    @if !scripts.is_empty() { "; script-src" }
+                    @for script in scripts { " " (script.source()) }
                 };
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (Text(title)) }
                 style { (PreEscaped(include_str!("page.css"))) (PreEscaped(FIGURE_STYLE)) }
-                @if has_finder { (finder::controls()) }
+                (head)
+                @for script in scripts.iter().filter(|it| !it.is_library()) { (script) }
             }
-            body { (body) }
+            body { (body) @for script in scripts.iter().filter(|it| it.is_library()) { (script) } }
         }
     };
     page.into_string() + "\n"
@@ -105,17 +126,24 @@ fn block(block: &Block) -> Markup {
             Block::Field(it) => (field(it)),
             Block::Note { text } => p.quiet { (Text(text)) },
             Block::Steps { rows } => (steps(rows)),
-            Block::Table { rows } => div.scroll {
-                table.numbers {
-                    thead { tr { @for title in &rows[0] { th { (Text(title)) } } } }
-                    @for row in &rows[1..] { tr { @for cell in row { td { (Text(cell)) } } } }
-                }
-            },
+            Block::Table { rows } => (table(rows)),
             Block::Histogram(it) => (histogram(it)),
             Block::Figure(Figure { class, svg, caption }) => figure class=(class) {
                 div.scroll { (PreEscaped(svg)) }
                 figcaption { (Text(caption)) }
             },
+            Block::Chart(it) => (charts::chart(it)),
+        }
+    }
+}
+
+pub(super) fn table(rows: &[Vec<String>]) -> Markup {
+    html! {
+        div.scroll {
+            table.numbers {
+                thead { tr { @for title in &rows[0] { th { (Text(title)) } } } }
+                @for row in &rows[1..] { tr { @for cell in row { td { (Text(cell)) } } } }
+            }
         }
     }
 }

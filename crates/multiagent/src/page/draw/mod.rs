@@ -1,9 +1,11 @@
 //! Draws a page as text, as HTML, as Markdown or as SARIF. Nothing here says anything of its own about a result.
 
+mod charts;
 mod finder;
 mod html;
 mod markdown;
 mod sarif;
+mod script;
 mod text;
 
 pub use multiagent_model::steers;

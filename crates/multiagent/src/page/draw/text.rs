@@ -47,7 +47,7 @@ pub fn text(page: &Page, has_colours: bool) -> String {
             Block::Steps { rows } => steps(rows),
             Block::Table { rows } => table(rows),
             Block::Histogram(it) => histogram(it),
-            Block::Figure(_) => Vec::new(),
+            Block::Figure(_) | Block::Chart(_) => Vec::new(),
         });
         paragraphs.push(lines.map(|line| line.trim_end().to_owned()).collect());
     }

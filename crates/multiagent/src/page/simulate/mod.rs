@@ -1,13 +1,16 @@
 //! The pages of a simulation, and of a sweep.
 
+pub(crate) mod appraisal;
 mod figures;
 mod histogram;
+mod pictures;
 mod population;
 mod scale;
 pub(crate) mod subject;
 pub(crate) mod timeline;
 
 use self::{
+    appraisal::Appraisal,
     figures::{FIGURES, estimate, figures, mean, share},
     scale::Scale,
     subject::{Column, Subject},
@@ -29,6 +32,7 @@ pub(crate) fn write(
     report: &SimulateReport,
     subject: &Subject,
     timeline: Option<&Timeline>,
+    appraisal: Option<&Appraisal>,
 ) {
     let tone = if report.unfinished() > 0 { Conclusion::Undecided } else { report.conclusion() };
     let is_population = !report.groups().is_empty() && report.runs() > 0;
@@ -60,6 +64,7 @@ pub(crate) fn write(
     if let Some(timeline) = timeline {
         over_time(page, timeline, report.runs());
     }
+    pictures::write(page, report, appraisal);
     if report.runs() > 0 && !(is_population && page.is_brief()) {
         closing(page, report, subject);
     }
