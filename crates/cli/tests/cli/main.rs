@@ -3,6 +3,7 @@
 mod accept;
 mod bad_input;
 mod balance;
+mod best_play;
 mod cases;
 mod chance;
 mod constraints;

@@ -44,7 +44,7 @@ pub struct Simulate {
     /// End each run as soon as this holds, such as 'sword >= 1' or 'time >= 30 days'
     #[arg(long, value_name = "CONDITION")]
     pub until: Option<String>,
-    /// How all players choose, or one: a policy of the model, random or mcts. It may be repeated (default: random)
+    /// How all players choose, or one: a policy of the model, random, mcts, best, casual, or best with less, as in best:50%, best:30minutes or best:80%efficiency. It may be repeated (default: random)
     #[arg(long, value_name = "[PLAYER=]NAME")]
     pub policy: Vec<String>,
     /// A mix of policies to play, each with its number of players.

@@ -1,6 +1,7 @@
 //! The library, through its public API only.
 
 mod balancing;
+mod best_play;
 mod building;
 mod choosing;
 mod choosing_jobs;

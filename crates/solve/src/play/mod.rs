@@ -29,7 +29,7 @@ mod task;
 
 use std::sync::Arc;
 
-use multiagent_kernel::{Integer, MoveId, Net, Quantity, RateId, SlotId};
+use multiagent_kernel::{Integer, MoveId, Net, Quantity, RateId, SlotId, Stop};
 
 pub use self::{
     arena::{Arena, Episode},
@@ -96,8 +96,8 @@ pub enum Policy<'a> {
     Priority(Vec<Entry>),
     /// The action that a tree search from its view prefers.
     Mcts(Mcts),
-    /// What some plans say, in a [`Simulation`].
-    Follow(Arc<follow::Strategy>),
+    /// What some plans say, in a [`Simulation`]. What has stopped the planning stops each run too.
+    Follow(Result<Arc<follow::Strategy>, Stop>),
     /// Whatever an agent says.
     Asked(Arc<Agent<'a>>),
 }

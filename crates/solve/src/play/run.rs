@@ -165,7 +165,7 @@ impl<'a> Simulation<'a> {
         let is_constant = book.is_constant();
         let diary = self.survey.as_ref().map(|(rules, it, deeds)| Diary::new(rules, it, deeds));
         let (mut notes, mut date) = (Notes { record, diary }, Integer::ZERO);
-        let mut followers = Followers::of(&self.policies);
+        let mut followers = Followers::of(&self.policies)?;
         let ending = loop {
             if book.is_reached(&state)? {
                 break Ending::Reached;

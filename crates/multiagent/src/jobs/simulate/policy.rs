@@ -136,7 +136,7 @@ impl Policy {
         match self.built_in(model).unwrap_or_else(|| self.clone()).0 {
             Way::Best(effort) => {
                 let strategy = best::strategy((model, game, seat), &effort, options)?;
-                Ok(play::Policy::Follow(Arc::new(strategy)))
+                Ok(play::Policy::Follow(strategy.map(Arc::new)))
             }
             Way::Random => Ok(play::Policy::Random),
             Way::Named(name) => Self::lower_named(&name, model, game, seat),

@@ -44,17 +44,18 @@ pub(super) fn prepared<T>(
     }
     let groups = options.groups();
     groups.iter().try_for_each(|(policy, _)| policy.check_name(model))?;
-    let mut lowered = Vec::new();
+    let (mut lowered, time_left) = (Vec::new(), options.limits.countdown());
     for (policy, runs) in &groups {
         let seats = own.iter().map(|own| own.unwrap_or(policy)).enumerate();
-        let policies = seats.map(|(seat, it)| it.lower(model, &game, seat, &lapse, options));
+        let timed = || options.clone().limits(time_left(1));
+        let policies = seats.map(|(seat, it)| it.lower(model, &game, seat, &lapse, &timed()));
         lowered.push((policies.collect::<Result<Vec<_>, _>>()?, runs.clone()));
     }
     let counts_days = options.is_population() || options.days.is_some() || options.per.is_some();
     let has_plans =
         lowered.iter().flat_map(|it| &it.0).any(|it| matches!(it, play::Policy::Follow(_)));
     let day_rate = dates.day_rate().filter(|_| counts_days || has_plans);
-    let result = options.limits.spend(|budget| {
+    let result = time_left(1).spend(|budget| {
         let group = |(policies, runs)| {
             let steps = dates.most_steps();
             let mut simulation = Simulation::new(&game, policies, options.seed, steps, budget);

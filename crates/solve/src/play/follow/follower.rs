@@ -3,12 +3,14 @@
 //! It does the first of these that it can: an errand that is ready, the step of its plan that is furthest
 //! behind, something with what would lapse or pile up, and last the end of the period.
 
+use std::{ops::Range, ptr};
+
 use multiagent_kernel::MoveId;
 
 use super::{
-    Chore, Errand, Footing, ROUNDING, Routine, Sight, Strategy,
+    Chore, Errand, Footing, ROUNDING, Ration, Routine, Sight, Strategy,
     errand::Demand,
-    routine::{Spare, Step},
+    routine::{Sale, Spare, Step},
 };
 use crate::play::{number::Number, table::Decision};
 
@@ -27,6 +29,8 @@ pub(super) struct Follower<'a> {
     horizon: f64,
     /// When it next looks for goods to sell.
     tidying: f64,
+    /// When a step last brought in money.
+    last_paid: f64,
     /// For each step, when it is next due.
     deadlines: Vec<f64>,
     /// For each step, the last choice in which the rules refused it.
@@ -57,6 +61,7 @@ impl<'a> Follower<'a> {
             now: 0.0,
             horizon: 0.0,
             tidying: 0.0,
+            last_paid: 0.0,
             deadlines: vec![0.0; steps],
             refused: vec![0; steps],
             choices: 0,
@@ -121,7 +126,7 @@ impl<'a> Follower<'a> {
         if let Some(found) = self.run_errands(sight) {
             return Some(found);
         } else if self.now >= self.tidying {
-            let sale = self.sell(sight);
+            let sale = self.sell(sight, |sale| sale.glut);
             if sale.is_some() {
                 return sale;
             }
@@ -134,13 +139,19 @@ impl<'a> Follower<'a> {
                 (self.horizon > earlier + ROUNDING).then(|| self.catch_up(sight, self.horizon))?
             })
             .or_else(|| self.run_ahead(sight, 0..self.routine.planned))
-            .or_else(|| self.sell(sight))
+            .or_else(|| self.sell(sight, |sale| sale.glut))
             .or_else(|| self.run_ahead(sight, self.routine.planned..self.routine.steps.len()))
+            .or_else(|| {
+                // All its money may be in goods that it cannot afford to finish.
+                let is_broke =
+                    !self.is_rich(sight) && self.now > self.last_paid + self.footing.beat();
+                is_broke.then(|| self.sell(sight, |sale| sale.least))?
+            })
     }
 
     /// Ends the period, or leaves that to the clock. Where neither can be, it does what it can.
     fn pause<N: Number>(&mut self, sight: &Sight<N>) -> Found<'a> {
-        let Footing { rest, clearing, .. } = self.footing;
+        let Footing { rest, clearings, .. } = self.footing;
         let can_wait = sight.next_due().is_some();
         // Goods arrive only while the player waits, so one who could rest does each in turn.
         if can_wait && !(self.has_waited && rest.is_some()) {
@@ -148,17 +159,18 @@ impl<'a> Follower<'a> {
             return None;
         }
         self.has_waited = false;
-        if let Some(found) = rest.as_ref().and_then(|rest| sight.find(rest)) {
-            self.now += 1.0;
+        if let Some(found) = rest.as_ref().and_then(|rest| self.go_to(rest, sight)) {
+            self.now += f64::from(self.footing.is_rest(found.0));
             return Some(found);
         } else if can_wait {
             return None;
         }
-        let is_in_the_way =
-            |(slot, _)| rest.as_ref().is_some_and(|it| sight.held(slot) > it.allowed(slot));
         self.catch_up(sight, f64::INFINITY).or_else(|| {
-            let mut clearing = clearing.iter().filter(|chore| chore.inputs().any(is_in_the_way));
-            clearing.find_map(|chore| sight.find(chore))
+            let in_the_way = clearings.iter().filter(|it| sight.held(it.slot) > it.most);
+            let mut chores =
+                in_the_way.flat_map(|it| &it.chores).filter(|it| self.is_prudent(it, sight));
+            let raising = || (!self.is_rich(sight)).then(|| self.sell(sight, |sale| sale.least))?;
+            chores.find_map(|chore| sight.find(chore)).or_else(raising)
         })
     }
 
@@ -179,7 +191,9 @@ impl<'a> Follower<'a> {
             let missing = want.distance(sight.held(slot) + sight.coming(slot));
             if found.is_none() && missing > 0.0 {
                 let way = line.way(missing, |at| sight.held(at)).map(|(way, _)| way);
-                found = way.filter(|way| self.is_rationed(way)).and_then(|way| sight.find(way));
+                found = way
+                    .filter(|way| self.is_prudent(way, sight))
+                    .and_then(|way| self.go_to(way, sight));
             }
         }
         self.under_way = Some(errand);
@@ -207,11 +221,22 @@ impl<'a> Follower<'a> {
         has_work
     }
 
-    /// Sells some of a good that nothing will use.
-    fn sell<N: Number>(&self, sight: &Sight<N>) -> Found<'a> {
-        let sales = self.routine.sales.iter();
-        let mut gluts = sales.filter(|(good, glut, _)| self.free(*good, sight) > *glut);
-        gluts.find_map(|(_, _, sale)| sight.find(sale))
+    /// Sells some of a good of which there is more than some stock.
+    fn sell<N: Number>(&self, sight: &Sight<N>, stock: impl Fn(&Sale) -> f64) -> Found<'a> {
+        let mut sales =
+            self.routine.sales.iter().filter(|it| self.free(it.good, sight) > stock(it));
+        sales.find_map(|sale| sight.find(&sale.chore))
+    }
+
+    /// A chore if it is enabled, or else a step towards its place if that is all that it lacks.
+    fn go_to<N: Number>(&self, chore: &'a Chore, sight: &Sight<N>) -> Found<'a> {
+        sight.find(chore).or_else(|| {
+            let mut lacking = chore.least.iter().filter(|&&(slot, least)| sight.held(slot) < least);
+            let (place, _) = lacking.next().filter(|_| lacking.next().is_none())?;
+            let mut route =
+                self.footing.routes.get(place)?.iter().filter(|it| self.is_prudent(it, sight));
+            route.find_map(|leg| sight.find(leg))
+        })
     }
 
     /// Does the step of the plan that is furthest behind, among those that are due before a date.
@@ -220,6 +245,7 @@ impl<'a> Follower<'a> {
             let has_goods = |&(slot, batch): &(usize, f64)| own.free(slot, sight) >= batch;
             let follows = step.follows.iter().any(has_goods) && deadline < date + 4.0 * step.slack;
             let precedence = match step.chore.after > 0.0 {
+                _ if step.place.is_some_and(|place| sight.held(place) == 0.0) => step.slack,
                 true => DELAYED,
                 false if follows => FOLLOWING,
                 false => 0.0,
@@ -230,18 +256,15 @@ impl<'a> Follower<'a> {
     }
 
     /// Does the step that is least ahead, among those that use only what is spare.
-    fn run_ahead<N: Number>(
-        &mut self,
-        sight: &Sight<N>,
-        steps: std::ops::Range<usize>,
-    ) -> Found<'a> {
-        let is_rich = self.footing.money.is_none_or(|it| sight.held(it) >= self.routine.cushion);
+    fn run_ahead<N: Number>(&mut self, sight: &Sight<N>, steps: Range<usize>) -> Found<'a> {
+        let is_rich = self.is_rich(sight);
         let rank = |own: &Self, step: &Step, deadline: f64| {
             let is_spare = |spare: &Spare| {
                 let above = if is_rich { spare.above_if_rich } else { spare.above };
                 own.free(spare.slot, sight) > above && own.is_last_waking(spare.renewal)
             };
-            step.spares.as_ref()?.iter().all(is_spare).then_some(deadline)
+            let is_here = step.place.is_none_or(|place| sight.held(place) > 0.0);
+            (is_here && step.spares.as_ref()?.iter().all(is_spare)).then_some(deadline)
         };
         self.take_turn(sight, steps, false, rank)
     }
@@ -256,7 +279,7 @@ impl<'a> Follower<'a> {
     fn take_turn<N: Number>(
         &mut self,
         sight: &Sight<N>,
-        steps: std::ops::Range<usize>,
+        steps: Range<usize>,
         is_due: bool,
         rank: impl Fn(&Self, &Step, f64) -> Option<f64>,
     ) -> Found<'a> {
@@ -271,11 +294,14 @@ impl<'a> Follower<'a> {
                 }
             }
             let (at, step, chore) = chosen?;
-            let Some(found) = sight.find(chore) else {
+            let Some(found) = self.go_to(chore, sight) else {
                 self.refused[at] = self.choices;
                 continue;
             };
-            if std::ptr::eq(chore, &step.chore) {
+            if ptr::eq(found.0, &step.chore) {
+                if self.footing.money.is_some_and(|money| chore.added(money) > 0.0) {
+                    self.last_paid = self.now;
+                }
                 let next = self.deadlines[at].max(self.now - step.slack) + step.gap;
                 self.deadlines[at] =
                     if is_due { next } else { next.min(self.horizon + step.slack) };
@@ -300,26 +326,31 @@ impl<'a> Follower<'a> {
                 outlay += purchase.price_of(missing);
             }
         }
-        if let Some(money) = self.footing.money.filter(|_| outlay > 0.0 || !step.earns) {
-            let (outlay, cushion) = (outlay + step.chore.needed(money), self.routine.cushion);
-            if outlay > 0.0
-                && self.free(money, sight) < outlay + if step.earns { 0.0 } else { cushion }
-            {
+        if let Some(money) = self.footing.money.filter(|_| outlay + step.reserve > 0.0) {
+            outlay += step.chore.needed(money);
+            if outlay > 0.0 && self.free(money, sight) < outlay + step.reserve {
                 return None;
             }
         }
         let is_ample = |&(slot, ample): &(usize, f64)| self.free(slot, sight) > ample;
         let is_needless = !step.ample.is_empty() && step.ample.iter().all(is_ample);
         let has_room = step.chore.most.iter().all(|&(slot, most)| sight.held(slot) <= most);
-        (has_room && !is_needless && self.is_rationed(&step.chore)).then_some(next)
+        (has_room && !is_needless && self.is_prudent(&step.chore, sight)).then_some(next)
     }
 
-    /// Whether the rations have enough left for a chore.
-    fn is_rationed(&self, chore: &Chore) -> bool {
-        let mut rations = self.footing.rations.iter().zip(&self.left);
-        rations.all(|(ration, left)| {
+    /// Whether the rations have enough left for a chore, and the period can still be ended after it.
+    fn is_prudent<N: Number>(&self, chore: &Chore, sight: &Sight<N>) -> bool {
+        let Footing { rations, clearings, .. } = self.footing;
+        let is_left = |(ration, left): (&Ration, &f64)| {
             chore.added(ration.slot) / ration.change <= left.max(0.0) + ROUNDING
-        })
+        };
+        rations.iter().zip(&self.left).all(is_left)
+            && !clearings.iter().any(|it| it.is_spoilt_by(chore, sight.held(it.slot)))
+    }
+
+    /// Whether it can afford its plan.
+    fn is_rich<N: Number>(&self, sight: &Sight<N>) -> bool {
+        self.footing.money.is_none_or(|money| sight.held(money) >= self.routine.cushion)
     }
 
     #[inline(always)]

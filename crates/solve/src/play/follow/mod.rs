@@ -5,6 +5,7 @@
 //! made once for all runs. Their amounts are floats, and only guide: the rules judge each action.
 
 mod chore;
+mod clearing;
 mod errand;
 mod follower;
 mod routine;
@@ -12,8 +13,11 @@ mod sight;
 mod turns;
 
 pub(super) use self::turns::Followers;
+use std::collections::BTreeMap;
+
 pub use self::{
     chore::{Amounts, Chore},
+    clearing::Clearing,
     errand::{Errand, Line, Want},
     routine::{Plan, Routine, Stores},
 };
@@ -53,8 +57,10 @@ pub struct Footing {
     pub clock: Option<(usize, f64)>,
     /// What ends a period, unless the clock does.
     pub rest: Option<Chore>,
-    /// The chores that use up what may be in the way of that.
-    pub clearing: Vec<Chore>,
+    /// The limits that may be in the way of that.
+    pub clearings: Vec<Clearing>,
+    /// For each place that work keeps, the chores that lead there, with the last legs first.
+    pub routes: BTreeMap<usize, Vec<Chore>>,
     /// What the periods bring.
     pub limits: Vec<Limit>,
     /// How much of that the player lets itself use.
@@ -99,6 +105,11 @@ impl Footing {
     /// The same as [`Self::clock`], where that counts the periods.
     fn calendar(&self) -> Option<(usize, f64)> {
         self.clock.filter(|_| self.rest.is_none())
+    }
+
+    /// The money that it takes to end a period.
+    pub fn rent(&self) -> f64 {
+        self.rest.as_ref().zip(self.money).map_or(0.0, |(rest, money)| rest.needed(money))
     }
 
     fn is_rest(&self, chore: &Chore) -> bool {

@@ -32,9 +32,9 @@ pub struct Routine {
     pub(super) steps: Vec<Step>,
     /// How many are of the plan.
     pub(super) planned: usize,
-    /// Each with the stock above which it is made.
-    pub(super) sales: Vec<(usize, f64, Chore)>,
-    /// The money with which each step that earns can be done once.
+    /// The dearest good first.
+    pub(super) sales: Vec<Sale>,
+    /// The money with which each step that earns can be done once, and the rent be paid.
     pub cushion: f64,
 }
 
@@ -53,8 +53,22 @@ pub(super) struct Step {
     pub(super) spares: Option<Vec<Spare>>,
     /// It is left undone while each of these goods is ample, if there are any.
     pub(super) ample: Amounts,
-    /// Whether it leads to money. Any other step leaves the cushion alone.
-    pub(super) earns: bool,
+    /// The place where it is done, unless that is anywhere.
+    pub(super) place: Option<usize>,
+    /// Whether it leads to money.
+    earns: bool,
+    /// The money that it leaves alone.
+    pub(super) reserve: f64,
+}
+
+/// How to sell a good that the plan has no use for, or that a player who is broke must part with.
+#[derive(Debug)]
+pub(super) struct Sale {
+    pub(super) good: usize,
+    /// The stock above which it is sold, and the same for a player who is broke.
+    pub(super) glut: f64,
+    pub(super) least: f64,
+    pub(super) chore: Chore,
 }
 
 /// How to buy one good.
@@ -119,12 +133,28 @@ impl Routine {
             let hoard = main.hoard(good);
             // The plan's own steps have the first claim on a stock that is only ample.
             let glut = (2.0 * ample - hoard).min(main.room(good)).max(hoard);
-            let glut = if ample > hoard { glut } else { hoard + chore.needed(good) - 1.0 };
-            footing.limit(good).is_none().then(|| (good, glut, (*chore).clone()))
+            let least = hoard + chore.needed(good) - 1.0;
+            let glut = if ample > hoard { glut } else { least };
+            footing.limit(good).is_none().then(|| Sale {
+                good,
+                glut,
+                least,
+                chore: (*chore).clone(),
+            })
         };
         let earning = steps[..planned].iter().filter(|step| step.earns);
-        let cushion = earning.map(|step| step.outlay(footing.money)).sum();
-        Self { sales: stores.sales.iter().filter_map(sale).collect(), steps, planned, cushion }
+        let cushion = earning.map(|step| step.outlay(footing.money)).sum::<f64>() + footing.rent();
+        for step in &mut steps {
+            step.reserve = match step.earns {
+                true if step.chore.after > 0.0 => footing.rent(),
+                true => 0.0,
+                false => cushion,
+            };
+        }
+        let mut sales = Vec::from_iter(stores.sales.iter().filter_map(sale));
+        let price = |sale: &Sale| footing.money.map_or(0.0, |money| sale.chore.added(money));
+        sales.sort_by(|one, other| price(other).total_cmp(&price(one)));
+        Self { steps, planned, sales, cushion }
     }
 }
 
@@ -187,20 +217,25 @@ impl<'a> Reading<'a> {
     }
 
     fn ample(&self, slot: usize) -> f64 {
-        let Usage { used, batch, .. } = self.usage(slot);
-        (used * self.cover + 2.0 * batch + self.hoard(slot))
-            .min(self.room(slot))
-            .max(self.hoard(slot))
+        let (Usage { used, batch, .. }, hoard) = (self.usage(slot), self.hoard(slot));
+        // Of what goes into one rare firing, as planks do into a house, one batch is enough.
+        let running = used * self.cover;
+        let ample = (running + 2.0 * batch.min(running)).max(batch);
+        (ample + hoard).min(self.room(slot)).max(hoard)
     }
 
     fn is_good(&self, slot: usize) -> bool {
         self.footing.money != Some(slot) && self.footing.limit(slot).is_none()
     }
 
-    /// Whether a chore is a purchase that is made only when another step lacks its goods.
+    /// Whether a chore is a purchase that is made only when another step lacks its goods. One that tops up
+    /// what the plan also makes keeps to its share, or it would be made before the making.
     fn is_pulled(&self, chore: &Chore) -> bool {
         let is_input = |(slot, _)| self.is_good(slot) && self.usage(slot).users > 0;
-        let is_awaited = |(slot, _)| self.usage(slot).is_used_by_others || self.is_saved(slot);
+        let is_made =
+            |slot| self.makers[&slot].iter().any(|it| !it.is_purchase(self.footing.money));
+        let is_awaited =
+            |(slot, _)| self.usage(slot).is_used_by_others || self.is_saved(slot) || is_made(slot);
         chore.is_purchase(self.footing.money)
             && chore.outputs().any(is_input)
             && !chore.outputs().any(|it| is_input(it) && is_awaited(it))
@@ -246,8 +281,10 @@ impl<'a> Reading<'a> {
         let earning = self.sources(self.footing.money, |_| true);
         let own = self.plan.iter().filter(|(chore, _)| chore.is_own() && !self.is_pulled(chore));
         let step = |(chore, times): &(Chore, f64)| {
-            let needs =
-                chore.least.iter().map(|&(at, least)| (at, least, self.purchase(chore, at)));
+            let is_place =
+                |slot: &usize| self.footing.routes.contains_key(slot) && chore.added(*slot) == 0.0;
+            let needs = chore.least.iter().filter(|(slot, _)| !is_place(slot));
+            let needs = needs.map(|&(at, least)| (at, least, self.purchase(chore, at)));
             let follows = chore.inputs().filter(|(slot, _)| self.is_followed(*slot, main));
             let ample = |(slot, _)| {
                 let ample = self.ample(slot).max(main.map_or(0.0, |main| main.ample(slot)));
@@ -261,7 +298,9 @@ impl<'a> Reading<'a> {
                 follows: follows.map(|(slot, used)| (slot, used.max(chore.needed(slot)))).collect(),
                 spares: self.spares(chore, main),
                 ample: chore.outputs().map(ample).collect::<Option<_>>().unwrap_or_default(),
+                place: chore.least.iter().map(|(slot, _)| *slot).find(is_place),
                 earns: chore.outputs().any(|(slot, _)| earning.contains(&slot)),
+                reserve: 0.0,
             }
         };
         own.map(step).collect()

@@ -1,7 +1,7 @@
 //! Who moves next where some players are followers. A follower knows whether it would move only once
 //! it has chosen, so the players are asked in a random order, and the first that would move does.
 
-use multiagent_kernel::{Dice, MoveId, Quantity};
+use multiagent_kernel::{Dice, MoveId, Quantity, Stop};
 
 use super::{Follower, Sight};
 use crate::play::{Policy, book::pick, number::Number, table::Table};
@@ -14,15 +14,17 @@ pub(in crate::play) struct Followers<'a> {
 
 impl<'a> Followers<'a> {
     /// There are none unless some player is one.
-    pub(in crate::play) fn of(policies: &'a [Policy]) -> Option<Self> {
+    pub(in crate::play) fn of(policies: &'a [Policy]) -> Result<Option<Self>, Stop> {
+        if !policies.iter().any(|it| matches!(it, Policy::Follow(_))) {
+            return Ok(None);
+        }
         let follower = |policy: &'a Policy| match policy {
-            Policy::Follow(strategy) => Some(Follower::new(strategy)),
-            _ => None,
+            Policy::Follow(Ok(strategy)) => Ok(Some(Follower::new(strategy))),
+            Policy::Follow(Err(stop)) => Err(*stop),
+            _ => Ok(None),
         };
-        policies.iter().any(|it| matches!(it, Policy::Follow(_))).then(|| Self {
-            seats: policies.iter().map(follower).collect(),
-            order: (0..policies.len()).collect(),
-        })
+        let seats = policies.iter().map(follower).collect::<Result<_, _>>()?;
+        Ok(Some(Self { seats, order: (0..policies.len()).collect() }))
     }
 
     /// As [`Table::next`]. A follower lists the one action that it has chosen, and gives its numbers.

@@ -9,12 +9,12 @@ use multiagent_audit::balance::Schedule;
 use multiagent_solve::play::follow::{Amounts, Chore, Errand, Footing, Plan, Want};
 
 use super::{
+    Unplanned,
     aim::Aim,
     chores::Chores,
     plans::{BySlot, Plans, Without, income},
     ways::{Price, Ways},
 };
-use crate::Error;
 
 /// Tools are weighed one by one until plans with so many moves in all have been solved, and then together.
 const WEIGHED_MOVES: usize = 300_000;
@@ -98,8 +98,10 @@ impl<'a, 'p> Career<'a, 'p> {
         chores: &'a Chores,
         footing: &'a Footing,
         plans: &'a mut Plans<'p>,
-    ) -> Result<Self, Error> {
-        let (owned, mut equipped) = (chores.opening.clone(), chores.opening.clone());
+    ) -> Result<Self, Unplanned> {
+        let (mut owned, mut equipped) = (chores.opening.clone(), chores.opening.clone());
+        // No way has to get a place, since the player goes there when it is needed.
+        footing.routes.keys().for_each(|&place| (owned[place], equipped[place]) = (1.0, 1.0));
         for &(slot, least) in chores.entries.iter().flat_map(|entry| &entry.tools) {
             equipped[slot] = equipped[slot].max(least);
         }
@@ -113,7 +115,7 @@ impl<'a, 'p> Career<'a, 'p> {
         Ok(Self { chores, footing, plans, equipped, now, legs: Vec::new() })
     }
 
-    pub(super) fn legs(mut self, aim: &Aim) -> Result<Vec<Leg>, Error> {
+    pub(super) fn legs(mut self, aim: &Aim) -> Result<Vec<Leg>, Unplanned> {
         let earning = self.plans.earning(&self.equipped, Without::Nothing)?;
         let mut useful = self.tools_of(earning.as_ref());
         let goal =
@@ -171,7 +173,7 @@ impl<'a, 'p> Career<'a, 'p> {
     }
 
     /// The goal that seems nearest to a player with all tools.
-    fn goal(&mut self, aim: &Aim, equipped: Standing) -> Result<Option<Goal>, Error> {
+    fn goal(&mut self, aim: &Aim, equipped: Standing) -> Result<Option<Goal>, Unplanned> {
         if aim.goals.is_empty() {
             return Ok(None);
         }
@@ -204,7 +206,7 @@ impl<'a, 'p> Career<'a, 'p> {
         goal: &Goal,
         owned: &[f64],
         without: Without,
-    ) -> Result<Option<Road>, Error> {
+    ) -> Result<Option<Road>, Unplanned> {
         let (mut road, money) = (Road::default(), self.footing.money);
         for &(slot, amount) in &goal.basket {
             let missing = if money == Some(slot) { amount } else { amount - owned[slot] };
@@ -232,7 +234,7 @@ impl<'a, 'p> Career<'a, 'p> {
     }
 
     /// A player who has no plan towards a goal first gets the keys to it, or else it runs one long errand.
-    fn road(&mut self, goal: &Goal, standing: &Standing) -> Result<Road, Error> {
+    fn road(&mut self, goal: &Goal, standing: &Standing) -> Result<Road, Unplanned> {
         if let Some(road) = self.pace(goal, &standing.owned, Without::Nothing)? {
             return Ok(road);
         }
@@ -284,7 +286,12 @@ impl<'a, 'p> Career<'a, 'p> {
     }
 
     /// Adds a leg for the next tools, and says whether any pay. `end` is the date at which play ends.
-    fn equip(&mut self, goal: Option<&Goal>, useful: &Amounts, end: f64) -> Result<bool, Error> {
+    fn equip(
+        &mut self,
+        goal: Option<&Goal>,
+        useful: &Amounts,
+        end: f64,
+    ) -> Result<bool, Unplanned> {
         let now = self.now.clone();
         let (ways, mut bundles) = (self.ways(&now, 1.0), self.bundles(useful));
         let road = goal.map(|goal| self.road(goal, &now)).transpose()?;
@@ -355,7 +362,7 @@ impl<'a, 'p> Career<'a, 'p> {
     }
 
     /// Adds the leg that ends with the goal.
-    fn reach(&mut self, goal: &Goal) -> Result<(), Error> {
+    fn reach(&mut self, goal: &Goal) -> Result<(), Unplanned> {
         let (mut leg, now) = (self.leg(Some(goal), goal.wants.clone()), self.now.clone());
         let Some(mut road) = self.pace(goal, &now.owned, Without::Nothing)? else {
             leg.errands.push(self.ways(&now, 1.0).whole(&goal.wants, f64::INFINITY));

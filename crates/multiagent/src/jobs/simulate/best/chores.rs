@@ -182,10 +182,10 @@ impl<'a> Chores<'a> {
             one.adds.iter().map(|(slot, added)| added * other.added(*slot)).sum()
         };
         let mut nearest = (0.0, (entry, 1.0));
-        for case in self.cases(entry).filter(|case| case.is_real && !entry.is_real) {
+        for case in self.cases(entry).filter(|case| case.is_real) {
             let (shared, own) = (dot(&case.chore, &entry.chore), dot(&case.chore, &case.chore));
             // Of two that are alike, the first and smaller is the easier to afford.
-            if shared / own.sqrt() > nearest.0 * 1.000_001 {
+            if shared / own.sqrt() > nearest.0 * (1.0 + 1e-12) {
                 nearest = (shared / own.sqrt(), (case, shared / own));
             }
         }

@@ -1,30 +1,32 @@
 //! What a player lives on: the limits that periods bring, and how much of each it lets itself use.
 
 use multiagent_kernel::Part;
-use multiagent_solve::play::follow::{Chore, Footing, Limit, Ration};
+use multiagent_solve::play::follow::{Chore, Clearing, Footing, Limit, Ration};
 
 use super::{
     chores::{Chores, Entry},
     plans::BySlot,
 };
 
-/// It has no rations yet. `supplies` is how much a period brings of each limit.
+/// It has no rations or routes yet. `supplies` is how much a period brings of each limit.
 pub(super) fn footing(chores: &Chores, money: Option<usize>, supplies: &BySlot) -> Footing {
     let rest = chores.rest.clone();
-    let is_in_the_way = |(slot, _)| rest.as_ref().is_some_and(|it| it.allowed(slot).is_finite());
-    let clearing =
-        chores.own().map(|entry| &entry.chore).filter(|it| it.inputs().any(is_in_the_way));
+    let clearing = |&(slot, most): &(usize, f64)| {
+        let users = chores.own().map(|entry| &entry.chore).filter(|it| it.added(slot) < 0.0);
+        let fullest = chores.opening[slot].max(most + supplies.get(&slot)?);
+        Some(Clearing::new(slot, [most, fullest], users.cloned().collect()))
+    };
     Footing {
         caps: chores.caps.clone(),
         money,
         clock: chores.clock,
-        clearing: clearing.cloned().collect(),
+        clearings: rest.iter().flat_map(|rest| &rest.most).filter_map(clearing).collect(),
         limits: supplies
             .iter()
             .filter_map(|(&slot, &supply)| limit(chores, slot, supply))
             .collect(),
-        rations: Vec::new(),
         rest,
+        ..Footing::default()
     }
 }
 

@@ -6,11 +6,11 @@ mod career;
 mod chores;
 mod effort;
 mod footing;
+mod places;
 mod plans;
 mod stages;
 mod ways;
 
-use multiagent_evidence::Rejection;
 use multiagent_kernel::{Integer, SlotId, Stop};
 use multiagent_model::Problem;
 use multiagent_solve::play::{Game, follow::Strategy};
@@ -18,29 +18,39 @@ use multiagent_solve::play::{Game, follow::Strategy};
 pub(super) use self::effort::Effort;
 use self::{aim::Aim, career::Career, chores::Chores, plans::Plans};
 use super::SimulateOptions;
-use crate::{Error, Model, error::STOPPED};
+use crate::{Error, Model};
 
-/// How a player with some effort plays a game best.
+/// How a player with some effort plays a game best, unless a limit stops the planning.
 pub(super) fn strategy(
     (model, game, seat): (&Model, &Game, usize),
     effort: &Effort,
     options: &SimulateOptions,
-) -> Result<Strategy, Error> {
+) -> Result<Result<Strategy, Stop>, Error> {
     let period = model.period(options.per.as_deref())?;
-    let chores = Chores::new((model, game, seat), &period)?;
+    let mut chores = Chores::new((model, game, seat), &period)?;
     let (money, aim) = (money(model, seat), Aim::new(model, game, &chores));
     let first_want = aim.goals.iter().flatten().next().map(|want| SlotId::new(want.slot));
     let target = money.or(first_want).ok_or_else(|| Error::of(Unplannable::NoAim))?;
-    options.limits.spend(|budget| {
+    let routes = places::routes(&chores, money.map(SlotId::index));
+    for entry in &mut chores.entries {
+        entry.tools.retain(|(slot, _)| !routes.contains_key(slot));
+    }
+    let planned = options.limits.spend(|budget| {
         let mut plans = Plans::new(&chores, money.map(SlotId::index), budget);
         let supplies = plans.limits(target.index())?;
         let mut footing = footing::footing(&chores, money.map(SlotId::index), &supplies);
+        footing.routes = routes;
         plans.shares = effort.shares(&chores, &footing, &supplies)?;
         footing.rations = footing::rations(&chores, &footing, &supplies, &plans.shares);
         let legs = Career::new(&chores, &footing, &mut plans)?.legs(&aim)?;
         let stages = stages::of(&chores, &footing, &mut plans, legs)?;
         Ok(Strategy { footing, stages })
-    })
+    });
+    match planned {
+        Ok(strategy) => Ok(Ok(strategy)),
+        Err(Unplanned::Stopped(stop)) => Ok(Err(stop)),
+        Err(Unplanned::Refused(error)) => Err(error),
+    }
 }
 
 /// What a player earns: its own currency, or else the first thing that rewards it.
@@ -52,15 +62,13 @@ fn money(model: &Model, seat: usize) -> Option<SlotId> {
     checked.currency().and_then(own).or(player.rewards.iter().find(is_gain).map(|it| it.0))
 }
 
-fn stopped(stop: Stop) -> Error {
-    Error::of(Unplannable::Stopped(stop))
-}
-
-fn rejected(model: &Model, rejection: Rejection) -> Error {
-    match rejection {
-        Rejection::Stopped(stop) => stopped(stop),
-        Rejection::Flawed(flaw) => Error::of_flaw(model, &flaw),
-    }
+/// Why planning has not ended. A limit is no error.
+#[derive(Debug, thiserror::Error)]
+enum Unplanned {
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    #[error(transparent)]
+    Refused(#[from] Error),
 }
 
 /// Why there is no best play.
@@ -72,8 +80,6 @@ pub(super) enum Unplannable {
     Unknown,
     #[error("the best plan has nothing to aim at")]
     NoAim,
-    #[error("the best plan was not found within the limits: {0}")]
-    Stopped(Stop),
     #[error("`{0}` plays only in a simulation")]
     OutsideSimulation(String),
 }
@@ -83,7 +89,6 @@ impl Problem for Unplannable {
         match self {
             Self::Unpaced(_) | Self::Unknown => "no-plan",
             Self::NoAim => "no-reward",
-            Self::Stopped(_) => STOPPED,
             Self::OutsideSimulation(_) => "bad-policy",
         }
     }
@@ -95,7 +100,6 @@ impl Problem for Unplannable {
             }
             Self::Unknown => "declare a `policy` in the model",
             Self::NoAim => "declare a currency or a goal, or give a condition to play until",
-            Self::Stopped(_) => return None,
             Self::OutsideSimulation(_) => "use `random`, `mcts` or a policy of the model",
         };
         Some(help.to_owned())

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, btree_map};
 
 use multiagent_audit::balance::{Handicap, Outlook, Planner, Schedule};
+use multiagent_evidence::Rejection;
 use multiagent_kernel::{Budget, MoveId, Ratio, SlotId};
 use multiagent_solve::play::follow::Chore;
 
-use super::{Unplannable, chores::Chores, rejected, stopped};
+use super::{Unplannable, Unplanned, chores::Chores};
 use crate::Error;
 
 /// The most rates that an error names of a loop.
@@ -43,7 +44,7 @@ impl<'a> Plans<'a> {
         Self { chores, money, budget, planners: BTreeMap::new(), shares: BySlot::new(), solved: 0 }
     }
 
-    fn planner(&mut self, target: usize) -> Result<&Planner<'a>, Error> {
+    fn planner(&mut self, target: usize) -> Result<&Planner<'a>, Unplanned> {
         let (Chores { model, period, .. }, slot) = (self.chores, SlotId::new(target));
         Ok(match self.planners.entry(target) {
             btree_map::Entry::Occupied(known) => known.into_mut(),
@@ -52,13 +53,16 @@ impl<'a> Plans<'a> {
                 let premises = model.premises(Some(slot).filter(|_| !is_currency), false);
                 let planner =
                     Planner::new(model.checked(), &premises, slot, (*period).clone(), self.budget);
-                place.insert(planner.map_err(|rejection| rejected(model, rejection))?)
+                place.insert(planner.map_err(|rejection| match rejection {
+                    Rejection::Stopped(stop) => stop.into(),
+                    Rejection::Flawed(flaw) => Unplanned::from(Error::of_flaw(model, &flaw)),
+                })?)
             }
         })
     }
 
     /// How much a period brings of each limit.
-    pub(super) fn limits(&mut self, target: usize) -> Result<BySlot, Error> {
+    pub(super) fn limits(&mut self, target: usize) -> Result<BySlot, Unplanned> {
         let limits = self.planner(target)?.limits();
         Ok(limits.map(|(slot, amount)| (slot.index(), amount.to_f64().value())).collect())
     }
@@ -69,7 +73,7 @@ impl<'a> Plans<'a> {
         target: usize,
         owned: &[f64],
         without: Without,
-    ) -> Result<Option<Schedule>, Error> {
+    ) -> Result<Option<Schedule>, Unplanned> {
         let unplayed = self.chores.entries.iter().filter(|entry| {
             let is_barred = matches!(without, Without::Chores(bars) if entry.chore.is_own() && bars(&entry.chore));
             is_barred || entry.is_foreign || !entry.is_equipped(owned)
@@ -83,11 +87,13 @@ impl<'a> Plans<'a> {
         let shares = shares.into_iter().filter_map(exact).collect();
         self.solved += 1;
         let handicap = Handicap { unplayed, shares, ..Handicap::default() };
-        match self.planner(target)?.best(&handicap).map_err(stopped)? {
+        match self.planner(target)?.best(&handicap)? {
             Outlook::Paced(schedule) => Ok(Some(schedule)),
             _ if self.money != Some(target) => Ok(None),
-            Outlook::Unpaced(moves) => Err(Error::of(Unplannable::Unpaced(self.named(&moves)))),
-            Outlook::Unknown => Err(Error::of(Unplannable::Unknown)),
+            Outlook::Unpaced(moves) => {
+                Err(Error::of(Unplannable::Unpaced(self.named(&moves))).into())
+            }
+            Outlook::Unknown => Err(Error::of(Unplannable::Unknown).into()),
         }
     }
 
@@ -96,7 +102,7 @@ impl<'a> Plans<'a> {
         &mut self,
         owned: &[f64],
         without: Without,
-    ) -> Result<Option<Schedule>, Error> {
+    ) -> Result<Option<Schedule>, Unplanned> {
         self.money.map_or(Ok(None), |money| self.best(money, owned, without))
     }
 

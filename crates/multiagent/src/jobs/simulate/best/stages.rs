@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use multiagent_solve::play::follow::{Chore, Errand, Footing, Plan, Routine, Stage, Stores};
 
 use super::{
+    Unplanned,
     career::Leg,
     chores::Chores,
     plans::{BySlot, Plans, Without, income},
 };
-use crate::Error;
 
 /// The most limits that each get a plan for when only that one is left.
 const FILLED: usize = 4;
@@ -19,7 +19,7 @@ pub(super) fn of(
     footing: &Footing,
     plans: &mut Plans,
     legs: Vec<Leg>,
-) -> Result<Vec<Stage>, Error> {
+) -> Result<Vec<Stage>, Unplanned> {
     let mut held =
         BTreeSet::from_iter((0..chores.opening.len()).filter(|&slot| chores.opening[slot] > 0.0));
     let mut routines = Vec::new();
@@ -33,14 +33,12 @@ pub(super) fn of(
         routines.push(Routine::new(footing, &leg.plan, &fillers, &stores));
     }
     let cushions = Vec::from_iter(routines.iter().map(|routine| routine.cushion));
-    let rent =
-        footing.rest.as_ref().zip(footing.money).map_or(0.0, |(rest, money)| rest.needed(money));
     let stage = |(at, (mut leg, routine)): (usize, (Leg, Routine))| {
         // A player who spent all on a tool could not afford to use it.
         let lines = leg.purchase.iter_mut().flat_map(|errand| &mut errand.0);
         let earns = leg.earning.as_ref().is_some_and(|plan| income(plan) > 0.0);
         for line in lines.filter(|line| earns && footing.money == Some(line.want.slot)) {
-            line.want.amount += cushions[at..].iter().take(2).copied().fold(0.0, f64::max) + rent;
+            line.want.amount += cushions[at..].iter().take(2).copied().fold(0.0, f64::max);
         }
         leg.errands.extend(leg.purchase);
         leg.errands.retain(|errand| errand.0.iter().any(|line| !line.ways.is_empty()));
@@ -60,7 +58,7 @@ fn fillers(
     footing: &Footing,
     plans: &mut Plans,
     leg: &Leg,
-) -> Result<Vec<Plan>, Error> {
+) -> Result<Vec<Plan>, Unplanned> {
     let Some((earning, money)) = leg.earning.as_ref().zip(footing.money) else {
         return Ok(Vec::new());
     };

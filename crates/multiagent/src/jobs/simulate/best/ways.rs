@@ -8,10 +8,10 @@ use std::{
 use multiagent_solve::play::follow::{Chore, Errand, Footing, Line, Want};
 
 use super::{
+    Unplanned,
     chores::{Chores, Entry},
     plans::BySlot,
 };
-use crate::Error;
 
 /// What is only held counts as so many periods each, so that it is used where nothing else will do.
 const HELD: f64 = 1e6;
@@ -123,8 +123,8 @@ impl<'a> Ways<'a> {
         &self,
         wants: &[Want],
         patience: f64,
-        mut comes: impl FnMut(usize) -> Result<bool, Error>,
-    ) -> Result<Errand, Error> {
+        mut comes: impl FnMut(usize) -> Result<bool, Unplanned>,
+    ) -> Result<Errand, Unplanned> {
         let (mut lines, mut seen) = (Vec::new(), BTreeSet::new());
         let mut waiting = Vec::from_iter(wants.iter().map(|want| (want.slot, None)));
         while let Some((slot, line)) = waiting.pop() {
