@@ -145,7 +145,7 @@ fn awkward_games_earn_what_is_worked_out_by_hand() {
     for (text, least, most) in [
         // It starts with no money, and the plan needs some.
         (
-            "asset wool, cloth, berry\naccount shop: 20 wool\nevery day: set shop.wool to 20
+            "asset wool, cloth\naccount player: 0 gold\naccount shop: 20 wool\nevery day: set shop.wool to 20
 rate buy: 10 gold + shop.wool -> wool\nrate weave: 2 wool -> cloth takes 1 hour
 rate sell: cloth -> 50 gold\nrate forage: nothing -> gold takes 2 hours"
                 .to_owned(),

@@ -115,7 +115,7 @@ impl<'a> Chores<'a> {
             });
         }
         chores.rest =
-            rest.map(|(at, actions)| Chore { actions, ..chores.any_case(&chores.entries[at]) });
+            rest.map(|(at, actions)| Chore { actions, ..chores.refill(&chores.entries[at]) });
         Ok(chores)
     }
 
@@ -174,6 +174,15 @@ impl<'a> Chores<'a> {
             most: entry.chore.most.iter().filter_map(most).collect(),
             ..entry.chore.clone()
         }
+    }
+
+    /// The same for the period's rate. A most that no refill passes is only the last of the cases of a `set`.
+    fn refill(&self, entry: &Entry) -> Chore {
+        let mut chore = self.any_case(entry);
+        chore.most.retain(|&(slot, most)| {
+            self.cases(entry).any(|case| case.chore.allowed(slot) + case.chore.added(slot) > most)
+        });
+        chore
     }
 
     /// The real firing that is most like an entry with chosen numbers, and how many of it make one.
