@@ -226,11 +226,13 @@ impl Model {
         let prices: Vec<_> =
             prices.iter().map(|(&(rate, slot), adds)| (rate, slot, adds)).collect();
         let change = |&(rate, slot, adds): &NewPrice| Price::new(self, rate, slot).change(adds);
-        let Some((files, options)) = self.files.as_deref() else {
-            return self.rebuilt(prices.iter().map(change).collect());
-        };
         let made = BTreeSet::from_iter(self.strictest(&prices));
-        let changes: Vec<_> = made.into_iter().map(|at| change(&prices[at])).collect();
+        self.with_amounts(made.into_iter().map(|at| change(&prices[at])).collect())
+    }
+
+    /// The same for amounts as they are written.
+    pub(crate) fn with_amounts(&self, changes: Vec<Change>) -> Result<Self, Error> {
+        let Some((files, options)) = self.files.as_deref() else { return self.rebuilt(changes) };
         let copies = formats::rewrite(files, self.built(), &changes).map_err(Error)?;
         Model::read(copies.into_iter().map(File), &ReadOptions(options.clone()))
     }

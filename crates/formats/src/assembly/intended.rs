@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use multiagent_model::{Error, Errors, Span, nearest};
-use regex::Regex;
 
 use super::{Assembly, problem::AssemblyProblem};
+use crate::pattern::{Pattern, family};
 
 /// Patterns in one model. Each is tried on every rate.
 const PATTERNS: usize = 100;
@@ -14,12 +14,7 @@ const PATTERNS: usize = 100;
 #[derive(Default)]
 pub(super) struct Intended {
     names: BTreeMap<String, (Span, bool)>,
-    patterns: Vec<(String, Regex)>,
-}
-
-/// `grow` for `grow(wheat)`.
-fn family(rate: &str) -> &str {
-    rate.split('(').next().unwrap_or(rate)
+    patterns: Vec<(String, Pattern)>,
 }
 
 impl Assembly {
@@ -28,16 +23,12 @@ impl Assembly {
         self.intended.names.entry(name).or_insert((span, false));
     }
 
-    /// Names the rates that fit a pattern, in which `*` is any text. One with no brackets is held
-    /// against the name before the brackets, so that `*cake*` does not take in `sell(cake)`.
+    /// Names the rates that fit a [`Pattern`].
     pub(crate) fn intend_all(&mut self, pattern: &str, span: Span) -> Result<(), Error> {
         let too_many = || AssemblyProblem::TooMany { what: "patterns of rates", limit: PATTERNS };
-        let pieces: Vec<_> = pattern.split('*').map(regex::escape).collect();
-        let regex =
-            Regex::new(&format!("^{}$", pieces.join(".*").replace(", ", ",").replace(',', ", ?")));
-        let regex = regex.ok().filter(|_| self.intended.patterns.len() < PATTERNS);
-        let regex = regex.ok_or_else(|| self.draft.error(too_many(), span))?;
-        self.intended.patterns.push((pattern.to_owned(), regex));
+        let parsed = Pattern::new(pattern).filter(|_| self.intended.patterns.len() < PATTERNS);
+        let parsed = parsed.ok_or_else(|| self.draft.error(too_many(), span))?;
+        self.intended.patterns.push((pattern.to_owned(), parsed));
         self.intend(pattern.to_owned(), span);
         Ok(())
     }
@@ -51,9 +42,7 @@ impl Assembly {
         let rates = self.draft.document.rates.iter_mut().enumerate();
         for (_, rate) in rates.filter(|(at, _)| !self.draft.sets.rates.contains(at)) {
             let (whole, family) = (&*rate.name, family(&rate.name));
-            let fitting = patterns.iter().filter(|(pattern, regex)| {
-                regex.is_match(if pattern.contains('(') { whole } else { family })
-            });
+            let fitting = patterns.iter().filter(|(_, pattern)| pattern.fits(whole));
             for name in fitting.map(|(pattern, _)| &**pattern).chain([whole, family]) {
                 if let Some((_, is_met)) = names.get_mut(name) {
                     (rate.intended, *is_met) = (true, true);

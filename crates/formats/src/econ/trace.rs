@@ -2,7 +2,7 @@
 //!
 //! An ordinary reading keeps none of this. A mend that needs it has the model read once more.
 
-use multiagent_model::{Modified, Sources, Span};
+use multiagent_model::{Modified, Side, Sources, Span};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     DecimalMark,
-    rewrite::{Dial, DialKind},
+    rewrite::{Dial, DialKind, Use},
 };
 
 /// The most dials that are kept for one `let` or cell, the nearest first. Without a limit, a long
@@ -24,13 +24,15 @@ pub(crate) struct Trace {
     pub(crate) dials: Vec<Dial>,
     /// By the position of a rate. One that has no dial is left out.
     pub(crate) of_rates: FxHashMap<usize, Vec<usize>>,
+    /// The same dials, each with the amount that it is behind. A modified price has none.
+    pub(crate) uses: FxHashMap<usize, Vec<Use>>,
     of_lets: FxHashMap<String, Vec<usize>>,
     of_cells: FxHashMap<Span, Vec<usize>>,
     /// The instances of a schema share its literals.
     of_literals: FxHashMap<Span, usize>,
     /// The name of the statement whose instance is being lowered, and that instance's dials so far.
     statement: String,
-    pending: Vec<usize>,
+    pending: Vec<Use>,
     /// The cells that the amount in hand has looked up.
     looked_up: Vec<Span>,
 }
@@ -95,7 +97,7 @@ impl Trace {
     }
 
     /// Notes that amount, which has come to a constant.
-    pub(super) fn note_amount(&mut self, amount: &Expression, frame: &Frame) {
+    pub(super) fn note_amount(&mut self, amount: &Expression, (side, asset): (Side, &str), frame: &Frame) {
         let statement = self.statement.clone();
         let mut dials = self.literals(DialKind::Literal, &statement, amount, frame.world.sources);
         amount.words(&mut |word, _| {
@@ -103,15 +105,17 @@ impl Trace {
             dials.extend(of_cell.or(self.of_lets.get(&*word.text)).into_iter().flatten());
         });
         dials.extend(self.looked_up.iter().filter_map(|cell| self.of_cells.get(cell)).flatten());
-        self.pending.extend(dials);
+        self.pending.extend(dials.into_iter().map(|dial| Use { dial, side, asset: asset.to_owned() }));
     }
 
     /// Gives the dials of that instance to the rate at this position.
     pub(super) fn end_rate(&mut self, rate: usize) {
-        self.pending.sort_unstable();
-        self.pending.dedup();
-        if !self.pending.is_empty() {
-            self.of_rates.insert(rate, self.pending.clone());
+        let mut dials = Vec::from_iter(self.pending.iter().map(|it| it.dial));
+        dials.sort_unstable();
+        dials.dedup();
+        if !dials.is_empty() {
+            self.of_rates.insert(rate, dials);
+            self.uses.insert(rate, self.pending.clone());
         }
     }
 

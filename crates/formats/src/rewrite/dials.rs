@@ -12,7 +12,7 @@ use std::{
 use dashu_base::Abs;
 use dashu_ratio::RBig;
 use multiagent_kernel::RateId;
-use multiagent_model::{Error, Notation, Origins, Sources, Span};
+use multiagent_model::{Error, Notation, Origins, Side, Sources, Span, cell_name};
 
 use super::{Piece, RewriteProblem, splice, table};
 use crate::{
@@ -131,6 +131,17 @@ fn digits(cell: &str) -> &str {
     cell.trim_start_matches(['-', '−', '+']).trim_end_matches('%').trim_end()
 }
 
+/// An amount or a prize of a rate, and one dial that it is worked out from.
+#[derive(Clone, Debug)]
+pub struct Use {
+    /// The position of the dial.
+    pub dial: usize,
+    /// Whether the rate takes or gives the amount.
+    pub side: Side,
+    /// What the amount is of.
+    pub asset: String,
+}
+
 /// A model's files with some dials changed.
 pub struct Copies {
     /// One for each file that was given.
@@ -178,6 +189,37 @@ impl Dials {
     /// Those that the amounts and prizes of a rate depend on.
     pub fn of_rate(&self, rate: RateId) -> &[usize] {
         self.trace.of_rates.get(&rate.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The same, amount by amount. A modified price has none of its own.
+    pub fn uses(&self, rate: RateId) -> &[Use] {
+        self.trace.uses.get(&rate.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// Makes a dial of a cell of a table of prices or recipes, such as a stock or a time, if it holds
+    /// just a number.
+    pub fn add_cell(&mut self, span: Span) -> Option<usize> {
+        let sources = self.origins.sources();
+        let text = &sources.text(span.file())[span.bytes()];
+        let mark = table::mark(sources, span.file());
+        let read = Value::read(&Written::new(digits(text), mark)?.plain()).ratio();
+        let read = Value::from(read / RBig::from(if text.ends_with('%') { 100 } else { 1 }));
+        let dial = Dial::of_cell(self.cell(span)?, &read, span, mark, sources);
+        self.trace.dials.push(dial.filter(|_| !sources.is_formula(span))?);
+        Some(self.trace.dials.len() - 1)
+    }
+
+    /// The cell that a span starts in, as a spreadsheet names it: `B7`, or `Prices!B7`.
+    pub fn cell(&self, span: Span) -> Option<String> {
+        let (sources, place) = (self.sources(), self.sources().locate(span));
+        if place.cell.is_some() || sources.notation(span.file()) == Notation::Goods {
+            return place.cell;
+        }
+        // Nothing is kept of the layout of a file that only a `table` statement reads.
+        let line = sources.text(span.file())[..span.bytes().start].rsplit(['\n', '\r']).next()?;
+        let delimiter = line.trim_end_matches([' ', '"']).chars().next_back();
+        let unquoted = line.split('"').step_by(2).flat_map(str::chars);
+        Some(cell_name(None, place.line, unquoted.filter(|&it| Some(it) == delimiter).count()))
     }
 
     /// The texts that their spans point into.

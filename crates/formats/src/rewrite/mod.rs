@@ -11,7 +11,7 @@ use dashu_ratio::RBig;
 use multiagent_kernel::{Quantity, RateId};
 use multiagent_model::{Built, Error, Problem, Side, Sources, Span, format_amount, parse_amount};
 
-pub use self::dials::{Copies, Dial, DialKind, Dials};
+pub use self::dials::{Copies, Dial, DialKind, Dials, Use};
 use crate::{File, encoding, table::workbook, tree::number};
 
 /// A number that an amount is in proportion to gets no further decimal place once it is within one

@@ -72,7 +72,7 @@ fn by_cell<'a>(
     Ok(cells)
 }
 
-fn mark(sources: &Sources, file: usize) -> DecimalMark {
+pub(super) fn mark(sources: &Sources, file: usize) -> DecimalMark {
     let comma = sources.grid(file).is_some_and(|grid| grid.decimal_comma);
     if comma { DecimalMark::Comma } else { DecimalMark::Point }
 }

@@ -9,7 +9,7 @@ use multiagent_formats::{
 use multiagent_model::Problem;
 
 use super::Reading;
-use crate::{Error, File, MendReport};
+use crate::{Error, File, Model};
 
 /// What some paths stand for.
 #[derive(Debug)]
@@ -88,17 +88,17 @@ impl Files {
         }
     }
 
-    /// The copies of a mend, each with its path within their folder: those of the model's files,
+    /// The copies of a mended or tuned model, each with its path within their folder: those of its files,
     /// of the tables that these name, and of the `baseline`, if that is the project's.
     pub fn copies(
         &self,
-        mend: &MendReport,
+        changed: &Model,
         baseline: Option<File>,
         disk: &dyn Disk,
     ) -> Result<Vec<(PathBuf, File)>, Error> {
-        let placed = self.places_of_copies()?.into_iter().zip(mend.files());
+        let placed = self.places_of_copies()?.into_iter().zip(changed.files());
         let mut copies: Vec<_> = placed.filter_map(|(place, file)| Some((place?, file))).collect();
-        let Some((files, options)) = mend.model().files.as_deref() else { return Ok(copies) };
+        let Some((files, options)) = changed.files.as_deref() else { return Ok(copies) };
         for (model, table) in formats::table_files(files, options).map_err(Error)? {
             let written = PathBuf::from(&table.name);
             // A copy reads a table at an absolute path where it lies, which does only if it is unchanged.

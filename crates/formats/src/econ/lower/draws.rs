@@ -6,7 +6,7 @@ use multiagent_evidence::{
     document::{DrawOutcome, Formula, Part, Varying},
 };
 use multiagent_kernel::{Operator, Quantity};
-use multiagent_model::{Error, Span, algebra};
+use multiagent_model::{Side, Error, Span, algebra};
 
 use super::{
     parts::{Compiler, Good, Lowered},
@@ -107,7 +107,7 @@ impl<'m, 'w> Draw<'m, 'w> {
                                 prizes.push(Varying { part: Part::Produce(place), formula })
                             }
                             Lowered::Constant(lowered) => {
-                                good.note_dials(frame);
+                                good.note_dials(Side::Produce, &lowered.asset, frame);
                                 produce.push(lowered);
                             }
                         }

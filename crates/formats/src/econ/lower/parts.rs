@@ -6,7 +6,7 @@ use multiagent_evidence::{
     document::{self, Formula},
 };
 use multiagent_kernel::Quantity;
-use multiagent_model::{Error, Kind, Span, parse_amount};
+use multiagent_model::{Side, Error, Kind, Span, parse_amount};
 
 use super::{
     sets::{self, Alternative},
@@ -392,9 +392,9 @@ impl Good<'_, '_> {
     }
 
     /// Notes that a fix may change the numbers that its amount is worked out from.
-    pub(super) fn note_dials(&self, frame: &Frame) {
+    pub(super) fn note_dials(&self, side: Side, asset: &str, frame: &Frame) {
         if let Some(amount) = &self.written.amount {
-            frame.world.trace(|trace| trace.note_amount(amount, frame));
+            frame.world.trace(|trace| trace.note_amount(amount, (side, asset), frame));
         }
     }
 }

@@ -254,7 +254,7 @@ impl<'m, 'w> Schema<'m, 'w> {
                         }
                         Lowered::Constant(lowered) => {
                             if self.has_dials(side, good) {
-                                good.note_dials(frame);
+                                good.note_dials(side, &lowered.asset, frame);
                             }
                             if !self.is_several() {
                                 mark(side, good, &lowered, target);

@@ -7,7 +7,7 @@
 mod changes;
 pub(crate) mod margin;
 mod mender;
-mod pass;
+pub(crate) mod pass;
 mod path;
 mod search;
 pub(crate) mod share;

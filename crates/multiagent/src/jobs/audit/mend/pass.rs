@@ -31,13 +31,7 @@ pub(super) struct Pass {
 impl Pass {
     pub(super) fn new(model: &Model, listed: &Listed, dials: &Dials) -> Self {
         let Listed { target, found, notes, .. } = listed;
-        let firings: Vec<_> = match &found.strategy {
-            Some(strategy) => strategy.choices.iter().map(|(_, firing)| firing.clone()).collect(),
-            None => Step::totals(&found.pass.steps)
-                .into_iter()
-                .map(|(firing, units)| Exchange { units, ..firing.clone() })
-                .collect(),
-        };
+        let firings = firings(found);
         let rates = found.rates().into_iter().filter(|&rate| !model.is_transfer(rate));
         let has_formulas =
             |it: &Exchange| model.checked().rules().rates()[it.rate.index()].has_formulas();
@@ -107,6 +101,17 @@ impl Pass {
     }
 }
 
+/// What one pass of a loop fires in all, on average.
+pub(crate) fn firings(found: &Loop) -> Vec<Exchange> {
+        match &found.strategy {
+            Some(strategy) => strategy.choices.iter().map(|(_, firing)| firing.clone()).collect(),
+            None => Step::totals(&found.pass.steps)
+                .into_iter()
+                .map(|(firing, units)| Exchange { units, ..firing.clone() })
+                .collect(),
+        }
+}
+
 /// What a pass adds to each asset in a copy, if the copy lets it be played.
 fn replay(copy: &Model, found: &Loop) -> Option<BTreeMap<SlotId, Ratio>> {
     let mut economy =
@@ -120,7 +125,7 @@ fn replay(copy: &Model, found: &Loop) -> Option<BTreeMap<SlotId, Ratio>> {
 }
 
 /// What one firing adds to a slot, with each prize counted by its odds.
-fn average(rules: &Rules, rate: RateId, effect: &Effect) -> Ratio {
+pub(crate) fn average(rules: &Rules, rate: RateId, effect: &Effect) -> Ratio {
     let law @ Rate { outcomes, .. } = &rules.rates()[rate.index()];
     let of_draw = |prizes: &[Prize]| {
         let rivals = (0..outcomes.len()).filter(|&at| law.draw_of(at) == prizes[0].draw);
