@@ -18,6 +18,7 @@ use crate::{
     simulate::{self, Simulate},
     solve::{self, Solve},
     studio::Studio,
+    tune::{self, Tune},
 };
 
 const EXIT_CODES: &str = "\
@@ -49,6 +50,9 @@ pub(crate) enum Command {
     /// Say what a patch changes: its numbers, the loops that it opens or ends, the income and the margins
     #[command(after_help = diff::EXIT_CODES)]
     Diff(Diff),
+    /// Change some numbers as little as it takes to reach a target income or time, and prove that no loop opens
+    #[command(after_help = tune::EXIT_CODES)]
+    Tune(Tune),
     /// Find the shortest way to a gain, or the highest gain within a depth
     #[command(after_help = EXIT_CODES)]
     Search(Search),

@@ -1,7 +1,5 @@
 //! The `audit` command. The doc comments on its flags are the text of `--help`.
 
-mod copies;
-
 use std::path::{Path, PathBuf};
 
 use multiagent::{
@@ -9,8 +7,8 @@ use multiagent::{
     front::{self, Answer, Job, Output, Setting},
 };
 
-use self::copies::Copies;
 use crate::{
+    copies::Copies,
     failure::Failure,
     flags::{JobFlags, Style},
     job::{Paths, Run},
@@ -47,7 +45,11 @@ pub(crate) fn run(style: &Style, flags: &Audit) -> Result<Conclusion, Failure> {
     ];
     let mut run =
         Run::of_job(style, &flags.job, Paths { outputs, others: vec![flags.baseline.clone()] })?;
-    let copies = flags.write_mended.as_ref().map(|it| Copies::new(it, &run.files)).transpose()?;
+    let copies = flags
+        .write_mended
+        .as_ref()
+        .map(|it| Copies::new("--write-mended", it, &run.files))
+        .transpose()?;
     // A project may name its baseline before the first one is written.
     let of_project =
         run.files.baseline().filter(|it| flags.write_baseline.is_none() || it.exists());
@@ -63,7 +65,7 @@ pub(crate) fn run(style: &Style, flags: &Audit) -> Result<Conclusion, Failure> {
     let limits = run.watch.limits().time(run.watch.time_left());
     let answer = Answer::new(Some(&run.model), &request, &limits)?;
     run.write_files(&answer)?;
-    copies.map_or(Ok(()), |copies| copies.write(&run.files, answer.mend(), to_copy))?;
+    copies.map_or(Ok(()), |copies| copies.write(&run.files, answer.changed_model(), to_copy))?;
     // It holds the model and any mended copy, which need not be freed before the process ends.
     run.show(&std::mem::ManuallyDrop::new(answer))
 }

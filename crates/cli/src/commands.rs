@@ -22,7 +22,7 @@ use crate::{
     job::{Paths, Run},
     ledger, review,
     show::{show, show_with},
-    simulate, solve, studio, terminal,
+    simulate, solve, studio, terminal, tune,
     watch::Watch,
 };
 
@@ -44,6 +44,7 @@ fn dispatch(command: &Command, style: &Style) -> Result<Conclusion, Failure> {
         Command::Audit(flags) => audit::run(style, flags),
         Command::Balance(flags) => balance::run(style, flags),
         Command::Diff(flags) => diff::run(style, flags),
+        Command::Tune(flags) => tune::run(style, flags),
         Command::Search(flags) => Run::of_job(style, &flags.job, Paths::default())?
             .finish(Job::Search(flags.options.clone())),
         Command::Explore(flags) => Run::of_job(style, &flags.job, Paths::default())?

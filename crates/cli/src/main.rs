@@ -9,6 +9,7 @@ mod balance;
 mod commands;
 mod complaint;
 mod convert;
+mod copies;
 mod diff;
 mod failure;
 mod flags;
@@ -25,6 +26,7 @@ mod simulate;
 mod solve;
 mod studio;
 mod terminal;
+mod tune;
 mod watch;
 
 use std::{panic, process::ExitCode};

@@ -41,6 +41,7 @@
 //! | end every loop with a few changes | [`AuditReport::mend`] |
 //! | find the best income, worths and margins | [`balance`] |
 //! | learn what a patch changes | [`diff`] |
+//! | reach a target income or time, and open no loop | [`tune`] |
 //! | find the shortest way to a gain | [`search`] |
 //! | reach its goal at the least cost | [`solve`], or [`solve_with`] for a [`Solver`] of your own |
 //! | play it many times, by chance and by [`Policy`] | [`simulate`] |
@@ -101,6 +102,7 @@ pub use jobs::{
     audit, balance, check, convert, diff, explore, merge, search, simulate, solve, solve_with,
     survey, trace, trace_all, verify,
 };
+pub use jobs::{DialChange, TuneOptions, TuneReport, tune};
 #[cfg(feature = "cp")]
 pub use jobs::{Mps, replay_solution, to_mps};
 pub use limits::{Limits, Phase, Progress, Stop};

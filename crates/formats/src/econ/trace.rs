@@ -97,7 +97,12 @@ impl Trace {
     }
 
     /// Notes that amount, which has come to a constant.
-    pub(super) fn note_amount(&mut self, amount: &Expression, (side, asset): (Side, &str), frame: &Frame) {
+    pub(super) fn note_amount(
+        &mut self,
+        amount: &Expression,
+        (side, asset): (Side, &str),
+        frame: &Frame,
+    ) {
         let statement = self.statement.clone();
         let mut dials = self.literals(DialKind::Literal, &statement, amount, frame.world.sources);
         amount.words(&mut |word, _| {
@@ -105,7 +110,11 @@ impl Trace {
             dials.extend(of_cell.or(self.of_lets.get(&*word.text)).into_iter().flatten());
         });
         dials.extend(self.looked_up.iter().filter_map(|cell| self.of_cells.get(cell)).flatten());
-        self.pending.extend(dials.into_iter().map(|dial| Use { dial, side, asset: asset.to_owned() }));
+        self.pending.extend(dials.into_iter().map(|dial| Use {
+            dial,
+            side,
+            asset: asset.to_owned(),
+        }));
     }
 
     /// Gives the dials of that instance to the rate at this position.

@@ -64,6 +64,7 @@ enum Report {
     },
     Balance(Box<BalanceReport>),
     Diff(Box<DiffReport>),
+    Tune(Box<crate::TuneReport>),
     Explore(Box<ExploreReport>),
     Solve {
         #[serde(flatten)]
@@ -172,6 +173,9 @@ impl Answer {
             Job::Diff(job) => {
                 let old = job.old.as_ref().ok_or(Error::of(Misuse::NoModel))?;
                 Report::Diff(crate::diff(old, model, &job.options(model, limits)?)?.into())
+            }
+            Job::Tune(job) => {
+                Report::Tune(crate::tune(model, &job.options(model, limits)?)?.into())
             }
             Job::Search(job) => {
                 let job = Defaults::of(model)?.search(job);
@@ -322,6 +326,7 @@ impl Answer {
             "audit" => json!({ "verdict": "unknown", "loops": [] }),
             "balance" => json!({ "income": null }),
             "diff" => json!({ "changes": [], "newLoops": [], "endedLoops": [], "income": null }),
+            "tune" => json!({ "met": false, "changes": [] }),
             "search" | "solve" => json!({ "outcome": "stopped" }),
             "explore" => json!({ "complete": false }),
             "simulate" => json!({ "runs": 0 }),
@@ -347,6 +352,7 @@ impl Answer {
             Report::Search { report, .. } => report.conclusion(),
             Report::Balance(report) => report.conclusion(),
             Report::Diff(report) => report.conclusion(),
+            Report::Tune(report) => report.conclusion(),
             Report::Explore(report) => report.conclusion(),
             Report::Solve { report, .. } => report.conclusion(),
             Report::Simulation { report, .. } => report.conclusion(),
@@ -371,6 +377,7 @@ impl Answer {
             Report::Search { report, asked } => page::search::write(page, report, asked),
             Report::Balance(report) => page::balance::write(page, report),
             Report::Diff(report) => page::diff::write(page, report),
+            Report::Tune(report) => page::tune::write(page, model(), report),
             Report::Explore(report) => page::explore::write(page, report),
             Report::Solve { report, asked } => page::solve::write(page, report, asked),
             #[cfg(feature = "cp")]
@@ -444,9 +451,13 @@ impl Answer {
         }
     }
 
-    /// The one set of changes of an audit.
-    pub fn mend(&self) -> Option<&MendReport> {
-        if let Report::Audit { mending, .. } = &self.report { mending.mend.as_ref() } else { None }
+    /// The model with the changes of a mend or of a tuning made.
+    pub fn changed_model(&self) -> Option<&Model> {
+        match &self.report {
+            Report::Audit { mending, .. } => mending.mend.as_ref().map(MendReport::model),
+            Report::Tune(report) => report.model(),
+            _ => None,
+        }
     }
 
     pub(super) fn files(&self, outputs: &BTreeSet<Output>) -> Vec<File> {
@@ -456,6 +467,7 @@ impl Answer {
             {
                 [mend.files(), mend.changed_tables.clone()].concat()
             }
+            Report::Tune(report) => report.files(),
             Report::Repriced(_) => self.model().map(Model::files).unwrap_or_default(),
             Report::Accept { table, .. } => table.iter().cloned().collect(),
             _ => Vec::new(),

@@ -17,6 +17,7 @@ pub enum Job {
     Audit(Audit),
     Balance(super::Balance),
     Diff(super::Diff),
+    Tune(super::Tune),
     Search(Search),
     Explore(Explore),
     Solve(Solve),

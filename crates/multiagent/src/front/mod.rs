@@ -18,6 +18,7 @@ mod reading;
 mod replay;
 mod simulation;
 mod sweep;
+mod tune;
 #[cfg(test)]
 mod typescript;
 
@@ -44,6 +45,7 @@ pub use self::{
     reading::{Reading, setting},
     replay::Replay,
     simulation::Simulate,
+    tune::Tune,
 };
 #[cfg(feature = "ledger")]
 pub use crate::page::ledger::entry as ledger_line;

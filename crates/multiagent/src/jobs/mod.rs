@@ -11,6 +11,7 @@ pub(crate) mod item;
 mod search;
 mod simulate;
 mod solve;
+pub(crate) mod tune;
 pub(crate) mod verify;
 mod words;
 
@@ -30,6 +31,7 @@ pub use self::{
     search::*,
     simulate::*,
     solve::*,
+    tune::{DialChange, TuneOptions, TuneReport, tune},
     verify::*,
     words::*,
 };

@@ -27,6 +27,7 @@ mod setting;
 pub(crate) mod simulate;
 pub(crate) mod solve;
 pub(crate) mod standing;
+pub(crate) mod tune;
 pub(crate) mod verify;
 mod writer;
 

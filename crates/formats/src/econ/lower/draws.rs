@@ -6,7 +6,7 @@ use multiagent_evidence::{
     document::{DrawOutcome, Formula, Part, Varying},
 };
 use multiagent_kernel::{Operator, Quantity};
-use multiagent_model::{Side, Error, Span, algebra};
+use multiagent_model::{Error, Side, Span, algebra};
 
 use super::{
     parts::{Compiler, Good, Lowered},

@@ -6,7 +6,7 @@ use multiagent_evidence::{
     document::{self, Formula},
 };
 use multiagent_kernel::Quantity;
-use multiagent_model::{Side, Error, Kind, Span, parse_amount};
+use multiagent_model::{Error, Kind, Side, Span, parse_amount};
 
 use super::{
     sets::{self, Alternative},

@@ -194,7 +194,7 @@ impl Draw {
 
 impl Model {
     /// The name of a rate, or of the plain price that modifiers made it from.
-    pub(super) fn plain_name(&self, rate: RateId) -> String {
+    pub(crate) fn plain_name(&self, rate: RateId) -> String {
         self.rate_name(self.modified(rate.index()).map_or(rate, |it| RateId::new(it.plain)))
     }
 }

@@ -103,13 +103,13 @@ impl Pass {
 
 /// What one pass of a loop fires in all, on average.
 pub(crate) fn firings(found: &Loop) -> Vec<Exchange> {
-        match &found.strategy {
-            Some(strategy) => strategy.choices.iter().map(|(_, firing)| firing.clone()).collect(),
-            None => Step::totals(&found.pass.steps)
-                .into_iter()
-                .map(|(firing, units)| Exchange { units, ..firing.clone() })
-                .collect(),
-        }
+    match &found.strategy {
+        Some(strategy) => strategy.choices.iter().map(|(_, firing)| firing.clone()).collect(),
+        None => Step::totals(&found.pass.steps)
+            .into_iter()
+            .map(|(firing, units)| Exchange { units, ..firing.clone() })
+            .collect(),
+    }
 }
 
 /// What a pass adds to each asset in a copy, if the copy lets it be played.
