@@ -225,6 +225,17 @@ impl Model {
         })
     }
 
+    /// The player's currency. Of several with none declared, it is the one that most rates pay in.
+    pub(crate) fn chief_currency(&self) -> Option<SlotId> {
+        let checked = self.checked();
+        let payers = |name: &&str| {
+            let rates = checked.document().rates.iter();
+            rates.filter(|rate| rate.produce.iter().any(|good| good.asset == *name)).count()
+        };
+        let most_paid = || self.target(Some(&self.currencies().max_by_key(payers)?.into())).ok();
+        checked.currency().or_else(most_paid)
+    }
+
     /// The account and the asset of a slot. The turns that are left count as the player's.
     pub(crate) fn names_of(&self, slot: SlotId) -> (String, String) {
         let model = self.checked();

@@ -237,6 +237,15 @@ fn a_period_that_the_model_lacks_is_an_error_that_names_the_choices() {
 }
 
 #[test]
+fn of_several_currencies_the_one_that_most_sales_pay_in_is_the_target() {
+    let prices = "item,buy,sell,currency\nrope,10,4,gold\nlamp,30,9,gold\nring,5,1,tokens";
+    let options = ReadOptions::new().start("100").unlimited_stock();
+    let model = Model::read([File::new("prices.csv", prices)], &options).unwrap();
+    let report = balance(&model, &BalanceOptions::new()).unwrap();
+    assert_eq!((&json(&report)["target"], report.margins().len()), (&json!("gold"), 2));
+}
+
+#[test]
 fn a_stopped_balance_is_undecided() {
     let options = BalanceOptions::new().limits(Limits::new().time(std::time::Duration::ZERO));
     let report = balance(&read(FOREST), &options).unwrap();

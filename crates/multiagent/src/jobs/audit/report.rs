@@ -386,7 +386,7 @@ impl AuditReport {
         let (model, request) = (self.model(), self.report().request());
         let target = match request.targets {
             Targets::One(target, _) => target,
-            _ => model.checked().currency()?,
+            _ => model.chief_currency()?,
         };
         (self.loops().is_empty() && self.is_complete()).then_some(())?;
         let brief = (Sweep::Brief, false);

@@ -92,7 +92,8 @@ pub fn balance(model: &Model, options: &BalanceOptions) -> Result<BalanceReport,
     let model =
         &options.target.as_ref().map_or_else(|| Ok(model.clone()), |it| model.aimed_at(it))?;
     let sum = model.checked().rules().sum().map(|(slot, _)| slot);
-    let target = sum.map_or_else(|| model.target(options.target.as_ref()), Ok)?;
+    let unnamed = || model.chief_currency().filter(|_| options.target.is_none());
+    let target = sum.or_else(unnamed).map_or_else(|| model.target(options.target.as_ref()), Ok)?;
     let period = model.period(options.per.as_deref())?;
     let ranks = Ranks::new(model);
     let handicap = ranks.handicap(&options.without)?;

@@ -37,7 +37,7 @@ pub(super) fn prepared<T>(
     let until = options.until.as_deref().map(|it| condition(model, it)).transpose()?;
     let (game, dates) = (game(model, until.as_ref())?, Dates::new(model, options, until.as_ref())?);
     let money = options.money.as_ref().map(|slot| model.target(Some(slot))).transpose()?;
-    let money = money.or(checked.currency());
+    let money = money.or_else(|| model.chief_currency());
     let mut own = vec![None; game.seats.len()];
     for (player, policy) in &options.policies {
         own[model.seat(player)?] = Some(policy);

@@ -59,7 +59,7 @@ fn money(model: &Model, seat: usize) -> Option<SlotId> {
     let player = &checked.players()[seat];
     let own = |slot| rules.slot_of(player.account, rules.slot(slot).asset);
     let is_gain = |it: &&(SlotId, Integer)| it.1 > Integer::ZERO && rules.is_declared(it.0);
-    checked.currency().and_then(own).or(player.rewards.iter().find(is_gain).map(|it| it.0))
+    model.chief_currency().and_then(own).or(player.rewards.iter().find(is_gain).map(|it| it.0))
 }
 
 /// Why planning has not ended. A limit is no error.

@@ -49,7 +49,7 @@ impl<'a> Plans<'a> {
         Ok(match self.planners.entry(target) {
             btree_map::Entry::Occupied(known) => known.into_mut(),
             btree_map::Entry::Vacant(place) => {
-                let is_currency = model.checked().currency() == Some(slot);
+                let is_currency = model.chief_currency() == Some(slot);
                 let premises = model.premises(Some(slot).filter(|_| !is_currency), false);
                 let planner =
                     Planner::new(model.checked(), &premises, slot, (*period).clone(), self.budget);
