@@ -1,6 +1,6 @@
 //! Every job, as the library's one request and its response.
 
-use multiagent::front::{self, Bytes, Spelling};
+use multiagent::front::{self, Bytes, Job, Request, Spelling};
 use pyo3::prelude::*;
 
 use crate::{failure::Failure, model::Model, parse, to_json, wait::wait};
@@ -8,7 +8,7 @@ use crate::{failure::Failure, model::Model, parse, to_json, wait::wait};
 /// The name and the bytes of each file.
 type Files = Vec<(String, Vec<u8>)>;
 
-/// The JSON of the conclusion, the report and the outputs, and then the files.
+/// The JSON of the conclusion, the report and the outputs, and then the files. `old` is for a diff.
 ///
 /// The page is left behind, since Python shows it only as the library has drawn it.
 #[pyfunction]
@@ -16,10 +16,15 @@ pub(crate) fn respond(
     py: Python<'_>,
     model: Option<&Model>,
     request: String,
+    old: Option<&Model>,
 ) -> PyResult<(String, Files)> {
-    let model = model.map(|model| model.0.clone());
+    let [model, old] = [model, old].map(|model| model.map(|model| model.0.clone()));
     wait(py, move |limits| {
-        let response = front::respond(model.as_ref(), &parse(&request)?, limits)?;
+        let mut request: Request = parse(&request)?;
+        if let Job::Diff(diff) = &mut request.job {
+            diff.old = old;
+        }
+        let response = front::respond(model.as_ref(), &request, limits)?;
         let named = |Bytes(file): &Bytes| (file.name().to_owned(), file.bytes().to_vec());
         let json = to_json(&(response.conclusion, response.report, response.outputs));
         Ok((json, response.files.iter().map(named).collect()))

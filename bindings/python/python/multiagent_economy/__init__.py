@@ -6,7 +6,9 @@ Find the loops that make money from nothing, or prove that there are none. Every
 
 from . import _engine
 from ._audit import Audit, Fix, Loop, Plan, accept, audit
+from ._balance import Balance, balance
 from ._builder import Builder
+from ._diff import Diff, diff
 from ._economy import Change, Due, Economy, Receipt
 from ._environments import make_env, make_multi_env, make_vector_env
 from ._errors import Error, InputError, InternalError, Obstacle, Refused, Rejected, Stopped
@@ -17,13 +19,16 @@ from ._search import Exploration, Search, Solution, explore, search, solve
 from ._simulate import Distribution, Mcts, Simulation, simulate
 from ._steps import Exchange, Repeat
 from ._sweep import Sweep, sweep
+from ._tune import Tuning, tune
 
 __version__: str = _engine.VERSION
 
 __all__ = [
     "Audit",
+    "Balance",
     "Builder",
     "Change",
+    "Diff",
     "Distribution",
     "Due",
     "Economy",
@@ -48,11 +53,14 @@ __all__ = [
     "Solution",
     "Stopped",
     "Sweep",
+    "Tuning",
     "Verification",
     "accept",
     "audit",
+    "balance",
     "confirm_loop",
     "confirm_plan",
+    "diff",
     "explore",
     "from_tables",
     "load",
@@ -65,6 +73,7 @@ __all__ = [
     "simulate",
     "solve",
     "sweep",
+    "tune",
     "verify",
 ]
 

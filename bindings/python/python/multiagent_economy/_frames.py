@@ -3,7 +3,9 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import is_dataclass
+from types import UnionType
+from typing import TYPE_CHECKING, Any, get_args, get_origin, get_type_hints
 
 from ._errors import InputError
 from ._numbers import written
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
 else:
     Frame = Any
 
-__all__ = ["Frame", "Table", "to_csv", "to_frame"]
+__all__ = ["Frame", "Table", "frame_of", "frame_of_list", "no_such_frame", "to_csv", "to_frame"]
 
 Table = Any
 """A pandas or Polars data frame, a dict of columns, or a list of dicts."""
@@ -79,3 +81,41 @@ def to_frame(rows: Iterable[Mapping[str, Any]], heads: Iterable[str]) -> Frame:
 
     rows = list(rows)
     return pd.DataFrame({head: column([row.get(head) for row in rows]) for head in heads})
+
+
+def _has_records(kind: Any) -> bool:
+    return is_dataclass(kind) or any(map(_has_records, get_args(kind)))
+
+
+def _paths(kind: Any) -> list[tuple[str, ...]]:
+    """The names that lead to each value of a dataclass, but for its lists of other dataclasses."""
+    kind = get_args(kind)[0] if get_origin(kind) is UnionType else kind
+    if not is_dataclass(kind):
+        return [] if _has_records(kind) else [()]
+    return [(name, *rest) for name, it in get_type_hints(kind).items() for rest in _paths(it)]
+
+
+def frame_of(kind: type, records: Iterable[object]) -> Frame:
+    """A row for each of some dataclasses. One inside them gives columns such as `supply.mean`."""
+
+    def at(value: object, path: tuple[str, ...]) -> object:
+        return value if value is None or not path else at(getattr(value, path[0]), path[1:])
+
+    heads = {".".join(path): path for path in _paths(kind)}
+    return to_frame(({head: at(it, path) for head, path in heads.items()} for it in records), heads)
+
+
+def no_such_frame(name: object, names: Iterable[str]) -> InputError:
+    return InputError(f"the result has no frame `{name}`", help=f"give one of {', '.join(names)}")
+
+
+def frame_of_list(result: object, name: str) -> Frame:
+    """The frame of an attribute that is declared as a list of dataclasses."""
+    kinds = {
+        attribute: get_args(kind)[0]
+        for attribute, kind in get_type_hints(type(result)).items()
+        if get_origin(kind) is list and _has_records(kind)
+    }
+    if name not in kinds:
+        raise no_such_frame(name, kinds)
+    return frame_of(kinds[name], getattr(result, name))

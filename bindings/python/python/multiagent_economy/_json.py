@@ -12,7 +12,7 @@ from ._numbers import amount
 from ._steps import Steps, lift
 
 # These keys are keywords in Python, or say too little.
-_KEYS = {"now": "from", "at_most": "to", "together_with": "with"}
+_KEYS = {"now": "from", "at_most": "to", "together_with": "with", "modifiers": "with"}
 
 
 def by_slot(goods: Iterable[dict[str, Any]]) -> dict[str, int]:

@@ -30,6 +30,8 @@ class Report(Shown):
     """The attributes that make its row in a sweep."""
     _job: Job | None = None
     """A pickle of release 0.1 has none, and no text."""
+    _old: _source.Source | None = None
+    """What the old version of a diff was made from."""
 
     def __init__(
         self,
@@ -38,7 +40,10 @@ class Report(Shown):
         limits: Limits | None,
         *outputs: str,
         reviewed: bool = False,
+        old: Model | None = None,
     ) -> None:
+        if old is not None:
+            self._old = old._source
         model = None if model is None else vouched(model, reviewed)
         self._origin = None if model is None else (model._source, model._is_vouched)
         self._job, self._limits = job, limits
@@ -55,14 +60,16 @@ class Report(Shown):
     def _respond(self, model: Model | None, *outputs: str, detail: str = "brief") -> Response:
         assert self._job is not None
         native, review = (model._native, model._review) if model else (None, "none")
-        return respond(native, self._job, outputs, self._limits, detail=detail, review=review)
+        old = None if self._old is None else _source.remake(self._old)
+        return respond(native, self._job, outputs, self._limits, old, detail=detail, review=review)
 
     def _output(self, output: str, detail: str = "brief") -> str:
         if self._job is None:
             raise InputError("this result was pickled without its job", help="do the job again")
         model = self._origin and Model(_source.remake(self._origin[0]), *self._origin)
         response = self._respond(model, output, detail=detail)
-        if response.report != self.json:
+        # For its charts, a simulation keeps more than it did.
+        if any(response.report.get(key) != value for key, value in self.json.items()):
             message = "the job was done again for this output, and its report is not the same"
             warnings.warn(message, RuntimeWarning, stacklevel=3)
         if output not in response.outputs:
@@ -83,7 +90,7 @@ class Report(Shown):
         return pprint.pformat(self.json, sort_dicts=False)
 
     def html(self) -> str:
-        """One HTML file, with figures and no script."""
+        """One HTML file with figures and charts, which fetches nothing."""
         return super().html() if self._job is None else self._output("html")
 
     def _summary(self) -> dict[str, object]:
@@ -97,6 +104,8 @@ class Report(Shown):
 class Revision(Report):
     """A result that may come with files for its model."""
 
+    _NO_FILES = "an audit needs `mend=True`"
+
     @property
     def files(self) -> dict[str, bytes]:
         """By name, the files that take the place of the model's, or join them."""
@@ -105,5 +114,5 @@ class Revision(Report):
     def to_model(self) -> Model:
         """The model with `files`. Your word for the old one does not carry over."""
         if not self.files or self._origin is None:
-            raise InputError("this result has no files", help="an audit needs `mend=True`")
+            raise InputError("this result has no files", help=self._NO_FILES)
         return with_files(self._origin[0], self.files)

@@ -3,7 +3,7 @@
 import base64
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -66,6 +66,11 @@ def attach(given: Input, name: str, limit: int = _engine.MAX_FILE_BYTES) -> Atta
     return Attachment(*read_file(os.fsdecode(given), limit))
 
 
+def texts(given: str | Iterable[str]) -> list[str]:
+    """The values of an option that may be given many times."""
+    return [given] if isinstance(given, str) else list(given)
+
+
 def _encode(file: object) -> dict[str, str]:
     if not isinstance(file, Attachment):
         raise TypeError(f"no option of a job takes a {type(file).__name__}")
@@ -84,9 +89,10 @@ def respond(
     job: Job,
     outputs: Sequence[str] = (),
     limits: Limits | None = None,
+    old: _engine.Model | None = None,
     **page: object,
 ) -> Response:
-    """Does a job, and makes only the `outputs` that are named."""
+    """Does a job, and makes only the `outputs` that are named. A diff needs the `old` model."""
     caps = asdict(limits or Limits())
     request = {
         "job": job,
@@ -94,6 +100,6 @@ def respond(
         "page": {"spelling": SPELLING, **page},
         "outputs": outputs,
     }
-    answer, files = _engine.respond(model, json.dumps(request, default=_encode))
+    answer, files = _engine.respond(model, json.dumps(request, default=_encode), old)
     conclusion, report, made = json.loads(answer)
     return Response(conclusion, report, made, dict(files))
