@@ -1,6 +1,6 @@
 //! Where each item of a model comes from, and where it goes.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use super::{Catalogue, Chart, Listing, Plot, Side, day::Day};
 use crate::{
@@ -20,7 +20,7 @@ const RATES: usize = 12;
 const CHARACTERS: usize = 160;
 
 /// The positions of some rates, each with how much of an item passes through it in a period.
-type Passages = Vec<(usize, f64)>;
+type Passages = BTreeMap<usize, f64>;
 
 /// `each` is a phrase such as `a day`.
 pub(super) fn chart(page: &Writer, model: &Model, day: &Day, each: &str) -> Option<Chart> {
@@ -28,7 +28,7 @@ pub(super) fn chart(page: &Writer, model: &Model, day: &Day, each: &str) -> Opti
     let mut items: Vec<_> = passages(model, day).into_iter().collect();
     // The items that are played with come first, the greatest at the top, and then dead content.
     let rank = |(item, sides): &(&str, [Passages; 2])| {
-        let amount: f64 = sides.iter().flatten().map(|passage| passage.1).sum();
+        let amount: f64 = sides.iter().flat_map(BTreeMap::values).sum();
         let is_plain = *item != day.target && !day.limits.contains(item);
         let worth = day.worths.get(item).filter(|_| is_plain).map_or(0.0, |worth| worth * amount);
         (worth, (amount > 0.0, day.dead.contains_key(item)))
@@ -40,7 +40,8 @@ pub(super) fn chart(page: &Writer, model: &Model, day: &Day, each: &str) -> Opti
     let left_out = items.split_off(page.room(items.len(), ITEMS)).len();
 
     let (mut listed, mut positions) = (Vec::new(), HashMap::new());
-    let mut side = |mut passages: Passages, verb: &str| {
+    let mut side = |passages: Passages, verb: &str| {
+        let mut passages = Vec::from_iter(passages);
         passages.sort_by(|one, other| other.1.total_cmp(&one.1));
         let rest = match passages.len() {
             0 => format!("No rate {verb} it."),
@@ -92,20 +93,24 @@ fn abridged(text: String) -> String {
 
 /// The rates that give each asset, and those that take or keep it.
 fn passages<'a>(model: &'a Model, day: &Day) -> BTreeMap<&'a str, [Passages; 2]> {
-    let document = model.checked().document();
-    let mut played = HashMap::<_, Vec<_>>::new();
-    day.work.iter().for_each(|work| played.entry(work.rate).or_default().push(work));
+    let (document, names) = (model.checked().document(), model.checked().names());
     let mut items: BTreeMap<_, [Passages; 2]> =
         document.assets.iter().map(|asset| (&*asset.name, Default::default())).collect();
+    let mut add = |asset: &str, side: usize, rate: usize, amount: f64| {
+        if let Some(sides) = items.get_mut(asset) {
+            *sides[side].entry(rate).or_default() += amount;
+        }
+    };
     for (at, rate) in document.rates.iter().enumerate() {
         let kept = rate.keep.iter().map(|good| &*good.asset);
-        let sides: [BTreeSet<_>; 2] = [given(rate).collect(), taken(rate).chain(kept).collect()];
-        let work = played.get(&*rate.name).map_or(&[][..], Vec::as_slice);
-        for (side, assets) in sides.into_iter().enumerate() {
-            for asset in assets {
-                let amounts = work.iter().filter_map(|it| [it.gives, it.takes][side].get(asset));
-                items.entry(asset).or_default()[side].push((at, amounts.sum()));
-            }
+        given(rate).for_each(|asset| add(asset, 0, at, 0.0));
+        taken(rate).chain(kept).for_each(|asset| add(asset, 1, at, 0.0));
+    }
+    // A plan also tells which members of a set a rate takes.
+    for work in &day.work {
+        let Ok(rate) = names.rate(work.rate) else { continue };
+        for (side, goods) in [work.gives, work.takes].into_iter().enumerate() {
+            goods.iter().for_each(|(asset, amount)| add(asset, side, rate.index(), *amount));
         }
     }
     items

@@ -50,7 +50,10 @@ impl Day<'_> {
             }
             let (title, caption) = match (&sankey.links[..], &sankey.asides[..]) {
                 ([], []) => return None,
-                ([], _) => ("Dead content".to_owned(), "No worth flows to be drawn.".to_owned()),
+                ([], _) => (
+                    "Dead content".to_owned(),
+                    "There is no plan whose flows could be drawn.".to_owned(),
+                ),
                 _ => (title.to_owned(), format!("{caption}{remarks}")),
             };
             Some(Chart { title, caption, key, plot: Plot::Sankey(sankey), rows })

@@ -57,30 +57,36 @@ let chosen = null;
 
 /**
  * The library lays out only nodes, and draws a long link through whatever is in its way. So such a
- * link gets a node of its own colour in each column that it passes. Links that leave one node share
- * those, as do the links that end in one node of the last column.
+ * link gets a node of its own colour in each column that it passes. All sales share those, all
+ * purchases do, and so do the links on which one item leaves one node.
  */
 function routed(nodes, links) {
   const columns = nodes.map(() => 0);
   for (let link; (link = links.find(({ from, to }) => columns[to] <= columns[from]));)
     columns[link.to] = columns[link.from] + 1;
-  const [last, left] = [Math.max(...columns), new Set(links.map(({ from }) => from))];
+  const left = new Set(links.map(({ from }) => from));
   const isEnd = (node) => nodes[node].tone === "money" && !left.has(node);
+  // What is earned has the last column to itself, since labels there stand on the left.
+  const last = 1 + Math.max(...columns.filter((_, node) => !isEnd(node)));
   const [stops, spans] = [new Map(), new Map()];
   for (const link of links) {
     const shared = isEnd(link.to) ? link.to : link.from;
-    const { tip, item } = nodes[shared];
+    const isMixed = nodes[shared].tone === "money";
+    const bundle = isMixed ? { tip: nodes[shared].tip, item: nodes[shared].item } : link;
     const end = isEnd(link.to) ? last : columns[link.to];
     let from = link.from;
     for (let column = columns[from] + 1; column <= end; column++) {
-      const key = `${shared} ${link.tone} ${column}`;
+      const key = `${shared} ${column} ${bundle.item}`;
       if (column < end && !stops.has(key))
-        stops.set(key, { at: nodes.length + stops.size, label: "", tone: link.tone, tip, item });
+        stops.set(key, { ...bundle, at: nodes.length + stops.size, label: "" });
       const to = column < end ? stops.get(key).at : link.to;
       const known = spans.get(`${from} ${to}`);
-      const items = [link.item, ...(known?.items ?? [])];
-      const sum = known && { tip, item, worth: link.worth + known.worth };
-      spans.set(`${from} ${to}`, { ...link, from, to, items, ...sum });
+      const sum = known && {
+        worth: link.worth + known.worth,
+        tip: nodes[shared].tip,
+        item: bundle.item,
+      };
+      spans.set(`${from} ${to}`, { ...link, from, to, ...sum });
       from = to;
     }
   }
@@ -89,7 +95,7 @@ function routed(nodes, links) {
 
 function flows(nodes, links, domain) {
   const hair = HAIR * Math.max(...links.map(({ worth }) => worth));
-  const isLit = ({ items }) => chosen !== null && items.includes(chosen);
+  const isLit = ({ item }) => chosen !== null && item === chosen;
   const [bright, dim] = links.some(isLit) ? [0.75, 0.12] : [0.36, 0.36];
   const shade = (link) => faded(variable(link.tone), isLit(link) ? bright : dim);
   const colour = ({ label, tone }, at) =>
@@ -128,9 +134,7 @@ function sankey({ nodes, links, columns, asides }, room) {
   const height = above + below + (above && below ? 2 * ROW : 0);
   const parts = asides.map((aside, at) => ({
     nodes: [...aside.nodes, { label: aside.label, tone: "dead", tip: [aside.label] }],
-    links: aside.nodes.map((node, to) => {
-      return { ...node, from: aside.nodes.length, to, worth: 1, items: [node.item] };
-    }),
+    links: aside.nodes.map((node, to) => ({ ...node, from: aside.nodes.length, to, worth: 1 })),
     domain: {
       x: [at, at + 0.92].map((edge) => edge / Math.max(asides.length - 0.08, 2)),
       y: [(below - ROW * aside.nodes.length) / height, below / height],

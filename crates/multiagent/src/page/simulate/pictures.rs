@@ -24,7 +24,7 @@ pub(super) fn write(page: &mut Writer, report: &SimulateReport, appraisal: Optio
     let is_paced = flows.per.is_some() || !report.groups().is_empty();
     if page.options.figures && is_paced && !money.sources.is_empty() {
         period(page, report, flows, &money.asset, appraisal);
-        page.chart(|page| faucets_and_sinks(page, money));
+        page.chart(|page| faucets_and_sinks(page, money, report.runs()));
         // Any other simulation has each balance over time among its figures.
         if !report.groups().is_empty() {
             page.chart(|page| supply(page, money));
@@ -53,7 +53,8 @@ fn period(
             grey(page, &mut day, dead);
             format!(
                 "Each flow is as wide as its goods are worth to the best plan, in {money} {each}. \
-                 Where less leaves a node than reaches it, worth is lost or kept."
+                 Where less leaves a node than reaches it, worth is lost or kept. What is given back, \
+                 such as a plot, is not drawn."
             )
         }
         None => {
@@ -70,14 +71,17 @@ fn course(values: String, first: usize, money: &Money, series: Vec<Series>) -> O
     (!money.weeks.is_empty()).then(|| Course { clock: "week".to_owned(), values, times, series })
 }
 
-fn faucets_and_sinks(page: &Writer, money: &Money) -> Option<Chart> {
+fn faucets_and_sinks(page: &Writer, money: &Money, runs: u64) -> Option<Chart> {
     let faucets = stack(page, money, "faucet", |source| source.faucet.major());
     let sinks = stack(page, money, "sink", |source| -source.sink.major());
-    let caption = "Faucets stand above the axis, and sinks hang below it. Each bar is the sum for \
-                   all players.";
+    let caption = format!(
+        "Faucets stand above the axis, and sinks hang below it. Each bar is the sum for {}, and \
+         the last may be for a part of a week.",
+        count(runs, "player")
+    );
     let values = format!("{} a week", page.called(&money.asset));
     let course = course(values, 1, money, [faucets, sinks].concat())?;
-    course.chart(Plot::Stacks, "Faucets and sinks", caption.to_owned())
+    course.chart(Plot::Stacks, "Faucets and sinks", caption)
 }
 
 /// A series for each of the greatest faucets or sinks, and one for the others.
