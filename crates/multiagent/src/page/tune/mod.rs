@@ -1,5 +1,7 @@
 //! The page of a tuning.
 
+mod pictures;
+
 use super::{
     Block, Writer,
     balance::each_period,
@@ -34,6 +36,7 @@ pub(crate) fn write(page: &mut Writer, model: &Model, report: &TuneReport) {
         let text = hindrance(page, body, obstacle);
         page.prose(std::mem::take(&mut label), text);
     });
+    page.chart(|page| pictures::changes(page, &body.changes));
     footer(page, model, &model.open_assumptions(), "Tuned");
 }
 
