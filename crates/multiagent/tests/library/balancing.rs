@@ -143,6 +143,15 @@ fn a_loop_that_energy_paces_counts_in_the_income() {
 }
 
 #[test]
+fn a_delay_does_not_pace_a_crop_that_needs_no_plot() {
+    let report = daily(
+        "currency gold\nasset seed, wheat\naccount player: 20 gold\nrate buy: 4 gold -> seed
+         \nrate grow: seed -> wheat after 2 days\nrate sell: wheat -> 5 gold",
+    );
+    assert_eq!((&report["income"], &report["conclusion"]), (&Value::Null, &json!("finding")));
+}
+
+#[test]
 fn an_intended_rate_with_no_limit_is_named() {
     let report = daily(&format!("{FOREST}intended rate wages: nothing -> 5 gold"));
     assert_eq!((&report["income"], &report["unpaced"]), (&Value::Null, &json!(["wages"])));

@@ -66,7 +66,7 @@ impl Model {
         }
         let mut gifts = intended.iter().copied().filter(|rate| name.is_none() && !takes(rate));
         let rate = rate.or_else(|| gifts.next().filter(|_| gifts.next().is_none()));
-        if rate.is_none() && !intended.is_empty() {
+        if rate.is_none() && !intended.iter().all(takes) {
             return Err(Error::of(BadPeriod::NoClock(word.to_owned(), named())));
         }
         Ok(Period { rate, time: None })

@@ -108,7 +108,15 @@ impl Body {
         let net = model.checked().audited();
         let rates =
             net.iter().flat_map(|net| moves.iter().map(|&id| model.rate_name(net[id].rate)));
-        self.unpaced = rates.filter(|rate| !model.is_of_set(rate)).collect();
+        let rates = BTreeSet::from_iter(rates.filter(|rate| !model.is_of_set(rate)));
+        // Time does not pace a loop of which any number can be under way at once, or that compounds.
+        let is_among =
+            |found: &Loop| rates.contains(found.payer()) || rates.contains(found.cause());
+        self.loops.sort_by_key(|found| !is_among(found));
+        self.unpaced_loops = self.loops.iter().filter(|found| is_among(found)).count();
+        if self.unpaced_loops == 0 {
+            self.unpaced = rates;
+        }
     }
 
     /// Takes the best plan.
