@@ -23,7 +23,7 @@ use serde::Serialize;
 pub use self::{
     attest::*,
     audit::*,
-    balance::{BalanceOptions, BalanceReport, Margin, balance},
+    balance::{BalanceOptions, BalanceReport, Margin, PlanEntry, balance},
     check::*,
     convert::*,
     diff::{DiffOptions, DiffReport, PatchChange, diff},

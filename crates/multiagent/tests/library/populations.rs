@@ -206,3 +206,15 @@ fn no_more_is_on_its_way_than_the_kernel_can_list() {
         .map(|steps| simulate(&model, &mix(&[("busy", 1)]).steps(steps)).unwrap().stop());
     assert_eq!(stops, [None, Some(multiagent::Stop::Digits)]);
 }
+
+#[test]
+fn a_plan_shows_the_members_that_went_into_a_set() {
+    let model = read(
+        "currency gold\nasset oak, bamboo, door\nany planks: oak or light\nany light: bamboo\n\
+         rate chop: nothing -> 2 oak + bamboo\nrate craft: 3 planks -> door",
+    );
+    let report = simulate(&model, &mix(&[("random", 5)]).steps(200)).unwrap();
+    let [chop, craft] = &report.flows().unwrap().plan[..] else { panic!("two rates") };
+    assert!(chop.rate == "chop" && craft.takes.keys().eq(["bamboo", "oak"]), "{craft:?}");
+    assert!((craft.takes.values().sum::<f64>() - 3.0 * craft.times).abs() < 1e-9);
+}

@@ -37,17 +37,22 @@ impl Scale {
     }
 }
 
-/// What one rate does in a period.
+/// What one rate does in a period, in major units.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct PlanEntry {
-    pub(crate) rate: String,
-    pub(crate) times: f64,
-    pub(crate) takes: BTreeMap<String, f64>,
-    pub(crate) gives: BTreeMap<String, f64>,
+#[non_exhaustive]
+pub struct PlanEntry {
+    /// Its full name.
+    pub rate: String,
+    /// How often it fires.
+    pub times: f64,
+    /// What all those firings take.
+    pub takes: BTreeMap<String, f64>,
+    /// What they give, or put on its way.
+    pub gives: BTreeMap<String, f64>,
 }
 
 impl PlanEntry {
-    /// The entries of a plan, with each set as the members that went into it.
+    /// The entries of the best plan.
     pub(super) fn all(model: &Model, flows: &BTreeMap<RateId, found::Flow>) -> Vec<Self> {
         let entry = |(&rate, flow): (&RateId, &found::Flow)| {
             let goods = |sign: f64| {
@@ -61,17 +66,29 @@ impl PlanEntry {
             let (rate, times) = (model.rate_name(rate), tidy(flow.times.to_f64_fast()));
             Self { rate, times, takes: goods(-1.0), gives: goods(1.0) }
         };
+        Self::listed(model, flows.iter().map(entry))
+    }
+
+    /// The most frequent first, with each set as the members that went into it.
+    pub(crate) fn listed(model: &Model, entries: impl Iterator<Item = Self>) -> Vec<Self> {
         let (joins, mut plan): (Vec<_>, Vec<_>) =
-            flows.iter().map(entry).partition(|entry| model.is_of_set(&entry.rate));
+            entries.partition(|entry| model.is_of_set(&entry.rate));
         for entry in &mut plan {
-            let mut pending = Vec::from_iter(std::mem::take(&mut entry.takes));
-            while let Some((good, amount)) = pending.pop() {
-                let members =
-                    joins.iter().filter(|it| model.is_set(&good) && it.gives.contains_key(&good));
+            let taken = std::mem::take(&mut entry.takes).into_iter();
+            let mut pending = Vec::from_iter(taken.map(|(good, it)| (good, it, Vec::new())));
+            while let Some((good, amount, mut outer)) = pending.pop() {
+                outer.push(good.clone());
+                // A set may be turned back into a member, which is then no source of it.
+                let is_join = |it: &&Self| {
+                    it.gives.contains_key(&good)
+                        && !outer.iter().any(|set| it.takes.contains_key(set))
+                };
+                let members = joins.iter().filter(|it| model.is_set(&good) && is_join(it));
                 let given: f64 = members.clone().map(|join| join.gives[&good]).sum();
                 let taken = members.flat_map(|join| &join.takes);
-                pending
-                    .extend(taken.map(|(member, it)| (member.clone(), tidy(it * amount / given))));
+                pending.extend(taken.map(|(member, it)| {
+                    (member.clone(), tidy(it * amount / given), outer.clone())
+                }));
                 if given == 0.0 {
                     *entry.takes.entry(good).or_default() += amount;
                 }

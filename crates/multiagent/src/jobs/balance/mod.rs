@@ -12,8 +12,8 @@ use multiagent_evidence::Rejection;
 use multiagent_kernel::{Budget, RateId, SlotId};
 
 use self::{dead::Dead, perks::Ranks};
+pub use self::{entries::PlanEntry, margins::Margin, report::BalanceReport};
 pub(crate) use self::{entries::*, perks::Perk, report::Body};
-pub use self::{margins::Margin, report::BalanceReport};
 use crate::{AuditOptions, Error, Limits, Loop, Model, Slot, Stop};
 
 /// The audit that comes first gets one in this many parts of the time.

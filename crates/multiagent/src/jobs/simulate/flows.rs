@@ -7,7 +7,7 @@ use multiagent_solve::play::Totals;
 use serde::Serialize;
 
 use super::{Money, calendar::Span};
-use crate::Model;
+use crate::{Model, PlanEntry};
 
 /// What the rates of a simulation took and gave.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -15,24 +15,10 @@ use crate::Model;
 pub struct Flows {
     /// The period that the plan is for. With none, or where none has passed, it is for a whole run.
     pub per: Option<String>,
-    /// Each rate that fired, those of the clock too, and the most frequent first.
-    pub plan: Vec<Firings>,
+    /// What each rate did in a period of one run, on average. The most frequent comes first.
+    pub plan: Vec<PlanEntry>,
     /// The faucets, the sinks and the supply. A model with no currency has none.
     pub money: Option<Money>,
-}
-
-/// What one rate did in a period of one run, on average and in major units.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Firings {
-    /// Its full name.
-    pub rate: String,
-    /// How often it fired.
-    pub times: f64,
-    /// What all those firings took.
-    pub takes: BTreeMap<String, f64>,
-    /// What they gave, or put on its way.
-    pub gives: BTreeMap<String, f64>,
 }
 
 /// How to read the flows that runs have kept.
@@ -65,19 +51,18 @@ impl Reading {
         let fired = flows.firings.iter().filter(|(rate, _)| !rules.rates()[rate.index()].waits());
         let firings = fired.map(|(&rate, &times)| {
             let (times, [takes, gives]) = (mean(&times.into(), 0), Default::default());
-            (rate, Firings { rate: model.rate_name(rate), times, takes, gives })
+            (rate, PlanEntry { rate: model.rate_name(rate), times, takes, gives })
         });
         let mut by_rate: BTreeMap<_, _> = firings.collect();
         for (&(rate, slot), flow) in &flows.goods {
-            let Some(Firings { takes, gives, .. }) = by_rate.get_mut(&rate) else { continue };
+            let Some(PlanEntry { takes, gives, .. }) = by_rate.get_mut(&rate) else { continue };
             for (goods, total) in [(takes, &flow.taken), (gives, &flow.given)] {
                 if !total.is_zero() {
                     goods.insert(model.label(slot), mean(total, model.decimals_of(slot)));
                 }
             }
         }
-        let mut plan: Vec<_> = by_rate.into_values().collect();
-        plan.sort_by(|one, other| other.times.total_cmp(&one.times));
+        let plan = PlanEntry::listed(model, by_rate.into_values());
         let money = self.money.filter(|_| totals.steps.count > 0);
         Flows {
             per,

@@ -20,7 +20,7 @@ use multiagent_kernel::limits;
 pub(crate) use self::game::{condition, game};
 pub use self::{
     distribution::Distribution,
-    flows::{Firings, Flows},
+    flows::Flows,
     money::{Money, Source, Supply, Total, Week},
     policy::{Agent, Policy},
     report::{Ending, SimulateReport},
