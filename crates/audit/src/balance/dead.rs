@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 
 use multiagent_evidence::{CheckedModel, Premises};
 use multiagent_kernel::{RateId, SlotId};
+use tracing::info_span;
 
 use self::firings::Game;
 pub use self::{
@@ -46,6 +47,7 @@ pub struct Aims {
 impl DeadContent {
     /// The model must have a [net to audit](CheckedModel::audited), which limits its bindings.
     pub fn of(model: &CheckedModel, premises: &Premises, aims: &Aims) -> Self {
+        let _span = info_span!("dead content").entered();
         let game = Game::new(model, premises, aims);
         let (unobtainable, can_fire) = unobtainable::find(&game);
         let (useless, is_sink) = useless::find(&game);

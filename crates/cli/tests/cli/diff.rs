@@ -1,6 +1,6 @@
 //! `diff`, on files and folders.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 use serde_json::{Value, json};
 
@@ -37,6 +37,21 @@ fn the_patch_of_willowmere_moves_the_plan_to_swords_and_soup() {
 }
 
 #[test]
+fn willowmere_has_the_dead_content_of_its_design() {
+    let desk = Desk::new();
+    copy(&Path::new(EXAMPLES).join("willowmere/mended"), &desk, ".");
+    let (_, report) = desk.json("balance --per day");
+    assert_eq!(names(&report["unobtainable"]), ["moonflower"]);
+    assert_eq!(names(&report["useless"]), ["elixir", "old_boot", "statue"]);
+    let first = &report["dead"][0];
+    assert_eq!(
+        json!([first["lost"], first["lostRates"], first["cell"]]),
+        json!([["elixir"], ["brew_elixir"], "recipes!B23"])
+    );
+    assert!(names(&report["unused"]).contains(&"make_statue"));
+}
+
+#[test]
 fn reading_flags_apply_to_both_sides_and_a_provisional_all_clear_passes() {
     let desk = Desk::new();
     desk.write("a/prices.csv", "Ware,Preis,sell\nrope,10,12\naxe,50,20\n");
@@ -47,7 +62,7 @@ fn reading_flags_apply_to_both_sides_and_a_provisional_all_clear_passes() {
     let change = &report["changes"][0];
     assert_eq!(
         json!([change["before"], change["after"], change["cell"]]),
-        json!(["12", "9.5", "C3"])
+        json!(["12", "9.50", "C3"])
     );
     let lengths =
         ["changes", "newLoops", "endedLoops"].map(|it| report[it].as_array().unwrap().len());
@@ -57,6 +72,36 @@ fn reading_flags_apply_to_both_sides_and_a_provisional_all_clear_passes() {
     );
     assert_eq!(desk.run(&format!("diff b/prices.csv a/prices.csv {flags} --html a.html")).code, 1);
     assert!(desk.read("a.html").contains("1 loop opens"));
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn in_a_real_server_with_many_loops_only_those_of_the_patch_are_told() {
+    let desk = crate::minecraft::real_servers();
+    for side in ["old", "new"] {
+        for folder in ["server-a", "datapack"] {
+            copy(&desk.path(folder), &desk, &format!("{side}/{folder}"));
+        }
+    }
+    // Bread is 3 wheat at 5 each, and the only loop through lime dye needs it to sell above 0.555.
+    for (shop, old, new) in
+        [("Food", "sell: 0.75", "sell: 90"), ("Dyes", "sell: 0.87", "sell: 0.50")]
+    {
+        let file = format!("new/server-a/plugins/EconomyShopGUI/shops/{shop}.yml");
+        let text = desk.read(&file);
+        let (head, rest) =
+            text.split_at(text.find(if shop == "Food" { "BREAD" } else { "LIME_DYE" }).unwrap());
+        desk.write(&file, format!("{head}{}", rest.replacen(old, new, 1)));
+    }
+    let (code, report) = desk.json("diff old new --max-seconds 600");
+    let payers = |list: &str| -> BTreeSet<_> {
+        report[list].as_array().unwrap().iter().map(|it| it["payer"].as_str().unwrap()).collect()
+    };
+    assert_eq!((code, report["changes"].as_array().unwrap().len()), (1, 2));
+    assert_eq!(
+        [payers("newLoops"), payers("endedLoops")],
+        [["sell(bread)"].into(), ["sell(lime_dye)"].into()]
+    );
 }
 
 #[test]

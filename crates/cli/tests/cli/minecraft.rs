@@ -433,7 +433,7 @@ fn another_plugins_shop_is_not_taken_for_one_of_these() {
 }
 
 /// A desk with the folders `server-a`, `server-b` and `datapack`.
-fn real_servers() -> Desk {
+pub(crate) fn real_servers() -> Desk {
     let (desk, archive) = (Desk::new(), format!("{SHARED}/games/native/minecraft.tar.gz"));
     let mut tar = Command::new("tar");
     tar.args(["xzf", &archive, "--strip-components=1"]).current_dir(&desk.0);

@@ -171,7 +171,7 @@ impl Answer {
                 Report::Balance(crate::balance(model, &job.options(model, limits)?)?.into())
             }
             Job::Diff(job) => {
-                let old = job.old.as_ref().ok_or(Error::of(Misuse::NoModel))?;
+                let old = &job.old_model(model)?;
                 Report::Diff(crate::diff(old, model, &job.options(model, limits)?)?.into())
             }
             Job::Tune(job) => {

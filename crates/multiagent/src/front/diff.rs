@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{Audit, project::Defaults};
-use crate::{DiffOptions, Error, Limits, Model};
+use super::{Audit, Bytes, Misuse, project::Defaults};
+use crate::{DiffOptions, Error, Limits, Model, ReadOptions};
 
 /// The options of a diff. The model of its request is the new version.
 #[derive(Clone, Debug, Default, Deserialize, clap::Args)]
@@ -20,7 +20,12 @@ pub struct Diff {
     /// Take the start to be all there is, as an audit's --closed does
     #[arg(long)]
     pub closed: bool,
-    /// The old version, which a front puts in once it has read it.
+    /// The files of the old version, with those that its `table` statements name.
+    #[arg(skip)]
+    #[serde(rename = "oldFiles")]
+    #[cfg_attr(test, ts(rename = "oldFiles"))]
+    pub old_files: Option<Vec<Bytes>>,
+    /// The old version in their place, where a front has read it.
     #[arg(skip)]
     #[serde(skip)]
     pub old: Option<Model>,
@@ -34,5 +39,16 @@ impl Diff {
         let options = DiffOptions::new().closed(closed).limits(limits.clone());
         let options = target.iter().fold(options, DiffOptions::target);
         Ok(self.per.iter().fold(options, DiffOptions::per))
+    }
+
+    /// The old version. Its files are read as those of the new one were.
+    pub(super) fn old_model(&self, new: &Model) -> Result<Model, Error> {
+        let Some(files) = &self.old_files else {
+            return self.old.clone().ok_or(Error::of(Misuse::NoModel));
+        };
+        let mut options = new.files.as_deref().map(|it| it.1.clone()).unwrap_or_default();
+        // The new version's loader would give it the new tables, and so hide their changes.
+        (options.loader, options.unread) = (None, None);
+        Model::read(files.iter().map(|file| file.0.clone()), &ReadOptions(options))
     }
 }

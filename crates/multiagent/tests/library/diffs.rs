@@ -151,6 +151,19 @@ fn a_let_is_one_change_however_many_rates_follow_it() {
 }
 
 #[test]
+fn a_price_stands_for_its_modified_form_and_a_modifier_for_its_prices() {
+    let text = format!("{GAME}modifier guild: sell at 110%, round nearest");
+    assert_eq!(
+        told(&patched(&text, &[("-> 9 gold", "-> 7 gold")])),
+        json!([["gives", "gold", "9", "7"]])
+    );
+    let report = patched(&text, &[("110%", "120%")]);
+    let [change] = report.changes() else { panic!("{:?}", report.changes()) };
+    assert_eq!((change.after(), change.location()), (Some("12"), None));
+    assert_eq!(report.income(), (Some(275.0), Some(300.0)));
+}
+
+#[test]
 fn only_a_new_or_greater_loop_is_a_finding() {
     let at = |price: u32| model(&GAME.replace("-> 8 gold", &format!("-> {price} gold")));
     let cases = [
@@ -184,6 +197,19 @@ fn a_new_loop_does_not_hide_behind_an_old_one_with_the_same_payer() {
         patched(&text, &[("16 gold", "14 gold"), ("10 gold -> potion", "20 gold -> potion")]);
     let ended: Vec<Vec<_>> = swapped.ended_loops().map(|it| it.rates().collect()).collect();
     assert_eq!((swapped.new_loops().count(), ended), (1, vec![vec!["buy_potion", "sell_potion"]]));
+}
+
+#[test]
+fn a_loop_that_pays_less_has_neither_grown_nor_ended() {
+    // The stamps still pay for every way to be rid of the gems, though the best way is another.
+    let text = "currency gold\nasset gem, stamp\naccount player: 500 gold\n\
+                rate buy: 10 gold -> gem + stamp\nrate sell: gem -> 8 gold\n\
+                rate redeem: 5 stamp -> 40 gold\nrate pawn: 3 gem -> 22 gold";
+    for price in ["7 gold", "5 gold", "1 gold"] {
+        let report = patched(text, &[("8 gold", price)]);
+        let found = (report.conclusion(), report.ended_loops().count());
+        assert_eq!(found, (Conclusion::Clear, 0), "{price}");
+    }
 }
 
 #[test]
@@ -243,7 +269,7 @@ fn a_request_holds_the_files_of_the_old_version() {
     use multiagent::front::{Bytes, Output, Request, respond};
 
     let old = Bytes(File::new("game.econ", GAME));
-    let request = json!({ "job": { "diff": { "old": [old] } }, "outputs": ["markdown"] });
+    let request = json!({ "job": { "diff": { "oldFiles": [old] } }, "outputs": ["markdown"] });
     let request: Request = serde_json::from_value(request).unwrap();
     let new = model(&GAME.replace("-> 10 gold", "-> 12 gold")).reviewed();
     let response = respond(Some(&new), &request, Limits::new()).unwrap();

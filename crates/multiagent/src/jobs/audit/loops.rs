@@ -119,6 +119,11 @@ impl Loop {
         }
     }
 
+    /// The same, where it stands for no other loop with its cause.
+    pub(crate) fn alone(&self) -> Self {
+        Self { folded: Vec::new(), ..self.clone() }
+    }
+
     /// A short hash of the names of its target and its rates, which does not change with their prices.
     pub fn id(&self) -> &str {
         &self.id

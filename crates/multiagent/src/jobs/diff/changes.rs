@@ -11,7 +11,7 @@ use super::{
     numbers,
     versions::{Subject, Versions},
 };
-use crate::{Limits, Location};
+use crate::{Limits, Location, reprice::decimal};
 
 /// One number or rule that a patch has changed, or a rate that it has added or removed.
 #[derive(Clone, Debug, Serialize)]
@@ -131,13 +131,28 @@ pub(super) fn between(versions: &Versions, limits: &Limits) -> Vec<PatchChange> 
         let of_plain = modified.and_then(|(plain, _)| by_rate.get(plain).copied());
         let position = of_plain.unwrap_or_else(|| {
             *by_source.entry(source).or_insert_with(|| {
-                let place =
-                    span.map(|(side, it)| versions.models[side].origins().sources().locate(it));
+                // The place of a modified price is that of the plain one, which has not changed.
+                let place = span
+                    .filter(|_| modified.is_none())
+                    .map(|(side, it)| versions.models[side].origins().sources().locate(it));
                 changes.push(PatchChange::new(difference.clone(), place.map(Location::of)));
                 changes.len() - 1
             })
         });
-        changes[position].add(it);
+        // Of the amounts that one number gives, the one that is just as written leads.
+        let written = span.filter(|_| it.is_own_place).map(|(side, span)| {
+            &versions.models[side].origins().sources().text(span.file())[span.bytes()]
+        });
+        let is_written = |it: &Difference| {
+            written
+                .and_then(decimal)
+                .is_some_and(|written| it.after.as_deref().and_then(decimal) == Some(written))
+        };
+        let change = &mut changes[position];
+        if modified.is_none() && is_written(difference) && !is_written(&change.difference) {
+            change.follows.push(std::mem::replace(&mut change.difference, difference.clone()));
+        }
+        change.add(it);
         by_rate.extend(difference.rate.as_deref().map(|rate| (rate, position)));
     }
     for change in &mut changes {

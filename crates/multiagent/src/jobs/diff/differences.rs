@@ -323,6 +323,7 @@ impl Finder<'_> {
         let text = format_amount(&amount.clone().into(), decimals.unwrap_or(0));
         match text.split_once('.').map(|(whole, rest)| (whole, rest.trim_end_matches('0'))) {
             Some((whole, "")) => whole.to_owned(),
+            Some((whole, rest)) if decimals >= Some(2) => format!("{whole}.{rest:0<2}"),
             Some((whole, rest)) => format!("{whole}.{rest}"),
             None => text,
         }

@@ -3,16 +3,22 @@
 //! Every loop of the old version goes into a baseline, and the new version is audited with that. So
 //! the audit looks behind the old loops, and none of them can hide a new one with the same cause.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashSet;
 
 use multiagent_audit as audit;
 use serde::Serialize;
 
 use super::{
     PatchChange,
-    versions::{Subject, Versions},
+    patch::{Patch, payers, steps},
+    versions::Versions,
 };
-use crate::{Amount, AuditOptions, AuditReport, Baseline, Conclusion, Error, Limits, Loop, Stop};
+use crate::{
+    Amount, AuditOptions, AuditReport, Baseline, Conclusion, Error, Limits, Loop, Model, Stop,
+};
+
+/// How often the new version is audited again, with more loops accepted.
+const ROUNDS: usize = 6;
 
 /// A loop that is new, greater or gone.
 #[derive(Clone, Debug, Serialize)]
@@ -49,28 +55,67 @@ pub(super) fn compare(
     options: &AuditOptions,
     limits: &Limits,
 ) -> Result<Audits, Error> {
-    let ([old, new], time_left) = (versions.models, limits.countdown());
-    let old = crate::audit(old, &options.clone().limits(time_left(3)))?;
+    let (time_left, patch) = (limits.countdown(), Patch::new(changes, versions.models[1]));
+    let audit = |model: &Model, baseline: &[Loop], parts: u32| {
+        let options = options.clone().baseline(Baseline::of(baseline));
+        crate::audit(model, &options.limits(time_left(parts)))
+    };
+    let old = audit(versions.models[0], &[], 3)?;
     let (known, is_listed) = every_loop(&old, &time_left(2))?;
-    let options = options.clone().baseline(Baseline::of(&known));
-    let new = crate::audit(new, &options.limits(time_left(1)))?;
+    let mut new = audit(versions.models[1], &known, 1)?;
 
-    let touching = Touching::new(changes);
-    let by_id: HashMap<_, _> = known.iter().map(|it| (it.id(), it)).collect();
-    let opened = new.loops().iter().filter(|found| found.is_finding()).map(|found| {
-        let before = by_id.get(found.id());
+    // No baseline has every way to play its loops, and a lower gain may come in a longer pass. So a
+    // finding may be one that the old version had too. It is then accepted, to see what it hides.
+    let is_old = |found: &&Loop| !known.is_empty() && !patch.may_help(found);
+    let mut accepted = known.clone();
+    for _ in 0..ROUNDS {
+        if patch.helps_nothing() || new.stop().is_some() || !findings(&new).any(|it| is_old(&it)) {
+            break;
+        }
+        accepted.extend(findings(&new).filter(is_old).map(Loop::alone));
+        new = audit(versions.models[1], &accepted, 1)?;
+    }
+    let (as_old, opened): (Vec<_>, Vec<_>) = findings(&new).partition(is_old);
+    let may_hide = !as_old.is_empty() && !patch.helps_nothing();
+    let conclusion = match conclusion([&old, &new], changes.is_empty()) {
+        _ if !opened.is_empty() => Conclusion::Finding,
+        Conclusion::Clear if may_hide => Conclusion::Undecided,
+        conclusion => conclusion,
+    };
+    let opened = opened.into_iter().map(|found| {
+        let before = known.iter().find(|it| it.id() == found.id());
         let before = before.map(|it| Gain { gain: it.gain().clone(), decimals: it.decimals() });
-        ChangedLoop { found: found.clone(), before, changes: touching.of(found) }
+        ChangedLoop { before, ..ChangedLoop::new(found, &patch) }
     });
-    let opened: Vec<_> = opened.collect();
-    let may_have_ended = !known.is_empty() && !changes.is_empty();
-    let left = may_have_ended.then(|| every_loop(&new, &time_left(1))).transpose()?;
-    let left = left.filter(|(_, is_listed)| *is_listed && new.is_complete());
-    let ended = left.map(|(left, _)| ended(&old, &known, &left, &touching)).unwrap_or_default();
+    let opened = opened.collect();
+
+    let (mut ended, mut told, mut stop) = (Vec::new(), HashSet::new(), new.stop());
+    for found in old.loops().iter().chain(&known).filter(|it| patch.may_end(it, &new)) {
+        if stop.is_some() || told.contains(found.payer()) {
+            continue;
+        }
+        // That the new audit does not list a loop is no proof, since another loop may stand for it.
+        let Some(confined) = versions.confined(&steps(found)) else { continue };
+        let alone = audit(&confined, &[], 1)?;
+        stop = alone.stop().filter(|stop| matches!(stop, Stop::Time | Stop::Interrupt));
+        if alone.loops().is_empty() && alone.is_complete() {
+            told.extend(payers(found));
+            ended.push(ChangedLoop::new(found, &patch));
+        }
+    }
 
     let is_old_complete = is_listed && old.is_complete();
-    let conclusion = conclusion([&old, &new], !opened.is_empty(), changes.is_empty());
-    Ok(Audits { stop: new.stop(), reports: [old, new], opened, ended, is_old_complete, conclusion })
+    Ok(Audits { reports: [old, new], opened, ended, is_old_complete, conclusion, stop })
+}
+
+impl ChangedLoop {
+    fn new(found: &Loop, patch: &Patch) -> Self {
+        Self { found: found.clone(), before: None, changes: patch.changes_in(found) }
+    }
+}
+
+fn findings(report: &AuditReport) -> impl Iterator<Item = &Loop> {
+    report.loops().iter().filter(|found| found.is_finding())
 }
 
 /// The loops of a report with those that they hide, and whether there was time to list them all.
@@ -78,83 +123,28 @@ fn every_loop(report: &AuditReport, limits: &Limits) -> Result<(Vec<Loop>, bool)
     if report.loops().is_empty() {
         return Ok((Vec::new(), true));
     }
-    Ok(report
-        .every_loop(limits)?
-        .map_or_else(|| (report.loops().to_vec(), false), |all| (all, true)))
+    let all = report.every_loop(limits)?;
+    Ok(all.map_or_else(|| (report.loops().to_vec(), false), |all| (all, true)))
 }
 
-/// The old loops that are gone. One stands for all those with its cause, where none of them is left.
-fn ended(
-    old: &AuditReport,
-    known: &[Loop],
-    left: &[Loop],
-    touching: &Touching,
-) -> Vec<ChangedLoop> {
-    let ids: BTreeSet<_> = left.iter().map(Loop::id).collect();
-    let payers: BTreeSet<_> = left.iter().flat_map(payers).collect();
-    // Not every way to a payer is listed, so one that nothing has touched may only have gone unlisted.
-    let is_gone = |found: &&Loop| {
-        !ids.contains(found.id())
-            && (!payers.contains(found.payer()) || !touching.of(found).is_empty())
-    };
-    let (mut ended, mut told) = (Vec::new(), BTreeSet::new());
-    for found in old.loops().iter().chain(known).filter(is_gone) {
-        if told.insert(found.payer()) {
-            told.extend(found.also_pays());
-            ended.push(ChangedLoop {
-                found: found.clone(),
-                before: None,
-                changes: touching.of(found),
-            });
-        }
-    }
-    ended
-}
-
-fn payers(found: &Loop) -> impl Iterator<Item = &str> {
-    found.also_pays().chain([found.payer()])
-}
-
-/// Only a new or a greater loop is a finding, and a model that is not reviewed is no doubt.
-fn conclusion([old, new]: [&AuditReport; 2], has_opened: bool, is_same: bool) -> Conclusion {
+/// What the audits come to where no listed loop is new. A model that is not reviewed is no doubt.
+fn conclusion([old, new]: [&AuditReport; 2], is_same: bool) -> Conclusion {
     let has_stockpile = |report: &AuditReport| {
         report.report().targets.iter().any(|it| it.findings.has_unlisted_stockpile())
     };
     let is_settled = match new.report().conclusion() {
         audit::Conclusion::Clear => true,
         audit::Conclusion::Undecided => false,
-        // It may be only that an `allow` is broken, which is no loop.
+        // It may be only an old loop, or a broken `allow`.
         audit::Conclusion::Finding => {
             new.is_complete() && new.stop().is_none() && (is_same || !has_stockpile(new))
         }
     };
-    if has_opened || has_stockpile(new) && !has_stockpile(old) {
+    if has_stockpile(new) && !has_stockpile(old) {
         Conclusion::Finding
     } else if is_settled {
         Conclusion::Clear
     } else {
         Conclusion::Undecided
-    }
-}
-
-/// The positions of the changes in each rate.
-struct Touching<'a>(HashMap<&'a str, Vec<usize>>);
-
-impl<'a> Touching<'a> {
-    fn new(changes: &'a [PatchChange]) -> Self {
-        let mut by_rate = HashMap::<_, Vec<_>>::new();
-        for (at, change) in changes.iter().enumerate() {
-            for subject in &change.subjects {
-                if let Subject::Rate(rate) = subject {
-                    by_rate.entry(&**rate).or_default().push(at);
-                }
-            }
-        }
-        Self(by_rate)
-    }
-
-    fn of(&self, found: &Loop) -> Vec<usize> {
-        let changes = found.rates().filter_map(|rate| self.0.get(rate)).flatten().copied();
-        BTreeSet::from_iter(changes).into_iter().collect()
     }
 }

@@ -6,6 +6,7 @@ mod differences;
 mod income;
 mod loops;
 mod numbers;
+mod patch;
 mod report;
 mod versions;
 

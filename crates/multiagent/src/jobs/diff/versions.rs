@@ -7,7 +7,7 @@ use std::{
 
 use multiagent_evidence::{
     Document,
-    document::{Account, Formula, Good, Guard, Holding, Rate, Variable, Varying},
+    document::{Account, Formula, Good, Guard, Holding, Rate, Timing, Variable, Varying},
 };
 use multiagent_kernel::{Operator, Quantity};
 
@@ -48,7 +48,7 @@ impl<'a> Versions<'a> {
         let side = |subject: &Subject| if subjects.contains(subject) { 1 - base } else { base };
         let rest = side(&Subject::Rest);
         let mut mixed = self.documents[rest].as_ref().clone();
-        (mixed.policies, mixed.estimates, mixed.rates, mixed.source) = Default::default();
+        mixed.rates.clear();
         let other = &self.documents[1 - rest];
         let names = self.models[rest].checked().names();
         mixed
@@ -61,8 +61,7 @@ impl<'a> Versions<'a> {
         for (at, document) in self.documents.iter().enumerate() {
             let is_taken =
                 |rate: &&Rate| side(&Subject::Rate(rate.name.clone())) == at && !rate.waits();
-            let bare = |rate: &Rate| Rate { clauses: Vec::new(), supply: None, ..rate.clone() };
-            mixed.rates.extend(document.rates.iter().filter(is_taken).map(bare));
+            mixed.rates.extend(document.rates.iter().filter(is_taken).cloned());
             for Account { name, holds: held, .. } in &document.accounts {
                 let is_taken =
                     |it: &&Holding| side(&Subject::Start(name.clone(), it.asset.clone())) == at;
@@ -72,14 +71,31 @@ impl<'a> Versions<'a> {
         for account in &mut mixed.accounts {
             account.holds = holds.remove(&*account.name).unwrap_or_default();
         }
+        self.model_of(mixed)
+    }
 
-        let mut built = multiagent_model::build(mixed).ok()?;
+    /// The new version with no rates but some, and those that fire by the clock or as a gift.
+    pub(super) fn confined(&self, rates: &HashSet<String>) -> Option<Model> {
+        let mut confined = self.documents[1].as_ref().clone();
+        confined.rates.retain(|rate| {
+            let is_the_clocks = matches!(rate.timing.as_deref(), Some(Timing::Every(_)));
+            rates.contains(&*rate.name) || is_the_clocks || rate.intended && rate.consume.is_empty()
+        });
+        confined.rates.retain(|rate| !rate.waits());
+        self.model_of(confined)
+    }
+
+    /// Leaves out what speaks of rates and changes no play.
+    fn model_of(&self, mut document: Document) -> Option<Model> {
+        (document.policies, document.estimates, document.source) = Default::default();
+        document.rates.iter_mut().for_each(|rate| (rate.clauses, rate.supply) = Default::default());
+        let mut built = multiagent_model::build(document).ok()?;
         let [old, new] = self.models.map(Model::built);
         let mut seen = HashSet::new();
         let currencies = new.currencies.iter().chain(&old.currencies);
         built.currencies = currencies.filter(|it| seen.insert(*it)).cloned().collect();
         built.sets.assets = &old.sets.assets | &new.sets.assets;
-        built.closed = new.closed;
+        (built.items, built.closed) = (new.items.clone(), new.closed);
         Some(Model::new(built))
     }
 }

@@ -27,7 +27,9 @@ pub(in crate::page) fn write(page: &mut Writer, dead: &[DeadEntry], target: &str
         page.some(&gravest, ENTRIES, noun, |page, entry| {
             let (reason, place) = (reason(page, entry, target), cited(entry.location.as_ref()));
             page.field(std::mem::take(&mut label), format!("{reason}{place}"));
-            let lost = [&entry.lost[..], &entry.lost_rates[..]].concat();
+            // A game often calls a recipe after what it makes.
+            let rates = entry.lost_rates.iter().filter(|it| entry.lost.binary_search(it).is_err());
+            let lost: Vec<_> = entry.lost.iter().chain(rates).collect();
             if !lost.is_empty() {
                 page.prose("", format!("lost with it: {}", page.names(&lost, 2 * NAMES)));
             }
@@ -48,6 +50,11 @@ pub(in crate::page) fn reason(page: &Writer, entry: &DeadEntry, target: &str) ->
             format!("no rate that gives {name} can ever fire, such as {}", page.called(rate))
         }
         Reason::NoUse => format!("nothing uses or buys {name}"),
+        Reason::MakesUseless { makes } | Reason::LeadsNowhere { makes }
+            if makes[..] == [&*entry.name] =>
+        {
+            format!("the recipe for {name} makes nothing of use")
+        }
         Reason::MakesUseless { makes } => format!("{name} makes only {}", page.names(makes, NAMES)),
         Reason::LeadsNowhere { makes } => {
             format!("{name} makes only {}, of which no use pays", page.names(makes, NAMES))

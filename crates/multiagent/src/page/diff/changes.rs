@@ -69,7 +69,7 @@ pub(super) fn sentence(page: &Writer, change: &PatchChange) -> String {
         Part::Rate if change.before().is_none() => format!("{rate} is added"),
         Part::Rate => format!("{rate} is removed"),
         Part::Takes | Part::Gives | Part::Keeps => {
-            format!("{rate} {} {after} {name}, not {before}", verb(*part))
+            format!("{rate} {} {after} {name}, not {before}{}", verb(*part), reach(change))
         }
         Part::Rule | Part::Declaration => {
             format!("{} has changed", subject(page, &change.difference))
@@ -106,8 +106,8 @@ fn verb(part: Part) -> &'static str {
 /// How many other rates a change reaches. A price with a perk is no other rate to its author.
 fn reach(change: &PatchChange) -> String {
     match (change.reach, change.rate()) {
-        (0, _) => String::new(),
+        (0, _) | (1, None) => String::new(),
         (rates, None) => format!(", in {}", count(rates, "rate")),
-        (rates, Some(_)) => format!(", and {}", count(rates, "more rate")),
+        (rates, Some(_)) => format!(", with {}", count(rates, "more rate")),
     }
 }

@@ -19,8 +19,12 @@ const MARGINS: usize = 5;
 pub(super) fn write(page: &mut Writer, model: &Model, body: &Body) {
     page.gap();
     one_sided(page, body);
-    if let Some(cause) = body.causes.first().filter(|_| body.changes.len() > 1) {
-        let text = format!("{}. That moves the income most", changes(page, body, cause));
+    let shift =
+        body.income.after.zip(body.income.before).map_or(0.0, |(after, before)| after - before);
+    if let Some(cause) =
+        body.causes.first().filter(|it| body.changes.len() > 1 && it.effect() * shift > 0.0)
+    {
+        let text = format!("the income moves most because {}", changes(page, body, cause));
         page.prose("Cause", text);
     }
     for (label, rates) in [("Enters", &body.entered), ("Leaves", &body.left)] {
@@ -31,7 +35,7 @@ pub(super) fn write(page: &mut Writer, model: &Model, body: &Body) {
             page.prose(label, format!("the best plan: {}", page.names(&rates, RATES)));
         }
     }
-    if body.changes.len() > 1 {
+    if body.causes.len() > 1 {
         let row = |page: &Writer, cause: &Cause| {
             let effect = |it: Option<f64>| it.map_or("unknown".to_owned(), signed);
             [changes(page, body, cause), effect(cause.alone), effect(cause.last)]
@@ -63,12 +67,12 @@ fn one_sided(page: &mut Writer, body: &Body) {
     let text = match (body.income.before, body.income.after) {
         (Some(_), Some(_)) => return,
         (Some(before), None) => {
-            format!("it was {} at best, and now nothing limits it", amount(before))
+            format!("it was {} at best; the new version has no best income", amount(before))
         }
         (None, Some(after)) => {
             format!("it is {} at best; the old version has no best income", amount(after))
         }
-        (None, None) => "nothing limits it in either version".to_owned(),
+        (None, None) => "neither version has a best income".to_owned(),
     };
     page.prose("Income", text);
 }
@@ -88,16 +92,13 @@ pub(super) fn signed(amount: f64) -> String {
 pub(super) fn margins(page: &mut Writer, margins: &[MarginShift]) {
     let room = |margin: &Option<Margin>| match margin {
         None => "none".to_owned(),
-        Some(it) if it.break_even < it.price => format!("{}: a loop", figure(it.price)),
-        Some(it) => format!("{} of {}", figure(it.price), figure(it.break_even)),
+        Some(it) if it.break_even < it.price => {
+            format!("{}, a loop above {}", figure(it.price), figure(it.break_even))
+        }
+        Some(it) => format!("{}, safe to {}", figure(it.price), figure(it.break_even)),
     };
     let row = |page: &Writer, it: &MarginShift| {
         [page.called(&it.rate).into_owned(), room(&it.margins.before), room(&it.margins.after)]
     };
-    table(
-        page,
-        (margins, MARGINS, "margins"),
-        ["Price, of the most that is safe", "before", "after"],
-        row,
-    );
+    table(page, (margins, MARGINS, "margins"), ["Margin", "before", "after"], row);
 }

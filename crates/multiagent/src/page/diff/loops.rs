@@ -2,7 +2,7 @@
 
 use super::changes::sentence;
 use crate::{
-    Conclusion, DiffReport,
+    Conclusion, DiffReport, Loop,
     jobs::diff::{Body, ChangedLoop},
     page::{
         Rule, Writer, audit,
@@ -17,30 +17,18 @@ const CHANGES: usize = 3;
 
 pub(super) fn write(page: &mut Writer, report: &DiffReport) {
     let body = &report.body;
-    let opened: Vec<_> = (1..).zip(&body.new_loops).collect();
     page.gap();
-    page.some(&opened, LOOPS, "loop", |page, &(number, it)| {
-        let (label, before) = match &it.before {
-            None => ("Opened", String::new()),
-            Some(before) => {
-                let unit = Unit { name: it.found.target(), decimals: before.decimals };
-                ("Grown", format!(", which gained {} a pass before", unit.of(page, &before.gain)))
-            }
-        };
-        let payer = page.called(it.found.payer());
-        page.prose(
-            label,
-            format!("loop {number}, through {payer}{before}{}", because(page, body, it)),
-        );
+    page.some(&Vec::from_iter((1..).zip(&body.new_loops)), LOOPS, "loop", |page, &(number, it)| {
+        let was = it.before.as_ref().map(|before| {
+            let unit = Unit { name: it.found.target(), decimals: before.decimals };
+            format!(", up from {}", unit.of(page, &before.gain))
+        });
+        let label = if was.is_some() { "Grown" } else { "Opened" };
+        let (gain, was) = (gain(page, &it.found), was.unwrap_or_default());
+        page.prose(label, format!("loop {number}, {gain}{was}{}", because(page, body, it)));
     });
-    page.some(&body.ended_loops, LOOPS, "ended loop", |page, it @ ChangedLoop { found, .. }| {
-        let unit = Unit { name: found.target(), decimals: found.decimals() };
-        let gain = unit.of(page, audit::pass(found).0) + on_average(found.basis());
-        let payer = page.called(found.payer());
-        page.prose(
-            "Ended",
-            format!("a loop of +{gain} through {payer}{}", because(page, body, it)),
-        );
+    page.some(&body.ended_loops, LOOPS, "ended loop", |page, it| {
+        page.prose("Ended", format!("{}{}", gain(page, &it.found), because(page, body, it)));
     });
     if body.other_loops > 0 {
         page.prose(
@@ -49,11 +37,23 @@ pub(super) fn write(page: &mut Writer, report: &DiffReport) {
         );
     }
     doubts(page, report);
-    audit::list_loops(
-        page,
-        report.model(),
-        opened.iter().map(|&(number, it)| (number, &it.found)).collect(),
-    );
+}
+
+/// The steps and the fixes of the new loops. A brief page has room for those of the first.
+pub(super) fn in_full(page: &mut Writer, report: &DiffReport) {
+    let loops = &report.body.new_loops;
+    let shown = if page.is_brief() { loops.len().min(1) } else { loops.len() };
+    let numbered = (1..).zip(loops[..shown].iter().map(|it| &it.found));
+    audit::list_loops(page, report.model(), numbered.collect());
+    page.gap();
+    page.left_out(loops.len() - shown, "loop");
+}
+
+/// `+8 gold a pass through sell(cheese)`.
+fn gain(page: &Writer, found: &Loop) -> String {
+    let unit = Unit { name: found.target(), decimals: found.decimals() };
+    let (gain, how) = (unit.of(page, audit::pass(found).0), on_average(found.basis()));
+    format!("+{gain} a pass{how} through {}", page.called(found.payer()))
 }
 
 /// The changes in the rates of a loop.

@@ -24,6 +24,7 @@ pub(crate) fn write(page: &mut Writer, report: &DiffReport) {
     changes::write(page, &body.changes);
     income::margins(page, &body.margins);
     dead::write(page, &body.new_dead, body.target.as_deref().unwrap_or_default());
+    loops::in_full(page, report);
     // A file that was not read could hold the very change that is looked for.
     if body.changes.is_empty() || !page.is_brief() {
         coverage(page, model);

@@ -68,7 +68,7 @@ fn escaped(text: &str) -> String {
     for (at, c) in text.char_indices() {
         let (before, rest) = (&text[..at], &text[at + c.len_utf8()..]);
         let is_link = c == '.' && before.ends_with("www") || c == ':' && rest.starts_with('/');
-        safe.extend((is_link || r"\`*_[]<>|~&$!#".contains(c)).then_some('\\'));
+        safe.extend((is_link || r"\`*_[]<>|~&$#".contains(c)).then_some('\\'));
         safe.push(c);
         // GitHub looks for mentions, issues and emoji after it has read the escapes.
         let opens = "@#".contains(c)
