@@ -62,7 +62,15 @@ impl From<Model> for Built {
 impl Built {
     /// The same with another sum to audit, or with none. That changes no rule, and so no version.
     pub fn with_target(&self, target: Vec<Weight>) -> Result<Self, Error> {
-        let document = Document { target, ..self.model.document().clone() };
+        self.with_document(Document { target, ..self.model.document().clone() })
+    }
+
+    /// The same game, were it never to end. Its rates and its declared slots keep their ids.
+    pub fn without_end(&self) -> Result<Self, Error> {
+        self.with_document(Document { ends: Vec::new(), ..self.model.document().clone() })
+    }
+
+    fn with_document(&self, document: Document) -> Result<Self, Error> {
         Ok(Self {
             model: build(document)?.model,
             origins: self.origins.clone(),

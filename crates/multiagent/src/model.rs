@@ -23,6 +23,7 @@ use multiagent_formats::Coverage;
 pub struct Model {
     built: Arc<Built>,
     playbook: Arc<OnceLock<Result<Playbook, NoNet>>>,
+    endless: Arc<OnceLock<Option<Self>>>,
     /// The labels that pages show in place of ids.
     pub(crate) labels: Arc<HashMap<String, String>>,
     coverage: Option<Arc<Coverage>>,
@@ -37,6 +38,7 @@ impl Model {
         Self {
             built: Arc::new(built),
             playbook: Arc::default(),
+            endless: Arc::default(),
             labels,
             coverage: None,
             review: Review::Unreviewed,
@@ -48,6 +50,13 @@ impl Model {
     pub(crate) fn with_built(&self, built: Built) -> Self {
         let (coverage, files) = (self.coverage.clone(), self.files.clone());
         Self { coverage, files, review: self.review, ..Self::new(built) }
+    }
+
+    /// The model without its `end when`, which is what the long run is about.
+    pub(crate) fn endless(&self) -> &Self {
+        let has_end = !self.checked().document().ends.is_empty();
+        let make = || has_end.then(|| self.built.without_end().ok()).flatten();
+        self.endless.get_or_init(|| make().map(|it| self.with_built(it))).as_ref().unwrap_or(self)
     }
 
     pub(crate) fn covering(self, coverage: Option<Coverage>) -> Self {

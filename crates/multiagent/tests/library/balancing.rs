@@ -234,6 +234,16 @@ fn what_nothing_gives_is_in_no_plan_and_still_has_its_worth() {
 }
 
 #[test]
+fn an_end_of_play_is_no_limit_on_the_income() {
+    for end in ["gold >= 2000", "days >= 30"] {
+        let game = FOREST.replace("+ 5 gold", "+ 5 gold + days");
+        let report = daily(&format!("{game}asset days\nend when {end}"));
+        assert_eq!((&report["income"], &report["exact"]), (&json!(215.0), &json!(true)), "{end}");
+        assert_eq!(report["margins"][0]["breakEven"], 8.0);
+    }
+}
+
+#[test]
 fn a_period_that_the_model_lacks_is_an_error_that_names_the_choices() {
     for (per, message) in [("hour", "nothing in the model takes time"), ("dya", "no intended rate")]
     {

@@ -109,7 +109,7 @@ pub fn balance(model: &Model, options: &BalanceOptions) -> Result<BalanceReport,
         body.heed(&audit, |found| is_unpaced(model, found, period.rate));
         body.dead = Dead::of(model, target, period.rate);
     }
-    let job = Job { model, target, options, ranks, handicap, period };
+    let job = Job { model: model.endless(), target, options, ranks, handicap, period };
     match time_left(1).spend(|budget| job.fill(&mut body, budget)) {
         Ok(()) => {}
         Err(Rejection::Stopped(stop)) => body.head.stop = Some(Stop::of(stop)),

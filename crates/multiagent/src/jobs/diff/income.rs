@@ -155,7 +155,8 @@ fn aimed(model: &Model, options: &DiffOptions) -> Result<(Model, SlotId), Error>
 impl Asked {
     fn earnings(&self, budget: &Budget) -> Result<Option<Earnings>, Stop> {
         let Self { model, target, premises, period: Some(period) } = self else { return Ok(None) };
-        let planner = Planner::new(model.checked(), premises, *target, period.clone(), budget);
+        let planner =
+            Planner::new(model.endless().checked(), premises, *target, period.clone(), budget);
         let outlook =
             unless_flawed(planner)?.map(|it| it.best(&Handicap::default())).transpose()?;
         let Some(Outlook::Paced(schedule)) = outlook else { return Ok(None) };

@@ -24,7 +24,8 @@ impl Appraisal {
         let period = model.period(Some(flows.per.as_deref()?)).ok()?;
         let premises = model.premises(None, false);
         let (schedule, limits) = limits.spend(|budget| {
-            let planner = Planner::new(model.checked(), &premises, target, period.clone(), budget);
+            let planner =
+                Planner::new(model.endless().checked(), &premises, target, period.clone(), budget);
             let planner = planner.ok()?;
             let Outlook::Paced(schedule) = planner.best(&Handicap::default()).ok()? else {
                 return None;
