@@ -137,5 +137,6 @@ test.describe("with scripts off", () => {
     const sale = chart(page, "The best plan").getByRole("row", { name: /gold earned/ });
     await expect(sale).toContainText("132");
     await expect(page.getByRole("search")).toHaveCount(0);
+    await expect(page.getByText("Choose an item")).toBeHidden();
   });
 });

@@ -334,7 +334,7 @@ function draw({ canvas, plot }) {
 for (const picture of document.querySelectorAll(".picture")) {
   const plot = JSON.parse(picture.querySelector("script").textContent);
   const drawing = picture.querySelector(".drawing");
-  drawing.hidden = false;
+  picture.hidden = drawing.hidden = false;
   picture.querySelector("details")?.removeAttribute("open");
   if (plot.shape === "catalogue") {
     showItem = catalogue(plot, drawing);

@@ -19,9 +19,9 @@ pub(super) const SCRIPTS: &[Script] = &[
 ];
 
 pub(super) fn chart(Chart { title, caption, key, plot, rows }: &Chart) -> Markup {
-    let is_drawn = !SCRIPTS.is_empty();
+    let (is_drawn, has_table) = (cfg!(feature = "charts"), rows.len() > 1);
     html! {
-        div.picture {
+        div.picture hidden[!has_table] {
             h2 { (Text(title)) }
             p.quiet { (Text(caption)) }
             @if is_drawn {
@@ -37,7 +37,7 @@ pub(super) fn chart(Chart { title, caption, key, plot, rows }: &Chart) -> Markup
                 }
                 script type="application/json" { (data(plot)) }
             }
-            @if rows.len() > 1 { details open { summary { "As a table" } (table(rows)) } }
+            @if has_table { details open { summary { "As a table" } (table(rows)) } }
         }
     }
 }
