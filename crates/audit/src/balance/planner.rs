@@ -29,6 +29,8 @@ pub struct Handicap {
     pub unplayed: BTreeSet<MoveId>,
     /// For some [limits](Planner::limits), the share of what a period brings that is used.
     pub shares: BTreeMap<SlotId, Ratio>,
+    /// For some goods that work ties up, such as plots, how many the player has.
+    pub tied: BTreeMap<SlotId, Integer>,
 }
 
 /// What play comes to in the long run.
@@ -234,6 +236,17 @@ impl<'a> Planner<'a> {
                 moves.iter().enumerate().filter(|(_, id)| !self.table.is_given(self.model, **id));
             program
                 .bound(allowed, own.map(|(at, &id)| (at, supply.used_by(&scope.net[id]) * &parts)));
+        }
+
+        for ((slot, count), time) in handicap.tied.iter().zip(self.table.period.time.iter().cycle())
+        {
+            let ties_up = |(at, &id): (usize, &MoveId)| {
+                let piece =
+                    self.model.piece(id).filter(|_| scope.net[id].delta(*slot).is_zero())?;
+                let (_, sent) = piece.sends.iter().find(|(own, _)| own == slot)?;
+                Some((at, sent * (&piece.takes + &piece.after) * scope.batch(id)))
+            };
+            program.bound(count * time, moves.iter().enumerate().skip(1).filter_map(ties_up));
         }
 
         let optimum = match program.maximize(&mut { Effort::UNLIMITED }, self.budget)? {

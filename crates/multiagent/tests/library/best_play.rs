@@ -90,6 +90,12 @@ fn a_tool_is_not_bought_if_play_ends_before_it_has_paid() {
 }
 
 #[test]
+fn what_ends_play_does_not_keep_the_player_from_earning() {
+    let report = simulate(&read(&format!("{FOREST}end when gold >= 3000")), &once("best")).unwrap();
+    assert_eq!((report.unfinished(), days(&report) + 1.0), (0, 5.0 + 10.0));
+}
+
+#[test]
 fn the_goal_of_the_model_is_got_once_and_play_goes_on() {
     let model = read(&format!("{FOREST}rate build: 200 gold -> house\ngoal house >= 1"));
     let report = simulate(&model, &once("best").days(10)).unwrap();
@@ -132,6 +138,28 @@ rate upgrade: (100 * (level + 1)) gold -> level";
 }
 
 #[test]
+fn plots_and_hens_are_bought_only_while_the_goal_then_comes_sooner() {
+    let farm = "currency gold\nasset wheat\nasset plot max 4\naccount player: 1 plot
+rate clear: 100 gold -> plot\nrate grow: plot -> wheat + plot after 1 day\nrate sell: wheat -> 10 gold";
+    let coop = "currency gold\nasset egg\nasset hen max 4\naccount player: 100 gold
+every day: nothing -> (hen) egg\nrate buy: 100 gold -> hen\nrate sell: egg -> 10 gold";
+    // The second takes 10 days, the third 5 and the fourth 3.3. For 350 gold, three save 0.8 days on
+    // two, and a fourth would lose 0.4.
+    for text in [farm, coop] {
+        let goals = [150, 350, 4_000].map(|gold| until(text, &format!("gold >= {gold}")));
+        assert_eq!(goals.each_ref().map(days), [15.0, 27.0, 119.0], "{text}");
+    }
+}
+
+#[test]
+fn work_that_needs_experience_is_taken_up_once_that_is_there() {
+    let text = "currency gold\nasset energy, xp\naccount player: 100 energy
+intended rate day: set energy to 100\nrate dig: 10 energy -> 10 gold + 5 xp
+rate delve: 10 energy -> 30 gold + 5 xp when xp >= 200";
+    assert_eq!(days(&until(text, "gold >= 3400")) + 1.0, 4.0 + 10.0);
+}
+
+#[test]
 fn no_crop_is_sown_that_would_come_after_the_goal() {
     let text = "currency gold\nasset energy, plot, melon\naccount player: 100 energy + 100 plot
 intended every day: set energy to 100\nrate dig: 10 energy -> 10 gold
@@ -152,7 +180,7 @@ rate sell: cloth -> 50 gold\nrate forage: nothing -> gold takes 2 hours"
             307.0,
             307.0,
         ),
-        // The plan buys no seed and no plot, but somebody has to buy the first.
+        // The plan buys no seed, but somebody has to buy the first.
         (
             "asset seed, wheat\nasset plot max 20\naccount player: 50 gold + 2 plot
 rate buy: 20 gold -> seed\nrate clear: 100 gold -> plot\nrate thresh: wheat -> seed

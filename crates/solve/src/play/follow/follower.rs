@@ -110,7 +110,7 @@ impl<'a> Follower<'a> {
     /// Leaves each stage that has ended. A step that is in the next too keeps its turn.
     fn move_on<N: Number>(&mut self, sight: &Sight<N>) {
         while let [stage, next, ..] = &self.strategy.stages[self.stage..]
-            && stage.ends.iter().all(|want| want.distance(sight.held(want.slot)) <= 0.0)
+            && stage.ends.iter().all(|want| want.distance(sight.owned(want.slot)) <= 0.0)
         {
             let earlier = self.deadlines.clone();
             for (deadline, step) in self.deadlines.iter_mut().zip(&next.routine.steps) {
@@ -188,7 +188,7 @@ impl<'a> Follower<'a> {
             if is_lasting && !want.is_ceiling {
                 self.set_aside[slot] = want.amount;
             }
-            let missing = want.distance(sight.held(slot) + sight.coming(slot));
+            let missing = want.distance(sight.owned(slot));
             if found.is_none() && missing > 0.0 {
                 let way = line.way(missing, |at| sight.held(at)).map(|(way, _)| way);
                 found = way
@@ -211,7 +211,7 @@ impl<'a> Follower<'a> {
                 continue;
             }
             has_work = true;
-            let missing = want.distance(sight.held(slot) + sight.coming(slot));
+            let missing = want.distance(sight.owned(slot));
             match line.way(missing, |at| sight.held(at)) {
                 _ if missing <= 0.0 => {}
                 Some((way, times)) => line.pass_on(way, times, &mut self.demands),

@@ -77,7 +77,7 @@ pub(super) struct Purchase {
     pub(super) chore: Chore,
     amount: f64,
     price: f64,
-    /// If not, it only starts or widens a cycle that then feeds itself, as a first seed does.
+    /// If not, it only starts a cycle that then feeds itself, as a first seed does.
     pub(super) is_planned: bool,
 }
 
@@ -247,7 +247,7 @@ impl<'a> Reading<'a> {
         let planned = chores.find(|it| it.added(slot) > 0.0 && self.is_pulled(it));
         let feeds_itself = |_: &&Chore| {
             let sources = self.sources([slot], |slot| self.is_good(slot));
-            chore.ties.contains(&slot) || chore.outputs().any(|it| sources.contains(&it.0))
+            chore.outputs().any(|it| sources.contains(&it.0))
         };
         let first = || self.stores.purchases.get(&slot).copied().filter(feeds_itself);
         planned.or_else(first).map(|chore| Purchase {

@@ -16,9 +16,9 @@ impl<N: Number> Sight<'_, N> {
         self.state[slot].float()
     }
 
-    /// How much is on its way to a slot.
-    pub(super) fn coming(&self, slot: usize) -> f64 {
-        self.table.book.coming(self.state, SlotId::new(slot)).float()
+    /// What a slot holds, with all that is on its way there.
+    pub(super) fn owned(&self, slot: usize) -> f64 {
+        self.held(slot) + self.table.book.coming(self.state, SlotId::new(slot)).float()
     }
 
     /// The milliseconds until a player who waits would wake.

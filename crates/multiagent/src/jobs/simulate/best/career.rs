@@ -22,6 +22,8 @@ const WEIGHED_MOVES: usize = 300_000;
 const PLAN_MOVES: usize = 200;
 /// Of a tool with levels, so many of the next are weighed, and the last.
 const LEVELS: usize = 2;
+/// Plots are added one at a time, or by this share where there are many.
+const GROWTH: f64 = 0.125;
 /// The most times that a player gets tools.
 const LEGS: usize = 200;
 /// A gain of less than this share is none.
@@ -105,6 +107,7 @@ impl<'a, 'p> Career<'a, 'p> {
         for &(slot, least) in chores.entries.iter().flat_map(|entry| &entry.tools) {
             equipped[slot] = equipped[slot].max(least);
         }
+        chores.plots().into_iter().for_each(|plot| equipped[plot] = f64::INFINITY);
         let purse = footing.money.map_or(0.0, |money| owned[money]);
         let now = Standing {
             earning: plans.earning(&owned, Without::Nothing)?,
@@ -117,13 +120,13 @@ impl<'a, 'p> Career<'a, 'p> {
 
     pub(super) fn legs(mut self, aim: &Aim) -> Result<Vec<Leg>, Unplanned> {
         let earning = self.plans.earning(&self.equipped, Without::Nothing)?;
-        let mut useful = self.tools_of(earning.as_ref());
+        let mut useful = Vec::from_iter(earning.iter().flat_map(|plan| self.chores.tools_of(plan)));
         let goal =
             self.goal(aim, Standing { owned: self.equipped.clone(), earning, ..self.now })?;
         if let Some(goal) = &goal {
             let road =
                 self.pace(goal, &self.equipped.clone(), Without::Nothing)?.unwrap_or_default();
-            useful.extend(road.parts.iter().flat_map(|(plan, _)| self.tools_of(Some(plan))));
+            useful.extend(road.parts.iter().flat_map(|(plan, _)| self.chores.tools_of(plan)));
             while self.equip(Some(goal), &useful, f64::INFINITY)? {}
             self.reach(goal)?;
             if aim.is_final {
@@ -144,25 +147,22 @@ impl<'a, 'p> Career<'a, 'p> {
         Ok(self.legs)
     }
 
-    fn tools_of(&self, plan: Option<&Schedule>) -> Amounts {
-        let entries = plan
-            .into_iter()
-            .flat_map(|plan| &plan.firings)
-            .filter_map(|(id, _)| self.chores.entry(*id));
-        entries.flat_map(|entry| entry.tools.iter().copied()).collect()
-    }
-
     /// The ways of a player, to whom money is worth some share of the time that it takes to earn.
     fn ways<'s>(&self, standing: &'s Standing, thrift: f64) -> Ways<'s>
     where
         'a: 's,
     {
         let earned = standing.earning.as_ref().filter(|it| income(it) > 0.0);
-        let limits = self.footing.limits.iter().map(|limit| {
-            let worth = earned.map(|it| it.worths[limit.slot].to_f64().value() / income(it));
-            let supply = limit.supply * self.plans.shares.get(&limit.slot).unwrap_or(&1.0);
-            (limit.slot, worth.filter(|it| *it > 0.0).unwrap_or(supply.recip()))
-        });
+        // What only a tool brings, as a hen does eggs, does not come to a player who has none.
+        let refills = self.chores.given().filter(|entry| entry.is_equipped(&standing.owned));
+        let brought = refills.flat_map(|entry| entry.chore.outputs()).chain(self.footing.clock);
+        let brought = BySlot::from_iter(brought);
+        let limits =
+            self.footing.limits.iter().filter(|it| brought.contains_key(&it.slot)).map(|limit| {
+                let worth = earned.map(|it| it.worths[limit.slot].to_f64().value() / income(it));
+                let supply = limit.supply * self.plans.shares.get(&limit.slot).unwrap_or(&1.0);
+                (limit.slot, worth.filter(|it| *it > 0.0).unwrap_or(supply.recip()))
+            });
         let money = self.footing.money.zip(earned).map(|(money, it)| (money, thrift / income(it)));
         Ways::new(
             self.chores,
@@ -252,7 +252,7 @@ impl<'a, 'p> Career<'a, 'p> {
         Ok(Road { toll, income, ..Road::default() })
     }
 
-    /// The sets of tools that are worth weighing: what each chore lacks, and all that is useful.
+    /// The sets of tools that are worth weighing: what each chore lacks, more plots, and all that is useful.
     fn bundles(&self, useful: &Amounts) -> Vec<Vec<Want>> {
         let (mut bundles, owned) = (BTreeMap::<_, Vec<Vec<Want>>>::new(), &self.now.owned);
         let effort = self.plans.solved * (self.chores.entries.len() + PLAN_MOVES);
@@ -271,11 +271,15 @@ impl<'a, 'p> Career<'a, 'p> {
             levels.drain(LEVELS.min(levels.len() - 1)..levels.len() - 1);
             levels
         });
-        let mut bundles = Vec::from_iter(levels);
+        let more = |plot: usize| {
+            Want::at_least(plot, owned[plot] + (owned[plot] * GROWTH).floor().max(1.0))
+        };
+        let is_useful =
+            |want: &Want| useful.iter().any(|it| it.0 == want.slot && it.1 >= want.amount);
+        let plots = self.chores.plots().into_iter().map(more).filter(is_useful);
+        let mut bundles = Vec::from_iter(levels.chain(plots.map(|want| vec![want])));
         // The useful ones first, should the effort not last for all.
-        bundles.sort_by_key(|bundle| {
-            !bundle.iter().all(|want| useful.iter().any(|it| it.0 == want.slot))
-        });
+        bundles.sort_by_key(|bundle| !bundle.iter().all(is_useful));
         bundles.truncate(
             WEIGHED_MOVES.saturating_sub(effort) / (self.chores.entries.len() + PLAN_MOVES),
         );
@@ -324,10 +328,11 @@ impl<'a, 'p> Career<'a, 'p> {
                 }
             };
             let cost = price.money + price.periods * now.income().max(SLIGHT);
-            // The keys have to be got in any case, and come after all that pays.
+            // Of two that pay alike, the first is the smaller and starts to pay sooner. The keys have
+            // to be got in any case, and come after all that pays.
             let last = (keys.as_ref() == Some(&bundle)).then_some(f64::MAX);
             if let Some(payback) = gain.map(|gain| cost / gain).or(last)
-                && best.as_ref().is_none_or(|best| payback < best.0)
+                && best.as_ref().is_none_or(|best| payback < best.0 * (1.0 - SLIGHT))
             {
                 best = Some((payback, bundle, errand, then));
             }

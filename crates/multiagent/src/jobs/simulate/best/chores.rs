@@ -26,7 +26,7 @@ pub(super) struct Entry {
     pub(super) rate: RateId,
     /// The period's own rate has no actions here, since no plan chooses it.
     pub(super) chore: Chore,
-    /// The tools that it needs and leaves as they are.
+    /// The tools that it needs and does not use up.
     pub(super) tools: Amounts,
     /// Whether it is the clock's, or ends the period.
     pub(super) is_given: bool,
@@ -99,7 +99,8 @@ impl<'a> Chores<'a> {
                 false => chore.actions = own,
             }
             let is_tool = |&(slot, _): &(usize, f64)| {
-                chore.added(slot) == 0.0 && rules.slots()[slot].account == account
+                let is_threshold = chore.added(slot) > 0.0 && chore.allowed(slot).is_infinite();
+                (chore.added(slot) == 0.0 || is_threshold) && rules.slots()[slot].account == account
             };
             chores.cases.entry(binding(step)).or_default().push(chores.entries.len());
             chores.entries.push(Entry {
@@ -113,6 +114,12 @@ impl<'a> Chores<'a> {
                 is_real: checked.shape(id) == Shape::Firing,
                 firings,
             });
+        }
+        // What work adds to is a tool only if it is never used up, as experience is not.
+        let spent = chores.entries.iter().flat_map(|entry| entry.chore.inputs());
+        let spent = BTreeSet::from_iter(spent.map(|(slot, _)| slot));
+        for Entry { tools, chore, .. } in &mut chores.entries {
+            tools.retain(|(slot, _)| chore.added(*slot) == 0.0 || !spent.contains(slot));
         }
         chores.rest =
             rest.map(|(at, actions)| Chore { actions, ..chores.refill(&chores.entries[at]) });
@@ -231,7 +238,7 @@ impl<'a> Chores<'a> {
         merged.into_values().filter(|it| it.2 > 0.0).map(mean).collect()
     }
 
-    pub(super) fn entry(&self, id: MoveId) -> Option<&Entry> {
+    fn entry(&self, id: MoveId) -> Option<&Entry> {
         self.entries.binary_search_by_key(&id, |entry| entry.id).ok().map(|at| &self.entries[at])
     }
 
@@ -243,6 +250,31 @@ impl<'a> Chores<'a> {
     /// Those that the periods bring.
     pub(super) fn given(&self) -> impl Iterator<Item = &Entry> + Clone {
         self.entries.iter().filter(|entry| entry.is_given && !entry.is_foreign)
+    }
+
+    /// The goods that work ties up, as it does plots, and that only the player gets more of.
+    pub(super) fn plots(&self) -> BTreeSet<usize> {
+        let tied = BTreeSet::from_iter(self.own().flat_map(|entry| entry.chore.ties.clone()));
+        let is_got = |slot: &usize| {
+            let gives = |entry: &Entry| entry.chore.added(*slot) > 0.0;
+            self.own().any(gives) && !self.given().any(gives)
+        };
+        tied.into_iter().filter(is_got).collect()
+    }
+
+    /// The tools that a schedule needs, and how many of each plot it has tied up at once.
+    pub(super) fn tools_of(&self, schedule: &Schedule) -> Amounts {
+        let (plan, entries) = (self.plan([(schedule, 1.0)]), schedule.firings.iter());
+        let tied = |slot: usize| {
+            let of_chore = |(chore, times): &(Chore, f64)| {
+                let takes = self.clock.map_or(0.0, |(time, period)| -chore.added(time) / period);
+                times * chore.needed(slot) * (takes + chore.after)
+            };
+            let users = plan.iter().filter(|(chore, _)| chore.ties.contains(&slot));
+            (slot, (users.map(of_chore).sum::<f64>() - 1e-9).ceil())
+        };
+        let tools = entries.filter_map(|(id, _)| self.entry(*id)).flat_map(|it| it.tools.clone());
+        tools.chain(self.plots().into_iter().map(tied)).collect()
     }
 
     /// The slots that some chore uses up.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, btree_map};
 
 use multiagent_audit::balance::{Handicap, Outlook, Planner, Schedule};
 use multiagent_evidence::Rejection;
-use multiagent_kernel::{Budget, MoveId, Ratio, SlotId};
+use multiagent_kernel::{Budget, Integer, MoveId, Ratio, SlotId};
 use multiagent_solve::play::follow::Chore;
 
 use super::{Unplannable, Unplanned, chores::Chores};
@@ -86,7 +86,15 @@ impl<'a> Plans<'a> {
         let exact = |(slot, share)| Some((SlotId::new(slot), Ratio::simplest_from_f64(share)?));
         let shares = shares.into_iter().filter_map(exact).collect();
         self.solved += 1;
-        let handicap = Handicap { unplayed, shares, ..Handicap::default() };
+        let count = |plot: usize| Some((SlotId::new(plot), Integer::try_from(owned[plot]).ok()?));
+        let tied = self
+            .chores
+            .plots()
+            .into_iter()
+            .filter(|&it| owned[it].is_finite())
+            .filter_map(count)
+            .collect();
+        let handicap = Handicap { unplayed, shares, tied, ..Handicap::default() };
         match self.planner(target)?.best(&handicap)? {
             Outlook::Paced(schedule) => Ok(Some(schedule)),
             _ if self.money != Some(target) => Ok(None),

@@ -52,7 +52,8 @@ fn errands(leg: &Leg) -> impl Iterator<Item = &Errand> {
     leg.errands.iter().chain(&leg.purchase)
 }
 
-/// The plan that earns most, the one that needs no money, and one for each limit that is left alone.
+/// The plan that earns most, the one that needs no money, the next best should the rules bar the best,
+/// and one for each limit that is left alone.
 fn fillers(
     chores: &Chores,
     footing: &Footing,
@@ -77,6 +78,10 @@ fn fillers(
             fillers.push(plans.earning(&leg.owned, Without::Limits(&others))?);
         }
     }
+    let is_paced = |chore: &Chore| chore.inputs().any(|(slot, _)| footing.limit(slot).is_some());
+    let is_planned =
+        |chore: &Chore| is_paced(chore) && leg.plan.iter().any(|it| it.0.actions == chore.actions);
+    fillers.push(plans.earning(&leg.owned, Without::Chores(&is_planned))?);
     Ok(fillers.iter().flatten().map(|plan| chores.plan([(plan, 1.0)])).collect())
 }
 
