@@ -26,6 +26,9 @@ pub(super) fn strategy(
     effort: &Effort,
     options: &SimulateOptions,
 ) -> Result<Result<Strategy, Stop>, Error> {
+    // The plans are for the long run, and must speak of the slots that the game has.
+    let has_same_slots = |it: &&Model| it.checked().rules().slots().len() == game.net.opening.len();
+    let model = Some(model.endless()).filter(has_same_slots).unwrap_or(model);
     let period = model.period(options.per.as_deref())?;
     let mut chores = Chores::new((model, game, seat), &period)?;
     let (money, aim) = (money(model, seat), Aim::new(model, game, &chores));
