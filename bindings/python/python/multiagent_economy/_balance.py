@@ -21,7 +21,7 @@ class Location:
 
 
 @dataclass(frozen=True)
-class Firings:
+class PlanEntry:
     """How often a rate fires in a period, and all that it then takes and gives."""
 
     rate: str
@@ -136,7 +136,7 @@ class Balance(Report):
     proved: bool
     """Whether checked prices allow no more than the income."""
     exact: bool
-    plan: list[Firings]
+    plan: list[PlanEntry]
     limits: list[Limit]
     values: dict[str, float]
     items: list[Item]

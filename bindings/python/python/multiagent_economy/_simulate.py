@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Literal
 
-from ._balance import Firings
+from ._balance import PlanEntry
 from ._errors import InputError
 from ._frames import Frame, frame_of, no_such_frame, to_frame
 from ._model import Model, vouched
@@ -60,7 +60,7 @@ class Group:
     steps: Distribution
     days: Distribution | None
     balances: dict[str, Distribution]
-    plan: tuple[Firings, ...]
+    plan: tuple[PlanEntry, ...]
     money: Money | None
 
 
@@ -78,7 +78,7 @@ class Simulation(Report):
     """In a model with no clock, how often the period's rate fired, where that is counted."""
     groups: tuple[Group, ...] = ()
     """Only a population has these, a plan and the money."""
-    plan: tuple[Firings, ...] = ()
+    plan: tuple[PlanEntry, ...] = ()
     """What an average player does in a period."""
     money: Money | None = None
 
@@ -92,7 +92,7 @@ class Simulation(Report):
         sources, weeks = (self.money.sources, self.money.weeks) if self.money else ((), ())
         lists = {
             "groups": (Group, self.groups),
-            "plan": (Firings, self.plan),
+            "plan": (PlanEntry, self.plan),
             "sources": (Source, sources),
             "weeks": (Week, weeks),
         }

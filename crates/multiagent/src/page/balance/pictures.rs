@@ -4,15 +4,12 @@ use super::{dead, each_period, margins::sale};
 use crate::{
     Margin, Model,
     jobs::balance::{
-        Activity, Body, Item, PlanEntry,
+        Activity, Body, Item,
         dead::{Dead, DeadKind},
     },
     page::{
         Bar, Chart, Ranking, Tone, Writer,
-        chart::{
-            day::{Day, Work},
-            foremost,
-        },
+        chart::{day::Day, foremost},
         phrases::{cited, figure, percent},
     },
 };
@@ -28,7 +25,7 @@ pub(super) fn write(page: &mut Writer, model: &Model, body: &Body) {
     let values = body.values.iter().map(|(good, worth)| (&**good, *worth));
     let about = body.items.iter().map(|item| (&*item.asset, about(page, body, item)));
     let mut day = Day {
-        work: body.plan.iter().map(work).collect(),
+        plan: &body.plan,
         target: &body.target,
         worths: values.chain(limits).chain([(&*body.target, 1.0)]).collect(),
         limits: body.limits.iter().map(|limit| &*limit.asset).collect(),
@@ -44,10 +41,6 @@ pub(super) fn write(page: &mut Writer, model: &Model, body: &Body) {
     day.write(page, model, ["The best plan", &caption], &each);
     page.chart(|page| activities(page, body));
     page.chart(|page| margins(page, body));
-}
-
-fn work(PlanEntry { rate, times, takes, gives }: &PlanEntry) -> Work<'_> {
-    Work { rate, times: *times, takes, gives }
 }
 
 fn about(page: &Writer, body: &Body, item: &Item) -> String {

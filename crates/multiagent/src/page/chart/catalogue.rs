@@ -107,9 +107,9 @@ fn passages<'a>(model: &'a Model, day: &Day) -> BTreeMap<&'a str, [Passages; 2]>
         taken(rate).chain(kept).for_each(|asset| add(asset, 1, at, 0.0));
     }
     // A plan also tells which members of a set a rate takes.
-    for work in &day.work {
-        let Ok(rate) = names.rate(work.rate) else { continue };
-        for (side, goods) in [work.gives, work.takes].into_iter().enumerate() {
+    for work in day.plan {
+        let Ok(rate) = names.rate(&work.rate) else { continue };
+        for (side, goods) in [&work.gives, &work.takes].into_iter().enumerate() {
             goods.iter().for_each(|(asset, amount)| add(asset, side, rate.index(), *amount));
         }
     }

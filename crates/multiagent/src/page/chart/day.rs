@@ -6,23 +6,15 @@ use super::{
     Aside, Chart, Node, Plot, Tone, catalogue,
     flows::{Diagram, meaning},
 };
-use crate::{Model, page::Writer};
+use crate::{Model, PlanEntry, page::Writer};
 
 /// The pieces of dead content that are drawn for each reason.
 const DEAD: usize = 6;
 
-/// All the firings of one rate in a period.
-pub(in crate::page) struct Work<'a> {
-    pub(in crate::page) rate: &'a str,
-    pub(in crate::page) times: f64,
-    pub(in crate::page) takes: &'a BTreeMap<String, f64>,
-    pub(in crate::page) gives: &'a BTreeMap<String, f64>,
-}
-
 /// What is played in one period, and what it is worth.
 #[derive(Default)]
 pub(in crate::page) struct Day<'a> {
-    pub(in crate::page) work: Vec<Work<'a>>,
+    pub(in crate::page) plan: &'a [PlanEntry],
     pub(in crate::page) target: &'a str,
     /// What one of each good is worth. With none, the target alone is drawn, from faucets to sinks.
     pub(in crate::page) worths: BTreeMap<&'a str, f64>,

@@ -8,7 +8,7 @@ use crate::{
     page::{
         Chart, Course, Plot, Series, Writer,
         balance::{each_period, pictures::grey},
-        chart::day::{Day, Work},
+        chart::day::Day,
         phrases::count,
     },
 };
@@ -40,10 +40,7 @@ fn period(
     target: &str,
     appraisal: Option<&Appraisal>,
 ) {
-    let work = flows.plan.iter();
-    let work =
-        work.map(|it| Work { rate: &it.rate, times: it.times, takes: &it.takes, gives: &it.gives });
-    let mut day = Day { work: work.collect(), target, ..Day::default() };
+    let mut day = Day { plan: &flows.plan, target, ..Day::default() };
     let per = flows.per.as_deref();
     let (each, money) = (per.map_or("a run".into(), |_| each_period(per)), page.called(target));
     let caption = match appraisal {

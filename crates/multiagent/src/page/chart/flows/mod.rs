@@ -13,8 +13,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use self::graph::{Edge, Graph};
 pub(super) use self::words::{Diagram, meaning};
-use super::day::{Day, Work};
-use crate::page::Writer;
+use super::day::Day;
+use crate::{PlanEntry, page::Writer};
 
 /// The most rates that are drawn on their own, besides purchases and sales.
 const RATES: usize = 24;
@@ -69,7 +69,7 @@ struct Folded<'a> {
 
 impl<'a> Day<'a> {
     pub(super) fn diagram(&self, page: &Writer) -> Diagram {
-        let mut changes: Vec<_> = self.work.iter().filter_map(|work| self.change(work)).collect();
+        let mut changes: Vec<_> = self.plan.iter().filter_map(|work| self.change(work)).collect();
         changes.sort_by(|one, other| other.size.total_cmp(&one.size));
         let (trades, others): (Vec<_>, Vec<_>) =
             changes.iter().partition(|it| self.traded(it).is_some());
@@ -104,7 +104,7 @@ impl<'a> Day<'a> {
         good == self.target && !self.worths.is_empty()
     }
 
-    fn change(&self, work: &Work<'a>) -> Option<Change<'a>> {
+    fn change(&self, work: &'a PlanEntry) -> Option<Change<'a>> {
         let taken = work.takes.iter().map(|(good, amount)| (&**good, -amount));
         let given = work.gives.iter().map(|(good, amount)| (&**good, *amount));
         let mut goods = netted(taken.chain(given));
@@ -120,7 +120,7 @@ impl<'a> Day<'a> {
             goods.iter().map(|&(good, amount)| (sign * amount).max(0.0) * self.worth(good)).sum()
         };
         let size = side(1.0).max(side(-1.0));
-        (size > 0.0).then_some(Change { rate: work.rate, goods, size })
+        (size > 0.0).then_some(Change { rate: &work.rate, goods, size })
     }
 
     /// The good that a rate only buys or sells, and its change.

@@ -5,9 +5,10 @@ type Goods = BTreeMap<String, f64>;
 
 /// Each rate is a name, what it takes and what it gives.
 fn drawn(rates: &[(String, Goods, Goods)], worths: &Goods) -> Diagram {
-    let work = rates.iter().map(|(rate, takes, gives)| Work { rate, times: 1.0, takes, gives });
+    let entry = |(rate, takes, gives)| PlanEntry { rate, times: 1.0, takes, gives };
+    let plan: Vec<_> = rates.iter().cloned().map(entry).collect();
     let day = Day {
-        work: work.collect(),
+        plan: &plan,
         target: "gold",
         worths: worths.iter().map(|(good, worth)| (&**good, *worth)).collect(),
         limits: ["energy"].into(),

@@ -46,7 +46,7 @@ impl<'a> Day<'a> {
                 name = format!("{name} → {made}");
             }
             let mut tip = vec![name.clone()];
-            let work = self.work.iter().find(|it| node.place == Place::Rate(it.rate));
+            let work = self.plan.iter().find(|it| node.place == Place::Rate(&it.rate));
             tip.extend(work.map(|work| count(figure(work.times), "time")));
             tip.push(format!("{} {target} of worth", figure(graph.size(at))));
             let item = match node.absorbed.unwrap_or(node.place) {
