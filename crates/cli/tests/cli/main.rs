@@ -39,6 +39,7 @@ mod simulate_files;
 mod solve;
 mod tables;
 mod timed_tables;
+mod tune;
 
 use std::{
     fs,

@@ -33,6 +33,7 @@ mod stored;
 mod timed_jobs;
 mod timing;
 mod trading;
+mod tuning;
 
 use multiagent::{Model, ModelBuilder, Name, Rate};
 

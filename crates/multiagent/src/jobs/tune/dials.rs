@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use multiagent_audit::Ratio;
 use multiagent_formats::{Change, Dials};
-use multiagent_kernel::{Integer, Quantity};
+use multiagent_kernel::{Integer, Quantity, RateId};
 use multiagent_model::{Side, format_amount};
 
 use super::grid::Grid;
@@ -29,7 +29,13 @@ pub(super) struct Dial {
 /// Where a dial is turned.
 pub(super) enum Site {
     /// An amount with a place of its own, and the same amount in the purse of the other party.
-    Amount { rate: String, goods: Vec<Good>, decimals: u32 },
+    Amount {
+        rate: String,
+        goods: Vec<Good>,
+        decimals: u32,
+        /// Its cell among the [`Dials`], where it moves in finer steps than its asset has today.
+        cell: Option<usize>,
+    },
     /// One of the [`Dials`] that amounts are worked out from.
     Number(usize),
 }
@@ -87,13 +93,14 @@ impl DialSet {
         grid.change(notch).abs() / grid.scale()
     }
 
-    /// The value of a dial at a notch, as it is written.
-    pub(super) fn spell(&self, dial: usize, notch: i64) -> String {
-        let Dial { site, grid, .. } = &self.all[dial];
-        match (site, &self.numbers) {
-            (Site::Number(at), Some(numbers)) => numbers.all()[*at].spell(&grid.value(notch)),
+    /// A value of a dial, as it is written.
+    pub(super) fn spell(&self, dial: usize, value: &Ratio) -> String {
+        match (&self.all[dial].site, &self.numbers) {
+            (Site::Number(at) | Site::Amount { cell: Some(at), .. }, Some(numbers)) => {
+                numbers.all()[*at].spell(value)
+            }
             (Site::Amount { decimals, .. }, _) => {
-                format_amount(&minor(&grid.value(notch), *decimals).into(), *decimals)
+                format_amount(&minor(value, *decimals).into(), *decimals)
             }
             (Site::Number(_), None) => unreachable!("a number was found in the files"),
         }
@@ -105,7 +112,9 @@ impl DialSet {
         for (&dial, &notch) in point {
             let Dial { site, grid, .. } = &self.all[dial];
             match site {
-                Site::Number(at) => drop(values.insert(*at, grid.value(notch))),
+                Site::Number(at) | Site::Amount { cell: Some(at), .. } => {
+                    drop(values.insert(*at, grid.value(notch)))
+                }
                 Site::Amount { rate, goods, .. } => amounts.push((rate, goods, grid.value(notch))),
             }
         }
@@ -134,6 +143,16 @@ impl DialSet {
         // Whoever vouches for the model has also asked for these changes.
         model.review = self.model.review;
         Ok(Turned { model, tables })
+    }
+}
+
+impl Good {
+    /// How much of it a rate of a copy has, in major units.
+    pub(super) fn amount(&self, copy: &Model, rate: RateId) -> Option<Ratio> {
+        let rate = copy.checked().rate(rate);
+        let goods = if self.side == Side::Produce { &rate.produce } else { &rate.consume };
+        let found = goods.iter().find(|it| it.of == self.of && it.asset == self.asset)?;
+        Some(Ratio::from(found.amount.0.clone()) / unit(decimals(copy, &self.asset)))
     }
 }
 

@@ -64,8 +64,10 @@ impl Tuner<'_> {
             self.dials.all.iter().enumerate().filter(|(_, dial)| dial.bears_on(&mix.rates))
         {
             let mut slope = match &dial.site {
-                Site::Amount { rate, goods, .. } => mix.slope(model, rate, &goods[0]),
-                Site::Number(_) => None,
+                Site::Amount { rate, goods, .. } if dial.rates.len() == 1 => {
+                    mix.slope(model, rate, &goods[0])
+                }
+                _ => None,
             };
             let (from, stride, [lowest, highest]) =
                 (notch(point, at), dial.grid.stride(NUDGE), dial.grid.ends);

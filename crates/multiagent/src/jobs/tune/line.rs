@@ -75,7 +75,7 @@ impl Line {
         Ok(best)
     }
 
-    /// The trial that is farthest along, of those that are no worse than the start.
+    /// The trial that is farthest along, to within a stride, of those that are no worse than the start.
     pub(super) fn farthest(
         &self,
         start: Trial,
@@ -84,9 +84,9 @@ impl Line {
     ) -> Result<Trial, Halt> {
         let (way, allowed) = ((self.to - self.from).signum(), quest.miss(&start) + quest.noise());
         let (mut best, mut near, mut far) = (start, self.from, self.to + way);
-        // Most often the first notch is worse already, or else the whole line is level.
-        let mut first = [near + way, self.to].into_iter();
-        while (far - near).abs() > 1 {
+        // Most often the first stride is worse already, or else the whole line is level.
+        let mut first = [near + way * self.stride, self.to].into_iter();
+        while (far - near).abs() > self.stride {
             let notch = first.next().unwrap_or(near + (far - near) / 2);
             match attempt(notch)?.filter(|trial| quest.miss(trial) <= allowed) {
                 Some(trial) => (best, near) = (trial, notch),

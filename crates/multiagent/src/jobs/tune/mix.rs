@@ -6,7 +6,7 @@ use multiagent_evidence::Loop;
 use multiagent_kernel::{AccountId, RateId};
 use multiagent_model::Side;
 
-use super::dials::{Good, decimals, unit};
+use super::dials::{Good, unit};
 use crate::{Model, jobs::audit::mend::pass};
 
 /// Differences below this share of an amount are those of floats.
@@ -84,15 +84,7 @@ impl Mix {
         if good.of.is_some() || good.asset != self.target {
             return None;
         }
-        let amount = |rate: RateId| {
-            let rate = copy.checked().rate(rate);
-            let goods = if good.side == Side::Produce { &rate.produce } else { &rate.consume };
-            let found = goods.iter().find(|it| it.of.is_none() && it.asset == good.asset)?;
-            Some(
-                found.amount.0.to_f64().value()
-                    / unit(decimals(copy, &good.asset)).to_f64().value(),
-            )
-        };
+        let amount = |rate: RateId| good.amount(copy, rate).map(|it| it.to_f64_fast());
         let whole = amount(copy.checked().names().rate(plain).ok()?);
         let slopes = self.firings.iter().filter(|it| it.plain == plain).map(|firing| {
             let share =

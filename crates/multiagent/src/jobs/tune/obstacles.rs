@@ -85,7 +85,7 @@ impl Tuner<'_> {
             match found {
                 Some(found) => obstacles.push(Obstacle {
                     dials: vec![dial.name.clone()],
-                    at: Some(self.dials.spell(at, from)),
+                    at: Some(self.dials.spell(at, &dial.grid.value(from))),
                     ..found
                 }),
                 None if is_known => idle.dials.push(dial.name.clone()),

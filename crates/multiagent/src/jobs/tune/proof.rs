@@ -1,6 +1,6 @@
 //! The audit of a point against the loops of today's model, and what a failed one teaches.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use multiagent_audit::{
     Conclusion, Listed,
@@ -115,9 +115,11 @@ impl Tuner<'_> {
             Site::Amount { rate, goods, .. } => Some((&**rate, (at, &goods[0]))),
             Site::Number(_) => None,
         });
-        let amounts = std::collections::HashMap::<_, _>::from_iter(amounts);
+        let amounts = HashMap::<_, _>::from_iter(amounts);
         let major = unit(model.decimals_of(target)).to_f64().value();
-        for sale in sales.iter().filter(|sale| !sale.is_past) {
+        // A purchase that follows the same number moves the margin with it.
+        let sharing = model.sharing();
+        for sale in sales.iter().filter(|sale| !sale.is_past && !sharing.contains(&sale.rate)) {
             let plain = model.plain_name(sale.rate);
             let Some(&(dial, good)) = amounts.get(&*plain) else { continue };
             let mix = Mix::new(model, model.label(target), [(sale.rate, 1.0)].into_iter());

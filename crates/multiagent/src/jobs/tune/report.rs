@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{
     Aim, Obstacle,
-    dials::{Site, Turned},
+    dials::{DialSet, Site, Turned},
     proof::Proof,
     time::horizon,
     tuner::{Halt, Quest, Trial, Tuner},
@@ -123,8 +123,16 @@ impl DialChange {
         self.location.as_ref()
     }
 
-    fn new(Tuner { dials, .. }: &Tuner, at: usize, notch: i64) -> Self {
+    fn new(dials: &DialSet, (&at, &notch): (&usize, &i64), copy: &Model) -> Self {
         let dial = &dials.all[at];
+        // A file may hold a price in other units, and round it there.
+        let read = match &dial.site {
+            Site::Amount { rate, goods, .. } => {
+                copy.checked().names().rate(rate).ok().and_then(|it| goods[0].amount(copy, it))
+            }
+            Site::Number(_) => None,
+        };
+        let [from, to] = [dial.grid.value(0), read.unwrap_or_else(|| dial.grid.value(notch))];
         let (rate, asset) = match &dial.site {
             Site::Amount { rate, goods, .. } => (Some(rate.clone()), Some(goods[0].asset.clone())),
             Site::Number(_) => {
@@ -135,9 +143,9 @@ impl DialChange {
             name: dial.name.clone(),
             rate,
             asset,
-            from: dials.spell(at, 0),
-            to: dials.spell(at, notch),
-            relative: tidy(dials.cost_of(at, notch).copysign(notch as f64)),
+            from: dials.spell(at, &from),
+            to: dials.spell(at, &to),
+            relative: tidy((to - from).to_f64_fast() / dial.grid.scale()),
             location: dial.location.clone(),
         }
     }
@@ -189,9 +197,10 @@ impl TuneReport {
                 )
             }
         };
-        let point = after.as_ref().map(|it| it.point.clone()).unwrap_or_default();
-        let mut changes =
-            Vec::from_iter(point.iter().map(|(&at, &notch)| DialChange::new(tuner, at, notch)));
+        let changes = after.iter().flat_map(|it| {
+            it.point.iter().map(|dial| DialChange::new(tuner.dials, dial, &it.turned.model))
+        });
+        let mut changes = Vec::from_iter(changes);
         changes.sort_by(|one, other| other.relative.abs().total_cmp(&one.relative.abs()));
         let turned = after.map(|it| it.turned).filter(|_| proved && (met || !changes.is_empty()));
         let (tuned, tables) = turned.map(|Turned { model, tables }| (model, tables)).unzip();
@@ -214,8 +223,8 @@ impl TuneReport {
                 .and_then(|period| model.period_name(&period)),
             income,
             time,
+            total_change: tidy(changes.iter().map(|it| it.relative.abs()).sum()),
             changes,
-            total_change: tidy(tuner.dials.cost(&point)),
             dials: tuner.dials.all.len(),
             obstacles,
             old_loops: tuner.prover.old_loops(),

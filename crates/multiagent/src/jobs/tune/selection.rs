@@ -37,6 +37,8 @@ struct Selector<'a> {
     numbers: Option<Dials>,
     /// The currencies, and the target's asset.
     money: BTreeSet<String>,
+    /// Whether an asset can have amounts in steps of some size.
+    readable: BTreeMap<(String, Ratio), bool>,
 }
 
 impl DialSet {
@@ -54,6 +56,7 @@ impl DialSet {
             model,
             numbers: numbers.transpose().map_err(Error)?,
             money: money.collect(),
+            readable: BTreeMap::new(),
         };
         let (mut all, mut known) = (Vec::<Dial>::new(), HashMap::new());
         for text in names {
@@ -238,7 +241,12 @@ impl Selector<'_> {
                 } else {
                     format!("{}.{}", rate.name, good.asset)
                 },
-                site: Site::Amount { rate: rate.name.clone(), goods: goods.collect(), decimals },
+                site: Site::Amount {
+                    rate: rate.name.clone(),
+                    goods: goods.collect(),
+                    decimals,
+                    cell: None,
+                },
                 span: span((side, good)),
                 today: Ratio::from(good.amount.0.clone()) / unit(decimals),
                 step: Ratio::ONE / unit(decimals),
@@ -320,6 +328,30 @@ impl Selector<'_> {
         picks
     }
 
+    /// The goods of tables have just the decimal places that their numbers need. So a cell such as
+    /// `24.00` may move in finer steps than its asset has today, if a copy with one such step can be read.
+    fn finer(
+        &mut self,
+        span: Span,
+        asset: &str,
+        (today, finest): (&Ratio, &Ratio),
+        asked: Option<&Ratio>,
+    ) -> Option<(usize, Ratio)> {
+        let numbers = self.numbers.as_mut()?;
+        let cell = numbers.sources().grid(span.file())?.cell(span)?;
+        let at = numbers.add_cell(cell.span)?;
+        let dial = &numbers.all()[at];
+        let step = asked.cloned().unwrap_or_else(|| Ratio::ONE / unit(dial.places as u32));
+        if dial.value != *today || dial.is_percent || (&step / finest).is_int() {
+            return None;
+        }
+        let is_read = || self.model.turned(numbers, &[(at, today + &step)].into()).is_ok();
+        self.readable
+            .entry((asset.to_owned(), step.clone()))
+            .or_insert_with(is_read)
+            .then_some((at, step))
+    }
+
     fn locate(&self, span: Span) -> multiagent_model::Location {
         let place = self.model.origins().sources().locate(span);
         multiagent_model::Location {
@@ -328,8 +360,8 @@ impl Selector<'_> {
         }
     }
 
-    fn bounded(&self, pick: Pick, vary: &Vary, text: &str) -> Result<Dial, BadTuning> {
-        let Pick { name, site, span, today, step: finest, is_percent, rates, helps } = pick;
+    fn bounded(&mut self, pick: Pick, vary: &Vary, text: &str) -> Result<Dial, BadTuning> {
+        let Pick { name, mut site, span, today, step: mut finest, is_percent, rates, helps } = pick;
         let value = |figure: &Option<Figure>| {
             let value = |figure: &Figure| {
                 figure.value(&today, is_percent).ok_or_else(|| BadTuning::Unit {
@@ -349,10 +381,21 @@ impl Selector<'_> {
         if !is_mixed && least.iter().zip(&most).any(|(least, most)| least > most) {
             return Err(BadTuning::Crossed(text.to_owned()));
         }
-        if let (Site::Amount { .. }, Some(written), Some(step)) = (&site, &vary.step, &step)
-            && !(step / &finest).is_int()
-        {
-            return Err(BadTuning::Step { dial: name, step: written.text.to_owned() });
+        if let Site::Amount { goods, cell, .. } = &mut site {
+            let finer = span.and_then(|span| {
+                self.finer(span, &goods[0].asset, (&today, &finest), step.as_ref())
+            });
+            if let Some((at, step)) = finer {
+                (*cell, finest) = (Some(at), step);
+            }
+            if let Some((written, _)) = vary
+                .step
+                .as_ref()
+                .zip(step.as_ref())
+                .filter(|(_, step)| !(*step / &finest).is_int())
+            {
+                return Err(BadTuning::Step { dial: name, step: written.text.to_owned() });
+            }
         }
         let grid = Grid::new(today, step.unwrap_or(finest), least, most);
         let location = span.map(|span| Location::of(self.locate(span)));

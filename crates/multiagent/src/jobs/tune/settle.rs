@@ -8,7 +8,7 @@ use super::{
 };
 
 /// The most passes over the dials.
-const PASSES: usize = 4;
+const PASSES: usize = 6;
 /// The most dials that a pass turns, besides those that have changed.
 const FRESH: usize = 16;
 /// Once the target is met, coming nearer may cost this share more.
@@ -18,36 +18,55 @@ const EXTRA: f64 = 0.1;
 const PAIRED: usize = 10;
 const NOTCHES: i64 = 12;
 const PAIRS: usize = 6;
+/// Play is dear, so for a time a change is taken back only to within one in so many parts.
+const SHADES: i64 = 50;
 
 impl Tuner<'_> {
     pub(super) fn settle(&mut self, mut best: Trial, quest: Quest) -> Result<Trial, Halt> {
-        for _ in 0..PASSES {
+        for pass in 0..PASSES {
             if quest.is_hit(&best) {
                 break;
             }
-            let (miss, tangent) = (quest.miss(&best), self.tangent(&best)?);
+            let (start, tangent) = (best.clone(), self.tangent(&best)?);
+            let changed = Vec::from_iter(start.point.keys().copied());
             let weight =
                 |dial: usize| tangent.slope(dial).abs() * self.dials.all[dial].grid.scale();
-            let matters =
-                |&dial: &usize| weight(dial) > 0.0 || self.dials.all[dial].rates.is_empty();
-            let mut fresh = Vec::from_iter(
-                (0..self.dials.all.len()).filter(|it| !best.point.contains_key(it)).filter(matters),
-            );
+            // A dial that does nothing here may do something further on, which one pass will show.
+            let is_fresh =
+                |dial: &usize| !changed.contains(dial) && (pass == 0 || weight(*dial) > 0.0);
+            let mut fresh = Vec::from_iter((0..self.dials.all.len()).filter(is_fresh));
             fresh.sort_by(|&one, &other| weight(other).total_cmp(&weight(one)));
             fresh.truncate(FRESH);
-            let changed = Vec::from_iter(best.point.keys().copied());
-            for &dial in changed.iter().chain(&fresh) {
-                let cost = self.dials.cost(&best.point);
-                if quest.is_met(&best) && cost > 0.0 && !best.point.contains_key(&dial) {
-                    continue;
+
+            let cost = self.dials.cost(&start.point);
+            if quest.is_met(&start) && cost > 0.0 {
+                for &dial in &changed {
+                    best = self.turn_alone(
+                        best,
+                        (dial, tangent.slope(dial)),
+                        Some(EXTRA * cost),
+                        quest,
+                    )?;
                 }
-                let allowance = (quest.is_met(&best) && cost > 0.0).then_some(EXTRA * cost);
-                best = self.turn_alone(best, (dial, tangent.slope(dial)), allowance, quest)?;
+            } else {
+                // The first dial that comes nearer may shut out one that would meet the target.
+                for &dial in changed.iter().chain(&fresh) {
+                    let is_done = quest.is_met(&best) && best.point != start.point;
+                    if !is_done {
+                        let alone = self.turn_alone(
+                            start.clone(),
+                            (dial, tangent.slope(dial)),
+                            None,
+                            quest,
+                        )?;
+                        best = if quest.miss(&alone) < quest.miss(&best) { alone } else { best };
+                    }
+                }
             }
             if quest.miss(&best) > quest.tolerance / 4.0 {
                 best = self.turn_pair(best, &[changed, fresh].concat(), &tangent, quest)?;
             }
-            if quest.miss(&best) >= miss - quest.noise() {
+            if quest.miss(&best) >= quest.miss(&start) - quest.noise() {
                 break;
             }
         }
@@ -151,7 +170,8 @@ impl Tuner<'_> {
         for (dial, from) in best.point.clone() {
             let point = best.point.clone();
             let attempt = |notch| Ok(self.attempt(moved(&point, dial, notch), quest)?.ok());
-            best = Line { from, to: 0, stride: 1 }.farthest(best, quest, attempt)?;
+            let stride = if quest.is_time { (from.abs() / SHADES).max(1) } else { 1 };
+            best = Line { from, to: 0, stride }.farthest(best, quest, attempt)?;
         }
         Ok(best)
     }

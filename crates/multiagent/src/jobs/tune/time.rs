@@ -81,7 +81,7 @@ impl Tuner<'_> {
             }
             _ => start.clone(),
         };
-        let by_income = best.clone();
+        let changed = Vec::from_iter(best.point.keys().copied());
         // The line of incomes has done what can be done with the dials that it follows.
         let mut others = self.played(start);
         others.retain(|dial| {
@@ -92,16 +92,13 @@ impl Tuner<'_> {
             let alone = self.turn_alone(start.clone(), (dial, 0.0), allowance, quest)?;
             best = quest.better(self.dials, best, alone);
         }
-        if quest.is_met(&best) {
-            return Ok(best);
-        }
-        let rest = [Vec::from_iter(by_income.point.into_keys()), self.played(&best)].concat();
+        let rest = [changed, self.played(&best)].concat();
         for dial in rest.into_iter().take(ALONE) {
             if !quest.is_met(&best) {
                 best = self.turn_alone(best, (dial, 0.0), None, quest)?;
             }
         }
-        if quest.is_met(&best) { Ok(best) } else { self.trim(best, quest) }
+        self.trim(best, quest)
     }
 
     /// The dials that bear on what was played, those with the most money at stake first. Where no run

@@ -261,6 +261,7 @@ impl SweepSummary {
             "Played",
             format!("{} {}", count(self.rows.len() - 1, "simulation"), self.played),
         );
+        page.prose("Loops", "not looked for, and a row may open some; `tune` reaches a target and proves that none opens");
         ending(page, model, "Simulated for variants of");
     }
 }
