@@ -250,6 +250,13 @@ fn a_handicap_takes_its_share_of_the_limits() {
 }
 
 #[test]
+fn a_player_with_a_handicap_saves_up_for_the_larger_batch() {
+    let text = "currency gold\nasset gem\nintended rate day: nothing -> 2 gem
+rate crate: 20 gem -> 500 gold\nrate trinket: 5 gem -> 10 gold";
+    assert_eq!(income(text, "best:50%efficiency", [100, 300]), 25.0);
+}
+
+#[test]
 fn what_cannot_be_played_is_refused_with_its_cause() {
     let capped = "currency gold\nasset energy max 9\nintended rate day: nothing -> 9 energy\n\
         rate work: energy -> gold";

@@ -261,7 +261,7 @@ impl<'a> Follower<'a> {
         let rank = |own: &Self, step: &Step, deadline: f64| {
             let is_spare = |spare: &Spare| {
                 let above = if is_rich { spare.above_if_rich } else { spare.above };
-                own.free(spare.slot, sight) > above && own.is_last_waking(spare.renewal)
+                own.usable(spare.slot, sight) > above && own.is_last_waking(spare.renewal)
             };
             let is_here = step.place.is_none_or(|place| sight.held(place) > 0.0);
             (is_here && step.spares.as_ref()?.iter().all(is_spare)).then_some(deadline)
@@ -346,6 +346,14 @@ impl<'a> Follower<'a> {
         };
         rations.iter().zip(&self.left).all(is_left)
             && !clearings.iter().any(|it| it.is_spoilt_by(chore, sight.held(it.slot)))
+    }
+
+    /// What is free of a slot, and within its ration. The part that is wasted piles up, and is never spare.
+    fn usable<N: Number>(&self, slot: usize, sight: &Sight<N>) -> f64 {
+        let mut rations = self.footing.rations.iter().zip(&self.left);
+        let ration = rations.find(|(ration, _)| ration.slot == slot && ration.change < 0.0);
+        let left = ration.map_or(f64::INFINITY, |(ration, left)| left * -ration.change);
+        self.free(slot, sight).min(left + ROUNDING)
     }
 
     /// Whether it can afford its plan.
