@@ -148,6 +148,18 @@ fn an_old_loop_may_stay_and_may_not_grow() {
 }
 
 #[test]
+fn a_loop_that_is_allowed_grows_as_far_as_it_is_allowed() {
+    // A day makes 24 bars, so each may earn 41 gold.
+    let game = "currency gold\nasset ore, bar\naccount player: 100 gold\nallow 1000 gold per day
+rate buy: 10 gold -> ore\nrate smelt: ore -> bar takes 1 hour\nrate sell: bar -> 30 gold";
+    let report = tuned(game, 2000.0, &["sell"]);
+    assert_eq!(
+        (changes(&report), obstacles(&report)),
+        (vec!["sell 51".into()], vec!["audit".into()])
+    );
+}
+
+#[test]
 fn a_loop_that_nothing_paces_leaves_nothing_to_tune() {
     let report = tuned(&MINE.replace("24 gold", "40 gold"), 350.0, &["sell(*)"]);
     assert_eq!(

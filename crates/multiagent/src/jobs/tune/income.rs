@@ -15,6 +15,8 @@ use crate::{Model, Stop, balance};
 const STEPS: usize = 300;
 /// The most plans besides today's that a rise is tried with.
 const RIVALS: usize = 6;
+/// The most loops that one search for such a plan steps round. A large game has thousands.
+const RUNAWAYS: usize = 4;
 /// The share of its value by which a dial is moved, to see what that does.
 const NUDGE: f64 = 0.05;
 /// The share by which idle prices are raised in search of a plan, where none reaches the target.
@@ -176,7 +178,7 @@ impl Tuner<'_> {
         quest: Quest,
     ) -> Result<Option<Trial>, Halt> {
         let share = if quest.is_met(best) { self.dials.cost(&best.point) } else { FAR };
-        loop {
+        for _ in 0..RUNAWAYS {
             let mut rooms = BTreeMap::<usize, f64>::new();
             for guard in &self.guards {
                 for (&dial, slope) in
@@ -215,5 +217,6 @@ impl Tuner<'_> {
                 Err(_) => {}
             }
         }
+        Ok(None)
     }
 }

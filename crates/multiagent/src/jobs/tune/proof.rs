@@ -209,7 +209,13 @@ impl Tuner<'_> {
             return Ok(new.map_or(Proof::Holds, |id| Proof::Assumes(id.to_owned())));
         }
         let (guards, mut unexplained) = (self.guards.len(), None);
-        for listed in findings(&report) {
+        // Such a loop may grow until it meets the `allow`, and only more audits can tell where that is.
+        let allowed = report.report().allowed();
+        let is_paced = |listed: &Listed| {
+            !listed.found.limited_by.is_empty()
+                && allowed.iter().any(|it| it.target == listed.target)
+        };
+        for listed in findings(&report).filter(|listed| !is_paced(listed)) {
             let mix = Mix::of_loop(copy, copy.label(listed.target), &listed.found);
             let [before, after] = [&self.dials.model, copy].map(|model| mix.yield_in(model));
             let most = before.gain.max(0.0);

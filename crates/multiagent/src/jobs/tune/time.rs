@@ -15,6 +15,8 @@ use crate::{Model, SimulateOptions, simulate};
 const DAY_SECONDS: f64 = 86_400.0;
 /// A run is given up after this many times the target.
 const PATIENCE: f64 = 10.0;
+/// But where the target is counted in days, no sooner than after so many.
+const LEAST_DAYS: f64 = 100.0;
 /// On the line of incomes, so many notches multiply the income by `e`.
 const NOTCHES: f64 = 500.0;
 /// The notches on each side of that line.
@@ -27,7 +29,7 @@ pub(super) type Timing = (f64, Mix);
 
 /// The days after which a run is given up. A trial with any such run has a figure above this.
 pub(super) fn horizon(days: f64) -> f64 {
-    (PATIENCE * days).ceil()
+    (PATIENCE * days).ceil().max(if days < 1.0 { 0.0 } else { LEAST_DAYS })
 }
 
 impl Tuner<'_> {

@@ -29,7 +29,7 @@ pub(crate) fn write(page: &mut Writer, model: &Model, report: &TuneReport) {
     changes(page, body);
     page.gap();
     figures(page, body);
-    loops(page, body);
+    loops(page, model, body);
     page.gap();
     let mut label = "Obstacle";
     page.some(&body.obstacles, OBSTACLES, "obstacle", |page, obstacle| {
@@ -154,13 +154,14 @@ fn figures(page: &mut Writer, body: &Body) {
     }
 }
 
-fn loops(page: &mut Writer, body: &Body) {
+fn loops(page: &mut Writer, model: &Model, body: &Body) {
     if body.changes.is_empty() {
         return;
     }
     let text = match (&body.new_assumption, body.old_loops.unwrap_or(0)) {
         (Some(id), _) => format!("the changed files open the assumption `{id}`, so the game may not be what was audited. No file is written"),
         _ if !body.proved => "the audit cannot clear today's model, and so cannot clear the changed one. No file is written".to_owned(),
+        _ if !model.checked().document().allow.is_empty() => "an audit of the changed files proves that none is new or greater, but for those that an `allow` excuses".to_owned(),
         (_, 0) => "an audit of the changed files proves that there is none".to_owned(),
         (_, old) => format!("an audit of the changed files proves that none is new or greater; the model had {old} before"),
     };
