@@ -249,7 +249,7 @@ fn show_gives_each_rate_of_an_item_with_its_line() {
 fn show_has_a_rate_that_gives_an_item_by_a_formula() {
     let desk = Desk::new();
     let rate = "rate order: (3 * n) gold -> n gem choose n in 1..5";
-    desk.write("a.econ", &format!("currency gold\nasset gem\n{rate}"));
+    desk.write("a.econ", format!("currency gold\nasset gem\n{rate}"));
     let text = desk.run("check a.econ --show gem").stdout;
     assert!(text.contains("Given by order: some gold -> some gem"), "{text}");
 }

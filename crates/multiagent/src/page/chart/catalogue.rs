@@ -45,7 +45,7 @@ pub(super) fn chart(page: &Writer, model: &Model, day: &Day, each: &str) -> Opti
         passages.sort_by(|one, other| other.1.total_cmp(&one.1));
         let rest = match passages.len() {
             0 => format!("No rate {verb} it."),
-            ..=RATES => String::new(),
+            1..=RATES => String::new(),
             many => format!("… and {}.", count(many - RATES, "more rate")),
         };
         let shown = passages.into_iter().take(RATES).map(|(rate, amount)| {
