@@ -123,7 +123,8 @@ def with_work(case: audit.Case) -> audit.Case:
 
 
 def race(items: int, runs: int) -> bool:
-    print(f"\n| {items:,} items | audit, CPU s | balance | MB | ratio |\n|---|---|---|---|---|")
+    print(f"\n| {items:,} items | income | audit, CPU s | balance | MB | ratio |")
+    print("|---|---|---|---|---|---|")
     is_right = True
     for case in map(with_work, audit.hard(items, 1)):
         audited, balanced = (
@@ -131,10 +132,11 @@ def race(items: int, runs: int) -> bool:
             for job in ["audit", "balance"]
         )
         times = f"{audited.seconds:.2f} | {balanced.seconds:.2f} | {balanced.megabytes:.0f}"
-        print(f"| {case.name} | {times} | {balanced.seconds / audited.seconds:.1f} |", flush=True)
-        report = balanced.report
-        if report["stop"] or not (report["proved"] or report["unpacedLoops"]):
-            print(f"{case.name}: it has neither a proved income nor a loop", file=sys.stderr)
+        report, ratio = balanced.report, balanced.seconds / audited.seconds
+        answer = "a loop" if report["unpacedLoops"] else "exact" if report["exact"] else "inexact"
+        print(f"| {case.name} | {answer} | {times} | {ratio:.1f} |", flush=True)
+        if report["stop"] or not (report["income"] or report["unpacedLoops"]):
+            print(f"{case.name}: it has neither an income nor a loop", file=sys.stderr)
             is_right = False
     return is_right
 

@@ -96,11 +96,15 @@ class Game:
         return self.most(self.rates, supply, forced)
 
     def trades(self) -> list[Rate]:
-        """What a loop may use, with the limits free."""
+        """What a loop may use, with the limits free. Play must be able to come by its inputs."""
+        had = {"gold", *self.limits}
+        for _ in self.items:
+            playable = [rate for rate in self.rates if had >= set(rate.takes)]
+            had |= {good for rate in playable for _, goods in rate.gives for good in goods}
         return [
             Rate(it.name, {g: n for g, n in it.takes.items() if g not in self.limits}, it.gives)
             for it in self.rates
-            if not it.is_intended
+            if not it.is_intended and had >= set(it.takes)
         ]
 
 

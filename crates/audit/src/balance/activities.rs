@@ -12,10 +12,7 @@ use super::{
     planner::{Planner, Solved},
     worths::{NOISE, float},
 };
-use crate::{
-    effort::{Task, in_shares},
-    scope::raises,
-};
+use crate::{effort::in_shares, scope::raises};
 
 /// A rate that uses a limit, or is intended.
 #[derive(Clone, Debug)]
@@ -68,7 +65,7 @@ pub(super) fn ranked(
     // Where the effort does not last, it has gone to the likeliest.
     rates.sort_by(|a, b| by_doubt(&a.1[0], &b.1[0]));
 
-    let [mut for_incomes, mut for_losses] = [Task::Advice.effort(); 2];
+    let [mut for_incomes, mut for_losses] = [planner.effort(); 2];
     let mut activities = Vec::new();
     for (rate, columns) in rates {
         let income = in_shares(&mut for_incomes, |effort| index.income(&columns, effort))?;

@@ -10,7 +10,10 @@ use multiagent_kernel::{Budget, Integer, MoveId, RateId, Ratio, SlotId, Stop};
 use multiagent_solve::lp::{Appraisal, Cone, Effort, Estimate, Loss, Program, Ray, Verdict};
 use tracing::info_span;
 
-use super::worths::{NOISE, float};
+use super::{
+    Handicap,
+    worths::{NOISE, float},
+};
 use crate::{
     effort::{Task, in_shares},
     means::Means,
@@ -64,7 +67,7 @@ pub fn margins(
     model: &CheckedModel,
     premises: &Premises,
     target: SlotId,
-    sweep: Sweep,
+    (sweep, handicap): (Sweep, &Handicap),
     budget: &Budget,
 ) -> Result<Margins, Rejection> {
     let _span = info_span!("margins").entered();
@@ -80,7 +83,7 @@ pub fn margins(
     let mut all = Margins { best_return: Some(Ratio::ZERO), ..Margins::default() };
     let mut thinnest = BTreeMap::<RateId, Margin>::new();
     for query in [first, asked(&[Ask::Refilled, Ask::Filling])].concat() {
-        let part = within(model, &inquiry.setting(model, query)?, sweep, budget)?;
+        let part = within(model, &inquiry.setting(model, query)?, (sweep, handicap), budget)?;
         all.unsettled = all.unsettled.max(part.unsettled);
         all.best_return = all.best_return.zip(part.best_return).map(|(one, other)| one.max(other));
         for margin in part.sales {
@@ -97,13 +100,14 @@ pub fn margins(
 fn within(
     model: &CheckedModel,
     setting: &Setting,
-    sweep: Sweep,
+    (sweep, handicap): (Sweep, &Handicap),
     budget: &Budget,
 ) -> Result<Margins, Stop> {
     let (scope, means) = (Scope::within(model, setting, budget)?, Means::of(setting.net()));
     let averaged = means.as_ref().map(|means| scope.averaged(means));
     let scope = averaged.as_ref().unwrap_or(&scope);
-    let moves = Vec::from_iter(scope.live.iter().copied().filter(|&id| setting.repeats(id)));
+    let is_played = |&id: &MoveId| setting.repeats(id) && handicap.allows(id, &scope.net[id]);
+    let moves = Vec::from_iter(scope.live.iter().copied().filter(is_played));
     let rows = Rows {
         gain: Some(scope.target),
         income: true,
@@ -138,7 +142,11 @@ fn within(
         return Ok(margins);
     }
 
-    let task = if sweep == Sweep::Brief { Task::Extra } else { Task::Advice };
+    let task = match sweep {
+        Sweep::Brief => Task::Extra,
+        Sweep::Thorough if scope.is_large() => Task::Advice,
+        Sweep::Thorough => Task::Bound,
+    };
     let pays = |column: usize| moves.get(column).map_or(Integer::ZERO, |&id| scope.pay(id));
     let mut effort = if sweep == Sweep::Brief { Task::Advice } else { Task::Proof }.effort();
     let mut paying = Paying { pays: &pays, in_play, losses: BTreeMap::new() };

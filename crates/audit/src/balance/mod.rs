@@ -1,7 +1,7 @@
 //! Balancing: the best income in the long run, what each good and activity is worth to it, and how
 //! near each price is to a loop.
 //!
-//! All of it is read from the audit's own [programs](crate::program). The income is the optimum of
+//! All of it is read from the audit's own programs. The income is the optimum of
 //! the one that settles an `allow`, and a margin is the slack of the one that rules out limited loops.
 
 mod activities;
@@ -15,7 +15,7 @@ mod worths;
 use std::collections::BTreeSet;
 
 use multiagent_kernel::{RateId, Ratio, Stop};
-use multiagent_solve::lp::Appraisal;
+use multiagent_solve::lp::{Appraisal, Effort};
 use tracing::info_span;
 
 pub use self::{
@@ -35,6 +35,8 @@ use crate::effort::Task;
 /// What is known of the best plan besides its schedule. Floats are in minor units.
 #[derive(Clone, Debug, Default)]
 pub struct Details {
+    /// Whether the effort ran out, so that a better plan may exist. Only the replay is then known.
+    pub is_cut_short: bool,
     /// Whether the evidence has checked prices under which no play earns more.
     pub is_proved: bool,
     /// What a period has earned in a replay on the kernel.
@@ -61,15 +63,22 @@ impl Planner<'_> {
         perks: &[BTreeSet<RateId>],
     ) -> Result<(Outlook, Details), Stop> {
         let mut details = Details::default();
-        let outlook = self.outlook(handicap, |solved| {
-            details.is_proved = self.is_proved(solved)?;
+        // A good plan is found early, and the proof that none is better can take far longer.
+        let effort =
+            if self.is_large() { Effort(Task::Proof.effort().0 / 2) } else { Effort::UNLIMITED };
+        let outlook = self.outlook(handicap, effort, |solved| {
             details.reached = info_span!("replay").in_scope(|| self.replay(solved))?;
+            details.is_cut_short = !solved.is_optimal();
+            if details.is_cut_short {
+                return Ok(());
+            }
+            details.is_proved = self.is_proved(solved)?;
             // One more of a good needs its uses, and has no place among the rows of its levels.
             let wide = self.starved(solved.scope).next().map(|_| Form::Wide);
             for form in wide.into_iter().chain(solved.flows.has_levels().then_some(Form::Plain)) {
                 let mut is_done = false;
-                self.solve(handicap, form, |other| {
-                    is_done = other.is_playable();
+                self.solve(handicap, form, effort, |other| {
+                    is_done = other.is_optimal() && other.is_playable();
                     if is_done {
                         self.appraise([solved, other], perks, &mut details)
                     } else {

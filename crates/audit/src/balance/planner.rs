@@ -6,15 +6,16 @@ use std::{
 };
 
 use multiagent_evidence::{CheckedModel, PaceProof, Premises, Rejection};
-use multiagent_kernel::{Budget, Integer, MoveId, RateId, Ratio, SlotId, Stop, Term};
+use multiagent_kernel::{Budget, Integer, Move, MoveId, RateId, Ratio, SlotId, Stop, Term};
 use multiagent_solve::lp::{self, Effort, Optimum, Program, Solution};
 use tracing::info_span;
 
 use super::timetable::{Period, Supply, Timetable};
 use crate::{
+    effort::Task,
     pace,
     program::{Flows, Rows},
-    scope::{Scope, passed},
+    scope::{LARGE, Scope, passed},
     trials::cycle,
 };
 
@@ -31,6 +32,16 @@ pub struct Handicap {
     pub shares: BTreeMap<SlotId, Ratio>,
     /// For some goods that work ties up, such as plots, how many the player has.
     pub tied: BTreeMap<SlotId, Integer>,
+}
+
+impl Handicap {
+    /// Whether the player may make a move.
+    pub fn allows(&self, id: MoveId, step: &Move) -> bool {
+        let lacks = |term: &Term| !term.least.is_zero() && self.without.contains(&term.slot);
+        !self.unplayed.contains(&id)
+            && !self.barred.contains(&step.rate)
+            && !step.terms.iter().any(lacks)
+    }
 }
 
 /// What play comes to in the long run.
@@ -92,6 +103,7 @@ pub(super) struct Solved<'a> {
     /// The first so many are those that play can make.
     pub(super) live: usize,
     pub(super) program: &'a Program,
+    /// Where the effort ran out, it is the best solution so far, and has no prices.
     pub(super) optimum: Optimum,
 }
 
@@ -99,6 +111,10 @@ impl Solved<'_> {
     /// The row that runs out as a supply is used, if anything uses it.
     pub(super) fn row_of(&self, supply: &Supply) -> Option<usize> {
         self.flows.rows_of(supply.store)[usize::from(supply.is_room)]
+    }
+
+    pub(super) fn is_optimal(&self) -> bool {
+        !self.optimum.prices.is_empty()
     }
 
     /// Whether its optimum has only moves that play can make.
@@ -163,24 +179,34 @@ impl<'a> Planner<'a> {
             && self.model.owner(slot) == self.model.owner(self.target)
     }
 
+    pub(super) fn is_large(&self) -> bool {
+        self.table.pacing.net.moves.len() > LARGE
+    }
+
+    /// The effort for one kind of figure. A large model has so many that most get none anyway.
+    pub(super) fn effort(&self) -> Effort {
+        if self.is_large() { Task::Advice } else { Task::Bound }.effort()
+    }
+
     /// The best plan.
     pub fn best(&self, handicap: &Handicap) -> Result<Outlook, Stop> {
-        self.outlook(handicap, |_| Ok(()))
+        self.outlook(handicap, Effort::UNLIMITED, |_| Ok(()))
     }
 
     pub(super) fn outlook(
         &self,
         handicap: &Handicap,
+        effort: Effort,
         mut then: impl FnMut(&Solved) -> Result<(), Stop>,
     ) -> Result<Outlook, Stop> {
         // Following small slots from level to level is dear in a large model, and seldom tells there.
-        if self.table.pacing.net.moves.len() > crate::scope::LARGE {
-            match self.solve(handicap, Form::Plain, &mut then)? {
+        if self.is_large() {
+            match self.solve(handicap, Form::Plain, effort, &mut then)? {
                 Outlook::Unpaced(_) => {}
                 outlook => return Ok(outlook),
             }
         }
-        self.solve(handicap, Form::Levels, then)
+        self.solve(handicap, Form::Levels, effort, then)
     }
 
     /// The moves that play could make, if it were handed the goods that they use up.
@@ -198,6 +224,7 @@ impl<'a> Planner<'a> {
         &self,
         handicap: &Handicap,
         form: Form,
+        mut effort: Effort,
         then: impl FnOnce(&Solved) -> Result<(), Stop>,
     ) -> Result<Outlook, Stop> {
         let span = info_span!("income").entered();
@@ -207,13 +234,7 @@ impl<'a> Planner<'a> {
         scope.tick = Some(pacing.tick);
         let averaged = means.as_ref().map(|means| scope.averaged(means));
         let scope = averaged.as_ref().unwrap_or(&scope);
-        let lacks = |term: &Term| !term.least.is_zero() && handicap.without.contains(&term.slot);
-        let is_played = |id: &MoveId| {
-            pacing.repeats(*id)
-                && !handicap.unplayed.contains(id)
-                && !handicap.barred.contains(&scope.net[*id].rate)
-                && !scope.net[*id].terms.iter().any(lacks)
-        };
+        let is_played = |id: &MoveId| pacing.repeats(*id) && handicap.allows(*id, &scope.net[*id]);
         let others = scope.live.iter().copied().filter(|id| *id != pacing.tick && is_played(id));
         let mut moves = Vec::from_iter([pacing.tick].into_iter().chain(others));
         let (live, mut ranges) = (moves.len(), Cow::from(&scope.ranges));
@@ -249,13 +270,17 @@ impl<'a> Planner<'a> {
             program.bound(count * time, moves.iter().enumerate().skip(1).filter_map(ties_up));
         }
 
-        let optimum = match program.maximize(&mut { Effort::UNLIMITED }, self.budget)? {
+        let mut amounts = Vec::new();
+        let optimum = match program.approach(&mut amounts, &mut effort, self.budget)? {
             Solution::Optimal(optimum) => optimum,
             Solution::Ray(ray) => {
                 let ray = flows.fractions(ray).into_iter().map(|(id, _)| id);
                 return Ok(Outlook::Unpaced(ray.filter(|&id| scope.is_real(id)).collect()));
             }
-            Solution::GaveUp => return Ok(Outlook::Unknown),
+            Solution::GaveUp if amounts.is_empty() => return Ok(Outlook::Unknown),
+            Solution::GaveUp => {
+                Optimum { gain: program.gain_of(&amounts), amounts, prices: Vec::new() }
+            }
         };
         drop(span);
         let solved =
@@ -288,7 +313,7 @@ impl<'a> Planner<'a> {
         let worth = |slot: SlotId| {
             let [floor, ceiling] = rows
                 .rows_of(slot)
-                .map(|row| row.map_or(Ratio::ZERO, |it| optimum.prices[it].clone()));
+                .map(|row| row.and_then(|it| optimum.prices.get(it).cloned()).unwrap_or_default());
             if slot == self.target { Ratio::ONE } else { floor - ceiling }
         };
         let worths = self.model.rules().slot_ids().map(worth).collect();

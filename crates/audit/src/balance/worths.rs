@@ -6,10 +6,7 @@ use multiagent_kernel::{Draws, Integer, Move, MoveId, RateId, SlotId, Stop};
 use multiagent_solve::lp::{Appraisal, Estimate};
 
 use super::planner::{Planner, Solved};
-use crate::{
-    effort::{Task, in_shares},
-    scope::raises,
-};
+use crate::{effort::in_shares, scope::raises};
 
 /// Something of which a period brings only so much.
 #[derive(Clone, Debug)]
@@ -74,7 +71,7 @@ impl Worths {
         let mut by_slot = vec![0.0; scope.net.opening.len()];
         by_slot[planner.target.index()] = 1.0;
 
-        let (mut limits, mut effort) = (Vec::new(), Task::Advice.effort());
+        let (mut limits, mut effort) = (Vec::new(), planner.effort());
         for supply in &planner.table.supplies {
             let Some(row) = solved.row_of(supply) else { continue };
             let worth = in_shares(&mut effort, |effort| appraisal.worth(row, effort, budget))?;
@@ -86,7 +83,7 @@ impl Worths {
 
         let estimate = estimate(solved);
         let mut ways = estimate.as_ref().map(|it| ways(planner, solved, it)).unwrap_or_default();
-        let (mut items, mut effort, sales) = (Vec::new(), Task::Advice.effort(), outright(planner));
+        let (mut items, mut effort, sales) = (Vec::new(), planner.effort(), outright(planner));
         for slot in scope.net.slot_ids().filter(|&slot| planner.is_own(slot)) {
             // A plot is not used up, and the count of a quota is no good.
             if planner.table.plots.contains(&slot)

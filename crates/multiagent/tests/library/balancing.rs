@@ -98,6 +98,29 @@ fn a_modifier_that_everyone_has_is_a_perk_with_no_cost() {
 }
 
 #[test]
+fn a_player_without_a_perk_has_none_of_its_loops_and_margins() {
+    let game = format!(
+        "{FOREST}asset guild\nrate join: 500 gold -> guild
+         \nmodifier member: sell at 130%, item plank, round down, keep guild"
+    );
+    assert_eq!(daily(&game)["unpacedLoops"], 1);
+    let report = report(&game, BalanceOptions::new().without("guild"));
+    assert_eq!((&report["income"], &report["loops"]), (&json!(215.0), &json!([])));
+    assert_eq!((&report["margins"][0]["price"], &report["safeSale"]), (&json!(7.0), &json!(0.125)));
+}
+
+#[test]
+fn a_sale_that_may_be_a_loop_is_never_shown_as_safe() {
+    let report = daily(
+        "currency gold\nasset wheat, bread, guild\naccount player: 60 gold\nrate join: 500 gold -> guild
+         \nrate buy(wheat): 12 gold -> wheat\nrate bake: 3 wheat -> bread\nrate sell(bread): bread -> 30 gold
+         \nmodifier member: sell at 125%, round down, keep guild\nevery day as rent: up to 20 gold -> nothing",
+    );
+    let bread = entry(&report["margins"], "sell(bread)");
+    assert_eq!((&bread["price"], &bread["breakEven"]), (&json!(37.0), &json!(36.0)));
+}
+
+#[test]
 fn margins_take_energy_as_free_and_leave_intended_rates_out() {
     let report = daily(FOREST);
     let margins = report["margins"].as_array().unwrap().iter();

@@ -277,3 +277,12 @@ fn a_request_holds_the_files_of_the_old_version() {
         "### With 1 change, no loop opens and the best income rises from 250 to 300 gold a day.\n";
     assert!(response.outputs[&Output::Markdown].starts_with(headline), "{:?}", response.outputs);
 }
+
+#[test]
+fn a_patch_that_takes_the_top_off_the_income_is_no_all_clear() {
+    let report = patched(GAME, &[("rate mine: 4 energy", "intended rate mine: nothing")]);
+    assert_eq!(
+        (report.income(), report.conclusion()),
+        ((Some(250.0), None), Conclusion::Undecided)
+    );
+}

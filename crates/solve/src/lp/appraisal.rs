@@ -109,7 +109,7 @@ impl<'a> Appraisal<'a> {
         budget: &Budget,
     ) -> Result<Loss, Stop> {
         let uses = Vec::from_iter(self.net_uses(mix.iter().cloned()));
-        self.loss(&self.program.gain(&mix.to_vec(), &[]), &uses, effort, budget)
+        self.loss(&self.program.gain_of(mix), &uses, effort, budget)
     }
 
     /// What one more of a row gains, if the effort lasts.

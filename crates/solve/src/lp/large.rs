@@ -22,10 +22,11 @@ const PART: usize = 3_000;
 
 pub(super) fn maximize(
     program: &Program,
+    reached: &mut Sparse,
     effort: &mut Effort,
     budget: &Budget,
 ) -> Result<Solution, Stop> {
-    if let Some(solution) = by_parts(program, effort, budget)? {
+    if let Some(solution) = by_parts(program, reached, effort, budget)? {
         return Ok(solution);
     }
     at_once(program, effort, budget)
@@ -45,6 +46,7 @@ pub(super) fn at_once(
 
 fn by_parts(
     program: &Program,
+    reached: &mut Sparse,
     effort: &mut Effort,
     budget: &Budget,
 ) -> Result<Option<Solution>, Stop> {
@@ -59,6 +61,7 @@ fn by_parts(
             Solution::Ray(mix) => return Ok(Some(Solution::Ray(named(mix)))),
             Solution::GaveUp => return Ok(Some(Solution::GaveUp)),
         };
+        *reached = named(optimum.amounts.clone());
         let price =
             |row| rows.binary_search(&row).map_or(Ratio::ZERO, |at| optimum.prices[at].clone());
         // The columns of the optimum break even, which leaves their rows no room to be swept in.

@@ -175,12 +175,27 @@ impl Program {
 
     /// Solves it.
     pub fn maximize(&self, effort: &mut Effort, budget: &Budget) -> Result<Solution, Stop> {
+        self.approach(&mut Vec::new(), effort, budget)
+    }
+
+    /// The same. Where the effort runs out, `reached` has the amounts of the best solution so far.
+    pub fn approach(
+        &self,
+        reached: &mut Vec<(usize, Ratio)>,
+        effort: &mut Effort,
+        budget: &Budget,
+    ) -> Result<Solution, Stop> {
         match self.briefly(effort, |effort| self.simplex(effort, budget))? {
             Some(Solution::GaveUp) | None if !self.is_small() => {
-                large::maximize(self, effort, budget)
+                large::maximize(self, reached, effort, budget)
             }
             solution => Ok(solution.unwrap_or(Solution::GaveUp)),
         }
+    }
+
+    /// What some amounts gain.
+    pub fn gain_of(&self, amounts: &[(usize, Ratio)]) -> Ratio {
+        self.gain(&amounts.to_vec(), &[])
     }
 
     /// How many columns it has.

@@ -171,6 +171,27 @@ fn beales_example_does_not_cycle() {
 }
 
 #[test]
+fn what_is_reached_when_the_effort_ends_is_a_solution() {
+    let mut partial = 0;
+    for seed in 0..40 {
+        let mut program = economy(3 * seed);
+        program.entries += MIDDLING;
+        let Some(most) = checked(&program, solve(&program)) else { continue };
+        for effort in [3_000, 10_000, 30_000, 100_000, 300_000] {
+            let (mut reached, budget) = (Vec::new(), Budget::new(&Unwatched));
+            let solution = program.approach(&mut reached, &mut Effort(effort), &budget).unwrap();
+            let (gain, used) = totals(&program, &reached);
+            assert!(
+                used.iter().zip(&program.limits).all(|(used, limit)| *used <= limit.clone().into())
+            );
+            assert!(gain <= most && gain == program.gain_of(&reached));
+            partial += usize::from(solution == Solution::GaveUp && !gain.is_zero());
+        }
+    }
+    assert!(partial > 0);
+}
+
+#[test]
 fn it_gives_up_when_the_effort_is_spent() {
     let solution = program(&[1], &[(1, &[1])]).maximize(&mut Effort(1), &Budget::new(&Unwatched));
     assert_eq!(solution, Ok(Solution::GaveUp));

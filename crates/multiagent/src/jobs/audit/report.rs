@@ -389,9 +389,8 @@ impl AuditReport {
             _ => model.chief_currency()?,
         };
         (self.loops().is_empty() && self.is_complete()).then_some(())?;
-        let brief = (Sweep::Brief, false);
-        let margins =
-            limits.spend(|it| margins::of(model, &request.premises, target, brief, it)).ok()?;
+        let (asked, brief) = ((&request.premises, target), (Sweep::Brief, &Default::default()));
+        let margins = limits.spend(|it| margins::of(model, asked, brief, true, it)).ok()?;
         let is_certain = margins.unsettled == 0;
         margins.sales.into_iter().next().map(|margin| Thinnest { margin, is_certain })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use multiagent_audit::balance::{self as found, Sweep};
+use multiagent_audit::balance::{self as found, Handicap, Sweep};
 use multiagent_evidence::{Premises, Rejection};
 use multiagent_kernel::{Budget, SlotId};
 use serde::Serialize;
@@ -66,18 +66,18 @@ pub(crate) struct Margins {
     pub(crate) safe_bonus: Option<f64>,
 }
 
-/// A mix that pays is a loop only if an audit has found some, which `has_loops` says.
+/// Where an audit `is_clear`, a mix that pays is no loop, and its sales have no margin that is known.
 pub(crate) fn of(
     model: &Model,
-    premises: &Premises,
-    target: SlotId,
-    (sweep, has_loops): (Sweep, bool),
+    (premises, target): (&Premises, SlotId),
+    how: (Sweep, &Handicap),
+    is_clear: bool,
     budget: &Budget,
 ) -> Result<Margins, Rejection> {
-    let found = found::margins(model.checked(), premises, target, sweep, budget)?;
+    let found = found::margins(model.checked(), premises, target, how, budget)?;
     let (money, mut named) = (Scale::of(model, target), BTreeSet::new());
-    let (sure, doubtful): (Vec<_>, Vec<_>) =
-        found.sales.iter().partition(|margin| has_loops || !margin.is_past);
+    let thinnest = found.sales.iter().filter(|margin| named.insert(model.plain_name(margin.rate)));
+    let (doubtful, sure): (Vec<_>, Vec<_>) = thinnest.partition(|it| is_clear && it.is_past);
     let margin = |margin: &found::Margin| {
         let modified = model.modified(margin.rate.index());
         Margin {
@@ -90,7 +90,7 @@ pub(crate) fn of(
     };
     let best_return = found.best_return.map(|it| it.to_f64_fast());
     Ok(Margins {
-        sales: sure.into_iter().map(margin).filter(|it| named.insert(it.rate.clone())).collect(),
+        sales: sure.into_iter().map(margin).collect(),
         unsettled: found.unsettled + doubtful.len(),
         safe_sale: best_return.map(|it| tidy(1.0 - it)),
         safe_bonus: best_return.filter(|it| *it > 0.0).map(|it| tidy(1.0 / it - 1.0)),

@@ -7,6 +7,8 @@ mod period;
 mod perks;
 mod report;
 
+use std::collections::BTreeSet;
+
 use multiagent_audit::balance::{Handicap, Outlook, Planner, Sweep};
 use multiagent_evidence::Rejection;
 use multiagent_kernel::{Budget, RateId, SlotId};
@@ -106,7 +108,7 @@ pub fn balance(model: &Model, options: &BalanceOptions) -> Result<BalanceReport,
             model,
             &options.target.iter().fold(audit, |it, slot| it.target(slot.clone())),
         )?;
-        body.heed(&audit, |found| is_unpaced(model, found, period.rate));
+        body.heed(&audit, &barred(model, &handicap), |found| is_unpaced(model, found, period.rate));
         body.dead = Dead::of(model, target, period.rate);
     }
     let job = Job { model: model.endless(), target, options, ranks, handicap, period };
@@ -116,6 +118,16 @@ pub fn balance(model: &Model, options: &BalanceOptions) -> Result<BalanceReport,
         Err(Rejection::Flawed(flaw)) => return Err(Error::of_flaw(model, &flaw)),
     }
     Ok(BalanceReport::new(model, body))
+}
+
+/// The rates that a handicap leaves no way to fire.
+fn barred(model: &Model, handicap: &Handicap) -> BTreeSet<String> {
+    let Ok(net) = model.checked().audited() else { return BTreeSet::new() };
+    let (open, shut): (Vec<_>, Vec<_>) =
+        net.move_ids().partition(|&id| handicap.allows(id, &net[id]));
+    let [open, shut] =
+        [open, shut].map(|ids| BTreeSet::from_iter(ids.into_iter().map(|id| net[id].rate)));
+    shut.difference(&open).map(|&rate| model.rate_name(rate)).collect()
 }
 
 /// Whether a loop uses up no limit, and does not wait for the period's rate.
@@ -155,9 +167,8 @@ impl Job<'_> {
             }
         }
         if !options.is_income_only {
-            let has_loops = !body.loops.is_empty();
-            body.margins =
-                margins::of(model, &premises, target, (Sweep::Thorough, has_loops), budget)?;
+            let (how, is_clear) = ((Sweep::Thorough, &self.handicap), body.is_clear);
+            body.margins = margins::of(model, (&premises, target), how, is_clear, budget)?;
         }
         Ok(())
     }

@@ -37,6 +37,8 @@ pub(crate) struct Body {
     pub(crate) per: Option<String>,
     pub(crate) without: Vec<String>,
     pub(crate) income: Option<f64>,
+    /// Whether the income is only that of the best plan that was found, so that another may earn more.
+    pub(crate) at_least: bool,
     /// Whether checked prices bound the income.
     pub(crate) proved: bool,
     /// What a replay has earned.
@@ -61,6 +63,9 @@ pub(crate) struct Body {
     pub(crate) unpaced_loops: usize,
     /// Whether the audit has proved that there is no other.
     pub(crate) complete: bool,
+    /// Whether it has proved that there is none at all.
+    #[serde(skip)]
+    pub(super) is_clear: bool,
     /// Rates that would pay without end, where no loop of theirs is listed.
     pub(crate) unpaced: BTreeSet<String>,
 }
@@ -75,6 +80,7 @@ impl Body {
             per: model.period_name(period),
             without: without.to_vec(),
             income: None,
+            at_least: false,
             proved: false,
             reached: None,
             exact: false,
@@ -91,15 +97,22 @@ impl Body {
             loops: Vec::new(),
             unpaced_loops: 0,
             complete: false,
+            is_clear: false,
             unpaced: BTreeSet::new(),
         }
     }
 
-    /// Takes the loops of an audit.
-    pub(super) fn heed(&mut self, audit: &AuditReport, is_unpaced: impl Fn(&Loop) -> bool) {
-        let (unpaced, paced): (Vec<_>, Vec<_>) =
-            audit.loops().iter().cloned().partition(is_unpaced);
+    /// Takes the loops of an audit, but for those through a `barred` rate. Others may hide behind those.
+    pub(super) fn heed(
+        &mut self,
+        audit: &AuditReport,
+        barred: &BTreeSet<String>,
+        is_unpaced: impl Fn(&Loop) -> bool,
+    ) {
+        let loops = audit.loops().iter().filter(|it| !it.rates().any(|rate| barred.contains(rate)));
+        let (unpaced, paced): (Vec<_>, Vec<_>) = loops.cloned().partition(is_unpaced);
         (self.unpaced_loops, self.complete) = (unpaced.len(), audit.is_complete());
+        self.is_clear = self.complete && audit.loops().is_empty();
         self.loops = [unpaced, paced].concat();
     }
 
@@ -130,7 +143,7 @@ impl Body {
     ) {
         let (money, income) = (Scale::of(model, target), schedule.income.to_f64_fast());
         self.income = Some(money.major(income));
-        self.proved = details.is_proved;
+        (self.at_least, self.proved) = (details.is_cut_short, details.is_proved);
         self.reached = details.reached.as_ref().map(|it| money.major(it.to_f64_fast()));
         self.exact = self.proved && details.reached.as_ref() == Some(&schedule.income);
         self.plan = PlanEntry::all(model, &schedule.flows);

@@ -148,7 +148,8 @@ fn aimed(model: &Model, options: &DiffOptions) -> Result<(Model, SlotId), Error>
     let named = options.target.as_ref();
     let model = named.map_or_else(|| Ok(model.clone()), |it| model.aimed_at(it))?;
     let sum = model.checked().rules().sum().map(|(slot, _)| slot);
-    let target = sum.map_or_else(|| model.target(named), Ok)?;
+    let unnamed = || model.chief_currency().filter(|_| named.is_none());
+    let target = sum.or_else(unnamed).map_or_else(|| model.target(named), Ok)?;
     Ok((model, target))
 }
 
@@ -182,8 +183,9 @@ impl Asked {
     }
 
     fn margins(&self, audit: &AuditReport, budget: &Budget) -> Result<margins::Margins, Stop> {
-        let how = (Sweep::Thorough, !audit.loops().is_empty());
-        let found = margins::of(&self.model, &self.premises, self.target, how, budget);
+        let (asked, how) = ((&self.premises, self.target), (Sweep::Thorough, &Handicap::default()));
+        let is_clear = audit.is_complete() && audit.loops().is_empty();
+        let found = margins::of(self.model.endless(), asked, how, is_clear, budget);
         Ok(unless_flawed(found)?.unwrap_or_default())
     }
 

@@ -36,6 +36,9 @@ pub(crate) struct ChangedLoop {
 pub(crate) struct Gain {
     pub(crate) gain: Amount,
     pub(crate) decimals: u32,
+    /// Whether the new pass has the same steps and gains more, so that the two gains compare.
+    #[serde(skip)]
+    pub(crate) is_passed: bool,
 }
 
 /// The audits of both versions, and what they come to.
@@ -84,7 +87,11 @@ pub(super) fn compare(
     };
     let opened = opened.into_iter().map(|found| {
         let before = known.iter().find(|it| it.id() == found.id());
-        let before = before.map(|it| Gain { gain: it.gain().clone(), decimals: it.decimals() });
+        let before = before.map(|it| Gain {
+            gain: it.gain().clone(),
+            decimals: it.decimals(),
+            is_passed: it.steps() == found.steps() && it.gain() != found.gain(),
+        });
         ChangedLoop { before, ..ChangedLoop::new(found, &patch) }
     });
     let opened = opened.collect();

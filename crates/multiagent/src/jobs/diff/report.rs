@@ -54,6 +54,11 @@ pub(crate) struct Body {
 }
 
 impl Body {
+    /// Whether only the old version has a best income.
+    pub(crate) fn has_lost_its_top(&self) -> bool {
+        self.income.before.is_some() && self.income.after.is_none()
+    }
+
     pub(super) fn new(old: &Model, new: &Model, changes: Vec<PatchChange>) -> Self {
         Self {
             head: Head::new(new.version(), None),
@@ -86,6 +91,7 @@ impl DiffReport {
         body.head.stop = stop.or(body.head.stop);
         body.conclusion = match (conclusion, body.head.stop) {
             (Conclusion::Clear, Some(_)) => Conclusion::Undecided,
+            (Conclusion::Clear, None) if body.has_lost_its_top() => Conclusion::Undecided,
             _ => conclusion,
         };
         body.standing.status = audit.status();

@@ -38,7 +38,7 @@ impl Problem for BadTuning {
 
     fn help(&self) -> Option<String> {
         Some(match self {
-            Self::Aim => "as in `--income 1500`, or `--until 'house >= 1' --time '30 days'`".into(),
+            Self::Aim => "as in `--income 1500`, or `--until 'house >= 1'` with `--time '30 days'`".into(),
             Self::Unknown { near: Some(near), .. } => format!("did you mean `{near}`?"),
             Self::NothingVaries | Self::Unknown { .. } => {
                 "name rates as in `sell(*)`, an amount as in `mine.energy`, a `let`, or a cell as in `game.xlsx:crops!C2`".into()
@@ -50,7 +50,7 @@ impl Problem for BadTuning {
                 "write them as the number is written; a bound with a sign, such as `-20%` or `+5`, counts from today's value".into()
             }
             Self::NoAmount(_) => {
-                "name the asset, as in `mine.energy`, or the `let` or the cell that the amount is worked out from".into()
+                "name the asset, as in `mine.energy`, or the `let` or the cell that the amount is worked out from; write an amount after `up to` as a `let`".into()
             }
             _ => return None,
         })

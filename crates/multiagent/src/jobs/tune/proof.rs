@@ -104,8 +104,9 @@ impl Tuner<'_> {
             return Ok(());
         };
         let premises = model.premises(None, self.options.closed);
+        let how = (Sweep::Thorough, &Default::default());
         let found = (self.limits)()
-            .spend(|budget| margins(model.checked(), &premises, target, Sweep::Thorough, budget));
+            .spend(|budget| margins(model.checked(), &premises, target, how, budget));
         let sales = match found {
             Ok(found) => found.sales,
             Err(Rejection::Stopped(stop)) => return Err(Halt::Stopped(Stop::of(stop))),

@@ -26,6 +26,9 @@ pub(super) fn write(page: &mut Writer, model: &Model, body: &Body) {
     let bound = match (body.proved, body.exact) {
         (true, true) => ", and checked prices allow no more".to_owned(),
         (true, false) => format!("; checked prices allow no more than {}", figure(income)),
+        (false, _) if body.at_least => {
+            "; the work ended before a better plan was ruled out, so there are no worths".to_owned()
+        }
         (false, _) => String::new(),
     };
     let luck = if body.draws.is_empty() { "" } else { ". Each draw counts as its average" };

@@ -29,6 +29,7 @@ pub(super) fn write(page: &mut Writer, body: &Body) {
     let row = |page: &Writer, margin: &Margin| {
         let room = match margin.break_even - margin.price {
             0.0 => "none".to_owned(),
+            room if room < 0.0 && body.loops.is_empty() => "may be a loop".to_owned(),
             room if room < 0.0 => "a loop".to_owned(),
             room => percent(room / margin.price),
         };

@@ -64,6 +64,7 @@ fn headline(page: &Writer, body: &Body) -> String {
     }
     let how = match body.reached {
         _ if body.exact => "",
+        _ if body.at_least => "at least ",
         Some(reached) if reached >= NEAR * income => "about ",
         _ => "at most ",
     };

@@ -21,7 +21,10 @@ pub(super) fn write(page: &mut Writer, report: &DiffReport) {
     page.some(&Vec::from_iter((1..).zip(&body.new_loops)), LOOPS, "loop", |page, &(number, it)| {
         let was = it.before.as_ref().map(|before| {
             let unit = Unit { name: it.found.target(), decimals: before.decimals };
-            format!(", up from {}", unit.of(page, &before.gain))
+            match before.is_passed {
+                true => format!(", up from {}", unit.of(page, &before.gain)),
+                false => ", which pays more or is held back less than before".to_owned(),
+            }
         });
         let label = if was.is_some() { "Grown" } else { "Opened" };
         let (gain, was) = (gain(page, &it.found), was.unwrap_or_default());

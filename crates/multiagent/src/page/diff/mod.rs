@@ -66,6 +66,9 @@ fn headline(page: &Writer, report: &DiffReport) -> String {
 
 /// `the best income falls from 1,311.7 to 1,211.7 gold a day`.
 fn shift(page: &Writer, body: &Body) -> Option<String> {
+    if body.has_lost_its_top() && body.head.stop.is_none() {
+        return Some("nothing limits the income any more".to_owned());
+    }
     let unit =
         format!("{} {}", page.called(body.target.as_ref()?), each_period(body.per.as_deref()));
     let how = match (body.income.before?, body.income.after?) {

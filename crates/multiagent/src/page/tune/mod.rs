@@ -198,9 +198,6 @@ fn hindrance(page: &Writer, body: &Body, obstacle: &Obstacle) -> String {
         Hindrance::Invalid => {
             format!("{dials} stops at {at}: with one more step, the files are no valid model")
         }
-        Hindrance::Idle if obstacle.dials.len() == 1 => {
-            format!("{dials} makes no further difference")
-        }
-        Hindrance::Idle => format!("{dials} make no further difference"),
+        Hindrance::Idle => format!("no further change of {dials} was found to help"),
     }
 }
