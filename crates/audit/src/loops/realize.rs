@@ -1,17 +1,19 @@
 //! From a mix to a loop that can be played: an order for its pass, and a set-up that leads there.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use multiagent_kernel::{Integer, Stop, Term};
+use multiagent_kernel::{Integer, MoveId, Stop, Term};
 use multiagent_solve::lp::Effort;
 
 use super::{LoopSearch, SMALL, imagined::split_finds};
 use crate::{
+    effort::Task,
     nearby::{NearbyStates, Test},
     order::{self, Credit, Order, Pace},
     play::{Counts, Play, State, Summary},
     scope::{Scope, raises},
     setup,
+    trials::{Actor, Trials},
 };
 
 /// How many nearby states are kept for shortening a loop, and for finding any at all.
@@ -112,6 +114,9 @@ impl LoopSearch {
         let allowance = (effort.0 / 64).max(2_000);
         match self.way_from_the_start(scope, needs, allowance, effort)? {
             None => self.way_with_finds(scope, needs, allowance),
+            Some(plays) if is_eaten_by_rent(scope, &plays, needs) => {
+                Ok(self.way_with_finds(scope, needs, allowance)?.or(Some(plays)))
+            }
             found => Ok(found),
         }
     }
@@ -165,6 +170,25 @@ impl LoopSearch {
         let allowed: BTreeSet<_> = allowed.collect();
         self.nearby_states(scope, 1)?.lasso(scope, usize::MAX, |id| allowed.contains(&id), test)
     }
+}
+
+/// Whether a set-up falls short once the clock has taken its dues, which a cover lets a player skip.
+fn is_eaten_by_rent(scope: &Scope, setup: &[Play], needs: &[Term]) -> bool {
+    let mut timers = scope.model.rules().time().into_iter().flat_map(|clock| &clock.timers);
+    let takes_money =
+        |id: MoveId| scope.net[id].terms.iter().any(|it| scope.is_price(it) && !raises(it));
+    if setup.is_empty()
+        || scope.setting.is_none()
+        || !timers.any(|timer| scope.moves_of(scope.first_move(timer.rate)).any(takes_money))
+    {
+        return false;
+    }
+    let trials = Trials::new(Task::Extra.trials(), scope.budget);
+    Actor::open(scope.model, &BTreeMap::new(), &trials).is_some_and(|mut actor| {
+        let mut money = needs.iter().filter(|term| scope.is_money(term.slot));
+        actor.perform_whole(scope.net, setup).is_none()
+            || money.any(|term| actor.holds(term.slot) < term.least)
+    })
 }
 
 /// Whether a shortest plan is also the one to show. A long one tends to interleave its moves in a

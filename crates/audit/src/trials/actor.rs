@@ -67,7 +67,7 @@ impl<'a> Actor<'a> {
     }
 
     /// What a slot holds or a sum comes to, with what is on its way.
-    pub(super) fn holds(&self, slot: SlotId) -> Integer {
+    pub(crate) fn holds(&self, slot: SlotId) -> Integer {
         let held = |slot| self.economy.coming(slot) + self.economy.balance(slot);
         self.model.terms_of(slot).into_iter().map(|(slot, weight)| weight * held(slot)).sum()
     }
