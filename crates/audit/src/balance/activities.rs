@@ -142,8 +142,7 @@ impl<'a> Index<'a> {
         let (mut columns, mut pending) = (BTreeSet::new(), Vec::from_iter(goods.iter().copied()));
         while let Some(good) = pending.pop() {
             columns.extend(self.sales.get(&good).into_iter().flatten());
-            let users =
-                self.changers[good.index()][1].iter().filter(|_| !self.solved.scope.is_large());
+            let users = self.changers[good.index()][1].iter().filter(|_| !self.planner.is_large());
             for &column in users.filter(|&&it| !self.is_given(it) && !self.is_activity(it)) {
                 columns.insert(column);
                 pending.extend(self.wares(column).filter(|&ware| goods.insert(ware)));

@@ -180,7 +180,7 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn is_large(&self) -> bool {
-        self.table.pacing.net.moves.len() > LARGE
+        self.table.pacing.net.moves.len() - self.table.spare.len() > LARGE
     }
 
     /// The effort for one kind of figure. A large model has so many that most get none anyway.
@@ -234,7 +234,11 @@ impl<'a> Planner<'a> {
         scope.tick = Some(pacing.tick);
         let averaged = means.as_ref().map(|means| scope.averaged(means));
         let scope = averaged.as_ref().unwrap_or(&scope);
-        let is_played = |id: &MoveId| pacing.repeats(*id) && handicap.allows(*id, &scope.net[*id]);
+        let is_played = |id: &MoveId| {
+            pacing.repeats(*id)
+                && !self.table.spare.contains(id)
+                && handicap.allows(*id, &scope.net[*id])
+        };
         let others = scope.live.iter().copied().filter(|id| *id != pacing.tick && is_played(id));
         let mut moves = Vec::from_iter([pacing.tick].into_iter().chain(others));
         let (live, mut ranges) = (moves.len(), Cow::from(&scope.ranges));
@@ -326,7 +330,7 @@ impl<'a> Planner<'a> {
             PaceProof { ties: self.table.ties.clone(), proof: solved.scope.proof(solved.prices()) };
         let mut pacing = self.table.pacing.clone();
         // What a handicap leaves out is no part of the play that the bound is about.
-        let played = BTreeSet::from_iter(solved.moves.iter().copied());
+        let played = BTreeSet::from_iter(solved.moves.iter().chain(&self.table.spare).copied());
         let is_live = BTreeSet::from_iter(solved.scope.live.iter().copied());
         is_live.difference(&played).for_each(|&id| pacing.retire(id));
         let most = passed(proof.check_in(self.model, &pacing, self.target, self.budget))?;

@@ -7,6 +7,9 @@ use multiagent_kernel::{Integer, Move, MoveId, Net, RateId, Ratio, SlotId};
 
 use crate::means::Means;
 
+/// With more cases than this, a refill would make a small game a large program.
+const MANY_CASES: usize = 1_000;
+
 /// What an income is for. With neither part, nothing comes again.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Period {
@@ -47,6 +50,8 @@ pub(crate) struct Timetable {
     pub(crate) supplies: Vec<Supply>,
     /// The slots of those that are tied up, and not used up.
     pub(crate) plots: BTreeSet<SlotId>,
+    /// The moves that some mix of others adds up to.
+    pub(crate) spare: BTreeSet<MoveId>,
 }
 
 impl Timetable {
@@ -61,11 +66,12 @@ impl Timetable {
             Some(_) => Pacing::new(model, premises, &ties)?,
             None => Pacing::timeless(model, premises)?,
         };
-        let (supplies, plots) = Default::default();
-        let mut table = Self { period, pacing, means: None, ties, supplies, plots };
+        let (supplies, plots, spare) = Default::default();
+        let mut table = Self { period, pacing, means: None, ties, supplies, plots, spare };
         table.stretch(model);
         table.outgrow(target);
         table.bind_dues(model, target);
+        table.thin_refills(model);
         table.means = Means::of(&table.pacing.net);
         table.supplies = [table.times(model), table.refills(model, target)].concat();
         table.supplies.sort_by_key(|supply| supply.store);
@@ -169,6 +175,39 @@ impl Timetable {
             let terms = net.moves[tick.index()].terms.iter_mut();
             terms.filter(|it| it.slot == timer.next).for_each(|it| it.most = Some(most.clone()));
         }
+    }
+
+    /// A refill of two goods has a case for each pair of their levels, and the corners of those stand
+    /// for all. Its goods are then known only in total.
+    fn thin_refills(&mut self, model: &CheckedModel) {
+        let net = &self.pacing.net;
+        let given =
+            net.move_ids().filter(|&id| self.is_given(model, id) && net[id].share.is_none());
+        let (given, mut loose) = (Vec::from_iter(given), BTreeSet::from_iter(net.loose.clone()));
+        let rates = given.chunk_by(|one, next| net[*one].rate == net[*next].rate);
+        for cases in rates.filter(|cases| cases.len() > MANY_CASES) {
+            let slots =
+                BTreeSet::from_iter(cases.iter().flat_map(|&id| &net[id].terms).map(|it| it.slot));
+            let deltas =
+                |id: &MoveId| Vec::from_iter(slots.iter().map(|&slot| net[*id].delta(slot)));
+            let points = BTreeSet::from_iter(cases.iter().map(deltas));
+            let axis = |at: usize| BTreeSet::from_iter(points.iter().map(|point| &point[at]));
+            let axes = Vec::from_iter((0..slots.len()).map(axis));
+            if axes.iter().try_fold(1, |all: usize, it| all.checked_mul(it.len()))
+                != Some(points.len())
+            {
+                continue;
+            }
+            let is_corner = |id: &MoveId| {
+                let is_end = |(delta, axis): (&Integer, &BTreeSet<&Integer>)| {
+                    [axis.first(), axis.last()].contains(&Some(&delta))
+                };
+                deltas(id).iter().zip(&axes).all(is_end)
+            };
+            self.spare.extend(cases.iter().filter(|id| !is_corner(id)));
+            loose.extend(slots.iter().zip(&axes).filter(|it| it.1.len() > 1).map(|it| *it.0));
+        }
+        self.pacing.net.loose = loose.into_iter().collect();
     }
 
     /// The player's own time, and the goods that can be tied up for a time.

@@ -238,6 +238,18 @@ fn energy_that_lapses_is_spent_in_whole_firings() {
 }
 
 #[test]
+fn a_refill_with_thousands_of_cases_leaves_every_figure_known() {
+    let report = daily(
+        "currency gold\nasset energy, minute\nevery day: set energy to 60, minute to 50
+         \nrate dig: 2 energy + minute -> 6 gold\nrate fish: energy + 2 minute -> 6 gold
+         \nrate beg: energy + minute -> 3 gold",
+    );
+    // An energy and a minute are worth 2 each.
+    assert_eq!((&report["income"], &report["proved"]), (&json!(220.0), &json!(true)));
+    assert_eq!(entry(&report["activities"], "beg")["shortfall"], 1.0);
+}
+
+#[test]
 fn of_two_limits_that_are_only_used_together_one_more_of_either_adds_nothing() {
     let report = daily(
         "currency gold\nasset energy, minute\nintended rate day: nothing -> 10 energy + 10 minute

@@ -105,7 +105,7 @@ pub fn balance(model: &Model, options: &BalanceOptions) -> Result<BalanceReport,
     if !options.is_income_only {
         let audit = AuditOptions::new().closed(options.closed).limits(time_left(AUDIT_PARTS));
         let audit = crate::audit(
-            model,
+            model.endless(),
             &options.target.iter().fold(audit, |it, slot| it.target(slot.clone())),
         )?;
         body.heed(&audit, &barred(model, &handicap), |found| is_unpaced(model, found, period.rate));
