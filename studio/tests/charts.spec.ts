@@ -103,8 +103,10 @@ test("2,000 items are folded into a diagram that a phone can scroll", async ({ p
     `currency gold\nasset energy, ${[...parts, ...kits].join(", ")}`,
     "intended rate day: nothing -> 4000 energy",
     ...parts.map((part) => `rate make_${part}: 2 energy -> ${part}`),
+    ...parts.slice(0, 1800).map((part) => `rate sell_${part}: ${part} -> 1 gold`),
     ...kits.map((kit, at) => {
-      return `rate pack_${kit}: ${parts.slice(100 * at, 100 * at + 100).join(" + ")} -> ${kit}`;
+      const own = parts.slice(1800 + 10 * at, 1810 + 10 * at);
+      return `rate pack_${kit}: ${own.join(" + ")} -> ${kit}`;
     }),
     `rate deliver: ${kits.join(" + ")} -> 9000 gold`,
   ];

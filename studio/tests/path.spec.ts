@@ -245,6 +245,8 @@ test("search, solve and simulate give their answers", async ({ page }) => {
   await page.getByLabel("Policy").fill("casual");
   await run(page);
   const flags = ["--policy", "casual", "--until", "sword >= 1", "--steps", "1000", "--json"];
+  // The flows of money are counted only for a page with charts, which the studio always asks for.
+  flags.push("--html", test.info().outputPath("native.html"));
   const native = spawnSync(BINARY, ["simulate", "../examples/games/free-to-play.econ", ...flags]);
   expect(JSON.parse(String(await downloaded(page, "Export the report")))).toEqual(
     JSON.parse(String(native.stdout)),

@@ -275,7 +275,12 @@ impl<'a> Planner<'a> {
         }
 
         let mut amounts = Vec::new();
-        let optimum = match program.approach(&mut amounts, &mut effort, self.budget)? {
+        let mut solution = program.approach(&mut amounts, &mut effort, self.budget)?;
+        // With no plan to fall back on, only the caller's limits end the work.
+        if solution == Solution::GaveUp && amounts.is_empty() {
+            solution = program.maximize(&mut { Effort::UNLIMITED }, self.budget)?;
+        }
+        let optimum = match solution {
             Solution::Optimal(optimum) => optimum,
             Solution::Ray(ray) => {
                 let ray = flows.fractions(ray).into_iter().map(|(id, _)| id);
